@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.28)
+project(corpuscle VERSION 0.1.0 LANGUAGES CXX)
+
+option(CORPUSCLE_CUDA "Build the CUDA back end, which needs the CUDA toolkit" ON)
+option(CORPUSCLE_TESTS "Build the tests" ON)
+option(CORPUSCLE_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/modules.cmake)
+include(cmake/embed.cmake)
+
+find_package(chemfiles REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(glad REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(imgui REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(OpenMP REQUIRED)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_file(CORPUSCLE_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
+find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
+
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     shaders/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc)
+corpuscle_embed(${PROJECT_BINARY_DIR}/embedded.cpp ${embedded}
+                fonts/text.ttf=${CORPUSCLE_FONT} fonts/heading.ttf=${CORPUSCLE_HEADING_FONT})
+
+corpuscle_module(engine/core PUBLIC glm::glm-header-only)
+target_sources(corpuscle_core PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
+corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/io PUBLIC corpuscle_core
+  PRIVATE corpuscle_molecule chemfiles LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
+corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
+corpuscle_module(engine/scene
+  PUBLIC corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
+  PRIVATE tomlplusplus::tomlplusplus)
+corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui OpenMP::OpenMP_CXX)
+target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
+
+if(CORPUSCLE_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75) # with its PTX, which newer cards compile when they start
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  corpuscle_module(cuda PUBLIC corpuscle_core
+    PRIVATE corpuscle_render corpuscle_surface glad::glad CUDA::cudart_static)
+  # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
+  target_compile_options(corpuscle_cuda PRIVATE
+    $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra>)
+  target_link_libraries(corpuscle_app PRIVATE corpuscle_cuda)
+  target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_CUDA)
+endif()
+
+add_executable(corpuscle app/main.cpp)
+target_link_libraries(corpuscle PRIVATE corpuscle_app)
+corpuscle_warnings(corpuscle)
+
+if(CORPUSCLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

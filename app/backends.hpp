@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/backend.hpp"
+#include "core/error.hpp"
+
+namespace corpuscle {
+
+/// `choice` is "cpu", "cuda" or "auto". Where there is no GPU to use, "cuda" throws, and "auto"
+/// gives the CPU and says why.
+std::unique_ptr<Backend> open_backend(std::string_view choice, const Warn& warn);
+
+}  // namespace corpuscle

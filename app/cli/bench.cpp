@@ -1,0 +1,95 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "app/backends.hpp"
+#include "app/bench/surface.hpp"
+#include "app/cli/command.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Without names, all of them on a GPU, and on the CPU those that take seconds.
+std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, bool on_cpu) {
+  const std::vector<Benchmark> all = surface_benchmarks();
+  std::vector<Benchmark> chosen;
+  if (names.empty()) {
+    std::ranges::copy_if(all, std::back_inserter(chosen),
+                         [&](const Benchmark& each) { return !on_cpu || each.suits_cpu; });
+  }
+  for (const std::string& name : names) {
+    const size_t before = chosen.size();
+    std::vector<std::string> known;
+    for (const Benchmark& each : all) {
+      if (each.name == name || each.name.starts_with(name + "-")) chosen.push_back(each);
+      known.push_back(each.name);
+    }
+    if (chosen.size() == before)
+      throw UsageError(
+          text("There is no benchmark {}. They are {}.", excerpt(name), join(known, ", ")));
+  }
+  return chosen;
+}
+
+Json run(const Invocation& invocation) {
+  const auto backend = open_backend(invocation.backend, say);
+  Device& device = backend->device();
+  const auto benchmarks = chosen_benchmarks(invocation.names, device.is_host());
+  Scene scene(*backend, say);
+  run_watched("Opening", [&](Progress& progress) {
+    open_inputs(scene, {{invocation.word("input").value_or(std::string(default_demo))}}, false,
+                progress);
+  });
+  if (scene.sources().empty()) fail("The input has no source.");
+
+  Json results = Json::array();
+  for (const Benchmark& benchmark : benchmarks) {
+    device.reset_peak();
+    Measurement measured;
+    run_watched(benchmark.name, [&](Progress& progress) {
+      measured = benchmark.run(*backend, *scene.sources()[0].source->first(), progress);
+    });
+    Json result{{"name", benchmark.name},
+                {"ms", measured.ms},
+                {"backend", backend->name()},
+                {"device", device.name()},
+                {"peak_device_mib", static_cast<double>(device.peak()) / (1 << 20)},
+                {"accuracy", measured.accuracy},
+                {"accuracy_measure", measured.accuracy_measure}};
+    for (const auto& [key, value] : measured.details)
+      result[key] = std::visit([](const auto& held) { return Json(held); }, value);
+    results.push_back(result);
+  }
+  return results;
+}
+
+std::string describe(const Json& results) {
+  std::string table = text("On {}:\n{:14}{:>10}{:>10}  accuracy\n",
+                           results[0]["device"].get<std::string>(), "", "ms", "MiB");
+  for (const Json& each : results) {
+    table += text("{:14}{:10.3f}{:10.0f}  {:.2g} ({})\n", each["name"].get<std::string>(),
+                  each["ms"].get<double>(), each["peak_device_mib"].get<double>(),
+                  each["accuracy"].get<double>(), each["accuracy_measure"].get<std::string>());
+  }
+  return table;
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {.name = "bench",
+          .help =
+              "Time the code that the viewer runs: surface-90k, surface-1m, surface-9m, frame-1m "
+              "and frame-9m.",
+          .arguments = Command::Arguments::names,
+          .flags = {{.name = "input",
+                     .control = Control::text,
+                     .initial = std::string(default_demo),
+                     .help = "The structure that is tiled to each size."}},
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

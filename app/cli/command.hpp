@@ -1,0 +1,64 @@
+// A command is a declaration and a function. Each has a file here, and a line in command_line.cpp.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/inputs.hpp"
+
+namespace corpuscle {
+
+using Json = nlohmann::ordered_json;
+
+/// The command line itself is wrong, as opposed to the files that it names.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// What the command line said.
+struct Invocation {
+  std::vector<Input> inputs;
+  std::vector<std::string> names;
+  std::string output;
+  std::string backend = "auto";
+  std::vector<std::string> layers;
+  std::vector<std::string> sets;
+  /// The command's own flags that were given, with valid values.
+  std::vector<Assignment> given;
+
+  const Value* flag(std::string_view name) const;
+  std::optional<std::string> word(std::string_view name) const;
+  /// Throws UsageError unless the output ends in one of these.
+  void expect_extension(std::string_view extensions) const;
+};
+
+struct Command {
+  enum class Arguments { none, inputs, optional_inputs, names };
+
+  std::string name;
+  std::string help;
+  Arguments arguments = Arguments::none;
+  /// The help of -o, which is then required.
+  std::string output;
+  /// Whether it takes --layer and --set.
+  bool edits_scene = false;
+  Parameters flags;
+  /// Gives what --json prints.
+  Json (*run)(const Invocation&) = nullptr;
+  /// Gives what is printed without --json.
+  std::string (*describe)(const Json&) = nullptr;
+};
+
+Command bench_command();
+Command devices_command();
+Command info_command();
+Command parameters_command();
+Command render_command();
+Command surface_command();
+Command window_command();
+
+}  // namespace corpuscle

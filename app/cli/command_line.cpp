@@ -1,0 +1,138 @@
+#include "app/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+
+#include "app/cli/command.hpp"
+#include "app/cli/terminal.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// What the parser fills in.
+struct Words {
+  Invocation invocation;
+  std::vector<std::string> inputs;
+  std::vector<std::string> formats;
+  bool json = false;
+};
+
+void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocation) {
+  const std::string unit = parameter.unit("Å");
+  const std::string initial = to_text(parameter.initial);
+  const std::string help =
+      initial.empty() ? parameter.help
+                      : text("{} [{}{}{}]", parameter.help, initial, unit.empty() ? "" : " ", unit);
+  const auto take = [&](const std::string& word) {
+    try {
+      invocation.given.push_back({parameter.name, parameter.checked(word)});
+    } catch (const Error& error) {
+      throw CLI::ValidationError(parameter.flag(), error.what());
+    }
+  };
+  if (parameter.control == Control::toggle) {
+    app.add_flag_callback(parameter.flag(), [take] { take("true"); }, parameter.help);
+    return;
+  }
+  app.add_option_function<std::string>(parameter.flag(), take, help)
+      ->type_name(parameter.control == Control::number    ? "X"
+                  : parameter.control == Control::integer ? "N"
+                                                          : "TEXT");
+}
+
+void declare(CLI::App& app, const Command& command, Words& words) {
+  using Arguments = Command::Arguments;
+  Invocation& invocation = words.invocation;
+  if (command.arguments == Arguments::names) {
+    app.add_option("NAME", invocation.names, "Which to run.")->type_name("");
+  } else if (command.arguments != Arguments::none) {
+    app.add_option("INPUT", words.inputs,
+                   "Data files, with the topology first; a scene (.toml); or demo:protein.")
+        ->type_name("")
+        ->required(command.arguments == Arguments::inputs);
+    app.add_option("--format", words.formats,
+                   "The format of the last input, or of each in turn with commas between, where "
+                   "auto goes by the extension.")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  }
+  if (!command.output.empty()) {
+    app.add_option("-o,--output", invocation.output, command.output)->type_name("FILE")->required();
+  }
+  for (const Parameter& parameter : command.flags) declare_flag(app, parameter, invocation);
+  if (command.edits_scene) {
+    app.add_option("--layer", invocation.layers, "Add a layer, such as surface:protein or cell.")
+        ->type_name("KIND[:SELECTION]")
+        ->allow_extra_args(false);
+    app.add_option("--set", invocation.sets,
+                   "Set a key of the scene, such as layers.0.isovalue=0.8. 'corpuscle parameters' "
+                   "lists them.")
+        ->type_name("PATH=VALUE")
+        ->allow_extra_args(false);
+  }
+  app.add_option("--backend", invocation.backend, "What computes. [auto]")
+      ->transform(CLI::IsMember({"auto", "cuda", "cpu"}, CLI::ignore_case));
+  app.add_flag("--json", words.json, "Print the result as one JSON value.");
+}
+
+std::vector<Input> pair_formats(const Words& words) {
+  std::vector<Input> inputs;
+  inputs.reserve(words.inputs.size());
+  for (const std::string& path : words.inputs) inputs.push_back({path});
+  if (words.formats.size() != inputs.size() &&
+      words.formats.size() > std::min<size_t>(inputs.size(), 1)) {
+    throw UsageError("--format needs one name, for the last input, or one for each input.");
+  }
+  for (size_t i = 0; i < words.formats.size(); ++i) {
+    inputs[inputs.size() - words.formats.size() + i].format = words.formats[i];
+  }
+  return inputs;
+}
+
+void run(const Command& command, Words& words) {
+  words.invocation.inputs = pair_formats(words);
+  const Json result = command.run(words.invocation);
+  const std::string printed =
+      words.json ? result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"
+                 : command.describe(result);
+  if (std::fputs(printed.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    fail("The result could not be printed.");
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  try {
+    const Command window = window_command();
+    const std::vector<Command> commands{info_command(),  render_command(),  surface_command(),
+                                        bench_command(), devices_command(), parameters_command()};
+    Words words;
+    CLI::App app(window.help, "corpuscle");
+    app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
+    app.require_subcommand(0, 1);
+    declare(app, window, words);
+    for (const Command& command : commands)
+      declare(*app.add_subcommand(command.name, command.help), command, words);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : 2;
+    }
+    const auto chosen = std::ranges::find_if(
+        commands, [&](const Command& each) { return app.got_subcommand(each.name); });
+    run(chosen == commands.end() ? window : *chosen, words);
+    return 0;
+  } catch (const UsageError& error) {
+    say(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    say("There is not enough memory for this job.");
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return 1;
+}
+
+}  // namespace corpuscle

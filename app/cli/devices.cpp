@@ -1,0 +1,36 @@
+#include <nlohmann/json.hpp>
+
+#include "app/backends.hpp"
+#include "app/cli/command.hpp"
+#include "app/cli/terminal.hpp"
+#include "render/gl_bridge.hpp"
+#include "render/gl_context.hpp"
+
+namespace corpuscle {
+namespace {
+
+Json run(const Invocation& invocation) {
+  const auto backend = open_backend(invocation.backend, say);
+  const HeadlessContext context;
+  return {{"backend", backend->name()},
+          {"device", backend->device().name()},
+          {"opengl", opengl_renderer()},
+          {"route", backend->make<GlBridge>()->route()}};
+}
+
+std::string describe(const Json& result) {
+  const auto word = [&](const char* key) { return result[key].get<std::string>(); };
+  return text("computes  {} ({})\ndraws     {}\nresults   reach OpenGL by {}\n", word("device"),
+              word("backend"), word("opengl"), word("route"));
+}
+
+}  // namespace
+
+Command devices_command() {
+  return {.name = "devices",
+          .help = "Say what computes and what draws. It fails if nothing can draw.",
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,97 @@
+#include <nlohmann/json.hpp>
+
+#include <map>
+
+#include "app/backends.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+namespace {
+
+Json count_elements(const Topology& topology) {
+  const TextColumn& symbols = topology.labels("element");
+  std::vector<size_t> counts(symbols.labels().size());
+  for (const uint32_t code : symbols.codes()) ++counts[code];
+  std::map<std::string, size_t> sorted;
+  for (size_t code = 0; code < counts.size(); ++code) sorted[symbols.labels()[code]] = counts[code];
+  return sorted;
+}
+
+Json centroid(const Frame& frame, const std::vector<uint32_t>& chosen) {
+  if (chosen.empty() || !frame.has_positions()) return nullptr;
+  const std::span<const vec3> positions = frame.positions.host();
+  dvec3 sum(0);
+  for (const uint32_t i : chosen) sum += positions[i];
+  const dvec3 mean = frame.origin + sum / static_cast<double>(chosen.size());
+  return {mean.x, mean.y, mean.z};
+}
+
+Json run(const Invocation& invocation) {
+  // Nothing here is computed on a GPU, so "auto" need not wait for one to start.
+  const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, false);
+  if (scene.sources().size() != 1) {
+    fail(
+        "These inputs make {} sources, and info describes one. Name one structure, or one "
+        "topology, "
+        "with its trajectories.",
+        scene.sources().size());
+  }
+  const Scene::SourceItem& item = scene.sources()[0];
+  Source& source = *item.source;
+  size_t frames = 0;
+  run_watched("Counting frames",
+              [&](Progress& progress) { frames = source.count_frames(SIZE_MAX, progress); });
+  const size_t index = chosen_frame(invocation, scene, {&source});
+  const FramePointer frame = item.frame(index, 0, true);
+  const std::vector<uint32_t> chosen =
+      Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
+
+  const Topology& topology = *frame->topology;
+  return {{"atoms", topology.count},
+          {"residues", topology.residue_count()},
+          {"bonds", topology.bonds().size()},
+          {"elements", count_elements(topology)},
+          {"frames", frames},
+          {"frame", frames > 0 ? Json(index) : Json()},
+          {"time", frame->time ? Json(*frame->time) : Json()},
+          {"cell", frame->cell ? Json(frame->cell->lengths_and_angles()) : Json()},
+          {"periodic", frame->cell && frame->cell->any_periodic()},
+          {"columns", number_attributes(*frame)},
+          {"selected", chosen.size()},
+          {"centroid", centroid(*frame, chosen)}};
+}
+
+std::string describe(const Json& result) {
+  std::string lines;
+  for (const auto& [key, value] : result.items()) {
+    std::vector<std::string> parts;
+    for (const auto& [name, part] : value.items()) {
+      const std::string shown = part.is_number_float()      ? text("{:.4f}", part.get<double>())
+                                : part.is_number_unsigned() ? with_commas(part.get<uint64_t>())
+                                : part.is_boolean()         ? (part.get<bool>() ? "yes" : "no")
+                                                            : part.get<std::string>();
+      parts.push_back(value.is_object() ? text("{} {}", name, shown) : shown);
+    }
+    lines += text("{:10}{}\n", key, value.empty() ? "none" : join(parts, "  "));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Command info_command() {
+  return {.name = "info",
+          .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
+          .arguments = Command::Arguments::inputs,
+          .flags = {frame_flag(), select_flag()},
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

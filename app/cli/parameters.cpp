@@ -1,0 +1,72 @@
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+#include "app/cli/command.hpp"
+#include "core/strings.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::string allowed_values(const Parameter& parameter) {
+  const auto [low, high] = parameter.allowed;
+  if (parameter.control == Control::attribute)
+    return join(parameter.choices, ", ") + ", or a column";
+  if (std::isinf(low)) return join(parameter.choices, ", ");
+  return std::isinf(high) ? text("from {:g}", low) : text("{:g} to {:g}", low, high);
+}
+
+Json describe_all(const Parameters& parameters) {
+  Json list = Json::array();
+  for (const Parameter& each : parameters) {
+    list.push_back(
+        {{"name", each.name},
+         {"default", std::visit([](const auto& value) { return Json(value); }, each.initial)},
+         {"unit", each.unit("Å")},
+         {"allowed", allowed_values(each)},
+         {"live", each.effect == Effect::live},
+         {"help", each.help}});
+  }
+  return list;
+}
+
+Json run(const Invocation& /*invocation*/) {
+  Json groups;
+  for (const SourceKind* kind : source_kinds())
+    groups["sources." + kind->name] = describe_all(kind->parameters);
+  for (const LayerKind* kind : layer_kinds())
+    groups["layers." + kind->name] = describe_all(kind->parameters);
+  groups["camera"] = describe_all(camera_parameters());
+  groups["view"] = describe_all(view_parameters());
+  groups["timeline"] = describe_all(timeline_parameters());
+  return groups;
+}
+
+std::string describe(const Json& groups) {
+  std::string page =
+      "# Parameters\n\nEvery key of a [scene](scenes.md), and so of `--set`. `corpuscle "
+      "parameters` "
+      "prints this page.\n";
+  for (const auto& [group, parameters] : groups.items()) {
+    page += text("\n## {}\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n", group);
+    for (const Json& each : parameters) {
+      const auto word = [&](const char* key) { return each[key].get<std::string>(); };
+      page += text("| `{}` | {} | {} | {}{} |\n", word("name"),
+                   trim(text("`{}` {}", each["default"].dump(), word("unit"))), word("allowed"),
+                   word("help"), each["live"] ? "" : " A change opens the source again.");
+    }
+  }
+  return page;
+}
+
+}  // namespace
+
+Command parameters_command() {
+  return {.name = "parameters",
+          .help = "List every key of a scene, with its default and meaning.",
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,133 @@
+#include "app/cli/render.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "app/backends.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "io/png.hpp"
+#include "render/gl_context.hpp"
+#include "render/renderer.hpp"
+#include "scene/pipeline.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr int64_t longest_side = 16384;
+
+void report_failures(const Scene& scene, const Pipeline& pipeline) {
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (const std::string& error = pipeline.feed(item.id)->error; !error.empty()) fail("{}", error);
+  }
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
+    if (status != nullptr && !status->error.empty())
+      fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
+  }
+}
+
+void warn_of_empty_layers(const Scene& scene, const Pipeline& pipeline) {
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
+    if (status != nullptr && status->geometry.points == 0)
+      say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
+  }
+}
+
+Json run(const Invocation& invocation) {
+  invocation.expect_extension("png");
+  const auto given_size = invocation.word("size");
+  const glm::ivec2 size = given_size ? parse_size(*given_size) : default_image_size;
+  const auto backend = open_backend(invocation.backend, say);
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, true);
+
+  std::vector<Shot> shots;
+  if (invocation.flag("frames") == nullptr) {
+    shots.push_back({chosen_frame(invocation, scene, all_sources(scene)), invocation.output});
+  } else {
+    const size_t dot = invocation.output.rfind('.');
+    for (const size_t frame : chosen_frames(invocation, all_sources(scene))) {
+      shots.push_back({frame, text("{}.{:05}{}", invocation.output.substr(0, dot), frame,
+                                   invocation.output.substr(dot))});
+    }
+  }
+  render_shots(scene, shots, size);
+  Json files = Json::array();
+  for (const Shot& shot : shots) files.push_back(shot.path);
+  return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
+}
+
+std::string describe(const Json& result) {
+  const Json& files = result["files"];
+  return text("{}{}: {} x {}\n", files.front().get<std::string>(),
+              files.size() > 1 ? " to " + files.back().get<std::string>() : "",
+              result["width"].get<int>(), result["height"].get<int>());
+}
+
+}  // namespace
+
+void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size) {
+  const HeadlessContext context;
+  Pipeline pipeline(scene.backend());
+  Renderer renderer(scene.backend().device());
+  const auto stride = static_cast<int64_t>(shots.size() > 1 ? shots[1].frame - shots[0].frame : 0);
+  run_watched("Rendering", [&](Progress& progress) {
+    for (size_t done = 0; done < shots.size(); ++done) {
+      progress.report(static_cast<double>(done) / static_cast<double>(shots.size()));
+      OutputFile file(shots[done].path);
+      scene.apply(Edit::set("timeline.frame", static_cast<int64_t>(shots[done].frame)));
+      pipeline.update(scene, stride, true);
+      report_failures(scene, pipeline);
+      if (done == 0) warn_of_empty_layers(scene, pipeline);
+      if (scene.camera().number("distance") == 0) {
+        const auto fitted = pipeline.fitted_camera(scene, static_cast<double>(size.x) / size.y);
+        if (!fitted) fail("There is nothing to draw.");
+        scene.apply(move_camera(*fitted));
+      }
+      const View view{camera_of(scene.camera()), look_of(scene.view()), size};
+      write_png(file, render_image(renderer, pipeline.stage().drawables(), view));
+      progress.check();
+      file.commit();
+    }
+  });
+}
+
+glm::ivec2 parse_size(const std::string& size) {
+  const std::vector<std::string> sides = split(lower_case(size), 'x');
+  const auto side = [&](size_t i) {
+    return sides.size() == 2 ? parse_integer(sides[i]).value_or(0) : 0;
+  };
+  if (std::min(side(0), side(1)) < 1 || std::max(side(0), side(1)) > longest_side) {
+    throw UsageError(
+        text("--size {}: write it like 1920x1080, with sides from 1 to {}.", size, longest_side));
+  }
+  return {side(0), side(1)};
+}
+
+std::vector<Source*> all_sources(const Scene& scene) {
+  std::vector<Source*> sources;
+  for (const Scene::SourceItem& item : scene.sources()) sources.push_back(item.source.get());
+  return sources;
+}
+
+Command render_command() {
+  Parameter frames = frames_flag();
+  frames.help += " Each is saved as NAME.00000.png, with its number.";
+  return {.name = "render",
+          .help = "Draw a scene to an image, without a window.",
+          .arguments = Command::Arguments::inputs,
+          .output = "The image (.png).",
+          .edits_scene = true,
+          .flags = {{.name = "size",
+                     .control = Control::text,
+                     .initial = "1920x1080",
+                     .help = "The image's width and height in pixels."},
+                    frame_flag(),
+                    frames},
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

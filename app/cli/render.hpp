@@ -1,0 +1,27 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace corpuscle {
+
+constexpr glm::ivec2 default_image_size{1920, 1080};
+
+struct Shot {
+  size_t frame;
+  std::string path;
+};
+
+/// Draws frames of a scene to PNG files, without a window. A camera that is yet to be fitted is
+/// fitted to the first. Throws if any layer fails.
+void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size);
+
+/// From "1920x1080".
+glm::ivec2 parse_size(const std::string& size);
+std::vector<Source*> all_sources(const Scene& scene);
+
+}  // namespace corpuscle

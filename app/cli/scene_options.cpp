@@ -1,0 +1,118 @@
+#include "app/cli/scene_options.hpp"
+
+#include <algorithm>
+
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The frames of the longest source, counted no further than `wanted`.
+int64_t count_frames(const std::vector<Source*>& sources, size_t wanted) {
+  size_t count = 0;
+  run_watched("Counting frames", [&](Progress& progress) {
+    for (Source* source : sources) count = std::max(count, source->count_frames(wanted, progress));
+  });
+  return static_cast<int64_t>(count);
+}
+
+Edit layer_edit(const Scene& scene, const std::string& argument) {
+  const size_t colon = argument.find(':');
+  std::vector<Assignment> values{{"source", std::max<int64_t>(std::ssize(scene.sources()) - 1, 0)}};
+  if (colon != std::string::npos) values.push_back({"selection", argument.substr(colon + 1)});
+  return Edit::add("layers", argument.substr(0, colon), std::move(values));
+}
+
+Edit set_edit(const std::string& argument) {
+  const size_t equals = argument.find('=');
+  if (equals == std::string::npos) fail("Write PATH=VALUE, such as layers.0.isovalue=0.8.");
+  return Edit::set(trim(argument.substr(0, equals)), argument.substr(equals + 1));
+}
+
+}  // namespace
+
+Parameter frame_flag() {
+  return {.name = "frame",
+          .control = Control::integer,
+          .initial = int64_t{0},
+          .help = "The frame to use, counted from 0. -1 is the last."};
+}
+
+Parameter frames_flag() {
+  return {.name = "frames",
+          .control = Control::text,
+          .initial = "",
+          .help =
+              "The frames A:B:STEP, without B. Each part may be left out, and negative ones count "
+              "from the end."};
+}
+
+Parameter select_flag() {
+  return {.name = "select",
+          .control = Control::selection,
+          .initial = "all",
+          .help = "The atoms to use, in VMD's selection language."};
+}
+
+void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers) {
+  run_watched("Opening", [&](Progress& progress) {
+    open_inputs(scene, invocation.inputs, suitable_layers && invocation.layers.empty(), progress);
+    const auto apply = [&](std::string_view flag, const std::string& argument,
+                           const auto& make_edit) {
+      try {
+        scene.apply(make_edit(), progress);
+      } catch (const Error& error) {
+        throw UsageError(text("{} {}: {}", flag, argument, error.what()));
+      }
+    };
+    for (const std::string& each : invocation.layers)
+      apply("--layer", each, [&] { return layer_edit(scene, each); });
+    for (const std::string& each : invocation.sets)
+      apply("--set", each, [&] { return set_edit(each); });
+  });
+}
+
+size_t chosen_frame(const Invocation& invocation, const Scene& scene,
+                    const std::vector<Source*>& sources) {
+  const Value* given = invocation.flag("frame");
+  const int64_t frame =
+      given != nullptr ? std::get<int64_t>(*given) : scene.timeline().integer("frame");
+  const int64_t count = count_frames(sources, frame < 0 ? SIZE_MAX : frame + 1);
+  if (count == 0 && (frame == 0 || frame == -1)) return 0;  // a topology alone
+  if (frame >= count || frame < -count) {
+    fail("There is no frame {}. The input has {} frame{}, counted from 0.", frame, count,
+         count == 1 ? "" : "s");
+  }
+  return frame < 0 ? frame + count : frame;
+}
+
+std::vector<size_t> chosen_frames(const Invocation& invocation,
+                                  const std::vector<Source*>& sources) {
+  const std::string range = invocation.word("frames").value_or(":");
+  std::vector<std::string> parts = split(range, ':');
+  const bool well_formed =
+      (parts.size() == 2 || parts.size() == 3) && std::ranges::all_of(parts, [](const auto& part) {
+        return part.empty() || parse_integer(part);
+      });
+  parts.resize(3);
+  int64_t first = parse_integer(parts[0]).value_or(0);
+  int64_t end = parse_integer(parts[1]).value_or(INT64_MAX);
+  const int64_t step = parse_integer(parts[2]).value_or(1);
+  if (!well_formed || step < 1) {
+    throw UsageError(text(
+        "--frames {}: write A:B or A:B:STEP, such as 0:100:10, with a step of 1 or more.", range));
+  }
+  if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
+
+  const int64_t count = count_frames(sources, first < 0 || end < 0 ? SIZE_MAX : end);
+  first = first < 0 ? std::max<int64_t>(first + count, 0) : first;
+  end = end < 0 ? end + count : std::min(end, count);
+  std::vector<size_t> frames;
+  for (int64_t frame = first; frame < end; frame += std::min(step, count)) frames.push_back(frame);
+  if (frames.empty())
+    fail("The frames {} are none of the input's {}.", range, count_frames(sources, SIZE_MAX));
+  return frames;
+}
+
+}  // namespace corpuscle

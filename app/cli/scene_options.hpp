@@ -1,0 +1,25 @@
+// The options by which commands choose a scene and its frames.
+#pragma once
+
+#include <vector>
+
+#include "app/cli/command.hpp"
+
+namespace corpuscle {
+
+Parameter frame_flag();
+Parameter frames_flag();
+Parameter select_flag();
+
+/// Opens the inputs, and applies --layer and --set. Data files get layers that suit them if
+/// `suitable_layers` is set and no --layer was given.
+void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers);
+
+/// The frame of --frame, or else the scene's own. Throws if there is no such frame.
+size_t chosen_frame(const Invocation& invocation, const Scene& scene,
+                    const std::vector<Source*>& sources);
+/// The frames of --frames, or else all. Throws if that is none.
+std::vector<size_t> chosen_frames(const Invocation& invocation,
+                                  const std::vector<Source*>& sources);
+
+}  // namespace corpuscle

@@ -1,0 +1,165 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "app/backends.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "io/formats.hpp"
+#include "io/mesh_files.hpp"
+#include "scene/layer_run.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The scene's first surface layer, which is added if there is none, with the flags applied.
+const Scene::LayerItem& surface_layer(Scene& scene, const Invocation& invocation) {
+  const LayerKind& kind = layer_kind("surface");
+  const auto find = [&] {
+    return std::ranges::find(scene.layers(), &kind, &Scene::LayerItem::kind);
+  };
+  if (find() == scene.layers().end()) {
+    if (scene.sources().size() != 1) {
+      fail(
+          "These inputs make {} sources, and a surface is of one. Name one structure, or one "
+          "topology, with its trajectories.",
+          scene.sources().size());
+    }
+    scene.apply(Edit::add("layers", kind.name));
+  }
+  Edit flags{Edit::Action::set, "layers.surface"};
+  for (const auto& [name, value] : invocation.given) {
+    if (!is_one_of(name, "frame frames"))
+      flags.values.push_back({name == "select" ? "selection" : name, value});
+  }
+  scene.apply(flags);
+  return *find();
+}
+
+class SurfaceJob {
+ public:
+  SurfaceJob(const Scene& scene, const Scene::LayerItem& layer)
+      : layer_(layer),
+        source_(scene.sources()[layer.source()]),
+        run_(*layer.kind, scene.backend()),
+        buffers_(scene.backend().device()) {}
+
+  Json write_mesh(size_t index, OutputFile& file) {
+    Mesh mesh;
+    run_watched("Building",
+                [&](Progress& progress) { mesh = build(source_.frame(index, 0, true), progress); });
+    expect_particles(run_.particles().indices.size());
+    if (mesh.triangles.empty()) {
+      fail(
+          "There is no surface: the density reaches the isovalue {} at no grid point. Lower the "
+          "isovalue or the spacing.",
+          layer_.settings.number("isovalue"));
+    }
+    run_watched("Writing",
+                [&](Progress& progress) { corpuscle::write_mesh(file, mesh, progress); });
+    return {{"triangles", mesh.triangles.size()},
+            {"vertices", mesh.vertices.size()},
+            {"area", mesh.area()},
+            {"volume", mesh.volume()}};
+  }
+
+  Json write_table(const std::vector<size_t>& frames, OutputFile& file) {
+    const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+    dvec3 sums(0);
+    size_t most_particles = 0;
+    file.write("frame,time,area,volume,triangles\n");
+    run_watched("Measuring", [&](Progress& progress) {
+      for (size_t done = 0; done < frames.size(); ++done) {
+        progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
+        const FramePointer frame = source_.frame(frames[done], stride, true);
+        Progress within_frame;
+        const Mesh mesh = build(frame, within_frame);
+        const dvec3 row(mesh.area(), mesh.volume(), mesh.triangles.size());
+        file.write(text("{},{},{:.7g},{:.7g},{}\n", frames[done],
+                        frame->time ? text("{:.9g}", *frame->time) : "", row.x, row.y,
+                        mesh.triangles.size()));
+        sums += row;
+        most_particles = std::max(most_particles, run_.particles().indices.size());
+      }
+    });
+    expect_particles(most_particles);
+    const dvec3 means = sums / static_cast<double>(frames.size());
+    return {{"frames", frames.size()},
+            {"triangles", std::llround(means.z)},
+            {"area", means.x},
+            {"volume", means.y}};
+  }
+
+ private:
+  Mesh build(const FramePointer& frame, Progress& progress) {
+    const Geometry geometry = run_.compute(frame, layer_.settings, progress);
+    run_.write(buffers_.room_for(geometry));
+    return buffers_.download_mesh(geometry);
+  }
+
+  void expect_particles(size_t count) const {
+    if (count == 0)
+      fail("The selection {} chooses no atom.", excerpt(layer_.settings.word("selection")));
+  }
+
+  const Scene::LayerItem& layer_;
+  const Scene::SourceItem& source_;
+  LayerRun run_;
+  GeometryBuffers buffers_;
+};
+
+Json run(const Invocation& invocation) {
+  invocation.expect_extension(text("{} csv", mesh_extensions));
+  const bool is_table = extension_of(invocation.output) == "csv";
+  if (!is_table && invocation.flag("frames") != nullptr) {
+    throw UsageError(
+        "A mesh is of one frame. Use --frame, or write the areas and volumes of many to a .csv "
+        "file.");
+  }
+  const auto backend = open_backend(invocation.backend, say);
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, false);
+  const Scene::LayerItem& layer = surface_layer(scene, invocation);
+  const std::vector sources{scene.sources()[layer.source()].source.get()};
+  const bool is_one_frame =
+      invocation.flag("frames") == nullptr && (!is_table || invocation.flag("frame") != nullptr);
+  const std::vector frames = is_one_frame ? std::vector{chosen_frame(invocation, scene, sources)}
+                                          : chosen_frames(invocation, sources);
+
+  OutputFile file(invocation.output);
+  SurfaceJob job(scene, layer);
+  Json result = is_table ? job.write_table(frames, file) : job.write_mesh(frames[0], file);
+  file.commit();
+  result["file"] = invocation.output;
+  result["backend"] = backend->name();
+  return result;
+}
+
+std::string describe(const Json& result) {
+  const std::string over = result.contains("frames")
+                               ? text(", as means over {} frames", result["frames"].get<size_t>())
+                               : "";
+  return text("{}: {} triangles, area {:.6g} Å², volume {:.6g} Å³{}\n",
+              result["file"].get<std::string>(), with_commas(result["triangles"]),
+              result["area"].get<double>(), result["volume"].get<double>(), over);
+}
+
+}  // namespace
+
+Command surface_command() {
+  Parameters flags{frame_flag(), frames_flag(), select_flag()};
+  for (const Parameter& each : layer_kind("surface").parameters) {
+    if (!is_one_of(each.name, "source visible selection")) flags.push_back(each);
+  }
+  return {.name = "surface",
+          .help = "Save a QuickSurf mesh, or a table of its area and volume by frame.",
+          .arguments = Command::Arguments::inputs,
+          .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
+          .flags = flags,
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

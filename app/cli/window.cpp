@@ -1,0 +1,61 @@
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+
+#include "app/backends.hpp"
+#include "app/cli/render.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "app/window/viewer.hpp"
+#include "io/output_file.hpp"
+
+namespace corpuscle {
+namespace {
+
+Json run(const Invocation& given) {
+  Invocation invocation = given;
+  if (invocation.inputs.empty()) invocation.inputs.push_back({std::string(default_demo)});
+  const auto size = invocation.word("size");
+  const ViewerOptions options{size ? parse_size(*size) : glm::ivec2(1360, 860),
+                              invocation.word("report").value_or("")};
+
+  const auto backend = open_backend(invocation.backend, say);
+  Notices notices;
+  Scene scene(*backend, [&](const std::string& warning) {
+    say(warning);
+    notices.post(Notice::Kind::warning, warning);
+  });
+  open_scene(scene, invocation, true);
+  try {
+    return {{"frames_drawn", run_viewer(scene, notices, options)}};
+  } catch (const NoDisplay& reason) {
+    const std::string path = std::filesystem::absolute(unused_path("corpuscle", ".png"));
+    render_shots(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
+                 size ? options.size : default_image_size);
+    say(text("{}, so the scene was drawn to {}", reason.what(), path));
+    return {{"files", Json::array({path})}};
+  }
+}
+
+}  // namespace
+
+Command window_command() {
+  return {.help =
+              "Corpuscle: a viewer for particle systems, computed live on the GPU.\n"
+              "Without a command it opens a window on the inputs, or on the protein demo.",
+          .arguments = Command::Arguments::optional_inputs,
+          .edits_scene = true,
+          .flags = {{.name = "size",
+                     .control = Control::text,
+                     .initial = "1360x860",
+                     .help = "The window's width and height."},
+                    {.name = "report",
+                     .control = Control::text,
+                     .initial = "",
+                     .help = "For tests: a JSON file that is kept up to date with the window's "
+                             "state and the places of its controls."}},
+          .run = run,
+          .describe = [](const Json&) { return std::string(); }};
+}
+
+}  // namespace corpuscle

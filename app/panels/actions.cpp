@@ -1,0 +1,132 @@
+#include "app/panels/actions.hpp"
+
+#include <algorithm>
+
+#include "app/panels/controls.hpp"
+#include "app/panels/timeline.hpp"
+#include "scene/inputs.hpp"
+
+namespace corpuscle {
+namespace {
+
+template <int Frames>
+void step(PanelContext& context, Layout& /*layout*/) {
+  stop_at_frame(context, static_cast<int64_t>(context.scene.current_frame()) + Frames);
+}
+
+template <int Percent>
+void scale_speed(PanelContext& context, Layout& /*layout*/) {
+  const Settings& timeline = context.scene.timeline();
+  const Range ends = timeline.parameter("speed").usual;
+  context.set("timeline.speed",
+              std::clamp(timeline.number("speed") * Percent / 100, ends.low, ends.high));
+}
+
+template <FileDialog::Purpose Purpose>
+void ask_for_file(PanelContext& /*context*/, Layout& layout) {
+  layout.file_dialog.show(Purpose);
+}
+
+template <bool Layout::* Shown>
+void toggle(PanelContext& /*context*/, Layout& layout) {
+  layout.*Shown = !(layout.*Shown);
+}
+
+}  // namespace
+
+std::span<const Action> actions() {
+  using Purpose = FileDialog::Purpose;
+  static constexpr Action all[] = {
+      {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
+       ask_for_file<Purpose::open>},
+      {"File", "Open the demo", 0, "", "Replace the scene with a trajectory of T4 lysozyme.",
+       [](PanelContext& context, Layout&) { context.wishes.open = {std::string(default_demo)}; }},
+      {"File", "Save scene...", ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S",
+       "Save the sources, layers and view as a TOML file.", ask_for_file<Purpose::save_scene>},
+      {"File", "Save image...", ImGuiMod_Ctrl | ImGuiKey_E, "Ctrl+E",
+       "Save the view as a PNG file.", ask_for_file<Purpose::save_image>},
+      {"File", "Quick screenshot", ImGuiKey_F12, "F12",
+       "Save the view under a new name in the working folder.",
+       [](PanelContext& context, Layout&) { context.wishes.save_image = ""; }},
+      {"File", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Close the window.",
+       [](PanelContext& context, Layout&) { context.wishes.quit = true; }},
+      {"View", "Fit", ImGuiKey_F, "F", "Bring everything that is drawn into view.",
+       [](PanelContext& context, Layout&) { context.set("camera.distance", 0.0); }},
+      {"View", "Reset", ImGuiKey_R, "R", "Look along z again, and fit.",
+       [](PanelContext& context, Layout&) {
+         context.wishes.edits.push_back(move_camera({.distance = 0}));
+       }},
+      {"View", "Switch projection", ImGuiKey_P, "P", "Change between perspective and orthographic.",
+       [](PanelContext& context, Layout&) {
+         context.set("camera.projection", camera_of(context.scene.camera()).orthographic
+                                              ? "perspective"
+                                              : "orthographic");
+       }},
+      {"View", "Panels", ImGuiKey_H, "H", "Hide or show the sidebar and the timeline.",
+       toggle<&Layout::shows_panels>},
+      {"View", "Frame time", ImGuiKey_T, "T", "Hide or show the time that each stage takes.",
+       toggle<&Layout::shows_times>},
+      {"Playback", "Play or pause", ImGuiKey_Space, "Space", "Start or stop the timeline.",
+       [](PanelContext& context, Layout&) { toggle_playing(context); }},
+      {"Playback", "Previous frame", ImGuiKey_LeftArrow, "Left", "Pause, and step back.", step<-1>},
+      {"Playback", "Next frame", ImGuiKey_RightArrow, "Right", "Pause, and step on.", step<1>},
+      {"Playback", "First frame", ImGuiKey_Home, "Home", "Pause at the start.",
+       [](PanelContext& context, Layout&) { stop_at_frame(context, 0); }},
+      {"Playback", "Last frame", ImGuiKey_End, "End", "Pause at the end.",
+       [](PanelContext& context, Layout&) { stop_at_frame(context, INT64_MAX); }},
+      {"Playback", "Faster", ImGuiKey_UpArrow, "Up", "Double the speed.", scale_speed<200>},
+      {"Playback", "Slower", ImGuiKey_DownArrow, "Down", "Halve the speed.", scale_speed<50>},
+      {"Help", "Mouse and keys", ImGuiKey_F1, "F1", "Show every gesture and shortcut.",
+       toggle<&Layout::shows_help>},
+  };
+  return all;
+}
+
+void take_shortcuts(PanelContext& context, Layout& layout) {
+  if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+  for (const Action& action : actions()) {
+    const bool repeats =
+        action.shortcut == ImGuiKey_LeftArrow || action.shortcut == ImGuiKey_RightArrow;
+    const bool types = (action.shortcut & ImGuiMod_Ctrl) == 0 && action.shortcut != ImGuiKey_F1 &&
+                       action.shortcut != ImGuiKey_F12;
+    if (action.shortcut == 0 || (types && ImGui::GetIO().WantTextInput)) continue;
+    if (ImGui::Shortcut(action.shortcut,
+                        ImGuiInputFlags_RouteAlways | (repeats ? ImGuiInputFlags_Repeat : 0))) {
+      action.run(context, layout);
+    }
+  }
+}
+
+float draw_menus(PanelContext& context, Layout& layout) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.6F), em(0.4F)});
+  const bool shown = ImGui::BeginMainMenuBar();
+  ImGui::PopStyleVar();
+  if (!shown) return 0;
+  for (const std::string menu : {"File", "View", "Playback", "Help"}) {
+    if (!ImGui::BeginMenu(menu.c_str())) {
+      name_control(context, "menu." + menu, "");
+      continue;
+    }
+    for (const Action& action : actions()) {
+      if (menu != action.menu) continue;
+      if (ImGui::MenuItem(action.label, action.shortcut_name)) action.run(context, layout);
+      name_control(context, text("menu.{}.{}", menu, action.label), action.help);
+    }
+    ImGui::EndMenu();
+  }
+  const Backend& backend = context.scene.backend();
+  const std::string device =
+      text("{}: {}", backend.device().is_host() ? "CPU" : "CUDA", backend.device().name());
+  align_right(ImGui::CalcTextSize(device.c_str()).x);
+  ImGui::TextDisabled("%s", device.c_str());
+  const bool copies = !backend.device().is_host() && context.pipeline.stage().route() == "copy";
+  name_control(
+      context, "device",
+      text("Computing on {}.\nDrawing on {}.{}", backend.device().name(), context.times.opengl,
+           copies ? "\nThese differ, so results are copied through main memory." : ""));
+  const float height = ImGui::GetWindowHeight();
+  ImGui::EndMainMenuBar();
+  return height;
+}
+
+}  // namespace corpuscle

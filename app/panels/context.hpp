@@ -1,0 +1,55 @@
+// What panels see, and what they may ask for. They change nothing themselves.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "app/window/notices.hpp"
+#include "render/renderer.hpp"
+#include "scene/pipeline.hpp"
+
+namespace corpuscle {
+
+struct FrameTimes {
+  Renderer::Times drawing;
+  double panels_ms = 0;
+  /// From one rebuilt frame to the next.
+  double playback_ms = 0;
+  std::string opengl;
+};
+
+/// What the user asked for in this frame.
+struct Wishes {
+  Edits edits;
+  Edits slow_edits;  ///< those that open a source again
+  std::vector<std::string> open;
+  std::optional<std::string> save_scene;
+  std::optional<std::string> save_image;  ///< empty for a new name in the working folder
+  std::optional<glm::ivec2> centre_on;    ///< a pixel of the picture
+  bool scrubbing = false;
+  bool quit = false;
+};
+
+struct PlacedControl {
+  std::array<float, 4> box;  ///< left, top, right and bottom, in the window
+  std::string help;
+};
+
+struct PanelContext {
+  const Scene& scene;
+  const Pipeline& pipeline;
+  Notices& notices;
+  Task* task;
+  const FrameTimes& times;
+  Wishes wishes;
+  /// By names that stay the same, such as "layers.0.isovalue" and "timeline.play".
+  std::map<std::string, PlacedControl> controls;
+
+  void set(std::string_view path, Value value) {
+    wishes.edits.push_back(Edit::set(path, std::move(value)));
+  }
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,124 @@
+#include "app/panels/controls.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+#include "app/panels/theme.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The font has no such signs, so they are drawn, about `centre` and `size` to each side.
+void draw_icon(Icon icon, ImVec2 centre, float size) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 colour = ImGui::GetColorU32(ImGuiCol_Text);
+  const float way = icon == Icon::first || icon == Icon::previous ? -1 : 1;
+  const auto at = [&](float x, float y) {
+    return ImVec2(centre.x + way * x * size, centre.y + way * y * size);
+  };
+  const auto line = [&](float x0, float y0, float x1, float y1, float thickness = 0.32F) {
+    list.AddLine(at(x0, y0), at(x1, y1), colour, thickness * size);
+  };
+  switch (icon) {
+    case Icon::play:
+      return list.AddTriangleFilled(at(-0.7F, -1.1F), at(1.2F, 0), at(-0.7F, 1.1F), colour);
+    case Icon::pause:
+      line(-0.55F, -1, -0.55F, 1, 0.6F);
+      return line(0.55F, -1, 0.55F, 1, 0.6F);
+    case Icon::first:
+    case Icon::last:
+      list.AddTriangleFilled(at(-0.9F, -0.9F), at(0.6F, 0), at(-0.9F, 0.9F), colour);
+      return line(0.8F, -0.9F, 0.8F, 0.9F);
+    case Icon::previous:
+    case Icon::next:
+      line(-0.4F, -0.9F, 0.5F, 0);
+      return line(0.5F, 0, -0.4F, 0.9F);
+    case Icon::add:
+      line(-1, 0, 1, 0);
+      return line(0, -1, 0, 1);
+    case Icon::remove:
+      line(-0.75F, -0.75F, 0.75F, 0.75F);
+      return line(-0.75F, 0.75F, 0.75F, -0.75F);
+  }
+}
+
+}  // namespace
+
+void name_control(PanelContext& context, const std::string& name, const std::string& help) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  context.controls[name] = {{low.x, low.y, high.x, high.y}, help};
+  if (help.empty() || ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(em(22));
+  ImGui::TextUnformatted(help.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void begin_panel(const char* name, const Box& box, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(box.low);
+  ImGui::SetNextWindowSize({box.width(), box.height()});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::PopStyleVar();
+}
+
+void heading(std::string_view words) {
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushFont(heading_font(), 0);
+  paragraph(words, tint::accent);
+  ImGui::PopFont();
+}
+
+void paragraph(std::string_view words, ImU32 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextWrapped("%.*s", static_cast<int>(words.size()), words.data());
+  ImGui::PopStyleColor();
+}
+
+void align_right(float width) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
+                       std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+bool icon_button(PanelContext& context, Icon icon, const std::string& name,
+                 const std::string& help) {
+  const float side = ImGui::GetFrameHeight();
+  ImGui::PushID(name.c_str());
+  ImGui::PushStyleColor(ImGuiCol_Button,
+                        icon == Icon::remove ? 0 : ImGui::GetColorU32(ImGuiCol_Button));
+  const bool pressed =
+      ImGui::Button("", {icon == Icon::play || icon == Icon::pause ? 1.8F * side : side, side});
+  ImGui::PopStyleColor();
+  ImGui::PopID();
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  draw_icon(icon, {(low.x + high.x - 1) / 2, (low.y + high.y - 1) / 2}, 0.21F * side);
+  name_control(context, name, help);
+  return pressed;
+}
+
+bool list_row(std::string_view title, std::string_view detail, bool selected, float width,
+              ImGuiSelectableFlags flags) {
+  const float left = ImGui::GetCursorScreenPos().x;
+  const bool pressed = ImGui::Selectable("##row", selected, flags, {width, 0});
+  const float middle = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
+  ImVec2 place(left, std::floor(middle - ImGui::GetTextLineHeight() / 2));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
+  list.AddText(place, ImGui::GetColorU32(ImGuiCol_Text), title.data(), title.data() + title.size());
+  place.x += ImGui::CalcTextSize(title.data(), title.data() + title.size()).x + em(0.6F);
+  list.AddText(place, tint::muted, detail.data(), detail.data() + detail.size());
+  list.PopClipRect();
+  return pressed;
+}
+
+std::string source_title(const Scene::SourceItem& item) {
+  if (!item.settings.has("files")) return item.kind->name;
+  return std::filesystem::path(item.settings.words("files").back()).filename();
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,49 @@
+// The small pieces that panels are made of. Text from files is only ever shown as text: it never
+// becomes a format string, or a label in which ImGui would look for "##".
+#pragma once
+
+#include <imgui.h>
+
+#include <string>
+#include <string_view>
+
+#include "app/panels/context.hpp"
+
+namespace corpuscle {
+
+struct Box {
+  ImVec2 low;
+  ImVec2 high;
+
+  float width() const { return high.x - low.x; }
+  float height() const { return high.y - low.y; }
+};
+
+enum class Icon { play, pause, first, last, previous, next, add, remove };
+
+/// A length in heights of the font.
+inline float em(float count) {
+  return count * ImGui::GetFontSize();
+}
+
+/// Gives the latest control its lasting name and its tooltip. Every control is followed by this.
+void name_control(PanelContext& context, const std::string& name, const std::string& help);
+
+/// Starts a window that fills a box. ImGui::End() ends it.
+void begin_panel(const char* name, const Box& box, ImGuiWindowFlags flags = 0);
+void heading(std::string_view words);
+/// Wrapped at the edge of the window.
+void paragraph(std::string_view words, ImU32 colour);
+/// Puts what follows on the same line, `width` from its right end.
+void align_right(float width);
+
+bool icon_button(PanelContext& context, Icon icon, const std::string& name,
+                 const std::string& help);
+/// A row of a list that shows `title`, then `detail` more faintly. A width of 0 is the whole line.
+bool list_row(std::string_view title, std::string_view detail, bool selected, float width = 0,
+              ImGuiSelectableFlags flags = 0);
+
+/// The name of a source's file.
+std::string source_title(const Scene::SourceItem& item);
+
+}  // namespace corpuscle

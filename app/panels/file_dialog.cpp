@@ -1,0 +1,158 @@
+#include "app/panels/file_dialog.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "app/panels/controls.hpp"
+#include "app/panels/theme.hpp"
+#include "core/strings.hpp"
+#include "io/formats.hpp"
+
+namespace corpuscle {
+
+namespace fs = std::filesystem;
+
+void FileDialog::show(Purpose purpose) {
+  purpose_ = purpose;
+  opening_ = true;
+  typed_ = purpose == Purpose::open
+               ? ""
+               : text("{}{}", purpose == Purpose::save_scene ? "scene" : "image", extension());
+  std::error_code ignored;
+  enter(folder_.empty() ? fs::current_path(ignored) : folder_);
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  std::error_code error;
+  folder_ = fs::weakly_canonical(folder, error);
+  entries_.clear();
+  for (fs::directory_iterator each(folder_, error); !error && each != fs::directory_iterator();
+       each.increment(error)) {
+    const std::string name = each->path().filename();
+    std::error_code ignored;
+    const bool is_folder = each->is_directory(ignored);
+    const bool suits = purpose_ == Purpose::open
+                           ? format_by_extension(name) != nullptr || extension_of(name) == "toml"
+                           : lower_case(name).ends_with(extension());
+    if (!name.starts_with('.') && (is_folder || suits)) entries_.push_back({name, is_folder});
+  }
+  std::ranges::sort(entries_, {}, [](const Entry& entry) {
+    return std::pair(!entry.is_folder, lower_case(entry.name));
+  });
+  if (folder_.has_relative_path()) entries_.insert(entries_.begin(), {"..", true});
+  problem_ = error ? text("This folder cannot be read: {}.", error.message()) : "";
+  to_replace_.clear();
+  wants_keyboard_ = true;
+}
+
+void FileDialog::draw(PanelContext& context) {
+  if (std::exchange(opening_, false)) ImGui::OpenPopup("files");
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(em(42), screen.x), std::min(em(32), screen.y)});
+  if (!ImGui::BeginPopupModal("files", nullptr,
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
+    return;
+  const bool opens = purpose_ == Purpose::open;
+  heading(opens ? "Open" : purpose_ == Purpose::save_scene ? "Save scene" : "Save image");
+  paragraph(folder_.string(), tint::muted);
+  bool accepted = draw_entries(context);
+
+  if (std::exchange(wants_keyboard_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  accepted |= ImGui::InputTextWithHint("##name", "A file's name or path", &typed_,
+                                       ImGuiInputTextFlags_EnterReturnsTrue);
+  name_control(context, "dialog.name",
+               "A name in this folder, or any path. A folder's path goes there.");
+  ImGui::AlignTextToFramePadding();
+  ImGui::PushStyleColor(ImGuiCol_Text, problem_.empty() ? tint::muted : tint::warning);
+  ImGui::TextUnformatted(!problem_.empty() ? problem_.c_str()
+                         : opens           ? "Ctrl+click to choose a topology and its trajectories."
+                                           : "");
+  ImGui::PopStyleColor();
+  align_right(em(10) + ImGui::GetStyle().ItemSpacing.x);
+  const bool cancelled =
+      ImGui::Button("Cancel", {em(5), 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape);
+  name_control(context, "dialog.cancel", "Close this, and change nothing (Esc).");
+  ImGui::SameLine();
+  accepted |= ImGui::Button(opens                 ? "Open###accept"
+                            : to_replace_.empty() ? "Save###accept"
+                                                  : "Replace###accept",
+                            {em(5), 0});
+  name_control(context, "dialog.accept",
+               opens ? "Open what is chosen (Enter)." : "Save under this name (Enter).");
+  if (cancelled || (accepted && accept(context))) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+bool FileDialog::draw_entries(PanelContext& context) {
+  std::optional<fs::path> next_folder;
+  bool double_clicked = false;
+  ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()},
+                    ImGuiChildFlags_Borders);
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(entries_.size())); clipper.Step();) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      Entry& entry = entries_[i];
+      ImGui::PushID(i);
+      ImGui::PushStyleColor(ImGuiCol_Text,
+                            entry.is_folder ? tint::accent : ImGui::GetColorU32(ImGuiCol_Text));
+      const bool clicked =
+          list_row(entry.name + (entry.is_folder ? "/" : ""), "", entry.chosen, 0,
+                   ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups);
+      ImGui::PopStyleColor();
+      name_control(context, "dialog.entries." + entry.name, "");
+      ImGui::PopID();
+      if (!clicked) continue;
+      const bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+      if (entry.is_folder) {
+        if (!twice) next_folder = folder_ / entry.name;
+        continue;
+      }
+      const bool adds = purpose_ == Purpose::open && ImGui::GetIO().KeyCtrl;
+      for (Entry& other : entries_)
+        other.chosen = &other == &entry ? !adds || !other.chosen : adds && other.chosen;
+      typed_ = purpose_ == Purpose::open ? "" : entry.name;
+      wants_keyboard_ = true;
+      double_clicked = twice && !adds;
+    }
+  }
+  ImGui::EndChild();
+  if (next_folder) enter(*next_folder);
+  return double_clicked;
+}
+
+bool FileDialog::accept(PanelContext& context) {
+  wants_keyboard_ = true;
+  const std::string name(trim(typed_));
+  const char* home = std::getenv("HOME");
+  fs::path path =
+      name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2) : folder_ / name;
+  std::error_code ignored;
+  if (!name.empty() && fs::is_directory(path, ignored)) {
+    typed_.clear();
+    enter(path);
+    return false;
+  }
+  if (purpose_ == Purpose::open) {
+    if (!name.empty()) context.wishes.open = {path};
+    for (const Entry& entry : entries_) {
+      if (name.empty() && entry.chosen) context.wishes.open.push_back(folder_ / entry.name);
+    }
+    return !context.wishes.open.empty();
+  }
+  if (name.empty()) return false;
+  if (!lower_case(name).ends_with(extension())) path += extension();
+  if (fs::exists(path, ignored) && path != to_replace_) {
+    to_replace_ = path;
+    problem_ = "A file of this name exists. Replace it?";
+    return false;
+  }
+  (purpose_ == Purpose::save_scene ? context.wishes.save_scene : context.wishes.save_image) = path;
+  return true;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/panels/context.hpp"
+
+namespace corpuscle {
+
+/// Chooses files to open, or a name to save under.
+class FileDialog {
+ public:
+  enum class Purpose { open, save_scene, save_image };
+
+  void show(Purpose purpose);
+  void draw(PanelContext& context);
+
+ private:
+  struct Entry {
+    std::string name;
+    bool is_folder = false;
+    bool chosen = false;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  /// Gives whether a file was double-clicked.
+  bool draw_entries(PanelContext& context);
+  /// Gives whether the dialog has done its job.
+  bool accept(PanelContext& context);
+  std::string_view extension() const { return purpose_ == Purpose::save_scene ? ".toml" : ".png"; }
+
+  Purpose purpose_ = Purpose::open;
+  bool opening_ = false;
+  bool wants_keyboard_ = false;
+  std::filesystem::path folder_;
+  std::vector<Entry> entries_;
+  std::string typed_;
+  std::string problem_;
+  /// A file that exists, and that the user has been asked about.
+  std::filesystem::path to_replace_;
+};
+
+}  // namespace corpuscle

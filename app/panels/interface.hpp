@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "app/panels/context.hpp"
+
+struct GLFWwindow;
+
+namespace corpuscle {
+
+/// All the panels of a window.
+class Interface {
+ public:
+  explicit Interface(GLFWwindow* window);
+  Interface(const Interface&) = delete;
+  Interface& operator=(const Interface&) = delete;
+  ~Interface();
+
+  /// Takes input and places the panels. Gives the pixels that they leave for the picture.
+  Region lay_out(PanelContext& context);
+  /// Draws what was laid out, over the picture.
+  void draw();
+  /// Input that came in a burst is taken over several frames.
+  bool has_queued_input() const;
+
+ private:
+  struct Panels;
+  std::unique_ptr<Panels> panels_;
+};
+
+std::string window_title(const Scene& scene);
+
+}  // namespace corpuscle

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/panels/file_dialog.hpp"
+
+namespace corpuscle {
+
+/// The state of the panels that is no part of the scene.
+struct Layout {
+  bool shows_panels = true;
+  bool shows_times = true;
+  bool shows_help = false;
+  FileDialog file_dialog;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,45 @@
+#include "app/panels/navigation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace corpuscle {
+
+void navigate(PanelContext& context, const Box& view) {
+  constexpr double degrees_per_height = 240;
+  constexpr double zoom_per_notch = 0.88;
+  const ImGuiIO& io = ImGui::GetIO();
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  begin_panel("view", view,
+              ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                  ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  ImGui::InvisibleButton("picture", {std::max(view.width(), 1.0F), std::max(view.height(), 1.0F)},
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  name_control(context, "picture", "");
+
+  const Camera before = camera_of(context.scene.camera());
+  Camera camera = before;
+  const glm::dvec2 drag = glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) / double{view.height()};
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0)) {
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift) {
+      camera.pan(drag);
+    } else {
+      camera.turn(degrees_per_height *
+                  (io.KeyCtrl ? dvec3(0, 0, -drag.x) : dvec3(-drag.y, drag.x, 0)));
+    }
+  }
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.distance =
+        std::clamp(camera.distance * std::pow(zoom_per_notch, io.MouseWheel), 1e-6, 1e12);
+  }
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    context.wishes.centre_on = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
+                                (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
+  }
+  if (camera != before && before.distance > 0) context.wishes.edits.push_back(move_camera(camera));
+  ImGui::End();
+}
+
+}  // namespace corpuscle

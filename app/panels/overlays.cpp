@@ -1,0 +1,171 @@
+#include "app/panels/overlays.hpp"
+
+#include "app/panels/actions.hpp"
+#include "app/panels/theme.hpp"
+#include "core/strings.hpp"
+#include "scene/player.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Starts a window that fits its content. `pivot` says which point of the view it clings to.
+void begin_overlay(const char* name, const Box& view, ImVec2 pivot, float width,
+                   float opacity = 0.92F) {
+  const float margin = em(0.8F);
+  ImGui::SetNextWindowPos({view.low.x + margin + pivot.x * (view.width() - 2 * margin),
+                           view.low.y + margin + pivot.y * (view.height() - 2 * margin)},
+                          ImGuiCond_Always, pivot);
+  ImGui::SetNextWindowSize({std::min(width, view.width() - 2 * margin), 0});
+  ImGui::SetNextWindowBgAlpha(opacity);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+void two_sided(const std::string& left, const std::string& right) {
+  ImGui::BeginGroup();
+  ImGui::TextDisabled("%s", left.c_str());
+  align_right(ImGui::CalcTextSize(right.c_str()).x);
+  ImGui::TextUnformatted(right.c_str());
+  ImGui::EndGroup();
+}
+
+void draw_times(PanelContext& context, const Box& view) {
+  const Scene& scene = context.scene;
+  const Stage& stage = context.pipeline.stage();
+  const auto row = [&](const std::string& label, double ms, const char* help) {
+    two_sided(label, text("{:.2f} ms", ms));
+    name_control(context, "times." + label, help);
+  };
+  double waiting_ms = 0;
+  double selecting_ms = 0;
+  for (const auto& item : scene.sources()) {
+    if (const auto* feed = context.pipeline.feed(item.id))
+      waiting_ms = std::max(waiting_ms, feed->waiting_ms);
+  }
+  for (const auto& layer : scene.layers()) {
+    if (const auto* status = stage.status(layer.id)) selecting_ms += status->selecting_ms;
+  }
+
+  begin_overlay("times", view, {1, 0}, em(11.5F), 0.8F);
+  ImGui::PushFont(nullptr, 0.87F * ImGui::GetStyle().FontSizeBase);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.2F)});
+  row("Read", waiting_ms,
+      "The wait for this frame from disk. It is near 0 when reading keeps ahead.");
+  row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
+  for (const auto& layer : scene.layers()) {
+    if (const auto* status = stage.status(layer.id))
+      row(layer.kind->title, status->building_ms, "Computing this layer.");
+  }
+  row(stage.route() == "interop" ? "Interop" : "Copy", stage.sharing_ms(),
+      "Handing the results to OpenGL.");
+  row("Geometry", context.times.drawing.geometry_ms,
+      "Rasterising, over all the samples of a frame.");
+  row("Shading", context.times.drawing.shading_ms, "Lighting, over all the samples of a frame.");
+  row("Panels", context.times.panels_ms, "Laying out these panels.");
+  ImGui::Separator();
+  two_sided("Playback", Player::is_playing(scene) && context.times.playback_ms > 0
+                            ? text("{:.0f} frames/s", 1000 / context.times.playback_ms)
+                            : "still");
+  name_control(context, "times.Playback",
+               "Frames rebuilt and drawn each second. The timeline's speed caps it.");
+  two_sided("Memory", size_in_words(static_cast<double>(scene.backend().device().used())));
+  name_control(context, "times.Memory",
+               "What the layers and the picture hold of the computing device's memory.");
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
+  ImGui::End();
+}
+
+void draw_task(PanelContext& context, const Box& view) {
+  constexpr double worth_showing_ms = 300;
+  Task* task = context.task;
+  if (task == nullptr || task->elapsed_ms() < worth_showing_ms) return;
+  begin_overlay("task", view, {0, 0}, em(19));
+  ImGui::TextUnformatted(task->label().c_str());
+  // Without a known fraction, the bar only moves.
+  const double fraction = task->progress().fraction();
+  ImGui::ProgressBar(static_cast<float>(fraction > 0 ? fraction : -ImGui::GetTime()), {-em(5), 0},
+                     "");
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel", {-FLT_MIN, 0})) task->progress().cancel();
+  name_control(context, "task.cancel", "Stop this work. The rest of the scene goes on.");
+  ImGui::End();
+}
+
+void draw_notices(PanelContext& context, const Box& view) {
+  const std::vector<Notice> notices = context.notices.current();
+  if (notices.empty()) return;
+  begin_overlay("notices", view, {0.5F, 1}, em(42), 0.97F);
+  for (size_t i = 0; i < notices.size(); ++i) {
+    const Notice::Kind kind = notices[i].kind;
+    if (icon_button(context, Icon::remove, text("notices.{}.dismiss", i), "Dismiss this message."))
+      context.notices.dismiss(notices[i].id);
+    ImGui::SameLine();
+    paragraph(notices[i].message, kind == Notice::Kind::done      ? tint::good
+                                  : kind == Notice::Kind::warning ? tint::warning
+                                                                  : tint::error);
+  }
+  ImGui::End();
+}
+
+void draw_help(PanelContext& context, Layout& layout, const Box& view) {
+  constexpr std::pair<const char*, const char*> gestures[] = {{"Orbit", "Drag"},
+                                                              {"Roll", "Ctrl+drag"},
+                                                              {"Pan", "Right or Shift+drag"},
+                                                              {"Zoom", "Wheel"},
+                                                              {"Centre on a point", "Double-click"},
+                                                              {"Type into a slider", "Ctrl+click"},
+                                                              {"Open files", "Drop them"}};
+  const auto list = [](const char* menu) {
+    heading(menu);
+    for (const Action& action : actions()) {
+      if (std::string_view(menu) == action.menu && action.shortcut != 0)
+        two_sided(action.label, action.shortcut_name);
+    }
+  };
+  begin_overlay("help", view, {0.5F, 0.5F}, em(40), 0.98F);
+  heading("Mouse and keys");
+  align_right(ImGui::GetFrameHeight());
+  if (icon_button(context, Icon::remove, "help.close", "Close this (F1 or Esc).") ||
+      ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+    layout.shows_help = false;
+  }
+  ImGui::Separator();
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(1), 0});
+  if (ImGui::BeginTable("columns", 2, ImGuiTableFlags_SizingStretchSame)) {
+    ImGui::TableNextColumn();
+    heading("Mouse");
+    for (const auto& [what, how] : gestures) two_sided(what, how);
+    list("View");
+    ImGui::TableNextColumn();
+    list("Playback");
+    list("File");
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+  ImGui::Separator();
+  paragraph("Rest the pointer on any control to see what it does.", tint::muted);
+  ImGui::End();
+}
+
+void draw_welcome(const Box& view) {
+  begin_overlay("welcome", view, {0.5F, 0.5F}, em(28));
+  heading("Nothing is open");
+  paragraph("Drop a structure on this window, or a topology with its trajectory, or press Ctrl+O.",
+            tint::muted);
+  ImGui::End();
+}
+
+}  // namespace
+
+void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
+  if (layout.shows_times && layout.shows_panels && !context.scene.layers().empty())
+    draw_times(context, view);
+  if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
+  draw_task(context, view);
+  draw_notices(context, view);
+  if (layout.shows_help) draw_help(context, layout, view);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,215 @@
+#include "app/panels/parameter_editor.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/controls.hpp"
+#include "app/panels/theme.hpp"
+#include "core/strings.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+namespace {
+
+bool is_slider(const Parameter& parameter) {
+  return std::isfinite(parameter.usual.high) && parameter.effect == Effect::live;
+}
+
+bool applies(const Settings& settings, const Parameter& parameter) {
+  const auto& [name, wanted] = parameter.only_when;
+  if (name.empty()) return true;
+  if (wanted != Value("column")) return settings[name] == wanted;
+  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
+}
+
+std::string tooltip(const Subject& subject, const Parameter& parameter) {
+  const std::string unit = parameter.unit(subject.length_unit);
+  const bool is_number =
+      parameter.control == Control::number || parameter.control == Control::integer;
+  std::string words = parameter.help + "\n";
+  if (is_number) words += unit.empty() ? "\nNo unit. " : text("\nIn {}. ", unit);
+  if (is_slider(parameter)) words += "Ctrl+click to type any value.";
+  return words + text("\n{}.{}", subject.target, parameter.name);
+}
+
+/// Filled up to its value, where ImGui's own has a handle that would cover the digits.
+bool slider(double& number, Range ends, const std::string& format) {
+  const bool is_wide = ends.low > 0 && ends.high >= 8 * ends.low;
+  const double fraction = is_wide ? std::log(number / ends.low) / std::log(ends.high / ends.low)
+                                  : (number - ends.low) / (ends.high - ends.low);
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 high(low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight());
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
+  list.PushClipRect(
+      low, {std::lerp(low.x, high.x, static_cast<float>(std::clamp(fraction, 0.0, 1.0))), high.y},
+      true);
+  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_Header), rounding);
+  list.PopClipRect();
+
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+    ImGui::PushStyleColor(part, 0);
+  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+    ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 16));
+  const bool changed =
+      ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &ends.low, &ends.high,
+                          format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
+  ImGui::PopStyleColor(5);
+  return changed;
+}
+
+std::optional<Value> edit_number(const Subject& subject, const Parameter& parameter) {
+  const Value& value = subject.settings[parameter.name];
+  const bool is_integer = parameter.control == Control::integer;
+  double number =
+      is_integer ? static_cast<double>(std::get<int64_t>(value)) : std::get<double>(value);
+  const std::string format = text("{} {}",
+                                  is_integer             ? "%.0f"
+                                  : is_slider(parameter) ? "%.3g"
+                                                         : "%g",
+                                  parameter.unit(subject.length_unit));
+  if (!is_slider(parameter)) {
+    ImGui::InputDouble("##value", &number, 0, 0, format.c_str());
+    // Typed digits count once they are all there. ImGui gives them again in the frame that ends the
+    // edit.
+    return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(number) : std::nullopt;
+  }
+  const double scale =
+      parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : 1;
+  const Range ends{parameter.usual.low * scale, parameter.usual.high * scale};
+  if (!slider(number, ends, format)) return std::nullopt;
+  // On the way to 0.5, a typist passes 0.
+  if (number < parameter.allowed.low && ImGui::GetIO().WantTextInput) return std::nullopt;
+  return std::clamp(is_integer ? std::round(number) : number, parameter.allowed.low,
+                    parameter.allowed.high);
+}
+
+std::optional<Value> edit_choice(PanelContext& context, const Subject& subject,
+                                 const Parameter& parameter) {
+  const std::string& current = subject.settings.word(parameter.name);
+  if (!ImGui::BeginCombo("##value", current.c_str(), ImGuiComboFlags_HeightLarge))
+    return std::nullopt;
+  std::vector<std::string> choices = parameter.choices;
+  if (parameter.control == Control::attribute && subject.frame != nullptr) {
+    for (const auto& names : {number_attributes(*subject.frame), text_attributes(*subject.frame)}) {
+      std::ranges::copy_if(names, std::back_inserter(choices), [&](const auto& name) {
+        return std::ranges::count(parameter.choices, name) == 0;
+      });
+    }
+  }
+  std::optional<Value> chosen;
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (i == parameter.choices.size()) ImGui::Separator();
+    ImGui::PushID(static_cast<int>(i));
+    if (list_row(choices[i], "", choices[i] == current)) chosen = choices[i];
+    name_control(context, text("{}.{}.{}", subject.target, parameter.name, choices[i]), "");
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+  return chosen;
+}
+
+std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
+                                const Parameter& parameter) {
+  const Settings& settings = subject.settings;
+  switch (parameter.control) {
+    case Control::toggle: {
+      bool on = settings.toggle(parameter.name);
+      return ImGui::Checkbox("##value", &on) ? std::optional<Value>(on) : std::nullopt;
+    }
+    case Control::integer:
+    case Control::number:
+      return edit_number(subject, parameter);
+    case Control::choice:
+    case Control::attribute:
+      return edit_choice(context, subject, parameter);
+    case Control::colour: {
+      vec3 colour = unpack_colour(settings.colour(parameter.name));
+      if (!ImGui::ColorEdit3("##value", &colour.x,
+                             ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoTooltip))
+        return std::nullopt;
+      return colour_to_text(pack_colour(colour));
+    }
+    default: {
+      std::string typed = to_text(settings[parameter.name]);
+      ImGui::InputText("##value", &typed);
+      return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(typed) : std::nullopt;
+    }
+  }
+}
+
+/// Repeats the words around a mistake with the mistake underlined, and says what is wrong.
+void point_at(const std::string& typed, const SelectionError& mistake) {
+  constexpr size_t context = 24;
+  const size_t first = mistake.start() - std::min(mistake.start(), context);
+  const std::string before =
+      (first > 0 ? "..." : "") + typed.substr(first, mistake.start() - first);
+  const std::string wrong =
+      mistake.length() == 0 ? "  " : typed.substr(mistake.start(), mistake.length());
+  ImGui::BeginGroup();
+  ImGui::TextDisabled("%s", before.c_str());
+  ImGui::SameLine(0, 0);
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(tint::error), "%s", wrong.c_str());
+  const ImVec2 end = ImGui::GetItemRectMax();
+  ImGui::GetWindowDrawList()->AddLine({ImGui::GetItemRectMin().x, end.y + 1}, {end.x, end.y + 1},
+                                      tint::error, em(0.12F));
+  ImGui::SameLine(0, 0);
+  ImGui::TextDisabled("%s", typed.substr(mistake.start() + mistake.length(), context).c_str());
+  paragraph(mistake.cause(), tint::error);
+  ImGui::EndGroup();
+}
+
+}  // namespace
+
+void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
+                               const Parameter& parameter) {
+  if (!applies(subject.settings, parameter)) return;
+  if (parameter.control != Control::selection) {  // which needs the whole width
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%s", parameter.label().c_str());
+    ImGui::SameLine(em(8));
+  }
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  draw_control(context, subject, parameter);
+}
+
+void ParameterEditor::draw_control(PanelContext& context, const Subject& subject,
+                                   const Parameter& parameter) {
+  const std::string path = text("{}.{}", subject.target, parameter.name);
+  ImGui::PushID(path.c_str());
+  if (parameter.control == Control::selection) {
+    edit_selection(context, subject, parameter);
+  } else {
+    const std::optional<Value> value = edit_value(context, subject, parameter);
+    name_control(context, path, tooltip(subject, parameter));
+    Edits& edits =
+        parameter.effect == Effect::live ? context.wishes.edits : context.wishes.slow_edits;
+    if (value) edits.push_back(Edit::set(path, *value));
+  }
+  ImGui::PopID();
+}
+
+void ParameterEditor::edit_selection(PanelContext& context, const Subject& subject,
+                                     const Parameter& parameter) {
+  const std::string path = text("{}.{}", subject.target, parameter.name);
+  const std::string& in_scene = subject.settings.word(parameter.name);
+  Draft& draft = drafts_[path];
+  if (draft.in_scene != in_scene) draft = {in_scene, in_scene};
+  ImGui::InputTextWithHint("##value", "Selection, such as: protein", &draft.typed);
+  name_control(context, path, tooltip(subject, parameter));
+  if (draft.typed == in_scene || subject.frame == nullptr) return;
+  try {
+    const Selection valid(draft.typed, *subject.frame);
+    context.set(path, draft.in_scene = draft.typed);
+  } catch (const SelectionError& mistake) {
+    point_at(draft.typed, mistake);
+    name_control(context, path + ".mistake", mistake.cause());
+  }
+}
+
+}  // namespace corpuscle

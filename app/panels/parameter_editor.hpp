@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "app/panels/context.hpp"
+
+namespace corpuscle {
+
+/// Whose parameters are shown.
+struct Subject {
+  std::string target;  ///< as edits name it
+  const Settings& settings;
+  /// For selections and columns to be checked against, if there are any.
+  const Frame* frame = nullptr;
+  std::string length_unit;
+};
+
+/// Makes a control for any parameter from its declaration.
+class ParameterEditor {
+ public:
+  /// A row with a label and a control, unless the parameter does not apply just now.
+  void draw_row(PanelContext& context, const Subject& subject, const Parameter& parameter);
+  /// The control alone, at the width set for the next item.
+  void draw_control(PanelContext& context, const Subject& subject, const Parameter& parameter);
+
+ private:
+  /// A selection as it is being typed. It reaches the scene whenever it is valid.
+  struct Draft {
+    std::string typed;
+    std::string in_scene;
+  };
+
+  void edit_selection(PanelContext& context, const Subject& subject, const Parameter& parameter);
+
+  std::map<std::string, Draft> drafts_;
+};
+
+}  // namespace corpuscle

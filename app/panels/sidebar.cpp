@@ -1,0 +1,194 @@
+#include "app/panels/sidebar.hpp"
+
+#include <algorithm>
+
+#include "app/panels/theme.hpp"
+#include "core/strings.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+void divider() {
+  ImGui::Spacing();
+  ImGui::Separator();
+  ImGui::Spacing();
+}
+
+/// The width that leaves room for a button at the end of the line.
+float row_width() {
+  return ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() -
+         ImGui::GetStyle().ItemSpacing.x;
+}
+
+std::string counted(size_t count, std::string_view thing) {
+  return text("{} {}{}", with_commas(count), thing, count == 1 ? "" : "s");
+}
+
+void draw_status(const Stage::Status& status, bool has_selection) {
+  const Geometry& geometry = status.geometry;
+  if (!status.error.empty()) return paragraph(status.error, tint::error);
+  if (!has_selection) {
+    if (geometry.points == 0)
+      paragraph("This frame has nothing for the layer to draw.", tint::warning);
+    return;
+  }
+  if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
+  std::string words = counted(status.particles, "atom");
+  if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
+  if (geometry.shape == Shape::balls && geometry.links > 0)
+    words += ", " + counted(geometry.links, "bond");
+  paragraph(words, geometry.points == 0 ? tint::warning : tint::muted);
+}
+
+}  // namespace
+
+void Sidebar::draw(PanelContext& context, Layout& layout, const Box& box) {
+  begin_panel("sidebar", box);
+  draw_sources(context, layout);
+  divider();
+  draw_layers(context);
+  divider();
+  draw_view(context);
+  ImGui::End();
+}
+
+void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
+  heading("Sources");
+  align_right(ImGui::GetFrameHeight());
+  if (icon_button(context, Icon::add, "sources.add",
+                  "Open files (Ctrl+O). You can also drop them on the window.")) {
+    layout.file_dialog.show(FileDialog::Purpose::open);
+  }
+  for (size_t place = 0; place < context.scene.sources().size(); ++place)
+    draw_source(context, place);
+}
+
+void Sidebar::draw_source(PanelContext& context, size_t place) {
+  const Scene::SourceItem& item = context.scene.sources()[place];
+  const Pipeline::Feed* feed = context.pipeline.feed(item.id);
+  const std::string target = text("sources.{}", place);
+  ImGui::PushID(target.c_str());
+  ImGui::AlignTextToFramePadding();
+  if (list_row(source_title(item), "", item.id == open_source_, row_width())) {
+    open_source_ = item.id == open_source_ ? 0 : item.id;
+  }
+  const std::string files =
+      item.settings.has("files") ? join(item.settings.words("files"), "\n") + "\n\n" : "";
+  name_control(context, target, files + "Click to show or hide this source's parameters.");
+  align_right(ImGui::GetFrameHeight());
+  if (icon_button(context, Icon::remove, target + ".remove",
+                  "Remove this source and its layers.")) {
+    context.wishes.edits.push_back(Edit::remove(target));
+  }
+  const size_t atoms = (feed != nullptr ? feed->frame : item.source->first())->count();
+  paragraph(text("{}, {}{}", counted(atoms, "atom"), counted(item.source->frame_count(), "frame"),
+                 item.source->is_counting() ? " so far" : ""),
+            tint::muted);
+  if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
+  for (const Parameter& parameter : item.settings.parameters()) {
+    const bool is_list = parameter.control == Control::paths || parameter.control == Control::words;
+    if (item.id == open_source_ && !is_list)
+      editor_.draw_row(context, {target, item.settings}, parameter);
+  }
+  ImGui::PopID();
+}
+
+void Sidebar::draw_layers(PanelContext& context) {
+  const Scene& scene = context.scene;
+  const auto& layers = scene.layers();
+  heading("Layers");
+  align_right(ImGui::GetFrameHeight());
+  ImGui::BeginDisabled(scene.sources().empty());
+  if (icon_button(context, Icon::add, "layers.add", "Add a layer.")) ImGui::OpenPopup("kinds");
+  ImGui::EndDisabled();
+  if (ImGui::BeginPopup("kinds")) {
+    for (const LayerKind* kind : layer_kinds()) {
+      if (ImGui::Selectable(kind->title.c_str())) {
+        context.wishes.edits.push_back(
+            Edit::add("layers", kind->name, {{"source", std::ssize(scene.sources()) - 1}}));
+      }
+      name_control(context, "layers.add." + kind->name, kind->help);
+    }
+    ImGui::EndPopup();
+  }
+  if (layers.empty()) return;
+
+  // A layer that was just added is the one to work on. Of several, the first matters most.
+  const auto added =
+      std::ranges::find_if(layers, [&](const auto& layer) { return layer.id > newest_layer_; });
+  if (added != layers.end()) chosen_layer_ = added->id;
+  newest_layer_ = std::max(newest_layer_, layers.back().id);
+  size_t chosen = 0;
+  for (size_t place = 0; place < layers.size(); ++place) {
+    if (layers[place].id == chosen_layer_) chosen = place;
+  }
+  for (size_t place = 0; place < layers.size(); ++place) {
+    const Scene::LayerItem& layer = layers[place];
+    const Stage::Status* status = context.pipeline.stage().status(layer.id);
+    const std::string target = text("layers.{}", place);
+    ImGui::PushID(target.c_str());
+    editor_.draw_control(context, {target, layer.settings}, layer.settings.parameter("visible"));
+    ImGui::SameLine(0, em(0.8F));
+    const bool failed = status != nullptr && !status->error.empty();
+    ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
+    if (list_row(layer.kind->title,
+                 layer.settings.has("selection") ? layer.settings.word("selection") : "",
+                 place == chosen, row_width())) {
+      chosen_layer_ = layer.id;
+    }
+    ImGui::PopStyleColor();
+    name_control(context, target,
+                 failed ? status->error : layer.kind->help + " Click to show its parameters.");
+    align_right(ImGui::GetFrameHeight());
+    if (icon_button(context, Icon::remove, target + ".remove", "Remove this layer."))
+      context.wishes.edits.push_back(Edit::remove(target));
+    ImGui::PopID();
+  }
+  divider();
+  draw_layer(context, chosen);
+}
+
+void Sidebar::draw_layer(PanelContext& context, size_t place) {
+  const Scene& scene = context.scene;
+  const Scene::LayerItem& layer = scene.layers()[place];
+  const Scene::SourceItem& source = scene.sources()[layer.source()];
+  const Pipeline::Feed* feed = context.pipeline.feed(source.id);
+  const Subject subject{text("layers.{}", place), layer.settings,
+                        feed != nullptr ? feed->frame.get() : nullptr,
+                        source.source->units().length};
+  heading(layer.kind->title);
+  if (scene.sources().size() > 1) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
+      for (int64_t i = 0; i < std::ssize(scene.sources()); ++i) {
+        ImGui::PushID(static_cast<int>(i));
+        if (list_row(source_title(scene.sources()[i]), "", scene.sources()[i].id == source.id))
+          context.set(subject.target + ".source", i);
+        ImGui::PopID();
+      }
+      ImGui::EndCombo();
+    }
+    name_control(context, subject.target + ".source", "The source that this layer shows.");
+  }
+  for (const Parameter& parameter : layer.settings.parameters()) {
+    if (!is_one_of(parameter.name, "source visible")) editor_.draw_row(context, subject, parameter);
+  }
+  if (const Stage::Status* status = context.pipeline.stage().status(layer.id)) {
+    draw_status(*status, layer.settings.has("selection"));
+  }
+}
+
+void Sidebar::draw_view(PanelContext& context) {
+  const Settings& camera = context.scene.camera();
+  heading("View");
+  align_right(ImGui::CalcTextSize("Fit").x + 2 * ImGui::GetStyle().FramePadding.x);
+  if (ImGui::Button("Fit")) context.set("camera.distance", 0.0);
+  name_control(context, "camera.fit", "Bring everything that is drawn into view (F).");
+  for (const char* name : {"projection", "field_of_view"})
+    editor_.draw_row(context, {"camera", camera}, camera.parameter(name));
+  for (const Parameter& parameter : view_parameters())
+    editor_.draw_row(context, {"view", context.scene.view()}, parameter);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/panels/controls.hpp"
+#include "app/panels/layout.hpp"
+#include "app/panels/parameter_editor.hpp"
+
+namespace corpuscle {
+
+/// The lists of sources and layers, the parameters of the chosen ones, and those of the view.
+class Sidebar {
+ public:
+  void draw(PanelContext& context, Layout& layout, const Box& box);
+
+ private:
+  void draw_sources(PanelContext& context, Layout& layout);
+  void draw_source(PanelContext& context, size_t place);
+  void draw_layers(PanelContext& context);
+  void draw_layer(PanelContext& context, size_t place);
+  void draw_view(PanelContext& context);
+
+  ParameterEditor editor_;
+  uint64_t open_source_ = 0;
+  uint64_t chosen_layer_ = 0;
+  uint64_t newest_layer_ = 0;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,107 @@
+#include "app/window/file_work.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/input_file.hpp"
+#include "io/png.hpp"
+#include "scene/inputs.hpp"
+#include "scene/scene_file.hpp"
+
+namespace corpuscle {
+namespace {
+
+bool is_demo(const Scene::SourceItem& item) {
+  return item.settings.has("files") && item.settings.words("files")[0].starts_with(built_in_prefix);
+}
+
+std::vector<uint64_t> source_ids(const Scene& scene) {
+  std::vector<uint64_t> ids;
+  for (const Scene::SourceItem& item : scene.sources()) ids.push_back(item.id);
+  return ids;
+}
+
+}  // namespace
+
+void FileWork::open(const std::vector<std::string>& paths) {
+  const auto work = [inputs = in_opening_order(paths)](Scene& scene, Progress& progress) {
+    Edits edits;
+    if (std::ranges::all_of(scene.sources(), is_demo)) {
+      edits.push_back(Edit::clear());
+      scene.apply(edits[0]);
+    }
+    std::ranges::move(open_inputs(scene, inputs, true, progress), std::back_inserter(edits));
+    if (!inputs[0].is_scene()) edits.push_back(Edit::set("camera.distance", 0.0));  // fit again
+    return edits;
+  };
+  jobs_.push_back({"Opening " + std::filesystem::path(paths[0]).filename().string(), work});
+}
+
+void FileWork::apply_slowly(const Edit& edit) {
+  jobs_.push_back({"Opening", [edit](Scene& scene, Progress& progress) {
+                     scene.apply(edit, progress);
+                     return Edits{edit};
+                   }});
+}
+
+void FileWork::save_scene(const std::string& path) {
+  const auto work = [saved = scene_, path](Scene&, Progress&) {
+    corpuscle::save_scene(saved, path);
+    return Edits();
+  };
+  jobs_.push_back({"Saving", work, path});
+}
+
+void FileWork::save_image(Image image, const std::string& path) {
+  const auto work = [image = std::move(image), path](Scene&, Progress&) {
+    OutputFile file(path);
+    write_png(file, image);
+    file.commit();
+    return Edits();
+  };
+  jobs_.push_back({"Saving", work, path});
+}
+
+bool FileWork::poll() {
+  const bool ended = task_ && task_->done();
+  if (ended) conclude();
+  if (!task_ && !jobs_.empty()) {
+    copy_ = scene_;
+    source_ids_ = source_ids(scene_);
+    task_.emplace(jobs_.front().label, [this, work = jobs_.front().work](Progress& progress) {
+      edits_ = work(*copy_, progress);
+    });
+  }
+  return ended;
+}
+
+void FileWork::conclude() {
+  const std::string saved_path = jobs_.front().saved_path;
+  try {
+    task_->finish();
+    if (!saved_path.empty()) {
+      notices_.post(Notice::Kind::done, "Saved " + std::filesystem::absolute(saved_path).string());
+    } else if (source_ids(scene_) != source_ids_) {  // edits name sources by their places
+      fail("A source was removed while files were opening. Open them again.");
+    } else {
+      task_->progress().check();
+      for (const Edit& edit : edits_) scene_.apply(edit);
+    }
+  } catch (const Cancelled&) {
+    notices_.post(Notice::Kind::done, "Opening was cancelled.");
+  } catch (const std::exception& failure) {
+    notices_.post(Notice::Kind::error, failure.what());
+  }
+  task_.reset();
+  copy_.reset();
+  jobs_.pop_front();
+}
+
+void FileWork::finish_saving() {
+  for (poll(); task_; poll()) {
+    if (jobs_.front().saved_path.empty()) task_->progress().cancel();
+    conclude();
+  }
+}
+
+}  // namespace corpuscle

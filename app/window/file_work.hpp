@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "app/window/notices.hpp"
+#include "core/image.hpp"
+#include "core/task.hpp"
+#include "scene/scene.hpp"
+
+namespace corpuscle {
+
+/// Opens and saves files for the window, one job after another and off its thread. Opening is tried
+/// on a copy of the scene, so a failure costs a notice and nothing else.
+class FileWork {
+ public:
+  FileWork(Scene& scene, Notices& notices) : scene_(scene), notices_(notices) {}
+
+  /// The files replace a demo, and otherwise add to the scene.
+  void open(const std::vector<std::string>& paths);
+  /// For an edit that opens a source again.
+  void apply_slowly(const Edit& edit);
+  void save_scene(const std::string& path);
+  void save_image(Image image, const std::string& path);
+
+  /// Applies the result of a job that has ended, and starts the next. Gives whether one ended.
+  bool poll();
+  Task* task() { return task_ ? &*task_ : nullptr; }
+  /// Finishes every save, so that closing the window loses none.
+  void finish_saving();
+
+ private:
+  struct Job {
+    std::string label;
+    /// Works on a copy of the scene, and gives the edits to repeat on the scene itself.
+    std::function<Edits(Scene&, Progress&)> work;
+    std::string saved_path;
+  };
+
+  void conclude();
+
+  Scene& scene_;
+  Notices& notices_;
+  std::deque<Job> jobs_;
+  std::optional<Scene> copy_;
+  std::vector<uint64_t> source_ids_;
+  Edits edits_;
+  std::optional<Task> task_;  // last, so that it ends before the members that it uses
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "render/renderer.hpp"
+#include "scene/stage.hpp"
+
+namespace corpuscle {
+
+/// The scene as the window shows it. It is drawn again only when it has changed, and while it
+/// stands still it gains samples until it is smooth.
+class Picture {
+ public:
+  explicit Picture(Device& device);
+
+  /// `refine` lets a picture that has not changed gain samples.
+  void update(const Stage& stage, const View& view, bool refine);
+  bool is_smooth() const { return samples_ >= Renderer::full_samples; }
+  Renderer& renderer() { return renderer_; }
+  /// Of all the samples of the latest drawing.
+  Renderer::Times times();
+
+ private:
+  Renderer renderer_;
+  bool is_software_;
+  std::optional<View> view_;
+  uint64_t version_ = 0;
+  int samples_ = 0;
+  int samples_at_once_ = 1;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,61 @@
+#include "app/window/report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <fstream>
+
+namespace corpuscle {
+namespace {
+
+using nlohmann::json;
+
+json to_json(const Settings& settings) {
+  json values;
+  for (const Parameter& each : settings.parameters()) {
+    std::visit([&](const auto& value) { values[each.name] = value; }, settings[each.name]);
+  }
+  return values;
+}
+
+}  // namespace
+
+void write_report(const std::string& path, const PanelContext& context, uint64_t frames_drawn,
+                  bool settled) {
+  const Scene& scene = context.scene;
+  const Stage& stage = context.pipeline.stage();
+  json report{{"frames_drawn", frames_drawn},
+              {"rebuilds", stage.version()},
+              {"settled", settled},
+              {"frame_count", scene.frame_count()},
+              {"backend", scene.backend().name()},
+              {"route", stage.route()},
+              {"allocations", scene.backend().device().allocation_count()},
+              {"camera", to_json(scene.camera())},
+              {"timeline", to_json(scene.timeline())},
+              {"sources", json::array()},
+              {"layers", json::array()},
+              {"notices", json::array()}};
+  for (const Scene::SourceItem& item : scene.sources())
+    report["sources"].push_back(to_json(item.settings));
+  for (const Scene::LayerItem& layer : scene.layers()) {
+    json entry = to_json(layer.settings);
+    entry["kind"] = layer.kind->name;
+    if (const Stage::Status* status = stage.status(layer.id)) {
+      entry.update({{"error", status->error},
+                    {"particles", status->particles},
+                    {"links", status->geometry.links}});
+    }
+    report["layers"].push_back(entry);
+  }
+  for (const Notice& notice : context.notices.current())
+    report["notices"].push_back(notice.message);
+  for (const auto& [name, control] : context.controls) {
+    report["controls"][name] = {{"box", control.box}, {"help", control.help}};
+  }
+  // Written many times a second and of no lasting worth, so without OutputFile's wait for the disk.
+  std::ofstream(path + ".part") << report.dump(-1, ' ', false, json::error_handler_t::replace);
+  std::filesystem::rename(path + ".part", path);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,200 @@
+// The frame loop: panels make edits, the pipeline follows the scene, and the picture follows that.
+#include "app/window/viewer.hpp"
+
+#include <algorithm>
+
+#include "app/panels/interface.hpp"
+#include "app/window/file_work.hpp"
+#include "app/window/picture.hpp"
+#include "app/window/report.hpp"
+#include "io/output_file.hpp"
+#include "render/gl_context.hpp"
+#include "scene/player.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Panels go on being drawn for this long after input, so that tooltips can appear.
+constexpr double attention_ms = 800;
+constexpr double panel_interval_ms = 50;
+constexpr double polling_interval_ms = 2;
+
+class Viewer {
+ public:
+  Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
+      : scene_(scene),
+        notices_(notices),
+        report_path_(options.report_path),
+        window_(options.size) {}
+
+  uint64_t run() {
+    while (!window_.should_close() && !quit_) {
+      const bool stirred = window_.wait_for_events(patience_ms());
+      if (stirred) since_input_.lap_ms();
+      if (const auto paths = window_.take_dropped_files(); !paths.empty()) files_.open(paths);
+      const bool opened = files_.poll();
+      if (window_.framebuffer_size().y == 0) continue;
+      const bool moved = follow_scene();
+      const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
+      if (stirred || opened || moved || panels_due || needs_drawing_now()) draw_frame();
+    }
+    files_.finish_saving();
+    return frames_drawn_;
+  }
+
+ private:
+  bool is_busy() { return pipeline_.busy() || files_.task() != nullptr; }
+  bool is_playing() const { return Player::is_playing(scene_) && !image_path_ && !scrubbing_; }
+  bool may_refine() { return !is_playing() && !pipeline_.busy(); }
+  bool needs_drawing_now() {
+    return interface_.has_queued_input() ||
+           (may_refine() && (!picture_.is_smooth() || image_path_));
+  }
+
+  bool needs_panels() {
+    const auto is_counting = [](const Scene::SourceItem& item) {
+      return item.source->is_counting();
+    };
+    const auto will_expire = [](const Notice& notice) { return notice.kind == Notice::Kind::done; };
+    const bool changing = std::ranges::any_of(scene_.sources(), is_counting) ||
+                          std::ranges::any_of(notices_.current(), will_expire);
+    if (changing) since_input_.lap_ms();
+    return since_input_.ms() < attention_ms ||
+           (is_busy() && since_drawing_.ms() > 4 * panel_interval_ms);
+  }
+
+  /// How long the loop may sleep if no event comes. An idle window sleeps without end.
+  std::optional<double> patience_ms() {
+    if (window_.framebuffer_size().y == 0) return std::nullopt;
+    if (needs_drawing_now()) return 0;
+    if (is_busy()) return polling_interval_ms;
+    if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
+    return needs_panels() ? std::optional(panel_interval_ms) : std::nullopt;
+  }
+
+  void apply(const Edit& edit) {
+    try {
+      scene_.apply(edit);
+    } catch (const Error& error) {
+      notices_.post(Notice::Kind::error, error.what());
+    }
+  }
+
+  /// Takes finished work and the next step of playback. Gives whether there is more to show.
+  bool follow_scene() {
+    const bool was_busy = pipeline_.busy();
+    pipeline_.stage().collect();
+    if (!pipeline_.busy() && is_playing()) {
+      if (const auto step = player_.step(scene_, clock_.ms())) apply(*step);
+    }
+    pipeline_.update(scene_, player_.stride(scene_), false);
+    return pipeline_.stage().version() != drawn_version_ || (was_busy && !pipeline_.busy()) ||
+           (!pipeline_.busy() && scene_.timeline() != drawn_timeline_);
+  }
+
+  void act(const Wishes& wishes) {
+    for (const Edit& edit : wishes.edits) apply(edit);
+    for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
+    if (!wishes.open.empty()) files_.open(wishes.open);
+    if (wishes.save_scene) files_.save_scene(*wishes.save_scene);
+    if (wishes.save_image)
+      image_path_ =
+          wishes.save_image->empty() ? unused_path("corpuscle", ".png") : *wishes.save_image;
+    if (const auto hit =
+            wishes.centre_on ? picture_.renderer().pick(*wishes.centre_on) : std::nullopt) {
+      apply(Edit::set("camera.target", to_value(hit->point)));
+    }
+    scrubbing_ = wishes.scrubbing;
+    quit_ = wishes.quit;
+    files_.poll();
+  }
+
+  Camera camera_for(glm::ivec2 size) {
+    if (scene_.camera().number("distance") == 0 &&
+        (may_refine() || pipeline_.stage().version() != drawn_version_)) {
+      if (const auto fitted = pipeline_.fitted_camera(scene_, static_cast<double>(size.x) / size.y))
+        apply(move_camera(*fitted));
+    }
+    if (scene_.camera().number("distance") > 0) camera_ = camera_of(scene_.camera());
+    return camera_;
+  }
+
+  void draw_picture(const Region& region) {
+    try {
+      picture_.update(pipeline_.stage(),
+                      {camera_for(region.size), look_of(scene_.view()), region.size}, may_refine());
+      picture_.renderer().present(region.corner);
+      if (image_path_ && picture_.is_smooth() && !pipeline_.busy()) {
+        files_.save_image(picture_.renderer().read(), *std::exchange(image_path_, std::nullopt));
+        files_.poll();
+      }
+    } catch (const Error& error) {
+      image_path_.reset();
+      notices_.post(Notice::Kind::error, error.what());
+    }
+  }
+
+  void draw_frame() {
+    const Stopwatch panels;
+    Task* task = files_.task() != nullptr ? files_.task() : pipeline_.stage().task();
+    PanelContext context{scene_, pipeline_, notices_, task, times_};
+    const Region region = interface_.lay_out(context);
+    times_.panels_ms = panels.ms();
+    act(context.wishes);
+    // Before drawing, so that on a GPU a slider acts in the frame in which it moves.
+    pipeline_.update(scene_, player_.stride(scene_), false);
+
+    window_.clear();
+    draw_picture(region);
+    interface_.draw();
+    window_.set_title(window_title(scene_));
+    window_.show_frame();
+    count_frame();
+    if (!report_path_.empty())
+      write_report(report_path_, context, frames_drawn_,
+                   !is_busy() && !is_playing() && picture_.is_smooth());
+  }
+
+  void count_frame() {
+    ++frames_drawn_;
+    since_drawing_.lap_ms();
+    times_.drawing = picture_.times();
+    drawn_timeline_ = scene_.timeline();
+    if (drawn_version_ == pipeline_.stage().version()) return;
+    drawn_version_ = pipeline_.stage().version();
+    const double interval = since_rebuild_.lap_ms();
+    times_.playback_ms = is_playing() && times_.playback_ms > 0
+                             ? 0.8 * times_.playback_ms + 0.2 * interval
+                             : std::min(interval, 1000.0);
+  }
+
+  Scene& scene_;
+  Notices& notices_;
+  std::string report_path_;
+  Window window_;  // before all that needs its context
+  Interface interface_{window_.handle()};
+  Pipeline pipeline_{scene_.backend()};
+  Picture picture_{scene_.backend().device()};
+  FileWork files_{scene_, notices_};
+  Player player_;
+  Camera camera_;
+  FrameTimes times_{.opengl = opengl_renderer()};
+  Stopwatch clock_;
+  Stopwatch since_input_;
+  Stopwatch since_drawing_;
+  Stopwatch since_rebuild_;
+  std::optional<std::string> image_path_;
+  std::optional<Settings> drawn_timeline_;
+  uint64_t drawn_version_ = 0;
+  uint64_t frames_drawn_ = 0;
+  bool scrubbing_ = false;
+  bool quit_ = false;
+};
+
+}  // namespace
+
+uint64_t run_viewer(Scene& scene, Notices& notices, const ViewerOptions& options) {
+  return Viewer(scene, notices, options).run();
+}
+
+}  // namespace corpuscle

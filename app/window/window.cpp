@@ -1,0 +1,107 @@
+#include "app/window/window.hpp"
+
+#include <glad/glad.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <cstdlib>
+
+#include "render/gl_context.hpp"
+
+namespace corpuscle {
+namespace {
+
+Window& owner(GLFWwindow* handle) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
+
+}  // namespace
+
+Window::Window(glm::ivec2 size) {
+  // Left to itself, GLFW tries Wayland first, whose library complains aloud where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() == GLFW_FALSE) throw NoDisplay("There is no display");
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "corpuscle");
+  // Software OpenGL from a prefix of its own is reached through EGL alone.
+  for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
+    if (handle_ == nullptr)
+      handle_ = glfwCreateWindow(size.x, size.y, "Corpuscle", nullptr, nullptr);
+  }
+  if (handle_ == nullptr) {
+    glfwTerminate();
+    throw NoDisplay("The display does not offer OpenGL 4.5");
+  }
+  glfwSetWindowSizeLimits(handle_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(handle_);
+  glfwSwapInterval(1);
+  load_opengl([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  listen();
+}
+
+Window::~Window() {
+  glfwTerminate();
+}
+
+void Window::listen() {
+  // The panels read the input itself, through callbacks that go on to call these.
+  const auto stir = [](GLFWwindow* handle, auto...) { owner(handle).stirred_ = true; };
+  glfwSetWindowUserPointer(handle_, this);
+  glfwSetCharCallback(handle_, stir);
+  glfwSetCursorEnterCallback(handle_, stir);
+  glfwSetCursorPosCallback(handle_, stir);
+  glfwSetFramebufferSizeCallback(handle_, stir);
+  glfwSetKeyCallback(handle_, stir);
+  glfwSetMouseButtonCallback(handle_, stir);
+  glfwSetScrollCallback(handle_, stir);
+  glfwSetWindowFocusCallback(handle_, stir);
+  glfwSetWindowRefreshCallback(handle_, stir);
+  glfwSetDropCallback(handle_, [](GLFWwindow* handle, int count, const char** paths) {
+    owner(handle).dropped_.assign(paths, paths + count);
+    owner(handle).stirred_ = true;
+  });
+}
+
+bool Window::should_close() const {
+  return glfwWindowShouldClose(handle_) != 0;
+}
+
+glm::ivec2 Window::framebuffer_size() const {
+  glm::ivec2 size(0);
+  if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) == 0)
+    glfwGetFramebufferSize(handle_, &size.x, &size.y);
+  return size;
+}
+
+void Window::set_title(const std::string& title) {
+  if (title != title_) glfwSetWindowTitle(handle_, (title_ = title).c_str());
+}
+
+bool Window::wait_for_events(std::optional<double> ms) {
+  if (stirred_ || (ms && *ms <= 0)) {
+    glfwPollEvents();
+  } else if (ms) {
+    glfwWaitEventsTimeout(*ms / 1000);
+  } else {
+    glfwWaitEvents();
+  }
+  return std::exchange(stirred_, false);
+}
+
+void Window::clear() {
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Window::show_frame() {
+  glfwSwapBuffers(handle_);
+}
+
+}  // namespace corpuscle

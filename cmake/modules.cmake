@@ -1,0 +1,22 @@
+function(corpuscle_warnings target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${CORPUSCLE_WERROR})
+endfunction()
+
+# corpuscle_module(engine/io PUBLIC ... PRIVATE ...) makes the library corpuscle_io from a folder.
+# Each module has an include root that holds only itself, so "io/pdb.hpp" is found only by those
+# that link corpuscle_io, and an include that points the wrong way does not compile.
+function(corpuscle_module folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(corpuscle_${name} STATIC ${sources})
+
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${name} SYMBOLIC)
+  target_include_directories(corpuscle_${name} PUBLIC ${root})
+  target_link_libraries(corpuscle_${name} ${ARGN})
+  corpuscle_warnings(corpuscle_${name})
+endfunction()

@@ -1,0 +1,18 @@
+#include "cuda/backend.hpp"
+
+#include "cuda/device.hpp"
+#include "cuda/interop/gl_bridge.hpp"
+#include "cuda/render/balls.hpp"
+#include "cuda/surface/quicksurf.hpp"
+
+namespace corpuscle {
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  auto backend = std::make_unique<Backend>("cuda", cuda::make_device());
+  backend->provide<GlBridge>(cuda::make_gl_bridge);
+  backend->provide<BallWriter>(cuda::make_ball_writer);
+  backend->provide<QuickSurf>(cuda::make_quicksurf);
+  return backend;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "core/backend.hpp"
+
+namespace corpuscle {
+
+/// The back end for the first visible GPU. Throws, with the reason, if there is none to use.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace corpuscle

@@ -1,0 +1,63 @@
+#include "cuda/device.hpp"
+
+#include "core/error.hpp"
+#include "cuda/primitives/runtime.hpp"
+
+namespace corpuscle::cuda {
+namespace {
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(std::string name) : name_(std::move(name)) {}
+  ~CudaDevice() override { free_recycled(); }
+
+  std::string name() const override { return name_; }
+  bool is_host() const override { return false; }
+  void copy(void* to, const void* from, size_t bytes) override {
+    if (bytes == 0) return;
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying memory");
+    wait("copying memory");
+  }
+
+ private:
+  void* obtain(size_t bytes) override {
+    void* data = nullptr;
+    const cudaError_t status = cudaMalloc(&data, bytes);
+    if (status != cudaErrorMemoryAllocation) check(status, "allocating memory");
+    cudaGetLastError();  // or the next launch would report a lack of memory as its own failure
+    return data;
+  }
+  void give_up(void* data) override { cudaFree(data); }
+  size_t free_bytes() const override {
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for free memory");
+    return free;
+  }
+
+  std::string name_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_device() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) fail("no NVIDIA driver is installed");
+  if (driver / 1000 < CUDART_VERSION / 1000) {
+    fail("the NVIDIA driver is too old: it runs CUDA {}.{}, and CUDA {} is needed", driver / 1000,
+         driver % 1000 / 10, CUDART_VERSION / 1000);
+  }
+  cudaDeviceProp properties{};
+  if (const cudaError_t status = cudaGetDeviceProperties(&properties, 0); status != cudaSuccess) {
+    fail("no NVIDIA GPU can be used ({})", cudaGetErrorString(status));
+  }
+  const std::string name = properties.name;
+  if (const cudaError_t status = find_kernels(); status != cudaSuccess) {
+    fail("this build cannot run on the {}, of compute capability {}.{} ({})", name,
+         properties.major, properties.minor, cudaGetErrorString(status));
+  }
+  return std::make_unique<CudaDevice>(name);
+}
+
+}  // namespace corpuscle::cuda

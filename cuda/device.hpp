@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "core/device.hpp"
+
+namespace corpuscle::cuda {
+
+std::unique_ptr<Device> make_device();
+
+}  // namespace corpuscle::cuda

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "render/gl_bridge.hpp"
+
+namespace corpuscle::cuda {
+
+/// Needs a current OpenGL context. If that draws on another device, the bridge copies.
+std::unique_ptr<GlBridge> make_gl_bridge(Device& device);
+
+}  // namespace corpuscle::cuda

@@ -1,0 +1,14 @@
+// The two passes over each brick's Gaussians. Both only launch, and need at least one brick.
+#pragma once
+
+#include "surface/gaussians.hpp"
+
+namespace corpuscle::cuda {
+
+/// Fills the field's values and inside bits.
+void sample_density(const SurfaceGrid& grid, const BrickMembers& lists, const BrickField& field);
+
+void write_vertices(const SurfaceGrid& grid, const BrickMembers& lists, const Rgba* colours,
+                    const Contour& contour, Vertex* vertices);
+
+}  // namespace corpuscle::cuda

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "surface/quicksurf.hpp"
+
+namespace corpuscle::cuda {
+
+std::unique_ptr<QuickSurf> make_quicksurf(Device& device);
+
+}  // namespace corpuscle::cuda

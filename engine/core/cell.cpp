@@ -1,0 +1,36 @@
+#include "core/cell.hpp"
+
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <cmath>
+
+namespace corpuscle {
+
+std::optional<Cell> Cell::from_edges(const glm::dmat3& edges) {
+  const dvec3 lengths(glm::length(edges[0]), glm::length(edges[1]), glm::length(edges[2]));
+  const bool has_volume =
+      std::abs(glm::determinant(edges)) > 1e-9 * lengths.x * lengths.y * lengths.z;
+  if (!has_volume || glm::distance(lengths, dvec3(1)) < 1e-6) return std::nullopt;
+  return Cell{edges};
+}
+
+std::optional<Cell> Cell::from_lengths(dvec3 lengths, dvec3 degrees) {
+  const dvec3 cosine = glm::sin(glm::radians(90.0 - degrees));  // exactly 0 at a right angle
+  const double sin_gamma = std::sqrt(1 - cosine.z * cosine.z);
+  const double c_y = (cosine.x - cosine.y * cosine.z) / sin_gamma;
+  const double c_z = std::sqrt(1 - cosine.y * cosine.y - c_y * c_y);
+  return from_edges({dvec3(lengths.x, 0, 0), lengths.y * dvec3(cosine.z, sin_gamma, 0),
+                     lengths.z * dvec3(cosine.y, c_y, c_z)});
+}
+
+std::array<double, 6> Cell::lengths_and_angles() const {
+  const auto angle = [&](int i, int j) {
+    return 90 -
+           glm::degrees(std::asin(glm::dot(glm::normalize(edges[i]), glm::normalize(edges[j]))));
+  };
+  return {glm::length(edges[0]), glm::length(edges[1]), glm::length(edges[2]),
+          angle(1, 2),           angle(0, 2),           angle(0, 1)};
+}
+
+}  // namespace corpuscle

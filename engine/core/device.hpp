@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace corpuscle {
+
+/// The memory of a back end, and its one allocator, which counts that memory and can cap it.
+/// Every function may be called from any thread, and has finished its work when it returns.
+class Device {
+ public:
+  struct Block {
+    void* data = nullptr;
+    size_t bytes = 0;
+  };
+
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  virtual std::string name() const = 0;
+  /// Whether host code can read this memory directly.
+  virtual bool is_host() const = 0;
+  /// Either side may be host memory or this device's.
+  virtual void copy(void* to, const void* from, size_t bytes) = 0;
+
+  /// At least `bytes`. Throws OutOfMemory.
+  Block allocate(size_t bytes);
+  void release(Block block);
+  /// Like release, but keeps the block for the next frame, which will ask for the same again.
+  void recycle(Block block);
+
+  /// Counts memory that another allocator holds on this device, such as OpenGL's.
+  /// Throws OutOfMemory if that would pass the cap.
+  void charge(size_t bytes);
+  void refund(size_t bytes);
+
+  void set_cap(size_t bytes);
+  /// What could still be allocated.
+  size_t available() const;
+  size_t used() const;
+  size_t peak() const;
+  /// Frees recycled blocks, and starts the peak again from what is in use.
+  void reset_peak();
+  /// How often memory was really obtained. It stands still during steady playback.
+  uint64_t allocation_count() const;
+
+ protected:
+  /// Null if there is no room.
+  virtual void* obtain(size_t bytes) = 0;
+  virtual void give_up(void* data) = 0;
+  virtual size_t free_bytes() const = 0;
+  /// A subclass calls this from its destructor.
+  void free_recycled();
+
+ private:
+  mutable std::recursive_mutex mutex_;
+  std::vector<Block> recycled_;
+  size_t used_ = 0;
+  size_t peak_ = 0;
+  size_t cap_ = SIZE_MAX;
+  uint64_t allocation_count_ = 0;
+};
+
+std::unique_ptr<Device> make_host_device();
+
+}  // namespace corpuscle

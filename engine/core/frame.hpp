@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "core/array.hpp"
+#include "core/cell.hpp"
+#include "core/columns.hpp"
+#include "core/topology.hpp"
+#include "core/vector.hpp"
+
+namespace corpuscle {
+
+/// The particles at one moment. A shared frame never changes, so its address is its version.
+struct Frame {
+  /// Null only between a trajectory reader and the source that gives it one.
+  std::shared_ptr<const Topology> topology;
+  int64_t step = 0;
+  std::optional<double> time;
+  std::optional<Cell> cell;
+  /// Positions are measured from here, so that floats keep their digits far from zero.
+  dvec3 origin{0};
+  /// Finite. Empty for a topology that has no coordinates.
+  Array<vec3> positions;
+  /// Identities that last from frame to frame. Empty when each particle's id is its index.
+  Array<int64_t> ids;
+  /// Values of this frame, which hide the topology's columns of the same name.
+  NumberColumns columns;
+
+  size_t count() const { return topology ? topology->count : positions.size(); }
+  bool has_positions() const { return positions.size() == count(); }
+
+  /// The frame's column of this name, or else the topology's, or else null.
+  const NumberColumn* column(std::string_view name) const {
+    for (const NumberColumns* each : {&columns, &topology->numbers}) {
+      if (const auto found = each->find(name); found != each->end()) return &found->second;
+    }
+    return nullptr;
+  }
+};
+
+using FramePointer = std::shared_ptr<const Frame>;
+
+}  // namespace corpuscle

@@ -1,0 +1,175 @@
+#include "core/parameter.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::optional<Rgba> parse_colour(std::string_view word) {
+  if (same_ignoring_case(word, "white")) return from_hex(0xffffff);
+  if (same_ignoring_case(word, "black")) return from_hex(0x000000);
+  if (word.starts_with('#')) word.remove_prefix(1);
+  uint32_t hex = 0;
+  const char* end = word.data() + word.size();
+  if (word.size() != 6 || std::from_chars(word.data(), end, hex, 16).ptr != end) return {};
+  return from_hex(hex);
+}
+
+[[noreturn]] void refuse(const Parameter& parameter, const Value& value, std::string_view wanted) {
+  fail("{} must be {}, not {}.", parameter.name, wanted, excerpt(to_text(value)));
+}
+
+double checked_number(const Parameter& parameter, const Value& value) {
+  const auto number = parse_number(to_text(value));
+  if (!number) refuse(parameter, value, "a number, with a point for decimals");
+  const auto [low, high] = parameter.allowed;
+  if (*number < low || *number > high) {
+    refuse(parameter, value,
+           std::isinf(high) ? text("at least {}", low) : text("from {} to {}", low, high));
+  }
+  return *number;
+}
+
+std::vector<double> checked_vector(const Parameter& parameter, const Value& value) {
+  const std::vector<std::string> parts = split(to_text(value), ',');
+  if (parts.size() != 3) refuse(parameter, value, "three numbers, such as 0,90,0");
+  return {checked_number(parameter, parts[0]), checked_number(parameter, parts[1]),
+          checked_number(parameter, parts[2])};
+}
+
+}  // namespace
+
+std::string to_text(const Value& value) {
+  return std::visit(
+      []<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::vector<double>> ||
+                      std::is_same_v<T, std::vector<std::string>>) {
+          std::vector<std::string> parts;
+          parts.reserve(held.size());
+          for (const auto& each : held) parts.push_back(text("{}", each));
+          return join(parts, ",");
+        } else {
+          return text("{}", held);
+        }
+      },
+      value);
+}
+
+std::string colour_to_text(Rgba colour) {
+  return text("#{:02x}{:02x}{:02x}", colour & 0xff, (colour >> 8) & 0xff, (colour >> 16) & 0xff);
+}
+
+std::string Parameter::label() const {
+  std::string result = upper_case(name.substr(0, 1)) + name.substr(1);
+  std::ranges::replace(result, '_', ' ');
+  return result;
+}
+
+std::string Parameter::flag() const {
+  std::string result = "--" + name;
+  std::ranges::replace(result, '_', '-');
+  return result;
+}
+
+std::string Parameter::unit(std::string_view length_unit) const {
+  switch (dimension) {
+    case Dimension::length:
+      return std::string(length_unit);
+    case Dimension::angle:
+      return "degrees";
+    case Dimension::frame_rate:
+      return "frames/s";
+    case Dimension::memory:
+      return "MiB";
+    default:
+      return "";
+  }
+}
+
+Value Parameter::checked(const Value& value) const {
+  const std::string word = lower_case(trim(to_text(value)));
+  switch (control) {
+    case Control::toggle:
+      if (!is_one_of(word, "true on yes 1 false off no 0")) refuse(*this, value, "true or false");
+      return is_one_of(word, "true on yes 1");
+    case Control::integer: {
+      const double number = checked_number(*this, value);
+      if (number != std::floor(number) || std::abs(number) > 1e15) {
+        refuse(*this, value, "a whole number");
+      }
+      return static_cast<int64_t>(number);
+    }
+    case Control::number:
+      return checked_number(*this, value);
+    case Control::choice:
+      if (std::ranges::count(choices, word) == 0) refuse(*this, value, join(choices, " or "));
+      return word;
+    case Control::colour:
+      if (const auto colour = parse_colour(word)) return colour_to_text(*colour);
+      refuse(*this, value, "a colour such as #3fa7d6, white or black");
+    case Control::attribute:
+      return std::ranges::count(choices, word) > 0 ? word : std::string(trim(to_text(value)));
+    case Control::vector:
+      return checked_vector(*this, value);
+    case Control::words:
+    case Control::paths:
+      if (std::holds_alternative<std::vector<std::string>>(value)) return value;
+      return word.empty() ? std::vector<std::string>() : split(to_text(value), ',');
+    case Control::text:
+    case Control::selection:
+      break;
+  }
+  return to_text(value);
+}
+
+Settings::Settings(const Parameters& parameters, double typical_spacing)
+    : parameters_(&parameters), typical_spacing_(typical_spacing) {
+  for (const Parameter& each : parameters) {
+    const bool scales = each.dimension == Dimension::length && each.control == Control::number;
+    values_.push_back(scales ? std::get<double>(each.initial) * typical_spacing : each.initial);
+  }
+}
+
+bool Settings::has(std::string_view name) const {
+  return std::ranges::count(*parameters_, name, &Parameter::name) > 0;
+}
+
+size_t Settings::place(std::string_view name) const {
+  const auto found = std::ranges::find(*parameters_, name, &Parameter::name);
+  if (found != parameters_->end()) return found - parameters_->begin();
+  std::vector<std::string> names;
+  for (const Parameter& each : *parameters_) names.push_back(each.name);
+  fail("There is no parameter {}.{} The parameters here are {}.", excerpt(name),
+       suggestion(name, names), join(names, ", "));
+}
+
+const Parameter& Settings::parameter(std::string_view name) const {
+  return (*parameters_)[place(name)];
+}
+
+void Settings::set(std::string_view name, const Value& value) {
+  const Parameter& declared = parameter(name);
+  std::vector<Assignment> changes{{declared.name, declared.checked(value)}};
+  if (declared.implies != nullptr) {
+    for (const Assignment& implied : declared.implies(changes[0].value, typical_spacing_)) {
+      changes.push_back({implied.name, parameter(implied.name).checked(implied.value)});
+    }
+  }
+  for (Assignment& change : changes) values_[place(change.name)] = std::move(change.value);
+}
+
+Rgba Settings::colour(std::string_view name) const {
+  return parse_colour(word(name)).value();
+}
+
+dvec3 Settings::vector(std::string_view name) const {
+  const auto& parts = std::get<std::vector<double>>((*this)[name]);
+  return {parts[0], parts[1], parts[2]};
+}
+
+}  // namespace corpuscle

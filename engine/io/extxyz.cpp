@@ -1,0 +1,209 @@
+// Extended XYZ, as ASE and OVITO write it: a count, a line of keys, and a row for each particle.
+#include <algorithm>
+#include <cmath>
+
+#include "core/strings.hpp"
+#include "io/extxyz_header.hpp"
+#include "io/formats.hpp"
+#include "molecule/atom_table.hpp"
+#include "molecule/elements.hpp"
+
+namespace corpuscle {
+namespace {
+
+using Property = ExtxyzHeader::Property;
+using Words = std::span<const std::string_view>;
+
+/// Splits a row at white space, except within double quotes, which it removes.
+void split_row(std::string_view line, std::vector<std::string_view>& words) {
+  split_words(line, words);
+  if (line.find('"') == std::string_view::npos) return;
+  words.clear();
+  for (line = trim(line); !line.empty();) {
+    const bool quoted = line[0] == '"';
+    const size_t end =
+        std::min(quoted ? line.find('"', 1) : line.find_first_of(" \t"), line.size());
+    words.push_back(quoted ? line.substr(1, end - 1) : line.substr(0, end));
+    line = trim(line.substr(std::min(end + 1, line.size())));
+  }
+}
+
+/// Gathers the rows of one frame.
+class Rows {
+ public:
+  Rows(const LineReader& lines, const ExtxyzHeader& header)
+      : lines_(lines), header_(header), numbers_(header.properties.size()) {
+    for (const Property& property : header.properties) width_ += property.width;
+  }
+
+  void add(std::string_view line) {
+    split_row(line, words_);
+    if (words_.size() < width_ || (header_.declared && words_.size() > width_)) {
+      const bool other_separator = line.find_first_of(",;") != std::string_view::npos;
+      lines_.refuse("the row has {} values, where {} are expected.{}", words_.size(), width_,
+                    other_separator ? " Separate them with spaces or tabs." : "");
+    }
+    Words rest = words_;
+    for (size_t i = 0; i < numbers_.size(); ++i) {
+      const Property& property = header_.properties[i];
+      add(property, rest.first(property.width), numbers_[i]);
+      rest = rest.subspan(property.width);
+    }
+    ++table_.count;
+  }
+
+  Frame finish(const Frame& first) {
+    Frame frame{
+        .step = header_.step, .time = header_.time, .cell = header_.cell, .origin = origin_};
+    frame.positions = Array(std::move(positions_));
+    frame.ids = Array(std::move(ids_));
+    for (size_t i = 0; i < numbers_.size(); ++i) {
+      const Property& property = header_.properties[i];
+      if (numbers_[i].size() != table_.count * property.width || table_.count == 0) continue;
+      frame.columns[property.name] = number_column(std::move(numbers_[i]), property.width);
+    }
+    frame.topology = first.topology;
+    return frame;
+  }
+
+  AtomTable& table() { return table_; }
+
+ private:
+  void add(const Property& property, Words words, std::vector<float>& numbers) {
+    if (property.name == "pos") {
+      add_position({lines_.number(words[0], "x"), lines_.number(words[1], "y"),
+                    lines_.number(words[2], "z")});
+    } else if (property.name == "species" && words.size() == 1) {
+      add_species(words[0]);
+    } else if (property.type == 'S') {
+      table_.texts[property.name].push_back(join({words.begin(), words.end()}, " "));
+    } else if (property.type == 'I' && words.size() == 1 && is_one_of(property.name, "id resid")) {
+      const int64_t value = lines_.integer(words[0], property.name);
+      property.name == "id" ? ids_.push_back(value) : table_.resid.push_back(value);
+    } else {
+      for (const std::string_view word : words) numbers.push_back(value_of(property, word));
+    }
+  }
+
+  float value_of(const Property& property, std::string_view word) const {
+    const std::string lower = is_digit(word.empty() ? ' ' : word.back()) ? "" : lower_case(word);
+    if (property.type == 'L' && is_one_of(lower, "t true f false")) return lower[0] == 't' ? 1 : 0;
+    const bool is_radius = property.name == "radius";
+    const bool must_be_finite = is_radius || property.name == "mass";
+    if (!must_be_finite && is_one_of(lower, "nan -nan")) return NAN;
+    if (!must_be_finite && is_one_of(lower, "inf -inf"))
+      return lower[0] == '-' ? -INFINITY : INFINITY;
+    const double value = lines_.number(word, property.name);
+    if (is_radius && (value < 0 || value > 1e30)) lines_.refuse("a radius cannot be {}.", value);
+    return static_cast<float>(value);
+  }
+
+  void add_position(dvec3 position) {
+    constexpr double far = 8192;  // beyond it, a float is coarser than 0.001
+    if (positions_.empty() && glm::length(position) > far) origin_ = glm::round(position);
+    positions_.emplace_back(position - origin_);
+  }
+
+  /// An element's symbol or number, or else a name such as CA1 or "water".
+  void add_species(std::string_view word) {
+    const auto number = parse_integer(word);
+    const bool is_atomic_number = number && *number > 0 && *number < 256 && !header_.declared;
+    species_.push_back(is_atomic_number ? element(*number).symbol : word);
+  }
+
+  const LineReader& lines_;
+  const ExtxyzHeader& header_;
+  size_t width_ = 0;
+  std::vector<std::string_view> words_;
+  AtomTable table_;
+  TextColumn& species_ = table_.texts["element"];
+  std::vector<std::vector<float>> numbers_;
+  std::vector<vec3> positions_;
+  std::vector<int64_t> ids_;
+  dvec3 origin_{0};
+};
+
+std::optional<size_t> read_count(LineReader& lines, bool is_first) {
+  constexpr size_t shortest_row = 5;
+  auto line = lines.next_filled();
+  while (line && trim(*line).starts_with('#')) line = lines.next_filled();
+  if (!line) return std::nullopt;
+  return lines.count(*line, "atoms", is_first ? shortest_row : 0);
+}
+
+/// The line of keys may be blank, and may follow blank lines.
+ExtxyzHeader read_header(LineReader& lines) {
+  auto line = lines.next();
+  if (!line) throw CutShort();
+  if (trim(*line).empty()) {
+    LineReader ahead = lines;
+    if (const auto next = ahead.next_filled(); next && next->find('=') != std::string_view::npos) {
+      line = lines.next_filled();
+    }
+  }
+  return parse_extxyz_header(lines, *line);
+}
+
+class Extxyz final : public Trajectory {
+ public:
+  using Trajectory::Trajectory;
+
+ private:
+  std::optional<Place> find_next() override {
+    const Place start = finder_.place();
+    const bool is_first = !first_.topology;
+    const auto count = read_count(finder_, is_first);
+    if (!count) return std::nullopt;
+    if (is_first) {
+      LineReader lines = finder_;
+      first_ = read_frame(lines, *count, &first_table_);
+    }
+    read_header(finder_);
+    finder_.skip_frame(*count);
+    return start;
+  }
+
+  Frame decode(Place place, size_t index) const override {
+    if (index == 0) return first_;
+    LineReader lines(file(), place);
+    return read_frame(lines, read_count(lines, false).value_or(0), nullptr);
+  }
+
+  /// Frames whose particles are those of the first frame share its topology.
+  Frame read_frame(LineReader& lines, size_t count, AtomTable* table_out) const {
+    const ExtxyzHeader header = read_header(lines);
+    Rows rows(lines, header);
+    for (size_t i = 0; i < count; ++i) {
+      const auto line = lines.next_filled();
+      if (!line) throw CutShort();
+      rows.add(*line);
+    }
+    Frame frame = rows.finish(first_);
+    AtomTable& table = rows.table();
+    const bool same_columns =
+        std::ranges::equal(frame.columns, first_.columns, [](const auto& a, const auto& b) {
+          return a.first == b.first && a.second.width == b.second.width;
+        });
+    if (frame.topology && same_columns && table.count == first_table_.count &&
+        table.texts == first_table_.texts && table.resid == first_table_.resid) {
+      return frame;
+    }
+    if (table_out != nullptr) *table_out = table;
+    if (table.texts["element"].size() == 0) table.texts.erase("element");
+    table.numbers = frame.columns;
+    frame.topology = make_topology(std::move(table), &frame);
+    return frame;
+  }
+
+  Frame first_;
+  AtomTable first_table_;
+  LineReader finder_{file()};
+};
+
+}  // namespace
+
+std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn) {
+  return std::make_unique<Extxyz>(std::move(file), std::move(warn));
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/cell.hpp"
+#include "io/line_reader.hpp"
+
+namespace corpuscle {
+
+/// What the second line of an extended XYZ frame says.
+struct ExtxyzHeader {
+  struct Property {
+    std::string name;
+    char type;  ///< R, I, L or S
+    size_t width;
+  };
+
+  std::vector<Property> properties{{"species", 'S', 1}, {"pos", 'R', 3}};
+  /// False for plain XYZ, whose rows may go on after the position.
+  bool declared = false;
+  std::optional<Cell> cell;
+  std::optional<double> time;
+  int64_t step = 0;
+};
+
+/// `lines` has just given `line`, and names it in errors.
+ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line);
+
+}  // namespace corpuscle

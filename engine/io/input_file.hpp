@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "core/progress.hpp"
+
+namespace corpuscle {
+
+/// Paths that start like this name a file that is embedded in the program.
+constexpr std::string_view built_in_prefix = "builtin:";
+
+/// The file ends before what it has begun. The message holds no file name.
+class CutShort : public Error {
+ public:
+  CutShort() : Error("the file ends in the middle of it") {}
+};
+
+/// The bytes of a file, for reading at any place from several threads. A file compressed with gzip,
+/// bzip2, xz or zstd is first unpacked to a nameless temporary file, so memory stays bounded.
+class InputFile {
+ public:
+  /// Throws if the file is missing, unreadable or empty.
+  InputFile(std::string path, const Progress& progress);
+
+  const std::string& name() const { return name_; }
+  uint64_t size() const { return size_; }
+  /// Fills `bytes`, or less at the end of the file. Gives the number read.
+  size_t read(uint64_t offset, std::span<char> bytes) const;
+  std::string read(uint64_t offset, uint64_t count) const;
+  /// A path to the unpacked bytes, for libraries that open files themselves.
+  std::string unpacked_path() const;
+
+ private:
+  using Handle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+  void unpack(const Progress& progress);
+
+  std::string name_;
+  Handle handle_;
+  uint64_t size_ = 0;
+};
+
+using InputPointer = std::shared_ptr<const InputFile>;
+
+}  // namespace corpuscle

@@ -1,0 +1,60 @@
+#include "io/output_file.hpp"
+
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <random>
+
+#include "core/error.hpp"
+
+namespace corpuscle {
+
+static_assert(std::endian::native == std::endian::little);
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const std::filesystem::path target =
+      std::filesystem::weakly_canonical(path_, ignored);  // through links
+  if (std::filesystem::exists(target, ignored) &&
+      !std::filesystem::is_regular_file(target, ignored)) {
+    fail("{}: cannot be written: it exists, and is not a file.", path_);
+  }
+  target_ = target.empty() ? path_ : target.string();
+  temporary_ = std::filesystem::path(target_).replace_filename(
+      text(".corpuscle-{:08x}.part", std::random_device()()));
+  file_ = std::fopen(temporary_.c_str(), "wbxe");
+  if (file_ == nullptr) refuse();
+}
+
+OutputFile::~OutputFile() {
+  std::fclose(file_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) refuse();
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 ||
+      std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    refuse();
+  }
+  temporary_.clear();
+}
+
+void OutputFile::refuse() const {
+  fail("{}: cannot be written: {}.", path_, std::strerror(errno));
+}
+
+std::string unused_path(const std::string& stem, const std::string& extension) {
+  std::string path = stem + extension;
+  for (int number = 2; std::filesystem::exists(path); ++number)
+    path = text("{}-{}{}", stem, number, extension);
+  return path;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+namespace corpuscle {
+
+/// A file that appears whole or not at all. It is written under a temporary name beside its place,
+/// and takes that place in commit(). Without a commit, what was there before stays.
+class OutputFile {
+ public:
+  /// Throws at once if the folder cannot be written, so make it before the work that fills it.
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::string& path() const { return path_; }
+  void write(std::string_view bytes);
+  /// A value's own bytes, which are little-endian wherever the program runs.
+  template <class T>
+  void write_raw(const T& value) {
+    write({reinterpret_cast<const char*>(&value), sizeof value});
+  }
+  void commit();
+
+ private:
+  [[noreturn]] void refuse() const;
+
+  std::string path_;
+  std::string target_;
+  std::string temporary_;
+  std::FILE* file_ = nullptr;
+};
+
+/// `stem` + `extension`, or with the first number from 2 between them that names no file yet.
+std::string unused_path(const std::string& stem, const std::string& extension);
+
+}  // namespace corpuscle

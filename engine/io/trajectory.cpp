@@ -1,0 +1,54 @@
+#include "io/trajectory.hpp"
+
+#include <cmath>
+
+namespace corpuscle {
+
+size_t Trajectory::find_frames(size_t wanted) {
+  while (true) {
+    const std::scoped_lock lock(finding_);
+    if (ended_ || places_.size() >= wanted) return places_.size();
+    find_one_more();
+  }
+}
+
+void Trajectory::find_one_more() {
+  std::optional<Place> place;
+  try {
+    place = find_next();
+  } catch (const CutShort& cut) {
+    if (places_.empty()) fail("{}: the first frame is incomplete: {}.", name(), cut.what());
+    warn_(text("{}: frame {} is incomplete, and only those before it are used.", name(),
+               places_.size()));
+  } catch (const Error& error) {
+    // Nonsense right after the first frame more likely means that its own count of atoms is wrong.
+    if (places_.size() < 2) throw;
+    warn_(text("{} Only the {} frames before that are used.", error.what(), places_.size()));
+  }
+  if (!place && places_.empty()) fail("{}: the file holds no coordinates.", name());
+  ended_ = !place;
+  const std::scoped_lock lock(places_mutex_);
+  if (place) places_.push_back(*place);
+}
+
+Frame Trajectory::read(size_t index) const {
+  std::unique_lock lock(places_mutex_);
+  const Place place = places_.at(index);
+  lock.unlock();
+  Frame frame;
+  try {
+    frame = decode(place, index);
+  } catch (const CutShort&) {
+    fail("{}: frame {} is damaged: it ends before its last atom.", name(), index);
+  }
+  const std::span<const vec3> positions = frame.positions.host();
+  for (size_t i = 0; i < positions.size(); ++i) {
+    if (!std::isfinite(positions[i].x + positions[i].y + positions[i].z)) {
+      fail("{}: in frame {}, the atom of index {} has a coordinate that is not finite.", name(),
+           index, i);
+    }
+  }
+  return frame;
+}
+
+}  // namespace corpuscle

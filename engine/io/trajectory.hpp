@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/frame.hpp"
+#include "io/line_reader.hpp"
+
+namespace corpuscle {
+
+/// The frames of one file. They are found only as far as asked for, so the first is shown at once
+/// however long the file is. Any thread may call any function.
+class Trajectory {
+ public:
+  Trajectory(InputPointer file, Warn warn) : file_(std::move(file)), warn_(std::move(warn)) {}
+  Trajectory(const Trajectory&) = delete;
+  Trajectory& operator=(const Trajectory&) = delete;
+  virtual ~Trajectory() = default;
+
+  const std::string& name() const { return file_->name(); }
+  /// Looks on until `wanted` frames are known or the file ends, and gives the number known. Damage
+  /// after whole frames ends the file with a warning. A file without a whole frame is an error.
+  size_t find_frames(size_t wanted);
+  /// A frame that has been found. It has a topology if the format names its atoms.
+  Frame read(size_t index) const;
+
+ protected:
+  /// Checks that the frame after the latest is whole, and gives its place, or nothing at the end of
+  /// the file. Throws CutShort if the file ends within it. One thread calls this at a time.
+  virtual std::optional<Place> find_next() = 0;
+  virtual Frame decode(Place place, size_t index) const = 0;
+
+  const InputFile& file() const { return *file_; }
+
+ private:
+  void find_one_more();
+
+  InputPointer file_;
+  Warn warn_;
+  std::mutex finding_;
+  bool ended_ = false;
+  mutable std::mutex places_mutex_;
+  std::vector<Place> places_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,107 @@
+#include "molecule/atom_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "molecule/bonds.hpp"
+#include "molecule/elements.hpp"
+
+namespace corpuscle {
+namespace {
+
+void add_missing_texts(Topology& topology) {
+  TextColumns& texts = topology.texts;
+  if (!texts.contains("name") && texts.contains("element")) texts["name"] = texts["element"];
+  if (!texts.contains("type") && texts.contains("name")) texts["type"] = texts["name"];
+  for (const char* name :
+       {"name", "type", "element", "resname", "chain", "segname", "altloc", "insertion"}) {
+    for (TextColumn& column = texts[name]; column.size() < topology.count;) column.push_back("");
+  }
+}
+
+void number_residues(Topology& topology) {
+  const std::array columns{&topology.labels("segname").codes(), &topology.labels("chain").codes(),
+                           &topology.labels("insertion").codes(),
+                           &topology.labels("resname").codes()};
+  topology.residue.resize(topology.count);
+  for (size_t i = 1; i < topology.count; ++i) {
+    const bool starts = topology.resid[i] != topology.resid[i - 1] ||
+                        std::ranges::any_of(columns, [i](const auto* codes) {
+                          return (*codes)[i] != (*codes)[i - 1];
+                        });
+    topology.residue[i] = topology.residue[i - 1] + (starts ? 1 : 0);
+  }
+}
+
+/// Fills in elements, and the masses and radii that the file did not give.
+void identify_elements(Topology& topology) {
+  const TextColumn& names = topology.labels("name");
+  const TextColumn& residue_names = topology.labels("resname");
+  const TextColumn& given = topology.labels("element");
+  const auto mass_column = topology.numbers.find("mass");
+  const std::span<const float> given_masses = mass_column == topology.numbers.end()
+                                                  ? std::span<const float>()
+                                                  : mass_column->second.values.host();
+
+  struct Identity {
+    uint8_t atomic_number;
+    bool is_virtual;
+  };
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, float>, Identity> known;
+  TextColumn symbols;
+  std::vector<float> masses;
+  std::vector<float> radii;
+  for (size_t i = 0; i < topology.count; ++i) {
+    const auto shares_residue = [&](size_t other) {
+      return other < topology.count && topology.residue[other] == topology.residue[i];
+    };
+    const bool alone =
+        residue_names[i].empty() || (!shares_residue(i - 1) && !shares_residue(i + 1));
+    const std::optional<float> mass =
+        given_masses.empty() || names[i].empty() ? std::nullopt : std::optional(given_masses[i]);
+    const auto [entry, is_new] = known.try_emplace(
+        {names.codes()[i], residue_names.codes()[i], given.codes()[i], alone, mass.value_or(0)});
+    if (is_new) {
+      const AtomClues clues{names[i], residue_names[i], alone, mass};
+      const uint8_t stated = atomic_number_of(given[i]);
+      entry->second = {stated != 0 ? stated : guess_element(clues),
+                       stated == 0 && is_virtual_site(clues)};
+    }
+    const Element& found = element(entry->second.atomic_number);
+    topology.atomic_number.push_back(entry->second.atomic_number);
+    symbols.push_back(found.symbol);
+    masses.push_back(found.mass);
+    radii.push_back(entry->second.is_virtual ? 0 : found.radius);
+  }
+  topology.texts["element"] = std::move(symbols);
+  topology.numbers.try_emplace("mass", number_column(std::move(masses)));
+  topology.numbers.try_emplace("radius", number_column(std::move(radii)));
+}
+
+}  // namespace
+
+std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coordinates) {
+  auto topology = std::make_shared<Topology>();
+  topology->count = table.count;
+  topology->texts = std::move(table.texts);
+  topology->numbers = std::move(table.numbers);
+  topology->resid = std::move(table.resid);
+  topology->resid.resize(table.count);
+  add_missing_texts(*topology);
+  number_residues(*topology);
+  identify_elements(*topology);
+
+  const Frame frame = coordinates != nullptr ? *coordinates : Frame{};
+  topology->find_bonds = [listed = std::move(table.bonds), positions = frame.positions,
+                          cell = frame.cell](const Topology& self) {
+    std::vector<Bond> bonds;
+    if (!positions.empty()) bonds = bonds_by_distance(self, positions.host(), cell);
+    bonds.insert(bonds.end(), listed.begin(), listed.end());
+    return bonds;
+  };
+  return topology;
+}
+
+}  // namespace corpuscle

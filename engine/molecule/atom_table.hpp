@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/frame.hpp"
+
+namespace corpuscle {
+
+/// What a file says about its atoms. Each column is either absent or complete.
+struct AtomTable {
+  size_t count = 0;
+  TextColumns texts;  ///< an entry of "element" may be blank
+  NumberColumns numbers;
+  std::vector<int32_t> resid;
+  std::vector<Bond> bonds;
+};
+
+/// Completes a table with residues, elements, masses and radii. With `coordinates`, the bonds found
+/// by distance in that frame add to the table's. Without, the table's bonds are all there are.
+std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coordinates = nullptr);
+
+}  // namespace corpuscle

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/cell.hpp"
+#include "core/topology.hpp"
+
+namespace corpuscle {
+
+/// Bonds between atoms that are nearer than their covalent radii and 0.45 Å, also across a periodic
+/// cell. Free ions, noble gases, unknown elements and different alternate locations get none.
+std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
+                                    const std::optional<Cell>& cell);
+
+}  // namespace corpuscle

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace corpuscle {
+
+struct Element {
+  std::string_view symbol;
+  float mass;             ///< daltons
+  float radius;           ///< van der Waals, in Å
+  float covalent_radius;  ///< Å
+};
+
+/// Atomic number 0 is "X", the unknown element.
+const Element& element(uint8_t atomic_number);
+/// In any letter case. Deuterium is hydrogen. Gives 0 if there is no such element.
+uint8_t atomic_number_of(std::string_view symbol);
+
+/// What a file without an element column says about an atom.
+struct AtomClues {
+  std::string_view name;
+  std::string_view residue_name;
+  bool alone_in_residue = false;
+  std::optional<float> mass;
+};
+
+/// From the mass, and failing that from the name within its residue.
+uint8_t guess_element(const AtomClues& atom);
+/// A point that carries only charge, such as the fourth site of TIP4P water.
+bool is_virtual_site(const AtomClues& atom);
+
+}  // namespace corpuscle

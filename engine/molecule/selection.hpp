@@ -1,0 +1,58 @@
+// VMD's selection language. docs/selections.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/frame.hpp"
+
+namespace corpuscle {
+
+/// A mistake in a selection. what() quotes the selection and points at the place.
+class SelectionError : public Error {
+ public:
+  SelectionError(std::string_view expression, size_t start, size_t length, std::string cause);
+
+  size_t start() const { return start_; }
+  size_t length() const { return length_; }
+  const std::string& cause() const { return cause_; }
+
+ private:
+  size_t start_;
+  size_t length_;
+  std::string cause_;
+};
+
+/// 1 or 0 for each particle.
+using Mask = std::vector<uint8_t>;
+
+/// A part of a selection, ready to run.
+struct Condition {
+  std::function<Mask(const Frame&)> evaluate;
+  bool varies_by_frame = false;
+};
+
+/// A parsed selection, for the frames of one topology. It is not for two threads at once.
+class Selection {
+ public:
+  /// `frame` says which columns exist. Parsing is quick whatever its size. Throws SelectionError.
+  Selection(std::string_view expression, const Frame& frame);
+
+  /// The chosen particles, in increasing order. Parts that no frame changes are computed once.
+  std::vector<uint32_t> evaluate(const Frame& frame) const;
+  bool varies_by_frame() const { return condition_.varies_by_frame; }
+  bool mentions_altloc() const { return mentions_altloc_; }
+
+ private:
+  Condition condition_;
+  bool mentions_altloc_ = false;
+};
+
+/// Keeps, of each residue's alternate locations, the one that comes first in the file.
+void drop_later_altlocs(const Topology& topology, std::vector<uint32_t>& chosen);
+
+}  // namespace corpuscle

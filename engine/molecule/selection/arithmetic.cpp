@@ -1,0 +1,169 @@
+#include "molecule/selection/arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "core/strings.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/selection/conditions.hpp"
+
+namespace corpuscle::selection {
+namespace {
+
+using Numbers = std::vector<double>;
+
+struct Quantity {
+  std::function<Numbers(const Frame&)> evaluate;
+  bool varies_by_frame = false;
+};
+
+struct Operator {
+  std::string_view sign;
+  double (*apply)(double, double);
+};
+
+constexpr Operator sums[] = {{"+", [](double a, double b) { return a + b; }},
+                             {"-", [](double a, double b) { return a - b; }}};
+constexpr Operator products[] = {{"*", [](double a, double b) { return a * b; }},
+                                 {"/", [](double a, double b) { return a / b; }},
+                                 {"%", [](double a, double b) { return std::fmod(a, b); }}};
+constexpr Operator powers[] = {{"**", [](double a, double b) { return std::pow(a, b); }},
+                               {"^", [](double a, double b) { return std::pow(a, b); }}};
+
+template <class Compare>
+double compared(double a, double b) {
+  return Compare()(as_stored(a), as_stored(b)) ? 1 : 0;
+}
+constexpr Operator comparisons[] = {
+    {"<=", compared<std::less_equal<>>}, {">=", compared<std::greater_equal<>>},
+    {"==", compared<std::equal_to<>>},   {"!=", compared<std::not_equal_to<>>},
+    {"<", compared<std::less<>>},        {">", compared<std::greater<>>},
+    {"=", compared<std::equal_to<>>}};
+
+constexpr std::pair<std::string_view, double (*)(double)> functions[] = {
+    {"sqr", [](double x) { return x * x; }},
+    {"sqrt", std::sqrt},
+    {"abs", std::fabs},
+    {"floor", std::floor},
+    {"ceil", std::ceil},
+    {"sin", std::sin},
+    {"cos", std::cos},
+    {"tan", std::tan},
+    {"asin", std::asin},
+    {"acos", std::acos},
+    {"atan", std::atan},
+    {"sinh", std::sinh},
+    {"cosh", std::cosh},
+    {"tanh", std::tanh},
+    {"exp", std::exp},
+    {"log", std::log},
+    {"log10", std::log10}};
+
+const Operator* take_operator(Scanner& scanner, std::span<const Operator> operators) {
+  for (const Operator& each : operators) {
+    if (scanner.take(each.sign)) return &each;
+  }
+  return nullptr;
+}
+
+Quantity applied(double (*function)(double), Quantity operand) {
+  const bool varies = operand.varies_by_frame;
+  return {[function, evaluate = std::move(operand.evaluate)](const Frame& frame) {
+            Numbers values = evaluate(frame);
+            std::ranges::transform(values, values.begin(), function);
+            return values;
+          },
+          varies};
+}
+
+/// Operands with an operator between each two, applied from the left.
+Quantity folded(std::vector<Quantity> operands, std::vector<const Operator*> operators) {
+  if (operators.empty()) return operands[0];
+  const bool varies = std::ranges::any_of(operands, &Quantity::varies_by_frame);
+  return {[operands = std::move(operands), operators = std::move(operators)](const Frame& frame) {
+            Numbers values = operands[0].evaluate(frame);
+            for (size_t i = 0; i < operators.size(); ++i) {
+              std::ranges::transform(values, operands[i + 1].evaluate(frame), values.begin(),
+                                     operators[i]->apply);
+            }
+            return values;
+          },
+          varies};
+}
+
+Quantity parse_chain(Scanner& scanner, std::span<const Operator> level,
+                     Quantity (*parse_operand)(Scanner&)) {
+  std::vector<Quantity> operands{parse_operand(scanner)};
+  std::vector<const Operator*> operators;
+  while (const Operator* found = take_operator(scanner, level)) {
+    operators.push_back(found);
+    operands.push_back(parse_operand(scanner));
+  }
+  return folded(std::move(operands), std::move(operators));
+}
+
+Quantity parse_sum(Scanner& scanner);
+
+Quantity parse_bracketed(Scanner& scanner) {
+  Quantity inner = parse_sum(scanner);
+  if (!scanner.take(")")) scanner.expected("a closing bracket");
+  return inner;
+}
+
+Quantity parse_atom(Scanner& scanner) {
+  if (const auto number = scanner.take_number()) {
+    return {[value = *number](const Frame& frame) { return Numbers(frame.count(), value); }};
+  }
+  if (scanner.take("(")) return parse_bracketed(scanner);
+  for (const auto& [name, function] : functions) {
+    if (!scanner.take(name)) continue;
+    if (!scanner.take("(")) scanner.expected("an opening bracket");
+    return applied(function, parse_bracketed(scanner));
+  }
+  const Token token = scanner.peek_name();
+  if (token.missing() || token.is("and or")) scanner.expected("a number");
+  const std::string name = scanner.take_attribute();
+  if (find_text(scanner.frame(), name) != nullptr) {
+    scanner.mistake(token, text("{} is text, so it has no place in arithmetic.", name));
+  }
+  return {[name](const Frame& frame) { return find_numbers(frame, name); },
+          varies_by_frame(scanner.frame(), name)};
+}
+
+Quantity parse_signed(Scanner& scanner) {
+  const Scanner::Level level(scanner);
+  if (scanner.take("-")) return applied([](double x) { return -x; }, parse_signed(scanner));
+  scanner.take("+");
+  Quantity base = parse_atom(scanner);
+  const Operator* power = take_operator(scanner, powers);
+  return power == nullptr ? base : folded({base, parse_signed(scanner)}, {power});
+}
+
+Quantity parse_product(Scanner& scanner) {
+  return parse_chain(scanner, products, parse_signed);
+}
+Quantity parse_sum(Scanner& scanner) {
+  return parse_chain(scanner, sums, parse_product);
+}
+
+}  // namespace
+
+Condition parse_comparison(Scanner& scanner) {
+  std::vector<Condition> links;
+  Quantity left = parse_sum(scanner);
+  while (const Operator* comparison = take_operator(scanner, comparisons)) {
+    Quantity right = parse_sum(scanner);
+    const Quantity holds = folded({left, right}, {comparison});
+    links.push_back({[holds](const Frame& frame) {
+                       const Numbers values = holds.evaluate(frame);
+                       return Mask(values.begin(), values.end());
+                     },
+                     holds.varies_by_frame});
+    left = std::move(right);
+  }
+  if (links.empty()) scanner.expected("a comparison such as < or ==");
+  return all_of(std::move(links));
+}
+
+}  // namespace corpuscle::selection

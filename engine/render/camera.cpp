@@ -1,0 +1,59 @@
+#include "render/camera.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <cmath>
+
+namespace corpuscle {
+namespace {
+
+glm::dquat to_quaternion(dvec3 degrees) {
+  const double angle = glm::length(degrees);
+  return angle == 0 ? glm::dquat(1, 0, 0, 0) : glm::angleAxis(glm::radians(angle), degrees / angle);
+}
+
+}  // namespace
+
+glm::dmat3 Camera::orientation() const {
+  return glm::mat3_cast(to_quaternion(rotation));
+}
+
+double Camera::half_height() const {
+  return distance * std::tan(glm::radians(field_of_view / 2));
+}
+
+void Camera::turn(dvec3 degrees) {
+  glm::dquat turned = glm::normalize(to_quaternion(degrees) * to_quaternion(rotation));
+  if (turned.w < 0) turned = -turned;
+  rotation = glm::axis(turned) * glm::degrees(glm::angle(turned));
+}
+
+void Camera::pan(glm::dvec2 heights) {
+  target -= dvec3(heights * (2 * half_height()), 0) * orientation();
+}
+
+bool Camera::fit(const EachSphere& spheres, double width_over_height) {
+  constexpr double filled = 0.86;
+  const glm::dvec2 slope =
+      filled * std::tan(glm::radians(field_of_view / 2)) * glm::dvec2(width_over_height, 1);
+  // Each side of the view is a plane, which is moved in until it touches a sphere. `low` and `high`
+  // hold where those planes cross z = 0, and the range of z.
+  const dvec3 lean(orthographic ? glm::dvec2(0) : slope, 0);
+  const glm::dmat3 to_eye = orientation();
+  dvec3 low(HUGE_VAL);
+  dvec3 high(-HUGE_VAL);
+  spheres([&](dvec3 centre, double radius) {
+    const dvec3 point = to_eye * centre;
+    low = glm::min(low, point - radius - lean * point.z);
+    high = glm::max(high, point + radius + lean * point.z);
+  });
+  if (low.x > high.x) return false;
+  const dvec3 middle = (low + high) / 2.0;
+  const glm::dvec2 needed = glm::dvec2((high - low) / 2.0 - lean * middle.z) / slope;
+  target = middle * to_eye;
+  distance = std::max(needed.x, needed.y);
+  if (distance <= 0) distance = 1;  // one point without a size
+  return true;
+}
+
+}  // namespace corpuscle

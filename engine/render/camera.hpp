@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec2.hpp>
+
+#include <functional>
+
+#include "core/vector.hpp"
+
+namespace corpuscle {
+
+/// Calls its argument with the centre and radius of each of some spheres.
+using EachSphere = std::function<void(const std::function<void(dvec3, double)>&)>;
+
+/// Looks at a target. Unturned, it has x to the right and y up, and looks along -z.
+struct Camera {
+  dvec3 target{0};
+  dvec3 rotation{0};  ///< how the scene is turned: an axis times degrees
+  double distance = 1;
+  double field_of_view = 30;  ///< degrees, from bottom to top
+  bool orthographic = false;
+
+  /// From the world's axes to the eye's.
+  glm::dmat3 orientation() const;
+  /// Half the height of what is seen at the target. Both projections share it.
+  double half_height() const;
+
+  /// Turns the scene about the eye's axes, by an axis times degrees.
+  void turn(dvec3 degrees);
+  /// Moves the scene right and up, in heights of the view.
+  void pan(glm::dvec2 heights);
+  /// Aims at the spheres, from as near as shows them all. Returns false if there are none.
+  bool fit(const EachSphere& spheres, double width_over_height);
+
+  bool operator==(const Camera&) const = default;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+namespace corpuscle {
+
+/// Loads OpenGL's functions for the current context, which must be of version 4.5 or later.
+void load_opengl(void* (*find_function)(const char*));
+/// What draws, such as "NVIDIA H100/PCIe/SSE2" or "llvmpipe (LLVM 15.0.6, 256 bits)".
+std::string opengl_renderer();
+/// Waits until everything is drawn.
+void finish_drawing();
+
+/// An OpenGL 4.5 context without a window or a display, current on the thread that made it.
+/// It is on an EGL device, since GLFW's null platform fails on NVIDIA's driver.
+class HeadlessContext {
+ public:
+  HeadlessContext();
+  HeadlessContext(const HeadlessContext&) = delete;
+  HeadlessContext& operator=(const HeadlessContext&) = delete;
+  ~HeadlessContext();
+
+ private:
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+}  // namespace corpuscle

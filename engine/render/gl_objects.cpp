@@ -1,0 +1,80 @@
+#include "render/gl_objects.hpp"
+
+#include <array>
+
+#include "core/assets.hpp"
+#include "core/error.hpp"
+
+namespace corpuscle::gl {
+
+Texture make_texture(GLenum format, glm::ivec2 size) {
+  auto texture = create<Texture>(glCreateTextures, GLenum{GL_TEXTURE_2D});
+  glTextureStorage2D(texture, 1, format, size.x, size.y);
+  glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  return texture;
+}
+
+Program make_program(std::initializer_list<std::initializer_list<std::string_view>> stages) {
+  Program program(glCreateProgram());
+  std::array<char, 4096> log{};
+  GLint succeeded = 0;
+  for (const auto& files : stages) {
+    std::string source = "#version 450 core\n";
+    source += asset("shaders/view.glsl");
+    for (const std::string_view file : files)
+      source.append("#line 1\n").append(asset(text("shaders/{}", file)));
+
+    const std::string_view name = *std::prev(files.end());
+    const GLuint shader = glCreateShader(name.ends_with(".vert")   ? GL_VERTEX_SHADER
+                                         : name.ends_with(".frag") ? GL_FRAGMENT_SHADER
+                                                                   : GL_COMPUTE_SHADER);
+    const char* characters = source.c_str();
+    glShaderSource(shader, 1, &characters, nullptr);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);  // it now lives as long as the program
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
+    glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    if (succeeded == 0) fail("The OpenGL driver cannot compile {}: {}", name, log.data());
+  }
+  glLinkProgram(program);
+  glGetProgramiv(program, GL_LINK_STATUS, &succeeded);
+  glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+  if (succeeded == 0) fail("The OpenGL driver cannot link a shader program: {}", log.data());
+  return program;
+}
+
+void check(std::string_view doing) {
+  const GLenum error = glGetError();
+  if (error == GL_OUT_OF_MEMORY)
+    throw OutOfMemory(text("OpenGL ran out of memory while {}.", doing));
+  if (error != GL_NO_ERROR) fail("OpenGL failed while {}, with error {:#x}.", doing, error);
+}
+
+void Timer::start() {
+  ms();
+  running_ = !pending_;
+  if (running_) glBeginQuery(GL_TIME_ELAPSED, query_);
+}
+
+void Timer::stop() {
+  if (!running_) return;
+  glEndQuery(GL_TIME_ELAPSED);
+  running_ = false;
+  pending_ = true;
+}
+
+double Timer::ms() {
+  GLint ready = 0;
+  if (pending_) glGetQueryObjectiv(query_, GL_QUERY_RESULT_AVAILABLE, &ready);
+  if (ready != 0) {
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(query_, GL_QUERY_RESULT, &nanoseconds);
+    ms_ = static_cast<double>(nanoseconds) * 1e-6;
+    pending_ = false;
+  }
+  return ms_;
+}
+
+}  // namespace corpuscle::gl

@@ -1,0 +1,81 @@
+// Owners of OpenGL objects. All need the context that made them to be current.
+#pragma once
+
+#include <glad/glad.h>
+
+#include <glm/vec2.hpp>
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace corpuscle::gl {
+
+/// Owns one object, which `Traits::destroy` deletes.
+template <class Traits>
+class Handle {
+ public:
+  Handle() = default;
+  explicit Handle(GLuint name) : name_(name) {}
+  Handle(Handle&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
+  Handle& operator=(Handle&& other) noexcept {
+    std::swap(name_, other.name_);
+    return *this;
+  }
+  ~Handle() {
+    if (name_ != 0) Traits::destroy(name_);
+  }
+  operator GLuint() const { return name_; }
+
+ private:
+  GLuint name_ = 0;
+};
+
+/// For the kinds of object that OpenGL deletes by the array.
+template <PFNGLDELETEBUFFERSPROC* Delete>
+struct DeletedBy {
+  static void destroy(GLuint name) { (*Delete)(1, &name); }
+};
+struct ProgramTraits {
+  static void destroy(GLuint name) { glDeleteProgram(name); }
+};
+
+using Buffer = Handle<DeletedBy<&glDeleteBuffers>>;
+using Framebuffer = Handle<DeletedBy<&glDeleteFramebuffers>>;
+using Query = Handle<DeletedBy<&glDeleteQueries>>;
+using Texture = Handle<DeletedBy<&glDeleteTextures>>;
+using VertexArray = Handle<DeletedBy<&glDeleteVertexArrays>>;
+using Program = Handle<ProgramTraits>;
+
+/// `create<Buffer>(glCreateBuffers)`, and the like.
+template <class Object, class Create, class... Target>
+Object create(Create gl_create, Target... target) {
+  GLuint name = 0;
+  gl_create(target..., 1, &name);
+  return Object(name);
+}
+
+Texture make_texture(GLenum format, glm::ivec2 size);
+
+/// Each stage lists the files of shaders/ that make it up. The last one's ending gives its kind.
+Program make_program(std::initializer_list<std::initializer_list<std::string_view>> stages);
+
+/// Throws if OpenGL has recorded an error. `doing` completes "OpenGL failed while".
+void check(std::string_view doing);
+
+/// Times a stretch of commands without waiting for them, so its figure is from an earlier frame.
+class Timer {
+ public:
+  void start();
+  void stop();
+  double ms();
+
+ private:
+  Query query_ = create<Query>(glCreateQueries, GLenum{GL_TIME_ELAPSED});
+  bool running_ = false;
+  bool pending_ = false;
+  double ms_ = 0;
+};
+
+}  // namespace corpuscle::gl

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/device.hpp"
+#include "core/image.hpp"
+#include "render/drawable.hpp"
+#include "render/view.hpp"
+
+namespace corpuscle {
+
+using Drawables = std::span<const Drawable* const>;
+
+/// Draws geometry into a G-buffer, and lights that in a compute shader.
+class Renderer {
+ public:
+  /// With this many samples, edges are smooth and occlusion has no grain.
+  static constexpr int full_samples = 16;
+  /// The G-buffer keeps a drawable's place in one byte.
+  static constexpr size_t most_drawables = 255;
+
+  struct Times {
+    double geometry_ms = 0;
+    double shading_ms = 0;
+  };
+
+  struct Hit {
+    size_t drawable = 0;
+    std::optional<uint32_t> particle;
+    dvec3 point{0};
+  };
+
+  /// Needs a current context. Its images count as memory of `device`.
+  explicit Renderer(Device& device);
+  ~Renderer();
+
+  /// Sample 0 starts a picture. Each later one is shifted within the pixel and averaged into it.
+  void draw(Drawables drawables, const View& view, int sample);
+  /// Copies the picture to the window, with its bottom left corner at `corner`.
+  void present(glm::ivec2 corner) const;
+  Image read() const;
+  /// What the picture shows at a pixel, counted from its bottom left corner.
+  std::optional<Hit> pick(glm::ivec2 pixel) const;
+  /// Of a recent sample.
+  Times times();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A finished image of any size, drawn in tiles of at most `tile` pixels a side.
+Image render_image(Renderer& renderer, Drawables drawables, View view,
+                   int samples = Renderer::full_samples, int tile = 2560);
+
+}  // namespace corpuscle

@@ -1,0 +1,140 @@
+#include "scene/inputs.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/assets.hpp"
+#include "core/strings.hpp"
+#include "io/formats.hpp"
+#include "molecule/selection.hpp"
+#include "scene/scene_file.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr std::string_view demo_prefix = "demo:";
+
+std::string scene_path(const std::string& input) {
+  if (!input.starts_with(demo_prefix)) return input;
+  constexpr std::string_view folder = "assets/demo/";
+  constexpr std::string_view extension = ".toml";
+  std::vector<std::string> demos;
+  for (const Asset& each : all_assets()) {
+    if (!each.name.starts_with(folder) || !each.name.ends_with(extension)) continue;
+    const std::string_view name =
+        each.name.substr(folder.size(), each.name.size() - folder.size() - extension.size());
+    demos.push_back(text("{}{}", demo_prefix, name));
+    if (demos.back() == input) return text("{}demo/{}{}", built_in_prefix, name, extension);
+  }
+  fail("There is no {}. The demos are {}.", excerpt(input), join(demos, ", "));
+}
+
+/// The files of one source.
+struct Group {
+  std::optional<size_t> existing;
+  std::vector<std::string> files;
+  std::vector<std::string> formats;
+  bool is_bare_topology = false;
+
+  Edit edit() const {
+    const bool all_auto = std::ranges::count(formats, "auto") == std::ssize(formats);
+    const std::vector<Assignment> values{
+        {"files", files}, {"formats", all_auto ? std::vector<std::string>() : formats}};
+    return existing ? Edit{Edit::Action::set, text("sources.{}", *existing), "", values}
+                    : Edit::add("sources", "files", values);
+  }
+};
+
+std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
+  std::vector<Group> groups;
+  if (!scene.sources().empty() && scene.sources().back().settings.has("files")) {
+    const Scene::SourceItem& last = scene.sources().back();
+    groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
+                      last.settings.words("formats"), last.source->frame_count() == 0});
+    groups[0].formats.resize(groups[0].files.size(), "auto");
+  }
+  for (const Input& input : inputs) {
+    if (input.is_scene())
+      fail("{}: a scene must be the first input, and the only scene.", input.path);
+    const Role role = choose_format(input.path, input.format).role;
+    const bool joins =
+        !groups.empty() &&
+        (role == Role::trajectory || (role == Role::structure && groups.back().is_bare_topology));
+    if (!joins) groups.emplace_back();
+    groups.back().files.push_back(input.path);
+    groups.back().formats.push_back(input.format);
+    groups.back().is_bare_topology = role == Role::topology;
+  }
+  return groups;
+}
+
+/// A surface on a biomolecule, with sticks for what is bound to it, and spheres for a fluid.
+Edits suitable_layers(const Frame& frame, size_t source) {
+  const auto has = [&](const char* selection) {
+    return !Selection(selection, frame).evaluate(frame).empty();
+  };
+  Edits edits;
+  const auto add = [&](const char* kind, std::vector<Assignment> values) {
+    values.push_back({"source", static_cast<int64_t>(source)});
+    edits.push_back(Edit::add("layers", kind, std::move(values)));
+  };
+  const bool is_periodic = frame.cell && frame.cell->any_periodic();
+  const std::vector<uint32_t> polymer = Selection("protein or nucleic", frame).evaluate(frame);
+  if (!polymer.empty()) {
+    const TextColumn& chains = frame.topology->labels("chain");
+    const TextColumn& segments = frame.topology->labels("segname");
+    const bool several_chains = std::ranges::any_of(polymer, [&](uint32_t i) {
+      return chains[i] != chains[polymer[0]] || segments[i] != segments[polymer[0]];
+    });
+    add("surface", {{"selection", has("nucleic") ? "protein or nucleic" : "protein"},
+                    {"colour_by", several_chains ? "chain" : "residue"}});
+    const char* others = "not (protein or nucleic or water)";
+    if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});
+  } else {
+    add(is_periodic ? "spheres" : "surface", {});
+    if (is_periodic) add("cell", {});
+  }
+  return edits;
+}
+
+}  // namespace
+
+bool Input::is_scene() const {
+  return format == "auto" && (path.starts_with(demo_prefix) || extension_of(path) == "toml");
+}
+
+Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
+                  Progress& progress) {
+  Edits applied;
+  const auto apply = [&](const Edits& edits) {
+    for (const Edit& edit : edits) {
+      scene.apply(edit, progress);
+      applied.push_back(edit);
+    }
+  };
+  std::span<const Input> files = inputs;
+  if (!files.empty() && files[0].is_scene()) {
+    apply(read_scene(scene_path(files[0].path), progress));
+    files = files.subspan(1);
+  }
+  for (const Group& group : group_files(scene, files)) {
+    if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
+    apply({group.edit()});
+    if (!add_layers || group.existing) continue;
+    apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+  }
+  return applied;
+}
+
+std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
+  std::vector<Input> inputs;
+  inputs.reserve(paths.size());
+  for (const std::string& path : paths) inputs.push_back({path});
+  std::ranges::stable_sort(inputs, {}, [](const Input& input) {
+    const Format* format = format_by_extension(input.path);
+    return format == nullptr ? -1 : static_cast<int>(format->role);
+  });
+  return inputs;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,31 @@
+// What a list of inputs means, be it typed, chosen in a menu or dropped on the window.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace corpuscle {
+
+constexpr std::string_view default_demo = "demo:protein";
+
+struct Input {
+  /// A data file, a scene file, or a built-in scene such as "demo:protein".
+  std::string path;
+  std::string format = "auto";
+
+  bool is_scene() const;
+};
+
+/// Opens the inputs into the scene, and gives the edits that did so. A scene, which must come
+/// first, replaces what was there. A trajectory joins the latest source, as does a structure after
+/// a bare topology. Any other file starts a source, which gets layers that suit it if `add_layers`
+/// is set.
+Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
+                  Progress& progress);
+
+/// Puts files that were chosen together, in no order, into the one that open_inputs needs.
+std::vector<Input> in_opening_order(const std::vector<std::string>& paths);
+
+}  // namespace corpuscle

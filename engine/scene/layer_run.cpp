@@ -1,0 +1,47 @@
+#include "scene/layer_run.hpp"
+
+#include <cmath>
+
+#include "core/stopwatch.hpp"
+#include "molecule/attributes.hpp"
+
+namespace corpuscle {
+
+Mesh GeometryBuffers::download_mesh(const Geometry& geometry) const {
+  Mesh mesh{std::vector<Vertex>(geometry.points), std::vector<Triangle>(geometry.links),
+            geometry.origin};
+  points.device().copy(mesh.vertices.data(), points.data(), geometry.point_bytes());
+  links.device().copy(mesh.triangles.data(), links.data(), geometry.link_bytes());
+  return mesh;
+}
+
+Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings,
+                           Progress& progress) {
+  if (!frame->has_positions()) need_positions(*frame);
+  Stopwatch watch;
+  has_result_ = false;
+  particles_ = nullptr;
+  frame_ = frame;
+  settings_ = settings;
+  particles_ = &chooser_.choose(frame, settings);
+  selecting_ms_ = watch.lap_ms();
+  progress.check();
+  const Geometry geometry = layer_->compute({*frame_, *particles_, *settings_}, progress);
+  building_ms_ = watch.ms();
+  has_result_ = true;
+  return geometry;
+}
+
+void LayerRun::write(GeometryMemory memory) {
+  const Stopwatch watch;
+  if (memory.points != nullptr) layer_->write(memory);
+  building_ms_ += watch.ms();
+}
+
+double LayerRun::expected_ms(const Frame& frame, const Settings& settings) const {
+  if (!has_result_ || !chooser_.is_routine(frame, settings)) return HUGE_VAL;
+  const double growth = layer_->relative_cost(settings) / layer_->relative_cost(*settings_);
+  return (&frame == frame_.get() ? 0 : selecting_ms_) + building_ms_ * growth;
+}
+
+}  // namespace corpuscle

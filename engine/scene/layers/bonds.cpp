@@ -1,0 +1,70 @@
+#include "molecule/residues.hpp"
+#include "scene/layers/kinds.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The bonds between chosen particles, by their places among the chosen.
+std::vector<Bond> bonds_among(const Topology& topology, std::span<const uint32_t> chosen) {
+  constexpr uint32_t absent = UINT32_MAX;
+  std::vector<uint32_t> place(topology.count, absent);
+  for (uint32_t i = 0; i < chosen.size(); ++i) place[chosen[i]] = i;
+  // Rigid water models list the distance between their hydrogens as a bond.
+  const auto is_water_brace = [&](const Bond& bond) {
+    return topology.atomic_number[bond.first] == 1 && topology.atomic_number[bond.second] == 1 &&
+           residue_kind(topology.labels("resname")[bond.first]) == ResidueKind::water;
+  };
+  std::vector<Bond> bonds;
+  for (const Bond& bond : topology.bonds()) {
+    if (place[bond.first] != absent && place[bond.second] != absent && !is_water_brace(bond)) {
+      bonds.push_back({place[bond.first], place[bond.second]});
+    }
+  }
+  return bonds;
+}
+
+class BondsLayer final : public Layer {
+ public:
+  explicit BondsLayer(Backend& backend)
+      : device_(backend.device()), writer_(backend.make<BallWriter>()), bonds_(device_) {}
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    if (input.particles.version != particles_version_) {
+      bonds_.upload(bonds_among(*input.frame.topology, input.particles.indices.host()));
+      particles_version_ = input.particles.version;
+    }
+    particles_ = input.particles.view(input.frame, device_);
+    size_ = {.fixed = static_cast<float>(input.settings.number("radius"))};
+    return {Shape::balls, particles_.count, bonds_.size(), input.frame.origin, input.frame.cell};
+  }
+
+  void write(GeometryMemory memory) override {
+    writer_->write(particles_, size_, static_cast<Ball*>(memory.points));
+    device_.copy(memory.links, bonds_.data(), bonds_.span().size_bytes());
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<BallWriter> writer_;
+  Buffer<Bond> bonds_;
+  uint64_t particles_version_ = 0;
+  ParticleView particles_;
+  BallSize size_;
+};
+
+}  // namespace
+
+const LayerKind& bonds_layer_kind() {
+  static const LayerKind kind{"bonds", "Bonds", "A stick for each bond, with round ends.",
+                              particle_layer_parameters({{.name = "radius",
+                                                          .control = Control::number,
+                                                          .initial = 0.2,
+                                                          .help = "The radius of the sticks.",
+                                                          .dimension = Dimension::length,
+                                                          .allowed = {1e-9, 1e9},
+                                                          .usual = {0.02, 0.8}}}),
+                              make_layer<BondsLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

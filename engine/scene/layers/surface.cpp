@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <cmath>
+
+#include "scene/layers/kinds.hpp"
+#include "surface/quicksurf.hpp"
+
+namespace corpuscle {
+namespace {
+
+class SurfaceLayer final : public Layer {
+ public:
+  explicit SurfaceLayer(Backend& backend)
+      : device_(backend.device()), builder_(backend.make<QuickSurf>()) {}
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    const Settings& settings = input.settings;
+    const MeshSize size = builder_->sample(
+        input.particles.view(input.frame, device_),
+        {settings.number("radius_scale"), settings.number("isovalue"), settings.number("spacing")},
+        progress);
+    return {Shape::mesh, size.vertices, size.triangles, input.frame.origin};
+  }
+
+  void write(GeometryMemory memory) override {
+    builder_->write(static_cast<Vertex*>(memory.points), static_cast<Triangle*>(memory.links));
+  }
+
+  /// About the number of bricks that an atom reaches.
+  double relative_cost(const Settings& settings) const override {
+    return std::pow(1 + 1.3 * settings.typical_spacing() * settings.number("radius_scale") /
+                            settings.number("spacing"),
+                    3);
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<QuickSurf> builder_;
+};
+
+/// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue
+/// rises toward half of that density, which keeps the enclosed volume about the same.
+std::vector<Assignment> at_resolution(const Value& value, double typical_spacing) {
+  const double scale = std::get<double>(value);
+  const double isovalue = std::pow(std::max(scale, 1.0), 3) * std::clamp(0.5 * scale, 0.5, 1.25);
+  return {{"radius_scale", scale}, {"isovalue", isovalue}, {"spacing", scale * typical_spacing}};
+}
+
+}  // namespace
+
+const LayerKind& surface_layer_kind() {
+  static const LayerKind kind{
+      "surface", "QuickSurf",
+      "A smooth surface around the particles: a level of their Gaussian density.",
+      particle_layer_parameters(
+          {{.name = "resolution",
+            .control = Control::number,
+            .initial = 1.0,
+            .help =
+                "Sets radius scale, isovalue and spacing together. Lower shows single atoms, and "
+                "higher only the overall shape.",
+            .allowed = {0.05, 100},
+            .usual = {0.5, 4},
+            .implies = at_resolution},
+           {.name = "radius_scale",
+            .control = Control::number,
+            .initial = 1.0,
+            .help =
+                "The standard deviation of each Gaussian, as a multiple of its particle's radius.",
+            .allowed = {0.001, 1000},
+            .usual = {0.3, 4}},
+           {.name = "isovalue",
+            .control = Control::number,
+            .initial = 0.5,
+            .help =
+                "The density on the surface, where a lone particle's is 1 at its centre. Higher "
+                "draws the surface in.",
+            .allowed = {1e-6, 1e9},
+            .usual = {0.05, 100}},
+           {.name = "spacing",
+            .control = Control::number,
+            .initial = 1.0,
+            .help = "The distance between grid points. Halving it gives four times the triangles.",
+            .dimension = Dimension::length,
+            .allowed = {1e-9, 1e9},
+            .usual = {0.25, 4}}}),
+      make_layer<SurfaceLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

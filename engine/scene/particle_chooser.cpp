@@ -1,0 +1,57 @@
+#include "scene/particle_chooser.hpp"
+
+#include <algorithm>
+
+namespace corpuscle {
+namespace {
+
+Colouring colouring_of(const Settings& settings) {
+  return {settings.word("colour_by"), settings.colour("colour"), settings.number("colour_low"),
+          settings.number("colour_high")};
+}
+
+}  // namespace
+
+ParticleChooser::Rule ParticleChooser::rule_of(const Frame& frame, const Settings& settings) {
+  return {frame.topology, settings.word("selection"), settings.toggle("all_altlocs")};
+}
+
+bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) const {
+  return !settings.has("selection") ||
+         (rule_ == rule_of(frame, settings) && colouring_ == colouring_of(settings));
+}
+
+const Particles& ParticleChooser::choose(const FramePointer& frame, const Settings& settings) {
+  if (!settings.has("selection")) return particles_;
+  const bool is_new_frame = frame_.lock() != frame;
+  const Rule rule = rule_of(*frame, settings);
+  const bool is_new_rule = rule != rule_;
+  // Each of these is forgotten before its work and set after it, so that failed work is done again.
+  const auto old_colouring = std::exchange(colouring_, std::nullopt);
+  rule_ = {};
+
+  bool changed = is_new_rule;
+  if (is_new_rule) selection_.emplace(rule.selection, *frame);
+  if (is_new_rule || (is_new_frame && selection_->varies_by_frame())) {
+    std::vector<uint32_t> chosen = selection_->evaluate(*frame);
+    if (!rule.all_altlocs && !selection_->mentions_altloc())
+      drop_later_altlocs(*frame->topology, chosen);
+    changed = changed || !std::ranges::equal(chosen, particles_.indices.host());
+    if (changed) {
+      particles_.indices = Array(std::move(chosen));
+      ++particles_.version;
+    }
+  }
+  rule_ = rule;
+  frame_ = frame;
+
+  const Colouring colouring = colouring_of(settings);
+  if (changed || colouring != old_colouring ||
+      (is_new_frame && colouring.varies_by_frame(*frame))) {
+    particles_.colours = Array(colour_particles(*frame, particles_.indices.host(), colouring));
+  }
+  colouring_ = colouring;
+  return particles_;
+}
+
+}  // namespace corpuscle

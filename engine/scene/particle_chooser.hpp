@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "molecule/colouring.hpp"
+#include "molecule/selection.hpp"
+#include "scene/layer.hpp"
+
+namespace corpuscle {
+
+/// Keeps a layer's Particles up to date, and does again only what a change calls for.
+class ParticleChooser {
+ public:
+  /// Whether choose() has nothing to do that it did not also do for the frame before.
+  bool is_routine(const Frame& frame, const Settings& settings) const;
+  /// No particles, for a layer without a selection.
+  const Particles& choose(const FramePointer& frame, const Settings& settings);
+
+ private:
+  struct Rule {
+    std::shared_ptr<const Topology> topology;
+    std::string selection;
+    bool all_altlocs = false;
+    bool operator==(const Rule&) const = default;
+  };
+
+  static Rule rule_of(const Frame& frame, const Settings& settings);
+
+  Rule rule_;
+  std::optional<Selection> selection_;
+  std::optional<Colouring> colouring_;
+  std::weak_ptr<const Frame> frame_;
+  Particles particles_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,60 @@
+#include "scene/pipeline.hpp"
+
+#include <algorithm>
+
+namespace corpuscle {
+
+void Pipeline::update(const Scene& scene, int64_t stride, bool wait) {
+  std::erase_if(taps_, [&](const auto& entry) {
+    return std::ranges::count(scene.sources(), entry.first, &Scene::SourceItem::id) == 0;
+  });
+  reading_ = false;
+  for (const Scene::SourceItem& item : scene.sources()) {
+    // A source shorter than the timeline stays at its last frame.
+    const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
+    advance(taps_[item.id], item, std::min(scene.current_frame(), last), stride, wait);
+  }
+  std::vector<Stage::Request> requests;
+  for (const Scene::LayerItem& layer : scene.layers()) {
+    if (!layer.settings.toggle("visible")) continue;
+    requests.push_back({layer.id, layer.kind, layer.settings,
+                        taps_[scene.sources()[layer.source()].id].feed.frame});
+  }
+  stage_.update(requests, wait);
+}
+
+void Pipeline::advance(Tap& tap, const Scene::SourceItem& item, size_t index, int64_t stride,
+                       bool wait) {
+  if (tap.source.lock() != item.source) {
+    tap = {{item.frame(0, stride, false)}, item.source, item.settings};
+  }
+  if (tap.index == index && tap.settings == item.settings) return;
+  if (!tap.waiting) tap.waiting.emplace();
+  try {
+    const FramePointer frame = item.frame(index, stride, wait);
+    if (!frame) {
+      reading_ = true;
+      return;
+    }
+    tap.feed = {frame, "", tap.waiting->ms()};
+  } catch (const std::exception& failure) {
+    tap.feed.error = failure.what();
+  }
+  tap.index = index;
+  tap.settings = item.settings;
+  tap.waiting.reset();
+}
+
+const Pipeline::Feed* Pipeline::feed(uint64_t source_id) const {
+  const auto found = taps_.find(source_id);
+  return found == taps_.end() ? nullptr : &found->second.feed;
+}
+
+std::optional<Camera> Pipeline::fitted_camera(const Scene& scene, double width_over_height) const {
+  Camera camera = camera_of(scene.camera());
+  const bool fitted =
+      camera.fit([&](const auto& visit) { stage_.for_each_sphere(visit); }, width_over_height);
+  return fitted ? std::optional(camera) : std::nullopt;
+}
+
+}  // namespace corpuscle

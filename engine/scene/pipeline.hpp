@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "scene/scene.hpp"
+#include "scene/stage.hpp"
+
+namespace corpuscle {
+
+/// Carries the timeline's frame from each source of a scene to its layers on a stage.
+class Pipeline {
+ public:
+  /// What layers are getting from a source.
+  struct Feed {
+    FramePointer frame;
+    std::string error;  ///< why the timeline's frame could not be read
+    double waiting_ms = 0;
+  };
+
+  explicit Pipeline(Backend& backend) : stage_(backend) {}
+
+  /// Without `wait`, a frame that is still being read leaves the one before it in place.
+  /// `stride` is how the timeline is expected to move next.
+  void update(const Scene& scene, int64_t stride, bool wait);
+  /// Whether what is drawn is not yet what the scene says.
+  bool busy() { return reading_ || stage_.task() != nullptr; }
+
+  Stage& stage() { return stage_; }
+  const Stage& stage() const { return stage_; }
+  /// Null until the source has been through update().
+  const Feed* feed(uint64_t source_id) const;
+
+  /// The scene's camera, moved to fit what is drawn. Nothing if nothing is.
+  std::optional<Camera> fitted_camera(const Scene& scene, double width_over_height) const;
+
+ private:
+  struct Tap {
+    Feed feed;
+    std::weak_ptr<Source> source;
+    std::optional<Settings> settings;
+    size_t index = 0;
+    std::optional<Stopwatch> waiting;
+  };
+
+  void advance(Tap& tap, const Scene::SourceItem& item, size_t index, int64_t stride, bool wait);
+
+  std::map<uint64_t, Tap> taps_;
+  bool reading_ = false;
+  Stage stage_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,55 @@
+#include "scene/registry.hpp"
+
+#include <array>
+
+#include "core/strings.hpp"
+#include "render/gl_bridge.hpp"
+#include "scene/file_source.hpp"
+#include "scene/layers/kinds.hpp"
+#include "surface/quicksurf.hpp"
+
+namespace corpuscle {
+namespace {
+
+template <class Kind>
+const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
+                      std::string_view what) {
+  std::vector<std::string> names;
+  for (const Kind* kind : kinds) {
+    if (same_ignoring_case(kind->name, name)) return *kind;
+    names.push_back(kind->name);
+  }
+  fail("There is no {} of the kind {}.{} The kinds are {}.", what, excerpt(name),
+       suggestion(name, names), join(names, ", "));
+}
+
+}  // namespace
+
+std::span<const SourceKind* const> source_kinds() {
+  static const std::array kinds{&file_source_kind()};
+  return kinds;
+}
+
+std::span<const LayerKind* const> layer_kinds() {
+  static const std::array kinds{&surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
+                                &cell_layer_kind()};
+  return kinds;
+}
+
+const SourceKind& source_kind(std::string_view name) {
+  return find_kind(source_kinds(), name, "source");
+}
+
+const LayerKind& layer_kind(std::string_view name) {
+  return find_kind(layer_kinds(), name, "layer");
+}
+
+std::unique_ptr<Backend> make_cpu_backend() {
+  auto backend = std::make_unique<Backend>("cpu", make_host_device());
+  backend->provide<GlBridge>(make_copying_bridge);
+  backend->provide<BallWriter>(make_cpu_ball_writer);
+  backend->provide<QuickSurf>(make_cpu_quicksurf);
+  return backend;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,176 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "core/strings.hpp"
+#include "render/renderer.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Applies values in the order of their declarations, so that one that implies others comes first.
+Settings assigned(Settings settings, std::vector<Assignment> values) {
+  for (Assignment& each : values) std::ranges::replace(each.name, '-', '_');
+  std::ranges::stable_sort(values, {},
+                           [&](const Assignment& each) { return &settings.parameter(each.name); });
+  for (const Assignment& each : values) settings.set(each.name, each.value);
+  return settings;
+}
+
+/// The place that "layers.2" or "layers.surface" names in its list.
+template <class Item>
+size_t place_of(const std::vector<Item>& items, const std::string& target) {
+  const size_t dot = target.find('.');
+  const std::string key = target.substr(dot + 1);
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (key == std::to_string(i) || key == items[i].kind->name) return i;
+  }
+  fail("The scene has no {}. It has {} {}, counted from 0.", excerpt(target), items.size(),
+       target.substr(0, dot));
+}
+
+}  // namespace
+
+/// Finds a source that some scene has open with the same settings, or else opens it.
+class Scene::OpenSources {
+ public:
+  explicit OpenSources(Warn warn) : warn_(std::move(warn)) {}
+
+  std::shared_ptr<Source> open(const SourceKind& kind, const Settings& settings, Backend& backend,
+                               Progress& progress) {
+    Key key{kind.name};
+    for (const Parameter& each : kind.parameters) {
+      if (each.effect == Effect::restart) key.push_back(settings[each.name]);
+    }
+    std::unique_lock lock(mutex_);
+    std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
+    if (auto source = open_[key].lock()) return source;
+    lock.unlock();
+    auto source = kind.open(settings, backend, warn_, progress);
+    lock.lock();
+    open_[key] = source;
+    return source;
+  }
+
+ private:
+  using Key = std::vector<Value>;
+
+  Warn warn_;
+  std::mutex mutex_;
+  std::map<Key, std::weak_ptr<Source>> open_;
+};
+
+FramePointer Scene::SourceItem::frame(size_t index, int64_t stride, bool wait) const {
+  FramePointer stored = source->frame_count() == 0 ? nullptr : source->frame(index, stride, wait);
+  if (!stored && index == 0) stored = source->first();
+  if (!stored) return nullptr;
+  auto result = std::make_shared<Frame>(*stored);
+  if (result->cell && settings.has("periodic") && settings.word("periodic") != "auto") {
+    result->cell->periodic = glm::bvec3(settings.word("periodic") == "on");
+  }
+  return result;
+}
+
+Scene::Scene(Backend& backend, Warn warn)
+    : backend_(&backend), open_sources_(std::make_shared<OpenSources>(std::move(warn))) {}
+
+void Scene::apply(const Edit& edit) {
+  Progress unwatched;
+  apply(edit, unwatched);
+}
+
+void Scene::apply(const Edit& edit, Progress& progress) {
+  switch (edit.action) {
+    case Edit::Action::set:
+      return set(edit, progress);
+    case Edit::Action::add:
+      return add(edit, progress);
+    case Edit::Action::remove:
+      return remove(edit.target);
+    case Edit::Action::clear:
+      layers_.clear();
+      sources_.clear();
+      for (Settings* each : {&camera_, &view_, &timeline_}) *each = Settings(each->parameters());
+  }
+}
+
+void Scene::add(const Edit& edit, Progress& progress) {
+  if (edit.target == "sources") {
+    const SourceKind& kind = source_kind(edit.kind);
+    const Settings settings = assigned(Settings(kind.parameters), edit.values);
+    auto source = open_sources_->open(kind, settings, *backend_, progress);
+    sources_.push_back({next_id_++, &kind, settings, std::move(source)});
+    return;
+  }
+  if (edit.target != "layers")
+    fail("Only sources and layers can be added, not {}.", excerpt(edit.target));
+  if (layers_.size() == Renderer::most_drawables)
+    fail("A scene holds {} layers at most.", layers_.size());
+  const LayerKind& kind = layer_kind(edit.kind);
+  const Settings unscaled = assigned(Settings(kind.parameters), edit.values);
+  check_source_of(unscaled);
+  const double spacing = sources_[unscaled.integer("source")].source->units().typical_spacing;
+  layers_.push_back({next_id_++, &kind, assigned(Settings(kind.parameters, spacing), edit.values)});
+}
+
+void Scene::set(const Edit& edit, Progress& progress) {
+  const std::string& target = edit.target;
+  if (target.starts_with("layers.")) {
+    LayerItem& layer = layers_[place_of(layers_, target)];
+    const Settings settings = assigned(layer.settings, edit.values);
+    check_source_of(settings);
+    layer.settings = settings;
+  } else if (target.starts_with("sources.")) {
+    SourceItem& item = sources_[place_of(sources_, target)];
+    const Settings settings = assigned(item.settings, edit.values);
+    item.source = open_sources_->open(*item.kind, settings, *backend_, progress);
+    item.settings = settings;
+  } else if (is_one_of(target, "camera view timeline")) {
+    Settings& settings = target == "camera" ? camera_ : target == "view" ? view_ : timeline_;
+    settings = assigned(settings, edit.values);
+  } else {
+    fail(
+        "The scene has no {}. Keys are like layers.0.isovalue, sources.0.periodic, "
+        "camera.rotation, "
+        "view.background and timeline.frame.",
+        excerpt(target));
+  }
+}
+
+void Scene::remove(const std::string& item) {
+  if (item.starts_with("layers.")) {
+    layers_.erase(layers_.begin() + place_of(layers_, item));
+    return;
+  }
+  if (!item.starts_with("sources."))
+    fail("Only a source or a layer can be removed, not {}.", excerpt(item));
+  const size_t place = place_of(sources_, item);
+  sources_.erase(sources_.begin() + place);
+  std::erase_if(layers_, [&](const LayerItem& layer) { return layer.source() == place; });
+  for (LayerItem& layer : layers_) {
+    if (layer.source() > place) layer.settings.set("source", layer.settings.integer("source") - 1);
+  }
+}
+
+void Scene::check_source_of(const Settings& layer) const {
+  if (static_cast<size_t>(layer.integer("source")) < sources_.size()) return;
+  fail("A layer shows source {}, but the scene has {} sources, counted from 0.",
+       layer.integer("source"), sources_.size());
+}
+
+size_t Scene::frame_count() const {
+  size_t count = 0;
+  for (const SourceItem& item : sources_) count = std::max(count, item.source->frame_count());
+  return count;
+}
+
+size_t Scene::current_frame() const {
+  const auto count = static_cast<int64_t>(frame_count());
+  const int64_t frame = timeline_.integer("frame");
+  return std::max<int64_t>(std::min(frame < 0 ? frame + count : frame, count - 1), 0);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "scene/edit.hpp"
+#include "scene/layer.hpp"
+#include "scene/source.hpp"
+#include "scene/view_settings.hpp"
+
+namespace corpuscle {
+
+/// Sources, layers and how they are seen. The window and every command drive one of these.
+///
+/// Copies are cheap and share their open sources. So the window tries slow edits on a copy in the
+/// background, and while that copy lives, the same edits take no time on the scene itself.
+class Scene {
+ public:
+  struct SourceItem {
+    uint64_t id;
+    const SourceKind* kind;
+    Settings settings;
+    std::shared_ptr<Source> source;
+
+    /// What layers get: as Source::frame, but as this item's settings modify it. Frame 0 never
+    /// waits, and exists for a topology alone too.
+    FramePointer frame(size_t index, int64_t stride, bool wait) const;
+  };
+
+  struct LayerItem {
+    uint64_t id;
+    const LayerKind* kind;
+    Settings settings;
+
+    size_t source() const { return settings.integer("source"); }
+  };
+
+  Scene(Backend& backend, Warn warn);
+
+  /// Changes nothing if it throws. It is slow only where it opens a source.
+  void apply(const Edit& edit, Progress& progress);
+  void apply(const Edit& edit);
+
+  Backend& backend() const { return *backend_; }
+  const std::vector<SourceItem>& sources() const { return sources_; }
+  const std::vector<LayerItem>& layers() const { return layers_; }
+  const Settings& camera() const { return camera_; }
+  const Settings& view() const { return view_; }
+  const Settings& timeline() const { return timeline_; }
+
+  /// Of the longest source, as far as is known.
+  size_t frame_count() const;
+  /// The timeline's frame, within those known.
+  size_t current_frame() const;
+
+ private:
+  class OpenSources;
+
+  void add(const Edit& edit, Progress& progress);
+  void set(const Edit& edit, Progress& progress);
+  void remove(const std::string& item);
+  void check_source_of(const Settings& layer) const;
+
+  Backend* backend_;
+  std::shared_ptr<OpenSources> open_sources_;
+  std::vector<SourceItem> sources_;
+  std::vector<LayerItem> layers_;
+  Settings camera_{camera_parameters()};
+  Settings view_{view_parameters()};
+  Settings timeline_{timeline_parameters()};
+  uint64_t next_id_ = 1;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,242 @@
+#include "scene/scene_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <sstream>
+
+#include "core/strings.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t largest_scene_file = 16 << 20;
+constexpr std::array<std::string_view, 4> action_names{"set", "add", "remove", "clear"};
+
+std::string to_toml(bool value) {
+  return value ? "true" : "false";
+}
+std::string to_toml(int64_t value) {
+  return std::to_string(value);
+}
+
+/// The shortest text that reads back as the same double.
+std::string to_toml(double value) {
+  const std::string digits = text("{}", value);
+  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+std::string to_toml(const std::string& value) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+template <class T>
+std::string to_toml(const std::vector<T>& values) {
+  std::vector<std::string> parts;
+  parts.reserve(values.size());
+  for (const T& each : values) parts.push_back(to_toml(each));
+  return "[" + join(parts, ", ") + "]";
+}
+
+std::string value_to_toml(const Value& value) {
+  return std::visit([](const auto& held) { return to_toml(held); }, value);
+}
+
+Value from_toml(const toml::node& node, std::string_view key) {
+  if (node.is_boolean()) return node.value_or(false);
+  if (node.is_integer()) return node.value_or(int64_t{0});
+  if (node.is_floating_point()) return node.value_or(0.0);
+  if (node.is_string()) return node.value_or(std::string());
+  std::vector<double> numbers;
+  std::vector<std::string> words;
+  const toml::array* array = node.as_array();
+  for (size_t i = 0; array != nullptr && i < array->size(); ++i) {
+    if ((*array)[i].is_number()) numbers.push_back((*array)[i].value_or(0.0));
+    if ((*array)[i].is_string()) words.push_back((*array)[i].value_or(std::string()));
+  }
+  if (array != nullptr && words.size() == array->size()) return words;
+  if (array != nullptr && numbers.size() == array->size()) return numbers;
+  fail("{} must be a number, a string, true, false, or a list of numbers or of strings.", key);
+}
+
+bool is_built_in(const std::string& path) {
+  return path.starts_with(built_in_prefix);
+}
+
+/// With links resolved, so that ".." from it means what it seems to.
+fs::path folder_of(const std::string& path) {
+  return fs::weakly_canonical(fs::absolute(path)).parent_path();
+}
+
+std::string settings_to_text(const Settings& settings, const fs::path& folder) {
+  std::string lines;
+  for (const Parameter& parameter : settings.parameters()) {
+    Value value = settings[parameter.name];
+    if (parameter.control == Control::paths) {
+      for (std::string& path : std::get<std::vector<std::string>>(value)) {
+        if (is_built_in(path)) continue;
+        const fs::path file = fs::absolute(path);
+        path = (fs::weakly_canonical(file.parent_path()) / file.filename())
+                   .lexically_proximate(folder);
+      }
+    }
+    lines += text("{} = {}\n", parameter.name, value_to_toml(value));
+  }
+  return lines;
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(const std::string& path) : path_(path) {}
+
+  Edits read(const toml::table& root) {
+    const auto format = root["format"].value_exact<int64_t>();
+    if (!format || *format < 1)
+      fail("{}: a scene file starts with 'format = {}'.", path_, scene_format);
+    if (*format > scene_format) {
+      fail("{}: this scene is of format {}, which needs a newer Corpuscle.", path_, *format);
+    }
+    const std::vector<std::string> keys{"format", "sources", "layers",
+                                        "camera", "view",    "timeline"};
+    for (const auto& [key, node] : root) {
+      if (std::ranges::count(keys, key.str()) > 0) continue;
+      refuse(node, text("there is no key {}.{}", excerpt(key.str()), suggestion(key.str(), keys)));
+    }
+    Edits edits{Edit::clear()};
+    read_list(root, "sources", edits);
+    read_list(root, "layers", edits);
+    for (const auto& [name, parameters] :
+         {std::pair("camera", &camera_parameters()), std::pair("view", &view_parameters()),
+          std::pair("timeline", &timeline_parameters())}) {
+      const toml::node* node = root.get(name);
+      if (node == nullptr) continue;
+      if (!node->is_table()) refuse(*node, text("write {0} as a table, under [{0}].", name));
+      edits.push_back(
+          {Edit::Action::set, name, "", read_values(*node->as_table(), *parameters, "")});
+    }
+    return edits;
+  }
+
+ private:
+  [[noreturn]] void refuse(const toml::node& node, std::string_view cause) const {
+    fail("{}, line {}: {}", path_, node.source().begin.line, cause);
+  }
+
+  void read_list(const toml::table& root, const std::string& list, Edits& edits) const {
+    const toml::node* node = root.get(list);
+    if (node == nullptr) return;
+    if (!node->is_array_of_tables())
+      refuse(*node, text("write each of the {0} under [[{0}]].", list));
+    for (const toml::node& item : *node->as_array()) {
+      const toml::table& table = *item.as_table();
+      const std::string kind = table["kind"].value_or(list == "sources" ? "files" : "");
+      const Parameters* parameters = nullptr;
+      try {
+        parameters =
+            list == "sources" ? &source_kind(kind).parameters : &layer_kind(kind).parameters;
+      } catch (const Error& error) {
+        refuse(item, error.what());
+      }
+      edits.push_back(Edit::add(list, kind, read_values(table, *parameters, "kind")));
+    }
+  }
+
+  std::vector<Assignment> read_values(const toml::table& table, const Parameters& parameters,
+                                      std::string_view except) const {
+    const Settings declared(parameters);
+    std::vector<Assignment> values;
+    for (const auto& [key, node] : table) {
+      if (key.str() == except) continue;
+      try {
+        const Parameter& parameter = declared.parameter(key.str());
+        values.push_back({parameter.name, parameter.checked(from_toml(node, key.str()))});
+        if (parameter.control != Control::paths) continue;
+        for (std::string& file : std::get<std::vector<std::string>>(values.back().value)) {
+          if (!is_built_in(file)) file = (folder_of(path_) / file).lexically_normal();
+        }
+      } catch (const Error& error) {
+        refuse(node, error.what());
+      }
+    }
+    return values;
+  }
+
+  const std::string& path_;
+};
+
+toml::table parse_toml(std::string_view content, std::string_view name) {
+  try {
+    return toml::parse(content);
+  } catch (const toml::parse_error& error) {
+    fail("{}, line {}: {}.", name, error.source().begin.line, error.description());
+  }
+}
+
+}  // namespace
+
+std::string scene_to_text(const Scene& scene, const std::string& path) {
+  const fs::path folder = folder_of(path);
+  std::string content = text("format = {}\n", scene_format);
+  const auto write_list = [&](std::string_view list, const auto& items) {
+    for (const auto& item : items) {
+      content += text("\n[[{}]]\nkind = {}\n{}", list, to_toml(item.kind->name),
+                      settings_to_text(item.settings, folder));
+    }
+  };
+  write_list("sources", scene.sources());
+  write_list("layers", scene.layers());
+  return content + text("\n[camera]\n{}\n[view]\n{}\n[timeline]\n{}",
+                        settings_to_text(scene.camera(), folder),
+                        settings_to_text(scene.view(), folder),
+                        settings_to_text(scene.timeline(), folder));
+}
+
+void save_scene(const Scene& scene, const std::string& path) {
+  OutputFile file(path);
+  file.write(scene_to_text(scene, path));
+  file.commit();
+}
+
+Edits read_scene(const std::string& path, const Progress& progress) {
+  const InputFile file(path, progress);
+  if (file.size() > largest_scene_file) {
+    fail("{}: a scene file may have {} at most.", path, size_in_words(largest_scene_file));
+  }
+  return SceneReader(path).read(parse_toml(file.read(0, file.size()), path));
+}
+
+std::string edit_to_text(const Edit& edit) {
+  std::vector<std::string> values;
+  values.reserve(edit.values.size());
+  for (const auto& [name, value] : edit.values)
+    values.push_back(text("{} = {}", to_toml(name), value_to_toml(value)));
+  return text("{} = {{ target = {}, kind = {}, values = {{ {} }} }}",
+              action_names[static_cast<size_t>(edit.action)], to_toml(edit.target),
+              to_toml(edit.kind), join(values, ", "));
+}
+
+Edit edit_from_text(std::string_view line) {
+  const toml::table root = parse_toml(line, "an edit");
+  for (size_t action = 0; action < action_names.size(); ++action) {
+    const auto body = root[action_names[action]];
+    if (!body["values"].is_table()) continue;
+    Edit edit{static_cast<Edit::Action>(action), body["target"].value_or(""),
+              body["kind"].value_or("")};
+    for (const auto& [key, node] : *body["values"].as_table()) {
+      edit.values.push_back({std::string(key.str()), from_toml(node, key.str())});
+    }
+    return edit;
+  }
+  fail("{} is not an edit.", excerpt(line));
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/backend.hpp"
+#include "core/error.hpp"
+#include "core/frame.hpp"
+#include "core/parameter.hpp"
+#include "core/progress.hpp"
+
+namespace corpuscle {
+
+struct Units {
+  std::string length = "Å";
+  std::string time = "ps";
+  double boltzmann = 0.0019872041;  ///< energy for each unit of temperature: kcal/mol/K
+  double typical_spacing = 1;       ///< what the defaults of lengths are multiples of
+};
+
+/// Yields frames. Layers cannot tell whether they come from files or from a simulation.
+/// Any thread may call any function.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual Units units() const = 0;
+  /// Frame 0, or a frame without positions if there are no frames. It never waits.
+  virtual FramePointer first() const = 0;
+
+  /// The frames known so far.
+  virtual size_t frame_count() const = 0;
+  /// Whether frame_count() may still grow.
+  virtual bool is_counting() const = 0;
+  /// Waits until `wanted` frames are known or there are no more, and gives the number known.
+  virtual size_t count_frames(size_t wanted, const Progress& progress) = 0;
+
+  /// A known frame. If it is not at hand, this waits or gives null, as told. Frames `stride` apart
+  /// from it are likely to be wanted next. Throws if the frame cannot be read.
+  virtual FramePointer frame(size_t index, int64_t stride, bool wait) = 0;
+};
+
+struct SourceKind {
+  std::string name;
+  Parameters parameters;
+  /// May be slow, and may run on any thread. It reads the parameters whose effect is `restart`.
+  std::shared_ptr<Source> (*open)(const Settings&, Backend&, const Warn&, Progress&);
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,196 @@
+#include "scene/stage.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "scene/layer_run.hpp"
+#include "surface/bricks.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// GPU work up to this long runs within the window's frame.
+constexpr double inline_budget_ms = 30;
+/// A shorter task finishes although its settings are stale, so that a drag shows steady results.
+constexpr double patience_ms = 400;
+
+bool same_work(const Stage::Request& a, const Stage::Request& b) {
+  return a.frame == b.frame && a.settings == b.settings;
+}
+
+}  // namespace
+
+struct Stage::Actor {
+  Actor(const LayerKind& kind, Backend& backend, GlBridge& bridge)
+      : run(kind, backend), drawable(backend.device(), bridge) {}
+
+  // A running task owns these two.
+  LayerRun run;
+  std::optional<GeometryBuffers> private_buffers;
+
+  Drawable drawable;
+  std::optional<Request> shown;
+  Array<uint32_t> shown_particles;
+  Status status;
+};
+
+struct Stage::Job {
+  std::shared_ptr<Actor> actor;
+  Request request;
+  Geometry geometry;
+  std::string error;
+
+  /// Runs a step, unless an earlier one failed. A failure stays with this layer.
+  template <class Step>
+  void attempt(Step step) {
+    try {
+      if (error.empty()) step();
+    } catch (const std::exception& failure) {
+      error = failure.what();
+      geometry = {};
+    }
+  }
+
+  void compute(Progress& progress) {
+    attempt([&] { geometry = actor->run.compute(request.frame, request.settings, progress); });
+  }
+
+  void compute_privately(Device& device, Progress& progress) {
+    compute(progress);
+    if (!actor->private_buffers) actor->private_buffers.emplace(device);
+    attempt([&] { actor->run.write(actor->private_buffers->room_for(geometry)); });
+  }
+
+  void write(Device& device, GeometryMemory memory) {
+    attempt([&] {
+      if (!actor->private_buffers) return actor->run.write(memory);
+      device.copy(memory.points, actor->private_buffers->points.data(), geometry.point_bytes());
+      device.copy(memory.links, actor->private_buffers->links.data(), geometry.link_bytes());
+    });
+  }
+};
+
+Stage::Stage(Backend& backend) : backend_(backend), bridge_(backend.make<GlBridge>()) {}
+
+Stage::~Stage() = default;
+
+void Stage::collect() {
+  if (!task_ || !task_->done()) return;
+  task_.reset();
+  if (std::exchange(superseded_, false)) jobs_.clear();
+  publish();
+}
+
+void Stage::update(std::span<const Request> requests, bool wait) {
+  if (wait && task_) task_->finish();
+  collect();
+  arrange(requests);
+  if (task_) return cancel_stale_task(requests);
+
+  double expected_ms = 0;
+  for (const Request& request : requests) {
+    const std::shared_ptr<Actor>& actor = actors_.at(request.id);
+    if (actor->shown && same_work(*actor->shown, request)) continue;
+    jobs_.push_back({actor, request});
+    expected_ms += actor->run.expected_ms(*request.frame, request.settings);
+  }
+  if (jobs_.empty()) return;
+  if (wait || (!backend_.device().is_host() && expected_ms <= inline_budget_ms)) {
+    Progress unwatched;
+    for (Job& job : jobs_) {
+      job.actor->private_buffers.reset();
+      job.compute(unwatched);
+    }
+    return publish();
+  }
+  task_.emplace(text("Computing {}", jobs_[0].request.kind->title), [this](Progress& progress) {
+    for (Job& job : jobs_) job.compute_privately(backend_.device(), progress);
+  });
+}
+
+void Stage::arrange(std::span<const Request> requests) {
+  std::erase_if(actors_, [&](const auto& entry) {
+    return std::ranges::count(requests, entry.first, &Request::id) == 0;
+  });
+  bool changed = drawables_.size() != requests.size();
+  drawables_.resize(requests.size());
+  for (size_t i = 0; i < requests.size(); ++i) {
+    std::shared_ptr<Actor>& actor = actors_[requests[i].id];
+    changed = changed || !actor || drawables_[i] != &actor->drawable;
+    if (!actor) actor = std::make_shared<Actor>(*requests[i].kind, backend_, *bridge_);
+    drawables_[i] = &actor->drawable;
+  }
+  if (changed) ++version_;
+}
+
+void Stage::cancel_stale_task(std::span<const Request> requests) {
+  const auto is_stale = [&](const Job& job) {
+    const auto found = std::ranges::find(requests, job.request.id, &Request::id);
+    return found == requests.end() || !same_work(*found, job.request);
+  };
+  if (task_->elapsed_ms() < patience_ms || std::ranges::none_of(jobs_, is_stale)) return;
+  superseded_ = true;
+  task_->progress().cancel();
+}
+
+void Stage::publish() {
+  if (jobs_.empty()) return;
+  const Stopwatch watch;
+  double writing_ms = 0;
+  std::vector<GlBridge::Mapping> mappings;
+  for (Job& job : jobs_) {
+    Drawable& drawable = job.actor->drawable;
+    job.attempt([&] {
+      drawable.points.reserve(job.geometry.point_bytes());
+      drawable.links.reserve(job.geometry.link_bytes());
+    });
+    if (job.geometry.points > 0)
+      mappings.push_back({drawable.points.name(), job.geometry.point_bytes()});
+    if (job.geometry.links > 0)
+      mappings.push_back({drawable.links.name(), job.geometry.link_bytes()});
+  }
+
+  if (!mappings.empty()) bridge_->map(mappings);
+  auto mapping = mappings.begin();
+  for (Job& job : jobs_) {
+    Actor& actor = *job.actor;
+    GeometryMemory memory;
+    if (job.geometry.points > 0) memory.points = mapping++->data;
+    if (job.geometry.links > 0) memory.links = mapping++->data;
+    writing_ms -= actor.run.building_ms();
+    job.write(backend_.device(), memory);
+    writing_ms += actor.run.building_ms();
+
+    actor.drawable.geometry = job.geometry;
+    actor.shown = std::move(job.request);
+    actor.shown_particles = job.error.empty() ? actor.run.particles().indices : Array<uint32_t>();
+    actor.status = {job.error, job.geometry, actor.shown_particles.size(), actor.run.selecting_ms(),
+                    actor.run.building_ms()};
+  }
+  if (!mappings.empty()) bridge_->unmap(mappings);
+  jobs_.clear();
+  ++version_;
+  sharing_ms_ = watch.ms() - writing_ms;
+}
+
+const Stage::Status* Stage::status(uint64_t id) const {
+  const auto found = actors_.find(id);
+  return found == actors_.end() || !found->second->shown ? nullptr : &found->second->status;
+}
+
+void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) const {
+  for (const auto& [id, actor] : actors_) {
+    if (!actor->shown || actor->status.geometry.points == 0) continue;
+    const Frame& frame = *actor->shown->frame;
+    if (!actor->shown->settings.has("selection") && frame.cell) {
+      for (int corner = 0; corner < 8; ++corner)
+        visit(frame.cell->edges * dvec3(corner_offset(corner)), 0);
+    }
+    const std::span<const vec3> positions = frame.positions.host();
+    const std::span<const float> radii = frame.column("radius")->values.host();
+    for (const uint32_t i : actor->shown_particles.host())
+      visit(frame.origin + dvec3(positions[i]), radii[i]);
+  }
+}
+
+}  // namespace corpuscle

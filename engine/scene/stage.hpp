@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/task.hpp"
+#include "render/camera.hpp"
+#include "render/drawable.hpp"
+#include "scene/layer.hpp"
+
+namespace corpuscle {
+
+/// Keeps what layers draw up to date in OpenGL, on the thread that owns OpenGL.
+///
+/// A layer is computed again only when its frame or settings have changed. GPU work that fits in a
+/// frame runs at once, straight into OpenGL's buffers. Longer work and all CPU work run as a task,
+/// into private buffers, while the last result stays drawn. Layers computed together appear
+/// together.
+class Stage {
+ public:
+  struct Request {
+    uint64_t id;
+    const LayerKind* kind;
+    Settings settings;
+    FramePointer frame;
+  };
+
+  /// Of what a layer shows now.
+  struct Status {
+    std::string error;
+    Geometry geometry;
+    size_t particles = 0;
+    double selecting_ms = 0;
+    double building_ms = 0;
+  };
+
+  explicit Stage(Backend& backend);
+  ~Stage();
+
+  /// Shows the result of a task that has ended.
+  void collect();
+  /// Shows these layers and no others. With `wait`, all work is done before it returns.
+  void update(std::span<const Request> requests, bool wait);
+  /// The running task, if any. Cancelling it gives its layers an error until they change.
+  Task* task() { return task_ ? &*task_ : nullptr; }
+
+  const std::vector<const Drawable*>& drawables() const { return drawables_; }
+  /// Null for a layer that is not on the stage.
+  const Status* status(uint64_t id) const;
+  /// Changes whenever what is drawn does.
+  uint64_t version() const { return version_; }
+  /// The time that the latest results spent on mapping and copying.
+  double sharing_ms() const { return sharing_ms_; }
+  std::string_view route() const { return bridge_->route(); }
+  /// The particles and cells on show, for the camera to fit.
+  void for_each_sphere(const std::function<void(dvec3, double)>& visit) const;
+
+ private:
+  struct Actor;
+  struct Job;
+
+  void arrange(std::span<const Request> requests);
+  void cancel_stale_task(std::span<const Request> requests);
+  void publish();
+
+  Backend& backend_;
+  std::unique_ptr<GlBridge> bridge_;
+  std::map<uint64_t, std::shared_ptr<Actor>> actors_;
+  std::vector<const Drawable*> drawables_;
+  std::vector<Job> jobs_;
+  bool superseded_ = false;
+  uint64_t version_ = 0;
+  double sharing_ms_ = 0;
+  std::optional<Task> task_;  // last, so that it ends before the jobs that it works on
+};
+
+}  // namespace corpuscle

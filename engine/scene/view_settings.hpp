@@ -1,0 +1,19 @@
+// The parameters that a scene has once: its camera, its look and its timeline.
+#pragma once
+
+#include "core/parameter.hpp"
+#include "render/view.hpp"
+#include "scene/edit.hpp"
+
+namespace corpuscle {
+
+const Parameters& camera_parameters();
+const Parameters& view_parameters();
+const Parameters& timeline_parameters();
+
+/// A distance of 0 means that the camera is yet to be fitted.
+Camera camera_of(const Settings& camera);
+Edit move_camera(const Camera& camera);
+Look look_of(const Settings& view);
+
+}  // namespace corpuscle

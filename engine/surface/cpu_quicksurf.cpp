@@ -1,0 +1,234 @@
+// QuickSurf on the CPU: a brick to a thread.
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/buffer.hpp"
+#include "surface/gaussians.hpp"
+#include "surface/grid_plan.hpp"
+#include "surface/marching_cubes.hpp"
+#include "surface/quicksurf.hpp"
+
+#ifdef __x86_64__
+#define CORPUSCLE_WIDE_VECTORS __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define CORPUSCLE_WIDE_VECTORS
+#endif
+
+namespace corpuscle {
+namespace {
+
+template <class Visit>
+void for_each_brick_of(const Gaussian& gaussian, Visit visit) {
+  const BrickRange range = gaussian.bricks();
+  for (int z = range.first.z; z <= range.last.z; ++z) {
+    for (int y = range.first.y; y <= range.last.y; ++y) {
+      for (int x = range.first.x; x <= range.last.x; ++x) visit(brick_key({x, y, z}));
+    }
+  }
+}
+
+CORPUSCLE_WIDE_VECTORS void sample_brick(const SurfaceGrid& grid, const BrickMembers& lists,
+                                         const BrickField& field, uint32_t brick) {
+  float sums[brick_side][brick_side][brick_side] = {};
+  const vec3 corner = brick_corner(field.keys[brick]);
+  for (uint32_t m = lists.starts[brick]; m < lists.starts[brick + 1]; ++m) {
+    const Gaussian& gaussian = lists.gaussians[lists.members[m]];
+    const float steepness = grid.steepness(gaussian);
+    float factors[3][brick_side];
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int i = 0; i < brick_side; ++i) {
+        factors[axis][i] =
+            axis_factor(corner[axis] + i, gaussian.centre[axis], gaussian.reach, steepness);
+      }
+    }
+    for (int z = 0; z < brick_side; ++z) {
+      if (factors[2][z] == 0) continue;
+      for (int y = 0; y < brick_side; ++y) {
+        const float across = factors[2][z] * factors[1][y];
+#pragma omp simd
+        for (int x = 0; x < brick_side; ++x) sums[z][y][x] += across * factors[0][x];
+      }
+    }
+  }
+  for (int row = 0; row < brick_rows; ++row) {
+    const size_t place = size_t{brick} * brick_rows + row;
+    field.inside[place] = 0;
+    for (int x = 0; x < brick_side; ++x) {
+      const float sum = sums[row / brick_side][row % brick_side][x];
+      field.values[place * brick_side + x] = sum;
+      field.inside[place] |= static_cast<int>(sum > grid.isovalue) << x;
+    }
+  }
+}
+
+MeshSize index_rows(const Contour& contour, uint32_t brick) {
+  MeshSize size;
+  for (int row = 0; row < brick_rows; ++row) {
+    const CubeRow cubes = CubeRow::at(contour.field, brick, row);
+    contour.rows[size_t{brick} * brick_rows + row] = {cubes.crossings(),
+                                                      static_cast<uint16_t>(size.vertices),
+                                                      static_cast<uint16_t>(size.triangles)};
+    size = size + MeshSize{count_bits(cubes.crossings()), cubes.triangles(contour.cases)};
+  }
+  return size;
+}
+
+void write_triangles(const Contour& contour, uint32_t brick, Triangle* out) {
+  for (int row = 0; row < brick_rows; ++row) {
+    const CubeRow cubes = CubeRow::at(contour.field, brick, row);
+    for (int x = 0; x < brick_side; ++x) {
+      const CubeCase edges = contour.cases[cubes.corners(x)];
+      for (uint32_t i = 0; i < triangle_count(edges); ++i) {
+        *out++ = contour.triangle(brick, {x, row % brick_side, row / brick_side}, edges, i);
+      }
+    }
+  }
+}
+
+class CpuQuickSurf final : public QuickSurf {
+ public:
+  explicit CpuQuickSurf(Device& device) : device_(device) {}
+
+  MeshSize sample(const ParticleView& particles, const QuickSurfOptions& options,
+                  Progress& progress) override {
+    particles_ = particles;
+    grid_ = make_surface_grid(options, particles.origin);
+    sort_into_bricks(options.spacing, progress);
+    const auto count = static_cast<uint32_t>(keys_.size());
+    contour_ = {.field = {count, keys_.data(), values_.resize(size_t{count} * brick_points),
+                          inside_.resize(size_t{count} * brick_rows),
+                          neighbours_.resize(size_t{count} * 8)},
+                .isovalue = grid_.isovalue,
+                .cases = cube_cases().data(),
+                .rows = rows_.resize(size_t{count} * brick_rows),
+                .firsts = firsts_.resize(count + 1)};
+
+    constexpr uint32_t batch = 4096;
+    for (uint32_t first = 0; first < count; first += batch) {
+      progress.report(0.2 + 0.5 * first / count);
+      sample_bricks(first, std::min(first + batch, count));
+    }
+#pragma omp parallel for schedule(dynamic, 16)
+    for (uint32_t brick = 0; brick < count; ++brick) {
+      contour_.firsts[brick] = index_rows(contour_, brick);
+    }
+    contour_.firsts[count] = {};
+    std::exclusive_scan(contour_.firsts, contour_.firsts + count + 1, contour_.firsts, MeshSize{});
+    GridBudget::admit(contour_.firsts[count], options.spacing);
+    return contour_.firsts[count];
+  }
+
+  void write(Vertex* vertices, Triangle* triangles) override {
+#pragma omp parallel
+    {
+      std::vector<BlendTerm> terms;
+#pragma omp for schedule(dynamic, 4)
+      for (uint32_t brick = 0; brick < contour_.field.count; ++brick) {
+        const MeshSize first = contour_.firsts[brick];
+        if (first.triangles == contour_.firsts[brick + 1].triangles) continue;
+        write_vertices(brick, terms, vertices + first.vertices);
+        write_triangles(contour_, brick, triangles + first.triangles);
+      }
+    }
+  }
+
+ private:
+  BrickMembers lists() const { return {gaussians_.data(), starts_.data(), members_.data()}; }
+
+  /// A counting sort of the pairs by brick, with a hash table for the counts.
+  void sort_into_bricks(double spacing, Progress& progress) {
+    PairCensus census;
+    gaussians_.resize(particles_.count);
+    for (uint32_t i = 0; i < particles_.count; ++i) {
+      gaussians_.data()[i] = grid_.gaussian(particles_, i);
+      const uint32_t pairs = PairCensus::pairs_of(gaussians_.data()[i]);
+      census.pairs += pairs;
+      census.most_of_one_particle = std::max(census.most_of_one_particle, pairs);
+    }
+    budget_.admit(census, 0, spacing);
+
+    std::unordered_map<BrickKey, uint32_t> places;
+    constexpr size_t bricks_between_checks = 1 << 16;
+    size_t next_check = bricks_between_checks;
+    for (const Gaussian& gaussian : gaussians_.span()) {
+      progress.check();
+      for_each_brick_of(gaussian, [&](BrickKey key) { ++places[key]; });
+      if (places.size() < next_check) continue;
+      budget_.admit(census, places.size(), spacing);
+      next_check = places.size() + bricks_between_checks;
+    }
+    budget_.admit(census, places.size(), spacing);
+
+    keys_.resize(places.size());
+    std::ranges::transform(places, keys_.data(), [](const auto& entry) { return entry.first; });
+    std::ranges::sort(keys_.span());
+    uint32_t* start = starts_.resize(places.size() + 1);
+    *start = 0;
+    for (const BrickKey key : keys_.span()) {
+      start[1] = start[0] + std::exchange(places[key], start[0]);
+      ++start;
+    }
+    uint32_t* members = members_.resize(*start);
+    for (uint32_t i = 0; i < particles_.count; ++i) {
+      progress.check();
+      for_each_brick_of(gaussians_.data()[i], [&](BrickKey key) { members[places[key]++] = i; });
+    }
+  }
+
+  void sample_bricks(uint32_t first, uint32_t end) {
+    const BrickField& field = contour_.field;
+#pragma omp parallel for schedule(dynamic, 4)
+    for (uint32_t brick = first; brick < end; ++brick) {
+      sample_brick(grid_, lists(), field, brick);
+      for (int corner = 0; corner < 8; ++corner) {
+        field.neighbours[size_t{brick} * 8 + corner] = field.find_neighbour(brick, corner);
+      }
+    }
+  }
+
+  void write_vertices(uint32_t brick, std::vector<BlendTerm>& terms, Vertex* out) const {
+    const ivec3 corner = brick_corner(contour_.field.keys[brick]);
+    const auto [gaussians, starts, members] = lists();
+    terms.clear();
+    for (uint32_t m = starts[brick]; m < starts[brick + 1]; ++m) {
+      const Gaussian& gaussian = gaussians[members[m]];
+      terms.push_back(BlendTerm::of(gaussian.centre - vec3(corner), grid_.steepness(gaussian),
+                                    particles_.colours[members[m]]));
+    }
+    const float negligible = 1.5F * grid_.exponent_at_reach;
+    for (int row = 0; row < brick_rows; ++row) {
+      uint32_t bits = contour_.rows[size_t{brick} * brick_rows + row].crossings;
+      for (; bits != 0; bits &= bits - 1) {
+        Blend blend(contour_.crossing(brick, Edge::of_crossing(row, std::countr_zero(bits))));
+        for (const BlendTerm& term : terms) {
+          if (blend.exponent(term) > negligible) blend.add(term);
+        }
+        *out++ = blend.vertex(grid_, corner, particles_.colours[members[starts[brick]]]);
+      }
+    }
+  }
+
+  Device& device_;
+  GridBudget budget_{device_};
+  ParticleView particles_;
+  SurfaceGrid grid_{};
+  Contour contour_;
+  Buffer<Gaussian> gaussians_{device_};
+  Buffer<BrickKey> keys_{device_};
+  Buffer<uint32_t> starts_{device_};
+  Buffer<uint32_t> members_{device_};
+  Buffer<float> values_{device_};
+  Buffer<uint8_t> inside_{device_};
+  Buffer<uint32_t> neighbours_{device_};
+  Buffer<RowIndex> rows_{device_};
+  Buffer<MeshSize> firsts_{device_};
+};
+
+}  // namespace
+
+std::unique_ptr<QuickSurf> make_cpu_quicksurf(Device& device) {
+  return std::make_unique<CpuQuickSurf>(device);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,155 @@
+// The Gaussians of QuickSurf, in units of the grid's spacing.
+//
+// A Gaussian is cut off by a cube and not by a sphere. It then stays a product of one factor for
+// each axis, and the density at a point does not depend on how space is divided into bricks.
+#pragma once
+
+#include <cmath>
+
+#include "core/mesh.hpp"
+#include "core/particle_view.hpp"
+#include "surface/bricks.hpp"
+#include "surface/marching_cubes.hpp"
+
+namespace corpuscle {
+
+CORPUSCLE_HD inline float power_of_two(float exponent) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(exponent));
+  return result;
+#else
+  return std::exp2(exponent);
+#endif
+}
+
+/// A product that is not fused with a later sum, so that every kernel rounds a reach alike.
+CORPUSCLE_HD inline float rounded_product(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
+/// A box of bricks, both ends included.
+struct BrickRange {
+  ivec3 first;
+  ivec3 last;
+
+  CORPUSCLE_HD ivec3 extent() const { return last - first + 1; }
+  CORPUSCLE_HD uint64_t count() const {
+    const glm::vec<3, uint64_t> sides(glm::max(extent(), 0));
+    return sides.x * sides.y * sides.z;
+  }
+};
+
+struct alignas(16) Gaussian {
+  vec3 centre;
+  float reach;  ///< half the side of the cube beyond which it is 0
+
+  CORPUSCLE_HD bool fits_the_grid() const {
+    const vec3 far = glm::abs(centre) + reach;
+    return far.x < grid_limit && far.y < grid_limit && far.z < grid_limit;
+  }
+
+  /// The bricks whose points, or whose neighbours' first points, it reaches. There may be none.
+  CORPUSCLE_HD BrickRange bricks() const {
+    const ivec3 low(glm::ceil(centre - reach));
+    const ivec3 high(glm::floor(centre + reach));
+    const bool reaches = reach > 1e-6F && low.x <= high.x && low.y <= high.y && low.z <= high.z;
+    return reaches ? BrickRange{(low - 1) >> 3, high >> 3} : BrickRange{ivec3(0), ivec3(-1)};
+  }
+};
+
+/// The grid has a point at every multiple of the spacing in the world, wherever the particles are.
+struct SurfaceGrid {
+  vec3 anchor;  ///< grid point 0, measured from the particles' origin
+  float spacing;
+  float points_per_length;
+  float reach_per_radius;
+  float exponent_at_reach;  ///< log2 of a Gaussian's value where it is cut off
+  float isovalue;
+
+  CORPUSCLE_HD Gaussian gaussian(const ParticleView& particles, uint32_t i) const {
+    const vec3 offset = particles.position(i) - anchor;
+    return {
+        {rounded_product(offset.x, points_per_length), rounded_product(offset.y, points_per_length),
+         rounded_product(offset.z, points_per_length)},
+        rounded_product(particles.radius(i), reach_per_radius)};
+  }
+
+  /// A Gaussian is 2 to the power of this times the squared distance.
+  CORPUSCLE_HD float steepness(const Gaussian& gaussian) const {
+    return exponent_at_reach / (gaussian.reach * gaussian.reach);
+  }
+};
+
+/// A Gaussian's factor at a grid coordinate along one axis.
+CORPUSCLE_HD inline float axis_factor(float point, float centre, float reach, float steepness) {
+  const float offset = point - centre;
+  const bool reached = point >= centre - reach && point <= centre + reach;
+  return reached ? power_of_two(steepness * offset * offset) : 0;
+}
+
+/// A Gaussian as seen from a brick: at p, log2 of it is quadratic p·p + linear·p + constant.
+struct alignas(16) BlendTerm {
+  vec3 linear;
+  float quadratic;
+  vec3 colour;
+  float constant;
+
+  CORPUSCLE_HD static BlendTerm of(vec3 centre_in_brick, float steepness, Rgba colour) {
+    return {-2 * steepness * centre_in_brick, steepness, unpack_colour(colour),
+            steepness * glm::dot(centre_in_brick, centre_in_brick)};
+  }
+};
+
+/// Sums the density's gradient and the density-weighted colour at a vertex.
+class Blend {
+ public:
+  CORPUSCLE_HD explicit Blend(const Crossing& crossing)
+      : crossing_(crossing), squared_(glm::dot(crossing.point, crossing.point)) {}
+
+  CORPUSCLE_HD float exponent(const BlendTerm& term) const {
+    const vec3& p = crossing_.point;
+    return term.constant + term.quadratic * squared_ + term.linear.x * p.x + term.linear.y * p.y +
+           term.linear.z * p.z;
+  }
+
+  CORPUSCLE_HD void add(const BlendTerm& term) {
+    const float weight = power_of_two(exponent(term));
+    weight_ += weight;
+    colour_ += weight * term.colour;
+    linear_ += weight * term.linear;
+    quadratic_ += weight * term.quadratic;
+  }
+
+  /// On a grid far coarser than the particles, a vertex can lie beyond the reach of them all. It
+  /// then takes `nearby_colour`, and its edge as its normal.
+  CORPUSCLE_HD Vertex vertex(const SurfaceGrid& grid, ivec3 corner, Rgba nearby_colour) const {
+    const vec3 downhill = (2 * quadratic_ * crossing_.point + linear_) * (-1 / weight_);
+    const float slope = glm::length(downhill);
+    const bool usable = slope > 1e-12F && slope < 1e12F;
+    return {grid.anchor + (vec3(corner) + crossing_.point) * grid.spacing,
+            pack_normal(usable ? downhill * (1 / slope) : crossing_.outward),
+            usable ? pack_colour(colour_ * (1 / weight_)) : nearby_colour};
+  }
+
+ private:
+  Crossing crossing_;
+  float squared_;
+  float weight_ = 0;
+  float quadratic_ = 0;
+  vec3 linear_{0};
+  vec3 colour_{0};
+};
+
+/// Which particles reach each brick, in increasing order, so that sums repeat bit for bit.
+struct BrickMembers {
+  const Gaussian* gaussians = nullptr;
+  const uint32_t* starts = nullptr;  ///< where each brick's members begin, and lastly their count
+  const uint32_t* members = nullptr;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,126 @@
+// Marching cubes over a BrickField, a row of eight cubes at a time.
+//
+// There is one vertex for each grid edge that crosses the surface. Vertices and triangles are
+// numbered by brick, then row, then place in the row, so a mesh does not depend on scheduling.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "core/mesh.hpp"
+#include "surface/bricks.hpp"
+#include "surface/quicksurf.hpp"
+
+namespace corpuscle {
+
+/// The triangles of a cube: up to five triples of 4-bit edge numbers, and their count in the top
+/// four bits. Edge 4a + k runs along axis a, and the bits of k place it on the next two axes.
+using CubeCase = uint64_t;
+
+/// Indexed by the cube's inside corners. Where a face has two inside corners on a diagonal, they
+/// are always cut off separately. Both cubes of a face agree on that, so no hole can open.
+const std::array<CubeCase, 256>& cube_cases();
+
+CORPUSCLE_HD inline uint32_t triangle_count(CubeCase cube) {
+  return cube >> 60;
+}
+
+/// The corner at which an edge starts.
+CORPUSCLE_HD constexpr int edge_start(int edge) {
+  const int rotated = (edge & 3) << (edge / 4 + 1);
+  return (rotated | rotated >> 3) & 7;
+}
+
+CORPUSCLE_HD inline uint32_t count_bits(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
+/// The inside bits of the four rows of points around a row of cubes.
+struct CubeRow {
+  uint32_t here, above_y, above_z, above_both;
+
+  CORPUSCLE_HD static CubeRow at(const BrickField& field, uint32_t brick, int row) {
+    const int y = row % brick_side;
+    const int z = row / brick_side;
+    return {field.inside_row(brick, y, z), field.inside_row(brick, y + 1, z),
+            field.inside_row(brick, y, z + 1), field.inside_row(brick, y + 1, z + 1)};
+  }
+
+  /// Bit 8a + x is set if the edge from point x along axis a crosses the surface.
+  CORPUSCLE_HD uint32_t crossings() const {
+    return ((here ^ here >> 1) & 0xff) | ((here ^ above_y) & 0xff) << 8 |
+           ((here ^ above_z) & 0xff) << 16;
+  }
+  CORPUSCLE_HD uint32_t corners(int x) const {
+    return (here >> x & 3) | (above_y >> x & 3) << 2 | (above_z >> x & 3) << 4 |
+           (above_both >> x & 3) << 6;
+  }
+  CORPUSCLE_HD uint32_t triangles(const CubeCase* cases) const {
+    if ((here | above_y | above_z | above_both) == 0) return 0;
+    uint32_t sum = 0;
+    for (int x = 0; x < brick_side; ++x) sum += triangle_count(cases[corners(x)]);
+    return sum;
+  }
+};
+
+struct alignas(8) RowIndex {
+  uint32_t crossings;
+  uint16_t first_vertex;  ///< counted within the brick, as is first_triangle
+  uint16_t first_triangle;
+};
+
+/// A grid edge, by its first point within a brick.
+struct Edge {
+  ivec3 start;
+  ivec3 direction;
+
+  CORPUSCLE_HD static Edge of_crossing(int row, int bit) {
+    return {{bit % brick_side, row % brick_side, row / brick_side},
+            corner_offset(1 << (bit / brick_side))};
+  }
+};
+
+/// Where the surface crosses an edge, within the brick, and which way the edge leads out.
+struct Crossing {
+  vec3 point;
+  vec3 outward;
+};
+
+/// A field, with the numbering of its mesh.
+struct Contour {
+  BrickField field;
+  float isovalue = 0;
+  const CubeCase* cases = nullptr;
+  RowIndex* rows = nullptr;    ///< 64 a brick
+  MeshSize* firsts = nullptr;  ///< what comes before each brick, and lastly the whole
+
+  CORPUSCLE_HD Crossing crossing(uint32_t brick, const Edge& edge) const {
+    const float from = field.value(brick, edge.start);
+    const float to = field.value(brick, edge.start + edge.direction);
+    const vec3 direction(edge.direction);
+    return {vec3(edge.start) + direction * ((isovalue - from) / (to - from)),
+            from > to ? direction : -direction};
+  }
+
+  CORPUSCLE_HD uint32_t vertex_index(uint32_t brick, ivec3 cube, int edge) const {
+    const ivec3 point = cube + corner_offset(edge_start(edge));
+    const uint32_t owner = field.holder(brick, point);
+    const RowIndex row = rows[BrickField::row_of(owner, point)];
+    const uint32_t earlier = (1U << (edge / 4 * brick_side + (point.x & 7))) - 1;
+    return static_cast<uint32_t>(firsts[owner].vertices) + row.first_vertex +
+           count_bits(row.crossings & earlier);
+  }
+
+  CORPUSCLE_HD Triangle triangle(uint32_t brick, ivec3 cube, CubeCase edges, uint32_t which) const {
+    const auto three = static_cast<int>(edges >> (12 * which) & 0xfff);
+    return {vertex_index(brick, cube, three & 15), vertex_index(brick, cube, three >> 4 & 15),
+            vertex_index(brick, cube, three >> 8)};
+  }
+};
+
+}  // namespace corpuscle

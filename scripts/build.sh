@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Builds in build/, with the tools of .env/main. Sourced with $root set to the checkout.
+
+: "${root:?}"
+# shellcheck source=scripts/environment.sh
+. "$root/scripts/environment.sh"
+
+# As CMake writes it: 90 for compute capability 9.0. Without a GPU it is the oldest that is
+# supported, whose PTX any later card can compile.
+gpu_architecture() {
+  local oldest=75 newest=120 found
+  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1) || true
+  found=${found/./}
+  [[ $found =~ ^[0-9]+$ ]] || found=$oldest
+  echo $((found < oldest ? oldest : found > newest ? newest : found))
+}
+
+# The environment is not activated: that is slow, and would set compiler flags for old processors.
+in_environment() {
+  local prefix=$root/.env/main
+  env -u CFLAGS -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS -u CUDAARCHS -u CUDAHOSTCXX \
+    PATH="$prefix/bin:$PATH" CONDA_PREFIX="$prefix" CCACHE_DIR="${CCACHE_DIR:-$root/.env/ccache}" \
+    CXX="$prefix/bin/$(uname -m)-conda-linux-gnu-c++" CUDACXX="$prefix/bin/nvcc" "$@"
+}
+
+configure() {
+  local stamp=$root/build/.configured wanted
+  wanted="$(<"$root/.env/main/.installed") ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
+  [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
+  say "configuring the build"
+  in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING \
+    -DCMAKE_CUDA_ARCHITECTURES="${CORPUSCLE_CUDA_ARCH:-$(gpu_architecture)}" \
+    -DCORPUSCLE_WERROR="${CORPUSCLE_WERROR:-OFF}" \
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 || return
+  echo "$wanted" >"$stamp"
+}
+
+build() { # TARGET...
+  ensure_environment main "$root/environment.yml" && configure || return
+  # Progress shows only while there is something to compile, and never on standard output.
+  in_environment ninja -C "$root/build" "$@" |
+    sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
+  return "${PIPESTATUS[0]}"
+}
+
+# Where no driver offers OpenGL 4.5, installs Mesa's software one and points this shell at it.
+ensure_opengl() {
+  local has_driver=$root/build/.has-opengl mesa=$root/.env/mesa
+  [[ -f $has_driver ]] && return
+  if "$root/build/corpuscle" devices --backend cpu >/dev/null 2>&1; then
+    touch "$has_driver"
+    return
+  fi
+  say "no OpenGL 4.5 driver was found, so drawing uses software OpenGL"
+  ensure_environment mesa "$root/scripts/software-opengl.yml" || return
+  local library=$mesa/lib/libEGL_mesa.so.0
+  printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s"}}\n' "$library" >"$mesa/vendor.json"
+  export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/vendor.json LIBGL_ALWAYS_SOFTWARE=1
+}

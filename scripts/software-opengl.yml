@@ -1,0 +1,7 @@
+# Mesa's llvmpipe, for machines without an OpenGL driver. ./run installs it into .env/mesa.
+name: corpuscle-software-opengl
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - mesalib=26

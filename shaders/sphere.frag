@@ -1,0 +1,23 @@
+layout(depth_less) out float gl_FragDepth;
+
+in Sphere {
+  flat vec4 centre_and_radius;
+  flat uvec2 colour_and_particle;
+  vec3 start;
+} sphere;
+
+void main() {
+  vec3 centre = sphere.centre_and_radius.xyz;
+  float radius = sphere.centre_and_radius.w;
+  vec3 back = toward_eye(sphere.start);
+  vec3 offset = sphere.start - centre;
+  vec3 closest = offset - dot(offset, back) * back;
+  float half_chord_squared = radius * radius - dot(closest, closest);
+  if (half_chord_squared < 0.0) discard;
+
+  vec3 outward = closest + sqrt(half_chord_squared) * back;
+  vec3 hit = centre + outward;
+  gl_FragDepth = window_depth(hit);
+  store(unpackUnorm4x8(sphere.colour_and_particle.x).rgb, outward / radius, -hit.z,
+        sphere.colour_and_particle.y);
+}

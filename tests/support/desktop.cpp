@@ -1,0 +1,138 @@
+#include "support/desktop.hpp"
+
+#include <cstring>
+#include <thread>
+
+#include "core/stopwatch.hpp"
+#include "core/strings.hpp"
+
+namespace corpuscle::test {
+namespace {
+
+constexpr glm::ivec2 screen(1100, 760);
+
+/// The limit only ends a test that has hung.
+bool eventually(const std::function<bool()>& condition) {
+  for (const Stopwatch watch; watch.ms() < 60'000;
+       std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& arguments) {
+  if (!is_installed("Xvfb") || !is_installed("xdotool"))
+    SKIP("Xvfb and xdotool are needed to test the window.");
+  server_.emplace(
+      std::vector<std::string>{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir",
+                               own_.folder(), "-screen", "0", text("{}x{}x24", screen.x, screen.y)},
+      "/");
+  REQUIRE(eventually([&] { return server_->out().ends_with('\n'); }));
+  display_ = text("DISPLAY=:{}", trim(server_->out()));
+  std::vector<std::string> words{"-u",
+                                 "WAYLAND_DISPLAY",
+                                 "XDG_SESSION_TYPE=x11",
+                                 display_,
+                                 program_path(),
+                                 "--size",
+                                 text("{}x{}", screen.x, screen.y),
+                                 "--report",
+                                 own_.path("report.json")};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  program_.emplace(words, folder.folder());
+  move(place("picture"));  // without a window manager, keys go to the window under the pointer
+}
+
+Desktop::Report Desktop::report() const {
+  return Report::parse(own_.read("report.json"), nullptr, false);
+}
+
+Desktop::Report Desktop::until(const std::string& what,
+                               const std::function<bool(Report&)>& condition) const {
+  Report latest;
+  if (eventually([&] { return (latest = report()).is_object() && condition(latest); }))
+    return latest;
+  if (latest.is_object()) latest.erase("controls");
+  FAIL("The window never showed that " << what << ".\n"
+                                       << latest.dump() << "\n"
+                                       << program_->err());
+  return latest;
+}
+
+void Desktop::wait_for_frames(int count) const {
+  const int wanted = report().value("frames_drawn", 0) + count;
+  until("it draws after input", [&](Report& now) { return now["frames_drawn"] >= wanted; });
+}
+
+Desktop::Report Desktop::settle() const {
+  return until("it has settled", [](Report& now) { return now["settled"] == true; });
+}
+
+glm::ivec2 Desktop::place(const std::string& control, glm::vec2 fraction) const {
+  const auto box = until("it has the control " + control,
+                         [&](Report& now) {
+                           return now["controls"].contains(control);
+                         })["controls"][control]["box"]
+                       .get<std::array<float, 4>>();
+  return glm::mix(glm::vec2(box[0], box[1]), glm::vec2(box[2], box[3]), fraction);
+}
+
+void Desktop::xdotool(std::vector<std::string> words) const {
+  words.insert(words.begin(), {display_, "xdotool"});
+  REQUIRE(Process(words, "/").wait() == 0);
+  wait_for_frames(3);  // one may have been under way, and a press and its release take one each
+}
+
+void Desktop::move(glm::ivec2 to) const {
+  xdotool({"mousemove", std::to_string(to.x + 1), std::to_string(to.y), "mousemove",
+           std::to_string(to.x), std::to_string(to.y)});
+}
+
+void Desktop::click(const std::string& control, glm::vec2 fraction) const {
+  move(place(control, fraction));
+  xdotool({"click", "1"});
+}
+
+void Desktop::drag(glm::ivec2 from, glm::ivec2 to, int button) const {
+  move(from);
+  xdotool({"mousedown", std::to_string(button)});
+  move(to);
+  xdotool({"mouseup", std::to_string(button)});
+}
+
+void Desktop::press(const std::string& keys) const {
+  // The window asks for the state of Ctrl when it takes the key, so Ctrl must still be down then.
+  const bool with_ctrl = keys.starts_with("ctrl+");
+  if (with_ctrl) xdotool({"keydown", "ctrl"});
+  xdotool({"key", keys.substr(with_ctrl ? 5 : 0)});
+  if (with_ctrl) xdotool({"keyup", "ctrl"});
+}
+
+int Desktop::quit() {
+  Process({display_, "xdotool", "keydown", "ctrl+q"}, "/").wait();
+  return program_->wait();
+}
+
+void Desktop::type(const std::string& words) const {
+  xdotool({"type", words});
+}
+
+Image Desktop::look_at(const std::string& control) const {
+  const glm::ivec2 low = place(control, {0, 0});
+  const glm::ivec2 size = place(control, {1, 1}) - low;
+  const std::string dump = own_.read("Xvfb_screen0");
+  const char* pixels = dump.data() + dump.size() - sizeof(uint32_t) * screen.x * screen.y;
+  Image image{size.x, size.y, {}};
+  for (int y = low.y; y < low.y + size.y; ++y) {
+    for (int x = low.x; x < low.x + size.x; ++x) {
+      uint32_t hex = 0;
+      std::memcpy(&hex, pixels + sizeof hex * (y * screen.x + x), sizeof hex);
+      image.pixels.push_back(from_hex(hex & 0xffffff));
+    }
+  }
+  return image;
+}
+
+}  // namespace corpuscle::test

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <nlohmann/json.hpp>
+
+#include <functional>
+#include <optional>
+
+#include "support/process.hpp"
+
+namespace corpuscle::test {
+
+/// The real program in a real window, on a virtual screen of its own, driven as a user would.
+/// It skips the test if Xvfb or xdotool is missing.
+class Desktop {
+ public:
+  using Report = nlohmann::json;
+
+  Desktop(const Scratch& folder, const std::vector<std::string>& arguments);
+
+  /// Waits until the window's report meets a condition, and gives it. Fails the test if it never
+  /// does.
+  Report until(const std::string& what, const std::function<bool(Report&)>& condition) const;
+  /// Waits until the window has taken all input, and has nothing left to compute or draw.
+  Report settle() const;
+
+  /// A place within a named control, as fractions of its width and height.
+  glm::ivec2 place(const std::string& control, glm::vec2 fraction = {0.5, 0.5}) const;
+  void click(const std::string& control, glm::vec2 fraction = {0.5, 0.5}) const;
+  void drag(glm::ivec2 from, glm::ivec2 to, int button = 1) const;
+  void press(const std::string& keys) const;
+  void type(const std::string& words) const;
+  void xdotool(std::vector<std::string> words) const;
+
+  /// What is on the screen within a control.
+  Image look_at(const std::string& control) const;
+  /// Presses Ctrl+Q, and gives the exit status.
+  int quit();
+
+ private:
+  Report report() const;
+  void wait_for_frames(int count) const;
+  void move(glm::ivec2 to) const;
+
+  Scratch own_;
+  std::optional<Process> server_;
+  std::string display_;
+  std::optional<Process> program_;
+};
+
+}  // namespace corpuscle::test

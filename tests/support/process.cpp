@@ -1,0 +1,55 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+namespace corpuscle::test {
+
+std::string program_path() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("corpuscle");
+}
+
+bool is_installed(const std::string& program) {
+  return Process({"sh", "-c", "command -v \"$0\"", program}, "/").wait() == 0;
+}
+
+Process::Process(const std::vector<std::string>& words, const std::string& folder) {
+  std::vector<char*> arguments{const_cast<char*>("env")};
+  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams_.path("out").c_str(),
+                                   O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.path("err").c_str(),
+                                   O_WRONLY | O_CREAT, 0600);
+  const auto previous = std::filesystem::current_path();
+  std::filesystem::current_path(folder);
+  const int status = posix_spawnp(&id_, "env", &actions, nullptr, arguments.data(), environ);
+  std::filesystem::current_path(previous);
+  posix_spawn_file_actions_destroy(&actions);
+  REQUIRE(status == 0);
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  signal(SIGTERM);
+  wait();
+}
+
+int Process::wait() {
+  int status = 0;
+  waitpid(std::exchange(id_, 0), &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+void Process::signal(int number) const {
+  if (id_ != 0) kill(id_, number);
+}
+
+}  // namespace corpuscle::test

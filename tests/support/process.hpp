@@ -1,0 +1,36 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "support/fixtures.hpp"
+
+namespace corpuscle::test {
+
+/// The program under test, which is built beside the tests.
+std::string program_path();
+bool is_installed(const std::string& program);
+
+/// A running program, which is ended when this goes. `words` go to env(1), so they may start with
+/// options and NAME=VALUE.
+class Process {
+ public:
+  Process(const std::vector<std::string>& words, const std::string& folder);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Gives the exit status, or 128 and the number of the signal that ended it.
+  int wait();
+  void signal(int number) const;
+  std::string out() const { return streams_.read("out"); }
+  std::string err() const { return streams_.read("err"); }
+
+ private:
+  Scratch streams_;
+  pid_t id_ = 0;
+};
+
+}  // namespace corpuscle::test
