@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
 
-find_package(chemfiles REQUIRED)
+
 find_package(CLI11 REQUIRED)
 find_package(glad REQUIRED)
 find_package(glfw3 REQUIRED)
@@ -40,7 +40,7 @@ target_sources(corpuscle_core PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
 corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/io PUBLIC corpuscle_core
-  PRIVATE corpuscle_molecule chemfiles LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
+  PRIVATE corpuscle_molecule LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
 corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
 corpuscle_module(engine/scene
   PUBLIC corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface

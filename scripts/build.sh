@@ -55,5 +55,5 @@ ensure_opengl() {
   ensure_environment mesa "$root/scripts/software-opengl.yml" || return
   local library=$mesa/lib/libEGL_mesa.so.0
   printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s"}}\n' "$library" >"$mesa/vendor.json"
-  export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/vendor.json LIBGL_ALWAYS_SOFTWARE=1
+  export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/vendor.json
 }

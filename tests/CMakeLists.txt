@@ -1,4 +1,5 @@
 find_package(Catch2 3 REQUIRED)
+find_package(chemfiles REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(corpuscle_tests ${sources})

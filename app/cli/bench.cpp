@@ -26,9 +26,10 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
       if (each.name == name || each.name.starts_with(name + "-")) chosen.push_back(each);
       known.push_back(each.name);
     }
-    if (chosen.size() == before)
+    if (chosen.size() == before) {
       throw UsageError(
           text("There is no benchmark {}. They are {}.", excerpt(name), join(known, ", ")));
+    }
   }
   return chosen;
 }
@@ -58,8 +59,9 @@ Json run(const Invocation& invocation) {
                 {"peak_device_mib", static_cast<double>(device.peak()) / (1 << 20)},
                 {"accuracy", measured.accuracy},
                 {"accuracy_measure", measured.accuracy_measure}};
-    for (const auto& [key, value] : measured.details)
+    for (const auto& [key, value] : measured.details) {
       result[key] = std::visit([](const auto& held) { return Json(held); }, value);
+    }
     results.push_back(result);
   }
   return results;

@@ -97,8 +97,9 @@ void run(const Command& command, Words& words) {
   const std::string printed =
       words.json ? result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"
                  : command.describe(result);
-  if (std::fputs(printed.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+  if (std::fputs(printed.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
     fail("The result could not be printed.");
+  }
 }
 
 }  // namespace
@@ -113,8 +114,9 @@ int run_command_line(int argc, const char* const* argv) {
     app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
     app.require_subcommand(0, 1);
     declare(app, window, words);
-    for (const Command& command : commands)
+    for (const Command& command : commands) {
       declare(*app.add_subcommand(command.name, command.help), command, words);
+    }
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

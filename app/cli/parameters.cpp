@@ -11,8 +11,9 @@ namespace {
 
 std::string allowed_values(const Parameter& parameter) {
   const auto [low, high] = parameter.allowed;
-  if (parameter.control == Control::attribute)
+  if (parameter.control == Control::attribute) {
     return join(parameter.choices, ", ") + ", or a column";
+  }
   if (std::isinf(low)) return join(parameter.choices, ", ");
   return std::isinf(high) ? text("from {:g}", low) : text("{:g} to {:g}", low, high);
 }
@@ -33,10 +34,12 @@ Json describe_all(const Parameters& parameters) {
 
 Json run(const Invocation& /*invocation*/) {
   Json groups;
-  for (const SourceKind* kind : source_kinds())
+  for (const SourceKind* kind : source_kinds()) {
     groups["sources." + kind->name] = describe_all(kind->parameters);
-  for (const LayerKind* kind : layer_kinds())
+  }
+  for (const LayerKind* kind : layer_kinds()) {
     groups["layers." + kind->name] = describe_all(kind->parameters);
+  }
   groups["camera"] = describe_all(camera_parameters());
   groups["view"] = describe_all(view_parameters());
   groups["timeline"] = describe_all(timeline_parameters());

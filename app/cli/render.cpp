@@ -22,16 +22,18 @@ void report_failures(const Scene& scene, const Pipeline& pipeline) {
   }
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
-    if (status != nullptr && !status->error.empty())
+    if (status != nullptr && !status->error.empty()) {
       fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
+    }
   }
 }
 
 void warn_of_empty_layers(const Scene& scene, const Pipeline& pipeline) {
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
-    if (status != nullptr && status->geometry.points == 0)
+    if (status != nullptr && status->geometry.points == 0) {
       say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
+    }
   }
 }
 

@@ -66,10 +66,12 @@ void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers
         throw UsageError(text("{} {}: {}", flag, argument, error.what()));
       }
     };
-    for (const std::string& each : invocation.layers)
+    for (const std::string& each : invocation.layers) {
       apply("--layer", each, [&] { return layer_edit(scene, each); });
-    for (const std::string& each : invocation.sets)
+    }
+    for (const std::string& each : invocation.sets) {
       apply("--set", each, [&] { return set_edit(each); });
+    }
   });
 }
 
@@ -110,8 +112,9 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
   end = end < 0 ? end + count : std::min(end, count);
   std::vector<size_t> frames;
   for (int64_t frame = first; frame < end; frame += std::min(step, count)) frames.push_back(frame);
-  if (frames.empty())
+  if (frames.empty()) {
     fail("The frames {} are none of the input's {}.", range, count_frames(sources, SIZE_MAX));
+  }
   return frames;
 }
 

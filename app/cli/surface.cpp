@@ -31,8 +31,9 @@ const Scene::LayerItem& surface_layer(Scene& scene, const Invocation& invocation
   }
   Edit flags{Edit::Action::set, "layers.surface"};
   for (const auto& [name, value] : invocation.given) {
-    if (!is_one_of(name, "frame frames"))
+    if (!is_one_of(name, "frame frames")) {
       flags.values.push_back({name == "select" ? "selection" : name, value});
+    }
   }
   scene.apply(flags);
   return *find();
@@ -46,10 +47,8 @@ class SurfaceJob {
         run_(*layer.kind, scene.backend()),
         buffers_(scene.backend().device()) {}
 
-  Json write_mesh(size_t index, OutputFile& file) {
-    Mesh mesh;
-    run_watched("Building",
-                [&](Progress& progress) { mesh = build(source_.frame(index, 0, true), progress); });
+  Json write_mesh(size_t index, OutputFile& file, Progress& progress) {
+    const Mesh mesh = build(source_.frame(index, 0, true), progress);
     expect_particles(run_.particles().indices.size());
     if (mesh.triangles.empty()) {
       fail(
@@ -57,33 +56,31 @@ class SurfaceJob {
           "isovalue or the spacing.",
           layer_.settings.number("isovalue"));
     }
-    run_watched("Writing",
-                [&](Progress& progress) { corpuscle::write_mesh(file, mesh, progress); });
+    corpuscle::write_mesh(file, mesh, progress);
     return {{"triangles", mesh.triangles.size()},
             {"vertices", mesh.vertices.size()},
             {"area", mesh.area()},
             {"volume", mesh.volume()}};
   }
 
-  Json write_table(const std::vector<size_t>& frames, OutputFile& file) {
+  Json write_table(const std::vector<size_t>& frames, OutputFile& file, Progress& progress) {
     const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
     dvec3 sums(0);
     size_t most_particles = 0;
     file.write("frame,time,area,volume,triangles\n");
-    run_watched("Measuring", [&](Progress& progress) {
-      for (size_t done = 0; done < frames.size(); ++done) {
-        progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
-        const FramePointer frame = source_.frame(frames[done], stride, true);
-        Progress within_frame;
-        const Mesh mesh = build(frame, within_frame);
-        const dvec3 row(mesh.area(), mesh.volume(), mesh.triangles.size());
-        file.write(text("{},{},{:.7g},{:.7g},{}\n", frames[done],
-                        frame->time ? text("{:.9g}", *frame->time) : "", row.x, row.y,
-                        mesh.triangles.size()));
-        sums += row;
-        most_particles = std::max(most_particles, run_.particles().indices.size());
-      }
-    });
+
+    for (size_t done = 0; done < frames.size(); ++done) {
+      progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
+      const FramePointer frame = source_.frame(frames[done], stride, true);
+      Progress within_frame;
+      const Mesh mesh = build(frame, within_frame);
+      const dvec3 row(mesh.area(), mesh.volume(), mesh.triangles.size());
+      file.write(text("{},{},{:.7g},{:.7g},{}\n", frames[done],
+                      frame->time ? text("{:.9g}", *frame->time) : "", row.x, row.y,
+                      mesh.triangles.size()));
+      sums += row;
+      most_particles = std::max(most_particles, run_.particles().indices.size());
+    }
     expect_particles(most_particles);
     const dvec3 means = sums / static_cast<double>(frames.size());
     return {{"frames", frames.size()},
@@ -100,8 +97,9 @@ class SurfaceJob {
   }
 
   void expect_particles(size_t count) const {
-    if (count == 0)
+    if (count == 0) {
       fail("The selection {} chooses no atom.", excerpt(layer_.settings.word("selection")));
+    }
   }
 
   const Scene::LayerItem& layer_;
@@ -128,10 +126,14 @@ Json run(const Invocation& invocation) {
   const std::vector frames = is_one_frame ? std::vector{chosen_frame(invocation, scene, sources)}
                                           : chosen_frames(invocation, sources);
 
-  OutputFile file(invocation.output);
   SurfaceJob job(scene, layer);
-  Json result = is_table ? job.write_table(frames, file) : job.write_mesh(frames[0], file);
-  file.commit();
+  Json result;
+  run_watched("Building", [&](Progress& progress) {
+    OutputFile file(invocation.output);
+    result = is_table ? job.write_table(frames, file, progress)
+                      : job.write_mesh(frames[0], file, progress);
+    file.commit();
+  });
   result["file"] = invocation.output;
   result["backend"] = backend->name();
   return result;

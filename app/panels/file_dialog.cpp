@@ -54,8 +54,9 @@ void FileDialog::draw(PanelContext& context) {
   ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(em(42), screen.x), std::min(em(32), screen.y)});
   if (!ImGui::BeginPopupModal("files", nullptr,
-                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) {
     return;
+  }
   const bool opens = purpose_ == Purpose::open;
   heading(opens ? "Open" : purpose_ == Purpose::save_scene ? "Save scene" : "Save image");
   paragraph(folder_.string(), tint::muted);
@@ -113,8 +114,9 @@ bool FileDialog::draw_entries(PanelContext& context) {
         continue;
       }
       const bool adds = purpose_ == Purpose::open && ImGui::GetIO().KeyCtrl;
-      for (Entry& other : entries_)
+      for (Entry& other : entries_) {
         other.chosen = &other == &entry ? !adds || !other.chosen : adds && other.chosen;
+      }
       typed_ = purpose_ == Purpose::open ? "" : entry.name;
       wants_keyboard_ = true;
       double_clicked = twice && !adds;

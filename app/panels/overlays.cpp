@@ -40,8 +40,9 @@ void draw_times(PanelContext& context, const Box& view) {
   double waiting_ms = 0;
   double selecting_ms = 0;
   for (const auto& item : scene.sources()) {
-    if (const auto* feed = context.pipeline.feed(item.id))
+    if (const auto* feed = context.pipeline.feed(item.id)) {
       waiting_ms = std::max(waiting_ms, feed->waiting_ms);
+    }
   }
   for (const auto& layer : scene.layers()) {
     if (const auto* status = stage.status(layer.id)) selecting_ms += status->selecting_ms;
@@ -54,8 +55,9 @@ void draw_times(PanelContext& context, const Box& view) {
       "The wait for this frame from disk. It is near 0 when reading keeps ahead.");
   row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
   for (const auto& layer : scene.layers()) {
-    if (const auto* status = stage.status(layer.id))
+    if (const auto* status = stage.status(layer.id)) {
       row(layer.kind->title, status->building_ms, "Computing this layer.");
+    }
   }
   row(stage.route() == "interop" ? "Interop" : "Copy", stage.sharing_ms(),
       "Handing the results to OpenGL.");
@@ -99,8 +101,10 @@ void draw_notices(PanelContext& context, const Box& view) {
   begin_overlay("notices", view, {0.5F, 1}, em(42), 0.97F);
   for (size_t i = 0; i < notices.size(); ++i) {
     const Notice::Kind kind = notices[i].kind;
-    if (icon_button(context, Icon::remove, text("notices.{}.dismiss", i), "Dismiss this message."))
+    if (icon_button(context, Icon::remove, text("notices.{}.dismiss", i),
+                    "Dismiss this message.")) {
       context.notices.dismiss(notices[i].id);
+    }
     ImGui::SameLine();
     paragraph(notices[i].message, kind == Notice::Kind::done      ? tint::good
                                   : kind == Notice::Kind::warning ? tint::warning
@@ -120,8 +124,9 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
   const auto list = [](const char* menu) {
     heading(menu);
     for (const Action& action : actions()) {
-      if (std::string_view(menu) == action.menu && action.shortcut != 0)
+      if (std::string_view(menu) == action.menu && action.shortcut != 0) {
         two_sided(action.label, action.shortcut_name);
+      }
     }
   };
   begin_overlay("help", view, {0.5F, 0.5F}, em(40), 0.98F);
@@ -160,8 +165,9 @@ void draw_welcome(const Box& view) {
 }  // namespace
 
 void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
-  if (layout.shows_times && layout.shows_panels && !context.scene.layers().empty())
+  if (layout.shows_times && layout.shows_panels && !context.scene.layers().empty()) {
     draw_times(context, view);
+  }
   if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
   draw_task(context, view);
   draw_notices(context, view);

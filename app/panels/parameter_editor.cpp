@@ -52,10 +52,12 @@ bool slider(double& number, Range ends, const std::string& format) {
   list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_Header), rounding);
   list.PopClipRect();
 
-  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}) {
     ImGui::PushStyleColor(part, 0);
-  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+  }
+  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
     ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 16));
+  }
   const bool changed =
       ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &ends.low, &ends.high,
                           format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
@@ -92,8 +94,9 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
 std::optional<Value> edit_choice(PanelContext& context, const Subject& subject,
                                  const Parameter& parameter) {
   const std::string& current = subject.settings.word(parameter.name);
-  if (!ImGui::BeginCombo("##value", current.c_str(), ImGuiComboFlags_HeightLarge))
+  if (!ImGui::BeginCombo("##value", current.c_str(), ImGuiComboFlags_HeightLarge)) {
     return std::nullopt;
+  }
   std::vector<std::string> choices = parameter.choices;
   if (parameter.control == Control::attribute && subject.frame != nullptr) {
     for (const auto& names : {number_attributes(*subject.frame), text_attributes(*subject.frame)}) {
@@ -131,8 +134,9 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
     case Control::colour: {
       vec3 colour = unpack_colour(settings.colour(parameter.name));
       if (!ImGui::ColorEdit3("##value", &colour.x,
-                             ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoTooltip))
+                             ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoTooltip)) {
         return std::nullopt;
+      }
       return colour_to_text(pack_colour(colour));
     }
     default: {

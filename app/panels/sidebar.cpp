@@ -29,15 +29,17 @@ void draw_status(const Stage::Status& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
   if (!has_selection) {
-    if (geometry.points == 0)
+    if (geometry.points == 0) {
       paragraph("This frame has nothing for the layer to draw.", tint::warning);
+    }
     return;
   }
   if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
   std::string words = counted(status.particles, "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
-  if (geometry.shape == Shape::balls && geometry.links > 0)
+  if (geometry.shape == Shape::balls && geometry.links > 0) {
     words += ", " + counted(geometry.links, "bond");
+  }
   paragraph(words, geometry.points == 0 ? tint::warning : tint::muted);
 }
 
@@ -60,8 +62,9 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
                   "Open files (Ctrl+O). You can also drop them on the window.")) {
     layout.file_dialog.show(FileDialog::Purpose::open);
   }
-  for (size_t place = 0; place < context.scene.sources().size(); ++place)
+  for (size_t place = 0; place < context.scene.sources().size(); ++place) {
     draw_source(context, place);
+  }
 }
 
 void Sidebar::draw_source(PanelContext& context, size_t place) {
@@ -88,8 +91,9 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
   for (const Parameter& parameter : item.settings.parameters()) {
     const bool is_list = parameter.control == Control::paths || parameter.control == Control::words;
-    if (item.id == open_source_ && !is_list)
+    if (item.id == open_source_ && !is_list) {
       editor_.draw_row(context, {target, item.settings}, parameter);
+    }
   }
   ImGui::PopID();
 }
@@ -141,8 +145,9 @@ void Sidebar::draw_layers(PanelContext& context) {
     name_control(context, target,
                  failed ? status->error : layer.kind->help + " Click to show its parameters.");
     align_right(ImGui::GetFrameHeight());
-    if (icon_button(context, Icon::remove, target + ".remove", "Remove this layer."))
+    if (icon_button(context, Icon::remove, target + ".remove", "Remove this layer.")) {
       context.wishes.edits.push_back(Edit::remove(target));
+    }
     ImGui::PopID();
   }
   divider();
@@ -163,8 +168,9 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
     if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
       for (int64_t i = 0; i < std::ssize(scene.sources()); ++i) {
         ImGui::PushID(static_cast<int>(i));
-        if (list_row(source_title(scene.sources()[i]), "", scene.sources()[i].id == source.id))
+        if (list_row(source_title(scene.sources()[i]), "", scene.sources()[i].id == source.id)) {
           context.set(subject.target + ".source", i);
+        }
         ImGui::PopID();
       }
       ImGui::EndCombo();
@@ -185,10 +191,12 @@ void Sidebar::draw_view(PanelContext& context) {
   align_right(ImGui::CalcTextSize("Fit").x + 2 * ImGui::GetStyle().FramePadding.x);
   if (ImGui::Button("Fit")) context.set("camera.distance", 0.0);
   name_control(context, "camera.fit", "Bring everything that is drawn into view (F).");
-  for (const char* name : {"projection", "field_of_view"})
+  for (const char* name : {"projection", "field_of_view"}) {
     editor_.draw_row(context, {"camera", camera}, camera.parameter(name));
-  for (const Parameter& parameter : view_parameters())
+  }
+  for (const Parameter& parameter : view_parameters()) {
     editor_.draw_row(context, {"view", context.scene.view()}, parameter);
+  }
 }
 
 }  // namespace corpuscle

@@ -16,8 +16,9 @@ void add_font(std::string_view name) {
 }
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
-  for (const ImGuiCol part : parts)
+  for (const ImGuiCol part : parts) {
     ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  }
 }
 
 }  // namespace

@@ -46,10 +46,12 @@ void draw_buttons(PanelContext& context) {
     return pressed;
   };
   if (button(Icon::first, "first", "Go to the first frame (Home).")) stop_at_frame(context, 0);
-  if (button(Icon::previous, "previous", "Step back a frame (Left)."))
+  if (button(Icon::previous, "previous", "Step back a frame (Left).")) {
     stop_at_frame(context, frame - 1);
-  if (button(playing ? Icon::pause : Icon::play, "play", "Play or pause (Space)."))
+  }
+  if (button(playing ? Icon::pause : Icon::play, "play", "Play or pause (Space).")) {
     toggle_playing(context);
+  }
   if (button(Icon::next, "next", "Step on a frame (Right).")) stop_at_frame(context, frame + 1);
   if (button(Icon::last, "last", "Go to the last frame (End).")) stop_at_frame(context, INT64_MAX);
 }
@@ -66,8 +68,9 @@ void draw_position(PanelContext& context) {
   std::string words = text("/ {}", last_frame(scene));
   for (const Scene::SourceItem& item : scene.sources()) {
     const Pipeline::Feed* feed = context.pipeline.feed(item.id);
-    if (feed == nullptr || !feed->frame->time || item.source->frame_count() < scene.frame_count())
+    if (feed == nullptr || !feed->frame->time || item.source->frame_count() < scene.frame_count()) {
       continue;
+    }
     words += text("     {:.6g} {}", *feed->frame->time, item.source->units().time);
     break;
   }

@@ -25,8 +25,9 @@ void Picture::update(const Stage& stage, const View& view, bool refine) {
   samples_at_once_ = is_software_ || sample_ms == 0
                          ? 1
                          : static_cast<int>(std::clamp(budget_ms / sample_ms, 1.0, most_at_once));
-  for (int i = 0; i < samples_at_once_ && !is_smooth(); ++i)
+  for (int i = 0; i < samples_at_once_ && !is_smooth(); ++i) {
     renderer_.draw(stage.drawables(), view, samples_++);
+  }
 }
 
 Renderer::Times Picture::times() {

@@ -20,13 +20,13 @@ json to_json(const Settings& settings) {
 
 }  // namespace
 
-void write_report(const std::string& path, const PanelContext& context, uint64_t frames_drawn,
-                  bool settled) {
+void write_report(const std::string& path, const PanelContext& context, const Activity& activity) {
   const Scene& scene = context.scene;
   const Stage& stage = context.pipeline.stage();
-  json report{{"frames_drawn", frames_drawn},
+  json report{{"frames_drawn", activity.frames_drawn},
+              {"latest_input", activity.latest_input},
               {"rebuilds", stage.version()},
-              {"settled", settled},
+              {"settled", activity.settled},
               {"frame_count", scene.frame_count()},
               {"backend", scene.backend().name()},
               {"route", stage.route()},
@@ -36,8 +36,9 @@ void write_report(const std::string& path, const PanelContext& context, uint64_t
               {"sources", json::array()},
               {"layers", json::array()},
               {"notices", json::array()}};
-  for (const Scene::SourceItem& item : scene.sources())
+  for (const Scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
+  }
   for (const Scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);
     entry["kind"] = layer.kind->name;
@@ -48,8 +49,9 @@ void write_report(const std::string& path, const PanelContext& context, uint64_t
     }
     report["layers"].push_back(entry);
   }
-  for (const Notice& notice : context.notices.current())
+  for (const Notice& notice : context.notices.current()) {
     report["notices"].push_back(notice.message);
+  }
   for (const auto& [name, control] : context.controls) {
     report["controls"][name] = {{"box", control.box}, {"help", control.help}};
   }

@@ -6,8 +6,15 @@
 
 namespace corpuscle {
 
+struct Activity {
+  uint64_t frames_drawn = 0;
+  /// The frames that had been drawn when input last came.
+  uint64_t latest_input = 0;
+  /// Whether nothing is left to compute or draw.
+  bool settled = false;
+};
+
 /// Replaces a JSON file with what the window shows and where its controls are, for tests to read.
-void write_report(const std::string& path, const PanelContext& context, uint64_t frames_drawn,
-                  bool settled);
+void write_report(const std::string& path, const PanelContext& context, const Activity& activity);
 
 }  // namespace corpuscle

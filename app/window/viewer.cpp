@@ -14,7 +14,9 @@
 namespace corpuscle {
 namespace {
 
-/// Panels go on being drawn for this long after input, so that tooltips can appear.
+/// After input, panels go on being drawn until they have found their sizes and a tooltip could
+/// appear.
+constexpr uint64_t attention_frames = 4;
 constexpr double attention_ms = 800;
 constexpr double panel_interval_ms = 50;
 constexpr double polling_interval_ms = 2;
@@ -22,15 +24,19 @@ constexpr double polling_interval_ms = 2;
 class Viewer {
  public:
   Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
-      : scene_(scene),
-        notices_(notices),
-        report_path_(options.report_path),
-        window_(options.size) {}
+      : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
+    if (!scene.backend().device().is_host() && pipeline_.stage().route() == "copy") {
+      notices.post(
+          Notice::Kind::warning,
+          text("The window is drawn by {}, so results are copied to it from the {} in each frame.",
+               times_.opengl, scene.backend().device().name()));
+    }
+  }
 
   uint64_t run() {
     while (!window_.should_close() && !quit_) {
       const bool stirred = window_.wait_for_events(patience_ms());
-      if (stirred) since_input_.lap_ms();
+      if (stirred || interface_.has_queued_input()) note_input();
       if (const auto paths = window_.take_dropped_files(); !paths.empty()) files_.open(paths);
       const bool opened = files_.poll();
       if (window_.framebuffer_size().y == 0) continue;
@@ -39,10 +45,15 @@ class Viewer {
       if (stirred || opened || moved || panels_due || needs_drawing_now()) draw_frame();
     }
     files_.finish_saving();
-    return frames_drawn_;
+    return activity_.frames_drawn;
   }
 
  private:
+  void note_input() {
+    since_input_.lap_ms();
+    activity_.latest_input = activity_.frames_drawn;
+  }
+
   bool is_busy() { return pipeline_.busy() || files_.task() != nullptr; }
   bool is_playing() const { return Player::is_playing(scene_) && !image_path_ && !scrubbing_; }
   bool may_refine() { return !is_playing() && !pipeline_.busy(); }
@@ -60,6 +71,7 @@ class Viewer {
                           std::ranges::any_of(notices_.current(), will_expire);
     if (changing) since_input_.lap_ms();
     return since_input_.ms() < attention_ms ||
+           activity_.frames_drawn < activity_.latest_input + attention_frames ||
            (is_busy() && since_drawing_.ms() > 4 * panel_interval_ms);
   }
 
@@ -97,9 +109,10 @@ class Viewer {
     for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
     if (!wishes.open.empty()) files_.open(wishes.open);
     if (wishes.save_scene) files_.save_scene(*wishes.save_scene);
-    if (wishes.save_image)
+    if (wishes.save_image) {
       image_path_ =
           wishes.save_image->empty() ? unused_path("corpuscle", ".png") : *wishes.save_image;
+    }
     if (const auto hit =
             wishes.centre_on ? picture_.renderer().pick(*wishes.centre_on) : std::nullopt) {
       apply(Edit::set("camera.target", to_value(hit->point)));
@@ -110,10 +123,11 @@ class Viewer {
   }
 
   Camera camera_for(glm::ivec2 size) {
-    if (scene_.camera().number("distance") == 0 &&
-        (may_refine() || pipeline_.stage().version() != drawn_version_)) {
-      if (const auto fitted = pipeline_.fitted_camera(scene_, static_cast<double>(size.x) / size.y))
+    if (scene_.camera().number("distance") == 0) {
+      if (const auto fitted =
+              pipeline_.fitted_camera(scene_, static_cast<double>(size.x) / size.y)) {
         apply(move_camera(*fitted));
+      }
     }
     if (scene_.camera().number("distance") > 0) camera_ = camera_of(scene_.camera());
     return camera_;
@@ -150,13 +164,12 @@ class Viewer {
     window_.set_title(window_title(scene_));
     window_.show_frame();
     count_frame();
-    if (!report_path_.empty())
-      write_report(report_path_, context, frames_drawn_,
-                   !is_busy() && !is_playing() && picture_.is_smooth());
+    if (!report_path_.empty()) write_report(report_path_, context, activity_);
   }
 
   void count_frame() {
-    ++frames_drawn_;
+    ++activity_.frames_drawn;
+    activity_.settled = !is_busy() && !is_playing() && picture_.is_smooth();
     since_drawing_.lap_ms();
     times_.drawing = picture_.times();
     drawn_timeline_ = scene_.timeline();
@@ -186,7 +199,7 @@ class Viewer {
   std::optional<std::string> image_path_;
   std::optional<Settings> drawn_timeline_;
   uint64_t drawn_version_ = 0;
-  uint64_t frames_drawn_ = 0;
+  Activity activity_;
   bool scrubbing_ = false;
   bool quit_ = false;
 };

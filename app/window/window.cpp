@@ -32,8 +32,9 @@ Window::Window(glm::ivec2 size) {
   // Software OpenGL from a prefix of its own is reached through EGL alone.
   for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
-    if (handle_ == nullptr)
+    if (handle_ == nullptr) {
       handle_ = glfwCreateWindow(size.x, size.y, "Corpuscle", nullptr, nullptr);
+    }
   }
   if (handle_ == nullptr) {
     glfwTerminate();
@@ -75,8 +76,9 @@ bool Window::should_close() const {
 
 glm::ivec2 Window::framebuffer_size() const {
   glm::ivec2 size(0);
-  if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) == 0)
+  if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) == 0) {
     glfwGetFramebufferSize(handle_, &size.x, &size.y);
+  }
   return size;
 }
 

@@ -43,8 +43,9 @@ class InteropBridge final : public GlBridge {
   }
 
   void forget(unsigned buffer) override {
-    if (const auto entry = resources_.extract(buffer))
+    if (const auto entry = resources_.extract(buffer)) {
       cudaGraphicsUnregisterResource(entry.mapped());
+    }
   }
 
  private:

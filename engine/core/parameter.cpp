@@ -92,7 +92,7 @@ std::string Parameter::unit(std::string_view length_unit) const {
 }
 
 Value Parameter::checked(const Value& value) const {
-  const std::string word = lower_case(trim(to_text(value)));
+  std::string word = lower_case(trim(to_text(value)));
   switch (control) {
     case Control::toggle:
       if (!is_one_of(word, "true on yes 1 false off no 0")) refuse(*this, value, "true or false");

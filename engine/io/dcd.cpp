@@ -28,8 +28,9 @@ std::optional<Cell> interpret_cell(const std::array<double, 6>& stored, int vers
   const bool could_be_matrix = stored[0] * stored[2] > stored[1] * stored[1] &&
                                glm::determinant(matrix) > 0 &&
                                !glm::any(glm::equal(angles, dvec3(90)));
-  if ((version > 24 && could_be_matrix) || (!could_be_cosines && !could_be_degrees))
+  if ((version > 24 && could_be_matrix) || (!could_be_cosines && !could_be_degrees)) {
     return Cell::from_edges(matrix);
+  }
   return Cell::from_lengths(lengths,
                             could_be_cosines ? 90.0 - glm::degrees(glm::asin(angles)) : angles);
 }
@@ -57,8 +58,9 @@ class Dcd final : public Trajectory {
   void read_header() {
     ByteReader start(file(), 0, 8, order_);
     if (start.get<uint32_t>() != header_bytes) order_ = std::endian::big;
-    if (start.take(4) != "CORD")
+    if (start.take(4) != "CORD") {
       fail("{}: this is not a DCD file of coordinates with 32-bit records.", name());
+    }
 
     // The count of frames in control[0] is often stale, so the file's size decides.
     ByteReader header = take_record();
@@ -114,8 +116,9 @@ class Dcd final : public Trajectory {
   Frame decode(Place place, size_t index) const override {
     ByteReader bytes(file(), place.offset, frame_bytes(place.offset), order_);
     const auto expect_length = [&](uint64_t length) {
-      if (bytes.get<uint32_t>() != length)
+      if (bytes.get<uint32_t>() != length) {
         fail("{}: frame {} is damaged: a record has the wrong length.", name(), index);
+      }
     };
     Frame frame{.step = first_step_ + static_cast<int64_t>(index) * steps_per_frame_};
     if (time_step_ > 0) frame.time = static_cast<double>(frame.step) * time_step_;
@@ -128,12 +131,14 @@ class Dcd final : public Trajectory {
     }
     const uint64_t count = stored_atoms(place.offset);
     std::vector<vec3> positions(atoms_);
-    if (count < atoms_)
+    if (count < atoms_) {
       std::ranges::copy(decode({first_frame_}, 0).positions.host(), positions.begin());
+    }
     for (int axis = 0; axis < 3; ++axis) {
       expect_length(count * sizeof(float));
-      for (size_t i = 0; i < count; ++i)
+      for (size_t i = 0; i < count; ++i) {
         positions[count < atoms_ ? moving_[i] : i][axis] = bytes.get<float>();
+      }
       expect_length(count * sizeof(float));
     }
     frame.positions = Array(std::move(positions));

@@ -91,8 +91,9 @@ class Rows {
     const bool is_radius = property.name == "radius";
     const bool must_be_finite = is_radius || property.name == "mass";
     if (!must_be_finite && is_one_of(lower, "nan -nan")) return NAN;
-    if (!must_be_finite && is_one_of(lower, "inf -inf"))
+    if (!must_be_finite && is_one_of(lower, "inf -inf")) {
       return lower[0] == '-' ? -INFINITY : INFINITY;
+    }
     const double value = lines_.number(word, property.name);
     if (is_radius && (value < 0 || value > 1e30)) lines_.refuse("a radius cannot be {}.", value);
     return static_cast<float>(value);

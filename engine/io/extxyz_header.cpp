@@ -28,8 +28,9 @@ std::string_view take_item(std::string_view& rest, bool is_key) {
   }
   std::string_view item = rest.substr(0, end);
   rest = trim(rest.substr(item.size()));
-  if (item.size() >= 2 && (item[0] == '"' || item[0] == '\''))
+  if (item.size() >= 2 && (item[0] == '"' || item[0] == '\'')) {
     item = item.substr(1, item.size() - 2);
+  }
   return item;
 }
 
@@ -56,13 +57,13 @@ std::vector<std::string> entries(std::string value) {
 }
 
 std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
-                                                     std::string_view value) {
+                                                     std::string_view declared) {
   constexpr std::string_view known_names =
       "species pos velo forces mass radius type epsilon rmin_half id charge resid name resname "
       "chain segname";
   constexpr std::pair<std::string_view, std::string_view> aliases[] = {
       {"element", "species"}, {"positions", "pos"}, {"masses", "mass"}, {"velocities", "velo"}};
-  const std::vector<std::string> parts = split(value, ':');
+  const std::vector<std::string> parts = split(declared, ':');
   if (parts.size() % 3 != 0) lines.refuse("Properties must be a list of name:type:width.");
   std::vector<ExtxyzHeader::Property> properties;
   for (size_t i = 0; i < parts.size(); i += 3) {
@@ -72,8 +73,9 @@ std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
       const auto is_meaning = [&](const std::string& part) {
         return same_ignoring_case(part, meaning);
       };
-      if (same_ignoring_case(name, alias) && std::ranges::none_of(parts, is_meaning))
+      if (same_ignoring_case(name, alias) && std::ranges::none_of(parts, is_meaning)) {
         name = meaning;
+      }
     }
     const std::string type = upper_case(parts[i + 1]);
     const int64_t width = parse_integer(parts[i + 2]).value_or(0);
@@ -104,8 +106,9 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
   if (header.declared) header.properties = parse_properties(lines, pairs["properties"]);
   if (pairs.contains("lattice")) {
     const std::vector<std::string> words = entries(pairs["lattice"]);
-    if (words.size() != 9)
+    if (words.size() != 9) {
       lines.refuse("Lattice needs nine numbers with decimal points, in quotes.");
+    }
     glm::dmat3 edges;
     for (int i = 0; i < 9; ++i) edges[i / 3][i % 3] = lines.number(words[i], "an entry of Lattice");
     header.cell = Cell::from_edges(edges);
@@ -115,10 +118,12 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
     const auto is_flag = [](const std::string& word) {
       return is_one_of(word, "t true 1 f false 0");
     };
-    if (words.size() != 3 || !std::ranges::all_of(words, is_flag))
+    if (words.size() != 3 || !std::ranges::all_of(words, is_flag)) {
       lines.refuse("pbc must be like \"T T F\".");
-    for (int axis = 0; axis < 3; ++axis)
+    }
+    for (int axis = 0; axis < 3; ++axis) {
       header.cell->periodic[axis] = is_one_of(words[axis], "t true 1");
+    }
   }
   header.time = parse_number(pairs["time"]);
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);

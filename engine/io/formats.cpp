@@ -35,15 +35,17 @@ const Format* format_by_extension(std::string_view path) {
 
 const Format& choose_format(std::string_view path, std::string_view name) {
   const bool by_extension = same_ignoring_case(name, "auto");
-  if (const Format* format = format_by_extension(path); by_extension && format != nullptr)
+  if (const Format* format = format_by_extension(path); by_extension && format != nullptr) {
     return *format;
+  }
   std::vector<std::string> names;
   for (const Format& format : formats()) {
     if (is_one_of(lower_case(name), format.extensions)) return format;
     names.emplace_back(format.name);
   }
-  if (!by_extension)
+  if (!by_extension) {
     fail("There is no format {}. The formats are {}.", excerpt(name), join(names, ", "));
+  }
   fail(
       "{}: its name shows no format that can be read. If it is one of {}, say which with --format.",
       path, join(names, ", "));

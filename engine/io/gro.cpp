@@ -1,4 +1,6 @@
 // GROMACS structures: a title, a count, atoms in fixed columns and a box, in nanometres.
+#include <algorithm>
+
 #include "core/strings.hpp"
 #include "io/formats.hpp"
 #include "molecule/atom_table.hpp"
@@ -59,6 +61,14 @@ std::optional<Cell> read_box(LineReader& lines) {
   if (!line) throw CutShort();
   std::vector<std::string_view> words;
   split_words(*line, words);
+  // From 1,000 nm on, the ten columns of each number are full, and no space is left between them.
+  if (const auto points = std::ranges::count(*line, '.'); points > std::ssize(words)) {
+    words.resize(points);
+    for (size_t i = 0; i < words.size(); ++i) {
+      const size_t width = (line->find_last_not_of(' ') + 1) / words.size();
+      words[i] = columns(*line, i * width, width);
+    }
+  }
   if ((words.size() != 3 && words.size() != 9) || !parse_number(words[0])) {
     lines.refuse("the box should be here, as 3 or 9 numbers. Is the number of atoms right?");
   }
@@ -109,9 +119,11 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
   frame.time = number_after(heading->title, " t=");
   frame.step = static_cast<int64_t>(number_after(heading->title, "step=").value_or(0));
   frame.positions = Array(std::move(positions));
-  if (velocities.size() == 3 * heading->atoms)
+  if (velocities.size() == 3 * heading->atoms) {
     frame.columns["velo"] = number_column(std::move(velocities), 3);
-  frame.topology = names_wanted ? make_topology(std::move(table), &frame) : known;
+  }
+  frame.topology = known;
+  if (names_wanted) frame.topology = make_topology(std::move(table), &frame);
   return frame;
 }
 

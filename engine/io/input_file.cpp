@@ -28,7 +28,7 @@ std::FILE* open_bytes(const std::string& path) {
   std::FILE* file = fdopen(memfd_create("corpuscle", MFD_CLOEXEC), "w+b");
   if (file != nullptr) {
     std::fwrite(bytes.data(), 1, bytes.size(), file);
-    std::rewind(file);  // which also flushes
+    std::fseek(file, 0, SEEK_SET);  // which also flushes
   }
   return file;
 }
@@ -72,8 +72,9 @@ void InputFile::unpack(const Progress& progress) {
   };
   std::vector<char> block(1 << 16);
   archive_entry* entry = nullptr;
-  if (archive_read_open_fd(reader.get(), fileno(handle_.get()), block.size()) != ARCHIVE_OK)
+  if (archive_read_open_fd(reader.get(), fileno(handle_.get()), block.size()) != ARCHIVE_OK) {
     damaged();
+  }
   if (archive_filter_code(reader.get(), 0) == ARCHIVE_FILTER_NONE) return;
   size_ = 0;
   const int status = archive_read_next_header(reader.get(), &entry);
@@ -112,10 +113,6 @@ std::string InputFile::read(uint64_t offset, uint64_t count) const {
   std::string bytes(std::min(count, size_ - std::min(offset, size_)), '\0');
   bytes.resize(read(offset, std::span(bytes)));
   return bytes;
-}
-
-std::string InputFile::unpacked_path() const {
-  return text("/proc/self/fd/{}", fileno(handle_.get()));
 }
 
 }  // namespace corpuscle

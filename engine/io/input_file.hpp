@@ -33,8 +33,6 @@ class InputFile {
   /// Fills `bytes`, or less at the end of the file. Gives the number read.
   size_t read(uint64_t offset, std::span<char> bytes) const;
   std::string read(uint64_t offset, uint64_t count) const;
-  /// A path to the unpacked bytes, for libraries that open files themselves.
-  std::string unpacked_path() const;
 
  private:
   using Handle = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;

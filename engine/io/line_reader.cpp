@@ -91,7 +91,7 @@ size_t LineReader::count(std::string_view word, std::string_view items, size_t b
     refuse("it promises {} {}, which the {} bytes that follow cannot hold.", value, items,
            with_commas(bytes_left()));
   }
-  if (static_cast<uint64_t>(value) > max_particles) {
+  if (std::cmp_greater(value, max_particles)) {
     refuse("{} {} are more than the limit of {}.", value, items, with_commas(max_particles));
   }
   return value;

@@ -155,8 +155,9 @@ void write_glb(OutputFile& file, const Mesh& mesh, Progress& progress) {
   const size_t buffer_size =
       mesh.vertices.size() * vertex_size + mesh.triangles.size() * sizeof(Triangle);
   const size_t total = 28 + description.size() + buffer_size;
-  if (total > UINT32_MAX)
+  if (total > UINT32_MAX) {
     fail("{}: a GLB file holds 4 GiB at most. Write this mesh as PLY.", file.path());
+  }
 
   file.write("glTF");
   file.write_raw(

@@ -1,86 +1,89 @@
-// Amber NetCDF trajectories, through chemfiles.
-#include <chemfiles/Frame.hpp>
-#include <chemfiles/Trajectory.hpp>
-#include <chemfiles/misc.hpp>
-
+// Trajectories in Amber's convention for NetCDF.
+#include "core/strings.hpp"
+#include "io/byte_reader.hpp"
 #include "io/formats.hpp"
+#include "io/netcdf_header.hpp"
 
 namespace corpuscle {
 namespace {
 
-Frame convert(const chemfiles::Frame& read, size_t index) {
-  Frame frame{.step = static_cast<int64_t>(index)};
-  std::vector<vec3> positions;
-  positions.reserve(read.size());
-  for (const auto& each : read.positions()) positions.emplace_back(each[0], each[1], each[2]);
-  frame.positions = Array(std::move(positions));
-  if (const auto velocities = read.velocities()) {
-    std::vector<float> values;
-    for (const auto& each : *velocities) values.insert(values.end(), each.begin(), each.end());
-    frame.columns["velo"] = number_column(std::move(values), 3);
-  }
-  const auto lengths = read.cell().lengths();
-  const auto angles = read.cell().angles();
-  frame.cell =
-      Cell::from_lengths({lengths[0], lengths[1], lengths[2]}, {angles[0], angles[1], angles[2]});
-  return frame;
-}
-
 class NetCdf final : public Trajectory {
  public:
-  NetCdf(InputPointer input, Warn warn) : Trajectory(std::move(input), std::move(warn)) {
-    const std::string start = file().read(0, 4);
-    if (!start.starts_with("CDF")) {
-      fail("{}: this is {}, not an Amber NetCDF trajectory.", name(),
-           start == "\x89HDF" ? "an HDF5 file" : "some other file");
+  NetCdf(InputPointer input, Warn warn)
+      : Trajectory(std::move(input), std::move(warn)), header_(read_netcdf_header(file())) {
+    const auto found = header_.variables.find("coordinates");
+    atoms_ = found == header_.variables.end() ? 0 : found->second.values / 3;
+    if (atoms_ == 0 || atoms_ > max_particles || variable("coordinates", 3 * atoms_) == nullptr) {
+      fail("{}: it has no coordinates, so it is not an Amber NetCDF trajectory.", name());
     }
-    chemfiles::set_warning_callback([](const std::string&) {});  // it repeats each error
-    try {
-      reader_.emplace(file().unpacked_path(), 'r', "Amber NetCDF");
-      whole_ = promised_ = reader_->nsteps();
-    } catch (const std::exception& error) {
-      fail("{}: cannot be read as Amber NetCDF: {}.", name(), error.what());
+    const NetCdfVariable& coordinates = found->second;
+    if (!coordinates.units.empty() && !lower_case(coordinates.units).starts_with("angstrom")) {
+      fail("{}: its coordinates are in {}, where Amber's are in angstrom.", name(),
+           excerpt(coordinates.units));
     }
-    // The header's count may run ahead of the file. A bisection finds the last frame that reads.
-    if (whole_ == 0 || can_read(whole_ - 1)) return;
-    size_t good = 0;
-    for (size_t bad = whole_ - 1; good < bad;) {
-      const size_t middle = (good + bad) / 2;
-      can_read(middle) ? good = middle + 1 : bad = middle;
-    }
-    whole_ = good;
+    if (coordinates.stride == 0) header_.frames = 1;  // a restart file
   }
 
  private:
-  bool can_read(size_t index) const {
-    try {
-      decode({}, index);
-      return true;
-    } catch (const Error&) {
-      return false;
+  /// Null unless it exists, and has so many real numbers for each frame.
+  const NetCdfVariable* variable(const std::string& key, uint64_t values) const {
+    const auto found = header_.variables.find(key);
+    const bool usable = found != header_.variables.end() && found->second.values == values &&
+                        found->second.type != NetCdfVariable::Type::other;
+    return usable ? &found->second : nullptr;
+  }
+
+  /// Empty if there is no such variable.
+  template <class T>
+  std::vector<T> values(const std::string& key, uint64_t count, size_t index) const {
+    const NetCdfVariable* found = variable(key, count);
+    if (found == nullptr) return {};
+    ByteReader bytes(file(), found->offset(index), found->bytes, std::endian::big);
+    const bool is_double = found->type == NetCdfVariable::Type::float64;
+    std::vector<T> result(count);
+    for (T& value : result) {
+      value = found->scale_factor * (is_double ? bytes.get<double>() : bytes.get<float>());
     }
+    return result;
   }
 
   std::optional<Place> find_next() override {
-    if (found_ == promised_) return std::nullopt;
-    if (found_++ == whole_) throw CutShort();
+    if (found_ == header_.frames) return std::nullopt;
+    for (const auto& [key, each] : header_.variables) {
+      if (each.offset(found_) + each.bytes <= file().size()) continue;
+      if (header_.frames == UINT64_MAX) return std::nullopt;
+      throw CutShort();
+    }
+    ++found_;
     return Place{};
   }
 
   Frame decode(Place /*place*/, size_t index) const override {
-    const std::scoped_lock lock(mutex_);
-    try {
-      return convert(reader_->read_step(index), index);
-    } catch (const std::exception& error) {
-      fail("{}: frame {} cannot be read: {}.", name(), index, error.what());
+    Frame frame{.step = static_cast<int64_t>(index)};
+    const auto flat = values<float>("coordinates", 3 * atoms_, index);
+    std::vector<vec3> positions(atoms_);
+    for (size_t i = 0; i < atoms_; ++i) {
+      positions[i] = {flat[3 * i], flat[3 * i + 1], flat[3 * i + 2]};
     }
+    frame.positions = Array(std::move(positions));
+    for (const auto& [key, column] :
+         {std::pair("velocities", "velo"), std::pair("forces", "forces")}) {
+      auto vectors = values<float>(key, 3 * atoms_, index);
+      if (!vectors.empty()) frame.columns[column] = number_column(std::move(vectors), 3);
+    }
+    if (const auto time = values<double>("time", 1, index); !time.empty()) frame.time = time[0];
+    const auto lengths = values<double>("cell_lengths", 3, index);
+    const auto angles = values<double>("cell_angles", 3, index);
+    if (!lengths.empty() && !angles.empty()) {
+      frame.cell = Cell::from_lengths({lengths[0], lengths[1], lengths[2]},
+                                      {angles[0], angles[1], angles[2]});
+    }
+    return frame;
   }
 
-  mutable std::mutex mutex_;
-  mutable std::optional<chemfiles::Trajectory> reader_;
-  size_t promised_ = 0;
-  size_t whole_ = 0;
-  size_t found_ = 0;
+  NetCdfHeader header_;
+  uint64_t atoms_ = 0;
+  uint64_t found_ = 0;
 };
 
 }  // namespace

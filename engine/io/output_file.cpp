@@ -52,8 +52,9 @@ void OutputFile::refuse() const {
 
 std::string unused_path(const std::string& stem, const std::string& extension) {
   std::string path = stem + extension;
-  for (int number = 2; std::filesystem::exists(path); ++number)
+  for (int number = 2; std::filesystem::exists(path); ++number) {
     path = text("{}-{}{}", stem, number, extension);
+  }
   return path;
 }
 

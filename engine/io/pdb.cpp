@@ -28,6 +28,15 @@ Record record_of(std::string_view line) {
   return is("EXPDTA") ? Record::experiment : Record::other;
 }
 
+/// An atom after spaces, a quote or other stray characters. Passing over it would lose it unseen.
+/// One that was commented out with # or ! is meant to be lost.
+bool is_displaced_atom(std::string_view line) {
+  if (line.size() <= coordinates_end || is_letter(line[0]) || line[0] == '#' || line[0] == '!') {
+    return false;
+  }
+  return std::min(line.find("ATOM  "), line.find("HETATM")) < 16;
+}
+
 /// Gathers the names of a model's atoms.
 class AtomRecords {
  public:
@@ -114,8 +123,9 @@ class Pdb final : public Trajectory {
     size_t atoms = 0;
     while (const auto line = finder_.next()) {
       const Record record = record_of(*line);
-      if (record == Record::atom && line->size() < coordinates_end && !finder_.line_ended())
+      if (record == Record::atom && line->size() < coordinates_end && !finder_.line_ended()) {
         throw CutShort();
+      }
       if (record == Record::atom) ++atoms;
       if (atoms > 0 && (record == Record::end || record == Record::model)) return start;
     }
@@ -166,9 +176,8 @@ class Pdb final : public Trajectory {
       if (record == Record::cell) frame.cell = read_cell(lines, *line);
       if (record == Record::experiment) is_experiment = true;
       if (record == Record::bonds && atoms != nullptr) atoms->add_bonds(*line);
-      if (record == Record::other && line->starts_with(' ') && line->size() > coordinates_end &&
-          record_of(trim(*line)) == Record::atom) {
-        lines.refuse("this atom's record is indented, but PDB has fixed columns.");
+      if (record == Record::other && is_displaced_atom(*line)) {
+        lines.refuse("something stands before this atom's record, but PDB has fixed columns.");
       }
       if (record != Record::atom) continue;
       if (line->size() < coordinates_end || line->find('\t') < coordinates_end) {

@@ -72,8 +72,9 @@ class Sections {
   }
 
   size_t index(double value, size_t limit, std::string_view flag) const {
-    if (value < 0 || value >= static_cast<double>(limit))
+    if (value < 0 || value >= static_cast<double>(limit)) {
       fail("{}: {} has an entry out of range.", name_, flag);
+    }
     return static_cast<size_t>(value);
   }
 
@@ -168,8 +169,9 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   AtomTable table{.count = sections.pointer(atom_count)};
   for (const auto& [flag, column] :
        {std::pair("ATOM_NAME", "name"), std::pair("AMBER_ATOM_TYPE", "type")}) {
-    for (const std::string& label : sections.texts(flag, table.count))
+    for (const std::string& label : sections.texts(flag, table.count)) {
       table.texts[column].push_back(label);
+    }
   }
   if (sections.has("ATOMIC_NUMBER")) {
     for (const double number : sections.numbers("ATOMIC_NUMBER", table.count)) {
@@ -180,8 +182,9 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   const auto& masses = sections.numbers("MASS", table.count);
   table.numbers["mass"] = number_column({masses.begin(), masses.end()});
   std::vector<float> charges;
-  for (const double stored : sections.numbers("CHARGE", table.count))
+  for (const double stored : sections.numbers("CHARGE", table.count)) {
     charges.push_back(stored / charge_unit);
+  }
   table.numbers["charge"] = number_column(std::move(charges));
   add_residues(sections, table);
   add_bonds(sections, "BONDS_INC_HYDROGEN", sections.pointer(hydrogen_bond_count), table);

@@ -67,7 +67,7 @@ std::vector<Bond> read_bonds(LineReader& lines, size_t count, size_t atoms) {
     split_words(*line, words);
     for (const std::string_view word : words) {
       const int64_t serial = lines.integer(word, "an atom of a bond");
-      if (serial < 1 || static_cast<size_t>(serial) > atoms) {
+      if (serial < 1 || std::cmp_greater(serial, atoms)) {
         lines.refuse("a bond names atom {}, but there are {} atoms.", serial, atoms);
       }
       ends.push_back(serial - 1);
@@ -84,8 +84,9 @@ std::shared_ptr<const Topology> read_psf(const InputFile& file) {
   LineReader lines(file);
   AtomTable table;
   table.count = find_section(lines, "NATOM", "atoms", 14).value_or(0);
-  if (table.count == 0)
+  if (table.count == 0) {
     fail("{}: the file has no atoms under !NATOM, so it is not a PSF.", file.name());
+  }
   read_atoms(lines, table);
   // An atom more than was promised would be lost without a word.
   if (const auto line = LineReader(lines).next_filled();

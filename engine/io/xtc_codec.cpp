@@ -85,7 +85,7 @@ bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3
   const Triple radices = Triple(packing.high) - Triple(packing.low) + int64_t{1};
   if (std::min({radices.x, radices.y, radices.z}) < 1) return false;
   const bool share_a_field = std::max({radices.x, radices.y, radices.z}) <= 0xffffff;
-  const int whole_bits = bit_width(Wide(radices.x) * radices.y * radices.z);
+  const int whole_bits = bit_width(static_cast<Wide>(radices.x) * radices.y * radices.z);
 
   BitReader reader(bits);
   int small_bits = packing.small_bits;
@@ -105,8 +105,9 @@ bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3
       change = code % 3 - 1;
     }
     const size_t place = static_cast<size_t>(small_bits) - fewest_small_bits;
-    if (done + run >= positions.size() || (run > 0 && place >= std::size(small_radices)))
+    if (done + run >= positions.size() || (run > 0 && place >= std::size(small_radices))) {
       return false;
+    }
 
     const std::span<vec3> group = positions.subspan(done, run + 1);
     group[0] = vec3(atom) * packing.scale;

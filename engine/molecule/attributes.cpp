@@ -32,7 +32,7 @@ ColumnPart find_part(const Frame& frame, std::string_view name) {
 }
 
 template <class ValueOf>
-std::vector<double> tabulate(const Frame& frame, ValueOf value_of) {
+std::vector<double> tabulate(const Frame& frame, const ValueOf& value_of) {
   std::vector<double> values(frame.count());
   for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<double>(value_of(i));
   return values;

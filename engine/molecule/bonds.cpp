@@ -29,8 +29,9 @@ std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
   }
   std::vector<PointTree::Point> atoms;
   for (uint32_t i = 0; i < topology.count; ++i) {
-    if (!is_ion[residues.codes()[i]] && !is_inert[elements.codes()[i]])
+    if (!is_ion[residues.codes()[i]] && !is_inert[elements.codes()[i]]) {
       atoms.push_back({positions[i], i});
+    }
   }
   return atoms;
 }
@@ -62,8 +63,9 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
       tree.any_near(atom.position, [&](uint32_t j, float squared) {
         const float longest = radius(i) + radius(j) + tolerance;
         if (squared >= longest * longest) return false;
-        if (j > i && squared > shortest_bond * shortest_bond && coexist(i, j))
+        if (j > i && squared > shortest_bond * shortest_bond && coexist(i, j)) {
           found.push_back({i, j});
+        }
         return ++seen > most_neighbours;
       });
     }

@@ -82,8 +82,9 @@ std::vector<Rgba> by_chain(const Topology& topology, std::span<const uint32_t> c
   const auto& chains = topology.labels("chain").codes();
   const auto& segments = topology.labels("segname").codes();
   std::map<std::pair<uint32_t, uint32_t>, size_t> order;
-  for (size_t i = 0; i < topology.count; ++i)
+  for (size_t i = 0; i < topology.count; ++i) {
     order.try_emplace({chains[i], segments[i]}, order.size());
+  }
   return each(chosen, [&](uint32_t i) { return category_colour(order[{chains[i], segments[i]}]); });
 }
 

@@ -59,8 +59,9 @@ std::unordered_map<std::string, Meaning> make_dictionary() {
     for (const std::string& name : split(names, ' ')) {
       // Amber marks the two ends of a chain with a prefix.
       for (const char* end : {"", "N", "C"}) {
-        if (*end == 0 || name.size() == 3)
+        if (*end == 0 || name.size() == 3) {
           dictionary[end + name] = {ResidueKind::protein, names.substr(0, 3)};
+        }
       }
     }
   }
@@ -91,8 +92,9 @@ std::string_view standard_amino_acid(std::string_view name) {
 }
 
 bool is_backbone_atom(ResidueKind kind, std::string_view atom_name) {
-  if (kind == ResidueKind::protein)
+  if (kind == ResidueKind::protein) {
     return is_one_of(atom_name, "N CA C O OXT OT1 OT2 OC1 OC2 O1 O2");
+  }
   return kind == ResidueKind::nucleic &&
          is_one_of(atom_name, "P OP1 OP2 O1P O2P O5' C5' C4' C3' O3' O5* C5* C4* C3* O3*");
 }

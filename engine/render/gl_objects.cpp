@@ -22,8 +22,9 @@ Program make_program(std::initializer_list<std::initializer_list<std::string_vie
   for (const auto& files : stages) {
     std::string source = "#version 450 core\n";
     source += asset("shaders/view.glsl");
-    for (const std::string_view file : files)
+    for (const std::string_view file : files) {
       source.append("#line 1\n").append(asset(text("shaders/{}", file)));
+    }
 
     const std::string_view name = *std::prev(files.end());
     const GLuint shader = glCreateShader(name.ends_with(".vert")   ? GL_VERTEX_SHADER
@@ -47,8 +48,9 @@ Program make_program(std::initializer_list<std::initializer_list<std::string_vie
 
 void check(std::string_view doing) {
   const GLenum error = glGetError();
-  if (error == GL_OUT_OF_MEMORY)
+  if (error == GL_OUT_OF_MEMORY) {
     throw OutOfMemory(text("OpenGL ran out of memory while {}.", doing));
+  }
   if (error != GL_NO_ERROR) fail("OpenGL failed while {}, with error {:#x}.", doing, error);
 }
 

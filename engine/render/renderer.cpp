@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "render/gbuffer.hpp"
 #include "render/geometry_pass.hpp"
 
@@ -86,6 +87,11 @@ struct Renderer::State {
   std::optional<GBuffer> images;
   Camera camera;
   ViewBlock block{};
+
+  const GBuffer& drawn() const {
+    if (!images) fail("There is no picture, since there was no memory to draw one.");
+    return *images;
+  }
 };
 
 Renderer::Renderer(Device& device) : state_(new State{device}) {
@@ -131,14 +137,14 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
 }
 
 void Renderer::present(glm::ivec2 corner) const {
-  const GBuffer& images = state_->images.value();
+  const GBuffer& images = state_->drawn();
   const glm::ivec2 end = corner + images.size;
   glBlitNamedFramebuffer(images.picture_source, 0, 0, 0, images.size.x, images.size.y, corner.x,
                          corner.y, end.x, end.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 Image Renderer::read() const {
-  const GBuffer& images = state_->images.value();
+  const GBuffer& images = state_->drawn();
   const int width = images.size.x;
   Image image{width, images.size.y, std::vector<Rgba>(size_t{1} * width * images.size.y)};
   glGetTextureImage(images.picture, 0, GL_RGBA, GL_UNSIGNED_BYTE,

@@ -56,8 +56,9 @@ class FileSource final : public Source {
  private:
   void add(const Format& format, const InputPointer& file, const Warn& warn) {
     if (format.role == Role::topology) {
-      if (topology_)
+      if (topology_) {
         fail("{}: a topology must come first, before the files that it describes.", file->name());
+      }
       topology_ = format.read_topology(*file);
       topology_name_ = file->name();
       return;

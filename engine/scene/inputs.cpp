@@ -54,8 +54,9 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
     groups[0].formats.resize(groups[0].files.size(), "auto");
   }
   for (const Input& input : inputs) {
-    if (input.is_scene())
+    if (input.is_scene()) {
       fail("{}: a scene must be the first input, and the only scene.", input.path);
+    }
     const Role role = choose_format(input.path, input.format).role;
     const bool joins =
         !groups.empty() &&

@@ -34,8 +34,9 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   if (is_new_rule) selection_.emplace(rule.selection, *frame);
   if (is_new_rule || (is_new_frame && selection_->varies_by_frame())) {
     std::vector<uint32_t> chosen = selection_->evaluate(*frame);
-    if (!rule.all_altlocs && !selection_->mentions_altloc())
+    if (!rule.all_altlocs && !selection_->mentions_altloc()) {
       drop_later_altlocs(*frame->topology, chosen);
+    }
     changed = changed || !std::ranges::equal(chosen, particles_.indices.host());
     if (changed) {
       particles_.indices = Array(std::move(chosen));

@@ -51,6 +51,10 @@ const Pipeline::Feed* Pipeline::feed(uint64_t source_id) const {
 }
 
 std::optional<Camera> Pipeline::fitted_camera(const Scene& scene, double width_over_height) const {
+  const auto is_awaited = [&](const Scene::LayerItem& layer) {
+    return layer.settings.toggle("visible") && stage_.status(layer.id) == nullptr;
+  };
+  if (std::ranges::any_of(scene.layers(), is_awaited)) return std::nullopt;
   Camera camera = camera_of(scene.camera());
   const bool fitted =
       camera.fit([&](const auto& visit) { stage_.for_each_sphere(visit); }, width_over_height);

@@ -31,7 +31,8 @@ class Pipeline {
   /// Null until the source has been through update().
   const Feed* feed(uint64_t source_id) const;
 
-  /// The scene's camera, moved to fit what is drawn. Nothing if nothing is.
+  /// The scene's camera, moved to fit what is drawn. Nothing if nothing is, or a layer is yet to
+  /// come.
   std::optional<Camera> fitted_camera(const Scene& scene, double width_over_height) const;
 
  private:

@@ -105,10 +105,12 @@ void Scene::add(const Edit& edit, Progress& progress) {
     sources_.push_back({next_id_++, &kind, settings, std::move(source)});
     return;
   }
-  if (edit.target != "layers")
+  if (edit.target != "layers") {
     fail("Only sources and layers can be added, not {}.", excerpt(edit.target));
-  if (layers_.size() == Renderer::most_drawables)
+  }
+  if (layers_.size() == Renderer::most_drawables) {
     fail("A scene holds {} layers at most.", layers_.size());
+  }
   const LayerKind& kind = layer_kind(edit.kind);
   const Settings unscaled = assigned(Settings(kind.parameters), edit.values);
   check_source_of(unscaled);
@@ -145,8 +147,9 @@ void Scene::remove(const std::string& item) {
     layers_.erase(layers_.begin() + place_of(layers_, item));
     return;
   }
-  if (!item.starts_with("sources."))
+  if (!item.starts_with("sources.")) {
     fail("Only a source or a layer can be removed, not {}.", excerpt(item));
+  }
   const size_t place = place_of(sources_, item);
   sources_.erase(sources_.begin() + place);
   std::erase_if(layers_, [&](const LayerItem& layer) { return layer.source() == place; });

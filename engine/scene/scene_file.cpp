@@ -36,6 +36,10 @@ std::string to_toml(double value) {
 std::string to_toml(const std::string& value) {
   std::ostringstream out;
   out << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
+  // The formatter drops what is not UTF-8, which would save the name of some other file.
+  if (toml::parse("text = " + out.str())["text"] != value) {
+    fail("{} cannot be saved in a scene, since it is not UTF-8 text.", excerpt(value));
+  }
   return out.str();
 }
 
@@ -100,8 +104,9 @@ class SceneReader {
 
   Edits read(const toml::table& root) {
     const auto format = root["format"].value_exact<int64_t>();
-    if (!format || *format < 1)
+    if (!format || *format < 1) {
       fail("{}: a scene file starts with 'format = {}'.", path_, scene_format);
+    }
     if (*format > scene_format) {
       fail("{}: this scene is of format {}, which needs a newer Corpuscle.", path_, *format);
     }
@@ -134,8 +139,9 @@ class SceneReader {
   void read_list(const toml::table& root, const std::string& list, Edits& edits) const {
     const toml::node* node = root.get(list);
     if (node == nullptr) return;
-    if (!node->is_array_of_tables())
+    if (!node->is_array_of_tables()) {
       refuse(*node, text("write each of the {0} under [[{0}]].", list));
+    }
     for (const toml::node& item : *node->as_array()) {
       const toml::table& table = *item.as_table();
       const std::string kind = table["kind"].value_or(list == "sources" ? "files" : "");
@@ -217,8 +223,9 @@ Edits read_scene(const std::string& path, const Progress& progress) {
 std::string edit_to_text(const Edit& edit) {
   std::vector<std::string> values;
   values.reserve(edit.values.size());
-  for (const auto& [name, value] : edit.values)
+  for (const auto& [name, value] : edit.values) {
     values.push_back(text("{} = {}", to_toml(name), value_to_toml(value)));
+  }
   return text("{} = {{ target = {}, kind = {}, values = {{ {} }} }}",
               action_names[static_cast<size_t>(edit.action)], to_toml(edit.target),
               to_toml(edit.kind), join(values, ", "));

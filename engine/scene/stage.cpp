@@ -144,10 +144,12 @@ void Stage::publish() {
       drawable.points.reserve(job.geometry.point_bytes());
       drawable.links.reserve(job.geometry.link_bytes());
     });
-    if (job.geometry.points > 0)
+    if (job.geometry.points > 0) {
       mappings.push_back({drawable.points.name(), job.geometry.point_bytes()});
-    if (job.geometry.links > 0)
+    }
+    if (job.geometry.links > 0) {
       mappings.push_back({drawable.links.name(), job.geometry.link_bytes()});
+    }
   }
 
   if (!mappings.empty()) bridge_->map(mappings);
@@ -183,13 +185,17 @@ void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) con
     if (!actor->shown || actor->status.geometry.points == 0) continue;
     const Frame& frame = *actor->shown->frame;
     if (!actor->shown->settings.has("selection") && frame.cell) {
-      for (int corner = 0; corner < 8; ++corner)
+      for (int corner = 0; corner < 8; ++corner) {
         visit(frame.cell->edges * dvec3(corner_offset(corner)), 0);
+      }
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
-    for (const uint32_t i : actor->shown_particles.host())
-      visit(frame.origin + dvec3(positions[i]), radii[i]);
+    // A surface lies well outside its atoms, whose Gaussians add up.
+    const double reach = actor->status.geometry.shape == Shape::mesh ? 2 : 1;
+    for (const uint32_t i : actor->shown_particles.host()) {
+      visit(frame.origin + dvec3(positions[i]), reach * radii[i]);
+    }
   }
 }
 

@@ -76,6 +76,7 @@ TEST_CASE("The window plays the demo, and its controls change what is drawn", "[
   CHECK(desktop.settle()["camera"]["projection"] == "orthographic");
   desktop.press("F1");
   desktop.click("help.close");
+  CHECK_FALSE(desktop.settle()["controls"].contains("help.close"));
 
   // An idle window stops drawing.
   desktop.until("it is idle", [&](Report& now) {
@@ -98,6 +99,7 @@ TEST_CASE("The window edits layers, survives bad files, and saves what it shows"
   CHECK_THAT(report["notices"][0].get<std::string>(), ContainsSubstring("broken.gro, line 2"));
   CHECK(desktop.settle()["layers"][0]["particles"] == 2603);
   desktop.click("notices.0.dismiss");
+  CHECK(desktop.settle()["notices"].empty());
 
   desktop.click("menu.File");
   desktop.click("menu.File.Open...");

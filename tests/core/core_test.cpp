@@ -8,8 +8,9 @@ namespace corpuscle::test {
 
 TEST_CASE("A number must be the whole of its text, and finite", "[core]") {
   CHECK(parse_number(" +1.5e2 ") == 150.0);
-  for (const char* word : {"", "1,5", "1.5x", "nan", "inf", "1e999", "+-1", "1 2"})
+  for (const char* word : {"", "1,5", "1.5x", "nan", "inf", "1e999", "+-1", "1 2"}) {
     CHECK_FALSE(parse_number(word));
+  }
   CHECK(with_commas(1234567) == "1,234,567");
 }
 
@@ -17,8 +18,9 @@ TEST_CASE("A cell keeps its lengths and angles", "[core]") {
   const auto cell = Cell::from_lengths({10, 20, 30}, {70, 80, 120});
   REQUIRE(cell);
   const std::array wanted{10.0, 20.0, 30.0, 70.0, 80.0, 120.0};
-  for (size_t i = 0; i < 6; ++i)
+  for (size_t i = 0; i < 6; ++i) {
     CHECK_THAT(cell->lengths_and_angles()[i], WithinAbs(wanted[i], 1e-9));
+  }
   CHECK_THAT(cell->edges[1].x, WithinAbs(-10, 1e-9));
   CHECK_FALSE(Cell::from_lengths({0, 0, 0}, {90, 90, 90}));
   CHECK_FALSE(Cell::from_lengths({1, 1, 1}, {90, 90, 90}));

@@ -27,8 +27,9 @@ std::string write_trajectory(const Scratch& scratch, const std::string& name, si
   chemfiles::Trajectory file(scratch.path(name), 'w');
   for (size_t index = 0; index < frame_count; ++index) {
     chemfiles::Frame frame(chemfiles::UnitCell({30, 40, 50}, {80, 70, 110}));
-    for (const vec3& each : positions_of(index, atoms, side))
+    for (const vec3& each : positions_of(index, atoms, side)) {
       frame.add_atom(chemfiles::Atom("Ar"), {each.x, each.y, each.z});
+    }
     file.write(frame);
   }
   return scratch.path(name);
@@ -87,12 +88,14 @@ TEST_CASE("Trajectories give back what was written", "[io]") {
     const auto wanted = positions_of(index, atoms, side);
     REQUIRE(frames[index].positions.size() == atoms);
     float worst = 0;
-    for (size_t i = 0; i < atoms; ++i)
+    for (size_t i = 0; i < atoms; ++i) {
       worst = std::max(worst, glm::distance(frames[index].positions.host()[i], wanted[i]));
+    }
     CHECK(worst < (name == "a.xtc" ? 0.009 : 0) + 3e-7 * side);
     const std::array cell{30.0, 40.0, 50.0, 80.0, 70.0, 110.0};
-    for (size_t i = 0; i < 6; ++i)
+    for (size_t i = 0; i < 6; ++i) {
       CHECK_THAT(frames[index].cell->lengths_and_angles()[i], WithinAbs(cell[i], 1e-3));
+    }
   }
 }
 
@@ -138,12 +141,13 @@ TEST_CASE("DCD: each convention of the cell, either byte order, and fixed atoms"
   CHECK(frames[1].positions.host()[0] == vec3(1));
   CHECK(frames[1].positions.host()[1] == vec3(5));
   const std::array cell{10.0, 10.0, 7.0, 90.0, 90.0, 53.130102};
-  for (size_t i = 0; i < 6; ++i)
+  for (size_t i = 0; i < 6; ++i) {
     CHECK_THAT(frames[1].cell->lengths_and_angles()[i], WithinAbs(cell[i], 1e-4));
+  }
 }
 
 TEST_CASE("A damaged binary file is read, or refused by name", "[io]") {
-  const std::string name = GENERATE("a.dcd", "a.xtc", "a.trr");
+  const std::string name = GENERATE("a.dcd", "a.xtc", "a.trr", "a.nc");
   const Scratch scratch;
   write_trajectory(scratch, name, 20);
   const std::string content = scratch.read(name);

@@ -36,8 +36,9 @@ std::string summary(const Frame& frame) {
   for (size_t i = 0; i < frame.count(); ++i) {
     words += text("{} {} {} ", frame.topology->labels("name")[i],
                   frame.topology->labels("element")[i], frame.topology->resid[i]);
-    if (frame.has_positions())
+    if (frame.has_positions()) {
       words += text("{} {} ", frame.positions.host()[i].x, frame.positions.host()[i].z);
+    }
   }
   return words + std::to_string(frame.topology->bonds().size());
 }
@@ -45,8 +46,9 @@ std::string summary(const Frame& frame) {
 std::string replaced(std::string_view content, std::string_view from, std::string_view to) {
   std::string result(content);
   for (size_t at = result.find(from); at != std::string::npos;
-       at = result.find(from, at + to.size()))
+       at = result.find(from, at + to.size())) {
     result.replace(at, from.size(), to);
+  }
   return result;
 }
 
@@ -120,8 +122,9 @@ TEST_CASE("PDB: each model gets its own cell, whether that comes before or after
 TEST_CASE("PDB: residue numbers run on past 9999", "[io]") {
   const auto numbers = [](std::initializer_list<const char*> fields) {
     std::string content;
-    for (const char* field : fields)
+    for (const char* field : fields) {
       content += text("ATOM  *****  O   HOH  {:5}      0.000   0.000   0.000\n", field);
+    }
     return read_text("a.pdb", content).topology->resid;
   };
   const std::vector<int32_t> wanted{9999, 10000, 10000, 10001};
@@ -143,6 +146,9 @@ TEST_CASE("GRO: nanometres become ångströms, at any precision", "[io]") {
       read_text("a.gro", "2024\n1\n    1SOL     OW    1   0.12345-100.00001   1.00000\n0 0 0\n");
   CHECK(glm::distance(precise.positions.host()[0], vec3(1.2345, -1000.0001, 10)) < 1e-4);
   CHECK_FALSE(precise.cell);
+  const Frame huge = read_text("a.gro", replaced(water_gro, "   2.0 3.0 4.0 0 0 1.0 0 0 0",
+                                                 "1000.000002000.00000  30.00000"));
+  CHECK(huge.cell->edges[1] == dvec3(0, 20000, 0));
 }
 
 TEST_CASE("PSF: atoms, insertion codes and its own bonds", "[io]") {
@@ -203,6 +209,7 @@ TEST_CASE("Bad text files are refused with their place and cause", "[io]") {
   const std::tuple<const char*, std::string, const char*> cases[] = {
       {"a.pdb", "", "a.pdb: the file is empty"},
       {"a.pdb", "hello\n", "no ATOM"},
+      {"a.pdb", replaced(peptide_pdb, "ATOM      3", "\"ATOM      3"), "line 4: something stands"},
       {"a.pdb", replaced(peptide_pdb, "   1.458", "     nan"), "line 3: x"},
       {"a.pdb", replaced(peptide_pdb, "1.458", "1,458"), "with a point"},
       {"a.pdb", "ATOM 1 N ALA A 1 0.0 0.0 0.0\n", "fixed columns"},
@@ -226,8 +233,9 @@ TEST_CASE("Bad text files are refused with their place and cause", "[io]") {
       {"a.xyz", std::string(2 << 20, 'x'), "longer than"},
       {"a.mol9", "x", "--format"},
   };
-  for (const auto& [name, content, cause] : cases)
+  for (const auto& [name, content, cause] : cases) {
     CHECK_THROWS_WITH(read_text(name, content), ContainsSubstring(cause));
+  }
   CHECK_THROWS_WITH(read_frames("/no/such.pdb"),
                     ContainsSubstring("/no/such.pdb: cannot be opened"));
 }
@@ -243,8 +251,9 @@ TEST_CASE("A damaged text file is read, or refused by name", "[io]") {
         characters[(roll.y + 0.5) * (characters.size() - 1)];
     if (roll.z > 0.3) damaged.resize(1 + (roll.z - 0.3) * 5 * (damaged.size() - 1));
     try {
-      for (const Frame& frame : read_frames(scratch.write(name, damaged)))
+      for (const Frame& frame : read_frames(scratch.write(name, damaged))) {
         CHECK_FALSE(summary(frame).empty());
+      }
     } catch (const Error& error) {
       CHECK_THAT(error.what(), ContainsSubstring(name));
     }

@@ -120,6 +120,12 @@ TEST_CASE_METHOD(SceneFixture, "A saved scene opens whole, also after its folder
   CHECK(scene_to_text(scene, scratch.path("new/scene.toml")) == scratch.read("new/scene.toml"));
 }
 
+TEST_CASE_METHOD(SceneFixture, "A name that a scene file cannot hold is not saved", "[scene]") {
+  open({scratch.write("caf\xe9.pdb", peptide_pdb)});
+  CHECK_THROWS_WITH(save_scene(scene, scratch.path("scene.toml")), ContainsSubstring("UTF-8"));
+  CHECK(scratch.names().size() == 1);
+}
+
 TEST_CASE_METHOD(SceneFixture, "A bad scene file is refused with its line", "[scene]") {
   const std::pair<const char*, const char*> cases[] = {
       {"format = 2", "newer"},
@@ -131,8 +137,9 @@ TEST_CASE_METHOD(SceneFixture, "A bad scene file is refused with its line", "[sc
        "line 4: spacing must be a number"},
       {"format = 1\n[layers]", "[[layers]]"},
       {"format = 1\nview = ", "line 2"}};
-  for (const auto& [content, cause] : cases)
+  for (const auto& [content, cause] : cases) {
     CHECK_THROWS_WITH(open({scratch.write("a.toml", content)}), ContainsSubstring(cause));
+  }
 }
 
 TEST_CASE_METHOD(SceneFixture, "Playback loops, bounces or stops", "[scene]") {
@@ -176,8 +183,8 @@ TEST_CASE("The frame cache reads ahead, within its budget", "[scene]") {
   while (reads[97] == 0) std::this_thread::yield();
   CHECK(cache.get(97, 0, 100, true)->step == 97);
   CHECK(reads[97] == 1);
-  for (size_t index = 0; index < 50; ++index) {
-    CHECK(cache.get(index, 1, 100, true)->step == static_cast<int64_t>(index));
+  for (int64_t index = 0; index < 50; ++index) {
+    CHECK(cache.get(index, 1, 100, true)->step == index);
     CHECK(cache.bytes() <= budget);
   }
   CHECK_THROWS_WITH(cache.get(50, 1, 100, true), "frame 50 is damaged");

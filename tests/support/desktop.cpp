@@ -23,8 +23,9 @@ bool eventually(const std::function<bool()>& condition) {
 }  // namespace
 
 Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& arguments) {
-  if (!is_installed("Xvfb") || !is_installed("xdotool"))
+  if (!is_installed("Xvfb") || !is_installed("xdotool")) {
     SKIP("Xvfb and xdotool are needed to test the window.");
+  }
   server_.emplace(
       std::vector<std::string>{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir",
                                own_.folder(), "-screen", "0", text("{}x{}x24", screen.x, screen.y)},
@@ -52,18 +53,14 @@ Desktop::Report Desktop::report() const {
 Desktop::Report Desktop::until(const std::string& what,
                                const std::function<bool(Report&)>& condition) const {
   Report latest;
-  if (eventually([&] { return (latest = report()).is_object() && condition(latest); }))
+  if (eventually([&] { return (latest = report()).is_object() && condition(latest); })) {
     return latest;
+  }
   if (latest.is_object()) latest.erase("controls");
   FAIL("The window never showed that " << what << ".\n"
                                        << latest.dump() << "\n"
                                        << program_->err());
   return latest;
-}
-
-void Desktop::wait_for_frames(int count) const {
-  const int wanted = report().value("frames_drawn", 0) + count;
-  until("it draws after input", [&](Report& now) { return now["frames_drawn"] >= wanted; });
 }
 
 Desktop::Report Desktop::settle() const {
@@ -80,9 +77,13 @@ glm::ivec2 Desktop::place(const std::string& control, glm::vec2 fraction) const 
 }
 
 void Desktop::xdotool(std::vector<std::string> words) const {
+  const int before = report()["latest_input"];
   words.insert(words.begin(), {display_, "xdotool"});
   REQUIRE(Process(words, "/").wait() == 0);
-  wait_for_frames(3);  // one may have been under way, and a press and its release take one each
+  until("it takes the input", [&](Report& now) {
+    return now["latest_input"] > before &&
+           now["frames_drawn"] >= now["latest_input"].get<int>() + 3;
+  });
 }
 
 void Desktop::move(glm::ivec2 to) const {
@@ -91,7 +92,9 @@ void Desktop::move(glm::ivec2 to) const {
 }
 
 void Desktop::click(const std::string& control, glm::vec2 fraction) const {
-  move(place(control, fraction));
+  // A control that has just appeared moves for a frame or two.
+  for (glm::ivec2 pointer(-1); pointer != place(control, fraction);)
+    move(pointer = place(control, fraction));
   xdotool({"click", "1"});
 }
 
@@ -120,6 +123,7 @@ void Desktop::type(const std::string& words) const {
 }
 
 Image Desktop::look_at(const std::string& control) const {
+  move(place("menu.Help", {3, 0.5}));  // where it raises no tooltip, and hides nothing
   const glm::ivec2 low = place(control, {0, 0});
   const glm::ivec2 size = place(control, {1, 1}) - low;
   const std::string dump = own_.read("Xvfb_screen0");

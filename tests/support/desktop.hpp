@@ -39,7 +39,7 @@ class Desktop {
 
  private:
   Report report() const;
-  void wait_for_frames(int count) const;
+
   void move(glm::ivec2 to) const;
 
   Scratch own_;

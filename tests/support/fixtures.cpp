@@ -55,8 +55,9 @@ std::string Scratch::read(const std::string& name) const {
 
 std::vector<std::string> Scratch::names() const {
   std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_))
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
     names.push_back(entry.path().filename());
+  }
   std::ranges::sort(names);
   return names;
 }

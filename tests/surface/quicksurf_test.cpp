@@ -70,8 +70,9 @@ bool is_closed(const Mesh& mesh) {
   for (const Triangle& triangle : mesh.triangles) {
     for (int i = 0; i < 3; ++i) {
       if (triangle[i] >= used.size() ||
-          !std::isfinite(glm::length(mesh.vertices[triangle[i]].position)))
+          !std::isfinite(glm::length(mesh.vertices[triangle[i]].position))) {
         return false;
+      }
       used[triangle[i]] = true;
       edges.emplace_back(triangle[i], triangle[(i + 1) % 3]);
     }
@@ -109,8 +110,9 @@ TEST_CASE("Each cube's triangles use exactly the edges that cross", "[surface]")
   for (int inside = 0; inside < 256; ++inside) {
     std::set<int> crossing;
     for (int edge = 0; edge < 12; ++edge) {
-      if ((inside >> edge_start(edge) & 1) != (inside >> (edge_start(edge) | 1 << edge / 4) & 1))
+      if ((inside >> edge_start(edge) & 1) != (inside >> (edge_start(edge) | 1 << edge / 4) & 1)) {
         crossing.insert(edge);
+      }
     }
     const CubeCase cube = cube_cases()[inside];
     std::set<int> used;

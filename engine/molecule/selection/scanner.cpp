@@ -70,7 +70,7 @@ bool Scanner::take(std::string_view word_or_sign) {
 }
 
 std::optional<double> Scanner::take_number() {
-  if (at_end() || !(is_digit(expression_[at_]) || expression_[at_] == '.')) return std::nullopt;
+  if (at_end() || (!is_digit(expression_[at_]) && expression_[at_] != '.')) return std::nullopt;
   double value = 0;
   const char* first = expression_.data() + at_;
   const auto [last, error] = std::from_chars(first, first + (expression_.size() - at_), value);
@@ -127,8 +127,9 @@ std::string Scanner::take_attribute(std::string_view other_words) {
   if (token.missing() || token.is("and or to of as")) expected("a keyword, such as name or resid");
   const auto name = attribute(token);
   if (!name) {
-    if (token.is("beta occupancy charge"))
+    if (token.is("beta occupancy charge")) {
       mistake(token, text("This input has no {}.", token.text));
+    }
     std::vector<std::string> words = split(other_words, ' ');
     words.insert(words.end(), attributes_.begin(), attributes_.end());
     mistake(token, text("{} is not a keyword or a column.{}", excerpt(token.text),
