@@ -25,7 +25,6 @@ dependencies:
   - libvulkan-headers=1 # the CMake package of imgui asks for them
   - font-ttf-ubuntu=0.83
   # Files and the command line
-  - chemfiles-lib=0.10.4
   - cli11=2.7
   - tomlplusplus=3.3
   - nlohmann_json=3.12
@@ -34,3 +33,4 @@ dependencies:
   - libarchive=3.8
   # Tests
   - catch2=3.16
+  - chemfiles-lib=0.10.4

@@ -5,11 +5,11 @@
 # shellcheck source=scripts/environment.sh
 . "$root/scripts/environment.sh"
 
-# As CMake writes it: 90 for compute capability 9.0. Without a GPU it is the oldest that is
-# supported, whose PTX any later card can compile.
+# Of the oldest GPU here, as CMake writes it: 90 for compute capability 9.0. Without a GPU it is the
+# oldest that is supported. Any later card can compile the PTX that comes with either.
 gpu_architecture() {
   local oldest=75 newest=120 found
-  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1) || true
+  found=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -n | head -n 1) || true
   found=${found/./}
   [[ $found =~ ^[0-9]+$ ]] || found=$oldest
   echo $((found < oldest ? oldest : found > newest ? newest : found))
@@ -55,5 +55,7 @@ ensure_opengl() {
   ensure_environment mesa "$root/scripts/software-opengl.yml" || return
   local library=$mesa/lib/libEGL_mesa.so.0
   printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s"}}\n' "$library" >"$mesa/vendor.json"
-  export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/vendor.json
+  export __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/vendor.json EGL_LOG_LEVEL=fatal
+  # Two versions of Mesa resize the index of a shared shader cache under each other, and crash.
+  export MESA_SHADER_CACHE_DISABLE=true
 }

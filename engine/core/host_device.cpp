@@ -35,7 +35,9 @@ class HostDevice final : public Device {
   }
   void give_up(void* data) override { std::free(data); }
   size_t free_bytes() const override {
-    return 1024 * std::strtoull(proc_value("/proc/meminfo", "MemAvailable").c_str(), nullptr, 10);
+    const size_t kib =
+        std::strtoull(proc_value("/proc/meminfo", "MemAvailable").c_str(), nullptr, 10);
+    return 1024 * (kib - kib / 8);  // the rest is for headroom, and for what is not counted here
   }
 
   std::string name_ = proc_value("/proc/cpuinfo", "model name");

@@ -5,6 +5,8 @@
 namespace corpuscle {
 
 size_t Trajectory::find_frames(size_t wanted) {
+  // A reader of known frames must not queue behind a thread that is counting the rest.
+  if (const std::scoped_lock lock(places_mutex_); places_.size() >= wanted) return places_.size();
   while (true) {
     const std::scoped_lock lock(finding_);
     if (ended_ || places_.size() >= wanted) return places_.size();

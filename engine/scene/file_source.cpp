@@ -146,7 +146,7 @@ const SourceKind& file_source_kind() {
         .initial = int64_t{512},
         .help = "The most memory that frames read from disk may take.",
         .dimension = Dimension::memory,
-        .allowed = {1, 1 << 20},
+        .allowed = {1, 1e6},
         .usual = {64, 8192},
         .effect = Effect::restart}},
       [](const Settings& settings, Backend&, const Warn& warn,

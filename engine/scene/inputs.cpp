@@ -89,8 +89,9 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     });
     add("surface", {{"selection", has("nucleic") ? "protein or nucleic" : "protein"},
                     {"colour_by", several_chains ? "chain" : "residue"}});
-    const char* others = "not (protein or nucleic or water)";
+    const char* others = "not (protein or nucleic or water or ion)";
     if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});
+    if (has("ion")) add("spheres", {{"selection", "ion"}, {"radius_scale", 0.6}});
   } else {
     add(is_periodic ? "spheres" : "surface", {});
     if (is_periodic) add("cell", {});

@@ -120,6 +120,46 @@ TEST_CASE_METHOD(SceneFixture, "A saved scene opens whole, also after its folder
   CHECK(scene_to_text(scene, scratch.path("new/scene.toml")) == scratch.read("new/scene.toml"));
 }
 
+TEST_CASE_METHOD(SceneFixture, "Every key of format 1 keeps its meaning", "[scene]") {
+  scratch.write("peptide.txt", peptide_pdb);
+  open({scratch.write("scene.toml", R"(format = 1
+sources = [{kind = "files", files = ["peptide.txt"], formats = ["pdb"], periodic = "off", cache = 64}]
+camera = {projection = "orthographic", field_of_view = 20.0, rotation = [1.0, 2.0, 3.0], target = [4.0, 5.0, 6.0], distance = 7.0}
+view = {background = "#102030", occlusion = 0.25, depth_cue = 0.5}
+timeline = {frame = -1, playing = false, speed = 5.0, stride = 2, repeat = "bounce"}
+[[layers]]
+kind = "surface"
+source = 0
+visible = false
+selection = "protein"
+colour_by = "beta"
+colour = "#405060"
+colour_low = 1.0
+colour_high = 9.0
+resolution = 2.0
+radius_scale = 1.5
+isovalue = 0.75
+spacing = 0.5
+all_altlocs = true
+[[layers]]
+kind = "spheres"
+radius_scale = 0.5
+[[layers]]
+kind = "bonds"
+radius = 0.25
+[[layers]]
+kind = "cell"
+colour = "#708090"
+radius = 0.125
+)")});
+  CHECK(scene.sources().at(0).source->first()->count() == 11);
+  CHECK(camera_of(scene.camera()) == Camera{{4, 5, 6}, {1, 2, 3}, 7, 20, true});
+  CHECK(look_of(scene.view()) == Look{from_hex(0x102030), 0.5F, 0.25F});
+  CHECK(scene.timeline().word("repeat") == "bounce");
+  CHECK(scene.layers().at(0).settings.number("isovalue") == 0.75);
+  CHECK(scene.layers().at(3).settings.number("radius") == 0.125);
+}
+
 TEST_CASE_METHOD(SceneFixture, "A name that a scene file cannot hold is not saved", "[scene]") {
   open({scratch.write("caf\xe9.pdb", peptide_pdb)});
   CHECK_THROWS_WITH(save_scene(scene, scratch.path("scene.toml")), ContainsSubstring("UTF-8"));

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests how ./run gets a package manager, against a server of its own on the loopback address.
+# Tests how ./run chooses a GPU architecture and gets a package manager. Downloads come from a server
+# of its own on the loopback address.
 set -euo pipefail
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
 
@@ -19,7 +20,7 @@ until port=$(grep -om1 'port [0-9]*' "$scratch/server.log"); do
 done
 
 # A PATH with no package manager on it.
-for tool in bash chmod curl dirname mkdir mv rm sha256sum uname; do ln -s "$(command -v "$tool")" "$scratch/bin"; done
+for tool in bash chmod curl dirname head mkdir mv rm sha256sum sort uname; do ln -s "$(command -v "$tool")" "$scratch/bin"; done
 
 # Stands in for a package manager: it notes how it was called, and makes the prefix.
 cat >"$scratch/manager" <<'MANAGER'
@@ -64,3 +65,13 @@ cp "$scratch/manager" "$scratch/bin/conda"
 install_into with-conda >/dev/null
 expect "an installed conda is used" grep -q '^conda env create' "$scratch/with-conda/calls"
 expect "and then nothing is fetched" test ! -e "$scratch/with-conda/.env/bin"
+
+architecture_for() { # WHAT_NVIDIA_SMI_PRINTS
+  printf '#!/bin/sh\nprintf "%s"\n' "$1" >"$scratch/bin/nvidia-smi"
+  chmod +x "$scratch/bin/nvidia-smi"
+  # shellcheck disable=SC2016 # the inner shell expands these
+  env -i PATH="$scratch/bin" root="$checkout" bash -euo pipefail -c '. "$root/scripts/build.sh"; gpu_architecture'
+}
+expect "it builds for the GPU that it finds" test "$(architecture_for '9.0\n')" = 90
+expect "or for the older of two" test "$(architecture_for '12.0\n8.6\n')" = 86
+expect "or for the oldest supported" test "$(architecture_for 'No devices were found\n')" = 75
