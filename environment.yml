@@ -2,7 +2,6 @@
 name: corpuscle
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # CUDA 12 runs on drivers from 525, where CUDA 13 needs 580.
   - cuda-version=12.9

@@ -2,7 +2,6 @@
 name: corpuscle-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-tools=22.1
   - clang=22.1 # holds the compiler's own headers, which clang-tidy reads

@@ -2,6 +2,5 @@
 name: corpuscle-software-opengl
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - mesalib=26
