@@ -140,9 +140,9 @@ Json run(const Invocation& invocation) {
 }
 
 std::string describe(const Json& result) {
-  const std::string over = result.contains("frames")
-                               ? text(", as means over {} frames", result["frames"].get<size_t>())
-                               : "";
+  const std::string over = result.contains("frames") ? text(", as means over the frames ({})",
+                                                            result["frames"].get<size_t>())
+                                                     : "";
   return text("{}: {} triangles, area {:.6g} Å², volume {:.6g} Å³{}\n",
               result["file"].get<std::string>(), with_commas(result["triangles"]),
               result["area"].get<double>(), result["volume"].get<double>(), over);

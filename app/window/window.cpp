@@ -40,7 +40,7 @@ Window::Window(glm::ivec2 size) {
     glfwTerminate();
     throw NoDisplay("The display does not offer OpenGL 4.5");
   }
-  glfwSetWindowSizeLimits(handle_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle_, 960, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
   glfwSwapInterval(1);
   load_opengl([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });

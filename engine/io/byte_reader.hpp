@@ -18,7 +18,7 @@ class ByteReader {
   ByteReader(const InputFile& file, uint64_t offset, uint64_t count, std::endian order)
       : bytes_(file.read(offset, count)), order_(order) {}
 
-  std::string_view take(size_t count) {
+  std::string_view take(size_t count) & {
     if (count > bytes_.size() - at_) throw CutShort();
     at_ += count;
     return std::string_view(bytes_).substr(at_ - count, count);

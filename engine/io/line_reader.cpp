@@ -28,7 +28,7 @@ bool LineReader::refill() {
   return added > 0;
 }
 
-std::optional<std::string_view> LineReader::next() {
+std::optional<std::string_view> LineReader::next() & {
   size_t length = 0;
   do {
     const auto start = buffer_.begin() + at_;
@@ -49,7 +49,7 @@ std::optional<std::string_view> LineReader::next() {
   return rest.substr(0, length);
 }
 
-std::optional<std::string_view> LineReader::next_filled() {
+std::optional<std::string_view> LineReader::next_filled() & {
   auto line = next();
   while (line && trim(*line).empty()) line = next();
   return line;

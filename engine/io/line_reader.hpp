@@ -18,16 +18,16 @@ struct Place {
 };
 
 /// Reads a text file line by line from any place. Lines may end in LF, CRLF or CR, and a byte-order
-/// mark is passed over. A line is valid until the next is read.
+/// mark is passed over. A line is valid until the next is read, and only while the reader lives.
 class LineReader {
  public:
   static constexpr size_t longest_line = 1 << 20;
 
   explicit LineReader(const InputFile& file, Place start = {});
 
-  std::optional<std::string_view> next();
+  std::optional<std::string_view> next() &;
   /// Passes over blank lines.
-  std::optional<std::string_view> next_filled();
+  std::optional<std::string_view> next_filled() &;
   /// Where the next line starts.
   Place place() const { return {buffer_offset_ + at_, line_}; }
   uint64_t bytes_left() const { return file_.size() - std::min(file_.size(), place().offset); }

@@ -89,8 +89,8 @@ std::shared_ptr<const Topology> read_psf(const InputFile& file) {
   }
   read_atoms(lines, table);
   // An atom more than was promised would be lost without a word.
-  if (const auto line = LineReader(lines).next_filled();
-      line && line->find('!') == std::string_view::npos) {
+  LineReader ahead = lines;
+  if (const auto line = ahead.next_filled(); line && line->find('!') == std::string_view::npos) {
     lines.refuse("more atoms follow than the {} that !NATOM promises.", table.count);
   }
   table.bonds =
