@@ -21,6 +21,7 @@ find_package(glad REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(imgui REQUIRED)
+find_package(implot REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
@@ -31,7 +32,7 @@ find_file(CORPUSCLE_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
 find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     shaders/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc)
+     shaders/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc assets/force_field/*.str)
 corpuscle_embed(${PROJECT_BINARY_DIR}/embedded.cpp ${embedded}
                 fonts/text.ttf=${CORPUSCLE_FONT} fonts/heading.ttf=${CORPUSCLE_HEADING_FONT})
 
@@ -39,14 +40,17 @@ corpuscle_module(engine/core PUBLIC glm::glm-header-only)
 target_sources(corpuscle_core PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
 corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-corpuscle_module(engine/io PUBLIC corpuscle_core
-  PRIVATE corpuscle_molecule LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
+corpuscle_module(engine/ils PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+# Lets loops that choose between values be vectorised. No result changes.
+target_compile_options(corpuscle_ils PRIVATE -fno-trapping-math -fno-math-errno)
+corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
+  PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
 corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
 corpuscle_module(engine/scene
-  PUBLIC corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
+  PUBLIC corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
   PRIVATE tomlplusplus::tomlplusplus)
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui OpenMP::OpenMP_CXX)
+  PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
 
 if(CORPUSCLE_CUDA)
@@ -58,10 +62,12 @@ if(CORPUSCLE_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   corpuscle_module(cuda PUBLIC corpuscle_core
-    PRIVATE corpuscle_render corpuscle_surface glad::glad CUDA::cudart_static)
+    PRIVATE corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface glad::glad
+            CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
-    $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra>)
+    $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda -lineinfo
+                               -Xcompiler=-Wall,-Wextra>)
   target_link_libraries(corpuscle_app PRIVATE corpuscle_cuda)
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_CUDA)
 endif()

@@ -21,6 +21,7 @@ dependencies:
   - libopengl-devel=1.7
   - glm=1.0
   - imgui=1.92.3
+  - implot=0.17
   - libvulkan-headers=1 # the CMake package of imgui asks for them
   - font-ttf-ubuntu=0.83
   # Files and the command line

@@ -1,8 +1,11 @@
 #include "cuda/backend.hpp"
 
 #include "cuda/device.hpp"
+#include "cuda/ils/providers.hpp"
 #include "cuda/interop/gl_bridge.hpp"
+#include "cuda/molecule/superposer.hpp"
 #include "cuda/render/balls.hpp"
+#include "cuda/surface/map_painter.hpp"
 #include "cuda/surface/quicksurf.hpp"
 
 namespace corpuscle {
@@ -12,6 +15,10 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<GlBridge>(cuda::make_gl_bridge);
   backend->provide<BallWriter>(cuda::make_ball_writer);
   backend->provide<QuickSurf>(cuda::make_quicksurf);
+  backend->provide<MapPainter>(cuda::make_map_painter);
+  backend->provide<IlsSampler>(cuda::make_ils_sampler);
+  backend->provide<MapSums>(cuda::make_map_sums);
+  backend->provide<Superposer>(cuda::make_superposer);
   return backend;
 }
 

@@ -1,4 +1,5 @@
-// Lights the G-buffer, and averages the result with the earlier samples of the same view.
+// Lights the G-buffer, lays what is translucent over it, and averages the result with the earlier
+// samples of the same view.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -6,11 +7,11 @@ layout(binding = 0) uniform sampler2D colours;
 layout(binding = 1) uniform sampler2D normals;
 layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D blocked_and_depths;
+layout(binding = 4) uniform sampler2D veil_colours;
+layout(binding = 5) uniform sampler2D veil_thicknesses;
+layout(location = 0) uniform bool is_veiled;
 layout(binding = 0, rgba16f) uniform image2D average;
 layout(binding = 1, rgba8) writeonly uniform image2D picture;
-
-vec3 to_linear(vec3 srgb) { return pow(srgb, vec3(2.2)); }
-vec3 to_srgb(vec3 linear) { return pow(clamp(linear, 0.0, 1.0), vec3(1.0 / 2.2)); }
 
 // Averages occlusion over two texels each way, leaving out those that lie on other surfaces.
 float openness(ivec2 pixel, float depth) {
@@ -28,21 +29,20 @@ float openness(ivec2 pixel, float depth) {
 }
 
 vec3 light(ivec2 pixel, float depth) {
-  const vec3 key = normalize(vec3(-0.45, 0.6, 0.75));
-  const vec3 fill = normalize(vec3(0.7, -0.2, 0.5));
-  vec3 colour = to_linear(texelFetch(colours, pixel, 0).rgb);
-  vec3 normal = normalize(texelFetch(normals, pixel, 0).xyz * 2.0 - 1.0);
-  vec3 point = eye_point(vec2(pixel), depth);
-  vec3 back = toward_eye(point);
+  vec3 colour = texelFetch(colours, pixel, 0).rgb;
+  vec4 packed_normal = texelFetch(normals, pixel, 0);
+  if (packed_normal.a > 0.5) return to_linear(colour);
   float open = 1.0;
   if (view.occlusion > 0.0) open = openness(pixel, depth);
+  return lit(colour, normalize(packed_normal.xyz * 2.0 - 1.0), eye_point(vec2(pixel), depth), open);
+}
 
-  float sky = 0.36 + 0.1 * normal.y;
-  float direct = 0.68 * max(dot(normal, key), 0.0) + 0.16 * max(dot(normal, fill), 0.0);
-  float gloss = 0.16 * pow(max(dot(normal, normalize(key + back)), 0.0), 40.0);
-  vec3 lit = colour * (sky * open + direct * mix(open, 1.0, 0.25)) + gloss * open;
-  float far = smoothstep(-0.5, 1.5, (depth - view.target_depth) / view.half_height);
-  return to_linear(mix(to_srgb(lit), to_srgb(view.background), view.depth_cue * far));
+// Mixed as the eye judges brightness, or a faint veil would glare on a dark background.
+vec3 behind_veil(vec3 colour, ivec2 pixel) {
+  vec4 veil = texelFetch(veil_colours, pixel, 0);
+  if (veil.a <= 0.0) return colour;
+  float clear = exp(-texelFetch(veil_thicknesses, pixel, 0).r);
+  return to_linear(mix(to_srgb(veil.rgb / veil.a), to_srgb(colour), clear));
 }
 
 void main() {
@@ -51,6 +51,7 @@ void main() {
   float depth = texelFetch(depths, pixel, 0).r;
   vec3 colour = view.background;
   if (depth < nothing) colour = light(pixel, depth);
+  if (is_veiled) colour = behind_veil(colour, pixel);
   if (view.sample_index > 0u) {
     colour = mix(imageLoad(average, pixel).rgb, colour, 1.0 / float(view.sample_index + 1u));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/backends.hpp"
+#include "app/bench/ils.hpp"
 #include "app/bench/surface.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 /// Without names, all of them on a GPU, and on the CPU those that take seconds.
 std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, bool on_cpu) {
-  const std::vector<Benchmark> all = surface_benchmarks();
+  std::vector<Benchmark> all = surface_benchmarks();
+  std::ranges::move(ils_benchmarks(), std::back_inserter(all));
   std::vector<Benchmark> chosen;
   if (names.empty()) {
     std::ranges::copy_if(all, std::back_inserter(chosen),
@@ -81,17 +83,19 @@ std::string describe(const Json& results) {
 }  // namespace
 
 Command bench_command() {
-  return {.name = "bench",
-          .help =
-              "Time the code that the viewer runs: surface-90k, surface-1m, surface-9m, frame-1m "
-              "and frame-9m.",
-          .arguments = Command::Arguments::names,
-          .flags = {{.name = "input",
-                     .control = Control::text,
-                     .initial = std::string(default_demo),
-                     .help = "The structure that is tiled to each size."}},
-          .run = run,
-          .describe = describe};
+  return {
+      .name = "bench",
+      .help =
+          "Time the code that the viewer runs: surface-90k, surface-1m, surface-9m, frame-1m, "
+          "frame-9m, ils-xe, ils-o2 and ils-demo.",
+      .arguments = Command::Arguments::names,
+      .flags = {{.name = "input",
+                 .control = Control::text,
+                 .initial = std::string(default_demo),
+                 .help =
+                     "The structure that is tiled to each size of surface, or sampled for a map."}},
+      .run = run,
+      .describe = describe};
 }
 
 }  // namespace corpuscle

@@ -55,6 +55,7 @@ struct Command {
 
 Command bench_command();
 Command devices_command();
+Command ils_command();
 Command info_command();
 Command parameters_command();
 Command render_command();

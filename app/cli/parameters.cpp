@@ -14,6 +14,7 @@ std::string allowed_values(const Parameter& parameter) {
   if (parameter.control == Control::attribute) {
     return join(parameter.choices, ", ") + ", or a column";
   }
+  if (parameter.control == Control::preset) return join(parameter.choices, ", ") + ", or a file";
   if (std::isinf(low)) return join(parameter.choices, ", ");
   return std::isinf(high) ? text("from {:g}", low) : text("{:g} to {:g}", low, high);
 }

@@ -28,10 +28,14 @@ void report_failures(const Scene& scene, const Pipeline& pipeline) {
   }
 }
 
-void warn_of_empty_layers(const Scene& scene, const Pipeline& pipeline) {
+void pass_on_remarks(const Scene& scene, const Pipeline& pipeline) {
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
-    if (status != nullptr && status->geometry.points == 0) {
+    if (status != nullptr && status->report) {
+      const LayerReport& report = *status->report;
+      std::ranges::for_each(report.notes, say);
+      std::ranges::for_each(report.warnings, say);
+    } else if (status != nullptr && status->geometry.points == 0) {
       say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
     }
   }
@@ -80,9 +84,11 @@ void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size)
       progress.report(static_cast<double>(done) / static_cast<double>(shots.size()));
       OutputFile file(shots[done].path);
       scene.apply(Edit::set("timeline.frame", static_cast<int64_t>(shots[done].frame)));
-      pipeline.update(scene, stride, true);
+      Progress within(&progress);
+      pipeline.update(scene, stride, true, shots.size() == 1 ? &progress : &within);
+      progress.check();
       report_failures(scene, pipeline);
-      if (done == 0) warn_of_empty_layers(scene, pipeline);
+      if (done == 0) pass_on_remarks(scene, pipeline);
       if (scene.camera().number("distance") == 0) {
         const auto fitted = pipeline.fitted_camera(scene, static_cast<double>(size.x) / size.y);
         if (!fitted) fail("There is nothing to draw.");

@@ -4,6 +4,7 @@
 
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
+#include "scene/registry.hpp"
 
 namespace corpuscle {
 namespace {
@@ -19,9 +20,9 @@ int64_t count_frames(const std::vector<Source*>& sources, size_t wanted) {
 
 Edit layer_edit(const Scene& scene, const std::string& argument) {
   const size_t colon = argument.find(':');
-  std::vector<Assignment> values{{"source", std::max<int64_t>(std::ssize(scene.sources()) - 1, 0)}};
-  if (colon != std::string::npos) values.push_back({"selection", argument.substr(colon + 1)});
-  return Edit::add("layers", argument.substr(0, colon), std::move(values));
+  Edit edit = add_layer(scene, layer_kind(argument.substr(0, colon)))[0];
+  if (colon != std::string::npos) edit.values.push_back({"selection", argument.substr(colon + 1)});
+  return edit;
 }
 
 Edit set_edit(const std::string& argument) {
@@ -57,7 +58,12 @@ Parameter select_flag() {
 
 void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers) {
   run_watched("Opening", [&](Progress& progress) {
-    open_inputs(scene, invocation.inputs, suitable_layers && invocation.layers.empty(), progress);
+    // Force fields wait for the layers that they are meant for.
+    std::vector<Input> files = invocation.inputs;
+    const auto rest = std::ranges::stable_partition(files, std::not_fn(&Input::is_force_field));
+    const std::vector<Input> force_fields(rest.begin(), rest.end());
+    files.erase(rest.begin(), rest.end());
+    open_inputs(scene, files, suitable_layers && invocation.layers.empty(), progress);
     const auto apply = [&](std::string_view flag, const std::string& argument,
                            const auto& make_edit) {
       try {
@@ -69,10 +75,43 @@ void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers
     for (const std::string& each : invocation.layers) {
       apply("--layer", each, [&] { return layer_edit(scene, each); });
     }
+    open_inputs(scene, force_fields, false, progress);
     for (const std::string& each : invocation.sets) {
       apply("--set", each, [&] { return set_edit(each); });
     }
   });
+}
+
+const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
+                                         const Invocation& invocation) {
+  const auto find = [&] {
+    return std::ranges::find(scene.layers(), &layer_kind(kind), &Scene::LayerItem::kind);
+  };
+  if (find() == scene.layers().end()) {
+    if (scene.sources().size() != 1) {
+      fail(
+          "These inputs make {} sources, and this command works on one. Name one structure, or one "
+          "topology, with its trajectories.",
+          scene.sources().size());
+    }
+    scene.apply(Edit::add("layers", std::string(kind)));
+  }
+  Edit of_layer{Edit::Action::set, text("layers.{}", kind)};
+  Edit of_source{Edit::Action::set, text("sources.{}", find()->source())};
+  for (const auto& [flag, value] : invocation.given) {
+    const std::string name = flag == "select" ? "selection" : flag;
+    if (find()->settings.has(name)) of_layer.values.push_back({name, value});
+    if (scene.sources()[find()->source()].settings.has(name))
+      of_source.values.push_back({name, value});
+  }
+  scene.apply(of_layer);
+  scene.apply(of_source);
+  const Scene::SourceItem& source = scene.sources()[find()->source()];
+  if (!source.series->is_fitted() &&
+      (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
+    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
+  }
+  return *find();
 }
 
 size_t chosen_frame(const Invocation& invocation, const Scene& scene,

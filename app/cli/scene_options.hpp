@@ -15,6 +15,11 @@ Parameter select_flag();
 /// `suitable_layers` is set and no --layer was given.
 void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers);
 
+/// The scene's first layer of a kind, which is added if there is none. The flags that name its
+/// parameters, or its source's, are applied.
+const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
+                                         const Invocation& invocation);
+
 /// The frame of --frame, or else the scene's own. Throws if there is no such frame.
 size_t chosen_frame(const Invocation& invocation, const Scene& scene,
                     const std::vector<Source*>& sources);

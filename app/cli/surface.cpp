@@ -14,31 +14,6 @@
 namespace corpuscle {
 namespace {
 
-/// The scene's first surface layer, which is added if there is none, with the flags applied.
-const Scene::LayerItem& surface_layer(Scene& scene, const Invocation& invocation) {
-  const LayerKind& kind = layer_kind("surface");
-  const auto find = [&] {
-    return std::ranges::find(scene.layers(), &kind, &Scene::LayerItem::kind);
-  };
-  if (find() == scene.layers().end()) {
-    if (scene.sources().size() != 1) {
-      fail(
-          "These inputs make {} sources, and a surface is of one. Name one structure, or one "
-          "topology, with its trajectories.",
-          scene.sources().size());
-    }
-    scene.apply(Edit::add("layers", kind.name));
-  }
-  Edit flags{Edit::Action::set, "layers.surface"};
-  for (const auto& [name, value] : invocation.given) {
-    if (!is_one_of(name, "frame frames")) {
-      flags.values.push_back({name == "select" ? "selection" : name, value});
-    }
-  }
-  scene.apply(flags);
-  return *find();
-}
-
 class SurfaceJob {
  public:
   SurfaceJob(const Scene& scene, const Scene::LayerItem& layer)
@@ -72,7 +47,7 @@ class SurfaceJob {
     for (size_t done = 0; done < frames.size(); ++done) {
       progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
       const FramePointer frame = source_.frame(frames[done], stride, true);
-      Progress within_frame;
+      Progress within_frame(&progress);
       const Mesh mesh = build(frame, within_frame);
       const dvec3 row(mesh.area(), mesh.volume(), mesh.triangles.size());
       file.write(text("{},{},{:.7g},{:.7g},{}\n", frames[done],
@@ -119,7 +94,7 @@ Json run(const Invocation& invocation) {
   const auto backend = open_backend(invocation.backend, say);
   Scene scene(*backend, say);
   open_scene(scene, invocation, false);
-  const Scene::LayerItem& layer = surface_layer(scene, invocation);
+  const Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame =
       invocation.flag("frames") == nullptr && (!is_table || invocation.flag("frame") != nullptr);
@@ -153,8 +128,9 @@ std::string describe(const Json& result) {
 Command surface_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   for (const Parameter& each : layer_kind("surface").parameters) {
-    if (!is_one_of(each.name, "source visible selection")) flags.push_back(each);
+    if (!is_one_of(each.name, "source visible selection opacity")) flags.push_back(each);
   }
+  flags = with_modifier_parameters(flags);
   return {.name = "surface",
           .help = "Save a QuickSurf mesh, or a table of its area and volume by frame.",
           .arguments = Command::Arguments::inputs,

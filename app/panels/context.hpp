@@ -7,6 +7,7 @@
 #include <string>
 
 #include "app/window/notices.hpp"
+#include "io/output_file.hpp"
 #include "render/renderer.hpp"
 #include "scene/pipeline.hpp"
 
@@ -28,6 +29,8 @@ struct Wishes {
   std::optional<std::string> save_scene;
   std::optional<std::string> save_image;  ///< empty for a new name in the working folder
   std::optional<glm::ivec2> centre_on;    ///< a pixel of the picture
+  std::optional<dvec3> fly_to;
+  std::optional<std::pair<std::string, FileWriter>> save_data;
   bool scrubbing = false;
   bool quit = false;
 };

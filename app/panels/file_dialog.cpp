@@ -10,6 +10,7 @@
 #include "app/panels/theme.hpp"
 #include "core/strings.hpp"
 #include "io/formats.hpp"
+#include "scene/inputs.hpp"
 
 namespace corpuscle {
 
@@ -18,11 +19,25 @@ namespace fs = std::filesystem;
 void FileDialog::show(Purpose purpose) {
   purpose_ = purpose;
   opening_ = true;
-  typed_ = purpose == Purpose::open
-               ? ""
-               : text("{}{}", purpose == Purpose::save_scene ? "scene" : "image", extension());
+  if (purpose != Purpose::save_data) {
+    subject_ = purpose == Purpose::save_scene ? "scene" : "image";
+    extensions_ = {purpose == Purpose::save_scene ? "toml" : "png"};
+  }
+  typed_ = purpose == Purpose::open ? "" : text("{}.{}", subject_, extensions_[0]);
   std::error_code ignored;
   enter(folder_.empty() ? fs::current_path(ignored) : folder_);
+}
+
+void FileDialog::show_export(std::string subject, std::string_view extensions, FileWriter write) {
+  subject_ = std::move(subject);
+  extensions_ = split(extensions, ' ');
+  write_ = std::move(write);
+  show(Purpose::save_data);
+}
+
+bool FileDialog::has_extension(const std::string& name) const {
+  return std::ranges::any_of(
+      extensions_, [&](const std::string& each) { return lower_case(name).ends_with("." + each); });
 }
 
 void FileDialog::enter(const fs::path& folder) {
@@ -35,8 +50,9 @@ void FileDialog::enter(const fs::path& folder) {
     std::error_code ignored;
     const bool is_folder = each->is_directory(ignored);
     const bool suits = purpose_ == Purpose::open
-                           ? format_by_extension(name) != nullptr || extension_of(name) == "toml"
-                           : lower_case(name).ends_with(extension());
+                           ? format_by_extension(name) != nullptr || Input{name}.is_scene() ||
+                                 Input{name}.is_force_field()
+                           : has_extension(name);
     if (!name.starts_with('.') && (is_folder || suits)) entries_.push_back({name, is_folder});
   }
   std::ranges::sort(entries_, {}, [](const Entry& entry) {
@@ -58,7 +74,7 @@ void FileDialog::draw(PanelContext& context) {
     return;
   }
   const bool opens = purpose_ == Purpose::open;
-  heading(opens ? "Open" : purpose_ == Purpose::save_scene ? "Save scene" : "Save image");
+  heading(opens ? "Open" : text("Save {} (.{})", subject_, join(extensions_, ", .")));
   paragraph(folder_.string(), tint::muted);
   bool accepted = draw_entries(context);
 
@@ -147,13 +163,15 @@ bool FileDialog::accept(PanelContext& context) {
     return !context.wishes.open.empty();
   }
   if (name.empty()) return false;
-  if (!lower_case(name).ends_with(extension())) path += extension();
+  if (!has_extension(name)) path += "." + extensions_[0];
   if (fs::exists(path, ignored) && path != to_replace_) {
     to_replace_ = path;
     problem_ = "A file of this name exists. Replace it?";
     return false;
   }
-  (purpose_ == Purpose::save_scene ? context.wishes.save_scene : context.wishes.save_image) = path;
+  if (purpose_ == Purpose::save_scene) context.wishes.save_scene = path;
+  if (purpose_ == Purpose::save_image) context.wishes.save_image = path;
+  if (purpose_ == Purpose::save_data) context.wishes.save_data = {path, std::exchange(write_, {})};
   return true;
 }
 

@@ -12,9 +12,11 @@ namespace corpuscle {
 /// Chooses files to open, or a name to save under.
 class FileDialog {
  public:
-  enum class Purpose { open, save_scene, save_image };
+  enum class Purpose { open, save_scene, save_image, save_data };
 
   void show(Purpose purpose);
+  /// Asks where `write` should save. A name without one of the extensions gets the first.
+  void show_export(std::string subject, std::string_view extensions, FileWriter write);
   void draw(PanelContext& context);
 
  private:
@@ -29,9 +31,12 @@ class FileDialog {
   bool draw_entries(PanelContext& context);
   /// Gives whether the dialog has done its job.
   bool accept(PanelContext& context);
-  std::string_view extension() const { return purpose_ == Purpose::save_scene ? ".toml" : ".png"; }
+  bool has_extension(const std::string& name) const;
 
   Purpose purpose_ = Purpose::open;
+  std::string subject_;
+  std::vector<std::string> extensions_;
+  FileWriter write_;
   bool opening_ = false;
   bool wants_keyboard_ = false;
   std::filesystem::path folder_;

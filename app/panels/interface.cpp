@@ -4,9 +4,11 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
+#include <implot.h>
 
 #include "app/panels/actions.hpp"
 #include "app/panels/controls.hpp"
+#include "app/panels/map_panel.hpp"
 #include "app/panels/navigation.hpp"
 #include "app/panels/overlays.hpp"
 #include "app/panels/sidebar.hpp"
@@ -22,6 +24,7 @@ struct Interface::Panels {
 
 Interface::Interface(GLFWwindow* window) : panels_(std::make_unique<Panels>()) {
   ImGui::CreateContext();
+  ImPlot::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window, true);
   apply_theme(ImGui_ImplGlfw_GetContentScaleForWindow(window));
@@ -31,6 +34,7 @@ Interface::Interface(GLFWwindow* window) : panels_(std::make_unique<Panels>()) {
 Interface::~Interface() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
+  ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
 
@@ -49,6 +53,14 @@ Region Interface::lay_out(PanelContext& context) {
     if (context.scene.frame_count() > 1) {
       view.high.y -= std::floor(timeline_height());
       draw_timeline(context, {{view.low.x, view.high.y}, io.DisplaySize});
+    }
+    if (const auto map = shown_map(context, panels_->sidebar.chosen_layer())) {
+      if (layout.shows_sites && !map->report->unit.name.empty()) {
+        const float bottom =
+            std::exchange(view.high.y, view.high.y - std::floor(map_panel_height()));
+        draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});
+      }
+      draw_map_overlay(context, *map, view);
     }
   }
   navigate(context, view);

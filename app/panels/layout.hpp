@@ -9,6 +9,9 @@ struct Layout {
   bool shows_panels = true;
   bool shows_times = true;
   bool shows_help = false;
+  bool shows_sites = true;
+  /// Brings the plot of the path to the front.
+  bool wants_profile = false;
   FileDialog file_dialog;
 };
 

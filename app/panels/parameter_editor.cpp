@@ -11,6 +11,7 @@
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
+#include "scene/maps/map_report.hpp"
 
 namespace corpuscle {
 namespace {
@@ -19,15 +20,14 @@ bool is_slider(const Parameter& parameter) {
   return std::isfinite(parameter.usual.high) && parameter.effect == Effect::live;
 }
 
-bool applies(const Settings& settings, const Parameter& parameter) {
-  const auto& [name, wanted] = parameter.only_when;
-  if (name.empty()) return true;
-  if (wanted != Value("column")) return settings[name] == wanted;
-  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
+/// How a number is shown, which for an energy is not how it is kept.
+EnergyUnit shown_unit(const Subject& subject, const Parameter& parameter) {
+  return parameter.dimension == Dimension::energy ? EnergyUnit::of(subject.settings)
+                                                  : EnergyUnit{parameter.unit(subject.length_unit)};
 }
 
 std::string tooltip(const Subject& subject, const Parameter& parameter) {
-  const std::string unit = parameter.unit(subject.length_unit);
+  const std::string unit = shown_unit(subject, parameter).name;
   const bool is_number =
       parameter.control == Control::number || parameter.control == Control::integer;
   std::string words = parameter.help + "\n";
@@ -70,11 +70,13 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
   const bool is_integer = parameter.control == Control::integer;
   double number =
       is_integer ? static_cast<double>(std::get<int64_t>(value)) : std::get<double>(value);
+  const EnergyUnit unit = shown_unit(subject, parameter);
+  number *= unit.per_kt;
   const std::string format = text("{} {}",
                                   is_integer             ? "%.0f"
                                   : is_slider(parameter) ? "%.3g"
                                                          : "%g",
-                                  parameter.unit(subject.length_unit));
+                                  unit.name);
   if (!is_slider(parameter)) {
     ImGui::InputDouble("##value", &number, 0, 0, format.c_str());
     // Typed digits count once they are all there. ImGui gives them again in the frame that ends the
@@ -82,9 +84,11 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
     return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(number) : std::nullopt;
   }
   const double scale =
-      parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : 1;
-  const Range ends{parameter.usual.low * scale, parameter.usual.high * scale};
+      parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : unit.per_kt;
+  Range ends{parameter.usual.low * scale, parameter.usual.high * scale};
+  if (parameter.dimension == Dimension::energy && subject.densities) ends = *subject.densities;
   if (!slider(number, ends, format)) return std::nullopt;
+  number /= unit.per_kt;
   // On the way to 0.5, a typist passes 0.
   if (number < parameter.allowed.low && ImGui::GetIO().WantTextInput) return std::nullopt;
   return std::clamp(is_integer ? std::round(number) : number, parameter.allowed.low,
@@ -117,6 +121,61 @@ std::optional<Value> edit_choice(PanelContext& context, const Subject& subject,
   return chosen;
 }
 
+std::optional<Value> edit_text(const Value& value, const char* hint) {
+  std::string typed = to_text(value);
+  ImGui::InputTextWithHint("##typed", hint, &typed);
+  return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(typed) : std::nullopt;
+}
+
+/// A list of the presets, and beside it a place to type a file's path.
+std::optional<Value> edit_preset(PanelContext& context, const Subject& subject,
+                                 const Parameter& parameter) {
+  const std::string& current = subject.settings.word(parameter.name);
+  const bool is_file = std::ranges::count(parameter.choices, current) == 0;
+  const float left = ImGui::GetCursorPosX();
+  const float middle = left + em(5);
+  ImGui::SetCursorPosX(middle + ImGui::GetStyle().ItemInnerSpacing.x);
+  const std::optional<Value> typed = edit_text(is_file ? current : "", "or a file");
+  name_control(context, text("{}.{}.file", subject.target, parameter.name), parameter.help);
+  ImGui::SameLine(left);
+  ImGui::SetNextItemWidth(middle - left);
+  const std::optional<Value> chosen = edit_choice(context, subject, parameter);
+  return typed && typed != Value("") ? typed : chosen;
+}
+
+/// A switch between the automatic box and a fixed one, whose corners can then be dragged.
+std::optional<Value> edit_box(PanelContext& context, const Subject& subject,
+                              const Parameter& parameter) {
+  auto corners = std::get<std::vector<double>>(subject.settings[parameter.name]);
+  const std::string path = text("{}.{}", subject.target, parameter.name);
+  bool is_automatic = corners.empty();
+  ImGui::BeginGroup();
+  bool changed = ImGui::Checkbox("automatic", &is_automatic);
+  name_control(context, path + ".automatic", "Follow the atoms' bounds, or fix the corners.");
+  if (changed) {
+    const Lattice shown = subject.lattice.value_or(Lattice{ivec3(20), dvec3(-9.5)});
+    const dvec3 low = shown.corner(dvec3(0));
+    const dvec3 high = shown.corner(dvec3(1));
+    corners = is_automatic ? std::vector<double>()
+                           : std::vector{low.x, low.y, low.z, high.x, high.y, high.z};
+  }
+  for (size_t axis = 0; axis < corners.size() / 2; ++axis) {
+    const char name = "xyz"[axis];
+    double ends[] = {corners[axis], corners[axis + 3]};
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::DragScalarN(text("##{}", name).c_str(), ImGuiDataType_Double, ends, 2, 0.1F, nullptr,
+                           nullptr, text("{}  %.1f", name).c_str()) &&
+        ends[0] < ends[1]) {
+      corners[axis] = ends[0];
+      corners[axis + 3] = ends[1];
+      changed = true;
+    }
+    name_control(context, text("{}.{}", path, name), "Drag either end, or Ctrl+click to type it.");
+  }
+  ImGui::EndGroup();
+  return changed ? std::optional<Value>(corners) : std::nullopt;
+}
+
 std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
                                 const Parameter& parameter) {
   const Settings& settings = subject.settings;
@@ -139,11 +198,12 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
       }
       return colour_to_text(pack_colour(colour));
     }
-    default: {
-      std::string typed = to_text(settings[parameter.name]);
-      ImGui::InputText("##value", &typed);
-      return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(typed) : std::nullopt;
-    }
+    case Control::preset:
+      return edit_preset(context, subject, parameter);
+    case Control::box:
+      return edit_box(context, subject, parameter);
+    default:
+      return edit_text(settings[parameter.name], "none");
   }
 }
 
@@ -170,6 +230,15 @@ void point_at(const std::string& typed, const SelectionError& mistake) {
 
 }  // namespace
 
+bool applies(const Settings& settings, const Parameter& parameter) {
+  const auto& [name, wanted] = parameter.only_when;
+  if (name.empty()) return true;
+  if (settings.parameter(name).control == Control::choice)
+    return is_one_of(settings.word(name), to_text(wanted));
+  if (wanted != Value("column")) return settings[name] == wanted;
+  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
+}
+
 void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
                                const Parameter& parameter) {
   if (!applies(subject.settings, parameter)) return;
@@ -190,7 +259,8 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
     edit_selection(context, subject, parameter);
   } else {
     const std::optional<Value> value = edit_value(context, subject, parameter);
-    name_control(context, path, tooltip(subject, parameter));
+    // The parts of a box have their own tooltips.
+    if (parameter.control != Control::box) name_control(context, path, tooltip(subject, parameter));
     Edits& edits =
         parameter.effect == Effect::live ? context.wishes.edits : context.wishes.slow_edits;
     if (value) edits.push_back(Edit::set(path, *value));

@@ -14,7 +14,14 @@ struct Subject {
   /// For selections and columns to be checked against, if there are any.
   const Frame* frame = nullptr;
   std::string length_unit;
+  /// Of the map that it shows, if any.
+  std::optional<Lattice> lattice;
+  /// The values in that map, if it holds no energy.
+  std::optional<Range> densities;
 };
+
+/// Whether a parameter has any effect under these settings.
+bool applies(const Settings& settings, const Parameter& parameter);
 
 /// Makes a control for any parameter from its declaration.
 class ParameterEditor {

@@ -4,6 +4,8 @@
 
 #include "app/panels/theme.hpp"
 #include "core/strings.hpp"
+#include "scene/inputs.hpp"
+#include "scene/maps/map_report.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -28,6 +30,11 @@ std::string counted(size_t count, std::string_view thing) {
 void draw_status(const Stage::Status& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
+  if (status.report) {
+    for (const std::string& warning : status.report->warnings) paragraph(warning, tint::warning);
+    for (const std::string& note : status.report->notes) paragraph(note, tint::muted);
+    return;
+  }
   if (!has_selection) {
     if (geometry.points == 0) {
       paragraph("This frame has nothing for the layer to draw.", tint::warning);
@@ -90,8 +97,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
             tint::muted);
   if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
   for (const Parameter& parameter : item.settings.parameters()) {
-    const bool is_list = parameter.control == Control::paths || parameter.control == Control::words;
-    if (item.id == open_source_ && !is_list) {
+    if (item.id == open_source_ && !is_one_of(parameter.name, "files formats")) {
       editor_.draw_row(context, {target, item.settings}, parameter);
     }
   }
@@ -109,8 +115,7 @@ void Sidebar::draw_layers(PanelContext& context) {
   if (ImGui::BeginPopup("kinds")) {
     for (const LayerKind* kind : layer_kinds()) {
       if (ImGui::Selectable(kind->title.c_str())) {
-        context.wishes.edits.push_back(
-            Edit::add("layers", kind->name, {{"source", std::ssize(scene.sources()) - 1}}));
+        std::ranges::move(add_layer(scene, *kind), std::back_inserter(context.wishes.edits));
       }
       name_control(context, "layers.add." + kind->name, kind->help);
     }
@@ -159,9 +164,15 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
   const Scene::LayerItem& layer = scene.layers()[place];
   const Scene::SourceItem& source = scene.sources()[layer.source()];
   const Pipeline::Feed* feed = context.pipeline.feed(source.id);
-  const Subject subject{text("layers.{}", place), layer.settings,
+  const Stage::Status* status = context.pipeline.stage().status(layer.id);
+  const auto* map =
+      status != nullptr ? dynamic_cast<const MapReport*>(status->report.get()) : nullptr;
+  const Subject subject{text("layers.{}", place),
+                        layer.settings,
                         feed != nullptr ? feed->frame.get() : nullptr,
-                        source.source->units().length};
+                        source.source->units().length,
+                        status != nullptr ? status->geometry.lattice : std::nullopt,
+                        map != nullptr ? map->densities : std::nullopt};
   heading(layer.kind->title);
   if (scene.sources().size() > 1) {
     ImGui::SetNextItemWidth(-FLT_MIN);
@@ -177,12 +188,21 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
     }
     name_control(context, subject.target + ".source", "The source that this layer shows.");
   }
+  std::string group;
+  bool is_open = true;
   for (const Parameter& parameter : layer.settings.parameters()) {
-    if (!is_one_of(parameter.name, "source visible")) editor_.draw_row(context, subject, parameter);
+    if (is_one_of(parameter.name, "source visible") || !applies(layer.settings, parameter))
+      continue;
+    if (parameter.group != group) {
+      group = parameter.group;
+      ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
+      is_open = ImGui::CollapsingHeader(group.c_str());
+      ImGui::PopStyleColor();
+      name_control(context, text("{}.{}", subject.target, group), "Show or hide these parameters.");
+    }
+    if (is_open) editor_.draw_row(context, subject, parameter);
   }
-  if (const Stage::Status* status = context.pipeline.stage().status(layer.id)) {
-    draw_status(*status, layer.settings.has("selection"));
-  }
+  if (status != nullptr) draw_status(*status, layer.settings.has("selection"));
 }
 
 void Sidebar::draw_view(PanelContext& context) {

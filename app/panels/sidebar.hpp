@@ -10,6 +10,7 @@ namespace corpuscle {
 class Sidebar {
  public:
   void draw(PanelContext& context, Layout& layout, const Box& box);
+  uint64_t chosen_layer() const { return chosen_layer_; }
 
  private:
   void draw_sources(PanelContext& context, Layout& layout);

@@ -1,5 +1,7 @@
 #include "app/panels/theme.hpp"
 
+#include <implot.h>
+
 #include <initializer_list>
 
 #include "core/assets.hpp"
@@ -53,6 +55,18 @@ void apply_theme(float scale) {
                                     ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive});
   paint(IM_COL32(46, 78, 99, 255),
         {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg});
+
+  paint(IM_COL32(37, 43, 53, 255), {ImGuiCol_TableHeaderBg, ImGuiCol_Tab});
+  paint(IM_COL32(58, 67, 81, 255), {ImGuiCol_TabHovered});
+  paint(IM_COL32(46, 78, 99, 255), {ImGuiCol_TabSelected});
+  paint(IM_COL32(255, 255, 255, 7), {ImGuiCol_TableRowBgAlt});
+
+  ImPlotStyle& plots = ImPlot::GetStyle();
+  plots.PlotPadding = {2 * scale, 2 * scale};
+  plots.LabelPadding = {4 * scale, 2 * scale};
+  plots.FitPadding = {0.03F, 0.2F};
+  plots.PlotMinSize = {0, 0};
+  plots.Colors[ImPlotCol_AxisText] = ImGui::ColorConvertU32ToFloat4(tint::muted);
 
   paint(tint::accent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram, ImGuiCol_NavCursor});
   paint(IM_COL32(0, 0, 0, 0), {ImGuiCol_ScrollbarBg});

@@ -12,7 +12,7 @@ constexpr ImU32 warning = IM_COL32(236, 192, 104, 255);
 constexpr ImU32 error = IM_COL32(244, 132, 124, 255);
 }  // namespace tint
 
-/// Sets the fonts, colours and sizes of the current ImGui context.
+/// Sets the fonts, colours and sizes of the current ImGui and ImPlot contexts.
 void apply_theme(float scale);
 ImFont* heading_font();
 

@@ -26,12 +26,14 @@ std::vector<uint64_t> source_ids(const Scene& scene) {
 void FileWork::open(const std::vector<std::string>& paths) {
   const auto work = [inputs = in_opening_order(paths)](Scene& scene, Progress& progress) {
     Edits edits;
-    if (std::ranges::all_of(scene.sources(), is_demo)) {
+    const bool has_data = !std::ranges::all_of(inputs, &Input::is_force_field);
+    if (has_data && std::ranges::all_of(scene.sources(), is_demo)) {
       edits.push_back(Edit::clear());
       scene.apply(edits[0]);
     }
     std::ranges::move(open_inputs(scene, inputs, true, progress), std::back_inserter(edits));
-    if (!inputs[0].is_scene()) edits.push_back(Edit::set("camera.distance", 0.0));  // fit again
+    // The camera is fitted again.
+    if (has_data && !inputs[0].is_scene()) edits.push_back(Edit::set("camera.distance", 0.0));
     return edits;
   };
   jobs_.push_back({"Opening " + std::filesystem::path(paths[0]).filename().string(), work});
@@ -53,9 +55,13 @@ void FileWork::save_scene(const std::string& path) {
 }
 
 void FileWork::save_image(Image image, const std::string& path) {
-  const auto work = [image = std::move(image), path](Scene&, Progress&) {
+  save(path, [image = std::move(image)](OutputFile& file) { write_png(file, image); });
+}
+
+void FileWork::save(const std::string& path, FileWriter write) {
+  const auto work = [write = std::move(write), path](Scene&, Progress&) {
     OutputFile file(path);
-    write_png(file, image);
+    write(file);
     file.commit();
     return Edits();
   };

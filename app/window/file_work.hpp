@@ -7,6 +7,7 @@
 #include "app/window/notices.hpp"
 #include "core/image.hpp"
 #include "core/task.hpp"
+#include "io/output_file.hpp"
 #include "scene/scene.hpp"
 
 namespace corpuscle {
@@ -23,6 +24,7 @@ class FileWork {
   void apply_slowly(const Edit& edit);
   void save_scene(const std::string& path);
   void save_image(Image image, const std::string& path);
+  void save(const std::string& path, FileWriter write);
 
   /// Applies the result of a job that has ended, and starts the next. Gives whether one ended.
   bool poll();

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include "scene/maps/map_report.hpp"
+
 namespace corpuscle {
 namespace {
 
@@ -46,6 +48,12 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
       entry.update({{"error", status->error},
                     {"particles", status->particles},
                     {"links", status->geometry.links}});
+      if (const auto* map = dynamic_cast<const MapReport*>(status->report.get())) {
+        entry.update({{"frames", map->map.frames},
+                      {"sites", map->sites.size()},
+                      {"path", map->path.size()},
+                      {"warnings", map->warnings}});
+      }
     }
     report["layers"].push_back(entry);
   }

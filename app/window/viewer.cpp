@@ -5,6 +5,7 @@
 
 #include "app/panels/interface.hpp"
 #include "app/window/file_work.hpp"
+#include "app/window/flight.hpp"
 #include "app/window/picture.hpp"
 #include "app/window/report.hpp"
 #include "io/output_file.hpp"
@@ -54,11 +55,13 @@ class Viewer {
     activity_.latest_input = activity_.frames_drawn;
   }
 
-  bool is_busy() { return pipeline_.busy() || files_.task() != nullptr; }
+  bool is_busy() {
+    return pipeline_.busy() || files_.task() != nullptr || pipeline_.stage().has_work_beside();
+  }
   bool is_playing() const { return Player::is_playing(scene_) && !image_path_ && !scrubbing_; }
   bool may_refine() { return !is_playing() && !pipeline_.busy(); }
   bool needs_drawing_now() {
-    return interface_.has_queued_input() ||
+    return interface_.has_queued_input() || flight_ ||
            (may_refine() && (!picture_.is_smooth() || image_path_));
   }
 
@@ -109,6 +112,7 @@ class Viewer {
     for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
     if (!wishes.open.empty()) files_.open(wishes.open);
     if (wishes.save_scene) files_.save_scene(*wishes.save_scene);
+    if (wishes.save_data) files_.save(wishes.save_data->first, wishes.save_data->second);
     if (wishes.save_image) {
       image_path_ =
           wishes.save_image->empty() ? unused_path("corpuscle", ".png") : *wishes.save_image;
@@ -117,9 +121,19 @@ class Viewer {
             wishes.centre_on ? picture_.renderer().pick(*wishes.centre_on) : std::nullopt) {
       apply(Edit::set("camera.target", to_value(hit->point)));
     }
+    fly(wishes);
     scrubbing_ = wishes.scrubbing;
     quit_ = wishes.quit;
     files_.poll();
+  }
+
+  /// Any other move of the camera ends a flight.
+  void fly(const Wishes& wishes) {
+    if (std::ranges::count(wishes.edits, "camera", &Edit::target) > 0) flight_.reset();
+    if (wishes.fly_to) flight_.emplace(camera_, *wishes.fly_to);
+    if (!flight_) return;
+    apply(move_camera(flight_->advance()));
+    if (flight_->has_landed()) flight_.reset();
   }
 
   Camera camera_for(glm::ivec2 size) {
@@ -169,7 +183,7 @@ class Viewer {
 
   void count_frame() {
     ++activity_.frames_drawn;
-    activity_.settled = !is_busy() && !is_playing() && picture_.is_smooth();
+    activity_.settled = !is_busy() && !is_playing() && !flight_ && picture_.is_smooth();
     since_drawing_.lap_ms();
     times_.drawing = picture_.times();
     drawn_timeline_ = scene_.timeline();
@@ -191,6 +205,7 @@ class Viewer {
   FileWork files_{scene_, notices_};
   Player player_;
   Camera camera_;
+  std::optional<Flight> flight_;
   FrameTimes times_{.opengl = opengl_renderer()};
   Stopwatch clock_;
   Stopwatch since_input_;

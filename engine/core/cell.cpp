@@ -24,6 +24,12 @@ std::optional<Cell> Cell::from_lengths(dvec3 lengths, dvec3 degrees) {
                      lengths.z * dvec3(cosine.y, c_y, c_z)});
 }
 
+glm::dmat3 Cell::to_periodic_fractions() const {
+  glm::dmat3 matrix = glm::inverse(edges);
+  for (int column = 0; column < 3; ++column) matrix[column] *= dvec3(periodic);
+  return matrix;
+}
+
 std::array<double, 6> Cell::lengths_and_angles() const {
   const auto angle = [&](int i, int j) {
     return 90 -

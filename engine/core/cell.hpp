@@ -9,10 +9,10 @@
 
 namespace corpuscle {
 
-/// A box with a corner at the world's origin.
 struct Cell {
   glm::dmat3 edges{1};  ///< one column for each of a, b and c
   glm::bvec3 periodic{true};
+  dvec3 corner{0};  ///< where the edges start, which only a fit moves
 
   /// Both give no cell for what files write when they have none: zeros, 1 1 1, or a flat box.
   static std::optional<Cell> from_edges(const glm::dmat3& edges);
@@ -20,6 +20,8 @@ struct Cell {
 
   /// a, b, c, and α, β, γ in degrees.
   std::array<double, 6> lengths_and_angles() const;
+  /// From a vector to its length in edges, which is 0 along those that do not repeat.
+  glm::dmat3 to_periodic_fractions() const;
   bool any_periodic() const { return periodic.x || periodic.y || periodic.z; }
 };
 

@@ -23,4 +23,16 @@ CORPUSCLE_HD inline Rgba pack_colour(vec3 colour) {
   return 0xff000000U | bytes.z << 16 | bytes.y << 8 | bytes.x;
 }
 
+constexpr int colour_scale_stops = 7;
+
+/// From dark violet through teal to yellow, steadily lighter, after viridis.
+CORPUSCLE_HD inline Rgba scale_colour(float fraction) {
+  constexpr uint32_t stops[colour_scale_stops] = {0x482878, 0x3b528b, 0x2c728e, 0x21918c,
+                                                  0x35b779, 0x90d743, 0xfde725};
+  const float place = glm::clamp(fraction, 0.0F, 1.0F) * (colour_scale_stops - 1);
+  const int below = glm::min(static_cast<int>(place), colour_scale_stops - 2);
+  return pack_colour(glm::mix(unpack_colour(from_hex(stops[below])),
+                              unpack_colour(from_hex(stops[below + 1])), place - below));
+}
+
 }  // namespace corpuscle

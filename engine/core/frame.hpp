@@ -7,6 +7,7 @@
 #include "core/array.hpp"
 #include "core/cell.hpp"
 #include "core/columns.hpp"
+#include "core/grid.hpp"
 #include "core/topology.hpp"
 #include "core/vector.hpp"
 
@@ -27,6 +28,10 @@ struct Frame {
   Array<int64_t> ids;
   /// Values of this frame, which hide the topology's columns of the same name.
   NumberColumns columns;
+  /// A map that came with the frame, or in place of any particles.
+  std::optional<Grid> grid;
+  /// Its place among its source's frames.
+  size_t index = 0;
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

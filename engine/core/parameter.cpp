@@ -42,6 +42,33 @@ std::vector<double> checked_vector(const Parameter& parameter, const Value& valu
           checked_number(parameter, parts[2])};
 }
 
+std::vector<double> checked_box(const Parameter& parameter, const Value& value) {
+  std::vector<double> corners;
+  if (trim(to_text(value)).empty()) return corners;
+  const std::vector<std::string> parts = split(to_text(value), ',');
+  if (parts.size() != 6) refuse(parameter, value, "six numbers, as x0,y0,z0,x1,y1,z1");
+  corners.reserve(parts.size());
+  for (const std::string& part : parts) corners.push_back(checked_number(parameter, part));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (corners[axis] >= corners[axis + 3])
+      refuse(parameter, value, "a low corner x0,y0,z0 and then a higher x1,y1,z1");
+  }
+  return corners;
+}
+
+std::string checked_choice(const Parameter& parameter, const Value& value) {
+  const std::string word(trim(to_text(value)));
+  for (const std::string& choice : parameter.choices) {
+    if (same_ignoring_case(choice, word)) return choice;
+  }
+  if (parameter.control == Control::choice)
+    refuse(parameter, value, join(parameter.choices, " or "));
+  if (word.find_first_of("./") == std::string::npos) {
+    refuse(parameter, value, join(parameter.choices, ", ") + ", or a file");
+  }
+  return to_text(value);
+}
+
 }  // namespace
 
 std::string to_text(const Value& value) {
@@ -86,6 +113,10 @@ std::string Parameter::unit(std::string_view length_unit) const {
       return "frames/s";
     case Dimension::memory:
       return "MiB";
+    case Dimension::energy:
+      return "kT";
+    case Dimension::temperature:
+      return "K";
     default:
       return "";
   }
@@ -107,8 +138,10 @@ Value Parameter::checked(const Value& value) const {
     case Control::number:
       return checked_number(*this, value);
     case Control::choice:
-      if (std::ranges::count(choices, word) == 0) refuse(*this, value, join(choices, " or "));
-      return word;
+    case Control::preset:
+      return checked_choice(*this, value);
+    case Control::box:
+      return checked_box(*this, value);
     case Control::colour:
       if (const auto colour = parse_colour(word)) return colour_to_text(*colour);
       refuse(*this, value, "a colour such as #3fa7d6, white or black");
@@ -125,6 +158,17 @@ Value Parameter::checked(const Value& value) const {
       break;
   }
   return to_text(value);
+}
+
+std::vector<std::string*> Parameter::paths_in(Value& value) const {
+  std::vector<std::string*> paths;
+  if (control == Control::paths) {
+    for (std::string& path : std::get<std::vector<std::string>>(value)) paths.push_back(&path);
+  } else if (control == Control::preset &&
+             std::ranges::count(choices, std::get<std::string>(value)) == 0) {
+    paths.push_back(&std::get<std::string>(value));
+  }
+  return paths;
 }
 
 Settings::Settings(const Parameters& parameters, double typical_spacing)

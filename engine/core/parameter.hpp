@@ -29,9 +29,11 @@ enum class Control {
   vector,     ///< three doubles
   words,      ///< a list of strings
   paths,      ///< a list of files, which scene files keep relative to themselves
+  preset,     ///< one of `choices`, or else the path of a file
+  box,        ///< a low and a high corner as six doubles, or none
 };
 
-enum class Dimension { none, length, angle, frame_rate, memory };
+enum class Dimension { none, length, angle, frame_rate, memory, energy, temperature };
 
 /// Whether a change applies at once, or opens the source again.
 enum class Effect { live, restart };
@@ -58,15 +60,20 @@ struct Parameter {
   Effect effect = Effect::live;
   /// For a parameter that moves others: their new values. It is declared before them.
   std::vector<Assignment> (*implies)(const Value&, double typical_spacing) = nullptr;
-  /// If given, the panel shows this parameter only while the named one holds the value. For an
-  /// attribute, "column" stands for any value beyond its choices.
+  /// If given, the panel shows this parameter only while the named one holds the value, or for a
+  /// choice one of several with spaces between. For an attribute, "column" stands for any value
+  /// beyond its choices.
   Assignment only_when;
+  /// The heading under which the panel folds it away, if any.
+  std::string group;
 
   std::string label() const;
   std::string flag() const;
   std::string unit(std::string_view length_unit) const;
   /// The value in this parameter's own type. Text is parsed. Throws if it is not allowed.
   Value checked(const Value& value) const;
+  /// The paths of files within one of its values.
+  std::vector<std::string*> paths_in(Value& value) const;
 };
 
 using Parameters = std::vector<Parameter>;

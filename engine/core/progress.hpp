@@ -13,6 +13,10 @@ class Cancelled : public std::runtime_error {
 /// What long work and those who watch it share: how far it is, and whether it should stop.
 class Progress {
  public:
+  Progress() = default;
+  /// For a part of some work: it stops when the whole does, and keeps its fraction to itself.
+  explicit Progress(const Progress* whole) : whole_(whole) {}
+
   /// Called by the work. Throws Cancelled if it should stop.
   void report(double fraction) {
     fraction_ = fraction;
@@ -24,10 +28,11 @@ class Progress {
 
   /// Safe to call from a signal handler.
   void cancel() { cancelled_ = true; }
-  bool cancelled() const { return cancelled_; }
+  bool cancelled() const { return cancelled_ || (whole_ != nullptr && whole_->cancelled()); }
   double fraction() const { return fraction_; }
 
  private:
+  const Progress* whole_ = nullptr;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

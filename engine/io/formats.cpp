@@ -1,6 +1,7 @@
 #include "io/formats.hpp"
 
 #include "core/strings.hpp"
+#include "io/map_files.hpp"
 
 namespace corpuscle {
 
@@ -15,6 +16,9 @@ std::span<const Format> formats() {
       {"xtc", "xtc", Role::trajectory, open_xtc},
       {"trr", "trr", Role::trajectory, open_trr},
       {"netcdf", "nc ncdf netcdf", Role::trajectory, open_netcdf},
+      {"dx", "dx", Role::map, nullptr, nullptr, read_dx},
+      {"mrc", "mrc ccp4 map", Role::map, nullptr, nullptr, read_mrc},
+      {"cube", "cube cub", Role::map, nullptr, nullptr, read_cube},
   };
   return all;
 }

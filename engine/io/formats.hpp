@@ -14,6 +14,7 @@ enum class Role {
   topology,    ///< atoms without coordinates
   structure,   ///< atoms with coordinates
   trajectory,  ///< coordinates without atoms
+  map,         ///< voxels without atoms
 };
 
 struct Format {
@@ -22,6 +23,7 @@ struct Format {
   Role role;
   std::unique_ptr<Trajectory> (*open)(InputPointer, Warn) = nullptr;
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
+  Grid (*read_map)(const InputFile&) = nullptr;
 };
 
 std::span<const Format> formats();

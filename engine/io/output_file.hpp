@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,8 @@ class OutputFile {
   std::string temporary_;
   std::FILE* file_ = nullptr;
 };
+
+using FileWriter = std::function<void(OutputFile&)>;
 
 /// `stem` + `extension`, or with the first number from 2 between them that names no file yet.
 std::string unused_path(const std::string& stem, const std::string& extension);

@@ -19,16 +19,6 @@ Rgba category_colour(size_t category) {
   return from_hex(palette[category % std::size(palette)]);
 }
 
-/// From dark violet through teal to yellow, steadily lighter, after viridis.
-Rgba scale_colour(double fraction) {
-  constexpr uint32_t stops[] = {0x482878, 0x3b528b, 0x2c728e, 0x21918c,
-                                0x35b779, 0x90d743, 0xfde725};
-  const double place = std::clamp(fraction, 0.0, 1.0) * (std::size(stops) - 1);
-  const size_t below = std::min(static_cast<size_t>(place), std::size(stops) - 2);
-  return pack_colour(glm::mix(unpack_colour(from_hex(stops[below])),
-                              unpack_colour(from_hex(stops[below + 1])), place - below));
-}
-
 struct NamedColour {
   std::string_view names;
   uint32_t hex;

@@ -37,4 +37,55 @@ void SharedBuffer::release() {
   capacity_ = 0;
 }
 
+void MapTexture::resize(ivec3 counts) {
+  if (counts == counts_) return;
+  const auto bytes = [](ivec3 size) { return Lattice{size}.size() * sizeof(uint32_t); };
+  glDeleteTextures(1, &name_);
+  name_ = 0;
+  device_.refund(bytes(std::exchange(counts_, ivec3(0))));
+  if (counts == ivec3(0)) return;
+  device_.charge(bytes(counts));
+  counts_ = counts;
+  glCreateTextures(GL_TEXTURE_3D, 1, &name_);
+  glTextureStorage3D(name_, 1, GL_RG16, counts.x, counts.y, counts.z);
+  glTextureParameteri(name_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+    glTextureParameteri(name_, axis, GL_CLAMP_TO_EDGE);
+  }
+  try {
+    gl::check("making room for a map");
+  } catch (const Error&) {
+    resize(ivec3(0));
+    throw;
+  }
+}
+
+void MapTexture::fill(const SharedBuffer& texels) {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, texels.name());
+  glTextureSubImage3D(name_, 0, 0, 0, 0, counts_.x, counts_.y, counts_.z, GL_RG, GL_UNSIGNED_SHORT,
+                      nullptr);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+void Drawable::reserve(const Geometry& next) {
+  points.reserve(next.point_bytes());
+  links.reserve(next.link_bytes());
+  map.resize(next.has_texels() ? next.lattice->counts : ivec3(0));
+  if (!next.marks) return;
+  mark_balls.reserve(std::span(next.marks->balls).size_bytes());
+  mark_sticks.reserve(std::span(next.marks->sticks).size_bytes());
+}
+
+void Drawable::show(const Geometry& next) {
+  geometry = next;
+  if (next.has_texels()) map.fill(points);
+  if (!next.marks) return;
+  const auto upload = [](const SharedBuffer& buffer, const auto& values) {
+    if (!values.empty())
+      glNamedBufferSubData(buffer.name(), 0, std::span(values).size_bytes(), values.data());
+  };
+  upload(mark_balls, next.marks->balls);
+  upload(mark_sticks, next.marks->sticks);
+}
+
 }  // namespace corpuscle

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/cell.hpp"
+#include "core/grid.hpp"
 #include "core/mesh.hpp"
 #include "core/topology.hpp"
 #include "render/balls.hpp"
@@ -11,8 +15,27 @@
 namespace corpuscle {
 
 enum class Shape {
-  mesh,   ///< Vertex points, linked by Triangles
-  balls,  ///< Ball points, linked by Bonds, which are drawn as sticks
+  mesh,    ///< Vertex points, linked by Triangles
+  balls,   ///< Ball points, linked by Bonds, which are drawn as sticks
+  volume,  ///< a point for each voxel, which is a texel of two 16-bit fractions
+  slice,   ///< the same, of which one plane is drawn
+};
+
+/// A few spheres and sticks that the host makes, such as a box or a path.
+struct Marks {
+  std::vector<Ball> balls;
+  std::vector<Bond> sticks;
+
+  /// `corner` takes 0 or 1 on each axis to a place.
+  void add_box(const std::function<dvec3(dvec3)>& corner, float radius, Rgba colour) {
+    const auto first = static_cast<uint32_t>(balls.size());
+    for (uint32_t i = 0; i < 8; ++i) {
+      balls.push_back({corner({i & 1, i >> 1 & 1, i >> 2}), radius, colour, no_particle});
+      for (const uint32_t axis : {1, 2, 4}) {
+        if ((i & axis) == 0) sticks.push_back({first + i, first + i + axis});
+      }
+    }
+  }
 };
 
 /// Describes what a layer has to draw or save: an array of points, and an array of links.
@@ -23,9 +46,22 @@ struct Geometry {
   dvec3 origin{0};
   /// Sticks that span more than half of a periodic axis of this cell are not drawn.
   std::optional<Cell> cell;
+  /// The last of a mesh's triangles, which hide only as much as `opacity` says, as does a volume.
+  size_t translucent_links = 0;
+  float opacity = 1;
+  /// Of the map that this shows.
+  std::optional<Lattice> lattice;
+  int slice_axis = 0;
+  float slice_position = 0;
+  /// Drawn too, and measured from the same origin.
+  std::shared_ptr<const Marks> marks;
+
+  bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {
-    return points * (shape == Shape::mesh ? sizeof(Vertex) : sizeof(Ball));
+    return points * (has_texels()           ? sizeof(uint32_t)
+                     : shape == Shape::mesh ? sizeof(Vertex)
+                                            : sizeof(Ball));
   }
   size_t link_bytes() const {
     return links * (shape == Shape::mesh ? sizeof(Triangle) : sizeof(Bond));

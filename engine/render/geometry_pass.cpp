@@ -1,32 +1,17 @@
 #include "render/geometry_pass.hpp"
 
-#include <glm/mat4x4.hpp>
-#include <glm/matrix.hpp>
+#include "render/uniforms.hpp"
 
 namespace corpuscle {
 namespace {
 
 // As the shaders number them.
-constexpr GLint to_eye_uniform = 0;
 constexpr GLint layer_uniform = 1;
 constexpr GLint fractions_uniform = 2;
+constexpr GLint axis_uniform = 2;
+constexpr GLint position_uniform = 3;
 constexpr int vertices_per_sphere = 6;
 constexpr int vertices_per_stick = 18;
-
-/// Composed in double, so that a scene far from the world's origin does not tremble.
-glm::mat4 to_eye(const Camera& camera, dvec3 origin) {
-  const glm::dmat3 orientation = camera.orientation();
-  glm::dmat4 matrix(orientation);
-  matrix[3] = {orientation * (origin - camera.target) - dvec3(0, 0, camera.distance), 1};
-  return matrix;
-}
-
-glm::mat3 to_periodic_fractions(const std::optional<Cell>& cell) {
-  if (!cell) return glm::mat3(0);
-  glm::dmat3 matrix = glm::inverse(cell->edges);
-  for (int column = 0; column < 3; ++column) matrix[column] *= dvec3(cell->periodic);
-  return matrix;
-}
 
 }  // namespace
 
@@ -46,42 +31,62 @@ void GeometryPass::draw(Drawables drawables, const Camera& camera) const {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_GREATER);
-  for (size_t i = 0; i < drawables.size(); ++i) {
-    const Drawable& drawable = *drawables[i];
-    const Geometry& geometry = drawable.geometry;
-    if (geometry.points == 0) continue;
-    const glm::mat4 matrix = to_eye(camera, geometry.origin);
-    const auto use = [&](const gl::Program& program) {
-      glUseProgram(program);
-      glUniformMatrix4fv(to_eye_uniform, 1, GL_FALSE, &matrix[0][0]);
-      glUniform1ui(layer_uniform, i + 1);
-    };
-    if (geometry.shape == Shape::mesh) {
-      use(mesh_);
-      draw_mesh(drawable);
-      continue;
-    }
-    glBindVertexArray(no_attributes_);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawable.points.name());
-    use(sphere_);
-    glDrawArrays(GL_TRIANGLES, 0, geometry.points * vertices_per_sphere);
-    if (geometry.links == 0) continue;
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, drawable.links.name());
-    use(stick_);
-    const glm::mat3 fractions = to_periodic_fractions(geometry.cell);
-    glUniformMatrix3fv(fractions_uniform, 1, GL_FALSE, &fractions[0][0]);
-    glDrawArrays(GL_TRIANGLES, 0, geometry.links * vertices_per_stick);
-  }
+  for (size_t i = 0; i < drawables.size(); ++i) draw_layer(*drawables[i], i + 1, camera);
   glDisable(GL_DEPTH_TEST);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
-void GeometryPass::draw_mesh(const Drawable& drawable) const {
+void GeometryPass::draw_layer(const Drawable& drawable, GLuint layer, const Camera& camera) const {
+  const Geometry& geometry = drawable.geometry;
+  const auto use = [&](const gl::Program& program) {
+    glUseProgram(program);
+    set_matrix(to_eye(camera, geometry.origin));
+    glUniform1ui(layer_uniform, layer);
+    glBindVertexArray(no_attributes_);
+  };
+  const auto draw_balls = [&](const SharedBuffer& balls, size_t ball_count,
+                              const SharedBuffer& sticks, size_t stick_count) {
+    if (ball_count == 0) return;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls.name());
+    use(sphere_);
+    glDrawArrays(GL_TRIANGLES, 0, ball_count * vertices_per_sphere);
+    if (stick_count == 0) return;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sticks.name());
+    use(stick_);
+    const glm::mat3 fractions =
+        geometry.cell ? geometry.cell->to_periodic_fractions() : glm::dmat3(0);
+    glUniformMatrix3fv(fractions_uniform, 1, GL_FALSE, &fractions[0][0]);
+    glDrawArrays(GL_TRIANGLES, 0, stick_count * vertices_per_stick);
+  };
+
+  if (const Marks* marks = geometry.marks.get()) {
+    draw_balls(drawable.mark_balls, marks->balls.size(), drawable.mark_sticks,
+               marks->sticks.size());
+  }
+  if (geometry.shape == Shape::balls) {
+    draw_balls(drawable.points, geometry.points, drawable.links, geometry.links);
+  } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
+    use(mesh_);
+    draw_triangles(drawable, 0, geometry.links - geometry.translucent_links);
+  } else if (geometry.shape == Shape::slice) {
+    use(slice_);
+    set_matrix(from_texture_to_eye(camera, *geometry.lattice));
+    glUniform1i(axis_uniform, geometry.slice_axis);
+    glUniform1f(position_uniform, geometry.slice_position);
+    bind_map(drawable.map.name());
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glBindTextureUnit(map_unit, 0);
+  }
+}
+
+void GeometryPass::draw_triangles(const Drawable& drawable, size_t first, size_t count) const {
   glBindVertexArray(mesh_layout_);
   glVertexArrayVertexBuffer(mesh_layout_, 0, drawable.points.name(), 0, sizeof(Vertex));
   glVertexArrayElementBuffer(mesh_layout_, drawable.links.name());
   glEnable(GL_CULL_FACE);
-  glDrawElements(GL_TRIANGLES, 3 * drawable.geometry.links, GL_UNSIGNED_INT, nullptr);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
+  const auto* offset = reinterpret_cast<const void*>(first * sizeof(Triangle));
+  glDrawElements(GL_TRIANGLES, 3 * count, GL_UNSIGNED_INT, offset);
   glDisable(GL_CULL_FACE);
   // A vertex array would keep the buffers alive after their layer has gone.
   glVertexArrayVertexBuffer(mesh_layout_, 0, 0, 0, sizeof(Vertex));

@@ -5,20 +5,25 @@
 
 namespace corpuscle {
 
-/// Rasterises meshes, spheres and sticks into the bound G-buffer.
+/// Rasterises opaque meshes, spheres, sticks and slices into the bound G-buffer.
 class GeometryPass {
  public:
   GeometryPass();
   void draw(Drawables drawables, const Camera& camera) const;
 
+  /// Some of a mesh's triangles, with whichever program is in use.
+  void draw_triangles(const Drawable& drawable, size_t first, size_t count) const;
+
  private:
-  void draw_mesh(const Drawable& drawable) const;
+  void draw_layer(const Drawable& drawable, GLuint layer, const Camera& camera) const;
 
   gl::Program mesh_ = gl::make_program({{"mesh.vert"}, {"gbuffer.glsl", "mesh.frag"}});
   gl::Program sphere_ =
       gl::make_program({{"balls.glsl", "sphere.vert"}, {"gbuffer.glsl", "sphere.frag"}});
   gl::Program stick_ =
       gl::make_program({{"balls.glsl", "stick.vert"}, {"gbuffer.glsl", "stick.frag"}});
+  gl::Program slice_ =
+      gl::make_program({{"slice.vert"}, {"gbuffer.glsl", "map.glsl", "slice.frag"}});
   gl::VertexArray mesh_layout_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray no_attributes_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
 };

@@ -46,6 +46,13 @@ Program make_program(std::initializer_list<std::initializer_list<std::string_vie
   return program;
 }
 
+void dispatch(const Program& program, glm::ivec2 pixels) {
+  constexpr int group_side = 8;
+  const glm::ivec2 groups = (pixels + group_side - 1) / group_side;
+  glUseProgram(program);
+  glDispatchCompute(groups.x, groups.y, 1);
+}
+
 void check(std::string_view doing) {
   const GLenum error = glGetError();
   if (error == GL_OUT_OF_MEMORY) {
@@ -55,6 +62,7 @@ void check(std::string_view doing) {
 }
 
 void Timer::start() {
+  stop();  // in case the commands before it threw
   ms();
   running_ = !pending_;
   if (running_) glBeginQuery(GL_TIME_ELAPSED, query_);

@@ -61,6 +61,9 @@ Texture make_texture(GLenum format, glm::ivec2 size);
 /// Each stage lists the files of shaders/ that make it up. The last one's ending gives its kind.
 Program make_program(std::initializer_list<std::initializer_list<std::string_view>> stages);
 
+/// Runs a compute program of 8 x 8 threads a group over an image.
+void dispatch(const Program& program, glm::ivec2 pixels);
+
 /// Throws if OpenGL has recorded an error. `doing` completes "OpenGL failed while".
 void check(std::string_view doing);
 

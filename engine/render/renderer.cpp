@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "render/gbuffer.hpp"
 #include "render/geometry_pass.hpp"
+#include "render/veil_pass.hpp"
 
 namespace corpuscle {
 namespace {
@@ -30,13 +31,6 @@ struct ViewBlock {
 /// Where in its pixel a sample lies, starting in the middle: the R2 low-discrepancy sequence.
 glm::dvec2 sample_place(int sample) {
   return glm::fract(0.5 + glm::dvec2(0.7548776662, 0.5698402910) * static_cast<double>(sample));
-}
-
-void dispatch(const gl::Program& program, glm::ivec2 pixels) {
-  constexpr int group_side = 8;
-  const glm::ivec2 groups = (pixels + group_side - 1) / group_side;
-  glUseProgram(program);
-  glDispatchCompute(groups.x, groups.y, 1);
 }
 
 ViewBlock make_block(const View& view, int sample) {
@@ -79,8 +73,9 @@ ViewBlock make_block(const View& view, int sample) {
 struct Renderer::State {
   Device& device;
   GeometryPass geometry_pass;
+  VeilPass veil_pass{device};
   gl::Program occlusion = gl::make_program({{"occlusion.comp"}});
-  gl::Program shading = gl::make_program({{"shade.comp"}});
+  gl::Program shading = gl::make_program({{"lighting.glsl", "shade.comp"}});
   gl::Buffer uniforms = gl::create<gl::Buffer>(glCreateBuffers);
   gl::Timer geometry_timer;
   gl::Timer shading_timer;
@@ -115,6 +110,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   images.bind_and_clear();
   state.geometry_pass.draw(drawables, view.camera);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  const bool is_veiled = state.veil_pass.draw(drawables, view.camera, images, state.geometry_pass);
   state.geometry_timer.stop();
 
   state.shading_timer.start();
@@ -126,10 +122,11 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   glBindImageTexture(1, images.picture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glBindImageTexture(2, images.occlusion, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RG32F);
   if (view.look.occlusion > 0) {
-    dispatch(state.occlusion, (images.size + 1) / 2);
+    gl::dispatch(state.occlusion, (images.size + 1) / 2);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
   }
-  dispatch(state.shading, images.size);
+  glProgramUniform1i(state.shading, 0, is_veiled ? 1 : 0);
+  gl::dispatch(state.shading, images.size);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                   GL_TEXTURE_UPDATE_BARRIER_BIT);
   state.shading_timer.stop();

@@ -5,7 +5,9 @@
 
 #include "core/task.hpp"
 #include "io/formats.hpp"
+#include "molecule/atom_table.hpp"
 #include "scene/frame_cache.hpp"
+#include "scene/series.hpp"
 
 namespace corpuscle {
 namespace {
@@ -18,6 +20,13 @@ class FileSource final : public Source {
     if (files.empty()) fail("A source needs at least one file.");
     for (size_t i = 0; i < files.size(); ++i) {
       const Format& format = choose_format(files[i], i < formats.size() ? formats[i] : "auto");
+      if (format.role == Role::map) {
+        if (files.size() > 1)
+          fail("{}: a map is a source of its own, and takes no other file.", files[i]);
+        first_ = std::make_shared<const Frame>(Frame{
+            .topology = make_topology({}), .grid = format.read_map(InputFile(files[i], progress))});
+        return;
+      }
       add(format, std::make_shared<const InputFile>(files[i], progress), warn);
     }
     if (parts_.empty()) {
@@ -125,30 +134,33 @@ class FileSource final : public Source {
 const SourceKind& file_source_kind() {
   static const SourceKind kind{
       "files",
-      {{.name = "files",
-        .control = Control::paths,
-        .initial = std::vector<std::string>(),
-        .help = "A topology or a structure, then its trajectories, which play one after another.",
-        .effect = Effect::restart},
-       {.name = "formats",
-        .control = Control::words,
-        .initial = std::vector<std::string>(),
-        .help = "The format of each file, or auto to go by its extension.",
-        .effect = Effect::restart},
-       {.name = "periodic",
-        .control = Control::choice,
-        .initial = "auto",
-        .help = "Whether the cell repeats. With auto it does in a simulation's files, and does not "
+      with_modifier_parameters(
+          {{.name = "files",
+            .control = Control::paths,
+            .initial = std::vector<std::string>(),
+            .help =
+                "A topology or a structure, then its trajectories, which play one after another.",
+            .effect = Effect::restart},
+           {.name = "formats",
+            .control = Control::words,
+            .initial = std::vector<std::string>(),
+            .help = "The format of each file, or auto to go by its extension.",
+            .effect = Effect::restart},
+           {.name = "periodic",
+            .control = Control::choice,
+            .initial = "auto",
+            .help =
+                "Whether the cell repeats. With auto it does in a simulation's files, and does not "
                 "in a crystal structure.",
-        .choices = {"auto", "on", "off"}},
-       {.name = "cache",
-        .control = Control::integer,
-        .initial = int64_t{512},
-        .help = "The most memory that frames read from disk may take.",
-        .dimension = Dimension::memory,
-        .allowed = {1, 1e6},
-        .usual = {64, 8192},
-        .effect = Effect::restart}},
+            .choices = {"auto", "on", "off"}},
+           {.name = "cache",
+            .control = Control::integer,
+            .initial = int64_t{512},
+            .help = "The most memory that frames read from disk may take.",
+            .dimension = Dimension::memory,
+            .allowed = {1, 1e6},
+            .usual = {64, 8192},
+            .effect = Effect::restart}}),
       [](const Settings& settings, Backend&, const Warn& warn,
          Progress& progress) -> std::shared_ptr<Source> {
         return std::make_shared<FileSource>(settings, warn, progress);

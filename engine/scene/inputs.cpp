@@ -1,12 +1,15 @@
 #include "scene/inputs.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <optional>
 
 #include "core/assets.hpp"
 #include "core/strings.hpp"
 #include "io/formats.hpp"
+#include "io/parameter_files.hpp"
 #include "molecule/selection.hpp"
+#include "scene/layers/kinds.hpp"
 #include "scene/scene_file.hpp"
 
 namespace corpuscle {
@@ -47,7 +50,8 @@ struct Group {
 
 std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
   std::vector<Group> groups;
-  if (!scene.sources().empty() && scene.sources().back().settings.has("files")) {
+  if (!scene.sources().empty() && scene.sources().back().settings.has("files") &&
+      !scene.sources().back().source->first()->grid) {
     const Scene::SourceItem& last = scene.sources().back();
     groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
                       last.settings.words("formats"), last.source->frame_count() == 0});
@@ -57,6 +61,7 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
     if (input.is_scene()) {
       fail("{}: a scene must be the first input, and the only scene.", input.path);
     }
+    if (input.is_force_field()) continue;
     const Role role = choose_format(input.path, input.format).role;
     const bool joins =
         !groups.empty() &&
@@ -71,6 +76,11 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
 
 /// A surface on a biomolecule, with sticks for what is bound to it, and spheres for a fluid.
 Edits suitable_layers(const Frame& frame, size_t source) {
+  if (frame.grid) {
+    std::vector<Assignment> values = suitable_levels(*frame.grid);
+    values.push_back({"source", static_cast<int64_t>(source)});
+    return {Edit::add("layers", "map", std::move(values))};
+  }
   const auto has = [&](const char* selection) {
     return !Selection(selection, frame).evaluate(frame).empty();
   };
@@ -99,7 +109,42 @@ Edits suitable_layers(const Frame& frame, size_t source) {
   return edits;
 }
 
+/// Makes opaque surfaces translucent, since a map lies within them.
+Edits unveil_maps(const Scene& scene) {
+  Edits edits;
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Scene::LayerItem& layer = scene.layers()[i];
+    if (layer.kind == &surface_layer_kind() && layer.settings.number("opacity") == 1) {
+      edits.push_back(Edit::set(text("layers.{}.opacity", i), 0.2));
+    }
+  }
+  return edits;
+}
+
+/// Adds a file to the force field of every layer that has one.
+Edits add_force_field(const Scene& scene, const std::string& path) {
+  Edits edits;
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    if (!scene.layers()[i].settings.has("force_field")) continue;
+    std::vector<std::string> paths = scene.layers()[i].settings.words("force_field");
+    paths.push_back(path);
+    edits.push_back(Edit::set(text("layers.{}.force_field", i), paths));
+  }
+  if (edits.empty()) {
+    fail(
+        "{}: a force field is for an ILS layer, and the scene has none. Add one first, or give the "
+        "file to 'corpuscle ils' with --force-field.",
+        path);
+  }
+  return edits;
+}
+
 }  // namespace
+
+bool Input::is_force_field() const {
+  const std::string extension = extension_of(path);
+  return format == "auto" && (is_one_of(extension, charmm_extensions) || extension == "itp");
+}
 
 bool Input::is_scene() const {
   return format == "auto" && (path.starts_with(demo_prefix) || extension_of(path) == "toml");
@@ -125,7 +170,28 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
     if (!add_layers || group.existing) continue;
     apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
   }
+  const auto is_map = [](const Input& input) {
+    return !input.is_force_field() && choose_format(input.path, input.format).role == Role::map;
+  };
+  if (add_layers && std::ranges::any_of(files, is_map)) apply(unveil_maps(scene));
+  for (const Input& input : files) {
+    if (input.is_force_field()) apply(add_force_field(scene, input.path));
+  }
   return applied;
+}
+
+Edits add_layer(const Scene& scene, const LayerKind& kind) {
+  if (scene.sources().empty()) fail("A layer needs a source, and the scene has none.");
+  // The latest source that has what the layer shows
+  int64_t source = std::ssize(scene.sources()) - 1;
+  const bool needs_map = &kind == &map_layer_kind();
+  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != needs_map)
+    --source;
+  const FramePointer first = scene.sources()[source].source->first();
+  if (needs_map && first->grid) return suitable_layers(*first, source);
+  Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
+  if (&kind == &ils_layer_kind()) std::ranges::move(unveil_maps(scene), std::back_inserter(edits));
+  return edits;
 }
 
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
@@ -134,7 +200,9 @@ std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) inputs.push_back({path});
   std::ranges::stable_sort(inputs, {}, [](const Input& input) {
     const Format* format = format_by_extension(input.path);
-    return format == nullptr ? -1 : static_cast<int>(format->role);
+    return input.is_force_field() ? INT_MAX
+           : format == nullptr    ? -1
+                                  : static_cast<int>(format->role);
   });
   return inputs;
 }

@@ -16,14 +16,19 @@ struct Input {
   std::string format = "auto";
 
   bool is_scene() const;
+  /// A .top file is not, since as an input it is Amber's.
+  bool is_force_field() const;
 };
 
 /// Opens the inputs into the scene, and gives the edits that did so. A scene, which must come
 /// first, replaces what was there. A trajectory joins the latest source, as does a structure after
 /// a bare topology. Any other file starts a source, which gets layers that suit it if `add_layers`
-/// is set.
+/// is set. A force field goes to the ILS layers.
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress);
+
+/// The edit that adds a layer, and then any that let it be seen.
+Edits add_layer(const Scene& scene, const LayerKind& kind);
 
 /// Puts files that were chosen together, in no order, into the one that open_inputs needs.
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths);

@@ -25,6 +25,15 @@ Parameters layer_parameters(const Parameters& own) {
   return all;
 }
 
+Parameter altlocs_parameter() {
+  return {.name = "all_altlocs",
+          .control = Control::toggle,
+          .initial = false,
+          .help =
+              "Take every alternate location of a residue. Otherwise only the first is "
+              "taken, unless the selection names altloc."};
+}
+
 Parameters particle_layer_parameters(const Parameters& own) {
   Parameters all = layer_parameters(
       {{.name = "selection",
@@ -57,11 +66,7 @@ Parameters particle_layer_parameters(const Parameters& own) {
         .help = "The column's value at the light end of the colour scale.",
         .only_when = {"colour_by", "column"}}});
   all.insert(all.end(), own.begin(), own.end());
-  all.push_back({.name = "all_altlocs",
-                 .control = Control::toggle,
-                 .initial = false,
-                 .help = "Show every alternate location of a residue. Otherwise only the first is "
-                         "shown, unless the selection names altloc."});
+  all.push_back(altlocs_parameter());
   return all;
 }
 

@@ -9,6 +9,7 @@
 #include "core/particle_view.hpp"
 #include "core/progress.hpp"
 #include "render/geometry.hpp"
+#include "scene/series.hpp"
 
 namespace corpuscle {
 
@@ -27,6 +28,22 @@ struct LayerInput {
   const Frame& frame;
   const Particles& particles;
   const Settings& settings;
+  /// Where the frame came from, for a layer that needs others too. Null for a frame on its own.
+  std::shared_ptr<const Series> series;
+  /// Whether the result must be final. Otherwise a layer may leave work running.
+  bool waits = true;
+};
+
+/// What a layer has to say about its result. A kind of layer may derive its own.
+struct LayerReport {
+  LayerReport() = default;
+  LayerReport(LayerReport&&) = default;
+  virtual ~LayerReport() = default;
+
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+  /// The share done of work that goes on. While there is any, the layer is computed now and again.
+  std::optional<double> progress;
 };
 
 /// Turns a frame into something to draw or save. It knows nothing of OpenGL or of threads: it is
@@ -41,6 +58,12 @@ class Layer {
   virtual void write(GeometryMemory memory) = 0;
   /// How the time that it takes grows with its settings, in any unit.
   virtual double relative_cost(const Settings& /*settings*/) const { return 1; }
+  /// False if the time that its last result took says nothing of the next one's.
+  virtual bool is_routine(const Frame& /*frame*/, const Settings& /*settings*/) const {
+    return true;
+  }
+  /// Of the latest result, or null.
+  virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
 };
 
 struct LayerKind {
@@ -49,6 +72,8 @@ struct LayerKind {
   std::string help;
   Parameters parameters;
   std::unique_ptr<Layer> (*make)(Backend&);
+  /// Whether it gathers what it has seen, and so is kept while it is hidden.
+  bool accumulates = false;
 };
 
 template <class Kind>
@@ -60,5 +85,7 @@ std::unique_ptr<Layer> make_layer(Backend& backend) {
 Parameters layer_parameters(const Parameters& own);
 /// The same, with a selection and its colouring.
 Parameters particle_layer_parameters(const Parameters& own);
+/// For a layer with a selection but no colouring.
+Parameter altlocs_parameter();
 
 }  // namespace corpuscle

@@ -15,8 +15,8 @@ Mesh GeometryBuffers::download_mesh(const Geometry& geometry) const {
   return mesh;
 }
 
-Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings,
-                           Progress& progress) {
+Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, Progress& progress,
+                           std::shared_ptr<const Series> series, bool waits) {
   if (!frame->has_positions()) need_positions(*frame);
   Stopwatch watch;
   has_result_ = false;
@@ -26,7 +26,8 @@ Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings,
   particles_ = &chooser_.choose(frame, settings);
   selecting_ms_ = watch.lap_ms();
   progress.check();
-  const Geometry geometry = layer_->compute({*frame_, *particles_, *settings_}, progress);
+  Geometry geometry =
+      layer_->compute({*frame_, *particles_, *settings_, std::move(series), waits}, progress);
   building_ms_ = watch.ms();
   has_result_ = true;
   return geometry;
@@ -39,7 +40,10 @@ void LayerRun::write(GeometryMemory memory) {
 }
 
 double LayerRun::expected_ms(const Frame& frame, const Settings& settings) const {
-  if (!has_result_ || !chooser_.is_routine(frame, settings)) return HUGE_VAL;
+  if (!has_result_ || !chooser_.is_routine(frame, settings) ||
+      !layer_->is_routine(frame, settings)) {
+    return HUGE_VAL;
+  }
   const double growth = layer_->relative_cost(settings) / layer_->relative_cost(*settings_);
   return (&frame == frame_.get() ? 0 : selecting_ms_) + building_ms_ * growth;
 }

@@ -23,7 +23,9 @@ class LayerRun {
  public:
   LayerRun(const LayerKind& kind, Backend& backend) : layer_(kind.make(backend)) {}
 
-  Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress);
+  /// `series` and `waits` are as in LayerInput.
+  Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,
+                   std::shared_ptr<const Series> series = nullptr, bool waits = true);
   /// Writes what compute() described.
   void write(GeometryMemory memory);
 
@@ -33,6 +35,7 @@ class LayerRun {
   double building_ms() const { return building_ms_; }
   /// Those of the latest compute(), which must have succeeded.
   const Particles& particles() const { return *particles_; }
+  std::shared_ptr<const LayerReport> report() const { return layer_->report(); }
 
  private:
   std::unique_ptr<Layer> layer_;

@@ -6,6 +6,7 @@ namespace corpuscle {
 namespace {
 
 Colouring colouring_of(const Settings& settings) {
+  if (!settings.has("colour_by")) return {.by = "single"};
   return {settings.word("colour_by"), settings.colour("colour"), settings.number("colour_low"),
           settings.number("colour_high")};
 }

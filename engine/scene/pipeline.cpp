@@ -4,7 +4,7 @@
 
 namespace corpuscle {
 
-void Pipeline::update(const Scene& scene, int64_t stride, bool wait) {
+void Pipeline::update(const Scene& scene, int64_t stride, bool wait, Progress* progress) {
   std::erase_if(taps_, [&](const auto& entry) {
     return std::ranges::count(scene.sources(), entry.first, &Scene::SourceItem::id) == 0;
   });
@@ -16,19 +16,20 @@ void Pipeline::update(const Scene& scene, int64_t stride, bool wait) {
   }
   std::vector<Stage::Request> requests;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    if (!layer.settings.toggle("visible")) continue;
-    requests.push_back({layer.id, layer.kind, layer.settings,
-                        taps_[scene.sources()[layer.source()].id].feed.frame});
+    if (!layer.settings.toggle("visible") && !layer.kind->accumulates) continue;
+    const Feed& feed = taps_[scene.sources()[layer.source()].id].feed;
+    requests.push_back({layer.id, layer.kind, layer.settings, feed.frame, feed.series});
   }
-  stage_.update(requests, wait);
+  stage_.update(requests, wait, progress);
 }
 
 void Pipeline::advance(Tap& tap, const Scene::SourceItem& item, size_t index, int64_t stride,
                        bool wait) {
   if (tap.source.lock() != item.source) {
-    tap = {{item.frame(0, stride, false)}, item.source, item.settings};
+    tap = {
+        {.frame = item.frame(0, stride, false), .series = item.series}, item.source, item.series};
   }
-  if (tap.index == index && tap.settings == item.settings) return;
+  if (tap.index == index && tap.series.lock() == item.series) return;
   if (!tap.waiting) tap.waiting.emplace();
   try {
     const FramePointer frame = item.frame(index, stride, wait);
@@ -36,12 +37,12 @@ void Pipeline::advance(Tap& tap, const Scene::SourceItem& item, size_t index, in
       reading_ = true;
       return;
     }
-    tap.feed = {frame, "", tap.waiting->ms()};
+    tap.feed = {frame, "", tap.waiting->ms(), item.series};
   } catch (const std::exception& failure) {
     tap.feed.error = failure.what();
   }
   tap.index = index;
-  tap.settings = item.settings;
+  tap.series = item.series;
   tap.waiting.reset();
 }
 

@@ -16,13 +16,14 @@ class Pipeline {
     FramePointer frame;
     std::string error;  ///< why the timeline's frame could not be read
     double waiting_ms = 0;
+    std::shared_ptr<const Series> series;  ///< that the frame is of
   };
 
   explicit Pipeline(Backend& backend) : stage_(backend) {}
 
   /// Without `wait`, a frame that is still being read leaves the one before it in place.
-  /// `stride` is how the timeline is expected to move next.
-  void update(const Scene& scene, int64_t stride, bool wait);
+  /// `stride` is how the timeline is expected to move next. `progress` can cancel the waiting.
+  void update(const Scene& scene, int64_t stride, bool wait, Progress* progress = nullptr);
   /// Whether what is drawn is not yet what the scene says.
   bool busy() { return reading_ || stage_.task() != nullptr; }
 
@@ -39,7 +40,7 @@ class Pipeline {
   struct Tap {
     Feed feed;
     std::weak_ptr<Source> source;
-    std::optional<Settings> settings;
+    std::weak_ptr<const Series> series;
     size_t index = 0;
     std::optional<Stopwatch> waiting;
   };

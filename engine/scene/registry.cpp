@@ -3,9 +3,12 @@
 #include <array>
 
 #include "core/strings.hpp"
+#include "ils/map_sums.hpp"
+#include "molecule/superposer.hpp"
 #include "render/gl_bridge.hpp"
 #include "scene/file_source.hpp"
 #include "scene/layers/kinds.hpp"
+#include "surface/map_painter.hpp"
 #include "surface/quicksurf.hpp"
 
 namespace corpuscle {
@@ -32,7 +35,7 @@ std::span<const SourceKind* const> source_kinds() {
 
 std::span<const LayerKind* const> layer_kinds() {
   static const std::array kinds{&surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
-                                &cell_layer_kind()};
+                                &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind()};
   return kinds;
 }
 
@@ -49,6 +52,10 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<GlBridge>(make_copying_bridge);
   backend->provide<BallWriter>(make_cpu_ball_writer);
   backend->provide<QuickSurf>(make_cpu_quicksurf);
+  backend->provide<MapPainter>(make_cpu_map_painter);
+  backend->provide<IlsSampler>(make_cpu_ils_sampler);
+  backend->provide<MapSums>(make_cpu_map_sums);
+  backend->provide<Superposer>(make_cpu_superposer);
   return backend;
 }
 

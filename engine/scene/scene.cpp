@@ -63,17 +63,6 @@ class Scene::OpenSources {
   std::map<Key, std::weak_ptr<Source>> open_;
 };
 
-FramePointer Scene::SourceItem::frame(size_t index, int64_t stride, bool wait) const {
-  FramePointer stored = source->frame_count() == 0 ? nullptr : source->frame(index, stride, wait);
-  if (!stored && index == 0) stored = source->first();
-  if (!stored) return nullptr;
-  auto result = std::make_shared<Frame>(*stored);
-  if (result->cell && settings.has("periodic") && settings.word("periodic") != "auto") {
-    result->cell->periodic = glm::bvec3(settings.word("periodic") == "on");
-  }
-  return result;
-}
-
 Scene::Scene(Backend& backend, Warn warn)
     : backend_(&backend), open_sources_(std::make_shared<OpenSources>(std::move(warn))) {}
 
@@ -102,7 +91,8 @@ void Scene::add(const Edit& edit, Progress& progress) {
     const SourceKind& kind = source_kind(edit.kind);
     const Settings settings = assigned(Settings(kind.parameters), edit.values);
     auto source = open_sources_->open(kind, settings, *backend_, progress);
-    sources_.push_back({next_id_++, &kind, settings, std::move(source)});
+    auto series = std::make_shared<const Series>(source, settings, *backend_, progress);
+    sources_.push_back({next_id_++, &kind, settings, std::move(source), std::move(series)});
     return;
   }
   if (edit.target != "layers") {
@@ -128,7 +118,10 @@ void Scene::set(const Edit& edit, Progress& progress) {
   } else if (target.starts_with("sources.")) {
     SourceItem& item = sources_[place_of(sources_, target)];
     const Settings settings = assigned(item.settings, edit.values);
-    item.source = open_sources_->open(*item.kind, settings, *backend_, progress);
+    if (settings == item.settings) return;
+    auto source = open_sources_->open(*item.kind, settings, *backend_, progress);
+    item.series = std::make_shared<const Series>(source, settings, *backend_, progress);
+    item.source = std::move(source);
     item.settings = settings;
   } else if (is_one_of(target, "camera view timeline")) {
     Settings& settings = target == "camera" ? camera_ : target == "view" ? view_ : timeline_;

@@ -21,10 +21,12 @@ class Scene {
     const SourceKind* kind;
     Settings settings;
     std::shared_ptr<Source> source;
+    std::shared_ptr<const Series> series;
 
-    /// What layers get: as Source::frame, but as this item's settings modify it. Frame 0 never
-    /// waits, and exists for a topology alone too.
-    FramePointer frame(size_t index, int64_t stride, bool wait) const;
+    /// What layers get: the source's frame as this item's settings modify it.
+    FramePointer frame(size_t index, int64_t stride, bool wait) const {
+      return series->frame(index, stride, wait);
+    }
   };
 
   struct LayerItem {

@@ -85,13 +85,14 @@ std::string settings_to_text(const Settings& settings, const fs::path& folder) {
   std::string lines;
   for (const Parameter& parameter : settings.parameters()) {
     Value value = settings[parameter.name];
-    if (parameter.control == Control::paths) {
-      for (std::string& path : std::get<std::vector<std::string>>(value)) {
-        if (is_built_in(path)) continue;
-        const fs::path file = fs::absolute(path);
-        path = (fs::weakly_canonical(file.parent_path()) / file.filename())
-                   .lexically_proximate(folder);
-      }
+    for (std::string* path : parameter.paths_in(value)) {
+      if (is_built_in(*path)) continue;
+      const fs::path file = fs::absolute(*path);
+      *path =
+          (fs::weakly_canonical(file.parent_path()) / file.filename()).lexically_proximate(folder);
+      // A bare name would be taken for a preset's.
+      if (parameter.control == Control::preset && path->find_first_of("./") == std::string::npos)
+        *path = "./" + *path;
     }
     lines += text("{} = {}\n", parameter.name, value_to_toml(value));
   }
@@ -165,9 +166,8 @@ class SceneReader {
       try {
         const Parameter& parameter = declared.parameter(key.str());
         values.push_back({parameter.name, parameter.checked(from_toml(node, key.str()))});
-        if (parameter.control != Control::paths) continue;
-        for (std::string& file : std::get<std::vector<std::string>>(values.back().value)) {
-          if (!is_built_in(file)) file = (folder_of(path_) / file).lexically_normal();
+        for (std::string* file : parameter.paths_in(values.back().value)) {
+          if (!is_built_in(*file)) *file = (folder_of(path_) / *file).lexically_normal();
         }
       } catch (const Error& error) {
         refuse(node, error.what());

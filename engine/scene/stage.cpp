@@ -14,6 +14,13 @@ constexpr double inline_budget_ms = 30;
 /// A shorter task finishes although its settings are stale, so that a drag shows steady results.
 constexpr double patience_ms = 400;
 
+/// How often a layer with work running beside the window shows how far that is.
+constexpr double news_interval_ms = 200;
+
+bool is_visible(const Stage::Request& request) {
+  return request.settings.toggle("visible");
+}
+
 bool same_work(const Stage::Request& a, const Stage::Request& b) {
   return a.frame == b.frame && a.settings == b.settings;
 }
@@ -32,6 +39,10 @@ struct Stage::Actor {
   std::optional<Request> shown;
   Array<uint32_t> shown_particles;
   Status status;
+  Stopwatch since_shown;
+  bool is_hidden = false;
+
+  bool has_work_beside() const { return !is_hidden && status.report && status.report->progress; }
 };
 
 struct Stage::Job {
@@ -51,12 +62,15 @@ struct Stage::Job {
     }
   }
 
-  void compute(Progress& progress) {
-    attempt([&] { geometry = actor->run.compute(request.frame, request.settings, progress); });
+  void compute(Progress& progress, bool waits) {
+    attempt([&] {
+      geometry =
+          actor->run.compute(request.frame, request.settings, progress, request.series, waits);
+    });
   }
 
   void compute_privately(Device& device, Progress& progress) {
-    compute(progress);
+    compute(progress, false);
     if (!actor->private_buffers) actor->private_buffers.emplace(device);
     attempt([&] { actor->run.write(actor->private_buffers->room_for(geometry)); });
   }
@@ -81,7 +95,7 @@ void Stage::collect() {
   publish();
 }
 
-void Stage::update(std::span<const Request> requests, bool wait) {
+void Stage::update(std::span<const Request> requests, bool wait, Progress* progress) {
   if (wait && task_) task_->finish();
   collect();
   arrange(requests);
@@ -90,21 +104,26 @@ void Stage::update(std::span<const Request> requests, bool wait) {
   double expected_ms = 0;
   for (const Request& request : requests) {
     const std::shared_ptr<Actor>& actor = actors_.at(request.id);
-    if (actor->shown && same_work(*actor->shown, request)) continue;
+    const bool has_news =
+        actor->has_work_beside() && (wait || actor->since_shown.ms() > news_interval_ms);
+    if (actor->is_hidden || (actor->shown && same_work(*actor->shown, request) && !has_news))
+      continue;
     jobs_.push_back({actor, request});
-    expected_ms += actor->run.expected_ms(*request.frame, request.settings);
+    const bool is_new_series = actor->shown && actor->shown->series != request.series;
+    expected_ms +=
+        is_new_series ? HUGE_VAL : actor->run.expected_ms(*request.frame, request.settings);
   }
   if (jobs_.empty()) return;
   if (wait || (!backend_.device().is_host() && expected_ms <= inline_budget_ms)) {
     Progress unwatched;
     for (Job& job : jobs_) {
       job.actor->private_buffers.reset();
-      job.compute(unwatched);
+      job.compute(progress != nullptr ? *progress : unwatched, wait);
     }
     return publish();
   }
-  task_.emplace(text("Computing {}", jobs_[0].request.kind->title), [this](Progress& progress) {
-    for (Job& job : jobs_) job.compute_privately(backend_.device(), progress);
+  task_.emplace(text("Computing {}", jobs_[0].request.kind->title), [this](Progress& own) {
+    for (Job& job : jobs_) job.compute_privately(backend_.device(), own);
   });
 }
 
@@ -112,14 +131,20 @@ void Stage::arrange(std::span<const Request> requests) {
   std::erase_if(actors_, [&](const auto& entry) {
     return std::ranges::count(requests, entry.first, &Request::id) == 0;
   });
-  bool changed = drawables_.size() != requests.size();
-  drawables_.resize(requests.size());
-  for (size_t i = 0; i < requests.size(); ++i) {
-    std::shared_ptr<Actor>& actor = actors_[requests[i].id];
-    changed = changed || !actor || drawables_[i] != &actor->drawable;
-    if (!actor) actor = std::make_shared<Actor>(*requests[i].kind, backend_, *bridge_);
-    drawables_[i] = &actor->drawable;
+  bool changed = false;
+  size_t shown = 0;
+  for (const Request& request : requests) {
+    std::shared_ptr<Actor>& actor = actors_[request.id];
+    const bool is_new = !actor;
+    if (is_new) actor = std::make_shared<Actor>(*request.kind, backend_, *bridge_);
+    actor->is_hidden = !is_visible(request);
+    if (actor->is_hidden) continue;
+    if (shown == drawables_.size()) drawables_.push_back(nullptr);
+    changed = std::exchange(drawables_[shown++], &actor->drawable) != &actor->drawable || is_new ||
+              changed;
   }
+  changed = changed || shown != drawables_.size();
+  drawables_.resize(shown);
   if (changed) ++version_;
 }
 
@@ -140,10 +165,7 @@ void Stage::publish() {
   std::vector<GlBridge::Mapping> mappings;
   for (Job& job : jobs_) {
     Drawable& drawable = job.actor->drawable;
-    job.attempt([&] {
-      drawable.points.reserve(job.geometry.point_bytes());
-      drawable.links.reserve(job.geometry.link_bytes());
-    });
+    job.attempt([&] { drawable.reserve(job.geometry); });
     if (job.geometry.points > 0) {
       mappings.push_back({drawable.points.name(), job.geometry.point_bytes()});
     }
@@ -163,13 +185,18 @@ void Stage::publish() {
     job.write(backend_.device(), memory);
     writing_ms += actor.run.building_ms();
 
-    actor.drawable.geometry = job.geometry;
+    actor.since_shown.lap_ms();
     actor.shown = std::move(job.request);
     actor.shown_particles = job.error.empty() ? actor.run.particles().indices : Array<uint32_t>();
-    actor.status = {job.error, job.geometry, actor.shown_particles.size(), actor.run.selecting_ms(),
-                    actor.run.building_ms()};
+    actor.status = {job.error,
+                    job.geometry,
+                    actor.shown_particles.size(),
+                    actor.run.selecting_ms(),
+                    actor.run.building_ms(),
+                    job.error.empty() ? actor.run.report() : nullptr};
   }
   if (!mappings.empty()) bridge_->unmap(mappings);
+  for (const Job& job : jobs_) job.actor->drawable.show(job.geometry);
   jobs_.clear();
   ++version_;
   sharing_ms_ = watch.ms() - writing_ms;
@@ -177,22 +204,34 @@ void Stage::publish() {
 
 const Stage::Status* Stage::status(uint64_t id) const {
   const auto found = actors_.find(id);
-  return found == actors_.end() || !found->second->shown ? nullptr : &found->second->status;
+  return found == actors_.end() || !found->second->shown || found->second->is_hidden
+             ? nullptr
+             : &found->second->status;
+}
+
+bool Stage::has_work_beside() const {
+  return std::ranges::any_of(actors_,
+                             [](const auto& entry) { return entry.second->has_work_beside(); });
 }
 
 void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) const {
   for (const auto& [id, actor] : actors_) {
-    if (!actor->shown || actor->status.geometry.points == 0) continue;
+    const Geometry& geometry = actor->status.geometry;
+    if (!actor->shown || actor->is_hidden) continue;
+    for (int corner = 0; corner < 8 && geometry.lattice; ++corner) {
+      visit(geometry.lattice->corner(corner_offset(corner)), 0);
+    }
+    if (geometry.lattice || geometry.points == 0) continue;
     const Frame& frame = *actor->shown->frame;
     if (!actor->shown->settings.has("selection") && frame.cell) {
       for (int corner = 0; corner < 8; ++corner) {
-        visit(frame.cell->edges * dvec3(corner_offset(corner)), 0);
+        visit(frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner)), 0);
       }
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
     // A surface lies well outside its atoms, whose Gaussians add up.
-    const double reach = actor->status.geometry.shape == Shape::mesh ? 2 : 1;
+    const double reach = geometry.shape == Shape::mesh ? 2 : 1;
     for (const uint32_t i : actor->shown_particles.host()) {
       visit(frame.origin + dvec3(positions[i]), reach * radii[i]);
     }

@@ -27,6 +27,7 @@ class Stage {
     const LayerKind* kind;
     Settings settings;
     FramePointer frame;
+    std::shared_ptr<const Series> series;
   };
 
   /// Of what a layer shows now.
@@ -36,6 +37,7 @@ class Stage {
     size_t particles = 0;
     double selecting_ms = 0;
     double building_ms = 0;
+    std::shared_ptr<const LayerReport> report;
   };
 
   explicit Stage(Backend& backend);
@@ -43,13 +45,16 @@ class Stage {
 
   /// Shows the result of a task that has ended.
   void collect();
-  /// Shows these layers and no others. With `wait`, all work is done before it returns.
-  void update(std::span<const Request> requests, bool wait);
+  /// Shows the visible ones of these layers, and no others. With `wait`, all work is done before it
+  /// returns, and `progress` can cancel it.
+  void update(std::span<const Request> requests, bool wait, Progress* progress = nullptr);
+  /// Whether a layer that is shown has left work running, so that its result will change.
+  bool has_work_beside() const;
   /// The running task, if any. Cancelling it gives its layers an error until they change.
   Task* task() { return task_ ? &*task_ : nullptr; }
 
   const std::vector<const Drawable*>& drawables() const { return drawables_; }
-  /// Null for a layer that is not on the stage.
+  /// Null for a layer that is not shown.
   const Status* status(uint64_t id) const;
   /// Changes whenever what is drawn does.
   uint64_t version() const { return version_; }

@@ -1,19 +1,13 @@
 // QuickSurf on the CPU: a brick to a thread.
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
 #include "core/buffer.hpp"
+#include "core/wide_vectors.hpp"
+#include "surface/cpu_contourer.hpp"
 #include "surface/gaussians.hpp"
 #include "surface/grid_plan.hpp"
-#include "surface/marching_cubes.hpp"
 #include "surface/quicksurf.hpp"
-
-#ifdef __x86_64__
-#define CORPUSCLE_WIDE_VECTORS __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define CORPUSCLE_WIDE_VECTORS
-#endif
 
 namespace corpuscle {
 namespace {
@@ -62,30 +56,6 @@ CORPUSCLE_WIDE_VECTORS void sample_brick(const SurfaceGrid& grid, const BrickMem
   }
 }
 
-MeshSize index_rows(const Contour& contour, uint32_t brick) {
-  MeshSize size;
-  for (int row = 0; row < brick_rows; ++row) {
-    const CubeRow cubes = CubeRow::at(contour.field, brick, row);
-    contour.rows[size_t{brick} * brick_rows + row] = {cubes.crossings(),
-                                                      static_cast<uint16_t>(size.vertices),
-                                                      static_cast<uint16_t>(size.triangles)};
-    size = size + MeshSize{count_bits(cubes.crossings()), cubes.triangles(contour.cases)};
-  }
-  return size;
-}
-
-void write_triangles(const Contour& contour, uint32_t brick, Triangle* out) {
-  for (int row = 0; row < brick_rows; ++row) {
-    const CubeRow cubes = CubeRow::at(contour.field, brick, row);
-    for (int x = 0; x < brick_side; ++x) {
-      const CubeCase edges = contour.cases[cubes.corners(x)];
-      for (uint32_t i = 0; i < triangle_count(edges); ++i) {
-        *out++ = contour.triangle(brick, {x, row % brick_side, row / brick_side}, edges, i);
-      }
-    }
-  }
-}
-
 class CpuQuickSurf final : public QuickSurf {
  public:
   explicit CpuQuickSurf(Device& device) : device_(device) {}
@@ -96,27 +66,20 @@ class CpuQuickSurf final : public QuickSurf {
     grid_ = make_surface_grid(options, particles.origin);
     sort_into_bricks(options.spacing, progress);
     const auto count = static_cast<uint32_t>(keys_.size());
-    contour_ = {.field = {count, keys_.data(), values_.resize(size_t{count} * brick_points),
-                          inside_.resize(size_t{count} * brick_rows),
-                          neighbours_.resize(size_t{count} * 8)},
-                .isovalue = grid_.isovalue,
-                .cases = cube_cases().data(),
-                .rows = rows_.resize(size_t{count} * brick_rows),
-                .firsts = firsts_.resize(count + 1)};
+    const BrickField field{count, keys_.data(), values_.resize(size_t{count} * brick_points),
+                           inside_.resize(size_t{count} * brick_rows),
+                           neighbours_.resize(size_t{count} * 8)};
 
     constexpr uint32_t batch = 4096;
     for (uint32_t first = 0; first < count; first += batch) {
       progress.report(0.2 + 0.5 * first / count);
-      sample_bricks(first, std::min(first + batch, count));
+      const uint32_t end = std::min(first + batch, count);
+#pragma omp parallel for schedule(dynamic, 4)
+      for (uint32_t brick = first; brick < end; ++brick) sample_brick(grid_, lists(), field, brick);
     }
-#pragma omp parallel for schedule(dynamic, 16)
-    for (uint32_t brick = 0; brick < count; ++brick) {
-      contour_.firsts[brick] = index_rows(contour_, brick);
-    }
-    contour_.firsts[count] = {};
-    std::exclusive_scan(contour_.firsts, contour_.firsts + count + 1, contour_.firsts, MeshSize{});
-    GridBudget::admit(contour_.firsts[count], options.spacing);
-    return contour_.firsts[count];
+    const MeshSize size = contourer_.count(field, grid_.isovalue);
+    GridBudget::admit(size, options.spacing);
+    return size;
   }
 
   void write(Vertex* vertices, Triangle* triangles) override {
@@ -128,9 +91,9 @@ class CpuQuickSurf final : public QuickSurf {
         const MeshSize first = contour_.firsts[brick];
         if (first.triangles == contour_.firsts[brick + 1].triangles) continue;
         write_vertices(brick, terms, vertices + first.vertices);
-        write_triangles(contour_, brick, triangles + first.triangles);
       }
     }
+    contourer_.write_triangles(triangles);
   }
 
  private:
@@ -176,17 +139,6 @@ class CpuQuickSurf final : public QuickSurf {
     }
   }
 
-  void sample_bricks(uint32_t first, uint32_t end) {
-    const BrickField& field = contour_.field;
-#pragma omp parallel for schedule(dynamic, 4)
-    for (uint32_t brick = first; brick < end; ++brick) {
-      sample_brick(grid_, lists(), field, brick);
-      for (int corner = 0; corner < 8; ++corner) {
-        field.neighbours[size_t{brick} * 8 + corner] = field.find_neighbour(brick, corner);
-      }
-    }
-  }
-
   void write_vertices(uint32_t brick, std::vector<BlendTerm>& terms, Vertex* out) const {
     const ivec3 corner = brick_corner(contour_.field.keys[brick]);
     const auto [gaussians, starts, members] = lists();
@@ -213,7 +165,8 @@ class CpuQuickSurf final : public QuickSurf {
   GridBudget budget_{device_};
   ParticleView particles_;
   SurfaceGrid grid_{};
-  Contour contour_;
+  CpuContourer contourer_{device_};
+  const Contour& contour_ = contourer_.contour();
   Buffer<Gaussian> gaussians_{device_};
   Buffer<BrickKey> keys_{device_};
   Buffer<uint32_t> starts_{device_};
@@ -221,8 +174,6 @@ class CpuQuickSurf final : public QuickSurf {
   Buffer<float> values_{device_};
   Buffer<uint8_t> inside_{device_};
   Buffer<uint32_t> neighbours_{device_};
-  Buffer<RowIndex> rows_{device_};
-  Buffer<MeshSize> firsts_{device_};
 };
 
 }  // namespace

@@ -1,23 +1,9 @@
-#include <array>
+#include <span>
 
 #include "scene/layers/kinds.hpp"
-#include "surface/bricks.hpp"
 
 namespace corpuscle {
 namespace {
-
-constexpr std::array<Bond, 12> edges{{{0, 1},
-                                      {2, 3},
-                                      {4, 5},
-                                      {6, 7},
-                                      {0, 2},
-                                      {1, 3},
-                                      {4, 6},
-                                      {5, 7},
-                                      {0, 4},
-                                      {1, 5},
-                                      {2, 6},
-                                      {3, 7}}};
 
 class CellLayer final : public Layer {
  public:
@@ -25,22 +11,22 @@ class CellLayer final : public Layer {
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     if (!input.frame.cell) return {};
-    for (size_t i = 0; i < corners_.size(); ++i) {
-      corners_[i] = {input.frame.cell->edges * dvec3(corner_offset(i)),
-                     static_cast<float>(input.settings.number("radius")),
-                     input.settings.colour("colour"), no_particle};
-    }
-    return {Shape::balls, corners_.size(), edges.size()};
+    const Cell& cell = *input.frame.cell;
+    box_ = {};
+    box_.add_box([&](dvec3 corner) { return cell.edges * corner; },
+                 static_cast<float>(input.settings.number("radius")),
+                 input.settings.colour("colour"));
+    return {Shape::balls, box_.balls.size(), box_.sticks.size(), cell.corner};
   }
 
   void write(GeometryMemory memory) override {
-    device_.copy(memory.points, corners_.data(), sizeof corners_);
-    device_.copy(memory.links, edges.data(), sizeof edges);
+    device_.copy(memory.points, box_.balls.data(), std::span(box_.balls).size_bytes());
+    device_.copy(memory.links, box_.sticks.data(), std::span(box_.sticks).size_bytes());
   }
 
  private:
   Device& device_;
-  std::array<Ball, 8> corners_{};
+  Marks box_;
 };
 
 }  // namespace

@@ -18,7 +18,13 @@ class SurfaceLayer final : public Layer {
         input.particles.view(input.frame, device_),
         {settings.number("radius_scale"), settings.number("isovalue"), settings.number("spacing")},
         progress);
-    return {Shape::mesh, size.vertices, size.triangles, input.frame.origin};
+    const auto opacity = static_cast<float>(settings.number("opacity"));
+    return {.shape = Shape::mesh,
+            .points = size.vertices,
+            .links = size.triangles,
+            .origin = input.frame.origin,
+            .translucent_links = opacity < 1 ? size.triangles : 0,
+            .opacity = opacity};
   }
 
   void write(GeometryMemory memory) override {
@@ -82,7 +88,13 @@ const LayerKind& surface_layer_kind() {
             .help = "The distance between grid points. Halving it gives four times the triangles.",
             .dimension = Dimension::length,
             .allowed = {1e-9, 1e9},
-            .usual = {0.25, 4}}}),
+            .usual = {0.25, 4}},
+           {.name = "opacity",
+            .control = Control::number,
+            .initial = 1.0,
+            .help = "How much the surface hides of what is inside it.",
+            .allowed = {0, 1},
+            .usual = {0, 1}}}),
       make_layer<SurfaceLayer>};
   return kind;
 }

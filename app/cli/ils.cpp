@@ -1,0 +1,237 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include "app/backends.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "scene/maps/ils_average.hpp"
+#include "scene/maps/map_export.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The files that were asked for. They are opened before the work, which a bad name would waste.
+class Outputs {
+ public:
+  explicit Outputs(const Invocation& invocation) {
+    for (const MapExport& kind : map_exports()) {
+      const auto path = kind.name == "map" ? invocation.output : invocation.word(kind.name);
+      if (!path) continue;
+      Invocation{.output = *path}.expect_extension(kind.extensions);
+      for (const auto& [other, earlier] : wanted_) {
+        if (std::filesystem::weakly_canonical(std::filesystem::absolute(earlier)) !=
+            std::filesystem::weakly_canonical(std::filesystem::absolute(*path))) {
+          continue;
+        }
+        throw UsageError(
+            text("{} is named for both the {} and the {}.", *path, other->name, kind.name));
+      }
+      wanted_.emplace_back(&kind, *path);
+    }
+    for (const auto& [kind, path] : wanted_) files_.emplace_back(path);
+  }
+
+  bool wants(std::string_view name) const {
+    return std::ranges::any_of(wanted_, [&](const auto& each) { return each.first->name == name; });
+  }
+
+  /// Saves all that the report can give, and then throws if there was any that it could not.
+  void save(const MapReport& report) {
+    std::string missing;
+    for (size_t i = 0; i < wanted_.size(); ++i) {
+      const auto& [kind, path] = wanted_[i];
+      if (const std::string obstacle = kind->obstacle(report); !obstacle.empty()) {
+        missing += text("{} was not written. {} ", path, obstacle);
+        continue;
+      }
+      kind->write(files_[i], report);
+      files_[i].commit();
+    }
+    if (!missing.empty()) fail("{}The map itself is in {}.", missing, wanted_[0].second);
+  }
+
+ private:
+  std::vector<std::pair<const MapExport*, std::string>> wanted_;
+  std::deque<OutputFile> files_;
+};
+
+/// Under a name of its own, so that it is not taken for the whole, and replaces nothing.
+[[noreturn]] void keep_partial(const MapReport& report, const std::string& output, size_t wanted,
+                               std::string_view cause) {
+  const size_t dot = output.rfind('.');
+  OutputFile file(unused_path(output.substr(0, dot) + ".partial", output.substr(dot)));
+  map_exports()[0].write(file, report);
+  file.commit();
+  fail("{} The average of the first {} of {} frames is in {}.", cause, report.map.frames, wanted,
+       file.path());
+}
+
+Json to_json(const MapReport& report, const AtomValues::Account& account) {
+  using Origin = AtomValues::Origin;
+  const auto three = [](dvec3 v) { return Json{v.x, v.y, v.z}; };
+  const auto energy = [&](std::optional<double> kt) {
+    return kt ? Json(*kt * report.unit.per_kt) : Json();
+  };
+  const Lattice& lattice = report.map.energies.lattice;
+  Json result{{"frames", report.map.frames},
+              {"blocks", report.map.blocks},
+              {"voxels", {lattice.counts.x, lattice.counts.y, lattice.counts.z}},
+              {"origin", three(lattice.origin)},
+              {"res", lattice.steps[0].x},
+              {"unit", report.unit.name},
+              {"minimum", energy(std::ranges::min(report.map.energies.values.host()))},
+              {"region_energy", energy(report.convergence.back().region)},
+              {"values_from",
+               {{"files", account.from(Origin::files)},
+                {"input", account.from(Origin::input)},
+                {"charmm36_type", account.from(Origin::charmm_type)},
+                {"charmm36_name", account.from(Origin::charmm_name)},
+                {"virtual_site", account.from(Origin::virtual_site)},
+                {"element", account.from(Origin::element)}}},
+              {"warnings", report.warnings},
+              {"sites", Json::array()},
+              {"path", nullptr}};
+  for (const MapSite& site : report.sites) {
+    result["sites"].push_back({{"position", three(site.position)},
+                               {"depth", energy(site.energy)},
+                               {"error", energy(site.error)},
+                               {"volume", site.volume},
+                               {"lining", site.lining}});
+  }
+  if (!report.path.empty()) {
+    result["path"] = {{"length", report.path.back().distance},
+                      {"barrier", energy(report.saddle().energy - report.path[0].energy)},
+                      {"saddle", three(report.saddle().position)}};
+  }
+  return result;
+}
+
+Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
+             Outputs& outputs, const std::string& output, Progress& progress) {
+  const std::shared_ptr<const Series>& series = scene.sources()[layer.source()].series;
+  const IlsPlan plan(layer.settings, series->frame(0, 0, true), series->source().units(), nullptr,
+                     progress);
+  FrameSampler sampler(scene.backend());
+  Buffer<float> energies(scene.backend().device());
+  IlsAverage average(scene.backend());
+  average.reset(plan);
+  const auto report = [&] {
+    const FramePointer first = series->frame(frames[0], 0, true);
+    ParticleChooser chooser;
+    return average.report({*first, chooser.choose(first, layer.settings), layer.settings, series},
+                          Progress());
+  };
+
+  const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+  std::vector<std::string> said;
+  const auto say_once = [&](const std::vector<std::string>& messages) {
+    for (const std::string& message : messages) {
+      if (std::ranges::count(said, message) == 0) say(said.emplace_back(message));
+    }
+  };
+  for (size_t done = 0; done < frames.size(); ++done) {
+    try {
+      progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
+      Progress within(&progress);
+      sampler.sample(plan, series->frame(frames[done], stride, true), energies,
+                     frames.size() == 1 ? progress : within);
+      average.add(done, energies, sampler.account());
+    } catch (const std::exception& failure) {
+      if (done == 0) throw;
+      keep_partial(report(), output, frames.size(), failure.what());
+    }
+    if (done > 0) continue;
+    say_once({sampler.account().summary});
+    say_once(sampler.account().warnings);
+  }
+  const MapReport whole = report();
+  say_once(whole.notes);
+  outputs.save(whole);
+  if (!whole.path_problem.empty()) fail("{} The map itself is in {}.", whole.path_problem, output);
+  return to_json(whole, sampler.account());
+}
+
+Json run(const Invocation& invocation) {
+  Outputs outputs(invocation);
+  const auto backend = open_backend(invocation.backend, say);
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, false);
+  const Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
+  if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
+    throw UsageError("--path needs --path-from, such as 1 for the deepest site.");
+  }
+  const std::vector sources{scene.sources()[layer.source()].source.get()};
+  const bool is_one_frame = invocation.flag("frames") == nullptr &&
+                            (invocation.flag("frame") != nullptr || sources[0]->frame_count() == 0);
+  const std::vector frames = is_one_frame ? std::vector{chosen_frame(invocation, scene, sources)}
+                                          : chosen_frames(invocation, sources);
+  if (outputs.wants("errors") && frames.size() < 2)
+    fail("Standard errors need two frames or more.");
+
+  Json result;
+  run_watched("Sampling", [&](Progress& progress) {
+    result = average(scene, layer, frames, outputs, invocation.output, progress);
+  });
+  result["file"] = invocation.output;
+  result["backend"] = backend->name();
+  return result;
+}
+
+std::string describe(const Json& result) {
+  constexpr size_t most_shown = 8;
+  const auto unit = result["unit"].get<std::string>();
+  const auto place = [](const Json& p) {
+    return text("{:.1f},{:.1f},{:.1f}", p[0].get<double>(), p[1].get<double>(), p[2].get<double>());
+  };
+  const Json& voxels = result["voxels"];
+  std::string lines =
+      text("{}: {} x {} x {} voxels over {} frame{}, down to {:.2f} {}\n",
+           result["file"].get<std::string>(), voxels[0].get<int>(), voxels[1].get<int>(),
+           voxels[2].get<int>(), with_commas(result["frames"]), result["frames"] == 1 ? "" : "s",
+           result["minimum"].get<double>(), unit);
+  for (size_t i = 0; i < std::min(result["sites"].size(), most_shown); ++i) {
+    const Json& site = result["sites"][i];
+    lines +=
+        text("site {} {:7.2f}{} {} at {:18} {}\n", i + 1, site["depth"].get<double>(),
+             site["error"].is_null() ? "" : text(" ± {:.2f}", site["error"].get<double>()), unit,
+             place(site["position"]), join(site["lining"].get<std::vector<std::string>>(), " "));
+  }
+  if (const Json& path = result["path"]; !path.is_null()) {
+    lines +=
+        text("path of {:.1f} Å, with a barrier of {:.2f} {} at {}\n", path["length"].get<double>(),
+             path["barrier"].get<double>(), unit, place(path["saddle"]));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Command ils_command() {
+  Parameters flags{frame_flag(), frames_flag(), select_flag()};
+  flags[0].help = "One frame to use in place of all, counted from 0. -1 is the last.";
+  for (const Parameter& each : layer_kind("ils").parameters) {
+    if (!each.group.empty() || is_one_of(each.name, "probe unit")) flags.push_back(each);
+  }
+  flags = with_modifier_parameters(flags);
+  for (const MapExport& kind : map_exports().subspan(1)) {
+    flags.push_back({.name = std::string(kind.name),
+                     .control = Control::text,
+                     .initial = "",
+                     .help = std::string(kind.help)});
+  }
+  return {
+      .name = "ils",
+      .help = "Save the free-energy map of a gas, averaged over frames, with its sites and paths.",
+      .arguments = Command::Arguments::inputs,
+      .output = std::string(map_exports()[0].help),
+      .flags = flags,
+      .run = run,
+      .describe = describe};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,8 @@
+#pragma once
+
+/// Compiles a function a second time with wider vectors, for the processors that have them.
+#ifdef __x86_64__
+#define CORPUSCLE_WIDE_VECTORS __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define CORPUSCLE_WIDE_VECTORS
+#endif

@@ -1,0 +1,166 @@
+// The energy of a probe in a voxel. Energies are in kT, and positions from the region's low corner.
+//
+// Each atom is one of three things to a voxel:
+// - It rules out the samples within its clash radius, where no orientation could count.
+// - Within its exact radius of the voxel's centre, it is summed for every atom of every pose.
+// - Beyond that and within the cutoff, it adds to a far field, which is expanded about the centre.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "core/vector.hpp"
+#include "ils/sampler.hpp"
+
+namespace corpuscle {
+
+struct alignas(16) ProbeSite {
+  float root_epsilon;  ///< divided by kT
+  float rmin_half;
+  float distance;  ///< from the sample
+  float share;     ///< of the far field
+};
+
+struct alignas(16) AtomPlace {
+  vec3 position;
+  float exact_squared;
+};
+
+struct alignas(16) AtomStrength {
+  float root_epsilon;
+  float rmin_half;
+  float repulsion;   ///< times r^-12, for the whole probe
+  float attraction;  ///< times r^-6
+};
+
+/// Of numbers that are neither 0 nor huge, for which the GPU has one instruction.
+CORPUSCLE_HD inline float reciprocal(float value) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+#else
+  return 1 / value;
+#endif
+}
+
+/// In units of the pair's epsilon. It is infinite, and never NaN, at no distance.
+CORPUSCLE_HD inline float lennard_jones(float rmin_squared, float squared) {
+  const float ratio = rmin_squared * reciprocal(squared);
+  const float sixth = ratio * ratio * ratio;
+  return sixth * (sixth - 2);
+}
+
+/// The energy of the distant atoms near a voxel's centre. Of the second derivatives it keeps the
+/// part that does not average out over directions.
+struct FarField {
+  float value = 0;
+  vec3 gradient{0};
+  float laplacian = 0;
+
+  /// `offset` leads from the centre to the atom, and `inverse` is 1 over its square.
+  CORPUSCLE_HD static FarField of(vec3 offset, float inverse, float repulsion, float attraction) {
+    const float sixth = inverse * inverse * inverse;
+    const float push = repulsion * sixth * sixth;
+    const float pull = attraction * sixth;
+    return {push - pull, offset * ((12 * push - 6 * pull) * inverse),
+            (132 * push - 30 * pull) * inverse};
+  }
+  CORPUSCLE_HD FarField operator+(const FarField& other) const {
+    return {value + other.value, gradient + other.gradient, laplacian + other.laplacian};
+  }
+  CORPUSCLE_HD float at(vec3 offset) const {
+    return value + glm::dot(gradient, offset) + laplacian * (1.0F / 6) * glm::dot(offset, offset);
+  }
+};
+
+/// A sum of exp(-energy), kept relative to its largest term so that it cannot overflow.
+struct BoltzmannSum {
+  float lowest = blocked_energy;
+  float weight = 0;
+
+  CORPUSCLE_HD static BoltzmannSum of(float energy) { return {fminf(energy, blocked_energy), 1}; }
+  CORPUSCLE_HD BoltzmannSum operator+(const BoltzmannSum& other) const {
+    const float scale = expf(-fabsf(lowest - other.lowest));
+    return lowest <= other.lowest ? BoltzmannSum{lowest, weight + other.weight * scale}
+                                  : BoltzmannSum{other.lowest, other.weight + weight * scale};
+  }
+  /// Of the mean over `count` terms, of which those left out are 0.
+  CORPUSCLE_HD float free_energy(float count) const {
+    return weight > 0 ? lowest - logf(weight / count) : blocked_energy;
+  }
+};
+
+/// The probe and the samples, as kernels take them.
+struct Insertion {
+  Lattice lattice;
+  float spacing;
+  int subres;
+  float cutoff;
+  int site_count;
+  int orientations;
+  const ProbeSite* sites;
+  const vec4* offsets;  ///< from the sample: every orientation of one site, then of the next
+  float extent;         ///< the farthest that a site lies from its voxel's centre
+  float site_variance;  ///< about the sites' centroid
+  float centroid_distance;
+
+  CORPUSCLE_HD int samples() const { return subres * subres * subres; }
+  CORPUSCLE_HD ivec3 sample(int which) const {
+    return {which % subres, which / subres % subres, which / subres / subres};
+  }
+  CORPUSCLE_HD vec3 centre(ivec3 voxel) const { return (vec3(voxel) + 0.5F) * spacing; }
+  CORPUSCLE_HD vec3 from_centre(ivec3 sample) const {
+    return (vec3(sample) + 0.5F) * (spacing / subres) - 0.5F * spacing;
+  }
+  CORPUSCLE_HD vec3 offset(int site, int orientation) const {
+    return offsets[site * orientations + orientation];
+  }
+
+  CORPUSCLE_HD float far_energy(const FarField& far, vec3 sample, int orientation) const {
+    float energy = 0;
+    for (int site = 0; site < site_count; ++site) {
+      energy += sites[site].share * far.at(sample + offset(site, orientation));
+    }
+    return energy;
+  }
+
+  CORPUSCLE_HD AtomStrength strength(float epsilon, float rmin_half) const {
+    AtomStrength atom{sqrtf(epsilon), rmin_half, 0, 0};
+    for (int site = 0; site < site_count; ++site) {
+      const float rmin = sites[site].rmin_half + rmin_half;
+      const float sixth = rmin * rmin * rmin * rmin * rmin * rmin;
+      atom.repulsion += sites[site].root_epsilon * atom.root_epsilon * sixth * sixth;
+      atom.attraction += 2 * sites[site].root_epsilon * atom.root_epsilon * sixth;
+    }
+    return atom;
+  }
+
+  /// Where the far field's error for one atom falls under a tolerance. That error is its
+  /// anisotropic second-order term, or the whole energy for an atom astride the cutoff.
+  CORPUSCLE_HD float exact_radius(const AtomStrength& atom) const {
+    constexpr float tolerance = 0.006F;
+    const float rmin = powf(2 * atom.repulsion / atom.attraction, 1.0F / 6);
+    const float radius = fmaxf(powf(16 * atom.attraction * extent * extent / tolerance, 1.0F / 8),
+                               rmin + 1.5F * extent);
+    const bool feels_cutoff = extent > 0 && atom.attraction > tolerance * powf(cutoff, 6);
+    return feels_cutoff || !(radius < cutoff - extent) ? cutoff + extent : radius;
+  }
+
+  /// Within this distance of a sample, the atom gives some site over `limit` in every orientation.
+  CORPUSCLE_HD float clash_radius(const AtomStrength& atom, float limit) const {
+    float least = cutoff;
+    float radius = 0;
+    for (int site = 0; site < site_count; ++site) {
+      const float sixth = 1 + sqrtf(1 + limit / (sites[site].root_epsilon * atom.root_epsilon));
+      const float own =
+          fminf((sites[site].rmin_half + atom.rmin_half) / powf(sixth, 1.0F / 6), cutoff);
+      least = fminf(least, own);
+      radius = fmaxf(radius, own - sites[site].distance);
+    }
+    // The sites' mean squared distance from the atom is the same in every orientation.
+    return fmaxf(radius, sqrtf(fmaxf(least * least - site_variance, 0)) - centroid_distance);
+  }
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,81 @@
+// CHARMM parameter, topology and stream files: NONBONDED values, and the atom types of each RESI.
+#include <cmath>
+
+#include "core/strings.hpp"
+#include "io/line_reader.hpp"
+#include "io/parameter_files.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// In capitals and without its comment. A line that ends in a hyphen runs on in the next.
+std::optional<std::string> next_statement(LineReader& lines) {
+  std::string statement;
+  while (const auto line = lines.next_filled()) {
+    const std::string_view words = trim(line->substr(0, line->find('!')));
+    if (words.empty() || words.starts_with('*')) continue;
+    statement += upper_case(words);
+    if (!words.ends_with('-')) return statement;
+    statement.back() = ' ';
+  }
+  return statement.empty() ? std::nullopt : std::optional(statement);
+}
+
+LennardJones read_values(const LineReader& lines, const std::vector<std::string_view>& words) {
+  if (words.size() != 4 && words.size() != 7) {
+    lines.refuse(
+        "a NONBONDED line has a type, a number that is ignored, epsilon and Rmin/2, and may "
+        "have three more for 1-4 pairs. This one has {} words, starting with {}.",
+        words.size(), excerpt(words[0]));
+  }
+  if (words[0].find_first_of("*%#") != std::string_view::npos) {
+    lines.refuse("the type {} has a wildcard. Give each type a line of its own.",
+                 excerpt(words[0]));
+  }
+  lines.number(words[1], "the number after the type");
+  const LennardJones values{static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
+                            static_cast<float>(lines.number(words[3], "Rmin/2"))};
+  if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
+  return values;
+}
+
+}  // namespace
+
+void read_charmm(const InputFile& file, ForceField& field) {
+  // CHARMM reads four letters of a keyword.
+  constexpr std::string_view other_sections =
+      "END ATOM BOND ANGL THET DIHE PHI IMPR IMPH CMAP NBFI HBON THOL NBTH READ RETU PRES";
+  LineReader lines(file);
+  std::vector<std::string_view> words;
+  bool in_values = false;
+  bool found_any = false;
+  std::map<std::string, std::string>* residue = nullptr;
+  while (const auto statement = next_statement(lines)) {
+    split_words(*statement, words);
+    if (words.empty()) continue;
+    const std::string_view keyword = words[0].substr(0, 4);
+    if (keyword == "RESI" && words.size() > 1) {
+      residue = &(field.residues[std::string(words[1])] = {});
+      in_values = false;
+    } else if (keyword == "ATOM" && residue != nullptr && words.size() > 2) {
+      (*residue)[std::string(words[1])] = words[2];
+      found_any = true;
+    } else if (is_one_of(keyword, "NONB NBON")) {
+      in_values = true;
+    } else if (is_one_of(keyword, other_sections)) {
+      in_values = false;
+      if (is_one_of(keyword, "END READ PRES")) residue = nullptr;
+    } else if (in_values && words[0] != "CUTNB") {  // options, where their hyphen is left out
+      field.types[std::string(words[0])] = read_values(lines, words);
+      found_any = true;
+    }
+  }
+  if (!found_any) {
+    fail(
+        "{}: it has neither NONBONDED values nor a RESI, so it gives no atom its Lennard-Jones "
+        "values.",
+        file.name());
+  }
+}
+
+}  // namespace corpuscle

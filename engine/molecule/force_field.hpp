@@ -1,0 +1,43 @@
+// What parameter files say about Lennard-Jones values.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace corpuscle {
+
+struct LennardJones {
+  float epsilon = 0;    ///< kcal/mol, and not negative
+  float rmin_half = 0;  ///< Å
+
+  /// Beyond these, twelfth powers leave a float's range.
+  static constexpr float most_epsilon = 1e6F;
+  static constexpr float most_rmin_half = 100;
+  bool is_usable() const {
+    return epsilon >= 0 && epsilon <= most_epsilon && rmin_half >= 0 && rmin_half <= most_rmin_half;
+  }
+  bool operator==(const LennardJones&) const = default;
+};
+
+struct TypedAtom {
+  std::string residue;
+  std::string name;
+  std::string type;
+};
+
+struct ForceField {
+  struct Molecules {
+    std::vector<TypedAtom> atoms;
+    size_t copies = 0;
+  };
+
+  std::map<std::string, LennardJones, std::less<>> types;
+  /// The type of each atom name in each residue, with both names in capitals. It is empty where the
+  /// files give a name types of different values.
+  std::map<std::string, std::map<std::string, std::string>, std::less<>> residues;
+  /// The atoms of a whole system in order, if a GROMACS topology lists them.
+  std::vector<Molecules> system;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,48 @@
+#include "scene/maps/ils_average.hpp"
+
+#include "scene/maps/map_analysis.hpp"
+
+namespace corpuscle {
+
+void IlsAverage::reset(const IlsPlan& plan) {
+  const std::scoped_lock lock(mutex_);
+  average_.reset(plan.options.lattice, static_cast<int>(plan.settings.integer("blocks")),
+                 plan.options.max_energy);
+  subject_ = plan.subject();
+}
+
+size_t IlsAverage::frames() const {
+  const std::scoped_lock lock(mutex_);
+  return average_.frames();
+}
+
+bool IlsAverage::has(size_t place) const {
+  const std::scoped_lock lock(mutex_);
+  return average_.has(place);
+}
+
+void IlsAverage::add(size_t place, const Buffer<float>& energies,
+                     const AtomValues::Account& account) {
+  const std::scoped_lock lock(mutex_);
+  average_.add(place, energies.data());
+  account_ = account;
+}
+
+MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) {
+  const std::scoped_lock lock(mutex_);
+  MapReport report;
+  report.map = average_.result();
+  report.subject = subject_;
+  report.unit = EnergyUnit::of(input.settings);
+  report.notes = {account_.summary};
+  report.warnings = account_.warnings;
+  if (report.map.frames > 1 && input.series && !input.series->is_fitted()) {
+    report.notes.emplace_back(
+        "Frames are averaged as stored. If the molecule drifts or turns, align them.");
+  }
+  analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);
+  report.convergence = average_.convergence(report.deepest_voxel);
+  return report;
+}
+
+}  // namespace corpuscle

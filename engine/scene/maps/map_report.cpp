@@ -1,0 +1,21 @@
+#include "scene/maps/map_report.hpp"
+
+#include <algorithm>
+
+#include "scene/source.hpp"
+
+namespace corpuscle {
+
+EnergyUnit EnergyUnit::of(const Settings& settings) {
+  if (!settings.has("unit") || (settings.has("holds") && settings.word("holds") == "density"))
+    return {""};
+  const double kcal = Units().boltzmann * settings.number("temperature");
+  const std::string& name = settings.word("unit");
+  return {name, name == "kcal/mol" ? kcal : name == "kJ/mol" ? 4.184 * kcal : 1};
+}
+
+const PathPoint& MapReport::saddle() const {
+  return *std::ranges::max_element(path, {}, &PathPoint::energy);
+}
+
+}  // namespace corpuscle
