@@ -18,6 +18,6 @@ vec3 lit(vec3 srgb, vec3 normal, vec3 point, float open) {
 // Translucent things are not sorted (McGuire and Bavoil 2013). Their optical depths add up, and
 // their colours are averaged, with more weight for the nearer.
 float veil_weight(float depth, float alpha) {
-  return alpha * exp2(clamp(3.0 * (view.target_depth - depth) / view.half_height, -6.0, 6.0));
+  return alpha * exp2(clamp(1.5 * (view.target_depth - depth) / view.half_height, -2.0, 1.0));
 }
 float optical_depth(float alpha) { return -log(1.0 - min(alpha, 0.999)); }

@@ -10,13 +10,15 @@ layout(binding = 4, r16f) uniform image2D thicknesses;
 
 float density(vec3 place) { return textureLod(map, place, 0.0).r; }
 
+// Where the density is flat, it turns toward `otherwise`.
 vec3 outward(vec3 place, vec3 voxel, vec3 otherwise) {
   vec3 fall;
   for (int axis = 0; axis < 3; ++axis) {
     vec3 offset = mat3(0.75)[axis] * voxel;
     fall[axis] = density(place - offset) - density(place + offset);
   }
-  return dot(fall, fall) < 1e-6 ? otherwise : normalize((fall / voxel) * mat3(to_map));
+  vec3 turned = (fall / voxel) * mat3(to_map);
+  return normalize(turned * (length(fall) / max(length(turned), 1e-20)) + 0.2 * otherwise);
 }
 
 void main() {
@@ -40,23 +42,25 @@ void main() {
   float stride = voxels_a_step / length(slope / voxel);
   float offset = fract(dot(floor(vec2(pixel) + view.first_pixel), vec2(0.754878, 0.569840)) +
                        0.618034 * float(view.sample_index));
+  float thickness = voxels_a_step * optical_depth(opacity);
   int steps = int(ceil((far - near) / stride - offset));
-  vec4 sum = vec4(0);
-  float depth = 0.0;
-  for (int i = 0; i < steps && sum.a < 0.995; ++i) {
+  float hidden = 0.0;
+  vec2 sums = vec2(0); // of the place on the colour scale and along the ray, by what each step hides
+  for (int i = 0; i < steps && hidden < 0.995; ++i) {
     float along = near + (float(i) + offset) * stride;
-    vec3 place = start + along * slope;
-    vec2 texel = textureLod(map, place, 0.0).rg;
-    float inside = 1.5 * texel.r - 0.5;
-    if (inside <= 0.0) continue;
-    vec3 point = middle + along * forward;
-    float thickness = voxels_a_step * optical_depth(opacity) * inside * (1.0 + 7.0 * inside);
-    float share = (1.0 - sum.a) * (1.0 - exp(-thickness));
-    sum += share * vec4(lit(scale_colour(texel.g), outward(place, voxel, toward_eye(point)), point, 1.0), 1);
-    depth -= share * point.z;
+    vec2 texel = textureLod(map, start + along * slope, 0.0).rg;
+    float inside = max(1.5 * texel.r - 0.5, 0.0);
+    float share = (1.0 - hidden) * (1.0 - exp(-thickness * inside * (1.0 + 5.0 * inside)));
+    hidden += share;
+    sums += share * vec2(texel.g, along);
   }
-  if (sum.a < 1e-4) return;
-  vec4 weighted = sum / sum.a * veil_weight(depth / sum.a, sum.a);
+  if (hidden < 1e-4) return;
+
+  // Lit once, at the middle of what is seen.
+  vec2 means = sums / hidden;
+  vec3 point = middle + means.y * forward;
+  vec3 normal = outward(start + means.y * slope, voxel, toward_eye(point));
+  vec4 weighted = vec4(lit(scale_colour(means.x), normal, point, 1.0), 1) * veil_weight(-point.z, hidden);
   imageStore(weighted_colours, pixel, imageLoad(weighted_colours, pixel) + weighted);
-  imageStore(thicknesses, pixel, imageLoad(thicknesses, pixel) + optical_depth(sum.a));
+  imageStore(thicknesses, pixel, imageLoad(thicknesses, pixel) + optical_depth(hidden));
 }

@@ -9,6 +9,7 @@
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
 #include "scene/maps/ils_average.hpp"
+#include "scene/maps/map_analysis.hpp"
 #include "scene/maps/map_export.hpp"
 #include "scene/registry.hpp"
 
@@ -151,6 +152,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   }
   const MapReport whole = report();
   say_once(whole.notes);
+  if (whole.path_problem.empty()) say_once(whole.warnings);
   outputs.save(whole);
   if (!whole.path_problem.empty()) fail("{} The map itself is in {}.", whole.path_problem, output);
   return to_json(whole, sampler.account());
@@ -165,6 +167,7 @@ Json run(const Invocation& invocation) {
   if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
     throw UsageError("--path needs --path-from, such as 1 for the deepest site.");
   }
+  check_path_ends(layer.settings);
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame = invocation.flag("frames") == nullptr &&
                             (invocation.flag("frame") != nullptr || sources[0]->frame_count() == 0);

@@ -49,7 +49,7 @@ class Sections {
     if (!numbers_.contains("POINTERS")) {
       fail(
           "{}: the file has no %FLAG POINTERS, so it is not an Amber topology. For a GROMACS "
-          "system, open its .gro file.",
+          "system, open its .gro file, and give this one to an ILS layer as its force field.",
           name_);
     }
   }

@@ -1,4 +1,4 @@
-#include <nlohmann/json.hpp>
+#include "support/commands.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,45 +7,8 @@
 #include <thread>
 
 #include "core/strings.hpp"
-#include "support/process.hpp"
 
 namespace corpuscle::test {
-namespace {
-
-using nlohmann::json;
-using Words = std::vector<std::string>;
-
-struct CommandFixture {
-  Words with_program(Words words) const {
-    words.insert(words.begin(),
-                 {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR=" + scratch.folder(),
-                  "CUDA_VISIBLE_DEVICES=", program_path()});
-    return words;
-  }
-
-  /// Runs the program without a display or a GPU, and gives its exit status.
-  int run(const Words& words) {
-    Process process(with_program(words), scratch.folder());
-    const int status = process.wait();
-    out = process.out();
-    err = process.err();
-    return status;
-  }
-
-  json result_of(Words words) {
-    words.emplace_back("--json");
-    const int status = run(words);
-    INFO(err);
-    REQUIRE(status == 0);
-    return json::parse(out);
-  }
-
-  Scratch scratch;
-  std::string out;
-  std::string err;
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(CommandFixture, "info describes an input", "[commands]") {
   scratch.write("peptide.txt", peptide_pdb);

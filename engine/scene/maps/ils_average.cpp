@@ -41,6 +41,12 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
         "Frames are averaged as stored. If the molecule drifts or turns, align them.");
   }
   analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);
+  if (!report.path.empty() &&
+      report.saddle().energy >= static_cast<float>(input.settings.number("max_energy"))) {
+    report.warnings.emplace_back(
+        "The path crosses voxels at the highest energy, so no way was open in these frames, and "
+        "its course there means nothing.");
+  }
   report.convergence = average_.convergence(report.deepest_voxel);
   return report;
 }

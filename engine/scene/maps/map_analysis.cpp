@@ -1,6 +1,7 @@
 #include "scene/maps/map_analysis.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/strings.hpp"
@@ -31,6 +32,19 @@ std::vector<PointTree::Point> solute_of(const Frame& frame, std::span<const uint
   return solute;
 }
 
+/// Whether a residue's name and number are not enough to tell it from one in another part.
+bool numbers_repeat(const Topology& topology, const std::vector<PointTree::Point>& solute,
+                    const TextColumn& parts) {
+  const std::vector<uint32_t>& names = topology.labels("resname").codes();
+  std::map<std::pair<int32_t, uint32_t>, uint32_t> part_of;
+  return parts.labels().size() > 1 &&
+         std::ranges::any_of(solute, [&](const PointTree::Point& atom) {
+           const uint32_t part = parts.codes()[atom.index];
+           return part_of.try_emplace({topology.resid[atom.index], names[atom.index]}, part)
+                      .first->second != part;
+         });
+}
+
 void add_linings(std::vector<MapSite>& sites, const Frame& frame,
                  const std::vector<PointTree::Point>& solute) {
   const Topology& topology = *frame.topology;
@@ -40,11 +54,9 @@ void add_linings(std::vector<MapSite>& sites, const Frame& frame,
     centres.push_back({sites[i].position - frame.origin, i});
   const PointTree tree(std::move(centres), lining_distance, frame.cell);
   const TextColumn& residue_names = topology.labels("resname");
-  const TextColumn& chains = topology.labels("chain");
-  const TextColumn& parts = chains.labels().size() > 1 ? chains : topology.labels("segname");
-  const bool has_parts = std::ranges::any_of(solute, [&](const PointTree::Point& atom) {
-    return parts.codes()[atom.index] != parts.codes()[solute[0].index];
-  });
+  const TextColumn& segments = topology.labels("segname");
+  const TextColumn& parts = segments.labels().size() > 1 ? segments : topology.labels("chain");
+  const bool has_parts = numbers_repeat(topology, solute, parts);
 
   std::set<std::pair<uint32_t, uint32_t>> listed;
   for (const auto& [position, i] : solute) {
@@ -66,9 +78,19 @@ MapPoint point_at(const AveragedMap& map, uint32_t voxel) {
           map.errors.empty() ? std::nullopt : std::optional<double>(map.errors.host()[voxel])};
 }
 
+std::optional<dvec3> parse_place(const std::string& name) {
+  const std::vector<std::string> parts = split(name, ',');
+  const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
+  if (parts.size() != 3 || !std::ranges::all_of(parts, is_number)) return std::nullopt;
+  return dvec3(*parse_number(parts[0]), *parse_number(parts[1]), *parse_number(parts[2]));
+}
+
+bool is_solvent_name(const std::string& name) {
+  return same_ignoring_case(trim(name), "solvent");
+}
+
 /// From a site's number, or from a place.
 uint32_t voxel_named(const MapReport& report, std::string_view parameter, const std::string& name) {
-  const std::vector<std::string> parts = split(name, ',');
   dvec3 position;
   if (const auto number = parse_integer(name)) {
     if (*number < 1 || *number > std::ssize(report.sites)) {
@@ -76,13 +98,8 @@ uint32_t voxel_named(const MapReport& report, std::string_view parameter, const 
            report.sites.size());
     }
     position = report.sites[*number - 1].position;
-  } else if (parts.size() == 3 && std::ranges::all_of(parts, [](const auto& part) {
-               return parse_number(part).has_value();
-             })) {
-    position = {*parse_number(parts[0]), *parse_number(parts[1]), *parse_number(parts[2])};
   } else {
-    fail("{} must be a site's number or a place such as 1.5,0,-2, not {}.", parameter,
-         excerpt(name));
+    position = parse_place(name).value();
   }
   const Lattice& lattice = report.map.energies.lattice;
   const dvec3 voxel = glm::floor(glm::inverse(lattice.steps) * (position - lattice.origin) + 0.5);
@@ -115,9 +132,10 @@ std::vector<PathPoint> find_path(const MapReport& report, const Settings& settin
                                  const Frame& frame, std::vector<PointTree::Point> solute,
                                  const Progress& progress) {
   const Grid& map = report.map.energies;
+  check_path_ends(settings);
   const uint32_t start = voxel_named(report, "path_from", settings.word("path_from"));
   const std::string& end = settings.word("path_to");
-  if (!same_ignoring_case(trim(end), "solvent")) {
+  if (!is_solvent_name(end)) {
     const uint32_t goal = voxel_named(report, "path_to", end);
     return traced(report.map,
                   lowest_barrier_path(map, start, [&](uint32_t i) { return i == goal; }, progress));
@@ -146,10 +164,10 @@ Parameters site_parameters() {
   return {
       {.name = "most_sites",
        .control = Control::integer,
-       .initial = int64_t{20},
+       .initial = int64_t{200},
        .help = "How many of the deepest minima are listed. With 0, none are looked for.",
        .allowed = {0, 10000},
-       .usual = {0, 100},
+       .usual = {0, 200},
        .group = group},
       {.name = "site_level",
        .control = Control::number,
@@ -180,6 +198,17 @@ Parameters site_parameters() {
        .group = group}};
 }
 
+void check_path_ends(const Settings& settings) {
+  if (trim(settings.word("path_from")).empty()) return;
+  for (const bool is_end : {false, true}) {
+    const char* parameter = is_end ? "path_to" : "path_from";
+    const std::string& name = settings.word(parameter);
+    if (parse_integer(name) || parse_place(name) || (is_end && is_solvent_name(name))) continue;
+    fail("{} must be {}a site's number or a place such as 1.5,0,-2, not {}.", parameter,
+         is_end ? "solvent, " : "", excerpt(name));
+  }
+}
+
 void analyse_map(MapReport& report, const Settings& settings, const Frame& frame,
                  std::span<const uint32_t> atoms, const Progress& progress) {
   const auto most = static_cast<size_t>(settings.integer("most_sites"));
@@ -190,7 +219,11 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   if (most > 0) {
     std::vector<Basin> basins = find_basins(map, static_cast<float>(settings.number("site_level")),
                                             static_cast<float>(settings.number("prominence")));
-    basins.resize(std::min(most, basins.size()));
+    if (basins.size() > most) {
+      report.notes.push_back(
+          text("The deepest {} of {} minima are listed.", most, with_commas(basins.size())));
+      basins.resize(most);
+    }
     for (const Basin& basin : basins) {
       report.sites.push_back({point_at(report.map, basin.voxel),
                               static_cast<double>(basin.voxels) * map.lattice.voxel_volume()});

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+
+#include "render/gl_context.hpp"
+#include "render/renderer.hpp"
+#include "scene/inputs.hpp"
+#include "scene/pipeline.hpp"
+#include "support/fixtures.hpp"
+
+namespace corpuscle::test {
+
+/// From a scene to pixels, on each back end.
+struct DrawingFixture {
+  void open(const std::string& path) {
+    Progress progress;
+    open_inputs(scene, {{path}}, false, progress);
+    scene.sources()[0].source->count_frames(SIZE_MAX, progress);
+  }
+  void open_text(const std::string& content) { open(scratch.write("a.xyz", content)); }
+
+  /// As the window does it: without waiting, until nothing is left to do.
+  void settle() {
+    do {
+      pipeline.update(scene, 1, false);
+      std::this_thread::yield();
+    } while (pipeline.busy());
+  }
+  Image draw(int samples = 1, int tile = 1000) {
+    settle();
+    return render_image(renderer, pipeline.stage().drawables(), view, samples, tile);
+  }
+  const Stage::Status& status(size_t layer) const {
+    return *pipeline.stage().status(scene.layers()[layer].id);
+  }
+
+  /// The area that the drawn pixels cover, at the depth of the camera's target.
+  double covered_area(const Image& image) const {
+    const auto drawn = std::ranges::count_if(
+        image.pixels, [&](Rgba pixel) { return pixel != view.look.background; });
+    return static_cast<double>(drawn) * std::pow(2 * view.camera.half_height() / image.height, 2);
+  }
+
+  Scratch scratch;
+  std::unique_ptr<Backend> backend = each_backend();
+  HeadlessContext context;
+  Scene scene{*backend, ignore_warning};
+  Pipeline pipeline{*backend};
+  Renderer renderer{backend->device()};
+  View view{{.distance = 20, .orthographic = true}, {from_hex(0x000000), 0.3F, 0.7F}, {240, 200}};
+};
+
+}  // namespace corpuscle::test
