@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <map>
 
 #include "app/backends.hpp"
@@ -28,6 +29,13 @@ Json centroid(const Frame& frame, const std::vector<uint32_t>& chosen) {
   for (const uint32_t i : chosen) sum += positions[i];
   const dvec3 mean = frame.origin + sum / static_cast<double>(chosen.size());
   return {mean.x, mean.y, mean.z};
+}
+
+Json describe_map(const Grid& map) {
+  const auto [lowest, highest] = std::ranges::minmax(map.values.host());
+  const glm::uvec3 counts = map.lattice.counts;
+  return {
+      {"x", counts.x}, {"y", counts.y}, {"z", counts.z}, {"lowest", lowest}, {"highest", highest}};
 }
 
 Json run(const Invocation& invocation) {
@@ -64,7 +72,8 @@ Json run(const Invocation& invocation) {
           {"periodic", frame->cell && frame->cell->any_periodic()},
           {"columns", number_attributes(*frame)},
           {"selected", chosen.size()},
-          {"centroid", centroid(*frame, chosen)}};
+          {"centroid", centroid(*frame, chosen)},
+          {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
 }
 
 std::string describe(const Json& result) {

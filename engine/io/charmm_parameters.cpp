@@ -48,18 +48,18 @@ void read_charmm(const InputFile& file, ForceField& field) {
   LineReader lines(file);
   std::vector<std::string_view> words;
   bool in_values = false;
-  bool found_any = false;
+  bool has_sections = false;
   std::map<std::string, std::string>* residue = nullptr;
   while (const auto statement = next_statement(lines)) {
     split_words(*statement, words);
     if (words.empty()) continue;
     const std::string_view keyword = words[0].substr(0, 4);
+    has_sections = has_sections || is_one_of(keyword, "RESI PRES NONB NBON BOND ANGL DIHE NBFI");
     if (keyword == "RESI" && words.size() > 1) {
       residue = &(field.residues[std::string(words[1])] = {});
       in_values = false;
     } else if (keyword == "ATOM" && residue != nullptr && words.size() > 2) {
       (*residue)[std::string(words[1])] = words[2];
-      found_any = true;
     } else if (is_one_of(keyword, "NONB NBON")) {
       in_values = true;
     } else if (is_one_of(keyword, other_sections)) {
@@ -67,15 +67,10 @@ void read_charmm(const InputFile& file, ForceField& field) {
       if (is_one_of(keyword, "END READ PRES")) residue = nullptr;
     } else if (in_values && words[0] != "CUTNB") {  // options, where their hyphen is left out
       field.types[std::string(words[0])] = read_values(lines, words);
-      found_any = true;
     }
   }
-  if (!found_any) {
-    fail(
-        "{}: it has neither NONBONDED values nor a RESI, so it gives no atom its Lennard-Jones "
-        "values.",
-        file.name());
-  }
+  if (!has_sections)
+    fail("{}: it has none of the sections of a CHARMM file, such as NONBONDED.", file.name());
 }
 
 }  // namespace corpuscle

@@ -20,6 +20,7 @@ class TopologyReader {
       section_ = lower_case(join({words.begin(), words.end()}, ""));
       if (!section_.ends_with(']')) lines.refuse("a heading is a name in square brackets.");
       std::erase_if(section_, [](char c) { return !is_letter(c); });
+      ++headings_;
       return;
     }
     if (section_ == "defaults") read_defaults(words, lines);
@@ -29,7 +30,7 @@ class TopologyReader {
     if (section_ == "molecules") read_copies(words, lines);
   }
 
-  size_t entries() const { return entries_; }
+  size_t headings() const { return headings_; }
 
   /// Lets atoms be found by name, for an input that is not the listed system.
   void list_residues() const {
@@ -83,7 +84,6 @@ class TopologyReader {
     }
     if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
     field_.types[std::string(words[0])] = values;
-    ++entries_;
   }
 
   void read_atom(const Words& words, const LineReader& lines) {
@@ -96,7 +96,6 @@ class TopologyReader {
                    molecule_->size());
     }
     molecule_->push_back({std::string(words[3]), std::string(words[4]), std::string(words[1])});
-    ++entries_;
   }
 
   void read_copies(const Words& words, const LineReader& lines) {
@@ -118,7 +117,7 @@ class TopologyReader {
   int64_t rule_ = 0;
   std::map<std::string, std::vector<TypedAtom>> molecules_;
   std::vector<TypedAtom>* molecule_ = nullptr;
-  size_t entries_ = 0;
+  size_t headings_ = 0;
 };
 
 }  // namespace
@@ -129,13 +128,10 @@ void read_gromacs(const std::vector<std::string>& paths, ForceField& field,
   GromacsPreprocessor preprocessor(
       [&](const Words& words, const LineReader& lines) { reader.take(words, lines); }, progress);
   for (const std::string& path : paths) {
-    const size_t before = reader.entries();
+    const size_t before = reader.headings();
     preprocessor.read(path);
-    if (reader.entries() > before) continue;
-    fail(
-        "{}: it has neither [ atomtypes ] nor [ atoms ], so it gives no atom its Lennard-Jones "
-        "values.",
-        path);
+    if (reader.headings() > before) continue;
+    fail("{}: it has none of the sections of a GROMACS topology, such as [ atomtypes ].", path);
   }
   reader.list_residues();
 }

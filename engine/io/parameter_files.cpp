@@ -20,6 +20,10 @@ ForceField read_force_field(const std::vector<std::string>& paths, const Progres
     }
   }
   read_gromacs(gromacs, field, progress);
+  if (!paths.empty() && field.types.empty()) {
+    fail("There are no Lennard-Jones values in {}. Add the file with NONBONDED or [ atomtypes ].",
+         join(paths, ", "));
+  }
   return field;
 }
 

@@ -108,9 +108,7 @@ std::string summarise(const AtomValues::Account& account) {
 }  // namespace
 
 AtomValues::AtomValues(const Frame& frame, const ForceField& files, const ForceField& built_in)
-    : topology_(frame.topology),
-      columns_(value_columns(frame)),
-      has_files_(!files.types.empty() || !files.residues.empty()) {
+    : topology_(frame.topology), columns_(value_columns(frame)), has_files_(!files.types.empty()) {
   const Topology& topology = *topology_;
   const FileTyping file_typing(topology, files);
   file_warning_ = file_typing.warning();

@@ -47,7 +47,7 @@ bool Camera::fit(const EachSphere& spheres, double width_over_height) {
     low = glm::min(low, point - radius - lean * point.z);
     high = glm::max(high, point + radius + lean * point.z);
   });
-  if (low.x > high.x) return false;
+  if (low.z > high.z) return false;
   const dvec3 middle = (low + high) / 2.0;
   const glm::dvec2 needed = glm::dvec2((high - low) / 2.0 - lean * middle.z) / slope;
   target = middle * to_eye;

@@ -28,6 +28,7 @@ TEST_CASE_METHOD(CommandFixture, "ils writes a map that opens again, with its er
   CHECK(split(rows("path.csv")[1], ',')[4] == text("{:.4f}", depth));
   CHECK(split(rows("path.csv").back(), ',')[4] == split(rows("sites.csv")[2], ',')[4]);
   CHECK(split(rows("c.csv").back(), ',')[2] == text("{:.4f}", depth));
+  CHECK(result_of({"info", "se.cube"})["map"]["z"] == 17);
   CHECK(run({"render", "xe.mrc", "se.cube", "--size", "64x64", "-o", "a.png"}) == 0);
   CHECK_THAT(err, !ContainsSubstring("no surface"));
 }

@@ -196,7 +196,12 @@ TEST_CASE_METHOD(ValuesFixture, "Faulty force fields are refused with their line
   refuses("a.prm", "NONBONDED\nCT 0.0 -0,05 2.0\n", "line 2: epsilon is '-0,05'");
   refuses("a.prm", "NONBONDED\nCT -0.05 2.0\n", "3 words");
   refuses("a.prm", "NONBONDED\nC% 0 -0.05 2.0\n", "wildcard");
-  refuses("a.prm", "BONDS\nC C 1 1\n", "neither NONBONDED");
+  refuses("a.prm", "BONDS\nC C 1 1\n", "no Lennard-Jones values");
+  refuses("a.prm", "forcefield AMOEBA\n", "none of the sections");
+  CHECK(
+      read_force_field({scratch.write("a.str", stream), scratch.write("b.str", "BONDS\nC C 1 1\n")},
+                       Progress())
+          .types.size() == 2);
   refuses("a.txt", "x", "must end in");
   refuses("a.top", "#include \"amber99.ff/forcefield.itp\"\n", "GMXLIB");
   refuses("a.top", "#include \"a.top\"\n", "include itself");

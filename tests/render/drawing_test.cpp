@@ -9,6 +9,16 @@
 
 namespace corpuscle::test {
 
+TEST_CASE("The camera fits a small thing on any side of the world's origin") {
+  for (const dvec3 centre : {dvec3(0, 0, -100), dvec3(0, 0, 100), dvec3(-100, 50, 0)}) {
+    Camera camera;
+    REQUIRE(camera.fit([&](const auto& visit) { visit(centre, 1); }, 1.5));
+    CHECK(glm::distance(camera.target, centre) < 1e-9);
+    CHECK_THAT(camera.half_height(), WithinRel(1 / 0.86, 1e-9));
+  }
+  CHECK_FALSE(Camera().fit([](const auto&) {}, 1));
+}
+
 TEST_CASE_METHOD(DrawingFixture, "A sphere has its true outline and depth", "[render][gpu]") {
   open_text("2\nProperties=pos:R:3:radius:R:1\n1000000 0 -9 1\n1000000 0 0 3\n");
   scene.apply(Edit::add("layers", "spheres"));

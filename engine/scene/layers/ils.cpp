@@ -44,7 +44,11 @@ class IlsLayer final : public Layer {
         share_done = average_all(input.waits, progress);
     }
 
-    MapReport report = (shows_window(settings) ? window_ : running_).report(input, progress);
+    // An average is described by one frame's atoms, so that its linings and path hold still.
+    const bool holds_still = !shows_window(settings) && first_->topology == frame->topology;
+    MapReport report =
+        (shows_window(settings) ? window_ : running_)
+            .report({holds_still ? *first_ : *frame, input.particles, settings, series_}, progress);
     report.progress = share_done;
     report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
     if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
@@ -71,13 +75,14 @@ class IlsLayer final : public Layer {
 
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
     if (plan_ && series_ && series_ == input.series && plan_->serves(input.settings)) return;
-    const Series* series = input.series.get();
+    const FramePointer first = input.series ? input.series->frame(0, 0, true) : frame;
     auto plan = std::make_unique<const IlsPlan>(
-        input.settings, series != nullptr ? series->frame(0, 0, true) : frame,
-        series != nullptr ? series->source().units() : Units(), plan_.get(), progress);
+        input.settings, first, input.series ? input.series->source().units() : Units(), plan_.get(),
+        progress);
     stop_averaging();
     plan_ = std::move(plan);
     series_ = input.series;
+    first_ = first;
     running_.reset(*plan_);
     recent_.clear();
   }
@@ -151,6 +156,7 @@ class IlsLayer final : public Layer {
 
   Backend& backend_;
   std::shared_ptr<const Series> series_;
+  FramePointer first_;
   std::unique_ptr<const IlsPlan> plan_;
   FrameSampler sampler_{backend_};
   double sampling_ms_ = 0;
