@@ -43,7 +43,8 @@ TEST_CASE("In the window, a map is added, averaged, explored and saved", "[windo
         text("{:.8g},{:.8g},{:.8g}", target[0], target[1], target[2]));
   CHECK(report["camera"]["distance"] < distance / 2);
   for (const auto& [name, control] : report["controls"].items()) {
-    if (name.starts_with("layers.") || name.starts_with("map.sites")) CHECK(control["help"] != "");
+    if (name.starts_with("layers.") || name.starts_with("map.sites"))
+      CHECK(!control["help"].get<std::string>().empty());
   }
 
   desktop.click("map.save");
