@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(corpuscle VERSION 0.1.0 LANGUAGES CXX)
+project(corpuscle VERSION 0.1.0 LANGUAGES C CXX) # HDF5 is found with a C compiler
 
 option(CORPUSCLE_CUDA "Build the CUDA back end, which needs the CUDA toolkit" ON)
 option(CORPUSCLE_TESTS "Build the tests" ON)
@@ -20,6 +20,7 @@ find_package(CLI11 REQUIRED)
 find_package(glad REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
+find_package(HighFive REQUIRED)
 find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 find_package(LibArchive REQUIRED)
@@ -28,6 +29,7 @@ find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(OpenMP REQUIRED)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 find_file(CORPUSCLE_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
 find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
@@ -41,13 +43,16 @@ target_sources(corpuscle_core PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
 corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/ils PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-# Lets loops that choose between values be vectorised. No result changes.
-target_compile_options(corpuscle_ils PRIVATE -fno-trapping-math -fno-math-errno)
+corpuscle_module(engine/gravity PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+foreach(method corpuscle_ils corpuscle_gravity)
+  # Lets loops that take roots or choose between values be vectorised. No result changes.
+  target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
+endforeach()
 corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
-  PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG)
+  PRIVATE HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
 corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
 corpuscle_module(engine/scene
-  PUBLIC corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
+  PUBLIC corpuscle_gravity corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
   PRIVATE tomlplusplus::tomlplusplus)
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
@@ -62,8 +67,8 @@ if(CORPUSCLE_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   corpuscle_module(cuda PUBLIC corpuscle_core
-    PRIVATE corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface glad::glad
-            CUDA::cudart_static)
+    PRIVATE corpuscle_gravity corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface
+            glad::glad CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda -lineinfo

@@ -31,6 +31,7 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - libarchive=3.8
+  - highfive=3.3
   # Tests
   - catch2=3.16
   - chemfiles-lib=0.10.4

@@ -1,8 +1,10 @@
 #include "cuda/backend.hpp"
 
 #include "cuda/device.hpp"
+#include "cuda/gravity/providers.hpp"
 #include "cuda/ils/providers.hpp"
 #include "cuda/interop/gl_bridge.hpp"
+#include "cuda/molecule/column_colourer.hpp"
 #include "cuda/molecule/superposer.hpp"
 #include "cuda/render/balls.hpp"
 #include "cuda/surface/map_painter.hpp"
@@ -19,6 +21,9 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<IlsSampler>(cuda::make_ils_sampler);
   backend->provide<MapSums>(cuda::make_map_sums);
   backend->provide<Superposer>(cuda::make_superposer);
+  backend->provide<GravitySolver>(cuda::make_gravity_solver);
+  backend->provide<BodyKernels>(cuda::make_body_kernels);
+  backend->provide<ColumnColourer>(cuda::make_column_colourer);
   return backend;
 }
 

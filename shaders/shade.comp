@@ -1,5 +1,5 @@
-// Lights the G-buffer, lays what is translucent over it, and averages the result with the earlier
-// samples of the same view.
+// Lights the G-buffer, lays what is translucent or glows over it, and averages the result with the
+// earlier samples of the same view.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -10,6 +10,8 @@ layout(binding = 3) uniform sampler2D blocked_and_depths;
 layout(binding = 4) uniform sampler2D veil_colours;
 layout(binding = 5) uniform sampler2D veil_thicknesses;
 layout(location = 0) uniform bool is_veiled;
+layout(binding = 7) uniform sampler2D glow;
+layout(location = 1) uniform ivec2 glow_corner; // negative if nothing glows
 layout(binding = 0, rgba16f) uniform image2D average;
 layout(binding = 1, rgba8) writeonly uniform image2D picture;
 
@@ -45,6 +47,17 @@ vec3 behind_veil(vec3 colour, ivec2 pixel) {
   return to_linear(mix(to_srgb(veil.rgb / veil.a), to_srgb(colour), clear));
 }
 
+// An inverse hyperbolic sine shows faint tails beside bright cores, and keeps their hue (Lupton et
+// al. 2004), until the brightest burn out to white.
+vec3 behind_glow(vec3 colour, ivec2 pixel) {
+  vec3 light = texelFetch(glow, pixel + glow_corner, 0).rgb;
+  float peak = max(light.r, max(light.g, light.b));
+  if (peak <= 0.0) return colour;
+  float level = asinh(peak * 150.0) / 7.0;
+  vec3 shown = mix(to_srgb(light / peak), vec3(1), smoothstep(0.75, 1.5, level)) * min(level, 1.0);
+  return to_linear(1.0 - (1.0 - to_srgb(colour)) * (1.0 - shown));
+}
+
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
@@ -52,6 +65,7 @@ void main() {
   vec3 colour = view.background;
   if (depth < nothing) colour = light(pixel, depth);
   if (is_veiled) colour = behind_veil(colour, pixel);
+  if (glow_corner.x >= 0) colour = behind_glow(colour, pixel);
   if (view.sample_index > 0u) {
     colour = mix(imageLoad(average, pixel).rgb, colour, 1.0 / float(view.sample_index + 1u));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/backends.hpp"
+#include "app/bench/gravity.hpp"
 #include "app/bench/ils.hpp"
 #include "app/bench/surface.hpp"
 #include "app/cli/command.hpp"
@@ -16,6 +17,7 @@ namespace {
 std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, bool on_cpu) {
   std::vector<Benchmark> all = surface_benchmarks();
   std::ranges::move(ils_benchmarks(), std::back_inserter(all));
+  std::ranges::move(gravity_benchmarks(), std::back_inserter(all));
   std::vector<Benchmark> chosen;
   if (names.empty()) {
     std::ranges::copy_if(all, std::back_inserter(chosen),
@@ -86,8 +88,8 @@ Command bench_command() {
   return {
       .name = "bench",
       .help =
-          "Time the code that the viewer runs: surface-90k, surface-1m, surface-9m, frame-1m, "
-          "frame-9m, ils-xe, ils-o2 and ils-demo.",
+          "Time the code that the viewer runs: the groups surface, frame, ils and gravity, or one "
+          "of them, such as surface-1m.",
       .arguments = Command::Arguments::names,
       .flags = {{.name = "input",
                  .control = Control::text,

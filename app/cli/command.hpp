@@ -42,7 +42,7 @@ struct Command {
   std::string name;
   std::string help;
   Arguments arguments = Arguments::none;
-  /// The help of -o, which is then required.
+  /// The help of -o, if it takes that.
   std::string output;
   /// Whether it takes --layer and --set.
   bool edits_scene = false;
@@ -51,6 +51,7 @@ struct Command {
   Json (*run)(const Invocation&) = nullptr;
   /// Gives what is printed without --json.
   std::string (*describe)(const Json&) = nullptr;
+  bool needs_output = true;
 };
 
 Command bench_command();
@@ -59,6 +60,7 @@ Command ils_command();
 Command info_command();
 Command parameters_command();
 Command render_command();
+Command run_command();
 Command surface_command();
 Command window_command();
 

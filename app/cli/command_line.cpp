@@ -48,9 +48,10 @@ void declare(CLI::App& app, const Command& command, Words& words) {
   if (command.arguments == Arguments::names) {
     app.add_option("NAME", invocation.names, "Which to run.")->type_name("");
   } else if (command.arguments != Arguments::none) {
-    app.add_option(
-           "INPUT", words.inputs,
-           "Data files, with the topology first; a scene (.toml); or demo:protein or demo:ils.")
+    app.add_option("INPUT", words.inputs,
+                   "Data files, with the topology first; a scene (.toml); a checkpoint; gravity, "
+                   "and perhaps a file to start from; or demo:protein, demo:ils, demo:galaxies or "
+                   "demo:cluster.")
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,
@@ -60,7 +61,9 @@ void declare(CLI::App& app, const Command& command, Words& words) {
         ->allow_extra_args(false);
   }
   if (!command.output.empty()) {
-    app.add_option("-o,--output", invocation.output, command.output)->type_name("FILE")->required();
+    app.add_option("-o,--output", invocation.output, command.output)
+        ->type_name("FILE")
+        ->required(command.needs_output);
   }
   for (const Parameter& parameter : command.flags) declare_flag(app, parameter, invocation);
   if (command.edits_scene) {
@@ -108,9 +111,9 @@ void run(const Command& command, Words& words) {
 int run_command_line(int argc, const char* const* argv) {
   try {
     const Command window = window_command();
-    const std::vector<Command> commands{info_command(),      render_command(), surface_command(),
-                                        ils_command(),       bench_command(),  devices_command(),
-                                        parameters_command()};
+    const std::vector<Command> commands{info_command(),    render_command(),    surface_command(),
+                                        ils_command(),     run_command(),       bench_command(),
+                                        devices_command(), parameters_command()};
     Words words;
     CLI::App app(window.help, "corpuscle");
     app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);

@@ -121,8 +121,8 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   Buffer<float> energies(scene.backend().device());
   IlsAverage average(scene.backend());
   average.reset(plan);
+  const FramePointer first = series->frame(frames[0], 0, true);
   const auto report = [&] {
-    const FramePointer first = series->frame(frames[0], 0, true);
     ParticleChooser chooser;
     return average.report({*first, chooser.choose(first, layer.settings), layer.settings, series},
                           Progress());

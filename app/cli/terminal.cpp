@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/error.hpp"
+#include "core/stopwatch.hpp"
 
 namespace corpuscle {
 namespace {
@@ -41,12 +42,17 @@ void show_bar(const std::stop_token& stop, const std::string& label, const Progr
   std::unique_lock lock(mutex);
   std::condition_variable_any timer;
   bool shown = false;
+  const Stopwatch watch;
   while (!timer.wait_for(lock, stop, std::chrono::milliseconds(300),
                          [&] { return stop.stop_requested(); })) {
     const std::string bar(static_cast<size_t>(progress.fraction() * width), '=');
+    const double done = progress.fraction();
+    const auto seconds = static_cast<int64_t>(done > 0 ? watch.ms() / 1000 * (1 - done) / done : 0);
+    const std::string left =
+        done > 0 ? text(", {}:{:02}:{:02} left", seconds / 3600, seconds / 60 % 60, seconds % 60)
+                 : "";
     std::fputs(
-        text("{}{} [{:{}}] {:.0f}%", erase_line, label, bar, width, 100 * progress.fraction())
-            .c_str(),
+        text("{}{} [{:{}}] {:.0f}%{}", erase_line, label, bar, width, 100 * done, left).c_str(),
         stderr);
     shown = true;
   }

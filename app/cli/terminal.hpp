@@ -10,8 +10,9 @@ namespace corpuscle {
 /// A line on standard error.
 void say(const std::string& message);
 
-/// Runs work on this thread, with a progress bar if it takes a while and standard error is a
-/// terminal. Ctrl-C and SIGTERM cancel it, so that it unwinds and leaves no partial file.
+/// Runs work on this thread, with a progress bar and the time left if it takes a while and standard
+/// error is a terminal. Ctrl-C and SIGTERM cancel it, so that it unwinds and leaves no partial
+/// file.
 void run_watched(const std::string& label, const std::function<void(Progress&)>& work);
 
 }  // namespace corpuscle

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "app/panels/theme.hpp"
+#include "scene/simulation.hpp"
 
 namespace corpuscle {
 namespace {
@@ -117,7 +118,8 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
 }
 
 std::string source_title(const Scene::SourceItem& item) {
-  if (!item.settings.has("files")) return item.kind->name;
+  if (!item.settings.has("files"))
+    return item.kind->simulation != nullptr ? item.kind->simulation->title : item.kind->name;
   return std::filesystem::path(item.settings.words("files").back()).filename();
 }
 

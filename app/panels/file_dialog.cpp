@@ -9,6 +9,7 @@
 #include "app/panels/controls.hpp"
 #include "app/panels/theme.hpp"
 #include "core/strings.hpp"
+#include "io/checkpoint.hpp"
 #include "io/formats.hpp"
 #include "scene/inputs.hpp"
 
@@ -51,6 +52,7 @@ void FileDialog::enter(const fs::path& folder) {
     const bool is_folder = each->is_directory(ignored);
     const bool suits = purpose_ == Purpose::open
                            ? format_by_extension(name) != nullptr || Input{name}.is_scene() ||
+                                 extension_of(name) == checkpoint_extension ||
                                  Input{name}.is_force_field()
                            : has_extension(name);
     if (!name.starts_with('.') && (is_folder || suits)) entries_.push_back({name, is_folder});

@@ -12,6 +12,7 @@
 #include "app/panels/navigation.hpp"
 #include "app/panels/overlays.hpp"
 #include "app/panels/sidebar.hpp"
+#include "app/panels/simulation_panel.hpp"
 #include "app/panels/theme.hpp"
 #include "app/panels/timeline.hpp"
 
@@ -50,7 +51,10 @@ Region Interface::lay_out(PanelContext& context) {
   if (layout.shows_panels) {
     view.low.x = std::floor(em(22.5F));
     panels_->sidebar.draw(context, layout, {{0, view.low.y}, {view.low.x, view.high.y}});
-    if (context.scene.frame_count() > 1) {
+    if (const auto source = context.scene.simulation()) {
+      view.high.y -= std::floor(simulation_panel_height(layout));
+      draw_simulation_panel(context, layout, *source, {{view.low.x, view.high.y}, io.DisplaySize});
+    } else if (context.scene.frame_count() > 1) {
       view.high.y -= std::floor(timeline_height());
       draw_timeline(context, {{view.low.x, view.high.y}, io.DisplaySize});
     }

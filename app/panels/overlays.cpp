@@ -51,8 +51,13 @@ void draw_times(PanelContext& context, const Box& view) {
   begin_overlay("times", view, {1, 0}, em(11.5F), 0.8F);
   ImGui::PushFont(nullptr, 0.87F * ImGui::GetStyle().FontSizeBase);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.2F)});
-  row("Read", waiting_ms,
-      "The wait for this frame from disk. It is near 0 when reading keeps ahead.");
+  if (scene.simulation()) {
+    row("Simulate", waiting_ms,
+        "The wait for this frame: its steps, its observables and its columns.");
+  } else {
+    row("Read", waiting_ms,
+        "The wait for this frame from disk. It is near 0 when reading keeps ahead.");
+  }
   row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
   for (const auto& layer : scene.layers()) {
     if (const auto* status = stage.status(layer.id)) {

@@ -4,6 +4,7 @@
 
 #include "app/panels/theme.hpp"
 #include "core/strings.hpp"
+#include "molecule/attributes.hpp"
 #include "scene/inputs.hpp"
 #include "scene/maps/map_report.hpp"
 #include "scene/registry.hpp"
@@ -42,7 +43,8 @@ void draw_status(const Stage::Status& status, bool has_selection) {
     return;
   }
   if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words = counted(status.particles, "atom");
+  std::string words =
+      counted(status.particles, geometry.shape == Shape::glow ? "particle" : "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
   if (geometry.shape == Shape::balls && geometry.links > 0) {
     words += ", " + counted(geometry.links, "bond");
@@ -92,15 +94,25 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     context.wishes.edits.push_back(Edit::remove(target));
   }
   const size_t atoms = (feed != nullptr ? feed->frame : item.source->first())->count();
-  paragraph(text("{}, {}{}", counted(atoms, "atom"), counted(item.source->frame_count(), "frame"),
-                 item.source->is_counting() ? " so far" : ""),
+  const bool is_simulation = item.kind->simulation != nullptr;
+  paragraph(counted(atoms, item.source->units().length == "Å" ? "atom" : "particle") +
+                (is_simulation ? ""
+                               : text(", {}{}", counted(item.source->frame_count(), "frame"),
+                                      item.source->is_counting() ? " so far" : "")),
             tint::muted);
   if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
-  for (const Parameter& parameter : item.settings.parameters()) {
-    if (item.id == open_source_ && !is_one_of(parameter.name, "files formats")) {
-      editor_.draw_row(context, {target, item.settings}, parameter);
+  if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
+  newest_source_ = std::max(newest_source_, item.id);
+  if (!is_simulation && feed != nullptr && find_text(*feed->frame, "component") != nullptr) {
+    if (ImGui::Button("Simulate")) {
+      const std::vector<std::string>& paths = item.settings.words("files");
+      context.wishes.edits.push_back(Edit::remove(target));
+      context.wishes.open = {"gravity", paths[std::min(feed->frame->index, paths.size() - 1)]};
     }
+    name_control(context, target + ".simulate",
+                 "Replace this source with a run of gravity that starts from its file.");
   }
+  if (item.id == open_source_) draw_parameters(context, {target, item.settings}, "files formats");
   ImGui::PopID();
 }
 
@@ -188,11 +200,16 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
     }
     name_control(context, subject.target + ".source", "The source that this layer shows.");
   }
+  draw_parameters(context, subject, "source visible");
+  if (status != nullptr) draw_status(*status, layer.settings.has("selection"));
+}
+
+void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
+                              std::string_view except) {
   std::string group;
   bool is_open = true;
-  for (const Parameter& parameter : layer.settings.parameters()) {
-    if (is_one_of(parameter.name, "source visible") || !applies(layer.settings, parameter))
-      continue;
+  for (const Parameter& parameter : subject.settings.parameters()) {
+    if (is_one_of(parameter.name, except) || !applies(subject.settings, parameter)) continue;
     if (parameter.group != group) {
       group = parameter.group;
       ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
@@ -202,7 +219,6 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
     }
     if (is_open) editor_.draw_row(context, subject, parameter);
   }
-  if (status != nullptr) draw_status(*status, layer.settings.has("selection"));
 }
 
 void Sidebar::draw_view(PanelContext& context) {

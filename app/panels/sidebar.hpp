@@ -17,10 +17,12 @@ class Sidebar {
   void draw_source(PanelContext& context, size_t place);
   void draw_layers(PanelContext& context);
   void draw_layer(PanelContext& context, size_t place);
+  void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);
   void draw_view(PanelContext& context);
 
   ParameterEditor editor_;
   uint64_t open_source_ = 0;
+  uint64_t newest_source_ = 0;
   uint64_t chosen_layer_ = 0;
   uint64_t newest_layer_ = 0;
 };

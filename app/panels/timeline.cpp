@@ -126,6 +126,10 @@ void toggle_playing(PanelContext& context) {
 
 void stop_at_frame(PanelContext& context, int64_t frame) {
   context.set("timeline.playing", false);
+  // A simulation could go back only by running again from its start.
+  if (context.scene.simulation() && frame > 0 &&
+      std::cmp_less(frame, context.scene.current_frame()))
+    return;
   context.set("timeline.frame", std::clamp<int64_t>(frame, 0, last_frame(context.scene)));
 }
 

@@ -10,6 +10,7 @@
 #include "app/window/report.hpp"
 #include "io/output_file.hpp"
 #include "render/gl_context.hpp"
+#include "scene/live_source.hpp"
 #include "scene/player.hpp"
 
 namespace corpuscle {
@@ -20,7 +21,7 @@ namespace {
 constexpr uint64_t attention_frames = 4;
 constexpr double attention_ms = 800;
 constexpr double panel_interval_ms = 50;
-constexpr double polling_interval_ms = 2;
+constexpr double polling_interval_ms = 1;
 
 class Viewer {
  public:
@@ -95,10 +96,25 @@ class Viewer {
     }
   }
 
+  /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
+  void pause_after_blow_up() {
+    for (const Scene::SourceItem& item : scene_.sources()) {
+      const Pipeline::Feed* feed = pipeline_.feed(item.id);
+      const LiveSource* simulation = live(*item.source);
+      if (simulation == nullptr || feed == nullptr || feed->error.empty() ||
+          scene_.current_frame() <= simulation->reached())
+        continue;
+      notices_.post(Notice::Kind::error, feed->error);
+      apply(Edit::set("timeline.playing", false));
+      apply(Edit::set("timeline.frame", static_cast<int64_t>(simulation->reached())));
+    }
+  }
+
   /// Takes finished work and the next step of playback. Gives whether there is more to show.
   bool follow_scene() {
     const bool was_busy = pipeline_.busy();
     pipeline_.stage().collect();
+    pause_after_blow_up();
     if (!pipeline_.busy() && is_playing()) {
       if (const auto step = player_.step(scene_, clock_.ms())) apply(*step);
     }

@@ -4,12 +4,12 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cuda/atomic>
 #include <cuda/std/functional>
 #include <thrust/iterator/counting_iterator.h>
 
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "cuda/primitives/cub_workspace.cuh"
 
@@ -33,15 +33,31 @@ class Loops {
 
   template <class T, class ValueOf, class Combine>
   T reduce(size_t count, T zero, ValueOf value_of, Combine combine) {
-    static_assert(sizeof(T) <= sizeof(Result));
+    reduce_to(result<T>(), count, zero, value_of, combine);
+    wait("summing");
+    return *result<T>();
+  }
+
+  template <class T, class ValueOf, class Combine>
+  void reduce_to(T* to, size_t count, T zero, ValueOf value_of, Combine combine) {
     run_cub(workspace_, "summing", [&](void* workspace, size_t& bytes) {
       return cub::DeviceReduce::TransformReduce(
-          workspace, bytes, thrust::counting_iterator<uint32_t>(0),
-          reinterpret_cast<T*>(result_.address()), static_cast<uint32_t>(count), combine, value_of,
-          zero, stream());
+          workspace, bytes, thrust::counting_iterator<uint32_t>(0), to,
+          static_cast<uint32_t>(count), combine, value_of, zero, stream());
     });
-    wait("summing");
-    return *reinterpret_cast<T*>(result_.address());
+  }
+
+  template <class T>
+  T fetch(const T* value) {
+    check(cudaMemcpyAsync(result<T>(), value, sizeof(T), cudaMemcpyDeviceToHost, stream()),
+          "copying memory");
+    wait("computing");
+    return *result<T>();
+  }
+
+  __host__ __device__ static uint32_t exchange(uint32_t& place, uint32_t value) {
+    return ::cuda::atomic_ref<uint32_t, ::cuda::thread_scope_device>(place).exchange(
+        value, ::cuda::memory_order_acq_rel);
   }
 
   template <class T>
@@ -62,10 +78,35 @@ class Loops {
     });
   }
 
+  template <class Key, class Value>
+  void sort_pairs(Key* keys, Key* sorted_keys, Value* values, Value* sorted_values, size_t count,
+                  int bits) {
+    cub::DoubleBuffer<Key> both_keys(keys, sorted_keys);
+    cub::DoubleBuffer<Value> both_values(values, sorted_values);
+    run_cub(workspace_, "sorting", [&](void* workspace, size_t& bytes) {
+      return cub::DeviceRadixSort::SortPairs(workspace, bytes, both_keys, both_values,
+                                             static_cast<uint32_t>(count), 0, bits, stream());
+    });
+    const auto settle = [&]<class T>(const T* current, T* wanted) {
+      if (current != wanted)
+        check(
+            cudaMemcpyAsync(wanted, current, count * sizeof(T), cudaMemcpyDeviceToDevice, stream()),
+            "sorting");
+    };
+    settle(both_keys.Current(), sorted_keys);
+    settle(both_values.Current(), sorted_values);
+  }
+
   void finish(const char* doing) { wait(doing); }
 
  private:
   using Result = std::array<double, 32>;
+
+  template <class T>
+  T* result() const {
+    static_assert(sizeof(T) <= sizeof(Result));
+    return reinterpret_cast<T*>(result_.address());
+  }
 
   Buffer<std::byte> workspace_;
   Readback<Result> result_;

@@ -207,6 +207,16 @@ void Settings::set(std::string_view name, const Value& value) {
   for (Assignment& change : changes) values_[place(change.name)] = std::move(change.value);
 }
 
+Settings assigned(Settings settings, std::vector<Assignment> values) {
+  for (Assignment& each : values) std::ranges::replace(each.name, '-', '_');
+  std::ranges::stable_sort(values, {}, [&](const Assignment& each) {
+    const Parameter& parameter = settings.parameter(each.name);
+    return std::pair(parameter.implies == nullptr, &parameter);
+  });
+  for (const Assignment& each : values) settings.set(each.name, each.value);
+  return settings;
+}
+
 Rgba Settings::colour(std::string_view name) const {
   return parse_colour(word(name)).value();
 }

@@ -58,7 +58,7 @@ struct Parameter {
   Range usual;  ///< the ends of its slider
   std::vector<std::string> choices;
   Effect effect = Effect::live;
-  /// For a parameter that moves others: their new values. It is declared before them.
+  /// For a parameter that moves others: their new values.
   std::vector<Assignment> (*implies)(const Value&, double typical_spacing) = nullptr;
   /// If given, the panel shows this parameter only while the named one holds the value, or for a
   /// choice one of several with spaces between. For an attribute, "column" stands for any value
@@ -116,6 +116,10 @@ class Settings {
   double typical_spacing_;
   std::vector<Value> values_;
 };
+
+/// Applies values so that those which imply others come first, and else in the order of their
+/// declarations. A name may have hyphens for underscores.
+Settings assigned(Settings settings, std::vector<Assignment> values);
 
 inline Value to_value(dvec3 vector) {
   return std::vector{vector.x, vector.y, vector.z};

@@ -124,27 +124,6 @@ class Rows {
   dvec3 origin_{0};
 };
 
-std::optional<size_t> read_count(LineReader& lines, bool is_first) {
-  constexpr size_t shortest_row = 5;
-  auto line = lines.next_filled();
-  while (line && trim(*line).starts_with('#')) line = lines.next_filled();
-  if (!line) return std::nullopt;
-  return lines.count(*line, "atoms", is_first ? shortest_row : 0);
-}
-
-/// The line of keys may be blank, and may follow blank lines.
-ExtxyzHeader read_header(LineReader& lines) {
-  auto line = lines.next();
-  if (!line) throw CutShort();
-  if (trim(*line).empty()) {
-    LineReader ahead = lines;
-    if (const auto next = ahead.next_filled(); next && next->find('=') != std::string_view::npos) {
-      line = lines.next_filled();
-    }
-  }
-  return parse_extxyz_header(lines, *line);
-}
-
 class Extxyz final : public Trajectory {
  public:
   using Trajectory::Trajectory;
@@ -153,13 +132,13 @@ class Extxyz final : public Trajectory {
   std::optional<Place> find_next() override {
     const Place start = finder_.place();
     const bool is_first = !first_.topology;
-    const auto count = read_count(finder_, is_first);
+    const auto count = read_extxyz_count(finder_, is_first);
     if (!count) return std::nullopt;
     if (is_first) {
       LineReader lines = finder_;
       first_ = read_frame(lines, *count, &first_table_);
     }
-    read_header(finder_);
+    read_extxyz_header(finder_);
     finder_.skip_frame(*count);
     return start;
   }
@@ -167,12 +146,12 @@ class Extxyz final : public Trajectory {
   Frame decode(Place place, size_t index) const override {
     if (index == 0) return first_;
     LineReader lines(file(), place);
-    return read_frame(lines, read_count(lines, false).value_or(0), nullptr);
+    return read_frame(lines, read_extxyz_count(lines, false).value_or(0), nullptr);
   }
 
   /// Frames whose particles are those of the first frame share its topology.
   Frame read_frame(LineReader& lines, size_t count, AtomTable* table_out) const {
-    const ExtxyzHeader header = read_header(lines);
+    const ExtxyzHeader header = read_extxyz_header(lines);
     Rows rows(lines, header);
     for (size_t i = 0; i < count; ++i) {
       const auto line = lines.next_filled();

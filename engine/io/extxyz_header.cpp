@@ -125,9 +125,30 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
       header.cell->periodic[axis] = is_one_of(words[axis], "t true 1");
     }
   }
+  if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
   header.time = parse_number(pairs["time"]);
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);
   return header;
+}
+
+std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first) {
+  constexpr size_t shortest_row = 5;
+  auto line = lines.next_filled();
+  while (line && trim(*line).starts_with('#')) line = lines.next_filled();
+  if (!line) return std::nullopt;
+  return lines.count(*line, "atoms", is_first ? shortest_row : 0);
+}
+
+ExtxyzHeader read_extxyz_header(LineReader& lines) {
+  auto line = lines.next();
+  if (!line) throw CutShort();
+  if (trim(*line).empty()) {
+    LineReader ahead = lines;
+    if (const auto next = ahead.next_filled(); next && next->find('=') != std::string_view::npos) {
+      line = lines.next_filled();
+    }
+  }
+  return parse_extxyz_header(lines, *line);
 }
 
 }  // namespace corpuscle

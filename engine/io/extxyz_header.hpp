@@ -23,9 +23,15 @@ struct ExtxyzHeader {
   std::optional<Cell> cell;
   std::optional<double> time;
   int64_t step = 0;
+  /// The key G, which marks gravitating bodies.
+  std::optional<double> gravitational_constant;
 };
 
 /// `lines` has just given `line`, and names it in errors.
 ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line);
+/// The first line of a frame, or nothing at the end of the file.
+std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first);
+/// The line of keys, which may be blank, and may follow blank lines.
+ExtxyzHeader read_extxyz_header(LineReader& lines);
 
 }  // namespace corpuscle

@@ -1,6 +1,7 @@
 #include "io/formats.hpp"
 
 #include "core/strings.hpp"
+#include "io/body_files.hpp"
 #include "io/map_files.hpp"
 
 namespace corpuscle {
@@ -9,7 +10,7 @@ std::span<const Format> formats() {
   static constexpr Format all[] = {
       {"pdb", "pdb ent pdb1", Role::structure, open_pdb},
       {"gro", "gro", Role::structure, open_gro},
-      {"extxyz", "extxyz xyz", Role::structure, open_extxyz},
+      {"extxyz", "extxyz xyz", Role::structure, open_extxyz, nullptr, nullptr, read_extxyz_bodies},
       {"psf", "psf", Role::topology, nullptr, read_psf},
       {"prmtop", "prmtop parm7 top", Role::topology, nullptr, read_prmtop},
       {"dcd", "dcd", Role::trajectory, open_dcd},
@@ -19,6 +20,10 @@ std::span<const Format> formats() {
       {"dx", "dx", Role::map, nullptr, nullptr, read_dx},
       {"mrc", "mrc ccp4 map", Role::map, nullptr, nullptr, read_mrc},
       {"cube", "cube cub", Role::map, nullptr, nullptr, read_cube},
+      {"hdf5", "hdf5 h5", Role::snapshot, nullptr, nullptr, nullptr, read_hdf5_bodies},
+      {"table", "table csv tsv txt dat", Role::snapshot, nullptr, nullptr, nullptr,
+       read_table_bodies},
+      {"tipsy", "tipsy std", Role::snapshot, nullptr, nullptr, nullptr, read_tipsy_bodies},
   };
   return all;
 }
@@ -39,9 +44,10 @@ const Format* format_by_extension(std::string_view path) {
 
 const Format& choose_format(std::string_view path, std::string_view name) {
   const bool by_extension = same_ignoring_case(name, "auto");
-  if (const Format* format = format_by_extension(path); by_extension && format != nullptr) {
-    return *format;
-  }
+  const Format* named = format_by_extension(path);
+  if (by_extension && (named == nullptr || named->name == "table") && is_tipsy(std::string(path)))
+    return choose_format(path, "tipsy");
+  if (by_extension && named != nullptr) return *named;
   std::vector<std::string> names;
   for (const Format& format : formats()) {
     if (is_one_of(lower_case(name), format.extensions)) return format;

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/bodies.hpp"
 #include "io/trajectory.hpp"
 
 namespace corpuscle {
@@ -15,6 +16,7 @@ enum class Role {
   structure,   ///< atoms with coordinates
   trajectory,  ///< coordinates without atoms
   map,         ///< voxels without atoms
+  snapshot,    ///< gravitating bodies at one time
 };
 
 struct Format {
@@ -24,6 +26,7 @@ struct Format {
   std::unique_ptr<Trajectory> (*open)(InputPointer, Warn) = nullptr;
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&) = nullptr;
+  Bodies (*read_bodies)(const InputFile&, const Warn&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -31,8 +34,8 @@ std::span<const Format> formats();
 std::string extension_of(std::string_view path);
 /// Null if the extension is of no format.
 const Format* format_by_extension(std::string_view path);
-/// The format named, or the one of the path's extension if `name` is "auto". Throws if there is
-/// none.
+/// The format named, or the one of the path's extension if `name` is "auto". Tipsy is known by its
+/// content. Throws if there is none.
 const Format& choose_format(std::string_view path, std::string_view name);
 
 std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn);

@@ -22,7 +22,8 @@ struct ColumnPart {
 };
 
 ColumnPart find_part(const Frame& frame, std::string_view name) {
-  if (const NumberColumn* whole = frame.column(name)) return {whole, std::nullopt};
+  if (const NumberColumn* whole = frame.column(column_meant(frame, name)))
+    return {whole, std::nullopt};
   const std::string stem(name.substr(0, name.rfind('_')));
   const NumberColumn* column = frame.column(stem);
   for (size_t i = 0; column != nullptr && column->width > 1 && i < column->width; ++i) {
@@ -54,12 +55,17 @@ std::vector<double> column_values(const Frame& frame, const ColumnPart& part) {
 
 }  // namespace
 
+std::string_view column_meant(const Frame& frame, std::string_view name) {
+  return name == "speed" && frame.column(name) == nullptr ? "velo" : name;
+}
+
 std::vector<std::string> number_attributes(const Frame& frame) {
   std::vector<std::string> names = split(built_in, ' ');
   const auto add = [&](const std::string& name) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   };
   if (!frame.ids.empty()) add("id");
+  if (frame.column("velo") != nullptr) add("speed");
   for (const NumberColumns* columns : {&frame.topology->numbers, &frame.columns}) {
     for (const auto& [name, column] : *columns) {
       add(name);
@@ -111,7 +117,7 @@ std::vector<double> find_numbers(const Frame& frame, std::string_view name) {
 }
 
 bool varies_by_frame(const Frame& frame, std::string_view name) {
-  return is_one_of(name, "x y z id") || frame.columns.contains(name) ||
+  return is_one_of(name, "x y z id") || frame.columns.contains(column_meant(frame, name)) ||
          frame.columns.contains(name.substr(0, name.rfind('_')));
 }
 

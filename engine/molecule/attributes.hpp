@@ -9,6 +9,9 @@
 
 namespace corpuscle {
 
+/// The name itself, but velo for speed.
+std::string_view column_meant(const Frame& frame, std::string_view name);
+
 /// A column of vectors such as velo gives velo_x, velo_y and velo_z, and its length as velo.
 /// One of another width gives name_0, name_1 and so on.
 std::vector<std::string> number_attributes(const Frame& frame);

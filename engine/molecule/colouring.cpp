@@ -5,8 +5,10 @@
 #include <iterator>
 #include <map>
 
+#include "core/cpu_loops.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/column_colourer.hpp"
 #include "molecule/residues.hpp"
 
 namespace corpuscle {
@@ -78,21 +80,38 @@ std::vector<Rgba> by_chain(const Topology& topology, std::span<const uint32_t> c
   return each(chosen, [&](uint32_t i) { return category_colour(order[{chains[i], segments[i]}]); });
 }
 
-std::vector<Rgba> by_number(const std::vector<double>& values, std::span<const uint32_t> chosen,
-                            double low, double high) {
-  if (low == high && !chosen.empty()) {
-    const auto [least, most] =
-        std::ranges::minmax(chosen, {}, [&](uint32_t i) { return values[i]; });
-    low = values[least];
-    high = values[most];
-  }
-  return each(chosen, [&](uint32_t i) {
-    const double fraction = (values[i] - low) / (high - low);
-    return scale_colour(std::isnan(fraction) ? 0.5 : fraction);
-  });
+std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const uint32_t> chosen,
+                            const Colouring& colouring) {
+  // From the lower end or the first value, so that floats keep the digits of large numbers.
+  const double first =
+      chosen.empty() || !std::isfinite(numbers[chosen[0]]) ? 0 : numbers[chosen[0]];
+  const double zero = colouring.is_logarithmic          ? 0
+                      : colouring.low != colouring.high ? colouring.low
+                                                        : first;
+  std::vector<float> values(numbers.size());
+  for (const uint32_t i : chosen) values[i] = static_cast<float>(numbers[i] - zero);
+  std::vector<Rgba> colours(chosen.size());
+  make_cpu_column_colourer(*make_host_device())
+      ->colour(
+          {values.data(), 1, chosen.data(), chosen.size(), static_cast<float>(colouring.low - zero),
+           static_cast<float>(colouring.high - zero), colouring.is_logarithmic},
+          colours.data());
+  return colours;
+}
+
+/// As in a photograph: young discs are blue and old bulges yellow.
+Rgba component_colour(std::string_view name, size_t code) {
+  constexpr NamedColour table[] = {{"gas", 0xf08c9c},   {"halo", 0x7c64c8},
+                                   {"disc", 0x9cc0ff},  {"bulge", 0xffb868},
+                                   {"stars", 0xffe0b8}, {"black_hole", 0xffffff}};
+  return look_up(table, name, category_colour(code));
 }
 
 }  // namespace
+
+std::unique_ptr<ColumnColourer> make_cpu_column_colourer(Device& device) {
+  return std::make_unique<ColumnColourerOn<CpuLoops>>(device);
+}
 
 bool Colouring::varies_by_frame(const Frame& frame) const {
   return corpuscle::varies_by_frame(frame, by);
@@ -107,10 +126,11 @@ std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t>
   if (by == "residue") return by_label(topology.labels("resname"), chosen, residue_colour);
   if (by == "chain") return by_chain(topology, chosen);
   if (const TextColumn* column = find_text(frame, by)) {
+    if (by == "component") return by_label(*column, chosen, component_colour);
     return by_label(*column, chosen,
                     [](std::string_view, size_t code) { return category_colour(code); });
   }
-  return by_number(find_numbers(frame, by), chosen, colouring.low, colouring.high);
+  return by_number(find_numbers(frame, by), chosen, colouring);
 }
 
 }  // namespace corpuscle

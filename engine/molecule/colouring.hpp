@@ -16,6 +16,7 @@ struct Colouring {
   /// The numbers at the ends of the colour scale. If they are equal, the particles' own range.
   double low = 0;
   double high = 0;
+  bool is_logarithmic = false;  ///< of the values' sizes
 
   bool varies_by_frame(const Frame& frame) const;
   bool operator==(const Colouring&) const = default;

@@ -19,6 +19,7 @@ enum class Shape {
   balls,   ///< Ball points, linked by Bonds, which are drawn as sticks
   volume,  ///< a point for each voxel, which is a texel of two 16-bit fractions
   slice,   ///< the same, of which one plane is drawn
+  glow,    ///< Ball points, whose light adds up
 };
 
 /// A few spheres and sticks that the host makes, such as a box or a path.
@@ -55,6 +56,9 @@ struct Geometry {
   float slice_position = 0;
   /// Drawn too, and measured from the same origin.
   std::shared_ptr<const Marks> marks;
+
+  /// What each point of a glow gives: its brightness times the area that it would fill.
+  double light = 0;
 
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "render/gbuffer.hpp"
 #include "render/geometry_pass.hpp"
+#include "render/glow_pass.hpp"
 #include "render/veil_pass.hpp"
 
 namespace corpuscle {
@@ -74,6 +75,7 @@ struct Renderer::State {
   Device& device;
   GeometryPass geometry_pass;
   VeilPass veil_pass{device};
+  GlowPass glow_pass{device};
   gl::Program occlusion = gl::make_program({{"occlusion.comp"}});
   gl::Program shading = gl::make_program({{"lighting.glsl", "shade.comp"}});
   gl::Buffer uniforms = gl::create<gl::Buffer>(glCreateBuffers);
@@ -111,6 +113,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   state.geometry_pass.draw(drawables, view.camera);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   const bool is_veiled = state.veil_pass.draw(drawables, view.camera, images, state.geometry_pass);
+  const glm::ivec2 glow = state.glow_pass.draw(drawables, view, images).value_or(glm::ivec2(-1));
   state.geometry_timer.stop();
 
   state.shading_timer.start();
@@ -126,6 +129,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
   }
   glProgramUniform1i(state.shading, 0, is_veiled ? 1 : 0);
+  glProgramUniform2iv(state.shading, 1, 1, &glow.x);
   gl::dispatch(state.shading, images.size);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                   GL_TEXTURE_UPDATE_BARRIER_BIT);

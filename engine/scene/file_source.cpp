@@ -6,8 +6,11 @@
 #include "core/task.hpp"
 #include "io/formats.hpp"
 #include "molecule/atom_table.hpp"
+#include "molecule/attributes.hpp"
 #include "scene/frame_cache.hpp"
 #include "scene/series.hpp"
+#include "scene/simulations/body_topology.hpp"
+#include "scene/snapshot_source.hpp"
 
 namespace corpuscle {
 namespace {
@@ -20,6 +23,8 @@ class FileSource final : public Source {
     if (files.empty()) fail("A source needs at least one file.");
     for (size_t i = 0; i < files.size(); ++i) {
       const Format& format = choose_format(files[i], i < formats.size() ? formats[i] : "auto");
+      if (format.role == Role::snapshot)
+        fail("{}: a snapshot of bodies cannot follow a file of atoms.", files[i]);
       if (format.role == Role::map) {
         if (files.size() > 1)
           fail("{}: a map is a source of its own, and takes no other file.", files[i]);
@@ -35,11 +40,17 @@ class FileSource final : public Source {
     }
     cache_.emplace([this](size_t index) { return read(index); }, settings.integer("cache") << 20);
     first_ = frame(0, 0, true);
+    if (find_text(*first_, "component") != nullptr) {  // bodies, as a run of gravity writes them
+      Bodies bodies;
+      bodies.append(first_->count(), Component::stars);
+      std::ranges::copy(first_->positions.host(), bodies.positions.begin());
+      units_ = body_units(bodies.half_mass_radius());
+    }
     counter_.emplace("Counting frames",
                      [this](Progress& counting) { count_frames(SIZE_MAX, counting); });
   }
 
-  Units units() const override { return {}; }
+  Units units() const override { return units_; }
   FramePointer first() const override { return first_; }
   size_t frame_count() const override { return known_; }
   bool is_counting() const override { return counter_ && !counter_->done(); }
@@ -124,6 +135,7 @@ class FileSource final : public Source {
   std::vector<std::unique_ptr<Trajectory>> parts_;
   std::atomic<size_t> known_ = 0;
   FramePointer first_;
+  Units units_;
   // These have threads that use the members above, and so come last.
   std::optional<FrameCache> cache_;
   std::optional<Task> counter_;
@@ -161,8 +173,14 @@ const SourceKind& file_source_kind() {
             .allowed = {1, 1e6},
             .usual = {64, 8192},
             .effect = Effect::restart}}),
-      [](const Settings& settings, Backend&, const Warn& warn,
+      [](const Settings& settings, Backend& backend, const Warn& warn,
          Progress& progress) -> std::shared_ptr<Source> {
+        const auto& files = settings.words("files");
+        const auto& formats = settings.words("formats");
+        if (!files.empty() &&
+            choose_format(files[0], formats.empty() ? "auto" : formats[0]).role == Role::snapshot) {
+          return open_snapshots(settings, backend, warn, progress);
+        }
         return std::make_shared<FileSource>(settings, warn, progress);
       }};
   return kind;

@@ -6,11 +6,15 @@
 
 #include "core/assets.hpp"
 #include "core/strings.hpp"
+#include "io/body_files.hpp"
 #include "io/formats.hpp"
 #include "io/parameter_files.hpp"
+#include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
 #include "scene/layers/kinds.hpp"
+#include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/simulation.hpp"
 
 namespace corpuscle {
 namespace {
@@ -48,6 +52,12 @@ struct Group {
   }
 };
 
+/// What the files of a numbered series have in common.
+std::string without_numbers(std::string path) {
+  std::erase_if(path, is_digit);
+  return path;
+}
+
 std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
   std::vector<Group> groups;
   if (!scene.sources().empty() && scene.sources().back().settings.has("files") &&
@@ -63,9 +73,15 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
     }
     if (input.is_force_field()) continue;
     const Role role = choose_format(input.path, input.format).role;
-    const bool joins =
-        !groups.empty() &&
-        (role == Role::trajectory || (role == Role::structure && groups.back().is_bare_topology));
+    if (role == Role::snapshot && is_later_part(input.path) && !groups.empty() &&
+        without_numbers(groups.back().files.back()) == without_numbers(input.path)) {
+      continue;  // it is read with the first part
+    }
+    const bool joins = !groups.empty() &&
+                       (role == Role::trajectory ||
+                        (role == Role::snapshot && without_numbers(groups.back().files.back()) ==
+                                                       without_numbers(input.path)) ||
+                        (role == Role::structure && groups.back().is_bare_topology));
     if (!joins) groups.emplace_back();
     groups.back().files.push_back(input.path);
     groups.back().formats.push_back(input.format);
@@ -89,6 +105,10 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     values.push_back({"source", static_cast<int64_t>(source)});
     edits.push_back(Edit::add("layers", kind, std::move(values)));
   };
+  if (find_text(frame, "component") != nullptr) {
+    add("glow", {{"colour_by", "component"}});
+    return edits;
+  }
   const bool is_periodic = frame.cell && frame.cell->any_periodic();
   const std::vector<uint32_t> polymer = Selection("protein or nucleic", frame).evaluate(frame);
   if (!polymer.empty()) {
@@ -150,6 +170,31 @@ bool Input::is_scene() const {
   return format == "auto" && (path.starts_with(demo_prefix) || extension_of(path) == "toml");
 }
 
+std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress) {
+  if (inputs.empty()) return std::nullopt;
+  const Input& first = inputs[0];
+  const auto is_simulation = [](const std::string& name) {
+    return std::ranges::any_of(source_kinds(), [&](const SourceKind* kind) {
+      return kind->simulation != nullptr && same_ignoring_case(kind->name, name);
+    });
+  };
+  if (is_simulation(first.path)) {
+    if (inputs.size() > 2)
+      fail("A simulation starts from one file, and {} were given.", inputs.size() - 1);
+    if (inputs.size() == 1) return Edit::add("sources", first.path);
+    return Edit::add("sources", first.path,
+                     {{"input", std::vector{inputs[1].path}}, {"input_format", inputs[1].format}});
+  }
+  if (!first.is_scene() && extension_of(first.path) != checkpoint_extension) return std::nullopt;
+  if (inputs.size() > 1)
+    fail("{}: it says what is simulated, and takes no other input.", first.path);
+  if (!first.is_scene()) return resume_edit(first.path, progress);
+  for (const Edit& edit : read_scene(scene_path(first.path), progress)) {
+    if (edit.target == "sources" && is_simulation(edit.kind)) return edit;
+  }
+  return std::nullopt;
+}
+
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress) {
   Edits applied;
@@ -163,6 +208,14 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   if (!files.empty() && files[0].is_scene()) {
     apply(read_scene(scene_path(files[0].path), progress));
     files = files.subspan(1);
+  }
+  const bool has_scene = std::ranges::any_of(files, &Input::is_scene);  // which is refused below
+  if (const auto simulation =
+          has_scene ? std::nullopt : simulation_edit({files.begin(), files.end()}, progress)) {
+    apply({*simulation});
+    if (add_layers)
+      apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+    return applied;
   }
   for (const Group& group : group_files(scene, files)) {
     if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;

@@ -27,6 +27,10 @@ struct Input {
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress);
 
+/// The edit that adds the simulation which the inputs name, if they do: as its kind and perhaps a
+/// file to start from, as a checkpoint, or as a scene that has one.
+std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress);
+
 /// The edit that adds a layer, and then any that let it be seen.
 Edits add_layer(const Scene& scene, const LayerKind& kind);
 

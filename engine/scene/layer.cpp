@@ -64,6 +64,11 @@ Parameters particle_layer_parameters(const Parameters& own) {
         .control = Control::number,
         .initial = 0.0,
         .help = "The column's value at the light end of the colour scale.",
+        .only_when = {"colour_by", "column"}},
+       {.name = "colour_log",
+        .control = Control::toggle,
+        .initial = false,
+        .help = "Spread the colours by the logarithm of the values' sizes, as suits a density.",
         .only_when = {"colour_by", "column"}}});
   all.insert(all.end(), own.begin(), own.end());
   all.push_back(altlocs_parameter());

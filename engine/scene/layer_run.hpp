@@ -21,7 +21,8 @@ struct GeometryBuffers {
 /// A layer at work, with its choice of particles. It needs no OpenGL, so commands use it directly.
 class LayerRun {
  public:
-  LayerRun(const LayerKind& kind, Backend& backend) : layer_(kind.make(backend)) {}
+  LayerRun(const LayerKind& kind, Backend& backend)
+      : layer_(kind.make(backend)), chooser_(backend) {}
 
   /// `series` and `waits` are as in LayerInput.
   Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,

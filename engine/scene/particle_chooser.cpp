@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "core/strings.hpp"
+#include "molecule/attributes.hpp"
+
 namespace corpuscle {
 namespace {
 
 Colouring colouring_of(const Settings& settings) {
   if (!settings.has("colour_by")) return {.by = "single"};
   return {settings.word("colour_by"), settings.colour("colour"), settings.number("colour_low"),
-          settings.number("colour_high")};
+          settings.number("colour_high"), settings.toggle("colour_log")};
 }
 
 }  // namespace
@@ -20,6 +23,23 @@ ParticleChooser::Rule ParticleChooser::rule_of(const Frame& frame, const Setting
 bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) const {
   return !settings.has("selection") ||
          (rule_ == rule_of(frame, settings) && colouring_ == colouring_of(settings));
+}
+
+Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colouring) {
+  const auto column = frame.columns.find(column_meant(frame, colouring.by));
+  if (backend_ == nullptr || column == frame.columns.end() ||
+      is_one_of(colouring.by, "element residue chain single")) {
+    return Array(colour_particles(frame, particles_.indices.host(), colouring));
+  }
+  if (!colourer_) colourer_ = backend_->make<ColumnColourer>();
+  Device& device = backend_->device();
+  const size_t count = particles_.indices.size();
+  Buffer<Rgba> made(device);
+  colourer_->colour({column->second.values.on(device).data(), column->second.width,
+                     particles_.indices.on(device).data(), count, static_cast<float>(colouring.low),
+                     static_cast<float>(colouring.high), colouring.is_logarithmic},
+                    made.resize(count));
+  return Array(std::move(made));
 }
 
 const Particles& ParticleChooser::choose(const FramePointer& frame, const Settings& settings) {
@@ -50,7 +70,7 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   const Colouring colouring = colouring_of(settings);
   if (changed || colouring != old_colouring ||
       (is_new_frame && colouring.varies_by_frame(*frame))) {
-    particles_.colours = Array(colour_particles(*frame, particles_.indices.host(), colouring));
+    particles_.colours = colours(*frame, colouring);
   }
   colouring_ = colouring;
   return particles_;

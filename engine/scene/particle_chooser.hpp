@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "molecule/colouring.hpp"
+#include "molecule/column_colourer.hpp"
 #include "molecule/selection.hpp"
 #include "scene/layer.hpp"
 
@@ -11,6 +12,10 @@ namespace corpuscle {
 /// Keeps a layer's Particles up to date, and does again only what a change calls for.
 class ParticleChooser {
  public:
+  ParticleChooser() = default;
+  /// With a back end, columns that change with the frame are coloured on it.
+  explicit ParticleChooser(Backend& backend) : backend_(&backend) {}
+
   /// Whether choose() has nothing to do that it did not also do for the frame before.
   bool is_routine(const Frame& frame, const Settings& settings) const;
   /// No particles, for a layer without a selection.
@@ -26,6 +31,10 @@ class ParticleChooser {
 
   static Rule rule_of(const Frame& frame, const Settings& settings);
 
+  Array<Rgba> colours(const Frame& frame, const Colouring& colouring);
+
+  Backend* backend_ = nullptr;
+  std::unique_ptr<ColumnColourer> colourer_;
   Rule rule_;
   std::optional<Selection> selection_;
   std::optional<Colouring> colouring_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/live_source.hpp"
+
 namespace corpuscle {
 
 void Pipeline::update(const Scene& scene, int64_t stride, bool wait, Progress* progress) {
@@ -29,6 +31,7 @@ void Pipeline::advance(Tap& tap, const Scene::SourceItem& item, size_t index, in
     tap = {
         {.frame = item.frame(0, stride, false), .series = item.series}, item.source, item.series};
   }
+  if (LiveSource* simulation = live(*item.source)) simulation->follow(index);
   if (tap.index == index && tap.series.lock() == item.series) return;
   if (!tap.waiting) tap.waiting.emplace();
   try {

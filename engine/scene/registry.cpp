@@ -3,11 +3,14 @@
 #include <array>
 
 #include "core/strings.hpp"
+#include "gravity/body_kernels.hpp"
 #include "ils/map_sums.hpp"
+#include "molecule/column_colourer.hpp"
 #include "molecule/superposer.hpp"
 #include "render/gl_bridge.hpp"
 #include "scene/file_source.hpp"
 #include "scene/layers/kinds.hpp"
+#include "scene/simulation.hpp"
 #include "surface/map_painter.hpp"
 #include "surface/quicksurf.hpp"
 
@@ -29,13 +32,14 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 }  // namespace
 
 std::span<const SourceKind* const> source_kinds() {
-  static const std::array kinds{&file_source_kind()};
+  static const std::array kinds{&file_source_kind(), &gravity_source_kind()};
   return kinds;
 }
 
 std::span<const LayerKind* const> layer_kinds() {
   static const std::array kinds{&surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
-                                &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind()};
+                                &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind(),
+                                &glow_layer_kind(),    &tree_layer_kind()};
   return kinds;
 }
 
@@ -56,6 +60,9 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<IlsSampler>(make_cpu_ils_sampler);
   backend->provide<MapSums>(make_cpu_map_sums);
   backend->provide<Superposer>(make_cpu_superposer);
+  backend->provide<GravitySolver>(make_cpu_gravity_solver);
+  backend->provide<BodyKernels>(make_cpu_body_kernels);
+  backend->provide<ColumnColourer>(make_cpu_column_colourer);
   return backend;
 }
 

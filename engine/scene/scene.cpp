@@ -6,19 +6,11 @@
 
 #include "core/strings.hpp"
 #include "render/renderer.hpp"
+#include "scene/live_source.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
 namespace {
-
-/// Applies values in the order of their declarations, so that one that implies others comes first.
-Settings assigned(Settings settings, std::vector<Assignment> values) {
-  for (Assignment& each : values) std::ranges::replace(each.name, '-', '_');
-  std::ranges::stable_sort(values, {},
-                           [&](const Assignment& each) { return &settings.parameter(each.name); });
-  for (const Assignment& each : values) settings.set(each.name, each.value);
-  return settings;
-}
 
 /// The place that "layers.2" or "layers.surface" names in its list.
 template <class Item>
@@ -40,16 +32,23 @@ class Scene::OpenSources {
   explicit OpenSources(Warn warn) : warn_(std::move(warn)) {}
 
   std::shared_ptr<Source> open(const SourceKind& kind, const Settings& settings, Backend& backend,
-                               Progress& progress) {
+                               Progress& progress,
+                               const std::vector<std::shared_ptr<Source>>& taken) {
     Key key{kind.name};
     for (const Parameter& each : kind.parameters) {
       if (each.effect == Effect::restart) key.push_back(settings[each.name]);
     }
     std::unique_lock lock(mutex_);
     std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
-    if (auto source = open_[key].lock()) return source;
+    // Otherwise it is a simulation that the scene has, whose state a second must not share.
+    if (auto source = open_[key].lock(); source && std::ranges::count(taken, source) == 0)
+      return source;
     lock.unlock();
-    auto source = kind.open(settings, backend, warn_, progress);
+    const std::shared_ptr<Source> source =
+        kind.simulation == nullptr
+            ? kind.open(settings, backend, warn_, progress)
+            : std::make_shared<LiveSource>(
+                  open_simulation(kind, settings, backend, warn_, progress), settings);
     lock.lock();
     open_[key] = source;
     return source;
@@ -86,13 +85,40 @@ void Scene::apply(const Edit& edit, Progress& progress) {
   }
 }
 
+Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
+  std::vector<std::shared_ptr<Source>> taken;
+  for (const SourceItem& other : sources_) {
+    if (other.id != item.id && live(*other.source) != nullptr) taken.push_back(other.source);
+  }
+  const auto restarts = [&](const SourceItem& before) {
+    return std::ranges::any_of(item.kind->parameters, [&](const Parameter& each) {
+      return each.effect == Effect::restart &&
+             before.settings[each.name] != item.settings[each.name];
+    });
+  };
+  const bool is_new =
+      !item.source || restarts(*std::ranges::find(sources_, item.id, &SourceItem::id));
+  if (is_new)
+    item.source = open_sources_->open(*item.kind, item.settings, *backend_, progress, taken);
+  item.series = std::make_shared<const Series>(item.source, item.settings, *backend_, progress);
+  if (LiveSource* simulation = live(*item.source)) {
+    // What was left to the simulation is written down, for panels to show and scenes to keep.
+    for (const auto& [name, value] : simulation->choices()) {
+      if (item.settings[name] == item.settings.parameter(name).initial)
+        item.settings.set(name, value);
+    }
+    simulation->tune(item.settings);
+    if (is_new) timeline_.set("frame", int64_t{0});
+  }
+  return item;
+}
+
 void Scene::add(const Edit& edit, Progress& progress) {
   if (edit.target == "sources") {
     const SourceKind& kind = source_kind(edit.kind);
-    const Settings settings = assigned(Settings(kind.parameters), edit.values);
-    auto source = open_sources_->open(kind, settings, *backend_, progress);
-    auto series = std::make_shared<const Series>(source, settings, *backend_, progress);
-    sources_.push_back({next_id_++, &kind, settings, std::move(source), std::move(series)});
+    sources_.push_back(
+        opened({next_id_, &kind, assigned(Settings(kind.parameters), edit.values)}, progress));
+    ++next_id_;
     return;
   }
   if (edit.target != "layers") {
@@ -119,10 +145,7 @@ void Scene::set(const Edit& edit, Progress& progress) {
     SourceItem& item = sources_[place_of(sources_, target)];
     const Settings settings = assigned(item.settings, edit.values);
     if (settings == item.settings) return;
-    auto source = open_sources_->open(*item.kind, settings, *backend_, progress);
-    item.series = std::make_shared<const Series>(source, settings, *backend_, progress);
-    item.source = std::move(source);
-    item.settings = settings;
+    item = opened({item.id, item.kind, settings, item.source}, progress);
   } else if (is_one_of(target, "camera view timeline")) {
     Settings& settings = target == "camera" ? camera_ : target == "view" ? view_ : timeline_;
     settings = assigned(settings, edit.values);
@@ -155,6 +178,13 @@ void Scene::check_source_of(const Settings& layer) const {
   if (static_cast<size_t>(layer.integer("source")) < sources_.size()) return;
   fail("A layer shows source {}, but the scene has {} sources, counted from 0.",
        layer.integer("source"), sources_.size());
+}
+
+std::optional<size_t> Scene::simulation() const {
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    if (sources_[i].kind->simulation != nullptr) return i;
+  }
+  return std::nullopt;
 }
 
 size_t Scene::frame_count() const {

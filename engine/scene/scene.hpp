@@ -50,6 +50,8 @@ class Scene {
   const Settings& view() const { return view_; }
   const Settings& timeline() const { return timeline_; }
 
+  /// The place of the first source that is a simulation.
+  std::optional<size_t> simulation() const;
   /// Of the longest source, as far as is known.
   size_t frame_count() const;
   /// The timeline's frame, within those known.
@@ -58,6 +60,8 @@ class Scene {
  private:
   class OpenSources;
 
+  /// With its source and series as its settings say.
+  SourceItem opened(SourceItem item, Progress& progress);
   void add(const Edit& edit, Progress& progress);
   void set(const Edit& edit, Progress& progress);
   void remove(const std::string& item);

@@ -2,6 +2,7 @@
 
 #include "core/strings.hpp"
 #include "scene/file_source.hpp"
+#include "scene/live_source.hpp"
 
 namespace corpuscle {
 
@@ -40,6 +41,10 @@ Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend
   fit_.emplace(backend, settings.word("align"), *first, *model);
 }
 
+bool Series::is_stored() const {
+  return live(*source_) == nullptr;
+}
+
 FramePointer Series::reference(const Settings& settings, Backend& backend,
                                Progress& progress) const {
   std::shared_ptr<Source> holder = source_;
@@ -49,6 +54,8 @@ FramePointer Series::reference(const Settings& settings, Backend& backend,
     holder = file_source_kind().open(files, backend, [](const std::string&) {}, progress);
   }
   const auto index = static_cast<size_t>(settings.integer("align_frame"));
+  if (index > 0 && live(*holder) != nullptr)
+    fail("A simulation can be aligned only to its frame 0, or to a file.");
   if (const size_t count = holder->count_frames(index + 1, progress); index > 0 && index >= count) {
     fail("There is no frame {} to align to. The reference has {}, counted from 0.", index, count);
   }

@@ -11,6 +11,10 @@
 
 namespace corpuscle {
 
+/// A system of bodies has this many typical spacings in its half-mass radius, about as a protein
+/// has.
+constexpr double spacings_in_a_system = 25;
+
 struct Units {
   std::string length = "Å";
   std::string time = "ps";
@@ -40,11 +44,15 @@ class Source {
   virtual FramePointer frame(size_t index, int64_t stride, bool wait) = 0;
 };
 
+struct SimulationKind;
+
 struct SourceKind {
   std::string name;
   Parameters parameters;
   /// May be slow, and may run on any thread. It reads the parameters whose effect is `restart`.
   std::shared_ptr<Source> (*open)(const Settings&, Backend&, const Warn&, Progress&);
+  /// If this is given, it makes the source in place of `open`.
+  const SimulationKind* simulation = nullptr;
 };
 
 }  // namespace corpuscle

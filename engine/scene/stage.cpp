@@ -21,6 +21,25 @@ bool is_visible(const Stage::Request& request) {
   return request.settings.toggle("visible");
 }
 
+/// Leaves out the farthest tenth, since a system of bodies has no edge.
+void visit_bulk(const Frame& frame, std::span<const uint32_t> chosen,
+                const std::function<void(dvec3, double)>& visit) {
+  constexpr size_t most_samples = 4096;
+  const std::span<const vec3> positions = frame.positions.host();
+  std::vector<vec3> points;
+  for (size_t k = 0; k < chosen.size(); k += chosen.size() / most_samples + 1)
+    points.push_back(positions[chosen[k]]);
+  if (points.empty()) return;
+  vec3 middle;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::sort(points, {}, [&](vec3 point) { return point[axis]; });
+    middle[axis] = points[points.size() / 2][axis];
+  }
+  std::ranges::sort(points, {}, [&](vec3 point) { return glm::distance(point, middle); });
+  points.resize(points.size() - points.size() / 10);
+  for (const vec3 point : points) visit(frame.origin + dvec3(point), 0);
+}
+
 bool same_work(const Stage::Request& a, const Stage::Request& b) {
   return a.frame == b.frame && a.settings == b.settings;
 }
@@ -232,6 +251,10 @@ void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) con
     const std::span<const float> radii = frame.column("radius")->values.host();
     // A surface lies well outside its atoms, whose Gaussians add up.
     const double reach = geometry.shape == Shape::mesh ? 2 : 1;
+    if (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow) {
+      visit_bulk(frame, actor->shown_particles.host(), visit);
+      continue;
+    }
     for (const uint32_t i : actor->shown_particles.host()) {
       visit(frame.origin + dvec3(positions[i]), reach * radii[i]);
     }

@@ -40,7 +40,7 @@ class IlsLayer final : public Layer {
         sample(frame, energies_, progress);
         running_.add(frame->index, energies_, sampler_.account());
       }
-      if (settings.word("average") == "all" && series_)
+      if (settings.word("average") == "all" && series_ && series_->is_stored())
         share_done = average_all(input.waits, progress);
     }
 
@@ -102,6 +102,7 @@ class IlsLayer final : public Layer {
     window_.reset(*plan_);
     for (size_t i = start; i <= last->index; ++i) {
       if (!recent_.contains(i)) {
+        if (i < last->index && !series_->is_stored()) continue;
         Progress within(&progress);
         Buffer<float> energies(backend_.device());
         sample(i == last->index ? last : series_->frame(i, 1, true), energies,

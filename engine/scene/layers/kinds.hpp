@@ -6,10 +6,12 @@ namespace corpuscle {
 
 const LayerKind& bonds_layer_kind();
 const LayerKind& cell_layer_kind();
+const LayerKind& glow_layer_kind();
 const LayerKind& ils_layer_kind();
 const LayerKind& map_layer_kind();
 const LayerKind& spheres_layer_kind();
 const LayerKind& surface_layer_kind();
+const LayerKind& tree_layer_kind();
 
 /// The settings with which a map layer shows something of this map.
 std::vector<Assignment> suitable_levels(const Grid& map);

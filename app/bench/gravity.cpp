@@ -1,0 +1,106 @@
+#include "app/bench/gravity.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/buffer.hpp"
+#include "gravity/models.hpp"
+#include "gravity/solver.hpp"
+#include "render/gl_context.hpp"
+#include "render/renderer.hpp"
+#include "scene/inputs.hpp"
+#include "scene/live_source.hpp"
+#include "scene/pipeline.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr const char* accuracy_measure = "99th percentile of the relative force error";
+
+/// Of 2,000 bodies, against a direct sum in double.
+double force_error(const Bodies& bodies, const std::vector<vec4>& fields, double softening) {
+  constexpr size_t samples = 2000;
+  std::vector<double> errors(samples);
+#pragma omp parallel for
+  for (size_t k = 0; k < samples; ++k) {
+    const size_t i = k * bodies.size() / samples;
+    dvec3 exact(0);
+    for (size_t j = 0; j < bodies.size(); ++j) {
+      const dvec3 offset = bodies.positions[j] - bodies.positions[i];
+      const double squared = glm::dot(offset, offset) + softening * softening;
+      exact += offset * (bodies.masses[j] / (squared * std::sqrt(squared)));
+    }
+    errors[k] = glm::distance(dvec3(fields[i]), exact) / glm::length(exact);
+  }
+  std::ranges::sort(errors);
+  return errors[samples * 99 / 100];
+}
+
+Measurement measure_forces(Backend& backend, uint32_t count, Progress& progress) {
+  const Bodies bodies = plummer_sphere(count, 1);
+  const GravityOptions options{.softening = 0.01};
+  Buffer<dvec3> positions(backend.device());
+  Buffer<float> shares(backend.device());
+  Buffer<vec4> fields(backend.device());
+  positions.upload(bodies.positions);
+  shares.upload(std::vector<float>(bodies.masses.begin(), bodies.masses.end()));
+  const auto solver = backend.make<GravitySolver>();
+  const auto build = [&] { return solver->build({count, positions.data(), shares.data()}); };
+  const double ms = median_ms(
+      [&] {
+        Progress within(&progress);
+        const Tree tree = build();
+        solver->solve(tree, tree, options, fields.resize(count), within);
+      },
+      progress);
+  return {ms,
+          force_error(bodies, fields.download(), options.softening),
+          accuracy_measure,
+          {{"bodies", int64_t{count}}, {"tree_ms", median_ms(build, progress)}}};
+}
+
+/// Each repetition takes a step, observes it, and draws it.
+Measurement measure_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
+  Scene scene(backend, [](const std::string&) {});
+  open_inputs(scene, {{"demo:galaxies"}}, false, progress);
+  const HeadlessContext context;
+  Pipeline pipeline(backend);
+  Renderer renderer(backend.device());
+  const View view{camera_of(scene.camera()), look_of(scene.view()), {1920, 1080}};
+  int64_t frame = 0;
+  const double ms = median_ms(
+      [&] {
+        scene.apply(Edit::set("timeline.frame", ++frame));
+        pipeline.update(scene, 1, true);
+        if (const std::string& error = pipeline.feed(scene.sources()[0].id)->error; !error.empty())
+          fail("{}", error);
+        renderer.draw(pipeline.stage().drawables(), view, 0);
+        finish_drawing();
+      },
+      progress);
+  const LiveSource::Log log = live(*scene.sources()[0].source)->log();
+  return {ms,
+          log.audit.back().value,
+          accuracy_measure,
+          {{"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())},
+           {"step_ms", log.step_ms},
+           {"frame_ms", pipeline.feed(scene.sources()[0].id)->waiting_ms},
+           {"geometry_ms", renderer.times().geometry_ms},
+           {"route", std::string(pipeline.stage().route())}}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> gravity_benchmarks() {
+  const auto forces = [](uint32_t count) {
+    return [count](Backend& backend, const Frame&, Progress& progress) {
+      return measure_forces(backend, count, progress);
+    };
+  };
+  return {{"gravity-64k", true, forces(1 << 16)},
+          {"gravity-1m", false, forces(1 << 20)},
+          {"gravity-16m", false, forces(1 << 24)},
+          {"gravity-demo", false, measure_demo}};
+}
+
+}  // namespace corpuscle

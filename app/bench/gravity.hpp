@@ -1,0 +1,9 @@
+#pragma once
+
+#include "app/bench/benchmark.hpp"
+
+namespace corpuscle {
+
+std::vector<Benchmark> gravity_benchmarks();
+
+}  // namespace corpuscle

@@ -1,0 +1,146 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "app/backends.hpp"
+#include "app/cli/run_outputs.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/stopwatch.hpp"
+#include "core/strings.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+bool is_flag(const Parameter& parameter) {
+  return parameter.control != Control::paths && !parameter.name.starts_with("align") &&
+         !is_one_of(parameter.name, "input_format steps_per_frame");
+}
+
+/// The simulation that the inputs name, with the flags applied.
+std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Progress& progress) {
+  const std::optional<Edit> edit = simulation_edit(invocation.inputs, progress);
+  if (!edit) {
+    throw UsageError(text(
+        "{}: name a simulation first (gravity), or a checkpoint, or a scene that has a simulation.",
+        invocation.inputs[0].path));
+  }
+  const SourceKind& kind = source_kind(edit->kind);
+  const Settings stated = assigned(Settings(kind.parameters), edit->values);
+  const bool resumes = !stated.words("resume").empty();
+  std::vector<Assignment> flags;
+  for (const Assignment& each : invocation.given) {
+    if (is_one_of(each.name, RunOutputs::flag_names) || each.name == "steps") continue;
+    if (!stated.has(each.name))
+      throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
+    const Parameter& parameter = stated.parameter(each.name);
+    if (resumes && parameter.effect == Effect::restart) {
+      throw UsageError(
+          text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
+    }
+    if (!stated.words("input").empty() && parameter.effect == Effect::restart &&
+        !is_one_of(each.name, "units g")) {
+      throw UsageError(
+          text("{} is for a model, and this run starts from a file.", parameter.flag()));
+    }
+    flags.push_back(each);
+  }
+  return {&kind, assigned(stated, flags)};
+}
+
+/// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
+void advance_to(int64_t last, Simulation& simulation, RunOutputs& outputs, Progress& progress) {
+  constexpr double stretch_ms = 250;
+  const int64_t first = simulation.step();
+  int64_t stretch = 1;
+  while (simulation.step() < last) {
+    progress.report(static_cast<double>(simulation.step() - first) /
+                    static_cast<double>(last - first));
+    const int64_t steps = std::min({stretch, last - simulation.step(), outputs.steps_to_next()});
+    const Stopwatch watch;
+    Progress within(&progress);
+    simulation.advance(steps, within);
+    stretch = std::clamp<int64_t>(
+        static_cast<int64_t>(stretch_ms * static_cast<double>(steps) / (watch.ms() + 0.01)), 1,
+        2 * stretch);
+    outputs.write_due();
+  }
+}
+
+Json run(const Invocation& invocation) {
+  if (invocation.flag("steps") == nullptr)
+    throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
+  const auto backend = open_backend(invocation.backend, say);
+  const SourceKind* kind = nullptr;
+  std::optional<Settings> settings;
+  std::unique_ptr<Simulation> simulation;
+  run_watched("Starting", [&](Progress& progress) {
+    std::tie(kind, settings) = choose(invocation, progress);
+    RunOutputs::check(invocation, *kind, *settings);
+    simulation = open_simulation(*kind, *settings, *backend, say, progress);
+  });
+  Json result;
+  std::vector<std::string> said;
+  for (const auto& [name, value] : simulation->choices()) {
+    settings->set(name, value);
+    result[name] = std::get<double>(value);
+    said.push_back(text("{} {}", name, to_text(value)));
+  }
+  say(text("Running with {}.", join(said, " and ")));
+
+  RunOutputs outputs(invocation, *simulation, *kind, *settings);
+  run_watched("Running", [&](Progress& progress) {
+    try {
+      outputs.write_due();
+      advance_to(simulation->step() + std::get<int64_t>(*invocation.flag("steps")), *simulation,
+                 outputs, progress);
+    } catch (const Cancelled&) {
+      fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
+    } catch (const BlowUp& failure) {
+      fail("{} {}", failure.what(), outputs.finish_early());
+    }
+    outputs.finish();
+  });
+  for (const Readings& readings : {simulation->observe(), simulation->audit()}) {
+    for (const Reading& each : readings) result[each.name] = each.value;
+  }
+  result["step"] = simulation->step();
+  result["files"] = outputs.files();
+  result["backend"] = backend->name();
+  return result;
+}
+
+std::string describe(const Json& result) {
+  std::string lines;
+  for (const auto& [key, value] : result.items()) {
+    if (value.is_number()) lines += text("{:20}{:.9g}\n", key, value.get<double>());
+  }
+  return lines;
+}
+
+}  // namespace
+
+Command run_command() {
+  Parameters flags{{.name = "steps",
+                    .control = Control::integer,
+                    .initial = "",
+                    .help = "The steps to take, beyond those of a checkpoint.",
+                    .allowed = {.low = 0}}};
+  std::ranges::move(RunOutputs::flags(), std::back_inserter(flags));
+  for (const SourceKind* kind : source_kinds()) {
+    if (kind->simulation == nullptr) continue;
+    std::ranges::copy_if(kind->parameters, std::back_inserter(flags), [&](const Parameter& each) {
+      return is_flag(each) && std::ranges::count(flags, each.name, &Parameter::name) == 0;
+    });
+  }
+  return {.name = "run",
+          .help = "Run a simulation without a window: gravity [INPUT], a scene, or a checkpoint.",
+          .arguments = Command::Arguments::inputs,
+          .output = "The last state, or those of --every (.extxyz or .hdf5).",
+          .flags = flags,
+          .run = run,
+          .describe = describe,
+          .needs_output = false};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gravity/body_kernels.hpp"
+#include "gravity/solver.hpp"
+
+namespace corpuscle::cuda {
+
+std::unique_ptr<GravitySolver> make_gravity_solver(Device& device);
+std::unique_ptr<BodyKernels> make_body_kernels(Device& device);
+
+}  // namespace corpuscle::cuda

@@ -1,0 +1,64 @@
+#include "core/bodies.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "core/topology.hpp"
+
+namespace corpuscle {
+
+void Bodies::append(size_t count, Component component) {
+  if (count > max_particles - size())
+    fail("There may be {} bodies at most.", with_commas(max_particles));
+  const size_t total = size() + count;
+  positions.resize(total, dvec3(0));
+  velocities.resize(total, dvec3(0));
+  masses.resize(total, 1);
+  components.resize(total, component);
+  while (ids.size() < total) ids.push_back(std::ssize(ids));
+}
+
+void Bodies::check(std::string_view source) const {
+  if (size() == 0) fail("{}: it has no bodies.", source);
+  const auto is_finite = [](dvec3 v) { return std::isfinite(v.x + v.y + v.z); };
+  for (size_t i = 0; i < size(); ++i) {
+    const char* fault = !is_finite(positions[i])    ? "a position that is not finite"
+                        : !is_finite(velocities[i]) ? "a velocity that is not finite"
+                        : !std::isfinite(masses[i]) ? "a mass that is not finite"
+                        : masses[i] < 0             ? "a negative mass"
+                                                    : nullptr;
+    if (fault != nullptr) fail("{}: the body of index {} has {}.", source, i, fault);
+  }
+  if (!std::isfinite(time)) fail("{}: its time is not finite.", source);
+}
+
+double Bodies::half_mass_radius() const {
+  constexpr size_t most_samples = 1 << 16;
+  const size_t count = std::min(size(), most_samples);
+  const auto sampled = [&](size_t k) { return k * size() / count; };
+  dvec3 centre;
+  std::vector<std::pair<double, double>> shells(count);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (size_t k = 0; k < count; ++k) shells[k].first = positions[sampled(k)][axis];
+    std::ranges::sort(shells);
+    centre[axis] = (shells[(count - 1) / 2].first + shells[count / 2].first) / 2;
+  }
+  // A mass at the centre itself, such as the Sun, says nothing of the size.
+  double total = 0;
+  for (size_t k = 0; k < count; ++k) {
+    const double radius = glm::distance(positions[sampled(k)], centre);
+    shells[k] = {radius, radius > 0 ? std::max(masses[sampled(k)], 1e-300) : 0};
+    total += shells[k].second;
+  }
+  std::ranges::sort(shells);
+  double within = 0;
+  for (const auto& [radius, mass] : shells) {
+    within += mass;
+    if (radius > 0 && within >= total / 2) return radius;
+  }
+  return 1;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,52 @@
+// Gravity by a tree. docs/gravity.md gives the method and its accuracy.
+#pragma once
+
+#include <memory>
+
+#include "core/device.hpp"
+#include "core/error.hpp"
+#include "core/particle_view.hpp"
+#include "core/progress.hpp"
+#include "gravity/tree.hpp"
+
+namespace corpuscle {
+
+/// At least one body, in the back end's memory.
+struct PointMasses {
+  uint32_t count = 0;
+  const dvec3* positions = nullptr;
+  const float* shares = nullptr;  ///< of the whole mass, or null if all are equal
+  ParticleView particles;         ///< gives the positions if `positions` is null
+
+  CORPUSCLE_HD dvec3 position(size_t i) const {
+    return positions != nullptr ? positions[i] : particles.origin + dvec3(particles.position(i));
+  }
+};
+
+struct GravityOptions {
+  double softening = 0;
+  double theta = 0.5;   ///< 0 is the direct sum
+  double strength = 1;  ///< G times the whole mass
+};
+
+class Runaway : public Error {
+ public:
+  Runaway() : Error("A body has left the range of numbers.") {}
+};
+
+/// Keeps its scratch memory from one call to the next. What it gives depends on nothing else.
+class GravitySolver {
+ public:
+  virtual ~GravitySolver() = default;
+
+  /// The tree lasts until the next is built. Throws Runaway.
+  virtual Tree build(const PointMasses& bodies) = 0;
+  /// Writes the acceleration and potential that `sources` give each of `targets`, in the order of
+  /// their input. The two have the same units, and may be one tree: no body then pulls itself.
+  virtual void solve(const Tree& sources, const Tree& targets, const GravityOptions& options,
+                     vec4* fields, Progress& progress) = 0;
+};
+
+std::unique_ptr<GravitySolver> make_cpu_gravity_solver(Device& device);
+
+}  // namespace corpuscle

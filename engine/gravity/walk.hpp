@@ -1,0 +1,112 @@
+// How a leaf of targets walks a tree of sources, on either back end.
+//
+// A first, coarse walk estimates the leaf's acceleration. In the second, each source cell is taken
+// in the cheapest way whose estimated error is a small enough share of that: into the field about
+// the leaf's centre, as a quadrupole for each body, or else opened, down to single bodies.
+#pragma once
+
+#include <algorithm>
+
+#include "gravity/solver.hpp"
+
+namespace corpuscle {
+
+enum class Use { nothing, field, quadrupole, bodies, children };
+
+struct TargetLeaf {
+  CellBox box;
+  float radius;  ///< about the box's middle
+  float tolerance = 0;
+};
+
+/// The coarse walk's sums.
+struct RoughPull {
+  vec3 pull{0};
+  float strength = 0;  ///< the sum of the lengths, of which little is left where pulls cancel
+
+  CORPUSCLE_HD float estimate() const { return fmaxf(glm::length(pull), 0.05F * strength); }
+};
+
+struct Walk {
+  Tree sources;
+  Tree targets;
+  float softening_squared;
+  float tolerance;
+  float acceleration_unit;
+  float potential_unit;
+  vec4* fields;
+
+  Walk(const Tree& from, const Tree& onto, const GravityOptions& options, vec4* out)
+      : sources(from),
+        targets(onto),
+        // The floor keeps coincident bodies finite, and is far below what floats tell apart.
+        softening_squared(static_cast<float>(
+            std::clamp(std::pow(options.softening / from.units.size, 2), 1e-24, 1e24))),
+        tolerance(static_cast<float>(2.5e-5 * std::pow(options.theta / 0.5, expansion_order))),
+        acceleration_unit(static_cast<float>(options.strength / from.units.size / from.units.size)),
+        potential_unit(static_cast<float>(options.strength / from.units.size)),
+        fields(out) {}
+
+  /// Leaves to take in one step, so that no step runs long.
+  uint32_t leaves_a_step(double pairs_a_step) const {
+    const double pairs =
+        tolerance > 0 ? std::min<double>(5000 * std::sqrt(2.5e-5 / tolerance), sources.body_count)
+                      : sources.body_count;
+    return static_cast<uint32_t>(std::clamp(pairs_a_step / (pairs * leaf_capacity), 64.0, 1e9));
+  }
+
+  /// Adds a cell to the estimate, or gives false if it must be opened.
+  CORPUSCLE_HD bool add_roughly(const TargetLeaf& leaf, const TreeCell& cell,
+                                RoughPull& sums) const {
+    const vec3 offset = cell.centre - leaf.box.middle();
+    const float blurred = glm::dot(offset, offset) + leaf.radius * leaf.radius + softening_squared;
+    if (cell.leaf_count == 0 && cell.radius * cell.radius > blurred) return false;
+    const float inverse = inverse_root(blurred + (cell.leaf_count > 0 ? cell.size * cell.size : 0));
+    const float strength = cell.mass * inverse * inverse;
+    sums.pull += offset * (strength * inverse);
+    sums.strength += strength;
+    return true;
+  }
+
+  /// The weights here were tuned for the least work at a given 99th percentile of the error.
+  CORPUSCLE_HD Use use_of(const TargetLeaf& leaf, const TreeCell& cell) const {
+    // Nearer than this, the highest derivative would leave a float's range.
+    constexpr float least_squared = 1e-13F;
+    // The series diverge at an angle of 1.
+    constexpr float widest_squared = 0.7F;
+    if (cell.mass == 0) return Use::nothing;
+    // Opening a leaf costs more than opening any other cell.
+    const float allowed = leaf.tolerance * (cell.leaf_count > 0 ? 1.5F : 1);
+
+    const vec3 offset = cell.centre - leaf.box.middle();
+    const float squared = glm::dot(offset, offset);
+    const float span = leaf.radius + cell.radius;
+    const float inverse = inverse_root(squared + softening_squared);
+    const float angle = (leaf.radius + cell.size) * inverse;
+    float error = cell.mass * inverse * inverse;
+    for (int i = 0; i < expansion_order; ++i) error *= angle;
+    if (span * span + least_squared < widest_squared * squared && error < allowed)
+      return Use::field;
+
+    const vec3 gap = cell.centre - glm::clamp(cell.centre, leaf.box.low, leaf.box.high);
+    const float gap_squared = glm::dot(gap, gap);
+    const float gap_inverse = inverse_root(gap_squared + softening_squared);
+    const float width = cell.size * gap_inverse;
+    if (cell.radius * cell.radius + least_squared < widest_squared * gap_squared &&
+        0.5F * cell.mass * gap_inverse * gap_inverse * width * width * width < allowed) {
+      return Use::quadrupole;
+    }
+    return cell.leaf_count > 0 ? Use::bodies : Use::children;
+  }
+
+  CORPUSCLE_HD bool is_own(const TargetLeaf& leaf, uint32_t first_source) const {
+    return sources.bodies == targets.bodies && first_source == leaf.box.first;
+  }
+
+  CORPUSCLE_HD void store(uint32_t target, const Pull& pull) const {
+    fields[targets.order[target]] = {vec3(pull.x, pull.y, pull.z) * acceleration_unit,
+                                     -pull.depth * potential_unit};
+  }
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,92 @@
+// Bodies in extended XYZ, with all their digits.
+#include <algorithm>
+
+#include "core/strings.hpp"
+#include "io/body_files.hpp"
+#include "io/extxyz_header.hpp"
+
+namespace corpuscle {
+
+Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
+  LineReader lines(file);
+  Place last;
+  size_t frames = 0;
+  try {
+    for (Place start = lines.place(); const auto count = read_extxyz_count(lines, frames == 0);
+         start = lines.place()) {
+      read_extxyz_header(lines);
+      lines.skip_frame(*count);
+      last = start;
+      ++frames;
+    }
+  } catch (const CutShort&) {
+    fail("{}: it is truncated in frame {}.", file.name(), frames);
+  }
+  if (frames == 0) return {};
+  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
+
+  LineReader rows(file, last);
+  Bodies bodies;
+  bodies.append(read_extxyz_count(rows, true).value(), Component::stars);
+  const ExtxyzHeader header = read_extxyz_header(rows);
+  bodies.time = header.time.value_or(0);
+  bodies.gravitational_constant = header.gravitational_constant;
+  bodies.has_periodic_box = header.cell && header.cell->any_periodic();
+  size_t width = 0;
+  for (const auto& property : header.properties) width += property.width;
+  const auto find = [&](std::string_view names, size_t wanted) -> std::optional<size_t> {
+    size_t place = 0;
+    for (const auto& property : header.properties) {
+      if (is_one_of(lower_case(property.name), names) && property.width == wanted) return place;
+      place += property.width;
+    }
+    return std::nullopt;
+  };
+  const auto position = find("pos", 3);
+  const auto velocity = find("velo vel velocity v", 3);
+  const auto momentum = find("momenta", 3);
+  const auto mass = find("mass m", 1);
+  const auto id = find("id", 1);
+  const auto component = find("component", 1);
+  if (!mass) warn(text("{}: it has no masses, so each is 1.", file.name()));
+
+  std::vector<std::string_view> words;
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    split_words(rows.next_filled().value(), words);
+    if (words.size() < width || (header.declared && words.size() > width)) {
+      rows.refuse("it has {} values, where Properties calls for {}.", words.size(), width);
+    }
+    const auto three = [&](size_t first, std::string_view what) {
+      return dvec3{rows.number(words[first], what), rows.number(words[first + 1], what),
+                   rows.number(words[first + 2], what)};
+    };
+    bodies.positions[i] = three(*position, "a position");
+    if (mass) bodies.masses[i] = rows.number(words[*mass], "the mass");
+    if (momentum) bodies.velocities[i] = three(*momentum, "a momentum") / bodies.masses[i];
+    if (velocity) bodies.velocities[i] = three(*velocity, "a velocity");
+    if (id) bodies.ids[i] = rows.integer(words[*id], "the id");
+    const auto* named =
+        std::ranges::find(component_names, component ? lower_case(words[*component]) : "");
+    if (named != component_names.end())
+      bodies.components[i] = static_cast<Component>(named - component_names.begin());
+  }
+  return bodies;
+}
+
+void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step) {
+  file.write(
+      text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
+           "component:S:1 "
+           "Time={} Step={} G={} pbc=\"F F F\"\n",
+           bodies.size(), bodies.time, step, bodies.gravitational_constant.value_or(1)));
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    const dvec3 p = bodies.positions[i];
+    const dvec3 v = bodies.velocities[i];
+    const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
+    file.write(text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {}\n", p.x, p.y, p.z, v.x,
+                    v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
+                    bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])]));
+  }
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,80 @@
+// Tipsy: a header, then records of gas, dark matter and stars, in either byte order.
+#include <filesystem>
+
+#include "core/strings.hpp"
+#include "io/body_files.hpp"
+#include "io/byte_reader.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr std::array<uint64_t, 3> floats_in_record{12, 9, 11};
+constexpr uint64_t unpadded_header = 28;
+
+struct Header {
+  std::endian order;
+  double time;
+  std::array<uint64_t, 3> counts;
+};
+
+std::optional<Header> read_header(const InputFile& file) {
+  if (file.size() < unpadded_header) return std::nullopt;
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    ByteReader bytes(file, 0, unpadded_header, order);
+    const auto time = bytes.get<double>();
+    const auto total = bytes.get<uint32_t>();
+    const auto dimensions = bytes.get<uint32_t>();
+    const std::array<uint64_t, 3> counts{bytes.get<uint32_t>(), bytes.get<uint32_t>(),
+                                         bytes.get<uint32_t>()};
+    if (dimensions == 3 && total == counts[0] + counts[1] + counts[2])
+      return Header{order, time, counts};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_tipsy(const std::string& path) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) &&
+         std::filesystem::file_size(path, absent) > 0 &&
+         read_header(InputFile(path, Progress())).has_value();
+}
+
+Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/) {
+  const auto header = read_header(file);
+  if (!header)
+    fail("{}: it has no tipsy header, with 3 dimensions and counts that add up.", file.name());
+  uint64_t records = 0;
+  for (size_t kind = 0; kind < 3; ++kind)
+    records += 4 * floats_in_record[kind] * header->counts[kind];
+  const uint64_t padded = unpadded_header + 4 + records;
+  if (file.size() != padded && file.size() != unpadded_header + records) {
+    fail("{}: its header calls for {} bytes, and it has {}. {}", file.name(), with_commas(padded),
+         with_commas(file.size()),
+         file.size() < padded
+             ? "It is truncated."
+             : "Tipsy in double precision, or with several times, cannot be read.");
+  }
+  // A file cut by four bytes has the size of one without padding, whose first word is a mass.
+  if (file.size() != padded &&
+      ByteReader(file, unpadded_header, 4, header->order).get<uint32_t>() == 0) {
+    fail("{}: it is truncated, by 4 bytes.", file.name());
+  }
+
+  Bodies bodies{.time = header->time};
+  ByteReader bytes(file, file.size() - records, records, header->order);
+  constexpr std::array components{Component::gas, Component::halo, Component::stars};
+  for (size_t kind = 0; kind < 3; ++kind) {
+    size_t i = bodies.size();
+    for (bodies.append(header->counts[kind], components[kind]); i < bodies.size(); ++i) {
+      bodies.masses[i] = bytes.get<float>();
+      bodies.positions[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
+      bodies.velocities[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
+      bytes.take(4 * (floats_in_record[kind] - 7));
+    }
+  }
+  return bodies;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,74 @@
+// Colours by a column that changes with every frame, without the column leaving the back end.
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cmath>
+#include <memory>
+
+#include "core/colour.hpp"
+#include "core/device.hpp"
+
+namespace corpuscle {
+
+/// Arrays are in the back end's memory.
+struct ColumnScale {
+  const float* values;
+  size_t width;  ///< of a row, whose length counts if it is more than 1
+  const uint32_t* chosen;
+  size_t count;
+  /// The ends of the scale. If they are equal, the chosen particles' own range.
+  float low;
+  float high;
+  bool is_logarithmic;
+
+  /// Not finite where a logarithm has nothing to take.
+  CORPUSCLE_HD float scaled(float value) const {
+    return is_logarithmic ? logf(fabsf(value)) : value;
+  }
+  CORPUSCLE_HD float at(size_t i) const {
+    const float* row = values + width * chosen[i];
+    float squared = 0;
+    for (size_t k = 0; k < width; ++k) squared += row[k] * row[k];
+    return scaled(width == 1 ? row[0] : sqrtf(squared));
+  }
+};
+
+class ColumnColourer {
+ public:
+  virtual ~ColumnColourer() = default;
+  virtual void colour(const ColumnScale& scale, Rgba* colours) = 0;
+};
+
+template <class Loops>
+class ColumnColourerOn final : public ColumnColourer {
+ public:
+  explicit ColumnColourerOn(Device& device) : loops_(device) {}
+
+  void colour(const ColumnScale& scale, Rgba* colours) override {
+    glm::vec2 ends(scale.scaled(scale.low), scale.scaled(scale.high));
+    if (scale.low == scale.high || !std::isfinite(ends.x - ends.y)) {
+      const glm::vec2 none(HUGE_VALF, -HUGE_VALF);
+      ends = loops_.reduce(
+          scale.count, none,
+          [=] CORPUSCLE_HD(size_t i) {
+            return fabsf(scale.at(i)) < HUGE_VALF ? glm::vec2(scale.at(i)) : none;
+          },
+          [] CORPUSCLE_HD(glm::vec2 a, glm::vec2 b) {
+            return glm::vec2(fminf(a.x, b.x), fmaxf(a.y, b.y));
+          });
+    }
+    loops_.for_each(scale.count, [=] CORPUSCLE_HD(size_t i) {
+      const float fraction = (scale.at(i) - ends.x) / (ends.y - ends.x);
+      colours[i] = scale_colour(fabsf(fraction) <= HUGE_VALF ? fraction : 0.5F);
+    });
+    loops_.finish("colouring");
+  }
+
+ private:
+  Loops loops_;
+};
+
+std::unique_ptr<ColumnColourer> make_cpu_column_colourer(Device& device);
+
+}  // namespace corpuscle

@@ -1,0 +1,96 @@
+#include "render/glow_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/uniforms.hpp"
+
+namespace corpuscle {
+namespace {
+
+// As shaders/glow.glsl has them.
+constexpr int levels = 7;
+constexpr GLint corner_uniform = 4;
+constexpr GLint size_uniform = 5;
+
+constexpr int widest_texel = 1 << (levels - 1);
+constexpr size_t bytes_a_sum = 12;
+constexpr size_t bytes_a_texel = bytes_a_sum + 8;
+
+bool glows(const Drawable* drawable) {
+  return drawable->geometry.shape == Shape::glow && drawable->geometry.points > 0;
+}
+
+}  // namespace
+
+GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels) : device(owner), size(pixels) {
+  glNamedBufferStorage(sums, texels() * bytes_a_sum, nullptr, 0);
+  glTextureStorage2D(light, levels, GL_RGBA16F, size.x, size.y);
+  glTextureParameteri(light, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTextureParameteri(light, axis, GL_CLAMP_TO_EDGE);
+  gl::check("making room for an image");
+  device.charge(texels() * bytes_a_texel);
+}
+
+GlowPass::Pyramid::~Pyramid() {
+  device.refund(texels() * bytes_a_texel);
+}
+
+std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
+                                         const GBuffer& behind) {
+  auto left = std::ranges::count_if(drawables, glows);
+  if (left == 0) return std::nullopt;
+  // Aligned to the whole image, and with a rim for the light that comes in, so that tiles match.
+  const int rim = view.region.size == view.image ? 1 : 3;
+  const glm::ivec2 low = (view.region.corner / widest_texel - rim) * widest_texel;
+  const glm::ivec2 high =
+      ((view.region.corner + view.region.size - 1) / widest_texel + 1 + rim) * widest_texel;
+  if (!pyramid_ || pyramid_->size != high - low) pyramid_.emplace(device_, high - low);
+  const glm::ivec2 corner = low - view.region.corner;
+  glProgramUniform2iv(splat_, corner_uniform, 1, &corner.x);
+  for (const GLuint program : {GLuint{splat_}, GLuint{gather_}})
+    glProgramUniform2iv(program, size_uniform, 1, &pyramid_->size.x);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, pyramid_->sums);
+  glBindTextureUnit(2, behind.eye_depth);
+  glBindTextureUnit(7, pyramid_->light);
+
+  bool is_first = true;
+  for (const Drawable* drawable : drawables) {
+    if (glows(drawable)) add(*drawable, view, std::exchange(is_first, false), --left == 0);
+  }
+  return -corner;
+}
+
+void GlowPass::add(const Drawable& drawable, const View& view, bool is_first, bool is_last) const {
+  const Geometry& geometry = drawable.geometry;
+  const auto count = static_cast<GLuint>(geometry.points);
+  // So few that all the particles, each four times as bright for being near, fit in one texel.
+  const double quanta = std::min(4096.0, 1e9 / count);
+  glClearNamedBufferData(pyramid_->sums, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  glUseProgram(splat_);
+  set_matrix(to_eye(view.camera, geometry.origin));
+  glUniform1ui(1, count);
+  glUniform1f(2, static_cast<float>(quanta));
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawable.points.name());
+  constexpr GLuint groups_in_a_row = 1024;
+  const GLuint groups = (count + 255) / 256;
+  glDispatchCompute(std::min(groups, groups_in_a_row),
+                    (groups + groups_in_a_row - 1) / groups_in_a_row, 1);
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+
+  const double pixel_size = 2 * view.camera.half_height() / view.image.y;
+  glUseProgram(gather_);
+  glUniform1f(1, static_cast<float>(geometry.light / (quanta * pixel_size * pixel_size)));
+  glUniform1i(2, is_first ? 1 : 0);
+  glUniform1i(3, is_last ? 1 : 0);
+  for (int level = levels - 1; level >= 0; --level) {
+    glUniform1i(0, level);
+    glBindImageTexture(5, pyramid_->light, level, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
+    gl::dispatch(gather_, pyramid_->size >> level);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                    GL_BUFFER_UPDATE_BARRIER_BIT);
+  }
+}
+
+}  // namespace corpuscle

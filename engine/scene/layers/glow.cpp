@@ -1,0 +1,62 @@
+#include "scene/layers/kinds.hpp"
+
+namespace corpuscle {
+namespace {
+
+class GlowLayer final : public Layer {
+ public:
+  explicit GlowLayer(Backend& backend)
+      : device_(backend.device()), writer_(backend.make<BallWriter>()) {}
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    const Settings& settings = input.settings;
+    particles_ = input.particles.view(input.frame, device_);
+    if (const NumberColumn* reaches = input.frame.column("smoothing");
+        reaches != nullptr && reaches->width == 1) {
+      particles_.radii = reaches->values.on(device_).data();
+    }
+    size_ = {.scale = static_cast<float>(settings.number("blur"))};
+    // The same picture from any number of particles, and in any unit of length.
+    const double area = std::pow(spacings_in_a_system * settings.typical_spacing(), 2);
+    return {.shape = Shape::glow,
+            .points = particles_.count,
+            .origin = input.frame.origin,
+            .light = settings.number("brightness") * area /
+                     static_cast<double>(std::max<size_t>(input.frame.count(), 1))};
+  }
+
+  void write(GeometryMemory memory) override {
+    writer_->write(particles_, size_, static_cast<Ball*>(memory.points));
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<BallWriter> writer_;
+  ParticleView particles_;
+  BallSize size_;
+};
+
+}  // namespace
+
+const LayerKind& glow_layer_kind() {
+  static const LayerKind kind{
+      "glow", "Glow", "Particles as light that adds up, as in a photograph of stars.",
+      particle_layer_parameters(
+          {{.name = "brightness",
+            .control = Control::number,
+            .initial = 1.0,
+            .help = "The exposure. Every particle gives the same light, whatever its mass.",
+            .allowed = {0, 1e9},
+            .usual = {0.01, 100}},
+           {.name = "blur",
+            .control = Control::number,
+            .initial = 0.3,
+            .help = "How far a particle's light spreads, as a multiple of its column smoothing, or "
+                    "else of its radius.",
+            .allowed = {0, 1000},
+            .usual = {0, 2}}}),
+      make_layer<GlowLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

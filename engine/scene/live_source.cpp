@@ -1,0 +1,151 @@
+#include "scene/live_source.hpp"
+
+namespace corpuscle {
+
+LiveSource::LiveSource(std::unique_ptr<Simulation> simulation, const Settings& settings)
+    : simulation_(std::move(simulation)),
+      units_(simulation_->units()),
+      choices_(simulation_->choices()),
+      first_(std::make_shared<const Frame>(simulation_->frame())),
+      steps_per_frame_(settings.integer("steps_per_frame")),
+      latest_(first_) {
+  record(true, 0);
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+LiveSource::~LiveSource() {
+  stopping_.cancel();
+}
+
+size_t LiveSource::frame_count() const {
+  const std::scoped_lock lock(mutex_);
+  return std::max(reached_ + 2, promised_);
+}
+
+size_t LiveSource::count_frames(size_t wanted, const Progress& /*progress*/) {
+  constexpr size_t most = 100'000'000;
+  if (wanted > most) fail("A simulation has no last frame. Name the frames, such as 0:100.");
+  const std::scoped_lock lock(mutex_);
+  promised_ = std::max(promised_, wanted);
+  return std::max(reached_ + 2, promised_);
+}
+
+FramePointer LiveSource::frame(size_t index, int64_t /*stride*/, bool wait) {
+  if (index == 0) return first_;
+  if (wait) follow(index);
+  std::unique_lock lock(mutex_);
+  const auto is_ready = [&] { return latest_->index == index && reached_ == index; };
+  if (wait) changed_.wait(lock, [&] { return is_ready() || failure_ || wanted_ != index; });
+  if (is_ready()) return latest_;
+  if (failure_ && wanted_ == index) std::rethrow_exception(failure_);
+  if (wait) fail("The simulation has moved on from frame {}.", index);
+  return nullptr;
+}
+
+void LiveSource::tune(const Settings& settings) {
+  const std::scoped_lock lock(mutex_);
+  tuning_ = settings;
+  steps_per_frame_ = settings.integer("steps_per_frame");
+}
+
+void LiveSource::follow(size_t index) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(wanted_, index) == index) return;
+  failure_ = nullptr;
+  changed_.notify_all();
+}
+
+size_t LiveSource::reached() const {
+  const std::scoped_lock lock(mutex_);
+  return reached_;
+}
+
+LiveSource::Log LiveSource::log() const {
+  const std::scoped_lock lock(mutex_);
+  return log_;
+}
+
+void LiveSource::with_simulation(const std::function<void(Simulation&)>& work) {
+  const std::scoped_lock lock(simulation_mutex_);
+  take_tuning();
+  work(*simulation_);
+}
+
+void LiveSource::take_tuning() {
+  std::unique_lock lock(mutex_);
+  const std::optional<Settings> settings = std::exchange(tuning_, std::nullopt);
+  lock.unlock();
+  if (settings) simulation_->tune(*settings);
+}
+
+void LiveSource::record(bool starts, double step_ms) {
+  constexpr double audit_interval_ms = 1000;
+  constexpr size_t most_rows = 1024;
+  Readings readings = simulation_->observe();
+  const bool audits = starts || since_audit_->ms() > audit_interval_ms;
+  Readings audit = audits ? simulation_->audit() : Readings();
+  if (audits) since_audit_.emplace();
+
+  const std::scoped_lock lock(mutex_);
+  if (starts) {
+    log_.history.assign(readings.size(), {});
+    frames_a_row_ = 1;
+  }
+  if (reached_ % frames_a_row_ == 0) {
+    for (size_t i = 0; i < readings.size(); ++i) log_.history[i].push_back(readings[i].value);
+  }
+  if (log_.history[0].size() > most_rows) {
+    for (std::vector<double>& column : log_.history) {
+      for (size_t row = 0; row <= most_rows / 2; ++row) column[row] = column[2 * row];
+      column.resize(most_rows / 2 + 1);
+    }
+    frames_a_row_ *= 2;
+  }
+  log_.latest = std::move(readings);
+  if (audits) log_.audit = std::move(audit);
+  log_.step_ms = step_ms;
+}
+
+void LiveSource::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const auto has_work = [&] {
+    return !failure_ && (wanted_ != reached_ || latest_->index != reached_);
+  };
+  while (changed_.wait(lock, stop, has_work) && !stop.stop_requested()) {
+    const size_t next = wanted_ < reached_ ? 0 : std::min(reached_ + 1, wanted_);
+    const bool moves = next != reached_;
+    const bool is_wanted = next == wanted_;
+    const int64_t steps = steps_per_frame_;
+    lock.unlock();
+    FramePointer frame;
+    std::exception_ptr failure;
+    try {
+      const std::scoped_lock busy(simulation_mutex_);
+      take_tuning();
+      if (moves) {
+        const Stopwatch watch;
+        next == 0 ? simulation_->reset() : simulation_->advance(steps, stopping_);
+        const double step_ms = next == 0 ? 0 : watch.ms() / static_cast<double>(steps);
+        {
+          const std::scoped_lock counting(mutex_);
+          reached_ = next;
+          latest_ = first_;
+        }
+        record(next == 0, step_ms);
+      }
+      if (is_wanted && next > 0) {
+        Frame made = simulation_->frame();
+        made.index = next;
+        frame = std::make_shared<const Frame>(std::move(made));
+      }
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    if (frame) latest_ = frame;
+    changed_.notify_all();
+  }
+}
+
+}  // namespace corpuscle

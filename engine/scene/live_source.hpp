@@ -1,0 +1,81 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "core/stopwatch.hpp"
+#include "scene/simulation.hpp"
+
+namespace corpuscle {
+
+/// A simulation as a source. It runs on a thread of its own to the frame that the timeline asks
+/// for, from its start if that frame is past. It keeps only the first frame and the latest.
+class LiveSource final : public Source {
+ public:
+  struct Log {
+    Readings latest;
+    Readings audit;
+    /// A column for each reading. A long run is thinned evenly.
+    std::vector<std::vector<double>> history;
+    double step_ms = 0;
+  };
+
+  LiveSource(std::unique_ptr<Simulation> simulation, const Settings& settings);
+  ~LiveSource() override;
+
+  Units units() const override { return units_; }
+  FramePointer first() const override { return first_; }
+  /// There is always one more.
+  size_t frame_count() const override;
+  bool is_counting() const override { return false; }
+  size_t count_frames(size_t wanted, const Progress& progress) override;
+  FramePointer frame(size_t index, int64_t stride, bool wait) override;
+
+  /// What the simulation chose for the parameters that were left to it.
+  const std::vector<Assignment>& choices() const { return choices_; }
+  /// From the next frame on.
+  void tune(const Settings& settings);
+  /// Starts on the way to a frame.
+  void follow(size_t index);
+  /// The latest frame that was reached.
+  size_t reached() const;
+  Log log() const;
+  /// Lends the simulation between two frames.
+  void with_simulation(const std::function<void(Simulation&)>& work);
+
+ private:
+  void run(const std::stop_token& stop);
+  /// Both need the simulation's lock.
+  void take_tuning();
+  void record(bool starts, double step_ms);
+
+  std::mutex simulation_mutex_;
+  std::unique_ptr<Simulation> simulation_;
+  Units units_;
+  std::vector<Assignment> choices_;
+  FramePointer first_;
+  std::optional<Stopwatch> since_audit_;
+  Progress stopping_;
+
+  mutable std::mutex mutex_;  // for all below
+  std::condition_variable_any changed_;
+  std::optional<Settings> tuning_;
+  int64_t steps_per_frame_;
+  size_t wanted_ = 0;
+  size_t reached_ = 0;
+  size_t promised_ = 0;
+  FramePointer latest_;
+  std::exception_ptr failure_;
+  Log log_;
+  size_t frames_a_row_ = 1;
+  std::jthread thread_;  // last, so that it ends before the members that it uses
+};
+
+/// Null unless the source is a simulation.
+inline LiveSource* live(Source& source) {
+  return dynamic_cast<LiveSource*>(&source);
+}
+
+}  // namespace corpuscle

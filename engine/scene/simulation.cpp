@@ -1,0 +1,83 @@
+#include "scene/simulation.hpp"
+
+#include "core/strings.hpp"
+#include "scene/registry.hpp"
+#include "scene/scene_file.hpp"
+#include "scene/series.hpp"
+
+namespace corpuscle {
+
+SourceKind simulation_source_kind(std::string name, const Parameters& own,
+                                  const SimulationKind& simulation) {
+  const std::string group = "Files and fitting";
+  Parameters all{{.name = "steps_per_frame",
+                  .control = Control::integer,
+                  .initial = int64_t{1},
+                  .help = "The steps from one frame to the next.",
+                  .allowed = {1, 1e9},
+                  .usual = {1, 100}}};
+  all.insert(all.end(), own.begin(), own.end());
+  for (Parameter each :
+       with_modifier_parameters({{.name = "input",
+                                  .control = Control::paths,
+                                  .initial = std::vector<std::string>(),
+                                  .help = "A file to start from, in place of the model.",
+                                  .effect = Effect::restart},
+                                 {.name = "input_format",
+                                  .control = Control::text,
+                                  .initial = "auto",
+                                  .help = "The format of that file, or auto to go by its name.",
+                                  .effect = Effect::restart},
+                                 {.name = "resume",
+                                  .control = Control::paths,
+                                  .initial = std::vector<std::string>(),
+                                  .help = "A checkpoint to go on from, in place of either.",
+                                  .effect = Effect::restart}})) {
+    each.group = group;
+    all.push_back(each);
+  }
+  return {std::move(name), all, nullptr, &simulation};
+}
+
+std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
+                                            Backend& backend, const Warn& warn,
+                                            Progress& progress) {
+  for (const char* name : {"input", "resume"}) {
+    if (settings.words(name).size() > 1)
+      fail("A simulation starts from one file, and {} names {}.", name,
+           settings.words(name).size());
+  }
+  if (settings.words("resume").empty())
+    return kind.simulation->make(settings, nullptr, backend, warn, progress);
+  const Checkpoint checkpoint = read_checkpoint(InputFile(settings.words("resume")[0], progress));
+  if (const std::string saved = edit_from_text(checkpoint.settings).kind; saved != kind.name) {
+    fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved),
+         kind.name);
+  }
+  return kind.simulation->make(settings, &checkpoint, backend, warn, progress);
+}
+
+void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings) {
+  Edit edit = Edit::add("sources", kind.name);
+  for (const Parameter& each : kind.parameters) {
+    // It needs no other file, and so names none.
+    if (each.control != Control::paths && !each.name.starts_with("align"))
+      edit.values.push_back({each.name, settings[each.name]});
+  }
+  Checkpoint checkpoint = simulation.checkpoint();
+  checkpoint.settings = edit_to_text(edit);
+  write_checkpoint(file, checkpoint);
+}
+
+Edit resume_edit(const std::string& path, const Progress& progress) {
+  Edit edit = edit_from_text(read_checkpoint(InputFile(path, progress), false).settings);
+  if (edit.action != Edit::Action::add || edit.target != "sources" ||
+      source_kind(edit.kind).simulation == nullptr) {
+    fail("{}: the checkpoint names no simulation.", path);
+  }
+  edit.values.push_back({"resume", std::vector{path}});
+  return edit;
+}
+
+}  // namespace corpuscle

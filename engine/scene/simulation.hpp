@@ -1,0 +1,78 @@
+// What every simulation offers to the window and to `run`.
+#pragma once
+
+#include "io/checkpoint.hpp"
+#include "scene/edit.hpp"
+#include "scene/source.hpp"
+
+namespace corpuscle {
+
+struct Reading {
+  std::string name;  ///< the key in logs and JSON
+  double value = 0;
+  std::string plot;   ///< the title of the plot that shows it, if any
+  std::string label;  ///< within that plot
+};
+
+using Readings = std::vector<Reading>;
+
+/// A run went wrong. The message says which parameter to change.
+class BlowUp : public Error {
+ public:
+  using Error::Error;
+};
+
+/// It keeps its own order and precision, and makes a Frame only on request. One thread may use it
+/// at a time.
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  virtual Units units() const = 0;
+  /// What it chose for the parameters that were left to it.
+  virtual std::vector<Assignment> choices() const = 0;
+  /// Takes the parameters whose effect is live.
+  virtual void tune(const Settings& settings) = 0;
+  /// Goes back to the state in which it was opened.
+  virtual void reset() = 0;
+  /// If it throws BlowUp or Cancelled, the state is as it was before the call.
+  virtual void advance(int64_t steps, Progress& progress) = 0;
+
+  virtual int64_t step() const = 0;
+  /// The same ones every time, starting with the step and the time.
+  virtual Readings observe() = 0;
+  /// Checks of its accuracy, which take longer.
+  virtual Readings audit() = 0;
+  virtual Frame frame() = 0;
+
+  /// All but the settings.
+  virtual Checkpoint checkpoint() = 0;
+  /// In the format of the file's extension.
+  virtual void write(OutputFile& file) = 0;
+};
+
+struct SimulationKind {
+  std::string title;
+  /// Of the files that it writes: those that hold one state, and those that hold any number.
+  std::string snapshot_extensions;
+  std::string trajectory_extensions;
+  /// `resumed` is null unless it starts from a checkpoint.
+  std::unique_ptr<Simulation> (*make)(const Settings&, const Checkpoint* resumed, Backend&,
+                                      const Warn&, Progress&);
+};
+
+/// Its own parameters between those that all have: `input`, `format`, `resume` and
+/// `steps_per_frame`.
+SourceKind simulation_source_kind(std::string name, const Parameters& own,
+                                  const SimulationKind& simulation);
+
+std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
+                                            Backend& backend, const Warn& warn, Progress& progress);
+void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings);
+/// The edit that adds the source of a checkpoint.
+Edit resume_edit(const std::string& path, const Progress& progress);
+
+const SourceKind& gravity_source_kind();
+
+}  // namespace corpuscle

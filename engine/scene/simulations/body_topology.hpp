@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/bodies.hpp"
+#include "core/topology.hpp"
+#include "scene/source.hpp"
+
+namespace corpuscle {
+
+/// For a system of that half-mass radius, in units that have no name.
+Units body_units(double half_mass_radius);
+/// With the columns component, mass and radius.
+std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_mass_radius);
+
+}  // namespace corpuscle

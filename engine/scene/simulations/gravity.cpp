@@ -1,0 +1,287 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/strings.hpp"
+#include "io/body_files.hpp"
+#include "io/formats.hpp"
+#include "scene/simulation.hpp"
+#include "scene/simulations/body_topology.hpp"
+#include "scene/simulations/gravity_parameters.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// What changes as a run goes on, beside the bodies.
+struct Clock {
+  double step = 0;
+  double time = 0;
+  /// The energy when the laws last changed, and the sum of its parts' sizes. NaN until then known.
+  double first_energy = NAN;
+  double energy_scale = 0;
+};
+
+double kinetic(const BodySums& sums) {
+  return sums.twice_kinetic / 2;
+}
+double potential(const BodySums& sums) {
+  return sums.twice_own_potential / 2 + sums.fixed_potential;
+}
+
+class GravitySimulation final : public Simulation {
+ public:
+  GravitySimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                    const Warn& warn, Progress& progress)
+      : system_(backend) {
+    check_memory(settings, resumed, backend.device());
+    if (resumed != nullptr) {
+      resume(*resumed);
+    } else {
+      start_ = starting_bodies(settings, !backend.device().is_host(), warn, progress);
+      start_.bodies.gravitational_constant = gravitational_constant(settings, start_.bodies);
+      first_clock_.time = start_.bodies.time;
+    }
+    units_ = body_units(start_.size);
+    name_units(settings, units_);
+    system_.load(start_.bodies);
+    clock_ = first_clock_;
+    constexpr size_t most_points = 32;
+    const size_t count = start_.bodies.size();
+    usual_softening_ =
+        count <= most_points ? 0 : rounded(start_.size / std::cbrt(static_cast<double>(count)));
+    GravitySimulation::tune(settings);
+    try {
+      system_.find_forces(progress);
+    } catch (const Runaway&) {
+      fail("A body lies over 1e12 times as far out as most do, which is too far to simulate.");
+    }
+    if (settings.number("dt") == 0) dt_ = usual_dt_ = choose_dt();
+  }
+
+  Units units() const override { return units_; }
+  std::vector<Assignment> choices() const override {
+    return {{"softening", system_.laws().softening}, {"dt", dt_}};
+  }
+
+  void tune(const Settings& settings) override {
+    const double softening =
+        settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
+    const GravityLaws laws = gravity_laws(settings, *start_.bodies.gravitational_constant,
+                                          softening, start_.bodies.size());
+    const FixedPotential& fixed = laws.fixed;
+    const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
+                                   fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
+                                   fixed.disc_height};
+    if (std::exchange(energy_terms_, energy_terms) != energy_terms)
+      first_clock_.first_energy = clock_.first_energy = NAN;
+    system_.set_laws(laws);
+    if (settings.number("dt") > 0) {
+      dt_ = settings.number("dt");
+    } else if (dt_ > 0) {
+      dt_ = usual_dt_ > 0 ? usual_dt_ : usual_dt_ = choose_dt();
+    }
+  }
+
+  void reset() override {
+    system_.load(start_.bodies);
+    clock_ = first_clock_;
+  }
+
+  void advance(int64_t steps, Progress& progress) override {
+    if (std::isnan(clock_.first_energy)) note_first_energy(system_.sums(false));
+    Clock clock = clock_;
+    system_.remember();
+    try {
+      for (int64_t done = 0; done < steps; ++done) {
+        Progress within(&progress);
+        system_.step(dt_, within);
+        clock.step += 1;
+        clock.time += dt_;
+      }
+      const BodySums sums = system_.sums(false);
+      constexpr double most_change = 0.25;
+      if (!(std::abs(kinetic(sums) + potential(sums) - clock.first_energy) <=
+            most_change * clock.energy_scale)) {
+        blow_up(clock, "its energy has changed by over a quarter");
+      }
+    } catch (const Runaway&) {
+      system_.restore();
+      blow_up(clock, "a body has left the range of numbers");
+    } catch (...) {
+      system_.restore();
+      throw;
+    }
+    clock_ = clock;
+  }
+
+  int64_t step() const override { return static_cast<int64_t>(clock_.step); }
+
+  Readings observe() override {
+    const BodySums sums = system_.sums(true);
+    if (std::isnan(clock_.first_energy)) note_first_energy(sums);
+    const double energy = kinetic(sums) + potential(sums);
+    const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
+    const double change = energy - clock_.first_energy;
+    // Against its parts where they nearly cancel, as on a parabola.
+    const double scale = std::max(std::abs(clock_.first_energy), 0.01 * clock_.energy_scale);
+    Readings readings{
+        {"step", clock_.step},
+        {"time", clock_.time},
+        {"energy", energy, "Energy", "E"},
+        {"kinetic_energy", kinetic(sums), "Energy", "K"},
+        {"potential_energy", potential(sums), "Energy", "W"},
+        {"energy_error", scale > 0 ? change / scale : 0, "", "Energy error"},
+        {"virial_ratio", virial > 0 ? sums.twice_kinetic / virial : 0, "Virial ratio"}};
+    const auto add_three = [&](const std::string& name, dvec3 values, const std::string& plot,
+                               std::string_view labels) {
+      for (int i = 0; i < 3; ++i) {
+        const std::string label = split(labels, ' ')[i];
+        readings.push_back({text("{}_{}", name, label), values[i], plot, label});
+      }
+    };
+    add_three("momentum", sums.momentum, "Momentum", "x y z");
+    add_three("angular_momentum", sums.angular_momentum, "Angular momentum", "x y z");
+    add_three("radius", sums.radii, "Lagrangian radii, %", "10 50 90");
+    return readings;
+  }
+
+  Readings audit() override {
+    const std::vector<double> errors = system_.force_errors(400);
+    return {{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
+            {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+  }
+
+  Frame frame() override {
+    if (!topology_) {
+      topology_ = body_topology(start_.bodies, start_.size);
+      ids_ = Array(start_.bodies.ids);
+    }
+    Frame frame = system_.frame();
+    frame.topology = topology_;
+    frame.ids = ids_;
+    frame.step = step();
+    frame.time = clock_.time;
+    return frame;
+  }
+
+  Checkpoint checkpoint() override {
+    const Bodies bodies = present(false);
+    Checkpoint saved;
+    saved.put("positions", bodies.positions);
+    saved.put("velocities", bodies.velocities);
+    saved.put("masses", bodies.masses);
+    saved.put("ids", bodies.ids);
+    saved.put("components", bodies.components);
+    saved.put("clock",
+              std::vector{clock_.step, clock_.time, clock_.first_energy, clock_.energy_scale});
+    saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
+    saved.put("energy_terms", energy_terms_);
+    return saved;
+  }
+
+  void write(OutputFile& file) override {
+    if (is_one_of(extension_of(file.path()), "hdf5 h5"))
+      return write_gadget_bodies(file, present(true));
+    write_extxyz_bodies(file, present(true), step());
+  }
+
+ private:
+  static double rounded(double value) { return parse_number(text("{:.2g}", value)).value(); }
+
+  /// Before a model is made, which for too many bodies would take minutes.
+  static void check_memory(const Settings& settings, const Checkpoint* resumed,
+                           const Device& device) {
+    constexpr double bytes_a_body = 300;
+    const double needed = bytes_a_body * static_cast<double>(settings.integer("bodies"));
+    if (resumed != nullptr || !settings.words("input").empty() ||
+        needed <= static_cast<double>(device.available()))
+      return;
+    throw OutOfMemory(text("{} bodies need about {}, and {} has {} free.",
+                           with_commas(settings.integer("bodies")), size_in_words(needed),
+                           device.name(), size_in_words(static_cast<double>(device.available()))));
+  }
+
+  void resume(const Checkpoint& saved) {
+    Bodies& bodies = start_.bodies;
+    bodies.positions = saved.get<dvec3>("positions");
+    bodies.velocities = saved.get<dvec3>("velocities", bodies.size());
+    bodies.masses = saved.get<double>("masses", bodies.size());
+    bodies.ids = saved.get<int64_t>("ids", bodies.size());
+    bodies.components = saved.get<Component>("components", bodies.size());
+    bodies.check(saved.path);
+    if (std::ranges::max(bodies.components) > Component::black_hole)
+      fail("{}: a body is of no known component.", saved.path);
+    const std::vector clock = saved.get<double>("clock", 4);
+    first_clock_ = {clock[0], clock[1], clock[2], clock[3]};
+    const std::vector constants = saved.get<double>("g_and_size", 2);
+    bodies.gravitational_constant = constants[0];
+    start_.size = constants[1];
+    energy_terms_ = saved.get<double>("energy_terms");
+  }
+
+  Bodies present(bool with_fields) {
+    Bodies bodies = start_.bodies;
+    system_.store(bodies, with_fields);
+    bodies.time = clock_.time;
+    return bodies;
+  }
+
+  /// A power of two in which the body that is pulled hardest falls a small part of the softening
+  /// length, or without one, of its distance from what pulls it.
+  double choose_dt() {
+    const Bodies bodies = present(true);
+    const double softening = system_.laws().softening;
+    double squared = HUGE_VAL;
+    for (const glm::dvec4 field : bodies.fields) {
+      const double acceleration = glm::length(dvec3(field));
+      if (acceleration == 0) continue;
+      squared =
+          std::min(squared, (softening > 0 ? 0.06 * softening : -1e-4 * field.w / acceleration) /
+                                acceleration);
+    }
+    if (!std::isnormal(squared)) return 1.0 / 64;
+    // A cold system is about to become much denser.
+    const BodySums sums = system_.sums(false);
+    const bool is_cold = kinetic(sums) < 0.1 * std::abs(potential(sums));
+    return std::ldexp(1.0, std::ilogb(std::sqrt(squared)) - (is_cold ? 3 : 0));
+  }
+
+  void note_first_energy(const BodySums& sums) {
+    clock_.first_energy = kinetic(sums) + potential(sums);
+    clock_.energy_scale = kinetic(sums) + std::abs(potential(sums));
+  }
+
+  [[noreturn]] void blow_up(const Clock& clock, std::string_view sign) const {
+    throw BlowUp(
+        text("The run blew up by step {}: {}. It is kept as it was at step {}. Lower dt from {:g}, "
+             "or raise the softening from {:g}.",
+             std::max(clock.step, clock_.step + 1), sign, step(), dt_, system_.laws().softening));
+  }
+
+  GravitySystem system_;
+  Start start_;
+  Units units_;
+  Clock first_clock_;
+  Clock clock_;
+  std::vector<double> energy_terms_;
+  double usual_softening_ = 0;
+  double usual_dt_ = 0;
+  double dt_ = 0;
+  std::shared_ptr<const Topology> topology_;
+  Array<int64_t> ids_;
+};
+
+}  // namespace
+
+const SourceKind& gravity_source_kind() {
+  static const SimulationKind simulation{
+      "Gravity", "hdf5 h5", "extxyz xyz",
+      [](const Settings& settings, const Checkpoint* resumed, Backend& backend, const Warn& warn,
+         Progress& progress) -> std::unique_ptr<Simulation> {
+        return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
+      }};
+  static const SourceKind kind =
+      simulation_source_kind("gravity", gravity_parameters(), simulation);
+  return kind;
+}
+
+}  // namespace corpuscle

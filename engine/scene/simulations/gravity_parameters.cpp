@@ -1,0 +1,211 @@
+#include "scene/simulations/gravity_parameters.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/topology.hpp"
+#include "gravity/models.hpp"
+#include "io/body_files.hpp"
+
+namespace corpuscle {
+namespace {
+
+struct UnitSystem {
+  std::string name;
+  double g;
+  std::string length;
+  std::string time;
+};
+
+const std::vector<UnitSystem>& unit_systems() {
+  static const std::vector<UnitSystem> all{{"n-body", 1, "", ""},
+                                           {"kpc-Msun-km/s", 4.30091727e-6, "kpc", "kpc s/km"},
+                                           {"kpc-1e10Msun-km/s", 43009.1727, "kpc", "kpc s/km"},
+                                           {"pc-Msun-km/s", 4.30091727e-3, "pc", "pc s/km"},
+                                           {"au-Msun-yr", 39.4769264, "au", "yr"},
+                                           {"SI", 6.6743e-11, "m", "s"}};
+  return all;
+}
+
+const UnitSystem* chosen_units(const Settings& settings) {
+  const auto found = std::ranges::find(unit_systems(), settings.word("units"), &UnitSystem::name);
+  return found == unit_systems().end() ? nullptr : &*found;
+}
+
+/// Other bodies need another softening and step.
+std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
+  return {{"softening", -1.0}, {"dt", 0.0}};
+}
+
+Parameter number(std::string name, double initial, Range allowed, Range usual, std::string help) {
+  return {.name = std::move(name),
+          .control = Control::number,
+          .initial = initial,
+          .help = std::move(help),
+          .allowed = allowed,
+          .usual = usual};
+}
+
+Parameters start_parameters() {
+  std::vector<std::string> unit_names{"auto"};
+  for (const UnitSystem& each : unit_systems()) unit_names.push_back(each.name);
+  const auto tilt = [](std::string name, dvec3 initial, std::string_view which) {
+    return Parameter{.name = std::move(name),
+                     .control = Control::vector,
+                     .initial = to_value(initial),
+                     .help = text("How the {} disc is turned out of the orbit's plane, as an axis "
+                                  "times an angle. With 0,0,0 it spins with the orbit.",
+                                  which),
+                     .dimension = Dimension::angle,
+                     .allowed = {-360, 360}};
+  };
+  Parameters all{
+      {.name = "model",
+       .control = Control::choice,
+       .initial = "plummer",
+       .help = "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, or a "
+               "merger of two.",
+       .choices = {"plummer", "hernquist", "collapse", "galaxy", "merger"}},
+      {.name = "bodies",
+       .control = Control::integer,
+       .initial = int64_t{0},
+       .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 16,384 on the CPU.",
+       .allowed = {0, max_particles}},
+      {.name = "seed",
+       .control = Control::integer,
+       .initial = int64_t{1},
+       .help = "Chooses the model's random numbers.",
+       .allowed = {.low = 0}},
+      number("mass", 1, {1e-30, 1e50}, {},
+             "The model's unit of mass: that of a sphere, or of the first disc."),
+      number("radius", 1, {1e-30, 1e30}, {},
+             "The model's unit of length: a sphere's virial radius, the cold sphere's own, or the "
+             "first disc's scale length."),
+      {.name = "units",
+       .control = Control::choice,
+       .initial = "auto",
+       .help = "The units that the numbers are in, which give G. With auto, G is that of the "
+               "input's units if it states any, and else 1.",
+       .choices = unit_names},
+      number("g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units.")};
+  for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
+  for (Parameter each :
+       {number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
+        number("pericentre", 4, {0.01, 1000}, {},
+               "The closest approach of two points on this orbit, in units of radius."),
+        number("eccentricity", 1, {0, 100}, {}, "The orbit's eccentricity: 1 is a parabola."),
+        number("separation", 24, {0.01, 1e4}, {},
+               "The distance at the start, in units of radius, or the apocentre if that is less."),
+        tilt("first_tilt", {10, 0, 0}, "first"), tilt("second_tilt", {-30, 35, 0}, "second")}) {
+    each.only_when = {"model", "merger"};
+    all.push_back(each);
+  }
+  for (Parameter& each : all) {
+    each.effect = Effect::restart;
+    each.group = "Start";
+  }
+  return all;
+}
+
+}  // namespace
+
+Parameters gravity_parameters() {
+  Parameters all{
+      number(
+          "dt", 0, {0, 1e30}, {1e-4, 0.25},
+          "The time step. With 0, it is chosen from the softening and the largest acceleration."),
+      number("softening", -1, {-1, 1e30}, {1e-3, 0.5},
+             "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
+             "of the number of bodies, and 0 for up to 32 bodies."),
+      number("theta", 0.5, {0, 2}, {0.2, 1.2},
+             "The opening angle. Errors grow about as its third power, and 0 is the direct sum."),
+      {.name = "method",
+       .control = Control::choice,
+       .initial = "auto",
+       .help = "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct sum.",
+       .choices = {"auto", "tree", "direct"}}};
+  std::ranges::move(start_parameters(), std::back_inserter(all));
+  constexpr Range masses{0, 1e50};
+  constexpr Range lengths{1e-30, 1e30};
+  for (Parameter each : {number("point_mass", 0, masses, {},
+                                "A fixed point mass at the origin, softened as the bodies are."),
+                         number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
+                         number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
+                         number("disc_mass", 0, masses, {},
+                                "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
+                         number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
+                         number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")}) {
+    each.group = "Fixed potentials";
+    all.push_back(each);
+  }
+  return all;
+}
+
+double gravitational_constant(const Settings& settings, const Bodies& bodies) {
+  if (settings.number("g") > 0) return settings.number("g");
+  const UnitSystem* units = chosen_units(settings);
+  return units != nullptr ? units->g : bodies.gravitational_constant.value_or(1);
+}
+
+void name_units(const Settings& settings, Units& units) {
+  if (const UnitSystem* chosen = chosen_units(settings)) {
+    units.length = chosen->length;
+    units.time = chosen->time;
+  }
+}
+
+GravityLaws gravity_laws(const Settings& settings, double g, double softening, size_t bodies) {
+  constexpr size_t most_summed_directly = 2048;
+  const std::string& method = settings.word("method");
+  const bool is_direct = method == "direct" || (method == "auto" && bodies <= most_summed_directly);
+  return {g,
+          softening,
+          is_direct ? 0 : settings.number("theta"),
+          {g * settings.number("point_mass"), softening, g * settings.number("nfw_mass"),
+           settings.number("nfw_radius"), g * settings.number("disc_mass"),
+           settings.number("disc_radius"), settings.number("disc_height")}};
+}
+
+Start starting_bodies(const Settings& settings, bool on_gpu, const Warn& warn,
+                      const Progress& progress) {
+  if (!settings.words("input").empty()) {
+    const std::string& path = settings.words("input")[0];
+    Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress);
+    if (std::ranges::count(bodies.components, Component::gas) > 0) {
+      warn(text("{}: its gas is treated as collisionless, without pressure.", path));
+    }
+    if (bodies.has_periodic_box)
+      warn(text(
+          "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
+          path));
+    const double size = bodies.half_mass_radius();
+    return {std::move(bodies), size};
+  }
+
+  const std::string& model = settings.word("model");
+  const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
+                       : on_gpu                       ? 1 << 20
+                                                      : 1 << 14;
+  const auto seed = static_cast<uint64_t>(settings.integer("seed"));
+  const Encounter encounter{settings.number("mass_ratio"),   settings.number("pericentre"),
+                            settings.number("eccentricity"), settings.number("separation"),
+                            settings.vector("first_tilt"),   settings.vector("second_tilt")};
+  Bodies bodies = model == "plummer"     ? plummer_sphere(count, seed)
+                  : model == "hernquist" ? hernquist_sphere(count, seed)
+                  : model == "collapse"  ? cold_sphere(count, seed)
+                  : model == "galaxy"    ? disc_galaxy(count, seed)
+                                         : galaxy_merger(count, seed, encounter);
+  const double mass = settings.number("mass");
+  const double radius = settings.number("radius");
+  const double speed = std::sqrt(gravitational_constant(settings, bodies) * mass / radius);
+  for (size_t i = 0; i < count; ++i) {
+    bodies.positions[i] *= radius;
+    bodies.velocities[i] *= speed;
+    bodies.masses[i] *= mass;
+  }
+  constexpr double galaxy_size = 3.6;
+  const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius();
+  return {std::move(bodies), size};
+}
+
+}  // namespace corpuscle

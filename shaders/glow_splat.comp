@@ -1,0 +1,33 @@
+layout(local_size_x = 256) in;
+
+layout(location = 1) uniform uint count;
+layout(location = 2) uniform float quanta; // of one particle's light
+layout(binding = 2) uniform sampler2D depths;
+
+void main() {
+  uint i = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 256u + gl_LocalInvocationIndex;
+  if (i >= count) return;
+  Ball ball = balls[i];
+  vec3 centre = centre_of(ball);
+  float distance_scale = view.orthographic ? 1.0 : -centre.z / view.target_depth;
+  if (distance_scale < 0.05) return;
+  float pixel_size = view.pixel_size * distance_scale;
+  vec2 pixel = centre.xy / pixel_size - view.first_pixel;
+  vec2 place = pixel - vec2(corner) + 0.5;
+  if (any(lessThan(place, vec2(0))) || any(greaterThan(place, vec2(size)))) return;
+  ivec2 nearest = clamp(ivec2(round(pixel)), ivec2(0), textureSize(depths, 0) - 1);
+  if (texelFetch(depths, nearest, 0).r < -centre.z) return;
+
+  // A size between two levels goes to either, by a number that stays with the particle.
+  float chance = float((ball.particle * 2654435769u) >> 8) / 16777216.0;
+  int level = int(clamp(log2(max(ball.radius / pixel_size, 1e-9)) + chance, 0.0, float(glow_levels - 1)));
+  vec3 light = pow(unpackUnorm4x8(ball.colour).rgb, vec3(2.2)) * quanta / max(distance_scale * distance_scale, 0.25);
+  place = place / float(1 << level) - 0.5;
+  for (int k = 0; k < 4; ++k) {
+    ivec2 texel = ivec2(floor(place)) + ivec2(k & 1, k >> 1);
+    if (any(lessThan(texel, ivec2(0))) || any(greaterThanEqual(texel, size >> level))) continue;
+    vec2 overlap = 1.0 - abs(place - vec2(texel));
+    uvec3 share = uvec3(light * overlap.x * overlap.y + chance);
+    for (int c = 0; c < 3; ++c) atomicAdd(sums[first_sum(level, texel) + c], share[c]);
+  }
+}
