@@ -28,6 +28,8 @@ void main() {
     if (any(lessThan(texel, ivec2(0))) || any(greaterThanEqual(texel, size >> level))) continue;
     vec2 overlap = 1.0 - abs(place - vec2(texel));
     uvec3 share = uvec3(light * overlap.x * overlap.y + chance);
-    for (int c = 0; c < 3; ++c) atomicAdd(sums[first_sum(level, texel) + c], share[c]);
+    for (int c = 0; c < 3; ++c) {
+      if (share[c] > 0u) atomicAdd(sums[first_sum(level, texel) + c], share[c]);
+    }
   }
 }

@@ -53,8 +53,8 @@ vec3 behind_glow(vec3 colour, ivec2 pixel) {
   vec3 light = texelFetch(glow, pixel + glow_corner, 0).rgb;
   float peak = max(light.r, max(light.g, light.b));
   if (peak <= 0.0) return colour;
-  float level = asinh(peak * 150.0) / 7.0;
-  vec3 shown = mix(to_srgb(light / peak), vec3(1), smoothstep(0.75, 1.5, level)) * min(level, 1.0);
+  float level = asinh(peak * 600.0) / 7.5;
+  vec3 shown = mix(to_srgb(light / peak), vec3(1), smoothstep(0.7, 1.7, level)) * min(level, 1.0);
   return to_linear(1.0 - (1.0 - to_srgb(colour)) * (1.0 - shown));
 }
 

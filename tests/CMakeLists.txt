@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(corpuscle_tests ${sources})
 target_include_directories(corpuscle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(corpuscle_tests PRIVATE
-  corpuscle_app Catch2::Catch2WithMain chemfiles LibArchive::LibArchive PNG::PNG)
+  corpuscle_app Catch2::Catch2WithMain chemfiles HighFive::HighFive LibArchive::LibArchive PNG::PNG)
 # Tests spend their time in the product, so they are compiled for a quick build.
 target_compile_options(corpuscle_tests PRIVATE -O1)
 corpuscle_warnings(corpuscle_tests)

@@ -52,26 +52,30 @@ struct WarpMemory {
   };
 };
 
+__device__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 /// Gives each lane a cell at a time, from the root down. `visit(exists, slot, cell)` is called by
-/// all lanes together, and gives whether to go on to that cell's children.
-template <class Visit>
-__device__ void descend(const Tree& tree, WarpMemory& memory, Visit visit) {
+/// all lanes together, and gives whether to go on to that cell's children. `meanwhile()` runs while
+/// the next cells are on their way.
+template <class Visit, class Meanwhile>
+__device__ void descend(const Tree& tree, WarpMemory& memory, Visit visit, Meanwhile meanwhile) {
   WarpStack<uint32_t> open{memory.open};
   uint32_t slot = 0;
-  bool exists = lane() == 0;
-  while (true) {
+  for (int taken = 1, lanes = 1; taken > 0; lanes = 2 * taken) {
     const TreeCell cell = load(tree.cells + slot);
-    const bool opens = visit(exists, slot, cell);
+    const bool opens = visit(lane() < lanes, slot, cell);
     __syncwarp();
     open.push(opens, cell.first);
     __syncwarp();
-    if (open.size == 0) return;
     // A stack that is nearly full goes depth first, and then grows by one for each level at most.
     const bool is_tight = open.size > WarpMemory::open_capacity - deepest_tree - warp_lanes;
-    const int taken = min(open.size, is_tight ? 1 : warp_lanes / 2);
+    taken = min(open.size, is_tight ? 1 : warp_lanes / 2);
     open.size -= taken;
-    exists = lane() / 2 < taken;
-    slot = exists ? open.items[open.size + lane() / 2] + lane() % 2 : 0;
+    slot = lane() / 2 < taken ? open.items[open.size + lane() / 2] + lane() % 2 : 0;
+    prefetch(tree.cells + slot);
+    meanwhile();
   }
 }
 
@@ -212,29 +216,38 @@ __global__ void __launch_bounds__(warp_lanes, 16)
                             [](float a, float b) { return fmaxf(a, b); });
 
   RoughPull rough;
-  descend(walk.sources, memory, [&](bool exists, uint32_t, const TreeCell& cell) {
-    return exists && !walk.add_roughly(leaf, cell, rough);
-  });
+  descend(
+      walk.sources, memory,
+      [&](bool exists, uint32_t, const TreeCell& cell) {
+        return exists && !walk.add_roughly(leaf, cell, rough);
+      },
+      [] {});
   rough = {{warp_sum(rough.pull.x), warp_sum(rough.pull.y), warp_sum(rough.pull.z)},
-           warp_sum(rough.strength)};
-  leaf.tolerance = walk.tolerance * rough.estimate();
+           warp_sum(rough.strength),
+           warp_sum(rough.depth)};
+  walk.set_tolerances(rough, leaf);
 
   LeafSums sums(walk, leaf, memory);
   WarpStack<uint32_t> field{memory.field};
   WarpStack<uint32_t> quadrupoles{memory.quadrupoles};
   WarpStack<uint2> leaves{memory.leaves};
-  descend(walk.sources, memory, [&](bool exists, uint32_t slot, const TreeCell& cell) {
-    const Use use = exists ? walk.use_of(leaf, cell) : Use::nothing;
-    field.push(use == Use::field, slot);
-    quadrupoles.push(use == Use::quadrupole, slot);
-    leaves.push(use == Use::bodies && !walk.is_own(leaf, cell.first),
-                make_uint2(cell.first, cell.leaf_count));
-    __syncwarp();
-    if (field.size >= warp_lanes) sums.add_to_field(field);
-    if (quadrupoles.size >= warp_lanes) sums.add_quadrupoles(quadrupoles);
-    if (leaves.size > 0) sums.add_bodies(leaves);
-    return use == Use::children;
-  });
+  descend(
+      walk.sources, memory,
+      [&](bool exists, uint32_t slot, const TreeCell& cell) {
+        const Use use = exists ? walk.use_of(leaf, cell) : Use::nothing;
+        field.push(use == Use::field, slot);
+        quadrupoles.push(use == Use::quadrupole, slot);
+        leaves.push(use == Use::bodies && !walk.is_own(leaf, cell.first),
+                    make_uint2(cell.first, cell.leaf_count));
+        if (use == Use::field || use == Use::quadrupole) prefetch(walk.sources.moments + slot);
+        if (use == Use::bodies) prefetch(walk.sources.bodies + cell.first);
+        return use == Use::children;
+      },
+      [&] {
+        if (field.size >= warp_lanes) sums.add_to_field(field);
+        if (quadrupoles.size >= warp_lanes) sums.add_quadrupoles(quadrupoles);
+        if (leaves.size > 0) sums.add_bodies(leaves);
+      });
   sums.add_to_field(field);
   sums.add_quadrupoles(quadrupoles);
   const Pull pull = sums.total();

@@ -50,7 +50,7 @@ class BodyKernels {
   /// The relative errors of the accelerations of some bodies, evenly spread, by a direct sum.
   virtual std::vector<double> force_errors(const Tree& tree, const GravityOptions& options,
                                            const vec4* fields, uint32_t samples) = 0;
-  /// A kernel estimate over about 30 neighbours, and the distance that the kernel reaches.
+  /// A kernel estimate over about 30 neighbours, and about the distance that holds those.
   virtual void write_densities(const Tree& tree, double total_mass, float* densities,
                                float* reaches) = 0;
   /// The boxes of the largest cells with at most `most_bodies`, in no order.

@@ -8,7 +8,9 @@ namespace corpuscle {
 
 /// In the tree's units, at one of its bodies, which does not count. Cells much smaller than the
 /// kernel count as points, so that a lone body beside a dense core costs no more than any other.
-CORPUSCLE_HD inline float kernel_density(const Tree& tree, uint32_t body, float reach) {
+/// Cells are judged by the body's whole leaf, so that its bodies all take the same way.
+CORPUSCLE_HD inline float kernel_density(const Tree& tree, const CellBox& leaf, uint32_t body,
+                                         float reach) {
   const vec3 position = tree.bodies[body].position;
   const float inverse_squared = 1 / (reach * reach);
   const auto weight = [&](vec3 place) {
@@ -20,7 +22,7 @@ CORPUSCLE_HD inline float kernel_density(const Tree& tree, uint32_t body, float 
   stack[0] = 0;
   for (int size = 1; size > 0;) {
     const TreeCell cell = tree.cells[stack[--size]];
-    const vec3 offset = cell.centre - position;
+    const vec3 offset = cell.centre - glm::clamp(cell.centre, leaf.low, leaf.high);
     if (glm::dot(offset, offset) > (reach + cell.radius) * (reach + cell.radius)) continue;
     if (8 * cell.radius < reach) {
       sum += cell.mass * weight(cell.centre);
@@ -187,9 +189,17 @@ class BodyKernelsOn final : public BodyKernels {
     const double size = tree.units.size;
     const double unit = total_mass / size / size / size;
     loops_.for_each(tree.body_count, [=] CORPUSCLE_HD(size_t i) {
-      const float reach = kernel_reach(tree, i);
-      reaches[tree.order[i]] = reach * static_cast<float>(size);
-      densities[tree.order[i]] = kernel_density(tree, i, reach) * unit;
+      reaches[tree.order[i]] = kernel_reach(tree, i) * static_cast<float>(size);
+    });
+    loops_.for_each(size_t{tree.leaf_count} * leaf_capacity, [=] CORPUSCLE_HD(size_t job) {
+      const CellBox leaf = tree.boxes[tree.leaf_slots[job / leaf_capacity]];
+      if (job % leaf_capacity >= leaf.count) return;
+      float reach = 0;
+      for (uint32_t k = 1; k <= 3; ++k)
+        reach +=
+            reaches[tree.order[leaf.first + leaf.count * k / 4]] / static_cast<float>(3 * size);
+      const uint32_t body = leaf.first + job % leaf_capacity;
+      densities[tree.order[body]] = kernel_density(tree, leaf, body, reach) * unit;
     });
     loops_.finish("estimating densities");
   }

@@ -34,7 +34,7 @@ void list_sources(const Walk& walk, TargetLeaf& leaf, Lists& lists) {
   RoughPull rough;
   descend(walk.sources,
           [&](uint32_t, const TreeCell& cell) { return !walk.add_roughly(leaf, cell, rough); });
-  leaf.tolerance = walk.tolerance * rough.estimate();
+  walk.set_tolerances(rough, leaf);
   for (auto* list : {&lists.field, &lists.quadrupoles, &lists.bodies}) list->clear();
   descend(walk.sources, [&](uint32_t slot, const TreeCell& cell) {
     const Use use = walk.use_of(leaf, cell);

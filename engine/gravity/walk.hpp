@@ -17,6 +17,7 @@ struct TargetLeaf {
   CellBox box;
   float radius;  ///< about the box's middle
   float tolerance = 0;
+  float depth_tolerance = 0;
 };
 
 /// The coarse walk's sums.
@@ -24,7 +25,7 @@ struct RoughPull {
   vec3 pull{0};
   float strength = 0;  ///< the sum of the lengths, of which little is left where pulls cancel
 
-  CORPUSCLE_HD float estimate() const { return fmaxf(glm::length(pull), 0.05F * strength); }
+  float depth = 0;
 };
 
 struct Walk {
@@ -62,10 +63,19 @@ struct Walk {
     const float blurred = glm::dot(offset, offset) + leaf.radius * leaf.radius + softening_squared;
     if (cell.leaf_count == 0 && cell.radius * cell.radius > blurred) return false;
     const float inverse = inverse_root(blurred + (cell.leaf_count > 0 ? cell.size * cell.size : 0));
-    const float strength = cell.mass * inverse * inverse;
-    sums.pull += offset * (strength * inverse);
-    sums.strength += strength;
+    const float depth = cell.mass * inverse;
+    const vec3 direction = offset * inverse;
+    sums.pull += direction * (depth * inverse);
+    sums.strength += glm::dot(direction, direction) * (depth * inverse);
+    sums.depth += depth;
     return true;
+  }
+
+  /// The potential has a tolerance too. Without it, the strong forces within a tight clump would
+  /// excuse large errors in those that move the whole clump.
+  CORPUSCLE_HD void set_tolerances(const RoughPull& sums, TargetLeaf& leaf) const {
+    leaf.tolerance = tolerance * fmaxf(glm::length(sums.pull), 0.06F * sums.strength);
+    leaf.depth_tolerance = tolerance * 4 * sums.depth;
   }
 
   /// The weights here were tuned for the least work at a given 99th percentile of the error.
@@ -75,13 +85,14 @@ struct Walk {
     // The series diverge at an angle of 1.
     constexpr float widest_squared = 0.7F;
     if (cell.mass == 0) return Use::nothing;
-    // Opening a leaf costs more than opening any other cell.
-    const float allowed = leaf.tolerance * (cell.leaf_count > 0 ? 1.5F : 1);
 
     const vec3 offset = cell.centre - leaf.box.middle();
     const float squared = glm::dot(offset, offset);
     const float span = leaf.radius + cell.radius;
     const float inverse = inverse_root(squared + softening_squared);
+    // Opening a leaf costs more than opening any other cell.
+    const float allowed =
+        fminf(leaf.tolerance, leaf.depth_tolerance * inverse) * (cell.leaf_count > 0 ? 1.5F : 1);
     const float angle = (leaf.radius + cell.size) * inverse;
     float error = cell.mass * inverse * inverse;
     for (int i = 0; i < expansion_order; ++i) error *= angle;

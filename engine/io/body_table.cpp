@@ -23,7 +23,14 @@ constexpr size_t mass_column = 6;
 constexpr size_t id_column = 7;
 
 /// Semicolons and tabs part cells before commas do, which may then be decimal.
-Cells cells_of(std::string_view line) {
+Cells cells_of(std::string_view given) {
+  // Within quotes, nothing parts cells.
+  std::string line(given);
+  bool is_quoted = false;
+  for (char& c : line) {
+    is_quoted = is_quoted != (c == '"');
+    if (is_quoted && (c == ',' || c == ';' || is_space(c))) c = c == ',' ? '.' : '_';
+  }
   Cells cells;
   const size_t hard = line.find_first_of(";\t");
   std::vector<std::string_view> words;

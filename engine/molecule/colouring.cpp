@@ -102,7 +102,7 @@ std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const 
 /// As in a photograph: young discs are blue and old bulges yellow.
 Rgba component_colour(std::string_view name, size_t code) {
   constexpr NamedColour table[] = {{"gas", 0xf08c9c},   {"halo", 0x7c64c8},
-                                   {"disc", 0x9cc0ff},  {"bulge", 0xffb868},
+                                   {"disc", 0x80b0ff},  {"bulge", 0xffb050},
                                    {"stars", 0xffe0b8}, {"black_hole", 0xffffff}};
   return look_up(table, name, category_colour(code));
 }

@@ -17,9 +17,10 @@ class TreeLayer final : public Layer {
     const ParticleView particles = input.particles.view(input.frame, device_);
     if (particles.count == 0) return {};
     const Tree tree = solver_->build({.count = particles.count, .particles = particles});
-    // A cell splits in two, so those that are just small enough are about two thirds full.
-    const auto most = static_cast<uint32_t>(1.5 * particles.count /
-                                            static_cast<double>(input.settings.integer("boxes")));
+    // Cells that are just small enough are on average about a third full.
+    const auto most = static_cast<uint32_t>(
+        particles.count *
+        std::min(3.0 / static_cast<double>(input.settings.integer("boxes")), 1.0));
     boxes_.balls.clear();
     boxes_.sticks.clear();
     const auto radius = static_cast<float>(input.settings.number("radius"));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/strings.hpp"
 #include "io/body_files.hpp"
@@ -239,10 +240,13 @@ class GravitySimulation final : public Simulation {
                                 acceleration);
     }
     if (!std::isnormal(squared)) return 1.0 / 64;
-    // A cold system is about to become much denser.
+    // A cold system is about to shrink to the softening length.
     const BodySums sums = system_.sums(false);
-    const bool is_cold = kinetic(sums) < 0.1 * std::abs(potential(sums));
-    return std::ldexp(1.0, std::ilogb(std::sqrt(squared)) - (is_cold ? 3 : 0));
+    if (kinetic(sums) < -0.05 * sums.twice_own_potential && softening > 0) {
+      const double mass = std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0);
+      squared = std::min(squared, 0.25 * std::pow(softening, 3) / (system_.laws().g * mass));
+    }
+    return std::ldexp(1.0, std::ilogb(std::sqrt(squared)));
   }
 
   void note_first_energy(const BodySums& sums) {

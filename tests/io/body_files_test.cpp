@@ -1,0 +1,161 @@
+#include "io/body_files.hpp"
+
+#include <catch2/generators/catch_generators.hpp>
+#include <highfive/H5File.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include "gravity/models.hpp"
+#include "scene/inputs.hpp"
+#include "scene/registry.hpp"
+#include "support/fixtures.hpp"
+
+namespace corpuscle::test {
+namespace {
+
+using Rows = std::vector<std::array<float, 3>>;
+
+Bodies read(const std::string& path) {
+  return read_bodies(path, "auto", ignore_warning, Progress());
+}
+
+void expect_refusal(const std::string& path, const char* cause) {
+  CHECK_THROWS_WITH(read(path), ContainsSubstring(path) && ContainsSubstring(cause));
+}
+
+/// A part of a snapshot, with gas that has its own masses and a star whose mass is in the table.
+void write_part(const std::string& path, float x, int parts) {
+  HighFive::File file(path, HighFive::File::Truncate);
+  HighFive::Group header = file.createGroup("Header");
+  header.createAttribute("NumPart_ThisFile", std::vector<int>{1, 0, 0, 0, 1});
+  header.createAttribute("MassTable", std::vector<double>{0, 0, 0, 0, 7});
+  header.createAttribute("NumFilesPerSnapshot", std::vector{parts});
+  header.createAttribute("Time", x);
+  header.createAttribute("BoxSize", 100);
+  header.createAttribute("UnitLength_in_cm", 3.0856776e21);
+  header.createAttribute("UnitMass_in_g", 1.98841e43);
+  header.createAttribute("UnitVelocity_in_cm_per_s", 1e5);
+  for (const std::string group : {"PartType0/", "PartType4/"}) {
+    file.createDataSet(group + "Coordinates", Rows{{x, group == "PartType0/" ? 0.0F : 4.0F, 0}});
+    file.createDataSet(group + "Velocities", Rows{{1, 2, 3}});
+  }
+  file.createDataSet("PartType0/Masses", std::vector{2.5F});
+  file.createDataSet("PartType0/ParticleIDs", std::vector{(uint64_t{1} << 60) + 1});
+}
+
+}  // namespace
+
+TEST_CASE("Bodies come back from HDF5 and extended XYZ with every bit") {
+  const Scratch scratch;
+  Bodies bodies = galaxy_merger(100, 1, {});
+  bodies.fields.resize(100, vec4(1));
+  bodies.time = 0.1;
+  bodies.gravitational_constant = 4.3e-6;
+  const bool is_text = GENERATE(true, false);
+  OutputFile file(scratch.path(is_text ? "a.extxyz" : "a.hdf5"));
+  is_text ? write_extxyz_bodies(file, bodies, 5) : write_gadget_bodies(file, bodies);
+  file.commit();
+  const Bodies back = read(file.path());
+  CHECK((back.positions == bodies.positions && back.velocities == bodies.velocities &&
+         back.masses == bodies.masses));
+  CHECK((back.ids == bodies.ids && back.components == bodies.components));
+  CHECK((back.time == 0.1 && back.gravitational_constant == 4.3e-6));
+  CHECK(scratch.names().size() == 1);
+  const std::string bytes = scratch.read(scratch.names()[0]);
+  expect_refusal(
+      scratch.write(is_text ? "b.extxyz" : "b.hdf5", bytes.substr(0, bytes.size() * 3 / 4)),
+      "truncated");
+}
+
+TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is several") {
+  const Scratch scratch;
+  std::vector<Input> inputs;
+  for (int i = 0; i < 4; ++i) {
+    inputs.push_back({scratch.path(text("snap_{:03}.{}.hdf5", i / 2, i % 2))});
+    write_part(inputs.back().path, static_cast<float>(i), 2);
+  }
+  const Bodies bodies = read(inputs[1].path);
+  CHECK(bodies.positions == std::vector<dvec3>{{0, 0, 0}, {1, 0, 0}, {0, 4, 0}, {1, 4, 0}});
+  CHECK(bodies.masses == std::vector{2.5, 2.5, 7.0, 7.0});
+  CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.has_periodic_box));
+  CHECK_THAT(bodies.gravitational_constant.value(), WithinRel(43009.2, 1e-5));
+
+  const auto backend = make_cpu_backend();
+  std::string warnings;
+  Scene scene(*backend, [&](const std::string& warning) { warnings += warning; });
+  Progress progress;
+  open_inputs(scene, inputs, true, progress);
+  CHECK((scene.sources().size() == 1 && scene.frame_count() == 2 &&
+         scene.layers()[0].kind->name == "glow"));
+  CHECK(scene.sources()[0].frame(1, 1, true)->time == 2);
+  open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
+  CHECK_THAT(warnings,
+             ContainsSubstring("collisionless") && ContainsSubstring("periodic box is ignored"));
+
+  write_part(scratch.path("lone.0.hdf5"), 0, 2);
+  expect_refusal(scratch.path("lone.0.hdf5"), "lone.1.hdf5 is missing");
+}
+
+TEST_CASE("milupHPC's files are read, and unusable values are refused by name") {
+  const Scratch scratch;
+  const auto write = [&](double mass, float x) {
+    HighFive::File file(scratch.path("a.h5"), HighFive::File::Truncate);
+    file.createDataSet("m", std::vector{1.0, mass});
+    file.createDataSet("x", Rows{{0, 0, 0}, {x, 2, 3}});
+    file.createDataSet("v", Rows{{0, 0, 0}, {4, 5, 6}});
+    file.createDataSet("time", std::vector{9.0});
+    return scratch.path("a.h5");
+  };
+  const Bodies bodies = read(write(2, 1));
+  CHECK((bodies.positions[1] == dvec3(1, 2, 3) && bodies.velocities[1] == dvec3(4, 5, 6) &&
+         bodies.masses[1] == 2 && bodies.time == 9));
+  expect_refusal(write(-2, 1), "index 1 has a negative mass");
+  expect_refusal(write(2, NAN), "index 1 has a position that is not finite");
+}
+
+TEST_CASE("Tipsy is known by its content, in either byte order") {
+  const bool is_big = GENERATE(true, false);
+  std::string bytes;
+  const auto put = [&]<class T>(T value) {
+    auto raw = std::bit_cast<std::array<char, sizeof(T)>>(value);
+    if (is_big) std::ranges::reverse(raw);
+    bytes.append(raw.begin(), raw.end());
+  };
+  put(1.5);
+  for (const int word : {3, 3, 1, 1, 1, 0}) put(word);
+  for (int i = 1; i <= 12 + 9 + 11; ++i) put(static_cast<float>(i));
+  const Scratch scratch;
+  const Bodies bodies = read(scratch.write("run.00100", bytes));
+  CHECK(bodies.masses == std::vector{1.0, 13.0, 22.0});
+  CHECK((bodies.positions[2] == dvec3(23, 24, 25) && bodies.velocities[1] == dvec3(17, 18, 19) &&
+         bodies.time == 1.5));
+  CHECK(bodies.components == std::vector{Component::gas, Component::halo, Component::stars});
+  for (const size_t cut : {4, 30})
+    expect_refusal(scratch.write("a.dat", bytes.substr(0, bytes.size() - cut)), "truncated");
+}
+
+TEST_CASE("A table gives the same bodies however it was saved") {
+  const Scratch scratch;
+  const Bodies bodies = read(scratch.write(
+      "a.csv", GENERATE("0.5 -1 2 3 4 5 -6\n2 0 0 0 0 0 0\n",
+                        "-1\t2\t3\t4\t5\t-6\t0.5\r\n0\t0\t0\t0\t0\t0\t2",
+                        "My cluster\n\n# Mass [Msun] X [pc] Y [pc] Z [pc] VX VY VZ\n.5 -1 2 3 4 5 "
+                        "-6\n# note\n2 0 0 0 0 0 0\n",
+                        "\"name\",\"v_x\",v_y,v_z,x (kpc),y,z,M\n\"a, "
+                        "b\",4,5,-6,-1,2,3,5e-1\n,,,,,,,\nb c,0,0,0,0,0,0,2\n",
+                        "Run 3;;;\nm;x;y;z;vx;vy;vz\n0,5;-1;2;3;4;5;-6\n2;0;0;0;0;0;0\n")));
+  CHECK(bodies.masses == std::vector{0.5, 2.0});
+  CHECK((bodies.positions[0] == dvec3(-1, 2, 3) && bodies.velocities[0] == dvec3(4, 5, -6)));
+}
+
+TEST_CASE("A table that could be misread is refused") {
+  const Scratch scratch;
+  expect_refusal(scratch.write("a.txt", "1 2 3 4 5 6 7\n"), "Put their names above them");
+  expect_refusal(scratch.write("a.txt", "m x y z\n1 2 3 4\n1 2 3\n"), "line 3: it has 3 values");
+  expect_refusal(scratch.write("a.txt", "m x y z\n1 2 inf 4\n"), "not a finite number");
+  expect_refusal(scratch.write("a.txt", "m x y x\n1 2 3 4\n"), "two columns");
+  expect_refusal(scratch.write("a.txt", "m x y z\n"), "no rows");
+}
+
+}  // namespace corpuscle::test
