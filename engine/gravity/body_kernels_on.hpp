@@ -21,10 +21,13 @@ CORPUSCLE_HD inline float kernel_density(const Tree& tree, const CellBox& leaf, 
   uint32_t stack[deepest_tree + 2];
   stack[0] = 0;
   for (int size = 1; size > 0;) {
-    const TreeCell cell = tree.cells[stack[--size]];
-    const vec3 offset = cell.centre - glm::clamp(cell.centre, leaf.low, leaf.high);
-    if (glm::dot(offset, offset) > (reach + cell.radius) * (reach + cell.radius)) continue;
-    if (8 * cell.radius < reach) {
+    const uint32_t slot = stack[--size];
+    const vec3 gap = glm::max(
+        glm::max(tree.boxes[slot].low - leaf.high, leaf.low - tree.boxes[slot].high), 0.0F);
+    if (glm::dot(gap, gap) > reach * reach) continue;
+    const TreeCell cell = tree.cells[slot];
+
+    if (4 * cell.radius < reach) {
       sum += cell.mass * weight(cell.centre);
     } else if (cell.leaf_count == 0) {
       stack[size++] = cell.first;
@@ -55,7 +58,7 @@ CORPUSCLE_HD inline float kernel_reach(const Tree& tree, uint32_t body) {
     }
     least = fminf(least, sum / count);
   }
-  return least == 1e30F ? 1 : fmaxf(1.6F * least, 1e-7F);
+  return least == 1e30F ? 1 : fmaxf(1.05F * least, 1e-7F);
 }
 
 template <class Loops>

@@ -90,8 +90,8 @@ struct Targets {
   }
 };
 
-CORPUSCLE_WIDE_VECTORS __attribute__((flatten)) void walk_leaf(const Walk& walk, uint32_t number,
-                                                               Lists& lists) {
+[[gnu::flatten, gnu::always_inline]] inline void walk_leaf(const Walk& walk, uint32_t number,
+                                                           Lists& lists) {
   TargetLeaf leaf{walk.targets.boxes[walk.targets.leaf_slots[number]], 0};
   const TreeBody* bodies = walk.targets.bodies + leaf.box.first;
   Targets targets{static_cast<uint32_t>((leaf.box.count + lanes - 1) / lanes * lanes)};
@@ -135,6 +135,10 @@ CORPUSCLE_WIDE_VECTORS __attribute__((flatten)) void walk_leaf(const Walk& walk,
   }
 }
 
+CORPUSCLE_WIDE_VECTORS void walk_leaf_widely(const Walk& walk, uint32_t number, Lists& lists) {
+  walk_leaf(walk, number, lists);
+}
+
 class CpuGravitySolver final : public GravitySolver {
  public:
   explicit CpuGravitySolver(Device& device) : builder_(device) {}
@@ -152,7 +156,7 @@ class CpuGravitySolver final : public GravitySolver {
       {
         Lists lists;
 #pragma omp for schedule(dynamic, 4)
-        for (uint32_t leaf = first; leaf < end; ++leaf) walk_leaf(walk, leaf, lists);
+        for (uint32_t leaf = first; leaf < end; ++leaf) walk_leaf_widely(walk, leaf, lists);
       }
     }
   }

@@ -16,7 +16,7 @@ Bodies read_bodies(const std::string& path, std::string_view format, const Warn&
 
 Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn);
 /// Gadget, SWIFT, AREPO or milupHPC. A snapshot in several files is read whole, from any of them.
-Bodies read_hdf5_bodies(const InputFile& file, const Warn& warn);
+Bodies read_hdf5_bodies(const InputFile& input, const Warn& warn);
 Bodies read_table_bodies(const InputFile& file, const Warn& warn);
 Bodies read_tipsy_bodies(const InputFile& file, const Warn& warn);
 
@@ -27,6 +27,6 @@ bool is_later_part(const std::string& path);
 
 /// Appends a frame.
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step);
-void write_gadget_bodies(OutputFile& file, const Bodies& bodies);
+void write_gadget_bodies(OutputFile& output, const Bodies& bodies);
 
 }  // namespace corpuscle

@@ -25,11 +25,12 @@ constexpr size_t id_column = 7;
 /// Semicolons and tabs part cells before commas do, which may then be decimal.
 Cells cells_of(std::string_view given) {
   // Within quotes, nothing parts cells.
+  constexpr char quoted_comma = '\1';
   std::string line(given);
   bool is_quoted = false;
   for (char& c : line) {
     is_quoted = is_quoted != (c == '"');
-    if (is_quoted && (c == ',' || c == ';' || is_space(c))) c = c == ',' ? '.' : '_';
+    if (is_quoted && (c == ',' || c == ';' || is_space(c))) c = c == ',' ? quoted_comma : '_';
   }
   Cells cells;
   const size_t hard = line.find_first_of(";\t");
@@ -48,7 +49,7 @@ Cells cells_of(std::string_view given) {
   for (std::string& cell : cells) {
     std::erase(cell, '"');
     if (cell.ends_with(',')) cell.pop_back();
-    std::ranges::replace(cell, ',', '.');
+    std::ranges::replace(cell, quoted_comma, ',');
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
@@ -99,12 +100,25 @@ std::vector<std::optional<size_t>> assume_columns(const std::vector<double>& val
   return places;
 }
 
+std::string with_point(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  return cell;
+}
+
+/// A spreadsheet's errors start with # too.
+bool starts_comment(std::string_view line) {
+  line = trim(line);
+  return line.starts_with('#') && !is_one_of(line.substr(0, line.find_first_of(",; \t")),
+                                             "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL!");
+}
+
 bool are_numbers(const Cells& cells) {
-  return cells.size() > 2 &&
-         std::ranges::count_if(
-             cells, [](const std::string& cell) { return parse_number(cell).has_value(); }) *
-                 2 >
-             std::ssize(cells);
+  return cells.size() > 2 && std::ranges::count_if(
+                                 cells,
+                                 [](const std::string& cell) {
+                                   return parse_number(with_point(cell)).has_value();
+                                 }) * 2 >
+                                 std::ssize(cells);
 }
 
 }  // namespace
@@ -117,7 +131,7 @@ Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
   std::vector<int64_t> ids;
   size_t width = 0;
   while (const auto line = lines.next_filled()) {
-    const bool is_comment = trim(*line).starts_with('#');
+    const bool is_comment = starts_comment(*line);
     const Cells cells = cells_of(is_comment ? trim(*line).substr(1) : *line);
     if (width == 0 && (places.empty() || is_comment) &&
         !are_numbers(cells)) {  // a title, or the names

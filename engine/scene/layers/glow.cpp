@@ -50,7 +50,7 @@ const LayerKind& glow_layer_kind() {
             .usual = {0.01, 100}},
            {.name = "blur",
             .control = Control::number,
-            .initial = 0.3,
+            .initial = 0.45,
             .help = "How far a particle's light spreads, as a multiple of its column smoothing, or "
                     "else of its radius.",
             .allowed = {0, 1000},

@@ -69,7 +69,7 @@ Parameters start_parameters() {
       {.name = "bodies",
        .control = Control::integer,
        .initial = int64_t{0},
-       .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 16,384 on the CPU.",
+       .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the CPU.",
        .allowed = {0, max_particles}},
       {.name = "seed",
        .control = Control::integer,
@@ -185,7 +185,7 @@ Start starting_bodies(const Settings& settings, bool on_gpu, const Warn& warn,
   const std::string& model = settings.word("model");
   const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
                        : on_gpu                       ? 1 << 20
-                                                      : 1 << 14;
+                                                      : 1 << 13;
   const auto seed = static_cast<uint64_t>(settings.integer("seed"));
   const Encounter encounter{settings.number("mass_ratio"),   settings.number("pericentre"),
                             settings.number("eccentricity"), settings.number("separation"),
@@ -203,7 +203,7 @@ Start starting_bodies(const Settings& settings, bool on_gpu, const Warn& warn,
     bodies.velocities[i] *= speed;
     bodies.masses[i] *= mass;
   }
-  constexpr double galaxy_size = 3.6;
+  constexpr double galaxy_size = 3.3;
   const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius();
   return {std::move(bodies), size};
 }
