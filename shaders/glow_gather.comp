@@ -1,21 +1,18 @@
-// Adds one level's sums to its image, and lastly the image of the level above, spread smoothly.
+// Makes a level's image from its sums, and from the image of the level above, spread smoothly.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(location = 0) uniform int level;
 layout(location = 1) uniform float gain;
-layout(location = 2) uniform bool is_first_layer;
-layout(location = 3) uniform bool is_last_layer;
 layout(binding = 7) uniform sampler2D pyramid;
-layout(binding = 5, rgba16f) uniform image2D image;
+layout(binding = 5, rgba16f) writeonly uniform image2D image;
 
 void main() {
   ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(texel, size >> level))) return;
   int first = first_sum(level, texel);
   vec3 light = vec3(sums[first], sums[first + 1], sums[first + 2]) * (gain / float(1 << 2 * level));
-  if (!is_first_layer) light += imageLoad(image, texel).rgb;
-  if (is_last_layer && level + 1 < glow_levels) {
+  if (level + 1 < glow_levels) {
     // Four taps round off the corners that one would leave.
     int taps = level == 0 ? 1 : 4;
     for (int k = 0; k < taps; ++k) {

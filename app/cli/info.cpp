@@ -53,8 +53,9 @@ Json run(const Invocation& invocation) {
   const Scene::SourceItem& item = scene.sources()[0];
   Source& source = *item.source;
   size_t frames = 0;
-  run_watched("Counting frames",
-              [&](Progress& progress) { frames = source.count_frames(SIZE_MAX, progress); });
+  run_watched("Counting frames", [&](Progress& progress) {
+    frames = item.series->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
+  });
   const size_t index = chosen_frame(invocation, scene, {&source});
   const FramePointer frame = item.frame(index, 0, true);
   const std::vector<uint32_t> chosen =

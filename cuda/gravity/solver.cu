@@ -76,6 +76,7 @@ __device__ void descend(const Tree& tree, WarpMemory& memory, Visit visit, Meanw
     slot = lane() / 2 < taken ? open.items[open.size + lane() / 2] + lane() % 2 : 0;
     prefetch(tree.cells + slot);
     meanwhile();
+    __syncwarp();
   }
 }
 

@@ -34,6 +34,10 @@ void Bodies::check(std::string_view source) const {
   if (!std::isfinite(time)) fail("{}: its time is not finite.", source);
 }
 
+double Bodies::drawn_radius(double half_mass_radius) const {
+  return std::clamp(1 / std::cbrt(static_cast<double>(size())), 0.04, 0.1) * half_mass_radius;
+}
+
 double Bodies::half_mass_radius() const {
   constexpr size_t most_samples = 1 << 16;
   const size_t count = std::min(size(), most_samples);

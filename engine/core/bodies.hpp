@@ -36,6 +36,8 @@ struct Bodies {
   void check(std::string_view source) const;
   /// About the median position. With no mass, of their number. It is 1 if they do not spread.
   double half_mass_radius() const;
+  /// About the distance between bodies in a system of that size, so that a surface joins them.
+  double drawn_radius(double half_mass_radius) const;
 };
 
 }  // namespace corpuscle

@@ -3,8 +3,8 @@
 //
 // Invariants:
 // - Bodies are sorted by key, and a cell holds a run of them. A leaf holds at most leaf_capacity.
-// - Slot 0 holds the root. The two children of a cell are in slots 2k and 2k + 1, where leaf k is
-//   the first of the second child. Slot 1 is not used.
+// - Slot 0 holds the root. The two children of a cell are in slots 2k and 2k + 1.
+//   Slot 1 is not used.
 // - Lengths are from the tree's origin in units of its size, and masses are shares of the whole.
 // - Boxes and radii are those of the bodies, so keys decide the speed, and never the result.
 #pragma once

@@ -186,7 +186,21 @@ class TreeBuilder {
     uint32_t* leaf_slots = leaf_slots_.resize(leaves);
     uint32_t* far_ends = far_ends_.resize(leaves);
     constexpr uint32_t nobody = 0xffffffff;
-    loops_.for_each(leaves, [=] CORPUSCLE_HD(size_t i) { far_ends[i] = nobody; });
+    // Every walk reads the large cells. Strewn among the rest, they would take more pages of memory
+    // than a GPU keeps track of. So the shallowest split of each run of leaves gets its slots at
+    // the front.
+    constexpr uint32_t run = 32;
+    const uint32_t runs = (leaves + run - 1) / run;
+    uint32_t* shallowest = shallowest_.resize(runs);
+    loops_.for_each(leaves, [=] CORPUSCLE_HD(size_t i) {
+      far_ends[i] = nobody;
+      if (i % run != 0) return;
+      uint32_t least = 0xffffffff;
+      for (uint32_t k = 0; k < run; ++k) {
+        if (i + k < leaves) least = glm::min(least, depths[starts[i + k]] * run + k);
+      }
+      shallowest[i / run] = i + least % run;
+    });
     loops_.for_each(leaves, [=] CORPUSCLE_HD(size_t leaf) {
       GrowingCell own = GrowingCell::leaf(bodies, starts[leaf], starts[leaf + 1] - starts[leaf]);
       uint32_t begin = leaf;
@@ -196,7 +210,11 @@ class TreeBuilder {
         const bool is_root = end - begin == leaves;
         const bool is_first = depths[starts[end]] > depths[starts[begin]];
         const uint32_t split = is_root ? 0 : is_first ? end : begin;
-        const uint32_t slot = 2 * split + (is_root || is_first ? 0 : 1);
+        const uint32_t chosen = shallowest[split / run];
+        const uint32_t first =
+            2 *
+            (split == chosen ? split / run : runs + split - split / run - (split > chosen ? 1 : 0));
+        const uint32_t slot = first + (is_root || is_first ? 0 : 1);
         cells[slot] = own.cell;
         boxes[slot] = own.box;
         moments[slot] = own.moments;
@@ -205,7 +223,6 @@ class TreeBuilder {
         const uint32_t far_end = Loops::exchange(far_ends[split], is_first ? begin : end);
         if (far_end == nobody) return;
         (is_first ? end : begin) = far_end;
-        const uint32_t first = 2 * split;
         own = GrowingCell::parent({cells[first], boxes[first], moments[first]},
                                   {cells[first + 1], boxes[first + 1], moments[first + 1]}, first);
       }
@@ -230,6 +247,7 @@ class TreeBuilder {
   Buffer<Moments> moments_{device_};
   Buffer<uint32_t> leaf_slots_{device_};
   Buffer<uint32_t> far_ends_{device_};
+  Buffer<uint32_t> shallowest_{device_};
 };
 
 }  // namespace corpuscle

@@ -130,6 +130,8 @@ Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
   std::vector<double> values;
   std::vector<int64_t> ids;
   size_t width = 0;
+  bool has_points = false;
+  std::string with_comma;
   while (const auto line = lines.next_filled()) {
     const bool is_comment = starts_comment(*line);
     const Cells cells = cells_of(is_comment ? trim(*line).substr(1) : *line);
@@ -147,8 +149,18 @@ Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
       lines.refuse("it has {} values, where the table has {} columns.", cells.size(), width);
     for (size_t i = 0; i < width; ++i) {
       const bool is_used = places.empty() || std::ranges::count(places, i) > 0;
+      const std::string& cell = cells[i];
+      if (is_used && cell.find(',') != std::string::npos) with_comma = cell;
+      has_points = has_points || (is_used && cell.find('.') != std::string::npos);
+      if (has_points && !with_comma.empty()) {
+        lines.refuse(
+            "the table has both decimal points and numbers such as {}. Leave out marks between "
+            "thousands.",
+            excerpt(with_comma));
+      }
       values.push_back(
-          is_used ? lines.number(cells[i], places.empty() ? "a value" : excerpt(names[i])) : 0);
+          is_used ? lines.number(with_point(cell), places.empty() ? "a value" : excerpt(names[i]))
+                  : 0);
     }
     if (!places.empty() && places[id_column]) {
       ids.push_back(
@@ -166,6 +178,12 @@ Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
         warn(text("{}: the column {} is not used.", file.name(), excerpt(names[i])));
     }
   }
+  std::vector<std::string> absent;
+  for (size_t column = 0; column < mass_column; ++column) {
+    if (!places[column]) absent.push_back(split(column_names[column], ' ')[0]);
+  }
+  if (!absent.empty())
+    warn(text("{}: it has no {}, for which 0 is taken.", file.name(), join(absent, ", ")));
   if (!places[mass_column]) warn(text("{}: it has no masses, so each is 1.", file.name()));
 
   Bodies bodies;

@@ -48,6 +48,8 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
   const auto mass = find("mass m", 1);
   const auto id = find("id", 1);
   const auto component = find("component", 1);
+  if (!velocity && !momentum)
+    warn(text("{}: it has no velo, so its bodies start at rest.", file.name()));
   if (!mass) warn(text("{}: it has no masses, so each is 1.", file.name()));
 
   std::vector<std::string_view> words;
@@ -76,16 +78,17 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step) {
   file.write(
       text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
-           "component:S:1 "
-           "Time={} Step={} G={} pbc=\"F F F\"\n",
+           "component:S:1:radius:R:1 Time={} Step={} G={} pbc=\"F F F\"\n",
            bodies.size(), bodies.time, step, bodies.gravitational_constant.value_or(1)));
+  const double radius = bodies.drawn_radius(bodies.half_mass_radius());
   for (size_t i = 0; i < bodies.size(); ++i) {
     const dvec3 p = bodies.positions[i];
     const dvec3 v = bodies.velocities[i];
     const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
-    file.write(text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {}\n", p.x, p.y, p.z, v.x,
-                    v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
-                    bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])]));
+    file.write(text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {} {:.2g}\n", p.x, p.y, p.z,
+                    v.x, v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
+                    bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])],
+                    radius));
   }
 }
 

@@ -39,8 +39,14 @@ GlowPass::Pyramid::~Pyramid() {
 
 std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
                                          const GBuffer& behind) {
-  auto left = std::ranges::count_if(drawables, glows);
-  if (left == 0) return std::nullopt;
+  double brightest = 0;
+  double all_light = 0;
+  for (const Drawable* drawable : drawables) {
+    if (!glows(drawable)) continue;
+    brightest = std::max(brightest, drawable->geometry.light);
+    all_light += drawable->geometry.light * static_cast<double>(drawable->geometry.points);
+  }
+  if (brightest == 0) return std::nullopt;
   // Aligned to the whole image, and with a rim for the light that comes in, so that tiles match.
   const int rim = view.region.size == view.image ? 1 : 3;
   const glm::ivec2 low = (view.region.corner / widest_texel - rim) * widest_texel;
@@ -55,42 +61,38 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   glBindTextureUnit(2, behind.eye_depth);
   glBindTextureUnit(7, pyramid_->light);
 
-  bool is_first = true;
+  // So large that all the particles, each four times as bright for being near, fit in one texel.
+  const double quantum = std::max(brightest / 4096, all_light / 1e9);
+  glClearNamedBufferData(pyramid_->sums, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   for (const Drawable* drawable : drawables) {
-    if (glows(drawable)) add(*drawable, view, std::exchange(is_first, false), --left == 0);
+    if (glows(drawable)) splat(*drawable, view.camera, quantum);
+  }
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+
+  const double pixel_size = 2 * view.camera.half_height() / view.image.y;
+  glUseProgram(gather_);
+  glUniform1f(1, static_cast<float>(quantum / (pixel_size * pixel_size)));
+  for (int level = levels - 1; level >= 0; --level) {
+    glUniform1i(0, level);
+    glBindImageTexture(5, pyramid_->light, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    gl::dispatch(gather_, pyramid_->size >> level);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
   }
   return -corner;
 }
 
-void GlowPass::add(const Drawable& drawable, const View& view, bool is_first, bool is_last) const {
+void GlowPass::splat(const Drawable& drawable, const Camera& camera, double quantum) const {
   const Geometry& geometry = drawable.geometry;
   const auto count = static_cast<GLuint>(geometry.points);
-  // So few that all the particles, each four times as bright for being near, fit in one texel.
-  const double quanta = std::min(4096.0, 1e9 / count);
-  glClearNamedBufferData(pyramid_->sums, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   glUseProgram(splat_);
-  set_matrix(to_eye(view.camera, geometry.origin));
+  set_matrix(to_eye(camera, geometry.origin));
   glUniform1ui(1, count);
-  glUniform1f(2, static_cast<float>(quanta));
+  glUniform1f(2, static_cast<float>(geometry.light / quantum));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawable.points.name());
   constexpr GLuint groups_in_a_row = 1024;
   const GLuint groups = (count + 255) / 256;
   glDispatchCompute(std::min(groups, groups_in_a_row),
                     (groups + groups_in_a_row - 1) / groups_in_a_row, 1);
-  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-
-  const double pixel_size = 2 * view.camera.half_height() / view.image.y;
-  glUseProgram(gather_);
-  glUniform1f(1, static_cast<float>(geometry.light / (quanta * pixel_size * pixel_size)));
-  glUniform1i(2, is_first ? 1 : 0);
-  glUniform1i(3, is_last ? 1 : 0);
-  for (int level = levels - 1; level >= 0; --level) {
-    glUniform1i(0, level);
-    glBindImageTexture(5, pyramid_->light, level, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
-    gl::dispatch(gather_, pyramid_->size >> level);
-    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
-                    GL_BUFFER_UPDATE_BARRIER_BIT);
-  }
 }
 
 }  // namespace corpuscle

@@ -32,7 +32,8 @@ class GlowPass {
     gl::Texture light = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_2D});
   };
 
-  void add(const Drawable& drawable, const View& view, bool is_first, bool is_last) const;
+  /// Sums are of whole quanta of light.
+  void splat(const Drawable& drawable, const Camera& camera, double quantum) const;
 
   Device& device_;
   std::optional<Pyramid> pyramid_;

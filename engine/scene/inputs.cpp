@@ -106,7 +106,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     edits.push_back(Edit::add("layers", kind, std::move(values)));
   };
   if (find_text(frame, "component") != nullptr) {
-    add("glow", {{"colour_by", "component"}});
+    add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
     return edits;
   }
   const bool is_periodic = frame.cell && frame.cell->any_periodic();

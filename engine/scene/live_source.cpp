@@ -55,6 +55,15 @@ void LiveSource::follow(size_t index) {
   changed_.notify_all();
 }
 
+void LiveSource::wait(Progress& progress) {
+  std::unique_lock lock(mutex_);
+  while (!changed_.wait_for(lock, std::chrono::milliseconds(50),
+                            [&] { return reached_ == wanted_ || failure_; })) {
+    progress.report(
+        reached_ < wanted_ ? static_cast<double>(reached_) / static_cast<double>(wanted_) : 0);
+  }
+}
+
 size_t LiveSource::reached() const {
   const std::scoped_lock lock(mutex_);
   return reached_;

@@ -39,6 +39,8 @@ class LiveSource final : public Source {
   void tune(const Settings& settings);
   /// Starts on the way to a frame.
   void follow(size_t index);
+  /// Until it is there, or has failed.
+  void wait(Progress& progress);
   /// The latest frame that was reached.
   size_t reached() const;
   Log log() const;

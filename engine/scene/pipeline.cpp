@@ -14,7 +14,12 @@ void Pipeline::update(const Scene& scene, int64_t stride, bool wait, Progress* p
   for (const Scene::SourceItem& item : scene.sources()) {
     // A source shorter than the timeline stays at its last frame.
     const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
-    advance(taps_[item.id], item, std::min(scene.current_frame(), last), stride, wait);
+    const size_t index = std::min(scene.current_frame(), last);
+    if (LiveSource* simulation = live(*item.source)) {
+      simulation->follow(index);
+      if (wait && progress != nullptr) simulation->wait(*progress);
+    }
+    advance(taps_[item.id], item, index, stride, wait);
   }
   std::vector<Stage::Request> requests;
   for (const Scene::LayerItem& layer : scene.layers()) {
@@ -31,7 +36,6 @@ void Pipeline::advance(Tap& tap, const Scene::SourceItem& item, size_t index, in
     tap = {
         {.frame = item.frame(0, stride, false), .series = item.series}, item.source, item.series};
   }
-  if (LiveSource* simulation = live(*item.source)) simulation->follow(index);
   if (tap.index == index && tap.series.lock() == item.series) return;
   if (!tap.waiting) tap.waiting.emplace();
   try {

@@ -30,6 +30,7 @@ TEST_CASE_METHOD(CommandFixture,
   CHECK(result_of({"info", "t.xyz"})["frames"] == 3);
   CHECK(result_of({"run", "demo:cluster", "--bodies", "50", "--steps", "0"})["kinetic_energy"] ==
         0);
+  CHECK(result_of({"info", "a.ckpt"})["time"] == 4 * whole["dt"].get<double>());
   CHECK(result_of({"surface", "a.ckpt", "-o", "a.ply"})["volume"] > 1);
 }
 

@@ -156,6 +156,8 @@ TEST_CASE("A table that could be misread is refused") {
   expect_refusal(scratch.write("a.txt", "m x y z\n1 2 inf 4\n"), "not a finite number");
   expect_refusal(scratch.write("a.txt", "m x y x\n1 2 3 4\n"), "two columns");
   expect_refusal(scratch.write("a.txt", "m x y z\n"), "no rows");
+  expect_refusal(scratch.write("a.csv", "m,x,y,z\n#DIV/0!,2,3,4\n1,2,3,4\n"), "'#DIV/0!'");
+  expect_refusal(scratch.write("a.csv", "m,x,y,z\n\"1,200\",2,3,4.5\n"), "between thousands");
 }
 
 }  // namespace corpuscle::test

@@ -1,7 +1,5 @@
 #include "scene/simulations/body_topology.hpp"
 
-#include <cmath>
-
 #include "molecule/atom_table.hpp"
 
 namespace corpuscle {
@@ -16,10 +14,7 @@ std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_
   for (const Component each : bodies.components)
     components.push_back(component_names[static_cast<size_t>(each)]);
   table.numbers["mass"] = number_column({bodies.masses.begin(), bodies.masses.end()});
-  // About the distance between bodies, so that a surface joins them.
-  const double radius =
-      std::clamp(1 / std::cbrt(static_cast<double>(bodies.size())), 1 / spacings_in_a_system, 0.1) *
-      half_mass_radius;
+  const double radius = bodies.drawn_radius(half_mass_radius);
   table.numbers["radius"] = number_column(std::vector(bodies.size(), static_cast<float>(radius)));
   return make_topology(std::move(table));
 }
