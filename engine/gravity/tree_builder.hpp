@@ -186,9 +186,8 @@ class TreeBuilder {
     uint32_t* leaf_slots = leaf_slots_.resize(leaves);
     uint32_t* far_ends = far_ends_.resize(leaves);
     constexpr uint32_t nobody = 0xffffffff;
-    // Every walk reads the large cells. Strewn among the rest, they would take more pages of memory
-    // than a GPU keeps track of. So the shallowest split of each run of leaves gets its slots at
-    // the front.
+    // Every walk reads the large cells. Strewn among the rest they span many pages of memory, which
+    // slows large trees. So the shallowest split of each run of leaves gets its slots at the front.
     constexpr uint32_t run = 32;
     const uint32_t runs = (leaves + run - 1) / run;
     uint32_t* shallowest = shallowest_.resize(runs);
