@@ -7,8 +7,9 @@ using Report = Desktop::Report;
 
 TEST_CASE("In the window, a map is added, averaged, explored and saved", "[window]") {
   const Scratch folder;
-  Desktop desktop(folder, {"demo:protein", "--set", "timeline.playing=false", "--set",
-                           "layers.0.resolution=1.5"});
+  // On the CPU, averaging lasts long enough to be cancelled.
+  Desktop desktop(folder, {"demo:protein", "--backend", "cpu", "--set", "timeline.playing=false",
+                           "--set", "layers.0.resolution=1.5"});
   desktop.settle();
   desktop.click("layers.add");
   desktop.click("layers.add.ils");

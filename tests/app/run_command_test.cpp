@@ -48,7 +48,6 @@ TEST_CASE_METHOD(CommandFixture, "run names a wrong use", "[commands]") {
   refuses({"gravity", "--steps", "1", "-o", "a.pdb"}, 2, ".hdf5");
   refuses({"gravity", "a.csv", "--steps", "1", "--log", "a.csv"}, 2, "would replace the input");
   refuses({"gravity", "a.csv", "--steps", "1", "--model", "galaxy"}, 2, "for a model");
-  refuses({"gravity", "--steps", "1", "--bodies", "500000000"}, 1, "bodies need about");
 }
 
 TEST_CASE_METHOD(CommandFixture,

@@ -139,6 +139,11 @@ TEST_CASE_METHOD(RunFixture, "A merger's galaxies start on the orbit that was ch
   CHECK(std::abs(reading("momentum_y")) < 1e-12);
 }
 
+TEST_CASE_METHOD(RunFixture, "A model too large for the memory is refused before it is made") {
+  backend->device().set_cap(1 << 20);
+  CHECK_THROWS_WITH(start({{"bodies", "500000000"}}), ContainsSubstring("bodies need about"));
+}
+
 TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on", "[gpu]") {
   start({{"model", "merger"},
          {"bodies", "3000"},
