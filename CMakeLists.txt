@@ -44,7 +44,9 @@ corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CX
 corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/ils PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/gravity PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-foreach(method corpuscle_ils corpuscle_gravity)
+corpuscle_module(engine/tissue PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+target_compile_options(corpuscle_tissue PRIVATE -ffp-contract=off) # see --fmad below
+foreach(method corpuscle_ils corpuscle_gravity corpuscle_tissue)
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
@@ -53,6 +55,7 @@ corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
 corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
 corpuscle_module(engine/scene
   PUBLIC corpuscle_gravity corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
+         corpuscle_tissue
   PRIVATE tomlplusplus::tomlplusplus)
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
@@ -68,11 +71,13 @@ if(CORPUSCLE_CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   corpuscle_module(cuda PUBLIC corpuscle_core
     PRIVATE corpuscle_gravity corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface
-            glad::glad CUDA::cudart_static)
+            corpuscle_tissue glad::glad CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda -lineinfo
                                -Xcompiler=-Wall,-Wextra>)
+  # A cell must round alike whether its ring was kept, repaired or built, or a resumed run would differ.
+  set_source_files_properties(cuda/tissue/providers.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   target_link_libraries(corpuscle_app PRIVATE corpuscle_cuda)
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_CUDA)
 endif()

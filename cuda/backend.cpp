@@ -9,6 +9,7 @@
 #include "cuda/render/balls.hpp"
 #include "cuda/surface/map_painter.hpp"
 #include "cuda/surface/quicksurf.hpp"
+#include "cuda/tissue/providers.hpp"
 
 namespace corpuscle {
 
@@ -24,6 +25,8 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<GravitySolver>(cuda::make_gravity_solver);
   backend->provide<BodyKernels>(cuda::make_body_kernels);
   backend->provide<ColumnColourer>(cuda::make_column_colourer);
+  backend->provide<TissueSystem>(cuda::make_tissue_system);
+  backend->provide<Tiler>(cuda::make_tiler);
   return backend;
 }
 

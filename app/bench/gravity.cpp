@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/bench/playing.hpp"
 #include "core/buffer.hpp"
 #include "gravity/models.hpp"
 #include "gravity/solver.hpp"
-#include "render/gl_context.hpp"
-#include "render/renderer.hpp"
 #include "scene/inputs.hpp"
 #include "scene/live_source.hpp"
-#include "scene/pipeline.hpp"
 
 namespace corpuscle {
 namespace {
@@ -59,34 +57,15 @@ Measurement measure_forces(Backend& backend, uint32_t count, Progress& progress)
           {{"bodies", int64_t{count}}, {"tree_ms", median_ms(build, progress)}}};
 }
 
-/// Each repetition takes a step, observes it, and draws it.
 Measurement measure_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, [](const std::string&) {});
   open_inputs(scene, {{"demo:galaxies"}}, false, progress);
-  const HeadlessContext context;
-  Pipeline pipeline(backend);
-  Renderer renderer(backend.device());
-  const View view{camera_of(scene.camera()), look_of(scene.view()), {1920, 1080}};
-  int64_t frame = 0;
-  const double ms = median_ms(
-      [&] {
-        scene.apply(Edit::set("timeline.frame", ++frame));
-        pipeline.update(scene, 1, true);
-        if (const std::string& error = pipeline.feed(scene.sources()[0].id)->error; !error.empty())
-          fail("{}", error);
-        renderer.draw(pipeline.stage().drawables(), view, 0);
-        finish_drawing();
-      },
-      progress);
-  const LiveSource::Log log = live(*scene.sources()[0].source)->log();
-  return {ms,
-          log.audit.back().value,
-          accuracy_measure,
-          {{"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())},
-           {"step_ms", log.step_ms},
-           {"frame_ms", pipeline.feed(scene.sources()[0].id)->waiting_ms},
-           {"geometry_ms", renderer.times().geometry_ms},
-           {"route", std::string(pipeline.stage().route())}}};
+  Measurement measured = measure_playing(scene, progress);
+  measured.accuracy = live(*scene.sources()[0].source)->log().audit.back().value;
+  measured.accuracy_measure = accuracy_measure;
+  measured.details.push_back(
+      {"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())});
+  return measured;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "app/bench/gravity.hpp"
 #include "app/bench/ils.hpp"
 #include "app/bench/surface.hpp"
+#include "app/bench/tissue.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
@@ -18,6 +19,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
   std::vector<Benchmark> all = surface_benchmarks();
   std::ranges::move(ils_benchmarks(), std::back_inserter(all));
   std::ranges::move(gravity_benchmarks(), std::back_inserter(all));
+  std::ranges::move(tissue_benchmarks(), std::back_inserter(all));
   std::vector<Benchmark> chosen;
   if (names.empty()) {
     std::ranges::copy_if(all, std::back_inserter(chosen),
@@ -75,7 +77,7 @@ std::string describe(const Json& results) {
   std::string table = text("On {}:\n{:14}{:>10}{:>10}  accuracy\n",
                            results[0]["device"].get<std::string>(), "", "ms", "MiB");
   for (const Json& each : results) {
-    table += text("{:14}{:10.3f}{:10.0f}  {:.2g} ({})\n", each["name"].get<std::string>(),
+    table += text("{:14}{:10.4f}{:10.0f}  {:.2g} ({})\n", each["name"].get<std::string>(),
                   each["ms"].get<double>(), each["peak_device_mib"].get<double>(),
                   each["accuracy"].get<double>(), each["accuracy_measure"].get<std::string>());
   }
@@ -88,7 +90,8 @@ Command bench_command() {
   return {
       .name = "bench",
       .help =
-          "Time the code that the viewer runs: the groups surface, frame, ils and gravity, or one "
+          "Time the code that the viewer runs: the groups surface, frame, ils, gravity and tissue, "
+          "or one "
           "of them, such as surface-1m.",
       .arguments = Command::Arguments::names,
       .flags = {{.name = "input",

@@ -49,9 +49,9 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     app.add_option("NAME", invocation.names, "Which to run.")->type_name("");
   } else if (command.arguments != Arguments::none) {
     app.add_option("INPUT", words.inputs,
-                   "Data files, with the topology first; a scene (.toml); a checkpoint; gravity, "
-                   "and perhaps a file to start from; or demo:protein, demo:ils, demo:galaxies or "
-                   "demo:cluster.")
+                   "Data files, with the topology first; a scene (.toml); a checkpoint; gravity or "
+                   "tissue, and perhaps a file to start from; or demo:protein, demo:ils, "
+                   "demo:galaxies, demo:cluster, demo:tissue or demo:sorting.")
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,

@@ -4,6 +4,7 @@
 
 #include "app/backends.hpp"
 #include "app/cli/run_outputs.hpp"
+#include "app/cli/sweep.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/stopwatch.hpp"
 #include "core/strings.hpp"
@@ -17,20 +18,56 @@ bool is_flag(const Parameter& parameter) {
          !is_one_of(parameter.name, "input_format steps_per_frame");
 }
 
+std::vector<const SourceKind*> simulation_kinds() {
+  std::vector<const SourceKind*> kinds;
+  std::ranges::copy_if(source_kinds(), std::back_inserter(kinds),
+                       [](const SourceKind* kind) { return kind->simulation != nullptr; });
+  return kinds;
+}
+
+std::string simulation_names() {
+  std::vector<std::string> names;
+  for (const SourceKind* kind : simulation_kinds()) names.push_back(kind->name);
+  return join(names, ", ");
+}
+
+/// The parameters of every simulation. One that several have is checked once the kind is known.
+Parameters simulation_flags() {
+  Parameters flags;
+  for (const SourceKind* kind : simulation_kinds()) {
+    for (Parameter each : kind->parameters) {
+      if (!is_flag(each)) continue;
+      each.help = text("{}: {}", kind->simulation->title, each.help);
+      const auto other = std::ranges::find(flags, each.name, &Parameter::name);
+      if (other == flags.end()) {
+        flags.push_back(each);
+        continue;
+      }
+      const auto explained = [](const Parameter& one) {
+        const std::string initial = to_text(one.initial);
+        return initial.empty() ? one.help : text("{} [{}]", one.help, initial);
+      };
+      *other = {each.name, Control::text, "", explained(*other) + " " + explained(each)};
+    }
+  }
+  return flags;
+}
+
 /// The simulation that the inputs name, with the flags applied.
 std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Progress& progress) {
   const std::optional<Edit> edit = simulation_edit(invocation.inputs, progress);
   if (!edit) {
-    throw UsageError(text(
-        "{}: name a simulation first (gravity), or a checkpoint, or a scene that has a simulation.",
-        invocation.inputs[0].path));
+    throw UsageError(
+        text("{}: name a simulation first ({}), or a checkpoint, or a scene that has a simulation.",
+             invocation.inputs[0].path, simulation_names()));
   }
   const SourceKind& kind = source_kind(edit->kind);
   const Settings stated = assigned(Settings(kind.parameters), edit->values);
   const bool resumes = !stated.words("resume").empty();
   std::vector<Assignment> flags;
   for (const Assignment& each : invocation.given) {
-    if (is_one_of(each.name, RunOutputs::flag_names) || each.name == "steps") continue;
+    if (is_one_of(each.name, RunOutputs::flag_names) || is_one_of(each.name, "steps sweep"))
+      continue;
     if (!stated.has(each.name))
       throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
     const Parameter& parameter = stated.parameter(each.name);
@@ -39,13 +76,23 @@ std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Prog
           text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
     }
     if (!stated.words("input").empty() && parameter.effect == Effect::restart &&
-        !is_one_of(each.name, "units g")) {
+        !is_one_of(each.name, kind.simulation->input_parameters)) {
       throw UsageError(
           text("{} is for a model, and this run starts from a file.", parameter.flag()));
     }
-    flags.push_back(each);
+    try {
+      flags.push_back({each.name, parameter.checked(each.value)});
+    } catch (const Error& error) {
+      throw UsageError(text("{}: {}", parameter.flag(), error.what()));
+    }
   }
-  return {&kind, assigned(stated, flags)};
+  const Settings settings = assigned(stated, flags);
+  for (const Assignment& each : flags) {
+    if (const Parameter& parameter = settings.parameter(each.name); !applies(settings, parameter))
+      say(text("{} has no effect while {} is {}.", parameter.flag(), parameter.only_when.name,
+               to_text(settings[parameter.only_when.name])));
+  }
+  return {&kind, settings};
 }
 
 /// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
@@ -67,26 +114,23 @@ void advance_to(int64_t last, Simulation& simulation, RunOutputs& outputs, Progr
   }
 }
 
-Json run(const Invocation& invocation) {
-  if (invocation.flag("steps") == nullptr)
-    throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
-  const auto backend = open_backend(invocation.backend, say);
+Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) {
   const SourceKind* kind = nullptr;
   std::optional<Settings> settings;
   std::unique_ptr<Simulation> simulation;
   run_watched("Starting", [&](Progress& progress) {
     std::tie(kind, settings) = choose(invocation, progress);
     RunOutputs::check(invocation, *kind, *settings);
-    simulation = open_simulation(*kind, *settings, *backend, say, progress);
+    simulation = open_simulation(*kind, *settings, backend, say, progress);
   });
   Json result;
   std::vector<std::string> said;
   for (const auto& [name, value] : simulation->choices()) {
     settings->set(name, value);
-    result[name] = std::get<double>(value);
+    result[name] = std::visit([](const auto& held) { return Json(held); }, value);
     said.push_back(text("{} {}", name, to_text(value)));
   }
-  say(text("Running with {}.", join(said, " and ")));
+  if (!is_in_sweep) say(text("Running with {}.", join(said, " and ")));
 
   RunOutputs outputs(invocation, *simulation, *kind, *settings);
   run_watched("Running", [&](Progress& progress) {
@@ -95,8 +139,10 @@ Json run(const Invocation& invocation) {
       advance_to(simulation->step() + std::get<int64_t>(*invocation.flag("steps")), *simulation,
                  outputs, progress);
     } catch (const Cancelled&) {
+      if (is_in_sweep) throw;
       fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
     } catch (const BlowUp& failure) {
+      if (is_in_sweep) throw;
       fail("{} {}", failure.what(), outputs.finish_early());
     }
     outputs.finish();
@@ -106,11 +152,23 @@ Json run(const Invocation& invocation) {
   }
   result["step"] = simulation->step();
   result["files"] = outputs.files();
-  result["backend"] = backend->name();
+  result["backend"] = backend.name();
   return result;
 }
 
+Json run(const Invocation& invocation) {
+  if (invocation.flag("steps") == nullptr)
+    throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
+  const auto backend = open_backend(invocation.backend, say);
+  if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
+  Progress unwatched;
+  return run_sweep(
+      invocation, [&](const Invocation& one) { choose(one, unwatched); },
+      [&](const Invocation& one) { return run_once(one, *backend, true); });
+}
+
 std::string describe(const Json& result) {
+  if (result.is_array()) return describe_sweep(result);
   std::string lines;
   for (const auto& [key, value] : result.items()) {
     if (value.is_number()) lines += text("{:20}{:.9g}\n", key, value.get<double>());
@@ -127,16 +185,16 @@ Command run_command() {
                     .help = "The steps to take, beyond those of a checkpoint.",
                     .allowed = {.low = 0}}};
   std::ranges::move(RunOutputs::flags(), std::back_inserter(flags));
-  for (const SourceKind* kind : source_kinds()) {
-    if (kind->simulation == nullptr) continue;
-    std::ranges::copy_if(kind->parameters, std::back_inserter(flags), [&](const Parameter& each) {
-      return is_flag(each) && std::ranges::count(flags, each.name, &Parameter::name) == 0;
-    });
-  }
+  flags.push_back(sweep_flag());
+  std::ranges::move(simulation_flags(), std::back_inserter(flags));
   return {.name = "run",
-          .help = "Run a simulation without a window: gravity [INPUT], a scene, or a checkpoint.",
+          .help = text("Run a simulation without a window: one of {}, and perhaps its input; a "
+                       "scene; or a checkpoint.",
+                       simulation_names()),
           .arguments = Command::Arguments::inputs,
-          .output = "The last state, or those of --every (.extxyz or .hdf5).",
+          .output =
+              "The last state, or those of --every (.extxyz, or .hdf5 for gravity and .vtk for a "
+              "tissue).",
           .flags = flags,
           .run = run,
           .describe = describe,

@@ -31,7 +31,7 @@ Parameters RunOutputs::flags() {
   };
   return {steps("every", "",
                 "Save the state at every multiple of this step: all in one .extxyz file, or each "
-                "as NAME_000100.hdf5."),
+                "under a name like NAME_000100.hdf5."),
           {.name = "log",
            .control = Control::text,
            .initial = "",

@@ -1,5 +1,6 @@
 #include "app/panels/controls.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
@@ -66,6 +67,18 @@ void begin_panel(const char* name, const Box& box, ImGuiWindowFlags flags) {
   ImGui::PopStyleVar();
 }
 
+void begin_overlay(const char* name, const Box& view, ImVec2 pivot, float width, float opacity) {
+  const float margin = em(0.8F);
+  ImGui::SetNextWindowPos({view.low.x + margin + pivot.x * (view.width() - 2 * margin),
+                           view.low.y + margin + pivot.y * (view.height() - 2 * margin)},
+                          ImGuiCond_Always, pivot);
+  ImGui::SetNextWindowSize({std::min(width, view.width() - 2 * margin), 0});
+  ImGui::SetNextWindowBgAlpha(opacity);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
 void heading(std::string_view words) {
   ImGui::AlignTextToFramePadding();
   ImGui::PushFont(heading_font(), 0);
@@ -83,6 +96,34 @@ void align_right(float width) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                        std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+bool slider(double& number, Range ends, const std::string& format) {
+  const bool is_wide = ends.low > 0 && ends.high >= 8 * ends.low;
+  const double fraction = is_wide ? std::log(number / ends.low) / std::log(ends.high / ends.low)
+                                  : (number - ends.low) / (ends.high - ends.low);
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 high(low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight());
+  const float rounding = ImGui::GetStyle().FrameRounding;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
+  list.PushClipRect(
+      low, {std::lerp(low.x, high.x, static_cast<float>(std::clamp(fraction, 0.0, 1.0))), high.y},
+      true);
+  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_Header), rounding);
+  list.PopClipRect();
+
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}) {
+    ImGui::PushStyleColor(part, 0);
+  }
+  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
+    ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 16));
+  }
+  const bool changed =
+      ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &ends.low, &ends.high,
+                          format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
+  ImGui::PopStyleColor(5);
+  return changed;
 }
 
 bool icon_button(PanelContext& context, Icon icon, const std::string& name,

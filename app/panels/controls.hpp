@@ -17,6 +17,10 @@ struct Box {
 
   float width() const { return high.x - low.x; }
   float height() const { return high.y - low.y; }
+  /// Rightward and upward.
+  dvec2 heights_from_middle(ImVec2 point) const {
+    return dvec2(2 * point.x - low.x - high.x, low.y + high.y - 2 * point.y) / (2.0 * height());
+  }
 };
 
 enum class Icon { play, pause, first, last, previous, next, add, remove };
@@ -31,12 +35,17 @@ void name_control(PanelContext& context, const std::string& name, const std::str
 
 /// Starts a window that fills a box. ImGui::End() ends it.
 void begin_panel(const char* name, const Box& box, ImGuiWindowFlags flags = 0);
+/// Starts a window that fits its content. `pivot` says which point of the view it clings to.
+void begin_overlay(const char* name, const Box& view, ImVec2 pivot, float width,
+                   float opacity = 0.92F);
 void heading(std::string_view words);
 /// Wrapped at the edge of the window.
 void paragraph(std::string_view words, ImU32 colour);
 /// Puts what follows on the same line, `width` from its right end.
 void align_right(float width);
 
+/// Filled up to its value, where ImGui's own has a handle that would cover the digits.
+bool slider(double& number, Range ends, const std::string& format);
 bool icon_button(PanelContext& context, Icon icon, const std::string& name,
                  const std::string& help);
 /// A row of a list that shows `title`, then `detail` more faintly. A width of 0 is the whole line.

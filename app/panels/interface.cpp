@@ -8,6 +8,7 @@
 
 #include "app/panels/actions.hpp"
 #include "app/panels/controls.hpp"
+#include "app/panels/legend.hpp"
 #include "app/panels/map_panel.hpp"
 #include "app/panels/navigation.hpp"
 #include "app/panels/overlays.hpp"
@@ -52,8 +53,8 @@ Region Interface::lay_out(PanelContext& context) {
     view.low.x = std::floor(em(22.5F));
     panels_->sidebar.draw(context, layout, {{0, view.low.y}, {view.low.x, view.high.y}});
     if (const auto source = context.scene.simulation()) {
-      view.high.y -= std::floor(simulation_panel_height(layout));
-      draw_simulation_panel(context, layout, *source, {{view.low.x, view.high.y}, io.DisplaySize});
+      view = draw_simulation_panel(context, layout, *source, view);
+      draw_brush_tools(context, layout.brush, view);
     } else if (context.scene.frame_count() > 1) {
       view.high.y -= std::floor(timeline_height());
       draw_timeline(context, {{view.low.x, view.high.y}, io.DisplaySize});
@@ -65,9 +66,11 @@ Region Interface::lay_out(PanelContext& context) {
         draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});
       }
       draw_map_overlay(context, *map, view);
+    } else {
+      draw_column_legend(context, panels_->sidebar.chosen_layer(), view);
     }
   }
-  navigate(context, view);
+  navigate(context, layout.brush, view);
   draw_overlays(context, layout, view);
   layout.file_dialog.draw(context);
   ImGui::Render();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/panels/brush.hpp"
 #include "app/panels/file_dialog.hpp"
 
 namespace corpuscle {
@@ -12,6 +13,7 @@ struct Layout {
   bool shows_sites = true;
   /// Brings the plot of the path to the front.
   bool wants_profile = false;
+  BrushState brush;
   FileDialog file_dialog;
 };
 

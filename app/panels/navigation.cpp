@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-void navigate(PanelContext& context, const Box& view) {
+void navigate(PanelContext& context, BrushState& brush, const Box& view) {
   constexpr double degrees_per_height = 240;
   constexpr double zoom_per_notch = 0.88;
   const ImGuiIO& io = ImGui::GetIO();
@@ -19,22 +19,29 @@ void navigate(PanelContext& context, const Box& view) {
                              ImGuiButtonFlags_MouseButtonMiddle);
   name_control(context, "picture", "");
 
+  const bool is_brushing = use_brush(context, brush, view);
+  const bool is_flat = context.scene.camera().word("projection") == "2d";
   const Camera before = camera_of(context.scene.camera());
   Camera camera = before;
   const glm::dvec2 drag = glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) / double{view.height()};
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0)) {
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift) {
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0) && !brush.last) {
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift || is_flat) {
       camera.pan(drag);
     } else {
       camera.turn(degrees_per_height *
                   (io.KeyCtrl ? dvec3(0, 0, -drag.x) : dvec3(-drag.y, drag.x, 0)));
     }
   }
-  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0 && !(is_brushing && io.KeyCtrl)) {
+    // In two dimensions, what is under the pointer stays there.
+    const glm::dvec2 fixed = is_flat ? view.heights_from_middle(io.MousePos) : glm::dvec2(0);
+    camera.pan(-fixed);
     camera.distance =
         std::clamp(camera.distance * std::pow(zoom_per_notch, io.MouseWheel), 1e-6, 1e12);
+    camera.pan(fixed);
   }
-  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+  if (!is_brushing && ImGui::IsItemHovered() &&
+      ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     context.wishes.centre_on = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
                                 (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/panels/controls.hpp"
+#include "app/panels/brush.hpp"
 
 namespace corpuscle {
 
 /// Turns the mouse's movements over the picture into edits of the camera.
-void navigate(PanelContext& context, const Box& view);
+void navigate(PanelContext& context, BrushState& brush, const Box& view);
 
 }  // namespace corpuscle

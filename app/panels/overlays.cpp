@@ -8,20 +8,6 @@
 namespace corpuscle {
 namespace {
 
-/// Starts a window that fits its content. `pivot` says which point of the view it clings to.
-void begin_overlay(const char* name, const Box& view, ImVec2 pivot, float width,
-                   float opacity = 0.92F) {
-  const float margin = em(0.8F);
-  ImGui::SetNextWindowPos({view.low.x + margin + pivot.x * (view.width() - 2 * margin),
-                           view.low.y + margin + pivot.y * (view.height() - 2 * margin)},
-                          ImGuiCond_Always, pivot);
-  ImGui::SetNextWindowSize({std::min(width, view.width() - 2 * margin), 0});
-  ImGui::SetNextWindowBgAlpha(opacity);
-  ImGui::Begin(name, nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoFocusOnAppearing);
-}
-
 void two_sided(const std::string& left, const std::string& right) {
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", left.c_str());
@@ -88,7 +74,7 @@ void draw_task(PanelContext& context, const Box& view) {
   constexpr double worth_showing_ms = 300;
   Task* task = context.task;
   if (task == nullptr || task->elapsed_ms() < worth_showing_ms) return;
-  begin_overlay("task", view, {0, 0}, em(19));
+  begin_overlay("task", view, {0.5F, 0}, em(19));
   ImGui::TextUnformatted(task->label().c_str());
   // Without a known fraction, the bar only moves.
   const double fraction = task->progress().fraction();
@@ -124,6 +110,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
                                                               {"Pan", "Right or Shift+drag"},
                                                               {"Zoom", "Wheel"},
                                                               {"Centre on a point", "Double-click"},
+                                                              {"Size of a brush", "Ctrl+wheel"},
                                                               {"Type into a slider", "Ctrl+click"},
                                                               {"Open files", "Drop them"}};
   const auto list = [](const char* menu) {

@@ -8,6 +8,7 @@
 
 #include "app/panels/controls.hpp"
 #include "app/panels/theme.hpp"
+#include "app/panels/type_editors.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
@@ -34,35 +35,6 @@ std::string tooltip(const Subject& subject, const Parameter& parameter) {
   if (is_number) words += unit.empty() ? "\nNo unit. " : text("\nIn {}. ", unit);
   if (is_slider(parameter)) words += "Ctrl+click to type any value.";
   return words + text("\n{}.{}", subject.target, parameter.name);
-}
-
-/// Filled up to its value, where ImGui's own has a handle that would cover the digits.
-bool slider(double& number, Range ends, const std::string& format) {
-  const bool is_wide = ends.low > 0 && ends.high >= 8 * ends.low;
-  const double fraction = is_wide ? std::log(number / ends.low) / std::log(ends.high / ends.low)
-                                  : (number - ends.low) / (ends.high - ends.low);
-  const ImVec2 low = ImGui::GetCursorScreenPos();
-  const ImVec2 high(low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight());
-  const float rounding = ImGui::GetStyle().FrameRounding;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
-  list.PushClipRect(
-      low, {std::lerp(low.x, high.x, static_cast<float>(std::clamp(fraction, 0.0, 1.0))), high.y},
-      true);
-  list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_Header), rounding);
-  list.PopClipRect();
-
-  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}) {
-    ImGui::PushStyleColor(part, 0);
-  }
-  for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
-    ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 16));
-  }
-  const bool changed =
-      ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &ends.low, &ends.high,
-                          format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
-  ImGui::PopStyleColor(5);
-  return changed;
 }
 
 std::optional<Value> edit_number(const Subject& subject, const Parameter& parameter) {
@@ -202,6 +174,10 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
       return edit_preset(context, subject, parameter);
     case Control::box:
       return edit_box(context, subject, parameter);
+    case Control::per_type:
+      return edit_per_type(context, subject, parameter);
+    case Control::matrix:
+      return edit_matrix(context, subject, parameter);
     default:
       return edit_text(settings[parameter.name], "none");
   }
@@ -230,15 +206,6 @@ void point_at(const std::string& typed, const SelectionError& mistake) {
 
 }  // namespace
 
-bool applies(const Settings& settings, const Parameter& parameter) {
-  const auto& [name, wanted] = parameter.only_when;
-  if (name.empty()) return true;
-  if (settings.parameter(name).control == Control::choice)
-    return is_one_of(settings.word(name), to_text(wanted));
-  if (wanted != Value("column")) return settings[name] == wanted;
-  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
-}
-
 void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
                                const Parameter& parameter) {
   if (!applies(subject.settings, parameter)) return;
@@ -259,8 +226,10 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
     edit_selection(context, subject, parameter);
   } else {
     const std::optional<Value> value = edit_value(context, subject, parameter);
-    // The parts of a box have their own tooltips.
-    if (parameter.control != Control::box) name_control(context, path, tooltip(subject, parameter));
+    const bool names_its_parts = parameter.control == Control::box ||
+                                 parameter.control == Control::per_type ||
+                                 parameter.control == Control::matrix;
+    if (!names_its_parts) name_control(context, path, tooltip(subject, parameter));
     Edits& edits =
         parameter.effect == Effect::live ? context.wishes.edits : context.wishes.slow_edits;
     if (value) edits.push_back(Edit::set(path, *value));

@@ -20,9 +20,6 @@ struct Subject {
   std::optional<Range> densities;
 };
 
-/// Whether a parameter has any effect under these settings.
-bool applies(const Settings& settings, const Parameter& parameter);
-
 /// Makes a control for any parameter from its declaration.
 class ParameterEditor {
  public:

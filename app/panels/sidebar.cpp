@@ -43,8 +43,9 @@ void draw_status(const Stage::Status& status, bool has_selection) {
     return;
   }
   if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words =
-      counted(status.particles, geometry.shape == Shape::glow ? "particle" : "atom");
+  std::string words = counted(status.particles, geometry.shape == Shape::glow    ? "particle"
+                                                : geometry.shape == Shape::tiles ? "cell"
+                                                                                 : "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
   if (geometry.shape == Shape::balls && geometry.links > 0) {
     words += ", " + counted(geometry.links, "bond");
@@ -103,14 +104,15 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
-  if (!is_simulation && feed != nullptr && find_text(*feed->frame, "component") != nullptr) {
+  if (const std::string kind = item.source->units().simulation;
+      !is_simulation && feed != nullptr && !kind.empty()) {
     if (ImGui::Button("Simulate")) {
       const std::vector<std::string>& paths = item.settings.words("files");
       context.wishes.edits.push_back(Edit::remove(target));
-      context.wishes.open = {"gravity", paths[std::min(feed->frame->index, paths.size() - 1)]};
+      context.wishes.open = {kind, paths[std::min(feed->frame->index, paths.size() - 1)]};
     }
     name_control(context, target + ".simulate",
-                 "Replace this source with a run of gravity that starts from its file.");
+                 text("Replace this source with a run of {} that starts from its file.", kind));
   }
   if (item.id == open_source_) draw_parameters(context, {target, item.settings}, "files formats");
   ImGui::PopID();
@@ -181,7 +183,9 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
       status != nullptr ? dynamic_cast<const MapReport*>(status->report.get()) : nullptr;
   const Subject subject{text("layers.{}", place),
                         layer.settings,
-                        feed != nullptr ? feed->frame.get() : nullptr,
+                        status != nullptr && status->frame ? status->frame.get()
+                        : feed != nullptr                  ? feed->frame.get()
+                                                           : nullptr,
                         source.source->units().length,
                         status != nullptr ? status->geometry.lattice : std::nullopt,
                         map != nullptr ? map->densities : std::nullopt};

@@ -1,11 +1,7 @@
 #include "app/panels/simulation_panel.hpp"
 
-#include <implot.h>
-
-#include <algorithm>
-
 #include "app/panels/parameter_editor.hpp"
-#include "app/panels/theme.hpp"
+#include "app/panels/simulation_plots.hpp"
 #include "app/panels/timeline.hpp"
 #include "core/strings.hpp"
 #include "scene/live_source.hpp"
@@ -83,56 +79,22 @@ void draw_figures(PanelContext& context, const Scene::SourceItem& item,
                     ImGuiWindowFlags_NoScrollbar);
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", words.c_str());
-  name_control(context, "simulation.figures",
-               words +
-                   "\n\nErrors are relative. That of the energy is since the laws last changed. "
-                   "That of the forces is sampled each second against a direct sum.");
+  name_control(context, "simulation.figures", words + "\n\n" + item.kind->simulation->figures_help);
   ImGui::EndChild();
-}
-
-void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::string& title,
-               float width) {
-  constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
-  ImGui::BeginGroup();
-  ImGui::TextDisabled("%s", title.c_str());
-  std::vector<size_t> shown;
-  std::string help = title + " against time";
-  for (size_t i = 0; i < log.latest.size(); ++i) {
-    if (log.latest[i].plot != title) continue;
-    ImGui::SameLine(0, em(0.4F));
-    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colours[shown.size() % std::size(colours)]),
-                       "%s", log.latest[i].label.c_str());
-    help += text("\n{} = {:.6g}", log.latest[i].name, log.latest[i].value);
-    shown.push_back(i);
-  }
-  if (ImPlot::BeginPlot(title.c_str(), {width, -1},
-                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
-    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
-    for (size_t k = 0; k < shown.size(); ++k) {
-      const std::vector<double>& values = log.history[shown[k]];
-      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colours[k % std::size(colours)]),
-                               em(0.12F));
-      ImPlot::PlotLine(log.latest[shown[k]].name.c_str(), log.history[1].data(), values.data(),
-                       static_cast<int>(values.size()));
-    }
-    ImPlot::EndPlot();
-  }
-  ImGui::EndGroup();
-  name_control(context, "simulation.plots." + title, help);
 }
 
 }  // namespace
 
-float simulation_panel_height(const Layout& layout) {
-  return ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y +
-         (layout.shows_sites ? em(9) : 0);
-}
-
-void draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, const Box& box) {
+Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
   const Scene::SourceItem& item = context.scene.sources()[source];
   const LiveSource::Log log = live(*item.source)->log();
-  begin_panel("simulation", box, ImGuiWindowFlags_NoScrollbar);
+  const Box whole = view;
+  // A flat scene is about square, and so leaves room at the side.
+  const bool plots_beside = layout.shows_sites && context.scene.camera().word("projection") == "2d";
+  const bool plots_below = layout.shows_sites && !plots_beside;
+  view.high.y -= std::floor(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y +
+                            (plots_below ? em(9) : 0));
+  begin_panel("simulation", {{view.low.x, view.high.y}, whole.high}, ImGuiWindowFlags_NoScrollbar);
   draw_buttons(context);
   draw_figures(context, item, log);
   ImGui::SameLine();
@@ -141,21 +103,16 @@ void draw_simulation_panel(PanelContext& context, Layout& layout, size_t source,
                                  context.scene.timeline().parameter("speed"));
   ImGui::SameLine();
   draw_saving(context, layout, item, log);
-
-  std::vector<std::string> titles;
-  for (const Reading& each : log.latest) {
-    if (layout.shows_sites && !each.plot.empty() && std::ranges::count(titles, each.plot) == 0)
-      titles.push_back(each.plot);
-  }
-  const float spacing = ImGui::GetStyle().ItemSpacing.x;
-  const float width = ImGui::GetContentRegionAvail().x + spacing;
-  ImGui::PushFont(nullptr, 0.8F * ImGui::GetStyle().FontSizeBase);
-  for (const std::string& title : titles) {
-    draw_plot(context, log, title, width / static_cast<float>(titles.size()) - spacing);
-    ImGui::SameLine();
-  }
-  ImGui::PopFont();
+  if (plots_below) draw_plots(context, log, false);
   ImGui::End();
+  if (plots_beside) {
+    view.high.x -= std::floor(em(16));
+    begin_panel("plots", {{view.high.x, view.low.y}, {whole.high.x, view.high.y}},
+                ImGuiWindowFlags_NoScrollbar);
+    draw_plots(context, log, true);
+    ImGui::End();
+  }
+  return view;
 }
 
 }  // namespace corpuscle

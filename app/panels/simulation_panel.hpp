@@ -5,8 +5,7 @@
 
 namespace corpuscle {
 
-float simulation_panel_height(const Layout& layout);
-/// The buttons, figures and plots of the simulation at a place among the sources.
-void draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, const Box& box);
+/// Run, step and reset, with the observables as figures and plots. Gives what is left of the view.
+Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view);
 
 }  // namespace corpuscle

@@ -12,11 +12,16 @@ namespace corpuscle {
 struct Cell {
   glm::dmat3 edges{1};  ///< one column for each of a, b and c
   glm::bvec3 periodic{true};
-  dvec3 corner{0};  ///< where the edges start, which only a fit moves
+  dvec3 corner{0};  ///< where the edges start
 
   /// Both give no cell for what files write when they have none: zeros, 1 1 1, or a flat box.
   static std::optional<Cell> from_edges(const glm::dmat3& edges);
   static std::optional<Cell> from_lengths(dvec3 lengths, dvec3 degrees);
+
+  /// A rectangle that repeats in x and y.
+  static Cell flat(dvec2 box, double depth, dvec2 corner = dvec2(0)) {
+    return {{box.x, 0, 0, 0, box.y, 0, 0, 0, depth}, {true, true, false}, dvec3(corner, 0)};
+  }
 
   /// a, b, c, and α, β, γ in degrees.
   std::array<double, 6> lengths_and_angles() const;

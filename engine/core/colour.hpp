@@ -23,6 +23,14 @@ CORPUSCLE_HD inline Rgba pack_colour(vec3 colour) {
   return 0xff000000U | bytes.z << 16 | bytes.y << 8 | bytes.x;
 }
 
+/// Colours that are easy to tell apart, in turn.
+CORPUSCLE_HD inline Rgba category_colour(size_t category) {
+  constexpr int count = 12;
+  constexpr uint32_t palette[count] = {0x5fa8d9, 0xf0a05a, 0x6cc49a, 0xe07a8c, 0xa890dc, 0xe6d06c,
+                                       0x5cc8cc, 0xc49478, 0xe8a4d0, 0xa4c060, 0x7c8ce0, 0xb4bcc4};
+  return from_hex(palette[category % count]);
+}
+
 constexpr int colour_scale_stops = 7;
 
 /// From dark violet through teal to yellow, steadily lighter, after viridis.

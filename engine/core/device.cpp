@@ -8,7 +8,7 @@
 namespace corpuscle {
 namespace {
 
-constexpr size_t most_recycled_blocks = 16;
+constexpr size_t most_recycled_blocks = 64;
 
 [[noreturn]] void refuse(const Device& device, size_t bytes) {
   throw OutOfMemory(text("{} more is needed on {}, where {} is free.", size_in_words(bytes),

@@ -8,6 +8,7 @@
 #include "core/cell.hpp"
 #include "core/columns.hpp"
 #include "core/grid.hpp"
+#include "core/rings.hpp"
 #include "core/topology.hpp"
 #include "core/vector.hpp"
 
@@ -32,6 +33,8 @@ struct Frame {
   std::optional<Grid> grid;
   /// Its place among its source's frames.
   size_t index = 0;
+  /// The Voronoi tessellation of a flat frame, if its source knows it.
+  std::optional<Rings> rings;
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

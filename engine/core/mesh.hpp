@@ -15,6 +15,17 @@ struct Vertex {
   Rgba colour;
 };
 
+/// A point of a flat polygon, which is a fan of triangles about its centre. It is laid out as
+/// shaders/tile.vert reads it.
+struct alignas(16) TileVertex {
+  /// In the alpha of its colour.
+  enum Role : uint8_t { rim, centre, arrow };
+
+  vec2 position;
+  Rgba colour_and_role;
+  uint32_t particle;
+};
+
 /// Three vertex indices, anticlockwise from outside.
 using Triangle = glm::uvec3;
 

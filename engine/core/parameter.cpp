@@ -56,6 +56,39 @@ std::vector<double> checked_box(const Parameter& parameter, const Value& value) 
   return corners;
 }
 
+/// With commas or spaces between them.
+std::vector<double> checked_numbers(const Parameter& parameter, std::string_view list) {
+  std::vector<double> numbers;
+  std::vector<std::string_view> words;
+  if (trim(list).empty()) return numbers;
+  for (const std::string& part : split(list, ',')) {
+    split_words(part, words);
+    if (words.empty()) refuse(parameter, std::string(list), "numbers with one comma between them");
+    for (const std::string_view word : words)
+      numbers.push_back(checked_number(parameter, std::string(word)));
+  }
+  return numbers;
+}
+
+Matrix checked_matrix(const Parameter& parameter, const Value& value) {
+  Matrix rows;
+  for (const std::string& row : split(to_text(value), ';')) {
+    if (!row.empty()) rows.push_back(checked_numbers(parameter, row));
+  }
+  if (rows.empty() ||
+      std::ranges::any_of(rows, [&](const auto& row) { return row.size() != rows.size(); })) {
+    refuse(parameter, value, "one number, or a square matrix such as '0,0.1;0.1,0'");
+  }
+  for (size_t a = 0; a < rows.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      if (rows[a][b] == rows[b][a]) continue;
+      fail("{} must be symmetric, but it is {} between types {} and {}, and {} between {} and {}.",
+           parameter.name, rows[b][a], b, a, rows[a][b], a, b);
+    }
+  }
+  return rows;
+}
+
 std::string checked_choice(const Parameter& parameter, const Value& value) {
   const std::string word(trim(to_text(value)));
   for (const std::string& choice : parameter.choices) {
@@ -89,6 +122,13 @@ std::string to_text(const Value& value) {
 
 std::string colour_to_text(Rgba colour) {
   return text("#{:02x}{:02x}{:02x}", colour & 0xff, (colour >> 8) & 0xff, (colour >> 16) & 0xff);
+}
+
+std::string matrix_to_text(const Matrix& matrix) {
+  std::vector<std::string> rows;
+  rows.reserve(matrix.size());
+  for (const std::vector<double>& row : matrix) rows.push_back(to_text(row));
+  return join(rows, ";");
 }
 
 std::string Parameter::label() const {
@@ -142,6 +182,10 @@ Value Parameter::checked(const Value& value) const {
       return checked_choice(*this, value);
     case Control::box:
       return checked_box(*this, value);
+    case Control::per_type:
+      return checked_numbers(*this, word);
+    case Control::matrix:
+      return matrix_to_text(checked_matrix(*this, value));
     case Control::colour:
       if (const auto colour = parse_colour(word)) return colour_to_text(*colour);
       refuse(*this, value, "a colour such as #3fa7d6, white or black");
@@ -207,6 +251,15 @@ void Settings::set(std::string_view name, const Value& value) {
   for (Assignment& change : changes) values_[place(change.name)] = std::move(change.value);
 }
 
+bool applies(const Settings& settings, const Parameter& parameter) {
+  const auto& [name, wanted] = parameter.only_when;
+  if (name.empty()) return true;
+  if (settings.parameter(name).control == Control::choice)
+    return is_one_of(settings.word(name), to_text(wanted));
+  if (wanted != Value("column")) return settings[name] == wanted;
+  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
+}
+
 Settings assigned(Settings settings, std::vector<Assignment> values) {
   for (Assignment& each : values) std::ranges::replace(each.name, '-', '_');
   std::ranges::stable_sort(values, {}, [&](const Assignment& each) {
@@ -219,6 +272,10 @@ Settings assigned(Settings settings, std::vector<Assignment> values) {
 
 Rgba Settings::colour(std::string_view name) const {
   return parse_colour(word(name)).value();
+}
+
+Matrix Settings::matrix(std::string_view name) const {
+  return checked_matrix(parameter(name), (*this)[name]);
 }
 
 dvec3 Settings::vector(std::string_view name) const {

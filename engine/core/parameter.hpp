@@ -31,6 +31,9 @@ enum class Control {
   paths,      ///< a list of files, which scene files keep relative to themselves
   preset,     ///< one of `choices`, or else the path of a file
   box,        ///< a low and a high corner as six doubles, or none
+  per_type,   ///< one double, or one for each of the setting `types`, or none for each particle's
+              ///< own
+  matrix,     ///< one number, or a symmetric matrix over `types`, as text such as "0,1;1,0"
 };
 
 enum class Dimension { none, length, angle, frame_rate, memory, energy, temperature };
@@ -81,6 +84,9 @@ using Parameters = std::vector<Parameter>;
 /// The value as it would be typed on the command line.
 std::string to_text(const Value& value);
 std::string colour_to_text(Rgba colour);
+/// Rows lie between semicolons.
+using Matrix = std::vector<std::vector<double>>;
+std::string matrix_to_text(const Matrix& matrix);
 
 /// A valid value for each of a list of parameters, which must outlive it.
 class Settings {
@@ -106,6 +112,10 @@ class Settings {
   }
   Rgba colour(std::string_view name) const;
   dvec3 vector(std::string_view name) const;
+  const std::vector<double>& numbers(std::string_view name) const {
+    return std::get<std::vector<double>>((*this)[name]);
+  }
+  Matrix matrix(std::string_view name) const;
 
   bool operator==(const Settings&) const = default;
 
@@ -116,6 +126,9 @@ class Settings {
   double typical_spacing_;
   std::vector<Value> values_;
 };
+
+/// Whether a parameter has any effect under these settings.
+bool applies(const Settings& settings, const Parameter& parameter);
 
 /// Applies values so that those which imply others come first, and else in the order of their
 /// declarations. A name may have hyphens for underscores.

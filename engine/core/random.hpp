@@ -23,6 +23,14 @@ class Random {
     const double length = sqrt(-2 * log(uniform()));
     return length * cos(angle());
   }
+  /// Two, in single precision, for the steps of a simulation.
+  CORPUSCLE_HD vec2 normals() {
+    const uint64_t bits = mixed(key_ += increment);
+    const float fraction = (static_cast<float>(static_cast<uint32_t>(bits)) + 0.5F) * 0x1p-32F;
+    const float turn =
+        static_cast<float>(static_cast<int32_t>(bits >> 32)) * (3.14159265F * 0x1p-31F);
+    return sqrtf(-2 * logf(fraction)) * vec2(cosf(turn), sinf(turn));
+  }
   CORPUSCLE_HD dvec3 direction() {
     const double z = 2 * uniform() - 1;
     const double turn = angle();

@@ -3,6 +3,7 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
@@ -14,8 +15,10 @@
 
 namespace corpuscle {
 
+using glm::dvec2;
 using glm::dvec3;
 using glm::ivec3;
+using glm::vec2;
 using glm::vec3;
 using glm::vec4;
 

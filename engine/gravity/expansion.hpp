@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/fast_math.hpp"
 #include "core/vector.hpp"
 
 namespace corpuscle {
@@ -171,17 +172,6 @@ CORPUSCLE_HD inline Pull field_at(const float (&field)[field_terms], vec3 offset
     }
   });
   return pull;
-}
-
-/// Of a number that is neither 0 nor huge, for which the GPU has one instruction.
-CORPUSCLE_HD inline float inverse_root(float value) {
-#ifdef __CUDA_ARCH__
-  float result;
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
-  return result;
-#else
-  return 1 / sqrtf(value);
-#endif
 }
 
 /// The offset leads from the body that is pulled to the one that pulls.

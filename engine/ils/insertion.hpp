@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/fast_math.hpp"
 #include "core/vector.hpp"
 #include "ils/sampler.hpp"
 
@@ -32,17 +33,6 @@ struct alignas(16) AtomStrength {
   float repulsion;   ///< times r^-12, for the whole probe
   float attraction;  ///< times r^-6
 };
-
-/// Of numbers that are neither 0 nor huge, for which the GPU has one instruction.
-CORPUSCLE_HD inline float reciprocal(float value) {
-#ifdef __CUDA_ARCH__
-  float result;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
-  return result;
-#else
-  return 1 / value;
-#endif
-}
 
 /// In units of the pair's epsilon. It is infinite, and never NaN, at no distance.
 CORPUSCLE_HD inline float lennard_jones(float rmin_squared, float squared) {

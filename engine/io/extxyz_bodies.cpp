@@ -8,56 +8,28 @@
 namespace corpuscle {
 
 Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
-  LineReader lines(file);
-  Place last;
-  size_t frames = 0;
-  try {
-    for (Place start = lines.place(); const auto count = read_extxyz_count(lines, frames == 0);
-         start = lines.place()) {
-      read_extxyz_header(lines);
-      lines.skip_frame(*count);
-      last = start;
-      ++frames;
-    }
-  } catch (const CutShort&) {
-    fail("{}: it is truncated in frame {}.", file.name(), frames);
-  }
-  if (frames == 0) return {};
-  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
-
-  LineReader rows(file, last);
+  const std::optional<Place> last = find_last_extxyz_frame(file, warn);
+  if (!last) return {};
+  LineReader rows(file, *last);
   Bodies bodies;
   bodies.append(read_extxyz_count(rows, true).value(), Component::stars);
   const ExtxyzHeader header = read_extxyz_header(rows);
   bodies.time = header.time.value_or(0);
   bodies.gravitational_constant = header.gravitational_constant;
   bodies.has_periodic_box = header.cell && header.cell->any_periodic();
-  size_t width = 0;
-  for (const auto& property : header.properties) width += property.width;
-  const auto find = [&](std::string_view names, size_t wanted) -> std::optional<size_t> {
-    size_t place = 0;
-    for (const auto& property : header.properties) {
-      if (is_one_of(lower_case(property.name), names) && property.width == wanted) return place;
-      place += property.width;
-    }
-    return std::nullopt;
-  };
-  const auto position = find("pos", 3);
-  const auto velocity = find("velo vel velocity v", 3);
-  const auto momentum = find("momenta", 3);
-  const auto mass = find("mass m", 1);
-  const auto id = find("id", 1);
-  const auto component = find("component", 1);
+  const auto position = header.place_of("pos", 3);
+  const auto velocity = header.place_of("velo vel velocity v", 3);
+  const auto momentum = header.place_of("momenta", 3);
+  const auto mass = header.place_of("mass m", 1);
+  const auto id = header.place_of("id", 1);
+  const auto component = header.place_of("component", 1);
   if (!velocity && !momentum)
     warn(text("{}: it has no velo, so its bodies start at rest.", file.name()));
   if (!mass) warn(text("{}: it has no masses, so each is 1.", file.name()));
 
   std::vector<std::string_view> words;
   for (size_t i = 0; i < bodies.size(); ++i) {
-    split_words(rows.next_filled().value(), words);
-    if (words.size() < width || (header.declared && words.size() > width)) {
-      rows.refuse("it has {} values, where Properties calls for {}.", words.size(), width);
-    }
+    read_extxyz_row(rows, header, words);
     const auto three = [&](size_t first, std::string_view what) {
       return dvec3{rows.number(words[first], what), rows.number(words[first + 1], what),
                    rows.number(words[first + 2], what)};

@@ -111,6 +111,7 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
     }
     glm::dmat3 edges;
     for (int i = 0; i < 9; ++i) edges[i / 3][i % 3] = lines.number(words[i], "an entry of Lattice");
+    header.lattice = edges;
     header.cell = Cell::from_edges(edges);
   }
   if (header.cell && pairs.contains("pbc")) {
@@ -125,6 +126,11 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
       header.cell->periodic[axis] = is_one_of(words[axis], "t true 1");
     }
   }
+  if (const auto words = entries(pairs["origin"]); words.size() == 3) {
+    for (int axis = 0; axis < 3; ++axis)
+      header.origin[axis] = parse_number(words[axis]).value_or(0);
+  }
+  if (header.cell) header.cell->corner = header.origin;
   if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
   header.time = parse_number(pairs["time"]);
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);
@@ -149,6 +155,45 @@ ExtxyzHeader read_extxyz_header(LineReader& lines) {
     }
   }
   return parse_extxyz_header(lines, *line);
+}
+
+std::optional<size_t> ExtxyzHeader::place_of(std::string_view names, size_t width) const {
+  size_t place = 0;
+  for (const Property& property : properties) {
+    if (is_one_of(lower_case(property.name), names) && property.width == width) return place;
+    place += property.width;
+  }
+  return std::nullopt;
+}
+
+void read_extxyz_row(LineReader& lines, const ExtxyzHeader& header,
+                     std::vector<std::string_view>& words) {
+  size_t width = 0;
+  for (const auto& property : header.properties) width += property.width;
+  split_words(lines.next_filled().value(), words);
+  if (words.size() < width || (header.declared && words.size() > width)) {
+    lines.refuse("it has {} values, where Properties calls for {}.", words.size(), width);
+  }
+}
+
+std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& warn) {
+  LineReader lines(file);
+  Place last;
+  size_t frames = 0;
+  try {
+    for (Place start = lines.place(); const auto count = read_extxyz_count(lines, frames == 0);
+         start = lines.place()) {
+      read_extxyz_header(lines);
+      lines.skip_frame(*count);
+      last = start;
+      ++frames;
+    }
+  } catch (const CutShort&) {
+    fail("{}: it is truncated in frame {}.", file.name(), frames);
+  }
+  if (frames == 0) return std::nullopt;
+  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
+  return last;
 }
 
 }  // namespace corpuscle

@@ -25,6 +25,12 @@ struct ExtxyzHeader {
   int64_t step = 0;
   /// The key G, which marks gravitating bodies.
   std::optional<double> gravitational_constant;
+  /// As they are written, even if they enclose nothing and so make no cell.
+  glm::dmat3 lattice{0};
+  dvec3 origin{0};
+
+  /// Where in a row the first property of this width starts that has one of these names.
+  std::optional<size_t> place_of(std::string_view names, size_t width) const;
 };
 
 /// `lines` has just given `line`, and names it in errors.
@@ -33,5 +39,10 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
 std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first);
 /// The line of keys, which may be blank, and may follow blank lines.
 ExtxyzHeader read_extxyz_header(LineReader& lines);
+/// The words of the next row of a frame that is known to be whole.
+void read_extxyz_row(LineReader& lines, const ExtxyzHeader& header,
+                     std::vector<std::string_view>& words);
+/// Warns if there are several, and throws if it is cut short.
+std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& warn);
 
 }  // namespace corpuscle

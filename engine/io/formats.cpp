@@ -2,6 +2,7 @@
 
 #include "core/strings.hpp"
 #include "io/body_files.hpp"
+#include "io/cell_files.hpp"
 #include "io/map_files.hpp"
 
 namespace corpuscle {
@@ -10,7 +11,8 @@ std::span<const Format> formats() {
   static constexpr Format all[] = {
       {"pdb", "pdb ent pdb1", Role::structure, open_pdb},
       {"gro", "gro", Role::structure, open_gro},
-      {"extxyz", "extxyz xyz", Role::structure, open_extxyz, nullptr, nullptr, read_extxyz_bodies},
+      {"extxyz", "extxyz xyz", Role::structure, open_extxyz, nullptr, nullptr, read_extxyz_bodies,
+       read_extxyz_cells},
       {"psf", "psf", Role::topology, nullptr, read_psf},
       {"prmtop", "prmtop parm7 top", Role::topology, nullptr, read_prmtop},
       {"dcd", "dcd", Role::trajectory, open_dcd},
@@ -22,8 +24,10 @@ std::span<const Format> formats() {
       {"cube", "cube cub", Role::map, nullptr, nullptr, read_cube},
       {"hdf5", "hdf5 h5", Role::snapshot, nullptr, nullptr, nullptr, read_hdf5_bodies},
       {"table", "table csv tsv txt dat", Role::snapshot, nullptr, nullptr, nullptr,
-       read_table_bodies},
+       read_table_bodies, read_table_cells},
       {"tipsy", "tipsy std", Role::snapshot, nullptr, nullptr, nullptr, read_tipsy_bodies},
+      {"cellgpu", "cellgpu", Role::structure, open_cellgpu, nullptr, nullptr, nullptr,
+       read_cellgpu_cells},
   };
   return all;
 }
@@ -47,6 +51,9 @@ const Format& choose_format(std::string_view path, std::string_view name) {
   const Format* named = format_by_extension(path);
   if (by_extension && (named == nullptr || named->name == "table") && is_tipsy(std::string(path)))
     return choose_format(path, "tipsy");
+  if (by_extension && named != nullptr && is_one_of(named->name, "hdf5 netcdf") &&
+      is_cellgpu(std::string(path)))
+    return choose_format(path, "cellgpu");
   if (by_extension && named != nullptr) return *named;
   std::vector<std::string> names;
   for (const Format& format : formats()) {

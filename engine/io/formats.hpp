@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/bodies.hpp"
+#include "core/sheet.hpp"
 #include "io/trajectory.hpp"
 
 namespace corpuscle {
@@ -27,6 +28,7 @@ struct Format {
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&) = nullptr;
   Bodies (*read_bodies)(const InputFile&, const Warn&) = nullptr;
+  Sheet (*read_cells)(const InputFile&, const Warn&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -34,10 +36,11 @@ std::span<const Format> formats();
 std::string extension_of(std::string_view path);
 /// Null if the extension is of no format.
 const Format* format_by_extension(std::string_view path);
-/// The format named, or the one of the path's extension if `name` is "auto". Tipsy is known by its
-/// content. Throws if there is none.
+/// The format named, or the one of the path's extension if `name` is "auto". Tipsy and cellGPU are
+/// known by their content. Throws if there is none.
 const Format& choose_format(std::string_view path, std::string_view name);
 
+std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn);

@@ -1,16 +1,14 @@
 // Snapshots in HDF5, as Gadget, SWIFT and AREPO lay them out, and as milupHPC does.
 #include <H5FDcore.h>
-#include <highfive/H5File.hpp>
-#include <highfive/H5Utility.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <mutex>
 
 #include "core/strings.hpp"
 #include "core/topology.hpp"
 #include "io/body_files.hpp"
+#include "io/hdf5.hpp"
 
 namespace corpuscle {
 namespace {
@@ -19,25 +17,6 @@ using HighFive::File;
 using HighFive::Group;
 
 constexpr size_t gadget_types = component_names.size();
-
-std::recursive_mutex& hdf5_mutex() {
-  static std::recursive_mutex mutex;  // the library has global state
-  return mutex;
-}
-
-/// Runs work with the library to itself, and turns its failures into messages.
-template <class Work>
-auto with_hdf5(const std::string& path, std::string_view cannot, Work work) {
-  const std::scoped_lock lock(hdf5_mutex());
-  const HighFive::SilenceHDF5 silence;
-  try {
-    return work();
-  } catch (const HighFive::Exception& failure) {
-    fail("{}: {} ({})", path, cannot, failure.what());
-  }
-}
-
-constexpr std::string_view unreadable = "it is truncated, damaged, or not HDF5.";
 
 /// Of any shape, and empty if it is absent.
 std::vector<double> attribute(const File& file, const std::string& group, const std::string& name) {
@@ -162,7 +141,7 @@ Bodies read_gadget(const File& file) {
   const size_t types = attribute(file, "Header", "NumPart_ThisFile").size();
   for (size_t type = 0; type < types; ++type) {
     for (const std::string& path : paths)
-      with_hdf5(path, unreadable, [&] { read_type(File(path), type, bodies); });
+      with_hdf5(path, unreadable_hdf5, [&] { read_type(File(path), type, bodies); });
   }
   if (bodies.fields.size() != bodies.size()) bodies.fields.clear();
   return bodies;
@@ -211,7 +190,7 @@ void write_type(File& file, const Bodies& bodies, size_t type, const std::vector
 }  // namespace
 
 Bodies read_hdf5_bodies(const InputFile& input, const Warn& /*warn*/) {
-  return with_hdf5(input.name(), unreadable, [&] {
+  return with_hdf5(input.name(), unreadable_hdf5, [&] {
     const File file(input.name());
     if (!attribute(file, "Header", "NumPart_ThisFile").empty()) return read_gadget(file);
     if (file.exist("m") && file.exist("x")) return read_miluphpc(file);
@@ -223,7 +202,7 @@ Bodies read_hdf5_bodies(const InputFile& input, const Warn& /*warn*/) {
 
 bool is_later_part(const std::string& path) {
   return PartName(path).number > 0 && std::filesystem::exists(path) &&
-         with_hdf5(path, unreadable, [&] {
+         with_hdf5(path, unreadable_hdf5, [&] {
            return H5Fis_accessible(path.c_str(), H5P_DEFAULT) > 0 &&
                   first_of(attribute(File(path), "Header", "NumFilesPerSnapshot")) > 1;
          });

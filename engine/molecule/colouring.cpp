@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <map>
 
 #include "core/cpu_loops.hpp"
@@ -13,13 +12,6 @@
 
 namespace corpuscle {
 namespace {
-
-/// Colours that are easy to tell apart, in turn.
-Rgba category_colour(size_t category) {
-  constexpr uint32_t palette[] = {0x5fa8d9, 0xf0a05a, 0x6cc49a, 0xe07a8c, 0xa890dc, 0xe6d06c,
-                                  0x5cc8cc, 0xc49478, 0xe8a4d0, 0xa4c060, 0x7c8ce0, 0xb4bcc4};
-  return from_hex(palette[category % std::size(palette)]);
-}
 
 struct NamedColour {
   std::string_view names;

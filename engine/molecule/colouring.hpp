@@ -17,6 +17,7 @@ struct Colouring {
   double low = 0;
   double high = 0;
   bool is_logarithmic = false;  ///< of the values' sizes
+  bool is_categorical = false;  ///< for a frame's column of whole numbers, in place of a scale
 
   bool varies_by_frame(const Frame& frame) const;
   bool operator==(const Colouring&) const = default;

@@ -21,6 +21,10 @@ struct ColumnScale {
   float low;
   float high;
   bool is_logarithmic;
+  /// Whether the values count categories, and so need no scale.
+  bool is_categorical = false;
+  /// If it is given, it gets the ends that were used. It is in host memory.
+  vec2* used_ends = nullptr;
 
   /// Not finite where a logarithm has nothing to take.
   CORPUSCLE_HD float scaled(float value) const {
@@ -46,6 +50,12 @@ class ColumnColourerOn final : public ColumnColourer {
   explicit ColumnColourerOn(Device& device) : loops_(device) {}
 
   void colour(const ColumnScale& scale, Rgba* colours) override {
+    if (scale.is_categorical) {
+      loops_.for_each(scale.count, [=] CORPUSCLE_HD(size_t i) {
+        colours[i] = category_colour(static_cast<size_t>(fminf(fabsf(scale.at(i)), 1e9F)));
+      });
+      return loops_.finish("colouring");
+    }
     glm::vec2 ends(scale.scaled(scale.low), scale.scaled(scale.high));
     if (scale.low == scale.high || !std::isfinite(ends.x - ends.y)) {
       const glm::vec2 none(HUGE_VALF, -HUGE_VALF);
@@ -58,6 +68,7 @@ class ColumnColourerOn final : public ColumnColourer {
             return glm::vec2(fminf(a.x, b.x), fmaxf(a.y, b.y));
           });
     }
+    if (scale.used_ends != nullptr) *scale.used_ends = ends;
     loops_.for_each(scale.count, [=] CORPUSCLE_HD(size_t i) {
       const float fraction = (scale.at(i) - ends.x) / (ends.y - ends.x);
       colours[i] = scale_colour(fabsf(fraction) <= HUGE_VALF ? fraction : 0.5F);

@@ -22,6 +22,15 @@ double Camera::half_height() const {
   return distance * std::tan(glm::radians(field_of_view / 2));
 }
 
+std::optional<dvec3> Camera::on_floor(glm::dvec2 heights) const {
+  const dvec3 across(heights * (2 * half_height()), 0);
+  const dvec3 through = target + across * orientation();
+  const dvec3 sight = ((orthographic ? dvec3(0) : across) - dvec3(0, 0, distance)) * orientation();
+  const double beyond = -through.z / sight.z;
+  if (!(std::abs(beyond) < 100) || (!orthographic && beyond <= -1)) return std::nullopt;
+  return through + beyond * sight;
+}
+
 void Camera::turn(dvec3 degrees) {
   glm::dquat turned = glm::normalize(to_quaternion(degrees) * to_quaternion(rotation));
   if (turned.w < 0) turned = -turned;

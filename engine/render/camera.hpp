@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 
 #include <functional>
+#include <optional>
 
 #include "core/vector.hpp"
 
@@ -24,6 +25,10 @@ struct Camera {
   glm::dmat3 orientation() const;
   /// Half the height of what is seen at the target. Both projections share it.
   double half_height() const;
+
+  /// Where a line of sight meets the plane z = 0, if it does. It is given in heights of the view,
+  /// from its middle.
+  std::optional<dvec3> on_floor(glm::dvec2 heights) const;
 
   /// Turns the scene about the eye's axes, by an axis times degrees.
   void turn(dvec3 degrees);

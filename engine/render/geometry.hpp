@@ -20,6 +20,7 @@ enum class Shape {
   volume,  ///< a point for each voxel, which is a texel of two 16-bit fractions
   slice,   ///< the same, of which one plane is drawn
   glow,    ///< Ball points, whose light adds up
+  tiles,   ///< TileVertex points in the plane z = 0, linked by Triangles
 };
 
 /// A few spheres and sticks that the host makes, such as a box or a path.
@@ -59,16 +60,22 @@ struct Geometry {
 
   /// What each point of a glow gives: its brightness times the area that it would fill.
   double light = 0;
+  /// The lines between tiles, which fade when a tile's usual size is a few pixels.
+  float tile_size = 0;
+  float edge_width = 0;
+  Rgba edge_colour = 0;
 
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {
-    return points * (has_texels()           ? sizeof(uint32_t)
-                     : shape == Shape::mesh ? sizeof(Vertex)
-                                            : sizeof(Ball));
+    return points * (has_texels()            ? sizeof(uint32_t)
+                     : shape == Shape::mesh  ? sizeof(Vertex)
+                     : shape == Shape::tiles ? sizeof(TileVertex)
+                                             : sizeof(Ball));
   }
   size_t link_bytes() const {
-    return links * (shape == Shape::mesh ? sizeof(Triangle) : sizeof(Bond));
+    return links *
+           (shape == Shape::mesh || shape == Shape::tiles ? sizeof(Triangle) : sizeof(Bond));
   }
 };
 

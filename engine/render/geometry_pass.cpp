@@ -10,6 +10,8 @@ constexpr GLint layer_uniform = 1;
 constexpr GLint fractions_uniform = 2;
 constexpr GLint axis_uniform = 2;
 constexpr GLint position_uniform = 3;
+constexpr GLint edge_uniform = 2;
+constexpr GLint edge_colour_uniform = 3;
 constexpr int vertices_per_sphere = 6;
 constexpr int vertices_per_stick = 18;
 
@@ -21,9 +23,15 @@ GeometryPass::GeometryPass() {
                             offsetof(Vertex, normal));
   glVertexArrayAttribFormat(mesh_layout_, 2, 4, GL_UNSIGNED_BYTE, GL_TRUE,
                             offsetof(Vertex, colour));
-  for (GLuint attribute = 0; attribute < 3; ++attribute) {
-    glVertexArrayAttribBinding(mesh_layout_, attribute, 0);
-    glEnableVertexArrayAttrib(mesh_layout_, attribute);
+  glVertexArrayAttribFormat(tile_layout_, 0, 2, GL_FLOAT, GL_FALSE, offsetof(TileVertex, position));
+  glVertexArrayAttribIFormat(tile_layout_, 1, 1, GL_UNSIGNED_INT,
+                             offsetof(TileVertex, colour_and_role));
+  glVertexArrayAttribIFormat(tile_layout_, 2, 1, GL_UNSIGNED_INT, offsetof(TileVertex, particle));
+  for (const gl::VertexArray* layout : {&mesh_layout_, &tile_layout_}) {
+    for (GLuint attribute = 0; attribute < 3; ++attribute) {
+      glVertexArrayAttribBinding(*layout, attribute, 0);
+      glEnableVertexArrayAttrib(*layout, attribute);
+    }
   }
 }
 
@@ -68,6 +76,12 @@ void GeometryPass::draw_layer(const Drawable& drawable, GLuint layer, const Came
   } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
     use(mesh_);
     draw_triangles(drawable, 0, geometry.links - geometry.translucent_links);
+  } else if (geometry.shape == Shape::tiles && geometry.links > 0) {
+    use(tile_);
+    glUniform2f(edge_uniform, geometry.edge_width, geometry.tile_size);
+    const vec3 colour = unpack_colour(geometry.edge_colour);
+    glUniform3fv(edge_colour_uniform, 1, &colour.x);
+    draw_triangles(drawable, 0, geometry.links);
   } else if (geometry.shape == Shape::slice) {
     use(slice_);
     set_matrix(from_texture_to_eye(camera, *geometry.lattice));
@@ -80,17 +94,20 @@ void GeometryPass::draw_layer(const Drawable& drawable, GLuint layer, const Came
 }
 
 void GeometryPass::draw_triangles(const Drawable& drawable, size_t first, size_t count) const {
-  glBindVertexArray(mesh_layout_);
-  glVertexArrayVertexBuffer(mesh_layout_, 0, drawable.points.name(), 0, sizeof(Vertex));
-  glVertexArrayElementBuffer(mesh_layout_, drawable.links.name());
-  glEnable(GL_CULL_FACE);
+  const bool is_mesh = drawable.geometry.shape == Shape::mesh;
+  const GLuint layout = is_mesh ? mesh_layout_ : tile_layout_;
+  const GLsizei stride = is_mesh ? sizeof(Vertex) : sizeof(TileVertex);
+  glBindVertexArray(layout);
+  glVertexArrayVertexBuffer(layout, 0, drawable.points.name(), 0, stride);
+  glVertexArrayElementBuffer(layout, drawable.links.name());
+  if (is_mesh) glEnable(GL_CULL_FACE);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
   const auto* offset = reinterpret_cast<const void*>(first * sizeof(Triangle));
   glDrawElements(GL_TRIANGLES, 3 * count, GL_UNSIGNED_INT, offset);
   glDisable(GL_CULL_FACE);
   // A vertex array would keep the buffers alive after their layer has gone.
-  glVertexArrayVertexBuffer(mesh_layout_, 0, 0, 0, sizeof(Vertex));
-  glVertexArrayElementBuffer(mesh_layout_, 0);
+  glVertexArrayVertexBuffer(layout, 0, 0, 0, stride);
+  glVertexArrayElementBuffer(layout, 0);
 }
 
 }  // namespace corpuscle

@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-/// Rasterises opaque meshes, spheres, sticks and slices into the bound G-buffer.
+/// Rasterises opaque meshes, spheres, sticks, slices and tiles into the bound G-buffer.
 class GeometryPass {
  public:
   GeometryPass();
@@ -24,6 +24,8 @@ class GeometryPass {
       gl::make_program({{"balls.glsl", "stick.vert"}, {"gbuffer.glsl", "stick.frag"}});
   gl::Program slice_ =
       gl::make_program({{"slice.vert"}, {"gbuffer.glsl", "map.glsl", "slice.frag"}});
+  gl::Program tile_ = gl::make_program({{"tile.vert"}, {"gbuffer.glsl", "tile.frag"}});
+  gl::VertexArray tile_layout_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray mesh_layout_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray no_attributes_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
 };

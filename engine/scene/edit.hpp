@@ -9,13 +9,13 @@ namespace corpuscle {
 
 /// The only way to change a Scene. Panels, flags and scene files all make edits.
 struct Edit {
-  enum class Action { set, add, remove, clear };
+  enum class Action { set, add, remove, clear, stroke };
 
   Action action = Action::set;
   /// "camera", "view" or "timeline"; an item such as "layers.0" or "sources.1"; or, for `add`, the
   /// list itself. "layers.surface" is the first layer of that kind.
   std::string target;
-  std::string kind;  ///< of what is added
+  std::string kind;  ///< of what is added, or the tool of a stroke
   std::vector<Assignment> values;
 
   /// `path` is a target and a parameter, such as "layers.0.isovalue".

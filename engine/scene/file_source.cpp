@@ -7,6 +7,7 @@
 #include "io/formats.hpp"
 #include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
+#include "scene/flat_frame.hpp"
 #include "scene/frame_cache.hpp"
 #include "scene/series.hpp"
 #include "scene/simulations/body_topology.hpp"
@@ -45,6 +46,8 @@ class FileSource final : public Source {
       bodies.append(first_->count(), Component::stars);
       std::ranges::copy(first_->positions.host(), bodies.positions.begin());
       units_ = body_units(bodies.half_mass_radius());
+    } else if (is_sheet(*first_)) {
+      units_ = sheet_units(*first_);
     }
     counter_.emplace("Counting frames",
                      [this](Progress& counting) { count_frames(SIZE_MAX, counting); });

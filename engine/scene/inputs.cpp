@@ -11,6 +11,7 @@
 #include "io/parameter_files.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
+#include "scene/flat_frame.hpp"
 #include "scene/layers/kinds.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
@@ -107,6 +108,15 @@ Edits suitable_layers(const Frame& frame, size_t source) {
   };
   if (find_text(frame, "component") != nullptr) {
     add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
+    return edits;
+  }
+  if (is_sheet(frame)) {
+    const bool has_types =
+        std::ranges::any_of(frame.column("type") != nullptr ? frame.column("type")->values.host()
+                                                            : std::span<const float>(),
+                            [](float type) { return type != 0; });
+    add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
+    edits.push_back(Edit::set("camera.projection", "2d"));
     return edits;
   }
   const bool is_periodic = frame.cell && frame.cell->any_periodic();

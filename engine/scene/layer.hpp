@@ -19,6 +19,8 @@ struct Particles {
   Array<Rgba> colours;
   /// Changes whenever the indices or the topology do.
   uint64_t version = 0;
+  /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
+  std::optional<Range> scale;
 
   ParticleView view(const Frame& frame, Device& device) const;
 };
@@ -52,6 +54,8 @@ class Layer {
  public:
   virtual ~Layer() = default;
 
+  /// The frame with whatever columns this layer adds, to be selected and coloured by.
+  virtual FramePointer complete(const FramePointer& frame) { return frame; }
   /// Does the work that tells how large the result is.
   virtual Geometry compute(const LayerInput& input, Progress& progress) = 0;
   /// Writes that result, if it has any points.

@@ -21,14 +21,16 @@ Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, 
   Stopwatch watch;
   has_result_ = false;
   particles_ = nullptr;
-  frame_ = frame;
+  if (frame != given_) frame_ = layer_->complete(frame);
+  given_ = frame;
+  const double completing_ms = watch.lap_ms();
   settings_ = settings;
-  particles_ = &chooser_.choose(frame, settings);
+  particles_ = &chooser_.choose(frame_, settings);
   selecting_ms_ = watch.lap_ms();
   progress.check();
   Geometry geometry =
       layer_->compute({*frame_, *particles_, *settings_, std::move(series), waits}, progress);
-  building_ms_ = watch.ms();
+  building_ms_ = completing_ms + watch.ms();
   has_result_ = true;
   return geometry;
 }
@@ -45,7 +47,7 @@ double LayerRun::expected_ms(const Frame& frame, const Settings& settings) const
     return HUGE_VAL;
   }
   const double growth = layer_->relative_cost(settings) / layer_->relative_cost(*settings_);
-  return (&frame == frame_.get() ? 0 : selecting_ms_) + building_ms_ * growth;
+  return (&frame == given_.get() ? 0 : selecting_ms_) + building_ms_ * growth;
 }
 
 }  // namespace corpuscle

@@ -36,12 +36,15 @@ class LayerRun {
   double building_ms() const { return building_ms_; }
   /// Those of the latest compute(), which must have succeeded.
   const Particles& particles() const { return *particles_; }
+  /// As the layer completed it.
+  const FramePointer& frame() const { return frame_; }
   std::shared_ptr<const LayerReport> report() const { return layer_->report(); }
 
  private:
   std::unique_ptr<Layer> layer_;
   ParticleChooser chooser_;
   const Particles* particles_ = nullptr;
+  FramePointer given_;
   FramePointer frame_;
   std::optional<Settings> settings_;
   bool has_result_ = false;

@@ -31,9 +31,10 @@ size_t LiveSource::count_frames(size_t wanted, const Progress& /*progress*/) {
 }
 
 FramePointer LiveSource::frame(size_t index, int64_t /*stride*/, bool wait) {
-  if (index == 0) return first_;
-  if (wait) follow(index);
+  if (wait && index > 0) follow(index);
   std::unique_lock lock(mutex_);
+  if (wait) changed_.wait(lock, [&] { return strokes_done_ == strokes_given_; });
+  if (index == 0) return reached_ == 0 ? latest_ : first_;
   const auto is_ready = [&] { return latest_->index == index && reached_ == index; };
   if (wait) changed_.wait(lock, [&] { return is_ready() || failure_ || wanted_ != index; });
   if (is_ready()) return latest_;
@@ -48,6 +49,30 @@ void LiveSource::tune(const Settings& settings) {
   steps_per_frame_ = settings.integer("steps_per_frame");
 }
 
+void LiveSource::use(const Stroke& stroke) {
+  const std::scoped_lock lock(mutex_);
+  strokes_.push_back(stroke);
+  ++strokes_given_;
+  changed_.notify_all();
+}
+
+void LiveSource::forget_strokes() {
+  std::unique_lock lock(mutex_);
+  const bool has_any = reached_ == 0 && (latest_ != first_ || strokes_done_ != strokes_given_);
+  lock.unlock();
+  if (has_any) use({});
+}
+
+uint64_t LiveSource::revision() const {
+  const std::scoped_lock lock(mutex_);
+  return strokes_done_;
+}
+
+bool LiveSource::has_strokes() const {
+  const std::scoped_lock lock(mutex_);
+  return strokes_done_ != strokes_given_;
+}
+
 void LiveSource::follow(size_t index) {
   const std::scoped_lock lock(mutex_);
   if (std::exchange(wanted_, index) == index) return;
@@ -57,8 +82,9 @@ void LiveSource::follow(size_t index) {
 
 void LiveSource::wait(Progress& progress) {
   std::unique_lock lock(mutex_);
-  while (!changed_.wait_for(lock, std::chrono::milliseconds(50),
-                            [&] { return reached_ == wanted_ || failure_; })) {
+  while (!changed_.wait_for(lock, std::chrono::milliseconds(50), [&] {
+    return (reached_ == wanted_ || failure_) && strokes_done_ == strokes_given_;
+  })) {
     progress.report(
         reached_ < wanted_ ? static_cast<double>(reached_) / static_cast<double>(wanted_) : 0);
   }
@@ -115,12 +141,50 @@ void LiveSource::record(bool starts, double step_ms) {
   log_.step_ms = step_ms;
 }
 
+void LiveSource::take_strokes() {
+  const std::scoped_lock busy(simulation_mutex_);
+  std::unique_lock lock(mutex_);
+  const std::vector<Stroke> strokes = std::exchange(strokes_, {});
+  const size_t index = reached_;
+  lock.unlock();
+  std::string refusal;
+  const auto attempt = [&](const auto& work) {
+    try {
+      work();
+    } catch (const std::exception& failure) {
+      refusal = failure.what();
+    }
+  };
+  for (const Stroke& each : strokes) {
+    attempt([&] { each.tool.empty() ? simulation_->reset() : simulation_->use(each); });
+  }
+  attempt([&] {
+    Frame made = simulation_->frame();
+    made.index = index;
+    Readings readings = simulation_->observe();
+    const std::scoped_lock publishing(mutex_);
+    latest_ = std::make_shared<const Frame>(std::move(made));
+    log_.latest = std::move(readings);
+  });
+  lock.lock();
+  log_.refusal = refusal;
+  strokes_done_ += strokes.size();
+  changed_.notify_all();
+}
+
 void LiveSource::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   const auto has_work = [&] {
     return !failure_ && (wanted_ != reached_ || latest_->index != reached_);
   };
-  while (changed_.wait(lock, stop, has_work) && !stop.stop_requested()) {
+  while (changed_.wait(lock, stop, [&] { return has_work() || !strokes_.empty(); }) &&
+         !stop.stop_requested()) {
+    if (!strokes_.empty()) {
+      lock.unlock();
+      take_strokes();
+      lock.lock();
+      if (!has_work()) continue;
+    }
     const size_t next = wanted_ < reached_ ? 0 : std::min(reached_ + 1, wanted_);
     const bool moves = next != reached_;
     const bool is_wanted = next == wanted_;

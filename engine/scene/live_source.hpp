@@ -20,6 +20,8 @@ class LiveSource final : public Source {
     /// A column for each reading. A long run is thinned evenly.
     std::vector<std::vector<double>> history;
     double step_ms = 0;
+    /// Why the latest stroke changed nothing, if it was refused.
+    std::string refusal;
   };
 
   LiveSource(std::unique_ptr<Simulation> simulation, const Settings& settings);
@@ -37,6 +39,14 @@ class LiveSource final : public Source {
   const std::vector<Assignment>& choices() const { return choices_; }
   /// From the next frame on.
   void tune(const Settings& settings);
+  /// Before the next step. It changes the latest frame.
+  void use(const Stroke& stroke);
+  /// Undoes those at frame 0. Later frames lose theirs by going back to it.
+  void forget_strokes();
+  /// Changes when a stroke has changed the latest frame.
+  uint64_t revision() const;
+  /// Whether any wait to be used.
+  bool has_strokes() const;
   /// Starts on the way to a frame.
   void follow(size_t index);
   /// Until it is there, or has failed.
@@ -49,6 +59,7 @@ class LiveSource final : public Source {
 
  private:
   void run(const std::stop_token& stop);
+  void take_strokes();
   /// Both need the simulation's lock.
   void take_tuning();
   void record(bool starts, double step_ms);
@@ -69,6 +80,9 @@ class LiveSource final : public Source {
   size_t reached_ = 0;
   size_t promised_ = 0;
   FramePointer latest_;
+  std::vector<Stroke> strokes_;  ///< one without a tool resets
+  uint64_t strokes_given_ = 0;
+  uint64_t strokes_done_ = 0;
   std::exception_ptr failure_;
   Log log_;
   size_t frames_a_row_ = 1;

@@ -10,8 +10,14 @@ namespace {
 
 Colouring colouring_of(const Settings& settings) {
   if (!settings.has("colour_by")) return {.by = "single"};
-  return {settings.word("colour_by"), settings.colour("colour"), settings.number("colour_low"),
-          settings.number("colour_high"), settings.toggle("colour_log")};
+  const std::string& by = settings.word("colour_by");
+  const bool is_offered = std::ranges::count(settings.parameter("colour_by").choices, by) > 0;
+  return {by,
+          settings.colour("colour"),
+          settings.number("colour_low"),
+          settings.number("colour_high"),
+          settings.toggle("colour_log") && !is_offered,
+          is_offered};
 }
 
 }  // namespace
@@ -26,6 +32,7 @@ bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) c
 }
 
 Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colouring) {
+  particles_.scale.reset();
   const auto column = frame.columns.find(column_meant(frame, colouring.by));
   if (backend_ == nullptr || column == frame.columns.end() ||
       is_one_of(colouring.by, "element residue chain single")) {
@@ -35,10 +42,13 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colour
   Device& device = backend_->device();
   const size_t count = particles_.indices.size();
   Buffer<Rgba> made(device);
+  vec2 ends(NAN);
   colourer_->colour({column->second.values.on(device).data(), column->second.width,
                      particles_.indices.on(device).data(), count, static_cast<float>(colouring.low),
-                     static_cast<float>(colouring.high), colouring.is_logarithmic},
+                     static_cast<float>(colouring.high), colouring.is_logarithmic,
+                     colouring.is_categorical, &ends},
                     made.resize(count));
+  if (std::isfinite(ends.x - ends.y)) particles_.scale = {ends.x, ends.y};
   return Array(std::move(made));
 }
 

@@ -43,6 +43,7 @@ class Pipeline {
     std::weak_ptr<const Series> series;
     size_t index = 0;
     std::optional<Stopwatch> waiting;
+    uint64_t revision = 0;
   };
 
   void advance(Tap& tap, const Scene::SourceItem& item, size_t index, int64_t stride, bool wait);

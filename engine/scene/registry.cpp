@@ -13,6 +13,8 @@
 #include "scene/simulation.hpp"
 #include "surface/map_painter.hpp"
 #include "surface/quicksurf.hpp"
+#include "tissue/system.hpp"
+#include "tissue/tiler.hpp"
 
 namespace corpuscle {
 namespace {
@@ -32,14 +34,15 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 }  // namespace
 
 std::span<const SourceKind* const> source_kinds() {
-  static const std::array kinds{&file_source_kind(), &gravity_source_kind()};
+  static const std::array kinds{&file_source_kind(), &gravity_source_kind(), &tissue_source_kind()};
   return kinds;
 }
 
 std::span<const LayerKind* const> layer_kinds() {
-  static const std::array kinds{&surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
-                                &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind(),
-                                &glow_layer_kind(),    &tree_layer_kind()};
+  static const std::array kinds{
+      &surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
+      &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind(),
+      &glow_layer_kind(),    &tree_layer_kind(),    &voronoi_layer_kind()};
   return kinds;
 }
 
@@ -63,6 +66,8 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<GravitySolver>(make_cpu_gravity_solver);
   backend->provide<BodyKernels>(make_cpu_body_kernels);
   backend->provide<ColumnColourer>(make_cpu_column_colourer);
+  backend->provide<TissueSystem>(make_cpu_tissue_system);
+  backend->provide<Tiler>(make_cpu_tiler);
   return backend;
 }
 

@@ -78,6 +78,8 @@ void Scene::apply(const Edit& edit, Progress& progress) {
       return add(edit, progress);
     case Edit::Action::remove:
       return remove(edit.target);
+    case Edit::Action::stroke:
+      return use_brush(edit);
     case Edit::Action::clear:
       layers_.clear();
       sources_.clear();
@@ -107,6 +109,7 @@ Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
       if (item.settings[name] == item.settings.parameter(name).initial)
         item.settings.set(name, value);
     }
+    if (item.kind->simulation->check != nullptr) item.kind->simulation->check(item.settings);
     simulation->tune(item.settings);
     if (is_new) timeline_.set("frame", int64_t{0});
   }
@@ -149,6 +152,11 @@ void Scene::set(const Edit& edit, Progress& progress) {
   } else if (is_one_of(target, "camera view timeline")) {
     Settings& settings = target == "camera" ? camera_ : target == "view" ? view_ : timeline_;
     settings = assigned(settings, edit.values);
+    const bool rewinds = std::ranges::count(edit.values, "frame", &Assignment::name) > 0 &&
+                         settings.integer("frame") == 0;
+    for (const SourceItem& item : sources_) {
+      if (rewinds && live(*item.source) != nullptr) live(*item.source)->forget_strokes();
+    }
   } else {
     fail(
         "The scene has no {}. Keys are like layers.0.isovalue, sources.0.periodic, "
@@ -156,6 +164,14 @@ void Scene::set(const Edit& edit, Progress& progress) {
         "view.background and timeline.frame.",
         excerpt(target));
   }
+}
+
+void Scene::use_brush(const Edit& edit) {
+  const SourceItem& item = sources_[place_of(sources_, edit.target)];
+  const SimulationKind* kind = item.kind->simulation;
+  if (kind == nullptr || std::ranges::count(kind->tools, edit.kind, &BrushTool::name) == 0)
+    fail("{} has no tool {}.", edit.target, excerpt(edit.kind));
+  live(*item.source)->use(stroke_of(edit));
 }
 
 void Scene::remove(const std::string& item) {

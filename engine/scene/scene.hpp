@@ -64,6 +64,7 @@ class Scene {
   SourceItem opened(SourceItem item, Progress& progress);
   void add(const Edit& edit, Progress& progress);
   void set(const Edit& edit, Progress& progress);
+  void use_brush(const Edit& edit);
   void remove(const std::string& item);
   void check_source_of(const Settings& layer) const;
 

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t largest_scene_file = 16 << 20;
-constexpr std::array<std::string_view, 4> action_names{"set", "add", "remove", "clear"};
+constexpr std::array<std::string_view, 5> action_names{"set", "add", "remove", "clear", "stroke"};
 
 std::string to_toml(bool value) {
   return value ? "true" : "false";

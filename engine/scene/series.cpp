@@ -70,6 +70,7 @@ FramePointer Series::frame(size_t index, int64_t stride, bool wait) const {
   auto result = std::make_shared<Frame>(*stored);
   result->index = index;
   if (result->cell && periodic_) result->cell->periodic = glm::bvec3(*periodic_);
+  if (fit_ || periodic_) result->rings.reset();
   if (fit_) fit_->apply(*result);
   return result;
 }

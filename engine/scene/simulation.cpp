@@ -12,7 +12,7 @@ SourceKind simulation_source_kind(std::string name, const Parameters& own,
   const std::string group = "Files and fitting";
   Parameters all{{.name = "steps_per_frame",
                   .control = Control::integer,
-                  .initial = int64_t{1},
+                  .initial = simulation.steps_per_frame,
                   .help = "The steps from one frame to the next.",
                   .allowed = {1, 1e9},
                   .usual = {1, 100}}};

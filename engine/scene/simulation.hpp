@@ -4,6 +4,7 @@
 #include "io/checkpoint.hpp"
 #include "scene/edit.hpp"
 #include "scene/source.hpp"
+#include "scene/stroke.hpp"
 
 namespace corpuscle {
 
@@ -38,6 +39,9 @@ class Simulation {
   /// If it throws BlowUp or Cancelled, the state is as it was before the call.
   virtual void advance(int64_t steps, Progress& progress) = 0;
 
+  /// Uses one of its kind's tools. If it throws, the state is as it was.
+  virtual void use(const Stroke& /*stroke*/) {}
+
   virtual int64_t step() const = 0;
   /// The same ones every time, starting with the step and the time.
   virtual Readings observe() = 0;
@@ -59,6 +63,14 @@ struct SimulationKind {
   /// `resumed` is null unless it starts from a checkpoint.
   std::unique_ptr<Simulation> (*make)(const Settings&, const Checkpoint* resumed, Backend&,
                                       const Warn&, Progress&);
+  /// The parameters of a start that apply to an input too, and not only to a model.
+  std::string input_parameters;
+  /// What its figures and errors mean.
+  std::string figures_help;
+  int64_t steps_per_frame = 1;
+  /// If it is given, it throws where parameters disagree, once the simulation has made its choices.
+  void (*check)(const Settings&) = nullptr;
+  std::vector<BrushTool> tools;
 };
 
 /// Its own parameters between those that all have: `input`, `format`, `resume` and
@@ -74,5 +86,6 @@ void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind&
 Edit resume_edit(const std::string& path, const Progress& progress);
 
 const SourceKind& gravity_source_kind();
+const SourceKind& tissue_source_kind();
 
 }  // namespace corpuscle

@@ -20,6 +20,7 @@ struct Units {
   std::string time = "ps";
   double boltzmann = 0.0019872041;  ///< energy for each unit of temperature: kcal/mol/K
   double typical_spacing = 1;       ///< what the defaults of lengths are multiples of
+  std::string simulation;           ///< the kind that such particles could start, if any
 };
 
 /// Yields frames. Layers cannot tell whether they come from files or from a simulation.

@@ -212,7 +212,9 @@ void Stage::publish() {
                     actor.shown_particles.size(),
                     actor.run.selecting_ms(),
                     actor.run.building_ms(),
-                    job.error.empty() ? actor.run.report() : nullptr};
+                    job.error.empty() ? actor.run.report() : nullptr,
+                    actor.run.frame(),
+                    job.error.empty() ? actor.run.particles().scale : std::nullopt};
   }
   if (!mappings.empty()) bridge_->unmap(mappings);
   for (const Job& job : jobs_) job.actor->drawable.show(job.geometry);

@@ -38,6 +38,9 @@ class Stage {
     double selecting_ms = 0;
     double building_ms = 0;
     std::shared_ptr<const LayerReport> report;
+    /// With the columns that the layer added, if it got so far.
+    FramePointer frame;
+    std::optional<Range> colour_scale;
   };
 
   explicit Stage(Backend& backend);

@@ -7,8 +7,9 @@ const Parameters& camera_parameters() {
       {.name = "projection",
        .control = Control::choice,
        .initial = "perspective",
-       .help = "In perspective, nearer things are larger. Orthographic keeps sizes and parallels.",
-       .choices = {"perspective", "orthographic"}},
+       .help = "In perspective, nearer things are larger. Orthographic keeps sizes and parallels. "
+               "2d does too, and always looks along z.",
+       .choices = {"perspective", "orthographic", "2d"}},
       {.name = "field_of_view",
        .control = Control::number,
        .initial = 30.0,
@@ -90,8 +91,9 @@ const Parameters& timeline_parameters() {
 }
 
 Camera camera_of(const Settings& camera) {
-  return {camera.vector("target"), camera.vector("rotation"), camera.number("distance"),
-          camera.number("field_of_view"), camera.word("projection") == "orthographic"};
+  const std::string& projection = camera.word("projection");
+  return {camera.vector("target"), projection == "2d" ? dvec3(0) : camera.vector("rotation"),
+          camera.number("distance"), camera.number("field_of_view"), projection != "perspective"};
 }
 
 Edit move_camera(const Camera& camera) {

@@ -6,22 +6,13 @@
 
 #include <cmath>
 
+#include "core/fast_math.hpp"
 #include "core/mesh.hpp"
 #include "core/particle_view.hpp"
 #include "surface/bricks.hpp"
 #include "surface/marching_cubes.hpp"
 
 namespace corpuscle {
-
-CORPUSCLE_HD inline float power_of_two(float exponent) {
-#ifdef __CUDA_ARCH__
-  float result;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(exponent));
-  return result;
-#else
-  return std::exp2(exponent);
-#endif
-}
 
 /// A product that is not fused with a later sum, so that every kernel rounds a reach alike.
 CORPUSCLE_HD inline float rounded_product(float a, float b) {

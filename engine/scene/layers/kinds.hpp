@@ -12,6 +12,7 @@ const LayerKind& map_layer_kind();
 const LayerKind& spheres_layer_kind();
 const LayerKind& surface_layer_kind();
 const LayerKind& tree_layer_kind();
+const LayerKind& voronoi_layer_kind();
 
 /// The settings with which a map layer shows something of this map.
 std::vector<Assignment> suitable_levels(const Grid& map);

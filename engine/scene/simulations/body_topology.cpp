@@ -5,7 +5,10 @@
 namespace corpuscle {
 
 Units body_units(double half_mass_radius) {
-  return {.length = "", .time = "", .typical_spacing = half_mass_radius / spacings_in_a_system};
+  return {.length = "",
+          .time = "",
+          .typical_spacing = half_mass_radius / spacings_in_a_system,
+          .simulation = "gravity"};
 }
 
 std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_mass_radius) {

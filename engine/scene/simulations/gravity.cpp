@@ -278,11 +278,16 @@ class GravitySimulation final : public Simulation {
 
 const SourceKind& gravity_source_kind() {
   static const SimulationKind simulation{
-      "Gravity", "hdf5 h5", "extxyz xyz",
+      "Gravity",
+      "hdf5 h5",
+      "extxyz xyz",
       [](const Settings& settings, const Checkpoint* resumed, Backend& backend, const Warn& warn,
          Progress& progress) -> std::unique_ptr<Simulation> {
         return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
-      }};
+      },
+      "units g",
+      "Errors are relative. That of the energy is since the laws last changed. That of the forces "
+      "is sampled each second against a direct sum."};
   static const SourceKind kind =
       simulation_source_kind("gravity", gravity_parameters(), simulation);
   return kind;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/bench/benchmark.hpp"
+#include "scene/scene.hpp"
+
+namespace corpuscle {
+
+/// Each repetition takes a frame of the scene's simulation, observes it, and draws it at 1920 by
+/// 1080.
+Measurement measure_playing(Scene& scene, Progress& progress);
+
+}  // namespace corpuscle

@@ -1,0 +1,85 @@
+#include "app/bench/tissue.hpp"
+
+#include <cmath>
+
+#include "app/bench/plain_tissue.hpp"
+#include "app/bench/playing.hpp"
+#include "core/stopwatch.hpp"
+#include "scene/live_source.hpp"
+#include "scene/simulations/tissue_parameters.hpp"
+#include "scene/simulations/tissue_state.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr int64_t warm_up_steps = 1000;
+
+/// Of 100 cells of a checkpoint.
+double force_error(const Checkpoint& saved, const Settings& settings, Backend& backend) {
+  constexpr size_t samples = 100;
+  const TissueState state = resumed_tissue(saved, settings);
+  const TissueLaws laws = tissue_laws(settings, state.types);
+  const auto system = backend.make<TissueSystem>();
+  system->set_laws(laws);
+  system->load(state.cells, state.box);
+  const PlainTissue plain(*system, state.box, laws);
+  const std::vector<CellReport> reports = system->reports();
+  double squares = 0;
+#pragma omp parallel for reduction(+ : squares)
+  for (size_t k = 0; k < samples; ++k) {
+    const size_t cell = k * reports.size() / samples;
+    squares += std::pow(glm::distance(dvec2(reports[cell].force), plain.force(cell)), 2);
+  }
+  return std::sqrt(squares / samples);
+}
+
+/// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
+Measurement measure_steps(Backend& backend, int64_t cells, Progress& progress) {
+  const SourceKind& kind = tissue_source_kind();
+  const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
+  auto simulation = open_simulation(kind, settings, backend, [](const std::string&) {}, progress);
+  simulation->advance(warm_up_steps, progress);
+  const int64_t steps = backend.device().is_host() ? 1000 : 5000;
+  const Stopwatch watch;
+  simulation->advance(steps, progress);
+  const double ms = watch.ms() / static_cast<double>(steps);
+  const Checkpoint saved = simulation->checkpoint();
+  simulation.reset();
+  return {ms,
+          force_error(saved, settings, backend),
+          "rms error of the force, against finite differences in double",
+          {{"cells", cells}, {"steps", steps}}};
+}
+
+Measurement measure_frames(Backend& backend, const Frame& /*input*/, Progress& progress) {
+  Scene scene(backend, [](const std::string&) {});
+  scene.apply(Edit::add("sources", "tissue",
+                        {{"cells", int64_t{1} << 20}, {"steps_per_frame", int64_t{1}}}),
+              progress);
+  scene.apply(Edit::add("layers", "voronoi", {{"colour_by", "shape_index"}}));
+  scene.apply(Edit::set("camera.projection", "2d"));
+  LiveSource& source = *live(*scene.sources()[0].source);
+  source.with_simulation(
+      [&](Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
+  Measurement measured = measure_playing(scene, progress);
+  source.with_simulation(
+      [&](Simulation& simulation) { measured.accuracy = std::abs(simulation.audit()[0].value); });
+  measured.accuracy_measure = "relative error of the sum of the areas";
+  return measured;
+}
+
+}  // namespace
+
+std::vector<Benchmark> tissue_benchmarks() {
+  const auto steps = [](int64_t cells) {
+    return [cells](Backend& backend, const Frame&, Progress& progress) {
+      return measure_steps(backend, cells, progress);
+    };
+  };
+  return {{"tissue-1k", true, steps(1 << 10)},
+          {"tissue-16k", true, steps(1 << 14)},
+          {"tissue-1m", false, steps(1 << 20)},
+          {"tissue-frame", false, measure_frames}};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,18 @@
+// A run for each of several values of one parameter.
+#pragma once
+
+#include <functional>
+
+#include "app/cli/command.hpp"
+
+namespace corpuscle {
+
+Parameter sweep_flag();
+
+/// Gives a list of results. `check` throws for a run that is wrongly asked for, and is called for
+/// all before the first starts.
+Json run_sweep(const Invocation& invocation, const std::function<void(const Invocation&)>& check,
+               const std::function<Json(const Invocation&)>& run);
+std::string describe_sweep(const Json& results);
+
+}  // namespace corpuscle

@@ -1,0 +1,21 @@
+// Touching a simulation with the pointer.
+#pragma once
+
+#include "app/panels/controls.hpp"
+
+namespace corpuscle {
+
+struct BrushState {
+  std::string tool;   ///< empty while the pointer moves the camera
+  double radius = 2;  ///< in typical spacings
+  int type = 1;
+  /// Where it last acted, while the button is down.
+  std::optional<dvec3> last;
+};
+
+/// The bar of the simulation's tools, if it has any.
+void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view);
+/// For the latest control, which is the picture. Gives whether a tool is in hand.
+bool use_brush(PanelContext& context, BrushState& brush, const Box& view);
+
+}  // namespace corpuscle

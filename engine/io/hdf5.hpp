@@ -1,0 +1,31 @@
+#pragma once
+
+#include <highfive/H5File.hpp>
+#include <highfive/H5Utility.hpp>
+
+#include <mutex>
+
+#include "core/error.hpp"
+
+namespace corpuscle {
+
+inline std::recursive_mutex& hdf5_mutex() {
+  static std::recursive_mutex mutex;  // the library has global state
+  return mutex;
+}
+
+/// Runs work with the library to itself, and turns its failures into messages.
+template <class Work>
+auto with_hdf5(const std::string& path, std::string_view cannot, Work work) {
+  const std::scoped_lock lock(hdf5_mutex());
+  const HighFive::SilenceHDF5 silence;
+  try {
+    return work();
+  } catch (const HighFive::Exception& failure) {
+    fail("{}: {} ({})", path, cannot, failure.what());
+  }
+}
+
+constexpr std::string_view unreadable_hdf5 = "it is truncated, damaged, or not HDF5.";
+
+}  // namespace corpuscle

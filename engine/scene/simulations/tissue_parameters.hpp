@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/parameter.hpp"
+#include "tissue/system.hpp"
+
+namespace corpuscle {
+
+constexpr size_t most_cell_types = 64;
+
+/// What cells have if neither their file nor a parameter says otherwise.
+constexpr double usual_area0 = 1;
+constexpr double usual_p0 = 3.8;
+constexpr double usual_v0 = 0.1;
+
+Parameters tissue_parameters();
+/// Throws if a list or the matrix does not suit the number of types.
+TissueLaws tissue_laws(const Settings& settings, size_t types);
+
+}  // namespace corpuscle

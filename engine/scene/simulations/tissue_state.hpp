@@ -1,0 +1,41 @@
+// All that a tissue needs to go on, and where that comes from.
+#pragma once
+
+#include "core/parameter.hpp"
+#include "io/checkpoint.hpp"
+#include "tissue/system.hpp"
+
+namespace corpuscle {
+
+/// What changes as a run goes on, beside the cells.
+struct TissueHistory {
+  TissueClock clock;
+  /// The time at a step, and the time step since, so that time is no long sum.
+  int64_t known_step = 0;
+  double known_time = 0;
+  double dt = 0;
+  /// When displacements and exchanges began to count.
+  double measured_since = 0;
+
+  double time() const { return known_time + static_cast<double>(clock.step - known_step) * dt; }
+};
+
+struct TissueState {
+  std::vector<CellState> cells;
+  dvec2 box{0};
+  dvec2 corner{0};
+  size_t types = 1;
+  TissueHistory history;
+  /// The numbers of the laws under which that measurement runs.
+  std::vector<double> measured_laws;
+  /// The values of area0, p0 and v0 that cells have for want of their own.
+  std::vector<Assignment> usual;
+};
+
+/// From the input, or else from the model.
+TissueState starting_tissue(const Settings& settings, const Device& device, const Warn& warn,
+                            const Progress& progress);
+TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings);
+Checkpoint tissue_checkpoint(const TissueState& state);
+
+}  // namespace corpuscle

@@ -1,0 +1,77 @@
+// The energy of Bi, Yang, Marchetti and Manning (2016), with tensions, and its exact gradient.
+#pragma once
+
+#include "tissue/torus.hpp"
+
+namespace corpuscle {
+
+/// What the laws make of one cell.
+struct alignas(16) CellTraits {
+  float area0;
+  float perimeter0;
+  float v0;
+  uint16_t type;
+  uint16_t is_fixed;
+};
+
+/// The slopes of a cell's energy against its area and its perimeter.
+struct alignas(8) Stress {
+  float area;
+  float perimeter;
+};
+
+struct Mechanics {
+  float ka;
+  float kp;
+  uint32_t types;
+  const float* tensions;  ///< for each pair of types, or null if all are 0
+  const CellTraits* traits;
+  Stress* stresses;
+
+  CORPUSCLE_HD float tension(uint32_t a, uint32_t b) const {
+    return tensions == nullptr ? 0 : tensions[traits[a].type * types + traits[b].type];
+  }
+
+  CORPUSCLE_HD void set_stress(uint32_t cell, const Outline& outline) const {
+    const CellTraits own = traits[cell];
+    stresses[cell] = {2 * ka * (outline.area - own.area0),
+                      2 * kp * (outline.perimeter - own.perimeter0)};
+  }
+
+  CORPUSCLE_HD void measure(const RingView& view, uint32_t cell) const {
+    Outline outline;
+    view.for_each_corner(cell, [&](const Corner& corner) { outline.add(corner); });
+    set_stress(cell, outline);
+  }
+
+  /// Moving a point moves only its own cell's corners, so its ring and their stresses suffice.
+  CORPUSCLE_HD vec2 force(const RingView& view, uint32_t cell) const {
+    const Stress own = stresses[cell];
+    vec2 sum(0);
+    view.for_each_corner(cell, [&](const Corner& corner) {
+      const Arm& p = corner.p;
+      const Arm& q = corner.q;
+      const Stress at_p = stresses[p.cell];
+      const Stress at_q = stresses[q.cell];
+      // The area that an edge sweeps is a difference between two such terms, one at each end.
+      const auto swept = [&](const Arm& arm) {
+        return 0.5F * arm.along(corner.point) * arm.inverse_length *
+               (corner.point + 0.5F * arm.vector);
+      };
+      sum += (own.area - at_q.area) * swept(q) - (own.area - at_p.area) * swept(p);
+
+      // Three edges pull at the corner, which slides along the one between the two neighbours.
+      const float squared = glm::dot(corner.chord, corner.chord);
+      const float pull = (own.perimeter + at_p.perimeter + tension(cell, p.cell)) *
+                             glm::dot(p.vector, corner.chord) * p.inverse_length -
+                         (own.perimeter + at_q.perimeter + tension(cell, q.cell)) *
+                             glm::dot(q.vector, corner.chord) * q.inverse_length +
+                         (at_p.perimeter + at_q.perimeter + tension(p.cell, q.cell)) * squared *
+                             inverse_root(squared);
+      sum += corner.point * (pull * reciprocal(corner.twice_area));
+    });
+    return sum;
+  }
+};
+
+}  // namespace corpuscle
