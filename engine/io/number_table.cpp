@@ -100,6 +100,7 @@ NumberTable read_number_table(const InputFile& file, std::span<const std::string
     }
     return std::nullopt;
   };
+  Cells between_tabs;
   bool has_points = false;
   std::string with_comma;
   while (const auto line = lines.next_filled()) {
@@ -110,10 +111,18 @@ NumberTable read_number_table(const InputFile& file, std::span<const std::string
       if (auto found = find_columns(cells, column_names, lines); !found.empty()) {
         places = std::move(found);
         names = cells;
+        between_tabs = split(line->substr(is_comment ? line->find('#') + 1 : 0), '\t');
       }
       continue;
     }
     if (is_comment || cells.empty()) continue;
+    if (width == 0 && names.size() != cells.size() && between_tabs.size() == cells.size()) {
+      // Names with spaces in them
+      if (auto found = find_columns(between_tabs, column_names, lines); !found.empty()) {
+        places = std::move(found);
+        names = between_tabs;
+      }
+    }
     if (width == 0) width = places.empty() ? cells.size() : names.size();
     if (cells.size() != width)
       lines.refuse("it has {} values, where the table has {} columns.", cells.size(), width);

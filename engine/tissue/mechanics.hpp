@@ -20,6 +20,29 @@ struct alignas(8) Stress {
   float perimeter;
 };
 
+/// What one corner adds to the force on its cell. The tensions are those of the edges that cross p,
+/// q and the chord.
+CORPUSCLE_HD inline vec2 corner_force(const Corner& corner, Stress own, Stress at_p, Stress at_q,
+                                      vec3 tensions) {
+  const Arm& p = corner.p;
+  const Arm& q = corner.q;
+  // The area that an edge sweeps is a difference between two such terms, one at each end.
+  const auto swept = [&](const Arm& arm) {
+    return 0.5F * arm.along(corner.point) * arm.inverse_length *
+           (corner.point + 0.5F * arm.vector());
+  };
+  // Three edges pull at the corner, which slides along the one between the two neighbours.
+  const float squared = glm::dot(corner.chord, corner.chord);
+  const float pull =
+      (own.perimeter + at_p.perimeter + tensions.x) * glm::dot(p.vector(), corner.chord) *
+          p.inverse_length -
+      (own.perimeter + at_q.perimeter + tensions.y) * glm::dot(q.vector(), corner.chord) *
+          q.inverse_length +
+      (at_p.perimeter + at_q.perimeter + tensions.z) * squared * inverse_root(squared);
+  return (own.area - at_q.area) * swept(q) - (own.area - at_p.area) * swept(p) +
+         corner.point * (pull * reciprocal(corner.twice_area));
+}
+
 struct Mechanics {
   float ka;
   float kp;
@@ -49,26 +72,10 @@ struct Mechanics {
     const Stress own = stresses[cell];
     vec2 sum(0);
     view.for_each_corner(cell, [&](const Corner& corner) {
-      const Arm& p = corner.p;
-      const Arm& q = corner.q;
-      const Stress at_p = stresses[p.cell];
-      const Stress at_q = stresses[q.cell];
-      // The area that an edge sweeps is a difference between two such terms, one at each end.
-      const auto swept = [&](const Arm& arm) {
-        return 0.5F * arm.along(corner.point) * arm.inverse_length *
-               (corner.point + 0.5F * arm.vector);
-      };
-      sum += (own.area - at_q.area) * swept(q) - (own.area - at_p.area) * swept(p);
-
-      // Three edges pull at the corner, which slides along the one between the two neighbours.
-      const float squared = glm::dot(corner.chord, corner.chord);
-      const float pull = (own.perimeter + at_p.perimeter + tension(cell, p.cell)) *
-                             glm::dot(p.vector, corner.chord) * p.inverse_length -
-                         (own.perimeter + at_q.perimeter + tension(cell, q.cell)) *
-                             glm::dot(q.vector, corner.chord) * q.inverse_length +
-                         (at_p.perimeter + at_q.perimeter + tension(p.cell, q.cell)) * squared *
-                             inverse_root(squared);
-      sum += corner.point * (pull * reciprocal(corner.twice_area));
+      const uint32_t p = corner.p.cell;
+      const uint32_t q = corner.q.cell;
+      sum += corner_force(corner, own, stresses[p], stresses[q],
+                          {tension(cell, p), tension(cell, q), tension(p, q)});
     });
     return sum;
   }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "tissue/mechanics.hpp"
+#include "tissue/wide_ring.hpp"
 #include "tissue/wrapping.hpp"
 
 namespace corpuscle {
@@ -106,6 +106,13 @@ struct Steps {
     }
   };
 
+  CORPUSCLE_HD vec2 force(const RingView& view, uint32_t cell) const {
+#ifndef __CUDA_ARCH__
+    if (view.rings[cell].count <= wide_ring) return wide_force(view, mechanics, cell);
+#endif
+    return mechanics.force(view, cell);
+  }
+
   CORPUSCLE_HD Spot moved(const RingView& view, uint32_t cell, int64_t step) const {
     const CellTraits own = mechanics.traits[cell];
     vec2 move(0);
@@ -114,7 +121,7 @@ struct Steps {
     } else {
       const vec2 noise = Random(motion.seed, step, ids[cell]).normals();
       const float heading = headings[cell];
-      move = motion.dt * (motion.mobility * mechanics.force(view, cell) +
+      move = motion.dt * (motion.mobility * force(view, cell) +
                           own.v0 * vec2(cosf(heading), sinf(heading))) +
              motion.jostling * noise;
       constexpr float full_turn = 6.2831853F;
@@ -130,23 +137,27 @@ struct Steps {
     }
     const Spot spot = view.torus.moved(view.spots[cell], move);
     const vec2 stray = glm::abs(view.torus.vector(between(homes[cell], spot)));
-    if (fmaxf(stray.x, stray.y) > furthest_stray) exchange_atomically(outcome->has_strayed, 1);
+    if (stray.x > furthest_stray || stray.y > furthest_stray)
+      exchange_atomically(outcome->has_strayed, 1);
     return spot;
   }
 
   /// Measures a cell. Its ring must go once around it, and every edge must surely have a length.
   CORPUSCLE_HD void test(const RingView& view, uint32_t cell, const Queue& queue) const {
     const Ring ring = view.rings[cell];
+#ifndef __CUDA_ARCH__
+    if (ring.count <= wide_ring && measure_if_sound(view, mechanics, cell)) return;
+#endif
     Arm before = view.arm(view.spots[cell], view.neighbours[ring.first + ring.count - 2]);
     Outline outline;
     uint32_t turns = 0;
     bool is_sound = true;
     view.for_each_corner(cell, [&](const Corner& corner) {
       outline.add(corner);
-      turns += corner.p.offset.y < 0 && corner.q.offset.y >= 0 ? 1 : 0;
+      turns += corner.turns();
       is_sound =
           is_sound && corner.twice_area > 0 && corner.lies_within(view.torus, view.torus.half());
-      if (Torus::rough_side(before.vector, corner.p.vector, corner.q.vector) <= 0) {
+      if (Torus::rough_side(before.vector(), corner.p.vector(), corner.q.vector()) <= 0) {
         // The two that would gain an edge are queued now, which saves a round.
         is_sound = false;
         queue.add(before.cell);

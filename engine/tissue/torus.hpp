@@ -38,7 +38,13 @@ class Torus {
   CORPUSCLE_HD vec2 to_parts(vec2 vector) const { return vector * parts_; }
   CORPUSCLE_HD vec2 vector(Offset offset) const { return vec2(offset.x, offset.y) * part_; }
   CORPUSCLE_HD float twice_area(Offset a, Offset b) const {
-    return static_cast<float>(cross(a, b)) * part_.x * part_.y;
+#ifdef __CUDA_ARCH__
+    const int64_t parts = cross(a, b);
+#else
+    // Vector units convert no 64-bit integers. This loses only what a float would.
+    const double parts = static_cast<double>(a.x) * b.y - static_cast<double>(a.y) * b.x;
+#endif
+    return static_cast<float>(parts) * part_.x * part_.y;
   }
   /// By less than half of the box.
   CORPUSCLE_HD Spot moved(Spot spot, vec2 by) const {
@@ -110,19 +116,31 @@ class Torus {
 /// From a cell's point to a neighbour's. The edge that they share lies on its bisector.
 struct Arm {
   uint32_t cell;
-  Spot end;
   Offset offset;
-  vec2 vector;
+  float x;  ///< plain numbers, which compilers keep in registers as they do not GLM's unions
+  float y;
   float inverse_length;
 
+  CORPUSCLE_HD Arm(const Torus& torus, uint32_t to, Offset by)
+      : cell(to),
+        offset(by),
+        x(torus.vector(by).x),
+        y(torus.vector(by).y),
+        inverse_length(inverse_root(x * x + y * y)) {}
+
+  CORPUSCLE_HD Spot end() const {
+    return {static_cast<uint32_t>(offset.x), static_cast<uint32_t>(offset.y)};
+  }
+  CORPUSCLE_HD vec2 vector() const { return {x, y}; }
+
   /// How far anticlockwise a point of that edge lies from the arm.
-  CORPUSCLE_HD float along(vec2 point) const { return cross(vector, point) * inverse_length; }
+  CORPUSCLE_HD float along(vec2 point) const { return cross(vector(), point) * inverse_length; }
 };
 
 /// The corner of a cell between two arms, which is the centre of a circle through three points.
 struct Corner {
-  Arm p;
-  Arm q;
+  const Arm& p;
+  const Arm& q;
   vec2 chord;        ///< from the end of p to the end of q
   float twice_area;  ///< of their triangle
   vec2 point;
@@ -130,21 +148,28 @@ struct Corner {
   CORPUSCLE_HD Corner(const Torus& torus, const Arm& first, const Arm& second)
       : p(first),
         q(second),
-        chord(torus.vector(between(p.end, q.end))),
+        chord(torus.vector(between(p.end(), q.end()))),
         twice_area(torus.twice_area(p.offset, q.offset)) {
     // From the shorter arm and the chord, nothing cancels, however near two of the points are.
-    const vec2 base = p.inverse_length > q.inverse_length ? p.vector : q.vector;
-    const vec2 turned = glm::dot(base, base) * chord - glm::dot(p.vector + q.vector, chord) * base;
+    const float of_p = p.inverse_length > q.inverse_length ? 1 : 0;
+    const vec2 base = of_p * p.vector() + (1 - of_p) * q.vector();
+    const vec2 turned =
+        glm::dot(base, base) * chord - glm::dot(p.vector() + q.vector(), chord) * base;
     point = vec2(turned.y, -turned.x) * (0.5F * reciprocal(twice_area));
+  }
+
+  /// 1 if it passes from below the x axis to above, which a ring must do once.
+  CORPUSCLE_HD uint32_t turns() const {
+    return static_cast<uint32_t>(p.offset.y & ~q.offset.y) >> 31;
   }
 
   /// Whether its circle lies within so far of the cell's point along each axis.
   CORPUSCLE_HD bool lies_within(const Torus& torus, vec2 reach) const {
     const vec2 room = 0.9999F * reach - glm::abs(point);
-    const float least = fminf(room.x, room.y);
-    const vec2 chord_room = 0.9999F * torus.half() - glm::abs(q.vector - p.vector);
-    return least > 0 && least * least > glm::dot(point, point) && chord_room.x > 0 &&
-           chord_room.y > 0;
+    const float least = room.x < room.y ? room.x : room.y;
+    const vec2 chord_room = 0.9999F * torus.half() - glm::abs(q.vector() - p.vector());
+    return glm::min(glm::min(least, least * least - glm::dot(point, point)),
+                    glm::min(chord_room.x, chord_room.y)) > 0;
   }
 };
 
@@ -156,10 +181,7 @@ struct RingView {
   uint32_t* neighbours;
 
   CORPUSCLE_HD Arm arm(Spot from, uint32_t to) const {
-    const Spot end = spots[to];
-    const Offset offset = between(from, end);
-    const vec2 vector = torus.vector(offset);
-    return {to, end, offset, vector, inverse_root(glm::dot(vector, vector))};
+    return {torus, to, between(from, spots[to])};
   }
 
   template <class Visit>
@@ -202,7 +224,7 @@ struct CellShape {
   CORPUSCLE_HD CellShape(const RingView& view, uint32_t cell) : neighbours(view.rings[cell].count) {
     view.for_each_corner(cell, [&](const Corner& corner) {
       outline.add(corner);
-      const vec2 once = corner.p.vector * corner.p.inverse_length;
+      const vec2 once = corner.p.vector() * corner.p.inverse_length;
       const vec2 thrice = once * (4.0F * once * once - 3.0F) * vec2(1, -1);
       psi6 += vec2(thrice.x * thrice.x - thrice.y * thrice.y, 2 * thrice.x * thrice.y);
     });

@@ -165,8 +165,8 @@ class TissueSimulation final : public Simulation {
   }
 
   Checkpoint checkpoint() override {
-    return tissue_checkpoint(
-        {system_->cells(), start_.box, start_.corner, start_.types, history_, measured_laws_});
+    return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
+                              start_.types, history_, measured_laws_});
   }
 
   void write(OutputFile& file) override {
@@ -252,17 +252,14 @@ class TissueSimulation final : public Simulation {
     system_->turn_over(chance * division / rate, chance * (1 - division / rate), history_.clock);
   }
 
-  double spacing() const {
-    return std::sqrt(start_.box.x * start_.box.y / static_cast<double>(start_.cells.size()));
-  }
-  Cell cell() const { return Cell::flat(start_.box, spacing(), start_.corner); }
+  Cell cell() const { return Cell::flat(start_.box, start_.spacing, start_.corner); }
 
   const std::shared_ptr<const Topology>& topology() {
     if (const size_t count = system_->size(); !topology_ || topology_->count != count) {
       topology_ = make_topology(
           {.count = count,
-           .numbers = {
-               {"radius", number_column(std::vector(count, static_cast<float>(spacing() / 2)))}}});
+           .numbers = {{"radius", number_column(std::vector(
+                                      count, static_cast<float>(start_.spacing / 2)))}}});
     }
     return topology_;
   }

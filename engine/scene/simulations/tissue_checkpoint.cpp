@@ -36,6 +36,7 @@ Checkpoint tissue_checkpoint(const TissueState& state) {
   });
   const TissueHistory& history = state.history;
   const TissueClock& clock = history.clock;
+  saved.put("spacing", std::vector{state.spacing});
   saved.put("box", std::vector{state.box, state.corner});
   saved.put("counts", std::vector{clock.step, clock.next_id, clock.gained_neighbours,
                                   clock.limited_moves, clock.fire_downhill, history.known_step});
@@ -52,6 +53,7 @@ TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings) {
   TissueState state{std::vector<CellState>(saved.get<int64_t>("ids").size()),
                     box[0],
                     box[1],
+                    saved.get<double>("spacing", 1)[0],
                     static_cast<size_t>(settings.integer("types")),
                     {{counts[0], counts[1], counts[2], counts[3], clock[3], clock[4], counts[4]},
                      counts[5],

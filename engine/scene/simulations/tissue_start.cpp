@@ -139,7 +139,9 @@ TissueState starting_tissue(const Settings& settings, const Device& device, cons
   }
   check_box(sheet.box, sheet.positions.size());
 
-  TissueState state{cells_of(sheet, settings.integer("seed")), sheet.box, sheet.corner, types};
+  TissueState state{
+      cells_of(sheet, settings.integer("seed")), sheet.box, sheet.corner,
+      std::sqrt(sheet.box.x * sheet.box.y / static_cast<double>(sheet.positions.size())), types};
   state.history.known_time = state.history.measured_since = sheet.time;
   state.history.clock.next_id = std::ranges::max(state.cells, {}, &CellState::id).id + 1;
   for (const auto& [name, column, value] :

@@ -24,6 +24,7 @@ struct TissueState {
   std::vector<CellState> cells;
   dvec2 box{0};
   dvec2 corner{0};
+  double spacing = 1;  ///< the root of the mean area when the first run began
   size_t types = 1;
   TissueHistory history;
   /// The numbers of the laws under which that measurement runs.
