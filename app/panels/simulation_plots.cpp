@@ -9,6 +9,25 @@
 namespace corpuscle {
 namespace {
 
+/// Leaves out the first tenth of a run, if that would flatten all the rest.
+Range range_to_show(const LiveSource::Log& log, std::span<const size_t> shown) {
+  const auto from = [&](size_t first) {
+    Range range{HUGE_VAL, -HUGE_VAL};
+    for (const size_t i : shown) {
+      const auto [low, high] = std::ranges::minmax(std::span(log.history[i]).subspan(first));
+      range = {std::min(range.low, low), std::max(range.high, high)};
+    }
+    return range;
+  };
+  const Range whole = from(0);
+  const Range later = from(log.history[0].size() / 10);
+  const Range range =
+      whole.high - whole.low > 5 * (later.high - later.low) && later.high > later.low ? later
+                                                                                      : whole;
+  const double margin = range.high > range.low ? 0.08 * (range.high - range.low) : 0.5;
+  return {range.low - margin, range.high + margin};
+}
+
 void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::string& title,
                ImVec2 size, bool shows_times) {
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
@@ -27,8 +46,9 @@ void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::str
   if (ImPlot::BeginPlot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
     ImPlot::SetupAxes(nullptr, nullptr,
-                      ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels),
-                      ImPlotAxisFlags_AutoFit);
+                      ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
+    const Range range = range_to_show(log, shown);
+    ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < shown.size(); ++k) {
       const std::vector<double>& values = log.history[shown[k]];

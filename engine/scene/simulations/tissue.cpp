@@ -121,10 +121,13 @@ class TissueSimulation final : public Simulation {
     const TissueSums sums = system_->sums();
     const auto cells = static_cast<double>(system_->size());
     const auto ratio = [](double over, double under) { return under > 0 ? over / under : 0; };
-    const double elapsed = history_.time() - history_.measured_since;
+    const double elapsed =
+        step() < settings_.integer("settle") ? 0 : history_.time() - history_.measured_since;
     const dvec2 drift = sums.travel / std::max(sums.free_cells, 1.0);
     const double msd =
-        std::max(ratio(sums.travel_squared, sums.free_cells) - glm::dot(drift, drift), 0.0);
+        elapsed > 0
+            ? std::max(ratio(sums.travel_squared, sums.free_cells) - glm::dot(drift, drift), 0.0)
+            : 0;
     const double diffusion = ratio(msd, 4 * elapsed);
     const double alone = laws_.dynamics == Dynamics::brownian
                              ? laws_.mobility * laws_.temperature
