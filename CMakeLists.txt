@@ -46,7 +46,8 @@ corpuscle_module(engine/ils PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/gravity PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/tissue PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
 target_compile_options(corpuscle_tissue PRIVATE -ffp-contract=off) # see --fmad below
-foreach(method corpuscle_ils corpuscle_gravity corpuscle_tissue)
+corpuscle_module(engine/md PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+foreach(method corpuscle_ils corpuscle_gravity corpuscle_md corpuscle_tissue)
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
@@ -55,7 +56,7 @@ corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
 corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
 corpuscle_module(engine/scene
   PUBLIC corpuscle_gravity corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
-         corpuscle_tissue
+         corpuscle_md corpuscle_tissue
   PRIVATE tomlplusplus::tomlplusplus)
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
@@ -71,7 +72,7 @@ if(CORPUSCLE_CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   corpuscle_module(cuda PUBLIC corpuscle_core
     PRIVATE corpuscle_gravity corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface
-            corpuscle_tissue glad::glad CUDA::cudart_static)
+            corpuscle_md corpuscle_tissue glad::glad CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda -lineinfo

@@ -4,9 +4,11 @@
 #include "cuda/gravity/providers.hpp"
 #include "cuda/ils/providers.hpp"
 #include "cuda/interop/gl_bridge.hpp"
+#include "cuda/md/system.hpp"
 #include "cuda/molecule/column_colourer.hpp"
 #include "cuda/molecule/superposer.hpp"
 #include "cuda/render/balls.hpp"
+#include "cuda/surface/imager.hpp"
 #include "cuda/surface/map_painter.hpp"
 #include "cuda/surface/quicksurf.hpp"
 #include "cuda/tissue/providers.hpp"
@@ -27,6 +29,8 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<ColumnColourer>(cuda::make_column_colourer);
   backend->provide<TissueSystem>(cuda::make_tissue_system);
   backend->provide<Tiler>(cuda::make_tiler);
+  backend->provide<Imager>(cuda::make_imager);
+  backend->provide<MdSystem>(cuda::make_md_system);
   return backend;
 }
 

@@ -12,7 +12,7 @@ out Tile {
 } tile;
 
 void main() {
-  const uint centre = 1u, arrow = 2u;
+  const uint centre = 1u;
   uint role = colour_and_role >> 24;
   vec4 point = to_eye * vec4(position, 0, 1);
   tile.colour_and_role = colour_and_role;
@@ -20,5 +20,6 @@ void main() {
   tile.inward = role >= centre ? 1.0 : 0.0;
   tile.depth = -point.z;
   gl_Position = view.projection * point;
-  if (role == arrow) gl_Position.z *= view.orthographic ? 1.000004 : 1.0002; // just in front
+  // Shadows lie just in front of the tiles, and arrows in front of those.
+  if (role > centre) gl_Position.z *= 1.0 + float(role - centre) * (view.orthographic ? 4e-6 : 2e-4);
 }

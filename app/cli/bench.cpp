@@ -5,6 +5,7 @@
 #include "app/backends.hpp"
 #include "app/bench/gravity.hpp"
 #include "app/bench/ils.hpp"
+#include "app/bench/md.hpp"
 #include "app/bench/surface.hpp"
 #include "app/bench/tissue.hpp"
 #include "app/cli/command.hpp"
@@ -20,6 +21,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
   std::ranges::move(ils_benchmarks(), std::back_inserter(all));
   std::ranges::move(gravity_benchmarks(), std::back_inserter(all));
   std::ranges::move(tissue_benchmarks(), std::back_inserter(all));
+  std::ranges::move(md_benchmarks(), std::back_inserter(all));
   std::vector<Benchmark> chosen;
   if (names.empty()) {
     std::ranges::copy_if(all, std::back_inserter(chosen),
@@ -90,9 +92,8 @@ Command bench_command() {
   return {
       .name = "bench",
       .help =
-          "Time the code that the viewer runs: the groups surface, frame, ils, gravity and tissue, "
-          "or one "
-          "of them, such as surface-1m.",
+          "Time the code that the viewer runs: the groups surface, frame, ils, gravity, tissue and "
+          "md, or one benchmark, such as surface-1m.",
       .arguments = Command::Arguments::names,
       .flags = {{.name = "input",
                  .control = Control::text,

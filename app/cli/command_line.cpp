@@ -49,9 +49,9 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     app.add_option("NAME", invocation.names, "Which to run.")->type_name("");
   } else if (command.arguments != Arguments::none) {
     app.add_option("INPUT", words.inputs,
-                   "Data files, with the topology first; a scene (.toml); a checkpoint; gravity or "
-                   "tissue, and perhaps a file to start from; or demo:protein, demo:ils, "
-                   "demo:galaxies, demo:cluster, demo:tissue or demo:sorting.")
+                   "Data files, with the topology first; a scene (.toml); a checkpoint; gravity, "
+                   "tissue or md, and perhaps a file to start from; or demo:NAME, which is "
+                   "protein, ils, galaxies, cluster, tissue, sorting, droplet, melt or polymer.")
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,

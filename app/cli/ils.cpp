@@ -87,6 +87,7 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
               {"unit", report.unit.name},
               {"minimum", energy(std::ranges::min(report.map.energies.values.host()))},
               {"region_energy", energy(report.convergence.back().region)},
+              {"excess_chemical_potential", energy(report.excess_chemical_potential)},
               {"values_from",
                {{"files", account.from(Origin::files)},
                 {"input", account.from(Origin::input)},
@@ -197,6 +198,9 @@ std::string describe(const Json& result) {
            result["file"].get<std::string>(), voxels[0].get<int>(), voxels[1].get<int>(),
            voxels[2].get<int>(), with_commas(result["frames"]), result["frames"] == 1 ? "" : "s",
            result["minimum"].get<double>(), unit);
+  if (const Json& excess = result["excess_chemical_potential"]; !excess.is_null()) {
+    lines += text("excess chemical potential {:.4f} {}\n", excess.get<double>(), unit);
+  }
   for (size_t i = 0; i < std::min(result["sites"].size(), most_shown); ++i) {
     const Json& site = result["sites"][i];
     lines +=

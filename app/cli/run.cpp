@@ -128,9 +128,11 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
   for (const auto& [name, value] : simulation->choices()) {
     settings->set(name, value);
     result[name] = std::visit([](const auto& held) { return Json(held); }, value);
-    said.push_back(text("{} {}", name, to_text(value)));
+    const double* number = std::get_if<double>(&value);
+    said.push_back(number != nullptr ? text("{} {:.12g}", name, *number)
+                                     : text("{} {}", name, to_text(value)));
   }
-  if (!is_in_sweep) say(text("Running with {}.", join(said, " and ")));
+  if (!is_in_sweep) say(text("Running with {}.", join(said, said.size() > 2 ? "; " : " and ")));
 
   RunOutputs outputs(invocation, *simulation, *kind, *settings);
   run_watched("Running", [&](Progress& progress) {
@@ -193,7 +195,8 @@ Command run_command() {
                        simulation_names()),
           .arguments = Command::Arguments::inputs,
           .output =
-              "The last state, or those of --every (.extxyz, or .hdf5 for gravity and .vtk for a "
+              "The last state, or those of --every (.extxyz; .hdf5 for gravity; .data, .dump, .xtc "
+              "or .dcd for md; .vtk for a "
               "tissue).",
           .flags = flags,
           .run = run,

@@ -30,7 +30,7 @@ Parameters RunOutputs::flags() {
                      .allowed = {.low = 1}};
   };
   return {steps("every", "",
-                "Save the state at every multiple of this step: all in one .extxyz file, or each "
+                "Save the state at every multiple of this step: all in one trajectory, or each "
                 "under a name like NAME_000100.hdf5."),
           {.name = "log",
            .control = Control::text,
@@ -42,7 +42,11 @@ Parameters RunOutputs::flags() {
            .initial = "",
            .help = "Where to save a checkpoint (.ckpt) at the end, or when the run is stopped."},
           steps("checkpoint_every", "",
-                "Also save the checkpoint and the log at every multiple of this step.")};
+                "Also save the checkpoint and the log at every multiple of this step."),
+          {.name = "rdf",
+           .control = Control::text,
+           .initial = "",
+           .help = "Where to save the mean g(r) of molecular dynamics (.csv)."}};
 }
 
 void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
@@ -51,9 +55,12 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
       {invocation.output,
        kind.simulation->trajectory_extensions + " " + kind.simulation->snapshot_extensions},
       {invocation.word("log").value_or(""), "csv"},
-      {invocation.word("checkpoint").value_or(""), std::string(checkpoint_extension)}};
-  const char* intervals[] = {"every", "log_every", "checkpoint_every"};
-  const char* names[] = {"-o", "--log", "--checkpoint"};
+      {invocation.word("checkpoint").value_or(""), std::string(checkpoint_extension)},
+      {invocation.word("rdf").value_or(""), "csv"}};
+  const char* intervals[] = {"every", "log_every", "checkpoint_every", ""};
+  const char* names[] = {"-o", "--log", "--checkpoint", "--rdf"};
+  if (!files[1].first.empty() && files[1].first == files[3].first)
+    throw UsageError("--log and --rdf need different files.");
   for (size_t i = 0; i < std::size(files); ++i) {
     const auto& [path, extensions] = files[i];
     if (path.empty()) {
@@ -84,10 +91,13 @@ RunOutputs::RunOutputs(const Invocation& invocation, Simulation& simulation, con
       output_(invocation.output),
       log_path_(invocation.word("log").value_or("")),
       checkpoint_path_(invocation.word("checkpoint").value_or("")),
+      curve_path_(invocation.word("rdf").value_or("")),
       every_(interval(invocation, "every", 0)),
       log_every_(log_path_.empty() ? 0 : interval(invocation, "log_every", 1)),
       checkpoint_every_(interval(invocation, "checkpoint_every", 0)),
       first_step_(simulation.step()) {
+  if (!curve_path_.empty() && simulation.curve().title.empty())
+    throw UsageError(text("--rdf is no flag of {}.", kind.name));
   if (every_ > 0 && is_trajectory(output_, kind)) trajectory_.emplace(output_);
   if (!log_path_.empty()) start_log();
 }
@@ -145,6 +155,8 @@ void RunOutputs::save_progress() {
          [&](OutputFile& file) { save_checkpoint(file, simulation_, kind_, settings_); });
   }
   if (!log_path_.empty()) save(log_path_, [&](OutputFile& file) { file.write(log_); });
+  if (!curve_path_.empty())
+    save(curve_path_, [&](OutputFile& file) { simulation_.curve().write_csv(file); });
 }
 
 void RunOutputs::write_due() {

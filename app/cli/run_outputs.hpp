@@ -10,7 +10,8 @@ namespace corpuscle {
 /// The states, the log and the checkpoints of `run`. Each is due at the multiples of its interval.
 class RunOutputs {
  public:
-  static constexpr std::string_view flag_names = "every log log_every checkpoint checkpoint_every";
+  static constexpr std::string_view flag_names =
+      "every log log_every checkpoint checkpoint_every rdf";
   static Parameters flags();
   /// Throws if the flags disagree, or a file could not be written.
   static void check(const Invocation& invocation, const SourceKind& kind, const Settings& settings);
@@ -39,6 +40,7 @@ class RunOutputs {
   std::string output_;
   std::string log_path_;
   std::string checkpoint_path_;
+  std::string curve_path_;
   int64_t every_;
   int64_t log_every_;
   int64_t checkpoint_every_;

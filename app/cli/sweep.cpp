@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "app/cli/run_outputs.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
 #include "io/output_file.hpp"
@@ -54,11 +55,10 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
   }
   std::string& name = sides[0];
   std::ranges::replace(name, '-', '_');
-  if (is_one_of(name, "steps sweep every log log_every checkpoint checkpoint_every"))
+  if (is_one_of(name, "steps sweep") || is_one_of(name, RunOutputs::flag_names))
     throw UsageError(text("--sweep needs a parameter of the simulation, which {} is not.", name));
   for (const Assignment& each : invocation.given) {
-    if (each.name == name ||
-        is_one_of(each.name, "every log log_every checkpoint checkpoint_every"))
+    if (each.name == name || is_one_of(each.name, RunOutputs::flag_names))
       throw UsageError(text("{} cannot be used with this sweep.", Parameter{each.name}.flag()));
   }
   if (!invocation.output.empty()) {

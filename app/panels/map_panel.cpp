@@ -52,8 +52,13 @@ void draw_header(PanelContext& context, Layout& layout, const ShownMap& map) {
     words = text("{} frame{}, {}", with_commas(report.map.frames),
                  report.map.frames == 1 ? "" : "s", words);
   }
+  if (report.excess_chemical_potential) {
+    words = text("μ excess {:.3f} {}, {}", *report.excess_chemical_potential * report.unit.per_kt,
+                 report.unit.name, words);
+  }
   ImGui::SameLine(0, em(1));
   ImGui::TextDisabled("%s", words.c_str());
+  name_control(context, "map.figures", words);
   const bool averages = map.settings->has("average");
   align_right(em(4.5F) + (averages ? em(14.5F) + 2 * ImGui::GetStyle().ItemSpacing.x : 0));
   if (averages) {

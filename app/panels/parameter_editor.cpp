@@ -23,6 +23,7 @@ bool is_slider(const Parameter& parameter) {
 
 /// How a number is shown, which for an energy is not how it is kept.
 EnergyUnit shown_unit(const Subject& subject, const Parameter& parameter) {
+  if (parameter.dimension == Dimension::temperature && subject.length_unit == "σ") return {"ε/k"};
   return parameter.dimension == Dimension::energy ? EnergyUnit::of(subject.settings)
                                                   : EnergyUnit{parameter.unit(subject.length_unit)};
 }
@@ -58,6 +59,7 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
   const double scale =
       parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : unit.per_kt;
   Range ends{parameter.usual.low * scale, parameter.usual.high * scale};
+  if (unit.name == "ε/k") ends = {0, 3};
   if (parameter.dimension == Dimension::energy && subject.densities) ends = *subject.densities;
   if (!slider(number, ends, format)) return std::nullopt;
   number /= unit.per_kt;

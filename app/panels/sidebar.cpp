@@ -96,7 +96,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   }
   const size_t atoms = (feed != nullptr ? feed->frame : item.source->first())->count();
   const bool is_simulation = item.kind->simulation != nullptr;
-  paragraph(counted(atoms, item.source->units().length == "Å" ? "atom" : "particle") +
+  paragraph(counted(atoms, is_one_of(item.source->units().length, "Å σ") ? "atom" : "particle") +
                 (is_simulation ? ""
                                : text(", {}{}", counted(item.source->frame_count(), "frame"),
                                       item.source->is_counting() ? " so far" : "")),

@@ -51,6 +51,10 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
             simulation.write(file);
           });
         });
+  if (!log.curve.title.empty()) {
+    offer("curve", "csv", "The plot that is not against time.",
+          [curve = log.curve](OutputFile& file) { curve.write_csv(file); });
+  }
   offer("log", "csv", "The values in the plots.", [log](OutputFile& file) {
     for (size_t row = 0; row <= log.history[0].size(); ++row) {
       std::vector<std::string> cells;

@@ -63,6 +63,21 @@ void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::str
   name_control(context, "simulation.plots." + title, help);
 }
 
+void draw_curve(PanelContext& context, const Curve& curve, ImVec2 size) {
+  ImGui::BeginGroup();
+  ImGui::TextDisabled("%s", curve.title.c_str());
+  if (ImPlot::BeginPlot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
+                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
+    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+    ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::accent), em(0.12F));
+    ImPlot::PlotLine("curve", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()));
+    ImPlot::EndPlot();
+  }
+  ImGui::EndGroup();
+  name_control(context, "simulation.plots." + curve.title,
+               text("{} against {}", curve.y_name, curve.x_name));
+}
+
 }  // namespace
 
 void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_column) {
@@ -76,7 +91,9 @@ void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_col
   const int axis = in_a_column ? 1 : 0;
   const float spacing = ImGui::GetStyle().ItemSpacing[axis];
   ImVec2 size = ImGui::GetContentRegionAvail();
-  size[axis] = (size[axis] + spacing) / static_cast<float>(titles.size()) - spacing;
+  size[axis] = (size[axis] + spacing) /
+                   static_cast<float>(titles.size() + (log.curve.title.empty() ? 0 : 1)) -
+               spacing;
   // In a column, they share the last one's times.
   const bool is_aligned = in_a_column && ImPlot::BeginAlignedPlots("plots");
   for (const std::string& title : titles) {
@@ -84,6 +101,7 @@ void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_col
     if (!in_a_column) ImGui::SameLine();
   }
   if (is_aligned) ImPlot::EndAlignedPlots();
+  if (!log.curve.title.empty()) draw_curve(context, log.curve, size);
   ImGui::PopStyleVar();
   ImGui::PopFont();
 }

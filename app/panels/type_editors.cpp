@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/panels/controls.hpp"
+#include "core/strings.hpp"
 
 namespace corpuscle {
 namespace {
@@ -62,12 +63,12 @@ bool draw_grid(PanelContext& context, const std::string& path, const Parameter& 
   for (int b = 0; b < types; ++b) {
     if (b > 0) ImGui::SameLine();
     ImGui::SetCursorPosX(left + pitch * static_cast<float>(b) + (pitch - left) / 2);
-    type_swatch(b, false);
+    type_swatch(b, false, parameter.first_type);
   }
   ImGui::PopID();
   bool changed = false;
   for (int a = 0; a < types; ++a) {
-    type_swatch(a, false);
+    type_swatch(a, false, parameter.first_type);
     for (int b = 0; b < types; ++b) {
       ImGui::SameLine();
       ImGui::SetNextItemWidth(pitch - gap);
@@ -77,7 +78,8 @@ bool draw_grid(PanelContext& context, const std::string& path, const Parameter& 
         changed = true;
       }
       name_control(context, text("{}.{}.{}", path, a, b),
-                   text("Between types {} and {}. Ctrl+click to type any value.", a, b));
+                   text("Between types {} and {}. Ctrl+click to type any value.",
+                        parameter.first_type + a, parameter.first_type + b));
       ImGui::PopID();
     }
   }
@@ -88,14 +90,14 @@ bool draw_grid(PanelContext& context, const std::string& path, const Parameter& 
 
 }  // namespace
 
-bool type_swatch(int type, bool is_chosen) {
+bool type_swatch(int type, bool is_chosen, int first) {
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
     ImGui::PushStyleColor(part, category_colour(type));
   ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(20, 24, 30, 255));
   ImGui::PushStyleColor(ImGuiCol_Border, IM_COL32_WHITE);
   ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, is_chosen ? em(0.16F) : 0);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
-  const bool pressed = ImGui::Button(std::to_string(type).c_str(),
+  const bool pressed = ImGui::Button(std::to_string(first + type).c_str(),
                                      {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()});
   ImGui::PopStyleVar(2);
   ImGui::PopStyleColor(5);
@@ -105,25 +107,24 @@ bool type_swatch(int type, bool is_chosen) {
 std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject,
                                    const Parameter& parameter) {
   std::vector<double> values = subject.settings.numbers(parameter.name);
-  const auto types = static_cast<size_t>(subject.settings.integer("types"));
+  const auto types = static_cast<size_t>(subject.settings.integer(parameter.type_count));
   const std::string path = text("{}.{}", subject.target, parameter.name);
   const size_t way = std::min<size_t>(values.size(), 2);
-  const std::pair<const char*, bool> ways[] = {{"Each cell's own, from its file", true},
-                                               {"The same for all", true},
-                                               {"One for each type", types > 1}};
+  const std::pair<const char*, bool> ways[] = {
+      {"As the input has it", true}, {"The same for all", true}, {"One for each type", types > 1}};
   std::optional<size_t> chosen;
   bool changed = false;
   ImGui::BeginGroup();
   if (values.empty()) {
     ImGui::AlignTextToFramePadding();
-    ImGui::TextDisabled("each cell's own");
+    ImGui::TextDisabled("from the input");
     name_control(context, path, parameter.help);
     chosen = choose_way(context, path, ways, way);
   }
   for (int type = 0; type < std::ssize(values); ++type) {
     ImGui::PushID(type);
     if (values.size() > 1) {
-      type_swatch(type, false);
+      type_swatch(type, false, parameter.first_type);
       ImGui::SameLine(0, em(0.2F));
     }
     fill_row();
@@ -144,7 +145,7 @@ std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject
 std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
                                  const Parameter& parameter) {
   Matrix matrix = subject.settings.matrix(parameter.name);
-  const auto types = static_cast<size_t>(subject.settings.integer("types"));
+  const auto types = static_cast<size_t>(subject.settings.integer(parameter.type_count));
   const std::string path = text("{}.{}", subject.target, parameter.name);
   const bool is_grid = matrix.size() > 1;
   bool changed = false;
@@ -160,7 +161,8 @@ std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
   if (choose_way(context, path, ways, is_grid ? 1 : 0)) {
     if (is_grid) return matrix_to_text({{matrix[0][1]}});
     Matrix grid(types, std::vector(types, matrix[0][0]));
-    for (size_t type = 0; type < types; ++type) grid[type][type] = 0;
+    for (size_t type = 0; type < types; ++type)
+      grid[type][type] = parse_number(to_text(parameter.initial)).value();
     return matrix_to_text(grid);
   }
   if (is_grid) changed = draw_grid(context, path, parameter, matrix);

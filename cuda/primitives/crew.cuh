@@ -65,13 +65,16 @@ __global__ void __launch_bounds__(GridCrew::threads, 3)
 
 template <class Work>
 void GridCrew::run(size_t items, const Work& work) {
-  int processors = 0;
-  int blocks_each = 0;
-  check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0), "sizing a launch");
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, run_crew<Work>, threads, 0),
-        "sizing a launch");
-  const unsigned blocks =
-      std::clamp<unsigned>(blocks_for(items, threads), 1, processors * blocks_each);
+  static const unsigned most_blocks = [] {
+    int processors = 0;
+    int blocks_each = 0;
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0),
+          "sizing a launch");
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, run_crew<Work>, threads, 0),
+          "sizing a launch");
+    return processors * blocks_each;
+  }();
+  const unsigned blocks = std::clamp<unsigned>(blocks_for(items, threads), 1, most_blocks);
   void* arguments[] = {const_cast<Work*>(&work)};
   check(cudaLaunchCooperativeKernel(run_crew<Work>, blocks, threads, arguments, 0, stream()),
         "starting a simulation's steps");

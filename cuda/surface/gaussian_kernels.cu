@@ -56,6 +56,14 @@ __global__ void __launch_bounds__(brick_block_threads)
     __syncwarp();
   }
 
+  if (grid.is_cut) {
+#pragma unroll
+    for (int k = 0; k < 2 * brick_side; ++k) {
+      if (grid.is_cut_at(corner +
+                         vec3(k % brick_side, lane() % 4 * 2 + k / brick_side, lane() / 4)))
+        sums[k / brick_side][k % brick_side] = 0;
+    }
+  }
   const size_t row = size_t{brick} * brick_rows + 2 * lane();
   auto* values = reinterpret_cast<float4*>(field.values + row * brick_side);
   uint32_t inside = 0;

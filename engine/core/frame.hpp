@@ -35,6 +35,9 @@ struct Frame {
   size_t index = 0;
   /// The Voronoi tessellation of a flat frame, if its source knows it.
   std::optional<Rings> rings;
+  /// Those at which it was simulated, in its source's units, or 0 if they are not known.
+  double temperature = 0;
+  double cutoff = 0;
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

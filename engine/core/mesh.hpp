@@ -19,7 +19,7 @@ struct Vertex {
 /// shaders/tile.vert reads it.
 struct alignas(16) TileVertex {
   /// In the alpha of its colour.
-  enum Role : uint8_t { rim, centre, arrow };
+  enum Role : uint8_t { rim, centre, shadow, arrow };
 
   vec2 position;
   Rgba colour_and_role;

@@ -31,9 +31,8 @@ enum class Control {
   paths,      ///< a list of files, which scene files keep relative to themselves
   preset,     ///< one of `choices`, or else the path of a file
   box,        ///< a low and a high corner as six doubles, or none
-  per_type,   ///< one double, or one for each of the setting `types`, or none for each particle's
-              ///< own
-  matrix,     ///< one number, or a symmetric matrix over `types`, as text such as "0,1;1,0"
+  per_type,   ///< one double, or one for each type, or none for each particle's own
+  matrix,     ///< one number, or a symmetric matrix over types, as text such as "0,1;1,0"
 };
 
 enum class Dimension { none, length, angle, frame_rate, memory, energy, temperature };
@@ -69,6 +68,9 @@ struct Parameter {
   Assignment only_when;
   /// The heading under which the panel folds it away, if any.
   std::string group;
+  /// For a list or a matrix over types: the setting that counts them, and the number of the first.
+  std::string type_count = "types";
+  int first_type = 0;
 
   std::string label() const;
   std::string flag() const;

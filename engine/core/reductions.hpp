@@ -32,6 +32,22 @@ void sum_of_squares(Loops& loops, size_t count, const Vector* vectors, const dou
   sum(loops, count, WeightedSquare<Vector>{vectors, weights}, result);
 }
 
+template <class Term>
+struct SquareOfTerm {
+  Term term;
+
+  CORPUSCLE_HD double operator()(size_t i) const {
+    const glm::dvec4 each = term(i);
+    return each.w * glm::dot(dvec3(each), dvec3(each));
+  }
+};
+
+/// `term(i)` is a vec4: a vector, and its weight.
+template <class Loops, class Term>
+void sum_of_squares(Loops& loops, size_t count, Term term, double* result) {
+  sum(loops, count, SquareOfTerm<Term>{term}, result);
+}
+
 /// `term(i)` is a dvec3.
 template <class Loops, class Term>
 void sum_by_component(Loops& loops, size_t count, Term term, dvec3* result) {

@@ -28,6 +28,8 @@ struct ExtxyzHeader {
   /// As they are written, even if they enclose nothing and so make no cell.
   glm::dmat3 lattice{0};
   dvec3 origin{0};
+  /// The key Bonds, which counts those that the format cannot hold.
+  int64_t bonds = 0;
 
   /// Where in a row the first property of this width starts that has one of these names.
   std::optional<size_t> place_of(std::string_view names, size_t width) const;

@@ -38,6 +38,16 @@ void OutputFile::write(std::string_view bytes) {
   if (fwrite_unlocked(bytes.data(), 1, bytes.size(), file_) != bytes.size()) refuse();
 }
 
+size_t OutputFile::size() const {
+  return static_cast<size_t>(ftello(file_));
+}
+
+void OutputFile::overwrite(size_t offset, std::string_view bytes) {
+  if (fseeko(file_, static_cast<off_t>(offset), SEEK_SET) != 0) refuse();
+  write(bytes);
+  if (fseeko(file_, 0, SEEK_END) != 0) refuse();
+}
+
 void OutputFile::commit() {
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 ||
       std::rename(temporary_.c_str(), target_.c_str()) != 0) {

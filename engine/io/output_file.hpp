@@ -24,6 +24,10 @@ class OutputFile {
   void write_raw(const T& value) {
     write({reinterpret_cast<const char*>(&value), sizeof value});
   }
+  /// The bytes so far.
+  size_t size() const;
+  /// Replaces some of those.
+  void overwrite(size_t offset, std::string_view bytes);
   void commit();
 
  private:

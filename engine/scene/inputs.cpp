@@ -133,7 +133,8 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});
     if (has("ion")) add("spheres", {{"selection", "ion"}, {"radius_scale", 0.6}});
   } else {
-    add(is_periodic ? "spheres" : "surface", {});
+    const bool has_chains = frame.cutoff > 0 && !frame.topology->bonds().empty();
+    add(has_chains ? "bonds" : is_periodic ? "spheres" : "surface", {});
     if (is_periodic) add("cell", {});
   }
   return edits;

@@ -120,6 +120,7 @@ void LiveSource::record(bool starts, double step_ms) {
   const bool audits = starts || since_audit_->ms() > audit_interval_ms;
   Readings audit = audits ? simulation_->audit() : Readings();
   if (audits) since_audit_.emplace();
+  Curve curve = simulation_->curve();
 
   const std::scoped_lock lock(mutex_);
   if (starts) {
@@ -138,6 +139,7 @@ void LiveSource::record(bool starts, double step_ms) {
   }
   log_.latest = std::move(readings);
   if (audits) log_.audit = std::move(audit);
+  log_.curve = std::move(curve);
   log_.step_ms = step_ms;
 }
 

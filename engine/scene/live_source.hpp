@@ -17,6 +17,7 @@ class LiveSource final : public Source {
   struct Log {
     Readings latest;
     Readings audit;
+    Curve curve;
     /// A column for each reading. A long run is thinned evenly.
     std::vector<std::vector<double>> history;
     double step_ms = 0;

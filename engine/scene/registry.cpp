@@ -5,12 +5,14 @@
 #include "core/strings.hpp"
 #include "gravity/body_kernels.hpp"
 #include "ils/map_sums.hpp"
+#include "md/system.hpp"
 #include "molecule/column_colourer.hpp"
 #include "molecule/superposer.hpp"
 #include "render/gl_bridge.hpp"
 #include "scene/file_source.hpp"
 #include "scene/layers/kinds.hpp"
 #include "scene/simulation.hpp"
+#include "surface/imager.hpp"
 #include "surface/map_painter.hpp"
 #include "surface/quicksurf.hpp"
 #include "tissue/system.hpp"
@@ -34,7 +36,8 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 }  // namespace
 
 std::span<const SourceKind* const> source_kinds() {
-  static const std::array kinds{&file_source_kind(), &gravity_source_kind(), &tissue_source_kind()};
+  static const std::array kinds{&file_source_kind(), &gravity_source_kind(), &tissue_source_kind(),
+                                &md_source_kind()};
   return kinds;
 }
 
@@ -68,6 +71,8 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<ColumnColourer>(make_cpu_column_colourer);
   backend->provide<TissueSystem>(make_cpu_tissue_system);
   backend->provide<Tiler>(make_cpu_tiler);
+  backend->provide<Imager>(make_cpu_imager);
+  backend->provide<MdSystem>(make_cpu_md_system);
   return backend;
 }
 

@@ -133,8 +133,10 @@ void Scene::add(const Edit& edit, Progress& progress) {
   const LayerKind& kind = layer_kind(edit.kind);
   const Settings unscaled = assigned(Settings(kind.parameters), edit.values);
   check_source_of(unscaled);
-  const double spacing = sources_[unscaled.integer("source")].source->units().typical_spacing;
-  layers_.push_back({next_id_++, &kind, assigned(Settings(kind.parameters, spacing), edit.values)});
+  Units units = sources_[unscaled.integer("source")].source->units();
+  const Settings suited =
+      assigned(Settings(kind.parameters, units.typical_spacing), units.layer_defaults[kind.name]);
+  layers_.push_back({next_id_++, &kind, assigned(suited, edit.values)});
 }
 
 void Scene::set(const Edit& edit, Progress& progress) {

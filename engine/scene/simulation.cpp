@@ -7,6 +7,11 @@
 
 namespace corpuscle {
 
+void Curve::write_csv(OutputFile& file) const {
+  file.write(text("{},{}\n", x_name, y_name));
+  for (size_t i = 0; i < x.size(); ++i) file.write(text("{:.9g},{:.9g}\n", x[i], y[i]));
+}
+
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
                                   const SimulationKind& simulation) {
   const std::string group = "Files and fitting";

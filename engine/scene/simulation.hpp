@@ -17,6 +17,17 @@ struct Reading {
 
 using Readings = std::vector<Reading>;
 
+/// An observable that is a function of something other than time.
+struct Curve {
+  std::string title;  ///< empty if there is none
+  std::string x_name;
+  std::string y_name;
+  std::vector<double> x;
+  std::vector<double> y;
+
+  void write_csv(OutputFile& file) const;
+};
+
 /// A run went wrong. The message says which parameter to change.
 class BlowUp : public Error {
  public:
@@ -47,6 +58,7 @@ class Simulation {
   virtual Readings observe() = 0;
   /// Checks of its accuracy, which take longer.
   virtual Readings audit() = 0;
+  virtual Curve curve() { return {}; }
   virtual Frame frame() = 0;
 
   /// All but the settings.
@@ -86,6 +98,7 @@ void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind&
 Edit resume_edit(const std::string& path, const Progress& progress);
 
 const SourceKind& gravity_source_kind();
+const SourceKind& md_source_kind();
 const SourceKind& tissue_source_kind();
 
 }  // namespace corpuscle

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -21,6 +22,8 @@ struct Units {
   double boltzmann = 0.0019872041;  ///< energy for each unit of temperature: kcal/mol/K
   double typical_spacing = 1;       ///< what the defaults of lengths are multiples of
   std::string simulation;           ///< the kind that such particles could start, if any
+  /// What suits such particles better than a layer's own defaults, by the layer's kind.
+  std::map<std::string, std::vector<Assignment>> layer_defaults;
 };
 
 /// Yields frames. Layers cannot tell whether they come from files or from a simulation.

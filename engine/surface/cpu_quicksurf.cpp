@@ -49,7 +49,10 @@ CORPUSCLE_WIDE_VECTORS void sample_brick(const SurfaceGrid& grid, const BrickMem
     const size_t place = size_t{brick} * brick_rows + row;
     field.inside[place] = 0;
     for (int x = 0; x < brick_side; ++x) {
-      const float sum = sums[row / brick_side][row % brick_side][x];
+      const bool is_cut =
+          grid.is_cut &&
+          grid.is_cut_at(corner + vec3(ivec3(x, row % brick_side, row / brick_side)));
+      const float sum = is_cut ? 0 : sums[row / brick_side][row % brick_side][x];
       field.values[place * brick_side + x] = sum;
       field.inside[place] |= static_cast<int>(sum > grid.isovalue) << x;
     }

@@ -61,6 +61,37 @@ struct SurfaceGrid {
   float reach_per_radius;
   float exponent_at_reach;  ///< log2 of a Gaussian's value where it is cut off
   float isovalue;
+  /// Whether the density ends at the faces of a cell, and the way from a grid point to its
+  /// fractions of that cell.
+  bool is_cut = false;
+  vec3 fraction_steps[3]{};
+  vec3 first_fractions{0};
+
+  CORPUSCLE_HD vec3 fractions(vec3 point) const {
+    return first_fractions + vec3(glm::dot(fraction_steps[0], point),
+                                  glm::dot(fraction_steps[1], point),
+                                  glm::dot(fraction_steps[2], point));
+  }
+  CORPUSCLE_HD bool is_cut_at(vec3 point) const {
+    const vec3 beyond = glm::abs(fractions(point) - 0.5F);
+    return beyond.x > 0.5F || beyond.y > 0.5F || beyond.z > 0.5F;
+  }
+
+  /// Lays a vertex on the cell's face, if its edge leads through one.
+  CORPUSCLE_HD void cap(Vertex& vertex, vec3 point, vec3 outward) const {
+    const vec3 inner = glm::round(point - 0.5F * outward);
+    const vec3 from = fractions(inner);
+    const vec3 to = fractions(inner + outward);
+    float nearest = 2;
+    for (int axis = 0; axis < 3; ++axis) {
+      const float side = to[axis] > 0.5F ? 1 : -1;
+      const float way = (0.5F + 0.5F * side - from[axis]) / (to[axis] - from[axis]);
+      if (fabsf(to[axis] - 0.5F) <= 0.5F || !(way < nearest)) continue;
+      nearest = way;
+      vertex.position = anchor + (inner + fmaxf(way, 0) * outward) * spacing;
+      vertex.normal = pack_normal(side * glm::normalize(fraction_steps[axis]));
+    }
+  }
 
   CORPUSCLE_HD Gaussian gaussian(const ParticleView& particles, uint32_t i) const {
     const vec3 offset = particles.position(i) - anchor;
@@ -122,9 +153,11 @@ class Blend {
     const vec3 downhill = (2 * quadratic_ * crossing_.point + linear_) * (-1 / weight_);
     const float slope = glm::length(downhill);
     const bool usable = slope > 1e-12F && slope < 1e12F;
-    return {grid.anchor + (vec3(corner) + crossing_.point) * grid.spacing,
-            pack_normal(usable ? downhill * (1 / slope) : crossing_.outward),
-            usable ? pack_colour(colour_ * (1 / weight_)) : nearby_colour};
+    Vertex made{grid.anchor + (vec3(corner) + crossing_.point) * grid.spacing,
+                pack_normal(usable ? downhill * (1 / slope) : crossing_.outward),
+                usable ? pack_colour(colour_ * (1 / weight_)) : nearby_colour};
+    if (grid.is_cut) grid.cap(made, vec3(corner) + crossing_.point, crossing_.outward);
+    return made;
   }
 
  private:

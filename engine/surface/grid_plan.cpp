@@ -1,5 +1,7 @@
 #include "surface/grid_plan.hpp"
 
+#include <glm/matrix.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -20,14 +22,26 @@ double cutoff(double isovalue) {
 
 }  // namespace
 
+double gaussian_reach(const QuickSurfOptions& options) {
+  return cutoff(options.isovalue) * options.radius_scale;
+}
+
 SurfaceGrid make_surface_grid(const QuickSurfOptions& options, dvec3 origin) {
   const double cut = cutoff(options.isovalue);
-  return {.anchor = glm::round(origin / options.spacing) * options.spacing - origin,
-          .spacing = static_cast<float>(options.spacing),
-          .points_per_length = static_cast<float>(1 / options.spacing),
-          .reach_per_radius = static_cast<float>(cut * options.radius_scale / options.spacing),
-          .exponent_at_reach = static_cast<float>(-cut * cut / 2 * std::numbers::log2e),
-          .isovalue = static_cast<float>(options.isovalue)};
+  SurfaceGrid grid{
+      .anchor = glm::round(origin / options.spacing) * options.spacing - origin,
+      .spacing = static_cast<float>(options.spacing),
+      .points_per_length = static_cast<float>(1 / options.spacing),
+      .reach_per_radius = static_cast<float>(cut * options.radius_scale / options.spacing),
+      .exponent_at_reach = static_cast<float>(-cut * cut / 2 * std::numbers::log2e),
+      .isovalue = static_cast<float>(options.isovalue)};
+  if (!options.within) return grid;
+  const glm::dmat3 to_fractions = options.within->to_periodic_fractions();
+  grid.is_cut = true;
+  grid.first_fractions = to_fractions * (origin + dvec3(grid.anchor) - options.within->corner);
+  for (int axis = 0; axis < 3; ++axis)
+    grid.fraction_steps[axis] = glm::transpose(to_fractions)[axis] * options.spacing;
+  return grid;
 }
 
 void GridBudget::admit(const PairCensus& census, uint64_t bricks, double spacing) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/cell.hpp"
 #include "core/device.hpp"
 #include "core/mesh.hpp"
 #include "core/particle_view.hpp"
@@ -14,7 +15,12 @@ struct QuickSurfOptions {
   double radius_scale = 1;
   double isovalue = 0.5;
   double spacing = 1;
+  /// If it is given, the surface is cut off at the faces of this cell, and closed there.
+  std::optional<Cell> within;
 };
+
+/// How far a Gaussian reaches along each axis, in radii of its particle.
+double gaussian_reach(const QuickSurfOptions& options);
 
 struct MeshSize {
   uint64_t vertices = 0;

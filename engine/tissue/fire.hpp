@@ -1,7 +1,4 @@
-// FIRE (Bitzek et al. 2006), with the semi-implicit steps of Guénolé et al. (2020) and unit masses.
 #pragma once
-
-#include <algorithm>
 
 #include "tissue/system.hpp"
 
@@ -29,24 +26,12 @@ bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* re
       });
   if (std::sqrt(sums.w) <= laws.tolerance) return false;
 
-  const bool is_uphill = sums.x < 0;
-  if (is_uphill) {
-    clock.fire_stride = std::max(clock.fire_stride / 2, 0.02);
-    clock.fire_mixing = TissueClock().fire_mixing;
-    clock.fire_downhill = 0;
-  } else if (++clock.fire_downhill > 5) {
-    clock.fire_stride = std::min(clock.fire_stride * 1.1, 10.0);
-    clock.fire_mixing *= 0.99;
-  }
-  const auto dt = static_cast<float>(laws.dt * clock.fire_stride);
-  const auto kept = static_cast<float>(is_uphill ? 0 : 1 - clock.fire_mixing);
-  const auto steering =
-      static_cast<float>(is_uphill ? 0 : clock.fire_mixing * std::sqrt(sums.y / sums.z));
+  const Fire::Step step = clock.fire.adapt(dvec3(sums), laws.dt);
   loops.for_each(all.size(), [=] CORPUSCLE_HD(size_t i) {
     vec2 velocity = reports[i].traits.is_fixed != 0
                         ? vec2(0)
-                        : kept * cells[i].velocity + (steering + dt) * force_on(i);
-    moves[i] = dt * velocity;
+                        : step.kept * cells[i].velocity + step.push * force_on(i);
+    moves[i] = step.dt * velocity;
     if (const float length = glm::length(moves[i]); length > longest_move)
       velocity *= longest_move / length;
     cells[i].velocity = velocity;

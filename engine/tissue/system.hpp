@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/fire.hpp"
 #include "core/frame.hpp"
 #include "core/progress.hpp"
 #include "tissue/mechanics.hpp"
@@ -25,6 +26,7 @@ struct CellState {
   uint16_t type = 0;
   bool is_pinned = false;
   bool is_held = false;  ///< by the brush
+  uint32_t padding = 0;  ///< so that no copy reads what was never written
 };
 
 enum class Dynamics { active, brownian, fire };
@@ -59,10 +61,7 @@ struct TissueClock {
   int64_t next_id = 0;
   int64_t gained_neighbours = 0;  ///< two for each exchange
   int64_t limited_moves = 0;
-  /// FIRE's step over dt, its mixing, and its steps since it last went uphill.
-  double fire_stride = 1;
-  double fire_mixing = 0.1;
-  int64_t fire_downhill = 0;
+  Fire fire;
 };
 
 struct CellReport {

@@ -87,26 +87,31 @@ class TilerOn final : public Tiler {
       vec2 along = style.arrow_scale * arrow_of(style, cell);
       if (const float length = glm::length(along); length > longest_arrow)
         along *= longest_arrow / length;
-      const vec3 ink(glm::dot(colour, vec3(0.3F, 0.6F, 0.1F)) > 0.45F ? 0.1F : 0.95F);
-      const vec2 outline[arrow_vertices] = {{-0.5F, 0.06F}, {-0.5F, -0.06F}, {0.1F, -0.06F},
-                                            {0.1F, 0.06F},  {0.1F, 0.2F},    {0.1F, -0.2F},
-                                            {0.5F, 0}};
+      // White on a dark rim shows on any colour.
+      const vec2 outline[] = {{-0.5F, 0.05F},   {-0.5F, -0.05F}, {0.12F, -0.05F}, {0.12F, 0.05F},
+                              {0.12F, 0.17F},   {0.12F, -0.17F}, {0.5F, 0},       {-0.54F, 0.09F},
+                              {-0.54F, -0.09F}, {0.08F, -0.09F}, {0.08F, 0.09F},  {0.08F, 0.232F},
+                              {0.08F, -0.232F}, {0.598F, 0}};
       const uint32_t base = corners + particles.count + arrow_vertices * i;
       for (k = 0; k < arrow_vertices; ++k) {
-        vertices[base + k] = vertex(outline[k].x * along + outline[k].y * vec2(-along.y, along.x),
-                                    ink, TileVertex::arrow);
+        const bool is_rim = k >= arrow_vertices / 2;
+        vertices[base + k] =
+            vertex(outline[k].x * along + outline[k].y * vec2(-along.y, along.x),
+                   vec3(is_rim ? 0 : 1), is_rim ? TileVertex::shadow : TileVertex::arrow);
       }
       Triangle* own = triangles + corners + arrow_triangles * i;
-      own[0] = base + Triangle(0, 1, 2);
-      own[1] = base + Triangle(0, 2, 3);
-      own[2] = base + Triangle(4, 5, 6);
+      for (uint32_t start = base; start < base + arrow_vertices; start += arrow_vertices / 2) {
+        *own++ = start + Triangle(0, 1, 2);
+        *own++ = start + Triangle(0, 2, 3);
+        *own++ = start + Triangle(4, 5, 6);
+      }
     });
     loops_.finish("writing cells");
   }
 
  private:
-  static constexpr uint32_t arrow_vertices = 7;
-  static constexpr uint32_t arrow_triangles = 3;
+  static constexpr uint32_t arrow_vertices = 14;
+  static constexpr uint32_t arrow_triangles = 6;
 
   CORPUSCLE_HD static vec2 arrow_of(const TileStyle& style, uint32_t particle) {
     const float* row = style.arrows + style.arrow_width * particle;

@@ -67,8 +67,9 @@ TEST_CASE_METHOD(
   };
   CHECK_THAT(white_area(), WithinRel(16 * 0.64, 0.01));
   scene.apply(Edit::set("layers.0.arrows", "polarity"));
-  const double arrow = 0.49 * (0.6 * 0.12 + 0.08);
-  CHECK_THAT(white_area(), WithinRel(16 * (0.64 - 0.9 * arrow), 0.02));
+  scene.apply(Edit::set("layers.0.colour", "black"));
+  CHECK_THAT(white_area(), WithinRel(16 * 0.49 * (0.62 * 0.1 + 0.38 * 0.17), 0.05));
+  scene.apply(Edit::set("layers.0.colour", "white"));
 
   scene.apply(Edit::set("layers.0.arrows", "none"));
   scene.apply(stroke_edit(0, {"pin", Stroke::Phase::press, dvec3(2, 2, 0), 1}));

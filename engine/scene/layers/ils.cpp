@@ -74,11 +74,15 @@ class IlsLayer final : public Layer {
   static constexpr double quick_ms = 20;
 
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
-    if (plan_ && series_ && series_ == input.series && plan_->serves(input.settings)) return;
+    // A stored trajectory's cell may breathe, and its average goes on.
+    const bool is_live = input.series && !input.series->is_stored();
+    if (plan_ && series_ && series_ == input.series && plan_->serves(input.settings) &&
+        (!is_live || plan_->options_for(*frame) == plan_->options))
+      return;
     const FramePointer first = input.series ? input.series->frame(0, 0, true) : frame;
     auto plan = std::make_unique<const IlsPlan>(
         input.settings, first, input.series ? input.series->source().units() : Units(), plan_.get(),
-        progress);
+        progress, is_live ? frame.get() : nullptr);
     stop_averaging();
     plan_ = std::move(plan);
     series_ = input.series;

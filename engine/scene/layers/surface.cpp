@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "scene/layers/kinds.hpp"
+#include "surface/imager.hpp"
 #include "surface/quicksurf.hpp"
 
 namespace corpuscle {
@@ -10,14 +11,20 @@ namespace {
 class SurfaceLayer final : public Layer {
  public:
   explicit SurfaceLayer(Backend& backend)
-      : device_(backend.device()), builder_(backend.make<QuickSurf>()) {}
+      : device_(backend.device()),
+        builder_(backend.make<QuickSurf>()),
+        imager_(backend.make<Imager>()) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
-    const MeshSize size = builder_->sample(
-        input.particles.view(input.frame, device_),
-        {settings.number("radius_scale"), settings.number("isovalue"), settings.number("spacing")},
-        progress);
+    QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
+                             settings.number("spacing")};
+    ParticleView particles = input.particles.view(input.frame, device_);
+    if (settings.toggle("wrap") && input.frame.cell && input.frame.cell->any_periodic()) {
+      options.within = input.frame.cell;
+      particles = imager_->images(particles, *input.frame.cell, gaussian_reach(options));
+    }
+    const MeshSize size = builder_->sample(particles, options, progress);
     const auto opacity = static_cast<float>(settings.number("opacity"));
     return {.shape = Shape::mesh,
             .points = size.vertices,
@@ -41,6 +48,7 @@ class SurfaceLayer final : public Layer {
  private:
   Device& device_;
   std::unique_ptr<QuickSurf> builder_;
+  std::unique_ptr<Imager> imager_;
 };
 
 /// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue
@@ -94,7 +102,12 @@ const LayerKind& surface_layer_kind() {
             .initial = 1.0,
             .help = "How much the surface hides of what is inside it.",
             .allowed = {0, 1},
-            .usual = {0, 1}}}),
+            .usual = {0, 1}},
+           {.name = "wrap",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Count the periodic images too, and cut the surface off at the cell's faces, "
+                    "where it is closed."}}),
       make_layer<SurfaceLayer>};
   return kind;
 }

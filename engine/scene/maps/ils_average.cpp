@@ -9,6 +9,7 @@ void IlsAverage::reset(const IlsPlan& plan) {
   average_.reset(plan.options.lattice, static_cast<int>(plan.settings.integer("blocks")),
                  plan.options.max_energy);
   subject_ = plan.subject();
+  covers_cell_ = plan.covers_cell;
 }
 
 size_t IlsAverage::frames() const {
@@ -36,7 +37,7 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   report.unit = EnergyUnit::of(input.settings);
   report.notes = {account_.summary};
   report.warnings = account_.warnings;
-  if (report.map.frames > 1 && input.series && !input.series->is_fitted()) {
+  if (report.map.frames > 1 && input.series && !input.series->is_fitted() && !covers_cell_) {
     report.notes.emplace_back(
         "Frames are averaged as stored. If the molecule drifts or turns, align them.");
   }
@@ -48,6 +49,7 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
         "its course there means nothing.");
   }
   report.convergence = average_.convergence(report.deepest_voxel);
+  if (covers_cell_) report.excess_chemical_potential = report.convergence.back().region;
   return report;
 }
 

@@ -24,6 +24,7 @@ class IlsAverage {
   mutable std::mutex mutex_;
   MapAverage average_;
   std::string subject_;
+  bool covers_cell_ = false;
   AtomValues::Account account_;
 };
 

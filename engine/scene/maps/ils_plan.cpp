@@ -45,6 +45,39 @@ std::vector<uint32_t> choose(const Settings& settings, std::string_view paramete
   return chosen;
 }
 
+bool is_cell(const Settings& settings) {
+  return settings.numbers("box").empty() &&
+         same_ignoring_case(trim(settings.word("around")), "cell");
+}
+
+/// Its voxels are made to fit the first edge.
+Lattice cell_region(const Frame& frame, double res) {
+  const glm::dmat3 edges = frame.cell ? frame.cell->edges : glm::dmat3(0);
+  const dvec3 sides(edges[0].x, edges[1].y, edges[2].z);
+  if (!frame.cell || frame.cell->periodic != glm::bvec3(true) ||
+      glm::length(edges[0] + edges[1] + edges[2] - sides) > 1e-6 * glm::length(sides)) {
+    fail("To map the cell, it must be periodic, with its edges along x, y and z.");
+  }
+  res = sides.x / std::max(std::round(sides.x / res), 1.0);
+  return lattice_over(frame.cell->corner,
+                      frame.cell->corner + glm::max(glm::round(sides / res), 1.0) * res, res);
+}
+
+/// The setting, or with 0 the frame's own.
+double stated_or_own(const Settings& settings, std::string_view name, double own) {
+  if (settings.number(name) == 0 && own <= 0)
+    fail("This frame has no {0} of its own above 0. Set the {0}.", name);
+  return settings.number(name) > 0 ? settings.number(name) : own;
+}
+
+Probe probe_like_first_atom(const Frame& frame) {
+  const NumberColumn* epsilons = frame.column("epsilon");
+  const NumberColumn* half_rmins = frame.column("rmin_half");
+  if (frame.count() == 0 || epsilons == nullptr || half_rmins == nullptr)
+    fail("The probe self needs an input with the columns epsilon and rmin_half.");
+  return {{dvec3(0), std::abs(epsilons->values.host()[0]), half_rmins->values.host()[0]}};
+}
+
 Lattice region_of(const Settings& settings, const Frame& first) {
   const double res = settings.number("res");
   const std::span<const vec3> positions = need_positions(first);
@@ -75,13 +108,16 @@ std::vector<Assignment> levels_for(const Value& probe, double /*typical_spacing*
 }  // namespace
 
 Parameter probe_parameter() {
+  std::vector<std::string> names = probe_names();
+  names.emplace_back("self");
   return {.name = "probe",
           .control = Control::preset,
           .initial = "Xe",
           .help =
-              "The gas, or an extended XYZ file with the columns epsilon and rmin_half. A named "
+              "The gas; self, for one more of the first atom; or an extended XYZ file with the "
+              "columns epsilon and rmin_half. A named "
               "gas also sets the levels.",
-          .choices = probe_names(),
+          .choices = names,
           .implies = levels_for};
 }
 
@@ -100,7 +136,8 @@ Parameters sampling_parameters() {
       {.name = "around",
        .control = Control::text,
        .initial = "",
-       .help = "The atoms whose bounds make the region, such as: protein. Empty for the selection.",
+       .help = "The atoms whose bounds make the region, such as: protein. Empty for the selection, "
+               "and cell for the periodic cell.",
        .only_when = {"box", std::vector<double>()},
        .group = region},
       {.name = "margin",
@@ -115,9 +152,10 @@ Parameters sampling_parameters() {
       {.name = "temperature",
        .control = Control::number,
        .initial = 300.0,
-       .help = "The temperature at which the frames were simulated.",
+       .help = "The temperature at which the frames were simulated. With 0, it is that of a "
+               "running simulation.",
        .dimension = Dimension::temperature,
-       .allowed = {0.01, 1e6},
+       .allowed = {0, 1e6},
        .usual = {100, 500},
        .group = sampling},
       {.name = "res",
@@ -146,9 +184,10 @@ Parameters sampling_parameters() {
       {.name = "cutoff",
        .control = Control::number,
        .initial = 12.0,
-       .help = "Atoms farther than this from an atom of the probe do not count.",
+       .help = "Atoms farther than this from an atom of the probe do not count. With 0, it is that "
+               "of a running simulation.",
        .dimension = Dimension::length,
-       .allowed = {1e-3, 1e3},
+       .allowed = {0, 1e3},
        .usual = {4, 20},
        .group = sampling},
       {.name = "max_energy",
@@ -177,21 +216,31 @@ Parameters sampling_parameters() {
 }
 
 IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
-                 const IlsPlan* earlier, const Progress& progress)
+                 const IlsPlan* earlier, const Progress& progress, const Frame* latest)
     : settings(chosen),
       options{.probe = named_probe(chosen.word("probe")),
-              .lattice = region_of(chosen, *first),
+              .lattice = is_cell(chosen) ? Lattice() : region_of(chosen, *first),
               .subres = static_cast<int>(chosen.integer("subres")),
               .orient = static_cast<int>(chosen.integer("orient")),
-              .cutoff = chosen.number("cutoff"),
-              .thermal_energy = units.boltzmann * chosen.number("temperature"),
-              .max_energy = chosen.number("max_energy")} {
+              .max_energy = chosen.number("max_energy")},
+      boltzmann(units.boltzmann),
+      covers_cell(is_cell(chosen)) {
+  options = options_for(latest != nullptr ? *latest : *first);
   if (options.probe.empty()) options.probe = read_probe(chosen.word("probe"), progress);
   const bool has_them =
       earlier != nullptr && earlier->settings["force_field"] == chosen["force_field"];
   force_field = has_them ? earlier->force_field
                          : std::make_shared<const ForceField>(
                                read_force_field(chosen.words("force_field"), progress));
+}
+
+IlsOptions IlsPlan::options_for(const Frame& frame) const {
+  IlsOptions suited = options;
+  suited.cutoff = stated_or_own(settings, "cutoff", frame.cutoff);
+  suited.thermal_energy = boltzmann * stated_or_own(settings, "temperature", frame.temperature);
+  if (covers_cell) suited.lattice = cell_region(frame, settings.number("res"));
+  if (settings.word("probe") == "self") suited.probe = probe_like_first_atom(frame);
+  return suited;
 }
 
 bool IlsPlan::serves(const Settings& other) const {
@@ -203,8 +252,11 @@ bool IlsPlan::serves(const Settings& other) const {
 
 std::string IlsPlan::subject() const {
   const std::string& name = settings.word("probe");
-  return text("{} at {:g} K", named_probe(name).empty() ? "own probe" : name,
-              settings.number("temperature"));
+  return text("{} at {:g}{}",
+              name == "self"              ? "its own atom"
+              : named_probe(name).empty() ? "own probe"
+                                          : name,
+              options.thermal_energy / boltzmann, boltzmann == Units().boltzmann ? " K" : " ε/k");
 }
 
 }  // namespace corpuscle

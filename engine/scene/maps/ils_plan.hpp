@@ -15,8 +15,12 @@ Parameter probe_parameter();
 /// An ILS layer's settings, with its files read and its region fixed.
 struct IlsPlan {
   /// The region is found in `first`. The force field's files are read unless `earlier` has them.
+  /// What is left to the frame is taken from `latest`, or else from `first`.
   IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
-          const IlsPlan* earlier, const Progress& progress);
+          const IlsPlan* earlier, const Progress& progress, const Frame* latest = nullptr);
+
+  /// The same, but for what the settings leave to the frame, which in a simulation may change.
+  IlsOptions options_for(const Frame& frame) const;
 
   /// Whether these settings give the same maps.
   bool serves(const Settings& other) const;
@@ -25,6 +29,8 @@ struct IlsPlan {
 
   Settings settings;
   IlsOptions options;
+  double boltzmann;
+  bool covers_cell;
   std::shared_ptr<const ForceField> force_field;
 };
 

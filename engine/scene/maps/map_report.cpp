@@ -10,7 +10,8 @@ EnergyUnit EnergyUnit::of(const Settings& settings) {
   if (!settings.has("unit") || (settings.has("holds") && settings.word("holds") == "density"))
     return {""};
   const double kcal = Units().boltzmann * settings.number("temperature");
-  const std::string& name = settings.word("unit");
+  // A simulation's own temperature is in reduced units, which have no kcal.
+  const std::string name = kcal > 0 ? settings.word("unit") : "kT";
   return {name, name == "kcal/mol" ? kcal : name == "kJ/mol" ? 4.184 * kcal : 1};
 }
 

@@ -47,6 +47,8 @@ struct MapReport : LayerReport {
   std::vector<PathPoint> path;
   std::string path_problem;  ///< why there is no path, although one was asked for
   std::vector<ConvergencePoint> convergence;
+  /// Widom's, if the map covers the periodic cell.
+  std::optional<double> excess_chemical_potential;
 
   /// The highest point of the path, which must exist.
   const PathPoint& saddle() const;

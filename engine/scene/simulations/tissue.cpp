@@ -207,11 +207,7 @@ class TissueSimulation final : public Simulation {
 
   void follow_laws() {
     system_->set_laws(laws_at(step()));
-    if (history_.dt != laws_.dt) {
-      history_.known_time = history_.time();
-      history_.known_step = step();
-      history_.dt = laws_.dt;
-    }
+    history_.times.set_dt(step(), laws_.dt);
     if (std::exchange(measured_laws_, numbers_of(laws_)) != numbers_of(laws_)) measure_anew();
   }
 
@@ -241,11 +237,9 @@ class TissueSimulation final : public Simulation {
         laws_.dynamics == Dynamics::fire ? 0 : division + settings_.number("death_rate");
     const int64_t settle = settings_.integer("settle");
     const int64_t ramp_steps = settings_.integer("ramp_steps");
-    const auto next_multiple = [&](int64_t interval) {
-      return step() - step() % interval + interval;
-    };
-    if (rate > 0) last = std::min(last, next_multiple(turnover_interval));
-    if (step() < ramp_steps) last = std::min({last, ramp_steps, next_multiple(ramp_interval)});
+    if (rate > 0) last = std::min(last, next_multiple(step(), turnover_interval));
+    if (step() < ramp_steps)
+      last = std::min({last, ramp_steps, next_multiple(step(), ramp_interval)});
     if (step() < settle) last = std::min(last, settle);
     system_->advance(last - step(), history_.clock, progress);
     system_->set_laws(laws_at(step()));

@@ -38,10 +38,11 @@ Checkpoint tissue_checkpoint(const TissueState& state) {
   const TissueClock& clock = history.clock;
   saved.put("spacing", std::vector{state.spacing});
   saved.put("box", std::vector{state.box, state.corner});
-  saved.put("counts", std::vector{clock.step, clock.next_id, clock.gained_neighbours,
-                                  clock.limited_moves, clock.fire_downhill, history.known_step});
-  saved.put("clock", std::vector{history.known_time, history.dt, history.measured_since,
-                                 clock.fire_stride, clock.fire_mixing});
+  saved.put("counts",
+            std::vector{clock.step, clock.next_id, clock.gained_neighbours, clock.limited_moves,
+                        clock.fire.downhill, history.times.known_step});
+  saved.put("clock", std::vector{history.times.known_time, history.times.dt, history.measured_since,
+                                 clock.fire.stride, clock.fire.mixing});
   saved.put("measured_laws", state.measured_laws);
   return saved;
 }
@@ -55,10 +56,8 @@ TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings) {
                     box[1],
                     saved.get<double>("spacing", 1)[0],
                     static_cast<size_t>(settings.integer("types")),
-                    {{counts[0], counts[1], counts[2], counts[3], clock[3], clock[4], counts[4]},
-                     counts[5],
-                     clock[0],
-                     clock[1],
+                    {{counts[0], counts[1], counts[2], counts[3], {clock[3], clock[4], counts[4]}},
+                     {counts[5], clock[0], clock[1]},
                      clock[2]},
                     saved.get<double>("measured_laws")};
   for_each_member([&]<class T>(const char* name, T CellState::* member) {

@@ -1,38 +1,18 @@
 #include "scene/simulations/tissue_parameters.hpp"
 
-#include <algorithm>
-
+#include "scene/simulations/declare.hpp"
 #include "tissue/faults.hpp"
 
 namespace corpuscle {
 namespace {
 
-Parameter declare(Control control, std::string name, Value initial, Range allowed, Range usual,
-                  std::string help, std::string dynamics = "") {
-  return {.name = std::move(name),
-          .control = control,
-          .initial = std::move(initial),
-          .help = std::move(help),
-          .allowed = allowed,
-          .usual = usual,
-          .only_when = {dynamics.empty() ? "" : "dynamics", std::move(dynamics)}};
-}
-
 Parameter per_type(std::string name, double usual_value, Range usual, std::string_view meaning,
-                   std::string dynamics = "") {
+                   Assignment only_when = {}) {
   return declare(Control::per_type, std::move(name), std::vector<double>(), {0, 1e10}, usual,
                  text("{}: one value, or one for each type. With none, cells keep those of their "
                       "file, or else have {}.",
                       meaning, usual_value),
-                 std::move(dynamics));
-}
-
-Parameters in_group(const std::string& group, Parameters all, Effect effect = Effect::live) {
-  for (Parameter& each : all) {
-    each.group = group;
-    each.effect = effect;
-  }
-  return all;
+                 std::move(only_when));
 }
 
 constexpr Control number = Control::number;
@@ -63,29 +43,19 @@ Parameters start_parameters() {
                   "Chooses the random numbers of the model and of the motion.")};
 }
 
-std::vector<double> for_each_type(const Settings& settings, const std::string& name, size_t types) {
-  const std::vector<double>& given = settings.numbers(name);
-  if (given.size() == 1) return std::vector(types, given[0]);
-  if (given.empty() || given.size() == types) return given;
-  fail(
-      "{} has {} values, and the tissue has {} type{}, counted from 0. Give one value, with a "
-      "point for decimals, or one for each type, or set types.",
-      name, given.size(), types, types == 1 ? "" : "s");
-}
-
 }  // namespace
 
 Parameters tissue_parameters() {
   Parameters all{
       per_type("p0", usual_p0, {3.4, 4.1},
                "The target shape index, perimeter over the root of area. Tissues melt near 3.81"),
-      per_type("v0", usual_v0, {0, 0.5}, "The speed of self-propulsion", "active"),
+      per_type("v0", usual_v0, {0, 0.5}, "The speed of self-propulsion", {"dynamics", "active"}),
       declare(number, "dr", 1.0, {0, 1e10}, {0.01, 10}, "The rotational diffusion of headings.",
-              "active"),
+              {"dynamics", "active"}),
       declare(number, "temperature", 0.001, {0, 1e20}, {1e-5, 0.05}, "kT, in the units of energy.",
-              "brownian"),
+              {"dynamics", "brownian"}),
       declare(number, "tolerance", 1e-4, {0, 1e20}, {1e-6, 0.01},
-              "FIRE rests once no force is larger than this.", "fire"),
+              "FIRE rests once no force is larger than this.", {"dynamics", "fire"}),
       declare(Control::matrix, "tension", "0", {-1e10, 1e10}, {0, 0.3},
               "The energy for each length of edge between unlike types, or a matrix such as "
               "'0,0.05;0.05,0'. Each edge counts once, so it is twice cellGPU's."),
@@ -96,54 +66,40 @@ Parameters tissue_parameters() {
        .choices = {"active", "brownian", "fire"}},
       declare(number, "dt", 0.01, {1e-20, 1e20}, {0.001, 0.1},
               "The time step. FIRE's grows to ten times this.")};
-  for (const Parameters& group :
-       {in_group("Mechanics", {per_type("area0", usual_area0, {0.5, 2}, "The target area"),
-                               declare(number, "ka", 1.0, {0, 1e10}, {0, 5},
-                                       "The stiffness of areas, in ka (A − A₀)²."),
-                               declare(number, "kp", 1.0, {0, 1e10}, {0, 5},
-                                       "The stiffness of perimeters, in kp (P − P₀)²."),
-                               declare(number, "mobility", 1.0, {0, 1e10}, {0.1, 5},
-                                       "The speed for each unit of force.", "active brownian")}),
-        in_group("Division and death",
-                 {declare(number, "division_rate", 0.0, {0, 1e10}, {0, 0.01},
-                          "How often each free cell divides, in a unit of time. Daughters inherit "
-                          "its type and targets.",
-                          "active brownian"),
-                  declare(number, "death_rate", 0.0, {0, 1e10}, {0, 0.01},
-                          "How often each free cell dies, in a unit of time.", "active brownian")}),
-        in_group(
-            "Protocol",
-            {declare(integer, "settle", int64_t{0}, {.low = 0}, {},
-                     "The step from which displacements and exchanges are measured."),
-             declare(
-                 integer, "ramp_steps", int64_t{0}, {.low = 0}, {},
-                 "The first steps, over which shape indices go from ramp_p0 to their own values."),
-             declare(number, "ramp_p0", 3.6, {0, 1e10}, {},
-                     "The shape index at the start of that ramp.")}),
-        in_group("Start", start_parameters(), Effect::restart)}) {
-    all.insert(all.end(), group.begin(), group.end());
-  }
+  add_group(
+      all, "Mechanics",
+      {per_type("area0", usual_area0, {0.5, 2}, "The target area"),
+       declare(number, "ka", 1.0, {0, 1e10}, {0, 5}, "The stiffness of areas, in ka (A − A₀)²."),
+       declare(number, "kp", 1.0, {0, 1e10}, {0, 5},
+               "The stiffness of perimeters, in kp (P − P₀)²."),
+       declare(number, "mobility", 1.0, {0, 1e10}, {0.1, 5}, "The speed for each unit of force.",
+               {"dynamics", "active brownian"})});
+  add_group(all, "Division and death",
+            {declare(number, "division_rate", 0.0, {0, 1e10}, {0, 0.01},
+                     "How often each free cell divides, in a unit of time. Daughters inherit "
+                     "its type and targets.",
+                     {"dynamics", "active brownian"}),
+             declare(number, "death_rate", 0.0, {0, 1e10}, {0, 0.01},
+                     "How often each free cell dies, in a unit of time.",
+                     {"dynamics", "active brownian"})});
+  add_group(
+      all, "Protocol",
+      {declare(integer, "settle", int64_t{0}, {.low = 0}, {},
+               "The step from which displacements and exchanges are measured."),
+       declare(integer, "ramp_steps", int64_t{0}, {.low = 0}, {},
+               "The first steps, over which shape indices go from ramp_p0 to their own values."),
+       declare(number, "ramp_p0", 3.6, {0, 1e10}, {},
+               "The shape index at the start of that ramp.")});
+  add_group(all, "Start", start_parameters(), Effect::restart);
   return all;
 }
 
 TissueLaws tissue_laws(const Settings& settings, size_t types) {
-  const Matrix matrix = settings.matrix("tension");
-  if (matrix.size() != 1 && matrix.size() != types) {
-    fail(
-        "tension is a {0} by {0} matrix, and the tissue has {1} type{2}, counted from 0. Give one "
-        "number or a {1} by {1} matrix, or set types.",
-        matrix.size(), types, types == 1 ? "" : "s");
-  }
-  std::vector<double> tensions;
-  for (size_t a = 0; a < types; ++a) {
-    for (size_t b = 0; b < types; ++b)
-      tensions.push_back(matrix.size() > 1 ? matrix[a][b] : a != b ? matrix[0][0] : 0);
-  }
   const std::string& dynamics = settings.word("dynamics");
   return {.ka = settings.number("ka"),
           .kp = settings.number("kp"),
           .types = types,
-          .tensions = tensions,
+          .tensions = for_each_pair(settings, "tension", types),
           .area0 = for_each_type(settings, "area0", types),
           .p0 = for_each_type(settings, "p0", types),
           .v0 = for_each_type(settings, "v0", types),

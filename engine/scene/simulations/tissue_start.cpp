@@ -142,7 +142,7 @@ TissueState starting_tissue(const Settings& settings, const Device& device, cons
   TissueState state{
       cells_of(sheet, settings.integer("seed")), sheet.box, sheet.corner,
       std::sqrt(sheet.box.x * sheet.box.y / static_cast<double>(sheet.positions.size())), types};
-  state.history.known_time = state.history.measured_since = sheet.time;
+  state.history.times.known_time = state.history.measured_since = sheet.time;
   state.history.clock.next_id = std::ranges::max(state.cells, {}, &CellState::id).id + 1;
   for (const auto& [name, column, value] :
        {std::tuple("p0", "perimeter0", usual_p0), std::tuple("area0", "area0", usual_area0),

@@ -3,6 +3,7 @@
 
 #include "core/parameter.hpp"
 #include "io/checkpoint.hpp"
+#include "scene/simulations/run_clock.hpp"
 #include "tissue/system.hpp"
 
 namespace corpuscle {
@@ -10,14 +11,11 @@ namespace corpuscle {
 /// What changes as a run goes on, beside the cells.
 struct TissueHistory {
   TissueClock clock;
-  /// The time at a step, and the time step since, so that time is no long sum.
-  int64_t known_step = 0;
-  double known_time = 0;
-  double dt = 0;
+  RunClock times;
   /// When displacements and exchanges began to count.
   double measured_since = 0;
 
-  double time() const { return known_time + static_cast<double>(clock.step - known_step) * dt; }
+  double time() const { return times.time_at(clock.step); }
 };
 
 struct TissueState {

@@ -1,0 +1,58 @@
+#include "app/bench/md.hpp"
+
+#include "app/bench/plain_md.hpp"
+#include "core/stopwatch.hpp"
+#include "scene/simulation.hpp"
+#include "scene/simulations/md_parameters.hpp"
+#include "scene/simulations/md_state.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
+Measurement measure_steps(Backend& backend, int64_t atoms, Progress& progress) {
+  const SourceKind& kind = md_source_kind();
+  Settings settings =
+      assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
+  const auto simulation =
+      open_simulation(kind, settings, backend, [](const std::string&) {}, progress);
+  simulation->advance(200, progress);
+  const int64_t steps = backend.device().is_host() ? 1000 : 3000;
+  const Stopwatch watch;
+  simulation->advance(steps, progress);
+  const double ms = watch.ms() / static_cast<double>(steps);
+
+  // The forces are those of the lists that the steps kept.
+  const Frame frame = simulation->frame();
+  const std::span<const float> forces = frame.column("forces")->values.host();
+  const MdState state = resumed_md(simulation->checkpoint());
+  const MdLaws laws = md_laws(assigned(settings, simulation->choices()), state.fluid);
+  constexpr size_t samples = 200;
+  double squares = 0;
+#pragma omp parallel for reduction(+ : squares)
+  for (size_t k = 0; k < samples; ++k) {
+    const size_t i = k * state.atoms.size() / samples;
+    squares += std::pow(glm::distance(dvec3(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]),
+                                      plain_atom(state.atoms, {}, laws, i).force),
+                        2);
+  }
+  return {ms,
+          std::sqrt(squares / samples),
+          "rms error of the force, against all pairs in double",
+          {{"atoms", atoms}, {"steps", steps}, {"temperature", frame.temperature}}};
+}
+
+}  // namespace
+
+std::vector<Benchmark> md_benchmarks() {
+  const auto steps = [](int64_t atoms) {
+    return [atoms](Backend& backend, const Frame&, Progress& progress) {
+      return measure_steps(backend, atoms, progress);
+    };
+  };
+  return {{"md-32k", true, steps(32'000)},
+          {"md-256k", false, steps(256'000)},
+          {"md-1m", false, steps(1 << 20)}};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,52 @@
+#include "io/fluid_files.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/strings.hpp"
+#include "io/formats.hpp"
+
+namespace corpuscle {
+
+Fluid read_fluid(const std::string& path, std::string_view format, const Warn& warn,
+                 const Progress& progress) {
+  const InputFile file(path, progress);
+  std::string name = lower_case(format);
+  if (name == "auto") name = extension_of(path);
+  const bool is_named_data =
+      same_ignoring_case(format, "auto") &&
+      lower_case(std::filesystem::path(path).filename().string()).starts_with("data.");
+  const bool is_xyz = is_one_of(name, "extxyz xyz");
+  if (!is_xyz && !is_named_data && !is_one_of(name, lammps_data_extensions) && name != "lammps") {
+    fail(
+        "{}: molecular dynamics starts from extended XYZ or a LAMMPS data file. If it is one, say "
+        "so with --format extxyz or --format lammps.",
+        path);
+  }
+  Fluid fluid = is_xyz ? read_extxyz_fluid(file, warn) : read_lammps_data(file);
+  if (fluid.size() < 2)
+    fail("{}: it has {} atoms, and at least two are needed.", path, fluid.size());
+  if (!(std::min({fluid.box.x, fluid.box.y, fluid.box.z}) > 0))
+    fail("{}: its box has no volume.", path);
+  for (size_t i = 0; i < fluid.size(); ++i) {
+    if (!(glm::length(fluid.image(i)) < 1e9) ||
+        (!fluid.velocities.empty() && !(glm::length(fluid.velocities[i]) < 1e15)))
+      fail("{}: the position or the velocity of atom {} is too large.", path, fluid.ids[i]);
+  }
+  std::vector<int64_t> ids = fluid.ids;
+  std::ranges::sort(ids);
+  if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end())
+    fail("{}: two atoms have the id {}.", path, *twice);
+  return fluid;
+}
+
+void write_fluid(OutputFile& file, const Fluid& fluid) {
+  const std::string extension = extension_of(file.path());
+  if (is_one_of(extension, lammps_data_extensions)) return write_lammps_data(file, fluid);
+  if (is_one_of(extension, "dump lammpstrj")) return write_lammps_dump(file, fluid);
+  if (extension == "xtc") return write_xtc_frame(file, fluid);
+  if (extension == "dcd") return write_dcd_frame(file, fluid);
+  write_extxyz_fluid(file, fluid);
+}
+
+}  // namespace corpuscle

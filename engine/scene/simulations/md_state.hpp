@@ -1,0 +1,46 @@
+// All that molecular dynamics needs to go on, and where that comes from.
+#pragma once
+
+#include "core/parameter.hpp"
+#include "io/checkpoint.hpp"
+#include "md/system.hpp"
+#include "scene/simulations/run_clock.hpp"
+
+namespace corpuscle {
+
+/// Sums over the samples since the measurement began.
+struct MdMeans {
+  double samples = 0;
+  double temperature = 0;
+  double potential_energy = 0;
+  double pressure = 0;
+  std::vector<double> rdf = std::vector<double>(rdf_bins);
+};
+
+/// What changes as a run goes on, beside the atoms.
+struct MdHistory {
+  int64_t step = 0;
+  RunClock clock;
+  dvec3 box{0};
+  Fire fire;
+  MdMeans means;
+  /// The numbers of the laws under which they are measured.
+  std::vector<double> measured_laws;
+};
+
+struct MdState {
+  /// What does not change, and the first box. Its positions and velocities are not used.
+  Fluid fluid;
+  std::vector<AtomState> atoms;
+  MdHistory history;
+  bool needs_velocities = false;
+};
+
+/// From the input, or else from the model.
+MdState starting_md(const Settings& settings, const Device& device, const Warn& warn,
+                    const Progress& progress);
+MdState resumed_md(const Checkpoint& saved);
+Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
+                         const MdHistory& history);
+
+}  // namespace corpuscle
