@@ -35,6 +35,7 @@ class GridCrew {
   using Team = WarpTeam;
   static constexpr int threads = 256;
 
+  /// `Work::blocks_a_processor` limits its registers.
   template <class Work>
   static void run(size_t items, const Work& work);
 
@@ -58,7 +59,7 @@ class GridCrew {
 };
 
 template <class Work>
-__global__ void __launch_bounds__(GridCrew::threads, 3)
+__global__ void __launch_bounds__(GridCrew::threads, Work::blocks_a_processor)
     run_crew(const __grid_constant__ Work work) {
   work(GridCrew());
 }

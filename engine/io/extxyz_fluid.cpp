@@ -117,16 +117,27 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
                                                    : value;
     }
   }
+  fluid.cutoff = header.cutoff;
+  if (!header.pairs.empty() && header.pairs.size() != 2 * fluid.type_count * fluid.type_count) {
+    fail("{}: LJ_pairs does not hold an epsilon and a sigma for each pair of its {} types.",
+         file.name(), fluid.type_count);
+  }
+  for (size_t k = 0; k < header.pairs.size(); k += 2)
+    fluid.pairs.emplace_back(header.pairs[k], header.pairs[k + 1]);
   return fluid;
 }
 
 void write_extxyz_fluid(OutputFile& file, const Fluid& fluid) {
+  std::vector<std::string> pairs;
+  pairs.reserve(fluid.pairs.size());
+  for (const dvec2 pair : fluid.pairs) pairs.push_back(text("{} {}", pair.x, pair.y));
   file.write(text(
       "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
       "Properties=species:S:1:pos:R:3:velo:R:3:forces:R:3:type:I:1:id:I:1:mass:R:1:"
-      "epsilon:R:1:sigma:R:1:rmin_half:R:1:radius:R:1 Time={} Step={} Bonds={} pbc=\"T T T\"\n",
+      "epsilon:R:1:sigma:R:1:rmin_half:R:1:radius:R:1 Time={} Step={} Bonds={} LJ_cutoff={} "
+      "LJ_pairs=\"{}\" pbc=\"T T T\"\n",
       fluid.size(), fluid.box.x, fluid.box.y, fluid.box.z, fluid.corner.x, fluid.corner.y,
-      fluid.corner.z, fluid.time, fluid.step, fluid.bonds.size()));
+      fluid.corner.z, fluid.time, fluid.step, fluid.bonds.size(), fluid.cutoff, join(pairs, " ")));
   std::vector<std::string> by_type;
   for (size_t type = 0; type < fluid.type_count; ++type) {
     const auto of = [&](const char* name) { return fluid.coefficients.at(name)[type]; };

@@ -133,6 +133,9 @@ ExtxyzHeader parse_extxyz_header(const LineReader& lines, std::string_view line)
   if (header.cell) header.cell->corner = header.origin;
   if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
   header.bonds = parse_integer(pairs["bonds"]).value_or(0);
+  header.cutoff = parse_number(pairs["lj_cutoff"]).value_or(0);
+  for (const std::string& word : entries(pairs["lj_pairs"]))
+    header.pairs.push_back(lines.number(word, "an entry of LJ_pairs"));
   header.time = parse_number(pairs["time"]);
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);
   return header;

@@ -30,6 +30,9 @@ struct ExtxyzHeader {
   dvec3 origin{0};
   /// The key Bonds, which counts those that the format cannot hold.
   int64_t bonds = 0;
+  /// The keys LJ_cutoff, and LJ_pairs, which lists epsilon and sigma for each pair of types.
+  double cutoff = 0;
+  std::vector<double> pairs;
 
   /// Where in a row the first property of this width starts that has one of these names.
   std::optional<size_t> place_of(std::string_view names, size_t width) const;

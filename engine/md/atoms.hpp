@@ -60,13 +60,15 @@ struct MdAtoms {
   const uint32_t* bond_starts;  ///< null without bonds
   const BondEnd* bond_ends;
 
-  Quad* quads;  ///< interleaved within a tile of atoms
+  /// The lists of each atom, and so its threads. With few atoms, one each would leave a GPU idle.
+  uint32_t shares;
+  Quad* quads;  ///< interleaved within a tile of lists
   uint32_t* quad_counts;
   uint32_t most_quads;
   MdStatus* status;
 
-  CORPUSCLE_HD Quad* list(uint32_t atom) const {
-    return quads + size_t{atom / tile} * tile * most_quads + atom % tile;
+  CORPUSCLE_HD Quad* list(uint32_t which) const {
+    return quads + size_t{which / tile} * tile * most_quads + which % tile;
   }
 
   /// To the nearest image.

@@ -46,22 +46,34 @@ struct MdForces {
   /// Calls `visit` with each entry, its law, the way to it, and 1 over the square of that, which is
   /// 0 beyond the cutoff.
   template <bool OneType, class Visit>
-  CORPUSCLE_HD void for_each_pair(const MdAtoms& atoms, uint32_t atom, Visit visit) const {
+  CORPUSCLE_HD void for_each_in_list(const MdAtoms& atoms, uint32_t atom, uint32_t which,
+                                     Visit visit) const {
     const AtomSpot own = atoms.spots[atom];
-    const Quad* list = atoms.list(atom);
-    const uint32_t quads = atoms.quad_counts[atom];
+    const Quad* list = atoms.list(which);
+    const uint32_t quads = atoms.quad_counts[which];
     Quad next = quads > 0 ? list[0] : Quad{};
     for (uint32_t k = 0; k < quads; ++k) {
       const Quad quad = next;
       if (k + 1 < quads) next = list[(k + 1) * MdAtoms::tile];
-      for (const uint32_t other : quad.atoms) {
-        const AtomSpot spot = atoms.spots[other];
+      // All four are on their way before any is used.
+      const AtomSpot spots[] = {atoms.spots[quad.atoms[0]], atoms.spots[quad.atoms[1]],
+                                atoms.spots[quad.atoms[2]], atoms.spots[quad.atoms[3]]};
+      for (int j = 0; j < 4; ++j) {
+        const uint32_t other = quad.atoms[j];
+        const AtomSpot spot = spots[j];
         const vec3 offset = atoms.between(own, spot);
         const float squared = glm::dot(offset, offset);
+        const float inverse = reciprocal(squared);
         visit(other, OneType ? only_pair : pairs[own.type * types + spot.type], offset,
-              squared < cutoff_squared && other != atom ? reciprocal(squared) : 0);
+              squared < cutoff_squared && other != atom ? inverse : 0);
       }
     }
+  }
+
+  template <class Visit>
+  CORPUSCLE_HD void for_each_pair(const MdAtoms& atoms, uint32_t atom, Visit visit) const {
+    for (uint32_t share = 0; share < atoms.shares; ++share)
+      for_each_in_list<false>(atoms, atom, atom * atoms.shares + share, visit);
   }
 
   /// Calls `visit` with each partner's rank, the way to it, its length, K, and its stretch.
@@ -78,12 +90,12 @@ struct MdForces {
   }
 
   template <bool OneType>
-  CORPUSCLE_HD vec3 pair_force(const MdAtoms& atoms, uint32_t atom) const {
+  CORPUSCLE_HD vec3 pair_force(const MdAtoms& atoms, uint32_t atom, uint32_t which) const {
     vec3 sum(0);
-    for_each_pair<OneType>(atoms, atom,
-                           [&](uint32_t, const PairLaw& law, vec3 offset, float inverse) {
-                             sum -= law.virial(inverse) * inverse * offset;
-                           });
+    for_each_in_list<OneType>(atoms, atom, which,
+                              [&](uint32_t, const PairLaw& law, vec3 offset, float inverse) {
+                                sum -= law.virial(inverse) * inverse * offset;
+                              });
     return sum;
   }
 
@@ -100,7 +112,7 @@ struct MdForces {
 
   CORPUSCLE_HD AtomEnergy energy(const MdAtoms& atoms, uint32_t atom) const {
     AtomEnergy sums;
-    for_each_pair<false>(atoms, atom, [&](uint32_t, const PairLaw& law, vec3, float inverse) {
+    for_each_pair(atoms, atom, [&](uint32_t, const PairLaw& law, vec3, float inverse) {
       sums.pair += inverse > 0 ? 0.5F * law.energy(inverse) : 0;
       sums.virial += 0.5F * law.virial(inverse);
     });

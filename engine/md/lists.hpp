@@ -5,11 +5,15 @@
 
 namespace corpuscle {
 
+/// `Shares` is that of the atoms.
+template <uint32_t Shares>
 struct BuildLists {
+  static constexpr int blocks_a_processor = 4;
+
   MdAtoms atoms;
   MdBins bins;
   float reach;
-  uint32_t* bin_counts;  ///< zeros, which it leaves so
+  uint32_t* bin_counts;  ///< zeros, which it leaves so, as are the next
   uint32_t* group_counts;
   uint32_t group;  ///< bins in each
   uint32_t* tickets;
@@ -27,8 +31,11 @@ struct BuildLists {
       atoms.status->is_stale = 0;
       ++atoms.status->builds;
     }
-    crew.for_each(bins.size() / group, [&](uint32_t each) {
-      group_counts[each] = total(bin_counts + each * group, group);
+    crew.for_each_as_teams(bins.size() / group, [&](uint32_t each) {
+      uint32_t sum = 0;
+      for (uint32_t k = typename Crew::Team().lane(); k < group; k += Crew::Team::lanes)
+        sum += bin_counts[each * group + k];
+      add_atomically(group_counts[each], sum);
     });
     crew.for_each(bins.size() + 1, [&](uint32_t bin) {
       bins.starts[bin] =
@@ -37,14 +44,18 @@ struct BuildLists {
     crew.for_each(atoms.count, [&](uint32_t i) {
       const uint32_t bin = bins.index(atoms.spots[i]);
       binned_ranks[bins.starts[bin] + tickets[i]] = atoms.ranks[i];
-      if (tickets[i] == 0) bin_counts[bin] = 0;
+      if (tickets[i] != 0) return;
+      bin_counts[bin] = 0;
+      exchange_atomically(group_counts[bin / group], 0);
     });
     crew.for_each(atoms.count, [&](uint32_t i) { settle(i); });
-    crew.for_each(atoms.count, [&](uint32_t i) {
+    crew.for_each(atoms.count * Shares, [&](uint32_t list) {
+      const uint32_t i = list / Shares;
+      list_neighbours(i, list % Shares);
+      if (list % Shares != 0) return;
       atoms.spots[i] = atoms.homes[i];
       atoms.velocities[i] = spare_velocities[i];
       atoms.ranks[i] = tickets[i];
-      list_neighbours(i);
     });
   }
 
@@ -69,12 +80,12 @@ struct BuildLists {
     atoms.places[rank] = place;
   }
 
-  CORPUSCLE_HD void list_neighbours(uint32_t atom) const {
+  CORPUSCLE_HD void list_neighbours(uint32_t atom, uint32_t share) const {
     const AtomSpot own = atoms.homes[atom];
     const uint32_t rank = tickets[atom];
     const uint32_t first_bond = atoms.bond_starts != nullptr ? atoms.bond_starts[rank] : 0;
     const uint32_t last_bond = atoms.bond_starts != nullptr ? atoms.bond_starts[rank + 1] : 0;
-    Quad* list = atoms.list(atom);
+    Quad* list = atoms.list(atom * Shares + share);
     Quad quad{};
     uint32_t count = 0;
     const auto add = [&](uint32_t other) {
@@ -84,15 +95,22 @@ struct BuildLists {
     };
     bins.for_each_run(own, reach, [&](uint32_t begin, uint32_t end) {
       // Tests come in blocks, free of branches, and only those that pass cost more.
-      for (; begin < end; begin += 32) {
-        const uint32_t tested = end - begin < 32 ? end - begin : 32;
+      for (begin += (share - begin) & (Shares - 1); begin < end; begin += 32 * Shares) {
+        const uint32_t left = (end - begin + Shares - 1) / Shares;
+        const uint32_t tested = left < 32 ? left : 32;
         uint32_t near = 0;
-        for (uint32_t k = 0; k < tested; ++k) {
-          const vec3 offset = atoms.between(own, atoms.homes[begin + k]);
-          near |= (glm::dot(offset, offset) < reach * reach ? 1U : 0U) << k;
+        // Four at a time, of which the last may lie just beyond the run, or the array's atoms
+        for (uint32_t first = 0; first < tested; first += 4) {
+          uint32_t four = 0;
+          for (uint32_t k = 0; k < 4; ++k) {
+            const vec3 offset = atoms.between(own, atoms.homes[begin + (first + k) * Shares]);
+            four |= glm::dot(offset, offset) < reach * reach ? 1U << k : 0;
+          }
+          near |= four << first;
         }
+        near &= 0xffffffff >> (32 - tested);
         for (; near != 0; near &= near - 1) {
-          const uint32_t other = begin + lowest_bit(near);
+          const uint32_t other = begin + lowest_bit(near) * Shares;
           bool is_excluded = other == atom;
           for (uint32_t k = first_bond; k < last_bond; ++k)
             is_excluded = is_excluded || atoms.bond_ends[k].rank == tickets[other];
@@ -101,7 +119,7 @@ struct BuildLists {
       }
     });
     while (count % 4 != 0) add(atom);
-    atoms.quad_counts[atom] = count / 4;
+    atoms.quad_counts[atom * Shares + share] = count / 4;
     if (count / 4 > atoms.most_quads) exchange_atomically(atoms.status->needed_quads, count / 4);
   }
 

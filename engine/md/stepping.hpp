@@ -76,11 +76,22 @@ struct Kick {
 template <bool OneType, class Loops>
 void find_forces_and_kick(Loops& loops, const MdAtoms& atoms, const MdForces& forces,
                           const Kick& kick) {
-  loops.for_each(atoms.count, [=] CORPUSCLE_HD(size_t i) {
-    if (atoms.status->has_halted()) return;
+  loops.for_each(atoms.count * atoms.shares, [=] CORPUSCLE_HD(uint32_t list) {
+    const uint32_t i = list / atoms.shares;
 #ifdef __CUDA_ARCH__
-    const vec3 pairs = forces.pair_force<OneType>(atoms, i);
+    // An atom's threads must all go on, or none.
+    const uint32_t team = ((1U << atoms.shares) - 1) << (i * atoms.shares % 32);
+    if (atoms.shares > 1 ? __any_sync(team, atoms.status->has_halted())
+                         : atoms.status->has_halted())
+      return;
+    vec3 pairs = forces.pair_force<OneType>(atoms, i, list);
+    for (uint32_t step = atoms.shares / 2; step > 0; step /= 2) {
+      pairs += vec3(__shfl_xor_sync(team, pairs.x, step), __shfl_xor_sync(team, pairs.y, step),
+                    __shfl_xor_sync(team, pairs.z, step));
+    }
+    if (list != i * atoms.shares) return;
 #else
+    if (atoms.status->has_halted()) return;
     const vec3 pairs = wide_pair_force(forces, atoms, i);
 #endif
     const vec3 force = pairs + forces.bond_force(atoms, i);

@@ -66,7 +66,7 @@ ClosestPair find_closest_pair(Loops& loops, const MdAtoms& atoms, const MdForces
       atoms.count, ClosestPair(),
       [=] CORPUSCLE_HD(size_t i) {
         ClosestPair closest;
-        forces.for_each_pair<false>(
+        forces.for_each_pair(
             atoms, i, [&](uint32_t other, const PairLaw& law, vec3 offset, float inverse) {
               const float sigmas = sqrtf(glm::dot(offset, offset) / law.sigma_squared);
               const bool counts = inverse > 0 && (law.epsilon24 > 0 || sigmas < 0.01F);
@@ -86,18 +86,20 @@ ClosestPair find_closest_pair(Loops& loops, const MdAtoms& atoms, const MdForces
 /// The histogram is kept so many times, so that few threads meet in one bin.
 constexpr uint32_t rdf_copies = 64;
 
-/// Around `samples` ranks, `stride` apart. `slack` is how far atoms may be from their homes.
+/// Around `samples` ranks, `stride` apart, with `threads` for each. `slack` is how far atoms may be
+/// from their homes.
 template <class Loops>
 void histogram_pairs(Loops& loops, const MdAtoms& atoms, const MdBins& bins, float range,
                      float slack, uint32_t samples, uint32_t stride, uint32_t first,
-                     uint32_t* counts) {
+                     uint32_t threads, uint32_t* counts) {
   loops.for_each(rdf_copies * rdf_bins, [=] CORPUSCLE_HD(size_t i) { counts[i] = 0; });
-  loops.for_each(samples, [=] CORPUSCLE_HD(size_t k) {
+  loops.for_each(samples * threads, [=] CORPUSCLE_HD(size_t thread) {
+    const size_t k = thread / threads;
     const uint32_t atom = atoms.places[(first + k * stride) % atoms.count];
     const AtomSpot own = atoms.spots[atom];
     uint32_t* copy = counts + k * rdf_copies / samples * rdf_bins;
     bins.for_each_run(own, range + slack, [&](uint32_t begin, uint32_t end) {
-      for (uint32_t other = begin; other < end; ++other) {
+      for (uint32_t other = begin + thread % threads; other < end; other += threads) {
         const auto bin = static_cast<uint32_t>(glm::length(atoms.between(own, atoms.spots[other])) *
                                                (rdf_bins / range));
         if (bin < rdf_bins && other != atom) add_atomically(copy[bin], 1);

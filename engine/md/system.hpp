@@ -101,7 +101,7 @@ class MdSystem {
   virtual std::vector<double> count_pairs(double range, uint64_t turn) = 0;
   virtual int64_t list_builds() = 0;
   virtual std::vector<AtomState> atoms() = 0;
-  /// Positions from the box's corner, with the columns velo, forces and potential.
+  /// Positions from the box's corner, with the columns velo, forces, displacement and potential.
   virtual Frame frame() = 0;
 };
 

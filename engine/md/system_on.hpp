@@ -96,7 +96,8 @@ class MdSystemOn final : public MdSystem {
     const uint32_t samples = std::min<uint32_t>(count_, device_.is_host() ? 1024 : 4096);
     histogram_pairs(loops_, view(), bins(), static_cast<float>(range),
                     static_cast<float>(laws_.skin / 2), samples, count_ / samples,
-                    turn * 2654435761U % count_, histogram_.resize(rdf_copies * rdf_bins));
+                    turn * 2654435761U % count_, Crew::Team::lanes,
+                    histogram_.resize(rdf_copies * rdf_bins));
     std::vector<double> means(rdf_bins);
     const std::vector<uint32_t> counts = histogram_.download();
     for (size_t i = 0; i < counts.size(); ++i)
@@ -117,7 +118,10 @@ class MdSystemOn final : public MdSystem {
     ColumnWriter writer(device_, count_);
     vec3* velo = writer.add<vec3>("velo");
     vec3* force = writer.add<vec3>("forces");
+    vec3* displacement = writer.add<vec3>("displacement");
     float* potential = writer.add("potential");
+    const dvec3* origins = origins_.data();
+    const dvec3 box = laws_.box;
     const MdAtoms atoms = view();
     const AtomEnergy* energy = energies();
     loops_.for_each(count_, [=] CORPUSCLE_HD(size_t rank) {
@@ -125,6 +129,7 @@ class MdSystemOn final : public MdSystem {
       positions[rank] = vec3(atoms.spots[i].x, atoms.spots[i].y, atoms.spots[i].z) * atoms.part;
       velo[rank] = atoms.velocities[i].vector();
       force[rank] = atoms.forces[i].vector();
+      displacement[rank] = (in_boxes(atoms, i) - origins[rank]) * box;
       potential[rank] = energy[i].pair + energy[i].bond;
     });
     loops_.finish("making a frame");
@@ -156,7 +161,10 @@ class MdSystemOn final : public MdSystem {
     const float* masses = masses_.data();
     dvec3* origins = origins_.data();
     uint32_t* in_bins = in_bins_.data();
-    loops_.for_each(in_bins_.size(), [=] CORPUSCLE_HD(size_t bin) { in_bins[bin] = 0; });
+    uint32_t* in_groups = in_groups_.data();
+    loops_.for_each(in_bins_.size(),
+                    [=] CORPUSCLE_HD(size_t bin) { in_bins[bin] = in_groups[bin] = 0; });
+    loops_.for_each(spare_homes, [=] CORPUSCLE_HD(size_t k) { atoms.homes[atoms.count + k] = {}; });
     loops_.for_each(count_, [=] CORPUSCLE_HD(size_t i) {
       const AtomState state = states[i];
       atoms.spots[i] = {state.place.x, state.place.y, state.place.z, state.type};
@@ -180,6 +188,8 @@ class MdSystemOn final : public MdSystem {
   }
 
  private:
+  static constexpr uint32_t spare_homes = 16;
+
   MdAtoms view() const {
     return {count_,
             laws_.box * 0x1p-32,
@@ -192,6 +202,7 @@ class MdSystemOn final : public MdSystem {
             images_.data(),
             bond_starts_.data(),
             bond_ends_.data(),
+            shares_,
             quads_.data(),
             quad_counts_.data(),
             most_quads_,
@@ -219,9 +230,12 @@ class MdSystemOn final : public MdSystem {
   }
 
   void make_room() {
-    for (Buffer<AtomSpot>* each : {&spots_, &homes_}) each->resize(count_);
+    shares_ = device_.is_host() || count_ > 100'000 ? 1 : 4;
+    spots_.resize(count_);
+    homes_.resize(count_ + spare_homes);
+    quad_counts_.resize(count_ * shares_);
     for (Buffer<AtomVector>* each : {&velocities_, &forces_}) each->resize(count_);
-    for (Buffer<uint32_t>* each : {&ranks_, &places_, &tickets_, &binned_ranks_, &quad_counts_})
+    for (Buffer<uint32_t>* each : {&ranks_, &places_, &tickets_, &binned_ranks_})
       each->resize(count_);
     for (Buffer<uint32_t>* each : {&starts_, &in_bins_, &in_groups_})
       each->resize(bins().size() + 1);
@@ -231,21 +245,25 @@ class MdSystemOn final : public MdSystem {
     step_sums_.resize(1);
     const double around = 4.19 * std::pow(laws_.cutoff + laws_.skin, 3) * count_ /
                           (laws_.box.x * laws_.box.y * laws_.box.z);
-    allow_quads(static_cast<uint32_t>(std::min<double>(around, count_) / 4));
+    allow_quads(static_cast<uint32_t>(std::min<double>(around, count_) / 4 / shares_));
   }
 
   void allow_quads(uint32_t needed) {
     most_quads_ = needed + needed / 4 + 2;
-    quads_.resize((size_t{count_} + MdAtoms::tile) * most_quads_);
+    quads_.resize((size_t{count_} * shares_ + MdAtoms::tile) * most_quads_);
   }
 
+  void build_lists() { shares_ == 1 ? build_lists<1>() : build_lists<4>(); }
+
+  template <uint32_t Shares>
   void build_lists() {
     const auto group = static_cast<uint32_t>(std::sqrt(bins().size()));
     // Forces are about to be found again, so their array is free.
-    Crew::run(count_,
-              BuildLists{view(), bins(), static_cast<float>(laws_.cutoff + laws_.skin) * 1.00001F,
-                         in_bins_.data(), in_groups_.data(), group, tickets_.data(),
-                         binned_ranks_.data(), forces_.data()});
+    Crew::run(
+        count_ * Shares,
+        BuildLists<Shares>{view(), bins(), static_cast<float>(laws_.cutoff + laws_.skin) * 1.00001F,
+                           in_bins_.data(), in_groups_.data(), group, tickets_.data(),
+                           binned_ranks_.data(), forces_.data()});
   }
 
   void find_forces(const Kick& kick) {
@@ -321,6 +339,7 @@ class MdSystemOn final : public MdSystem {
   std::vector<double> type_counts_;
   PairLaw only_pair_{};
   ivec3 bin_counts_{1};
+  uint32_t shares_ = 1;
   uint32_t most_quads_ = 0;
   bool has_energies_ = false;
 

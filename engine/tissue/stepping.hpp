@@ -36,6 +36,8 @@ struct StepOutcome {
 };
 
 struct Steps {
+  static constexpr int blocks_a_processor = 3;
+
   RingView first_view;
   Spot* spots[2];     ///< the view's, and room for the next
   const Spot* homes;  ///< where they were when sorted

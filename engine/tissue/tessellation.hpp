@@ -10,6 +10,8 @@
 namespace corpuscle {
 
 struct BuildRings {
+  static constexpr int blocks_a_processor = 3;
+
   RingView view;
   RingMaker maker;
   uint32_t count;

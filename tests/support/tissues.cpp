@@ -100,16 +100,4 @@ std::unique_ptr<Simulation> open_tissue(Backend& backend, std::vector<Assignment
                          progress);
 }
 
-void advance(Simulation& simulation, int64_t steps) {
-  Progress progress;
-  simulation.advance(steps, progress);
-}
-
-double reading(Simulation& simulation, std::string_view name) {
-  const Readings readings = simulation.observe();
-  const auto found = std::ranges::find(readings, name, &Reading::name);
-  REQUIRE(found != readings.end());
-  return found->value;
-}
-
 }  // namespace corpuscle::test

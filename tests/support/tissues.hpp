@@ -1,7 +1,6 @@
 #pragma once
 
-#include "scene/simulation.hpp"
-#include "support/fixtures.hpp"
+#include "support/simulations.hpp"
 #include "tissue/system.hpp"
 
 namespace corpuscle::test {
@@ -31,7 +30,5 @@ std::vector<dvec2> scattered(size_t count, dvec2 box, unsigned seed);
 std::unique_ptr<Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
                                         const Warn& warn = ignore_warning);
 Settings tissue_settings(std::vector<Assignment> values);
-void advance(Simulation& simulation, int64_t steps);
-double reading(Simulation& simulation, std::string_view name);
 
 }  // namespace corpuscle::test

@@ -116,7 +116,7 @@ Parameters md_parameters() {
                      "The step from which means, g(r) and displacements are measured."),
              declare(integer, "remove_drift", int64_t{0}, {.low = 0}, {},
                      "The steps between removals of the total momentum, or 0 for none.", moves),
-             declare(number, "skin", 0.3, {1e-3, 10}, {0.1, 1},
+             declare(number, "skin", 0.4, {1e-3, 10}, {0.1, 1},
                      "How far beyond the cutoff the lists of neighbours reach, in the smallest "
                      "sigma. It changes only the speed.")});
   Parameters start{

@@ -24,7 +24,7 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
                        : device.is_host()            ? 2048
                                                      : 32'000;
   if (atoms < 2) fail("At least two atoms are needed.");
-  constexpr size_t bytes_an_atom = 750;
+  constexpr size_t bytes_an_atom = 900;
   if (bytes_an_atom * atoms > device.available()) {
     throw OutOfMemory(text("{} atoms need about {}, and {} has {} free.", with_commas(atoms),
                            size_in_words(bytes_an_atom * atoms), device.name(),

@@ -1,0 +1,97 @@
+#include <catch2/generators/catch_generators.hpp>
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "scene/layer_run.hpp"
+#include "scene/maps/map_report.hpp"
+#include "scene/registry.hpp"
+#include "scene/scene.hpp"
+#include "support/simulations.hpp"
+
+namespace corpuscle::test {
+
+TEST_CASE("ILS on a running fluid gives Widom's chemical potential, and follows its temperature",
+          "[md][gpu]") {
+  const auto backend = each_backend();
+  Scene scene(*backend, ignore_warning);
+  scene.apply(Edit::add("sources", "md",
+                        {{"atoms", "108"},
+                         {"density", "0.6"},
+                         {"temperature", "1.5"},
+                         {"thermostat", "langevin"},
+                         {"steps_per_frame", "200"}}));
+  scene.apply(Edit::add("layers", "ils"));
+  const Scene::LayerItem& layer = scene.layers()[0];
+  LayerRun run(*layer.kind, *backend);
+  double weights = 0;
+  int frames = 0;
+  const auto compare = [&](size_t index, double temperature) {
+    const FramePointer frame = scene.sources()[0].frame(index, 1, true);
+    Progress progress;
+    run.compute(frame, layer.settings, progress, scene.sources()[0].series);
+    const auto& report = dynamic_cast<const MapReport&>(*run.report());
+    const double side = frame->cell->edges[0].x;
+    const int across = 3 * report.map.energies.lattice.counts.x;
+    for (int i = 0; i < across * across * across; ++i) {
+      const dvec3 point =
+          (dvec3(ivec3(i % across, i / across % across, i / across / across)) + 0.5) *
+          (side / across);
+      double energy = 0;
+      for (const vec3 atom : frame->positions.host()) {
+        const dvec3 offset = dvec3(atom) - point - side * glm::round((dvec3(atom) - point) / side);
+        const double squared = glm::dot(offset, offset);
+        const double sixth = 1 / (squared * squared * squared);
+        if (squared < 6.25) energy += 4 * sixth * (sixth - 1);
+      }
+      weights += std::exp(-energy / temperature) / (across * across * across);
+    }
+    CHECK_THAT(report.excess_chemical_potential.value(),
+               WithinAbs(-std::log(weights / ++frames), 0.005));
+  };
+  compare(1, 1.5);
+  compare(2, 1.5);
+  scene.apply(Edit::set("sources.0.temperature", 2.5));
+  weights = frames = 0;
+  compare(3, 2.5);
+}
+
+TEST_CASE("A wrapped surface encloses the same volume wherever its atom lies, and is closed",
+          "[md][gpu]") {
+  const auto backend = each_backend();
+  const std::string lattice = GENERATE("8 0 0 0 9 0 0 0 10", "8.03 0 0 2 9 0 -1 1.5 10");
+  const auto volume_at = [&](std::string_view place, bool wraps) {
+    const auto frame = std::make_shared<const Frame>(read_text(
+        "a.xyz", text("1\nLattice=\"{}\" Properties=pos:R:3:radius:R:1\n{} 2\n", lattice, place)));
+    LayerRun run(layer_kind("surface"), *backend);
+    Progress progress;
+    const Geometry geometry =
+        run.compute(frame,
+                    assigned(Settings(layer_kind("surface").parameters),
+                             {{"spacing", 0.08}, {"radius_scale", 0.7}, {"wrap", wraps}}),
+                    progress);
+    GeometryBuffers buffers(backend->device());
+    run.write(buffers.room_for(geometry));
+    const Mesh mesh = buffers.download_mesh(geometry);
+    std::map<std::pair<uint32_t, uint32_t>, int> edges;
+    for (const Triangle triangle : mesh.triangles) {
+      for (int k = 0; k < 3; ++k)
+        edges[std::minmax(triangle[k], triangle[(k + 1) % 3])] +=
+            triangle[k] < triangle[(k + 1) % 3] ? 1 : -1;
+    }
+    CHECK(std::ranges::all_of(edges, [](const auto& edge) { return edge.second == 0; }));
+    const glm::dmat3 to_fractions = frame->cell->to_periodic_fractions();
+    CHECK(wraps == std::ranges::all_of(mesh.vertices, [&](const Vertex& vertex) {
+            return glm::all(glm::lessThan(glm::abs(to_fractions * dvec3(vertex.position) - 0.5),
+                                          dvec3(0.5001)));
+          }));
+    return mesh.volume();
+  };
+  const double sphere = 4 * std::numbers::pi / 3 * std::pow(1.4 * std::sqrt(2 * std::log(2)), 3);
+  CHECK_THAT(volume_at("0.3 0.2 0.1", false), WithinRel(sphere, 0.005));
+  CHECK_THAT(volume_at("0.3 0.2 0.1", true), WithinRel(sphere, 0.01));
+  CHECK_THAT(volume_at("-20 4 31", true), WithinRel(sphere, 0.01));
+}
+
+}  // namespace corpuscle::test

@@ -1,0 +1,29 @@
+#include "support/simulations.hpp"
+
+#include <algorithm>
+
+namespace corpuscle::test {
+
+Settings md_settings(std::vector<Assignment> values) {
+  return assigned(Settings(md_source_kind().parameters), std::move(values));
+}
+
+std::unique_ptr<Simulation> open_md(Backend& backend, std::vector<Assignment> values,
+                                    const Warn& warn) {
+  Progress progress;
+  return open_simulation(md_source_kind(), md_settings(std::move(values)), backend, warn, progress);
+}
+
+void advance(Simulation& simulation, int64_t steps) {
+  Progress progress;
+  simulation.advance(steps, progress);
+}
+
+double reading(Simulation& simulation, std::string_view name) {
+  const Readings readings = simulation.observe();
+  const auto found = std::ranges::find(readings, name, &Reading::name);
+  REQUIRE(found != readings.end());
+  return found->value;
+}
+
+}  // namespace corpuscle::test

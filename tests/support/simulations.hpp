@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/simulation.hpp"
+#include "support/fixtures.hpp"
+
+namespace corpuscle::test {
+
+/// As `run` opens it.
+std::unique_ptr<Simulation> open_md(Backend& backend, std::vector<Assignment> values,
+                                    const Warn& warn = ignore_warning);
+Settings md_settings(std::vector<Assignment> values);
+
+void advance(Simulation& simulation, int64_t steps);
+double reading(Simulation& simulation, std::string_view name);
+
+}  // namespace corpuscle::test
