@@ -85,6 +85,7 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
               {"origin", three(lattice.origin)},
               {"res", lattice.steps[0].x},
               {"unit", report.unit.name},
+              {"length_unit", report.length_unit},
               {"minimum", energy(std::ranges::min(report.map.energies.values.host()))},
               {"region_energy", energy(report.convergence.back().region)},
               {"excess_chemical_potential", energy(report.excess_chemical_potential)},
@@ -209,9 +210,9 @@ std::string describe(const Json& result) {
              place(site["position"]), join(site["lining"].get<std::vector<std::string>>(), " "));
   }
   if (const Json& path = result["path"]; !path.is_null()) {
-    lines +=
-        text("path of {:.1f} Å, with a barrier of {:.2f} {} at {}\n", path["length"].get<double>(),
-             path["barrier"].get<double>(), unit, place(path["saddle"]));
+    lines += text("path of {:.1f} {}, with a barrier of {:.2f} {} at {}\n",
+                  path["length"].get<double>(), result["length_unit"].get<std::string>(),
+                  path["barrier"].get<double>(), unit, place(path["saddle"]));
   }
   return lines;
 }

@@ -109,6 +109,7 @@ Json run(const Invocation& invocation) {
                       : job.write_mesh(frames[0], file, progress);
     file.commit();
   });
+  result["length_unit"] = sources[0]->units().length;
   result["file"] = invocation.output;
   result["backend"] = backend->name();
   return result;
@@ -118,9 +119,12 @@ std::string describe(const Json& result) {
   const std::string over = result.contains("frames") ? text(", as means over the frames ({})",
                                                             result["frames"].get<size_t>())
                                                      : "";
-  return text("{}: {} triangles, area {:.6g} Å², volume {:.6g} Å³{}\n",
+  const auto length = result["length_unit"].get<std::string>();
+  const auto unit = [&](const char* power) { return length.empty() ? "" : " " + length + power; };
+  return text("{}: {} triangles, area {:.6g}{}, volume {:.6g}{}{}\n",
               result["file"].get<std::string>(), with_commas(result["triangles"]),
-              result["area"].get<double>(), result["volume"].get<double>(), over);
+              result["area"].get<double>(), unit("²"), result["volume"].get<double>(), unit("³"),
+              over);
 }
 
 }  // namespace

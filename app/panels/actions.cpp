@@ -87,7 +87,7 @@ std::span<const Action> actions() {
       {"View", "Frame time", ImGuiKey_T, "T", "Hide or show the time that each stage takes.",
        toggle<&Layout::shows_times>},
       {"View", "Sites and plots", ImGuiKey_S, "S",
-       "Hide or show a map's table of sites, and all plots.", toggle<&Layout::shows_sites>},
+       "Hide or show a map's table of sites, and all plots.", toggle<&Layout::shows_plots>},
       {"Playback", "Play or pause", ImGuiKey_Space, "Space", "Start or stop the timeline.",
        [](PanelContext& context, Layout&) { toggle_playing(context); }},
       {"Playback", "Previous frame", ImGuiKey_LeftArrow, "Left", "Pause, and step back.", step<-1>},

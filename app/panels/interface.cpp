@@ -60,7 +60,7 @@ Region Interface::lay_out(PanelContext& context) {
       draw_timeline(context, {{view.low.x, view.high.y}, io.DisplaySize});
     }
     if (const auto map = shown_map(context, panels_->sidebar.chosen_layer())) {
-      if (layout.shows_sites && !map->report->unit.name.empty()) {
+      if (layout.shows_plots && !map->report->unit.name.empty()) {
         const float bottom =
             std::exchange(view.high.y, view.high.y - std::floor(map_panel_height()));
         draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});

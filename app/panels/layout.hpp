@@ -10,7 +10,7 @@ struct Layout {
   bool shows_panels = true;
   bool shows_times = true;
   bool shows_help = false;
-  bool shows_sites = true;
+  bool shows_plots = true;
   /// Brings the plot of the path to the front.
   bool wants_profile = false;
   BrushState brush;

@@ -127,8 +127,11 @@ void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, floa
           "sites", 6, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX,
           {width, 0}))
     return;
-  const std::pair<std::string, float> columns[] = {
-      {"Site", 1.8F}, {report.unit.name, 4.6F}, {"Å³", 2.6F}, {"Position", 7.8F}, {"Path", 4.8F}};
+  const std::pair<std::string, float> columns[] = {{"Site", 1.8F},
+                                                   {report.unit.name, 4.6F},
+                                                   {report.length_unit + "³", 2.6F},
+                                                   {"Position", 7.8F},
+                                                   {"Path", 4.8F}};
   for (const auto& [title, size] : columns)
     ImGui::TableSetupColumn(title.c_str(), ImGuiTableColumnFlags_WidthFixed, em(size));
   ImGui::TableSetupColumn("Lining", ImGuiTableColumnFlags_WidthStretch);

@@ -56,7 +56,8 @@ void plot_profile(PanelContext& context, const MapReport& report) {
   for (const PathPoint& point : report.path)
     curve.add(point.distance, point.energy * report.unit.per_kt);
   const double barrier = (report.saddle().energy - report.path[0].energy) * report.unit.per_kt;
-  plot(text("Å along the path. Barrier: {:.1f} {}", barrier, report.unit.name).c_str(),
+  plot(text("{} along the path. Barrier: {:.1f} {}", report.length_unit, barrier, report.unit.name)
+           .c_str(),
        report.unit.name, {&curve, 1});
   name_control(context, "map.profile.plot", "");
 }

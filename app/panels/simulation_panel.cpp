@@ -94,8 +94,8 @@ Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, 
   const LiveSource::Log log = live(*item.source)->log();
   const Box whole = view;
   // A flat scene is about square, and so leaves room at the side.
-  const bool plots_beside = layout.shows_sites && context.scene.camera().word("projection") == "2d";
-  const bool plots_below = layout.shows_sites && !plots_beside;
+  const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";
+  const bool plots_below = layout.shows_plots && !plots_beside;
   view.high.y -= std::floor(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y +
                             (plots_below ? em(9) : 0));
   begin_panel("simulation", {{view.low.x, view.high.y}, whole.high}, ImGuiWindowFlags_NoScrollbar);

@@ -11,7 +11,8 @@ class ColumnWriter {
 
   template <class Row = float>
   Row* add(const char* name) {
-    constexpr size_t width = sizeof(Row) / sizeof(float);
+    constexpr size_t bytes = sizeof(Row);
+    constexpr size_t width = bytes / sizeof(float);
     columns_.push_back({name, Buffer<float>(device_), width});
     return reinterpret_cast<Row*>(columns_.back().values.resize(width * count_));
   }

@@ -10,6 +10,8 @@
 namespace corpuscle {
 
 constexpr size_t most_atom_types = 64;
+/// 2^(1/6) / 2
+constexpr double rmin_half_per_sigma = 0.5612310241546865;
 
 /// By the places of its atoms. Its type counts from 0.
 struct TypedBond {

@@ -52,7 +52,7 @@ Record read_record(const std::string& path, size_t frame) {
     };
     const size_t count = shape_of(file, "position").second / 2;
     const std::vector<double> box = row("boxMatrix", 4);
-    if (!(box[0] > 0 && box[3] > 0) || box[1] != 0 || box[2] != 0)
+    if (!(box[0] > 0) || !(box[3] > 0) || box[1] != 0 || box[2] != 0)
       fail("{}: in frame {}, its box is not a rectangle.", path, frame);
     Record record{{.box = {box[0], box[3]}, .time = file.exist("time") ? row("time", 1)[0] : 0}};
     const std::vector<double> positions = row("position", 2 * count);
@@ -90,6 +90,7 @@ class CellGpu final : public Trajectory {
                 .time = sheet.time,
                 .cell = Cell::flat(sheet.box, spacing_)};
     std::vector<vec3> positions;
+    positions.reserve(sheet.positions.size());
     for (const dvec2 position : sheet.positions) positions.emplace_back(position, 0);
     frame.positions = Array(std::move(positions));
     for (const auto& [key, values] : sheet.columns)

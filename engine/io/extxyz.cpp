@@ -55,6 +55,7 @@ class Rows {
   Frame finish(const Frame& first) {
     Frame frame{
         .step = header_.step, .time = header_.time, .cell = header_.cell, .origin = origin_};
+    frame.cutoff = header_.cutoff;
     frame.positions = Array(std::move(positions_));
     frame.ids = Array(std::move(ids_));
     for (size_t i = 0; i < numbers_.size(); ++i) {

@@ -9,8 +9,6 @@
 namespace corpuscle {
 namespace {
 
-const double rmin_half_per_sigma = std::pow(2, -5.0 / 6);
-
 void check_header(const ExtxyzHeader& header, const std::string& name, const Warn& warn) {
   const glm::dmat3& edges = header.lattice;
   if (edges == glm::dmat3(0))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "core/strings.hpp"
 #include "io/fluid_files.hpp"
@@ -133,7 +134,7 @@ class DataReader {
   }
   uint32_t type_at(size_t place, size_t count) const {
     const int64_t type = lines_.integer(words_[place], "a type");
-    if (type < 1 || type > static_cast<int64_t>(count))
+    if (type < 1 || std::cmp_greater(type, count))
       lines_.refuse("there is no type {}: the header counts {}.", type, count);
     return type - 1;
   }

@@ -90,7 +90,8 @@ struct BuildLists {
     uint32_t count = 0;
     const auto add = [&](uint32_t other) {
       quad = {{quad.atoms[1], quad.atoms[2], quad.atoms[3], other}};
-      if (++count % 4 == 0 && count / 4 <= atoms.most_quads)
+      ++count;
+      if (count % 4 == 0 && count / 4 <= atoms.most_quads)
         list[(count / 4 - 1) * MdAtoms::tile] = quad;
     };
     bins.for_each_run(own, reach, [&](uint32_t begin, uint32_t end) {
@@ -118,7 +119,7 @@ struct BuildLists {
         }
       }
     });
-    while (count % 4 != 0) add(atom);
+    for (uint32_t spare = -count % 4; spare > 0; --spare) add(atom);
     atoms.quad_counts[atom * Shares + share] = count / 4;
     if (count / 4 > atoms.most_quads) exchange_atomically(atoms.status->needed_quads, count / 4);
   }

@@ -8,6 +8,7 @@
 #include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
 #include "scene/flat_frame.hpp"
+#include "scene/fluid_units.hpp"
 #include "scene/frame_cache.hpp"
 #include "scene/series.hpp"
 #include "scene/simulations/body_topology.hpp"
@@ -46,6 +47,8 @@ class FileSource final : public Source {
       bodies.append(first_->count(), Component::stars);
       std::ranges::copy(first_->positions.host(), bodies.positions.begin());
       units_ = body_units(bodies.half_mass_radius());
+    } else if (const std::optional<Units> reduced = saved_fluid_units(*first_)) {
+      units_ = *reduced;
     } else if (is_sheet(*first_)) {
       units_ = sheet_units(*first_);
     }

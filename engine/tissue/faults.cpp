@@ -15,7 +15,7 @@ void check_box(dvec2 box, size_t cells) {
         text("there are too few cells for the box: {} cannot each have six others as neighbours.",
              cells));
   const double area = box.x * box.y / static_cast<double>(cells);
-  if (!(area > 1e-10 && area < 1e10)) {
+  if (!(area > 1e-10) || area >= 1e10) {
     throw BadCells(
         text("a cell's mean area is {:g}. Use a unit of length in which it is from 1e-10 to 1e10.",
              area));

@@ -21,6 +21,15 @@ TEST_CASE_METHOD(CommandFixture,
   const json map = result_of({"ils", "a.ckpt", "--frames", "0:3", "-o", "a.dx"});
   CHECK((map["excess_chemical_potential"] == map["region_energy"] &&
          map["excess_chemical_potential"] < 0));
+  // The saved state is in the same reduced units, but does not know its temperature.
+  CHECK(run({"ils", "a.extxyz", "-o", "a.dx"}) == 1);
+  const json saved = result_of({"ils", "a.extxyz", "--temperature", "1", "-o", "a.dx"});
+  CHECK(saved["length_unit"] == "σ");
+  CHECK_THAT(saved["excess_chemical_potential"].get<double>(),
+             WithinAbs(result_of({"ils", "a.ckpt", "--frame", "0", "-o",
+                                  "a.dx"})["excess_chemical_potential"]
+                           .get<double>(),
+                       1e-3));
   CHECK(run({"run", "tissue", "--steps", "0", "--rdf", "t.csv"}) == 2);
 }
 

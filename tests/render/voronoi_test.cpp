@@ -85,6 +85,7 @@ TEST_CASE_METHOD(DrawingFixture,
                  "Points without a box get cells that end near them, and columns to select by",
                  "[render][gpu]") {
   std::vector<vec3> points;
+  points.reserve(49);
   for (int i = 0; i < 49; ++i) points.emplace_back(2 * (i % 7) - 6, 2 * (i / 7) - 6, 3);
   open_text(argon_xyz(points));
   scene.apply(

@@ -10,6 +10,7 @@ namespace corpuscle::test {
 void TissueFixture::load(const std::vector<dvec2>& points, dvec2 sides) {
   box = sides;
   std::vector<CellState> cells;
+  cells.reserve(points.size());
   for (const dvec2 point : points) {
     cells.push_back({.id = std::ssize(cells),
                      .spot = to_spot(point, box),

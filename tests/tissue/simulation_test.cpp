@@ -58,6 +58,7 @@ TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is all drift
 TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other count their exchanges",
                  "[tissue][gpu]") {
   std::vector<dvec2> points;
+  points.reserve(64);
   for (int i = 0; i < 64; ++i) points.emplace_back(i % 8 + 0.5 * (i / 8 % 2), i / 8);
   laws = {.ka = 0, .kp = 0, .dt = 0.13, .dr = 0};
   load(points, dvec2(8));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "support/tissues.hpp"
 #include "tissue/faults.hpp"
@@ -142,8 +143,7 @@ TEST_CASE_METHOD(
   }
   check_polygons();
   CHECK(clock.gained_neighbours > 4 * static_cast<int64_t>(first_count));
-  CHECK((clock.next_id > static_cast<int64_t>(first_count) &&
-         clock.next_id > static_cast<int64_t>(system->size())));
+  CHECK(std::cmp_greater(clock.next_id, std::max<size_t>(first_count, system->size())));
 }
 
 TEST_CASE_METHOD(TissueFixture,

@@ -35,6 +35,7 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   report.map = average_.result();
   report.subject = subject_;
   report.unit = EnergyUnit::of(input.settings);
+  if (input.series) report.length_unit = input.series->source().units().length;
   report.notes = {account_.summary};
   report.warnings = account_.warnings;
   if (report.map.frames > 1 && input.series && !input.series->is_fitted() && !covers_cell_) {

@@ -39,6 +39,7 @@ struct MapReport : LayerReport {
   AveragedMap map;
   std::string subject;  ///< such as "Xe at 300 K"
   EnergyUnit unit;
+  std::string length_unit = "Å";
   std::optional<Range> densities;  ///< the least and the greatest, of a map that holds no energy
   ColourRamp ramp;
   bool shows_errors = false;

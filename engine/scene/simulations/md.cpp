@@ -4,6 +4,7 @@
 #include "io/fluid_files.hpp"
 #include "md/models.hpp"
 #include "md/tables.hpp"
+#include "scene/fluid_units.hpp"
 #include "scene/simulation.hpp"
 #include "scene/simulations/md_frames.hpp"
 #include "scene/simulations/md_parameters.hpp"
@@ -59,7 +60,9 @@ class MdSimulation final : public Simulation {
     }
   }
 
-  Units units() const override { return md_units(laws_, fluid_.type_count > 1); }
+  Units units() const override {
+    return fluid_units(laws_.smallest_sigma(), fluid_.type_count > 1);
+  }
   std::vector<Assignment> choices() const override { return choices_; }
 
   /// Settings that cannot be used stop every advance, until they are changed.

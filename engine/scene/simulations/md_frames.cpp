@@ -4,28 +4,6 @@
 
 namespace corpuscle {
 
-Units md_units(const MdLaws& laws, bool has_types) {
-  const double sigma = laws.smallest_sigma();
-  const Assignment colouring{"colour_by", has_types ? "type" : "single"};
-  // An atom's radius is then as many spacings as a carbon's is ångströms.
-  return {.length = "σ",
-          .time = "τ",
-          .boltzmann = 1,
-          .typical_spacing = 0.3 * sigma,
-          .layer_defaults = {{"spheres", {colouring}},
-                             {"bonds", {{"colour_by", "chain"}, {"radius", 0.3 * sigma}}},
-                             {"surface", {colouring, {"wrap", true}}},
-                             {"ils",
-                              {{"probe", "self"},
-                               {"around", "cell"},
-                               {"temperature", 0.0},
-                               {"cutoff", 0.0},
-                               {"res", 0.4 * sigma},
-                               {"most_sites", int64_t{0}},
-                               {"level", 0.0},
-                               {"deep_level", -4.0}}}}};
-}
-
 std::shared_ptr<const Topology> md_topology(const Fluid& fluid) {
   AtomTable table{.count = fluid.size()};
   TextColumn& types = table.texts["type"];
@@ -48,11 +26,10 @@ NumberColumns md_type_columns(const Fluid& fluid, const MdLaws& laws, Device& de
     (columns[name] = number_column(std::move(values))).values.on(device);
   };
   const auto own = [&](uint32_t type) { return laws.pairs[type * (fluid.type_count + 1)]; };
-  const double rmin_half = std::pow(2, -5.0 / 6);
   add("mass", [&](uint32_t type) { return laws.masses[type]; });
   add("radius", [&](uint32_t type) { return own(type).y / 2; });
   add("epsilon", [&](uint32_t type) { return own(type).x; });
-  add("rmin_half", [&](uint32_t type) { return own(type).y * rmin_half; });
+  add("rmin_half", [&](uint32_t type) { return own(type).y * rmin_half_per_sigma; });
   return columns;
 }
 

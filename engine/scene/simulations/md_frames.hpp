@@ -2,12 +2,9 @@
 #pragma once
 
 #include "md/system.hpp"
-#include "scene/source.hpp"
 
 namespace corpuscle {
 
-/// Reduced ones.
-Units md_units(const MdLaws& laws, bool has_types);
 /// Types are text, and each molecule is a chain.
 std::shared_ptr<const Topology> md_topology(const Fluid& fluid);
 /// Mass, radius, epsilon and rmin_half, on the device too.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/strings.hpp"
 #include "io/cell_files.hpp"
@@ -100,7 +101,7 @@ class TissueSimulation final : public Simulation {
     static const std::map<std::string, Brush::Tool> tools{
         {"paint", Brush::paint},   {"pin", Brush::pin},       {"free", Brush::free},
         {"divide", Brush::divide}, {"remove", Brush::remove}, {"drag", Brush::grab}};
-    if (static_cast<size_t>(stroke.type) >= start_.types)
+    if (std::cmp_greater_equal(stroke.type, start_.types))
       fail("There is no type {}. Raise types, under Start.", stroke.type);
     Brush brush{tools.at(stroke.tool), dvec2(stroke.at) - start_.corner, stroke.radius,
                 static_cast<uint16_t>(stroke.type)};
