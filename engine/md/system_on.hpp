@@ -79,6 +79,7 @@ class MdSystemOn final : public MdSystem {
 
   MdSums sums() override {
     MdSums* sums = sums_.resize(1);
+    loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { sums->largest_force = 0; });
     const auto molecules = static_cast<uint32_t>(std::max<size_t>(molecule_starts_.size(), 1) - 1);
     sum_atoms(loops_, view(), energies(), origins_.data(),
               {molecules, molecule_starts_.data(), molecule_members_.data()}, laws_.box, sums);
