@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(corpuscle VERSION 0.1.0 LANGUAGES C CXX) # HDF5 is found with a C compiler
 
 option(CORPUSCLE_CUDA "Build the CUDA back end, which needs the CUDA toolkit" ON)
+option(CORPUSCLE_MPI "Work across the processes of a launcher, which needs MPI" ON)
 option(CORPUSCLE_TESTS "Build the tests" ON)
 option(CORPUSCLE_WERROR "Treat warnings as errors" OFF)
 
@@ -14,7 +15,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
-
 
 find_package(CLI11 REQUIRED)
 find_package(glad REQUIRED)
@@ -61,6 +61,15 @@ corpuscle_module(engine/scene
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
+
+if(CORPUSCLE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 REQUIRED COMPONENTS CXX)
+  corpuscle_module(engine/mpi PUBLIC corpuscle_core
+    PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+  target_link_libraries(corpuscle_app PRIVATE corpuscle_mpi)
+  target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_MPI)
+endif()
 
 if(CORPUSCLE_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)

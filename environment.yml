@@ -32,6 +32,8 @@ dependencies:
   - zlib=1.3
   - libarchive=3.8
   - highfive=3.3
+  # Several processes
+  - openmpi=5.0
   # Tests
   - catch2=3.16
   - chemfiles-lib=0.10.4

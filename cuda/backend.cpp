@@ -7,6 +7,7 @@
 #include "cuda/md/system.hpp"
 #include "cuda/molecule/column_colourer.hpp"
 #include "cuda/molecule/superposer.hpp"
+#include "cuda/pinned_memory.hpp"
 #include "cuda/render/balls.hpp"
 #include "cuda/surface/imager.hpp"
 #include "cuda/surface/map_painter.hpp"
@@ -26,6 +27,9 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<Superposer>(cuda::make_superposer);
   backend->provide<GravitySolver>(cuda::make_gravity_solver);
   backend->provide<BodyKernels>(cuda::make_body_kernels);
+  backend->provide<BodyMover>(cuda::make_body_mover);
+  backend->provide<EssentialTrees>(cuda::make_essential_trees);
+  backend->provide<PinnedMemory>(cuda::make_pinned_memory);
   backend->provide<ColumnColourer>(cuda::make_column_colourer);
   backend->provide<TissueSystem>(cuda::make_tissue_system);
   backend->provide<Tiler>(cuda::make_tiler);

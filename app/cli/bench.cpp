@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "app/backends.hpp"
 #include "app/bench/gravity.hpp"
 #include "app/bench/ils.hpp"
 #include "app/bench/md.hpp"
+#include "app/bench/steps.hpp"
 #include "app/bench/surface.hpp"
 #include "app/bench/tissue.hpp"
 #include "app/cli/command.hpp"
@@ -20,6 +20,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
   std::vector<Benchmark> all = surface_benchmarks();
   std::ranges::move(ils_benchmarks(), std::back_inserter(all));
   std::ranges::move(gravity_benchmarks(), std::back_inserter(all));
+  std::ranges::move(step_benchmarks(), std::back_inserter(all));
   std::ranges::move(tissue_benchmarks(), std::back_inserter(all));
   std::ranges::move(md_benchmarks(), std::back_inserter(all));
   std::vector<Benchmark> chosen;
@@ -43,7 +44,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
 }
 
 Json run(const Invocation& invocation) {
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.leading_backend();
   Device& device = backend->device();
   const auto benchmarks = chosen_benchmarks(invocation.names, device.is_host());
   Scene scene(*backend, say);
@@ -92,7 +93,8 @@ Command bench_command() {
   return {
       .name = "bench",
       .help =
-          "Time the code that the viewer runs: the groups surface, frame, ils, gravity, tissue and "
+          "Time the code that the viewer runs: the groups surface, frame, ils, gravity, step, "
+          "tissue and "
           "md, or one benchmark, such as surface-1m.",
       .arguments = Command::Arguments::names,
       .flags = {{.name = "input",

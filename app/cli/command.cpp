@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/backends.hpp"
+#include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
 
 namespace corpuscle {
@@ -21,6 +23,19 @@ void Invocation::expect_extension(std::string_view extensions) const {
   if (dot != std::string::npos && is_one_of(lower_case(output.substr(dot + 1)), extensions)) return;
   throw UsageError(text("{}: the output's name must end in .{}.", output,
                         join(split(extensions, ' '), " or .")));
+}
+
+std::unique_ptr<Backend> Invocation::leading_backend() const {
+  auto opened = open_backend(backend, say);
+  opened->spread_over(*ranks);
+  return opened;
+}
+
+std::unique_ptr<Backend> Invocation::agreed_backend() const {
+  auto opened = open_backend(backend, say);
+  if (std::ranges::count(ranks->gather_bytes(opened->name()), opened->name()) < ranks->size())
+    fail("Only some ranks have a GPU. Give --backend cuda to see why, or --backend cpu.");
+  return opened;
 }
 
 }  // namespace corpuscle

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ranks.hpp"
 #include "scene/inputs.hpp"
 
 namespace corpuscle {
@@ -29,11 +30,16 @@ struct Invocation {
   std::vector<std::string> sets;
   /// The command's own flags that were given, with valid values.
   std::vector<Assignment> given;
+  Ranks* ranks = &alone();
 
   const Value* flag(std::string_view name) const;
   std::optional<std::string> word(std::string_view name) const;
   /// Throws UsageError unless the output ends in one of these.
   void expect_extension(std::string_view extensions) const;
+  /// For a command that only the first rank runs. Its simulations use the others.
+  std::unique_ptr<Backend> leading_backend() const;
+  /// For a command that all ranks run. Throws unless theirs are of one kind.
+  std::unique_ptr<Backend> agreed_backend() const;
 };
 
 struct Command {
@@ -52,6 +58,8 @@ struct Command {
   /// Gives what is printed without --json.
   std::string (*describe)(const Json&) = nullptr;
   bool needs_output = true;
+  /// Whether every rank of a launch runs it, and not only the first, whose result counts.
+  bool splits_frames = false;
 };
 
 Command bench_command();

@@ -3,10 +3,15 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <csignal>
 #include <cstdio>
 
+#include "app/backends.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/launch.hpp"
+#include "scene/led_simulation.hpp"
 
 namespace corpuscle {
 namespace {
@@ -95,9 +100,40 @@ std::vector<Input> pair_formats(const Words& words) {
   return inputs;
 }
 
+/// The other ranks wait for its orders.
+Json run_on_first(const Command& command, const Invocation& invocation) {
+  Ranks& ranks = *invocation.ranks;
+  if (!ranks.is_first()) {
+    // The first rank stops them, after they have helped it to save a checkpoint.
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
+    follow_orders(ranks, [](const std::string& name) { return open_backend(name, say); });
+    return {};
+  }
+  const std::unique_ptr<Ranks, void (*)(Ranks*)> dismissal(
+      &ranks, [](Ranks* all) { dismiss_followers(*all); });
+  return command.run(invocation);
+}
+
+Json run_on_all(const Command& command, const Invocation& invocation) {
+  Json result;
+  Progress unwatched;
+  invocation.ranks->together(unwatched, [&] { result = command.run(invocation); });
+  return result;
+}
+
+void expect_same_arguments(Ranks& ranks, std::span<const char* const> arguments) {
+  std::string own;
+  for (const char* each : arguments.subspan(1)) own.append(each) += '\0';
+  if (std::ranges::count(ranks.gather(std::hash<std::string>()(own)),
+                         std::hash<std::string>()(own)) < ranks.size())
+    throw UsageError("The ranks of a launch work on one job, so all need the same arguments.");
+}
+
 void run(const Command& command, Words& words) {
   words.invocation.inputs = pair_formats(words);
-  const Json result = command.run(words.invocation);
+  const Json result =
+      (command.splits_frames ? run_on_all : run_on_first)(command, words.invocation);
+  if (!words.invocation.ranks->is_first()) return;
   const std::string printed =
       words.json ? result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"
                  : command.describe(result);
@@ -106,15 +142,14 @@ void run(const Command& command, Words& words) {
   }
 }
 
-}  // namespace
-
-int run_command_line(int argc, const char* const* argv) {
+int run_on(Ranks& ranks, int argc, const char* const* argv) {
   try {
+    expect_same_arguments(ranks, {argv, static_cast<size_t>(argc)});
     const Command window = window_command();
     const std::vector<Command> commands{info_command(),    render_command(),    surface_command(),
                                         ils_command(),     run_command(),       bench_command(),
                                         devices_command(), parameters_command()};
-    Words words;
+    Words words{{.ranks = &ranks}};
     CLI::App app(window.help, "corpuscle");
     app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
     app.require_subcommand(0, 1);
@@ -125,7 +160,7 @@ int run_command_line(int argc, const char* const* argv) {
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      return app.exit(error) == 0 ? 0 : 2;
+      return !ranks.is_first() || app.exit(error) == 0 ? 0 : 2;
     }
     const auto chosen = std::ranges::find_if(
         commands, [&](const Command& each) { return app.got_subcommand(each.name); });
@@ -140,6 +175,20 @@ int run_command_line(int argc, const char* const* argv) {
     say(error.what());
   }
   return 1;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  try {
+    const std::unique_ptr<Ranks> ranks = open_ranks();
+    if (!ranks->is_first()) fall_silent();
+    const int status = run_on(*ranks, argc, argv);
+    return ranks->is_first() ? status : 0;
+  } catch (const Error& error) {
+    say(error.what());
+    return 1;
+  }
 }
 
 }  // namespace corpuscle

@@ -4,7 +4,6 @@
 #include <deque>
 #include <filesystem>
 
-#include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
@@ -34,7 +33,8 @@ class Outputs {
       }
       wanted_.emplace_back(&kind, *path);
     }
-    for (const auto& [kind, path] : wanted_) files_.emplace_back(path);
+    for (const auto& [kind, path] : wanted_)
+      files_.emplace_back(path, invocation.ranks->is_first());
   }
 
   bool wants(std::string_view name) const {
@@ -63,13 +63,13 @@ class Outputs {
 
 /// Under a name of its own, so that it is not taken for the whole, and replaces nothing.
 [[noreturn]] void keep_partial(const MapReport& report, const std::string& output, size_t wanted,
-                               std::string_view cause) {
+                               bool are_first, std::string_view cause) {
   const size_t dot = output.rfind('.');
   OutputFile file(unused_path(output.substr(0, dot) + ".partial", output.substr(dot)));
   map_exports()[0].write(file, report);
   file.commit();
-  fail("{} The average of the first {} of {} frames is in {}.", cause, report.map.frames, wanted,
-       file.path());
+  fail("{} The average of {}{} of {} frames is in {}.", cause, are_first ? "the first " : "",
+       report.map.frames, wanted, file.path());
 }
 
 Json to_json(const MapReport& report, const AtomValues::Account& account) {
@@ -115,7 +115,7 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
 }
 
 Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
-             Outputs& outputs, const std::string& output, Progress& progress) {
+             Outputs& outputs, const std::string& output, Ranks& ranks, Progress& progress) {
   const std::shared_ptr<const Series>& series = scene.sources()[layer.source()].series;
   const IlsPlan plan(layer.settings, series->frame(0, 0, true), series->source().units(), nullptr,
                      progress);
@@ -130,28 +130,32 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
                           Progress());
   };
 
-  const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+  const auto stride =
+      static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0) * ranks.size();
   std::vector<std::string> said;
   const auto say_once = [&](const std::vector<std::string>& messages) {
     for (const std::string& message : messages) {
       if (std::ranges::count(said, message) == 0) say(said.emplace_back(message));
     }
   };
-  for (size_t done = 0; done < frames.size(); ++done) {
-    try {
-      progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
+  try {
+    ranks.deal(frames.size(), progress, [&](size_t place) {
       Progress within(&progress);
-      sampler.sample(plan, series->frame(frames[done], stride, true), energies,
+      sampler.sample(plan, series->frame(frames[place], stride, true), energies,
                      frames.size() == 1 ? progress : within);
-      average.add(done, energies, sampler.account());
-    } catch (const std::exception& failure) {
-      if (done == 0) throw;
-      keep_partial(report(), output, frames.size(), failure.what());
-    }
-    if (done > 0) continue;
-    say_once({sampler.account().summary});
-    say_once(sampler.account().warnings);
+      average.add(place, energies, sampler.account());
+      if (place > 0) return;
+      say_once({sampler.account().summary});
+      say_once(sampler.account().warnings);
+    });
+  } catch (const std::exception& failure) {
+    if (ranks.sum(average.frames()) == 0) throw;
+    average.gather(ranks);
+    if (!ranks.is_first()) return {};
+    keep_partial(report(), output, frames.size(), ranks.is_alone(), failure.what());
   }
+  average.gather(ranks);
+  if (!ranks.is_first()) return {};
   const MapReport whole = report();
   say_once(whole.notes);
   if (whole.path_problem.empty()) say_once(whole.warnings);
@@ -162,7 +166,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
 
 Json run(const Invocation& invocation) {
   Outputs outputs(invocation);
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
   open_scene(scene, invocation, false);
   const Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
@@ -180,7 +184,7 @@ Json run(const Invocation& invocation) {
 
   Json result;
   run_watched("Sampling", [&](Progress& progress) {
-    result = average(scene, layer, frames, outputs, invocation.output, progress);
+    result = average(scene, layer, frames, outputs, invocation.output, *invocation.ranks, progress);
   });
   result["file"] = invocation.output;
   result["backend"] = backend->name();
@@ -239,7 +243,8 @@ Command ils_command() {
       .output = std::string(map_exports()[0].help),
       .flags = flags,
       .run = run,
-      .describe = describe};
+      .describe = describe,
+      .splits_frames = true};
 }
 
 }  // namespace corpuscle

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
@@ -41,11 +40,18 @@ void pass_on_remarks(const Scene& scene, const Pipeline& pipeline) {
   }
 }
 
+/// Whether what is drawn of a frame depends on which were shown before it.
+bool has_memory(const Scene& scene) {
+  return std::ranges::any_of(scene.layers(), [](const Scene::LayerItem& layer) {
+    return layer.kind->accumulates && layer.settings.word("average") != "frame";
+  });
+}
+
 Json run(const Invocation& invocation) {
   invocation.expect_extension("png");
   const auto given_size = invocation.word("size");
   const glm::ivec2 size = given_size ? parse_size(*given_size) : default_image_size;
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
   open_scene(scene, invocation, true);
 
@@ -59,7 +65,7 @@ Json run(const Invocation& invocation) {
                                    invocation.output.substr(dot))});
     }
   }
-  render_shots(scene, shots, size);
+  render_shots(scene, shots, size, *invocation.ranks);
   Json files = Json::array();
   for (const Shot& shot : shots) files.push_back(shot.path);
   return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
@@ -74,31 +80,39 @@ std::string describe(const Json& result) {
 
 }  // namespace
 
-void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size) {
+void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size, Ranks& ranks) {
   const HeadlessContext context;
   Pipeline pipeline(scene.backend());
   Renderer renderer(scene.backend().device());
-  const auto stride = static_cast<int64_t>(shots.size() > 1 ? shots[1].frame - shots[0].frame : 0);
+  const bool needs_all = has_memory(scene);
+  const auto stride = static_cast<int64_t>(shots.size() > 1 ? shots[1].frame - shots[0].frame : 0) *
+                      (needs_all ? 1 : ranks.size());
+  const auto show = [&](size_t shot, Progress& progress) {
+    scene.apply(Edit::set("timeline.frame", static_cast<int64_t>(shots[shot].frame)));
+    Progress within(&progress);
+    pipeline.update(scene, stride, true, shots.size() == 1 ? &progress : &within);
+    progress.check();
+    report_failures(scene, pipeline);
+    if (shot == 0) pass_on_remarks(scene, pipeline);
+    if (scene.camera().number("distance") == 0) {
+      const auto fitted = pipeline.fitted_camera(scene, static_cast<double>(size.x) / size.y);
+      if (!fitted) fail("There is nothing to draw.");
+      scene.apply(move_camera(*fitted));
+    }
+  };
   run_watched("Rendering", [&](Progress& progress) {
-    for (size_t done = 0; done < shots.size(); ++done) {
-      progress.report(static_cast<double>(done) / static_cast<double>(shots.size()));
-      OutputFile file(shots[done].path);
-      scene.apply(Edit::set("timeline.frame", static_cast<int64_t>(shots[done].frame)));
-      Progress within(&progress);
-      pipeline.update(scene, stride, true, shots.size() == 1 ? &progress : &within);
-      progress.check();
-      report_failures(scene, pipeline);
-      if (done == 0) pass_on_remarks(scene, pipeline);
-      if (scene.camera().number("distance") == 0) {
-        const auto fitted = pipeline.fitted_camera(scene, static_cast<double>(size.x) / size.y);
-        if (!fitted) fail("There is nothing to draw.");
-        scene.apply(move_camera(*fitted));
+    size_t passed = 0;
+    ranks.deal(shots.size(), progress, [&](size_t shot) {
+      OutputFile file(shots[shot].path);
+      // Every rank sees the first, to which the camera is fitted.
+      for (; passed <= shot; ++passed) {
+        if (passed == 0 || passed == shot || needs_all) show(passed, progress);
       }
       const View view{camera_of(scene.camera()), look_of(scene.view()), size};
       write_png(file, render_image(renderer, pipeline.stage().drawables(), view));
       progress.check();
       file.commit();
-    }
+    });
   });
 }
 
@@ -135,7 +149,8 @@ Command render_command() {
                     frame_flag(),
                     frames},
           .run = run,
-          .describe = describe};
+          .describe = describe,
+          .splits_frames = true};
 }
 
 }  // namespace corpuscle

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ranks.hpp"
 #include "scene/scene.hpp"
 
 namespace corpuscle {
@@ -17,8 +18,9 @@ struct Shot {
 };
 
 /// Draws frames of a scene to PNG files, without a window. A camera that is yet to be fitted is
-/// fitted to the first. Throws if any layer fails.
-void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size);
+/// fitted to the first. Throws if any layer fails. The shots are dealt out to the ranks.
+void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size,
+                  Ranks& ranks = alone());
 
 /// From "1920x1080".
 glm::ivec2 parse_size(const std::string& size);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/backends.hpp"
 #include "app/cli/run_outputs.hpp"
 #include "app/cli/sweep.hpp"
 #include "app/cli/terminal.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 bool is_flag(const Parameter& parameter) {
   return parameter.control != Control::paths && !parameter.name.starts_with("align") &&
-         !is_one_of(parameter.name, "input_format steps_per_frame");
+         !is_one_of(parameter.name, "input_format most_drawn steps_per_frame");
 }
 
 std::vector<const SourceKind*> simulation_kinds() {
@@ -161,7 +160,7 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
 Json run(const Invocation& invocation) {
   if (invocation.flag("steps") == nullptr)
     throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.leading_backend();
   if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
   Progress unwatched;
   return run_sweep(

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
@@ -38,23 +37,38 @@ class SurfaceJob {
             {"volume", mesh.volume()}};
   }
 
-  Json write_table(const std::vector<size_t>& frames, OutputFile& file, Progress& progress) {
-    const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+  Json write_table(const std::vector<size_t>& frames, OutputFile& file, Ranks& ranks,
+                   Progress& progress) {
+    const auto stride =
+        static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0) * ranks.size();
+    std::vector<Row> own;
+    ranks.deal(frames.size(), progress, [&](size_t place) {
+      const FramePointer frame = source_.frame(frames[place], stride, true);
+      Progress within_frame(&progress);
+      const Mesh mesh = build(frame, within_frame);
+      own.push_back({frames[place], frame->time, mesh.area(), mesh.volume(), mesh.triangles.size(),
+                     run_.particles().indices.size()});
+    });
+    std::vector<Row> rows;
+    constexpr uint64_t most_rows = 1 << 16;
+    ranks.funnel(
+        own.size(), most_rows,
+        [&](Stretch piece) {
+          return std::string(bytes_of<Row>({&own[piece.begin], piece.size()}));
+        },
+        [&](std::string_view bytes) { append_values(bytes, rows); });
+    if (!ranks.is_first()) return {};
+    std::ranges::sort(rows, {}, &Row::frame);
+
     dvec3 sums(0);
     size_t most_particles = 0;
     file.write("frame,time,area,volume,triangles\n");
-
-    for (size_t done = 0; done < frames.size(); ++done) {
-      progress.report(static_cast<double>(done) / static_cast<double>(frames.size()));
-      const FramePointer frame = source_.frame(frames[done], stride, true);
-      Progress within_frame(&progress);
-      const Mesh mesh = build(frame, within_frame);
-      const dvec3 row(mesh.area(), mesh.volume(), mesh.triangles.size());
-      file.write(text("{},{},{:.7g},{:.7g},{}\n", frames[done],
-                      frame->time ? text("{:.9g}", *frame->time) : "", row.x, row.y,
-                      mesh.triangles.size()));
-      sums += row;
-      most_particles = std::max(most_particles, run_.particles().indices.size());
+    for (const Row& row : rows) {
+      file.write(text("{},{},{:.7g},{:.7g},{}\n", row.frame,
+                      row.time ? text("{:.9g}", *row.time) : "", row.area, row.volume,
+                      row.triangles));
+      sums += dvec3(row.area, row.volume, row.triangles);
+      most_particles = std::max(most_particles, row.particles);
     }
     expect_particles(most_particles);
     const dvec3 means = sums / static_cast<double>(frames.size());
@@ -65,6 +79,15 @@ class SurfaceJob {
   }
 
  private:
+  struct Row {
+    size_t frame;
+    std::optional<double> time;
+    double area;
+    double volume;
+    size_t triangles;
+    size_t particles;
+  };
+
   Mesh build(const FramePointer& frame, Progress& progress) {
     const Geometry geometry = run_.compute(frame, layer_.settings, progress);
     run_.write(buffers_.room_for(geometry));
@@ -91,7 +114,7 @@ Json run(const Invocation& invocation) {
         "A mesh is of one frame. Use --frame, or write the areas and volumes of many to a .csv "
         "file.");
   }
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
   open_scene(scene, invocation, false);
   const Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
@@ -104,9 +127,10 @@ Json run(const Invocation& invocation) {
   SurfaceJob job(scene, layer);
   Json result;
   run_watched("Building", [&](Progress& progress) {
-    OutputFile file(invocation.output);
-    result = is_table ? job.write_table(frames, file, progress)
-                      : job.write_mesh(frames[0], file, progress);
+    Ranks& ranks = *invocation.ranks;
+    OutputFile file(invocation.output, ranks.is_first());
+    if (is_table) result = job.write_table(frames, file, ranks, progress);
+    if (!is_table && ranks.is_first()) result = job.write_mesh(frames[0], file, progress);
     file.commit();
   });
   result["length_unit"] = sources[0]->units().length;
@@ -141,7 +165,8 @@ Command surface_command() {
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
           .flags = flags,
           .run = run,
-          .describe = describe};
+          .describe = describe,
+          .splits_frames = true};
 }
 
 }  // namespace corpuscle

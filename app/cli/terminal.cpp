@@ -15,6 +15,7 @@ namespace corpuscle {
 namespace {
 
 constexpr const char* erase_line = "\r\033[K";
+std::atomic<bool> is_silent = false;  // of standard error, which is the whole process's
 
 /// While it lives, the first interrupt cancels some work. A second one ends the program.
 class CancelOnSignal {
@@ -61,7 +62,12 @@ void show_bar(const std::stop_token& stop, const std::string& label, const Progr
 
 }  // namespace
 
+void fall_silent() {
+  is_silent = true;
+}
+
 void say(const std::string& message) {
+  if (is_silent) return;
   std::fputs(
       text("{}corpuscle: {}\n", isatty(STDERR_FILENO) != 0 ? erase_line : "", message).c_str(),
       stderr);
@@ -71,7 +77,7 @@ void run_watched(const std::string& label, const std::function<void(Progress&)>&
   Progress progress;
   const CancelOnSignal interrupts(progress);
   std::jthread bar;
-  if (isatty(STDERR_FILENO) != 0) {
+  if (!is_silent && isatty(STDERR_FILENO) != 0) {
     bar = std::jthread([&](const std::stop_token& stop) { show_bar(stop, label, progress); });
   }
   work(progress);

@@ -9,6 +9,8 @@ namespace corpuscle {
 
 /// A line on standard error.
 void say(const std::string& message);
+/// From now on this process shows no message and no bar, since another speaks for it.
+void fall_silent();
 
 /// Runs work on this thread, with a progress bar and the time left if it takes a while and standard
 /// error is a terminal. Ctrl-C and SIGTERM cancel it, so that it unwinds and leaves no partial

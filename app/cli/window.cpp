@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "app/backends.hpp"
 #include "app/cli/render.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
@@ -19,7 +18,7 @@ Json run(const Invocation& given) {
   const ViewerOptions options{size ? parse_size(*size) : glm::ivec2(1360, 860),
                               invocation.word("report").value_or("")};
 
-  const auto backend = open_backend(invocation.backend, say);
+  const auto backend = invocation.leading_backend();
   Notices notices;
   Scene scene(*backend, [&](const std::string& warning) {
     say(warning);

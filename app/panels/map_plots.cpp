@@ -44,7 +44,7 @@ void plot_convergence(PanelContext& context, const MapReport& report) {
     curves[0].add(static_cast<double>(frames), region * report.unit.per_kt);
     if (voxel) curves[1].add(static_cast<double>(frames), *voxel * report.unit.per_kt);
   }
-  plot("Frames averaged", report.unit.name, curves);
+  plot("Frames averaged", report.unit.name, std::span(curves).first(curves[1].x.empty() ? 1 : 2));
   name_control(context, "map.convergence.plot", "");
 }
 

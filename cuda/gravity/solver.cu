@@ -207,6 +207,7 @@ class LeafSums {
   Pull pulls_[teams];
 };
 
+template <bool IsRecorded>
 __global__ void __launch_bounds__(warp_lanes, 16)
     walk_leaves(const __grid_constant__ Walk walk, uint32_t first_leaf) {
   __shared__ WarpMemory memory;
@@ -216,18 +217,23 @@ __global__ void __launch_bounds__(warp_lanes, 16)
   leaf.radius = warp_reduce(glm::distance(own.position, leaf.box.middle()),
                             [](float a, float b) { return fmaxf(a, b); });
 
-  RoughPull rough;
-  descend(
-      walk.sources, memory,
-      [&](bool exists, uint32_t, const TreeCell& cell) {
-        return exists && !walk.add_roughly(leaf, cell, rough);
-      },
-      [] {});
-  rough = {{warp_sum(rough.pull.x), warp_sum(rough.pull.y), warp_sum(rough.pull.z)},
-           warp_sum(rough.strength),
-           warp_sum(rough.depth)};
-  walk.set_tolerances(rough, leaf);
+  if constexpr (IsRecorded) {
+    walk.take_tolerances(first_leaf + blockIdx.x, leaf);
+  } else {
+    RoughPull rough;
+    descend(
+        walk.sources, memory,
+        [&](bool exists, uint32_t, const TreeCell& cell) {
+          return exists && !walk.add_roughly(leaf, cell, rough);
+        },
+        [] {});
+    rough = {{warp_sum(rough.pull.x), warp_sum(rough.pull.y), warp_sum(rough.pull.z)},
+             warp_sum(rough.strength),
+             warp_sum(rough.depth)};
+    walk.set_tolerances(rough, leaf);
+  }
 
+  float work = 0;
   LeafSums sums(walk, leaf, memory);
   WarpStack<uint32_t> field{memory.field};
   WarpStack<uint32_t> quadrupoles{memory.quadrupoles};
@@ -236,6 +242,7 @@ __global__ void __launch_bounds__(warp_lanes, 16)
       walk.sources, memory,
       [&](bool exists, uint32_t slot, const TreeCell& cell) {
         const Use use = exists ? walk.use_of(leaf, cell) : Use::nothing;
+        if (IsRecorded && exists) work += work_of(use, leaf.box.count, cell.leaf_count);
         field.push(use == Use::field, slot);
         quadrupoles.push(use == Use::quadrupole, slot);
         leaves.push(use == Use::bodies && !walk.is_own(leaf, cell.first),
@@ -253,6 +260,10 @@ __global__ void __launch_bounds__(warp_lanes, 16)
   sums.add_quadrupoles(quadrupoles);
   const Pull pull = sums.total();
   if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull);
+  if constexpr (IsRecorded) {
+    work = warp_sum(work);
+    if (lane() == 0) walk.record_work(first_leaf + blockIdx.x, work);
+  }
 }
 
 class CudaGravitySolver final : public GravitySolver {
@@ -271,8 +282,9 @@ class CudaGravitySolver final : public GravitySolver {
     const uint32_t step = walk.leaves_a_step(4e10);
     for (uint32_t first = 0; first < targets.leaf_count; first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
-      walk_leaves<<<std::min(step, targets.leaf_count - first), warp_lanes, 0, stream()>>>(walk,
-                                                                                           first);
+      const auto kernel =
+          walk.records.tolerances != nullptr ? walk_leaves<true> : walk_leaves<false>;
+      kernel<<<std::min(step, targets.leaf_count - first), warp_lanes, 0, stream()>>>(walk, first);
       wait(doing);
     }
   }

@@ -10,6 +10,8 @@
 
 namespace corpuscle {
 
+class Ranks;
+
 /// A device, with its implementation of each interface that the engine declares.
 /// It must outlive everything that holds its memory.
 class Backend {
@@ -17,12 +19,14 @@ class Backend {
   template <class Interface>
   using Factory = std::unique_ptr<Interface> (*)(Device&);
 
-  Backend(std::string name, std::unique_ptr<Device> device)
-      : name_(std::move(name)), device_(std::move(device)) {}
+  Backend(std::string name, std::unique_ptr<Device> device);
 
   /// "cpu" or "cuda".
   const std::string& name() const { return name_; }
   Device& device() const { return *device_; }
+  /// Those that its simulations are spread over. At first this process is alone.
+  Ranks& ranks() const { return *ranks_; }
+  void spread_over(Ranks& ranks) { ranks_ = &ranks; }
 
   template <class Interface>
   void provide(Factory<Interface> factory) {
@@ -36,6 +40,7 @@ class Backend {
  private:
   std::string name_;
   std::unique_ptr<Device> device_;
+  Ranks* ranks_;
   std::map<std::type_index, std::any> factories_;
 };
 

@@ -9,19 +9,23 @@
 
 namespace corpuscle {
 
-void Bodies::append(size_t count, Component component) {
-  if (count > max_particles - size())
-    fail("There may be {} bodies at most.", with_commas(max_particles));
-  const size_t total = size() + count;
+Stretch Bodies::append(uint64_t count, Component component) {
+  const Stretch kept = wanted.among(whole_size(), count);
+  if (kept.size() > max_particles - size())
+    fail("There may be {} bodies at most in one process.", with_commas(max_particles));
+  before += kept.begin;
+  after += count - kept.end;
+  const size_t total = size() + kept.size();
   positions.resize(total, dvec3(0));
   velocities.resize(total, dvec3(0));
   masses.resize(total, 1);
   components.resize(total, component);
-  while (ids.size() < total) ids.push_back(std::ssize(ids));
+  while (ids.size() < total) ids.push_back(static_cast<int64_t>(before + ids.size()));
+  return kept;
 }
 
 void Bodies::check(std::string_view source) const {
-  if (size() == 0) fail("{}: it has no bodies.", source);
+  if (whole_size() == 0) fail("{}: it has no bodies.", source);
   const auto is_finite = [](dvec3 v) { return std::isfinite(v.x + v.y + v.z); };
   for (size_t i = 0; i < size(); ++i) {
     const char* fault = !is_finite(positions[i])    ? "a position that is not finite"
@@ -29,31 +33,36 @@ void Bodies::check(std::string_view source) const {
                         : !std::isfinite(masses[i]) ? "a mass that is not finite"
                         : masses[i] < 0             ? "a negative mass"
                                                     : nullptr;
-    if (fault != nullptr) fail("{}: the body of index {} has {}.", source, i, fault);
+    if (fault != nullptr) fail("{}: the body of index {} has {}.", source, before + i, fault);
   }
   if (!std::isfinite(time)) fail("{}: its time is not finite.", source);
 }
 
 double Bodies::drawn_radius(double half_mass_radius) const {
-  return std::clamp(1 / std::cbrt(static_cast<double>(size())), 0.04, 0.1) * half_mass_radius;
+  return std::clamp(1 / std::cbrt(static_cast<double>(whole_size())), 0.04, 0.1) * half_mass_radius;
 }
 
-double Bodies::half_mass_radius() const {
-  constexpr size_t most_samples = 1 << 16;
-  const size_t count = std::min(size(), most_samples);
-  const auto sampled = [&](size_t k) { return k * size() / count; };
+double Bodies::half_mass_radius(Ranks& ranks) const {
+  constexpr uint64_t most_samples = 1 << 16;
+  const size_t count = std::min(whole_size(), most_samples);
+  std::vector<glm::dvec4> samples;  // positions and masses
+  for (size_t k = 0; k < count; ++k) {
+    if (const uint64_t i = k * whole_size() / count - before; i < size())
+      samples.emplace_back(positions[i], masses[i]);
+  }
+  samples = ranks.gather_joined(samples);
   dvec3 centre;
   std::vector<std::pair<double, double>> shells(count);
   for (int axis = 0; axis < 3; ++axis) {
-    for (size_t k = 0; k < count; ++k) shells[k].first = positions[sampled(k)][axis];
+    for (size_t k = 0; k < count; ++k) shells[k].first = samples[k][axis];
     std::ranges::sort(shells);
     centre[axis] = (shells[(count - 1) / 2].first + shells[count / 2].first) / 2;
   }
   // A mass at the centre itself, such as the Sun, says nothing of the size.
   double total = 0;
   for (size_t k = 0; k < count; ++k) {
-    const double radius = glm::distance(positions[sampled(k)], centre);
-    shells[k] = {radius, radius > 0 ? std::max(masses[sampled(k)], 1e-300) : 0};
+    const double radius = glm::distance(dvec3(samples[k]), centre);
+    shells[k] = {radius, radius > 0 ? std::max(samples[k].w, 1e-300) : 0};
     total += shells[k].second;
   }
   std::ranges::sort(shells);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/ranks.hpp"
 #include "core/vector.hpp"
 
 namespace corpuscle {
@@ -15,7 +16,11 @@ enum class Component : uint8_t { gas, halo, disc, bulge, stars, black_hole };
 constexpr std::array<std::string_view, 6> component_names{"gas",   "halo",  "disc",
                                                           "bulge", "stars", "black_hole"};
 
+/// Of a system that ranks share. One holds no more than max_particles.
+constexpr uint64_t max_bodies = 1'000'000'000'000;
+
 /// Gravitating bodies on the host, in full precision. Every vector has an entry for each.
+/// They are a whole system, or the stretch of one that falls to a rank.
 struct Bodies {
   std::vector<dvec3> positions;
   std::vector<dvec3> velocities;
@@ -28,14 +33,20 @@ struct Bodies {
   /// In the bodies' units, if their file states those.
   std::optional<double> gravitational_constant;
   bool has_periodic_box = false;
+  /// The places in the system that append() keeps, and how many it has passed over on each side.
+  Stretch wanted;
+  uint64_t before = 0;
+  uint64_t after = 0;
 
   size_t size() const { return positions.size(); }
-  /// Adds bodies at rest at the origin, of unit mass, with their places as ids.
-  void append(size_t count, Component component);
+  uint64_t whole_size() const { return before + size() + after; }
+  /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
+  /// Gives which of them are kept, which are now the last here.
+  Stretch append(uint64_t count, Component component);
   /// Throws, naming `source` and the body, unless there are bodies and all their values are usable.
   void check(std::string_view source) const;
   /// About the median position. With no mass, of their number. It is 1 if they do not spread.
-  double half_mass_radius() const;
+  double half_mass_radius(Ranks& ranks = alone()) const;
   /// About the distance between bodies in a system of that size, so that a surface joins them.
   double drawn_radius(double half_mass_radius) const;
 };

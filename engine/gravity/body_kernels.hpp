@@ -10,7 +10,6 @@
 
 namespace corpuscle {
 
-/// In the order of the input.
 struct BodyArrays {
   uint32_t count;
   dvec3* positions;
@@ -31,6 +30,12 @@ struct BodySums {
   dvec3 radii;  ///< about the centre of mass, that hold 10, 50 and 90% of it
 };
 
+/// A body's place in a tree's units, and the acceleration that it was given.
+struct SampledForce {
+  vec3 position;
+  vec3 acceleration;
+};
+
 /// A frame's columns.
 struct BodyColumns {
   vec3* positions;  ///< from the tree's origin
@@ -43,13 +48,21 @@ class BodyKernels {
   virtual ~BodyKernels() = default;
 
   virtual void kick_and_drift(const BodyArrays& bodies, double kick_time, double drift_time) = 0;
-  /// The radii are left at 0 unless `total_mass` is given.
-  virtual BodySums sum(const BodyArrays& bodies, double total_mass) = 0;
+  /// Without `all`, only the energies. The radii are left at 0.
+  virtual BodySums sum(const BodyArrays& bodies, bool all) = 0;
+  /// For mass_within().
+  virtual void sort_by_radius(const BodyArrays& bodies, dvec3 centre, double total_mass) = 0;
+  /// Radii are the bits of floats. Masses are in 2⁶⁰ parts of the whole, so that order is no
+  /// matter.
+  virtual std::vector<uint64_t> mass_within(const std::vector<uint64_t>& radii) = 0;
   virtual void write_columns(const BodyArrays& bodies, dvec3 origin,
                              const BodyColumns& columns) = 0;
-  /// The relative errors of the accelerations of some bodies, evenly spread, by a direct sum.
-  virtual std::vector<double> force_errors(const Tree& tree, const GravityOptions& options,
-                                           const vec4* fields, uint32_t samples) = 0;
+  /// Of some bodies, evenly spread.
+  virtual std::vector<SampledForce> sample_forces(const Tree& tree, const vec4* fields,
+                                                  uint32_t samples) = 0;
+  /// The accelerations that a tree's bodies give them, by a direct sum.
+  virtual std::vector<dvec3> pull_directly(const Tree& tree, const GravityOptions& options,
+                                           const std::vector<SampledForce>& targets) = 0;
   /// A kernel estimate over about 30 neighbours, and about the distance that holds those.
   virtual void write_densities(const Tree& tree, double total_mass, float* densities,
                                float* reaches) = 0;

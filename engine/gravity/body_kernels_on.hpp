@@ -3,6 +3,7 @@
 #include "core/buffer.hpp"
 #include "core/reductions.hpp"
 #include "gravity/body_kernels.hpp"
+#include "gravity/hilbert.hpp"
 
 namespace corpuscle {
 
@@ -76,7 +77,7 @@ class BodyKernelsOn final : public BodyKernels {
     loops_.finish("moving bodies");
   }
 
-  BodySums sum(const BodyArrays& bodies, double total_mass) override {
+  BodySums sum(const BodyArrays& bodies, bool all) override {
     BodySums* sums = sums_.resize(1);
     const size_t count = bodies.count;
     const double* masses = bodies.masses;
@@ -97,7 +98,7 @@ class BodyKernelsOn final : public BodyKernels {
           },
           is_virial != 0 ? &sums->fixed_virial : &sums->fixed_potential);
     }
-    for (int which = 0; which < 3 && total_mass > 0; ++which) {
+    for (int which = 0; which < 3 && all; ++which) {
       sum_by_component(
           loops_, count,
           [=] CORPUSCLE_HD(size_t i) {
@@ -110,18 +111,15 @@ class BodyKernelsOn final : public BodyKernels {
           : which == 1 ? &sums->first_moment
                        : &sums->angular_momentum);
     }
-    if (total_mass > 0) find_radii(bodies, total_mass, sums);
     return loops_.fetch(sums);
   }
 
-  /// Masses are summed as integers, whose order does not matter.
-  void find_radii(const BodyArrays& bodies, double total_mass, BodySums* sums) {
+  void sort_by_radius(const BodyArrays& bodies, dvec3 centre, double total_mass) override {
     const size_t count = bodies.count;
     uint64_t* radii = radii_.resize(2 * count);
     uint32_t* order = order_.resize(2 * count);
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t i) {
-      const auto radius =
-          static_cast<float>(glm::distance(bodies.positions[i], sums->first_moment / total_mass));
+      const auto radius = static_cast<float>(glm::distance(bodies.positions[i], centre));
       radii[count + i] = glm::floatBitsToUint(radius);
       order[count + i] = i;
     });
@@ -131,13 +129,19 @@ class BodyKernelsOn final : public BodyKernels {
       within[i] = static_cast<uint64_t>(bodies.masses[order[i]] / total_mass * 0x1p60);
     });
     loops_.running_sum(within, count);
-    loops_.for_each(count, [=] CORPUSCLE_HD(size_t i) {
-      for (int k = 0; k < 3; ++k) {
-        const uint64_t wanted = within[count - 1] / 10 * (1 + 4 * k);
-        if (within[i] < wanted || (i > 0 && within[i - 1] >= wanted)) continue;
-        sums->radii[k] = glm::uintBitsToFloat(static_cast<uint32_t>(radii[i]));
-      }
+  }
+
+  std::vector<uint64_t> mass_within(const std::vector<uint64_t>& radii) override {
+    const auto count = static_cast<uint32_t>(radii_.size() / 2);
+    const uint64_t* sorted = radii_.data();
+    probes_.upload(radii);
+    uint64_t* probes = probes_.data();
+    loops_.for_each(radii.size(), [=] CORPUSCLE_HD(size_t k) {
+      const uint32_t inside = count_up_to(sorted, count, probes[k]);
+      probes[k] = inside > 0 ? sorted[count + inside - 1] : 0;
     });
+    loops_.finish("finding radii");
+    return probes_.download();
   }
 
   void write_columns(const BodyArrays& bodies, dvec3 origin, const BodyColumns& columns) override {
@@ -150,20 +154,30 @@ class BodyKernelsOn final : public BodyKernels {
     loops_.finish("making a frame");
   }
 
-  std::vector<double> force_errors(const Tree& tree, const GravityOptions& options,
-                                   const vec4* fields, uint32_t samples) override {
-    samples = std::min(samples, tree.body_count);
+  std::vector<SampledForce> sample_forces(const Tree& tree, const vec4* fields,
+                                          uint32_t samples) override {
+    SampledForce* sampled = sampled_.resize(samples);
+    loops_.for_each(samples, [=] CORPUSCLE_HD(size_t k) {
+      const size_t body = (2 * k + 1) * tree.body_count / (2 * samples);
+      sampled[k] = {tree.bodies[body].position, fields[tree.order[body]]};
+    });
+    loops_.finish("checking forces");
+    return sampled_.download();
+  }
+
+  std::vector<dvec3> pull_directly(const Tree& tree, const GravityOptions& options,
+                                   const std::vector<SampledForce>& targets) override {
+    sampled_.upload(targets);
+    const SampledForce* sampled = sampled_.data();
+    const auto samples = static_cast<uint32_t>(targets.size());
     const uint32_t parts = std::min(tree.body_count / 256 + 1, 512U);
     const auto softening_squared =
         static_cast<float>(std::max(std::pow(options.softening / tree.units.size, 2), 1e-24));
     const double unit = options.strength / tree.units.size / tree.units.size;
     dvec3* partial = partial_.resize(size_t{samples} * parts);
-    const auto sampled = [=] CORPUSCLE_HD(size_t k) {
-      return (2 * k + 1) * tree.body_count / (2 * samples);
-    };
     loops_.for_each(size_t{samples} * parts, [=] CORPUSCLE_HD(size_t job) {
       constexpr size_t run = 32;  // summed in float, which gaming cards need
-      const vec3 target = tree.bodies[sampled(job % samples)].position;
+      const vec3 target = sampled[job % samples].position;
       const size_t end = (job / samples + 1) * tree.body_count / parts;
       dvec3 sum(0);
       for (size_t first = job / samples * tree.body_count / parts; first < end; first += run) {
@@ -176,15 +190,14 @@ class BodyKernelsOn final : public BodyKernels {
       }
       partial[job] = sum * unit;
     });
-    double* errors = errors_.resize(samples);
+    dvec3* pulls = pulls_.resize(samples);
     loops_.for_each(samples, [=] CORPUSCLE_HD(size_t k) {
       dvec3 exact(0);
       for (uint32_t part = 0; part < parts; ++part) exact += partial[size_t{part} * samples + k];
-      const double gap = glm::distance(dvec3(fields[tree.order[sampled(k)]]), exact);
-      errors[k] = glm::length(exact) > 0 ? gap / glm::length(exact) : 0;
+      pulls[k] = exact;
     });
     loops_.finish("checking forces");
-    return errors_.download();
+    return pulls_.download();
   }
 
   void write_densities(const Tree& tree, double total_mass, float* densities,
@@ -232,7 +245,9 @@ class BodyKernelsOn final : public BodyKernels {
   Buffer<uint64_t> radii_{device_};
   Buffer<uint32_t> order_{device_};
   Buffer<dvec3> partial_{device_};
-  Buffer<double> errors_{device_};
+  Buffer<uint64_t> probes_{device_};
+  Buffer<SampledForce> sampled_{device_};
+  Buffer<dvec3> pulls_{device_};
   Buffer<CellBox> boxes_{device_};
 };
 

@@ -1,5 +1,4 @@
 // The tree walk on the CPU: a leaf to a thread, with cells and then bodies in vector lanes.
-#include <array>
 #include <vector>
 
 #include "core/cpu_loops.hpp"
@@ -18,31 +17,27 @@ struct Lists {
   std::vector<uint32_t> field, quadrupoles, bodies;
 };
 
-/// Visits cells from the root down. `visit` gives whether to go on to a cell's children.
-template <class Visit>
-void descend(const Tree& tree, Visit visit) {
-  std::array<uint32_t, deepest_tree + 2> stack{};
-  for (size_t size = 1; size > 0;) {
-    const uint32_t slot = stack[--size];
-    if (!visit(slot, tree.cells[slot])) continue;
-    stack[size++] = tree.cells[slot].first;
-    stack[size++] = tree.cells[slot].first + 1;
+void list_sources(const Walk& walk, uint32_t number, TargetLeaf& leaf, Lists& lists) {
+  const bool is_recorded = walk.records.tolerances != nullptr;
+  if (is_recorded) {
+    walk.take_tolerances(number, leaf);
+  } else {
+    RoughPull rough;
+    walk_down(walk.sources.cells,
+              [&](uint32_t, const TreeCell& cell) { return !walk.add_roughly(leaf, cell, rough); });
+    walk.set_tolerances(rough, leaf);
   }
-}
-
-void list_sources(const Walk& walk, TargetLeaf& leaf, Lists& lists) {
-  RoughPull rough;
-  descend(walk.sources,
-          [&](uint32_t, const TreeCell& cell) { return !walk.add_roughly(leaf, cell, rough); });
-  walk.set_tolerances(rough, leaf);
   for (auto* list : {&lists.field, &lists.quadrupoles, &lists.bodies}) list->clear();
-  descend(walk.sources, [&](uint32_t slot, const TreeCell& cell) {
+  float work = 0;
+  walk_down(walk.sources.cells, [&](uint32_t slot, const TreeCell& cell) {
     const Use use = walk.use_of(leaf, cell);
     if (use == Use::field) lists.field.push_back(slot);
     if (use == Use::quadrupole) lists.quadrupoles.push_back(slot);
     if (use == Use::bodies) lists.bodies.push_back(slot);
+    work += work_of(use, leaf.box.count, cell.leaf_count);
     return use == Use::children;
   });
+  if (is_recorded) walk.record_work(number, work);
 }
 
 void sum_field(const Walk& walk, vec3 centre, const std::vector<uint32_t>& slots,
@@ -102,7 +97,7 @@ struct Targets {
     targets.z[i] = position.z;
     leaf.radius = std::max(leaf.radius, glm::distance(position, leaf.box.middle()));
   }
-  list_sources(walk, leaf, lists);
+  list_sources(walk, number, leaf, lists);
 
   const float softening_squared = walk.softening_squared;
   for (const uint32_t slot : lists.quadrupoles) {

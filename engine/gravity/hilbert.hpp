@@ -8,6 +8,22 @@
 namespace corpuscle {
 
 constexpr int key_levels = 21;
+constexpr uint64_t end_of_curve = uint64_t{1} << 3 * key_levels;
+
+/// How many of some sorted values are no more than `value`.
+template <class T>
+CORPUSCLE_HD inline uint32_t count_up_to(const T* sorted, uint32_t count, T value) {
+  uint32_t low = 0;
+  while (low < count) {
+    const uint32_t middle = low + (count - low) / 2;
+    if (sorted[middle] <= value) {
+      low = middle + 1;
+    } else {
+      count = middle;
+    }
+  }
+  return low;
+}
 
 /// The place of a grid point along the Hilbert curve (Skilling 2004). Each three bits name an
 /// octant.

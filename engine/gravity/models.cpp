@@ -18,38 +18,49 @@ struct Phase {
   dvec3 velocity;
 };
 
+/// Bodies of one kind. Each has random numbers of its own, which count on from `first_draw`.
+struct Population {
+  size_t count;
+  Component component;
+  double mass;
+  uint64_t seed;
+  size_t first_draw = 0;
+};
+
 /// `draw` is called from several threads.
 template <class Draw>
-void add(Bodies& bodies, size_t count, Component component, double mass, uint64_t seed, Draw draw) {
+void add(Bodies& bodies, const Population& all, Ranks& ranks, Draw draw) {
   const size_t first = bodies.size();
-  bodies.append(count, component);
+  const Stretch kept = bodies.append(all.count, all.component);
+  const auto count = static_cast<double>(all.count);
 #pragma omp parallel for
-  for (size_t i = first; i < first + count; ++i) {
-    Random random(seed, 0, i);
+  for (size_t i = first; i < first + kept.size(); ++i) {
+    Random random(all.seed, 0, all.first_draw + kept.begin + (i - first));
     const Phase phase = draw(random);
     bodies.positions[i] = phase.position;
     bodies.velocities[i] = phase.velocity;
-    bodies.masses[i] = mass / static_cast<double>(count);
+    bodies.masses[i] = all.mass / count;
   }
   // Each component is put at rest by itself, or a heavy halo's noise would set a disc adrift.
   Phase mean{dvec3(0), dvec3(0)};
-  for (size_t i = first; i < first + count; ++i) {
-    mean.position += bodies.positions[i] / static_cast<double>(count);
-    mean.velocity += bodies.velocities[i] / static_cast<double>(count);
+  for (size_t i = first; i < bodies.size(); ++i) {
+    mean.position += bodies.positions[i] / count;
+    mean.velocity += bodies.velocities[i] / count;
   }
-  for (size_t i = first; i < first + count; ++i) {
+  mean = {ranks.sum(mean.position), ranks.sum(mean.velocity)};
+  for (size_t i = first; i < bodies.size(); ++i) {
     bodies.positions[i] -= mean.position;
     bodies.velocities[i] -= mean.velocity;
   }
 }
 
 /// Cut where it holds `share` of its mass.
-void add_sphere(Bodies& bodies, size_t count, Component component, double mass, uint64_t seed,
-                const Profile& density, const Profile& all_within, double share) {
-  const MassProfile own(density, mass);
+void add_sphere(Bodies& bodies, const Population& all, Ranks& ranks, const Profile& density,
+                const Profile& all_within, double share) {
+  const MassProfile own(density, all.mass);
   const SpeedProfile speeds(
       density, all_within ? all_within : [&](double r) { return own.within(r); });
-  add(bodies, count, component, mass, seed, [&](Random& random) {
+  add(bodies, all, ranks, [&](Random& random) {
     const double radius = own.radius_holding(share * random.uniform());
     const double speed = speeds.draw(radius, random);
     return Phase{radius * random.direction(), speed * random.direction()};
@@ -127,6 +138,34 @@ constexpr double bulge_mass = 0.25;
 constexpr double halo_mass = 5;
 constexpr double galaxy_mass = 1 + bulge_mass + halo_mass;
 
+/// In the order that Gadget's files need.
+constexpr std::array galaxy_components{Component::halo, Component::disc, Component::bulge};
+
+/// One component of a galaxy of `count` bodies.
+void add_of_galaxy(Bodies& bodies, Component component, size_t count, uint64_t seed, Ranks& ranks) {
+  if (count < 16) fail("A galaxy needs 16 bodies or more, and this one would have {}.", count);
+  const Profile bulge_density = hernquist(0.2, 2);
+  const Profile halo_density = hernquist(5, 10);
+  const MassProfile bulge(bulge_density, bulge_mass);
+  const MassProfile halo(halo_density, halo_mass);
+  const Profile spheres_within = [&](double r) { return bulge.within(r) + halo.within(r); };
+  const Profile all_within = [&](double r) { return spheres_within(r) + Disc::mass_within(r); };
+
+  const size_t in_disc = count * 9 / 16;
+  const size_t in_bulge = count / 8;
+  const size_t in_halo = count - in_disc - in_bulge;
+  if (component == Component::halo) {
+    add_sphere(bodies, {in_halo, component, halo_mass, seed}, ranks, halo_density, all_within, 1);
+  } else if (component == Component::disc) {
+    const Disc disc(spheres_within);
+    add(bodies, {in_disc, component, 1, seed, in_halo}, ranks,
+        [&](Random& random) { return disc.draw(random); });
+  } else {
+    add_sphere(bodies, {in_bulge, component, bulge_mass, seed, in_halo + in_disc}, ranks,
+               bulge_density, all_within, 1);
+  }
+}
+
 glm::dmat3 turned_by(dvec3 degrees) {
   const double angle = glm::length(degrees);
   return angle == 0 ? glm::dmat3(1)
@@ -145,75 +184,59 @@ Phase approach(const Encounter& orbit, double mass) {
 
 }  // namespace
 
-Bodies plummer_sphere(size_t count, uint64_t seed) {
+Bodies plummer_sphere(size_t count, uint64_t seed, Ranks& ranks) {
   constexpr double scale = 3 * pi / 16;
-  Bodies bodies;
+  Bodies bodies{.wanted = ranks.part().of(count)};
   add_sphere(
-      bodies, count, Component::stars, 1, seed,
+      bodies, {count, Component::stars, 1, seed}, ranks,
       [](double r) { return std::pow(r * r + scale * scale, -2.5); }, {}, 0.999);
   return bodies;
 }
 
-Bodies hernquist_sphere(size_t count, uint64_t seed) {
-  Bodies bodies;
-  add_sphere(bodies, count, Component::stars, 1, seed, hernquist(1.0 / 3, HUGE_VAL), {}, 0.99);
+Bodies hernquist_sphere(size_t count, uint64_t seed, Ranks& ranks) {
+  Bodies bodies{.wanted = ranks.part().of(count)};
+  add_sphere(bodies, {count, Component::stars, 1, seed}, ranks, hernquist(1.0 / 3, HUGE_VAL), {},
+             0.99);
   return bodies;
 }
 
-Bodies cold_sphere(size_t count, uint64_t seed) {
-  Bodies bodies;
-  add(bodies, count, Component::stars, 1, seed, [](Random& random) {
+Bodies cold_sphere(size_t count, uint64_t seed, Ranks& ranks) {
+  Bodies bodies{.wanted = ranks.part().of(count)};
+  add(bodies, {count, Component::stars, 1, seed}, ranks, [](Random& random) {
     const double radius = std::cbrt(random.uniform());
     return Phase{radius * random.direction(), dvec3(0)};
   });
   return bodies;
 }
 
-Bodies disc_galaxy(size_t count, uint64_t seed) {
-  if (count < 16) fail("A galaxy needs 16 bodies or more, and this one would have {}.", count);
-  const Profile bulge_density = hernquist(0.2, 2);
-  const Profile halo_density = hernquist(5, 10);
-  const MassProfile bulge(bulge_density, bulge_mass);
-  const MassProfile halo(halo_density, halo_mass);
-  const Profile spheres_within = [&](double r) { return bulge.within(r) + halo.within(r); };
-  const Profile all_within = [&](double r) { return spheres_within(r) + Disc::mass_within(r); };
-  const Disc disc(spheres_within);
-
-  const size_t in_disc = count * 9 / 16;
-  const size_t in_bulge = count / 8;
-  Bodies bodies;
-  add_sphere(bodies, count - in_disc - in_bulge, Component::halo, halo_mass, seed, halo_density,
-             all_within, 1);
-  add(bodies, in_disc, Component::disc, 1, seed, [&](Random& random) { return disc.draw(random); });
-  add_sphere(bodies, in_bulge, Component::bulge, bulge_mass, seed, bulge_density, all_within, 1);
+Bodies disc_galaxy(size_t count, uint64_t seed, Ranks& ranks) {
+  Bodies bodies{.wanted = ranks.part().of(count)};
+  for (const Component each : galaxy_components) add_of_galaxy(bodies, each, count, seed, ranks);
   return bodies;
 }
 
-Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter) {
+Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Ranks& ranks) {
   if (encounter.separation < encounter.pericentre)
     fail("The separation cannot be less than the pericentre.");
   const double ratio = encounter.mass_ratio;
   const auto in_second = static_cast<size_t>(static_cast<double>(count) * ratio / (1 + ratio));
-  const std::array galaxies{disc_galaxy(count - in_second, seed), disc_galaxy(in_second, ~seed)};
   const Phase relative = approach(encounter, galaxy_mass * (1 + ratio));
 
-  // By component, which is the order that Gadget's files need.
-  Bodies bodies;
-  for (const Component component : {Component::halo, Component::disc, Component::bulge}) {
+  Bodies bodies{.wanted = ranks.part().of(count)};
+  for (const Component component : galaxy_components) {
     for (const bool is_second : {false, true}) {
-      const Bodies& galaxy = galaxies[is_second ? 1 : 0];
       const glm::dmat3 tilt = turned_by(is_second ? encounter.second_tilt : encounter.first_tilt);
       const double mass = is_second ? ratio : 1;
       const double size = std::sqrt(mass);  // at the same surface density
       const double share = (is_second ? 1 : -ratio) / (1 + ratio);
-      const auto [first, end] = std::ranges::equal_range(galaxy.components, component);
-      size_t to = bodies.size();
-      bodies.append(end - first, component);
-      for (size_t from = first - galaxy.components.begin(); to < bodies.size(); ++from, ++to) {
-        bodies.positions[to] = size * (tilt * galaxy.positions[from]) + share * relative.position;
-        bodies.velocities[to] =
-            std::sqrt(mass / size) * (tilt * galaxy.velocities[from]) + share * relative.velocity;
-        bodies.masses[to] = mass * galaxy.masses[from];
+      const size_t first = bodies.size();
+      add_of_galaxy(bodies, component, is_second ? in_second : count - in_second,
+                    is_second ? ~seed : seed, ranks);
+      for (size_t i = first; i < bodies.size(); ++i) {
+        bodies.positions[i] = size * (tilt * bodies.positions[i]) + share * relative.position;
+        bodies.velocities[i] =
+            std::sqrt(mass / size) * (tilt * bodies.velocities[i]) + share * relative.velocity;
+        bodies.masses[i] *= mass;
       }
     }
   }

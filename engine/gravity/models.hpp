@@ -1,16 +1,16 @@
 // Initial conditions, with G = 1 and their centre of mass at rest at the origin. docs/gravity.md
-// gives their figures.
+// gives their figures. Each rank makes only its part, and the whole is the same for any number.
 #pragma once
 
 #include "core/bodies.hpp"
 
 namespace corpuscle {
 
-Bodies plummer_sphere(size_t count, uint64_t seed);
-Bodies hernquist_sphere(size_t count, uint64_t seed);
-Bodies cold_sphere(size_t count, uint64_t seed);
+Bodies plummer_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
+Bodies hernquist_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
+Bodies cold_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
 /// It spins about +z.
-Bodies disc_galaxy(size_t count, uint64_t seed);
+Bodies disc_galaxy(size_t count, uint64_t seed, Ranks& ranks = alone());
 
 /// The orbit is that of two points, in the plane z = 0 and turning about +z.
 struct Encounter {
@@ -22,6 +22,7 @@ struct Encounter {
   dvec3 second_tilt{0};
 };
 
-Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter);
+Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter,
+                     Ranks& ranks = alone());
 
 }  // namespace corpuscle

@@ -11,22 +11,45 @@
 
 namespace corpuscle {
 
+/// One rank's range of the Hilbert curve, in the units that all ranks share.
+struct Domain {
+  TreeUnits units;
+  uint64_t first_key = 0;
+  uint64_t end_key = 0;  ///< 0 if there is no domain
+
+  /// Whether the cell of the first `bits` of one of its keys also has keys of another domain.
+  CORPUSCLE_HD bool is_left_by(uint64_t key, int bits) const {
+    return end_key != 0 && bits < 64 &&
+           ((key ^ (first_key - 1)) >> (64 - bits) == 0 || (key ^ end_key) >> (64 - bits) == 0);
+  }
+};
+
 /// At least one body, in the back end's memory.
 struct PointMasses {
   uint32_t count = 0;
   const dvec3* positions = nullptr;
   const float* shares = nullptr;  ///< of the whole mass, or null if all are equal
   ParticleView particles;         ///< gives the positions if `positions` is null
+  /// Without one, a tree finds its own units. With one, no leaf reaches beyond it.
+  Domain domain;
 
   CORPUSCLE_HD dvec3 position(size_t i) const {
     return positions != nullptr ? positions[i] : particles.origin + dvec3(particles.position(i));
   }
 };
 
+/// For each leaf of targets whose sources are in several trees, in the back end's memory.
+struct LeafRecords {
+  const vec2* tolerances = nullptr;  ///< of acceleration and potential, or null to estimate them
+  float* work = nullptr;             ///< written with them, in pairs of bodies
+  bool adds = false;                 ///< to the work and the fields of an earlier walk
+};
+
 struct GravityOptions {
   double softening = 0;
   double theta = 0.5;   ///< 0 is the direct sum
   double strength = 1;  ///< G times the whole mass
+  LeafRecords records;
 };
 
 class Runaway : public Error {

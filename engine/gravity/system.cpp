@@ -5,8 +5,9 @@
 
 namespace corpuscle {
 
-GravitySystem::GravitySystem(Backend& backend)
+GravitySystem::GravitySystem(Backend& backend, Ranks& ranks)
     : device_(backend.device()),
+      ranks_(ranks),
       solver_(backend.make<GravitySolver>()),
       kernels_(backend.make<BodyKernels>()) {}
 
@@ -17,7 +18,7 @@ void GravitySystem::load(const Bodies& bodies) {
   device_.copy(state, bodies.positions.data(), count * sizeof(dvec3));
   device_.copy(state + count, bodies.velocities.data(), count * sizeof(dvec3));
   masses_.upload(bodies.masses);
-  total_mass_ = std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0);
+  total_mass_ = ranks_.sum(std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0));
   std::vector<float> shares(count);
   for (size_t i = 0; i < count && total_mass_ > 0; ++i)
     shares[i] = static_cast<float>(bodies.masses[i] / total_mass_);
@@ -33,7 +34,11 @@ void GravitySystem::store(Bodies& bodies, bool with_fields) {
   if (!with_fields) return;
   arrays();
   bodies.fields = fields_.download();
-  for (size_t i = 0; i < bodies.size() && laws_.fixed.exists(); ++i)
+  add_fixed_fields(bodies);
+}
+
+void GravitySystem::add_fixed_fields(Bodies& bodies) const {
+  for (size_t i = 0; i < bodies.fields.size() && laws_.fixed.exists(); ++i)
     bodies.fields[i] += laws_.fixed.at(bodies.positions[i]);
 }
 
@@ -70,18 +75,64 @@ BodyArrays GravitySystem::arrays() {
 void GravitySystem::step(double dt, Progress& progress) {
   find_forces(progress);
   kernels_->kick_and_drift(arrays(), dt / 2, dt);
-  tree_.reset();
+  after_move();
   find_forces(progress);
   kernels_->kick_and_drift(arrays(), dt / 2, 0);
 }
 
 BodySums GravitySystem::sums(bool all) {
-  return kernels_->sum(arrays(), all ? total_mass_ : 0);
+  const BodyArrays bodies = arrays();
+  BodySums whole{0, 0, 0, 0, dvec3(0), dvec3(0), dvec3(0), dvec3(0)};
+  for (const BodySums& each :
+       ranks_.gather(bodies.count > 0 ? kernels_->sum(bodies, all) : whole)) {
+    whole.twice_kinetic += each.twice_kinetic;
+    whole.twice_own_potential += each.twice_own_potential;
+    whole.fixed_potential += each.fixed_potential;
+    whole.fixed_virial += each.fixed_virial;
+    whole.momentum += each.momentum;
+    whole.angular_momentum += each.angular_momentum;
+    whole.first_moment += each.first_moment;
+  }
+  if (all && total_mass_ > 0)
+    whole.radii = lagrangian_radii(bodies, whole.first_moment / total_mass_);
+  return whole;
+}
+
+/// The bits of each radius are found a byte at a time, so that ranks swap only sums.
+dvec3 GravitySystem::lagrangian_radii(const BodyArrays& bodies, dvec3 centre) {
+  constexpr uint32_t digits = 256;
+  if (bodies.count > 0) kernels_->sort_by_radius(bodies, centre, total_mass_);
+  glm::uvec3 bits(0);
+  uint64_t total = 0;
+  for (int shift = 24; shift >= 0; shift -= 8) {
+    std::vector<uint64_t> largest;  // of the radii that go on with each digit
+    for (int k = 0; k < 3; ++k) {
+      for (uint64_t digit = 0; digit < digits; ++digit)
+        largest.push_back(bits[k] + ((digit + 1) << shift) - 1);
+    }
+    const std::vector<uint64_t> within = ranks_.sum_lists(
+        bodies.count > 0 ? kernels_->mass_within(largest) : std::vector<uint64_t>(largest.size()));
+    total = std::max(total, within.back());
+    for (int k = 0; k < 3; ++k) {
+      const std::span own = std::span(within).subspan(size_t{digits} * k, digits);
+      bits[k] += (std::ranges::lower_bound(own, total / 10 * (1 + 4 * k)) - own.begin()) << shift;
+    }
+  }
+  return glm::uintBitsToFloat(bits);
 }
 
 std::vector<double> GravitySystem::force_errors(uint32_t samples) {
   const BodyArrays bodies = arrays();
-  std::vector<double> errors = kernels_->force_errors(*tree_, options(), bodies.fields, samples);
+  const uint32_t own = std::min((samples - 1) / ranks_.size() + 1, bodies.count);
+  const std::vector<SampledForce> sampled =
+      ranks_.gather_joined(kernels_->sample_forces(*tree_, bodies.fields, own));
+  const std::vector<dvec3> exact =
+      ranks_.sum_lists(kernels_->pull_directly(*tree_, options(), sampled));
+  std::vector<double> errors(exact.size());
+  for (size_t k = 0; k < exact.size(); ++k) {
+    const double size = glm::length(exact[k]);
+    errors[k] = size > 0 ? glm::distance(dvec3(sampled[k].acceleration), exact[k]) / size : 0;
+  }
   std::ranges::sort(errors);
   return errors;
 }

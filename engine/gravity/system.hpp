@@ -14,6 +14,7 @@ struct GravityLaws {
   double softening = 0;
   double theta = 0.5;
   FixedPotential fixed;
+  bool checks_exchange = false;  ///< of trees between ranks
 };
 
 /// Bodies on a back end, in double and in the order of their input, moved by kick-drift-kick
@@ -21,22 +22,23 @@ struct GravityLaws {
 /// whole state.
 class GravitySystem {
  public:
-  explicit GravitySystem(Backend& backend);
+  explicit GravitySystem(Backend& backend) : GravitySystem(backend, alone()) {}
+  virtual ~GravitySystem() = default;
 
-  void load(const Bodies& bodies);
+  virtual void load(const Bodies& bodies);
   /// Into bodies that are otherwise those loaded. Fields are of the bodies and the fixed
   /// potentials.
-  void store(Bodies& bodies, bool with_fields);
+  virtual void store(Bodies& bodies, bool with_fields);
   void set_laws(const GravityLaws& laws);
   const GravityLaws& laws() const { return laws_; }
 
   /// Keeps the state, for restore() to go back to.
-  void remember();
-  void restore();
+  virtual void remember();
+  virtual void restore();
   /// Throws Runaway.
   void step(double dt, Progress& progress);
   /// Makes the forces current, as all below do for themselves.
-  void find_forces(Progress& progress);
+  virtual void find_forces(Progress& progress);
 
   /// Without `all`, only the energies.
   BodySums sums(bool all);
@@ -45,21 +47,30 @@ class GravitySystem {
   /// Positions, and the columns velo, potential, density and smoothing.
   Frame frame();
 
- private:
+ protected:
+  GravitySystem(Backend& backend, Ranks& ranks);
+
+  virtual void after_move() { tree_.reset(); }
   BodyArrays arrays();
+  void add_fixed_fields(Bodies& bodies) const;
   GravityOptions options() const { return {laws_.softening, laws_.theta, laws_.g * total_mass_}; }
 
   Device& device_;
+  Ranks& ranks_;
   std::unique_ptr<GravitySolver> solver_;
   std::unique_ptr<BodyKernels> kernels_;
-  GravityLaws laws_;
   double total_mass_ = 0;
   std::optional<Tree> tree_;      ///< only while the forces are current
   Buffer<dvec3> state_{device_};  ///< the positions, then the velocities
-  Buffer<dvec3> remembered_{device_};
   Buffer<double> masses_{device_};
   Buffer<float> shares_{device_};
   Buffer<vec4> fields_{device_};
+
+ private:
+  dvec3 lagrangian_radii(const BodyArrays& bodies, dvec3 centre);
+
+  GravityLaws laws_;
+  Buffer<dvec3> remembered_{device_};
 };
 
 }  // namespace corpuscle

@@ -45,6 +45,8 @@ struct alignas(16) CellBox {
 struct TreeUnits {
   dvec3 origin{0};
   double size = 1;  ///< a power of two
+
+  CORPUSCLE_HD vec3 measure(dvec3 position) const { return (position - origin) * (1 / size); }
 };
 
 /// In the back end's memory.
@@ -62,5 +64,20 @@ struct Tree {
 
 /// No path from the root is longer: a step for each bit of a key, and of an index where keys tie.
 constexpr int deepest_tree = 63 + 32;
+
+/// Visits nodes from the root down. `visit(slot, node)` gives whether to go on to the pair from
+/// that node's `first`.
+template <class Node, class Visit>
+CORPUSCLE_HD inline void walk_down(const Node* nodes, Visit visit) {
+  uint32_t stack[deepest_tree + 2];
+  stack[0] = 0;
+  for (int size = 1; size > 0;) {
+    const uint32_t slot = stack[--size];
+    const Node node = nodes[slot];
+    if (!visit(slot, node)) continue;
+    stack[size++] = node.first;
+    stack[size++] = node.first + 1;
+  }
+}
 
 }  // namespace corpuscle

@@ -86,13 +86,18 @@ class TreeBuilder {
   Tree build(const PointMasses& input) {
     const uint32_t count = input.count;
     Census* census = census_.resize(1);
-    find_units(input, census);
+    const Domain domain = input.domain;
+    if (domain.end_key == 0) {
+      find_units(input, census);
+    } else {
+      loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *census = {domain.units, 0, 0}; });
+    }
 
     uint64_t* keys = keys_.resize(2 * size_t{count});
     uint32_t* order = order_.resize(2 * size_t{count});
     TreeBody* unsorted = bodies_.resize(2 * size_t{count}) + count;
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t i) {
-      vec3 position = (input.position(i) - census->units.origin) * (1 / census->units.size);
+      vec3 position = census->units.measure(input.position(i));
       if (!(fabsf(position.x) + fabsf(position.y) + fabsf(position.z) < 1e12F)) {
         census->has_runaway = 1;
         position = vec3(0);
@@ -111,14 +116,15 @@ class TreeBuilder {
     });
 
     // A split parts leaves if the cell that it divides, which runs to a shallower one each way, is
-    // full.
+    // full. Or if it leaves the domain, since a leaf around foreign bodies would need them all.
     uint32_t* leaves_to = order + count;
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t i) {
       size_t begin = i - 1;
       size_t end = i + 1;
       while (i > 0 && end - begin <= leaf_capacity && depths[begin] > depths[i]) --begin;
       while (i > 0 && end - begin <= leaf_capacity && depths[end] > depths[i]) ++end;
-      leaves_to[i] = i == 0 || end - begin > leaf_capacity ? 1 : 0;
+      leaves_to[i] =
+          i == 0 || end - begin > leaf_capacity || domain.is_left_by(keys[i], depths[i]) ? 1 : 0;
     });
     loops_.running_sum(leaves_to, count);
     auto* starts = reinterpret_cast<uint32_t*>(keys + count);

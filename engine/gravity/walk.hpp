@@ -20,6 +20,16 @@ struct TargetLeaf {
   float depth_tolerance = 0;
 };
 
+/// What bounds the walks of all the leaves in a cell.
+struct TreeRegion {
+  vec3 low;
+  vec3 high;
+  float tolerance;  ///< the least, as is the next
+  float depth_tolerance;
+  float leaf_radius;  ///< the largest
+  uint32_t first;     ///< of its two children, or 0
+};
+
 /// The coarse walk's sums.
 struct RoughPull {
   vec3 pull{0};
@@ -28,7 +38,24 @@ struct RoughPull {
   float depth = 0;
 };
 
+/// The cost of a cell's use, in pairs of bodies, as both back ends roughly have it.
+CORPUSCLE_HD inline float work_of(Use use, uint32_t targets, uint32_t sources) {
+  constexpr uint32_t choosing = 16;
+  const uint32_t lanes = (targets + 7) / 8 * 8;
+  return static_cast<float>(choosing + (use == Use::field        ? 32
+                                        : use == Use::quadrupole ? 3 * lanes
+                                        : use == Use::bodies     ? sources * lanes
+                                                                 : 0));
+}
+
 struct Walk {
+  /// Nearer than this, the highest derivative would leave a float's range.
+  static constexpr float least_squared = 1e-13F;
+  /// The series diverge at an angle of 1.
+  static constexpr float widest_squared = 0.7F;
+  /// Opening a leaf costs more than opening any other cell.
+  static constexpr float leaf_allowance = 1.5F;
+
   Tree sources;
   Tree targets;
   float softening_squared;
@@ -36,6 +63,7 @@ struct Walk {
   float acceleration_unit;
   float potential_unit;
   vec4* fields;
+  LeafRecords records;
 
   Walk(const Tree& from, const Tree& onto, const GravityOptions& options, vec4* out)
       : sources(from),
@@ -46,7 +74,8 @@ struct Walk {
         tolerance(static_cast<float>(2.5e-5 * std::pow(options.theta / 0.5, expansion_order))),
         acceleration_unit(static_cast<float>(options.strength / from.units.size / from.units.size)),
         potential_unit(static_cast<float>(options.strength / from.units.size)),
-        fields(out) {}
+        fields(out),
+        records(options.records) {}
 
   /// Leaves to take in one step, so that no step runs long.
   uint32_t leaves_a_step(double pairs_a_step) const {
@@ -80,19 +109,14 @@ struct Walk {
 
   /// The weights here were tuned for the least work at a given 99th percentile of the error.
   CORPUSCLE_HD Use use_of(const TargetLeaf& leaf, const TreeCell& cell) const {
-    // Nearer than this, the highest derivative would leave a float's range.
-    constexpr float least_squared = 1e-13F;
-    // The series diverge at an angle of 1.
-    constexpr float widest_squared = 0.7F;
     if (cell.mass == 0) return Use::nothing;
 
     const vec3 offset = cell.centre - leaf.box.middle();
     const float squared = glm::dot(offset, offset);
     const float span = leaf.radius + cell.radius;
     const float inverse = inverse_root(squared + softening_squared);
-    // Opening a leaf costs more than opening any other cell.
-    const float allowed =
-        fminf(leaf.tolerance, leaf.depth_tolerance * inverse) * (cell.leaf_count > 0 ? 1.5F : 1);
+    const float allowed = fminf(leaf.tolerance, leaf.depth_tolerance * inverse) *
+                          (cell.leaf_count > 0 ? leaf_allowance : 1);
     const float angle = (leaf.radius + cell.size) * inverse;
     float error = cell.mass * inverse * inverse;
     for (int i = 0; i < expansion_order; ++i) error *= angle;
@@ -110,13 +134,47 @@ struct Walk {
     return cell.leaf_count > 0 ? Use::bodies : Use::children;
   }
 
+  /// False only if use_of() would open the cell for no leaf of the region. So these are its tests,
+  /// for the nearest, widest and strictest leaf that there could be, with a margin for rounding.
+  CORPUSCLE_HD bool may_open(const TreeRegion& region, const TreeCell& cell) const {
+    constexpr float margin = 0.99F;
+    if (cell.mass == 0) return false;
+    const vec3 gap = cell.centre - glm::clamp(cell.centre, region.low, region.high);
+    const float squared = glm::dot(gap, gap);
+    const float inverse = inverse_root(squared + softening_squared);
+    const float allowed = margin * (cell.leaf_count > 0 ? leaf_allowance : 1) *
+                          fminf(region.tolerance, region.depth_tolerance * inverse /
+                                                      (1 + region.leaf_radius * inverse));
+    const auto is_far = [&](float span) {
+      return span * span + least_squared < margin * widest_squared * squared;
+    };
+    const float pull = cell.mass * inverse * inverse;
+    float field_error = pull;
+    for (int i = 0; i < expansion_order; ++i)
+      field_error *= (region.leaf_radius + cell.size) * inverse;
+    const float width = cell.size * inverse;
+    return !(is_far(region.leaf_radius + cell.radius) && field_error < allowed) &&
+           !(is_far(cell.radius) && 0.5F * pull * width * width * width < allowed);
+  }
+
+  CORPUSCLE_HD void take_tolerances(uint32_t number, TargetLeaf& leaf) const {
+    leaf.tolerance = records.tolerances[number].x;
+    leaf.depth_tolerance = records.tolerances[number].y;
+  }
+
+  CORPUSCLE_HD void record_work(uint32_t number, float work) const {
+    records.work[number] = records.adds ? records.work[number] + work : work;
+  }
+
   CORPUSCLE_HD bool is_own(const TargetLeaf& leaf, uint32_t first_source) const {
     return sources.bodies == targets.bodies && first_source == leaf.box.first;
   }
 
   CORPUSCLE_HD void store(uint32_t target, const Pull& pull) const {
-    fields[targets.order[target]] = {vec3(pull.x, pull.y, pull.z) * acceleration_unit,
-                                     -pull.depth * potential_unit};
+    const vec4 field{vec3(pull.x, pull.y, pull.z) * acceleration_unit,
+                     -pull.depth * potential_unit};
+    vec4& stored = fields[targets.order[target]];
+    stored = records.adds ? stored + field : field;
   }
 };
 

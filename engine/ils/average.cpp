@@ -33,6 +33,35 @@ void MapAverage::add(size_t place, const float* energies) {
   ++block.frames;
 }
 
+void MapAverage::gather(Ranks& ranks) {
+  const size_t longest = std::ranges::max(ranks.gather(block_length_));
+  while (block_length_ < longest) double_block_length();
+  Buffer<double> arrived(device_);
+  for (Block& block : blocks_) {
+    bool has_sums = block.frames > 0;
+    ranks.funnel(
+        has_sums && !ranks.is_first() ? 1 : 0, 1,
+        [&](Stretch) { return std::string(bytes_of<double>(block.log_sums.download())); },
+        [&](std::string_view bytes) {
+          Buffer<double>& into = has_sums ? arrived : block.log_sums;
+          device_.copy(into.resize(lattice_.size()), bytes.data(), bytes.size());
+          if (std::exchange(has_sums, true))
+            sums_->merge(lattice_.size(), arrived.data(), block.log_sums.data());
+        });
+    if (const size_t frames = ranks.sum(block.frames); ranks.is_first()) block.frames = frames;
+  }
+
+  struct Entry {
+    size_t place;
+    double energy;
+  };
+  std::vector<Entry> own;
+  for (const auto& [place, energy] : region_energies_) own.push_back({place, energy});
+  std::vector<Entry> all;
+  ranks.funnel(bytes_of<Entry>(own), [&](std::string_view bytes) { append_values(bytes, all); });
+  for (const Entry& each : all) region_energies_[each.place] = each.energy;
+}
+
 void MapAverage::double_block_length() {
   for (size_t b = 1; b < most_blocks_; ++b) {
     Block& from = blocks_[b];

@@ -6,6 +6,7 @@
 
 #include "core/backend.hpp"
 #include "core/grid.hpp"
+#include "core/ranks.hpp"
 #include "ils/map_sums.hpp"
 
 namespace corpuscle {
@@ -38,6 +39,8 @@ class MapAverage {
   size_t frames() const { return region_energies_.size(); }
   /// `energies` is in the back end's memory.
   void add(size_t place, const float* energies);
+  /// Adds the frames of the other ranks, which are other frames, to those of the first.
+  void gather(Ranks& ranks);
 
   /// There must be a frame.
   AveragedMap result();

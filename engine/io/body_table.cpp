@@ -19,14 +19,10 @@ constexpr std::array<std::string_view, 8> column_names{"x posx rx",
 constexpr size_t mass_column = 6;
 
 /// Without names, the mass is whichever of the first and last columns is never negative.
-std::vector<std::optional<size_t>> assume_columns(const std::vector<double>& values, size_t width,
-                                                  const std::string& name, const Warn& warn) {
-  const auto could_be_mass = [&](size_t column) {
-    for (size_t i = column; i < values.size(); i += width) {
-      if (values[i] < 0) return false;
-    }
-    return true;
-  };
+std::vector<std::optional<size_t>> assume_columns(const NumberTable& table, const std::string& name,
+                                                  const Warn& warn) {
+  const size_t width = table.width;
+  const auto could_be_mass = [&](size_t column) { return !table.has_negative[column]; };
   const bool has_mass = width == 4 || width == 7;
   if ((!has_mass && width != 3 && width != 6) ||
       (has_mass && could_be_mass(0) == could_be_mass(width - 1))) {
@@ -47,12 +43,17 @@ std::vector<std::optional<size_t>> assume_columns(const std::vector<double>& val
 
 }  // namespace
 
-Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
-  NumberTable table = read_number_table(file, column_names, 3, warn);
-  auto& [places, names, width, values, ids] = table;
-  if (values.empty())
+Bodies read_table_bodies(const InputFile& file, const Warn& warn, Part part) {
+  Bodies bodies;
+  if (part.count > 1) {
+    bodies.wanted =
+        part.of(read_number_table(file, column_names, 3, [](const std::string&) {}, {0, 0}).rows);
+  }
+  NumberTable table = read_number_table(file, column_names, 3, warn, bodies.wanted);
+  auto& places = table.places;
+  if (table.rows == 0)
     fail("{}: it has no rows of bodies, under names such as: mass x y z vx vy vz.", file.name());
-  if (places.empty()) places = assume_columns(values, width, file.name(), warn);
+  if (places.empty()) places = assume_columns(table, file.name(), warn);
   std::vector<std::string> absent;
   for (size_t column = 0; column < mass_column; ++column) {
     if (!places[column]) absent.push_back(split(column_names[column], ' ')[0]);
@@ -61,9 +62,8 @@ Bodies read_table_bodies(const InputFile& file, const Warn& warn) {
     warn(text("{}: it has no {}, for which 0 is taken.", file.name(), join(absent, ", ")));
   if (!places[mass_column]) warn(text("{}: it has no masses, so each is 1.", file.name()));
 
-  Bodies bodies;
-  bodies.append(values.size() / width, Component::stars);
-  if (!ids.empty()) bodies.ids = std::move(ids);
+  bodies.append(table.rows, Component::stars);
+  if (!table.ids.empty()) bodies.ids = std::move(table.ids);
   for (size_t i = 0; i < bodies.size(); ++i) {
     const auto value = [&](size_t column) { return table.at(i, column); };
     bodies.positions[i] = {value(0), value(1), value(2)};

@@ -10,25 +10,25 @@ namespace {
 constexpr std::string_view signature = "Corpuscle checkpoint ";
 constexpr int64_t checkpoint_format = 1;
 
-std::string checksum(std::string_view bytes) {
-  return text("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
+/// Of an array that is the ranks' bytes in turn.
+struct Summary {
+  uint64_t size = 0;
+  uint64_t crc = 0;
 
-}  // namespace
+  static Summary of(std::string_view own, Ranks& ranks) {
+    Summary whole;
+    for (const Summary& each : ranks.gather(Summary{
+             own.size(), crc32_z(0, reinterpret_cast<const Bytef*>(own.data()), own.size())})) {
+      whole = {whole.size + each.size,
+               crc32_combine(whole.crc, each.crc, static_cast<z_off_t>(each.size))};
+    }
+    return whole;
+  }
+  std::string checksum() const { return text("{:08x}", crc); }
+};
 
-void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint) {
-  const auto write_part = [&](std::string_view name, std::string_view bytes) {
-    file.write(text("{} {} {}\n", name, bytes.size(), checksum(bytes)));
-    file.write(bytes);
-    file.write("\n");
-  };
-  file.write(text("{}{}\n", signature, checkpoint_format));
-  write_part("settings", checkpoint.settings);
-  for (const auto& [name, bytes] : checkpoint.arrays) write_part(name, bytes);
-  write_part("end", "");
-}
-
-Checkpoint read_checkpoint(const InputFile& file, bool with_arrays) {
+Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& divided,
+                Ranks& ranks) {
   uint64_t offset = 0;
   const auto next_line = [&] {
     constexpr size_t longest = 256;
@@ -43,21 +43,49 @@ Checkpoint read_checkpoint(const InputFile& file, bool with_arrays) {
     fail("{}: this checkpoint is of format {}, which needs a newer Corpuscle.", file.name(),
          excerpt(first.substr(signature.size())));
   }
-  Checkpoint checkpoint{.path = file.name()};
+  Checkpoint checkpoint{.path = file.name(), .divided = divided};
   while (with_arrays || checkpoint.settings.empty()) {
     const std::vector<std::string> words = split(next_line(), ' ');
     const auto size =
         static_cast<uint64_t>(words.size() == 3 ? parse_integer(words[1]).value_or(-1) : -1);
     if (offset > file.size() || size > file.size() - offset)
       fail("{}: the checkpoint is truncated.", file.name());
-    std::string bytes = file.read(offset, size);
+    const auto item = divided.find(words[0]);
+    Ranks& readers = item != divided.end() ? ranks : alone();
+    const uint64_t width = item != divided.end() ? item->second : 1;
+    const Stretch own = readers.part().of(size / width);
+    std::string bytes = file.read(offset + own.begin * width, own.size() * width);
     offset += size + 1;
-    if (checksum(bytes) != words[2])
+    if (Summary::of(bytes, readers).checksum() != words[2])
       fail("{}: the checkpoint is damaged, in {}.", file.name(), excerpt(words[0]));
     if (words[0] == "end") break;
     (words[0] == "settings" ? checkpoint.settings : checkpoint.arrays[words[0]]) = std::move(bytes);
   }
   return checkpoint;
+}
+
+}  // namespace
+
+void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks) {
+  const auto write_part = [&](const std::string& name, std::string_view bytes) {
+    Ranks& writers = checkpoint.divided.contains(name) ? ranks : alone();
+    const Summary whole = Summary::of(bytes, writers);
+    file.write(text("{} {} {}\n", name, whole.size, whole.checksum()));
+    writers.funnel(bytes, [&](std::string_view piece) { file.write(piece); });
+    file.write("\n");
+  };
+  file.write(text("{}{}\n", signature, checkpoint_format));
+  write_part("settings", checkpoint.settings);
+  for (const auto& [name, bytes] : checkpoint.arrays) write_part(name, bytes);
+  write_part("end", "");
+}
+
+Checkpoint read_checkpoint(const InputFile& file, bool with_arrays) {
+  return read(file, with_arrays, {}, alone());
+}
+
+Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided, Ranks& ranks) {
+  return read(file, true, divided, ranks);
 }
 
 }  // namespace corpuscle

@@ -1,13 +1,13 @@
 // The state of a simulation, of any kind. docs/simulations.md gives the layout.
 #pragma once
 
-#include <cstring>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/ranks.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
 
@@ -15,11 +15,15 @@ namespace corpuscle {
 
 constexpr std::string_view checkpoint_extension = "ckpt";
 
+/// The arrays of which each rank holds a stretch, with the bytes of one item.
+using DividedArrays = std::map<std::string, size_t>;
+
 struct Checkpoint {
   /// The edit that adds its source, as one line.
   std::string settings;
   std::map<std::string, std::string> arrays;
   std::string path;  ///< that it was read from
+  DividedArrays divided;
 
   template <class T>
   void put(const std::string& name, const std::vector<T>& values) {
@@ -30,16 +34,19 @@ struct Checkpoint {
   std::vector<T> get(const std::string& name, std::optional<size_t> count = {}) const {
     const auto found = arrays.find(name);
     const size_t held = found == arrays.end() ? 0 : found->second.size() / sizeof(T);
-    if (held == 0 || held != count.value_or(held))
+    const bool may_be_empty = found != arrays.end() && divided.contains(name);
+    if ((held == 0 && !may_be_empty) || held != count.value_or(held))
       fail("{}: its array {} is missing, or of the wrong size.", path, name);
-    std::vector<T> values(held);
-    std::memcpy(static_cast<void*>(values.data()), found->second.data(), held * sizeof(T));
+    std::vector<T> values;
+    append_values(found->second, values);
     return values;
   }
 };
 
-void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint);
+void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks = alone());
 /// Throws if it is damaged. Without `with_arrays`, only the settings are read.
 Checkpoint read_checkpoint(const InputFile& file, bool with_arrays = true);
+/// As that, but of the divided arrays only this rank's part is read.
+Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided, Ranks& ranks);
 
 }  // namespace corpuscle

@@ -7,12 +7,13 @@
 
 namespace corpuscle {
 
-Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
+Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
   const std::optional<Place> last = find_last_extxyz_frame(file, warn);
   if (!last) return {};
   LineReader rows(file, *last);
-  Bodies bodies;
-  bodies.append(read_extxyz_count(rows, true).value(), Component::stars);
+  const size_t count = read_extxyz_count(rows, true).value();
+  Bodies bodies{.wanted = part.of(count)};
+  bodies.append(count, Component::stars);
   const ExtxyzHeader header = read_extxyz_header(rows);
   bodies.time = header.time.value_or(0);
   bodies.gravitational_constant = header.gravitational_constant;
@@ -27,6 +28,7 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
     warn(text("{}: it has no velo, so its bodies start at rest.", file.name()));
   if (!mass) warn(text("{}: it has no masses, so each is 1.", file.name()));
 
+  for (uint64_t passed = 0; passed < bodies.before; ++passed) rows.next_filled();
   std::vector<std::string_view> words;
   for (size_t i = 0; i < bodies.size(); ++i) {
     read_extxyz_row(rows, header, words);
@@ -47,21 +49,27 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn) {
   return bodies;
 }
 
-void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step) {
+void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, Ranks& ranks) {
   file.write(
       text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
            "component:S:1:radius:R:1 Time={} Step={} G={} pbc=\"F F F\"\n",
-           bodies.size(), bodies.time, step, bodies.gravitational_constant.value_or(1)));
-  const double radius = bodies.drawn_radius(bodies.half_mass_radius());
-  for (size_t i = 0; i < bodies.size(); ++i) {
-    const dvec3 p = bodies.positions[i];
-    const dvec3 v = bodies.velocities[i];
-    const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
-    file.write(text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {} {:.2g}\n", p.x, p.y, p.z,
-                    v.x, v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
-                    bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])],
-                    radius));
-  }
+           bodies.whole_size(), bodies.time, step, bodies.gravitational_constant.value_or(1)));
+  const double radius = bodies.drawn_radius(bodies.half_mass_radius(ranks));
+  const auto rows_of = [&](Stretch piece) {
+    std::string rows;
+    for (size_t i = piece.begin; i < piece.end; ++i) {
+      const dvec3 p = bodies.positions[i];
+      const dvec3 v = bodies.velocities[i];
+      const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
+      rows +=
+          text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {} {:.2g}\n", p.x, p.y, p.z, v.x,
+               v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
+               bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])], radius);
+    }
+    return rows;
+  };
+  constexpr uint64_t most_rows = 1 << 16;
+  ranks.funnel(bodies.size(), most_rows, rows_of, [&](std::string_view rows) { file.write(rows); });
 }
 
 }  // namespace corpuscle

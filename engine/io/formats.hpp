@@ -27,7 +27,7 @@ struct Format {
   std::unique_ptr<Trajectory> (*open)(InputPointer, Warn) = nullptr;
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&) = nullptr;
-  Bodies (*read_bodies)(const InputFile&, const Warn&) = nullptr;
+  Bodies (*read_bodies)(const InputFile&, const Warn&, Part) = nullptr;
   Sheet (*read_cells)(const InputFile&, const Warn&) = nullptr;
 };
 

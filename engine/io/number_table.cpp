@@ -90,10 +90,10 @@ bool are_numbers(const Cells& cells, size_t fewest) {
 }  // namespace
 
 NumberTable read_number_table(const InputFile& file, std::span<const std::string_view> column_names,
-                              size_t fewest, const Warn& warn) {
+                              size_t fewest, const Warn& warn, Stretch kept_rows) {
   LineReader lines(file);
   NumberTable table;
-  auto& [places, names, width, values, ids] = table;
+  auto& [places, names, width, values, ids, rows, has_negative] = table;
   const auto place_of = [&](std::string_view name) -> std::optional<size_t> {
     for (size_t column = 0; column < table.places.size(); ++column) {
       if (is_one_of(name, column_names[column])) return table.places[column];
@@ -145,7 +145,12 @@ NumberTable read_number_table(const InputFile& file, std::span<const std::string
       values.push_back(
           lines.number(with_point(cell), places.empty() ? "a value" : excerpt(names[i])));
     }
-    if (const auto id = place_of("id")) {
+    has_negative.resize(width);
+    for (size_t i = 0; i < width; ++i)
+      has_negative[i] = has_negative[i] || values[values.size() - width + i] < 0;
+    if (!kept_rows.has(rows++)) {
+      values.resize(values.size() - width);
+    } else if (const auto id = place_of("id")) {
       ids.push_back(
           parse_integer(cells[*id]).value_or(std::llround(values[values.size() - width + *id])));
     }

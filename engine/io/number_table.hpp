@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/part.hpp"
 #include "io/input_file.hpp"
 
 namespace corpuscle {
@@ -17,6 +18,9 @@ struct NumberTable {
   size_t width = 0;
   std::vector<double> values;
   std::vector<int64_t> ids;  ///< with all their digits
+  /// These two are of all rows, kept or not.
+  uint64_t rows = 0;
+  std::vector<bool> has_negative;
 
   /// 0 for a known column that is absent.
   double at(size_t row, size_t column) const {
@@ -27,6 +31,6 @@ struct NumberTable {
 /// Each known column is a list of its names, in lower case and with only letters and digits. The
 /// first two are x and y. Lines of under `fewest` numbers before the rows are taken for a title.
 NumberTable read_number_table(const InputFile& file, std::span<const std::string_view> column_names,
-                              size_t fewest, const Warn& warn);
+                              size_t fewest, const Warn& warn, Stretch kept_rows = {});
 
 }  // namespace corpuscle

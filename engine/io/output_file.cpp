@@ -14,7 +14,12 @@ namespace corpuscle {
 
 static_assert(std::endian::native == std::endian::little);
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, bool is_kept) : path_(std::move(path)) {
+  if (!is_kept) {
+    file_ = std::fopen("/dev/null", "wbe");
+    if (file_ == nullptr) refuse();
+    return;
+  }
   std::error_code ignored;
   const std::filesystem::path target =
       std::filesystem::weakly_canonical(path_, ignored);  // through links
@@ -48,7 +53,18 @@ void OutputFile::overwrite(size_t offset, std::string_view bytes) {
   if (fseeko(file_, 0, SEEK_END) != 0) refuse();
 }
 
+const std::string& OutputFile::lend(size_t bytes) {
+  constexpr size_t layout_bytes = 1 << 16;
+  write(std::string(layout_bytes, '\0'));
+  if (std::fflush(file_) != 0 ||
+      ftruncate(fileno(file_), static_cast<off_t>(layout_bytes + bytes)) != 0) {
+    refuse();
+  }
+  return temporary_;
+}
+
 void OutputFile::commit() {
+  if (temporary_.empty()) return;
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 ||
       std::rename(temporary_.c_str(), target_.c_str()) != 0) {
     refuse();

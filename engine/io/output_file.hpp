@@ -12,7 +12,8 @@ namespace corpuscle {
 class OutputFile {
  public:
   /// Throws at once if the folder cannot be written, so make it before the work that fills it.
-  explicit OutputFile(std::string path);
+  /// One that is not kept takes bytes and touches nothing, for ranks that only help to write.
+  explicit OutputFile(std::string path, bool is_kept = true);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -28,6 +29,9 @@ class OutputFile {
   size_t size() const;
   /// Replaces some of those.
   void overwrite(size_t offset, std::string_view bytes);
+  /// For a library that must open the file itself to lay it out. Gives the name to open, once it is
+  /// known that the file may be so long, and that the disk has room for the layout.
+  const std::string& lend(size_t bytes);
   void commit();
 
  private:

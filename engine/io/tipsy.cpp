@@ -41,7 +41,7 @@ bool is_tipsy(const std::string& path) {
          read_header(InputFile(path, Progress())).has_value();
 }
 
-Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/) {
+Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, Part part) {
   const auto header = read_header(file);
   if (!header)
     fail("{}: it has no tipsy header, with 3 dimensions and counts that add up.", file.name());
@@ -62,12 +62,16 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/) {
     fail("{}: it is truncated, by 4 bytes.", file.name());
   }
 
-  Bodies bodies{.time = header->time};
-  ByteReader bytes(file, file.size() - records, records, header->order);
+  Bodies bodies{.time = header->time,
+                .wanted = part.of(header->counts[0] + header->counts[1] + header->counts[2])};
   constexpr std::array components{Component::gas, Component::halo, Component::stars};
+  uint64_t offset = file.size() - records;
   for (size_t kind = 0; kind < 3; ++kind) {
-    size_t i = bodies.size();
-    for (bodies.append(header->counts[kind], components[kind]); i < bodies.size(); ++i) {
+    const uint64_t record = 4 * floats_in_record[kind];
+    const Stretch kept = bodies.append(header->counts[kind], components[kind]);
+    ByteReader bytes(file, offset + kept.begin * record, kept.size() * record, header->order);
+    offset += header->counts[kind] * record;
+    for (size_t i = bodies.size() - kept.size(); i < bodies.size(); ++i) {
       bodies.masses[i] = bytes.get<float>();
       bodies.positions[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
       bodies.velocities[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};

@@ -4,6 +4,8 @@
 
 #include "core/strings.hpp"
 #include "gravity/body_kernels.hpp"
+#include "gravity/essential.hpp"
+#include "gravity/migration.hpp"
 #include "ils/map_sums.hpp"
 #include "md/system.hpp"
 #include "molecule/column_colourer.hpp"
@@ -68,6 +70,8 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<Superposer>(make_cpu_superposer);
   backend->provide<GravitySolver>(make_cpu_gravity_solver);
   backend->provide<BodyKernels>(make_cpu_body_kernels);
+  backend->provide<BodyMover>(make_cpu_body_mover);
+  backend->provide<EssentialTrees>(make_cpu_essential_trees);
   backend->provide<ColumnColourer>(make_cpu_column_colourer);
   backend->provide<TissueSystem>(make_cpu_tissue_system);
   backend->provide<Tiler>(make_cpu_tiler);

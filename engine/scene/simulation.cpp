@@ -1,6 +1,7 @@
 #include "scene/simulation.hpp"
 
 #include "core/strings.hpp"
+#include "scene/led_simulation.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/series.hpp"
@@ -10,6 +11,12 @@ namespace corpuscle {
 void Curve::write_csv(OutputFile& file) const {
   file.write(text("{},{}\n", x_name, y_name));
   for (size_t i = 0; i < x.size(); ++i) file.write(text("{:.9g},{:.9g}\n", x[i], y[i]));
+}
+
+void Simulation::save(OutputFile& file, const std::string& settings) {
+  Checkpoint saved = checkpoint();
+  saved.settings = settings;
+  write_checkpoint(file, saved);
 }
 
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
@@ -47,6 +54,14 @@ SourceKind simulation_source_kind(std::string name, const Parameters& own,
 std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
                                             Backend& backend, const Warn& warn,
                                             Progress& progress) {
+  const bool is_spread = !backend.ranks().is_alone() && !kind.simulation->divided.empty();
+  return (is_spread ? lead_simulation : open_simulation_part)(kind, settings, backend, warn,
+                                                              progress);
+}
+
+std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
+                                                 Backend& backend, const Warn& warn,
+                                                 Progress& progress) {
   for (const char* name : {"input", "resume"}) {
     if (settings.words(name).size() > 1)
       fail("A simulation starts from one file, and {} names {}.", name,
@@ -54,7 +69,8 @@ std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settin
   }
   if (settings.words("resume").empty())
     return kind.simulation->make(settings, nullptr, backend, warn, progress);
-  const Checkpoint checkpoint = read_checkpoint(InputFile(settings.words("resume")[0], progress));
+  const Checkpoint checkpoint = read_checkpoint_part(
+      InputFile(settings.words("resume")[0], progress), kind.simulation->divided, backend.ranks());
   if (const std::string saved = edit_from_text(checkpoint.settings).kind; saved != kind.name) {
     fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved),
          kind.name);
@@ -70,9 +86,7 @@ void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind&
     if (each.control != Control::paths && !each.name.starts_with("align"))
       edit.values.push_back({each.name, settings[each.name]});
   }
-  Checkpoint checkpoint = simulation.checkpoint();
-  checkpoint.settings = edit_to_text(edit);
-  write_checkpoint(file, checkpoint);
+  simulation.save(file, edit_to_text(edit));
 }
 
 Edit resume_edit(const std::string& path, const Progress& progress) {

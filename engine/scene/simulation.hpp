@@ -61,8 +61,10 @@ class Simulation {
   virtual Curve curve() { return {}; }
   virtual Frame frame() = 0;
 
-  /// All but the settings.
+  /// All but the settings. Of one that is spread over ranks, it is this rank's part.
   virtual Checkpoint checkpoint() = 0;
+  /// Writes the whole checkpoint.
+  virtual void save(OutputFile& file, const std::string& settings);
   /// In the format of the file's extension.
   virtual void write(OutputFile& file) = 0;
 };
@@ -83,6 +85,8 @@ struct SimulationKind {
   /// If it is given, it throws where parameters disagree, once the simulation has made its choices.
   void (*check)(const Settings&) = nullptr;
   std::vector<BrushTool> tools;
+  /// Of its checkpoints. A kind that has any is spread over its back end's ranks.
+  DividedArrays divided;
 };
 
 /// Its own parameters between those that all have: `input`, `format`, `resume` and
@@ -92,6 +96,10 @@ SourceKind simulation_source_kind(std::string name, const Parameters& own,
 
 std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
                                             Backend& backend, const Warn& warn, Progress& progress);
+/// What each rank holds of one that is spread. All open theirs together.
+std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
+                                                 Backend& backend, const Warn& warn,
+                                                 Progress& progress);
 void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
                      const Settings& settings);
 /// The edit that adds the source of a checkpoint.

@@ -29,6 +29,11 @@ void IlsAverage::add(size_t place, const Buffer<float>& energies,
   account_ = account;
 }
 
+void IlsAverage::gather(Ranks& ranks) {
+  const std::scoped_lock lock(mutex_);
+  average_.gather(ranks);
+}
+
 MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) {
   const std::scoped_lock lock(mutex_);
   MapReport report;

@@ -3,9 +3,11 @@
 #include <numeric>
 
 #include "core/strings.hpp"
+#include "gravity/shared_system.hpp"
 #include "io/body_files.hpp"
 #include "io/formats.hpp"
 #include "scene/simulation.hpp"
+#include "scene/simulations/body_sample.hpp"
 #include "scene/simulations/body_topology.hpp"
 #include "scene/simulations/gravity_parameters.hpp"
 
@@ -28,30 +30,43 @@ double potential(const BodySums& sums) {
   return sums.twice_own_potential / 2 + sums.fixed_potential;
 }
 
+const DividedArrays& divided_arrays() {
+  static const DividedArrays arrays{{"positions", sizeof(dvec3)},
+                                    {"velocities", sizeof(dvec3)},
+                                    {"masses", sizeof(double)},
+                                    {"ids", sizeof(int64_t)},
+                                    {"components", sizeof(Component)}};
+  return arrays;
+}
+
+/// With several ranks, each has one, with its stretch of the bodies, and all are called together.
 class GravitySimulation final : public Simulation {
  public:
   GravitySimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
                     const Warn& warn, Progress& progress)
-      : system_(backend) {
+      : ranks_(backend.ranks()),
+        system_(ranks_.is_alone() ? std::make_unique<GravitySystem>(backend)
+                                  : std::make_unique<SharedGravitySystem>(backend)),
+        shared_(dynamic_cast<SharedGravitySystem*>(system_.get())) {
     check_memory(settings, resumed, backend.device());
     if (resumed != nullptr) {
       resume(*resumed);
     } else {
-      start_ = starting_bodies(settings, !backend.device().is_host(), warn, progress);
+      start_ = starting_bodies(settings, backend, warn, progress);
       start_.bodies.gravitational_constant = gravitational_constant(settings, start_.bodies);
       first_clock_.time = start_.bodies.time;
     }
     units_ = body_units(start_.size);
     name_units(settings, units_);
-    system_.load(start_.bodies);
+    system_->load(start_.bodies);
     clock_ = first_clock_;
     constexpr size_t most_points = 32;
-    const size_t count = start_.bodies.size();
+    const size_t count = start_.bodies.whole_size();
     usual_softening_ =
         count <= most_points ? 0 : rounded(start_.size / std::cbrt(static_cast<double>(count)));
     GravitySimulation::tune(settings);
     try {
-      system_.find_forces(progress);
+      system_->find_forces(progress);
     } catch (const Runaway&) {
       fail("A body lies over 1e12 times as far out as most do, which is too far to simulate.");
     }
@@ -60,21 +75,22 @@ class GravitySimulation final : public Simulation {
 
   Units units() const override { return units_; }
   std::vector<Assignment> choices() const override {
-    return {{"softening", system_.laws().softening}, {"dt", dt_}};
+    return {{"softening", system_->laws().softening}, {"dt", dt_}};
   }
 
   void tune(const Settings& settings) override {
     const double softening =
         settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
     const GravityLaws laws = gravity_laws(settings, *start_.bodies.gravitational_constant,
-                                          softening, start_.bodies.size());
+                                          softening, start_.bodies.whole_size());
     const FixedPotential& fixed = laws.fixed;
     const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
                                    fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
                                    fixed.disc_height};
     if (std::exchange(energy_terms_, energy_terms) != energy_terms)
       first_clock_.first_energy = clock_.first_energy = NAN;
-    system_.set_laws(laws);
+    system_->set_laws(laws);
+    most_drawn_ = settings.integer("most_drawn");
     if (settings.number("dt") > 0) {
       dt_ = settings.number("dt");
     } else if (dt_ > 0) {
@@ -83,32 +99,32 @@ class GravitySimulation final : public Simulation {
   }
 
   void reset() override {
-    system_.load(start_.bodies);
+    system_->load(start_.bodies);
     clock_ = first_clock_;
   }
 
   void advance(int64_t steps, Progress& progress) override {
-    if (std::isnan(clock_.first_energy)) note_first_energy(system_.sums(false));
+    if (std::isnan(clock_.first_energy)) note_first_energy(system_->sums(false));
     Clock clock = clock_;
-    system_.remember();
+    system_->remember();
     try {
       for (int64_t done = 0; done < steps; ++done) {
         Progress within(&progress);
-        system_.step(dt_, within);
+        system_->step(dt_, within);
         clock.step += 1;
         clock.time += dt_;
       }
-      const BodySums sums = system_.sums(false);
+      const BodySums sums = system_->sums(false);
       constexpr double most_change = 0.25;
       if (!(std::abs(kinetic(sums) + potential(sums) - clock.first_energy) <=
             most_change * clock.energy_scale)) {
         blow_up(clock, "its energy has changed by over a quarter");
       }
     } catch (const Runaway&) {
-      system_.restore();
+      system_->restore();
       blow_up(clock, "a body has left the range of numbers");
     } catch (...) {
-      system_.restore();
+      system_->restore();
       throw;
     }
     clock_ = clock;
@@ -117,7 +133,7 @@ class GravitySimulation final : public Simulation {
   int64_t step() const override { return static_cast<int64_t>(clock_.step); }
 
   Readings observe() override {
-    const BodySums sums = system_.sums(true);
+    const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
     const double energy = kinetic(sums) + potential(sums);
     const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
@@ -146,17 +162,34 @@ class GravitySimulation final : public Simulation {
   }
 
   Readings audit() override {
-    const std::vector<double> errors = system_.force_errors(400);
-    return {{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
-            {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    const std::vector<double> errors = system_->force_errors(400);
+    Readings readings{{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
+                      {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    if (shared_ == nullptr) return readings;
+    const SharedGravitySystem::Figures figures = shared_->figures();
+    const auto mib = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
+    readings.insert(readings.end(), {{"ranks", static_cast<double>(ranks_.size())},
+                                     {"imbalance", figures.imbalance, "", "Imbalance"},
+                                     {"worst_imbalance", figures.worst_imbalance},
+                                     {"rank_bodies", static_cast<double>(figures.bodies)},
+                                     {"rank_tree_mib", mib(figures.tree_bytes)},
+                                     {"rank_migrant_mib", mib(figures.migrant_bytes)},
+                                     {"rank_peak_mib", mib(figures.peak_bytes)}});
+    return readings;
   }
 
   Frame frame() override {
-    if (!topology_) {
-      topology_ = body_topology(start_.bodies, start_.size);
-      ids_ = Array(start_.bodies.ids);
+    const uint64_t stride =
+        shared_ != nullptr ? (start_.bodies.whole_size() - 1) / most_drawn_ + 1 : 1;
+    if (ranks_.sum(stride != drawn_stride_ ? 1 : 0) > 0) {
+      const Bodies sample =
+          shared_ != nullptr ? gather_sample(start_.bodies, stride, ranks_) : Bodies();
+      const Bodies& drawn = shared_ != nullptr ? sample : start_.bodies;
+      if (ranks_.is_first()) topology_ = body_topology(drawn, start_.size);
+      ids_ = Array(drawn.ids);
+      drawn_stride_ = stride;
     }
-    Frame frame = system_.frame();
+    Frame frame = shared_ != nullptr ? shared_->sampled_frame(stride) : system_->frame();
     frame.topology = topology_;
     frame.ids = ids_;
     frame.step = step();
@@ -166,7 +199,10 @@ class GravitySimulation final : public Simulation {
 
   Checkpoint checkpoint() override {
     const Bodies bodies = present(false);
-    Checkpoint saved;
+    // The ranks divide the bodies anew, as they will when they resume, so that both runs round
+    // alike.
+    if (shared_ != nullptr) shared_->load(bodies);
+    Checkpoint saved{.divided = divided_arrays()};
     saved.put("positions", bodies.positions);
     saved.put("velocities", bodies.velocities);
     saved.put("masses", bodies.masses);
@@ -179,26 +215,33 @@ class GravitySimulation final : public Simulation {
     return saved;
   }
 
+  void save(OutputFile& file, const std::string& settings) override {
+    Checkpoint saved = checkpoint();
+    saved.settings = settings;
+    write_checkpoint(file, saved, ranks_);
+  }
+
   void write(OutputFile& file) override {
     if (is_one_of(extension_of(file.path()), "hdf5 h5"))
-      return write_gadget_bodies(file, present(true));
-    write_extxyz_bodies(file, present(true), step());
+      return write_gadget_bodies(file, present(true), ranks_);
+    write_extxyz_bodies(file, present(true), step(), ranks_);
   }
 
  private:
   static double rounded(double value) { return parse_number(text("{:.2g}", value)).value(); }
 
   /// Before a model is made, which for too many bodies would take minutes.
-  static void check_memory(const Settings& settings, const Checkpoint* resumed,
-                           const Device& device) {
-    constexpr double bytes_a_body = 300;
-    const double needed = bytes_a_body * static_cast<double>(settings.integer("bodies"));
+  void check_memory(const Settings& settings, const Checkpoint* resumed,
+                    const Device& device) const {
+    const double bytes_a_body = shared_ != nullptr ? 450 : 300;
+    const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
+    const double needed = bytes_a_body * static_cast<double>(own);
     if (resumed != nullptr || !settings.words("input").empty() ||
         needed <= static_cast<double>(device.available()))
       return;
-    throw OutOfMemory(text("{} bodies need about {}, and {} has {} free.",
-                           with_commas(settings.integer("bodies")), size_in_words(needed),
-                           device.name(), size_in_words(static_cast<double>(device.available()))));
+    throw OutOfMemory(text("{} bodies need about {}, and {} has {} free.", with_commas(own),
+                           size_in_words(needed), device.name(),
+                           size_in_words(static_cast<double>(device.available()))));
   }
 
   void resume(const Checkpoint& saved) {
@@ -208,8 +251,13 @@ class GravitySimulation final : public Simulation {
     bodies.masses = saved.get<double>("masses", bodies.size());
     bodies.ids = saved.get<int64_t>("ids", bodies.size());
     bodies.components = saved.get<Component>("components", bodies.size());
+    const std::vector<uint64_t> counts = ranks_.gather<uint64_t>(bodies.size());
+    const auto own = counts.begin() + ranks_.rank();
+    bodies.before = std::reduce(counts.begin(), own);
+    bodies.after = std::reduce(own + 1, counts.end());
     bodies.check(saved.path);
-    if (std::ranges::max(bodies.components) > Component::black_hole)
+    if (std::ranges::any_of(bodies.components,
+                            [](Component each) { return each > Component::black_hole; }))
       fail("{}: a body is of no known component.", saved.path);
     const std::vector clock = saved.get<double>("clock", 4);
     first_clock_ = {clock[0], clock[1], clock[2], clock[3]};
@@ -221,7 +269,7 @@ class GravitySimulation final : public Simulation {
 
   Bodies present(bool with_fields) {
     Bodies bodies = start_.bodies;
-    system_.store(bodies, with_fields);
+    system_->store(bodies, with_fields);
     bodies.time = clock_.time;
     return bodies;
   }
@@ -230,7 +278,7 @@ class GravitySimulation final : public Simulation {
   /// length, or without one, of its distance from what pulls it.
   double choose_dt() {
     const Bodies bodies = present(true);
-    const double softening = system_.laws().softening;
+    const double softening = system_->laws().softening;
     double squared = HUGE_VAL;
     for (const glm::dvec4 field : bodies.fields) {
       const double acceleration = glm::length(dvec3(field));
@@ -239,12 +287,14 @@ class GravitySimulation final : public Simulation {
           std::min(squared, (softening > 0 ? 0.06 * softening : -1e-4 * field.w / acceleration) /
                                 acceleration);
     }
+    squared = std::ranges::min(ranks_.gather(squared));
     if (!std::isnormal(squared)) return 1.0 / 64;
     // A cold system is about to shrink to the softening length.
-    const BodySums sums = system_.sums(false);
+    const BodySums sums = system_->sums(false);
     if (kinetic(sums) < -0.05 * sums.twice_own_potential && softening > 0) {
-      const double mass = std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0);
-      squared = std::min(squared, 0.25 * std::pow(softening, 3) / (system_.laws().g * mass));
+      const double mass =
+          ranks_.sum(std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0));
+      squared = std::min(squared, 0.25 * std::pow(softening, 3) / (system_->laws().g * mass));
     }
     return std::ldexp(1.0, std::ilogb(std::sqrt(squared)));
   }
@@ -258,10 +308,12 @@ class GravitySimulation final : public Simulation {
     throw BlowUp(
         text("The run blew up by step {}: {}. It is kept as it was at step {}. Lower dt from {:g}, "
              "or raise the softening from {:g}.",
-             std::max(clock.step, clock_.step + 1), sign, step(), dt_, system_.laws().softening));
+             std::max(clock.step, clock_.step + 1), sign, step(), dt_, system_->laws().softening));
   }
 
-  GravitySystem system_;
+  Ranks& ranks_;
+  std::unique_ptr<GravitySystem> system_;
+  SharedGravitySystem* shared_;  ///< the same, if there are several ranks
   Start start_;
   Units units_;
   Clock first_clock_;
@@ -270,6 +322,8 @@ class GravitySimulation final : public Simulation {
   double usual_softening_ = 0;
   double usual_dt_ = 0;
   double dt_ = 0;
+  uint64_t most_drawn_ = 1;
+  uint64_t drawn_stride_ = 0;  ///< of the two below
   std::shared_ptr<const Topology> topology_;
   Array<int64_t> ids_;
 };
@@ -278,16 +332,21 @@ class GravitySimulation final : public Simulation {
 
 const SourceKind& gravity_source_kind() {
   static const SimulationKind simulation{
-      "Gravity",
-      "hdf5 h5",
-      "extxyz xyz",
-      [](const Settings& settings, const Checkpoint* resumed, Backend& backend, const Warn& warn,
-         Progress& progress) -> std::unique_ptr<Simulation> {
+      .title = "Gravity",
+      .snapshot_extensions = "hdf5 h5",
+      .trajectory_extensions = "extxyz xyz",
+      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
         return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
       },
-      "units g",
-      "Errors are relative. That of the energy is since the laws last changed. That of the forces "
-      "is sampled each second against a direct sum."};
+      .input_parameters = "units g",
+      .figures_help =
+          "Errors are relative. That of the energy is since the laws last changed. That of the "
+          "forces "
+          "is sampled each second against a direct sum. With several ranks, the imbalance is how "
+          "far "
+          "the work of any is from the mean.",
+      .divided = divided_arrays()};
   static const SourceKind kind =
       simulation_source_kind("gravity", gravity_parameters(), simulation);
   return kind;

@@ -70,7 +70,7 @@ Parameters start_parameters() {
        .control = Control::integer,
        .initial = int64_t{0},
        .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the CPU.",
-       .allowed = {0, max_particles}},
+       .allowed = {0, max_bodies}},
       {.name = "seed",
        .control = Control::integer,
        .initial = int64_t{1},
@@ -138,6 +138,18 @@ Parameters gravity_parameters() {
     each.group = "Fixed potentials";
     all.push_back(each);
   }
+  all.push_back({.name = "most_drawn",
+                 .control = Control::integer,
+                 .initial = int64_t{1} << 20,
+                 .help = "With several ranks, the most bodies in a frame: every nth of the input.",
+                 .allowed = {1, max_particles},
+                 .group = "Several ranks"});
+  all.push_back({.name = "check_exchange",
+                 .control = Control::toggle,
+                 .initial = false,
+                 .help = "With several ranks, prove in each step that each got every cell and body "
+                         "that it needed.",
+                 .group = "Several ranks"});
   return all;
 }
 
@@ -163,48 +175,50 @@ GravityLaws gravity_laws(const Settings& settings, double g, double softening, s
           is_direct ? 0 : settings.number("theta"),
           {g * settings.number("point_mass"), softening, g * settings.number("nfw_mass"),
            settings.number("nfw_radius"), g * settings.number("disc_mass"),
-           settings.number("disc_radius"), settings.number("disc_height")}};
+           settings.number("disc_radius"), settings.number("disc_height")},
+          settings.toggle("check_exchange")};
 }
 
-Start starting_bodies(const Settings& settings, bool on_gpu, const Warn& warn,
+Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress) {
+  Ranks& ranks = backend.ranks();
   if (!settings.words("input").empty()) {
     const std::string& path = settings.words("input")[0];
-    Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress);
-    if (std::ranges::count(bodies.components, Component::gas) > 0) {
+    Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());
+    if (ranks.sum(std::ranges::count(bodies.components, Component::gas)) > 0) {
       warn(text("{}: its gas is treated as collisionless, without pressure.", path));
     }
     if (bodies.has_periodic_box)
       warn(text(
           "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
           path));
-    const double size = bodies.half_mass_radius();
+    const double size = bodies.half_mass_radius(ranks);
     return {std::move(bodies), size};
   }
 
   const std::string& model = settings.word("model");
   const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
-                       : on_gpu                       ? 1 << 20
-                                                      : 1 << 13;
+                       : backend.device().is_host()   ? 1 << 13
+                                                      : 1 << 20;
   const auto seed = static_cast<uint64_t>(settings.integer("seed"));
   const Encounter encounter{settings.number("mass_ratio"),   settings.number("pericentre"),
                             settings.number("eccentricity"), settings.number("separation"),
                             settings.vector("first_tilt"),   settings.vector("second_tilt")};
-  Bodies bodies = model == "plummer"     ? plummer_sphere(count, seed)
-                  : model == "hernquist" ? hernquist_sphere(count, seed)
-                  : model == "collapse"  ? cold_sphere(count, seed)
-                  : model == "galaxy"    ? disc_galaxy(count, seed)
-                                         : galaxy_merger(count, seed, encounter);
+  Bodies bodies = model == "plummer"     ? plummer_sphere(count, seed, ranks)
+                  : model == "hernquist" ? hernquist_sphere(count, seed, ranks)
+                  : model == "collapse"  ? cold_sphere(count, seed, ranks)
+                  : model == "galaxy"    ? disc_galaxy(count, seed, ranks)
+                                         : galaxy_merger(count, seed, encounter, ranks);
   const double mass = settings.number("mass");
   const double radius = settings.number("radius");
   const double speed = std::sqrt(gravitational_constant(settings, bodies) * mass / radius);
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < bodies.size(); ++i) {
     bodies.positions[i] *= radius;
     bodies.velocities[i] *= speed;
     bodies.masses[i] *= mass;
   }
   constexpr double galaxy_size = 3.3;
-  const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius();
+  const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius(ranks);
   return {std::move(bodies), size};
 }
 

@@ -20,8 +20,8 @@ struct Start {
   double size = 1;
 };
 
-/// From the input, or else from the model.
-Start starting_bodies(const Settings& settings, bool on_gpu, const Warn& warn,
+/// From the input, or else from the model. Each of the back end's ranks gets its part.
+Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress);
 
 }  // namespace corpuscle

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/bench/benchmark.hpp"
+
+namespace corpuscle {
+
+/// Whole steps of gravity, on as many ranks as were launched.
+std::vector<Benchmark> step_benchmarks();
+
+}  // namespace corpuscle

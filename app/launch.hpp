@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "core/ranks.hpp"
+
+namespace corpuscle {
+
+/// Those of the launcher that started this process, each with its own GPU first. Without a
+/// launcher it is this process alone, and MPI is not started. Call it before any thread starts.
+std::unique_ptr<Ranks> open_ranks();
+
+}  // namespace corpuscle

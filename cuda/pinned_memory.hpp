@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/courier.hpp"
+
+namespace corpuscle::cuda {
+
+std::unique_ptr<PinnedMemory> make_pinned_memory(Device& device);
+
+}  // namespace corpuscle::cuda

@@ -1,0 +1,44 @@
+// The arithmetic of cutting a long sequence into parts. No count here is limited to 32 bits.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace corpuscle {
+
+/// The places from `begin` up to, and without, `end`.
+struct Stretch {
+  uint64_t begin = 0;
+  uint64_t end = UINT64_MAX;
+
+  uint64_t size() const { return end - begin; }
+  bool has(uint64_t place) const { return place >= begin && place < end; }
+  /// Those of its places that are among the `count` from `first`, counted from there.
+  Stretch among(uint64_t first, uint64_t count) const {
+    return {std::clamp(begin, first, first + count) - first,
+            std::clamp(end, first, first + count) - first};
+  }
+  /// In order, and none longer than `most`.
+  std::vector<Stretch> pieces(uint64_t most) const {
+    std::vector<Stretch> all;
+    for (uint64_t at = begin; at < end; at = all.back().end)
+      all.push_back({at, at + std::min(most, end - at)});
+    return all;
+  }
+
+  bool operator==(const Stretch&) const = default;
+};
+
+/// One of `count` stretches, whose lengths differ by one at most.
+struct Part {
+  uint64_t number = 0;
+  uint64_t count = 1;
+
+  Stretch of(uint64_t total) const {
+    const auto start = [&](uint64_t k) { return total / count * k + std::min(k, total % count); };
+    return {start(number), start(number + 1)};
+  }
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,84 @@
+// Locally essential trees: the cells and bodies of one rank's tree that another rank's walk needs.
+//
+// A walk opens cells by its leaves' tolerances, so those come first. Ranks swap outlines, which are
+// the tops of their trees, and estimate the tolerances from them. They then swap regions, which are
+// their outlines with the least tolerances. Each marks the cells that any region may open, and
+// packs their contents. What a rank receives is laid end to end as one tree, its forest:
+//
+// - Slot 0 is a link, which is a cell that every walk opens, to the first sender's portion.
+// - A portion starts with a pair: a link to the next portion, and the sender's root.
+// - A cell whose contents were not sent leads to slots 2 and 3, or if it is a leaf, to the first
+//   bodies. Their masses are NaN, so that a walk that opened it could not pass for right.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gravity/partition.hpp"
+#include "gravity/walk.hpp"
+
+namespace corpuscle {
+
+/// The root is first. Children lie in pairs from `first`, and cells without any count as leaves.
+using TreeOutline = std::vector<TreeCell>;
+/// One for each cell of an outline.
+using TreeRegions = std::vector<TreeRegion>;
+
+/// Numbers of cells and of bodies, or places among them.
+struct Portion {
+  uint64_t cells = 0;
+  uint64_t bodies = 0;
+
+  Portion operator+(const Portion& other) const {
+    return {cells + other.cells, bodies + other.bodies};
+  }
+};
+
+constexpr Portion forest_head{4, leaf_capacity};
+
+/// Where the portion for one rank is packed, and where it will lie in that rank's forest.
+struct Placement {
+  Portion packed;
+  Portion planted;
+  uint64_t next_cell = 0;  ///< of the portion after it there, or 0 if it is the last
+};
+
+/// In the back end's memory.
+struct ForestArrays {
+  TreeCell* cells;
+  Moments* moments;
+  TreeBody* bodies;
+};
+
+/// A rank with any bodies calls these in their order, on one tree. Lists have an entry for each
+/// rank, which is empty for this one and for those without bodies.
+class EssentialTrees {
+ public:
+  virtual ~EssentialTrees() = default;
+
+  virtual TreeOutline outline(const Tree& tree) = 0;
+  virtual TreeRegions regions(const Tree& tree, const GravityOptions& options,
+                              const std::vector<TreeOutline>& others) = 0;
+  virtual std::vector<Portion> mark(const Tree& tree, const GravityOptions& options,
+                                    const std::vector<TreeRegions>& others) = 0;
+  /// It also writes the head of this rank's own forest.
+  virtual void pack(const Tree& tree, std::span<const Placement> placements,
+                    const ForestArrays& packed, const ForestArrays& forest) = 0;
+
+  /// For the walks of the tree and of the forest.
+  virtual LeafRecords records() = 0;
+  /// Retraces the walk of the forest, and counts the leaves that open a cell whose contents are
+  /// missing, or that do not meet `mass` in all.
+  virtual uint64_t count_unserved(const Tree& forest, const Tree& tree,
+                                  const GravityOptions& options, double mass) = 0;
+  /// Of the walks.
+  virtual double total_work(const Tree& tree) = 0;
+  /// Bodies at equal steps of that work along the curve. `positions` are in the tree's input order.
+  virtual std::vector<WorkSample> sample_work(const Tree& tree, const dvec3* positions,
+                                              uint32_t samples) = 0;
+};
+
+std::unique_ptr<EssentialTrees> make_cpu_essential_trees(Device& device);
+
+}  // namespace corpuscle

@@ -1,0 +1,119 @@
+#include "gravity/shared_forces.hpp"
+
+#include "core/strings.hpp"
+
+namespace corpuscle {
+
+ForestArrays SharedForces::Forest::resize(const Portion& size) {
+  return {cells.resize(size.cells), moments.resize(size.cells), bodies.resize(size.bodies)};
+}
+
+void SharedForces::Forest::list(int peer, const Portion& start, const Portion& size,
+                                std::vector<Ranks::Message>& messages) const {
+  messages.push_back({peer, cells.data() + start.cells, size.cells * sizeof(TreeCell)});
+  messages.push_back({peer, moments.data() + start.cells, size.cells * sizeof(Moments)});
+  messages.push_back({peer, bodies.data() + start.bodies, size.bodies * sizeof(TreeBody)});
+}
+
+SharedForces::SharedForces(Backend& backend, GravitySolver& solver)
+    : ranks_(backend.ranks()),
+      solver_(solver),
+      essential_(backend.make<EssentialTrees>()),
+      courier_(backend),
+      packed_(backend.device()),
+      forest_(backend.device()) {}
+
+void SharedForces::build(const PointMasses& bodies) {
+  tree_ = {.units = bodies.domain.units};
+  int runaways = 0;
+  try {
+    if (bodies.count > 0) tree_ = solver_.build(bodies);
+  } catch (const Runaway&) {
+    runaways = 1;
+  }
+  if (ranks_.sum(runaways) > 0) throw Runaway();
+}
+
+void SharedForces::prepare(const std::vector<std::vector<Portion>>& portions,
+                           std::vector<Ranks::Message>& sends,
+                           std::vector<Ranks::Message>& receives) {
+  const int own = ranks_.rank();
+  // Of a rank's forest, as far as the portions of the ranks before `sender`.
+  const auto planted = [&](int receiver, int sender) {
+    Portion sum = forest_head;
+    for (int before = 0; before < sender; ++before) sum = sum + portions[before][receiver];
+    return sum;
+  };
+  std::vector<Placement> placements;
+  Portion packed;
+  for (int peer = 0; peer < ranks_.size(); ++peer) {
+    const Portion whole = planted(peer, ranks_.size());
+    if (std::max(whole.cells, whole.bodies) > UINT32_MAX)
+      fail("Rank {} would need {} bodies of the others. Raise theta.", peer,
+           with_commas(whole.bodies));
+    const uint64_t next = planted(peer, own + 1).cells;
+    placements.push_back({packed, planted(peer, own), next < whole.cells ? next : 0});
+    packed = packed + portions[own][peer];
+  }
+  const ForestArrays outgoing = packed_.resize(packed);
+  const ForestArrays incoming = forest_.resize(planted(own, ranks_.size()));
+  if (tree_.body_count > 0) essential_->pack(tree_, placements, outgoing, incoming);
+  for (int peer = 0; peer < ranks_.size(); ++peer) {
+    if (peer == own) continue;
+    packed_.list(peer, placements[peer].packed, portions[own][peer], sends);
+    forest_.list(peer, planted(own, peer), portions[peer][own], receives);
+  }
+}
+
+Tree SharedForces::find(const PointMasses& bodies, const GravityOptions& options, bool checks,
+                        vec4* fields, Progress& progress) {
+  build(bodies);
+  const bool has_bodies = bodies.count > 0;
+  const auto from_others = [&]<class T>(const std::vector<T>& own) {
+    std::vector<std::vector<T>> all = ranks_.gather_lists(own);
+    all[ranks_.rank()].clear();
+    return all;
+  };
+  const auto outlines = from_others(has_bodies ? essential_->outline(tree_) : TreeOutline());
+  const auto regions =
+      from_others(has_bodies ? essential_->regions(tree_, options, outlines) : TreeRegions());
+  std::vector<Ranks::Message> sends;
+  std::vector<Ranks::Message> receives;
+  prepare(ranks_.gather_lists(has_bodies ? essential_->mark(tree_, options, regions)
+                                         : std::vector<Portion>(ranks_.size())),
+          sends, receives);
+  received_bytes_ = 0;
+  for (const Ranks::Message& each : receives) received_bytes_ += each.bytes;
+
+  GravityOptions walking = options;
+  walking.records = essential_->records();
+  courier_.exchange(sends, receives, [&] {
+    if (has_bodies) solver_.solve(tree_, tree_, walking, fields, progress);
+  });
+  if (received_bytes_ > 0) {
+    const Tree forest{.body_count = static_cast<uint32_t>(forest_.bodies.size()),
+                      .units = tree_.units,
+                      .bodies = forest_.bodies.data(),
+                      .cells = forest_.cells.data(),
+                      .moments = forest_.moments.data()};
+    walking.records.adds = true;
+    solver_.solve(forest, tree_, walking, fields, progress);
+    double mass = 0;
+    for (const TreeOutline& each : outlines) mass += each.empty() ? 0 : each[0].mass;
+    if (const uint64_t unserved =
+            checks ? essential_->count_unserved(forest, tree_, options, mass) : 0)
+      fail("The check of the exchange failed: {} leaves lack cells that they need.", unserved);
+  }
+
+  const std::vector<double> works = ranks_.gather(has_bodies ? essential_->total_work(tree_) : 0);
+  const double mean = std::accumulate(works.begin(), works.end(), 0.0) / ranks_.size();
+  imbalance_ = std::max(std::ranges::max(works) / mean - 1, 1 - std::ranges::min(works) / mean);
+  return tree_;
+}
+
+std::vector<WorkSample> SharedForces::sample_work(const dvec3* positions, uint32_t samples) {
+  if (tree_.body_count == 0) return {};
+  return essential_->sample_work(tree_, positions, samples);
+}
+
+}  // namespace corpuscle
