@@ -8,6 +8,8 @@ target_link_libraries(corpuscle_tests PRIVATE
   corpuscle_app Catch2::Catch2WithMain chemfiles HighFive::HighFive LibArchive::LibArchive PNG::PNG)
 # Tests spend their time in the product, so they are compiled for a quick build.
 target_compile_options(corpuscle_tests PRIVATE -O1)
+target_compile_definitions(corpuscle_tests PRIVATE
+  CORPUSCLE_LAUNCHER="$<$<BOOL:${CORPUSCLE_MPI}>:${MPIEXEC_EXECUTABLE}>")
 corpuscle_warnings(corpuscle_tests)
 add_dependencies(corpuscle_tests corpuscle)
 

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "support/process.hpp"
 
 namespace corpuscle::test {
@@ -14,6 +16,7 @@ struct CommandFixture {
     words.insert(words.begin(),
                  {"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR=" + scratch.folder(),
                   "CUDA_VISIBLE_DEVICES=", program_path()});
+    words.insert(std::ranges::find(words, program_path()), prefix.begin(), prefix.end());
     return words;
   }
 
@@ -35,6 +38,7 @@ struct CommandFixture {
   }
 
   Scratch scratch;
+  Words prefix;  ///< such as a launcher
   std::string out;
   std::string err;
 };

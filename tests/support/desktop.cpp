@@ -1,5 +1,6 @@
 #include "support/desktop.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <thread>
 
@@ -22,7 +23,8 @@ bool eventually(const std::function<bool()>& condition) {
 
 }  // namespace
 
-Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& arguments) {
+Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& arguments,
+                 const std::vector<std::string>& launcher) {
   if (!is_installed("Xvfb") || !is_installed("xdotool")) {
     SKIP("Xvfb and xdotool are needed to test the window.");
   }
@@ -41,6 +43,7 @@ Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& argument
                                  text("{}x{}", screen.x, screen.y),
                                  "--report",
                                  own_.path("report.json")};
+  words.insert(std::ranges::find(words, program_path()), launcher.begin(), launcher.end());
   words.insert(words.end(), arguments.begin(), arguments.end());
   program_.emplace(words, folder.folder());
   move(place("picture"));  // without a window manager, keys go to the window under the pointer

@@ -16,7 +16,8 @@ class Desktop {
  public:
   using Report = nlohmann::json;
 
-  Desktop(const Scratch& folder, const std::vector<std::string>& arguments);
+  Desktop(const Scratch& folder, const std::vector<std::string>& arguments,
+          const std::vector<std::string>& launcher = {});
 
   /// Waits until the window's report meets a condition, and gives it. Fails the test if it never
   /// does.

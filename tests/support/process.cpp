@@ -14,6 +14,21 @@ std::string program_path() {
   return std::filesystem::read_symlink("/proc/self/exe").replace_filename("corpuscle");
 }
 
+std::vector<std::string> launcher(int ranks) {
+  const std::string mpirun = CORPUSCLE_LAUNCHER;
+  if (mpirun.empty()) SKIP("This build has no MPI.");
+  return {"OMPI_MCA_pml=ob1",
+          "OMPI_MCA_btl=self,vader",
+          "OMPI_MCA_oob_tcp_if_include=lo",
+          std::filesystem::exists(mpirun) ? mpirun : "mpirun",
+          "--allow-run-as-root",
+          "--oversubscribe",
+          "--bind-to",
+          "none",
+          "-n",
+          std::to_string(ranks)};
+}
+
 bool is_installed(const std::string& program) {
   return Process({"sh", "-c", "command -v \"$0\"", program}, "/").wait() == 0;
 }

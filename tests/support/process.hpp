@@ -11,6 +11,9 @@ namespace corpuscle::test {
 
 /// The program under test, which is built beside the tests.
 std::string program_path();
+/// The words that start a program as so many ranks, which talk only by shared memory. It skips
+/// the test in a build without MPI.
+std::vector<std::string> launcher(int ranks);
 bool is_installed(const std::string& program);
 
 /// A running program, which is ended when this goes. `words` go to env(1), so they may start with
