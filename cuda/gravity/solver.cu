@@ -56,14 +56,15 @@ __device__ void prefetch(const void* address) {
   asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }
 
-/// Gives each lane a cell at a time, from the root down. `visit(exists, slot, cell)` is called by
+/// Gives each lane a cell at a time, from the roots down. `visit(exists, slot, cell)` is called by
 /// all lanes together, and gives whether to go on to that cell's children. `meanwhile()` runs while
 /// the next cells are on their way.
 template <class Visit, class Meanwhile>
-__device__ void descend(const Tree& tree, WarpMemory& memory, Visit visit, Meanwhile meanwhile) {
+__device__ void descend(const Tree& tree, WarpMemory& memory, Visit visit, Meanwhile meanwhile,
+                        uint32_t first_root = 0, int roots = 1) {
   WarpStack<uint32_t> open{memory.open};
-  uint32_t slot = 0;
-  for (int taken = 1, lanes = 1; taken > 0; lanes = 2 * taken) {
+  uint32_t slot = first_root + min(lane(), roots - 1);
+  for (int taken = 1, lanes = roots; taken > 0; lanes = 2 * taken) {
     const TreeCell cell = load(tree.cells + slot);
     const bool opens = visit(lane() < lanes, slot, cell);
     __syncwarp();
@@ -155,7 +156,7 @@ class LeafSums {
   }
 
   /// The sum for the target of this lane's number, with that of its own leaf if it is a source.
-  __device__ Pull total() {
+  __device__ Pull total(bool may_be_source) {
     const vec3 position = memory_.targets[lane()].position;
 #pragma unroll
     for (int k = 0; k < field_terms; ++k) field_[k] = warp_sum(field_[k]);
@@ -171,7 +172,8 @@ class LeafSums {
                        of_teams(pulls_[row].depth)};
       if (lane() / columns == row) sum += whole;
     }
-    for (int j = 0; j < leaf_.box.count && walk_.is_own(leaf_, leaf_.box.first); ++j) {
+    for (int j = 0; j < leaf_.box.count && may_be_source && walk_.is_own(leaf_, leaf_.box.first);
+         ++j) {
       if (j != lane()) sum += pull_of(memory_.targets[j], position);
     }
     return sum;
@@ -207,7 +209,7 @@ class LeafSums {
   Pull pulls_[teams];
 };
 
-template <bool IsRecorded>
+template <bool IsShared>
 __global__ void __launch_bounds__(warp_lanes, 16)
     walk_leaves(const __grid_constant__ Walk walk, uint32_t first_leaf) {
   __shared__ WarpMemory memory;
@@ -217,7 +219,7 @@ __global__ void __launch_bounds__(warp_lanes, 16)
   leaf.radius = warp_reduce(glm::distance(own.position, leaf.box.middle()),
                             [](float a, float b) { return fmaxf(a, b); });
 
-  if constexpr (IsRecorded) {
+  if constexpr (IsShared) {
     walk.take_tolerances(first_leaf + blockIdx.x, leaf);
   } else {
     RoughPull rough;
@@ -242,7 +244,7 @@ __global__ void __launch_bounds__(warp_lanes, 16)
       walk.sources, memory,
       [&](bool exists, uint32_t slot, const TreeCell& cell) {
         const Use use = exists ? walk.use_of(leaf, cell) : Use::nothing;
-        if (IsRecorded && exists) work += work_of(use, leaf.box.count, cell.leaf_count);
+        if (IsShared && exists) work += work_of(use, leaf.box.count, cell.leaf_count);
         field.push(use == Use::field, slot);
         quadrupoles.push(use == Use::quadrupole, slot);
         leaves.push(use == Use::bodies && !walk.is_own(leaf, cell.first),
@@ -255,12 +257,15 @@ __global__ void __launch_bounds__(warp_lanes, 16)
         if (field.size >= warp_lanes) sums.add_to_field(field);
         if (quadrupoles.size >= warp_lanes) sums.add_quadrupoles(quadrupoles);
         if (leaves.size > 0) sums.add_bodies(leaves);
-      });
+      },
+      IsShared ? walk.shared.first_root : 0,
+      IsShared ? walk.shared.end_root - walk.shared.first_root : 1);
   sums.add_to_field(field);
   sums.add_quadrupoles(quadrupoles);
-  const Pull pull = sums.total();
-  if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull);
-  if constexpr (IsRecorded) {
+  const bool adds = IsShared && walk.shared.first_root > 0;
+  const Pull pull = sums.total(!adds);
+  if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull, adds);
+  if constexpr (IsShared) {
     work = warp_sum(work);
     if (lane() == 0) walk.record_work(first_leaf + blockIdx.x, work);
   }
@@ -280,11 +285,11 @@ class CudaGravitySolver final : public GravitySolver {
              Progress& progress) override {
     const Walk walk(sources, targets, options, fields);
     const uint32_t step = walk.leaves_a_step(4e10);
-    for (uint32_t first = 0; first < targets.leaf_count; first += step) {
+    for (uint32_t first = walk.shared.first_leaf; first < walk.end_leaf(); first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
       const auto kernel =
-          walk.records.tolerances != nullptr ? walk_leaves<true> : walk_leaves<false>;
-      kernel<<<std::min(step, targets.leaf_count - first), warp_lanes, 0, stream()>>>(walk, first);
+          walk.shared.tolerances != nullptr ? walk_leaves<true> : walk_leaves<false>;
+      kernel<<<std::min(step, walk.end_leaf() - first), warp_lanes, 0, stream()>>>(walk, first);
       wait(doing);
     }
   }

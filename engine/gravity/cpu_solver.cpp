@@ -18,8 +18,8 @@ struct Lists {
 };
 
 void list_sources(const Walk& walk, uint32_t number, TargetLeaf& leaf, Lists& lists) {
-  const bool is_recorded = walk.records.tolerances != nullptr;
-  if (is_recorded) {
+  const bool is_shared = walk.shared.tolerances != nullptr;
+  if (is_shared) {
     walk.take_tolerances(number, leaf);
   } else {
     RoughPull rough;
@@ -29,15 +29,17 @@ void list_sources(const Walk& walk, uint32_t number, TargetLeaf& leaf, Lists& li
   }
   for (auto* list : {&lists.field, &lists.quadrupoles, &lists.bodies}) list->clear();
   float work = 0;
-  walk_down(walk.sources.cells, [&](uint32_t slot, const TreeCell& cell) {
+  const auto choose = [&](uint32_t slot, const TreeCell& cell) {
     const Use use = walk.use_of(leaf, cell);
     if (use == Use::field) lists.field.push_back(slot);
     if (use == Use::quadrupole) lists.quadrupoles.push_back(slot);
     if (use == Use::bodies) lists.bodies.push_back(slot);
     work += work_of(use, leaf.box.count, cell.leaf_count);
     return use == Use::children;
-  });
-  if (is_recorded) walk.record_work(number, work);
+  };
+  for (uint32_t root = walk.shared.first_root; root < walk.shared.end_root; ++root)
+    walk_down(walk.sources.cells, choose, root);
+  if (is_shared) walk.record_work(number, work);
 }
 
 void sum_field(const Walk& walk, vec3 centre, const std::vector<uint32_t>& slots,
@@ -126,7 +128,7 @@ struct Targets {
   for (uint32_t i = 0; i < leaf.box.count; ++i) {
     Pull pull = field_at(field, bodies[i].position - leaf.box.middle());
     pull += {targets.sums[0][i], targets.sums[1][i], targets.sums[2][i], targets.sums[3][i]};
-    walk.store(leaf.box.first + i, pull);
+    walk.store(leaf.box.first + i, pull, walk.shared.first_root > 0);
   }
 }
 
@@ -144,9 +146,9 @@ class CpuGravitySolver final : public GravitySolver {
              Progress& progress) override {
     const Walk walk(sources, targets, options, fields);
     const uint32_t step = walk.leaves_a_step(3e8);
-    for (uint32_t first = 0; first < targets.leaf_count; first += step) {
+    for (uint32_t first = walk.shared.first_leaf; first < walk.end_leaf(); first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
-      const uint32_t end = std::min(first + step, targets.leaf_count);
+      const uint32_t end = std::min(first + step, walk.end_leaf());
 #pragma omp parallel if (end - first > 8)
       {
         Lists lists;

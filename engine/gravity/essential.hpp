@@ -3,12 +3,12 @@
 // A walk opens cells by its leaves' tolerances, so those come first. Ranks swap outlines, which are
 // the tops of their trees, and estimate the tolerances from them. They then swap regions, which are
 // their outlines with the least tolerances. Each marks the cells that any region may open, and
-// packs their contents. What a rank receives is laid end to end as one tree, its forest:
+// packs their contents. What a rank receives is laid after a copy of its own tree, as its forest:
 //
-// - Slot 0 is a link, which is a cell that every walk opens, to the first sender's portion.
+// - Slot 1 is a link, which is a cell that every walk opens, to the first sender's portion.
 // - A portion starts with a pair: a link to the next portion, and the sender's root.
-// - A cell whose contents were not sent leads to slots 2 and 3, or if it is a leaf, to the first
-//   bodies. Their masses are NaN, so that a walk that opened it could not pass for right.
+// - A cell whose contents were not sent leads to the stand-ins, which lie before the portions.
+//   Their masses are NaN, so that a walk that opened it could not pass for right.
 #pragma once
 
 #include <memory>
@@ -35,12 +35,13 @@ struct Portion {
   }
 };
 
-constexpr Portion forest_head{4, leaf_capacity};
+constexpr Portion stand_ins{2, leaf_capacity};
 
 /// Where the portion for one rank is packed, and where it will lie in that rank's forest.
 struct Placement {
   Portion packed;
   Portion planted;
+  Portion stand_ins;       ///< where they start there
   uint64_t next_cell = 0;  ///< of the portion after it there, or 0 if it is the last
 };
 
@@ -62,16 +63,14 @@ class EssentialTrees {
                               const std::vector<TreeOutline>& others) = 0;
   virtual std::vector<Portion> mark(const Tree& tree, const GravityOptions& options,
                                     const std::vector<TreeRegions>& others) = 0;
-  /// It also writes the head of this rank's own forest.
+  /// It also writes all of this rank's own forest that is not to be received.
   virtual void pack(const Tree& tree, std::span<const Placement> placements,
                     const ForestArrays& packed, const ForestArrays& forest) = 0;
 
-  /// For the walks of the tree and of the forest.
-  virtual LeafRecords records() = 0;
-  /// Retraces the walk of the forest, and counts the leaves that open a cell whose contents are
-  /// missing, or that do not meet `mass` in all.
-  virtual uint64_t count_unserved(const Tree& forest, const Tree& tree,
-                                  const GravityOptions& options, double mass) = 0;
+  virtual SharedWalk walk() = 0;
+  /// Retraces the walk of what was received, and counts the leaves that open a cell whose contents
+  /// are missing, or that do not meet `mass` in all. The tree is in the forest's arrays.
+  virtual uint64_t count_unserved(const Tree& tree, const GravityOptions& options, double mass) = 0;
   /// Of the walks.
   virtual double total_work(const Tree& tree) = 0;
   /// Bodies at equal steps of that work along the curve. `positions` are in the tree's input order.

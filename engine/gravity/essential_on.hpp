@@ -152,7 +152,7 @@ class EssentialTreesOn final : public EssentialTrees {
     const size_t ranks = others.size();
     vec2* tolerances = tolerances_.resize(tree.leaf_count);
     work_.resize(tree.leaf_count);
-    const Walk walk(tree, tree, options, nullptr);
+    const Walk rules(tree, tree, options, nullptr);
     loops_.for_each(tree.leaf_count, [=] CORPUSCLE_HD(size_t number) {
       const uint32_t slot = tree.leaf_slots[number];
       TargetLeaf leaf{tree.boxes[slot], tree.cells[slot].radius};
@@ -161,10 +161,10 @@ class EssentialTreesOn final : public EssentialTrees {
         if (rank < ranks && starts[rank] == starts[rank + 1]) continue;
         const TreeCell* cells = rank < ranks ? outlines + starts[rank] : tree.cells;
         walk_down(cells, [&](uint32_t, const TreeCell& cell) {
-          return !walk.add_roughly(leaf, cell, rough);
+          return !rules.add_roughly(leaf, cell, rough);
         });
       }
-      walk.set_tolerances(rough, leaf);
+      rules.set_tolerances(rough, leaf);
       tolerances[number] = {leaf.tolerance, leaf.depth_tolerance};
     });
   }
@@ -181,7 +181,7 @@ class EssentialTreesOn final : public EssentialTrees {
     const uint32_t words = (slots + TreeMarks::word - 1) / TreeMarks::word;
     const TreeMarks marks =
         marks_ = {tree.cells, words, bits_.resize(ranks * words), sums_.resize(ranks * words + 1)};
-    const Walk walk(tree, tree, options, nullptr);
+    const Walk rules(tree, tree, options, nullptr);
     loops_.for_each(ranks * words, [=] CORPUSCLE_HD(size_t at) { marks.bits[at] = 0; });
     loops_.for_each(ranks * slots, [=] CORPUSCLE_HD(size_t job) {
       const size_t rank = job / slots;
@@ -190,7 +190,7 @@ class EssentialTreesOn final : public EssentialTrees {
       const TreeCell cell = tree.cells[slot];
       bool is_needed = false;
       walk_down(regions + starts[rank], [&](uint32_t, const TreeRegion& region) {
-        if (is_needed || !walk.may_open(region, cell)) return false;
+        if (is_needed || !rules.may_open(region, cell)) return false;
         is_needed = region.first == 0;
         return !is_needed;
       });
@@ -212,20 +212,27 @@ class EssentialTreesOn final : public EssentialTrees {
     return portions_.download();
   }
 
+  void plant(const Tree& tree, const ForestArrays& forest) {
+    const uint32_t slots = 2 * tree.leaf_count;
+    const uint32_t bodies = tree.body_count;
+    const float poison = NAN;
+    constexpr Portion more = stand_ins;
+    loops_.for_each(bodies + more.bodies, [=] CORPUSCLE_HD(size_t i) {
+      forest.bodies[i] = i < bodies ? tree.bodies[i] : TreeBody{vec3(0), poison};
+    });
+    const auto first_portion = static_cast<uint32_t>(slots + more.cells);
+    loops_.for_each(first_portion, [=] CORPUSCLE_HD(size_t i) {
+      const bool is_own = i < slots && i != 1;
+      TreeCell cell = is_own ? tree.cells[i] : link_to(first_portion);
+      if (i >= slots) cell = {vec3(0), poison, cell.radius, cell.size, bodies, 1};
+      forest.cells[i] = cell;
+      forest.moments[i] = is_own ? tree.moments[i] : Moments{};
+    });
+  }
+
   void pack(const Tree& tree, std::span<const Placement> placements, const ForestArrays& packed,
             const ForestArrays& forest) override {
-    constexpr uint32_t missing_pair = 2;
-    constexpr uint32_t first_portion = forest_head.cells;
-    const float poison = NAN;
-    loops_.for_each(leaf_capacity, [=] CORPUSCLE_HD(size_t i) {
-      forest.bodies[i] = {vec3(0), poison};
-      if (i >= first_portion) return;
-      TreeCell cell = link_to(i == 0 ? first_portion : 0);
-      if (i >= missing_pair) cell = {vec3(0), poison, cell.radius, cell.size, 0, 1};
-      forest.cells[i] = cell;
-      forest.moments[i] = {};
-    });
-
+    plant(tree, forest);
     placements_.upload(placements);
     const Placement* places = placements_.data();
     const uint32_t* starts = regions_.starts.data();
@@ -241,8 +248,8 @@ class EssentialTreesOn final : public EssentialTrees {
         const bool is_leaf = cell.leaf_count > 0;
         cell.first = marks.has(rank, from) ? (is_leaf ? to.planted.bodies : to.planted.cells) +
                                                  marks.place(rank, from)
-                     : is_leaf             ? 0
-                                           : missing_pair;
+                     : is_leaf             ? to.stand_ins.bodies
+                                           : to.stand_ins.cells;
         packed.cells[to.packed.cells + place] = cell;
         packed.moments[to.packed.cells + place] = tree.moments[from];
       };
@@ -260,11 +267,10 @@ class EssentialTreesOn final : public EssentialTrees {
     loops_.finish("packing cells");
   }
 
-  LeafRecords records() override { return {tolerances_.data(), work_.data()}; }
+  SharedWalk walk() override { return {tolerances_.data(), work_.data()}; }
 
-  uint64_t count_unserved(const Tree& forest, const Tree& tree, const GravityOptions& options,
-                          double mass) override {
-    const Walk walk(forest, tree, options, nullptr);
+  uint64_t count_unserved(const Tree& tree, const GravityOptions& options, double mass) override {
+    const Walk rules(tree, tree, options, nullptr);
     const vec2* tolerances = tolerances_.data();
     return loops_.reduce(
         tree.leaf_count, uint64_t{0},
@@ -275,13 +281,16 @@ class EssentialTreesOn final : public EssentialTrees {
             leaf.radius =
                 fmaxf(leaf.radius, glm::distance(tree.bodies[i].position, leaf.box.middle()));
           double met = 0;
-          walk_down(forest.cells, [&](uint32_t, const TreeCell& cell) {
-            const Use use = walk.use_of(leaf, cell);
-            if (use == Use::field || use == Use::quadrupole) met += cell.mass;
-            for (uint32_t i = 0; use == Use::bodies && i < cell.leaf_count; ++i)
-              met += forest.bodies[cell.first + i].mass;
-            return use == Use::children;
-          });
+          walk_down(
+              tree.cells,
+              [&](uint32_t, const TreeCell& cell) {
+                const Use use = rules.use_of(leaf, cell);
+                if (use == Use::field || use == Use::quadrupole) met += cell.mass;
+                for (uint32_t i = 0; use == Use::bodies && i < cell.leaf_count; ++i)
+                  met += tree.bodies[cell.first + i].mass;
+                return use == Use::children;
+              },
+              1);
           return fabs(met - mass) <= 1e-5 * mass ? 0 : 1;
         },
         [] CORPUSCLE_HD(uint64_t a, uint64_t b) { return a + b; });

@@ -59,9 +59,9 @@ class BodyMover {
                                               uint64_t stride) = 0;
 
   virtual void pack(const HeldBodies& bodies, bool as_sorted, Migrant* packed) = 0;
-  /// Into the bodies from `first` on.
-  virtual void unpack(std::span<const Migrant> packed, double total_mass, const HeldBodies& bodies,
-                      size_t first) = 0;
+  /// One after another.
+  virtual void unpack(const std::vector<std::span<const Migrant>>& parcels, double total_mass,
+                      const HeldBodies& bodies) = 0;
 
   virtual void pack(const HeldBodies& bodies, const FixedPotential& fixed, dvec3 origin,
                     uint64_t stride, std::span<Glimpse> packed) = 0;

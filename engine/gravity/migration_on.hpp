@@ -36,17 +36,21 @@ class BodyMoverOn final : public BodyMover {
     loops_.finish("packing bodies");
   }
 
-  void unpack(std::span<const Migrant> packed, double total_mass, const HeldBodies& bodies,
-              size_t first) override {
-    const Migrant* migrants = packed.data();
-    loops_.for_each(packed.size(), [=] CORPUSCLE_HD(size_t k) {
-      const Migrant body = migrants[k];
-      bodies.positions[first + k] = body.position;
-      bodies.velocities[first + k] = body.velocity;
-      bodies.masses[first + k] = body.mass;
-      bodies.shares[first + k] = total_mass > 0 ? static_cast<float>(body.mass / total_mass) : 0;
-      bodies.places[first + k] = body.place;
-    });
+  void unpack(const std::vector<std::span<const Migrant>>& parcels, double total_mass,
+              const HeldBodies& bodies) override {
+    size_t first = 0;
+    for (const std::span<const Migrant> packed : parcels) {
+      const Migrant* migrants = packed.data();
+      loops_.for_each(packed.size(), [=] CORPUSCLE_HD(size_t k) {
+        const Migrant body = migrants[k];
+        bodies.positions[first + k] = body.position;
+        bodies.velocities[first + k] = body.velocity;
+        bodies.masses[first + k] = body.mass;
+        bodies.shares[first + k] = total_mass > 0 ? static_cast<float>(body.mass / total_mass) : 0;
+        bodies.places[first + k] = body.place;
+      });
+      first += packed.size();
+    }
     loops_.finish("unpacking bodies");
   }
 

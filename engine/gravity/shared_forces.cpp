@@ -40,8 +40,10 @@ void SharedForces::prepare(const std::vector<std::vector<Portion>>& portions,
   const int own = ranks_.rank();
   // Of a rank's forest, as far as the portions of the ranks before `sender`.
   const auto planted = [&](int receiver, int sender) {
-    Portion sum = forest_head;
-    for (int before = 0; before < sender; ++before) sum = sum + portions[before][receiver];
+    Portion sum = portions[receiver][receiver] + stand_ins;
+    for (int before = 0; before < sender; ++before) {
+      if (before != receiver) sum = sum + portions[before][receiver];
+    }
     return sum;
   };
   std::vector<Placement> placements;
@@ -52,17 +54,48 @@ void SharedForces::prepare(const std::vector<std::vector<Portion>>& portions,
       fail("Rank {} would need {} bodies of the others. Raise theta.", peer,
            with_commas(whole.bodies));
     const uint64_t next = planted(peer, own + 1).cells;
-    placements.push_back({packed, planted(peer, own), next < whole.cells ? next : 0});
-    packed = packed + portions[own][peer];
+    placements.push_back(
+        {packed, planted(peer, own), portions[peer][peer], next < whole.cells ? next : 0});
+    if (peer != own) packed = packed + portions[own][peer];
   }
   const ForestArrays outgoing = packed_.resize(packed);
   const ForestArrays incoming = forest_.resize(planted(own, ranks_.size()));
+  grown_ = tree_;
+  grown_.bodies = incoming.bodies;
+  grown_.cells = incoming.cells;
+  grown_.moments = incoming.moments;
   if (tree_.body_count > 0) essential_->pack(tree_, placements, outgoing, incoming);
   for (int peer = 0; peer < ranks_.size(); ++peer) {
     if (peer == own) continue;
     packed_.list(peer, placements[peer].packed, portions[own][peer], sends);
     forest_.list(peer, planted(own, peer), portions[peer][own], receives);
   }
+}
+
+/// A GPU is faster in one walk than in two, since near pairs fill the waits for far cells. So only
+/// as many leaves as it takes to cover the exchange walk their own tree first, and the rest after.
+void SharedForces::walk(GravityOptions options, const std::vector<std::vector<Portion>>& portions,
+                        vec4* fields, Progress& progress) {
+  std::vector<Ranks::Message> sends;
+  std::vector<Ranks::Message> receives;
+  prepare(portions, sends, receives);
+  received_bytes_ = 0;
+  for (const Ranks::Message& each : receives) received_bytes_ += each.bytes;
+
+  Tree sources = grown_;
+  sources.body_count = forest_.bodies.size();
+  const auto solve = [&](uint32_t first_leaf, uint32_t end_leaf, uint32_t first_root,
+                         uint32_t end_root) {
+    const SharedWalk arrays = essential_->walk();
+    options.shared = {arrays.tolerances, arrays.work, first_leaf, end_leaf, first_root, end_root};
+    if (first_leaf < end_leaf && first_root < end_root)
+      solver_.solve(sources, grown_, options, fields, progress);
+  };
+  const uint32_t early = tree_.leaf_count / 8;
+  const uint32_t roots = received_bytes_ > 0 ? 2 : 1;
+  courier_.exchange(sends, receives, [&] { solve(0, early, 0, 1); });
+  solve(0, early, 1, roots);
+  solve(early, tree_.leaf_count, 0, roots);
 }
 
 Tree SharedForces::find(const PointMasses& bodies, const GravityOptions& options, bool checks,
@@ -77,31 +110,14 @@ Tree SharedForces::find(const PointMasses& bodies, const GravityOptions& options
   const auto outlines = from_others(has_bodies ? essential_->outline(tree_) : TreeOutline());
   const auto regions =
       from_others(has_bodies ? essential_->regions(tree_, options, outlines) : TreeRegions());
-  std::vector<Ranks::Message> sends;
-  std::vector<Ranks::Message> receives;
-  prepare(ranks_.gather_lists(has_bodies ? essential_->mark(tree_, options, regions)
-                                         : std::vector<Portion>(ranks_.size())),
-          sends, receives);
-  received_bytes_ = 0;
-  for (const Ranks::Message& each : receives) received_bytes_ += each.bytes;
-
-  GravityOptions walking = options;
-  walking.records = essential_->records();
-  courier_.exchange(sends, receives, [&] {
-    if (has_bodies) solver_.solve(tree_, tree_, walking, fields, progress);
-  });
-  if (received_bytes_ > 0) {
-    const Tree forest{.body_count = static_cast<uint32_t>(forest_.bodies.size()),
-                      .units = tree_.units,
-                      .bodies = forest_.bodies.data(),
-                      .cells = forest_.cells.data(),
-                      .moments = forest_.moments.data()};
-    walking.records.adds = true;
-    solver_.solve(forest, tree_, walking, fields, progress);
+  std::vector<Portion> portions =
+      has_bodies ? essential_->mark(tree_, options, regions) : std::vector<Portion>(ranks_.size());
+  portions[ranks_.rank()] = {2 * uint64_t{tree_.leaf_count}, tree_.body_count};
+  walk(options, ranks_.gather_lists(portions), fields, progress);
+  if (checks && received_bytes_ > 0) {
     double mass = 0;
     for (const TreeOutline& each : outlines) mass += each.empty() ? 0 : each[0].mass;
-    if (const uint64_t unserved =
-            checks ? essential_->count_unserved(forest, tree_, options, mass) : 0)
+    if (const uint64_t unserved = essential_->count_unserved(grown_, options, mass))
       fail("The check of the exchange failed: {} leaves lack cells that they need.", unserved);
   }
 

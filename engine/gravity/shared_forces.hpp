@@ -37,8 +37,11 @@ class SharedForces {
     Buffer<TreeBody> bodies;
   };
 
+  void walk(GravityOptions options, const std::vector<std::vector<Portion>>& portions, vec4* fields,
+            Progress& progress);
   void build(const PointMasses& bodies);
-  /// Packs, and lists the messages. `portions` is from each rank to each.
+  /// Packs, and lists the messages. `portions` is from each rank to each, or its whole tree to
+  /// itself.
   void prepare(const std::vector<std::vector<Portion>>& portions,
                std::vector<Ranks::Message>& sends, std::vector<Ranks::Message>& receives);
 
@@ -49,6 +52,7 @@ class SharedForces {
   Forest packed_;
   Forest forest_;
   Tree tree_;
+  Tree grown_;  ///< the same, in the forest's arrays
   double imbalance_ = 0;
   uint64_t received_bytes_ = 0;
 };

@@ -82,12 +82,7 @@ void SharedGravitySystem::migrate() {
   for (const auto& parcel : parcels) count += parcel.size();
   if (count > max_particles)
     fail("Over {} bodies fall to one rank. Use more ranks.", max_particles);
-  const HeldBodies after = make_room(count);
-  size_t first = 0;
-  for (const auto& parcel : parcels) {
-    if (!parcel.empty()) mover_->unpack(parcel, total_mass_, after, first);
-    first += parcel.size();
-  }
+  mover_->unpack(parcels, total_mass_, make_room(count));
 }
 
 void SharedGravitySystem::load(const Bodies& bodies) {
@@ -134,7 +129,7 @@ void SharedGravitySystem::remember() {
 }
 
 void SharedGravitySystem::restore() {
-  mover_->unpack(remembered_bodies_.span(), total_mass_, make_room(remembered_bodies_.size()), 0);
+  mover_->unpack({remembered_bodies_.span()}, total_mass_, make_room(remembered_bodies_.size()));
   division_ = remembered_division_;
 }
 

@@ -38,18 +38,22 @@ struct PointMasses {
   }
 };
 
-/// For each leaf of targets whose sources are in several trees, in the back end's memory.
-struct LeafRecords {
-  const vec2* tolerances = nullptr;  ///< of acceleration and potential, or null to estimate them
-  float* work = nullptr;             ///< written with them, in pairs of bodies
-  bool adds = false;                 ///< to the work and the fields of an earlier walk
+/// For the walks of one rank, whose sources have two roots: its own in slot 0, and the others' in
+/// slot 1. Its arrays are in the back end's memory, with an entry for each leaf of targets.
+struct SharedWalk {
+  const vec2* tolerances = nullptr;  ///< of acceleration and potential, or null for any other walk
+  float* work = nullptr;             ///< which is written, in pairs of bodies
+  uint32_t first_leaf = 0;
+  uint32_t end_leaf = UINT32_MAX;
+  uint32_t first_root = 0;  ///< from 1, it adds to the fields and the work of an earlier walk
+  uint32_t end_root = 1;
 };
 
 struct GravityOptions {
   double softening = 0;
   double theta = 0.5;   ///< 0 is the direct sum
   double strength = 1;  ///< G times the whole mass
-  LeafRecords records;
+  SharedWalk shared;
 };
 
 class Runaway : public Error {

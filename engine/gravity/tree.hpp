@@ -65,12 +65,12 @@ struct Tree {
 /// No path from the root is longer: a step for each bit of a key, and of an index where keys tie.
 constexpr int deepest_tree = 63 + 32;
 
-/// Visits nodes from the root down. `visit(slot, node)` gives whether to go on to the pair from
+/// Visits nodes from a root down. `visit(slot, node)` gives whether to go on to the pair from
 /// that node's `first`.
 template <class Node, class Visit>
-CORPUSCLE_HD inline void walk_down(const Node* nodes, Visit visit) {
+CORPUSCLE_HD inline void walk_down(const Node* nodes, Visit visit, uint32_t root = 0) {
   uint32_t stack[deepest_tree + 2];
-  stack[0] = 0;
+  stack[0] = root;
   for (int size = 1; size > 0;) {
     const uint32_t slot = stack[--size];
     const Node node = nodes[slot];

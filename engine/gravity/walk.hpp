@@ -63,7 +63,7 @@ struct Walk {
   float acceleration_unit;
   float potential_unit;
   vec4* fields;
-  LeafRecords records;
+  SharedWalk shared;
 
   Walk(const Tree& from, const Tree& onto, const GravityOptions& options, vec4* out)
       : sources(from),
@@ -75,8 +75,9 @@ struct Walk {
         acceleration_unit(static_cast<float>(options.strength / from.units.size / from.units.size)),
         potential_unit(static_cast<float>(options.strength / from.units.size)),
         fields(out),
-        records(options.records) {}
+        shared(options.shared) {}
 
+  uint32_t end_leaf() const { return std::min(shared.end_leaf, targets.leaf_count); }
   /// Leaves to take in one step, so that no step runs long.
   uint32_t leaves_a_step(double pairs_a_step) const {
     const double pairs =
@@ -158,23 +159,23 @@ struct Walk {
   }
 
   CORPUSCLE_HD void take_tolerances(uint32_t number, TargetLeaf& leaf) const {
-    leaf.tolerance = records.tolerances[number].x;
-    leaf.depth_tolerance = records.tolerances[number].y;
+    leaf.tolerance = shared.tolerances[number].x;
+    leaf.depth_tolerance = shared.tolerances[number].y;
   }
 
   CORPUSCLE_HD void record_work(uint32_t number, float work) const {
-    records.work[number] = records.adds ? records.work[number] + work : work;
+    shared.work[number] = shared.first_root > 0 ? shared.work[number] + work : work;
   }
 
   CORPUSCLE_HD bool is_own(const TargetLeaf& leaf, uint32_t first_source) const {
     return sources.bodies == targets.bodies && first_source == leaf.box.first;
   }
 
-  CORPUSCLE_HD void store(uint32_t target, const Pull& pull) const {
+  CORPUSCLE_HD void store(uint32_t target, const Pull& pull, bool adds) const {
     const vec4 field{vec3(pull.x, pull.y, pull.z) * acceleration_unit,
                      -pull.depth * potential_unit};
     vec4& stored = fields[targets.order[target]];
-    stored = records.adds ? stored + field : field;
+    stored = adds ? stored + field : field;
   }
 };
 

@@ -33,12 +33,8 @@ struct ShapeColumns {
 CORPUSCLE_HD inline CellReport report_on(const RingView& view, const Mechanics& mechanics,
                                          uint32_t cell, float heading, float mobility) {
   const CellTraits own = mechanics.traits[cell];
-  CellReport report{CellShape(view, cell),
-                    own,
-                    mechanics.force(view, cell),
-                    vec2(0),
-                    -mechanics.stresses[cell].area,
-                    0,
+  CellReport report{own,     CellShape(view, cell),          mechanics.force(view, cell),
+                    vec2(0), -mechanics.stresses[cell].area, 0,
                     0};
   if (own.is_fixed == 0)
     report.velocity = mobility * report.force + own.v0 * vec2(cosf(heading), sinf(heading));

@@ -65,8 +65,8 @@ struct TissueClock {
 };
 
 struct CellReport {
+  CellTraits traits;  ///< first, so that there is no padding
   CellShape shape;
-  CellTraits traits;
   vec2 force;     ///< even if it is pinned
   vec2 velocity;  ///< without noise
   float pressure;
