@@ -235,6 +235,7 @@ __global__ void __launch_bounds__(warp_lanes, 16)
     walk.set_tolerances(rough, leaf);
   }
 
+  const uint32_t first_root = IsShared ? walk.shared.first_root(first_leaf + blockIdx.x) : 0;
   float work = 0;
   LeafSums sums(walk, leaf, memory);
   WarpStack<uint32_t> field{memory.field};
@@ -258,11 +259,10 @@ __global__ void __launch_bounds__(warp_lanes, 16)
         if (quadrupoles.size >= warp_lanes) sums.add_quadrupoles(quadrupoles);
         if (leaves.size > 0) sums.add_bodies(leaves);
       },
-      IsShared ? walk.shared.first_root : 0,
-      IsShared ? walk.shared.end_root - walk.shared.first_root : 1);
+      first_root, IsShared ? walk.shared.end_root - first_root : 1);
   sums.add_to_field(field);
   sums.add_quadrupoles(quadrupoles);
-  const bool adds = IsShared && walk.shared.first_root > 0;
+  const bool adds = first_root > 0;
   const Pull pull = sums.total(!adds);
   if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull, adds);
   if constexpr (IsShared) {
@@ -285,7 +285,7 @@ class CudaGravitySolver final : public GravitySolver {
              Progress& progress) override {
     const Walk walk(sources, targets, options, fields);
     const uint32_t step = walk.leaves_a_step(4e10);
-    for (uint32_t first = walk.shared.first_leaf; first < walk.end_leaf(); first += step) {
+    for (uint32_t first = 0; first < walk.end_leaf(); first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
       const auto kernel =
           walk.shared.tolerances != nullptr ? walk_leaves<true> : walk_leaves<false>;

@@ -37,7 +37,7 @@ void list_sources(const Walk& walk, uint32_t number, TargetLeaf& leaf, Lists& li
     work += work_of(use, leaf.box.count, cell.leaf_count);
     return use == Use::children;
   };
-  for (uint32_t root = walk.shared.first_root; root < walk.shared.end_root; ++root)
+  for (uint32_t root = walk.shared.first_root(number); root < walk.shared.end_root; ++root)
     walk_down(walk.sources.cells, choose, root);
   if (is_shared) walk.record_work(number, work);
 }
@@ -128,7 +128,7 @@ struct Targets {
   for (uint32_t i = 0; i < leaf.box.count; ++i) {
     Pull pull = field_at(field, bodies[i].position - leaf.box.middle());
     pull += {targets.sums[0][i], targets.sums[1][i], targets.sums[2][i], targets.sums[3][i]};
-    walk.store(leaf.box.first + i, pull, walk.shared.first_root > 0);
+    walk.store(leaf.box.first + i, pull, walk.shared.first_root(number) > 0);
   }
 }
 
@@ -146,7 +146,7 @@ class CpuGravitySolver final : public GravitySolver {
              Progress& progress) override {
     const Walk walk(sources, targets, options, fields);
     const uint32_t step = walk.leaves_a_step(3e8);
-    for (uint32_t first = walk.shared.first_leaf; first < walk.end_leaf(); first += step) {
+    for (uint32_t first = 0; first < walk.end_leaf(); first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
       const uint32_t end = std::min(first + step, walk.end_leaf());
 #pragma omp parallel if (end - first > 8)

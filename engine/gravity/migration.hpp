@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/part.hpp"
 #include "gravity/body_kernels.hpp"
 #include "gravity/partition.hpp"
 
@@ -49,19 +50,20 @@ class BodyMover {
   virtual ~BodyMover() = default;
 
   /// Each sort gives the number of bodies for each rank, and sets the order in which they are
-  /// packed.
-  virtual std::vector<uint64_t> sort_by_key(const HeldBodies& bodies,
-                                            const Partition& partition) = 0;
+  /// packed. Those of one rank stay in the order `among`, or else in their own.
+  virtual std::vector<uint64_t> sort_by_key(const HeldBodies& bodies, const Partition& partition,
+                                            const uint32_t* among) = 0;
   /// `bounds` has the first place of each rank, and then the end. Only bodies whose places are
   /// multiples of `stride` go anywhere.
   virtual std::vector<uint64_t> sort_by_place(const HeldBodies& bodies,
                                               const std::vector<uint64_t>& bounds,
                                               uint64_t stride) = 0;
 
-  virtual void pack(const HeldBodies& bodies, bool as_sorted, Migrant* packed) = 0;
-  /// One after another.
-  virtual void unpack(const std::vector<std::span<const Migrant>>& parcels, double total_mass,
-                      const HeldBodies& bodies) = 0;
+  /// All but a stretch of that order, which stays.
+  virtual void pack(const HeldBodies& bodies, Stretch staying, Migrant* packed) = 0;
+  /// Fills `to` with those that stay, and then with those that have arrived.
+  virtual void settle(const HeldBodies& bodies, Stretch staying, const Migrant* arrived,
+                      double total_mass, const HeldBodies& to) = 0;
 
   virtual void pack(const HeldBodies& bodies, const FixedPotential& fixed, dvec3 origin,
                     uint64_t stride, std::span<Glimpse> packed) = 0;

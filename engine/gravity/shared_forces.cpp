@@ -84,18 +84,15 @@ void SharedForces::walk(GravityOptions options, const std::vector<std::vector<Po
 
   Tree sources = grown_;
   sources.body_count = forest_.bodies.size();
-  const auto solve = [&](uint32_t first_leaf, uint32_t end_leaf, uint32_t first_root,
-                         uint32_t end_root) {
+  const auto solve = [&](uint32_t end_leaf, uint32_t end_root, uint32_t begun) {
     const SharedWalk arrays = essential_->walk();
-    options.shared = {arrays.tolerances, arrays.work, first_leaf, end_leaf, first_root, end_root};
-    if (first_leaf < end_leaf && first_root < end_root)
-      solver_.solve(sources, grown_, options, fields, progress);
+    options.shared = {arrays.tolerances, arrays.work, end_leaf, end_root, begun};
+    if (end_leaf > 0) solver_.solve(sources, grown_, options, fields, progress);
   };
-  const uint32_t early = tree_.leaf_count / 8;
-  const uint32_t roots = received_bytes_ > 0 ? 2 : 1;
-  courier_.exchange(sends, receives, [&] { solve(0, early, 0, 1); });
-  solve(0, early, 1, roots);
-  solve(early, tree_.leaf_count, 0, roots);
+  const bool receives_any = received_bytes_ > 0;
+  const uint32_t early = receives_any ? tree_.leaf_count / 8 : 0;
+  courier_.exchange(sends, receives, [&] { solve(early, 1, 0); });
+  solve(tree_.leaf_count, receives_any ? 2 : 1, early);
 }
 
 Tree SharedForces::find(const PointMasses& bodies, const GravityOptions& options, bool checks,

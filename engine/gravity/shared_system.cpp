@@ -34,14 +34,24 @@ HeldBodies SharedGravitySystem::held(bool with_fields) {
           with_fields ? fields_.data() : nullptr};
 }
 
-HeldBodies SharedGravitySystem::make_room(size_t count) {
+HeldBodies SharedGravitySystem::Spare::resize(size_t count) {
+  dvec3* positions = state.resize(2 * count);
+  return {static_cast<uint32_t>(count),
+          positions,
+          positions + count,
+          masses.resize(count),
+          shares.resize(count),
+          places.resize(count),
+          nullptr};
+}
+
+void SharedGravitySystem::swap_with(Spare& spare) {
   tree_.reset();
-  state_.resize(2 * count);
-  masses_.resize(count);
-  shares_.resize(count);
-  places_.resize(count);
-  fields_.resize(count);
-  return held(false);
+  std::swap(state_, spare.state);
+  std::swap(masses_, spare.masses);
+  std::swap(shares_, spare.shares);
+  std::swap(places_, spare.places);
+  fields_.resize(masses_.size());
 }
 
 template <class T>
@@ -67,22 +77,30 @@ std::vector<std::span<const T>> SharedGravitySystem::deliver(const std::vector<u
 }
 
 void SharedGravitySystem::free_mail() {
+  packed_ = Buffer<std::byte>(device_);
   arrived_ = Buffer<std::byte>(device_);
   courier_.free_memory();
 }
 
 void SharedGravitySystem::migrate() {
   const HeldBodies before = held(false);
-  const std::vector<uint64_t> counts = mover_->sort_by_key(before, division_.partition);
-  mover_->pack(before, true,
-               reinterpret_cast<Migrant*>(packed_.resize(before.count * sizeof(Migrant))));
-  const std::vector<std::span<const Migrant>> parcels = deliver<Migrant>(counts);
+  // In the order of the latest tree, the next one finds neighbours near each other in memory.
+  std::vector<uint64_t> counts =
+      mover_->sort_by_key(before, division_.partition, tree_ ? tree_->order : nullptr);
+  const auto own = counts.begin() + ranks_.rank();
+  const uint64_t first = std::reduce(counts.begin(), own);
+  const Stretch staying{first, first + std::exchange(*own, 0)};
+  const size_t leaving = before.count - staying.size();
+  mover_->pack(before, staying,
+               reinterpret_cast<Migrant*>(packed_.resize(leaving * sizeof(Migrant))));
+  deliver<Migrant>(counts);
   migrant_bytes_ = arrived_.size();
-  size_t count = 0;
-  for (const auto& parcel : parcels) count += parcel.size();
+  const size_t count = staying.size() + arrived_.size() / sizeof(Migrant);
   if (count > max_particles)
     fail("Over {} bodies fall to one rank. Use more ranks.", max_particles);
-  mover_->unpack(parcels, total_mass_, make_room(count));
+  mover_->settle(before, staying, reinterpret_cast<const Migrant*>(arrived_.data()), total_mass_,
+                 settled_.resize(count));
+  swap_with(settled_);
 }
 
 void SharedGravitySystem::load(const Bodies& bodies) {
@@ -106,7 +124,8 @@ void SharedGravitySystem::store(Bodies& bodies, bool with_fields) {
   if (with_fields) arrays();
   const HeldBodies own = held(with_fields);
   const std::vector<uint64_t> counts = mover_->sort_by_place(own, homes_, 1);
-  mover_->pack(own, true, reinterpret_cast<Migrant*>(packed_.resize(own.count * sizeof(Migrant))));
+  mover_->pack(own, {0, 0},
+               reinterpret_cast<Migrant*>(packed_.resize(own.count * sizeof(Migrant))));
   bodies.fields.resize(with_fields ? bodies.size() : 0);
   std::vector<Migrant> migrants;
   for (const std::span<const Migrant> parcel : deliver<Migrant>(counts)) {
@@ -124,12 +143,16 @@ void SharedGravitySystem::store(Bodies& bodies, bool with_fields) {
 }
 
 void SharedGravitySystem::remember() {
-  mover_->pack(held(false), false, remembered_bodies_.resize(masses_.size()));
+  const HeldBodies to = remembered_bodies_.resize(masses_.size());
+  device_.copy(to.positions, state_.data(), state_.span().size_bytes());
+  device_.copy(to.masses, masses_.data(), masses_.span().size_bytes());
+  device_.copy(to.shares, shares_.data(), shares_.span().size_bytes());
+  device_.copy(to.places, places_.data(), places_.span().size_bytes());
   remembered_division_ = division_;
 }
 
 void SharedGravitySystem::restore() {
-  mover_->unpack({remembered_bodies_.span()}, total_mass_, make_room(remembered_bodies_.size()));
+  swap_with(remembered_bodies_);
   division_ = remembered_division_;
 }
 

@@ -9,7 +9,7 @@ namespace corpuscle {
 /// A system that is spread over the back end's ranks, which call every function together.
 ///
 /// It is loaded from, and stored to, each rank's stretch of the input. In between, a rank holds the
-/// bodies in its range of the Hilbert curve, in no order, and they migrate after every move.
+/// bodies in its range of the Hilbert curve, about in its order, and they migrate after every move.
 class SharedGravitySystem final : public GravitySystem {
  public:
   explicit SharedGravitySystem(Backend& backend);
@@ -39,9 +39,21 @@ class SharedGravitySystem final : public GravitySystem {
     int age = 0;  ///< in steps
   };
 
+  /// A second set of the arrays that say what the bodies are.
+  struct Spare {
+    explicit Spare(Device& device)
+        : state(device), masses(device), shares(device), places(device) {}
+    HeldBodies resize(size_t count);
+
+    Buffer<dvec3> state;
+    Buffer<double> masses;
+    Buffer<float> shares;
+    Buffer<uint64_t> places;
+  };
+
   void after_move() override;
   HeldBodies held(bool with_fields);
-  HeldBodies make_room(size_t count);
+  void swap_with(Spare& spare);
   void rebalance();
   void migrate();
   /// Sends what is packed, and gives what each rank had for this one.
@@ -58,7 +70,8 @@ class SharedGravitySystem final : public GravitySystem {
   Division division_;
   bool is_weighed_ = false;  ///< or else the division is by the numbers of bodies
   Division remembered_division_;
-  Buffer<Migrant> remembered_bodies_{device_};
+  Spare remembered_bodies_{device_};
+  Spare settled_{device_};
 
   Courier courier_;
   Buffer<std::byte> packed_{device_};

@@ -43,10 +43,12 @@ struct PointMasses {
 struct SharedWalk {
   const vec2* tolerances = nullptr;  ///< of acceleration and potential, or null for any other walk
   float* work = nullptr;             ///< which is written, in pairs of bodies
-  uint32_t first_leaf = 0;
   uint32_t end_leaf = UINT32_MAX;
-  uint32_t first_root = 0;  ///< from 1, it adds to the fields and the work of an earlier walk
   uint32_t end_root = 1;
+  /// The leaves before this have walked their own root, and add to those fields and that work.
+  uint32_t begun = 0;
+
+  CORPUSCLE_HD uint32_t first_root(uint32_t leaf) const { return leaf < begun ? 1 : 0; }
 };
 
 struct GravityOptions {

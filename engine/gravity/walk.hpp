@@ -164,7 +164,7 @@ struct Walk {
   }
 
   CORPUSCLE_HD void record_work(uint32_t number, float work) const {
-    shared.work[number] = shared.first_root > 0 ? shared.work[number] + work : work;
+    shared.work[number] = shared.first_root(number) > 0 ? shared.work[number] + work : work;
   }
 
   CORPUSCLE_HD bool is_own(const TargetLeaf& leaf, uint32_t first_source) const {

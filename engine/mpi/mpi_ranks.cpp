@@ -158,8 +158,8 @@ class MpiRanks final : public Ranks {
         raise_alarm();
         alarm_ms = HUGE_VAL;
       }
-      ms < 5 ? std::this_thread::yield()
-             : std::this_thread::sleep_for(std::min(ms / 100, 3.0) * 1ms);
+      ms < 100 ? std::this_thread::yield()
+               : std::this_thread::sleep_for(std::min(ms / 100, 3.0) * 1ms);
     }
   }
 

@@ -342,10 +342,8 @@ const SourceKind& gravity_source_kind() {
       .input_parameters = "units g",
       .figures_help =
           "Errors are relative. That of the energy is since the laws last changed. That of the "
-          "forces "
-          "is sampled each second against a direct sum. With several ranks, the imbalance is how "
-          "far "
-          "the work of any is from the mean.",
+          "forces is sampled each second against a direct sum. With several ranks, the imbalance "
+          "is how far the work of any is from the mean.",
       .divided = divided_arrays()};
   static const SourceKind kind =
       simulation_source_kind("gravity", gravity_parameters(), simulation);
