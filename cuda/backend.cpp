@@ -6,6 +6,7 @@
 #include "cuda/interop/gl_bridge.hpp"
 #include "cuda/md/system.hpp"
 #include "cuda/molecule/column_colourer.hpp"
+#include "cuda/molecule/rejoiner.hpp"
 #include "cuda/molecule/superposer.hpp"
 #include "cuda/pinned_memory.hpp"
 #include "cuda/render/balls.hpp"
@@ -25,6 +26,7 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<IlsSampler>(cuda::make_ils_sampler);
   backend->provide<MapSums>(cuda::make_map_sums);
   backend->provide<Superposer>(cuda::make_superposer);
+  backend->provide<Rejoiner>(cuda::make_rejoiner);
   backend->provide<GravitySolver>(cuda::make_gravity_solver);
   backend->provide<BodyKernels>(cuda::make_body_kernels);
   backend->provide<BodyMover>(cuda::make_body_mover);

@@ -63,6 +63,7 @@ struct Command {
 };
 
 Command bench_command();
+Command convert_command();
 Command devices_command();
 Command ils_command();
 Command info_command();

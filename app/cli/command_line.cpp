@@ -146,9 +146,9 @@ int run_on(Ranks& ranks, int argc, const char* const* argv) {
   try {
     expect_same_arguments(ranks, {argv, static_cast<size_t>(argc)});
     const Command window = window_command();
-    const std::vector<Command> commands{info_command(),    render_command(),    surface_command(),
-                                        ils_command(),     run_command(),       bench_command(),
-                                        devices_command(), parameters_command()};
+    const std::vector<Command> commands{info_command(),    convert_command(), render_command(),
+                                        surface_command(), ils_command(),     run_command(),
+                                        bench_command(),   devices_command(), parameters_command()};
     Words words{{.ranks = &ranks}};
     CLI::App app(window.help, "corpuscle");
     app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);

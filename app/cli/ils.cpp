@@ -229,7 +229,7 @@ Command ils_command() {
   for (const Parameter& each : layer_kind("ils").parameters) {
     if (!each.group.empty() || is_one_of(each.name, "probe unit")) flags.push_back(each);
   }
-  flags = with_modifier_parameters(flags);
+  flags = with_source_flags(flags);
   for (const MapExport& kind : map_exports().subspan(1)) {
     flags.push_back({.name = std::string(kind.name),
                      .control = Control::text,

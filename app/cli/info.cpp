@@ -39,22 +39,21 @@ Json describe_map(const Grid& map) {
 }
 
 Json run(const Invocation& invocation) {
-  // Nothing here is computed on a GPU, so "auto" need not wait for one to start.
+  // Little here is computed on a GPU, so "auto" need not wait for one to start.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   Scene scene(*backend, say);
   open_scene(scene, invocation, false);
-  if (scene.sources().size() != 1) {
-    fail(
-        "These inputs make {} sources, and info describes one. Name one structure, or one "
-        "topology, "
-        "with its trajectories.",
-        scene.sources().size());
-  }
-  const Scene::SourceItem& item = scene.sources()[0];
+  const Scene::SourceItem& item = source_with_flags(scene, invocation);
   Source& source = *item.source;
   size_t frames = 0;
   run_watched("Counting frames", [&](Progress& progress) {
     frames = item.series->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
+  });
+  run_watched("Reading", [&](Progress& progress) {
+    for (size_t i = 0; invocation.flag("read_all") != nullptr && i < frames; ++i) {
+      source.frame(i, 1, true);
+      progress.report(static_cast<double>(i) / static_cast<double>(frames));
+    }
   });
   const size_t index = chosen_frame(invocation, scene, {&source});
   const FramePointer frame = item.frame(index, 0, true);
@@ -99,7 +98,12 @@ Command info_command() {
   return {.name = "info",
           .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
           .arguments = Command::Arguments::inputs,
-          .flags = {frame_flag(), select_flag()},
+          .flags = with_source_flags({frame_flag(),
+                                      select_flag(),
+                                      {.name = "read_all",
+                                       .control = Control::toggle,
+                                       .initial = false,
+                                       .help = "Read every frame, to find any that is damaged."}}),
           .run = run,
           .describe = describe};
 }

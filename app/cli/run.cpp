@@ -13,7 +13,7 @@ namespace corpuscle {
 namespace {
 
 bool is_flag(const Parameter& parameter) {
-  return parameter.control != Control::paths && !parameter.name.starts_with("align") &&
+  return parameter.control != Control::paths && !is_modifier(parameter) &&
          !is_one_of(parameter.name, "input_format most_drawn steps_per_frame");
 }
 

@@ -4,6 +4,8 @@
 
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
+#include "scene/file_source.hpp"
+#include "scene/frame_range.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -31,7 +33,36 @@ Edit set_edit(const std::string& argument) {
   return Edit::set(trim(argument.substr(0, equals)), argument.substr(equals + 1));
 }
 
+void expect_one_source(const Scene& scene) {
+  if (scene.sources().size() == 1) return;
+  fail(
+      "These inputs make {} sources, and this command works on one. Name one structure, or one "
+      "topology, with its trajectories.",
+      scene.sources().size());
+}
+
+void apply_source_flags(Scene& scene, size_t source, const Invocation& invocation) {
+  Edit edit{Edit::Action::set, text("sources.{}", source)};
+  for (const Assignment& each : invocation.given) {
+    if (scene.sources()[source].settings.has(each.name) || each.name == "assembly")
+      edit.values.push_back(each);
+  }
+  scene.apply(edit);
+  if (!scene.sources()[source].series->is_fitted() &&
+      (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
+    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
+  }
+}
+
 }  // namespace
+
+Parameters with_source_flags(Parameters own) {
+  for (const Parameter& each : file_source_kind().parameters) {
+    if ((is_modifier(each) && each.name != "images") || each.name == "assembly")
+      own.push_back(each);
+  }
+  return own;
+}
 
 Parameter frame_flag() {
   return {.name = "frame",
@@ -82,35 +113,28 @@ void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers
   });
 }
 
+const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation) {
+  expect_one_source(scene);
+  apply_source_flags(scene, 0, invocation);
+  return scene.sources()[0];
+}
+
 const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
                                          const Invocation& invocation) {
   const auto find = [&] {
     return std::ranges::find(scene.layers(), &layer_kind(kind), &Scene::LayerItem::kind);
   };
   if (find() == scene.layers().end()) {
-    if (scene.sources().size() != 1) {
-      fail(
-          "These inputs make {} sources, and this command works on one. Name one structure, or one "
-          "topology, with its trajectories.",
-          scene.sources().size());
-    }
+    expect_one_source(scene);
     scene.apply(Edit::add("layers", std::string(kind)));
   }
   Edit of_layer{Edit::Action::set, text("layers.{}", kind)};
-  Edit of_source{Edit::Action::set, text("sources.{}", find()->source())};
   for (const auto& [flag, value] : invocation.given) {
     const std::string name = flag == "select" ? "selection" : flag;
     if (find()->settings.has(name)) of_layer.values.push_back({name, value});
-    if (scene.sources()[find()->source()].settings.has(name))
-      of_source.values.push_back({name, value});
   }
   scene.apply(of_layer);
-  scene.apply(of_source);
-  const Scene::SourceItem& source = scene.sources()[find()->source()];
-  if (!source.series->is_fitted() &&
-      (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
-    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
-  }
+  apply_source_flags(scene, find()->source(), invocation);
   return *find();
 }
 
@@ -131,26 +155,17 @@ size_t chosen_frame(const Invocation& invocation, const Scene& scene,
 std::vector<size_t> chosen_frames(const Invocation& invocation,
                                   const std::vector<Source*>& sources) {
   const std::string range = invocation.word("frames").value_or(":");
-  std::vector<std::string> parts = split(range, ':');
-  const bool well_formed =
-      (parts.size() == 2 || parts.size() == 3) && std::ranges::all_of(parts, [](const auto& part) {
-        return part.empty() || parse_integer(part);
-      });
-  parts.resize(3);
-  int64_t first = parse_integer(parts[0]).value_or(0);
-  int64_t end = parse_integer(parts[1]).value_or(INT64_MAX);
-  const int64_t step = parse_integer(parts[2]).value_or(1);
-  if (!well_formed || step < 1) {
+  const std::optional<FrameRange> parsed = FrameRange::parse(range);
+  if (!parsed) {
     throw UsageError(text(
         "--frames {}: write A:B or A:B:STEP, such as 0:100:10, with a step of 1 or more.", range));
   }
   if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
 
-  const int64_t count = count_frames(sources, first < 0 || end < 0 ? SIZE_MAX : end);
-  first = first < 0 ? std::max<int64_t>(first + count, 0) : first;
-  end = end < 0 ? end + count : std::min(end, count);
-  std::vector<size_t> frames;
-  for (int64_t frame = first; frame < end; frame += std::min(step, count)) frames.push_back(frame);
+  const int64_t count = count_frames(sources, parsed->counts_from_end() ? SIZE_MAX : parsed->end);
+  const FrameRange kept = parsed->from_start(count);
+  std::vector<size_t> frames(kept.size_among(count));
+  for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i);
   if (frames.empty()) {
     fail("The frames {} are none of the input's {}.", range, count_frames(sources, SIZE_MAX));
   }

@@ -158,7 +158,7 @@ Command surface_command() {
   for (const Parameter& each : layer_kind("surface").parameters) {
     if (!is_one_of(each.name, "source visible selection opacity")) flags.push_back(each);
   }
-  flags = with_modifier_parameters(flags);
+  flags = with_source_flags(flags);
   return {.name = "surface",
           .help = "Save a QuickSurf mesh, or a table of its area and volume by frame.",
           .arguments = Command::Arguments::inputs,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/columns.hpp"
+#include "core/vector.hpp"
 
 namespace corpuscle {
 
@@ -31,6 +32,7 @@ class Topology {
   std::vector<uint8_t> atomic_number;  ///< 0 where unknown
   std::vector<int32_t> resid;          ///< as the file numbers residues
   std::vector<uint32_t> residue;       ///< counted from 0
+  dvec3 cell_angles{90};               ///< for a trajectory that has only the lengths
   /// Runs at most once, and only if bonds are wanted, since it may search by distance.
   std::function<std::vector<Bond>(const Topology&)> find_bonds;
 

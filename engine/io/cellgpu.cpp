@@ -111,13 +111,7 @@ class CellGpu final : public Trajectory {
 }  // namespace
 
 bool is_cellgpu(const std::string& path) {
-  const std::scoped_lock lock(hdf5_mutex());
-  const HighFive::SilenceHDF5 silence;
-  try {
-    return File(path).exist("boxMatrix");
-  } catch (const HighFive::Exception&) {
-    return false;  // the reader of its extension will say why
-  }
+  return hdf5_has(path, "boxMatrix");
 }
 
 std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn) {

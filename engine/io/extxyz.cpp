@@ -5,7 +5,7 @@
 #include "core/strings.hpp"
 #include "io/extxyz_header.hpp"
 #include "io/formats.hpp"
-#include "molecule/atom_table.hpp"
+#include "io/model.hpp"
 #include "molecule/elements.hpp"
 
 namespace corpuscle {
@@ -52,7 +52,7 @@ class Rows {
     ++table_.count;
   }
 
-  Frame finish(const Frame& first) {
+  Model finish() {
     Frame frame{
         .step = header_.step, .time = header_.time, .cell = header_.cell, .origin = origin_};
     frame.cutoff = header_.cutoff;
@@ -63,11 +63,9 @@ class Rows {
       if (numbers_[i].size() != table_.count * property.width || table_.count == 0) continue;
       frame.columns[property.name] = number_column(std::move(numbers_[i]), property.width);
     }
-    frame.topology = first.topology;
-    return frame;
+    if (species_.size() == 0) table_.texts.erase("element");
+    return {std::move(frame), std::move(table_)};
   }
-
-  AtomTable& table() { return table_; }
 
  private:
   void add(const Property& property, Words words, std::vector<float>& numbers) {
@@ -125,33 +123,31 @@ class Rows {
   dvec3 origin_{0};
 };
 
-class Extxyz final : public Trajectory {
+class Extxyz final : public TextTrajectory {
  public:
-  using Trajectory::Trajectory;
+  using TextTrajectory::TextTrajectory;
 
  private:
-  std::optional<Place> find_next() override {
-    const Place start = finder_.place();
+  bool skip_frame(LineReader& lines) override {
     const bool is_first = !first_.topology;
-    const auto count = read_extxyz_count(finder_, is_first);
-    if (!count) return std::nullopt;
+    const auto count = read_extxyz_count(lines, is_first);
+    if (!count) return false;
     if (is_first) {
-      LineReader lines = finder_;
-      first_ = read_frame(lines, *count, &first_table_);
+      LineReader ahead = lines;
+      first_ = read_frame(ahead, *count);
     }
-    read_extxyz_header(finder_);
-    finder_.skip_frame(*count);
-    return start;
+    read_extxyz_header(lines);
+    lines.skip_frame(*count);
+    return true;
   }
 
   Frame decode(Place place, size_t index) const override {
     if (index == 0) return first_;
     LineReader lines(file(), place);
-    return read_frame(lines, read_extxyz_count(lines, false).value_or(0), nullptr);
+    return read_frame(lines, read_extxyz_count(lines, false).value_or(0));
   }
 
-  /// Frames whose particles are those of the first frame share its topology.
-  Frame read_frame(LineReader& lines, size_t count, AtomTable* table_out) const {
+  Frame read_frame(LineReader& lines, size_t count) const {
     const ExtxyzHeader header = read_extxyz_header(lines);
     Rows rows(lines, header);
     for (size_t i = 0; i < count; ++i) {
@@ -159,26 +155,11 @@ class Extxyz final : public Trajectory {
       if (!line) throw CutShort();
       rows.add(*line);
     }
-    Frame frame = rows.finish(first_);
-    AtomTable& table = rows.table();
-    const bool same_columns =
-        std::ranges::equal(frame.columns, first_.columns, [](const auto& a, const auto& b) {
-          return a.first == b.first && a.second.width == b.second.width;
-        });
-    if (frame.topology && same_columns && table.count == first_table_.count &&
-        table.texts == first_table_.texts && table.resid == first_table_.resid) {
-      return frame;
-    }
-    if (table_out != nullptr) *table_out = table;
-    if (table.texts["element"].size() == 0) table.texts.erase("element");
-    table.numbers = frame.columns;
-    frame.topology = make_topology(std::move(table), &frame);
-    return frame;
+    return namer_.named(rows.finish());
   }
 
+  AtomNamer namer_;
   Frame first_;
-  AtomTable first_table_;
-  LineReader finder_{file()};
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/strings.hpp"
 #include "io/formats.hpp"
+#include "io/frame_files.hpp"
 
 namespace corpuscle {
 
@@ -44,9 +45,14 @@ void write_fluid(OutputFile& file, const Fluid& fluid) {
   const std::string extension = extension_of(file.path());
   if (is_one_of(extension, lammps_data_extensions)) return write_lammps_data(file, fluid);
   if (is_one_of(extension, "dump lammpstrj")) return write_lammps_dump(file, fluid);
-  if (extension == "xtc") return write_xtc_frame(file, fluid);
-  if (extension == "dcd") return write_dcd_frame(file, fluid);
-  write_extxyz_fluid(file, fluid);
+  if (!is_one_of(extension, "xtc dcd")) return write_extxyz_fluid(file, fluid);
+  // A unit of length is written as an ångström.
+  Coordinates frame{.step = fluid.step,
+                    .time = fluid.time,
+                    .cell = Cell{{fluid.box.x, 0, 0, 0, fluid.box.y, 0, 0, 0, fluid.box.z}},
+                    .steps_a_unit = 1000};
+  for (size_t i = 0; i < fluid.size(); ++i) frame.positions.push_back(fluid.wrapped(i));
+  extension == "xtc" ? write_xtc_frame(file, frame) : write_dcd_frame(file, frame);
 }
 
 }  // namespace corpuscle

@@ -21,10 +21,8 @@ void write_fluid(OutputFile& file, const Fluid& fluid);
 Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn);
 Fluid read_lammps_data(const InputFile& file);
 
-void write_dcd_frame(OutputFile& file, const Fluid& fluid);
 void write_extxyz_fluid(OutputFile& file, const Fluid& fluid);
 void write_lammps_data(OutputFile& file, const Fluid& fluid);
 void write_lammps_dump(OutputFile& file, const Fluid& fluid);
-void write_xtc_frame(OutputFile& file, const Fluid& fluid);
 
 }  // namespace corpuscle

@@ -1,11 +1,46 @@
 #include "io/formats.hpp"
 
+#include <algorithm>
+
 #include "core/strings.hpp"
 #include "io/body_files.hpp"
 #include "io/cell_files.hpp"
 #include "io/map_files.hpp"
 
 namespace corpuscle {
+namespace {
+
+/// CHARMM's coordinates, Amber's restarts and its trajectories, as text or NetCDF, are all "crd".
+std::string_view name_of_crd(std::string_view start) {
+  if (start.starts_with("CDF") && start.size() > 3 && start[3] < '\t') return "netcdf";
+  std::string lines(start.substr(start.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  std::ranges::replace(lines, '\r', '\n');
+  if (trim(lines).starts_with('*')) return "crd";
+  std::vector<std::string> filled = split(lines, '\n');
+  std::erase(filled, "");
+  std::vector<std::string_view> words;
+  for (size_t i = 0; i < 2 && i + 1 < filled.size(); ++i) {
+    split_words(filled[i], words);
+    if (words.size() > 3 || !parse_integer(words[0])) continue;
+    split_words(filled[i + 1], words);
+    return words[0].find('.') == std::string_view::npos && i > 0 ? "crd" : "restart";
+  }
+  return "mdcrd";
+}
+
+/// Empty where the format of the extension, if any, stands.
+std::string_view name_by_content(const std::string& path, std::string_view named) {
+  if (is_one_of(named, "crd restart mdcrd")) return name_of_crd(start_of_file(path));
+  if (is_one_of(named, "hdf5 netcdf") && is_cellgpu(path)) return "cellgpu";
+  if (named == "hdf5" && is_h5md(path)) return "h5md";
+  if (!named.empty() && !is_one_of(named, "table lammps")) return "";
+  if (start_of_file(path).starts_with("ITEM:")) return "dump";
+  if (named != "lammps" && is_tipsy(path)) return "tipsy";
+  const bool is_data = lower_case(path.substr(path.rfind('/') + 1)).starts_with("data.");
+  return named.empty() && is_data ? "lammps" : "";
+}
+
+}  // namespace
 
 std::span<const Format> formats() {
   static constexpr Format all[] = {
@@ -13,12 +48,30 @@ std::span<const Format> formats() {
       {"gro", "gro", Role::structure, open_gro},
       {"extxyz", "extxyz xyz", Role::structure, open_extxyz, nullptr, nullptr, read_extxyz_bodies,
        read_extxyz_cells},
+      {.name = "mmcif",
+       .extensions = "mmcif cif pdbx",
+       .role = Role::structure,
+       .open_in = open_mmcif},
+      {"pqr", "pqr", Role::structure, open_pqr},
+      {"crd", "crd cor", Role::structure, open_charmm_crd},
+      {"mol2", "mol2", Role::structure, open_mol2},
+      {"sdf", "sdf sd mol", Role::structure, open_sdf},
+      {"tpr", "tpr", Role::structure, open_tpr},
+      {"lammps", "lammps data lmp", Role::structure, open_lammps_data},
+      {"dump", "dump lammpstrj lammpsdump", Role::particles, open_lammps_dump},
+      {"gsd", "gsd", Role::particles, open_gsd},
+      {"h5md", "h5md", Role::particles, open_h5md},
       {"psf", "psf", Role::topology, nullptr, read_psf},
       {"prmtop", "prmtop parm7 top", Role::topology, nullptr, read_prmtop},
       {"dcd", "dcd", Role::trajectory, open_dcd},
       {"xtc", "xtc", Role::trajectory, open_xtc},
       {"trr", "trr", Role::trajectory, open_trr},
-      {"netcdf", "nc ncdf netcdf", Role::trajectory, open_netcdf},
+      {"netcdf", "nc ncdf netcdf ncrst", Role::trajectory, open_netcdf},
+      {"restart", "restart rst7 rst restrt inpcrd", Role::trajectory, open_amber_restart},
+      {.name = "mdcrd",
+       .extensions = "mdcrd trj crdbox",
+       .role = Role::trajectory,
+       .open_in = open_mdcrd},
       {"dx", "dx", Role::map, nullptr, nullptr, read_dx},
       {"mrc", "mrc ccp4 map", Role::map, nullptr, nullptr, read_mrc},
       {"cube", "cube cub", Role::map, nullptr, nullptr, read_cube},
@@ -49,11 +102,9 @@ const Format* format_by_extension(std::string_view path) {
 const Format& choose_format(std::string_view path, std::string_view name) {
   const bool by_extension = same_ignoring_case(name, "auto");
   const Format* named = format_by_extension(path);
-  if (by_extension && (named == nullptr || named->name == "table") && is_tipsy(std::string(path)))
-    return choose_format(path, "tipsy");
-  if (by_extension && named != nullptr && is_one_of(named->name, "hdf5 netcdf") &&
-      is_cellgpu(std::string(path)))
-    return choose_format(path, "cellgpu");
+  const std::string_view shown =
+      by_extension ? name_by_content(std::string(path), named != nullptr ? named->name : "") : "";
+  if (!shown.empty()) return choose_format(path, shown);
   if (by_extension && named != nullptr) return *named;
   std::vector<std::string> names;
   for (const Format& format : formats()) {

@@ -15,9 +15,16 @@ namespace corpuscle {
 enum class Role {
   topology,    ///< atoms without coordinates
   structure,   ///< atoms with coordinates
+  particles,   ///< numbered ones: a structure alone, and a trajectory after one
   trajectory,  ///< coordinates without atoms
   map,         ///< voxels without atoms
   snapshot,    ///< gravitating bodies at one time
+};
+
+/// What a few formats need to know beyond their file.
+struct ReadingContext {
+  std::shared_ptr<const Topology> topology;  ///< of the files before it
+  std::string assembly;                      ///< empty for the atoms as they are deposited
 };
 
 struct Format {
@@ -29,6 +36,8 @@ struct Format {
   Grid (*read_map)(const InputFile&) = nullptr;
   Bodies (*read_bodies)(const InputFile&, const Warn&, Part) = nullptr;
   Sheet (*read_cells)(const InputFile&, const Warn&) = nullptr;
+  /// In place of `open`.
+  std::unique_ptr<Trajectory> (*open_in)(InputPointer, Warn, const ReadingContext&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -36,18 +45,31 @@ std::span<const Format> formats();
 std::string extension_of(std::string_view path);
 /// Null if the extension is of no format.
 const Format* format_by_extension(std::string_view path);
-/// The format named, or the one of the path's extension if `name` is "auto". Tipsy and cellGPU are
-/// known by their content. Throws if there is none.
+/// The format named, or the one of the path's extension if `name` is "auto". Where formats share an
+/// extension, or have none, the content decides. Throws if there is none.
 const Format& choose_format(std::string_view path, std::string_view name);
 
+std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_gsd(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_h5md(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_lammps_data(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_mdcrd(InputPointer file, Warn warn, const ReadingContext& context);
+std::unique_ptr<Trajectory> open_mmcif(InputPointer file, Warn warn, const ReadingContext& context);
+std::unique_ptr<Trajectory> open_mol2(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_netcdf(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_pdb(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_pqr(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_sdf(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_tpr(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_trr(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_xtc(InputPointer file, Warn warn);
+bool is_h5md(const std::string& path);
 std::shared_ptr<const Topology> read_prmtop(const InputFile& file);
 std::shared_ptr<const Topology> read_psf(const InputFile& file);
 

@@ -127,21 +127,19 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
   return frame;
 }
 
-class Gro final : public Trajectory {
+class Gro final : public TextTrajectory {
  public:
-  using Trajectory::Trajectory;
+  using TextTrajectory::TextTrajectory;
 
  private:
-  std::optional<Place> find_next() override {
-    const Place start = finder_.place();
+  bool skip_frame(LineReader& lines) override {
     if (!first_.topology) {
-      LineReader lines = finder_;
-      first_ = read_frame(lines, nullptr);
+      LineReader ahead = lines;
+      first_ = read_frame(ahead, nullptr);
     }
-    const auto heading = read_heading(finder_, false);
-    if (!heading) return std::nullopt;
-    finder_.skip_frame(heading->atoms + 1);
-    return start;
+    const auto heading = read_heading(lines, false);
+    if (heading) lines.skip_frame(heading->atoms + 1);
+    return heading.has_value();
   }
 
   Frame decode(Place place, size_t index) const override {
@@ -151,7 +149,6 @@ class Gro final : public Trajectory {
   }
 
   Frame first_;
-  LineReader finder_{file()};
 };
 
 }  // namespace

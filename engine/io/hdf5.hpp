@@ -26,6 +26,17 @@ auto with_hdf5(const std::string& path, std::string_view cannot, Work work) {
   }
 }
 
+/// False too if the file cannot be opened. The reader of its extension will say why.
+inline bool hdf5_has(const std::string& path, const std::string& object) {
+  const std::scoped_lock lock(hdf5_mutex());
+  const HighFive::SilenceHDF5 silence;
+  try {
+    return HighFive::File(path).exist(object);
+  } catch (const HighFive::Exception&) {
+    return false;
+  }
+}
+
 constexpr std::string_view unreadable_hdf5 = "it is truncated, damaged, or not HDF5.";
 
 }  // namespace corpuscle

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include "core/assets.hpp"
@@ -41,7 +42,34 @@ std::FILE* open_temporary() {
   return fdopen(descriptor, "w+b");
 }
 
+using Unpacker = std::unique_ptr<archive, int (*)(archive*)>;
+
+Unpacker make_unpacker() {
+  Unpacker reader(archive_read_new(), archive_read_free);
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_filter_bzip2(reader.get());
+  archive_read_support_filter_xz(reader.get());
+  archive_read_support_filter_zstd(reader.get());
+  archive_read_support_format_raw(reader.get());
+  archive_read_support_format_empty(reader.get());
+  return reader;
+}
+
 }  // namespace
+
+std::string start_of_file(const std::string& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> handle(open_bytes(path), std::fclose);
+  const Unpacker reader = make_unpacker();
+  std::string bytes(4096, '\0');
+  archive_entry* entry = nullptr;
+  if (!handle ||
+      archive_read_open_fd(reader.get(), fileno(handle.get()), bytes.size()) != ARCHIVE_OK ||
+      archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK)
+    return {};
+  bytes.resize(
+      std::max<la_ssize_t>(archive_read_data(reader.get(), bytes.data(), bytes.size()), 0));
+  return bytes;
+}
 
 InputFile::InputFile(std::string path, const Progress& progress)
     : name_(std::move(path)), handle_(open_bytes(name_), std::fclose) {
@@ -59,13 +87,9 @@ InputFile::InputFile(std::string path, const Progress& progress)
 }
 
 void InputFile::unpack(const Progress& progress) {
-  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
-  archive_read_support_filter_gzip(reader.get());
-  archive_read_support_filter_bzip2(reader.get());
-  archive_read_support_filter_xz(reader.get());
-  archive_read_support_filter_zstd(reader.get());
-  archive_read_support_format_raw(reader.get());
-  archive_read_support_format_empty(reader.get());
+  constexpr uint64_t free_bytes = 64 << 20;
+  constexpr uint64_t most_ratio = 200;
+  const Unpacker reader = make_unpacker();
   const auto damaged = [&] {
     const char* cause = archive_error_string(reader.get());
     fail("{}: cannot be unpacked: {}.", name_, cause != nullptr ? cause : "it is cut short");
@@ -91,10 +115,24 @@ void InputFile::unpack(const Progress& progress) {
     if (count < 0) damaged();
     if (std::fwrite(block.data(), count, 1, unpacked.get()) != 1) no_room();
     size_ += count;
+    if (size_ > free_bytes + most_ratio * archive_filter_bytes(reader.get(), -1)) {
+      fail(
+          "{}: it unpacks to over {} times its size, which is the limit. If it is real data, "
+          "unpack it first.",
+          name_, most_ratio);
+    }
     progress.check();
   }
   if (std::fflush(unpacked.get()) != 0) no_room();
   std::swap(handle_, unpacked);
+}
+
+bool InputFile::grow() const {
+  struct stat status{};
+  if (fstat(fileno(handle_.get()), &status) != 0 || std::cmp_less_equal(status.st_size, size()))
+    return false;
+  size_ = status.st_size;
+  return true;
 }
 
 size_t InputFile::read(uint64_t offset, std::span<char> bytes) const {
@@ -110,7 +148,8 @@ size_t InputFile::read(uint64_t offset, std::span<char> bytes) const {
 }
 
 std::string InputFile::read(uint64_t offset, uint64_t count) const {
-  std::string bytes(std::min(count, size_ - std::min(offset, size_)), '\0');
+  const uint64_t whole = size_;
+  std::string bytes(std::min(count, whole - std::min(offset, whole)), '\0');
   bytes.resize(read(offset, std::span(bytes)));
   return bytes;
 }

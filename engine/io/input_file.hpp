@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
@@ -30,6 +31,8 @@ class InputFile {
 
   const std::string& name() const { return name_; }
   uint64_t size() const { return size_; }
+  /// Takes in what has been written to it since. Gives whether anything has.
+  bool grow() const;
   /// Fills `bytes`, or less at the end of the file. Gives the number read.
   size_t read(uint64_t offset, std::span<char> bytes) const;
   std::string read(uint64_t offset, uint64_t count) const;
@@ -41,8 +44,11 @@ class InputFile {
 
   std::string name_;
   Handle handle_;
-  uint64_t size_ = 0;
+  mutable std::atomic<uint64_t> size_ = 0;
 };
+
+/// The first few thousand bytes of a file as it unpacks, or none if it cannot be read.
+std::string start_of_file(const std::string& path);
 
 using InputPointer = std::shared_ptr<const InputFile>;
 

@@ -7,17 +7,17 @@
 
 #include "core/strings.hpp"
 #include "io/fluid_files.hpp"
-#include "io/line_reader.hpp"
+#include "io/lammps_lines.hpp"
 
 namespace corpuscle {
 namespace {
 
-class DataReader {
+class DataReader : LammpsLines {
  public:
-  explicit DataReader(const InputFile& file) : name_(file.name()), lines_(file) {}
+  explicit DataReader(const InputFile& file) : LammpsLines(file) {}
 
   Fluid read() {
-    read_title();
+    check_units();
     bool has_more = next();
     for (; has_more && parse_number(words_[0]); has_more = next()) read_count();
     for (const char* name : {"xlo xhi", "ylo yhi", "zlo zhi", "atom types"}) {
@@ -34,31 +34,13 @@ class DataReader {
   }
 
  private:
-  /// The next line that has more than a comment.
-  bool next() {
-    while (const auto line = lines_.next()) {
-      const size_t hash = std::min(line->find('#'), line->size());
-      split_words(line->substr(0, hash), words_);
-      comment_ = lower_case(trim(line->substr(std::min(hash + 1, line->size()))));
-      if (!words_.empty()) return true;
-    }
-    return false;
-  }
-  std::string words_from(size_t first) const {
-    return lower_case(join({words_.begin() + std::min(first, words_.size()), words_.end()}, " "));
-  }
-
-  void read_title() {
-    LineReader ahead = lines_;
-    const std::string title = lower_case(trim(ahead.next_filled().value_or("")));
+  void check_units() {
+    const std::string title = read_title();
     if (const size_t at = title.find("units = ");
         at != std::string::npos && !title.substr(at + 8).starts_with("lj")) {
       fail("{}: its units are {}, and only LAMMPS's lj units are simulated.", name_,
            excerpt(title.substr(at + 8)));
     }
-    // A title may be blank, or left out.
-    if (!title.ends_with(" atoms") || !parse_integer(title.substr(0, title.size() - 6)))
-      lines_.next_filled();
   }
 
   void read_count() {
@@ -95,7 +77,7 @@ class DataReader {
       lines_.refuse("the section before has more rows than the header counts.");
     if (!seen_.insert(name + " section").second)
       lines_.refuse("the section {} comes twice.", excerpt(name));
-    const std::string style = comment_.substr(0, comment_.find_first_of(" \t"));
+    const std::string style = commented_style();
     if (name == "atoms") return read_atoms(style);
     if (name == "velocities") return read_velocities();
     if (name == "bonds") return read_bonds();
@@ -118,20 +100,6 @@ class DataReader {
     lines_.refuse("the style {} is not simulated: only {} is.", excerpt(style), wanted);
   }
 
-  void next_row(size_t fewest, size_t most) {
-    if (!next())
-      fail("{}: it ends within a section, with fewer rows than its header counts.", name_);
-    if (!parse_number(words_[0]))
-      lines_.refuse(
-          "a section starts here, but the one before has fewer rows than the header counts.");
-    if (words_.size() < fewest || words_.size() > most)
-      lines_.refuse("the row has {} values, where its section's style has {}.", words_.size(),
-                    fewest);
-  }
-  dvec3 three(size_t first, std::string_view what) const {
-    return {lines_.number(words_[first], what), lines_.number(words_[first + 1], what),
-            lines_.number(words_[first + 2], what)};
-  }
   uint32_t type_at(size_t place, size_t count) const {
     const int64_t type = lines_.integer(words_[place], "a type");
     if (type < 1 || std::cmp_greater(type, count))
@@ -246,10 +214,6 @@ class DataReader {
     }
   }
 
-  std::string name_;
-  LineReader lines_;
-  std::vector<std::string_view> words_;
-  std::string comment_;
   std::set<std::string> seen_;
   size_t atoms_ = 0;
   size_t bonds_ = 0;

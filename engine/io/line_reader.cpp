@@ -13,8 +13,18 @@ LineReader::LineReader(const InputFile& file, Place start)
   refill();
   if (buffer_.starts_with("\xEF\xBB\xBF")) at_ = 3;
   if (buffer_.substr(0, 256).find('\0') != std::string::npos) {
+    if (file.read(257, 5) == "ustar")
+      fail("{}: this is a tar archive. Unpack it first.", file.name());
     fail("{}: this is not plain text. If it was saved as UTF-16, save it as UTF-8.", file.name());
   }
+}
+
+void LineReader::seek(Place place) {
+  if (place.offset == buffer_offset_ + at_) return;
+  buffer_.clear();
+  buffer_offset_ = place.offset;
+  line_ = place.line;
+  at_ = 0;
 }
 
 bool LineReader::refill() {
@@ -31,10 +41,9 @@ bool LineReader::refill() {
 std::optional<std::string_view> LineReader::next() & {
   size_t length = 0;
   do {
-    const auto start = buffer_.begin() + at_;
-    length =
-        std::find_if(start + length, buffer_.end(), [](char c) { return c == '\n' || c == '\r'; }) -
-        start;
+    const std::string_view rest = std::string_view(buffer_).substr(at_);
+    const std::string_view to_feed = rest.substr(0, rest.find('\n', length));
+    length = std::min(to_feed.find('\r', length), to_feed.size());
     if (length > longest_line) {
       ++line_;
       refuse("the line is longer than the limit of {} characters.", with_commas(longest_line));
@@ -99,6 +108,24 @@ size_t LineReader::count(std::string_view word, std::string_view items, size_t b
 
 std::string_view columns(std::string_view line, size_t first, size_t count) {
   return first < line.size() ? trim(line.substr(first, count)) : std::string_view();
+}
+
+void split_decimals(std::string_view line, size_t decimals, std::vector<std::string_view>& words) {
+  words.clear();
+  for (line = trim(line); !line.empty(); line = trim(line.substr(words.back().size()))) {
+    // No number is longer, so a line without spaces is not searched to its end again and again.
+    const std::string_view near = line.substr(0, 64);
+    const std::string_view word = near.substr(0, near.find_first_of(" \t"));
+    const size_t point = word.find('.');
+    words.push_back(word.rfind('.') == point ? word : word.substr(0, point + 1 + decimals));
+  }
+}
+
+std::optional<std::pair<int32_t, std::string_view>> parse_resid(std::string_view word) {
+  const size_t digits = word.size() - (word.size() > 1 && is_letter(word.back()) ? 1 : 0);
+  const auto number = parse_integer(word.substr(0, digits));
+  if (!number || !std::in_range<int32_t>(*number)) return std::nullopt;
+  return std::pair(static_cast<int32_t>(*number), word.substr(digits));
 }
 
 }  // namespace corpuscle

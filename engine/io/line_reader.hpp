@@ -5,8 +5,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "core/error.hpp"
+#include "core/vector.hpp"
 #include "io/input_file.hpp"
 
 namespace corpuscle {
@@ -28,6 +30,7 @@ class LineReader {
   std::optional<std::string_view> next() &;
   /// Passes over blank lines.
   std::optional<std::string_view> next_filled() &;
+  void seek(Place place);
   /// Where the next line starts.
   Place place() const { return {buffer_offset_ + at_, line_}; }
   uint64_t bytes_left() const { return file_.size() - std::min(file_.size(), place().offset); }
@@ -47,6 +50,9 @@ class LineReader {
   /// A finite number, or an error that says `what` it should have been.
   double number(std::string_view word, std::string_view what) const;
   int64_t integer(std::string_view word, std::string_view what) const;
+  dvec3 position(std::string_view x, std::string_view y, std::string_view z) const {
+    return {number(x, "x"), number(y, "y"), number(z, "z")};
+  }
   /// A count of items that each take at least `bytes_each` of what is left of the file.
   size_t count(std::string_view word, std::string_view items, size_t bytes_each) const;
 
@@ -64,5 +70,9 @@ class LineReader {
 
 /// The trimmed text in some columns of a line, counted from 0. The line may be shorter.
 std::string_view columns(std::string_view line, size_t first, size_t count);
+/// As split_words, and also where Fortran has let numbers of so many decimals touch.
+void split_decimals(std::string_view line, size_t decimals, std::vector<std::string_view>& words);
+/// "27B" as its number and its insertion code, or nothing if it is not like that.
+std::optional<std::pair<int32_t, std::string_view>> parse_resid(std::string_view word);
 
 }  // namespace corpuscle

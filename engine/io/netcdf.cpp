@@ -21,10 +21,12 @@ class NetCdf final : public Trajectory {
       fail("{}: its coordinates are in {}, where Amber's are in angstrom.", name(),
            excerpt(coordinates.units));
     }
-    if (coordinates.stride == 0) header_.frames = 1;  // a restart file
+    frames_ = is_restart() ? 1 : header_.frames;
   }
 
  private:
+  bool is_restart() const { return header_.variables.at("coordinates").stride == 0; }
+
   /// Null unless it exists, and has so many real numbers for each frame.
   const NetCdfVariable* variable(const std::string& key, uint64_t values) const {
     const auto found = header_.variables.find(key);
@@ -48,10 +50,12 @@ class NetCdf final : public Trajectory {
   }
 
   std::optional<Place> find_next() override {
-    if (found_ == header_.frames) return std::nullopt;
+    if (found_ == frames_ && is_followed() && !is_restart())
+      frames_ = read_netcdf_header(file()).frames;
+    if (found_ >= frames_) return std::nullopt;
     for (const auto& [key, each] : header_.variables) {
       if (each.offset(found_) + each.bytes <= file().size()) continue;
-      if (header_.frames == UINT64_MAX) return std::nullopt;
+      if (frames_ == UINT64_MAX) return std::nullopt;
       throw CutShort();
     }
     ++found_;
@@ -83,6 +87,7 @@ class NetCdf final : public Trajectory {
 
   NetCdfHeader header_;
   uint64_t atoms_ = 0;
+  uint64_t frames_ = 0;
   uint64_t found_ = 0;
 };
 

@@ -14,7 +14,8 @@ namespace {
 constexpr std::string_view text_flags = "ATOM_NAME AMBER_ATOM_TYPE RESIDUE_LABEL RESIDUE_CHAINID";
 constexpr std::string_view number_flags =
     "POINTERS CHARGE MASS ATOMIC_NUMBER ATOM_TYPE_INDEX NONBONDED_PARM_INDEX RESIDUE_POINTER "
-    "LENNARD_JONES_ACOEF LENNARD_JONES_BCOEF BONDS_INC_HYDROGEN BONDS_WITHOUT_HYDROGEN";
+    "LENNARD_JONES_ACOEF LENNARD_JONES_BCOEF BONDS_INC_HYDROGEN BONDS_WITHOUT_HYDROGEN "
+    "BOX_DIMENSIONS";
 /// Charges are stored so that their product over a distance is in kcal/mol.
 constexpr double charge_unit = 18.2223;
 
@@ -190,6 +191,11 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   add_bonds(sections, "BONDS_INC_HYDROGEN", sections.pointer(hydrogen_bond_count), table);
   add_bonds(sections, "BONDS_WITHOUT_HYDROGEN", sections.pointer(heavy_bond_count), table);
   if (sections.has("LENNARD_JONES_ACOEF")) add_lennard_jones(sections, table);
+  if (sections.has("BOX_DIMENSIONS")) {
+    // Only β is stored. A truncated octahedron has it for all three angles.
+    const double beta = sections.numbers("BOX_DIMENSIONS", 4)[0];
+    table.cell_angles = std::abs(beta - 109.47) < 0.1 ? dvec3(beta) : dvec3(90, beta, 90);
+  }
   return make_topology(std::move(table));
 }
 

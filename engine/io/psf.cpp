@@ -38,11 +38,10 @@ void read_atoms(LineReader& lines, AtomTable& table) {
       lines.refuse(
           "an atom needs a number, segment, residue number and name, name, type, charge and mass.");
     }
-    const std::string_view residue = words[2];
-    const size_t digits =
-        residue.size() - (residue.size() > 1 && is_letter(residue.back()) ? 1 : 0);
-    table.resid.push_back(lines.integer(residue.substr(0, digits), "the residue's number"));
-    table.texts["insertion"].push_back(residue.substr(digits));
+    const auto resid = parse_resid(words[2]);
+    if (!resid) lines.refuse("the residue's number should be here, and not {}.", excerpt(words[2]));
+    table.resid.push_back(resid->first);
+    table.texts["insertion"].push_back(resid->second);
     table.texts["segname"].push_back(words[1]);
     table.texts["chain"].push_back(words[1].substr(0, 1));  // as in VMD
     table.texts["resname"].push_back(words[3]);

@@ -3,6 +3,24 @@
 #include <cmath>
 
 namespace corpuscle {
+namespace {
+
+class SingleFrame final : public Trajectory {
+ public:
+  SingleFrame(InputPointer file, Warn warn, Frame frame)
+      : Trajectory(std::move(file), std::move(warn)), frame_(std::move(frame)) {}
+
+ private:
+  std::optional<Place> find_next() override {
+    return std::exchange(is_found_, true) ? std::nullopt : std::optional(Place{});
+  }
+  Frame decode(Place /*place*/, size_t /*index*/) const override { return frame_; }
+
+  Frame frame_;
+  bool is_found_ = false;
+};
+
+}  // namespace
 
 size_t Trajectory::find_frames(size_t wanted) {
   // A reader of known frames must not queue behind a thread that is counting the rest.
@@ -14,17 +32,27 @@ size_t Trajectory::find_frames(size_t wanted) {
   }
 }
 
+bool Trajectory::look_again() {
+  const std::scoped_lock lock(finding_);
+  if (is_damaged_ || !file_->grow()) return false;
+  ended_ = false;
+  return true;
+}
+
 void Trajectory::find_one_more() {
   std::optional<Place> place;
   try {
     place = find_next();
   } catch (const CutShort& cut) {
     if (places_.empty()) fail("{}: the first frame is incomplete: {}.", name(), cut.what());
-    warn_(text("{}: frame {} is incomplete, and only those before it are used.", name(),
-               places_.size()));
+    if (!is_followed_) {
+      warn_(text("{}: frame {} is incomplete, and only those before it are used.", name(),
+                 places_.size()));
+    }
   } catch (const Error& error) {
     // Nonsense right after the first frame more likely means that its own count of atoms is wrong.
     if (places_.size() < 2) throw;
+    is_damaged_ = true;
     warn_(text("{} Only the {} frames before that are used.", error.what(), places_.size()));
   }
   if (!place && places_.empty()) fail("{}: the file holds no coordinates.", name());
@@ -51,6 +79,25 @@ Frame Trajectory::read(size_t index) const {
     }
   }
   return frame;
+}
+
+std::optional<Place> TextTrajectory::find_next() {
+  finder_.seek(next_);
+  const auto expect_line_end = [&] {
+    if (is_followed() && next_.line > 0 && !finder_.line_ended()) throw CutShort();
+  };
+  try {
+    if (!skip_frame(finder_)) return std::nullopt;
+  } catch (const Error&) {
+    expect_line_end();
+    throw;
+  }
+  expect_line_end();
+  return std::exchange(next_, finder_.place());
+}
+
+std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame frame) {
+  return std::make_unique<SingleFrame>(std::move(file), std::move(warn), std::move(frame));
 }
 
 }  // namespace corpuscle

@@ -27,13 +27,20 @@ class Trajectory {
   /// A frame that has been found. It has a topology if the format names its atoms.
   Frame read(size_t index) const;
 
+  /// Says that the file is still being written, so that a torn last frame is no cause for warning.
+  void follow() { is_followed_ = true; }
+  /// Lets find_frames() go on into what has been written since. Gives whether anything has.
+  bool look_again();
+
  protected:
   /// Checks that the frame after the latest is whole, and gives its place, or nothing at the end of
-  /// the file. Throws CutShort if the file ends within it. One thread calls this at a time.
+  /// the file. Throws CutShort if the file ends within it. One thread calls this at a time,
+  /// and may call it again when the file has grown.
   virtual std::optional<Place> find_next() = 0;
   virtual Frame decode(Place place, size_t index) const = 0;
 
   const InputFile& file() const { return *file_; }
+  bool is_followed() const { return is_followed_; }
 
  private:
   void find_one_more();
@@ -42,8 +49,28 @@ class Trajectory {
   Warn warn_;
   std::mutex finding_;
   bool ended_ = false;
+  bool is_damaged_ = false;
+  bool is_followed_ = false;
   mutable std::mutex places_mutex_;
   std::vector<Place> places_;
 };
+
+class TextTrajectory : public Trajectory {
+ public:
+  using Trajectory::Trajectory;
+
+ protected:
+  /// Passes over a frame, or gives false if none is left. Throws CutShort if it is not whole.
+  virtual bool skip_frame(LineReader& lines) = 0;
+
+ private:
+  std::optional<Place> find_next() final;
+
+  LineReader finder_{file()};
+  Place next_ = finder_.place();
+};
+
+/// For a file that holds one frame, which has been read.
+std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame frame);
 
 }  // namespace corpuscle

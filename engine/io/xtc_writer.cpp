@@ -1,15 +1,16 @@
-// XTC, with every atom in whole coordinates: neighbours in a fluid's order lie far apart, so the
-// format's runs of small offsets would gain little. A unit of length is written as an ångström.
+// XTC, to a thousandth of a nanometre. xtc_codec.cpp says how atoms are packed.
 #include <algorithm>
-#include <bit>
 #include <climits>
+#include <ranges>
+#include <utility>
 
-#include "io/fluid_files.hpp"
+#include "io/frame_files.hpp"
+#include "io/xtc_digits.hpp"
 
 namespace corpuscle {
 namespace {
 
-using Wide = __uint128_t;
+using namespace xtc;
 
 /// The highest bit of each byte first.
 class BitWriter {
@@ -34,47 +35,95 @@ class BitWriter {
   int count_ = 0;
 };
 
+/// How many atoms after the first can follow it as small offsets. The first two are exchanged.
+size_t run_from(std::span<const Triple> atoms, int small_bits) {
+  constexpr size_t longest_run = 8;
+  const int64_t half = small_radices[small_bits - fewest_small_bits] / 2;
+  size_t run = 0;
+  for (; run < longest_run && run + 1 < atoms.size(); ++run) {
+    const Triple gap = glm::abs(atoms[run + 1] - atoms[run == 1 ? 0 : run]);
+    if (std::max({gap.x, gap.y, gap.z}) >= half) break;
+  }
+  return run;
+}
+
+/// One width of offsets serves a whole frame: that which packs a sample of it best.
+int best_small_bits(std::span<const Triple> atoms, int whole_bits) {
+  const auto cost = [&](int small_bits) {
+    size_t bits = 0;
+    const size_t skipped = atoms.size() / 64;
+    for (size_t i = 0, groups = 0, taken = 0; i < atoms.size(); ++groups) {
+      const size_t run = run_from(atoms.subspan(i), small_bits);
+      bits += whole_bits + 3 + run * small_bits;
+      taken += run + 1;
+      i += run + 1 + (groups % 16 == 15 ? skipped : 0);
+      if (i >= atoms.size()) return static_cast<double>(bits) / static_cast<double>(taken);
+    }
+    return 0.0;
+  };
+  return std::ranges::min(std::views::iota(fewest_small_bits, 40), {}, cost);
+}
+
+std::string pack(std::span<const Triple> atoms, Triple low, Triple radices, int whole_bits,
+                 int small_bits) {
+  BitWriter writer;
+  const auto put = [&](Triple digits, Triple of, int bits) {
+    writer.put_field((static_cast<Wide>(digits.x) * of.y + digits.y) * of.z + digits.z, bits);
+  };
+  const int64_t radix = small_radices[small_bits - fewest_small_bits];
+  for (size_t last_run = SIZE_MAX; !atoms.empty(); atoms = atoms.subspan(last_run + 1)) {
+    const size_t run = run_from(atoms, small_bits);
+    const auto stored = [&](size_t k) { return atoms[run > 0 && k < 2 ? 1 - k : k]; };
+    put(stored(0) - low, radices, whole_bits);
+    writer.put(run != last_run ? 1 : 0, 1);
+    if (run != std::exchange(last_run, run)) writer.put(3 * run + 1, 5);  // 1 keeps the width
+    for (size_t k = 1; k <= run; ++k)
+      put(stored(k) - stored(k - 1) + radix / 2, Triple(radix), small_bits);
+  }
+  return writer.finish();
+}
+
 }  // namespace
 
-void write_xtc_frame(OutputFile& file, const Fluid& fluid) {
+void write_xtc_frame(OutputFile& file, const Coordinates& frame) {
   constexpr int32_t magic = 1995;
   constexpr double nanometres = 0.1;
-  constexpr double steps_a_unit = 1000;
   const auto put = [&]<class T>(T value) {
     file.write_raw(__builtin_bswap32(std::bit_cast<uint32_t>(value)));
   };
-  const auto atoms = static_cast<int32_t>(fluid.size());
-  for (const int32_t each : {magic, atoms, static_cast<int32_t>(fluid.step % INT32_MAX)}) put(each);
-  put(static_cast<float>(fluid.time));
+  const auto count = static_cast<int32_t>(frame.positions.size());
+  for (const int32_t each : {magic, count, static_cast<int32_t>(frame.step % INT32_MAX)}) put(each);
+  put(static_cast<float>(frame.time.value_or(0)));
   for (int i = 0; i < 9; ++i)
-    put(static_cast<float>(i % 4 == 0 ? nanometres * fluid.box[i / 4] : 0));
-  put(atoms);
-  if (atoms <= 9) {
-    for (int i = 0; i < 3 * atoms; ++i)
-      put(static_cast<float>(nanometres * fluid.wrapped(i / 3)[i % 3]));
+    put(static_cast<float>(frame.cell ? nanometres * frame.cell->edges[i / 3][i % 3] : 0));
+  put(count);
+  if (count <= 9) {
+    for (int i = 0; i < 3 * count; ++i)
+      put(static_cast<float>(nanometres * frame.positions[i / 3][i % 3]));
     return;
   }
 
-  const dvec3 low = glm::floor(fluid.corner * steps_a_unit);
-  const dvec3 radices = glm::ceil((fluid.corner + fluid.box) * steps_a_unit) - low + 1.0;
-  if (std::max({radices.x, radices.y, radices.z}) > 0xffffff || glm::length(low) > 1e9)
-    fail("{}: the box is too large for XTC. Use DCD.", file.path());
-  const glm::vec<3, uint64_t> sizes(radices);
-  int bits = 0;
-  while (Wide{sizes.x} * sizes.y * sizes.z >> bits != 0) ++bits;
-  BitWriter writer;
-  for (size_t i = 0; i < fluid.size(); ++i) {
-    const glm::vec<3, uint64_t> digits(glm::round(fluid.wrapped(i) * steps_a_unit) - low);
-    writer.put_field((Wide{digits.x} * sizes.y + digits.y) * sizes.z + digits.z, bits);
-    writer.put(0, 1);  // no run follows
+  std::vector<Triple> atoms;
+  Triple low(INT64_MAX);
+  Triple high(INT64_MIN);
+  for (const dvec3 position : frame.positions) {
+    atoms.emplace_back(glm::clamp(glm::round(position * frame.steps_a_unit), -4e9, 4e9));
+    low = glm::min(low, atoms.back());
+    high = glm::max(high, atoms.back());
   }
-  std::string bytes = writer.finish();
-  put(static_cast<float>(steps_a_unit / nanometres));
-  for (const ivec3 end : {ivec3(low), ivec3(low + radices - 1.0)}) {
+  const Triple radices = high - low + int64_t{1};
+  if (std::max({radices.x, radices.y, radices.z}) > 0xffffff || glm::length(dvec3(low)) > 1e9)
+    fail("{}: the atoms lie too far apart, or from the origin, for XTC. Use DCD.", file.path());
+  const int whole_bits = bit_width(static_cast<Wide>(radices.x) * radices.y * radices.z);
+  const int small_bits = best_small_bits(atoms, whole_bits);
+  std::string bytes = pack(atoms, low, radices, whole_bits, small_bits);
+  if (bytes.size() > INT32_MAX) fail("{}: the frame is too large for XTC. Use DCD.", file.path());
+
+  put(static_cast<float>(frame.steps_a_unit / nanometres));
+  for (const ivec3 end : {ivec3(low), ivec3(high)}) {
     for (int axis = 0; axis < 3; ++axis) put(end[axis]);
   }
-  constexpr int32_t fewest_small_bits = 9;
-  put(fewest_small_bits);
+  put(small_bits);
   put(static_cast<uint32_t>(bytes.size()));
   bytes.resize((bytes.size() + 3) / 4 * 4);
   file.write(bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -35,8 +36,21 @@ void number_residues(Topology& topology) {
   }
 }
 
+/// For each residue, whether any of its names shows it to be coarse-grained.
+std::vector<bool> find_beads(const Topology& topology) {
+  const TextColumn& names = topology.labels("name");
+  std::vector<bool> may_be_bead;
+  for (const std::string& name : names.labels()) may_be_bead.push_back(is_bead_name(name));
+  std::vector<bool> of_beads(topology.residue_count());
+  for (size_t i = 0; i < topology.count; ++i) {
+    if (may_be_bead[names.codes()[i]] && marks_beads(names[i], topology.labels("resname")[i]))
+      of_beads[topology.residue[i]] = true;
+  }
+  return of_beads;
+}
+
 /// Fills in elements, and the masses and radii that the file did not give.
-void identify_elements(Topology& topology) {
+void identify_elements(Topology& topology, bool guesses) {
   const TextColumn& names = topology.labels("name");
   const TextColumn& residue_names = topology.labels("resname");
   const TextColumn& given = topology.labels("element");
@@ -47,9 +61,10 @@ void identify_elements(Topology& topology) {
 
   struct Identity {
     uint8_t atomic_number;
-    bool is_virtual;
+    float radius;
   };
-  std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, float>, Identity> known;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, bool, float>, Identity> known;
+  const std::vector<bool> of_beads = find_beads(topology);
   TextColumn symbols;
   std::vector<float> masses;
   std::vector<float> radii;
@@ -60,20 +75,26 @@ void identify_elements(Topology& topology) {
     const bool alone =
         residue_names[i].empty() || (!shares_residue(i - 1) && !shares_residue(i + 1));
     const std::optional<float> mass =
-        given_masses.empty() || names[i].empty() ? std::nullopt : std::optional(given_masses[i]);
-    const auto [entry, is_new] = known.try_emplace(
-        {names.codes()[i], residue_names.codes()[i], given.codes()[i], alone, mass.value_or(0)});
+        given_masses.empty() || names[i].empty() || std::isnan(given_masses[i])
+            ? std::nullopt
+            : std::optional(given_masses[i]);
+    const bool is_bead = guesses && of_beads[topology.residue[i]];
+    const auto [entry, is_new] =
+        known.try_emplace({names.codes()[i], residue_names.codes()[i], given.codes()[i], alone,
+                           is_bead, mass.value_or(0)});
     if (is_new) {
       const AtomClues clues{names[i], residue_names[i], alone, mass};
       const uint8_t stated = atomic_number_of(given[i]);
-      entry->second = {stated != 0 ? stated : guess_element(clues),
-                       stated == 0 && is_virtual_site(clues)};
+      const uint8_t number = stated != 0 || is_bead || !guesses ? stated : guess_element(clues);
+      entry->second = {number, element(number).radius};
+      if (number == 0 && guesses && is_virtual_site(clues)) entry->second.radius = 0;
+      if (number == 0 && is_bead) entry->second.radius = bead_radius;
     }
     const Element& found = element(entry->second.atomic_number);
     topology.atomic_number.push_back(entry->second.atomic_number);
     symbols.push_back(found.symbol);
     masses.push_back(found.mass);
-    radii.push_back(entry->second.is_virtual ? 0 : found.radius);
+    radii.push_back(entry->second.radius);
   }
   topology.texts["element"] = std::move(symbols);
   topology.numbers.try_emplace("mass", number_column(std::move(masses)));
@@ -91,7 +112,8 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
   topology->resid.resize(table.count);
   add_missing_texts(*topology);
   number_residues(*topology);
-  identify_elements(*topology);
+  identify_elements(*topology, table.guesses_elements);
+  topology->cell_angles = table.cell_angles;
 
   const Frame frame = coordinates != nullptr ? *coordinates : Frame{};
   topology->find_bonds = [listed = std::move(table.bonds), positions = frame.positions,

@@ -14,6 +14,8 @@ struct AtomTable {
   NumberColumns numbers;
   std::vector<int32_t> resid;
   std::vector<Bond> bonds;
+  bool guesses_elements = true;  ///< false where names are only labels of types
+  dvec3 cell_angles{90};
 };
 
 /// Completes a table with residues, elements, masses and radii. With `coordinates`, the bonds found

@@ -1,6 +1,7 @@
 #include "molecule/bonds.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/strings.hpp"
 #include "molecule/elements.hpp"
@@ -16,7 +17,8 @@ constexpr float shortest_bond = 0.4F;
 constexpr int most_neighbours = 200;
 
 std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
-                                              std::span<const vec3> positions) {
+                                              std::span<const vec3> positions,
+                                              std::span<const uint32_t> among) {
   const TextColumn& residues = topology.labels("resname");
   const TextColumn& elements = topology.labels("element");
   std::vector<bool> is_ion;
@@ -28,7 +30,7 @@ std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
     is_inert.push_back(is_one_of(symbol, "X He Ne Ar Kr Xe Rn"));
   }
   std::vector<PointTree::Point> atoms;
-  for (uint32_t i = 0; i < topology.count; ++i) {
+  for (const uint32_t i : among) {
     if (!is_ion[residues.codes()[i]] && !is_inert[elements.codes()[i]]) {
       atoms.push_back({positions[i], i});
     }
@@ -40,7 +42,15 @@ std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
 
 std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
                                     const std::optional<Cell>& cell) {
-  const std::vector<PointTree::Point> atoms = atoms_that_bond(topology, positions);
+  std::vector<uint32_t> all(topology.count);
+  std::iota(all.begin(), all.end(), 0);
+  return bonds_by_distance(topology, positions, cell, all);
+}
+
+std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
+                                    const std::optional<Cell>& cell,
+                                    std::span<const uint32_t> among) {
+  const std::vector<PointTree::Point> atoms = atoms_that_bond(topology, positions, among);
   const auto radius = [&](uint32_t i) {
     return element(topology.atomic_number[i]).covalent_radius;
   };

@@ -13,5 +13,9 @@ namespace corpuscle {
 /// cell. Free ions, noble gases, unknown elements and different alternate locations get none.
 std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
                                     const std::optional<Cell>& cell);
+/// The same, among some atoms.
+std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
+                                    const std::optional<Cell>& cell,
+                                    std::span<const uint32_t> among);
 
 }  // namespace corpuscle

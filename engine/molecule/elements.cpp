@@ -113,13 +113,6 @@ constexpr Element elements[] = {
     {"Cm", 247, 2, 1.69},
 };
 
-uint8_t element_by_mass(float mass) {
-  for (size_t z = 1; z < std::size(elements); ++z) {
-    if (std::abs(elements[z].mass - mass) < 0.05F) return z;
-  }
-  return 0;
-}
-
 /// Force fields' names for ions that are not their symbols.
 uint8_t ion_by_name(std::string_view letters) {
   constexpr std::pair<std::string_view, std::string_view> aliases[] = {
@@ -169,16 +162,40 @@ uint8_t atomic_number_of(std::string_view symbol) {
   return 0;
 }
 
+uint8_t element_by_mass(float mass, float tolerance) {
+  for (size_t z = 1; z < std::size(elements); ++z) {
+    if (std::abs(elements[z].mass - mass) < tolerance) return z;
+  }
+  return 0;
+}
+
 bool is_virtual_site(const AtomClues& atom) {
   const std::string letters = leading_letters(atom.name);
-  return is_one_of(letters, "MW EP EPW LP") ||
-         (residue_kind(atom.residue_name) == ResidueKind::water && is_one_of(letters, "M OM"));
+  const ResidueKind kind = residue_kind(atom.residue_name);
+  const bool is_light = atom.mass && *atom.mass < 0.9F;
+  // GROMACS stands dummy masses, such as MCB1 and MNZ1, in for methyl and amino groups.
+  return is_one_of(letters, "MW EP EPW") || letters.starts_with("LP") ||
+         (kind == ResidueKind::water && is_one_of(letters, "M OM")) ||
+         (kind == ResidueKind::protein && letters.starts_with('M')) ||
+         (is_light && (letters.starts_with('D') || (atom.mass == 0 && element_by_name(atom) == 0)));
+}
+
+bool is_bead_name(std::string_view name) {
+  return is_one_of(name, "BB BAS BB1 SC1 W WF WN PO4 NC3 GL1 AM1 ROH");
+}
+
+bool marks_beads(std::string_view name, std::string_view residue_name) {
+  if (name.starts_with('W')) return is_one_of(residue_name, "W WF WN PW SW TW");
+  const ResidueKind kind = residue_kind(residue_name);
+  if (name == "SC1" || name == "AM1")
+    return kind == ResidueKind::protein || kind == ResidueKind::lipid;
+  return is_bead_name(name) && !residue_name.empty() && name != residue_name;
 }
 
 uint8_t guess_element(const AtomClues& atom) {
   if (is_virtual_site(atom)) return 0;
   const uint8_t by_name = element_by_name(atom);
-  const uint8_t by_mass = atom.mass ? element_by_mass(*atom.mass) : 0;
+  const uint8_t by_mass = atom.mass ? element_by_mass(*atom.mass, 0.05F) : 0;
   // United atoms and repartitioned hydrogens imitate other light elements: CH2 weighs what N does.
   const bool may_imitate = by_mass > 1 && by_mass <= 8 && by_name != 0 && by_name <= 8;
   return by_mass == 0 || may_imitate ? by_name : by_mass;

@@ -18,6 +18,9 @@ const Element& element(uint8_t atomic_number);
 /// In any letter case. Deuterium is hydrogen. Gives 0 if there is no such element.
 uint8_t atomic_number_of(std::string_view symbol);
 
+/// 0 if none is within the tolerance.
+uint8_t element_by_mass(float mass, float tolerance);
+
 /// What a file without an element column says about an atom.
 struct AtomClues {
   std::string_view name;
@@ -28,7 +31,14 @@ struct AtomClues {
 
 /// From the mass, and failing that from the name within its residue.
 uint8_t guess_element(const AtomClues& atom);
-/// A point that carries only charge, such as the fourth site of TIP4P water.
+/// A point that is no atom, such as the fourth site of TIP4P water, a lone pair or a Drude charge.
 bool is_virtual_site(const AtomClues& atom);
+
+/// Half of Martini's σ.
+constexpr float bead_radius = 2.35F;
+/// Whether marks_beads() can hold for this name.
+bool is_bead_name(std::string_view name);
+/// Whether only a coarse-grained residue has such a particle.
+bool marks_beads(std::string_view name, std::string_view residue_name);
 
 }  // namespace corpuscle

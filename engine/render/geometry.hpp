@@ -65,6 +65,15 @@ struct Geometry {
   float edge_width = 0;
   Rgba edge_colour = 0;
 
+  /// Where periodic images of its points are drawn too, from the points themselves.
+  std::vector<dvec3> images;
+
+  /// Calls `draw` with the origin of each copy.
+  template <class Draw>
+  void for_each_copy(Draw draw) const {
+    draw(origin);
+    for (const dvec3 shift : images) draw(origin + shift);
+  }
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {

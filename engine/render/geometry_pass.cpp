@@ -39,16 +39,20 @@ void GeometryPass::draw(Drawables drawables, const Camera& camera) const {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_GREATER);
-  for (size_t i = 0; i < drawables.size(); ++i) draw_layer(*drawables[i], i + 1, camera);
+  for (size_t i = 0; i < drawables.size(); ++i) {
+    drawables[i]->geometry.for_each_copy(
+        [&](dvec3 origin) { draw_layer(*drawables[i], origin, i + 1, camera); });
+  }
   glDisable(GL_DEPTH_TEST);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
-void GeometryPass::draw_layer(const Drawable& drawable, GLuint layer, const Camera& camera) const {
+void GeometryPass::draw_layer(const Drawable& drawable, dvec3 origin, GLuint layer,
+                              const Camera& camera) const {
   const Geometry& geometry = drawable.geometry;
   const auto use = [&](const gl::Program& program) {
     glUseProgram(program);
-    set_matrix(to_eye(camera, geometry.origin));
+    set_matrix(to_eye(camera, origin));
     glUniform1ui(layer_uniform, layer);
     glBindVertexArray(no_attributes_);
   };

@@ -15,7 +15,7 @@ class GeometryPass {
   void draw_triangles(const Drawable& drawable, size_t first, size_t count) const;
 
  private:
-  void draw_layer(const Drawable& drawable, GLuint layer, const Camera& camera) const;
+  void draw_layer(const Drawable& drawable, dvec3 origin, GLuint layer, const Camera& camera) const;
 
   gl::Program mesh_ = gl::make_program({{"mesh.vert"}, {"gbuffer.glsl", "mesh.frag"}});
   gl::Program sphere_ =

@@ -69,10 +69,12 @@ void VeilPass::draw_meshes(Drawables drawables, const Camera& camera,
   for (const Drawable* drawable : drawables) {
     const Geometry& geometry = drawable->geometry;
     if (geometry.translucent_links == 0) continue;
-    set_matrix(to_eye(camera, geometry.origin));
     glUniform1f(opacity_uniform, geometry.opacity);
-    meshes.draw_triangles(*drawable, geometry.links - geometry.translucent_links,
-                          geometry.translucent_links);
+    geometry.for_each_copy([&](dvec3 origin) {
+      set_matrix(to_eye(camera, origin));
+      meshes.draw_triangles(*drawable, geometry.links - geometry.translucent_links,
+                            geometry.translucent_links);
+    });
   }
   glDisable(GL_BLEND);
   glDepthMask(GL_TRUE);

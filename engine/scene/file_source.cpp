@@ -3,13 +3,15 @@
 #include <atomic>
 #include <optional>
 
+#include "core/strings.hpp"
 #include "core/task.hpp"
 #include "io/formats.hpp"
-#include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
 #include "scene/flat_frame.hpp"
 #include "scene/fluid_units.hpp"
 #include "scene/frame_cache.hpp"
+#include "scene/frame_range.hpp"
+#include "scene/joined_files.hpp"
 #include "scene/series.hpp"
 #include "scene/simulations/body_topology.hpp"
 #include "scene/snapshot_source.hpp"
@@ -17,43 +19,38 @@
 namespace corpuscle {
 namespace {
 
+Units units_of(const Frame& frame, bool has_only_types) {
+  if (find_text(frame, "component") != nullptr) {  // bodies, as a run of gravity writes them
+    Bodies bodies;
+    bodies.append(frame.count(), Component::stars);
+    std::ranges::copy(frame.positions.host(), bodies.positions.begin());
+    return body_units(bodies.half_mass_radius());
+  }
+  if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
+  if (is_sheet(frame)) return sheet_units(frame);
+  return has_only_types ? particle_units(frame) : Units();
+}
+
 class FileSource final : public Source {
  public:
-  FileSource(const Settings& settings, const Warn& warn, Progress& progress) {
-    const auto& files = settings.words("files");
-    const auto& formats = settings.words("formats");
-    if (files.empty()) fail("A source needs at least one file.");
-    for (size_t i = 0; i < files.size(); ++i) {
-      const Format& format = choose_format(files[i], i < formats.size() ? formats[i] : "auto");
-      if (format.role == Role::snapshot)
-        fail("{}: a snapshot of bodies cannot follow a file of atoms.", files[i]);
-      if (format.role == Role::map) {
-        if (files.size() > 1)
-          fail("{}: a map is a source of its own, and takes no other file.", files[i]);
-        first_ = std::make_shared<const Frame>(Frame{
-            .topology = make_topology({}), .grid = format.read_map(InputFile(files[i], progress))});
-        return;
-      }
-      add(format, std::make_shared<const InputFile>(files[i], progress), warn);
-    }
-    if (parts_.empty()) {
-      first_ = std::make_shared<const Frame>(Frame{topology_});
+  FileSource(const Settings& settings, const Warn& warn, Progress& progress)
+      : files_(settings, warn, progress) {
+    if (!files_.has_frames()) {
+      first_ = std::make_shared<const Frame>(files_.without_frames());
       return;
     }
-    cache_.emplace([this](size_t index) { return read(index); }, settings.integer("cache") << 20);
+    known_ = 1;
+    cache_.emplace([this](size_t index) { return files_.read(index); }, settings.integer("cache")
+                                                                            << 20);
     first_ = frame(0, 0, true);
-    if (find_text(*first_, "component") != nullptr) {  // bodies, as a run of gravity writes them
-      Bodies bodies;
-      bodies.append(first_->count(), Component::stars);
-      std::ranges::copy(first_->positions.host(), bodies.positions.begin());
-      units_ = body_units(bodies.half_mass_radius());
-    } else if (const std::optional<Units> reduced = saved_fluid_units(*first_)) {
-      units_ = *reduced;
-    } else if (is_sheet(*first_)) {
-      units_ = sheet_units(*first_);
-    }
-    counter_.emplace("Counting frames",
-                     [this](Progress& counting) { count_frames(SIZE_MAX, counting); });
+    units_ = units_of(*first_, files_.has_only_types());
+    counter_.emplace("Counting frames", [this, follows = settings.toggle("follow")](Progress& own) {
+      count_frames(SIZE_MAX, own);
+      for (; follows; own.check()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        if (files_.look_again()) count_frames(SIZE_MAX, own);
+      }
+    });
   }
 
   Units units() const override { return units_; }
@@ -62,15 +59,9 @@ class FileSource final : public Source {
   bool is_counting() const override { return counter_ && !counter_->done(); }
 
   size_t count_frames(size_t wanted, const Progress& progress) override {
-    size_t total = 0;
-    for (const auto& part : parts_) {
-      for (size_t found = 0; total < wanted && part->find_frames(found + 1) > found; ++found) {
-        progress.check();
-        ++total;
-        size_t known = known_;
-        while (known < total && !known_.compare_exchange_weak(known, total)) {
-        }
-      }
+    for (size_t known = known_; known < wanted && files_.has_frame(known); known = known_) {
+      progress.check();
+      known_.compare_exchange_strong(known, known + 1);
     }
     return known_;
   }
@@ -80,65 +71,7 @@ class FileSource final : public Source {
   }
 
  private:
-  void add(const Format& format, const InputPointer& file, const Warn& warn) {
-    if (format.role == Role::topology) {
-      if (topology_) {
-        fail("{}: a topology must come first, before the files that it describes.", file->name());
-      }
-      topology_ = format.read_topology(*file);
-      topology_name_ = file->name();
-      return;
-    }
-    if (format.role == Role::trajectory && !topology_) {
-      fail(
-          "{}: a trajectory does not say what its atoms are. Name a topology or a structure (PSF, "
-          "prmtop, PDB, GRO or extended XYZ) before it.",
-          file->name());
-    }
-    std::unique_ptr<Trajectory> part = format.open(file, warn);
-    part->find_frames(2);  // a wrong count of atoms shows only in what follows the first frame
-    if (!topology_) {
-      topology_ = part->read(0).topology;
-      topology_name_ = file->name();
-      frames_name_their_atoms_ = true;
-    } else {
-      check_count(*part, part->read(0), 0);
-      // A trajectory replaces the coordinates of the structure that named its atoms.
-      if (format.role == Role::trajectory && !has_trajectory_) parts_.clear();
-      has_trajectory_ = has_trajectory_ || format.role == Role::trajectory;
-      frames_name_their_atoms_ = false;
-    }
-    parts_.push_back(std::move(part));
-    known_ = 1;
-  }
-
-  void check_count(const Trajectory& part, const Frame& frame, size_t index) const {
-    if (frame.positions.size() == topology_->count) return;
-    fail("{}: frame {} has {} atoms, but {} has {}. Use the topology that it was written with.",
-         part.name(), index, frame.positions.size(), topology_name_, topology_->count);
-  }
-
-  Frame read(size_t index) const {
-    for (const auto& part : parts_) {
-      const size_t found = part->find_frames(index + 1);
-      if (index >= found) {
-        index -= found;
-        continue;
-      }
-      Frame frame = part->read(index);
-      if (frames_name_their_atoms_) return frame;
-      check_count(*part, frame, index);
-      frame.topology = topology_;
-      return frame;
-    }
-    fail("{}: there is no such frame.", parts_.back()->name());
-  }
-
-  std::shared_ptr<const Topology> topology_;
-  std::string topology_name_;
-  bool frames_name_their_atoms_ = false;
-  bool has_trajectory_ = false;
-  std::vector<std::unique_ptr<Trajectory>> parts_;
+  JoinedFiles files_;
   std::atomic<size_t> known_ = 0;
   FramePointer first_;
   Units units_;
@@ -147,48 +80,74 @@ class FileSource final : public Source {
   std::optional<Task> counter_;
 };
 
+Parameters file_parameters() {
+  Parameters all = with_modifier_parameters(
+      {{.name = "files",
+        .control = Control::paths,
+        .initial = std::vector<std::string>(),
+        .help = "A topology or a structure, then its trajectories, which play one after another.",
+        .effect = Effect::restart},
+       {.name = "formats",
+        .control = Control::words,
+        .initial = std::vector<std::string>(),
+        .help = "The format of each file, or auto to go by its extension.",
+        .effect = Effect::restart},
+       {.name = "periodic",
+        .control = Control::choice,
+        .initial = "auto",
+        .help = "Whether the cell repeats. With auto it does in a simulation's files, and does not "
+                "in a crystal structure.",
+        .choices = {"auto", "on", "off"}},
+       {.name = "cache",
+        .control = Control::integer,
+        .initial = int64_t{512},
+        .help = "The most memory that frames read from disk may take.",
+        .dimension = Dimension::memory,
+        .allowed = {1, 1e6},
+        .usual = {64, 8192},
+        .effect = Effect::restart}});
+  for (Parameter each : Parameters{
+           {.name = "range",
+            .control = Control::text,
+            .initial = "",
+            .help = "The frames A:B:STEP of the joined files to keep, without B. Each part may be "
+                    "left out."},
+           {.name = "follow",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Keep looking for new frames in the last file, while a simulation writes it."},
+           {.name = "assembly",
+            .control = Control::text,
+            .initial = "",
+            .help = "The biological assembly of an mmCIF file to build, usually 1. Empty is the "
+                    "deposited atoms."}}) {
+    each.effect = Effect::restart;
+    each.group = "Frames and assembly";
+    all.push_back(each);
+  }
+  return all;
+}
+
+std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, const Warn& warn,
+                                   Progress& progress) {
+  const auto& files = settings.words("files");
+  const auto& formats = settings.words("formats");
+  if (files.empty()) fail("A source needs at least one file.");
+  const Format& format = choose_format(files[0], formats.empty() ? "auto" : formats[0]);
+  if (!trim(settings.word("assembly")).empty() && format.name != "mmcif")
+    fail("{}: assemblies are built from mmCIF files only.", files[0]);
+  if (settings.toggle("follow") && format.role == Role::snapshot)
+    fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
+  return within_range(format.role == Role::snapshot
+                          ? open_snapshots(settings, backend, warn, progress)
+                          : std::make_shared<FileSource>(settings, warn, progress),
+                      settings.word("range"), progress);
+}
+
 }  // namespace
 
 const SourceKind& file_source_kind() {
-  static const SourceKind kind{
-      "files",
-      with_modifier_parameters(
-          {{.name = "files",
-            .control = Control::paths,
-            .initial = std::vector<std::string>(),
-            .help =
-                "A topology or a structure, then its trajectories, which play one after another.",
-            .effect = Effect::restart},
-           {.name = "formats",
-            .control = Control::words,
-            .initial = std::vector<std::string>(),
-            .help = "The format of each file, or auto to go by its extension.",
-            .effect = Effect::restart},
-           {.name = "periodic",
-            .control = Control::choice,
-            .initial = "auto",
-            .help =
-                "Whether the cell repeats. With auto it does in a simulation's files, and does not "
-                "in a crystal structure.",
-            .choices = {"auto", "on", "off"}},
-           {.name = "cache",
-            .control = Control::integer,
-            .initial = int64_t{512},
-            .help = "The most memory that frames read from disk may take.",
-            .dimension = Dimension::memory,
-            .allowed = {1, 1e6},
-            .usual = {64, 8192},
-            .effect = Effect::restart}}),
-      [](const Settings& settings, Backend& backend, const Warn& warn,
-         Progress& progress) -> std::shared_ptr<Source> {
-        const auto& files = settings.words("files");
-        const auto& formats = settings.words("formats");
-        if (!files.empty() &&
-            choose_format(files[0], formats.empty() ? "auto" : formats[0]).role == Role::snapshot) {
-          return open_snapshots(settings, backend, warn, progress);
-        }
-        return std::make_shared<FileSource>(settings, warn, progress);
-      }};
+  static const SourceKind kind{"files", file_parameters(), open_files};
   return kind;
 }
 

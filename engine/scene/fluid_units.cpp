@@ -1,6 +1,7 @@
 #include "scene/fluid_units.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace corpuscle {
 
@@ -33,6 +34,20 @@ std::optional<Units> saved_fluid_units(const Frame& frame) {
   const double sigma = std::ranges::min(sigmas->values.host());
   if (sigma <= 0) return std::nullopt;
   return fluid_units(sigma, types != nullptr && std::ranges::max(types->values.host()) > 1);
+}
+
+Units particle_units(const Frame& frame) {
+  const std::span<const float> radii = frame.column("radius")->values.host();
+  const double mean = std::accumulate(radii.begin(), radii.end(), 0.0) / radii.size();
+  if (!(mean > 1e-6)) return {};
+  const Assignment colouring{"colour_by", frame.column("type") != nullptr ? "type" : "single"};
+  return {.length = "",
+          .time = "",
+          .boltzmann = 1,
+          .typical_spacing = 0.6 * mean,
+          .layer_defaults = {{"spheres", {colouring}},
+                             {"bonds", {colouring, {"radius", 0.5 * mean}}},
+                             {"surface", {colouring}}}};
 }
 
 }  // namespace corpuscle

@@ -5,8 +5,6 @@
 namespace corpuscle {
 namespace {
 
-constexpr size_t most_read_ahead = 8;
-
 size_t size_of(const Frame& frame, bool has_own_topology) {
   constexpr size_t bookkeeping = 512;
   constexpr size_t topology_bytes_per_particle = 64;
@@ -20,7 +18,7 @@ size_t size_of(const Frame& frame, bool has_own_topology) {
 
 FrameCache::FrameCache(Read read, size_t budget_bytes)
     : read_(std::move(read)), budget_bytes_(budget_bytes) {
-  const unsigned threads = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 4U);
+  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
   for (unsigned i = 0; i < threads; ++i) {
     readers_.emplace_back([this](const std::stop_token& stop) { read_wanted(stop); });
   }
@@ -28,6 +26,7 @@ FrameCache::FrameCache(Read read, size_t budget_bytes)
 
 FramePointer FrameCache::get(size_t index, int64_t stride, size_t count, bool wait) {
   std::unique_lock lock(mutex_);
+  const size_t most_read_ahead = std::max<size_t>(8, 2 * readers_.size());
   // Half of the budget at most, or frames read ahead would push each other out.
   const size_t ahead = frame_bytes_ == 0 || stride == 0
                            ? 0

@@ -43,6 +43,7 @@ struct Group {
   std::vector<std::string> files;
   std::vector<std::string> formats;
   bool is_bare_topology = false;
+  bool has_atoms = true;
 
   Edit edit() const {
     const bool all_auto = std::ranges::count(formats, "auto") == std::ssize(formats);
@@ -78,8 +79,8 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
         without_numbers(groups.back().files.back()) == without_numbers(input.path)) {
       continue;  // it is read with the first part
     }
-    const bool joins = !groups.empty() &&
-                       (role == Role::trajectory ||
+    const bool joins = !groups.empty() && (role != Role::particles || groups.back().has_atoms) &&
+                       (role == Role::trajectory || role == Role::particles ||
                         (role == Role::snapshot && without_numbers(groups.back().files.back()) ==
                                                        without_numbers(input.path)) ||
                         (role == Role::structure && groups.back().is_bare_topology));
@@ -87,8 +88,20 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
     groups.back().files.push_back(input.path);
     groups.back().formats.push_back(input.format);
     groups.back().is_bare_topology = role == Role::topology;
+    groups.back().has_atoms = role != Role::map && role != Role::snapshot;
   }
   return groups;
+}
+
+/// Whether the cell cuts through any residue of these atoms.
+bool is_split(const Frame& frame, std::span<const uint32_t> atoms) {
+  if (!frame.cell || !frame.has_positions()) return false;
+  const glm::dmat3 to_fractions = frame.cell->to_periodic_fractions();
+  const std::span<const vec3> positions = frame.positions.host();
+  return std::ranges::adjacent_find(atoms, [&](uint32_t i, uint32_t j) {
+           return frame.topology->residue[i] == frame.topology->residue[j] &&
+                  glm::round(to_fractions * dvec3(positions[i] - positions[j])) != dvec3(0);
+         }) != atoms.end();
 }
 
 /// A surface on a biomolecule, with sticks for what is bound to it, and spheres for a fluid.
@@ -127,14 +140,19 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     const bool several_chains = std::ranges::any_of(polymer, [&](uint32_t i) {
       return chains[i] != chains[polymer[0]] || segments[i] != segments[polymer[0]];
     });
-    add("surface", {{"selection", has("nucleic") ? "protein or nucleic" : "protein"},
-                    {"colour_by", several_chains ? "chain" : "residue"}});
+    const char* selection = has("nucleic") ? "protein or nucleic" : "protein";
+    if (is_split(frame, polymer))
+      edits.push_back(Edit::set(text("sources.{}.centre", source), selection));
+    add("surface", {{"selection", selection}, {"colour_by", several_chains ? "chain" : "residue"}});
     const char* others = "not (protein or nucleic or water or ion)";
     if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});
     if (has("ion")) add("spheres", {{"selection", "ion"}, {"radius_scale", 0.6}});
   } else {
-    const bool has_chains = frame.cutoff > 0 && !frame.topology->bonds().empty();
-    add(has_chains ? "bonds" : is_periodic ? "spheres" : "surface", {});
+    constexpr size_t small_molecule = 500;
+    const bool has_sticks =
+        (frame.cutoff > 0 || (!is_periodic && frame.count() <= small_molecule)) &&
+        !frame.topology->bonds().empty();
+    add(has_sticks ? "bonds" : is_periodic ? "spheres" : "surface", {});
     if (is_periodic) add("cell", {});
   }
   return edits;

@@ -9,6 +9,7 @@
 #include "ils/map_sums.hpp"
 #include "md/system.hpp"
 #include "molecule/column_colourer.hpp"
+#include "molecule/rejoiner.hpp"
 #include "molecule/superposer.hpp"
 #include "render/gl_bridge.hpp"
 #include "scene/file_source.hpp"
@@ -68,6 +69,7 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<IlsSampler>(make_cpu_ils_sampler);
   backend->provide<MapSums>(make_cpu_map_sums);
   backend->provide<Superposer>(make_cpu_superposer);
+  backend->provide<Rejoiner>(make_cpu_rejoiner);
   backend->provide<GravitySolver>(make_cpu_gravity_solver);
   backend->provide<BodyKernels>(make_cpu_body_kernels);
   backend->provide<BodyMover>(make_cpu_body_mover);

@@ -1,5 +1,7 @@
 #include "scene/series.hpp"
 
+#include <algorithm>
+
 #include "core/strings.hpp"
 #include "scene/file_source.hpp"
 #include "scene/live_source.hpp"
@@ -7,6 +9,7 @@
 namespace corpuscle {
 
 Parameters with_modifier_parameters(Parameters own) {
+  const std::string group = "Periodic cell and smoothing";
   own.insert(
       own.end(),
       {{.name = "align",
@@ -25,8 +28,45 @@ Parameters with_modifier_parameters(Parameters own) {
         .control = Control::paths,
         .initial = std::vector<std::string>(),
         .help = "Another structure to take the reference from. The selection must choose the same "
-                "atoms in it, in the same order."}});
+                "atoms in it, in the same order."},
+       {.name = "whole",
+        .control = Control::toggle,
+        .initial = false,
+        .help = "Join the molecules that the periodic cell splits.",
+        .group = group},
+       {.name = "wrap_molecules",
+        .control = Control::toggle,
+        .initial = false,
+        .help = "Make molecules whole, and move each so that its centre is in the cell.",
+        .group = group},
+       {.name = "centre",
+        .control = Control::text,
+        .initial = "",
+        .help = "A selection, such as: protein. Its molecules are kept together in the middle of "
+                "the cell, "
+                "and the others are wrapped around them.",
+        .group = group},
+       {.name = "images",
+        .control = Control::vector,
+        .initial = std::vector{1.0, 1.0, 1.0},
+        .help = "How many periodic cells are drawn along a, b and c.",
+        .allowed = {1, 9},
+        .usual = {1, 5},
+        .group = group},
+       {.name = "smooth",
+        .control = Control::integer,
+        .initial = int64_t{0},
+        .help = "Average each position over so many frames before and after, or as many as both "
+                "sides have.",
+        .allowed = {0, 100},
+        .usual = {0, 10},
+        .group = group}});
   return own;
+}
+
+bool is_modifier(const Parameter& parameter) {
+  static const Parameters all = with_modifier_parameters({});
+  return std::ranges::count(all, parameter.name, &Parameter::name) > 0;
 }
 
 Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend& backend,
@@ -35,10 +75,25 @@ Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend
   if (settings.has("periodic") && settings.word("periodic") != "auto") {
     periodic_ = settings.word("periodic") == "on";
   }
-  if (!settings.has("align") || trim(settings.word("align")).empty()) return;
-  const FramePointer model = reference(settings, backend, progress);
-  const FramePointer first = frame(0, 0, true);
-  fit_.emplace(backend, settings.word("align"), *first, *model);
+  if (!settings.has("align")) return;
+  images_ = glm::round(settings.vector("images"));
+  const auto smoothing = static_cast<size_t>(settings.integer("smooth"));
+  if (smoothing > 0 && !is_stored())
+    fail("A simulation cannot be smoothed, since its next frames are not known.");
+
+  const std::string centre(trim(settings.word("centre")));
+  const bool wraps = settings.toggle("wrap_molecules") || !centre.empty();
+  const WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre};
+  if (options.joins || smoothing > 0) {
+    const FramePointer first = unsmoothed(0, 0, true);
+    whole_.emplace(backend, options, *first);
+  }
+  if (!trim(settings.word("align")).empty()) {
+    const FramePointer model = reference(settings, backend, progress);
+    const FramePointer first = unsmoothed(0, 0, true);
+    fit_.emplace(backend, settings.word("align"), *first, *model);
+  }
+  smoothing_ = smoothing;
 }
 
 bool Series::is_stored() const {
@@ -63,14 +118,48 @@ FramePointer Series::reference(const Settings& settings, Backend& backend,
   return index == 0 ? holder->first() : holder->frame(index, 0, true);
 }
 
+std::vector<dvec3> Series::images(const Frame& frame) const {
+  std::vector<dvec3> shifts;
+  for (int i = 0; frame.cell && i < images_.x * images_.y * images_.z; ++i) {
+    const ivec3 cells =
+        ivec3(i, i / images_.x, i / images_.x / images_.y) % images_ - (images_ - 1) / 2;
+    if (cells != ivec3(0)) shifts.push_back(frame.cell->edges * dvec3(cells));
+  }
+  return shifts;
+}
+
 FramePointer Series::frame(size_t index, int64_t stride, bool wait) const {
+  if (smoothing_ == 0 || index == 0) return unsmoothed(index, stride, wait);
+  const size_t count =
+      wait ? source_->count_frames(index + smoothing_ + 1, Progress()) : source_->frame_count();
+  // A window that stays symmetric at the ends does not lag behind.
+  const size_t reach = std::min({smoothing_, index, count - 1 - index});
+  std::vector<FramePointer> window;
+  for (size_t each = index - reach; each <= index + reach; ++each) {
+    std::unique_lock lock(mutex_);
+    std::erase_if(around_, [&](const auto& kept) {
+      return kept.first + reach < index || kept.first > index + reach;
+    });
+    window.push_back(around_[each]);
+    if (window.back()) continue;
+    lock.unlock();
+    window.back() = unsmoothed(each, stride < 0 ? -1 : 1, wait);
+    if (!window.back()) return nullptr;
+    lock.lock();
+    around_[each] = window.back();
+  }
+  return std::make_shared<const Frame>(whole_->smoothed(window));
+}
+
+FramePointer Series::unsmoothed(size_t index, int64_t stride, bool wait) const {
   FramePointer stored = source_->frame_count() == 0 ? nullptr : source_->frame(index, stride, wait);
   if (!stored && index == 0) stored = source_->first();
   if (!stored) return nullptr;
   auto result = std::make_shared<Frame>(*stored);
   result->index = index;
   if (result->cell && periodic_) result->cell->periodic = glm::bvec3(*periodic_);
-  if (fit_ || periodic_) result->rings.reset();
+  if (fit_ || whole_ || periodic_) result->rings.reset();
+  if (whole_) whole_->apply(*result);
   if (fit_) fit_->apply(*result);
   return result;
 }

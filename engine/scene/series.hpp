@@ -1,15 +1,19 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "molecule/fit.hpp"
+#include "molecule/whole.hpp"
 #include "scene/source.hpp"
 
 namespace corpuscle {
 
 /// The parameters of the modifiers, which every kind of source has after its own.
 Parameters with_modifier_parameters(Parameters own);
+bool is_modifier(const Parameter& parameter);
 
 /// A source's frames as its modifiers leave them. A series never changes, so a layer that averages
 /// starts again when it is given another. Any thread may call any function.
@@ -26,12 +30,21 @@ class Series {
   /// As Source::frame. Frame 0 never waits, and exists for a topology alone too.
   FramePointer frame(size_t index, int64_t stride, bool wait) const;
 
+  /// The shifts by which copies of a frame are drawn.
+  std::vector<dvec3> images(const Frame& frame) const;
+
  private:
+  FramePointer unsmoothed(size_t index, int64_t stride, bool wait) const;
   FramePointer reference(const Settings& settings, Backend& backend, Progress& progress) const;
 
   std::shared_ptr<Source> source_;
   std::optional<bool> periodic_;
+  std::optional<WholeMolecules> whole_;
   std::optional<Fit> fit_;
+  ivec3 images_{1};
+  size_t smoothing_ = 0;
+  mutable std::mutex mutex_;
+  mutable std::map<size_t, FramePointer> around_;  ///< the latest frame that was smoothed
 };
 
 }  // namespace corpuscle

@@ -83,7 +83,7 @@ void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind&
   Edit edit = Edit::add("sources", kind.name);
   for (const Parameter& each : kind.parameters) {
     // It needs no other file, and so names none.
-    if (each.control != Control::paths && !each.name.starts_with("align"))
+    if (each.control != Control::paths && !is_modifier(each))
       edit.values.push_back({each.name, settings[each.name]});
   }
   simulation.save(file, edit_to_text(edit));

@@ -85,6 +85,8 @@ struct Stage::Job {
     attempt([&] {
       geometry =
           actor->run.compute(request.frame, request.settings, progress, request.series, waits);
+      if (request.series && !geometry.lattice)
+        geometry.images = request.series->images(*request.frame);
     });
   }
 
@@ -244,10 +246,10 @@ void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) con
     }
     if (geometry.lattice || geometry.points == 0) continue;
     const Frame& frame = *actor->shown->frame;
-    if (!actor->shown->settings.has("selection") && frame.cell) {
-      for (int corner = 0; corner < 8; ++corner) {
-        visit(frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner)), 0);
-      }
+    for (int corner = 0; corner < 8 && frame.cell; ++corner) {
+      const dvec3 place = frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner));
+      if (!actor->shown->settings.has("selection")) visit(place, 0);
+      for (const dvec3 shift : geometry.images) visit(place + shift, 0);
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();

@@ -66,7 +66,8 @@ std::vector<Frame> read_frames(const std::string& path, const Warn& warn) {
   const Format& format = choose_format(path, "auto");
   const auto file = std::make_shared<const InputFile>(path, Progress());
   if (format.role == Role::topology) return {Frame{format.read_topology(*file)}};
-  const auto trajectory = format.open(file, warn);
+  const auto trajectory =
+      format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, {});
   std::vector<Frame> frames(trajectory->find_frames(SIZE_MAX));
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = trajectory->read(i);
   return frames;

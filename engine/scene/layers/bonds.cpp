@@ -1,3 +1,5 @@
+#include "molecule/bonds.hpp"
+
 #include "molecule/residues.hpp"
 #include "scene/layers/kinds.hpp"
 
@@ -5,7 +7,8 @@ namespace corpuscle {
 namespace {
 
 /// The bonds between chosen particles, by their places among the chosen.
-std::vector<Bond> bonds_among(const Topology& topology, std::span<const uint32_t> chosen) {
+std::vector<Bond> bonds_among(const Topology& topology, const std::vector<Bond>& all,
+                              std::span<const uint32_t> chosen) {
   constexpr uint32_t absent = UINT32_MAX;
   std::vector<uint32_t> place(topology.count, absent);
   for (uint32_t i = 0; i < chosen.size(); ++i) place[chosen[i]] = i;
@@ -15,7 +18,7 @@ std::vector<Bond> bonds_among(const Topology& topology, std::span<const uint32_t
            residue_kind(topology.labels("resname")[bond.first]) == ResidueKind::water;
   };
   std::vector<Bond> bonds;
-  for (const Bond& bond : topology.bonds()) {
+  for (const Bond& bond : all) {
     if (place[bond.first] != absent && place[bond.second] != absent && !is_water_brace(bond)) {
       bonds.push_back({place[bond.first], place[bond.second]});
     }
@@ -29,8 +32,17 @@ class BondsLayer final : public Layer {
       : device_(backend.device()), writer_(backend.make<BallWriter>()), bonds_(device_) {}
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
-    if (input.particles.version != particles_version_) {
-      bonds_.upload(bonds_among(*input.frame.topology, input.particles.indices.host()));
+    const Frame& frame = input.frame;
+    const Topology& topology = *frame.topology;
+    const std::span<const uint32_t> chosen = input.particles.indices.host();
+    recomputes_ = input.settings.toggle("each_frame");
+    if (recomputes_) {
+      bonds_.upload(bonds_among(
+          topology, bonds_by_distance(topology, frame.positions.host(), frame.cell, chosen),
+          chosen));
+      particles_version_ = 0;
+    } else if (input.particles.version != particles_version_) {
+      bonds_.upload(bonds_among(topology, topology.bonds(), chosen));
       particles_version_ = input.particles.version;
     }
     particles_ = input.particles.view(input.frame, device_);
@@ -43,7 +55,12 @@ class BondsLayer final : public Layer {
     device_.copy(memory.links, bonds_.data(), bonds_.span().size_bytes());
   }
 
+  bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
+    return settings.toggle("each_frame") == recomputes_;
+  }
+
  private:
+  bool recomputes_ = false;
   Device& device_;
   std::unique_ptr<BallWriter> writer_;
   Buffer<Bond> bonds_;
@@ -55,15 +72,21 @@ class BondsLayer final : public Layer {
 }  // namespace
 
 const LayerKind& bonds_layer_kind() {
-  static const LayerKind kind{"bonds", "Bonds", "A stick for each bond, with round ends.",
-                              particle_layer_parameters({{.name = "radius",
-                                                          .control = Control::number,
-                                                          .initial = 0.2,
-                                                          .help = "The radius of the sticks.",
-                                                          .dimension = Dimension::length,
-                                                          .allowed = {1e-9, 1e9},
-                                                          .usual = {0.02, 0.8}}}),
-                              make_layer<BondsLayer>};
+  static const LayerKind kind{
+      "bonds", "Bonds", "A stick for each bond, with round ends.",
+      particle_layer_parameters(
+          {{.name = "radius",
+            .control = Control::number,
+            .initial = 0.2,
+            .help = "The radius of the sticks.",
+            .dimension = Dimension::length,
+            .allowed = {1e-9, 1e9},
+            .usual = {0.02, 0.8}},
+           {.name = "each_frame",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Find bonds by distance anew in each frame, so that they form and break."}}),
+      make_layer<BondsLayer>};
   return kind;
 }
 

@@ -1,0 +1,74 @@
+#include <nlohmann/json.hpp>
+
+#include "app/backends.hpp"
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "io/frame_files.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+namespace {
+
+Json run(const Invocation& invocation) {
+  invocation.expect_extension(frame_extensions);
+  // Frames start and end on the host, so "auto" does not wait for a GPU.
+  const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, false);
+  const Scene::SourceItem& item = source_with_flags(scene, invocation);
+  if (!item.series->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
+  need_positions(*item.source->first());
+  const std::vector sources{item.source.get()};
+  const std::vector frames =
+      invocation.flag("frame") != nullptr && invocation.flag("frames") == nullptr
+          ? std::vector{chosen_frame(invocation, scene, sources)}
+          : chosen_frames(invocation, sources);
+  const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+  const std::string rule = invocation.word("select").value_or("all");
+
+  size_t most_atoms = 0;
+  run_watched("Converting", [&](Progress& progress) {
+    OutputFile file(invocation.output);
+    FrameWriter writer(file, frames.size(), say);
+    std::shared_ptr<const Topology> topology;
+    std::optional<Selection> selection;
+    std::vector<uint32_t> atoms;
+    for (size_t i = 0; i < frames.size(); ++i) {
+      progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
+      const FramePointer frame = item.frame(frames[i], stride, true);
+      const bool is_new = std::exchange(topology, frame->topology) != frame->topology;
+      if (is_new) selection.emplace(rule, *frame);
+      if (is_new || selection->varies_by_frame()) atoms = selection->evaluate(*frame);
+      most_atoms = std::max(most_atoms, atoms.size());
+      writer.add(*frame, atoms);
+    }
+    if (most_atoms == 0) fail("The selection {} chooses no atom.", excerpt(rule));
+    writer.finish();
+    file.commit();
+  });
+  return {{"file", invocation.output}, {"frames", frames.size()}, {"atoms", most_atoms}};
+}
+
+std::string describe(const Json& result) {
+  return text("{}: {} atoms, {} frame{}\n", result["file"].get<std::string>(),
+              with_commas(result["atoms"]), with_commas(result["frames"]),
+              result["frames"] == 1 ? "" : "s");
+}
+
+}  // namespace
+
+Command convert_command() {
+  Parameters flags{frame_flag(), frames_flag(), select_flag()};
+  flags[0].help = "One frame to save in place of all, counted from 0. -1 is the last.";
+  return {.name = "convert",
+          .help = "Save a selection of any input in another format, fitted or made whole.",
+          .arguments = Command::Arguments::inputs,
+          .output = "A structure (.pdb, .gro or .extxyz) or a trajectory (.xtc or .dcd).",
+          .flags = with_source_flags(flags),
+          .run = run,
+          .describe = describe};
+}
+
+}  // namespace corpuscle

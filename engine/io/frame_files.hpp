@@ -1,0 +1,57 @@
+// Saves chosen atoms of any frames. Each format has a file of its own here.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/frame.hpp"
+#include "io/output_file.hpp"
+
+namespace corpuscle {
+
+constexpr std::string_view frame_extensions = "pdb gro extxyz xyz xtc dcd";
+
+/// Writes in the format of its file's extension.
+class FrameWriter {
+ public:
+  FrameWriter(OutputFile& file, size_t frames, Warn warn);
+
+  void add(const Frame& frame, std::span<const uint32_t> atoms);
+  void finish();
+
+ private:
+  void check_names(const Topology& topology, std::span<const uint32_t> atoms) const;
+
+  OutputFile& file_;
+  std::string extension_;
+  size_t frames_;
+  Warn warn_;
+  size_t added_ = 0;
+  std::vector<uint32_t> first_atoms_;
+  std::vector<double> times_;
+};
+
+/// All that a trajectory without names holds of a frame.
+struct Coordinates {
+  int64_t step = 0;
+  std::optional<double> time;
+  std::optional<Cell> cell;
+  double steps_a_unit = 100;  ///< the precision of XTC, which is GROMACS's usual one
+  std::vector<dvec3> positions;
+};
+
+/// Frames are a picosecond apart, until time_dcd() says otherwise.
+void write_dcd_frame(OutputFile& file, const Coordinates& frame);
+/// An interval of 0 says that there are no times.
+void time_dcd(OutputFile& file, double start, double interval);
+void write_xtc_frame(OutputFile& file, const Coordinates& frame);
+
+void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
+void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
+/// `model` counts from 1, and is 0 in a file of one frame.
+void write_pdb_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms,
+                     size_t model);
+
+}  // namespace corpuscle
