@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(corpuscle VERSION 0.1.0 LANGUAGES C CXX) # HDF5 is found with a C compiler
 
 option(CORPUSCLE_CUDA "Build the CUDA back end, which needs the CUDA toolkit" ON)
+option(CORPUSCLE_FUZZ "Link the parsers with libFuzzer, as fuzz/run does" OFF)
 option(CORPUSCLE_MPI "Work across the processes of a launcher, which needs MPI" ON)
 option(CORPUSCLE_TESTS "Build the tests" ON)
 option(CORPUSCLE_WERROR "Treat warnings as errors" OFF)
@@ -35,6 +36,9 @@ find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      shaders/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc assets/force_field/*.str)
+if(CORPUSCLE_MPI)
+  list(APPEND embedded mpi.so=${PROJECT_BINARY_DIR}/libcorpuscle_mpi.so)
+endif()
 corpuscle_embed(${PROJECT_BINARY_DIR}/embedded.cpp ${embedded}
                 fonts/text.ttf=${CORPUSCLE_FONT} fonts/heading.ttf=${CORPUSCLE_HEADING_FONT})
 
@@ -63,11 +67,16 @@ corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
 
 if(CORPUSCLE_MPI)
+  # An embedded module, which only a launched process loads: loading MPI can take half a second.
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI 3 REQUIRED COMPONENTS CXX)
-  corpuscle_module(engine/mpi PUBLIC corpuscle_core
-    PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-  target_link_libraries(corpuscle_app PRIVATE corpuscle_mpi)
+  add_library(corpuscle_mpi MODULE engine/mpi/mpi_ranks.cpp)
+  target_include_directories(corpuscle_mpi PRIVATE ${PROJECT_BINARY_DIR}/include/core)
+  target_link_libraries(corpuscle_mpi PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+  corpuscle_warnings(corpuscle_mpi)
+  add_dependencies(corpuscle_core corpuscle_mpi)
+  target_link_libraries(corpuscle_app PRIVATE ${CMAKE_DL_LIBS})
+  target_link_options(corpuscle_app INTERFACE "LINKER:--export-dynamic-symbol=*corpuscle*")
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_MPI)
 endif()
 
@@ -95,6 +104,14 @@ endif()
 add_executable(corpuscle app/main.cpp)
 target_link_libraries(corpuscle PRIVATE corpuscle_app)
 corpuscle_warnings(corpuscle)
+
+add_library(corpuscle_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(corpuscle_parsers PUBLIC corpuscle_io)
+corpuscle_warnings(corpuscle_parsers)
+if(CORPUSCLE_FUZZ)
+  add_executable(corpuscle_fuzz)
+  target_link_libraries(corpuscle_fuzz PRIVATE corpuscle_parsers -fsanitize=fuzzer)
+endif()
 
 if(CORPUSCLE_TESTS)
   enable_testing()

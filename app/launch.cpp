@@ -1,13 +1,15 @@
 #include "app/launch.hpp"
 
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/assets.hpp"
 #include "core/error.hpp"
 #include "core/launcher.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA
 #include "cuda/choice.hpp"
-#endif
-#ifdef CORPUSCLE_WITH_MPI
-#include "mpi/mpi_ranks.hpp"
 #endif
 
 namespace corpuscle {
@@ -18,7 +20,14 @@ std::unique_ptr<Ranks> open_ranks() {
   put_gpu_first(place_on_node());
 #endif
 #ifdef CORPUSCLE_WITH_MPI
-  return make_mpi_ranks();
+  const std::string_view bytes = asset("mpi.so");
+  const int file = memfd_create("corpuscle-mpi", MFD_CLOEXEC);
+  if (write(file, bytes.data(), bytes.size()) != std::ssize(bytes))
+    fail("There is not enough memory to start MPI.");
+  void* module = dlopen(text("/proc/self/fd/{}", file).c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (module == nullptr) fail("MPI cannot be loaded: {}.", dlerror());
+  return std::unique_ptr<Ranks>(
+      reinterpret_cast<Ranks* (*)()>(dlsym(module, "corpuscle_new_mpi_ranks"))());
 #else
   fail("This program was built without MPI, so it cannot run as one of several processes.");
 #endif

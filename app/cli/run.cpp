@@ -172,7 +172,7 @@ std::string describe(const Json& result) {
   if (result.is_array()) return describe_sweep(result);
   std::string lines;
   for (const auto& [key, value] : result.items()) {
-    if (value.is_number()) lines += text("{:20}{:.9g}\n", key, value.get<double>());
+    if (value.is_number()) lines += text("{:21} {:.9g}\n", key, value.get<double>());
   }
   return lines;
 }

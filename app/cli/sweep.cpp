@@ -92,7 +92,7 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
 std::string describe_sweep(const Json& results) {
   std::string lines;
   for (const std::string& key : numeric_keys(results)) {
-    lines += text("{:20}", key);
+    lines += text("{:21} ", key);
     for (const Json& result : results) lines += text("{:>12.5g}", result[key].get<double>());
     lines += '\n';
   }

@@ -61,13 +61,11 @@ class DataReader : LammpsLines {
         lines_.refuse("there may be up to {} {}.", most_atom_types, name);
       (name == "atom types" ? fluid_.type_count : fluid_.bond_type_count) = count;
       seen_.insert(name);
-    } else if (is_one_of(
-                   name,
-                   "angles dihedrals impropers ellipsoids lines triangles bodies crossterms")) {
+    } else if (is_one_of(name, other_counts)) {
       if (lines_.integer(words_[0], name) != 0)
         lines_.refuse("it has {}, which are not simulated: only pairs and bonds are.", name);
-    } else if (!name.ends_with(" types") && !name.starts_with("extra ")) {
-      lines_.refuse("{} is no line of a header that is known.", excerpt(words_from(0)));
+    } else {
+      expect_other_count(name);
     }
   }
 

@@ -10,6 +10,9 @@ namespace corpuscle {
 /// The lines of a LAMMPS data file as words, for the reader that simulates and the one that shows.
 class LammpsLines {
  protected:
+  static constexpr std::string_view other_counts =
+      "angles dihedrals impropers ellipsoids lines triangles bodies crossterms";
+
   explicit LammpsLines(const InputFile& file) : name_(file.name()), lines_(file) {}
 
   /// In lower case. A title may be blank, or left out.
@@ -45,6 +48,12 @@ class LammpsLines {
 
   std::string words_from(size_t first) const {
     return lower_case(join({words_.begin() + std::min(first, words_.size()), words_.end()}, " "));
+  }
+
+  /// For a line of the header that is passed over. `name` is what follows its number.
+  void expect_other_count(const std::string& name) const {
+    if (!is_one_of(name, other_counts) && !name.ends_with(" types") && !name.starts_with("extra "))
+      lines_.refuse("{} is no line of a header that is known.", excerpt(words_from(0)));
   }
 
   std::string commented_style() const { return comment_.substr(0, comment_.find_first_of(" \t")); }

@@ -46,6 +46,7 @@ class StructureReader : LammpsLines {
     bool has_more = next();
     for (; has_more && parse_number(words_[0]); has_more = next()) read_count();
     if (atoms_ == 0) fail("{}: its header counts no atoms, so it is no LAMMPS data file.", name_);
+    if (has_more && std::ranges::any_of(words_[0], is_digit)) expect_other_count(words_from(0));
     std::set<std::string> seen;
     for (bool is_counted = false; has_more; has_more = next()) {
       if (parse_number(words_[0]) && is_counted)
@@ -83,10 +84,11 @@ class StructureReader : LammpsLines {
   void read_count() {
     const std::string name = words_from(1);
     const std::string vector = words_from(3);
-    if (name == "atoms" || name == "bonds")
+    if (name == "atoms" || name == "bonds") {
       (name == "atoms" ? atoms_ : bonds_) = lines_.count(words_[0], name, 8);
-    if (name == "atom types") types_ = lines_.count(words_[0], name, 0);
-    if (words_.size() == 4 && is_one_of(lower_case(words_[2]), "xlo ylo zlo")) {
+    } else if (name == "atom types") {
+      types_ = lines_.count(words_[0], name, 0);
+    } else if (words_.size() == 4 && is_one_of(lower_case(words_[2]), "xlo ylo zlo")) {
       const int axis = lower_case(words_[2])[0] - 'x';
       corner_[axis] = lines_.number(words_[0], "a side of the box");
       edges_[axis][axis] = lines_.number(words_[1], "a side of the box") - corner_[axis];
@@ -99,6 +101,8 @@ class StructureReader : LammpsLines {
       edges_[vector[0] - 'a'] = three(0, "an edge of the box");
     } else if (vector == "abc origin") {
       corner_ = three(0, "the box's origin");
+    } else {
+      expect_other_count(name);
     }
   }
 
@@ -225,8 +229,8 @@ class StructureReader : LammpsLines {
   size_t atoms_ = 0;
   size_t bonds_ = 0;
   size_t types_ = 0;
-  glm::dmat3 edges_{0};
-  dvec3 corner_{0};
+  glm::dmat3 edges_{1};
+  dvec3 corner_{-0.5};
   std::map<std::string, int64_t, std::less<>> labels_;
   std::map<int64_t, float> masses_;
   std::vector<int64_t> ids_;

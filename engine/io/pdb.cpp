@@ -47,6 +47,7 @@ class Pdb final : public TextTrajectory {
       fail("{}: the file has no ATOM or HETATM records, so it is not a {} file.", name(),
            is_pqr ? "PQR" : "PDB");
     }
+    first_end_ = lines.place();
     cells_follow_models_ = !first_.cell;
     read_following_cell(lines, first_);
     cells_follow_models_ = cells_follow_models_ && first_.cell;
@@ -56,6 +57,10 @@ class Pdb final : public TextTrajectory {
 
  private:
   bool skip_frame(LineReader& lines) override {
+    if (lines.place().offset < first_end_.offset) {
+      lines.seek(first_end_);
+      return true;
+    }
     size_t atoms = 0;
     while (const auto line = lines.next()) {
       const Record record = record_of(*line);
@@ -146,6 +151,7 @@ class Pdb final : public TextTrajectory {
 
   bool is_pqr_;
   Frame first_;
+  Place first_end_;
   bool cells_follow_models_ = false;
 };
 

@@ -70,10 +70,13 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
     for (const PointTree::Point& atom : atoms) {
       const uint32_t i = atom.index;
       int seen = 0;
-      tree.any_near(atom.position, [&](uint32_t j, float squared) {
+      // The larger atom of a pair finds it, so the many hydrogens need not look far.
+      const float reach = 2 * radius(i) + tolerance;
+      tree.any_nearer(atom.position, reach * reach, [&](uint32_t j, float squared) {
         const float longest = radius(i) + radius(j) + tolerance;
         if (squared >= longest * longest) return false;
-        if (j > i && squared > shortest_bond * shortest_bond && coexist(i, j)) {
+        if (std::pair(radius(j), j) < std::pair(radius(i), i) &&
+            squared > shortest_bond * shortest_bond && coexist(i, j)) {
           found.push_back({i, j});
         }
         return ++seen > most_neighbours;

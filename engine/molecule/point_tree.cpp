@@ -6,6 +6,11 @@
 #include <bit>
 
 namespace corpuscle {
+namespace {
+
+constexpr size_t points_a_task = 1 << 15;
+
+}  // namespace
 
 PointTree::PointTree(std::vector<Point> points, float distance, const std::optional<Cell>& cell)
     : points_(std::move(points)), squared_distance_(distance * distance) {
@@ -17,6 +22,8 @@ PointTree::PointTree(std::vector<Point> points, float distance, const std::optio
   }
   if (points_.empty()) return;
   boxes_.resize(2 * std::bit_ceil(points_.size() / leaf_size + 1));
+#pragma omp parallel if (points_.size() > points_a_task)
+#pragma omp single
   build(0, 0, points_.size());
 }
 
@@ -53,7 +60,12 @@ void PointTree::build(size_t node, size_t begin, size_t end) {
   const size_t middle = (begin + end) / 2;
   std::ranges::nth_element(points_.begin() + begin, points_.begin() + middle, points_.begin() + end,
                            {}, [axis](const Point& point) { return point.position[axis]; });
-  build(2 * node + 1, begin, middle);
+  if (end - begin > points_a_task) {
+#pragma omp task
+    build(2 * node + 1, begin, middle);
+  } else {
+    build(2 * node + 1, begin, middle);
+  }
   build(2 * node + 2, middle, end);
 }
 

@@ -25,11 +25,20 @@ class PointTree {
   /// Calls `visit(index, squared distance)` for points within the distance, until it returns true.
   template <class Visit>
   bool any_near(vec3 place, Visit visit) const {
-    return !points_.empty() && search(0, 0, points_.size(), wrapped(place), visit);
+    return any_nearer(place, squared_distance_, visit);
+  }
+  /// The same, within a distance that is no longer.
+  template <class Visit>
+  bool any_nearer(vec3 place, float squared, Visit visit) const {
+    return !points_.empty() && search(0, 0, points_.size(), {wrapped(place), squared}, visit);
   }
 
  private:
   static constexpr size_t leaf_size = 16;
+  struct Sphere {
+    vec3 centre;
+    float squared_radius;
+  };
   struct Box {
     vec3 low;
     vec3 high;
@@ -40,18 +49,19 @@ class PointTree {
   void build(size_t node, size_t begin, size_t end);
 
   template <class Visit>
-  bool search(size_t node, size_t begin, size_t end, vec3 place, Visit& visit) const {
+  bool search(size_t node, size_t begin, size_t end, const Sphere& around, Visit& visit) const {
+    const vec3 place = around.centre;
     const vec3 gap = place - glm::clamp(place, boxes_[node].low, boxes_[node].high);
-    if (glm::dot(gap, gap) > squared_distance_) return false;
+    if (glm::dot(gap, gap) > around.squared_radius) return false;
     if (end - begin > leaf_size) {
       const size_t middle = (begin + end) / 2;
-      return search(2 * node + 1, begin, middle, place, visit) ||
-             search(2 * node + 2, middle, end, place, visit);
+      return search(2 * node + 1, begin, middle, around, visit) ||
+             search(2 * node + 2, middle, end, around, visit);
     }
     for (size_t i = begin; i < end; ++i) {
       const vec3 offset = points_[i].position - place;
       const float squared = glm::dot(offset, offset);
-      if (squared <= squared_distance_ && visit(points_[i].index, squared)) return true;
+      if (squared <= around.squared_radius && visit(points_[i].index, squared)) return true;
     }
     return false;
   }

@@ -1,6 +1,4 @@
 // Only MPI's C interface is used, so that a cluster's own library can stand in.
-#include "mpi/mpi_ranks.hpp"
-
 #include <dlfcn.h>
 #include <mpi.h>
 #include <omp.h>
@@ -16,6 +14,7 @@
 
 #include "core/error.hpp"
 #include "core/launcher.hpp"
+#include "core/ranks.hpp"
 #include "core/stopwatch.hpp"
 #include "core/strings.hpp"
 
@@ -254,7 +253,8 @@ class MpiRanks final : public Ranks {
 
 }  // namespace
 
-std::unique_ptr<Ranks> make_mpi_ranks() {
+/// Starts MPI, which ends with the result. app/launch.cpp finds it by its name, and owns that.
+extern "C" Ranks* corpuscle_new_mpi_ranks() {
   auto ranks = std::make_unique<MpiRanks>();
   if (ranks->is_alone() && launched_count() > 1) {
     fail(
@@ -263,7 +263,7 @@ std::unique_ptr<Ranks> make_mpi_ranks() {
         launched_count().value_or(0));
   }
   ranks->share_cores();
-  return ranks;
+  return ranks.release();
 }
 
 }  // namespace corpuscle

@@ -31,6 +31,12 @@ FramePointer FrameCache::get(size_t index, int64_t stride, size_t count, bool wa
   const size_t ahead = frame_bytes_ == 0 || stride == 0
                            ? 0
                            : std::min(most_read_ahead, budget_bytes_ / 2 / frame_bytes_);
+  // One who waits for frame after frame is passing through, and fresh memory is slow to touch.
+  constexpr size_t passing_bytes = 64 << 20;
+  limit_bytes_ =
+      wait && stride != 0
+          ? std::min(budget_bytes_, std::max(passing_bytes, 2 * (ahead + 1) * frame_bytes_))
+          : budget_bytes_;
   const auto frames = static_cast<int64_t>(count);
   wanted_.clear();
   for (size_t i = wait ? 1 : 0; i <= ahead; ++i) {
@@ -77,7 +83,7 @@ void FrameCache::load(size_t index, std::unique_lock<std::mutex>& lock) {
   }
   lock.lock();
   being_read_.erase(index);
-  while (!entries_.empty() && bytes_ + entry.bytes > budget_bytes_) {
+  while (!entries_.empty() && bytes_ + entry.bytes > limit_bytes_) {
     const size_t oldest = by_last_use_.extract(by_last_use_.begin()).mapped();
     bytes_ -= entries_.extract(oldest).mapped().bytes;
   }

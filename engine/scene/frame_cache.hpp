@@ -46,6 +46,7 @@ class FrameCache {
   std::map<uint64_t, size_t> by_last_use_;
   std::deque<size_t> wanted_;
   std::set<size_t> being_read_;
+  size_t limit_bytes_ = budget_bytes_;
   size_t bytes_ = 0;
   size_t frame_bytes_ = 0;
   uint64_t clock_ = 0;

@@ -140,6 +140,10 @@ TEST_CASE("A LAMMPS data file is shown in any common style, in the order of its 
   CHECK(water.topology->bonds() == Bonds{{0, 1}, {0, 2}});
   CHECK(water.cell->edges == glm::dmat3(10, 0, 0, 2, 10, 0, 0, -1, 10));
   CHECK(water.cell->corner == dvec3(-1, 0, 0));
+  for (const char* tilts : {"2 0 -1 xy,xz,yz", "2,0,-1 xy xz yz"}) {
+    CHECK_THROWS_WITH(read_text("a.data", replaced(water_data, "2 0 -1 xy xz yz", tilts)),
+                      ContainsSubstring("line 12"));
+  }
 
   const auto [style, row] =
       GENERATE(table<std::string, std::string>({{"", "2 4 5 6"},

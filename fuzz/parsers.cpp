@@ -1,0 +1,100 @@
+// libFuzzer's entry for each of our parsers. fuzz/run chooses one through CORPUSCLE_PARSER.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "core/strings.hpp"
+#include "io/checkpoint.hpp"
+#include "io/fluid_files.hpp"
+#include "io/formats.hpp"
+#include "io/parameter_files.hpp"
+#include "molecule/atom_table.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+namespace {
+
+using Parser = std::function<void(const InputPointer&)>;
+
+void ignore(const std::string& /*warning*/) {}
+
+void read_frames(const Format& format, const InputPointer& file) {
+  const ReadingContext context{make_topology({.count = 4}), file->size() % 2 == 0 ? "" : "2"};
+  const auto frames =
+      format.open != nullptr ? format.open(file, ignore) : format.open_in(file, ignore, context);
+  for (size_t i = 0; i < 4 && frames->find_frames(i + 1) > i; ++i) {
+    const Frame frame = frames->read(i);
+    if (!frame.topology) continue;
+    if (!frame.has_positions()) std::abort();
+    frame.topology->fragments();
+  }
+}
+
+void select(const InputPointer& file) {
+  Frame frame{.cell = Cell{glm::dmat3(9)},
+              .positions = Array(std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {5, 5, 5}})};
+  frame.topology = make_topology({.count = 3, .bonds = {{0, 1}}});
+  Selection(file->read(0, file->size()), frame).evaluate(frame);
+}
+
+std::map<std::string, Parser> all_parsers() {
+  std::map<std::string, Parser> all{
+      {"checkpoint", [](const auto& file) { read_checkpoint(*file); }},
+      {"selection", select},
+      {"extxyz-fluid", [](const auto& file) { read_extxyz_fluid(*file, ignore); }},
+      {"lammps-fluid", [](const auto& file) { read_lammps_data(*file); }},
+      {"charmm",
+       [](const auto& file) {
+         ForceField field;
+         read_charmm(*file, field);
+       }},
+      {"gromacs", [](const auto& file) {
+         ForceField field;
+         read_gromacs({file->name()}, field, Progress());
+       }}};
+  for (const Format& format : formats()) {
+    const std::string name(format.name);
+    if (is_one_of(name, "hdf5 h5md cellgpu")) continue;  // the HDF5 library parses those
+    if (format.open != nullptr || format.open_in != nullptr)
+      all[name] = [&](const auto& file) { read_frames(format, file); };
+    if (format.read_topology != nullptr)
+      all[name] = [&](const auto& file) { format.read_topology(*file)->fragments(); };
+    if (format.read_map != nullptr) all[name] = [&](const auto& file) { format.read_map(*file); };
+    if (format.read_bodies != nullptr)
+      all[name + "-bodies"] = [&](const auto& file) { format.read_bodies(*file, ignore, {}); };
+    if (format.read_cells != nullptr)
+      all[name + "-cells"] = [&](const auto& file) { format.read_cells(*file, ignore); };
+  }
+  return all;
+}
+
+/// Lists them and ends the program if none is chosen.
+Parser chosen_parser() {
+  const std::map<std::string, Parser> all = all_parsers();
+  const char* name = std::getenv("CORPUSCLE_PARSER");
+  if (name != nullptr && all.contains(name)) return all.at(name);
+  for (const auto& [each, parser] : all) std::puts(each.c_str());
+  std::fflush(stdout);
+  _exit(name != nullptr ? 2 : 0);
+}
+
+}  // namespace
+}  // namespace corpuscle
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
+  using namespace corpuscle;
+  static const Parser parser = chosen_parser();
+  static const int file = memfd_create("input", 0);
+  if (ftruncate(file, 0) != 0 || std::cmp_not_equal(pwrite(file, bytes, size, 0), size))
+    std::abort();
+  try {
+    parser(std::make_shared<const InputFile>(text("/proc/self/fd/{}", file), Progress()));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+  }
+  return 0;
+}
