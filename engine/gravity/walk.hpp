@@ -154,8 +154,10 @@ struct Walk {
     for (int i = 0; i < expansion_order; ++i)
       field_error *= (region.leaf_radius + cell.size) * inverse;
     const float width = cell.size * inverse;
-    return !(is_far(region.leaf_radius + cell.radius) && field_error < allowed) &&
-           !(is_far(cell.radius) && 0.5F * pull * width * width * width < allowed);
+    const bool serves_as_field = is_far(region.leaf_radius + cell.radius) && field_error < allowed;
+    const bool serves_as_quadrupole =
+        is_far(cell.radius) && 0.5F * pull * width * width * width < allowed;
+    return !serves_as_field && !serves_as_quadrupole;
   }
 
   CORPUSCLE_HD void take_tolerances(uint32_t number, TargetLeaf& leaf) const {

@@ -56,6 +56,7 @@ void MapAverage::gather(Ranks& ranks) {
     double energy;
   };
   std::vector<Entry> own;
+  own.reserve(region_energies_.size());
   for (const auto& [place, energy] : region_energies_) own.push_back({place, energy});
   std::vector<Entry> all;
   ranks.funnel(bytes_of<Entry>(own), [&](std::string_view bytes) { append_values(bytes, all); });

@@ -23,6 +23,11 @@ struct Chunk {
   }
 };
 
+/// From 0 on. NaN is not.
+bool is_below(double value, double end) {
+  return value >= 0 && value < end;
+}
+
 class Gsd final : public Trajectory {
  public:
   Gsd(InputPointer input, Warn warn) : Trajectory(std::move(input), std::move(warn)) {
@@ -123,7 +128,7 @@ class Gsd final : public Trajectory {
 
   uint64_t count(uint64_t frame, const std::string& key, double limit = max_particles) const {
     const std::vector<double> found = values(frame, key, 1);
-    if (!found.empty() && !(found[0] >= 0 && found[0] <= limit))
+    if (!found.empty() && !is_below(found[0], limit + 1))
       fail("{}: {} cannot be {}.", name(), key, found[0]);
     return found.empty() ? 0 : static_cast<uint64_t>(found[0]);
   }
@@ -153,7 +158,7 @@ class Gsd final : public Trajectory {
     types.resize(model.atoms.count);
     TextColumn& names = model.atoms.texts["name"];
     for (const double type : types) {
-      if (!(type >= 0 && type < static_cast<double>(labels.size())))
+      if (!is_below(type, static_cast<double>(labels.size())))
         fail("{}: there is no type {}.", name(), type);
       names.push_back(labels[static_cast<size_t>(type)]);
     }
@@ -181,7 +186,7 @@ class Gsd final : public Trajectory {
     const std::vector<double> ends = values(frame, "bonds/group", count(frame, "bonds/N"), 2);
     for (size_t i = 0; i < ends.size(); i += 2) {
       for (const double end : {ends[i], ends[i + 1]}) {
-        if (!(end >= 0 && end < static_cast<double>(particles)))
+        if (!is_below(end, static_cast<double>(particles)))
           fail("{}: a bond names the particle {}, which is missing.", name(), end);
       }
       model.atoms.bonds.push_back(

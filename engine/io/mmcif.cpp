@@ -1,4 +1,6 @@
 // The wwPDB's mmCIF, with the authors' names and numbers where it has them, as in PDB files.
+#include <array>
+
 #include "core/strings.hpp"
 #include "io/cif_assemblies.hpp"
 #include "io/formats.hpp"
@@ -55,7 +57,7 @@ class AtomSites {
 
   const LineReader& lines_;
   std::vector<std::string> names_;
-  Column axes_[3];
+  std::array<Column, 3> axes_;
   Column resid_, unit_, occupancy_, beta_, model_place_;
   std::string number_;
   Model model_;

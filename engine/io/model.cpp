@@ -3,6 +3,7 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/strings.hpp"
@@ -62,7 +63,8 @@ void Model::identify_particles() {
   bonds_by_distance = has_elements && atoms.bonds.empty();
   if (const auto radii = frame.columns.find("radius"); radii != frame.columns.end()) {
     for (const float radius : radii->second.values.host()) {
-      if (!(radius >= 0 && radius < 1e30F)) fail("A particle cannot have the radius {}.", radius);
+      if (std::isnan(radius) || radius < 0 || radius > 1e30F)
+        fail("A particle cannot have the radius {}.", radius);
     }
   } else if (!has_elements && frame.cell && atoms.count > 0) {
     const double room = std::abs(glm::determinant(frame.cell->edges)) / atoms.count;

@@ -46,7 +46,7 @@ class FileSource final : public Source {
     units_ = units_of(*first_, files_.has_only_types());
     counter_.emplace("Counting frames", [this, follows = settings.toggle("follow")](Progress& own) {
       count_frames(SIZE_MAX, own);
-      for (; follows; own.check()) {
+      while (follows && !own.cancelled()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
         if (files_.look_again()) count_frames(SIZE_MAX, own);
       }

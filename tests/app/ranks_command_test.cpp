@@ -219,7 +219,8 @@ TEST_CASE("A window on the first rank draws a sample, steers all, and outlives a
                   launcher(3));
   Report report =
       desktop.until("it runs", [](Report& now) { return now["timeline"]["frame"] > 3; });
-  CHECK((report["layers"][0]["particles"] == 750 && report["layers"][0]["error"] == ""));
+  CHECK((report["layers"][0]["particles"] == 750 &&
+         report["layers"][0]["error"].get<std::string>().empty()));
   CHECK_THAT(report["controls"]["simulation.figures"]["help"], ContainsSubstring("Imbalance "));
 
   const auto set_dt = [&](const std::string& value) {

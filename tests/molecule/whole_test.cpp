@@ -10,8 +10,8 @@
 namespace corpuscle::test {
 namespace {
 
-const Cell skewed{{40, 0, 0, 0, 40, 0, 20, 20, 28}, glm::bvec3(true), {-3, 5, 1}};
-const dvec3 middle = skewed.corner + skewed.edges * dvec3(0.5);
+constexpr Cell skewed{{40, 0, 0, 0, 40, 0, 20, 20, 28}, glm::bvec3(true), {-3, 5, 1}};
+constexpr dvec3 middle(27, 35, 15);
 constexpr uint32_t chain_atoms = 3000;
 
 /// Two branched chains side by side, and then waters whose fourth site has no bond.
