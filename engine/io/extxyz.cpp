@@ -53,10 +53,8 @@ class Rows {
   }
 
   Model finish() {
-    Frame frame{
-        .step = header_.step, .time = header_.time, .cell = header_.cell, .origin = origin_};
+    Frame frame{.step = header_.step, .time = header_.time, .cell = header_.cell};
     frame.cutoff = header_.cutoff;
-    frame.positions = Array(std::move(positions_));
     frame.ids = Array(std::move(ids_));
     for (size_t i = 0; i < numbers_.size(); ++i) {
       const Property& property = header_.properties[i];
@@ -64,14 +62,15 @@ class Rows {
       frame.columns[property.name] = number_column(std::move(numbers_[i]), property.width);
     }
     if (species_.size() == 0) table_.texts.erase("element");
-    return {std::move(frame), std::move(table_)};
+    Model model{std::move(frame), std::move(table_)};
+    model.set_positions(positions_);
+    return model;
   }
 
  private:
   void add(const Property& property, Words words, std::vector<float>& numbers) {
     if (property.name == "pos") {
-      add_position({lines_.number(words[0], "x"), lines_.number(words[1], "y"),
-                    lines_.number(words[2], "z")});
+      positions_.push_back(lines_.position(words[0], words[1], words[2]));
     } else if (property.name == "species" && words.size() == 1) {
       add_species(words[0]);
     } else if (property.type == 'S') {
@@ -98,12 +97,6 @@ class Rows {
     return static_cast<float>(value);
   }
 
-  void add_position(dvec3 position) {
-    constexpr double far = 8192;  // beyond it, a float is coarser than 0.001
-    if (positions_.empty() && glm::length(position) > far) origin_ = glm::round(position);
-    positions_.emplace_back(position - origin_);
-  }
-
   /// An element's symbol or number, or else a name such as CA1 or "water".
   void add_species(std::string_view word) {
     const auto number = parse_integer(word);
@@ -118,9 +111,8 @@ class Rows {
   AtomTable table_;
   TextColumn& species_ = table_.texts["element"];
   std::vector<std::vector<float>> numbers_;
-  std::vector<vec3> positions_;
+  std::vector<dvec3> positions_;
   std::vector<int64_t> ids_;
-  dvec3 origin_{0};
 };
 
 class Extxyz final : public TextTrajectory {
