@@ -294,6 +294,14 @@ class CudaGravitySolver final : public GravitySolver {
     }
   }
 
+  std::string card() const override {
+    int device = 0;
+    cudaDeviceProp properties{};
+    check(cudaGetDevice(&device), doing);
+    check(cudaGetDeviceProperties(&properties, device), doing);
+    return {properties.uuid.bytes, sizeof properties.uuid.bytes};
+  }
+
  private:
   TreeBuilder<Loops> builder_;
 };

@@ -1,5 +1,7 @@
 #include "gravity/shared_forces.hpp"
 
+#include <algorithm>
+
 #include "core/strings.hpp"
 
 namespace corpuscle {
@@ -92,7 +94,21 @@ void SharedForces::walk(GravityOptions options, const std::vector<std::vector<Po
   const bool receives_any = received_bytes_ > 0;
   const uint32_t early = receives_any ? tree_.leaf_count / 8 : 0;
   courier_.exchange(sends, receives, [&] { solve(early, 1, 0); });
-  solve(tree_.leaf_count, receives_any ? 2 : 1, early);
+  in_turn([&] { solve(tree_.leaf_count, receives_any ? 2 : 1, early); });
+}
+
+/// A GPU that several processes keep busy loses time in switching between them.
+void SharedForces::in_turn(const Ranks::Work& work) {
+  if (turns_ == 0) {
+    const std::string card = solver_.card();
+    const std::vector<std::string> cards = ranks_.gather_bytes(card);
+    own_turn_ = card.empty() ? 0 : std::count(cards.begin(), cards.begin() + ranks_.rank(), card);
+    turns_ = 1 + std::ranges::max(ranks_.gather(own_turn_));
+  }
+  for (int turn = 0; turn < turns_; ++turn) {
+    if (turn > 0) ranks_.gather(turn);
+    if (turn == own_turn_) work();
+  }
 }
 
 Tree SharedForces::find(const PointMasses& bodies, const GravityOptions& options, bool checks,

@@ -44,6 +44,8 @@ class SharedForces {
   /// itself.
   void prepare(const std::vector<std::vector<Portion>>& portions,
                std::vector<Ranks::Message>& sends, std::vector<Ranks::Message>& receives);
+  /// Ranks that share a GPU do this work one after another.
+  void in_turn(const Ranks::Work& work);
 
   Ranks& ranks_;
   GravitySolver& solver_;
@@ -55,6 +57,8 @@ class SharedForces {
   Tree grown_;  ///< the same, in the forest's arrays
   double imbalance_ = 0;
   uint64_t received_bytes_ = 0;
+  int turns_ = 0;
+  int own_turn_ = 0;
 };
 
 }  // namespace corpuscle

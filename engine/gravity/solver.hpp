@@ -74,6 +74,8 @@ class GravitySolver {
   /// their input. The two have the same units, and may be one tree: no body then pulls itself.
   virtual void solve(const Tree& sources, const Tree& targets, const GravityOptions& options,
                      vec4* fields, Progress& progress) = 0;
+  /// Tells its GPU from any other, on any machine. It is empty on the CPU.
+  virtual std::string card() const { return {}; }
 };
 
 std::unique_ptr<GravitySolver> make_cpu_gravity_solver(Device& device);
