@@ -85,6 +85,12 @@ Parser chosen_parser() {
 }  // namespace
 }  // namespace corpuscle
 
+/// LLVM's OpenMP runtime keeps a block of its own until the program ends.
+// NOLINTNEXTLINE(readability-identifier-naming,bugprone-reserved-identifier)
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:___kmp_allocate";
+}
+
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   using namespace corpuscle;
