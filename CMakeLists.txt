@@ -57,7 +57,8 @@ foreach(method corpuscle_ils corpuscle_gravity corpuscle_md corpuscle_tissue)
 endforeach()
 corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
   PRIVATE HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
-corpuscle_module(engine/render PUBLIC corpuscle_core PRIVATE glad::glad OpenGL::EGL)
+corpuscle_module(engine/render PUBLIC corpuscle_core
+  PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
 corpuscle_module(engine/scene
   PUBLIC corpuscle_gravity corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface
          corpuscle_md corpuscle_tissue

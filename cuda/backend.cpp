@@ -10,9 +10,12 @@
 #include "cuda/molecule/superposer.hpp"
 #include "cuda/pinned_memory.hpp"
 #include "cuda/render/balls.hpp"
+#include "cuda/render/rasteriser.hpp"
 #include "cuda/surface/imager.hpp"
 #include "cuda/surface/map_painter.hpp"
 #include "cuda/surface/quicksurf.hpp"
+#include "cuda/surface/sweeper.hpp"
+#include "cuda/surface/tinter.hpp"
 #include "cuda/tissue/providers.hpp"
 
 namespace corpuscle {
@@ -37,6 +40,9 @@ std::unique_ptr<Backend> make_cuda_backend() {
   backend->provide<Tiler>(cuda::make_tiler);
   backend->provide<Imager>(cuda::make_imager);
   backend->provide<MdSystem>(cuda::make_md_system);
+  backend->provide<Rasteriser>(cuda::make_rasteriser);
+  backend->provide<Sweeper>(cuda::make_sweeper);
+  backend->provide<Tinter>(cuda::make_tinter);
   return backend;
 }
 

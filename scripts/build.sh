@@ -43,6 +43,13 @@ build() { # TARGET...
   return "${PIPESTATUS[0]}"
 }
 
+# It has an environment of its own, since it brings many libraries. Without it, all but movies work.
+ensure_ffmpeg() {
+  command -v ffmpeg >/dev/null && return
+  ensure_environment ffmpeg "$root/scripts/ffmpeg.yml" || say "ffmpeg could not be installed, so movies cannot be saved"
+  export PATH=$PATH:$root/.env/ffmpeg/bin
+}
+
 # Where no driver offers OpenGL 4.5, installs Mesa's software one and points this shell at it.
 ensure_opengl() {
   local has_driver=$root/build/.has-opengl mesa=$root/.env/mesa

@@ -7,16 +7,9 @@ layout(location = 1) out vec4 packed_normal;
 layout(location = 2) out float eye_depth;
 layout(location = 3) out uint particle_index;
 
-const uint no_particle = 0xffffffffu;
-
 void store(vec3 colour, vec3 normal, float depth, uint particle) {
   colour_and_layer = vec4(colour, float(layer) / 255.0);
   packed_normal = vec4(normal * 0.5 + 0.5, 0);
   eye_depth = depth;
   particle_index = particle;
-}
-
-float window_depth(vec3 point) {
-  vec4 clip = view.projection * vec4(point, 1);
-  return clip.z / clip.w;
 }

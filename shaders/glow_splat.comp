@@ -10,7 +10,7 @@ void main() {
   Ball ball = balls[i];
   vec3 centre = centre_of(ball);
   float distance_scale = view.orthographic ? 1.0 : -centre.z / view.target_depth;
-  if (distance_scale < 0.05) return;
+  if (distance_scale < 0.05 || any(lessThan(clip_distances(centre), vec2(0)))) return;
   float pixel_size = view.pixel_size * distance_scale;
   vec2 pixel = centre.xy / pixel_size - view.first_pixel;
   vec2 place = pixel - vec2(corner) + 0.5;

@@ -15,5 +15,8 @@ void main() {
   surface.normal = mat3(to_eye) * normal.xyz;
   surface.colour = colour.rgb;
   surface.depth = -point.z;
+  vec2 margins = clip_distances(point.xyz);
+  gl_ClipDistance[0] = margins.x;
+  gl_ClipDistance[1] = margins.y;
   gl_Position = view.projection * point;
 }

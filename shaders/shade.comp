@@ -5,13 +5,15 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform sampler2D colours;
 layout(binding = 1) uniform sampler2D normals;
-layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3) uniform sampler2D blocked_and_depths;
 layout(binding = 4) uniform sampler2D veil_colours;
 layout(binding = 5) uniform sampler2D veil_thicknesses;
 layout(location = 0) uniform bool is_veiled;
 layout(binding = 7) uniform sampler2D glow;
 layout(location = 1) uniform ivec2 glow_corner; // negative if nothing glows
+layout(binding = 8) uniform sampler2D light_depths;
+layout(location = 2) uniform mat4 to_light; // from the eye to a texel of those, and its depth
+layout(location = 6) uniform float light_texel; // its width in the scene
 layout(binding = 0, rgba16f) uniform image2D average;
 layout(binding = 1, rgba8) writeonly uniform image2D picture;
 
@@ -30,45 +32,87 @@ float openness(ivec2 pixel, float depth) {
   return exp(-7.0 * view.occlusion * sums.x / sums.y);
 }
 
+float sunniness(vec3 point, vec3 normal) {
+  vec3 place = (to_light * vec4(point + 2.5 * light_texel * normal, 1)).xyz;
+  ivec2 size = textureSize(light_depths, 0);
+  if (any(lessThan(place.xy, vec2(2))) || any(greaterThan(place.xy, vec2(size - 2)))) return 1.0;
+  float shaded = 0.0;
+  for (int i = 0; i < 9; ++i) {
+    ivec2 texel = ivec2(place.xy) + ivec2(i % 3, i / 3) - 1;
+    vec2 overlap = clamp(1.5 - abs(vec2(texel) + 0.5 - place.xy), 0.0, 1.0);
+    if (texelFetch(light_depths, texel, 0).r < place.z - 1.5 * light_texel) shaded += overlap.x * overlap.y;
+  }
+  return 1.0 - view.shadows * shaded / 4.0;
+}
+
 vec3 light(ivec2 pixel, float depth) {
   vec3 colour = texelFetch(colours, pixel, 0).rgb;
   vec4 packed_normal = texelFetch(normals, pixel, 0);
-  if (packed_normal.a > 0.5) return to_linear(colour);
+  if (packed_normal.a > 0.5) return colour;
+  vec3 normal = normalize(packed_normal.xyz * 2.0 - 1.0);
+  vec3 point = eye_point(vec2(pixel), depth);
   float open = 1.0;
   if (view.occlusion > 0.0) open = openness(pixel, depth);
-  return lit(colour, normalize(packed_normal.xyz * 2.0 - 1.0), eye_point(vec2(pixel), depth), open);
+  float sunny = 1.0;
+  if (view.shadows > 0.0) sunny = sunniness(point, normal);
+  return to_srgb(lit(colour, normal, point, open, sunny));
+}
+
+// Ink, just outside whatever stands clear of this pixel. A slope that goes on is no edge.
+vec4 outline(ivec2 pixel, float depth) {
+  float width = view.outlines * view.half_height / view.pixel_size / 500.0;
+  float reach = max(floor(width + fract(0.5 + 0.618034 * float(view.sample_index))), 1.0);
+  ivec2 last = textureSize(depths, 0) - 1;
+  float nearest = nothing;
+  for (int i = 0; i < 4; ++i) {
+    ivec2 offset = ivec2(round(reach * vec2(cos(0.785398 * float(i)), sin(0.785398 * float(i)))));
+    float one = texelFetch(depths, clamp(pixel + offset, ivec2(0), last), 0).r;
+    float other = texelFetch(depths, clamp(pixel - offset, ivec2(0), last), 0).r;
+    float slope = clamp(max(one, other) - depth, 0.0, 8.0 * reach * view.pixel_size);
+    if (depth - min(one, other) > 0.025 * view.half_height + slope) nearest = min(nearest, min(one, other));
+  }
+  if (nearest == nothing) return vec4(0);
+  return vec4(to_srgb(lit(vec3(0.05), vec3(0, 0, -1), eye_point(vec2(pixel), nearest), 0.0, 0.0)), min(width, 1.0));
 }
 
 // Mixed as the eye judges brightness, or a faint veil would glare on a dark background.
-vec3 behind_veil(vec3 colour, ivec2 pixel) {
+vec4 behind_veil(vec4 colour, ivec2 pixel) {
   vec4 veil = texelFetch(veil_colours, pixel, 0);
-  if (veil.a <= 0.0) return colour;
-  float clear = exp(-texelFetch(veil_thicknesses, pixel, 0).r);
-  return to_linear(mix(to_srgb(veil.rgb / veil.a), to_srgb(colour), clear));
+  if (veil.a > 0.0)
+    colour = over(vec4(to_srgb(veil.rgb / veil.a), 1.0 - exp(-texelFetch(veil_thicknesses, pixel, 0).r)), colour);
+  int first = first_sheet(pixel);
+  if (sheet_depths[first] == no_sheet) return colour;
+  for (int k = sheet_count - 1; k >= 0; --k) colour = over(unpackUnorm4x8(sheet_colours[first + k]), colour);
+  return colour;
 }
 
 // An inverse hyperbolic sine shows faint tails beside bright cores, and keeps their hue (Lupton et
 // al. 2004), until the brightest burn out to white.
-vec3 behind_glow(vec3 colour, ivec2 pixel) {
+vec4 behind_glow(vec4 colour, ivec2 pixel) {
   vec3 light = texelFetch(glow, pixel + glow_corner, 0).rgb;
   float peak = max(light.r, max(light.g, light.b));
   if (peak <= 0.0) return colour;
   float level = asinh(peak * 600.0) / 7.5;
   vec3 shown = mix(to_srgb(light / peak), vec3(1), smoothstep(0.7, 1.7, level)) * min(level, 1.0);
-  return to_linear(1.0 - (1.0 - to_srgb(colour)) * (1.0 - shown));
+  float alpha = mix(colour.a, 1.0, min(level, 1.0));
+  return vec4((1.0 - (1.0 - colour.rgb * colour.a) * (1.0 - shown)) / max(alpha, 1e-9), alpha);
 }
 
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
   float depth = texelFetch(depths, pixel, 0).r;
-  vec3 colour = view.background;
-  if (depth < nothing) colour = light(pixel, depth);
+  vec4 colour = vec4(to_srgb(view.background), view.background_alpha);
+  if (depth < nothing) colour = vec4(light(pixel, depth), 1);
+  if (view.outlines > 0.0) colour = over(outline(pixel, depth), colour);
   if (is_veiled) colour = behind_veil(colour, pixel);
   if (glow_corner.x >= 0) colour = behind_glow(colour, pixel);
   if (view.sample_index > 0u) {
-    colour = mix(imageLoad(average, pixel).rgb, colour, 1.0 / float(view.sample_index + 1u));
+    vec4 sum = mix(imageLoad(average, pixel), vec4(to_linear(colour.rgb), 1) * colour.a, 1.0 / float(view.sample_index + 1u));
+    imageStore(average, pixel, sum);
+    colour = vec4(to_srgb(sum.rgb / max(sum.a, 1e-9)), sum.a);
+  } else {
+    imageStore(average, pixel, vec4(to_linear(colour.rgb), 1) * colour.a);
   }
-  imageStore(average, pixel, vec4(colour, 1));
-  imageStore(picture, pixel, vec4(to_srgb(colour), 1));
+  imageStore(picture, pixel, colour);
 }

@@ -15,9 +15,15 @@ void main() {
   float half_chord_squared = radius * radius - dot(closest, closest);
   if (half_chord_squared < 0.0) discard;
 
-  vec3 outward = closest + sqrt(half_chord_squared) * back;
+  float half_chord = sqrt(half_chord_squared);
+  vec2 stretch = clip_stretch(centre + closest, -back, vec2(-half_chord, half_chord));
+  if (stretch.x > stretch.y) discard;
+
+  vec3 outward = closest - stretch.x * back;
   vec3 hit = centre + outward;
-  gl_FragDepth = window_depth(hit);
-  store(unpackUnorm4x8(sphere.colour_and_particle.x).rgb, outward / radius, -hit.z,
-        sphere.colour_and_particle.y);
+  bool is_cap = stretch.x > -half_chord;
+  // Where caps overlap, that of the nearest centre shows.
+  gl_FragDepth = window_depth(is_cap ? hit - 0.05 * length(outward) * back : hit);
+  store(unpackUnorm4x8(sphere.colour_and_particle.x).rgb, is_cap ? cap_normal(-back) : outward / radius,
+        -hit.z, sphere.colour_and_particle.y);
 }

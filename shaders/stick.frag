@@ -1,5 +1,7 @@
 layout(depth_less) out float gl_FragDepth;
 
+layout(location = 6) uniform float dash; // its length, or 0 for none
+
 in Stick {
   flat vec4 middle_and_radius;
   flat vec4 axis_and_half_length;
@@ -20,13 +22,17 @@ void main() {
   float b = dot(flat_ray, flat_offset);
   float discriminant = b * b - a * (dot(flat_offset, flat_offset) - radius * radius);
   if (discriminant <= 0.0) discard;
-  float travelled = (-b - sqrt(discriminant)) / a;
+  vec2 whole = (-b + vec2(-1, 1) * sqrt(discriminant)) / a;
+  vec2 stretch = clip_stretch(stick.start, ray, whole);
+  if (stretch.x > stretch.y) discard;
+  float travelled = stretch.x;
   float along = dot(offset + travelled * ray, axis);
   if (abs(along) > stick.axis_and_half_length.w) discard; // the spheres at its ends close it
+  if (dash > 0.0 && fract(0.5 * along / dash + 0.3) > 0.6) discard;
 
   vec3 hit = stick.start + travelled * ray;
   uvec2 half_of = along < 0.0 ? stick.colours_and_particles.xz : stick.colours_and_particles.yw;
   gl_FragDepth = window_depth(hit);
-  store(unpackUnorm4x8(half_of.x).rgb, (flat_offset + travelled * flat_ray) / radius, -hit.z,
-        half_of.y);
+  vec3 normal = travelled > whole.x ? cap_normal(ray) : (flat_offset + travelled * flat_ray) / radius;
+  store(unpackUnorm4x8(half_of.x).rgb, normal, -hit.z, half_of.y);
 }

@@ -1,6 +1,7 @@
 // The three faces of a cylinder's bounding box that can face the eye.
 
 layout(location = 2) uniform mat3 to_periodic_fractions; // zero along axes that do not repeat
+layout(location = 5) uniform float stick_radius;        // or 0 for the first ball's
 layout(std430, binding = 1) readonly buffer Links { uvec2 links[]; };
 
 out Stick {
@@ -19,6 +20,7 @@ void main() {
 
   vec3 middle = 0.5 * (centre_of(first) + centre_of(second));
   vec3 axis = normalize(mat3(to_eye) * span);
+  if (stick_radius > 0.0) first.radius = stick_radius;
   float radius = drawn_radius(first, middle);
   float half_length = 0.5 * length(span);
   vec3 across = perpendicular_to(axis);

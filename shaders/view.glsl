@@ -13,14 +13,25 @@ layout(std140, binding = 0) uniform View {
   float occlusion_pixels;
   uint sample_index;
   bool orthographic;
+  float shadows;
+  float outlines;
+  float background_alpha;
+  vec4 clip_plane;      // what lies on its positive side is cut away
+  float clip_thickness; // and what lies so far on the other
 } view;
 
 const float nothing = 3e38; // the depth where nothing was drawn
+const uint no_particle = 0xffffffffu;
 
 // The point that a pixel shows at a depth.
 vec3 eye_point(vec2 pixel, float depth) {
   float scale = view.pixel_size * (view.orthographic ? 1.0 : depth / view.target_depth);
   return vec3((pixel + view.first_pixel) * scale, -depth);
+}
+
+float window_depth(vec3 point) {
+  vec4 clip = view.projection * vec4(point, 1);
+  return clip.z / clip.w;
 }
 
 vec3 toward_eye(vec3 point) { return view.orthographic ? vec3(0, 0, 1) : -normalize(point); }

@@ -1,10 +1,10 @@
 // Marches each pixel's ray through a map, as far as the first opaque thing, and adds to the veil.
+// What lies in front of a sheet is laid over that sheet.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(location = 0) uniform mat4 to_map; // from the eye to the texture's coordinates
 layout(location = 1) uniform float opacity;
-layout(binding = 2) uniform sampler2D depths;
 layout(binding = 3, rgba16f) uniform image2D weighted_colours;
 layout(binding = 4, r16f) uniform image2D thicknesses;
 
@@ -35,6 +35,9 @@ void main() {
   float near = max(max(entries.x, entries.y), entries.z);
   if (!view.orthographic) near = max(near, -0.99 * view.target_depth);
   float far = min(min(exits.x, exits.y), min(exits.z, texelFetch(depths, pixel, 0).r - view.target_depth));
+  vec2 kept = clip_stretch(middle, forward, vec2(near, far));
+  near = kept.x;
+  far = kept.y;
   if (near >= far) return;
 
   const float voxels_a_step = 0.5;
@@ -44,23 +47,36 @@ void main() {
                        0.618034 * float(view.sample_index));
   float thickness = voxels_a_step * optical_depth(opacity);
   int steps = int(ceil((far - near) / stride - offset));
-  float hidden = 0.0;
-  vec2 sums = vec2(0); // of the place on the colour scale and along the ray, by what each step hides
-  for (int i = 0; i < steps && hidden < 0.995; ++i) {
-    float along = near + (float(i) + offset) * stride;
-    vec2 texel = textureLod(map, start + along * slope, 0.0).rg;
-    float inside = max(1.5 * texel.r - 0.5, 0.0);
-    float share = (1.0 - hidden) * (1.0 - exp(-thickness * inside * (1.0 + 5.0 * inside)));
-    hidden += share;
-    sums += share * vec2(texel.g, along);
-  }
-  if (hidden < 1e-4) return;
+  int i = 0;
+  for (int k = 0; k <= sheet_count && i < steps; ++k) {
+    int sheet = first_sheet(pixel) + k;
+    uint key = k < sheet_count ? sheet_depths[sheet] : no_sheet;
+    float end = key == no_sheet ? far : min(far, depth_of_key(key) - view.target_depth);
+    float hidden = 0.0;
+    vec2 sums = vec2(0); // of the place on the colour scale and along the ray, by what each step hides
+    for (int last = int(ceil((end - near) / stride - offset)); i < last && hidden < 0.995; ++i) {
+      float along = near + (float(i) + offset) * stride;
+      vec2 texel = textureLod(map, start + along * slope, 0.0).rg;
+      float inside = max(1.5 * texel.r - 0.5, 0.0);
+      float share = (1.0 - hidden) * (1.0 - exp(-thickness * inside * (1.0 + 5.0 * inside)));
+      hidden += share;
+      sums += share * vec2(texel.g, along);
+    }
+    if (hidden >= 0.995) i = steps;
+    if (hidden < 1e-4) continue;
 
-  // Lit once, at the middle of what is seen.
-  vec2 means = sums / hidden;
-  vec3 point = middle + means.y * forward;
-  vec3 normal = outward(start + means.y * slope, voxel, toward_eye(point));
-  vec4 weighted = vec4(lit(scale_colour(means.x), normal, point, 1.0), 1) * veil_weight(-point.z, hidden);
-  imageStore(weighted_colours, pixel, imageLoad(weighted_colours, pixel) + weighted);
-  imageStore(thicknesses, pixel, imageLoad(thicknesses, pixel) + optical_depth(hidden));
+    // Lit once, at the middle of what is seen.
+    vec2 means = sums / hidden;
+    vec3 point = middle + means.y * forward;
+    vec3 normal = outward(start + means.y * slope, voxel, toward_eye(point));
+    vec3 light = lit(scale_colour(means.x), normal, point, 1.0, 1.0);
+    if (key != no_sheet) {
+      sheet_colours[sheet] = packUnorm4x8(over(vec4(to_srgb(light), hidden), unpackUnorm4x8(sheet_colours[sheet])));
+      continue;
+    }
+    vec4 weighted = vec4(light, 1) * veil_weight(-point.z, hidden);
+    imageStore(weighted_colours, pixel, imageLoad(weighted_colours, pixel) + weighted);
+    imageStore(thicknesses, pixel, imageLoad(thicknesses, pixel) + optical_depth(hidden));
+    return;
+  }
 }

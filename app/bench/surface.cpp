@@ -152,6 +152,51 @@ Measurement measure_frame(Backend& backend, const FramePointer& frame, Progress&
   return measurement;
 }
 
+/// Draws lattices of growing size with and without the rasteriser for tiny shapes, to show where it
+/// pays.
+Measurement measure_raster(Backend& backend, const Frame& input, Progress& progress) {
+  const HeadlessContext context;
+  Stage stage(backend);
+  Renderer renderer(backend.device());
+  Measurement measurement{.accuracy_measure =
+                              "largest share of pixels that differ visibly from OpenGL's"};
+  uint64_t id = 0;
+  for (const char* name : {"spheres", "surface"}) {
+    for (const int side : {1, 2, 3, 4, 7}) {
+      const LayerKind& kind = layer_kind(name);
+      stage.update(std::array{Stage::Request{
+                       ++id, &kind, Settings(kind.parameters),
+                       std::make_shared<const Frame>(tiled(input, 3341 * std::pow(side, 3)))}},
+                   true);
+      const Geometry& geometry = stage.status(id)->geometry;
+      const size_t count = std::max(geometry.points, geometry.links);
+      View view{{.rotation = {20, 30, 0}}, look_of(Settings(view_parameters())), {1920, 1080}};
+      view.camera.fit([&](const auto& visit) { stage.for_each_sphere(visit); }, 1920.0 / 1080);
+      std::vector<Image> images;
+      for (const size_t least : {SIZE_MAX, size_t{1}}) {
+        stage.fine_raster().thresholds = {least, least};
+        measurement.ms = median_ms(
+            [&] {
+              renderer.draw(stage.drawables(), view, 0);
+              finish_drawing();
+            },
+            progress);
+        measurement.details.push_back(
+            {text("{}_{}_{}_ms", name, count, least == 1 ? "own" : "opengl"), measurement.ms});
+        images.push_back(renderer.read());
+      }
+      double differing = 0;
+      for (size_t i = 0; i < images[0].pixels.size(); ++i)
+        differing += glm::distance(unpack_colour(images[0].pixels[i]),
+                                   unpack_colour(images[1].pixels[i])) > 0.05
+                         ? 1
+                         : 0;
+      measurement.accuracy = std::max(measurement.accuracy, differing / (1920 * 1080));
+    }
+  }
+  return measurement;
+}
+
 }  // namespace
 
 std::vector<Benchmark> surface_benchmarks() {
@@ -166,11 +211,9 @@ std::vector<Benchmark> surface_benchmarks() {
       return measure_frame(backend, std::make_shared<const Frame>(tiled(input, atoms)), progress);
     };
   };
-  return {{"surface-90k", true, surface(90'207)},
-          {"surface-1m", true, surface(1'145'963)},
-          {"surface-9m", false, surface(9'167'704)},
-          {"frame-1m", false, frame(1'145'963)},
-          {"frame-9m", false, frame(9'167'704)}};
+  return {{"surface-90k", true, surface(90'207)},    {"surface-1m", true, surface(1'145'963)},
+          {"surface-9m", false, surface(9'167'704)}, {"frame-1m", false, frame(1'145'963)},
+          {"frame-9m", false, frame(9'167'704)},     {"raster", false, measure_raster}};
 }
 
 }  // namespace corpuscle

@@ -60,6 +60,8 @@ struct Command {
   bool needs_output = true;
   /// Whether every rank of a launch runs it, and not only the first, whose result counts.
   bool splits_frames = false;
+  /// The flags that may be given more than once, with spaces between their names.
+  std::string repeated_flags;
 };
 
 Command bench_command();
@@ -67,6 +69,7 @@ Command convert_command();
 Command devices_command();
 Command ils_command();
 Command info_command();
+Command measure_command();
 Command parameters_command();
 Command render_command();
 Command run_command();

@@ -11,6 +11,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/launch.hpp"
+#include "core/strings.hpp"
 #include "scene/led_simulation.hpp"
 
 namespace corpuscle {
@@ -24,7 +25,7 @@ struct Words {
   bool json = false;
 };
 
-void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocation) {
+void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocation, bool repeats) {
   const std::string unit = parameter.unit("Å");
   const std::string initial = to_text(parameter.initial);
   const std::string help =
@@ -42,6 +43,7 @@ void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocat
     return;
   }
   app.add_option_function<std::string>(parameter.flag(), take, help)
+      ->trigger_on_parse(repeats)
       ->type_name(parameter.control == Control::number    ? "X"
                   : parameter.control == Control::integer ? "N"
                                                           : "TEXT");
@@ -70,7 +72,8 @@ void declare(CLI::App& app, const Command& command, Words& words) {
         ->type_name("FILE")
         ->required(command.needs_output);
   }
-  for (const Parameter& parameter : command.flags) declare_flag(app, parameter, invocation);
+  for (const Parameter& parameter : command.flags)
+    declare_flag(app, parameter, invocation, is_one_of(parameter.name, command.repeated_flags));
   if (command.edits_scene) {
     app.add_option("--layer", invocation.layers, "Add a layer, such as surface:protein or cell.")
         ->type_name("KIND[:SELECTION]")
@@ -146,9 +149,10 @@ int run_on(Ranks& ranks, int argc, const char* const* argv) {
   try {
     expect_same_arguments(ranks, {argv, static_cast<size_t>(argc)});
     const Command window = window_command();
-    const std::vector<Command> commands{info_command(),    convert_command(), render_command(),
-                                        surface_command(), ils_command(),     run_command(),
-                                        bench_command(),   devices_command(), parameters_command()};
+    const std::vector<Command> commands{info_command(),      convert_command(), render_command(),
+                                        measure_command(),   surface_command(), ils_command(),
+                                        run_command(),       bench_command(),   devices_command(),
+                                        parameters_command()};
     Words words{{.ranks = &ranks}};
     CLI::App app(window.help, "corpuscle");
     app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);

@@ -8,6 +8,7 @@
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/secondary_structure.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle {
@@ -38,6 +39,16 @@ Json describe_map(const Grid& map) {
       {"x", counts.x}, {"y", counts.y}, {"z", counts.z}, {"lowest", lowest}, {"highest", highest}};
 }
 
+std::string structure_letters(const Frame& frame) {
+  const std::vector<Monomer> monomers = find_monomers(*frame.topology);
+  const std::vector<Structure> structures = secondary_structure(monomers, need_positions(frame));
+  std::string letters;
+  for (size_t i = 0; i < monomers.size(); ++i) {
+    if (!monomers[i].is_nucleic) letters += "CHE"[static_cast<int>(structures[i])];
+  }
+  return letters;
+}
+
 Json run(const Invocation& invocation) {
   // Little here is computed on a GPU, so "auto" need not wait for one to start.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
@@ -61,19 +72,23 @@ Json run(const Invocation& invocation) {
       Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
 
   const Topology& topology = *frame->topology;
-  return {{"atoms", topology.count},
-          {"residues", topology.residue_count()},
-          {"bonds", topology.bonds().size()},
-          {"elements", count_elements(topology)},
-          {"frames", frames},
-          {"frame", frames > 0 ? Json(index) : Json()},
-          {"time", frame->time ? Json(*frame->time) : Json()},
-          {"cell", frame->cell ? Json(frame->cell->lengths_and_angles()) : Json()},
-          {"periodic", frame->cell && frame->cell->any_periodic()},
-          {"columns", number_attributes(*frame)},
-          {"selected", chosen.size()},
-          {"centroid", centroid(*frame, chosen)},
-          {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
+  Json result{{"atoms", topology.count},
+              {"residues", topology.residue_count()},
+              {"bonds", topology.bonds().size()},
+              {"elements", count_elements(topology)},
+              {"frames", frames},
+              {"frame", frames > 0 ? Json(index) : Json()},
+              {"time", frame->time ? Json(*frame->time) : Json()},
+              {"cell", frame->cell ? Json(frame->cell->lengths_and_angles()) : Json()},
+              {"periodic", frame->cell && frame->cell->any_periodic()},
+              {"columns", number_attributes(*frame)},
+              {"selected", chosen.size()},
+              {"centroid", centroid(*frame, chosen)},
+              {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
+  if (const std::optional<Fit>& fit = item.series->fit())
+    result.update({{"fitted", fit->fitted_count()}, {"rmsd", fit->deviation(*frame)}});
+  if (invocation.flag("structure") != nullptr) result["structure"] = structure_letters(*frame);
+  return result;
 }
 
 std::string describe(const Json& result) {
@@ -95,17 +110,24 @@ std::string describe(const Json& result) {
 }  // namespace
 
 Command info_command() {
-  return {.name = "info",
-          .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
-          .arguments = Command::Arguments::inputs,
-          .flags = with_source_flags({frame_flag(),
-                                      select_flag(),
-                                      {.name = "read_all",
-                                       .control = Control::toggle,
-                                       .initial = false,
-                                       .help = "Read every frame, to find any that is damaged."}}),
-          .run = run,
-          .describe = describe};
+  return {
+      .name = "info",
+      .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
+      .arguments = Command::Arguments::inputs,
+      .flags = with_source_flags(
+          {frame_flag(),
+           select_flag(),
+           {.name = "read_all",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Read every frame, to find any that is damaged."},
+           {.name = "structure",
+            .control = Control::toggle,
+            .initial = false,
+            .help =
+                "Give each amino acid's secondary structure: H for helix, E for strand, or C."}}),
+      .run = run,
+      .describe = describe};
 }
 
 }  // namespace corpuscle

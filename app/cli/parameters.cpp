@@ -44,6 +44,7 @@ Json run(const Invocation& /*invocation*/) {
   groups["camera"] = describe_all(camera_parameters());
   groups["view"] = describe_all(view_parameters());
   groups["timeline"] = describe_all(timeline_parameters());
+  groups["output"] = describe_all(output_parameters());
   return groups;
 }
 

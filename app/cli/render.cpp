@@ -3,57 +3,75 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/scene_options.hpp"
+#include "app/cli/studio.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
+#include "io/formats.hpp"
+#include "io/movie_file.hpp"
 #include "io/png.hpp"
-#include "render/gl_context.hpp"
-#include "render/renderer.hpp"
-#include "scene/pipeline.hpp"
+#include "scene/movie_plan.hpp"
 
 namespace corpuscle {
 namespace {
 
 constexpr int64_t longest_side = 16384;
 
-void report_failures(const Scene& scene, const Pipeline& pipeline) {
-  for (const Scene::SourceItem& item : scene.sources()) {
-    if (const std::string& error = pipeline.feed(item.id)->error; !error.empty()) fail("{}", error);
-  }
-  for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
-    if (status != nullptr && !status->error.empty()) {
-      fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
-    }
-  }
-}
-
-void pass_on_remarks(const Scene& scene, const Pipeline& pipeline) {
-  for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
-    if (status != nullptr && status->report) {
-      const LayerReport& report = *status->report;
-      std::ranges::for_each(report.notes, say);
-      std::ranges::for_each(report.warnings, say);
-    } else if (status != nullptr && status->geometry.points == 0) {
-      say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
-    }
-  }
-}
-
-/// Whether what is drawn of a frame depends on which were shown before it.
-bool has_memory(const Scene& scene) {
-  return std::ranges::any_of(scene.layers(), [](const Scene::LayerItem& layer) {
-    return layer.kind->accumulates && layer.settings.word("average") != "frame";
+/// The ranks draw a picture each, and the first encodes them in turn. Gives their number.
+size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Ranks& ranks) {
+  size_t count = 0;
+  run_watched("Rendering", [&](Progress& progress) {
+    ranks.together(progress, [&] {
+      std::optional<MovieFile> movie;
+      if (ranks.is_first())
+        movie.emplace(path, size, scene.output().number("frame_rate"),
+                      scene.output().toggle("transparent"));
+      const std::vector<size_t> frames = movie_frames(scene, progress);
+      count = frames.size();
+      Studio studio(scene, frames, size, ranks.size());
+      for (size_t first = 0; first < count; first += ranks.size()) {
+        progress.report(static_cast<double>(first) / static_cast<double>(count));
+        Image image;
+        if (const size_t own = first + ranks.rank(); own < count) {
+          studio.go_to(own, progress);
+          image = studio.draw(movie_camera(scene, own, count), path, progress);
+        }
+        ranks.funnel(bytes_of<Rgba>(image.pixels),
+                     [&](std::string_view pixels) { movie.value().write(pixels); });
+      }
+      if (movie) movie->commit();
+    });
   });
+  return count;
+}
+
+Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
+  if (invocation.flag("frames") != nullptr) {
+    chosen_frames(invocation, all_sources(scene));  // which refuses a wrong range
+  } else if (invocation.flag("frame") != nullptr) {
+    const size_t frame = chosen_frame(invocation, scene, all_sources(scene));
+    scene.apply(Edit::set("output.frames", text("{}:{}", frame, frame + 1)));
+  }
+  const size_t pictures = render_movie(scene, invocation.output, size, *invocation.ranks);
+  return {{"files", Json::array({invocation.output})},
+          {"width", size.x},
+          {"height", size.y},
+          {"backend", scene.backend().name()},
+          {"pictures", pictures}};
 }
 
 Json run(const Invocation& invocation) {
-  invocation.expect_extension("png");
+  invocation.expect_extension(text("png {}", movie_extensions));
   const auto given_size = invocation.word("size");
-  const glm::ivec2 size = given_size ? parse_size(*given_size) : default_image_size;
+  glm::ivec2 size = given_size ? parse_size(*given_size) : default_image_size;
   const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
   open_scene(scene, invocation, true);
+  for (const Assignment& flag : invocation.given) {
+    if (scene.output().has(flag.name)) scene.apply(Edit::set("output." + flag.name, flag.value));
+  }
+  if (!given_size) size = output_size(scene);
+  if (is_one_of(extension_of(invocation.output), movie_extensions))
+    return run_movie(scene, invocation, size);
 
   std::vector<Shot> shots;
   if (invocation.flag("frames") == nullptr) {
@@ -81,35 +99,14 @@ std::string describe(const Json& result) {
 }  // namespace
 
 void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size, Ranks& ranks) {
-  const HeadlessContext context;
-  Pipeline pipeline(scene.backend());
-  Renderer renderer(scene.backend().device());
-  const bool needs_all = has_memory(scene);
-  const auto stride = static_cast<int64_t>(shots.size() > 1 ? shots[1].frame - shots[0].frame : 0) *
-                      (needs_all ? 1 : ranks.size());
-  const auto show = [&](size_t shot, Progress& progress) {
-    scene.apply(Edit::set("timeline.frame", static_cast<int64_t>(shots[shot].frame)));
-    Progress within(&progress);
-    pipeline.update(scene, stride, true, shots.size() == 1 ? &progress : &within);
-    progress.check();
-    report_failures(scene, pipeline);
-    if (shot == 0) pass_on_remarks(scene, pipeline);
-    if (scene.camera().number("distance") == 0) {
-      const auto fitted = pipeline.fitted_camera(scene, static_cast<double>(size.x) / size.y);
-      if (!fitted) fail("There is nothing to draw.");
-      scene.apply(move_camera(*fitted));
-    }
-  };
+  std::vector<size_t> frames(shots.size());
+  std::ranges::transform(shots, frames.begin(), &Shot::frame);
+  Studio studio(scene, std::move(frames), size, ranks.size());
   run_watched("Rendering", [&](Progress& progress) {
-    size_t passed = 0;
     ranks.deal(shots.size(), progress, [&](size_t shot) {
       OutputFile file(shots[shot].path);
-      // Every rank sees the first, to which the camera is fitted.
-      for (; passed <= shot; ++passed) {
-        if (passed == 0 || passed == shot || needs_all) show(passed, progress);
-      }
-      const View view{camera_of(scene.camera()), look_of(scene.view()), size};
-      write_png(file, render_image(renderer, pipeline.stage().drawables(), view));
+      studio.go_to(shot, progress);
+      write_png(file, studio.draw(camera_of(scene.camera()), file.path(), progress));
       progress.check();
       file.commit();
     });
@@ -136,18 +133,22 @@ std::vector<Source*> all_sources(const Scene& scene) {
 
 Command render_command() {
   Parameter frames = frames_flag();
-  frames.help += " Each is saved as NAME.00000.png, with its number.";
+  frames.help += " As images, each is saved as NAME.00000.png, with its number.";
+  Parameters flags{{.name = "size",
+                    .control = Control::text,
+                    .initial = "1920x1080",
+                    .help = "The width and height in pixels, in place of the scene's."},
+                   frame_flag(),
+                   frames};
+  std::ranges::copy_if(output_parameters(), std::back_inserter(flags), [](const Parameter& each) {
+    return is_one_of(each.name, "transparent frame_rate seconds motion");
+  });
   return {.name = "render",
-          .help = "Draw a scene to an image, without a window.",
+          .help = "Draw a scene to an image or a movie, without a window.",
           .arguments = Command::Arguments::inputs,
-          .output = "The image (.png).",
+          .output = "An image (.png), or a movie (.mp4, .webm or .gif).",
           .edits_scene = true,
-          .flags = {{.name = "size",
-                     .control = Control::text,
-                     .initial = "1920x1080",
-                     .help = "The image's width and height in pixels."},
-                    frame_flag(),
-                    frames},
+          .flags = flags,
           .run = run,
           .describe = describe,
           .splits_frames = true};

@@ -156,7 +156,8 @@ std::string describe(const Json& result) {
 Command surface_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   for (const Parameter& each : layer_kind("surface").parameters) {
-    if (!is_one_of(each.name, "source visible selection opacity")) flags.push_back(each);
+    if (!is_one_of(each.name, "source visible selection opacity clipped plot"))
+      flags.push_back(each);
   }
   flags = with_source_flags(flags);
   return {.name = "surface",

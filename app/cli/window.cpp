@@ -7,6 +7,9 @@
 #include "app/cli/terminal.hpp"
 #include "app/window/viewer.hpp"
 #include "io/output_file.hpp"
+#include "scene/lost_files.hpp"
+#include "scene/movie_plan.hpp"
+#include "scene/scene_file.hpp"
 
 namespace corpuscle {
 namespace {
@@ -15,8 +18,8 @@ Json run(const Invocation& given) {
   Invocation invocation = given;
   if (invocation.inputs.empty()) invocation.inputs.push_back({std::string(default_demo)});
   const auto size = invocation.word("size");
-  const ViewerOptions options{size ? parse_size(*size) : glm::ivec2(1360, 860),
-                              invocation.word("report").value_or("")};
+  ViewerOptions options{size ? parse_size(*size) : glm::ivec2(1360, 860),
+                        invocation.word("report").value_or("")};
 
   const auto backend = invocation.leading_backend();
   Notices notices;
@@ -24,13 +27,19 @@ Json run(const Invocation& given) {
     say(warning);
     notices.post(Notice::Kind::warning, warning);
   });
-  open_scene(scene, invocation, true);
+  for (const Input& input : given.inputs) options.paths.push_back(input.path);
+  const Input& first = invocation.inputs[0];
+  options.has_lost_files = given.inputs.size() == 1 && first.is_scene() &&
+                           std::filesystem::exists(first.path) &&
+                           first_lost_file(read_scene(first.path, Progress()));
+  if (!options.has_lost_files) open_scene(scene, invocation, true);
   try {
     return {{"frames_drawn", run_viewer(scene, notices, options)}};
   } catch (const NoDisplay& reason) {
+    if (options.has_lost_files) open_scene(scene, invocation, true);  // which names the file
     const std::string path = std::filesystem::absolute(unused_path("corpuscle", ".png"));
     render_shots(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
-                 size ? options.size : default_image_size);
+                 size ? options.size : output_size(scene));
     say(text("{}, so the scene was drawn to {}", reason.what(), path));
     return {{"files", Json::array({path})}};
   }

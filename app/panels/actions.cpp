@@ -5,6 +5,7 @@
 #include "app/panels/controls.hpp"
 #include "app/panels/timeline.hpp"
 #include "scene/inputs.hpp"
+#include "scene/movie_plan.hpp"
 
 namespace corpuscle {
 namespace {
@@ -30,6 +31,43 @@ void ask_for_file(PanelContext& /*context*/, Layout& layout) {
 template <bool Layout::* Shown>
 void toggle(PanelContext& /*context*/, Layout& layout) {
   layout.*Shown = !(layout.*Shown);
+}
+
+template <bool Preferences::* Shown>
+void toggle(PanelContext& context, Layout& /*layout*/) {
+  context.preferences.*Shown = !(context.preferences.*Shown);
+}
+
+template <int Percent>
+void scale_text(PanelContext& context, Layout& /*layout*/) {
+  float& scale = context.preferences.text_scale;
+  scale = std::clamp(scale + Percent / 100.0F, 0.75F, 3.0F);
+}
+
+template <size_t Place>
+void take_look(PanelContext& context, Layout& /*layout*/) {
+  context.set("view.look", context.scene.view().parameter("look").choices[Place]);
+}
+
+template <int Way>
+void travel(PanelContext& context, Layout& /*layout*/) {
+  if (!ImGui::GetIO().WantTextInput) context.wishes.travel = Way;  // a box of text has its own
+}
+
+void add_keyframe(PanelContext& context, Layout& /*layout*/) {
+  const Camera camera = camera_of(context.scene.camera());
+  if (camera.distance == 0) return;
+  std::vector<std::string> keyframes = context.scene.output().words("keyframes");
+  keyframes.push_back(camera_to_keyframe(camera));
+  context.wishes.edits.push_back(
+      {Edit::Action::set, "output", "", {{"keyframes", keyframes}, {"motion", "keyframes"}}});
+  context.notices.post(Notice::Kind::done,
+                       text("This view is keyframe {} of the movie.", keyframes.size()));
+}
+
+bool is_available(const PanelContext& context, const Action& action) {
+  const int way = action.run == travel<-1> ? -1 : action.run == travel<1> ? 1 : 0;
+  return way == 0 || context.history.neighbour(way) != nullptr;
 }
 
 }  // namespace
@@ -64,12 +102,20 @@ std::span<const Action> actions() {
       {"File", "Save scene...", ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S",
        "Save the sources, layers and view as a TOML file.", ask_for_file<Purpose::save_scene>},
       {"File", "Save image...", ImGuiMod_Ctrl | ImGuiKey_E, "Ctrl+E",
-       "Save the view as a PNG file.", ask_for_file<Purpose::save_image>},
+       "Save a figure of any size, as a PNG file.", ask_for_file<Purpose::save_image>},
+      {"File", "Save movie...", ImGuiMod_Ctrl | ImGuiKey_M, "Ctrl+M",
+       "Save the frames, or a move of the camera, as MP4, WebM or GIF.",
+       ask_for_file<Purpose::save_movie>},
       {"File", "Quick screenshot", ImGuiKey_F12, "F12",
        "Save the view under a new name in the working folder.",
        [](PanelContext& context, Layout&) { context.wishes.save_image = ""; }},
       {"File", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Close the window.",
        [](PanelContext& context, Layout&) { context.wishes.quit = true; }},
+      {"Edit", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, "Ctrl+Z",
+       "Take back the last change to the scene.", travel<-1>},
+      {"Edit", "Redo", ImGuiMod_Ctrl | ImGuiKey_Y, "Ctrl+Y", "Make it again.", travel<1>},
+      {"Edit", "Add keyframe", ImGuiKey_K, "K",
+       "Keep this view for a movie's camera to pass through.", add_keyframe},
       {"View", "Fit", ImGuiKey_F, "F", "Bring everything that is drawn into view.",
        [](PanelContext& context, Layout&) { context.set("camera.distance", 0.0); }},
       {"View", "Reset", ImGuiKey_R, "R", "Look along z again, and fit.",
@@ -82,10 +128,24 @@ std::span<const Action> actions() {
                                               ? "perspective"
                                               : "orthographic");
        }},
+      {"View", "Look: plain", ImGuiKey_1, "1", "Dark, and the quickest to draw.", take_look<0>},
+      {"View", "Look: studio", ImGuiKey_2, "2", "Dark, with soft shadows.", take_look<1>},
+      {"View", "Look: paper", ImGuiKey_3, "3", "On white, with soft shadows.", take_look<2>},
+      {"View", "Look: outlined", ImGuiKey_4, "4", "On white, with lines around shapes.",
+       take_look<3>},
       {"View", "Panels", ImGuiKey_H, "H", "Hide or show the sidebar and the timeline.",
        toggle<&Layout::shows_panels>},
       {"View", "Frame time", ImGuiKey_T, "T", "Hide or show the time that each stage takes.",
-       toggle<&Layout::shows_times>},
+       toggle<&Preferences::shows_times>},
+      {"View", "Sequence", ImGuiKey_Q, "Q", "Hide or show the letters of the chains.",
+       toggle<&Preferences::shows_sequence>},
+      {"View", "Table of particles", ImGuiKey_L, "L",
+       "Hide or show the chosen layer's particles, with a histogram.",
+       toggle<&Layout::shows_table>},
+      {"View", "Larger panels", ImGuiMod_Ctrl | ImGuiKey_Equal,
+       "Ctrl+=", "Enlarge the text and the controls.", scale_text<25>},
+      {"View", "Smaller panels", ImGuiMod_Ctrl | ImGuiKey_Minus, "Ctrl+-", "Shrink them.",
+       scale_text<-25>},
       {"View", "Sites and plots", ImGuiKey_S, "S",
        "Hide or show a map's table of sites, and all plots.", toggle<&Layout::shows_plots>},
       {"Playback", "Play or pause", ImGuiKey_Space, "Space", "Start or stop the timeline.",
@@ -124,14 +184,15 @@ float draw_menus(PanelContext& context, Layout& layout) {
   const bool shown = ImGui::BeginMainMenuBar();
   ImGui::PopStyleVar();
   if (!shown) return 0;
-  for (const std::string menu : {"File", "View", "Playback", "Help"}) {
+  for (const std::string menu : {"File", "Edit", "View", "Playback", "Help"}) {
     if (!ImGui::BeginMenu(menu.c_str())) {
       name_control(context, "menu." + menu, "");
       continue;
     }
     for (const Action& action : actions()) {
       if (menu != action.menu) continue;
-      if (ImGui::MenuItem(action.label, action.shortcut_name)) action.run(context, layout);
+      if (ImGui::MenuItem(action.label, action.shortcut_name, false, is_available(context, action)))
+        action.run(context, layout);
       name_control(context, text("menu.{}.{}", menu, action.label), action.help);
     }
     ImGui::EndMenu();

@@ -7,9 +7,12 @@
 #include <string>
 
 #include "app/window/notices.hpp"
+#include "app/window/preferences.hpp"
 #include "io/output_file.hpp"
-#include "render/renderer.hpp"
-#include "scene/pipeline.hpp"
+#include "render/sticker.hpp"
+#include "scene/history.hpp"
+#include "scene/picking.hpp"
+#include "scene/plots.hpp"
 
 namespace corpuscle {
 
@@ -31,6 +34,14 @@ struct Wishes {
   std::optional<glm::ivec2> centre_on;    ///< a pixel of the picture
   std::optional<dvec3> fly_to;
   std::optional<std::pair<std::string, FileWriter>> save_data;
+  std::optional<std::string> export_to;   ///< an image or a movie, as the scene's output says
+  std::optional<std::string> found_file;  ///< in place of the lost one, or empty to do without
+  std::optional<std::string> browse_for;  ///< a parameter that takes a file
+  std::optional<glm::ivec2> pointer;      ///< the pixel of the picture that it rests on
+  std::optional<bool> recover;            ///< or else discard, what a crash left
+  int travel = 0;                         ///< -1 to undo, and 1 to redo
+  bool cancel_export = false;
+  bool is_mid_gesture = false;
   bool scrubbing = false;
   bool quit = false;
 };
@@ -46,6 +57,14 @@ struct PanelContext {
   Notices& notices;
   Task* task;
   const FrameTimes& times;
+  const Plots& plots;
+  const History& history;
+  Preferences& preferences;
+  const std::vector<Sticker>& stickers;
+  std::optional<Pick> pointed;
+  std::string lost_file;
+  bool can_recover = false;
+  std::optional<double> export_fraction;
   Wishes wishes;
   /// By names that stay the same, such as "layers.0.isovalue" and "timeline.play".
   std::map<std::string, PlacedControl> controls;

@@ -1,8 +1,11 @@
 #include "app/panels/controls.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <utility>
 
 #include "app/panels/theme.hpp"
 #include "scene/simulation.hpp"
@@ -119,11 +122,55 @@ bool slider(double& number, Range ends, const std::string& format) {
   for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
     ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 16));
   }
+  double edited = number;
   const bool changed =
-      ImGui::SliderScalar("##value", ImGuiDataType_Double, &number, &ends.low, &ends.high,
+      ImGui::SliderScalar("##value", ImGuiDataType_Double, &edited, &ends.low, &ends.high,
                           format.c_str(), is_wide ? ImGuiSliderFlags_Logarithmic : 0);
   ImGui::PopStyleColor(5);
-  return changed;
+  std::optional<double> result = changed ? std::optional(edited) : std::nullopt;
+  // Typed digits count once they are all there: on the way to 5e-3, a typist passes 5.
+  static std::optional<double> typed;
+  if (ImGui::TempInputIsActive(ImGui::GetItemID())) {
+    typed = std::exchange(result, std::nullopt);
+  } else if (ImGui::IsItemDeactivated() && typed) {
+    result = ImGui::IsKeyPressed(ImGuiKey_Escape) ? number : result.value_or(*typed);
+    typed.reset();
+  }
+  number = result.value_or(number);
+  return result.has_value();
+}
+
+void splitter(PanelContext& context, const std::string& name, const Box& edge, ImVec2 way,
+              float& ems) {
+  const float reach = em(0.2F);
+  const ImVec2 size(edge.width() + 2 * reach * std::abs(way.x),
+                    edge.height() + 2 * reach * std::abs(way.y));
+  ImGui::SetNextWindowPos(
+      {edge.low.x - reach * std::abs(way.x), edge.low.y - reach * std::abs(way.y)});
+  ImGui::SetNextWindowSize(size);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+  ImGui::Begin(name.c_str(), nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar(2);
+  ImGui::InvisibleButton("edge", size);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+    ImGui::SetMouseCursor(way.x != 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    ImGui::GetWindowDrawList()->AddLine(edge.low, edge.high, tint::accent, reach);
+  }
+  const ImVec2 pointer = ImGui::GetMousePos();
+  if (ImGui::IsItemActive())
+    ems += (way.x * (pointer.x - edge.low.x) + way.y * (pointer.y - edge.low.y)) / em(1);
+  name_control(context, name, "Drag to resize.");
+  ImGui::End();
+}
+
+bool button(PanelContext& context, const char* label, const std::string& name,
+            const std::string& help) {
+  const bool pressed = ImGui::Button(label);
+  name_control(context, name, help);
+  return pressed;
 }
 
 bool icon_button(PanelContext& context, Icon icon, const std::string& name,

@@ -21,6 +21,12 @@ struct Box {
   dvec2 heights_from_middle(ImVec2 point) const {
     return dvec2(2 * point.x - low.x - high.x, low.y + high.y - 2 * point.y) / (2.0 * height());
   }
+  /// Where a picture that fills it shows a point, unless that is behind the eye.
+  std::optional<ImVec2> place_of(const Camera& camera, dvec3 point) const {
+    const std::optional<dvec2> place = View{camera, {}, {width(), height()}}.place_of(point);
+    if (!place) return std::nullopt;
+    return ImVec2(low.x + static_cast<float>(place->x), low.y + static_cast<float>(place->y));
+  }
 };
 
 enum class Icon { play, pause, first, last, previous, next, add, remove };
@@ -46,6 +52,12 @@ void align_right(float width);
 
 /// Filled up to its value, where ImGui's own has a handle that would cover the digits.
 bool slider(double& number, Range ends, const std::string& format);
+/// A strip along a panel's edge, by which its size is dragged. `way` is the direction in which the
+/// panel grows.
+void splitter(PanelContext& context, const std::string& name, const Box& edge, ImVec2 way,
+              float& ems);
+bool button(PanelContext& context, const char* label, const std::string& name,
+            const std::string& help);
 bool icon_button(PanelContext& context, Icon icon, const std::string& name,
                  const std::string& help);
 /// A row of a list that shows `title`, then `detail` more faintly. A width of 0 is the whole line.

@@ -11,6 +11,7 @@
 #include "core/strings.hpp"
 #include "io/checkpoint.hpp"
 #include "io/formats.hpp"
+#include "io/movie_file.hpp"
 #include "scene/inputs.hpp"
 
 namespace corpuscle {
@@ -20,11 +21,16 @@ namespace fs = std::filesystem;
 void FileDialog::show(Purpose purpose) {
   purpose_ = purpose;
   opening_ = true;
-  if (purpose != Purpose::save_data) {
-    subject_ = purpose == Purpose::save_scene ? "scene" : "image";
-    extensions_ = {purpose == Purpose::save_scene ? "toml" : "png"};
+  if (purpose == Purpose::save_scene || option_rows() > 0) {
+    subject_ = purpose == Purpose::save_scene   ? "scene"
+               : purpose == Purpose::save_image ? "image"
+                                                : "movie";
+    extensions_ = split(purpose == Purpose::save_scene   ? "toml"
+                        : purpose == Purpose::save_image ? "png"
+                                                         : movie_extensions,
+                        ' ');
   }
-  typed_ = purpose == Purpose::open ? "" : text("{}.{}", subject_, extensions_[0]);
+  typed_ = reads() ? "" : text("{}.{}", subject_, extensions_[0]);
   std::error_code ignored;
   enter(folder_.empty() ? fs::current_path(ignored) : folder_);
 }
@@ -34,6 +40,29 @@ void FileDialog::show_export(std::string subject, std::string_view extensions, F
   extensions_ = split(extensions, ' ');
   write_ = std::move(write);
   show(Purpose::save_data);
+}
+
+int FileDialog::option_rows() const {
+  return purpose_ == Purpose::save_image || purpose_ == Purpose::save_movie
+             ? OutputOptions::rows(purpose_ == Purpose::save_movie)
+             : 0;
+}
+
+bool FileDialog::draw_recent(PanelContext& context) {
+  for (const std::vector<std::string>& paths : context.preferences.recent) {
+    std::vector<std::string> names(paths.size());
+    std::ranges::transform(paths, names.begin(),
+                           [](const fs::path& path) { return path.filename().string(); });
+    ImGui::PushID(paths[0].c_str());
+    ImGui::PushID(paths.back().c_str());
+    if (list_row(join(names, ", "), "recent, in " + fs::path(paths[0]).parent_path().string(),
+                 false, 0, ImGuiSelectableFlags_NoAutoClosePopups))
+      context.wishes.open = paths;
+    name_control(context, "dialog.recent." + names[0], "");
+    ImGui::PopID();
+    ImGui::PopID();
+  }
+  return !context.wishes.open.empty();
 }
 
 bool FileDialog::has_extension(const std::string& name) const {
@@ -54,7 +83,7 @@ void FileDialog::enter(const fs::path& folder) {
                            ? format_by_extension(name) != nullptr || Input{name}.is_scene() ||
                                  extension_of(name) == checkpoint_extension ||
                                  Input{name}.is_force_field()
-                           : has_extension(name);
+                           : reads() || has_extension(name);
     if (!name.starts_with('.') && (is_folder || suits)) entries_.push_back({name, is_folder});
   }
   std::ranges::sort(entries_, {}, [](const Entry& entry) {
@@ -66,7 +95,11 @@ void FileDialog::enter(const fs::path& folder) {
   wants_keyboard_ = true;
 }
 
-void FileDialog::draw(PanelContext& context) {
+void FileDialog::draw(PanelContext& context, float shape) {
+  if (context.wishes.browse_for || (!context.lost_file.empty() && !ImGui::IsPopupOpen("files"))) {
+    subject_ = context.wishes.browse_for.value_or(context.lost_file);
+    show(context.wishes.browse_for ? Purpose::choose : Purpose::find);
+  }
   if (std::exchange(opening_, false)) ImGui::OpenPopup("files");
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
@@ -75,11 +108,18 @@ void FileDialog::draw(PanelContext& context) {
                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) {
     return;
   }
-  const bool opens = purpose_ == Purpose::open;
-  heading(opens ? "Open" : text("Save {} (.{})", subject_, join(extensions_, ", .")));
+  const bool opens = reads();
+  heading(purpose_ == Purpose::find
+              ? text("Where is {} now?", fs::path(subject_).filename().string())
+          : opens ? "Open"
+                  : text("Save {} (.{})", subject_, join(extensions_, ", .")));
+  if (purpose_ == Purpose::find)
+    paragraph(text("The scene needs {}, which is not there. Cancel opens it without.", subject_),
+              tint::warning);
+  const bool is_recent = purpose_ == Purpose::open && draw_recent(context);
   paragraph(folder_.string(), tint::muted);
   bool accepted = draw_entries(context);
-
+  if (option_rows() > 0) options_.draw(context, purpose_ == Purpose::save_movie, shape);
   if (std::exchange(wants_keyboard_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
   accepted |= ImGui::InputTextWithHint("##name", "A file's name or path", &typed_,
@@ -89,8 +129,9 @@ void FileDialog::draw(PanelContext& context) {
   ImGui::AlignTextToFramePadding();
   ImGui::PushStyleColor(ImGuiCol_Text, problem_.empty() ? tint::muted : tint::warning);
   ImGui::TextUnformatted(!problem_.empty() ? problem_.c_str()
-                         : opens           ? "Ctrl+click to choose a topology and its trajectories."
-                                           : "");
+                         : purpose_ == Purpose::open
+                             ? "Ctrl+click to choose a topology and its trajectories."
+                             : "");
   ImGui::PopStyleColor();
   align_right(em(10) + ImGui::GetStyle().ItemSpacing.x);
   const bool cancelled =
@@ -103,15 +144,17 @@ void FileDialog::draw(PanelContext& context) {
                             {em(5), 0});
   name_control(context, "dialog.accept",
                opens ? "Open what is chosen (Enter)." : "Save under this name (Enter).");
-  if (cancelled || (accepted && accept(context))) ImGui::CloseCurrentPopup();
+  if (cancelled && purpose_ == Purpose::find) context.wishes.found_file = "";
+  if (cancelled || is_recent || (accepted && accept(context))) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
 bool FileDialog::draw_entries(PanelContext& context) {
   std::optional<fs::path> next_folder;
   bool double_clicked = false;
-  ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()},
-                    ImGuiChildFlags_Borders);
+  ImGui::BeginChild(
+      "entries", {0, -static_cast<float>(2 + option_rows()) * ImGui::GetFrameHeightWithSpacing()},
+      ImGuiChildFlags_Borders);
   ImGuiListClipper clipper;
   for (clipper.Begin(static_cast<int>(entries_.size())); clipper.Step();) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
@@ -165,6 +208,10 @@ bool FileDialog::accept(PanelContext& context) {
     return !context.wishes.open.empty();
   }
   if (name.empty()) return false;
+  if (purpose_ == Purpose::choose)
+    context.wishes.slow_edits.push_back(Edit::set(subject_, std::vector{path.string()}));
+  if (purpose_ == Purpose::find) context.wishes.found_file = path;
+  if (reads()) return true;
   if (!has_extension(name)) path += "." + extensions_[0];
   if (fs::exists(path, ignored) && path != to_replace_) {
     to_replace_ = path;
@@ -172,7 +219,7 @@ bool FileDialog::accept(PanelContext& context) {
     return false;
   }
   if (purpose_ == Purpose::save_scene) context.wishes.save_scene = path;
-  if (purpose_ == Purpose::save_image) context.wishes.save_image = path;
+  if (option_rows() > 0) context.wishes.export_to = path;
   if (purpose_ == Purpose::save_data) context.wishes.save_data = {path, std::exchange(write_, {})};
   return true;
 }

@@ -5,19 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "app/panels/context.hpp"
+#include "app/panels/output_options.hpp"
 
 namespace corpuscle {
 
 /// Chooses files to open, or a name to save under.
 class FileDialog {
  public:
-  enum class Purpose { open, save_scene, save_image, save_data };
+  enum class Purpose { open, save_scene, save_image, save_data, save_movie, choose, find };
 
   void show(Purpose purpose);
   /// Asks where `write` should save. A name without one of the extensions gets the first.
   void show_export(std::string subject, std::string_view extensions, FileWriter write);
-  void draw(PanelContext& context);
+  /// It also opens by itself, for a lost file or a parameter. `shape` is the picture's width over
+  /// its height.
+  void draw(PanelContext& context, float shape);
 
  private:
   struct Entry {
@@ -31,12 +33,19 @@ class FileDialog {
   bool draw_entries(PanelContext& context);
   /// Gives whether the dialog has done its job.
   bool accept(PanelContext& context);
+  /// Gives whether one was clicked.
+  static bool draw_recent(PanelContext& context);
+  bool reads() const {
+    return purpose_ == Purpose::open || purpose_ == Purpose::choose || purpose_ == Purpose::find;
+  }
+  int option_rows() const;
   bool has_extension(const std::string& name) const;
 
   Purpose purpose_ = Purpose::open;
   std::string subject_;
   std::vector<std::string> extensions_;
   FileWriter write_;
+  OutputOptions options_;
   bool opening_ = false;
   bool wants_keyboard_ = false;
   std::filesystem::path folder_;

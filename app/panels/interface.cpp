@@ -6,30 +6,90 @@
 #include <imgui_internal.h>
 #include <implot.h>
 
+#include <algorithm>
+
 #include "app/panels/actions.hpp"
 #include "app/panels/controls.hpp"
-#include "app/panels/legend.hpp"
 #include "app/panels/map_panel.hpp"
 #include "app/panels/navigation.hpp"
 #include "app/panels/overlays.hpp"
+#include "app/panels/particle_table.hpp"
+#include "app/panels/sequence_strip.hpp"
 #include "app/panels/sidebar.hpp"
 #include "app/panels/simulation_panel.hpp"
 #include "app/panels/theme.hpp"
 #include "app/panels/timeline.hpp"
+#include "app/panels/trace_plots.hpp"
 
 namespace corpuscle {
 
 struct Interface::Panels {
+  /// Those around the picture. Gives what they leave of the view.
+  Box draw_frame(PanelContext& context, Box view);
+  Box draw_dock(PanelContext& context, const Scene::LayerItem& chosen, Box view);
+
+  GLFWwindow* window;
+  float scale = 0;
   Layout layout;
   Sidebar sidebar;
+  SequenceStrip sequence;
+  ParticleTable table;
 };
 
-Interface::Interface(GLFWwindow* window) : panels_(std::make_unique<Panels>()) {
+Box Interface::Panels::draw_dock(PanelContext& context, const Scene::LayerItem& chosen, Box view) {
+  float& height = context.preferences.dock_height;
+  height = std::max(std::min(height, 0.7F * view.height() / em(1)), 6.0F);
+  const ImVec2 high = view.high;
+  view.high.y -= std::floor(em(height));
+  begin_panel("dock", {{view.low.x, view.high.y}, high}, ImGuiWindowFlags_NoScrollbar);
+  layout.shows_table ? table.draw(context, layout.picks, chosen)
+                     : draw_trace_plots(context, layout);
+  ImGui::End();
+  splitter(context, "dock.edge", {{view.low.x, view.high.y}, view.high}, {0, -1}, height);
+  return view;
+}
+
+Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
+  const Scene& scene = context.scene;
+  float& width = context.preferences.sidebar_width;
+  width = std::max(std::min(width, 0.5F * view.width() / em(1)), 17.0F);
+  view.low.x = std::floor(em(width));
+  sidebar.draw(context, layout, {{0, view.low.y}, {view.low.x, view.high.y}});
+  splitter(context, "sidebar.edge", {view.low, {view.low.x, view.high.y}}, {1, 0}, width);
+  if (const auto source = scene.simulation()) {
+    view = draw_simulation_panel(context, layout, *source, view);
+    draw_brush_tools(context, layout.brush, view);
+  } else if (scene.frame_count() > 1) {
+    const ImVec2 high = view.high;
+    view.high.y -= std::floor(timeline_height());
+    draw_timeline(context, {{view.low.x, view.high.y}, high});
+  }
+  if (scene.layers().empty()) return view;
+  const auto found =
+      std::ranges::find(scene.layers(), sidebar.chosen_layer(), &Scene::LayerItem::id);
+  const Scene::LayerItem& chosen = found != scene.layers().end() ? *found : scene.layers()[0];
+  if (context.preferences.shows_sequence) view = sequence.draw(context, layout.picks, chosen, view);
+
+  // The table, the plots and a map's panel share one place.
+  const auto map = shown_map(context, chosen.id);
+  const bool has_sites = map && !map->report->unit.name.empty();
+  const bool has_plots = !context.plots.all().empty() && (scene.frame_count() > 1) &&
+                         (!has_sites || map->settings != &chosen.settings);
+  if (layout.shows_table || (layout.shows_plots && has_plots)) {
+    view = draw_dock(context, chosen, view);
+  } else if (layout.shows_plots && has_sites) {
+    const float bottom = std::exchange(view.high.y, view.high.y - std::floor(map_panel_height()));
+    draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});
+  }
+  if (map) draw_map_overlay(context, *map, view);
+  return view;
+}
+
+Interface::Interface(GLFWwindow* window) : panels_(std::make_unique<Panels>(window)) {
   ImGui::CreateContext();
   ImPlot::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window, true);
-  apply_theme(ImGui_ImplGlfw_GetContentScaleForWindow(window));
   ImGui_ImplOpenGL3_Init("#version 450 core");
 }
 
@@ -41,6 +101,10 @@ Interface::~Interface() {
 }
 
 Region Interface::lay_out(PanelContext& context) {
+  // The window may have moved to a screen of another density.
+  const float wanted =
+      context.preferences.text_scale * ImGui_ImplGlfw_GetContentScaleForWindow(panels_->window);
+  if (std::exchange(panels_->scale, wanted) != wanted) apply_theme(wanted);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -49,33 +113,21 @@ Region Interface::lay_out(PanelContext& context) {
 
   take_shortcuts(context, layout);
   Box view{{0, draw_menus(context, layout)}, io.DisplaySize};
-  if (layout.shows_panels) {
-    view.low.x = std::floor(em(22.5F));
-    panels_->sidebar.draw(context, layout, {{0, view.low.y}, {view.low.x, view.high.y}});
-    if (const auto source = context.scene.simulation()) {
-      view = draw_simulation_panel(context, layout, *source, view);
-      draw_brush_tools(context, layout.brush, view);
-    } else if (context.scene.frame_count() > 1) {
-      view.high.y -= std::floor(timeline_height());
-      draw_timeline(context, {{view.low.x, view.high.y}, io.DisplaySize});
-    }
-    if (const auto map = shown_map(context, panels_->sidebar.chosen_layer())) {
-      if (layout.shows_plots && !map->report->unit.name.empty()) {
-        const float bottom =
-            std::exchange(view.high.y, view.high.y - std::floor(map_panel_height()));
-        draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});
-      }
-      draw_map_overlay(context, *map, view);
-    } else {
-      draw_column_legend(context, panels_->sidebar.chosen_layer(), view);
-    }
-  }
-  navigate(context, layout.brush, view);
+  if (layout.shows_panels) view = panels_->draw_frame(context, view);
+  navigate(context, layout.brush, layout.picks, view);
+  draw_picks(context, layout.picks, view);
   draw_overlays(context, layout, view);
-  layout.file_dialog.draw(context);
+  layout.file_dialog.draw(context, view.width() / std::max(view.height(), 1.0F));
+  context.wishes.is_mid_gesture = ImGui::IsAnyMouseDown() || io.WantTextInput;
   ImGui::Render();
 
   const glm::vec2 scale(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
+  for (const Sticker& each : context.stickers) {
+    const vec2 low = vec2(view.low.x, view.low.y) + vec2(each.corner) / scale;
+    const vec2 high = low + vec2(each.image.width, each.image.height) / scale;
+    context.controls[each.name.empty() ? "label." + each.words : each.name] = {
+        {low.x, low.y, high.x, high.y}, each.words};
+  }
   return {glm::ivec2(scale * glm::vec2(view.low.x, io.DisplaySize.y - view.high.y)),
           glm::max(glm::ivec2(scale * glm::vec2(view.width(), view.height())), 1)};
 }

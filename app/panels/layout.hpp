@@ -2,18 +2,20 @@
 
 #include "app/panels/brush.hpp"
 #include "app/panels/file_dialog.hpp"
+#include "app/panels/picks.hpp"
 
 namespace corpuscle {
 
 /// The state of the panels that is no part of the scene.
 struct Layout {
   bool shows_panels = true;
-  bool shows_times = true;
+  bool shows_table = false;
   bool shows_help = false;
   bool shows_plots = true;
   /// Brings the plot of the path to the front.
   bool wants_profile = false;
   BrushState brush;
+  Picks picks;
   FileDialog file_dialog;
 };
 

@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-void navigate(PanelContext& context, BrushState& brush, const Box& view) {
+void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view) {
   constexpr double degrees_per_height = 240;
   constexpr double zoom_per_notch = 0.88;
   const ImGuiIO& io = ImGui::GetIO();
@@ -46,6 +46,7 @@ void navigate(PanelContext& context, BrushState& brush, const Box& view) {
                                 (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   }
   if (camera != before && before.distance > 0) context.wishes.edits.push_back(move_camera(camera));
+  if (!is_brushing) point_at_particles(context, picks, view);
   ImGui::End();
 }
 

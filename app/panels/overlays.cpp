@@ -86,6 +86,34 @@ void draw_task(PanelContext& context, const Box& view) {
   ImGui::End();
 }
 
+void draw_export(PanelContext& context) {
+  if (context.export_fraction) ImGui::OpenPopup("export");
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  if (!ImGui::BeginPopupModal("export", nullptr,
+                              ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize))
+    return;
+  heading("Saving");
+  ImGui::ProgressBar(static_cast<float>(context.export_fraction.value_or(1)), {em(18), 0});
+  ImGui::SameLine();
+  context.wishes.cancel_export =
+      button(context, "Cancel", "export.cancel", "Stop, and leave no file (Esc).") ||
+      ImGui::IsKeyPressed(ImGuiKey_Escape);
+  if (!context.export_fraction) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void draw_recovery(PanelContext& context, const Box& view) {
+  begin_overlay("recovery", view, {0.5F, 0.3F}, em(24), 0.98F);
+  heading("A window did not close properly");
+  paragraph("Its scene was kept, as of its last edit.", tint::muted);
+  if (button(context, "Recover", "recovery.recover", "Open that scene."))
+    context.wishes.recover = true;
+  ImGui::SameLine();
+  if (button(context, "Discard", "recovery.discard", "Delete it.")) context.wishes.recover = false;
+  ImGui::End();
+}
+
 void draw_notices(PanelContext& context, const Box& view) {
   const std::vector<Notice> notices = context.notices.current();
   if (notices.empty()) return;
@@ -109,6 +137,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
                                                               {"Roll", "Ctrl+drag"},
                                                               {"Pan", "Right or Shift+drag"},
                                                               {"Zoom", "Wheel"},
+                                                              {"Pick, to measure", "Click"},
                                                               {"Centre on a point", "Double-click"},
                                                               {"Size of a brush", "Ctrl+wheel"},
                                                               {"Type into a slider", "Ctrl+click"},
@@ -138,6 +167,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
     ImGui::TableNextColumn();
     list("Playback");
     list("File");
+    list("Edit");
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
@@ -157,11 +187,13 @@ void draw_welcome(const Box& view) {
 }  // namespace
 
 void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
-  if (layout.shows_times && layout.shows_panels && !context.scene.layers().empty()) {
+  if (context.preferences.shows_times && layout.shows_panels && !context.scene.layers().empty()) {
     draw_times(context, view);
   }
   if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
+  if (context.can_recover) draw_recovery(context, view);
   draw_task(context, view);
+  draw_export(context);
   draw_notices(context, view);
   if (layout.shows_help) draw_help(context, layout, view);
 }

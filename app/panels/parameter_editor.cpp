@@ -11,7 +11,6 @@
 #include "app/panels/type_editors.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/selection.hpp"
 #include "scene/maps/map_report.hpp"
 
 namespace corpuscle {
@@ -63,8 +62,6 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
   if (parameter.dimension == Dimension::energy && subject.densities) ends = *subject.densities;
   if (!slider(number, ends, format)) return std::nullopt;
   number /= unit.per_kt;
-  // On the way to 0.5, a typist passes 0.
-  if (number < parameter.allowed.low && ImGui::GetIO().WantTextInput) return std::nullopt;
   return std::clamp(is_integer ? std::round(number) : number, parameter.allowed.low,
                     parameter.allowed.high);
 }
@@ -180,30 +177,16 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
       return edit_per_type(context, subject, parameter);
     case Control::matrix:
       return edit_matrix(context, subject, parameter);
+    case Control::paths:
+      if (button(context, "...", text("{}.{}.browse", subject.target, parameter.name),
+                 "Choose a file."))
+        context.wishes.browse_for = text("{}.{}", subject.target, parameter.name);
+      ImGui::SameLine(0, em(0.25F));
+      ImGui::SetNextItemWidth(-FLT_MIN);
+      [[fallthrough]];
     default:
-      return edit_text(settings[parameter.name], "none");
+      return edit_text(settings[parameter.name], parameter.name == "frames" ? "all" : "none");
   }
-}
-
-/// Repeats the words around a mistake with the mistake underlined, and says what is wrong.
-void point_at(const std::string& typed, const SelectionError& mistake) {
-  constexpr size_t context = 24;
-  const size_t first = mistake.start() - std::min(mistake.start(), context);
-  const std::string before =
-      (first > 0 ? "..." : "") + typed.substr(first, mistake.start() - first);
-  const std::string wrong =
-      mistake.length() == 0 ? "  " : typed.substr(mistake.start(), mistake.length());
-  ImGui::BeginGroup();
-  ImGui::TextDisabled("%s", before.c_str());
-  ImGui::SameLine(0, 0);
-  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(tint::error), "%s", wrong.c_str());
-  const ImVec2 end = ImGui::GetItemRectMax();
-  ImGui::GetWindowDrawList()->AddLine({ImGui::GetItemRectMin().x, end.y + 1}, {end.x, end.y + 1},
-                                      tint::error, em(0.12F));
-  ImGui::SameLine(0, 0);
-  ImGui::TextDisabled("%s", typed.substr(mistake.start() + mistake.length(), context).c_str());
-  paragraph(mistake.cause(), tint::error);
-  ImGui::EndGroup();
 }
 
 }  // namespace
@@ -225,7 +208,12 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
   const std::string path = text("{}.{}", subject.target, parameter.name);
   ImGui::PushID(path.c_str());
   if (parameter.control == Control::selection) {
-    edit_selection(context, subject, parameter);
+    selections_.draw(context, subject, parameter, tooltip(subject, parameter));
+  } else if (is_one_of(parameter.name, "colours radii") && subject.key != nullptr &&
+             subject.frame != nullptr) {
+    if (const auto list = parameter.name == "colours" ? edit_colours(context, subject)
+                                                      : radii_.edit(context, subject))
+      context.set(path, *list);
   } else {
     const std::optional<Value> value = edit_value(context, subject, parameter);
     const bool names_its_parts = parameter.control == Control::box ||
@@ -237,24 +225,6 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
     if (value) edits.push_back(Edit::set(path, *value));
   }
   ImGui::PopID();
-}
-
-void ParameterEditor::edit_selection(PanelContext& context, const Subject& subject,
-                                     const Parameter& parameter) {
-  const std::string path = text("{}.{}", subject.target, parameter.name);
-  const std::string& in_scene = subject.settings.word(parameter.name);
-  Draft& draft = drafts_[path];
-  if (draft.in_scene != in_scene) draft = {in_scene, in_scene};
-  ImGui::InputTextWithHint("##value", "Selection, such as: protein", &draft.typed);
-  name_control(context, path, tooltip(subject, parameter));
-  if (draft.typed == in_scene || subject.frame == nullptr) return;
-  try {
-    const Selection valid(draft.typed, *subject.frame);
-    context.set(path, draft.in_scene = draft.typed);
-  } catch (const SelectionError& mistake) {
-    point_at(draft.typed, mistake);
-    name_control(context, path + ".mistake", mistake.cause());
-  }
 }
 
 }  // namespace corpuscle

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
 #include <string>
 
-#include "app/panels/context.hpp"
+#include "app/panels/label_editors.hpp"
+#include "app/panels/selection_editor.hpp"
 
 namespace corpuscle {
 
@@ -18,6 +18,7 @@ struct Subject {
   std::optional<Lattice> lattice;
   /// The values in that map, if it holds no energy.
   std::optional<Range> densities;
+  const ColourKey* key = nullptr;
 };
 
 /// Makes a control for any parameter from its declaration.
@@ -29,15 +30,8 @@ class ParameterEditor {
   void draw_control(PanelContext& context, const Subject& subject, const Parameter& parameter);
 
  private:
-  /// A selection as it is being typed. It reaches the scene whenever it is valid.
-  struct Draft {
-    std::string typed;
-    std::string in_scene;
-  };
-
-  void edit_selection(PanelContext& context, const Subject& subject, const Parameter& parameter);
-
-  std::map<std::string, Draft> drafts_;
+  SelectionEditor selections_;
+  RadiiEditor radii_;
 };
 
 }  // namespace corpuscle

@@ -114,8 +114,42 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     name_control(context, target + ".simulate",
                  text("Replace this source with a run of {} that starts from its file.", kind));
   }
+  if (feed != nullptr) draw_superposition(context, place, *feed);
   if (item.id == open_source_) draw_parameters(context, {target, item.settings}, "files formats");
   ImGui::PopID();
+}
+
+void Sidebar::draw_superposition(PanelContext& context, size_t place, const Pipeline::Feed& feed) {
+  const Scene::SourceItem& item = context.scene.sources()[place];
+  const Scene::SourceItem& first = context.scene.sources()[0];
+  const std::string target = text("sources.{}", place);
+  if (const std::optional<Fit>& fit = feed.series->fit(); fit && feed.error.empty()) {
+    auto& [frame, deviation] = deviations_[item.id];
+    if (frame.lock() != feed.frame) deviation = fit->deviation(*feed.frame);
+    frame = feed.frame;
+    const std::string words = text("RMSD {:.3f} {} over {}", deviation, item.source->units().length,
+                                   counted(fit->fitted_count(), "atom"));
+    paragraph(words, tint::muted);
+    name_control(context, target + ".rmsd",
+                 words + ", from the reference that they are fitted to.");
+    return;
+  }
+  const auto has_name = [](const Scene::SourceItem& each, const char* name) {
+    return each.settings.has("files") &&
+           std::ranges::count(each.source->first()->topology->labels("name").labels(), name) > 0;
+  };
+  const bool are_proteins = has_name(first, "CA") && has_name(item, "CA");
+  if (place == 0 || (!are_proteins && (!has_name(first, "P") || !has_name(item, "P")))) return;
+  if (!button(context, "Superpose", target + ".superpose",
+              "Lay this structure over the first, by the residues that their sequences share."))
+    return;
+  context.wishes.slow_edits.push_back(
+      {Edit::Action::set,
+       target,
+       "",
+       {{"align", are_proteins ? "protein and name CA" : "nucleic and name P"},
+        {"align_to", first.settings["files"]},
+        {"align_by", "sequence"}}});
 }
 
 void Sidebar::draw_layers(PanelContext& context) {
@@ -156,7 +190,8 @@ void Sidebar::draw_layers(PanelContext& context) {
     const bool failed = status != nullptr && !status->error.empty();
     ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
     if (list_row(layer.kind->title,
-                 layer.settings.has("selection") ? layer.settings.word("selection") : "",
+                 layer.settings.has("selection") ? layer.settings.word("selection")
+                                                 : gauge_name(layer.settings),
                  place == chosen, row_width())) {
       chosen_layer_ = layer.id;
     }
@@ -188,7 +223,8 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
                                                            : nullptr,
                         source.source->units().length,
                         status != nullptr ? status->geometry.lattice : std::nullopt,
-                        map != nullptr ? map->densities : std::nullopt};
+                        map != nullptr ? map->densities : std::nullopt,
+                        status != nullptr ? &status->key : nullptr};
   heading(layer.kind->title);
   if (scene.sources().size() > 1) {
     ImGui::SetNextItemWidth(-FLT_MIN);
@@ -217,7 +253,8 @@ void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
     if (parameter.group != group) {
       group = parameter.group;
       ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
-      is_open = ImGui::CollapsingHeader(group.c_str());
+      is_open = ImGui::CollapsingHeader(
+          text("{}##{}", group, subject.target.substr(0, subject.target.find('.'))).c_str());
       ImGui::PopStyleColor();
       name_control(context, text("{}.{}", subject.target, group), "Show or hide these parameters.");
     }
@@ -234,9 +271,11 @@ void Sidebar::draw_view(PanelContext& context) {
   for (const char* name : {"projection", "field_of_view"}) {
     editor_.draw_row(context, {"camera", camera}, camera.parameter(name));
   }
-  for (const Parameter& parameter : view_parameters()) {
-    editor_.draw_row(context, {"view", context.scene.view()}, parameter);
-  }
+  draw_parameters(
+      context,
+      {"view", context.scene.view(), nullptr,
+       context.scene.sources().empty() ? "" : context.scene.sources()[0].source->units().length},
+      "");
 }
 
 }  // namespace corpuscle

@@ -15,12 +15,15 @@ class Sidebar {
  private:
   void draw_sources(PanelContext& context, Layout& layout);
   void draw_source(PanelContext& context, size_t place);
+  void draw_superposition(PanelContext& context, size_t place, const Pipeline::Feed& feed);
   void draw_layers(PanelContext& context);
   void draw_layer(PanelContext& context, size_t place);
   void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);
   void draw_view(PanelContext& context);
 
   ParameterEditor editor_;
+  /// Each fitted source's RMSD, and the frame that it is of.
+  std::map<uint64_t, std::pair<std::weak_ptr<const Frame>, double>> deviations_;
   uint64_t open_source_ = 0;
   uint64_t newest_source_ = 0;
   uint64_t chosen_layer_ = 0;

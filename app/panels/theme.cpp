@@ -26,10 +26,12 @@ void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
 }  // namespace
 
 void apply_theme(float scale) {
-  add_font("fonts/text.ttf");
-  add_font("fonts/heading.ttf");
+  if (ImGui::GetIO().Fonts->Fonts.empty()) {
+    add_font("fonts/text.ttf");
+    add_font("fonts/heading.ttf");
+  }
 
-  ImGuiStyle& style = ImGui::GetStyle();
+  ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
   style.FontSizeBase = 15;
   style.WindowPadding = {14, 10};
   style.FramePadding = {8, 4};

@@ -6,6 +6,7 @@
 #include "io/input_file.hpp"
 #include "io/png.hpp"
 #include "scene/inputs.hpp"
+#include "scene/lost_files.hpp"
 #include "scene/scene_file.hpp"
 
 namespace corpuscle {
@@ -23,7 +24,57 @@ std::vector<uint64_t> source_ids(const Scene& scene) {
 
 }  // namespace
 
+void FileWork::open_scene(Edits edits, std::function<void()> then) {
+  lost_file_ = first_lost_file(edits).value_or("");
+  if (!lost_file_.empty()) {
+    waiting_edits_ = std::move(edits);
+    after_waiting_ = std::move(then);
+    return;
+  }
+  jobs_.push_back({"Opening the scene",
+                   [edits](Scene& scene, Progress& progress) {
+                     for (const Edit& edit : edits) scene.apply(edit, progress);
+                     return edits;
+                   },
+                   "", std::move(then)});
+}
+
+void FileWork::supply(const std::string& path) {
+  if (path.empty()) {
+    do_without(waiting_edits_, lost_file_);
+    notices_.post(Notice::Kind::warning,
+                  text("The scene opens without {}, which was not found.", lost_file_));
+  } else {
+    relocate(waiting_edits_, lost_file_, path);
+  }
+  open_scene(waiting_edits_, after_waiting_);
+}
+
+void FileWork::recover(const std::string& path, std::function<void()> then) {
+  Edits edits = read_scene(path, Progress());
+  if (simulation_edit({{path}}, Progress()))
+    edits.push_back(Edit::set("timeline.frame", int64_t{0}));
+  open_scene(std::move(edits), std::move(then));
+}
+
+void FileWork::travel(History& history, int way) {
+  if (!jobs_.empty() || history.neighbour(way) == nullptr) return;
+  const auto work = [state = *history.neighbour(way)](Scene& scene, Progress& progress) {
+    scene.restore(state, progress);
+    return Edits();
+  };
+  jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "", [this, &history, way, work] {
+                     Progress unwatched;
+                     work(scene_, unwatched);
+                     history.move(way, scene_);
+                   }});
+}
+
 void FileWork::open(const std::vector<std::string>& paths) {
+  const auto remember = [this, paths] { preferences_.note_recent(paths); };
+  if (std::error_code missing;
+      paths.size() == 1 && Input{paths[0]}.is_scene() && std::filesystem::exists(paths[0], missing))
+    return open_scene(read_scene(paths[0], Progress()), remember);
   const auto work = [inputs = in_opening_order(paths)](Scene& scene, Progress& progress) {
     Edits edits;
     const bool has_data = !std::ranges::all_of(inputs, &Input::is_force_field);
@@ -36,7 +87,8 @@ void FileWork::open(const std::vector<std::string>& paths) {
     if (has_data && !inputs[0].is_scene()) edits.push_back(Edit::set("camera.distance", 0.0));
     return edits;
   };
-  jobs_.push_back({"Opening " + std::filesystem::path(paths[0]).filename().string(), work});
+  jobs_.push_back(
+      {"Opening " + std::filesystem::path(paths[0]).filename().string(), work, "", remember});
 }
 
 void FileWork::apply_slowly(const Edit& edit) {
@@ -51,7 +103,7 @@ void FileWork::save_scene(const std::string& path) {
     corpuscle::save_scene(saved, path);
     return Edits();
   };
-  jobs_.push_back({"Saving", work, path});
+  jobs_.push_back({"Saving", work, path, [this, path] { preferences_.note_recent({path}); }});
 }
 
 void FileWork::save_image(Image image, const std::string& path) {
@@ -93,6 +145,7 @@ void FileWork::conclude() {
       task_->progress().check();
       for (const Edit& edit : edits_) scene_.apply(edit);
     }
+    if (const auto then = jobs_.front().then) then();
   } catch (const Cancelled&) {
     notices_.post(Notice::Kind::done, "Opening was cancelled.");
   } catch (const std::exception& failure) {

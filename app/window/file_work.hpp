@@ -5,10 +5,11 @@
 #include <optional>
 
 #include "app/window/notices.hpp"
+#include "app/window/preferences.hpp"
 #include "core/image.hpp"
 #include "core/task.hpp"
 #include "io/output_file.hpp"
-#include "scene/scene.hpp"
+#include "scene/history.hpp"
 
 namespace corpuscle {
 
@@ -16,10 +17,19 @@ namespace corpuscle {
 /// on a copy of the scene, so a failure costs a notice and nothing else.
 class FileWork {
  public:
-  FileWork(Scene& scene, Notices& notices) : scene_(scene), notices_(notices) {}
+  FileWork(Scene& scene, Notices& notices, Preferences& preferences)
+      : scene_(scene), notices_(notices), preferences_(preferences) {}
 
   /// The files replace a demo, and otherwise add to the scene.
   void open(const std::vector<std::string>& paths);
+  /// The file for which the opening of a scene waits, or an empty path.
+  const std::string& lost_file() const { return lost_file_; }
+  /// Goes on with the file that stands in for it, or without one if the path is empty.
+  void supply(const std::string& path);
+  /// Opens a scene that a crash left, with any simulation at its start.
+  void recover(const std::string& path, std::function<void()> then);
+  /// One step back or on, unless other work is under way.
+  void travel(History& history, int way);
   /// For an edit that opens a source again.
   void apply_slowly(const Edit& edit);
   void save_scene(const std::string& path);
@@ -38,12 +48,20 @@ class FileWork {
     /// Works on a copy of the scene, and gives the edits to repeat on the scene itself.
     std::function<Edits(Scene&, Progress&)> work;
     std::string saved_path;
+    /// On the window's thread, once that has succeeded.
+    std::function<void()> then;
   };
 
   void conclude();
+  /// It waits if a file that they name is lost.
+  void open_scene(Edits edits, std::function<void()> then);
 
   Scene& scene_;
   Notices& notices_;
+  Preferences& preferences_;
+  std::string lost_file_;
+  Edits waiting_edits_;
+  std::function<void()> after_waiting_;
   std::deque<Job> jobs_;
   std::optional<Scene> copy_;
   std::vector<uint64_t> source_ids_;

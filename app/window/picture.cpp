@@ -14,6 +14,7 @@ void Picture::update(const Stage& stage, const View& view, bool refine) {
     view_ = view;
     version_ = stage.version();
     samples_ = 0;
+    annotated_.reset();
   } else if (!refine || is_smooth()) {
     return;
   }
@@ -28,6 +29,19 @@ void Picture::update(const Stage& stage, const View& view, bool refine) {
   for (int i = 0; i < samples_at_once_ && !is_smooth(); ++i) {
     renderer_.draw(stage.drawables(), view, samples_++);
   }
+}
+
+void Picture::present(const Scene& scene, const Pipeline& pipeline, const Region& region) {
+  if (annotated_ != scene.view()) stickers_ = annotator_.stickers(scene, pipeline, view_.value());
+  annotated_ = scene.view();
+  renderer_.present(region.corner);
+  sticker_pass_.draw(stickers_, region);
+}
+
+Image Picture::read() const {
+  Image image = renderer_.read();
+  for (const Sticker& each : stickers_) paint(image, each.corner, each.image);
+  return image;
 }
 
 Renderer::Times Picture::times() {

@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "render/renderer.hpp"
-#include "scene/stage.hpp"
+#include "render/sticker_pass.hpp"
+#include "scene/annotator.hpp"
 
 namespace corpuscle {
 
@@ -15,6 +16,11 @@ class Picture {
 
   /// `refine` lets a picture that has not changed gain samples.
   void update(const Stage& stage, const View& view, bool refine);
+  /// Shows it in the window, with its legends and labels.
+  void present(const Scene& scene, const Pipeline& pipeline, const Region& region);
+  /// What was last presented.
+  Image read() const;
+  const std::vector<Sticker>& stickers() const { return stickers_; }
   bool is_smooth() const { return samples_ >= Renderer::full_samples; }
   Renderer& renderer() { return renderer_; }
   /// Of all the samples of the latest drawing.
@@ -22,6 +28,10 @@ class Picture {
 
  private:
   Renderer renderer_;
+  Annotator annotator_;
+  StickerPass sticker_pass_;
+  std::vector<Sticker> stickers_;
+  std::optional<Settings> annotated_;  ///< the view's settings, unless the stickers are stale
   bool is_software_;
   std::optional<View> view_;
   uint64_t version_ = 0;

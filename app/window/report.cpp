@@ -34,6 +34,9 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"route", stage.route()},
               {"allocations", scene.backend().device().allocation_count()},
               {"camera", to_json(scene.camera())},
+              {"view", to_json(scene.view())},
+              {"output", to_json(scene.output())},
+              {"plots", json::array()},
               {"timeline", to_json(scene.timeline())},
               {"sources", json::array()},
               {"layers", json::array()},
@@ -57,6 +60,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
     }
     report["layers"].push_back(entry);
   }
+  for (const Plot& plot : context.plots.all()) report["plots"].push_back(plot.trace().values);
   for (const Notice& notice : context.notices.current()) {
     report["notices"].push_back(notice.message);
   }

@@ -4,9 +4,11 @@
 #include <algorithm>
 
 #include "app/panels/interface.hpp"
+#include "app/window/export.hpp"
 #include "app/window/file_work.hpp"
 #include "app/window/flight.hpp"
 #include "app/window/picture.hpp"
+#include "app/window/recovery.hpp"
 #include "app/window/report.hpp"
 #include "io/output_file.hpp"
 #include "render/gl_context.hpp"
@@ -33,13 +35,23 @@ class Viewer {
           text("The window is drawn by {}, so results are copied to it from the {} in each frame.",
                times_.opengl, scene.backend().device().name()));
     }
+    options.has_lost_files ? files_.open(options.paths) : preferences_.note_recent(options.paths);
   }
 
   uint64_t run() {
     while (!window_.should_close() && !quit_) {
       const bool stirred = window_.wait_for_events(patience_ms());
       if (stirred || interface_.has_queued_input()) note_input();
-      if (const auto paths = window_.take_dropped_files(); !paths.empty()) files_.open(paths);
+      if (export_) {
+        advance_export();
+        if (window_.framebuffer_size().y > 0 &&
+            (!export_ || stirred || interface_.has_queued_input() ||
+             since_drawing_.ms() > 4 * panel_interval_ms))
+          draw_frame();
+        continue;
+      }
+      if (const auto paths = window_.take_dropped_files(); !paths.empty())
+        attempt([&] { files_.open(paths); });
       const bool opened = files_.poll();
       if (window_.framebuffer_size().y == 0) continue;
       const bool moved = follow_scene();
@@ -57,10 +69,13 @@ class Viewer {
   }
 
   bool is_busy() {
-    return pipeline_.busy() || files_.task() != nullptr || pipeline_.stage().has_work_beside();
+    return pipeline_.busy() || files_.task() != nullptr || pipeline_.stage().has_work_beside() ||
+           plots_.is_busy() || export_;
   }
-  bool is_playing() const { return Player::is_playing(scene_) && !image_path_ && !scrubbing_; }
-  bool may_refine() { return !is_playing() && !pipeline_.busy(); }
+  bool is_playing() const {
+    return Player::is_playing(scene_) && !image_path_ && !scrubbing_ && !export_;
+  }
+  bool may_refine() { return !is_playing() && !pipeline_.busy() && !export_; }
   bool needs_drawing_now() {
     return interface_.has_queued_input() || flight_ ||
            (may_refine() && (!picture_.is_smooth() || image_path_));
@@ -81,6 +96,7 @@ class Viewer {
 
   /// How long the loop may sleep if no event comes. An idle window sleeps without end.
   std::optional<double> patience_ms() {
+    if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
     if (window_.framebuffer_size().y == 0) return std::nullopt;
     if (needs_drawing_now()) return 0;
     if (is_busy()) return polling_interval_ms;
@@ -88,12 +104,33 @@ class Viewer {
     return needs_panels() ? std::optional(panel_interval_ms) : std::nullopt;
   }
 
-  void apply(const Edit& edit) {
+  /// Gives whether it succeeded.
+  bool attempt(const std::function<void()>& work) {
     try {
-      scene_.apply(edit);
-    } catch (const Error& error) {
+      work();
+      return true;
+    } catch (const std::exception& error) {
       notices_.post(Notice::Kind::error, error.what());
+      return false;
     }
+  }
+
+  void apply(const Edit& edit) {
+    attempt([&] { scene_.apply(edit); });
+  }
+
+  void advance_export() {
+    bool is_saved = false;
+    if (attempt([&] { is_saved = export_->advance(); }) && !is_saved) return;
+    if (is_saved) notices_.post(Notice::Kind::done, "Saved " + export_->path());
+    end_export();
+  }
+
+  void end_export() {
+    if (const Edit edit = export_->frame_after();
+        edit.values[0].value != scene_.timeline()["frame"])
+      apply(edit);
+    export_.reset();
   }
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
@@ -113,20 +150,24 @@ class Viewer {
   /// Takes finished work and the next step of playback. Gives whether there is more to show.
   bool follow_scene() {
     const bool was_busy = pipeline_.busy();
+    const bool was_plotting = plots_.is_busy();
     pipeline_.stage().collect();
     pause_after_blow_up();
     if (!pipeline_.busy() && is_playing()) {
       if (const auto step = player_.step(scene_, clock_.ms())) apply(*step);
     }
     pipeline_.update(scene_, player_.stride(scene_), false);
-    return pipeline_.stage().version() != drawn_version_ || (was_busy && !pipeline_.busy()) ||
+    plots_.update(scene_, pipeline_);
+    return pipeline_.stage().version() != drawn_version_ || (was_plotting && !plots_.is_busy()) ||
+           (was_busy && !pipeline_.busy()) ||
            (!pipeline_.busy() && scene_.timeline() != drawn_timeline_);
   }
 
   void act(const Wishes& wishes) {
     for (const Edit& edit : wishes.edits) apply(edit);
     for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
-    if (!wishes.open.empty()) files_.open(wishes.open);
+    if (!wishes.open.empty()) attempt([&] { files_.open(wishes.open); });
+    if (wishes.found_file) files_.supply(*wishes.found_file);
     if (wishes.save_scene) files_.save_scene(*wishes.save_scene);
     if (wishes.save_data) files_.save(wishes.save_data->first, wishes.save_data->second);
     if (wishes.save_image) {
@@ -140,7 +181,36 @@ class Viewer {
     fly(wishes);
     scrubbing_ = wishes.scrubbing;
     quit_ = wishes.quit;
-    files_.poll();
+    keep_history(wishes);
+    if (wishes.export_to) attempt([&] { export_.emplace(scene_, pipeline_, *wishes.export_to); });
+    if (!export_) files_.poll();
+  }
+
+  void keep_history(const Wishes& wishes) {
+    const bool is_at_rest =
+        (!wishes.is_mid_gesture || wishes.travel != 0) && !flight_ && files_.task() == nullptr;
+    if (is_at_rest && history_.note(scene_)) recovery_.keep(scene_);
+    if (wishes.travel != 0) files_.travel(history_, wishes.travel);
+    if (!wishes.recover) return;
+    if (!*wishes.recover) return recovery_.discard_left_scene();
+    attempt([&] {
+      files_.recover(recovery_.left_scene(), [this] {
+        recovery_.keep(scene_);
+        recovery_.discard_left_scene();
+      });
+    });
+  }
+
+  /// Reading a pixel waits for the GPU, so a picture that plays is asked only when the pointer
+  /// moves.
+  void follow_pointer(std::optional<glm::ivec2> pixel) {
+    const bool has_moved = std::exchange(pointer_, pixel) != pixel;
+    if (!has_moved && (is_playing() || drawn_version_ == pipeline_.stage().version()) &&
+        pointed_camera_ == camera_)
+      return;
+    pointed_camera_ = camera_;
+    const auto hit = pixel ? picture_.renderer().pick(*pixel) : std::nullopt;
+    pointed_ = hit ? particle_at(scene_, pipeline_.stage(), *hit) : std::nullopt;
   }
 
   /// Any other move of the camera ends a flight.
@@ -167,9 +237,9 @@ class Viewer {
     try {
       picture_.update(pipeline_.stage(),
                       {camera_for(region.size), look_of(scene_.view()), region.size}, may_refine());
-      picture_.renderer().present(region.corner);
+      picture_.present(scene_, pipeline_, region);
       if (image_path_ && picture_.is_smooth() && !pipeline_.busy()) {
-        files_.save_image(picture_.renderer().read(), *std::exchange(image_path_, std::nullopt));
+        files_.save_image(picture_.read(), *std::exchange(image_path_, std::nullopt));
         files_.poll();
       }
     } catch (const Error& error) {
@@ -181,15 +251,31 @@ class Viewer {
   void draw_frame() {
     const Stopwatch panels;
     Task* task = files_.task() != nullptr ? files_.task() : pipeline_.stage().task();
-    PanelContext context{scene_, pipeline_, notices_, task, times_};
+    PanelContext context{scene_,
+                         pipeline_,
+                         notices_,
+                         task,
+                         times_,
+                         plots_,
+                         history_,
+                         preferences_,
+                         picture_.stickers(),
+                         pointed_,
+                         files_.lost_file(),
+                         !recovery_.left_scene().empty() && task == nullptr,
+                         export_ ? std::optional(export_->fraction()) : std::nullopt};
     const Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
-    act(context.wishes);
+    if (export_ && context.wishes.cancel_export) end_export();
+    if (!export_) act(context.wishes);
+    if (!context.wishes.is_mid_gesture && preferences_ != kept_preferences_)
+      (kept_preferences_ = preferences_).save();
     // Before drawing, so that on a GPU a slider acts in the frame in which it moves.
-    pipeline_.update(scene_, player_.stride(scene_), false);
-
+    if (!export_) pipeline_.update(scene_, player_.stride(scene_), false);
+    plots_.update(scene_, pipeline_);
     window_.clear();
     draw_picture(region);
+    follow_pointer(context.wishes.pointer);
     interface_.draw();
     window_.set_title(window_title(scene_));
     window_.show_frame();
@@ -218,7 +304,16 @@ class Viewer {
   Interface interface_{window_.handle()};
   Pipeline pipeline_{scene_.backend()};
   Picture picture_{scene_.backend().device()};
-  FileWork files_{scene_, notices_};
+  Plots plots_;
+  History history_;
+  Recovery recovery_;
+  Preferences kept_preferences_ = Preferences::load();
+  Preferences preferences_ = kept_preferences_;
+  FileWork files_{scene_, notices_, preferences_};
+  std::optional<Export> export_;
+  std::optional<glm::ivec2> pointer_;
+  std::optional<Pick> pointed_;
+  Camera pointed_camera_;
   Player player_;
   Camera camera_;
   std::optional<Flight> flight_;

@@ -30,7 +30,13 @@ class InteropBridge final : public GlBridge {
 
   void map(std::span<Mapping> mappings) override {
     mapped_.clear();
-    for (const Mapping& mapping : mappings) mapped_.push_back(resource(mapping.buffer));
+    for (const Mapping& mapping : mappings) {
+      mapped_.push_back(resource(mapping.buffer));
+      check(cudaGraphicsResourceSetMapFlags(mapped_.back(), mapping.is_read
+                                                                ? cudaGraphicsMapFlagsReadOnly
+                                                                : cudaGraphicsMapFlagsWriteDiscard),
+            doing);
+    }
     check(cudaGraphicsMapResources(mapped_.size(), mapped_.data(), stream()), doing);
     for (size_t i = 0; i < mappings.size(); ++i) {
       size_t bytes = 0;
@@ -52,8 +58,7 @@ class InteropBridge final : public GlBridge {
   cudaGraphicsResource_t resource(unsigned buffer) {
     if (const auto found = resources_.find(buffer); found != resources_.end()) return found->second;
     cudaGraphicsResource_t added = nullptr;
-    check(cudaGraphicsGLRegisterBuffer(&added, buffer, cudaGraphicsRegisterFlagsWriteDiscard),
-          doing);
+    check(cudaGraphicsGLRegisterBuffer(&added, buffer, cudaGraphicsRegisterFlagsNone), doing);
     return resources_[buffer] = added;
   }
 

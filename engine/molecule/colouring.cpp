@@ -8,6 +8,7 @@
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/column_colourer.hpp"
+#include "molecule/naming.hpp"
 #include "molecule/residues.hpp"
 
 namespace corpuscle {
@@ -25,7 +26,7 @@ Rgba look_up(std::span<const NamedColour> table, std::string_view name, Rgba oth
   return otherwise;
 }
 
-Rgba element_colour(std::string_view symbol, size_t code) {
+Rgba element_colour(std::string_view symbol, Rgba otherwise) {
   constexpr NamedColour table[] = {{"H", 0xf2f2ee},     {"C", 0x98a8b0},
                                    {"N", 0x4878e8},     {"O", 0xe8504a},
                                    {"S Se", 0xf0d040},  {"P", 0xf09838},
@@ -34,46 +35,90 @@ Rgba element_colour(std::string_view symbol, size_t code) {
                                    {"Mg Ca", 0x88c848}, {"Zn", 0x8088b8},
                                    {"Si", 0xe0c098},    {"Au", 0xf0c838},
                                    {"X", 0xc8b0d8},     {"He Ne Ar Kr Xe", 0x70c8d8}};
-  return look_up(table, symbol, category_colour(code));
+  return look_up(table, symbol, otherwise);
 }
 
 /// Amino acids by their chemistry: warm for acids, blue for bases, green for polar, pale for oily.
-Rgba residue_colour(std::string_view name, size_t code) {
+Rgba residue_colour(std::string_view name, Rgba otherwise) {
   constexpr NamedColour table[] = {
       {"ASP GLU", 0xe8685c},     {"LYS ARG", 0x5890e8}, {"HIS", 0x90b8ec},
       {"SER THR", 0x78cca8},     {"ASN GLN", 0x60bcc0}, {"CYS MET", 0xecd068},
       {"PHE TRP TYR", 0xb8a0dc}, {"GLY PRO", 0xecb888}, {"ALA VAL LEU ILE", 0xe8e4d8}};
   if (residue_kind(name) == ResidueKind::water) return from_hex(0x9cc8e8);
-  return look_up(table, standard_amino_acid(name), category_colour(code));
+  return look_up(table, standard_amino_acid(name), otherwise);
 }
 
-template <class ColourOf>
-std::vector<Rgba> each(std::span<const uint32_t> chosen, ColourOf colour_of) {
-  std::vector<Rgba> colours(chosen.size());
-  std::ranges::transform(chosen, colours.begin(), colour_of);
-  return colours;
-}
+/// Particles sorted into labelled kinds.
+struct Kinds {
+  std::vector<std::string> labels;
+  std::vector<Rgba> colours;
+  std::vector<uint32_t> of_chosen;
+};
 
-std::vector<Rgba> by_label(const TextColumn& column, std::span<const uint32_t> chosen,
-                           Rgba (*colour_of)(std::string_view, size_t)) {
-  std::vector<Rgba> table;
-  for (const std::string& label : column.labels()) table.push_back(colour_of(label, table.size()));
-  return each(chosen, [&](uint32_t i) { return table[column.codes()[i]]; });
+Kinds by_label(const TextColumn& column, std::span<const uint32_t> chosen, const Palette& palette,
+               Rgba (*colour_of)(std::string_view, Rgba) = nullptr) {
+  Kinds kinds{column.labels()};
+  for (const std::string& label : column.labels()) {
+    const Rgba in_turn = palette.category(kinds.colours.size());
+    kinds.colours.push_back(colour_of != nullptr ? colour_of(label, in_turn) : in_turn);
+  }
+  for (const uint32_t i : chosen) kinds.of_chosen.push_back(column.codes()[i]);
+  return kinds;
 }
 
 /// Segments count as chains, since CHARMM's PROA and PROB share their first letter.
-std::vector<Rgba> by_chain(const Topology& topology, std::span<const uint32_t> chosen) {
-  const auto& chains = topology.labels("chain").codes();
-  const auto& segments = topology.labels("segname").codes();
-  std::map<std::pair<uint32_t, uint32_t>, size_t> order;
+Kinds by_chain(const Topology& topology, std::span<const uint32_t> chosen, const Palette& palette) {
+  const TextColumn& chains = topology.labels("chain");
+  const TextColumn& segments = topology.labels("segname");
+  const auto chain_of = [&](size_t i) { return std::pair(chains.codes()[i], segments.codes()[i]); };
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> order;
+  Kinds kinds;
   for (size_t i = 0; i < topology.count; ++i) {
-    order.try_emplace({chains[i], segments[i]}, order.size());
+    if (!order.try_emplace(chain_of(i), order.size()).second) continue;
+    kinds.colours.push_back(palette.category(kinds.labels.size()));
+    kinds.labels.push_back(chain_label(topology, i));
   }
-  return each(chosen, [&](uint32_t i) { return category_colour(order[{chains[i], segments[i]}]); });
+  for (const uint32_t i : chosen) kinds.of_chosen.push_back(order[chain_of(i)]);
+  return kinds;
+}
+
+Kinds by_category(const std::vector<double>& numbers, std::span<const uint32_t> chosen,
+                  const Colouring& colouring) {
+  constexpr NamedColour structures[] = {
+      {"coil", 0xc4cad0}, {"helix", 0xe07a8c}, {"strand", 0xe6c45c}};
+  const auto category = [&](uint32_t i) {
+    return static_cast<size_t>(std::fmin(std::abs(numbers[i]), 1e9));
+  };
+  std::map<size_t, uint32_t> order;
+  for (const uint32_t i : chosen) order[category(i)];
+  Kinds kinds;
+  for (auto& [number, place] : order) {
+    const bool is_named = colouring.by == "structure" && number < std::size(structures);
+    place = kinds.labels.size();
+    kinds.labels.push_back(is_named ? std::string(structures[number].names)
+                                    : std::to_string(number));
+    kinds.colours.push_back(is_named ? from_hex(structures[number].hex)
+                                     : colouring.categories.category(number));
+  }
+  for (const uint32_t i : chosen) kinds.of_chosen.push_back(order[category(i)]);
+  return kinds;
+}
+
+std::vector<Rgba> by_kind(Kinds kinds, const Colouring& colouring, ColourKey& key) {
+  std::vector<bool> is_used(kinds.labels.size());
+  for (const uint32_t kind : kinds.of_chosen) is_used[kind] = true;
+  for (size_t kind = 0; kind < is_used.size(); ++kind) {
+    if (const auto own = colouring.own.find(kinds.labels[kind]); own != colouring.own.end())
+      kinds.colours[kind] = own->second;
+    if (is_used[kind] && key.entries.size() < ColourKey::most_entries)
+      key.entries.emplace_back(kinds.labels[kind], kinds.colours[kind]);
+  }
+  for (uint32_t& each : kinds.of_chosen) each = kinds.colours[each];
+  return std::move(kinds.of_chosen);
 }
 
 std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const uint32_t> chosen,
-                            const Colouring& colouring) {
+                            const Colouring& colouring, ColourKey& key) {
   // From the lower end or the first value, so that floats keep the digits of large numbers.
   const double first =
       chosen.empty() || !std::isfinite(numbers[chosen[0]]) ? 0 : numbers[chosen[0]];
@@ -83,20 +128,22 @@ std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const 
   std::vector<float> values(numbers.size());
   for (const uint32_t i : chosen) values[i] = static_cast<float>(numbers[i] - zero);
   std::vector<Rgba> colours(chosen.size());
+  vec2 ends(NAN);
   make_cpu_column_colourer(*make_host_device())
-      ->colour(
-          {values.data(), 1, chosen.data(), chosen.size(), static_cast<float>(colouring.low - zero),
-           static_cast<float>(colouring.high - zero), colouring.is_logarithmic},
-          colours.data());
+      ->colour({values.data(), 1, chosen.data(), chosen.size(),
+                static_cast<float>(colouring.low - zero), static_cast<float>(colouring.high - zero),
+                colouring.is_logarithmic, false, &ends, colouring.scale},
+               colours.data());
+  if (std::isfinite(ends.x - ends.y)) key.ends = {zero + ends.x, zero + ends.y};
   return colours;
 }
 
 /// As in a photograph: young discs are blue and old bulges yellow.
-Rgba component_colour(std::string_view name, size_t code) {
+Rgba component_colour(std::string_view name, Rgba otherwise) {
   constexpr NamedColour table[] = {{"gas", 0xf08c9c},   {"halo", 0x7c64c8},
                                    {"disc", 0x80b0ff},  {"bulge", 0xffb050},
                                    {"stars", 0xffe0b8}, {"black_hole", 0xffffff}};
-  return look_up(table, name, category_colour(code));
+  return look_up(table, name, otherwise);
 }
 
 }  // namespace
@@ -110,19 +157,32 @@ bool Colouring::varies_by_frame(const Frame& frame) const {
 }
 
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
-                                   const Colouring& colouring) {
+                                   const Colouring& colouring, ColourKey* key) {
   const Topology& topology = *frame.topology;
   const std::string& by = colouring.by;
+  const Palette& palette = colouring.categories;
+  ColourKey unwanted;
+  ColourKey& meaning = key != nullptr ? *key : unwanted;
+  meaning = {.title = Parameter{by}.label(),
+             .scale = colouring.scale,
+             .is_logarithmic = colouring.is_logarithmic};
   if (by == "single") return std::vector<Rgba>(chosen.size(), colouring.single);
-  if (by == "element") return by_label(topology.labels("element"), chosen, element_colour);
-  if (by == "residue") return by_label(topology.labels("resname"), chosen, residue_colour);
-  if (by == "chain") return by_chain(topology, chosen);
-  if (const TextColumn* column = find_text(frame, by)) {
-    if (by == "component") return by_label(*column, chosen, component_colour);
-    return by_label(*column, chosen,
-                    [](std::string_view, size_t code) { return category_colour(code); });
+  const TextColumn* column = find_text(frame, by);
+  Kinds kinds;
+  if (by == "element") {
+    kinds = by_label(topology.labels("element"), chosen, palette, element_colour);
+  } else if (by == "residue") {
+    kinds = by_label(topology.labels("resname"), chosen, palette, residue_colour);
+  } else if (by == "chain") {
+    kinds = by_chain(topology, chosen, palette);
+  } else if (column != nullptr) {
+    kinds = by_label(*column, chosen, palette, by == "component" ? component_colour : nullptr);
+  } else if (colouring.is_categorical) {
+    kinds = by_category(find_numbers(frame, by), chosen, colouring);
+  } else {
+    return by_number(find_numbers(frame, by), chosen, colouring, meaning);
   }
-  return by_number(find_numbers(frame, by), chosen, colouring);
+  return by_kind(std::move(kinds), colouring, meaning);
 }
 
 }  // namespace corpuscle

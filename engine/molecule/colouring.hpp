@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/colour.hpp"
 #include "core/frame.hpp"
+#include "core/palette.hpp"
+#include "core/parameter.hpp"
 
 namespace corpuscle {
 
@@ -18,13 +20,29 @@ struct Colouring {
   double high = 0;
   bool is_logarithmic = false;  ///< of the values' sizes
   bool is_categorical = false;  ///< for a frame's column of whole numbers, in place of a scale
+  Palette scale = palette_named("viridis");
+  Palette categories = palette_named("soft");
+  /// In place of the palette's, for some labels.
+  std::map<std::string, Rgba, std::less<>> own;
 
   bool varies_by_frame(const Frame& frame) const;
   bool operator==(const Colouring&) const = default;
 };
 
+/// What colours mean: either labels, or a scale.
+struct ColourKey {
+  static constexpr size_t most_entries = 64;
+
+  std::string title;
+  std::vector<std::pair<std::string, Rgba>> entries;
+  /// The values at its ends, or their logarithms.
+  std::optional<Range> ends;
+  Palette scale;
+  bool is_logarithmic = false;
+};
+
 /// A colour for each of the chosen particles.
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
-                                   const Colouring& colouring);
+                                   const Colouring& colouring, ColourKey* key = nullptr);
 
 }  // namespace corpuscle

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <memory>
 
-#include "core/colour.hpp"
 #include "core/device.hpp"
+#include "core/palette.hpp"
 
 namespace corpuscle {
 
@@ -25,6 +25,7 @@ struct ColumnScale {
   bool is_categorical = false;
   /// If it is given, it gets the ends that were used. It is in host memory.
   vec2* used_ends = nullptr;
+  Palette palette = palette_named(is_categorical ? "soft" : "viridis");
 
   /// Not finite where a logarithm has nothing to take.
   CORPUSCLE_HD float scaled(float value) const {
@@ -50,14 +51,8 @@ class ColumnColourerOn final : public ColumnColourer {
   explicit ColumnColourerOn(Device& device) : loops_(device) {}
 
   void colour(const ColumnScale& scale, Rgba* colours) override {
-    if (scale.is_categorical) {
-      loops_.for_each(scale.count, [=] CORPUSCLE_HD(size_t i) {
-        colours[i] = category_colour(static_cast<size_t>(fminf(fabsf(scale.at(i)), 1e9F)));
-      });
-      return loops_.finish("colouring");
-    }
     glm::vec2 ends(scale.scaled(scale.low), scale.scaled(scale.high));
-    if (scale.low == scale.high || !std::isfinite(ends.x - ends.y)) {
+    if (scale.is_categorical || scale.low == scale.high || !std::isfinite(ends.x - ends.y)) {
       const glm::vec2 none(HUGE_VALF, -HUGE_VALF);
       ends = loops_.reduce(
           scale.count, none,
@@ -70,8 +65,10 @@ class ColumnColourerOn final : public ColumnColourer {
     }
     if (scale.used_ends != nullptr) *scale.used_ends = ends;
     loops_.for_each(scale.count, [=] CORPUSCLE_HD(size_t i) {
-      const float fraction = (scale.at(i) - ends.x) / (ends.y - ends.x);
-      colours[i] = scale_colour(fabsf(fraction) <= HUGE_VALF ? fraction : 0.5F);
+      colours[i] =
+          scale.is_categorical
+              ? scale.palette.category(static_cast<size_t>(fminf(fabsf(scale.at(i)), 1e9F)))
+              : scale.palette.at((scale.at(i) - ends.x) / (ends.y - ends.x));
     });
     loops_.finish("colouring");
   }

@@ -11,6 +11,7 @@
 #include "molecule/attributes.hpp"
 #include "molecule/near_walk.hpp"
 #include "molecule/selection.hpp"
+#include "molecule/sequence_pairing.hpp"
 
 namespace corpuscle {
 namespace {
@@ -68,21 +69,25 @@ std::unique_ptr<Superposer> make_cpu_superposer(Device& device) {
 }
 
 Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
-         const Frame& reference)
+         const Frame& reference, Pairing pairing)
     : device_(backend.device()),
       atom_count_(example.count()),
       origin_(reference.origin),
       steps_(device_),
       superposer_(backend.make<Superposer>()) {
-  const std::vector<uint32_t> atoms = choose(selection, example);
-  const std::vector<uint32_t> models = choose(selection, reference);
+  std::vector<uint32_t> atoms = choose(selection, example);
+  std::vector<uint32_t> models = choose(selection, reference);
+  if (pairing == Pairing::sequence)
+    pair_by_sequence(*example.topology, atoms, *reference.topology, models);
   fitted_count_ = atoms.size();
   if (atoms.size() < 3) {
     fail("A fit needs at least three atoms, and {} chooses {}.", excerpt(selection), atoms.size());
   }
   if (atoms.size() != models.size()) {
-    fail("{} chooses {} atoms to fit, but {} in the reference. It must choose the same in both.",
-         excerpt(selection), atoms.size(), models.size());
+    fail(
+        "{} chooses {} atoms to fit, but {} in the reference. It must choose the same in both, "
+        "unless they are paired by sequence.",
+        excerpt(selection), atoms.size(), models.size());
   }
 
   const std::span<const vec3> positions = reference.positions.host();
@@ -119,21 +124,40 @@ Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
   std::vector<bool> seen(points.size());
   for (const uint32_t i : walk) {
     steps.push_back({targets[i], atoms[i], !seen[i]});
+    if (seen[i]) continue;
     seen[i] = true;
+    const dvec3 rounded = steps.back().target;
+    target_sum_ += rounded;
+    target_squares_ += glm::dot(rounded, rounded);
   }
   steps_.upload(steps);
 }
 
-void Fit::apply(Frame& frame) const {
+FitSums Fit::sum(const Frame& frame, const Cell& cell) const {
   if (frame.positions.size() != atom_count_) {
     fail("This frame has {} atoms, so it cannot be fitted as those with {} are.",
          frame.positions.size(), atom_count_);
   }
+  return superposer_->sum(frame.positions.on(device_).data(),
+                          {steps_.data(), steps_.size(), cell.edges, cell.to_periodic_fractions()});
+}
+
+double Fit::deviation(const Frame& frame) const {
+  const std::scoped_lock lock(mutex_);
+  const FitSums sums = sum(frame, frame.cell.value_or(Cell{.periodic = glm::bvec3(false)}));
+  const auto count = static_cast<double>(fitted_count_);
+  const dvec3 centre = sums.positions / count;
+  const glm::dmat3 products = sums.products - glm::outerProduct(target_sum_, centre);
+  const glm::dmat3 turn = best_turn(products);
+  double squares = sums.squares - count * glm::dot(centre, centre) + target_squares_;
+  for (int axis = 0; axis < 3; ++axis) squares -= 2 * glm::dot(turn[axis], products[axis]);
+  return std::sqrt(std::max(squares, 0.0) / count);
+}
+
+void Fit::apply(Frame& frame) const {
   const std::scoped_lock lock(mutex_);
   const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
-  const FitSums sums =
-      superposer_->sum(frame.positions.on(device_).data(),
-                       {steps_.data(), steps_.size(), cell.edges, cell.to_periodic_fractions()});
+  const FitSums sums = sum(frame, cell);
   const auto count = static_cast<double>(fitted_count_);
   const dvec3 centre = sums.positions / count - cell.edges * glm::round(sums.cells / count);
   const glm::dmat3 turn = best_turn(sums.products);

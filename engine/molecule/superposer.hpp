@@ -31,9 +31,11 @@ struct FitSums {
   dvec3 positions{0};
   dvec3 cells{0};          ///< by which they were moved
   glm::dmat3 products{0};  ///< target times position transposed
+  double squares = 0;
 
   CORPUSCLE_HD FitSums operator+(const FitSums& other) const {
-    return {positions + other.positions, cells + other.cells, products + other.products};
+    return {positions + other.positions, cells + other.cells, products + other.products,
+            squares + other.squares};
   }
 };
 
@@ -71,7 +73,10 @@ class SuperposerOn final : public Superposer {
           if (!step.counts) return FitSums{};
           const dvec3 whole = positions[step.atom] + walk.edges * vec3(cells[i]);
           const dvec3 target = step.target;
-          return FitSums{whole, cells[i], {target * whole.x, target * whole.y, target * whole.z}};
+          return FitSums{whole,
+                         cells[i],
+                         {target * whole.x, target * whole.y, target * whole.z},
+                         glm::dot(whole, whole)};
         },
         std::plus<>());
   }

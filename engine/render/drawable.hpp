@@ -49,6 +49,8 @@ class MapTexture {
   ivec3 counts_{0};
 };
 
+class FineRaster;
+
 /// A layer's geometry, as it lies in OpenGL.
 struct Drawable {
   Drawable(Device& device, GlBridge& bridge)
@@ -69,6 +71,7 @@ struct Drawable {
   MapTexture map;
   SharedBuffer mark_balls;
   SharedBuffer mark_sticks;
+  FineRaster* fine_raster = nullptr;  ///< which must use the same bridge
 };
 
 }  // namespace corpuscle

@@ -24,7 +24,11 @@ GBuffer::~GBuffer() {
 
 void GBuffer::bind_and_clear() const {
   glBindFramebuffer(GL_FRAMEBUFFER, geometry_target);
-  glViewport(0, 0, size.x, size.y);
+  clear(size);
+}
+
+void GBuffer::clear(glm::ivec2 pixels) {
+  glViewport(0, 0, pixels.x, pixels.y);
   // The other images are read only where the depth says that something was drawn.
   constexpr std::array<float, 4> empty{nothing};
   constexpr float farthest = 0;

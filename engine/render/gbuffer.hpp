@@ -17,6 +17,8 @@ class GBuffer {
   ~GBuffer();
 
   void bind_and_clear() const;
+  /// Of whichever framebuffer is bound, with its depths where a G-buffer has them.
+  static void clear(glm::ivec2 pixels);
 
   glm::ivec2 size;
   gl::Texture colour_and_layer = gl::make_texture(GL_RGBA8, size);

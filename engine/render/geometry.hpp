@@ -48,7 +48,8 @@ struct Geometry {
   dvec3 origin{0};
   /// Sticks that span more than half of a periodic axis of this cell are not drawn.
   std::optional<Cell> cell;
-  /// The last of a mesh's triangles, which hide only as much as `opacity` says, as does a volume.
+  /// The last of a mesh's triangles, which hide only as much as `opacity` says, as do balls
+  /// and a volume.
   size_t translucent_links = 0;
   float opacity = 1;
   /// Of the map that this shows.
@@ -65,6 +66,10 @@ struct Geometry {
   float edge_width = 0;
   Rgba edge_colour = 0;
 
+  float stick_radius = 0;  ///< or 0 for that of the balls
+  float dash = 0;          ///< the length of the sticks' dashes, or 0
+  bool is_clipped = true;  ///< by the view's planes, if it has any
+
   /// Where periodic images of its points are drawn too, from the points themselves.
   std::vector<dvec3> images;
 
@@ -74,6 +79,7 @@ struct Geometry {
     draw(origin);
     for (const dvec3 shift : images) draw(origin + shift);
   }
+  bool has_translucent_balls() const { return shape == Shape::balls && opacity < 1 && points > 0; }
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {

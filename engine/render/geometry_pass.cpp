@@ -1,5 +1,6 @@
 #include "render/geometry_pass.hpp"
 
+#include "render/fine_raster.hpp"
 #include "render/uniforms.hpp"
 
 namespace corpuscle {
@@ -12,6 +13,9 @@ constexpr GLint axis_uniform = 2;
 constexpr GLint position_uniform = 3;
 constexpr GLint edge_uniform = 2;
 constexpr GLint edge_colour_uniform = 3;
+constexpr GLint width_uniform = 2;
+constexpr GLint stick_radius_uniform = 5;
+constexpr GLint dash_uniform = 6;
 constexpr int vertices_per_sphere = 6;
 constexpr int vertices_per_stick = 18;
 
@@ -35,60 +39,99 @@ GeometryPass::GeometryPass() {
   }
 }
 
-void GeometryPass::draw(Drawables drawables, const Camera& camera) const {
+void GeometryPass::draw(Drawables drawables, const BoundView& bound) const {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_GREATER);
   for (size_t i = 0; i < drawables.size(); ++i) {
-    drawables[i]->geometry.for_each_copy(
-        [&](dvec3 origin) { draw_layer(*drawables[i], origin, i + 1, camera); });
+    drawables[i]->geometry.for_each_copy([&](dvec3 origin) {
+      draw_layer({*drawables[i], bound, origin, static_cast<GLuint>(i + 1)});
+    });
   }
   glDisable(GL_DEPTH_TEST);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
 }
 
-void GeometryPass::draw_layer(const Drawable& drawable, dvec3 origin, GLuint layer,
-                              const Camera& camera) const {
-  const Geometry& geometry = drawable.geometry;
-  const auto use = [&](const gl::Program& program) {
-    glUseProgram(program);
-    set_matrix(to_eye(camera, origin));
-    glUniform1ui(layer_uniform, layer);
-    glBindVertexArray(no_attributes_);
-  };
-  const auto draw_balls = [&](const SharedBuffer& balls, size_t ball_count,
-                              const SharedBuffer& sticks, size_t stick_count) {
-    if (ball_count == 0) return;
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls.name());
-    use(sphere_);
-    glDrawArrays(GL_TRIANGLES, 0, ball_count * vertices_per_sphere);
-    if (stick_count == 0) return;
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, sticks.name());
-    use(stick_);
-    const glm::mat3 fractions =
-        geometry.cell ? geometry.cell->to_periodic_fractions() : glm::dmat3(0);
-    glUniformMatrix3fv(fractions_uniform, 1, GL_FALSE, &fractions[0][0]);
-    glDrawArrays(GL_TRIANGLES, 0, stick_count * vertices_per_stick);
-  };
+void GeometryPass::Copy::use(const gl::Program& program) const {
+  glUseProgram(program);
+  set_matrix(to_eye(bound.view.camera, origin));
+  glUniform1ui(layer_uniform, layer);
+}
 
-  if (const Marks* marks = geometry.marks.get()) {
-    draw_balls(drawable.mark_balls, marks->balls.size(), drawable.mark_sticks,
-               marks->sticks.size());
+void GeometryPass::Copy::use_clipped(const gl::Program& program) const {
+  use(program);
+  glUniform1i(clipped_uniform, bound.clips(drawable.geometry.is_clipped) ? 1 : 0);
+}
+
+void GeometryPass::draw_spheres(GLuint balls, size_t count) const {
+  glBindVertexArray(no_attributes_);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls);
+  glDrawArrays(GL_TRIANGLES, 0, count * vertices_per_sphere);
+}
+
+void GeometryPass::draw_sticks(const Copy& copy, GLuint balls, GLuint links, size_t count) const {
+  if (count == 0) return;
+  const Geometry& geometry = copy.drawable.geometry;
+  copy.use_clipped(stick_);
+  glBindVertexArray(no_attributes_);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, links);
+  const glm::mat3 fractions =
+      geometry.cell ? geometry.cell->to_periodic_fractions() : glm::dmat3(0);
+  glUniformMatrix3fv(fractions_uniform, 1, GL_FALSE, &fractions[0][0]);
+  glUniform1f(stick_radius_uniform, geometry.stick_radius);
+  glUniform1f(dash_uniform, geometry.dash);
+  glDrawArrays(GL_TRIANGLES, 0, count * vertices_per_stick);
+}
+
+void GeometryPass::draw_solids(const Copy& copy, size_t count) const {
+  const Drawable& drawable = copy.drawable;
+  const bool is_mesh = drawable.geometry.shape == Shape::mesh;
+  const bool is_cut = copy.bound.clips(drawable.geometry.is_clipped);
+  GLuint solids = is_mesh ? drawable.links.name() : drawable.points.name();
+  if (const auto drawn =
+          drawable.fine_raster == nullptr || is_cut
+              ? std::nullopt
+              : drawable.fine_raster->draw(drawable, count, copy.origin, copy.bound)) {
+    glUseProgram(fragments_);
+    glUniform1ui(layer_uniform, copy.layer);
+    glUniform1i(width_uniform, copy.bound.view.region.size.x);
+    glBindVertexArray(no_attributes_);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawn->fragments);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    solids = drawn->leftovers;
+    count = drawn->leftover_count;
   }
-  if (geometry.shape == Shape::balls) {
-    draw_balls(drawable.points, geometry.points, drawable.links, geometry.links);
+  if (count == 0) return;
+  copy.use_clipped(is_mesh ? mesh_ : sphere_);
+  if (!is_mesh) return draw_spheres(solids, count);
+  draw_triangles(Shape::mesh, drawable.points.name(), solids, 0, count, is_cut);
+}
+
+void GeometryPass::draw_layer(const Copy& copy) const {
+  const Drawable& drawable = copy.drawable;
+  const Geometry& geometry = drawable.geometry;
+  if (const Marks* marks = geometry.marks.get(); marks != nullptr && !marks->balls.empty()) {
+    copy.use_clipped(sphere_);
+    draw_spheres(drawable.mark_balls.name(), marks->balls.size());
+    draw_sticks(copy, drawable.mark_balls.name(), drawable.mark_sticks.name(),
+                marks->sticks.size());
+  }
+  if (geometry.shape == Shape::balls && geometry.points > 0 && !geometry.has_translucent_balls()) {
+    draw_solids(copy, geometry.points);
+    draw_sticks(copy, drawable.points.name(), drawable.links.name(), geometry.links);
   } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
-    use(mesh_);
-    draw_triangles(drawable, 0, geometry.links - geometry.translucent_links);
+    draw_solids(copy, geometry.links - geometry.translucent_links);
   } else if (geometry.shape == Shape::tiles && geometry.links > 0) {
-    use(tile_);
+    copy.use(tile_);
     glUniform2f(edge_uniform, geometry.edge_width, geometry.tile_size);
     const vec3 colour = unpack_colour(geometry.edge_colour);
     glUniform3fv(edge_colour_uniform, 1, &colour.x);
-    draw_triangles(drawable, 0, geometry.links);
+    draw_triangles(Shape::tiles, drawable.points.name(), drawable.links.name(), 0, geometry.links);
   } else if (geometry.shape == Shape::slice) {
-    use(slice_);
-    set_matrix(from_texture_to_eye(camera, *geometry.lattice));
+    copy.use(slice_);
+    glBindVertexArray(no_attributes_);
+    set_matrix(from_texture_to_eye(copy.bound.view.camera, *geometry.lattice));
     glUniform1i(axis_uniform, geometry.slice_axis);
     glUniform1f(position_uniform, geometry.slice_position);
     bind_map(drawable.map.name());
@@ -97,18 +140,20 @@ void GeometryPass::draw_layer(const Drawable& drawable, dvec3 origin, GLuint lay
   }
 }
 
-void GeometryPass::draw_triangles(const Drawable& drawable, size_t first, size_t count) const {
-  const bool is_mesh = drawable.geometry.shape == Shape::mesh;
+void GeometryPass::draw_triangles(Shape shape, GLuint points, GLuint links, size_t first,
+                                  size_t count, bool is_cut) const {
+  const bool is_mesh = shape == Shape::mesh;
   const GLuint layout = is_mesh ? mesh_layout_ : tile_layout_;
   const GLsizei stride = is_mesh ? sizeof(Vertex) : sizeof(TileVertex);
   glBindVertexArray(layout);
-  glVertexArrayVertexBuffer(layout, 0, drawable.points.name(), 0, stride);
-  glVertexArrayElementBuffer(layout, drawable.links.name());
-  if (is_mesh) glEnable(GL_CULL_FACE);
+  glVertexArrayVertexBuffer(layout, 0, points, 0, stride);
+  glVertexArrayElementBuffer(layout, links);
+  if (is_mesh && !is_cut) glEnable(GL_CULL_FACE);
+  for (GLenum plane = 0; plane < 2 && is_cut; ++plane) glEnable(GL_CLIP_DISTANCE0 + plane);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer
   const auto* offset = reinterpret_cast<const void*>(first * sizeof(Triangle));
   glDrawElements(GL_TRIANGLES, 3 * count, GL_UNSIGNED_INT, offset);
-  glDisable(GL_CULL_FACE);
+  for (const GLenum each : {GL_CULL_FACE, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1}) glDisable(each);
   // A vertex array would keep the buffers alive after their layer has gone.
   glVertexArrayVertexBuffer(layout, 0, 0, 0, stride);
   glVertexArrayElementBuffer(layout, 0);

@@ -2,6 +2,7 @@
 
 #include "render/gl_objects.hpp"
 #include "render/renderer.hpp"
+#include "render/view_block.hpp"
 
 namespace corpuscle {
 
@@ -9,19 +10,38 @@ namespace corpuscle {
 class GeometryPass {
  public:
   GeometryPass();
-  void draw(Drawables drawables, const Camera& camera) const;
+  void draw(Drawables drawables, const BoundView& bound) const;
 
-  /// Some of a mesh's triangles, with whichever program is in use.
-  void draw_triangles(const Drawable& drawable, size_t first, size_t count) const;
+  // These two draw with whichever program is in use. A mesh that `is_cut` is clipped, and shows
+  // its inside unless the caller has enabled culling.
+  void draw_triangles(Shape shape, GLuint points, GLuint links, size_t first, size_t count,
+                      bool is_cut = false) const;
+  void draw_spheres(GLuint balls, size_t count) const;
 
  private:
-  void draw_layer(const Drawable& drawable, dvec3 origin, GLuint layer, const Camera& camera) const;
+  /// One copy of a layer.
+  struct Copy {
+    const Drawable& drawable;
+    const BoundView& bound;
+    dvec3 origin;
+    GLuint layer;
 
-  gl::Program mesh_ = gl::make_program({{"mesh.vert"}, {"gbuffer.glsl", "mesh.frag"}});
-  gl::Program sphere_ =
-      gl::make_program({{"balls.glsl", "sphere.vert"}, {"gbuffer.glsl", "sphere.frag"}});
+    void use(const gl::Program& program) const;
+    void use_clipped(const gl::Program& program) const;
+  };
+
+  void draw_layer(const Copy& copy) const;
+  /// A mesh's opaque triangles, or the spheres of balls.
+  void draw_solids(const Copy& copy, size_t count) const;
+  void draw_sticks(const Copy& copy, GLuint balls, GLuint links, size_t count) const;
+
+  gl::Program mesh_ =
+      gl::make_program({{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "mesh.frag"}});
+  gl::Program sphere_ = gl::make_program(
+      {{"balls.glsl", "sphere.vert"}, {"clip.glsl", "gbuffer.glsl", "sphere.frag"}});
   gl::Program stick_ =
-      gl::make_program({{"balls.glsl", "stick.vert"}, {"gbuffer.glsl", "stick.frag"}});
+      gl::make_program({{"balls.glsl", "stick.vert"}, {"clip.glsl", "gbuffer.glsl", "stick.frag"}});
+  gl::Program fragments_ = gl::make_program({{"screen.vert"}, {"gbuffer.glsl", "fragments.frag"}});
   gl::Program slice_ =
       gl::make_program({{"slice.vert"}, {"gbuffer.glsl", "map.glsl", "slice.frag"}});
   gl::Program tile_ = gl::make_program({{"tile.vert"}, {"gbuffer.glsl", "tile.frag"}});

@@ -20,12 +20,15 @@ class CopyingBridge final : public GlBridge {
     for (Mapping& mapping : mappings) {
       mapping.data =
           device_.is_host() ? map_for_host(mapping) : staging(mapping).resize(mapping.bytes);
+      if (mapping.is_read && !device_.is_host())
+        device_.copy(mapping.data, map_for_host(mapping), mapping.bytes);
     }
   }
 
   void unmap(std::span<const Mapping> mappings) override {
     for (const Mapping& mapping : mappings) {
-      if (!device_.is_host()) device_.copy(map_for_host(mapping), mapping.data, mapping.bytes);
+      if (!device_.is_host() && !mapping.is_read)
+        device_.copy(map_for_host(mapping), mapping.data, mapping.bytes);
       glUnmapNamedBuffer(mapping.buffer);
     }
   }
@@ -34,8 +37,9 @@ class CopyingBridge final : public GlBridge {
 
  private:
   static void* map_for_host(const Mapping& mapping) {
-    void* data = glMapNamedBufferRange(mapping.buffer, 0, mapping.bytes,
-                                       GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    void* data = glMapNamedBufferRange(
+        mapping.buffer, 0, mapping.bytes,
+        mapping.is_read ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     if (data == nullptr) fail("OpenGL could not map a buffer of {} bytes.", mapping.bytes);
     return data;
   }

@@ -13,15 +13,17 @@ class GlBridge {
  public:
   struct Mapping {
     unsigned buffer = 0;
-    size_t bytes = 0;      ///< to be written, and more than 0
+    size_t bytes = 0;      ///< more than 0
     void* data = nullptr;  ///< set by map()
+    bool is_read = false;  ///< and not written
   };
 
   virtual ~GlBridge() = default;
 
   /// "interop" if kernels write OpenGL's own memory, and otherwise "copy".
   virtual std::string_view route() const = 0;
-  /// Mapping is slow, so a frame maps all its buffers in one call. Their content is lost.
+  /// Mapping is slow, so a frame maps all its buffers in one call. Those to be written lose
+  /// their content.
   virtual void map(std::span<Mapping> mappings) = 0;
   virtual void unmap(std::span<const Mapping> mappings) = 0;
   /// Must be called before a buffer is deleted.

@@ -65,7 +65,7 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   const double quantum = std::max(brightest / 4096, all_light / 1e9);
   glClearNamedBufferData(pyramid_->sums, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   for (const Drawable* drawable : drawables) {
-    if (glows(drawable)) splat(*drawable, view.camera, quantum);
+    if (glows(drawable)) splat(*drawable, view, quantum);
   }
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 
@@ -81,11 +81,12 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   return -corner;
 }
 
-void GlowPass::splat(const Drawable& drawable, const Camera& camera, double quantum) const {
+void GlowPass::splat(const Drawable& drawable, const View& view, double quantum) const {
   const Geometry& geometry = drawable.geometry;
   const auto count = static_cast<GLuint>(geometry.points);
   glUseProgram(splat_);
-  set_matrix(to_eye(camera, geometry.origin));
+  set_matrix(to_eye(view.camera, geometry.origin));
+  glUniform1i(clipped_uniform, geometry.is_clipped && view.look.clip ? 1 : 0);
   glUniform1ui(1, count);
   glUniform1f(2, static_cast<float>(geometry.light / quantum));
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawable.points.name());

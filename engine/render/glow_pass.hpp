@@ -33,11 +33,12 @@ class GlowPass {
   };
 
   /// Sums are of whole quanta of light.
-  void splat(const Drawable& drawable, const Camera& camera, double quantum) const;
+  void splat(const Drawable& drawable, const View& view, double quantum) const;
 
   Device& device_;
   std::optional<Pyramid> pyramid_;
-  gl::Program splat_ = gl::make_program({{"balls.glsl", "glow.glsl", "glow_splat.comp"}});
+  gl::Program splat_ =
+      gl::make_program({{"clip.glsl", "balls.glsl", "glow.glsl", "glow_splat.comp"}});
   gl::Program gather_ = gl::make_program({{"glow.glsl", "glow_gather.comp"}});
 };
 

@@ -52,7 +52,7 @@ class Renderer {
 };
 
 /// A finished image of any size, drawn in tiles of at most `tile` pixels a side.
-Image render_image(Renderer& renderer, Drawables drawables, View view,
+Image render_image(Renderer& renderer, Drawables drawables, const View& view,
                    int samples = Renderer::full_samples, int tile = 2560);
 
 }  // namespace corpuscle

@@ -11,6 +11,7 @@
 namespace corpuscle {
 
 constexpr GLuint map_unit = 6;
+constexpr GLint clipped_uniform = 7;
 
 /// Composed in double, so that a scene far from the world's origin does not tremble.
 inline glm::dmat4 to_eye(const Camera& camera, dvec3 origin) {

@@ -7,14 +7,15 @@
 
 namespace corpuscle {
 
-/// Gathers translucent meshes and volumes in front of the G-buffer, for shading to lay over it.
+/// Gathers translucent meshes, spheres and volumes in front of the G-buffer, for shading to lay
+/// over it.
 class VeilPass {
  public:
   explicit VeilPass(Device& device) : device_(device) {}
 
   /// Leaves the veil bound for shaders/shade.comp. Gives false if nothing is translucent.
-  bool draw(Drawables drawables, const Camera& camera, const GBuffer& behind,
-            const GeometryPass& meshes);
+  bool draw(Drawables drawables, const BoundView& bound, const GBuffer& behind,
+            const GeometryPass& solids);
 
  private:
   struct Images {
@@ -27,16 +28,25 @@ class VeilPass {
     glm::ivec2 size;
     gl::Texture weighted_colour = gl::make_texture(GL_RGBA16F, size);
     gl::Texture thickness = gl::make_texture(GL_R16F, size);
+    gl::Buffer sheet_depths = gl::create<gl::Buffer>(glCreateBuffers);
+    gl::Buffer sheet_colours = gl::create<gl::Buffer>(glCreateBuffers);
     gl::Framebuffer target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
   };
 
-  void draw_meshes(Drawables drawables, const Camera& camera, const GeometryPass& meshes) const;
-  void draw_volume(const Drawable& drawable, const Camera& camera) const;
+  void draw_surfaces(Drawables drawables, const BoundView& bound, const GeometryPass& solids,
+                     bool is_sorting) const;
+  void draw_volume(const Drawable& drawable, const BoundView& bound) const;
 
   Device& device_;
   std::optional<Images> images_;
-  gl::Program mesh_ = gl::make_program({{"mesh.vert"}, {"lighting.glsl", "veil.frag"}});
-  gl::Program volume_ = gl::make_program({{"lighting.glsl", "map.glsl", "volume.comp"}});
+  gl::Program mesh_ =
+      gl::make_program({{"clip.glsl", "mesh.vert"},
+                        {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "mesh.frag"}});
+  gl::Program sphere_ =
+      gl::make_program({{"balls.glsl", "sphere.vert"},
+                        {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "sphere.frag"}});
+  gl::Program volume_ =
+      gl::make_program({{"clip.glsl", "lighting.glsl", "sheets.glsl", "map.glsl", "volume.comp"}});
 };
 
 }  // namespace corpuscle

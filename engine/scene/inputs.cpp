@@ -158,8 +158,8 @@ Edits suitable_layers(const Frame& frame, size_t source) {
   return edits;
 }
 
-/// Makes opaque surfaces translucent, since a map lies within them.
-Edits unveil_maps(const Scene& scene) {
+/// Makes opaque surfaces translucent, since a map or a cartoon lies within them.
+Edits unveil(const Scene& scene) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Scene::LayerItem& layer = scene.layers()[i];
@@ -255,7 +255,7 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   const auto is_map = [](const Input& input) {
     return !input.is_force_field() && choose_format(input.path, input.format).role == Role::map;
   };
-  if (add_layers && std::ranges::any_of(files, is_map)) apply(unveil_maps(scene));
+  if (add_layers && std::ranges::any_of(files, is_map)) apply(unveil(scene));
   for (const Input& input : files) {
     if (input.is_force_field()) apply(add_force_field(scene, input.path));
   }
@@ -272,7 +272,11 @@ Edits add_layer(const Scene& scene, const LayerKind& kind) {
   const FramePointer first = scene.sources()[source].source->first();
   if (needs_map && first->grid) return suitable_layers(*first, source);
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
-  if (&kind == &ils_layer_kind()) std::ranges::move(unveil_maps(scene), std::back_inserter(edits));
+  if (is_one_of(kind.name, "ils cartoon tube"))
+    std::ranges::move(unveil(scene), std::back_inserter(edits));
+  if (&kind == &measure_layer_kind() &&
+      !Selection("protein and name CA", *first).evaluate(*first).empty())
+    edits[0].values.push_back({"first", "protein and name CA"});
   return edits;
 }
 

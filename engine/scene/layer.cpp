@@ -1,11 +1,13 @@
 #include "scene/layer.hpp"
 
+#include <algorithm>
+
 namespace corpuscle {
 
 ParticleView Particles::view(const Frame& frame, Device& device) const {
   return {.count = static_cast<uint32_t>(indices.size()),
           .positions = frame.positions.on(device).data(),
-          .radii = frame.column("radius")->values.on(device).data(),
+          .radii = (radii.empty() ? frame.column("radius")->values : radii).on(device).data(),
           .indices = indices.on(device).data(),
           .colours = colours.on(device).data(),
           .origin = frame.origin};
@@ -22,7 +24,25 @@ Parameters layer_parameters(const Parameters& own) {
                   .initial = true,
                   .help = "Whether this layer is computed and drawn."}};
   all.insert(all.end(), own.begin(), own.end());
+  all.push_back({.name = "clipped",
+                 .control = Control::toggle,
+                 .initial = true,
+                 .help = "Whether the view's clipping planes cut this layer.",
+                 .group = "More"});
   return all;
+}
+
+Parameters with_initial(Parameters all, std::string_view name, Value initial) {
+  std::ranges::find(all, name, &Parameter::name)->initial = std::move(initial);
+  return all;
+}
+
+Parameter radii_parameter() {
+  return {.name = "radii",
+          .control = Control::words,
+          .initial = std::vector<std::string>(),
+          .help = "Radii in place of the particles' own, by type or element, such as: C=1.9,2=0.6.",
+          .group = "Colours and radii"};
 }
 
 Parameter altlocs_parameter() {
@@ -35,7 +55,7 @@ Parameter altlocs_parameter() {
 }
 
 Parameters particle_layer_parameters(const Parameters& own) {
-  Parameters all = layer_parameters(
+  Parameters all(
       {{.name = "selection",
         .control = Control::selection,
         .initial = "all",
@@ -70,9 +90,32 @@ Parameters particle_layer_parameters(const Parameters& own) {
         .initial = false,
         .help = "Spread the colours by the logarithm of the values' sizes, as suits a density.",
         .only_when = {"colour_by", "column"}}});
+  const std::string group = "Colours and radii";
   all.insert(all.end(), own.begin(), own.end());
+  all.insert(
+      all.end(),
+      {{.name = "scale_palette",
+        .control = Control::choice,
+        .initial = "viridis",
+        .help = "The colours of a scale. All suit colour-blind readers, and all but red_blue grow "
+                "steadily lighter.",
+        .choices = scale_palette_names(),
+        .group = group},
+       {.name = "palette",
+        .control = Control::choice,
+        .initial = "soft",
+        .help = "The colours of chains and types. Those of okabe_ito and tol suit colour-blind "
+                "readers.",
+        .choices = category_palette_names(),
+        .group = group},
+       {.name = "colours",
+        .control = Control::words,
+        .initial = std::vector<std::string>(),
+        .help = "Colours in place of the palette's, by their labels, such as: C=#404040,A=#e69f00.",
+        .group = group}});
   all.push_back(altlocs_parameter());
-  return all;
+  all.back().group = "More";
+  return layer_parameters(all);
 }
 
 }  // namespace corpuscle

@@ -8,6 +8,7 @@
 #include "core/parameter.hpp"
 #include "core/particle_view.hpp"
 #include "core/progress.hpp"
+#include "molecule/colouring.hpp"
 #include "render/geometry.hpp"
 #include "scene/series.hpp"
 
@@ -21,6 +22,9 @@ struct Particles {
   uint64_t version = 0;
   /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
   std::optional<Range> scale;
+  ColourKey key;
+  /// For the whole frame, if the layer has radii of its own.
+  Array<float> radii;
 
   ParticleView view(const Frame& frame, Device& device) const;
 };
@@ -36,6 +40,12 @@ struct LayerInput {
   bool waits = true;
 };
 
+/// Words that are shown at a place in the scene.
+struct Label {
+  dvec3 place;
+  std::string words;
+};
+
 /// What a layer has to say about its result. A kind of layer may derive its own.
 struct LayerReport {
   LayerReport() = default;
@@ -46,6 +56,8 @@ struct LayerReport {
   std::vector<std::string> warnings;
   /// The share done of work that goes on. While there is any, the layer is computed now and again.
   std::optional<double> progress;
+  std::vector<Label> labels;
+  std::optional<double> value;  ///< that it measured
 };
 
 /// Turns a frame into something to draw or save. It knows nothing of OpenGL or of threads: it is
@@ -68,6 +80,8 @@ class Layer {
   }
   /// Of the latest result, or null.
   virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
+  /// Of the result that was last written, unless that has its particles' colours.
+  virtual std::optional<ColourKey> own_key() const { return std::nullopt; }
 };
 
 struct LayerKind {
@@ -91,5 +105,9 @@ Parameters layer_parameters(const Parameters& own);
 Parameters particle_layer_parameters(const Parameters& own);
 /// For a layer with a selection but no colouring.
 Parameter altlocs_parameter();
+/// For a layer whose shapes are as large as its particles.
+Parameter radii_parameter();
+/// Changes the default of one of them.
+Parameters with_initial(Parameters all, std::string_view name, Value initial);
 
 }  // namespace corpuscle

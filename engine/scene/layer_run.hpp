@@ -39,6 +39,7 @@ class LayerRun {
   /// As the layer completed it.
   const FramePointer& frame() const { return frame_; }
   std::shared_ptr<const LayerReport> report() const { return layer_->report(); }
+  ColourKey key() const { return layer_->own_key().value_or(particles_->key); }
 
  private:
   std::unique_ptr<Layer> layer_;

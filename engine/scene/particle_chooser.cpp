@@ -12,12 +12,19 @@ Colouring colouring_of(const Settings& settings) {
   if (!settings.has("colour_by")) return {.by = "single"};
   const std::string& by = settings.word("colour_by");
   const bool is_offered = std::ranges::count(settings.parameter("colour_by").choices, by) > 0;
-  return {by,
-          settings.colour("colour"),
-          settings.number("colour_low"),
-          settings.number("colour_high"),
-          settings.toggle("colour_log") && !is_offered,
-          is_offered};
+  const bool has_scale = settings.toggle("colour_log") ||
+                         settings.number("colour_low") != settings.number("colour_high");
+  Colouring colouring{by,
+                      settings.colour("colour"),
+                      settings.number("colour_low"),
+                      settings.number("colour_high"),
+                      settings.toggle("colour_log") && !is_offered,
+                      is_offered || (by == "type" && !has_scale),
+                      palette_named(settings.word("scale_palette")),
+                      palette_named(settings.word("palette"))};
+  for (const auto& [label, colour] : labelled_values(settings, "colours", Control::colour))
+    colouring.own[label] = from_hex(std::stoul(to_text(colour).substr(1), nullptr, 16));
+  return colouring;
 }
 
 }  // namespace
@@ -27,28 +34,46 @@ ParticleChooser::Rule ParticleChooser::rule_of(const Frame& frame, const Setting
 }
 
 bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) const {
+  // Reading the lists of colours and radii may throw, so that is left to choose().
+  const auto is_same = [&](std::string_view name) {
+    return !settings.has(name) || settings[name] == (*settings_)[name];
+  };
+  constexpr std::array names{"colour_by",     "colour",  "colour_low", "colour_high", "colour_log",
+                             "scale_palette", "palette", "colours",    "radii"};
   return !settings.has("selection") ||
-         (rule_ == rule_of(frame, settings) && colouring_ == colouring_of(settings));
+         (colouring_ && rule_ == rule_of(frame, settings) && std::ranges::all_of(names, is_same));
 }
 
 Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colouring) {
   particles_.scale.reset();
   const auto column = frame.columns.find(column_meant(frame, colouring.by));
   if (backend_ == nullptr || column == frame.columns.end() ||
-      is_one_of(colouring.by, "element residue chain single")) {
-    return Array(colour_particles(frame, particles_.indices.host(), colouring));
+      is_one_of(colouring.by, "element residue chain single structure") ||
+      (colouring.is_categorical && !colouring.own.empty())) {
+    return Array(colour_particles(frame, particles_.indices.host(), colouring, &particles_.key));
   }
   if (!colourer_) colourer_ = backend_->make<ColumnColourer>();
   Device& device = backend_->device();
   const size_t count = particles_.indices.size();
   Buffer<Rgba> made(device);
   vec2 ends(NAN);
-  colourer_->colour({column->second.values.on(device).data(), column->second.width,
-                     particles_.indices.on(device).data(), count, static_cast<float>(colouring.low),
-                     static_cast<float>(colouring.high), colouring.is_logarithmic,
-                     colouring.is_categorical, &ends},
-                    made.resize(count));
-  if (std::isfinite(ends.x - ends.y)) particles_.scale = {ends.x, ends.y};
+  colourer_->colour(
+      {column->second.values.on(device).data(), column->second.width,
+       particles_.indices.on(device).data(), count, static_cast<float>(colouring.low),
+       static_cast<float>(colouring.high), colouring.is_logarithmic, colouring.is_categorical,
+       &ends, colouring.is_categorical ? colouring.categories : colouring.scale},
+      made.resize(count));
+  ColourKey& key = particles_.key;
+  key = {.title = Parameter{colouring.by}.label(),
+         .scale = colouring.scale,
+         .is_logarithmic = colouring.is_logarithmic};
+  if (std::isfinite(ends.x - ends.y) && !colouring.is_categorical)
+    key.ends = particles_.scale = {ends.x, ends.y};
+  for (auto number = static_cast<size_t>(std::clamp(ends.x, 0.0F, 1e9F));
+       colouring.is_categorical && static_cast<float>(number) <= ends.y &&
+       key.entries.size() < ColourKey::most_entries;
+       ++number)
+    key.entries.emplace_back(std::to_string(number), colouring.categories.category(number));
   return Array(std::move(made));
 }
 
@@ -82,7 +107,13 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
       (is_new_frame && colouring.varies_by_frame(*frame))) {
     particles_.colours = colours(*frame, colouring);
   }
+  const LabelledValues radii = labelled_values(settings, "radii", Control::number);
+  if (radii != radii_ || is_new_rule ||
+      (is_new_frame && (varies_by_frame(*frame, "radius") || varies_by_frame(*frame, "type"))))
+    particles_.radii = radii.empty() ? Array<float>() : Array(radii_by_type(*frame, radii));
+  radii_ = radii;
   colouring_ = colouring;
+  settings_ = settings;
   return particles_;
 }
 

@@ -5,6 +5,7 @@
 #include "molecule/colouring.hpp"
 #include "molecule/column_colourer.hpp"
 #include "molecule/selection.hpp"
+#include "scene/labelled_values.hpp"
 #include "scene/layer.hpp"
 
 namespace corpuscle {
@@ -38,6 +39,8 @@ class ParticleChooser {
   Rule rule_;
   std::optional<Selection> selection_;
   std::optional<Colouring> colouring_;
+  std::optional<Settings> settings_;
+  LabelledValues radii_;
   std::weak_ptr<const Frame> frame_;
   Particles particles_;
 };

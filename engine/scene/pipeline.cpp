@@ -64,6 +64,17 @@ const Pipeline::Feed* Pipeline::feed(uint64_t source_id) const {
   return found == taps_.end() ? nullptr : &found->second.feed;
 }
 
+void Pipeline::expect_success(const Scene& scene) const {
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (const std::string& error = feed(item.id)->error; !error.empty()) fail("{}", error);
+  }
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Stage::Status* status = stage_.status(scene.layers()[i].id);
+    if (status != nullptr && !status->error.empty())
+      fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
+  }
+}
+
 std::optional<Camera> Pipeline::fitted_camera(const Scene& scene, double width_over_height) const {
   const auto is_awaited = [&](const Scene::LayerItem& layer) {
     return layer.settings.toggle("visible") && stage_.status(layer.id) == nullptr;

@@ -32,6 +32,8 @@ class Pipeline {
   /// Null until the source has been through update().
   const Feed* feed(uint64_t source_id) const;
 
+  /// Throws the first error of a source or a layer.
+  void expect_success(const Scene& scene) const;
   /// The scene's camera, moved to fit what is drawn. Nothing if nothing is, or a layer is yet to
   /// come.
   std::optional<Camera> fitted_camera(const Scene& scene, double width_over_height) const;

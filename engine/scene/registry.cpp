@@ -12,12 +12,15 @@
 #include "molecule/rejoiner.hpp"
 #include "molecule/superposer.hpp"
 #include "render/gl_bridge.hpp"
+#include "render/rasteriser.hpp"
 #include "scene/file_source.hpp"
 #include "scene/layers/kinds.hpp"
 #include "scene/simulation.hpp"
 #include "surface/imager.hpp"
 #include "surface/map_painter.hpp"
 #include "surface/quicksurf.hpp"
+#include "surface/sweeper.hpp"
+#include "surface/tinter.hpp"
 #include "tissue/system.hpp"
 #include "tissue/tiler.hpp"
 
@@ -45,10 +48,22 @@ std::span<const SourceKind* const> source_kinds() {
 }
 
 std::span<const LayerKind* const> layer_kinds() {
-  static const std::array kinds{
-      &surface_layer_kind(), &spheres_layer_kind(), &bonds_layer_kind(),
-      &cell_layer_kind(),    &ils_layer_kind(),     &map_layer_kind(),
-      &glow_layer_kind(),    &tree_layer_kind(),    &voronoi_layer_kind()};
+  static const std::array kinds{&surface_layer_kind(),
+                                &cartoon_layer_kind(),
+                                &tube_layer_kind(),
+                                &spheres_layer_kind(),
+                                &bonds_layer_kind(),
+                                &ball_and_stick_layer_kind(),
+                                &hydrogen_bonds_layer_kind(),
+                                &arrows_layer_kind(),
+                                &labels_layer_kind(),
+                                &measure_layer_kind(),
+                                &cell_layer_kind(),
+                                &ils_layer_kind(),
+                                &map_layer_kind(),
+                                &glow_layer_kind(),
+                                &tree_layer_kind(),
+                                &voronoi_layer_kind()};
   return kinds;
 }
 
@@ -79,6 +94,9 @@ std::unique_ptr<Backend> make_cpu_backend() {
   backend->provide<Tiler>(make_cpu_tiler);
   backend->provide<Imager>(make_cpu_imager);
   backend->provide<MdSystem>(make_cpu_md_system);
+  backend->provide<Rasteriser>(make_cpu_rasteriser);
+  backend->provide<Sweeper>(make_cpu_sweeper);
+  backend->provide<Tinter>(make_cpu_tinter);
   return backend;
 }
 

@@ -83,7 +83,8 @@ void Scene::apply(const Edit& edit, Progress& progress) {
     case Edit::Action::clear:
       layers_.clear();
       sources_.clear();
-      for (Settings* each : {&camera_, &view_, &timeline_}) *each = Settings(each->parameters());
+      for (Settings* each : {&camera_, &view_, &timeline_, &output_})
+        *each = Settings(each->parameters());
   }
 }
 
@@ -114,6 +115,36 @@ Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
     if (is_new) timeline_.set("frame", int64_t{0});
   }
   return item;
+}
+
+bool Scene::State::same_but_for_camera(const State& other) const {
+  const auto is_same = [](const auto& a, const auto& b) {
+    return a.id == b.id && a.settings == b.settings;
+  };
+  return std::ranges::equal(sources, other.sources, is_same) &&
+         std::ranges::equal(layers, other.layers, is_same) && view == other.view &&
+         output == other.output;
+}
+
+Scene::State Scene::state() const {
+  State now{sources_, layers_, camera_, view_, output_};
+  for (SourceItem& item : now.sources) item = {item.id, item.kind, item.settings};
+  return now;
+}
+
+void Scene::restore(const State& earlier, Progress& progress) {
+  std::vector<SourceItem> sources;
+  for (SourceItem item : earlier.sources) {
+    const auto now = std::ranges::find(sources_, item.id, &SourceItem::id);
+    if (now != sources_.end()) item.source = now->source;
+    sources.push_back(
+        now != sources_.end() && now->settings == item.settings ? *now : opened(item, progress));
+  }
+  sources_ = std::move(sources);
+  layers_ = earlier.layers;
+  camera_ = earlier.camera;
+  view_ = earlier.view;
+  output_ = earlier.output;
 }
 
 void Scene::add(const Edit& edit, Progress& progress) {
@@ -151,8 +182,11 @@ void Scene::set(const Edit& edit, Progress& progress) {
     const Settings settings = assigned(item.settings, edit.values);
     if (settings == item.settings) return;
     item = opened({item.id, item.kind, settings, item.source}, progress);
-  } else if (is_one_of(target, "camera view timeline")) {
-    Settings& settings = target == "camera" ? camera_ : target == "view" ? view_ : timeline_;
+  } else if (is_one_of(target, "camera view timeline output")) {
+    Settings& settings = target == "camera"   ? camera_
+                         : target == "view"   ? view_
+                         : target == "output" ? output_
+                                              : timeline_;
     settings = assigned(settings, edit.values);
     const bool rewinds = std::ranges::count(edit.values, "frame", &Assignment::name) > 0 &&
                          settings.integer("frame") == 0;
@@ -162,8 +196,7 @@ void Scene::set(const Edit& edit, Progress& progress) {
   } else {
     fail(
         "The scene has no {}. Keys are like layers.0.isovalue, sources.0.periodic, "
-        "camera.rotation, "
-        "view.background and timeline.frame.",
+        "camera.rotation, view.background, timeline.frame and output.width.",
         excerpt(target));
   }
 }

@@ -37,11 +37,26 @@ class Scene {
     size_t source() const { return settings.integer("source"); }
   };
 
+  /// All but the timeline, and without the open sources, so that it holds no memory of theirs.
+  struct State {
+    std::vector<SourceItem> sources;
+    std::vector<LayerItem> layers;
+    Settings camera;
+    Settings view;
+    Settings output;
+
+    bool same_but_for_camera(const State& other) const;
+  };
+
   Scene(Backend& backend, Warn warn);
 
   /// Changes nothing if it throws. It is slow only where it opens a source.
   void apply(const Edit& edit, Progress& progress);
   void apply(const Edit& edit);
+
+  State state() const;
+  /// Goes back to an earlier state of this scene. Like an edit, it changes nothing if it throws.
+  void restore(const State& earlier, Progress& progress);
 
   Backend& backend() const { return *backend_; }
   const std::vector<SourceItem>& sources() const { return sources_; }
@@ -49,6 +64,7 @@ class Scene {
   const Settings& camera() const { return camera_; }
   const Settings& view() const { return view_; }
   const Settings& timeline() const { return timeline_; }
+  const Settings& output() const { return output_; }
 
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
@@ -75,6 +91,7 @@ class Scene {
   Settings camera_{camera_parameters()};
   Settings view_{view_parameters()};
   Settings timeline_{timeline_parameters()};
+  Settings output_{output_parameters()};
   uint64_t next_id_ = 1;
 };
 

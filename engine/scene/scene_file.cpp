@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
+#include <list>
 #include <sstream>
 
 #include "core/strings.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
+#include "scene/live_source.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -111,8 +114,8 @@ class SceneReader {
     if (*format > scene_format) {
       fail("{}: this scene is of format {}, which needs a newer Corpuscle.", path_, *format);
     }
-    const std::vector<std::string> keys{"format", "sources", "layers",
-                                        "camera", "view",    "timeline"};
+    const std::vector<std::string> keys{"format", "sources",  "layers", "camera",
+                                        "view",   "timeline", "output"};
     for (const auto& [key, node] : root) {
       if (std::ranges::count(keys, key.str()) > 0) continue;
       refuse(node, text("there is no key {}.{}", excerpt(key.str()), suggestion(key.str(), keys)));
@@ -122,7 +125,8 @@ class SceneReader {
     read_list(root, "layers", edits);
     for (const auto& [name, parameters] :
          {std::pair("camera", &camera_parameters()), std::pair("view", &view_parameters()),
-          std::pair("timeline", &timeline_parameters())}) {
+          std::pair("timeline", &timeline_parameters()),
+          std::pair("output", &output_parameters())}) {
       const toml::node* node = root.get(name);
       if (node == nullptr) continue;
       if (!node->is_table()) refuse(*node, text("write {0} as a table, under [{0}].", name));
@@ -187,9 +191,8 @@ toml::table parse_toml(std::string_view content, std::string_view name) {
   }
 }
 
-}  // namespace
-
-std::string scene_to_text(const Scene& scene, const std::string& path) {
+std::string state_to_text(const Scene::State& state, const Settings& timeline,
+                          const std::string& path) {
   const fs::path folder = folder_of(path);
   std::string content = text("format = {}\n", scene_format);
   const auto write_list = [&](std::string_view list, const auto& items) {
@@ -198,17 +201,54 @@ std::string scene_to_text(const Scene& scene, const std::string& path) {
                       settings_to_text(item.settings, folder));
     }
   };
-  write_list("sources", scene.sources());
-  write_list("layers", scene.layers());
-  return content + text("\n[camera]\n{}\n[view]\n{}\n[timeline]\n{}",
-                        settings_to_text(scene.camera(), folder),
-                        settings_to_text(scene.view(), folder),
-                        settings_to_text(scene.timeline(), folder));
+  write_list("sources", state.sources);
+  write_list("layers", state.layers);
+  return content + text("\n[camera]\n{}\n[view]\n{}\n[timeline]\n{}\n[output]\n{}",
+                        settings_to_text(state.camera, folder),
+                        settings_to_text(state.view, folder), settings_to_text(timeline, folder),
+                        settings_to_text(state.output, folder));
+}
+
+/// By its line alone, since the rest may be of a syntax that is not known yet.
+void spare_newer_scene(const std::string& path) {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line) && !trim(line).starts_with('[');) {
+    const std::vector<std::string> sides = split(line.substr(0, line.find('#')), '=');
+    if (sides.size() == 2 && sides[0].ends_with("format") &&
+        parse_integer(sides[1]).value_or(0) > scene_format)
+      fail(
+          "{}: it is a scene from a newer Corpuscle, and is left as it is. Save under another "
+          "name.",
+          path);
+  }
+}
+
+}  // namespace
+
+std::string scene_to_text(const Scene& scene, const std::string& path) {
+  return state_to_text(scene.state(), scene.timeline(), path);
 }
 
 void save_scene(const Scene& scene, const std::string& path) {
+  spare_newer_scene(path);
   OutputFile file(path);
-  file.write(scene_to_text(scene, path));
+  Scene::State state = scene.state();
+  Settings timeline = scene.timeline();
+  std::list<OutputFile> checkpoints;
+  for (size_t i = 0; i < state.sources.size(); ++i) {
+    LiveSource* source = live(*scene.sources()[i].source);
+    if (source == nullptr || (source->reached() == 0 && source->revision() == 0)) continue;
+    Scene::SourceItem& item = state.sources[i];
+    OutputFile& saved = checkpoints.emplace_back(text("{}.{}.{}", path, i, checkpoint_extension));
+    source->with_simulation([&](Simulation& simulation) {
+      save_checkpoint(saved, simulation, *item.kind, item.settings);
+    });
+    item.settings.set("resume", std::vector{saved.path()});
+    item.settings.set("input", std::vector<std::string>());
+    timeline.set("frame", int64_t{0});
+  }
+  file.write(state_to_text(state, timeline, path));
+  for (OutputFile& each : checkpoints) each.commit();
   file.commit();
 }
 

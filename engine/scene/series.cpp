@@ -27,8 +27,14 @@ Parameters with_modifier_parameters(Parameters own) {
        {.name = "align_to",
         .control = Control::paths,
         .initial = std::vector<std::string>(),
-        .help = "Another structure to take the reference from. The selection must choose the same "
-                "atoms in it, in the same order."},
+        .help =
+            "Another structure to take the reference from, in which the same selection is made."},
+       {.name = "align_by",
+        .control = Control::choice,
+        .initial = "order",
+        .help = "How atoms are paired with the reference's: in their order, or by name within "
+                "residues whose sequences are aligned.",
+        .choices = {"order", "sequence"}},
        {.name = "whole",
         .control = Control::toggle,
         .initial = false,
@@ -91,7 +97,9 @@ Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend
   if (!trim(settings.word("align")).empty()) {
     const FramePointer model = reference(settings, backend, progress);
     const FramePointer first = unsmoothed(0, 0, true);
-    fit_.emplace(backend, settings.word("align"), *first, *model);
+    fit_.emplace(
+        backend, settings.word("align"), *first, *model,
+        settings.word("align_by") == "sequence" ? Fit::Pairing::sequence : Fit::Pairing::order);
   }
   smoothing_ = smoothing;
 }

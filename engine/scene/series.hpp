@@ -27,6 +27,7 @@ class Series {
   /// Whether any frame can be had at any time, as a simulation's cannot.
   bool is_stored() const;
   bool is_fitted() const { return fit_.has_value(); }
+  const std::optional<Fit>& fit() const { return fit_; }
   /// As Source::frame. Frame 0 never waits, and exists for a topology alone too.
   FramePointer frame(size_t index, int64_t stride, bool wait) const;
 

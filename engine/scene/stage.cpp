@@ -56,7 +56,6 @@ struct Stage::Actor {
 
   Drawable drawable;
   std::optional<Request> shown;
-  Array<uint32_t> shown_particles;
   Status status;
   Stopwatch since_shown;
   bool is_hidden = false;
@@ -85,6 +84,7 @@ struct Stage::Job {
     attempt([&] {
       geometry =
           actor->run.compute(request.frame, request.settings, progress, request.series, waits);
+      geometry.is_clipped = request.settings.toggle("clipped");
       if (request.series && !geometry.lattice)
         geometry.images = request.series->images(*request.frame);
     });
@@ -158,6 +158,7 @@ void Stage::arrange(std::span<const Request> requests) {
     std::shared_ptr<Actor>& actor = actors_[request.id];
     const bool is_new = !actor;
     if (is_new) actor = std::make_shared<Actor>(*request.kind, backend_, *bridge_);
+    actor->drawable.fine_raster = &fine_raster_;
     actor->is_hidden = !is_visible(request);
     if (actor->is_hidden) continue;
     if (shown == drawables_.size()) drawables_.push_back(nullptr);
@@ -208,15 +209,15 @@ void Stage::publish() {
 
     actor.since_shown.lap_ms();
     actor.shown = std::move(job.request);
-    actor.shown_particles = job.error.empty() ? actor.run.particles().indices : Array<uint32_t>();
-    actor.status = {job.error,
-                    job.geometry,
-                    actor.shown_particles.size(),
-                    actor.run.selecting_ms(),
-                    actor.run.building_ms(),
-                    job.error.empty() ? actor.run.report() : nullptr,
-                    actor.run.frame(),
-                    job.error.empty() ? actor.run.particles().scale : std::nullopt};
+    Status& status = actor.status;
+    status = {job.error, job.geometry,     0, actor.run.selecting_ms(), actor.run.building_ms(),
+              nullptr,   actor.run.frame()};
+    if (!job.error.empty()) continue;
+    status.chosen = actor.run.particles().indices;
+    status.particles = status.chosen.size();
+    status.report = actor.run.report();
+    status.colour_scale = actor.run.particles().scale;
+    status.key = actor.run.key();
   }
   if (!mappings.empty()) bridge_->unmap(mappings);
   for (const Job& job : jobs_) job.actor->drawable.show(job.geometry);
@@ -248,18 +249,18 @@ void Stage::for_each_sphere(const std::function<void(dvec3, double)>& visit) con
     const Frame& frame = *actor->shown->frame;
     for (int corner = 0; corner < 8 && frame.cell; ++corner) {
       const dvec3 place = frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner));
-      if (!actor->shown->settings.has("selection")) visit(place, 0);
+      if (actor->shown->kind->name == "cell") visit(place, 0);
       for (const dvec3 shift : geometry.images) visit(place + shift, 0);
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
     // A surface lies well outside its atoms, whose Gaussians add up.
-    const double reach = geometry.shape == Shape::mesh ? 2 : 1;
+    const double reach = actor->shown->settings.has("isovalue") ? 2 : 1;
     if (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow) {
-      visit_bulk(frame, actor->shown_particles.host(), visit);
+      visit_bulk(frame, actor->status.chosen.host(), visit);
       continue;
     }
-    for (const uint32_t i : actor->shown_particles.host()) {
+    for (const uint32_t i : actor->status.chosen.host()) {
       visit(frame.origin + dvec3(positions[i]), reach * radii[i]);
     }
   }

@@ -9,7 +9,7 @@
 
 #include "core/task.hpp"
 #include "render/camera.hpp"
-#include "render/drawable.hpp"
+#include "render/fine_raster.hpp"
 #include "scene/layer.hpp"
 
 namespace corpuscle {
@@ -41,6 +41,8 @@ class Stage {
     /// With the columns that the layer added, if it got so far.
     FramePointer frame;
     std::optional<Range> colour_scale;
+    ColourKey key;
+    Array<uint32_t> chosen;
   };
 
   explicit Stage(Backend& backend);
@@ -64,6 +66,7 @@ class Stage {
   /// The time that the latest results spent on mapping and copying.
   double sharing_ms() const { return sharing_ms_; }
   std::string_view route() const { return bridge_->route(); }
+  FineRaster& fine_raster() { return fine_raster_; }
   /// The particles and cells on show, for the camera to fit.
   void for_each_sphere(const std::function<void(dvec3, double)>& visit) const;
 
@@ -77,6 +80,7 @@ class Stage {
 
   Backend& backend_;
   std::unique_ptr<GlBridge> bridge_;
+  FineRaster fine_raster_{backend_, *bridge_};
   std::map<uint64_t, std::shared_ptr<Actor>> actors_;
   std::vector<const Drawable*> drawables_;
   std::vector<Job> jobs_;

@@ -39,23 +39,160 @@ const Parameters& camera_parameters() {
   return parameters;
 }
 
+namespace {
+
+std::vector<Assignment> with_look(const Value& value, double /*typical_spacing*/) {
+  const auto look = [](const char* background, double occlusion, double depth_cue, double shadows,
+                       double outlines) {
+    return std::vector<Assignment>{{"background", background},
+                                   {"occlusion", occlusion},
+                                   {"depth_cue", depth_cue},
+                                   {"shadows", shadows},
+                                   {"outlines", outlines}};
+  };
+  const auto& name = std::get<std::string>(value);
+  if (name == "studio") return look("#15191f", 0.7, 0.4, 0.75, 0);
+  if (name == "paper") return look("#ffffff", 0.7, 0.25, 0.5, 0);
+  if (name == "outlined") return look("#ffffff", 0.5, 0.25, 0, 1.3);
+  return look("#15191f", 0.7, 0.4, 0, 0);
+}
+
+}  // namespace
+
 const Parameters& view_parameters() {
-  static const Parameters parameters{{.name = "background",
-                                      .control = Control::colour,
-                                      .initial = "#15191f",
-                                      .help = "The colour behind everything."},
-                                     {.name = "occlusion",
-                                      .control = Control::number,
-                                      .initial = 0.7,
-                                      .help = "How much pockets and clefts are darkened.",
-                                      .allowed = {0, 1},
-                                      .usual = {0, 1}},
-                                     {.name = "depth_cue",
-                                      .control = Control::number,
-                                      .initial = 0.4,
-                                      .help = "How much distant things fade into the background.",
-                                      .allowed = {0, 1},
-                                      .usual = {0, 1}}};
+  static const Parameters parameters{
+      {.name = "look",
+       .control = Control::choice,
+       .initial = "plain",
+       .help = "Sets the next five together. Plain is the quickest, studio adds shadows, and paper "
+               "and outlined are on white.",
+       .choices = {"plain", "studio", "paper", "outlined"},
+       .implies = with_look},
+      {.name = "background",
+       .control = Control::colour,
+       .initial = "#15191f",
+       .help = "The colour behind everything."},
+      {.name = "occlusion",
+       .control = Control::number,
+       .initial = 0.7,
+       .help = "How much pockets and clefts are darkened.",
+       .allowed = {0, 1},
+       .usual = {0, 1}},
+      {.name = "depth_cue",
+       .control = Control::number,
+       .initial = 0.4,
+       .help = "How much distant things fade into the background.",
+       .allowed = {0, 1},
+       .usual = {0, 1}},
+      {.name = "shadows",
+       .control = Control::number,
+       .initial = 0.0,
+       .help = "How dark soft shadows are. They take a second pass over the geometry.",
+       .allowed = {0, 1},
+       .usual = {0, 1}},
+      {.name = "outlines",
+       .control = Control::number,
+       .initial = 0.0,
+       .help = "The width of lines around shapes, in thousandths of the picture's height.",
+       .allowed = {0, 10},
+       .usual = {0, 4}},
+      {.name = "clip",
+       .control = Control::choice,
+       .initial = "off",
+       .help = "Cuts away what lies beyond a plane: toward the eye, or along an axis.",
+       .choices = {"off", "view", "x", "y", "z", "-x", "-y", "-z"},
+       .group = "Clipping"},
+      {.name = "clip_position",
+       .control = Control::number,
+       .initial = 0.0,
+       .help = "How far that plane is from the camera's target.",
+       .dimension = Dimension::length,
+       .allowed = {-1e15, 1e15},
+       .usual = {-50, 50},
+       .only_when = {"clip", "view x y z -x -y -z"},
+       .group = "Clipping"},
+      {.name = "clip_thickness",
+       .control = Control::number,
+       .initial = 0.0,
+       .help = "If it is not 0, a second plane leaves a slab so thick.",
+       .dimension = Dimension::length,
+       .allowed = {0, 1e15},
+       .usual = {0, 50},
+       .only_when = {"clip", "view x y z -x -y -z"},
+       .group = "Clipping"},
+      {.name = "legends",
+       .control = Control::choice,
+       .initial = "scales",
+       .help =
+           "Which colours are explained: those of scales, also those of chains and types, or none.",
+       .choices = {"scales", "all", "none"},
+       .group = "Legends and captions"},
+      {.name = "scale_bar",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Show a round length, as it is at the depth of the camera's target.",
+       .group = "Legends and captions"},
+      {.name = "time_stamp",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Show the frame's time, or else its number.",
+       .group = "Legends and captions"},
+      {.name = "text_size",
+       .control = Control::number,
+       .initial = 28.0,
+       .help = "The height of all words, in thousandths of the picture's.",
+       .allowed = {5, 200},
+       .usual = {12, 60},
+       .group = "Legends and captions"}};
+  return parameters;
+}
+
+const Parameters& output_parameters() {
+  static const Parameters parameters{
+      {.name = "width",
+       .control = Control::integer,
+       .initial = int64_t{1920},
+       .help = "Of images and movies, in pixels.",
+       .allowed = {1, 16384}},
+      {.name = "height",
+       .control = Control::integer,
+       .initial = int64_t{1080},
+       .help = "Of images and movies, in pixels.",
+       .allowed = {1, 16384}},
+      {.name = "transparent",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Leave out the background, in PNG, WebM and GIF."},
+      {.name = "frames",
+       .control = Control::text,
+       .initial = "",
+       .help = "A movie's frames, as A:B:STEP. Empty is all, or for a simulation those from the "
+               "present one on."},
+      {.name = "frame_rate",
+       .control = Control::number,
+       .initial = 25.0,
+       .help = "Of a movie.",
+       .dimension = Dimension::frame_rate,
+       .allowed = {1, 240},
+       .usual = {5, 60}},
+      {.name = "seconds",
+       .control = Control::number,
+       .initial = 0.0,
+       .help = "A movie's length, over which its frames are spread. With 0 each is shown once, or "
+               "else it lasts 6 seconds.",
+       .allowed = {0, 3600}},
+      {.name = "motion",
+       .control = Control::choice,
+       .initial = "still",
+       .help = "What the camera does in a movie: nothing, one turn about the picture's upright, or "
+               "a passage through the keyframes.",
+       .choices = {"still", "turntable", "keyframes"}},
+      {.name = "keyframes",
+       .control = Control::words,
+       .initial = std::vector<std::string>(),
+       .help = "Cameras at even times. Each is seven numbers with spaces between: its target, "
+               "rotation and distance.",
+       .only_when = {"motion", "keyframes"}}};
   return parameters;
 }
 
@@ -106,8 +243,14 @@ Edit move_camera(const Camera& camera) {
 }
 
 Look look_of(const Settings& view) {
-  return {view.colour("background"), static_cast<float>(view.number("depth_cue")),
-          static_cast<float>(view.number("occlusion"))};
+  const auto number = [&](std::string_view name) { return static_cast<float>(view.number(name)); };
+  Look look{view.colour("background"), number("depth_cue"), number("occlusion"), number("shadows"),
+            number("outlines")};
+  const std::string& clip = view.word("clip");
+  if (clip == "off") return look;
+  look.clip = {dvec3(0), view.number("clip_position"), view.number("clip_thickness")};
+  if (clip != "view") look.clip->normal[clip.back() - 'x'] = clip.starts_with('-') ? -1 : 1;
+  return look;
 }
 
 }  // namespace corpuscle

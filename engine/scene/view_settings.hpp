@@ -10,6 +10,7 @@ namespace corpuscle {
 const Parameters& camera_parameters();
 const Parameters& view_parameters();
 const Parameters& timeline_parameters();
+const Parameters& output_parameters();
 
 /// A distance of 0 means that the camera is yet to be fitted.
 Camera camera_of(const Settings& camera);

@@ -11,7 +11,8 @@ TEST_CASE("Dropped files open in any order, and a bad one leaves the scene as it
   const auto backend = make_cpu_backend();
   Scene scene(*backend, ignore_warning);
   Notices notices;
-  FileWork work(scene, notices);
+  Preferences preferences;
+  FileWork work(scene, notices, preferences);
   const auto drop = [&](const std::vector<std::string>& paths) {
     work.open(paths);
     while (!work.poll()) std::this_thread::yield();

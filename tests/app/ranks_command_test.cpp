@@ -227,7 +227,7 @@ TEST_CASE("A window on the first rank draws a sample, steers all, and outlives a
     desktop.xdotool({"keydown", "ctrl"});
     desktop.click("sources.0.dt");
     desktop.xdotool({"keyup", "ctrl"});
-    desktop.type(value);
+    for (const char digit : value) desktop.type({digit});
     desktop.press("Return");
   };
   set_dt("50");

@@ -13,24 +13,9 @@ size_t covered_pixels(const Image& image) {
   return std::ranges::count_if(image.pixels, [&](Rgba pixel) { return pixel != image.at(0, 0); });
 }
 
-/// The share of pixels that differ visibly.
-double difference(const Image& a, const Image& b) {
-  REQUIRE((a.width == b.width && a.height == b.height));
-  size_t differing = 0;
-  for (size_t i = 0; i < a.pixels.size(); ++i) {
-    differing +=
-        glm::distance(unpack_colour(a.pixels[i]), unpack_colour(b.pixels[i])) > 0.05 ? 1 : 0;
-  }
-  return static_cast<double>(differing) / static_cast<double>(a.pixels.size());
-}
-
 void use_dialog(const Desktop& desktop, const std::string& shortcut, const std::string& name) {
   desktop.press(shortcut);
-  desktop.place("dialog.name");
-  desktop.type(name);
-  desktop.press("Return");
-  desktop.until("the dialog closes",
-                [](Report& now) { return !now["controls"].contains("dialog.name"); });
+  desktop.answer_dialog(name);
 }
 
 }  // namespace

@@ -218,9 +218,9 @@ TEST_CASE_METHOD(RunFixture,
   CHECK(scene.timeline().integer("frame") == 0);
   CHECK(item.settings.number("softening") > 0.12);
   open_inputs(scene, {{scratch.path("a.toml")}}, false, progress);
-  CHECK(scene.timeline().integer("frame") == 3);
-  CHECK(std::ranges::equal(scene.sources()[0].frame(3, 1, true)->positions.host(),
-                           third->positions.host()));
+  const FramePointer resumed = scene.sources()[0].frame(scene.current_frame(), 1, true);
+  CHECK(resumed->step == 6);
+  CHECK(std::ranges::equal(resumed->positions.host(), third->positions.host()));
 }
 
 }  // namespace corpuscle::test

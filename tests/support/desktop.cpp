@@ -1,6 +1,7 @@
 #include "support/desktop.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <thread>
 
@@ -10,11 +11,11 @@
 namespace corpuscle::test {
 namespace {
 
-constexpr glm::ivec2 screen(1100, 760);
+constexpr glm::ivec2 screen(1280, 720);
 
 /// The limit only ends a test that has hung.
 bool eventually(const std::function<bool()>& condition) {
-  for (const Stopwatch watch; watch.ms() < 60'000;
+  for (const Stopwatch watch; watch.ms() < 300'000;
        std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
     if (condition()) return true;
   }
@@ -37,6 +38,7 @@ Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& argument
   std::vector<std::string> words{"-u",
                                  "WAYLAND_DISPLAY",
                                  "XDG_SESSION_TYPE=x11",
+                                 "XDG_STATE_HOME=" + folder.path(".state"),
                                  display_,
                                  program_path(),
                                  "--size",
@@ -121,8 +123,34 @@ int Desktop::quit() {
   return program_->wait();
 }
 
+void Desktop::crash() const {
+  program_->signal(SIGKILL);
+}
+
 void Desktop::type(const std::string& words) const {
   xdotool({"type", words});
+}
+
+void Desktop::enter(const std::string& control, const std::string& words) const {
+  click(control, {0.9, 0.5});
+  press("ctrl+a");
+  type(words);
+  press("Return");
+}
+
+void Desktop::answer_dialog(const std::string& name) const {
+  enter("dialog.name", name);
+  until("the dialog closes", [](Report& now) { return !now["controls"].contains("dialog.name"); });
+}
+
+double difference(const Image& a, const Image& b) {
+  REQUIRE((a.width == b.width && a.height == b.height));
+  size_t differing = 0;
+  for (size_t i = 0; i < a.pixels.size(); ++i) {
+    differing +=
+        glm::distance(unpack_colour(a.pixels[i]), unpack_colour(b.pixels[i])) > 0.05 ? 1 : 0;
+  }
+  return static_cast<double>(differing) / static_cast<double>(a.pixels.size());
 }
 
 Image Desktop::look_at(const std::string& control) const {

@@ -33,20 +33,29 @@ class Desktop {
   void type(const std::string& words) const;
   void xdotool(std::vector<std::string> words) const;
 
+  void move(glm::ivec2 to) const;
+  /// Replaces what a box holds.
+  void enter(const std::string& control, const std::string& words) const;
+  /// Gives the open file dialog a name, and waits until it closes.
+  void answer_dialog(const std::string& name) const;
+
   /// What is on the screen within a control.
   Image look_at(const std::string& control) const;
   /// Presses Ctrl+Q, and gives the exit status.
   int quit();
+  /// Ends the program without warning.
+  void crash() const;
 
  private:
   Report report() const;
-
-  void move(glm::ivec2 to) const;
 
   Scratch own_;
   std::optional<Process> server_;
   std::string display_;
   std::optional<Process> program_;
 };
+
+/// The share of pixels that differ visibly.
+double difference(const Image& a, const Image& b);
 
 }  // namespace corpuscle::test

@@ -46,8 +46,15 @@ class BondsLayer final : public Layer {
       particles_version_ = input.particles.version;
     }
     particles_ = input.particles.view(input.frame, device_);
-    size_ = {.fixed = static_cast<float>(input.settings.number("radius"))};
-    return {Shape::balls, particles_.count, bonds_.size(), input.frame.origin, input.frame.cell};
+    const auto radius = static_cast<float>(input.settings.number("radius"));
+    Geometry geometry{Shape::balls, particles_.count, bonds_.size(), input.frame.origin,
+                      input.frame.cell};
+    size_ = {.fixed = radius};
+    if (input.settings.has("radius_scale")) {
+      size_ = {.scale = static_cast<float>(input.settings.number("radius_scale"))};
+      geometry.stick_radius = radius;
+    }
+    return geometry;
   }
 
   void write(GeometryMemory memory) override {
@@ -69,23 +76,42 @@ class BondsLayer final : public Layer {
   BallSize size_;
 };
 
+Parameters bond_parameters(double radius, const Parameters& more) {
+  Parameters own{
+      {.name = "radius",
+       .control = Control::number,
+       .initial = radius,
+       .help = "The radius of the sticks.",
+       .dimension = Dimension::length,
+       .allowed = {1e-9, 1e9},
+       .usual = {0.02, 0.8}},
+      {.name = "each_frame",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Find bonds by distance anew in each frame, so that they form and break."}};
+  own.insert(own.end(), more.begin(), more.end());
+  return particle_layer_parameters(own);
+}
+
 }  // namespace
 
 const LayerKind& bonds_layer_kind() {
+  static const LayerKind kind{"bonds", "Licorice", "A stick for each bond, with round ends.",
+                              bond_parameters(0.2, {}), make_layer<BondsLayer>};
+  return kind;
+}
+
+const LayerKind& ball_and_stick_layer_kind() {
   static const LayerKind kind{
-      "bonds", "Bonds", "A stick for each bond, with round ends.",
-      particle_layer_parameters(
-          {{.name = "radius",
-            .control = Control::number,
-            .initial = 0.2,
-            .help = "The radius of the sticks.",
-            .dimension = Dimension::length,
-            .allowed = {1e-9, 1e9},
-            .usual = {0.02, 0.8}},
-           {.name = "each_frame",
-            .control = Control::toggle,
-            .initial = false,
-            .help = "Find bonds by distance anew in each frame, so that they form and break."}}),
+      "ball_and_stick", "Ball and stick",
+      "A small sphere for each atom, and a stick for each bond.",
+      bond_parameters(0.13, {{.name = "radius_scale",
+                              .control = Control::number,
+                              .initial = 0.24,
+                              .help = "A ball's radius, as a multiple of its particle's.",
+                              .allowed = {0.001, 1000},
+                              .usual = {0.1, 0.7}},
+                             radii_parameter()}),
       make_layer<BondsLayer>};
   return kind;
 }

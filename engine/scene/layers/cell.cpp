@@ -1,32 +1,22 @@
-#include <span>
-
+#include "scene/layers/bases.hpp"
 #include "scene/layers/kinds.hpp"
 
 namespace corpuscle {
 namespace {
 
-class CellLayer final : public Layer {
+class CellLayer final : public MarksLayer {
  public:
-  explicit CellLayer(Backend& backend) : device_(backend.device()) {}
+  using MarksLayer::MarksLayer;
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     if (!input.frame.cell) return {};
     const Cell& cell = *input.frame.cell;
-    box_ = {};
-    box_.add_box([&](dvec3 corner) { return cell.edges * corner; },
-                 static_cast<float>(input.settings.number("radius")),
-                 input.settings.colour("colour"));
-    return {Shape::balls, box_.balls.size(), box_.sticks.size(), cell.corner};
+    Marks box;
+    box.add_box([&](dvec3 corner) { return cell.edges * corner; },
+                static_cast<float>(input.settings.number("radius")),
+                input.settings.colour("colour"));
+    return show(std::move(box), cell.corner);
   }
-
-  void write(GeometryMemory memory) override {
-    device_.copy(memory.points, box_.balls.data(), std::span(box_.balls).size_bytes());
-    device_.copy(memory.links, box_.sticks.data(), std::span(box_.sticks).size_bytes());
-  }
-
- private:
-  Device& device_;
-  Marks box_;
 };
 
 }  // namespace

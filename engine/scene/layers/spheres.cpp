@@ -11,7 +11,10 @@ class SpheresLayer final : public Layer {
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     particles_ = input.particles.view(input.frame, device_);
     size_ = {.scale = static_cast<float>(input.settings.number("radius_scale"))};
-    return {.shape = Shape::balls, .points = particles_.count, .origin = input.frame.origin};
+    return {.shape = Shape::balls,
+            .points = particles_.count,
+            .origin = input.frame.origin,
+            .opacity = static_cast<float>(input.settings.number("opacity"))};
   }
 
   void write(GeometryMemory memory) override {
@@ -35,7 +38,14 @@ const LayerKind& spheres_layer_kind() {
                                   .initial = 1.0,
                                   .help = "A sphere's radius, as a multiple of its particle's.",
                                   .allowed = {0.001, 1000},
-                                  .usual = {0.1, 2}}}),
+                                  .usual = {0.1, 2}},
+                                 {.name = "opacity",
+                                  .control = Control::number,
+                                  .initial = 1.0,
+                                  .help = "How much a sphere hides of what is behind it.",
+                                  .allowed = {0, 1},
+                                  .usual = {0, 1}},
+                                 radii_parameter()}),
       make_layer<SpheresLayer>};
   return kind;
 }

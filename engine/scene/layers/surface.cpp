@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "scene/layers/kinds.hpp"
+#include "scene/maps/surface_tint.hpp"
 #include "surface/imager.hpp"
 #include "surface/quicksurf.hpp"
 
@@ -13,7 +14,8 @@ class SurfaceLayer final : public Layer {
   explicit SurfaceLayer(Backend& backend)
       : device_(backend.device()),
         builder_(backend.make<QuickSurf>()),
-        imager_(backend.make<Imager>()) {}
+        imager_(backend.make<Imager>()),
+        tint_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
@@ -25,6 +27,7 @@ class SurfaceLayer final : public Layer {
       particles = imager_->images(particles, *input.frame.cell, gaussian_reach(options));
     }
     const MeshSize size = builder_->sample(particles, options, progress);
+    tint_.prepare(settings, input.frame.origin, size.vertices, progress);
     const auto opacity = static_cast<float>(settings.number("opacity"));
     return {.shape = Shape::mesh,
             .points = size.vertices,
@@ -35,7 +38,14 @@ class SurfaceLayer final : public Layer {
   }
 
   void write(GeometryMemory memory) override {
-    builder_->write(static_cast<Vertex*>(memory.points), static_cast<Triangle*>(memory.links));
+    tint_.write(static_cast<Vertex*>(memory.points), [&](Vertex* plain) {
+      builder_->write(plain, static_cast<Triangle*>(memory.links));
+    });
+  }
+
+  std::optional<ColourKey> own_key() const override { return tint_.key(); }
+  bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
+    return tint_.has_read(settings);
   }
 
   /// About the number of bricks that an atom reaches.
@@ -49,6 +59,7 @@ class SurfaceLayer final : public Layer {
   Device& device_;
   std::unique_ptr<QuickSurf> builder_;
   std::unique_ptr<Imager> imager_;
+  SurfaceTint tint_;
 };
 
 /// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue
@@ -107,7 +118,36 @@ const LayerKind& surface_layer_kind() {
             .control = Control::toggle,
             .initial = false,
             .help = "Count the periodic images too, and cut the surface off at the cell's faces, "
-                    "where it is closed."}}),
+                    "where it is closed."},
+           {.name = "plot",
+            .control = Control::choice,
+            .initial = "none",
+            .help = "What to plot over the frames.",
+            .choices = {"none", "area", "volume"}},
+           {.name = "map",
+            .control = Control::paths,
+            .initial = std::vector<std::string>(),
+            .help = "A map whose values colour the surface, such as an electrostatic potential. "
+                    "What lies beyond it is grey.",
+            .group = "Colour by a map"},
+           {.name = "map_palette",
+            .control = Control::choice,
+            .initial = "red_blue",
+            .help = "Its colours.",
+            .choices = scale_palette_names(),
+            .group = "Colour by a map"},
+           {.name = "map_low",
+            .control = Control::number,
+            .initial = 0.0,
+            .help = "The value at the start of the palette. While both ends are equal, the scale "
+                    "spans the surface's values, and red_blue is centred on 0.",
+            .group = "Colour by a map"},
+           {.name = "map_high",
+            .control = Control::number,
+            .initial = 0.0,
+            .help = "The value at its end.",
+            .group = "Colour by a map"},
+           radii_parameter()}),
       make_layer<SurfaceLayer>};
   return kind;
 }

@@ -1,15 +1,15 @@
-#include <span>
-
 #include "gravity/body_kernels.hpp"
+#include "scene/layers/bases.hpp"
 #include "scene/layers/kinds.hpp"
 
 namespace corpuscle {
 namespace {
 
-class TreeLayer final : public Layer {
+class TreeLayer final : public MarksLayer {
  public:
   explicit TreeLayer(Backend& backend)
-      : device_(backend.device()),
+      : MarksLayer(backend),
+        device_(backend.device()),
         solver_(backend.make<GravitySolver>()),
         kernels_(backend.make<BodyKernels>()) {}
 
@@ -21,30 +21,23 @@ class TreeLayer final : public Layer {
     const auto most = static_cast<uint32_t>(
         particles.count *
         std::min(3.0 / static_cast<double>(input.settings.integer("boxes")), 1.0));
-    boxes_.balls.clear();
-    boxes_.sticks.clear();
+    Marks boxes;
     const auto radius = static_cast<float>(input.settings.number("radius"));
     const Rgba colour = input.settings.colour("colour");
     for (const CellBox& box : kernels_->boxes(tree, most)) {
-      boxes_.add_box(
+      boxes.add_box(
           [&](dvec3 corner) {
             return tree.units.size * glm::mix(dvec3(box.low), dvec3(box.high), corner);
           },
           radius, colour);
     }
-    return {Shape::balls, boxes_.balls.size(), boxes_.sticks.size(), tree.units.origin};
-  }
-
-  void write(GeometryMemory memory) override {
-    device_.copy(memory.points, boxes_.balls.data(), std::span(boxes_.balls).size_bytes());
-    device_.copy(memory.links, boxes_.sticks.data(), std::span(boxes_.sticks).size_bytes());
+    return show(std::move(boxes), tree.units.origin);
   }
 
  private:
   Device& device_;
   std::unique_ptr<GravitySolver> solver_;
   std::unique_ptr<BodyKernels> kernels_;
-  Marks boxes_;
 };
 
 }  // namespace

@@ -1,0 +1,154 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <list>
+#include <numeric>
+
+#include "app/cli/scene_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/strings.hpp"
+#include "scene/gauge.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr std::string_view quantities =
+    "distance angle dihedral rmsd gyration area volume hydrogen_bonds";
+
+Edit layer_of_flag(const Assignment& flag, const Invocation& invocation) {
+  const std::string& name = flag.name;
+  if (is_one_of(name, "area volume"))
+    return Edit::add("layers", "surface", {{"selection", flag.value}, {"plot", name}});
+  if (name == "hydrogen_bonds")
+    return Edit::add("layers", name, {{"selection", flag.value}, {"plot", "count"}});
+  const std::vector<std::string> selections = split(to_text(flag.value), ';');
+  if (selections.size() != selections_measured(name)) {
+    throw UsageError(
+        text("--{} takes {}, and {} has {}.", name,
+             selections_measured(name) == 1
+                 ? "one selection"
+                 : text("{} selections with semicolons between them", selections_measured(name)),
+             excerpt(to_text(flag.value)), selections.size()));
+  }
+  Edit edit = Edit::add("layers", "measure", {{"quantity", name}});
+  for (size_t i = 0; i < selections.size(); ++i)
+    edit.values.push_back({measured_selections[i], selections[i]});
+  if (const Value* frame = invocation.flag("reference_frame"))
+    edit.values.push_back({"reference_frame", *frame});
+  return edit;
+}
+
+Json summary(const Trace& trace, const std::string& name, bool with_values) {
+  const std::vector<double>& values = trace.values;
+  const auto [lowest, highest] =
+      std::pair(std::ranges::min_element(values), std::ranges::max_element(values));
+  Json result{{"name", name},
+              {"unit", trace.unit},
+              {"mean", std::accumulate(values.begin(), values.end(), 0.0) /
+                           static_cast<double>(values.size())},
+              {"lowest", *lowest},
+              {"lowest_frame", static_cast<size_t>(trace.frames[lowest - values.begin()])},
+              {"highest", *highest},
+              {"highest_frame", static_cast<size_t>(trace.frames[highest - values.begin()])}};
+  if (with_values) result["values"] = values;
+  return result;
+}
+
+Json run(const Invocation& invocation) {
+  const bool saves = !invocation.output.empty();
+  if (saves) invocation.expect_extension("csv");
+  const auto backend = invocation.leading_backend();
+  Scene scene(*backend, say);
+  open_scene(scene, invocation, false);
+  const Scene::SourceItem& source = source_with_flags(scene, invocation);
+  for (const Assignment& flag : invocation.given) {
+    if (is_one_of(flag.name, quantities)) scene.apply(layer_of_flag(flag, invocation));
+  }
+  std::list<Gauge> gauges;
+  std::vector<Trace> traces;
+  for (const Scene::LayerItem& layer : scene.layers()) {
+    if (layer.settings.toggle("visible") && !gauge_name(layer.settings).empty())
+      traces.push_back(gauges.emplace_back(scene, layer).empty_trace());
+  }
+  if (gauges.empty())
+    throw UsageError(
+        "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
+
+  const std::vector sources{source.source.get()};
+  const std::vector frames =
+      invocation.flag("frame") != nullptr && invocation.flag("frames") == nullptr
+          ? std::vector{chosen_frame(invocation, scene, sources)}
+          : chosen_frames(invocation, sources);
+  const auto stride = static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0);
+  run_watched("Measuring", [&](Progress& progress) {
+    OutputFile file(invocation.output, saves);
+    for (size_t i = 0; i < frames.size(); ++i) {
+      progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
+      const FramePointer frame = source.frame(frames[i], stride, true);
+      auto trace = traces.begin();
+      for (Gauge& gauge : gauges) trace++->add(*frame, gauge.measure(frame, progress));
+    }
+    write_traces(file, traces);
+    file.commit();
+  });
+  Json measures = Json::array();
+  for (const std::string& name : column_names(traces))
+    measures.push_back(summary(traces[measures.size()], name, !saves));
+  return {{"frames", frames.size()},
+          {"measures", measures},
+          {"file", saves ? Json(invocation.output) : Json()}};
+}
+
+std::string describe(const Json& result) {
+  std::string lines;
+  for (const Json& each : result["measures"]) {
+    const auto number = [&](const char* key) { return each[key].get<double>(); };
+    lines += text("{}: {}", each["name"].get<std::string>(),
+                  trim(text("{:.6g} {}", number("mean"), each["unit"].get<std::string>())));
+    if (result["frames"] != 1)
+      lines += text(" on average, from {:.6g} in frame {:.0f} to {:.6g} in frame {:.0f}",
+                    number("lowest"), number("lowest_frame"), number("highest"),
+                    number("highest_frame"));
+    lines += '\n';
+  }
+  return lines;
+}
+
+}  // namespace
+
+Command measure_command() {
+  Parameters flags;
+  for (const auto& [name, help] :
+       {std::pair("distance",
+                  "Between two selections' centres of mass, as in 'resid 1 and name CA; resid 9 "
+                  "and name CA'."),
+        {"angle", "Of three selections."},
+        {"dihedral", "Of four selections."},
+        {"rmsd", "Of a selection from the reference frame, after the best fit."},
+        {"gyration", "A selection's radius of gyration."},
+        {"area", "Of a selection's QuickSurf."},
+        {"volume", "Within that surface."},
+        {"hydrogen_bonds", "Their number within a selection."}})
+    flags.push_back({.name = name, .control = Control::text, .initial = "", .help = help});
+  flags.insert(flags.end(), {{.name = "reference_frame",
+                              .control = Control::integer,
+                              .initial = int64_t{0},
+                              .help = "The frame that an RMSD is from.",
+                              .allowed = {.low = 0}},
+                             frame_flag(),
+                             frames_flag()});
+  return {.name = "measure",
+          .help =
+              "Measure distances, angles, RMSDs and more in each frame. Each may be given more "
+              "than once.",
+          .arguments = Command::Arguments::inputs,
+          .output = "A table (.csv), with a row for each frame.",
+          .edits_scene = true,
+          .flags = with_source_flags(flags),
+          .run = run,
+          .describe = describe,
+          .needs_output = false,
+          .repeated_flags = std::string(quantities)};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,75 @@
+#include "app/cli/studio.hpp"
+
+#include <algorithm>
+
+#include "app/cli/terminal.hpp"
+#include "render/tiled_image.hpp"
+#include "scene/movie_plan.hpp"
+
+namespace corpuscle {
+namespace {
+
+void pass_on_remarks(const Scene& scene, const Pipeline& pipeline) {
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Stage::Status* status = pipeline.stage().status(scene.layers()[i].id);
+    if (status != nullptr && status->report) {
+      const LayerReport& report = *status->report;
+      std::ranges::for_each(report.notes, say);
+      std::ranges::for_each(report.warnings, say);
+    } else if (status != nullptr && status->geometry.points == 0) {
+      say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
+    }
+  }
+}
+
+/// Whether what is drawn of a frame depends on which were shown before it.
+bool has_memory(const Scene& scene) {
+  return std::ranges::any_of(scene.layers(), [](const Scene::LayerItem& layer) {
+    return layer.kind->accumulates && layer.settings.word("average") != "frame";
+  });
+}
+
+}  // namespace
+
+Studio::Studio(Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks)
+    : scene_(scene),
+      frames_(std::move(frames)),
+      size_(size),
+      needs_all_(has_memory(scene)),
+      stride_(static_cast<int64_t>(frames_.size() > 1 ? frames_[1] - frames_[0] : 0) *
+              (needs_all_ ? 1 : ranks)),
+      pipeline_(scene.backend()),
+      renderer_(scene.backend().device()) {}
+
+void Studio::show(size_t place, Progress& progress) {
+  scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[place])));
+  Progress within(&progress);
+  pipeline_.update(scene_, stride_, true, frames_.size() == 1 ? &progress : &within);
+  progress.check();
+  pipeline_.expect_success(scene_);
+  if (place == 0) pass_on_remarks(scene_, pipeline_);
+  if (scene_.camera().number("distance") > 0) return;
+  const auto fitted = pipeline_.fitted_camera(scene_, static_cast<double>(size_.x) / size_.y);
+  if (!fitted) fail("There is nothing to draw.");
+  scene_.apply(move_camera(*fitted));
+}
+
+void Studio::go_to(size_t place, Progress& progress) {
+  for (; passed_ <= place; ++passed_) {
+    if (passed_ == 0 || passed_ == place || needs_all_) show(passed_, progress);
+  }
+}
+
+Image Studio::draw(const Camera& camera, const std::string& path, Progress& progress) {
+  const View view = output_view(scene_, camera, size_, path);
+  TiledImage tiles(view);
+  while (!tiles.is_done()) {
+    progress.report(frames_.size() == 1 ? tiles.fraction() : progress.fraction());
+    tiles.advance(renderer_, pipeline_.stage().drawables());
+  }
+  Image image = tiles.take();
+  annotator_.annotate(image, scene_, pipeline_, view);
+  return image;
+}
+
+}  // namespace corpuscle

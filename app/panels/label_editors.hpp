@@ -1,0 +1,23 @@
+// Controls for the lists that give types their own colours and radii.
+#pragma once
+
+#include "app/panels/controls.hpp"
+
+namespace corpuscle {
+
+struct Subject;
+
+/// A swatch for each label that the layer shows.
+std::optional<Value> edit_colours(PanelContext& context, const Subject& subject);
+
+/// A number for each element, or for each type where elements are not known.
+class RadiiEditor {
+ public:
+  std::optional<Value> edit(PanelContext& context, const Subject& subject);
+
+ private:
+  std::weak_ptr<const Topology> topology_;
+  std::vector<std::pair<std::string, float>> kinds_;  ///< with the radius of the first of each
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/panels/picks.hpp"
+
+namespace corpuscle {
+
+/// The particles of a layer, and a histogram of one of their columns.
+class ParticleTable {
+ public:
+  /// In what is left of the window.
+  void draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer);
+
+ private:
+  void count(const Stage::Status& status);
+  void draw_histogram(PanelContext& context, const Stage::Status& status);
+
+  std::string column_ = "x";
+  /// What the bars are of.
+  std::tuple<std::string, const Stage::Status*, uint64_t> counted_;
+  std::vector<double> bars_;
+  Range range_;
+  std::string summary_;
+  double counting_ms_ = 0;
+  Stopwatch since_counting_;
+};
+
+}  // namespace corpuscle

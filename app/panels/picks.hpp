@@ -1,0 +1,23 @@
+// The particles that the user has clicked, and what can be done with them.
+#pragma once
+
+#include "app/panels/controls.hpp"
+
+namespace corpuscle {
+
+struct Picks {
+  uint64_t source = 0;  ///< its id
+  std::vector<uint32_t> particles;
+  bool is_stretch = false;  ///< of a sequence, and so not to be measured
+
+  /// Adds it, or takes it away if it is there. A fifth starts anew.
+  void toggle(const Pick& pick);
+};
+
+/// Names the particle under the pointer, and picks it on a click. The latest control is the
+/// picture.
+void point_at_particles(PanelContext& context, Picks& picks, const Box& view);
+/// Rings around them, and a bar of buttons.
+void draw_picks(PanelContext& context, Picks& picks, const Box& view);
+
+}  // namespace corpuscle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "app/panels/context.hpp"
+
+namespace corpuscle {
+
+struct Subject;
+
+/// Boxes for selections, which complete words with Tab and point at mistakes.
+class SelectionEditor {
+ public:
+  void draw(PanelContext& context, const Subject& subject, const Parameter& parameter,
+            const std::string& help);
+
+ private:
+  /// A selection as it is being typed. It reaches the scene whenever it is valid.
+  struct Draft {
+    std::string typed;
+    std::string in_scene;
+  };
+
+  std::map<std::string, Draft> drafts_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/panels/picks.hpp"
+#include "molecule/backbone.hpp"
+
+namespace corpuscle {
+
+/// The letters of a source's chains, from which residues are picked.
+class SequenceStrip {
+ public:
+  /// Along the top of the view, if the layer's source has any. Gives what is left of the view.
+  Box draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer, Box view);
+
+ private:
+  void read(const std::shared_ptr<const Topology>& topology);
+  void draw_letters(const Picks& picks, std::span<const float> structures) const;
+  void take_input(PanelContext& context, Picks& picks, uint64_t source, const Frame& frame);
+
+  std::weak_ptr<const Topology> topology_;
+  /// The atom that each letter stands for. Those that name a chain have none.
+  std::vector<uint32_t> atoms_;
+  std::string letters_;
+  size_t anchor_ = 0;  ///< where a drag began
+};
+
+}  // namespace corpuscle

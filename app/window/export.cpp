@@ -1,0 +1,89 @@
+#include "app/window/export.hpp"
+
+#include "core/ranks.hpp"
+#include "io/formats.hpp"
+#include "io/png.hpp"
+#include "render/gl_context.hpp"
+#include "scene/movie_plan.hpp"
+
+namespace corpuscle {
+
+Export::Export(Scene& scene, Pipeline& pipeline, std::string path)
+    : scene_(scene),
+      pipeline_(pipeline),
+      path_(std::move(path)),
+      first_frame_(static_cast<int64_t>(scene.current_frame())),
+      renderer_(scene.backend().device()) {
+  if (scene.camera().number("distance") == 0) fail("There is nothing to draw.");
+  if (extension_of(path_) == "png") {
+    image_file_.emplace(path_);
+    frames_ = {scene.current_frame()};
+    is_planned_ = true;
+    return;
+  }
+  movie_file_.emplace(path_, output_size(scene), scene.output().number("frame_rate"),
+                      scene.output().toggle("transparent"));
+  task_.emplace("Counting frames", [this, planned = scene](Progress& progress) {
+    frames_ = movie_frames(planned, progress);
+  });
+}
+
+Edit Export::frame_after() const {
+  return Edit::set("timeline.frame",
+                   scene_.simulation() ? scene_.timeline().integer("frame") : first_frame_);
+}
+
+double Export::fraction() const {
+  return is_planned_ ? (static_cast<double>(drawn_) + (tiles_ ? tiles_->fraction() : 0)) /
+                           static_cast<double>(frames_.size())
+                     : 0;
+}
+
+bool Export::advance() {
+  if (task_ && task_->done()) {
+    task_->finish();
+    task_.reset();
+    is_planned_ = true;
+  }
+  if (!is_planned_) return false;
+  if (drawn_ == frames_.size()) return !task_;
+  if (!tiles_) {
+    start_picture();
+  } else if (!tiles_->is_done()) {
+    tiles_->advance(renderer_, pipeline_.stage().drawables());
+    finish_drawing();  // or the queue would hide how far it is
+  } else {
+    if (task_) task_->finish();
+    hand_over(tiles_->take());
+    tiles_.reset();
+  }
+  return false;
+}
+
+void Export::start_picture() {
+  if (frames_[drawn_] != scene_.current_frame())
+    scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[drawn_])));
+  pipeline_.update(scene_, static_cast<int64_t>(frames_.size() > 1 ? frames_[1] - frames_[0] : 0),
+                   false);
+  if (pipeline_.busy() || pipeline_.stage().has_work_beside()) return;
+  pipeline_.expect_success(scene_);
+  view_ = output_view(
+      scene_,
+      movie_file_ ? movie_camera(scene_, drawn_, frames_.size()) : camera_of(scene_.camera()),
+      output_size(scene_), path_);
+  tiles_.emplace(view_);
+}
+
+void Export::hand_over(Image image) {
+  annotator_.annotate(image, scene_, pipeline_, view_);
+  task_.emplace("Encoding", [this, image = std::move(image),
+                             is_last = ++drawn_ == frames_.size()](Progress& progress) {
+    if (image_file_) write_png(*image_file_, image);
+    if (movie_file_) movie_file_->write(bytes_of<Rgba>(image.pixels));
+    progress.check();
+    if (image_file_) image_file_->commit();
+    if (movie_file_ && is_last) movie_file_->commit();
+  });
+}
+
+}  // namespace corpuscle

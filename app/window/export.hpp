@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "io/movie_file.hpp"
+#include "render/tiled_image.hpp"
+#include "scene/annotator.hpp"
+
+namespace corpuscle {
+
+/// An image or a movie, drawn a little in each turn of the window's loop and encoded on another
+/// thread. While it lives, nothing else may change the scene or update the pipeline. Destroying it
+/// cancels it.
+class Export {
+ public:
+  /// As the scene's output settings say. Its camera must have been fitted.
+  Export(Scene& scene, Pipeline& pipeline, std::string path);
+  Export(const Export&) = delete;
+  Export& operator=(const Export&) = delete;
+
+  const std::string& path() const { return path_; }
+  /// Where the timeline belongs afterward. A simulation stays where it has got to.
+  Edit frame_after() const;
+  double fraction() const;
+  /// Whether the next advance() would only wait.
+  bool is_waiting() const { return !tiles_; }
+  /// Gives whether the file is saved.
+  bool advance();
+
+ private:
+  void start_picture();
+  void hand_over(Image image);
+
+  Scene& scene_;
+  Pipeline& pipeline_;
+  std::string path_;
+  int64_t first_frame_;
+  Renderer renderer_;
+  Annotator annotator_;
+  std::optional<OutputFile> image_file_;
+  std::optional<MovieFile> movie_file_;
+  std::vector<size_t> frames_;  ///< which the task owns until it has planned them
+  bool is_planned_ = false;
+  size_t drawn_ = 0;
+  View view_;
+  std::optional<TiledImage> tiles_;
+  std::optional<Task> task_;  // last, so that it ends before the members that it uses
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace corpuscle {
+
+/// Where the window keeps what it remembers. It is empty if the user has no home.
+std::filesystem::path state_folder();
+/// Replaces a file there, without waiting for the disk. A folder that cannot be written is no
+/// error.
+void keep_state(const std::filesystem::path& path, const std::string& content);
+
+/// What the window remembers from one start to the next. Sizes are in heights of the font.
+struct Preferences {
+  float sidebar_width = 22.5F;
+  float dock_height = 13;
+  float text_scale = 1;
+  bool shows_times = true;
+  bool shows_sequence = true;
+  /// Files that were opened together, the latest first.
+  std::vector<std::vector<std::string>> recent;
+
+  /// The defaults, where there is no file or it is damaged.
+  static Preferences load();
+  void save() const;
+  /// Unless one of them is no file, as a demo is not.
+  void note_recent(std::vector<std::string> paths);
+  bool operator==(const Preferences&) const = default;
+};
+
+}  // namespace corpuscle

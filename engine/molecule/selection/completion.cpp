@@ -1,0 +1,55 @@
+#include "molecule/selection/completion.hpp"
+
+#include <algorithm>
+
+#include "core/strings.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/selection/conditions.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::vector<std::string> words_after(std::string before, const Frame& frame) {
+  std::ranges::replace(before, '(', ' ');
+  std::vector<std::string_view> words;
+  split_words(before, words);
+  const std::string last = words.empty() ? "" : lower_case(words.back());
+  if (words.size() > 1 && words[words.size() - 2] == "same") return {"as"};
+  if (words.size() > 1 && words[words.size() - 2].ends_with("within")) return {"of"};
+  if (last.empty() || is_one_of(last, "and or not of as same")) {
+    std::vector<std::string> all;
+    if (last != "same")
+      all = split(std::string(selection::class_names) + " not within same exwithin pbwithin", ' ');
+    for (const auto& names : {text_attributes(frame), number_attributes(frame)})
+      all.insert(all.end(), names.begin(), names.end());
+    return all;
+  }
+  std::vector<std::string> all;
+  for (auto word = words.rbegin();
+       word != words.rend() && !word->ends_with(')') && !is_one_of(*word, "and or of as"); ++word) {
+    if (const TextColumn* column = find_text(frame, *word)) all = column->labels();
+  }
+  const std::vector<std::string> numbers = number_attributes(frame);
+  if (find_text(frame, last) == nullptr && std::ranges::count(numbers, last) == 0 &&
+      !last.ends_with("within"))
+    all.insert(all.end(), {"and", "or"});
+  return all;
+}
+
+}  // namespace
+
+Completion complete_selection(std::string_view typed, const Frame& frame) {
+  constexpr size_t most = 12;
+  Completion completion{typed.find_last_of(" ()") + 1};
+  const std::string_view begun = typed.substr(completion.start);
+  for (const std::string& word :
+       words_after(std::string(typed.substr(0, completion.start)), frame)) {
+    if (completion.words.size() < most && !word.empty() && word != begun &&
+        same_ignoring_case(word.substr(0, begun.size()), begun) &&
+        std::ranges::count(completion.words, word) == 0)
+      completion.words.push_back(word);
+  }
+  return completion;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "render/geometry_pass.hpp"
+
+namespace corpuscle {
+
+/// Draws depths as the key light sees them. The light moves a little with each sample, so shadows
+/// soften with their distance from what casts them.
+class ShadowPass {
+ public:
+  explicit ShadowPass(Device& device) : device_(device) {}
+
+  /// Leaves the depths bound for `shading`, which is shaders/shade.comp.
+  void draw(Drawables drawables, const View& view, int sample, const GeometryPass& geometry,
+            const gl::Buffer& uniforms, const gl::Program& shading);
+
+ private:
+  struct Images {
+    Images(Device& owner, int texels);
+    Images(const Images&) = delete;
+    Images& operator=(const Images&) = delete;
+    ~Images() { device.refund(bytes()); }
+
+    size_t bytes() const { return size_t{8} * side * side; }
+
+    Device& device;
+    int side;
+    gl::Texture depths = gl::make_texture(GL_R32F, glm::ivec2(side));
+    gl::Texture depth_test = gl::make_texture(GL_DEPTH_COMPONENT32F, glm::ivec2(side));
+    gl::Framebuffer target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
+  };
+
+  Device& device_;
+  std::optional<Images> images_;
+};
+
+}  // namespace corpuscle

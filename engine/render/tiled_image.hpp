@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/renderer.hpp"
+
+namespace corpuscle {
+
+/// An image of any size, drawn a sample of a tile at a time, so that its maker can stop or go on.
+class TiledImage {
+ public:
+  explicit TiledImage(const View& view, int samples = Renderer::full_samples, int tile = 2560);
+
+  /// Nothing else may use the renderer, or change the drawables, until the image is done.
+  void advance(Renderer& renderer, Drawables drawables);
+  bool is_done() const { return drawn_ == total(); }
+  double fraction() const { return static_cast<double>(drawn_) / total(); }
+  Image take() { return std::move(image_); }
+
+ private:
+  int total() const { return tiles_.x * tiles_.y * samples_; }
+
+  View view_;
+  int samples_;
+  int tile_;
+  glm::ivec2 tiles_;
+  int drawn_ = 0;
+  Image image_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,146 @@
+#include <algorithm>
+
+#include "core/strings.hpp"
+#include "molecule/geometry_measures.hpp"
+#include "scene/gauge.hpp"
+#include "scene/layers/bases.hpp"
+#include "scene/layers/kinds.hpp"
+#include "scene/particle_chooser.hpp"
+
+namespace corpuscle {
+namespace {
+
+class MeasureLayer final : public MarksLayer {
+ public:
+  explicit MeasureLayer(Backend& backend) : MarksLayer(backend), backend_(backend) {}
+
+  FramePointer complete(const FramePointer& frame) override { return frame_ = frame; }
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    const Settings& settings = input.settings;
+    const std::string& quantity = settings.word("quantity");
+    report_ = std::make_shared<LayerReport>();
+    std::vector<dvec3> points;
+    if (quantity == "rmsd") {
+      report_->value = fit(input, progress).deviation(input.frame);
+    } else if (quantity == "gyration") {
+      report_->value = radius_of_gyration(input.frame, atoms(settings, 0));
+    } else {
+      for (size_t i = 0; i < selections_measured(quantity); ++i)
+        points.push_back(centre_of_mass(input.frame, atoms(settings, i)));
+      join_points(points, input.frame.cell);
+      report_->value = measure_points(points);
+    }
+    settings_ = settings;
+    const std::string unit = points.size() > 2 ? "°"
+                             : input.series    ? " " + input.series->source().units().length
+                                               : "";
+    const std::string words = std::string(trim(text("{:.4g}{}", *report_->value, unit)));
+    report_->notes.push_back(text("{}: {}", gauge_title(settings), words));
+    if (points.empty()) return {};
+    report_->labels.push_back(
+        {(points[points.size() / 2] + points[(points.size() - 1) / 2]) / 2.0, words});
+    const auto radius = static_cast<float>(settings.number("radius"));
+    Marks marks;
+    for (uint32_t i = 0; i < points.size(); ++i) {
+      marks.balls.push_back(
+          {points[i] - points[0], radius, settings.colour("colour"), no_particle});
+      if (i > 0) marks.sticks.push_back({i - 1, i});
+    }
+    return show(std::move(marks), points[0], 3 * radius);
+  }
+
+  bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
+    return settings_ == settings;
+  }
+  std::shared_ptr<const LayerReport> report() const override { return report_; }
+
+ private:
+  std::span<const uint32_t> atoms(const Settings& settings, size_t which) {
+    Settings choice(labels_layer_kind().parameters);
+    choice.set("selection", settings[measured_selections[which]]);
+    const std::span<const uint32_t> chosen = choosers_[which].choose(frame_, choice).indices.host();
+    if (chosen.empty())
+      fail("The selection {} chooses no atom in frame {}.", excerpt(choice.word("selection")),
+           frame_->index);
+    return chosen;
+  }
+
+  const Fit& fit(const LayerInput& input, Progress& progress) {
+    if (fit_ && settings_ == input.settings && series_.lock() == input.series) return *fit_;
+    fit_.reset();
+    const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
+    if (index > 0 && (!input.series || !input.series->is_stored() ||
+                      input.series->source().count_frames(index + 1, progress) <= index))
+      fail("There is no stored frame {} to take as the reference.", index);
+    const FramePointer reference = input.series ? input.series->frame(index, 0, true) : frame_;
+    series_ = input.series;
+    return fit_.emplace(backend_, input.settings.word("first"), input.frame, *reference);
+  }
+
+  Backend& backend_;
+  FramePointer frame_;
+  std::array<ParticleChooser, measured_selections.size()> choosers_;
+  std::optional<Fit> fit_;
+  std::optional<Settings> settings_;
+  std::weak_ptr<const Series> series_;
+  std::shared_ptr<LayerReport> report_;
+};
+
+}  // namespace
+
+const LayerKind& measure_layer_kind() {
+  static const LayerKind kind{
+      "measure", "Measure",
+      "A distance, an angle, a dihedral, an RMSD or a radius of gyration, with its plot.",
+      layer_parameters(
+          {{.name = "quantity",
+            .control = Control::choice,
+            .initial = "rmsd",
+            .help = "The first three are between the selections' centres of mass, at their nearest "
+                    "periodic images. The RMSD is after the best fit, and the radius of gyration "
+                    "is weighted by mass.",
+            .choices = {"distance", "angle", "dihedral", "rmsd", "gyration"}},
+           {.name = "first",
+            .control = Control::selection,
+            .initial = "all",
+            .help = "The first point, or all the atoms of an RMSD or a radius of gyration."},
+           {.name = "second",
+            .control = Control::selection,
+            .initial = "index 1",
+            .help = "The second point.",
+            .only_when = {"quantity", "distance angle dihedral"}},
+           {.name = "third",
+            .control = Control::selection,
+            .initial = "index 2",
+            .help = "The third point.",
+            .only_when = {"quantity", "angle dihedral"}},
+           {.name = "fourth",
+            .control = Control::selection,
+            .initial = "index 3",
+            .help = "The fourth point.",
+            .only_when = {"quantity", "dihedral"}},
+           {.name = "reference_frame",
+            .control = Control::integer,
+            .initial = int64_t{0},
+            .help = "The frame that the RMSD is from.",
+            .allowed = {.low = 0},
+            .only_when = {"quantity", "rmsd"}},
+           {.name = "colour",
+            .control = Control::colour,
+            .initial = "#f0b030",
+            .help = "The colour of the line.",
+            .only_when = {"quantity", "distance angle dihedral"}},
+           {.name = "radius",
+            .control = Control::number,
+            .initial = 0.12,
+            .help = "The radius of the line.",
+            .dimension = Dimension::length,
+            .allowed = {1e-9, 1e9},
+            .usual = {0.02, 0.5},
+            .only_when = {"quantity", "distance angle dihedral"}}}),
+      make_layer<MeasureLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/renderer.hpp"
+#include "scene/pipeline.hpp"
+
+namespace corpuscle {
+
+struct Pick {
+  uint64_t source = 0;  ///< its id
+  uint32_t particle = 0;
+};
+
+/// What a pixel shows. On a mesh, it is the nearest of the particles that the mesh is made from.
+std::optional<Pick> particle_at(const Scene& scene, const Stage& stage, const Renderer::Hit& hit);
+
+}  // namespace corpuscle

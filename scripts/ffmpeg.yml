@@ -1,0 +1,6 @@
+# Encodes movies. ./run installs it into .env/ffmpeg, unless the PATH has an ffmpeg.
+name: corpuscle-ffmpeg
+channels:
+  - conda-forge
+dependencies:
+  - ffmpeg=*=gpl*

@@ -1,0 +1,18 @@
+// Enters what the rasteriser of render/rasteriser.hpp found into the G-buffer.
+
+layout(location = 2) uniform int width;
+
+struct Fragment {
+  float depth;
+  uint colour, normal, particle;
+};
+layout(std430, binding = 0) readonly buffer Fragments { Fragment fragments[]; };
+
+void main() {
+  Fragment found = fragments[int(gl_FragCoord.y) * width + int(gl_FragCoord.x)];
+  if (found.depth >= nothing) discard;
+  int bits = int(found.normal);
+  vec3 normal = vec3(bitfieldExtract(bits, 0, 10), bitfieldExtract(bits, 10, 10), bitfieldExtract(bits, 20, 10));
+  gl_FragDepth = window_depth(vec3(0, 0, -found.depth));
+  store(unpackUnorm4x8(found.colour).rgb, normal / 511.0, found.depth, found.particle);
+}
