@@ -53,6 +53,16 @@ void draw_status(const Stage::Status& status, bool has_selection) {
   paragraph(words, geometry.points == 0 ? tint::warning : tint::muted);
 }
 
+/// Whether it is open.
+bool draw_fold(PanelContext& context, const std::string& target, const std::string& group) {
+  ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
+  const bool is_open =
+      ImGui::CollapsingHeader(text("{}##{}", group, target.substr(0, target.find('.'))).c_str());
+  ImGui::PopStyleColor();
+  name_control(context, text("{}.{}", target, group), "Show or hide these parameters.");
+  return is_open;
+}
+
 }  // namespace
 
 void Sidebar::draw(PanelContext& context, Layout& layout, const Box& box) {
@@ -246,19 +256,22 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
 
 void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
                               std::string_view except) {
-  std::string group;
-  bool is_open = true;
+  const auto is_shown = [&](const Parameter& parameter) {
+    return !is_one_of(parameter.name, except) && applies(subject.settings, parameter);
+  };
+  // Declarations are joined from several lists, so a group's members need not be neighbours.
+  std::vector<std::string> groups{""};
   for (const Parameter& parameter : subject.settings.parameters()) {
-    if (is_one_of(parameter.name, except) || !applies(subject.settings, parameter)) continue;
-    if (parameter.group != group) {
-      group = parameter.group;
-      ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
-      is_open = ImGui::CollapsingHeader(
-          text("{}##{}", group, subject.target.substr(0, subject.target.find('.'))).c_str());
-      ImGui::PopStyleColor();
-      name_control(context, text("{}.{}", subject.target, group), "Show or hide these parameters.");
+    if (is_shown(parameter) && std::ranges::count(groups, parameter.group) == 0)
+      groups.push_back(parameter.group);
+  }
+  std::ranges::stable_partition(groups, [](const std::string& group) { return group != "More"; });
+  for (const std::string& group : groups) {
+    if (!group.empty() && !draw_fold(context, subject.target, group)) continue;
+    for (const Parameter& parameter : subject.settings.parameters()) {
+      if (parameter.group == group && is_shown(parameter))
+        editor_.draw_row(context, subject, parameter);
     }
-    if (is_open) editor_.draw_row(context, subject, parameter);
   }
 }
 

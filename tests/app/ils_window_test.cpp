@@ -17,6 +17,8 @@ TEST_CASE("In the window, a map is added, averaged, explored and saved", "[windo
       desktop.until("the map has sites", [](Report& now) { return now["layers"][1]["sites"] > 3; });
   CHECK(report["layers"][0]["opacity"] < 1);
   CHECK(report["layers"][1]["frames"] == 1);
+  CHECK_FALSE(report["controls"].contains("layers.1."));  // a fold without a name
+  CHECK(desktop.place("layers.1.unit").y < desktop.place("layers.1.Region").y);
 
   desktop.click("layers.1.unit");
   desktop.click("layers.1.unit.kJ/mol");
