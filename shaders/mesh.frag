@@ -1,3 +1,5 @@
+// Its switch is shows_inside.
+
 in Surface {
   vec3 normal;
   vec3 colour;
@@ -6,7 +8,7 @@ in Surface {
 
 void main() {
   vec3 normal = normalize(surface.normal);
-  if (gl_FrontFacing) {
+  if (!shows_inside || gl_FrontFacing) {
     store(surface.colour, normal, surface.depth, no_particle);
     return;
   }

@@ -19,7 +19,7 @@ float blocked(ivec2 pixel, float depth, int variant) {
   ivec2 last = textureSize(depths, 0) - 1;
 
   float sum = 0.0;
-  for (int i = 0; i < taps; ++i) {
+  for (int i = 0; i < count_if(depth < nothing, taps); ++i) {
     float pixels = 1.0 + (view.occlusion_pixels - 1.0) * (float(i) + first_step) / taps;
     ivec2 other = clamp(pixel + ivec2(round(direction * pixels)), ivec2(0), last);
     direction = golden_turn * direction;

@@ -1,5 +1,6 @@
 // Lights the G-buffer, lays what is translucent or glows over it, and averages the result with the
-// earlier samples of the same view.
+// earlier samples of the same view. Its switches are has_occlusion, has_shadows, has_outlines,
+// is_veiled, glows and is_first_sample.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -8,9 +9,8 @@ layout(binding = 1) uniform sampler2D normals;
 layout(binding = 3) uniform sampler2D blocked_and_depths;
 layout(binding = 4) uniform sampler2D veil_colours;
 layout(binding = 5) uniform sampler2D veil_thicknesses;
-layout(location = 0) uniform bool is_veiled;
 layout(binding = 7) uniform sampler2D glow;
-layout(location = 1) uniform ivec2 glow_corner; // negative if nothing glows
+layout(location = 1) uniform ivec2 glow_corner;
 layout(binding = 8) uniform sampler2D light_depths;
 layout(location = 2) uniform mat4 to_light; // from the eye to a texel of those, and its depth
 layout(location = 6) uniform float light_texel; // its width in the scene
@@ -22,7 +22,7 @@ float openness(ivec2 pixel, float depth) {
   ivec2 last = textureSize(blocked_and_depths, 0) - 1;
   float tolerance = 0.3 * view.occlusion_pixels * view.pixel_size;
   vec2 sums = vec2(0, 1e-4);
-  for (int i = 0; i < 9; ++i) {
+  for (int i = 0; i < count_if(depth < nothing, 9); ++i) {
     ivec2 texel = pixel / 2 + ivec2(i % 3, i / 3) - 1;
     vec2 overlap = clamp(1.5 - abs(vec2(texel) - 0.5 * vec2(pixel)), 0.0, 1.0);
     vec2 found = texelFetch(blocked_and_depths, clamp(texel, ivec2(0), last), 0).rg;
@@ -52,10 +52,10 @@ vec3 light(ivec2 pixel, float depth) {
   vec3 normal = normalize(packed_normal.xyz * 2.0 - 1.0);
   vec3 point = eye_point(vec2(pixel), depth);
   float open = 1.0;
-  if (view.occlusion > 0.0) open = openness(pixel, depth);
+  if (has_occlusion) open = openness(pixel, depth);
   float sunny = 1.0;
-  if (view.shadows > 0.0) sunny = sunniness(point, normal);
-  return to_srgb(lit(colour, normal, point, open, sunny));
+  if (has_shadows) sunny = sunniness(point, normal);
+  return lit(colour, normal, point, open, sunny);
 }
 
 // Ink, just outside whatever stands clear of this pixel. A slope that goes on is no edge.
@@ -72,17 +72,17 @@ vec4 outline(ivec2 pixel, float depth) {
     if (depth - min(one, other) > 0.025 * view.half_height + slope) nearest = min(nearest, min(one, other));
   }
   if (nearest == nothing) return vec4(0);
-  return vec4(to_srgb(lit(vec3(0.05), vec3(0, 0, -1), eye_point(vec2(pixel), nearest), 0.0, 0.0)), min(width, 1.0));
+  return vec4(lit(vec3(0.05), vec3(0, 0, -1), eye_point(vec2(pixel), nearest), 0.0, 0.0), min(width, 1.0));
 }
 
 // Mixed as the eye judges brightness, or a faint veil would glare on a dark background.
 vec4 behind_veil(vec4 colour, ivec2 pixel) {
   vec4 veil = texelFetch(veil_colours, pixel, 0);
   if (veil.a > 0.0)
-    colour = over(vec4(to_srgb(veil.rgb / veil.a), 1.0 - exp(-texelFetch(veil_thicknesses, pixel, 0).r)), colour);
-  int first = first_sheet(pixel);
-  if (sheet_depths[first] == no_sheet) return colour;
-  for (int k = sheet_count - 1; k >= 0; --k) colour = over(unpackUnorm4x8(sheet_colours[first + k]), colour);
+    colour = over(vec4(veil.rgb / veil.a, 1.0 - exp(-texelFetch(veil_thicknesses, pixel, 0).r)), colour);
+  uvec4 sheets = texelFetch(sheet_colour_texels, first_sheet(pixel) / sheet_count);
+  if (sheets == uvec4(0)) return colour;
+  for (int k = sheet_count - 1; k >= 0; --k) colour = over(unpackUnorm4x8(sheets[k]), colour);
   return colour;
 }
 
@@ -102,12 +102,12 @@ void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
   float depth = texelFetch(depths, pixel, 0).r;
-  vec4 colour = vec4(to_srgb(view.background), view.background_alpha);
+  vec4 colour = vec4(view.background, view.background_alpha);
   if (depth < nothing) colour = vec4(light(pixel, depth), 1);
-  if (view.outlines > 0.0) colour = over(outline(pixel, depth), colour);
+  if (has_outlines) colour = over(outline(pixel, depth), colour);
   if (is_veiled) colour = behind_veil(colour, pixel);
-  if (glow_corner.x >= 0) colour = behind_glow(colour, pixel);
-  if (view.sample_index > 0u) {
+  if (glows) colour = behind_glow(colour, pixel);
+  if (!is_first_sample) {
     vec4 sum = mix(imageLoad(average, pixel), vec4(to_linear(colour.rgb), 1) * colour.a, 1.0 / float(view.sample_index + 1u));
     imageStore(average, pixel, sum);
     colour = vec4(to_srgb(sum.rgb / max(sum.a, 1e-9)), sum.a);

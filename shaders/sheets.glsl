@@ -7,6 +7,9 @@ const uint no_sheet = 0xffffffffu;
 
 layout(std430, binding = 3) buffer SheetDepths { uint sheet_depths[]; };   // keys, the least first
 layout(std430, binding = 4) buffer SheetColours { uint sheet_colours[]; }; // sRGB and alpha
+// The same two, for reading all of a pixel's at once.
+layout(binding = 9) uniform usamplerBuffer sheet_depth_texels;
+layout(binding = 10) uniform usamplerBuffer sheet_colour_texels;
 layout(binding = 2) uniform sampler2D depths;
 
 int first_sheet(ivec2 pixel) { return sheet_count * (pixel.y * textureSize(depths, 0).x + pixel.x); }

@@ -3,7 +3,7 @@
 
 layout(std140, binding = 0) uniform View {
   mat4 projection;
-  vec3 background;  // linear
+  vec3 background;  // sRGB
   float pixel_size; // at the target's depth
   vec2 first_pixel; // where pixel (0, 0) of this part lies, from the centre of the whole image
   float target_depth;
@@ -22,6 +22,9 @@ layout(std140, binding = 0) uniform View {
 
 const float nothing = 3e38; // the depth where nothing was drawn
 const uint no_particle = 0xffffffffu;
+
+// Software OpenGL runs a branch that no lane takes, but leaves a loop once all lanes have.
+int count_if(bool is_needed, int count) { return is_needed ? count : 0; }
 
 // The point that a pixel shows at a depth.
 vec3 eye_point(vec2 pixel, float depth) {

@@ -71,7 +71,7 @@ void main() {
     vec3 normal = outward(start + means.y * slope, voxel, toward_eye(point));
     vec3 light = lit(scale_colour(means.x), normal, point, 1.0, 1.0);
     if (key != no_sheet) {
-      sheet_colours[sheet] = packUnorm4x8(over(vec4(to_srgb(light), hidden), unpackUnorm4x8(sheet_colours[sheet])));
+      sheet_colours[sheet] = packUnorm4x8(over(vec4(light, hidden), unpackUnorm4x8(sheet_colours[sheet])));
       continue;
     }
     vec4 weighted = vec4(light, 1) * veil_weight(-point.z, hidden);

@@ -103,7 +103,7 @@ void GeometryPass::draw_solids(const Copy& copy, size_t count) const {
     count = drawn->leftover_count;
   }
   if (count == 0) return;
-  copy.use_clipped(is_mesh ? mesh_ : sphere_);
+  copy.use_clipped(is_mesh ? mesh_.with({{"shows_inside", is_cut}}) : sphere_);
   if (!is_mesh) return draw_spheres(solids, count);
   draw_triangles(Shape::mesh, drawable.points.name(), solids, 0, count, is_cut);
 }

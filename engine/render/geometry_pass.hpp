@@ -35,8 +35,7 @@ class GeometryPass {
   void draw_solids(const Copy& copy, size_t count) const;
   void draw_sticks(const Copy& copy, GLuint balls, GLuint links, size_t count) const;
 
-  gl::Program mesh_ =
-      gl::make_program({{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "mesh.frag"}});
+  gl::Variants mesh_{{{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "mesh.frag"}}};
   gl::Program sphere_ = gl::make_program(
       {{"balls.glsl", "sphere.vert"}, {"clip.glsl", "gbuffer.glsl", "sphere.frag"}});
   gl::Program stick_ =

@@ -15,18 +15,18 @@ Texture make_texture(GLenum format, glm::ivec2 size) {
   return texture;
 }
 
-Program make_program(std::initializer_list<std::initializer_list<std::string_view>> stages) {
+Program make_program(const Stages& stages, std::string_view prefix) {
   Program program(glCreateProgram());
   std::array<char, 4096> log{};
   GLint succeeded = 0;
   for (const auto& files : stages) {
     std::string source = "#version 450 core\n";
-    source += asset("shaders/view.glsl");
+    source.append(prefix).append(asset("shaders/view.glsl"));
     for (const std::string_view file : files) {
       source.append("#line 1\n").append(asset(text("shaders/{}", file)));
     }
 
-    const std::string_view name = *std::prev(files.end());
+    const std::string_view name = files.back();
     const GLuint shader = glCreateShader(name.ends_with(".vert")   ? GL_VERTEX_SHADER
                                          : name.ends_with(".frag") ? GL_FRAGMENT_SHADER
                                                                    : GL_COMPUTE_SHADER);
@@ -44,6 +44,13 @@ Program make_program(std::initializer_list<std::initializer_list<std::string_vie
   glGetProgramInfoLog(program, log.size(), nullptr, log.data());
   if (succeeded == 0) fail("The OpenGL driver cannot link a shader program: {}", log.data());
   return program;
+}
+
+const Program& Variants::with(std::initializer_list<std::pair<const char*, bool>> switches) const {
+  std::string prefix;
+  for (const auto& [name, is_on] : switches) prefix += text("const bool {} = {};\n", name, is_on);
+  if (!compiled_.contains(prefix)) compiled_.emplace(prefix, make_program(stages_, prefix));
+  return compiled_.at(prefix);
 }
 
 void dispatch(const Program& program, glm::ivec2 pixels) {

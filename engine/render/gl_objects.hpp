@@ -6,9 +6,11 @@
 #include <glm/vec2.hpp>
 
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace corpuscle::gl {
 
@@ -59,7 +61,21 @@ Object create(Create gl_create, Target... target) {
 Texture make_texture(GLenum format, glm::ivec2 size);
 
 /// Each stage lists the files of shaders/ that make it up. The last one's ending gives its kind.
-Program make_program(std::initializer_list<std::initializer_list<std::string_view>> stages);
+using Stages = std::vector<std::vector<const char*>>;
+Program make_program(const Stages& stages, std::string_view prefix = "");
+
+/// A program that is compiled for each setting of its switches, when that is first needed. Its
+/// shaders see them as constants, since software OpenGL runs both sides of any other branch.
+/// A uniform that a variant does not use must not be set.
+class Variants {
+ public:
+  explicit Variants(Stages stages) : stages_(std::move(stages)) {}
+  const Program& with(std::initializer_list<std::pair<const char*, bool>> switches) const;
+
+ private:
+  Stages stages_;
+  mutable std::map<std::string, Program> compiled_;
+};
 
 /// Runs a compute program of 8 x 8 threads a group over an image.
 void dispatch(const Program& program, glm::ivec2 pixels);

@@ -25,6 +25,7 @@ bool glows(const Drawable* drawable) {
 
 GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels) : device(owner), size(pixels) {
   glNamedBufferStorage(sums, texels() * bytes_a_sum, nullptr, 0);
+  glTextureBuffer(sum_texels, GL_RGB32UI, sums);
   glTextureStorage2D(light, levels, GL_RGBA16F, size.x, size.y);
   glTextureParameteri(light, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
@@ -55,10 +56,10 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   if (!pyramid_ || pyramid_->size != high - low) pyramid_.emplace(device_, high - low);
   const glm::ivec2 corner = low - view.region.corner;
   glProgramUniform2iv(splat_, corner_uniform, 1, &corner.x);
-  for (const GLuint program : {GLuint{splat_}, GLuint{gather_}})
-    glProgramUniform2iv(program, size_uniform, 1, &pyramid_->size.x);
+  glProgramUniform2iv(splat_, size_uniform, 1, &pyramid_->size.x);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, pyramid_->sums);
   glBindTextureUnit(2, behind.eye_depth);
+  glBindTextureUnit(11, pyramid_->sum_texels);
   glBindTextureUnit(7, pyramid_->light);
 
   // So large that all the particles, each four times as bright for being near, fit in one texel.
@@ -67,15 +68,17 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   for (const Drawable* drawable : drawables) {
     if (glows(drawable)) splat(*drawable, view, quantum);
   }
-  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 
   const double pixel_size = 2 * view.camera.half_height() / view.image.y;
-  glUseProgram(gather_);
-  glUniform1f(1, static_cast<float>(quantum / (pixel_size * pixel_size)));
   for (int level = levels - 1; level >= 0; --level) {
+    const gl::Program& gather = gather_.with({{"is_finest", level == 0}});
+    glUseProgram(gather);
     glUniform1i(0, level);
+    glUniform1f(1, static_cast<float>(quantum / (pixel_size * pixel_size)));
+    glUniform2iv(size_uniform, 1, &pyramid_->size.x);
     glBindImageTexture(5, pyramid_->light, level, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
-    gl::dispatch(gather_, pyramid_->size >> level);
+    gl::dispatch(gather, pyramid_->size >> level);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
   }
   return -corner;

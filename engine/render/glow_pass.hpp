@@ -29,6 +29,7 @@ class GlowPass {
     Device& device;
     glm::ivec2 size;
     gl::Buffer sums = gl::create<gl::Buffer>(glCreateBuffers);
+    gl::Texture sum_texels = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_BUFFER});
     gl::Texture light = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_2D});
   };
 
@@ -39,7 +40,7 @@ class GlowPass {
   std::optional<Pyramid> pyramid_;
   gl::Program splat_ =
       gl::make_program({{"clip.glsl", "balls.glsl", "glow.glsl", "glow_splat.comp"}});
-  gl::Program gather_ = gl::make_program({{"glow.glsl", "glow_gather.comp"}});
+  gl::Variants gather_{gl::Stages{{"glow.glsl", "glow_gather.comp"}}};
 };
 
 }  // namespace corpuscle

@@ -18,7 +18,7 @@ struct Renderer::State {
   GlowPass glow_pass{device};
   ShadowPass shadow_pass{device};
   gl::Program occlusion = gl::make_program({{"occlusion.comp"}});
-  gl::Program shading = gl::make_program({{"lighting.glsl", "sheets.glsl", "shade.comp"}});
+  gl::Variants shading{gl::Stages{{"lighting.glsl", "sheets.glsl", "shade.comp"}}};
   gl::Buffer uniforms = gl::create<gl::Buffer>(glCreateBuffers);
   gl::Timer geometry_timer;
   gl::Timer shading_timer;
@@ -45,8 +45,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   }
   const GBuffer& images = *state.images;
   state.geometry_timer.start();
-  state.shadow_pass.draw(drawables, view, sample, state.geometry_pass, state.uniforms,
-                         state.shading);
+  state.shadow_pass.draw(drawables, view, sample, state.geometry_pass, state.uniforms);
   const BoundView bound(view, sample, state.uniforms);
   state.camera = view.camera;
   state.block = bound.block;
@@ -54,7 +53,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   state.geometry_pass.draw(drawables, bound);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   const bool is_veiled = state.veil_pass.draw(drawables, bound, images, state.geometry_pass);
-  const glm::ivec2 glow = state.glow_pass.draw(drawables, view, images).value_or(glm::ivec2(-1));
+  const std::optional<glm::ivec2> glow = state.glow_pass.draw(drawables, view, images);
   state.geometry_timer.stop();
 
   state.shading_timer.start();
@@ -69,9 +68,15 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
     gl::dispatch(state.occlusion, (images.size + 1) / 2);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
   }
-  glProgramUniform1i(state.shading, 0, is_veiled ? 1 : 0);
-  glProgramUniform2iv(state.shading, 1, 1, &glow.x);
-  gl::dispatch(state.shading, images.size);
+  const gl::Program& shading = state.shading.with({{"has_occlusion", view.look.occlusion > 0},
+                                                   {"has_shadows", view.look.shadows > 0},
+                                                   {"has_outlines", view.look.outlines > 0},
+                                                   {"is_veiled", is_veiled},
+                                                   {"glows", glow.has_value()},
+                                                   {"is_first_sample", sample == 0}});
+  state.shadow_pass.bind(shading);
+  if (glow) glProgramUniform2iv(shading, 1, 1, &glow->x);
+  gl::dispatch(shading, images.size);
   glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
                   GL_TEXTURE_UPDATE_BARRIER_BIT);
   state.shading_timer.stop();

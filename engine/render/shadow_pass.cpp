@@ -37,8 +37,7 @@ ShadowPass::Images::Images(Device& owner, int texels) : device(owner), side(texe
 }
 
 void ShadowPass::draw(Drawables drawables, const View& view, int sample,
-                      const GeometryPass& geometry, const gl::Buffer& uniforms,
-                      const gl::Program& shading) {
+                      const GeometryPass& geometry, const gl::Buffer& uniforms) {
   if (view.look.shadows == 0) return images_.reset();
   const int side = std::clamp(3 * view.image.y / 2, 512, 3072);
   if (!images_ || images_->side != side) images_.emplace(device_, side);
@@ -48,13 +47,17 @@ void ShadowPass::draw(Drawables drawables, const View& view, int sample,
   GBuffer::clear(glm::ivec2(side));
   geometry.draw(drawables, bound);
 
-  const double texel = bound.block.pixel_size;
+  texel_ = bound.block.pixel_size;
   const glm::dmat4 to_texels = glm::scale(glm::translate(glm::dmat4(1), dvec3(side, side, 0) / 2.0),
-                                          dvec3(1 / texel, 1 / texel, -1));
-  const glm::mat4 to_light = to_texels * to_eye(light.camera, view.camera.target) *
-                             glm::inverse(to_eye(view.camera, view.camera.target));
-  glProgramUniformMatrix4fv(shading, 2, 1, GL_FALSE, &to_light[0][0]);
-  glProgramUniform1f(shading, 6, bound.block.pixel_size);
+                                          dvec3(1.0 / texel_, 1.0 / texel_, -1));
+  to_light_ = to_texels * to_eye(light.camera, view.camera.target) *
+              glm::inverse(to_eye(view.camera, view.camera.target));
+}
+
+void ShadowPass::bind(const gl::Program& shading) const {
+  if (!images_) return;
+  glProgramUniformMatrix4fv(shading, 2, 1, GL_FALSE, &to_light_[0][0]);
+  glProgramUniform1f(shading, 6, texel_);
   glBindTextureUnit(8, images_->depths);
 }
 

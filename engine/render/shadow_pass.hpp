@@ -10,9 +10,10 @@ class ShadowPass {
  public:
   explicit ShadowPass(Device& device) : device_(device) {}
 
-  /// Leaves the depths bound for `shading`, which is shaders/shade.comp.
   void draw(Drawables drawables, const View& view, int sample, const GeometryPass& geometry,
-            const gl::Buffer& uniforms, const gl::Program& shading);
+            const gl::Buffer& uniforms);
+  /// Gives what was last drawn, if anything, to shaders/shade.comp.
+  void bind(const gl::Program& shading) const;
 
  private:
   struct Images {
@@ -32,6 +33,8 @@ class ShadowPass {
 
   Device& device_;
   std::optional<Images> images_;
+  glm::mat4 to_light_{1};
+  float texel_ = 0;
 };
 
 }  // namespace corpuscle

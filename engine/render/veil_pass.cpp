@@ -13,7 +13,6 @@ namespace {
 // As the shaders have them.
 constexpr size_t sheet_bytes = 4 * sizeof(uint32_t);
 constexpr GLint opacity_uniform = 1;
-constexpr GLint sorting_uniform = 2;
 
 constexpr size_t bytes_a_pixel = 10 + 2 * sheet_bytes;
 
@@ -30,6 +29,8 @@ VeilPass::Images::Images(Device& owner, glm::ivec2 pixels) : device(owner), size
   glNamedFramebufferDrawBuffers(target, attachments.size(), attachments.data());
   for (const gl::Buffer* each : {&sheet_depths, &sheet_colours})
     glNamedBufferStorage(*each, sheet_bytes * size.x * size.y, nullptr, 0);
+  glTextureBuffer(depth_texels, GL_RGBA32UI, sheet_depths);
+  glTextureBuffer(colour_texels, GL_RGBA32UI, sheet_colours);
   gl::check("making room for an image");
   device.charge(bytes_a_pixel * size.x * size.y);
 }
@@ -55,6 +56,8 @@ bool VeilPass::draw(Drawables drawables, const BoundView& bound, const GBuffer& 
                          nullptr);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, images_->sheet_depths);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, images_->sheet_colours);
+  glBindTextureUnit(9, images_->depth_texels);
+  glBindTextureUnit(10, images_->colour_texels);
   glBindTextureUnit(2, behind.eye_depth);
   glBindFramebuffer(GL_FRAMEBUFFER, images_->target);
   constexpr std::array<float, 4> clear{};
@@ -82,9 +85,9 @@ void VeilPass::draw_surfaces(Drawables drawables, const BoundView& bound,
     const bool is_mesh = geometry.translucent_links > 0;
     if (!is_mesh && !geometry.has_translucent_balls()) continue;
     const bool is_cut = bound.clips(geometry.is_clipped);
-    glUseProgram(is_mesh ? mesh_ : sphere_);
-    glUniform1f(opacity_uniform, geometry.opacity);
-    glUniform1i(sorting_uniform, is_sorting ? 1 : 0);
+    glUseProgram(
+        (is_mesh ? mesh_ : sphere_).with({{"is_sorting", is_sorting}, {"shows_inside", false}}));
+    if (!is_sorting) glUniform1f(opacity_uniform, geometry.opacity);
     glUniform1i(clipped_uniform, is_cut ? 1 : 0);
     geometry.for_each_copy([&](dvec3 origin) {
       set_matrix(to_eye(bound.view.camera, origin));
@@ -97,7 +100,7 @@ void VeilPass::draw_surfaces(Drawables drawables, const BoundView& bound,
   }
   glDisable(GL_BLEND);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
-  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
 }
 
 void VeilPass::draw_volume(const Drawable& drawable, const BoundView& bound) const {

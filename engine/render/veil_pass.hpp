@@ -30,6 +30,9 @@ class VeilPass {
     gl::Texture thickness = gl::make_texture(GL_R16F, size);
     gl::Buffer sheet_depths = gl::create<gl::Buffer>(glCreateBuffers);
     gl::Buffer sheet_colours = gl::create<gl::Buffer>(glCreateBuffers);
+    gl::Texture depth_texels = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_BUFFER});
+    gl::Texture colour_texels =
+        gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_BUFFER});
     gl::Framebuffer target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
   };
 
@@ -39,12 +42,10 @@ class VeilPass {
 
   Device& device_;
   std::optional<Images> images_;
-  gl::Program mesh_ =
-      gl::make_program({{"clip.glsl", "mesh.vert"},
-                        {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "mesh.frag"}});
-  gl::Program sphere_ =
-      gl::make_program({{"balls.glsl", "sphere.vert"},
-                        {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "sphere.frag"}});
+  gl::Variants mesh_{{{"clip.glsl", "mesh.vert"},
+                      {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "mesh.frag"}}};
+  gl::Variants sphere_{{{"balls.glsl", "sphere.vert"},
+                        {"clip.glsl", "lighting.glsl", "sheets.glsl", "veil.glsl", "sphere.frag"}}};
   gl::Program volume_ =
       gl::make_program({{"clip.glsl", "lighting.glsl", "sheets.glsl", "map.glsl", "volume.comp"}});
 };

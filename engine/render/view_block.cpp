@@ -1,7 +1,5 @@
 #include "render/view_block.hpp"
 
-#include <glm/exponential.hpp>
-
 #include "render/gbuffer.hpp"
 
 namespace corpuscle {
@@ -34,7 +32,7 @@ ViewBlock make_block(const View& view, int sample) {
       clip.normal == dvec3(0) ? dvec3(0, 0, 1) : camera.orientation() * clip.normal;
   return {
       .projection = projection,
-      .background = glm::pow(unpack_colour(view.look.background), vec3(2.2F)),
+      .background = unpack_colour(view.look.background),
       .pixel_size = static_cast<float>(pixel_size),
       .first_pixel = first_pixel,
       .target_depth = static_cast<float>(camera.distance),
