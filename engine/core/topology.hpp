@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -31,13 +32,16 @@ class Topology {
   NumberColumns numbers;
   std::vector<uint8_t> atomic_number;  ///< 0 where unknown
   std::vector<int32_t> resid;          ///< as the file numbers residues
-  std::vector<uint32_t> residue;       ///< counted from 0
+  std::vector<uint32_t> residue;       ///< counted from 0; the atoms of one may lie apart
+  uint32_t highest_residue = 0;        ///< where that is not the last atom's
   dvec3 cell_angles{90};               ///< for a trajectory that has only the lengths
   /// Runs at most once, and only if bonds are wanted, since it may search by distance.
   std::function<std::vector<Bond>(const Topology&)> find_bonds;
 
   const TextColumn& labels(std::string_view name) const { return texts.find(name)->second; }
-  size_t residue_count() const { return count == 0 ? 0 : residue.back() + 1; }
+  size_t residue_count() const {
+    return count == 0 ? 0 : std::max(residue.back(), highest_residue) + 1;
+  }
   /// Sorted, without repeats.
   const std::vector<Bond>& bonds() const;
   /// For each particle, its set of bonded particles, counted from 0.

@@ -90,7 +90,8 @@ Frame AtomNamer::named(Model model) const {
       });
   const AtomTable& own = model.atoms;
   if (!same_columns || own.count != first_.atoms.count || own.texts != first_.atoms.texts ||
-      own.resid != first_.atoms.resid || own.bonds != first_.atoms.bonds)
+      own.resid != first_.atoms.resid || own.residue != first_.atoms.residue ||
+      own.bonds != first_.atoms.bonds)
     return std::move(model).named();
   model.frame.topology = first_.frame.topology;
   return std::move(model.frame);

@@ -104,6 +104,10 @@ class Molecule {
   void add_residue() {
     int64_t resid = words_.size() > 6 ? lines_.integer(words_[6], "the substructure's number") : 1;
     std::string_view name = words_.size() > 7 ? words_[7] : "";
+    // Added hydrogens often follow all the other atoms.
+    const auto found =
+        substructures_.try_emplace({resid, std::string(name)}, substructures_.size()).first;
+    model_.atoms.residue.push_back(found->second);
     const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
     const auto number = parse_integer(name.substr(digits));
     if (number && residue_kind(name.substr(0, digits)) != ResidueKind::other) {
@@ -117,6 +121,7 @@ class Molecule {
   LineReader& lines_;
   std::vector<std::string_view> words_;
   std::map<int64_t, uint32_t> places_;
+  std::map<std::pair<int64_t, std::string>, uint32_t> substructures_;
   Model model_;
 };
 

@@ -65,15 +65,13 @@ void identify_elements(Topology& topology, bool guesses) {
   };
   std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, bool, float>, Identity> known;
   const std::vector<bool> of_beads = find_beads(topology);
+  std::vector<uint32_t> sizes(topology.residue_count());
+  for (const uint32_t residue : topology.residue) ++sizes[residue];
   TextColumn symbols;
   std::vector<float> masses;
   std::vector<float> radii;
   for (size_t i = 0; i < topology.count; ++i) {
-    const auto shares_residue = [&](size_t other) {
-      return other < topology.count && topology.residue[other] == topology.residue[i];
-    };
-    const bool alone =
-        residue_names[i].empty() || (!shares_residue(i - 1) && !shares_residue(i + 1));
+    const bool alone = residue_names[i].empty() || sizes[topology.residue[i]] == 1;
     const std::optional<float> mass =
         given_masses.empty() || names[i].empty() || std::isnan(given_masses[i])
             ? std::nullopt
@@ -111,7 +109,12 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
   topology->resid = std::move(table.resid);
   topology->resid.resize(table.count);
   add_missing_texts(*topology);
-  number_residues(*topology);
+  topology->residue = std::move(table.residue);
+  if (topology->residue.empty()) {
+    number_residues(*topology);
+  } else {
+    topology->highest_residue = std::ranges::max(topology->residue);
+  }
   identify_elements(*topology, table.guesses_elements);
   topology->cell_angles = table.cell_angles;
 

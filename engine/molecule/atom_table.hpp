@@ -16,6 +16,8 @@ struct AtomTable {
   std::vector<Bond> bonds;
   bool guesses_elements = true;  ///< false where names are only labels of types
   dvec3 cell_angles{90};
+  /// Counted from 0 in the order of their first atoms. If absent, residues are consecutive runs.
+  std::vector<uint32_t> residue;
 };
 
 /// Completes a table with residues, elements, masses and radii. With `coordinates`, the bonds found

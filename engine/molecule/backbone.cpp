@@ -1,6 +1,7 @@
 #include "molecule/backbone.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/strings.hpp"
 #include "molecule/residues.hpp"
@@ -8,17 +9,17 @@
 namespace corpuscle {
 namespace {
 
-Monomer monomer_of(const Topology& topology, uint32_t begin, uint32_t end) {
+Monomer monomer_of(const Topology& topology, std::span<const uint32_t> atoms) {
   const TextColumn& names = topology.labels("name");
   const auto find = [&](std::initializer_list<std::string_view> wanted) {
     for (const std::string_view name : wanted) {
-      for (uint32_t i = begin; i < end; ++i) {
+      for (const uint32_t i : atoms) {
         if (names[i] == name) return i;
       }
     }
     return Monomer::absent;
   };
-  const std::string& residue = topology.labels("resname")[begin];
+  const std::string& residue = topology.labels("resname")[atoms[0]];
   const ResidueKind kind = residue_kind(residue);
   if (kind == ResidueKind::nucleic) {
     return {.trace = find({"C4'", "C4*", "P", "BB1"}),
@@ -48,10 +49,14 @@ std::vector<Monomer> find_monomers(const Topology& topology) {
     return std::tuple(chains[monomer.trace], segments[monomer.trace], monomer.is_nucleic);
   };
   std::vector<Monomer> monomers;
-  for (uint32_t begin = 0, end = 0; begin < topology.count; begin = end) {
-    while (end < topology.count && topology.residue[end] == topology.residue[begin]) ++end;
-    if (!may_be_polymer[residues.codes()[begin]]) continue;
-    Monomer monomer = monomer_of(topology, begin, end);
+  std::vector<uint32_t> atoms(topology.count);
+  std::iota(atoms.begin(), atoms.end(), 0);
+  const auto residue_of = [&](uint32_t atom) { return topology.residue[atom]; };
+  if (!std::ranges::is_sorted(topology.residue)) std::ranges::stable_sort(atoms, {}, residue_of);
+  for (auto begin = atoms.begin(), end = begin; begin != atoms.end(); begin = end) {
+    while (end != atoms.end() && residue_of(*end) == residue_of(*begin)) ++end;
+    if (!may_be_polymer[residues.codes()[*begin]]) continue;
+    Monomer monomer = monomer_of(topology, {begin, end});
     if (monomer.trace == Monomer::absent) continue;
     monomer.starts_chain = monomers.empty() || chain_of(monomers.back()) != chain_of(monomer);
     monomers.push_back(monomer);

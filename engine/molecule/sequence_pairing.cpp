@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -17,10 +18,11 @@ struct Residue {
 
 std::vector<Residue> residues_of(const Topology& topology, const std::vector<uint32_t>& atoms) {
   std::vector<Residue> residues;
+  std::map<uint32_t, size_t> places;
   for (const uint32_t i : atoms) {
-    if (residues.empty() || topology.residue[residues.back().atoms[0]] != topology.residue[i])
-      residues.push_back({residue_letter(topology.labels("resname")[i])});
-    residues.back().atoms.push_back(i);
+    const auto [place, is_new] = places.try_emplace(topology.residue[i], residues.size());
+    if (is_new) residues.push_back({residue_letter(topology.labels("resname")[i])});
+    residues[place->second].atoms.push_back(i);
   }
   return residues;
 }

@@ -6,6 +6,7 @@
 #include "io/formats.hpp"
 #include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/backbone.hpp"
 #include "support/binary_samples.hpp"
 #include "support/fixtures.hpp"
 #include "support/samples.hpp"
@@ -103,6 +104,20 @@ TEST_CASE("Each molecule of MOL2 and SDF is a frame, with the bonds that it list
   CHECK(sdf[0].topology->bonds() == Bonds{{0, 1}, {0, 2}});
   CHECK(is_at(sdf[1], 0, {1.5, 2.5, 3.5}));
   CHECK(sdf[1].topology->bonds() == Bonds{{0, 1}});
+}
+
+TEST_CASE("A substructure of MOL2 is one residue, wherever its atoms stand", "[io]") {
+  const Frame frame = read_text("a.mol2",
+                                "@<TRIPOS>MOLECULE\ntwo chains\n6 0\n@<TRIPOS>ATOM\n"
+                                "1 N 0 0 0 N.3 1 GLY7\n2 N 9 0 0 N.3 2 GLY7\n"
+                                "3 CA 1.4 0 0 ca 1 GLY7\n4 CA 10.4 0 0 ca 2 GLY7\n"
+                                "5 H 8 0 0 H 2 GLY7\n6 H -1 0 0 H 1 GLY7\n");
+  CHECK(frame.topology->residue == std::vector<uint32_t>{0, 1, 0, 1, 1, 0});
+  CHECK(frame.topology->residue_count() == 2);
+  CHECK(labels(frame, "element") == Labels{"N", "N", "C", "C", "H", "H"});
+  const std::vector<Monomer> monomers = find_monomers(*frame.topology);
+  REQUIRE(monomers.size() == 2);
+  CHECK((monomers[1].n == 1 && monomers[1].trace == 3));
 }
 
 TEST_CASE("mmCIF gives its models, and builds its assemblies", "[io]") {
