@@ -47,10 +47,12 @@ Program make_program(const Stages& stages, std::string_view prefix) {
 }
 
 const Program& Variants::with(std::initializer_list<std::pair<const char*, bool>> switches) const {
+  unsigned bits = 0;
+  for (const auto& each : switches) bits = 2 * bits + (each.second ? 1 : 0);
+  if (const auto found = compiled_.find(bits); found != compiled_.end()) return found->second;
   std::string prefix;
   for (const auto& [name, is_on] : switches) prefix += text("const bool {} = {};\n", name, is_on);
-  if (!compiled_.contains(prefix)) compiled_.emplace(prefix, make_program(stages_, prefix));
-  return compiled_.at(prefix);
+  return compiled_.emplace(bits, make_program(stages_, prefix)).first->second;
 }
 
 void dispatch(const Program& program, glm::ivec2 pixels) {

@@ -70,11 +70,12 @@ Program make_program(const Stages& stages, std::string_view prefix = "");
 class Variants {
  public:
   explicit Variants(Stages stages) : stages_(std::move(stages)) {}
+  /// Every call lists the same switches in the same order.
   const Program& with(std::initializer_list<std::pair<const char*, bool>> switches) const;
 
  private:
   Stages stages_;
-  mutable std::map<std::string, Program> compiled_;
+  mutable std::map<unsigned, Program> compiled_;
 };
 
 /// Runs a compute program of 8 x 8 threads a group over an image.
