@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/stopwatch.hpp"
 #include "core/strings.hpp"
 
 namespace corpuscle::test {
@@ -59,11 +60,14 @@ void Hands::perform(const std::string& what, const std::string& script,
     pointer_ = end;
     break;
   }
+  const Stopwatch watch;
   desktop_.send(script.empty() ? move_to(pointer_) : script + "\n" + move_to(pointer_));
   Report now = desktop_.until("it has taken the input", [&](Report& report) {
     peak_bytes_ = std::max(peak_bytes_, desktop_.resident_bytes());
     return peak_bytes_ > most_bytes || report["pointer"] == Report{pointer_.x, pointer_.y};
   });
+  if (const double seconds = watch.ms() / 1000; seconds > longest_wait_.seconds)
+    longest_wait_ = {seconds, trail()};
   if (peak_bytes_ > most_bytes) FAIL("The window holds " << size_in_words(peak_bytes_));
   if (now["opengl_errors"] != 0) FAIL("OpenGL has met an error. " << now["notices"].dump());
   new_controls_.clear();

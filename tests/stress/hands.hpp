@@ -24,6 +24,13 @@ class Hands {
   std::string trail() const;
   size_t peak_bytes() const { return peak_bytes_; }
 
+  struct Wait {
+    double seconds = 0;
+    std::string trail;
+  };
+  /// For the window to take a gesture.
+  const Wait& longest_wait() const { return longest_wait_; }
+
   /// `held` is a key, such as "ctrl".
   void click(const std::string& control, glm::vec2 fraction = {0.5, 0.5}, int times = 1,
              const std::string& held = "");
@@ -51,6 +58,7 @@ class Hands {
   std::deque<std::string> trail_;
   glm::ivec2 pointer_;
   size_t peak_bytes_ = 0;
+  Wait longest_wait_;
 };
 
 }  // namespace corpuscle::test

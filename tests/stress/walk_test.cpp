@@ -296,6 +296,9 @@ TEST_CASE("A random walk through the window meets no crash, no OpenGL error and 
       seed, taken, walk.controls_used(), watch.ms() / 1000,
       hands.seen()["backend"].get<std::string>(), hands.seen()["opengl_errors"].get<int>(), legs,
       device_bytes.back(), join(readings, " "), hands.peak_bytes() >> 20);
+  if (legs > 4)
+    std::cout << text("The longest wait, {:.1f} s, was for the last of these:\n{}\n",
+                      hands.longest_wait().seconds, hands.longest_wait().trail);
   CHECK(desktop.quit() == 0);
 }
 
