@@ -22,6 +22,31 @@
 #include "app/panels/trace_plots.hpp"
 
 namespace corpuscle {
+namespace {
+
+bool is_modifier(const ImGuiInputEvent& event) {
+  return event.Type == ImGuiInputEventType_Key && (event.Key.Key & ImGuiMod_Mask_) != 0;
+}
+
+bool is_deed(const ImGuiInputEvent& event) {
+  return event.Type == ImGuiInputEventType_MouseWheel ||
+         (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down) ||
+         (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event));
+}
+
+/// ImGui reads Ctrl and Shift as they are at the end of a frame's input. So when one changes after
+/// a key, a click or the wheel, it waits for the next frame, or a slow one would take Ctrl+S for S.
+void begin_frame() {
+  ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
+  ImGuiInputEvent* change =
+      std::find_if(std::ranges::find_if(queue, is_deed), queue.end(), is_modifier);
+  const std::vector<ImGuiInputEvent> waiting(change, queue.end());
+  queue.shrink(static_cast<int>(change - queue.begin()));
+  ImGui::NewFrame();
+  for (const ImGuiInputEvent& event : waiting) queue.push_back(event);
+}
+
+}  // namespace
 
 struct Interface::Panels {
   /// Those around the picture. Gives what they leave of the view.
@@ -107,7 +132,7 @@ Region Interface::lay_out(PanelContext& context) {
   if (std::exchange(panels_->scale, wanted) != wanted) apply_theme(wanted);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  ImGui::NewFrame();
+  begin_frame();
   Layout& layout = panels_->layout;
   const ImGuiIO& io = ImGui::GetIO();
 

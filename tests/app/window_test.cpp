@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "core/strings.hpp"
 #include "support/desktop.hpp"
 
 namespace corpuscle::test {
@@ -123,6 +124,23 @@ TEST_CASE("The window edits layers, survives bad files, and saves what it shows"
                   folder.folder())
               .wait() == 0);
   CHECK(difference(shown, read_png(folder.path("again.png"))) < 0.002);
+}
+
+TEST_CASE("A key or a click keeps its Ctrl, though Ctrl is let go within the same frame",
+          "[window]") {
+  const Scratch folder;
+  Desktop desktop(folder, {"--set", "timeline.playing=false"});
+  const auto with_ctrl = [&](const std::string& press, const std::string& release) {
+    desktop.xdotool({"keydown", "ctrl"});
+    desktop.xdotool(split(press + " keyup ctrl " + release, ' '), true);
+    return desktop.settle();
+  };
+  CHECK(with_ctrl("keydown o", "keyup o")["controls"].contains("dialog.name"));
+  desktop.press("Escape");
+  desktop.move(desktop.place("layers.0.isovalue"));
+  CHECK(with_ctrl("mousedown 1", "mouseup 1")["typing"] == true);
+  desktop.press("Escape");
+  CHECK(desktop.quit() == 0);
 }
 
 }  // namespace corpuscle::test

@@ -19,10 +19,8 @@ std::string holding(const std::string& key, const std::string& script) {
                      : text("keydown --delay 0 {0}\n{1}\nkeyup --delay 0 {0}", key, script);
 }
 
-/// Ctrl is let go last, or one frame could take both the key and the release of Ctrl.
 std::string stroke(const std::string& keys) {
-  const bool with_ctrl = keys.starts_with("ctrl+");
-  return holding(with_ctrl ? "ctrl" : "", "key --delay 0 " + keys.substr(with_ctrl ? 5 : 0));
+  return "key --delay 0 " + keys;
 }
 
 std::string clicks(int button, int times) {

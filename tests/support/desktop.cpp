@@ -90,10 +90,13 @@ glm::ivec2 Desktop::place(const std::string& control, glm::vec2 fraction) const 
   return glm::mix(glm::vec2(box[0], box[1]), glm::vec2(box[2], box[3]), fraction);
 }
 
-void Desktop::xdotool(std::vector<std::string> words) const {
+void Desktop::xdotool(std::vector<std::string> words, bool as_burst) const {
   const int before = report()["latest_input"];
   words.insert(words.begin(), {display_, "xdotool"});
-  REQUIRE(Process(words, "/").wait() == 0);
+  if (as_burst) program_->signal(SIGSTOP);
+  const int status = Process(words, "/").wait();
+  if (as_burst) program_->signal(SIGCONT);
+  REQUIRE(status == 0);
   until("it takes the input", [&](Report& now) {
     return now["latest_input"] > before &&
            now["frames_drawn"] >= now["latest_input"].get<int>() + 3;
@@ -142,11 +145,7 @@ void Desktop::drag(glm::ivec2 from, glm::ivec2 to, int button) const {
 }
 
 void Desktop::press(const std::string& keys) const {
-  // The window asks for the state of Ctrl when it takes the key, so Ctrl must still be down then.
-  const bool with_ctrl = keys.starts_with("ctrl+");
-  if (with_ctrl) xdotool({"keydown", "ctrl"});
-  xdotool({"key", keys.substr(with_ctrl ? 5 : 0)});
-  if (with_ctrl) xdotool({"keyup", "ctrl"});
+  xdotool({"key", keys});
 }
 
 int Desktop::quit() {

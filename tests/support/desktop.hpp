@@ -32,7 +32,8 @@ class Desktop {
   void drag(glm::ivec2 from, glm::ivec2 to, int button = 1) const;
   void press(const std::string& keys) const;
   void type(const std::string& words) const;
-  void xdotool(std::vector<std::string> words) const;
+  /// `as_burst` stops the program meanwhile, so that it finds all the input at once.
+  void xdotool(std::vector<std::string> words, bool as_burst = false) const;
   /// Lines of a script for an xdotool that stays running. It does not wait for their effect.
   void send(const std::string& lines);
   void resize(glm::ivec2 size);
