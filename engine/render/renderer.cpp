@@ -52,6 +52,9 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   images.bind_and_clear();
   state.geometry_pass.draw(drawables, bound);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  // OpenGL needs no barrier here, but Mesa's llvmpipe may start a compute shader while its threads
+  // still rasterise. The shader would then read the depths of the picture before.
+  glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
   const bool is_veiled = state.veil_pass.draw(drawables, bound, images, state.geometry_pass);
   const std::optional<glm::ivec2> glow = state.glow_pass.draw(drawables, view, images);
   state.geometry_timer.stop();

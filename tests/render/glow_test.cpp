@@ -2,7 +2,9 @@
 
 #include "scene/layer_run.hpp"
 #include "scene/registry.hpp"
+#include "scene/scene_file.hpp"
 #include "support/drawing.hpp"
+#include "support/kept_files.hpp"
 
 namespace corpuscle::test {
 namespace {
@@ -94,6 +96,27 @@ TEST_CASE("A column is coloured alike on the back end and on the host", "[gpu]")
     for (int i = 0; i < 3; ++i)
       CHECK(glm::distance(unpack_colour(colours[i]), unpack_colour(scale_colour(0.5F * i))) < 0.01);
   }
+}
+
+TEST_CASE_METHOD(DrawingFixture, "A glow is not hidden by the solids of the picture before it",
+                 "[render][gpu]") {
+  unpack_kept_files(scratch);
+  Scene solids(*backend, ignore_warning);
+  for (const Edit& edit : read_scene(scratch.path("molecule.toml"), Progress())) solids.apply(edit);
+  for (const Edit& edit : read_scene(scratch.path("gravity.toml"), Progress())) scene.apply(edit);
+  Pipeline second(*backend);
+  const auto picture_of = [&](const Scene& shown, Pipeline& own) {
+    own.update(shown, 1, true);
+    view.camera = camera_of(shown.camera());
+    return render_image(renderer, own.stage().drawables(), view, 1);
+  };
+  int spoiled = 0;
+  for (int trial = 0; trial < 10; ++trial) {
+    picture_of(solids, second);
+    const Image first = picture_of(scene, pipeline);
+    spoiled += picture_of(scene, pipeline).pixels == first.pixels ? 0 : 1;
+  }
+  CHECK(spoiled == 0);
 }
 
 }  // namespace corpuscle::test
