@@ -12,15 +12,31 @@
 namespace corpuscle {
 namespace {
 
+/// Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
+void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
+  const Scene::SourceItem& item = scene.sources()[0];
+  const FramePointer first = item.frame(0, 0, true);
+  if (!first->cell) return;
+  if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty()) {
+    scene.apply(Edit::set("sources.0.centre", item.settings["align"]));
+  }
+  say(
+      text("{} cannot hold a cell that turns with the fit, so it has none, and its molecules are "
+           "whole around the fitted atoms. XTC and extended XYZ keep the cell.",
+           invocation.output));
+}
+
 Json run(const Invocation& invocation) {
   invocation.expect_extension(frame_extensions);
   // Frames start and end on the host, so "auto" does not wait for a GPU.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   Scene scene(*backend, say);
-  open_scene(scene, invocation, false);
+  open_scene(scene, invocation, Defaults::none);
   const Scene::SourceItem& item = source_with_flags(scene, invocation);
   if (!item.series->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
   need_positions(*item.source->first());
+  if (item.series->is_fitted() && !FrameWriter::keeps_turned_cell(invocation.output))
+    prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
   const int64_t stride = stride_of(frames);
   const std::string rule = invocation.word("select").value_or("all");
@@ -28,7 +44,7 @@ Json run(const Invocation& invocation) {
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {
     OutputFile file(invocation.output);
-    FrameWriter writer(file, frames.size(), say);
+    FrameWriter writer(file, frames.size(), say, item.series->is_fitted());
     std::shared_ptr<const Topology> topology;
     std::optional<Selection> selection;
     std::vector<uint32_t> atoms;

@@ -118,8 +118,11 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
 Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
              Outputs& outputs, const std::string& output, Ranks& ranks, Progress& progress) {
   const std::shared_ptr<const Series>& series = scene.sources()[layer.source()].series;
-  const IlsPlan plan(layer.settings, series->frame(0, 0, true), series->source().units(), nullptr,
-                     progress);
+  // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.
+  const size_t bounded =
+      frames.size() == 1 && !series->is_fitted() && series->is_stored() ? frames[0] : 0;
+  const IlsPlan plan(layer.settings, series->frame(bounded, 0, true), series->source().units(),
+                     nullptr, progress);
   FrameSampler sampler(scene.backend());
   Buffer<float> energies(scene.backend().device());
   IlsAverage average(scene.backend());
@@ -146,6 +149,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
       average.add(place, energies, sampler.account());
       if (place > 0) return;
       say_once({sampler.account().summary});
+      say_once(sampler.account().notes);
       say_once(sampler.account().warnings);
     });
   } catch (const std::exception& failure) {
@@ -164,11 +168,22 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   return to_json(whole, sampler.account());
 }
 
+/// A scene with a map of its own says how that is fitted. One frame cannot tumble, and the cell as
+/// a region must not turn.
+bool fits_by_default(const Scene& scene, const Invocation& invocation) {
+  return scene.sources().size() == 1 && !scene.sources()[0].series->is_fitted() &&
+         std::ranges::count(scene.layers(), &layer_kind("ils"), &Scene::LayerItem::kind) == 0 &&
+         invocation.flag("frame") == nullptr &&
+         !same_ignoring_case(trim(invocation.word("around").value_or("")), "cell") &&
+         scene.sources()[0].source->count_frames(2, Progress()) > 1;
+}
+
 Json run(const Invocation& invocation) {
   Outputs outputs(invocation);
   const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
-  open_scene(scene, invocation, false);
+  open_scene(scene, invocation, Defaults::modifiers);
+  if (fits_by_default(scene, invocation)) scene.apply(Edit::set("sources.0.align", "auto"));
   const Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
   if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
     throw UsageError("--path needs --path-from, such as 1 for the deepest site.");

@@ -53,7 +53,7 @@ Json run(const Invocation& invocation) {
   // Little here is computed on a GPU, so "auto" need not wait for one to start.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   Scene scene(*backend, say);
-  open_scene(scene, invocation, false);
+  open_scene(scene, invocation, Defaults::none);
   const Scene::SourceItem& item = source_with_flags(scene, invocation);
   Source& source = *item.source;
   size_t frames = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <numeric>
+#include <set>
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
@@ -39,6 +40,24 @@ Edit layer_of_flag(const Assignment& flag, const Invocation& invocation) {
   return edit;
 }
 
+/// The place of the source that a scene's own plots are of, or else of its only one with particles.
+std::optional<size_t> plotted_source(const Scene& scene) {
+  std::set<size_t> places;
+  for (const Scene::LayerItem& layer : scene.layers()) {
+    if (has_plot(layer)) places.insert(layer.source());
+  }
+  if (places.size() > 1)
+    fail(
+        "The scene's plots are of {} sources, and a table is of one. Hide the other layers, as "
+        "with --set layers.0.visible=false.",
+        places.size());
+  const bool has_plots = !places.empty();
+  for (size_t place = 0; place < scene.sources().size() && !has_plots; ++place) {
+    if (scene.sources()[place].source->first()->count() > 0) places.insert(place);
+  }
+  return places.size() == 1 ? std::optional(*places.begin()) : std::nullopt;
+}
+
 Json summary(const Trace& trace, const std::string& name, bool with_values) {
   const std::vector<double>& values = trace.values;
   const auto [lowest, highest] =
@@ -60,16 +79,20 @@ Json run(const Invocation& invocation) {
   if (saves) invocation.expect_extension("csv");
   const auto backend = invocation.leading_backend();
   Scene scene(*backend, say);
-  open_scene(scene, invocation, false);
-  const Scene::SourceItem& source = source_with_flags(scene, invocation);
+  open_scene(scene, invocation, Defaults::modifiers);
+  const std::optional<size_t> plotted = plotted_source(scene);
+  const Scene::SourceItem& source = plotted ? source_with_flags(scene, *plotted, invocation)
+                                            : source_with_flags(scene, invocation);
   for (const Assignment& flag : invocation.given) {
-    if (is_one_of(flag.name, quantities)) scene.apply(layer_of_flag(flag, invocation));
+    if (!is_one_of(flag.name, quantities)) continue;
+    Edit edit = layer_of_flag(flag, invocation);
+    edit.values.push_back({"source", static_cast<int64_t>(plotted.value_or(0))});
+    scene.apply(edit);
   }
   std::list<Gauge> gauges;
   std::vector<Trace> traces;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    if (layer.settings.toggle("visible") && !gauge_name(layer.settings).empty())
-      traces.push_back(gauges.emplace_back(scene, layer).empty_trace());
+    if (has_plot(layer)) traces.push_back(gauges.emplace_back(scene, layer).empty_trace());
   }
   if (gauges.empty())
     throw UsageError(
@@ -121,7 +144,9 @@ Command measure_command() {
                   "and name CA'."),
         {"angle", "Of three selections."},
         {"dihedral", "Of four selections."},
-        {"rmsd", "Of a selection from the reference frame, after the best fit."},
+        {"rmsd",
+         "Of a selection, after the fit of --align and from its reference. Without --align, it is "
+         "from the reference frame, after the selection's own best fit."},
         {"gyration", "A selection's radius of gyration."},
         {"area", "Of a selection's QuickSurf."},
         {"volume", "Within that surface."},

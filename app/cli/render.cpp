@@ -65,7 +65,7 @@ Json run(const Invocation& invocation) {
   const auto given_size = size_flag ? std::optional(parse_size(*size_flag)) : std::nullopt;
   const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
-  open_scene(scene, invocation, true);
+  open_scene(scene, invocation, Defaults::modifiers_and_layers);
   for (const Assignment& flag : invocation.given) {
     if (scene.output().has(flag.name)) scene.apply(Edit::set("output." + flag.name, flag.value));
   }

@@ -7,6 +7,7 @@
 #include "scene/file_source.hpp"
 #include "scene/frame_range.hpp"
 #include "scene/registry.hpp"
+#include "scene/suitable_modifiers.hpp"
 
 namespace corpuscle {
 namespace {
@@ -20,11 +21,14 @@ int64_t count_frames(const std::vector<Source*>& sources, size_t wanted) {
   return static_cast<int64_t>(count);
 }
 
-Edit layer_edit(const Scene& scene, const std::string& argument) {
+Edits layer_edits(const Scene& scene, const std::string& argument) {
   const size_t colon = argument.find(':');
-  Edit edit = add_layer(scene, layer_kind(argument.substr(0, colon)))[0];
-  if (colon != std::string::npos) edit.values.push_back({"selection", argument.substr(colon + 1)});
-  return edit;
+  Edits edits = add_layer(scene, layer_kind(argument.substr(0, colon)));
+  // Other layers stay as the command line has them.
+  std::erase_if(edits, [](const Edit& edit) { return edit.target.starts_with("layers."); });
+  if (colon != std::string::npos)
+    edits[0].values.push_back({"selection", argument.substr(colon + 1)});
+  return edits;
 }
 
 Edit set_edit(const std::string& argument) {
@@ -43,18 +47,23 @@ void expect_one_source(const Scene& scene) {
 
 /// A simulation has other parameters, whose names a layer's flags may share.
 bool is_source_flag(const Parameter& parameter) {
-  return (is_modifier(parameter) && parameter.name != "images") || parameter.name == "assembly";
+  return (is_modifier(parameter) && parameter.name != "images") ||
+         is_one_of(parameter.name, "assembly periodic");
 }
 
-void apply_source_flags(Scene& scene, size_t source, const Invocation& invocation) {
-  Edit edit{Edit::Action::set, text("sources.{}", source)};
-  for (const Assignment& each : invocation.given) {
-    if (is_source_flag({each.name})) edit.values.push_back(each);
-  }
-  scene.apply(edit);
-  if (!scene.sources()[source].series->is_fitted() &&
-      (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
-    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
+/// Flags that place atoms, or that name coordinates, are about the frames as they are stored.
+void apply_suitable_modifiers(Scene& scene, const Invocation& invocation) {
+  const auto decides = [](const Assignment& flag) {
+    return is_one_of(flag.name, "whole wrap_molecules centre periodic box wrap");
+  };
+  if (invocation.inputs[0].is_scene() || std::ranges::any_of(invocation.given, decides)) return;
+  for (size_t place = 0; place < scene.sources().size(); ++place) {
+    for (const Edit& edit : suitable_modifiers(scene, place)) {
+      scene.apply(edit);
+      if (edit.values[0].name == "centre")
+        say(text("The periodic cell splits the {}, so the frames are centred on it.",
+                 to_text(edit.values[0].value)));
+    }
   }
 }
 
@@ -88,36 +97,53 @@ Parameter select_flag() {
           .help = "The atoms to use, in VMD's selection language."};
 }
 
-void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers) {
+void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults) {
   run_watched("Opening", [&](Progress& progress) {
     // Force fields wait for the layers that they are meant for.
     std::vector<Input> files = invocation.inputs;
     const auto rest = std::ranges::stable_partition(files, std::not_fn(&Input::is_force_field));
     const std::vector<Input> force_fields(rest.begin(), rest.end());
     files.erase(rest.begin(), rest.end());
-    open_inputs(scene, files, suitable_layers && invocation.layers.empty(), progress);
+    const bool adds_layers =
+        defaults == Defaults::modifiers_and_layers && invocation.layers.empty();
+    open_inputs(scene, files, adds_layers, progress);
+    if (defaults != Defaults::none && !adds_layers) apply_suitable_modifiers(scene, invocation);
     const auto apply = [&](std::string_view flag, const std::string& argument,
-                           const auto& make_edit) {
+                           const auto& make_edits) {
       try {
-        scene.apply(make_edit(), progress);
+        for (const Edit& edit : make_edits()) scene.apply(edit, progress);
       } catch (const Error& error) {
         throw UsageError(text("{} {}: {}", flag, argument, error.what()));
       }
     };
     for (const std::string& each : invocation.layers) {
-      apply("--layer", each, [&] { return layer_edit(scene, each); });
+      apply("--layer", each, [&] { return layer_edits(scene, each); });
     }
     open_inputs(scene, force_fields, false, progress);
     for (const std::string& each : invocation.sets) {
-      apply("--set", each, [&] { return set_edit(each); });
+      apply("--set", each, [&] { return Edits{set_edit(each)}; });
     }
   });
 }
 
 const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation) {
   expect_one_source(scene);
-  apply_source_flags(scene, 0, invocation);
-  return scene.sources()[0];
+  return source_with_flags(scene, 0, invocation);
+}
+
+const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
+                                           const Invocation& invocation) {
+  Edit edit{Edit::Action::set, text("sources.{}", place)};
+  for (const Assignment& each : invocation.given) {
+    if (is_source_flag({each.name})) edit.values.push_back(each);
+  }
+  scene.apply(edit);
+  const Scene::SourceItem& item = scene.sources()[place];
+  if (!item.series->is_fitted() &&
+      (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
+    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
+  }
+  return item;
 }
 
 const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
@@ -135,7 +161,7 @@ const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
     if (find()->settings.has(name)) of_layer.values.push_back({name, value});
   }
   scene.apply(of_layer);
-  apply_source_flags(scene, find()->source(), invocation);
+  source_with_flags(scene, find()->source(), invocation);
   return *find();
 }
 

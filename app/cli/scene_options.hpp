@@ -13,12 +13,17 @@ Parameter select_flag();
 /// Adds those that change a source's coordinates.
 Parameters with_source_flags(Parameters own);
 
-/// Opens the inputs, and applies --layer and --set. Data files get layers that suit them if
-/// `suitable_layers` is set and no --layer was given.
-void open_scene(Scene& scene, const Invocation& invocation, bool suitable_layers);
+/// What data files get without being asked for.
+enum class Defaults { none, modifiers, modifiers_and_layers };
+
+/// Opens the inputs, and applies --layer and --set. With --layer, there are no layers by default.
+void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults);
 
 /// The scene's one source, after the flags that name its parameters.
 const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation);
+/// The same for the source at a place.
+const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
+                                           const Invocation& invocation);
 /// The scene's first layer of a kind, which is added if there is none. The flags that name its
 /// parameters, or its source's, are applied.
 const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,

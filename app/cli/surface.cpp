@@ -20,7 +20,7 @@ class SurfaceJob {
       : backend_(scene.backend()),
         layer_(layer),
         source_(scene.sources()[layer.source()]),
-        run_(*layer.kind, scene.backend()),
+        run_(*layer.kind, scene.backend(), LayerRun::Purpose::measuring),
         buffers_(scene.backend().device()) {}
 
   Json write_mesh(size_t index, OutputFile& file, Progress& progress) {
@@ -139,7 +139,7 @@ Json run(const Invocation& invocation) {
   }
   const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
-  open_scene(scene, invocation, false);
+  open_scene(scene, invocation, Defaults::modifiers);
   const Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame =

@@ -35,11 +35,12 @@ Json run(const Invocation& given) {
   options.has_lost_files = given.inputs.size() == 1 && first.is_scene() &&
                            std::filesystem::exists(first.path) &&
                            first_lost_file(read_scene(first.path, Progress()));
-  if (!options.has_lost_files) open_scene(scene, invocation, true);
+  if (!options.has_lost_files) open_scene(scene, invocation, Defaults::modifiers_and_layers);
   try {
     return {{"frames_drawn", run_viewer(scene, notices, options)}};
   } catch (const NoDisplay& reason) {
-    if (options.has_lost_files) open_scene(scene, invocation, true);  // which names the file
+    if (options.has_lost_files)
+      open_scene(scene, invocation, Defaults::modifiers_and_layers);  // which names the file
     const std::string path = std::filesystem::absolute(unused_path("corpuscle", ".png"));
     render_shots(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
                  size ? options.size : output_size(scene));

@@ -34,10 +34,12 @@ void draw_rings(const Camera& camera, std::span<const dvec3> points, const Box& 
   list.PopClipRect();
 }
 
-void offer_measure(PanelContext& context, const Picks& picks, std::vector<dvec3> points,
-                   const Frame& frame, int64_t source) {
+void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int64_t source) {
+  std::vector<std::span<const uint32_t>> groups;
+  groups.reserve(picks.particles.size());
+  for (const uint32_t& particle : picks.particles) groups.emplace_back(&particle, 1);
+  const std::vector<dvec3> points = joined_centres(frame, groups, picks.molecules);
   const std::string quantity = std::array{"distance", "angle", "dihedral"}[points.size() - 2];
-  join_points(points, frame.cell);
   const std::string unit =
       points.size() > 2 ? "°" : " " + context.scene.sources()[source].source->units().length;
   const std::string label =
@@ -84,7 +86,10 @@ void point_at_particles(PanelContext& context, Picks& picks, const Box& view) {
 }
 
 void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
-  if (picks.particles.empty()) return;
+  if (picks.particles.empty()) {
+    picks.molecules = {};
+    return;
+  }
   const Frame* frame = frame_with(context, {picks.source, std::ranges::max(picks.particles)});
   const auto& sources = context.scene.sources();
   const int64_t source =
@@ -106,7 +111,7 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
   name_control(context, "picks", join(names, ", "));
   const size_t edits = context.wishes.edits.size();
   if (!picks.is_stretch && points.size() > 1) {
-    offer_measure(context, picks, points, *frame, source);
+    offer_measure(context, picks, *frame, source);
     ImGui::SameLine();
   }
   if (button(context, "Centre", "picks.centre", "Go close to these particles."))

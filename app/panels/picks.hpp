@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/panels/controls.hpp"
+#include "molecule/periodic_molecules.hpp"
 
 namespace corpuscle {
 
@@ -11,6 +12,8 @@ struct Picks {
   bool is_stretch = false;  ///< of a sequence, and so not to be measured
 
   /// Adds it, or takes it away if it is there. A fifth starts anew.
+  PeriodicMolecules molecules;  ///< of the source, while there are picks
+
   void toggle(const Pick& pick);
 };
 

@@ -75,11 +75,11 @@ class AtomWalk {
 };
 
 /// One or two of the probe's sites in a pose. Two share the loading of each atom.
-template <int Sites>
+template <int Sites, bool HasFixedPairs>
 class PlacedSites {
  public:
   __device__ PlacedSites(const Insertion& insertion, int first, vec3 sample, int orientation)
-      : cutoff_squared_(insertion.cutoff * insertion.cutoff) {
+      : insertion_(insertion), first_(first), cutoff_squared_(insertion.cutoff * insertion.cutoff) {
     for (int k = 0; k < Sites; ++k) {
       places_[k] = sample + insertion.offset(first + k, orientation);
       rmin_halves_[k] = insertion.sites[first + k].rmin_half;
@@ -91,9 +91,11 @@ class PlacedSites {
     for (int k = 0; k < Sites; ++k) {
       const vec3 offset = atom.offset - places_[k];
       const float squared = glm::dot(offset, offset);
-      const float rmin = rmin_halves_[k] + atom.rmin_half;
+      const vec2 met =
+          insertion_.as_met_by<HasFixedPairs>(first_ + k, atom.root_epsilon, atom.rmin_half);
+      const float rmin = rmin_halves_[k] + met.y;
       const float energy = lennard_jones(rmin * rmin, squared);
-      if (squared < cutoff_squared_) sums_[k] += atom.root_epsilon * energy;
+      if (squared < cutoff_squared_) sums_[k] += met.x * energy;
     }
   }
 
@@ -104,6 +106,8 @@ class PlacedSites {
   }
 
  private:
+  const Insertion& insertion_;
+  int first_;
   float cutoff_squared_;
   vec3 places_[Sites];
   float rmin_halves_[Sites];
@@ -112,13 +116,14 @@ class PlacedSites {
 };
 
 /// Calls `visit` with the sites of a pose, two at a time where it can.
-template <class Visit>
+template <bool HasFixedPairs, class Visit>
 __device__ void for_sites(const Insertion& insertion, vec3 sample, int orientation, Visit visit) {
   int site = 0;
 #pragma unroll 1
   for (; site + 1 < insertion.site_count; site += 2)
-    visit(PlacedSites<2>(insertion, site, sample, orientation));
-  if (site < insertion.site_count) visit(PlacedSites<1>(insertion, site, sample, orientation));
+    visit(PlacedSites<2, HasFixedPairs>(insertion, site, sample, orientation));
+  if (site < insertion.site_count)
+    visit(PlacedSites<1, HasFixedPairs>(insertion, site, sample, orientation));
 }
 
 }  // namespace corpuscle::cuda

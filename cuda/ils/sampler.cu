@@ -53,9 +53,11 @@ __global__ void list_open_voxels(Sampling sampling, uint32_t first, uint32_t end
   }
 }
 
+template <bool HasFixedPairs>
 __global__ void __launch_bounds__(block_threads, 6)
     sum_open_voxels(const __grid_constant__ Sampling sampling, VoxelQueue queue) {
-  __shared__ VoxelSum::Memory memory_of_warp[block_warps];
+  using Sum = VoxelSum<HasFixedPairs>;
+  __shared__ typename Sum::Memory memory_of_warp[block_warps];
   const uint32_t count = queue.counts[0];
   while (true) {
     const uint32_t next =
@@ -63,7 +65,7 @@ __global__ void __launch_bounds__(block_threads, 6)
     if (next >= count) return;
     const uint32_t i = queue.voxels[next];
     const float energy =
-        VoxelSum(sampling, sampling.insertion.lattice.voxel(i), memory_of_warp[warp_in_block()])
+        Sum(sampling, sampling.insertion.lattice.voxel(i), memory_of_warp[warp_in_block()])
             .energy();
     if (lane() == 0) sampling.energies[i] = energy;
   }
@@ -90,7 +92,9 @@ class CudaIlsSampler final : public BinnedSampler<Loops> {
     check(cudaMemsetAsync(queue.counts, 0, 2 * sizeof(uint32_t), stream()), doing);
     list_open_voxels<<<blocks_for(end - first, block_threads), block_threads, 0, stream()>>>(
         sampling, first, end, queue);
-    sum_open_voxels<<<blocks_, block_threads, 0, stream()>>>(sampling, queue);
+    const auto sum =
+        sampling.insertion.fixed_pairs != nullptr ? sum_open_voxels<true> : sum_open_voxels<false>;
+    sum<<<blocks_, block_threads, 0, stream()>>>(sampling, queue);
     wait(doing);
   }
 

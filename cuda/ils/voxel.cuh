@@ -6,6 +6,8 @@
 
 namespace corpuscle::cuda {
 
+/// Fixed pairs cost a look-up for each term, so the usual map has a kernel without them.
+template <bool HasFixedPairs>
 class VoxelSum {
   static constexpr int close_capacity = 64;
   static constexpr int queue_capacity = 96;
@@ -112,7 +114,7 @@ class VoxelSum {
     const float limit = sampling_.bins.clash_energy;
     float energy = exists ? 0 : INFINITY;
     bool goes_on = true;
-    for_sites(insertion_, sample, orientation, [&](auto sites) {
+    for_sites<HasFixedPairs>(insertion_, sample, orientation, [&](auto sites) {
 #pragma unroll 1
       for (int first = 0; goes_on && first < close_count_; first += atoms_between_checks) {
 #pragma unroll
@@ -184,7 +186,7 @@ class VoxelSum {
       const Pose pose = memory_.queue[first + min(lane() >> team_bits, left - 1)];
       float energy = 0;
       const auto add = [&] {
-        for_sites(insertion_, pose.sample, pose.orientation, [&](auto sites) {
+        for_sites<HasFixedPairs>(insertion_, pose.sample, pose.orientation, [&](auto sites) {
 #pragma unroll 4
           for (int i = member; i < near_count_; i += 1 << team_bits) sites.add(memory_.near[i]);
           energy += sites.energy();

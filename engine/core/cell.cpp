@@ -30,6 +30,23 @@ glm::dmat3 Cell::to_periodic_fractions() const {
   return matrix;
 }
 
+dvec3 Cell::nearest_image(dvec3 vector) const {
+  // Rounding may miss the nearest by one cell, where that is skewed.
+  const dvec3 rounded = vector - edges * glm::round(to_periodic_fractions() * vector);
+  for (int k = 0; k < 27; ++k) {
+    const dvec3 image =
+        rounded + edges * (dvec3(ivec3(k % 3, k / 3 % 3, k / 9) - 1) * dvec3(periodic));
+    if (glm::dot(image, image) < glm::dot(vector, vector)) vector = image;
+  }
+  return vector;
+}
+
+glm::dmat3 Cell::turn_to_standard() const {
+  const dvec3 x = glm::normalize(edges[0]);
+  const dvec3 z = glm::normalize(glm::cross(edges[0], edges[1]));
+  return glm::transpose(glm::dmat3(x, glm::cross(z, x), z));
+}
+
 std::array<double, 6> Cell::lengths_and_angles() const {
   const auto angle = [&](int i, int j) {
     return 90 -

@@ -27,6 +27,10 @@ struct Cell {
   std::array<double, 6> lengths_and_angles() const;
   /// From a vector to its length in edges, which is 0 along those that do not repeat.
   glm::dmat3 to_periodic_fractions() const;
+  /// The shortest of a vector's periodic images.
+  dvec3 nearest_image(dvec3 vector) const;
+  /// The rotation that lays a along x and b in the plane z = 0, as lengths and angles imply.
+  glm::dmat3 turn_to_standard() const;
   bool any_periodic() const { return periodic.x || periodic.y || periodic.z; }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -197,6 +198,10 @@ Value Parameter::checked(const Value& value) const {
     case Control::words:
     case Control::paths:
       if (std::holds_alternative<std::vector<std::string>>(value)) return value;
+      // Commas part names, unless they are within the name of a file that exists.
+      if (std::error_code absent;
+          control == Control::paths && std::filesystem::exists(to_text(value), absent))
+        return std::vector{to_text(value)};
       return word.empty() ? std::vector<std::string>() : split(to_text(value), ',');
     case Control::text:
     case Control::selection:

@@ -71,6 +71,12 @@ struct Parameter {
   /// For a list or a matrix over types: the setting that counts them, and the number of the first.
   std::string type_count = "types";
   int first_type = 0;
+  /// For a source: whether its frames are the same whatever this is, so that averages can go on.
+  bool keeps_frames = false;
+  /// For a source: the ends of its slider are multiples of the typical spacing to this power.
+  int length_power = 0;
+  /// What `run` also sets when this is given as a flag, and not left at the same value.
+  Assignment with_flag;
 
   std::string label() const;
   std::string flag() const;

@@ -29,18 +29,16 @@ class AtomBinner {
  public:
   explicit AtomBinner(Device& device) : device_(device) {}
 
-  AtomBins bin(const IlsAtoms& atoms, const ProbeTables& tables) {
-    const Insertion insertion = tables.insertion();
+  AtomBins bin(const IlsAtoms& atoms, const Insertion& insertion, const ProbeTables& tables) {
     const ParticleView particles = atoms.particles;
     const ImageBox box = ImageBox::around(insertion, atoms.cell, particles.count);
     const vec3 shift = particles.origin - insertion.lattice.corner(dvec3(0));
-    const float* epsilons = atoms.epsilons;
-    const float* half_rmins = atoms.half_rmins;
+    const IlsValues values = atoms.values;
 
     uint32_t* ends = ends_.resize(particles.count);
     loops_.for_each(particles.count, [=] CORPUSCLE_HD(size_t i) {
       uint32_t count = 0;
-      if (epsilons[particles.indices[i]] > 0) {
+      if (values.epsilons[particles.indices[i]] > 0) {
         box.for_each_image(particles.position(i) + shift, [&](vec3) { ++count; });
       }
       ends[i] = count;
@@ -49,8 +47,7 @@ class AtomBinner {
         particles.count, AtomCensus{},
         [=] CORPUSCLE_HD(size_t i) {
           if (ends[i] == 0) return AtomCensus{};
-          const uint32_t atom = particles.indices[i];
-          const AtomStrength strength = insertion.strength(epsilons[atom], half_rmins[atom]);
+          const AtomStrength strength = insertion.strength(values, particles.indices[i]);
           return AtomCensus{ends[i], strength.root_epsilon, strength.rmin_half,
                             insertion.exact_radius(strength)};
         },
@@ -85,8 +82,7 @@ class AtomBinner {
     const float clash_energy = tables.clash_energy(census.root_epsilon);
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t i) {
       const Image image = images[static_cast<uint32_t>(sorted[i])];
-      const AtomStrength strength =
-          insertion.strength(epsilons[image.atom], half_rmins[image.atom]);
+      const AtomStrength strength = insertion.strength(values, image.atom);
       const float exact = insertion.exact_radius(strength);
       places[i] = {image.position, exact * exact};
       strengths[i] = strength;
@@ -145,8 +141,9 @@ class BinnedSampler : public IlsSampler {
               Progress& progress) final {
     constexpr size_t samples_a_slab = size_t{1} << 27;
     tables_.update(options);
-    const Insertion& insertion = tables_.insertion();
-    Sampling sampling{insertion, binner_.bin(atoms, tables_), {}, energies};
+    Insertion insertion = tables_.insertion();
+    insertion.fixed_pairs = atoms.values.fixed_pairs;
+    Sampling sampling{insertion, binner_.bin(atoms, insertion, tables_), {}, energies};
     begin_frame(sampling.bins);
 
     const ivec3 counts = insertion.lattice.counts;

@@ -91,14 +91,16 @@ CORPUSCLE_WIDE_VECTORS std::array<float, lanes> pose_energies(const Insertion& i
     }
     float sums[lanes] = {};
     for (const NearAtom& atom : near) {
-      const float rmin = site.rmin_half + atom.rmin_half;
+      const vec2 met = insertion.as_met_by(which, atom.root_epsilon, atom.rmin_half);
+      const float rmin = site.rmin_half + met.y;
+      const float root_epsilon = met.x;
 #pragma omp simd
       for (int lane = 0; lane < lanes; ++lane) {
         const float x = atom.offset.x - places[0][lane];
         const float y = atom.offset.y - places[1][lane];
         const float z = atom.offset.z - places[2][lane];
         const float squared = x * x + y * y + z * z;
-        sums[lane] += atom.root_epsilon *
+        sums[lane] += root_epsilon *
                       lennard_jones(rmin * rmin, squared < cutoff_squared ? squared : INFINITY);
       }
     }

@@ -45,6 +45,13 @@ struct NearAtom {
   float root_epsilon;
 };
 
+/// An atom's row of fixed pairs rides in the last bits of its root of epsilon, so that kernels need
+/// no more memory for each atom. That changes the root by 3 parts in 100,000 at most.
+constexpr uint32_t row_bits = 0xff;
+CORPUSCLE_HD inline float with_row(float root_epsilon, uint32_t row) {
+  return glm::uintBitsToFloat((glm::floatBitsToUint(root_epsilon) & ~row_bits) | row);
+}
+
 /// In units of the pair's epsilon. It is infinite, and never NaN, at no distance.
 CORPUSCLE_HD inline float lennard_jones(float rmin_squared, float squared) {
   const float ratio = rmin_squared * reciprocal(squared);
@@ -107,6 +114,15 @@ struct Insertion {
   float centroid_distance;
   float summed_root_epsilon;
   float widest_rmin_half;
+  const vec2* fixed_pairs = nullptr;  ///< as in IlsValues
+
+  /// The root of epsilon and the Rmin/2 with which an atom meets a site.
+  template <bool MayBeFixed = true>
+  CORPUSCLE_HD vec2 as_met_by(int site, float root_epsilon, float rmin_half) const {
+    const uint32_t row =
+        MayBeFixed && fixed_pairs != nullptr ? glm::floatBitsToUint(root_epsilon) & row_bits : 0;
+    return row == 0 ? vec2(root_epsilon, rmin_half) : fixed_pairs[(row - 1) * site_count + site];
+  }
 
   CORPUSCLE_HD int samples() const { return subres * subres * subres; }
   CORPUSCLE_HD ivec3 sample(int which) const {
@@ -128,13 +144,15 @@ struct Insertion {
     return energy;
   }
 
-  CORPUSCLE_HD AtomStrength strength(float epsilon, float rmin_half) const {
-    AtomStrength atom{sqrtf(epsilon), rmin_half, 0, 0};
+  CORPUSCLE_HD AtomStrength strength(const IlsValues& values, uint32_t index) const {
+    AtomStrength atom{sqrtf(values.epsilons[index]), values.half_rmins[index], 0, 0};
+    if (fixed_pairs != nullptr) atom.root_epsilon = with_row(atom.root_epsilon, values.rows[index]);
     for (int site = 0; site < site_count; ++site) {
-      const float rmin = sites[site].rmin_half + rmin_half;
+      const vec2 met = as_met_by(site, atom.root_epsilon, atom.rmin_half);
+      const float rmin = sites[site].rmin_half + met.y;
       const float sixth = rmin * rmin * rmin * rmin * rmin * rmin;
-      atom.repulsion += sites[site].root_epsilon * atom.root_epsilon * sixth * sixth;
-      atom.attraction += 2 * sites[site].root_epsilon * atom.root_epsilon * sixth;
+      atom.repulsion += sites[site].root_epsilon * met.x * sixth * sixth;
+      atom.attraction += 2 * sites[site].root_epsilon * met.x * sixth;
     }
     return atom;
   }
@@ -180,9 +198,9 @@ struct Insertion {
     float least = cutoff;
     float radius = 0;
     for (int site = 0; site < site_count; ++site) {
-      const float sixth = 1 + sqrtf(1 + limit / (sites[site].root_epsilon * atom.root_epsilon));
-      const float own =
-          fminf((sites[site].rmin_half + atom.rmin_half) / powf(sixth, 1.0F / 6), cutoff);
+      const vec2 met = as_met_by(site, atom.root_epsilon, atom.rmin_half);
+      const float sixth = 1 + sqrtf(1 + limit / (sites[site].root_epsilon * met.x));
+      const float own = fminf((sites[site].rmin_half + met.y) / powf(sixth, 1.0F / 6), cutoff);
       least = fminf(least, own);
       radius = fmaxf(radius, own - sites[site].distance);
     }

@@ -22,18 +22,18 @@ const std::vector<std::pair<std::string, Probe>>& named_probes() {
     return atom;
   };
   const auto methane = [] {
-    Probe probe{{dvec3(0), 0.11, 1.70}};
+    Probe probe{{dvec3(0), 0.11, 1.70, "C"}};
     for (const dvec3 corner : {dvec3(1), dvec3(1, -1, -1), dvec3(-1, 1, -1), dvec3(-1, -1, 1)}) {
-      probe.push_back({1.09 * glm::normalize(corner), 0.026, 1.26});
+      probe.push_back({1.09 * glm::normalize(corner), 0.026, 1.26, "H"});
     }
     return probe;
   };
-  const ProbeAtom carbon{dvec3(0), 0.11, 2.10};
-  const ProbeAtom nitrogen{dvec3(0), 0.20, 1.85};
-  const ProbeAtom oxygen{dvec3(0), 0.12, 1.70};
-  const ProbeAtom hydrogen{dvec3(0), 0.022, 1.32};
+  const ProbeAtom carbon{dvec3(0), 0.11, 2.10, "C"};
+  const ProbeAtom nitrogen{dvec3(0), 0.20, 1.85, "N"};
+  const ProbeAtom oxygen{dvec3(0), 0.12, 1.70, "O"};
+  const ProbeAtom hydrogen{dvec3(0), 0.022, 1.32, "H"};
   static const std::vector<std::pair<std::string, Probe>> probes{
-      {"Xe", {{dvec3(0), 0.494, 2.24}}},
+      {"Xe", {{dvec3(0), 0.494, 2.24, "Xe"}}},
       {"O2", {oxygen, at(oxygen, 1.23)}},
       {"NO", {nitrogen, at(oxygen, 1.15)}},
       {"CO", {carbon, at(oxygen, 1.128)}},
@@ -80,6 +80,7 @@ bool is_unchanged_by(const Probe& probe, const glm::dmat3& change, double radius
   return std::ranges::all_of(probe, [&](const ProbeAtom& moved) {
     return std::ranges::any_of(probe, [&](const ProbeAtom& atom) {
       return atom.epsilon == moved.epsilon && atom.rmin_half == moved.rmin_half &&
+             atom.type == moved.type &&
              glm::distance(change * moved.position, atom.position) < likeness * radius;
     });
   });

@@ -13,6 +13,8 @@ struct ProbeAtom {
   dvec3 position{0};
   double epsilon = 0;
   double rmin_half = 0;
+  std::string element;
+  std::string type;  ///< in the force field, if it is known
 
   bool operator==(const ProbeAtom&) const = default;
 };

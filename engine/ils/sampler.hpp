@@ -28,10 +28,21 @@ struct IlsOptions {
   bool operator==(const IlsOptions&) const = default;
 };
 
+/// The Lennard-Jones values of all the atoms of a frame, in the back end's memory.
+struct IlsValues {
+  const float* epsilons = nullptr;  ///< not negative
+  const float* half_rmins = nullptr;
+  /// These two are null unless some pairs do not follow the mixing rule. Each atom has a row of
+  /// `fixed_pairs`, counted from 1, or 0 if it needs none. For each of the probe's atoms whose
+  /// epsilon is not 0, a row has the root of epsilon and the Rmin/2 that would mix to the pair's
+  /// values. The atom's own values above are then the largest of its row.
+  const uint8_t* rows = nullptr;
+  const vec2* fixed_pairs = nullptr;
+};
+
 struct IlsAtoms {
   ParticleView particles;
-  const float* epsilons = nullptr;    ///< of the whole frame, and not negative
-  const float* half_rmins = nullptr;  ///< of the whole frame
+  IlsValues values;
   std::optional<Cell> cell;
 };
 

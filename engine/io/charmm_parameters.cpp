@@ -1,4 +1,5 @@
-// CHARMM parameter, topology and stream files: NONBONDED values, and the atom types of each RESI.
+// CHARMM parameter, topology and stream files: NONBONDED and NBFIX values, and the atom types of
+// each RESI.
 #include <cmath>
 
 #include "core/strings.hpp"
@@ -39,15 +40,30 @@ LennardJones read_values(const LineReader& lines, const std::vector<std::string_
   return values;
 }
 
+void read_pair(const LineReader& lines, const std::vector<std::string_view>& words,
+               ForceField& field) {
+  if (words.size() != 4 && words.size() != 6) {
+    lines.refuse(
+        "an NBFIX line has two types, epsilon and Rmin, and may have two more for 1-4 pairs. This "
+        "one has {} words, starting with {}.",
+        words.size(), excerpt(words[0]));
+  }
+  const LennardJones values{static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
+                            static_cast<float>(lines.number(words[3], "Rmin") / 2)};
+  if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
+  field.fix_pair(words[0], words[1], values);
+}
+
 }  // namespace
 
 void read_charmm(const InputFile& file, ForceField& field) {
   // CHARMM reads four letters of a keyword.
   constexpr std::string_view other_sections =
-      "END ATOM BOND ANGL THET DIHE PHI IMPR IMPH CMAP NBFI HBON THOL NBTH READ RETU PRES";
+      "END ATOM BOND ANGL THET DIHE PHI IMPR IMPH CMAP HBON THOL NBTH READ RETU PRES";
+  enum class Section { other, nonbonded, nbfix };
   LineReader lines(file);
   std::vector<std::string_view> words;
-  bool in_values = false;
+  Section section = Section::other;
   bool has_sections = false;
   std::map<std::string, std::string>* residue = nullptr;
   while (const auto statement = next_statement(lines)) {
@@ -57,15 +73,20 @@ void read_charmm(const InputFile& file, ForceField& field) {
     has_sections = has_sections || is_one_of(keyword, "RESI PRES NONB NBON BOND ANGL DIHE NBFI");
     if (keyword == "RESI" && words.size() > 1) {
       residue = &(field.residues[std::string(words[1])] = {});
-      in_values = false;
+      section = Section::other;
     } else if (keyword == "ATOM" && residue != nullptr && words.size() > 2) {
       (*residue)[std::string(words[1])] = words[2];
     } else if (is_one_of(keyword, "NONB NBON")) {
-      in_values = true;
+      section = Section::nonbonded;
+    } else if (keyword == "NBFI") {
+      section = Section::nbfix;
     } else if (is_one_of(keyword, other_sections)) {
-      in_values = false;
+      section = Section::other;
       if (is_one_of(keyword, "END READ PRES")) residue = nullptr;
-    } else if (in_values && words[0] != "CUTNB") {  // options, where their hyphen is left out
+    } else if (section == Section::nbfix) {
+      read_pair(lines, words, field);
+    } else if (section == Section::nonbonded &&
+               words[0] != "CUTNB") {  // options, where their hyphen is left out
       field.types[std::string(words[0])] = read_values(lines, words);
     }
   }

@@ -8,8 +8,16 @@
 
 namespace corpuscle {
 
-FrameWriter::FrameWriter(OutputFile& file, size_t frames, Warn warn)
-    : file_(file), extension_(extension_of(file.path())), frames_(frames), warn_(std::move(warn)) {}
+FrameWriter::FrameWriter(OutputFile& file, size_t frames, Warn warn, bool are_fitted)
+    : file_(file),
+      extension_(extension_of(file.path())),
+      frames_(frames),
+      warn_(std::move(warn)),
+      are_fitted_(are_fitted) {}
+
+bool FrameWriter::keeps_turned_cell(const std::string& path) {
+  return !is_one_of(extension_of(path), "pdb dcd");
+}
 
 void FrameWriter::check_names(const Topology& topology, std::span<const uint32_t> atoms) const {
   const auto check = [&](const char* column, size_t width) {
@@ -29,6 +37,23 @@ void FrameWriter::check_names(const Topology& topology, std::span<const uint32_t
 }
 
 void FrameWriter::add(const Frame& frame, std::span<const uint32_t> atoms) {
+  if (!frame.cell || keeps_turned_cell(file_.path())) return write(frame, atoms);
+  Frame upright = frame;
+  const glm::dmat3 turn = frame.cell->turn_to_standard();
+  if (are_fitted_) {
+    upright.cell.reset();
+  } else if (turn != glm::dmat3(1)) {
+    std::vector<vec3> positions;
+    positions.reserve(frame.positions.size());
+    for (const vec3 position : frame.positions.host())
+      positions.emplace_back(turn * dvec3(position));
+    upright.positions = Array(std::move(positions));
+    upright.origin = turn * frame.origin;
+  }
+  write(upright, atoms);
+}
+
+void FrameWriter::write(const Frame& frame, std::span<const uint32_t> atoms) {
   if (added_++ == 0) {
     first_atoms_.assign(atoms.begin(), atoms.end());
     if (is_one_of(extension_, "pdb gro")) check_names(*frame.topology, atoms);

@@ -16,18 +16,25 @@ constexpr std::string_view frame_extensions = "pdb gro extxyz xyz xtc dcd";
 /// Writes in the format of its file's extension.
 class FrameWriter {
  public:
-  FrameWriter(OutputFile& file, size_t frames, Warn warn);
+  /// PDB and DCD hold only a cell's lengths and angles, which imply how it lies. So atoms are
+  /// turned with a cell that lies otherwise. Frames that `are_fitted` must not turn, and lose their
+  /// cell.
+  FrameWriter(OutputFile& file, size_t frames, Warn warn, bool are_fitted = false);
+
+  static bool keeps_turned_cell(const std::string& path);
 
   void add(const Frame& frame, std::span<const uint32_t> atoms);
   void finish();
 
  private:
+  void write(const Frame& frame, std::span<const uint32_t> atoms);
   void check_names(const Topology& topology, std::span<const uint32_t> atoms) const;
 
   OutputFile& file_;
   std::string extension_;
   size_t frames_;
   Warn warn_;
+  bool are_fitted_;
   size_t added_ = 0;
   std::vector<uint32_t> first_atoms_;
   std::vector<double> times_;

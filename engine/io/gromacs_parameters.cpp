@@ -1,4 +1,5 @@
-// GROMACS topologies: the values of each atom type, and the type of each atom of the system.
+// GROMACS topologies: the values of each atom type and of special pairs of types, and the type of
+// each atom of the system.
 #include <cmath>
 
 #include "core/strings.hpp"
@@ -24,6 +25,7 @@ class TopologyReader {
     }
     if (section_ == "defaults") read_defaults(words, lines);
     if (section_ == "atomtypes") read_type(words, lines);
+    if (section_ == "nonbondparams") read_pair(words, lines);
     if (section_ == "moleculetype") molecule_ = &(molecules_[lower_case(words[0])] = {});
     if (section_ == "atoms") read_atom(words, lines);
     if (section_ == "molecules") read_copies(words, lines);
@@ -63,6 +65,17 @@ class TopologyReader {
           "an atom type's line ends in its mass, charge, particle type (such as A) and two "
           "Lennard-Jones values.");
     }
+    field_.types[std::string(words[0])] = values_at_end(words, lines);
+  }
+
+  void read_pair(const Words& words, const LineReader& lines) {
+    if (words.size() != 5 || words[2] != "1")
+      lines.refuse("a line of nonbond_params has two types, the function 1, and two values.");
+    field_.fix_pair(words[0], words[1], values_at_end(words, lines));
+  }
+
+  LennardJones values_at_end(const Words& words, const LineReader& lines) const {
+    const size_t count = words.size();
     const double v = lines.number(words[count - 2], rule_ == 1 ? "C6" : "sigma");
     const double w = lines.number(words[count - 1], rule_ == 1 ? "C12" : "epsilon");
     constexpr double least_sigma = 0.03;  // nm, and more than any C6
@@ -82,7 +95,7 @@ class TopologyReader {
                 static_cast<float>(10 * rmin / 2)};
     }
     if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
-    field_.types[std::string(words[0])] = values;
+    return values;
   }
 
   void read_atom(const Words& words, const LineReader& lines) {

@@ -20,7 +20,7 @@ ForceField read_force_field(const std::vector<std::string>& paths, const Progres
     }
   }
   read_gromacs(gromacs, field, progress);
-  if (!paths.empty() && field.types.empty()) {
+  if (!paths.empty() && field.types.empty() && field.pairs.empty()) {
     fail("There are no Lennard-Jones values in {}. Add the file with NONBONDED or [ atomtypes ].",
          join(paths, ", "));
   }

@@ -58,12 +58,13 @@ CharmmTyping::CharmmTyping(const Topology& topology, const ForceField& table)
   has_charmm_types_ = has_own_types(topology) && 3 * known > 2 * std::ssize(types);
 }
 
-std::optional<LennardJones> CharmmTyping::of_type(std::string_view type) const {
+std::optional<TypedValues> CharmmTyping::of_type(std::string_view type) const {
   const auto found = table_.types.find(upper_case(type));
-  return found == table_.types.end() ? std::nullopt : std::optional(found->second);
+  return found == table_.types.end() ? std::nullopt
+                                     : std::optional(TypedValues{found->second, found->first});
 }
 
-std::optional<LennardJones> CharmmTyping::by_type(size_t atom) const {
+std::optional<TypedValues> CharmmTyping::by_type(size_t atom) const {
   return has_charmm_types_ ? of_type(topology_.labels("type")[atom]) : std::nullopt;
 }
 
@@ -82,7 +83,7 @@ CharmmTyping::Partner CharmmTyping::partner(size_t atom) {
   return partners_[atom];
 }
 
-std::optional<LennardJones> CharmmTyping::by_name(size_t atom) {
+std::optional<TypedValues> CharmmTyping::by_name(size_t atom) {
   const std::string& symbol = topology_.labels("element")[atom];
   const std::string given_residue = upper_case(topology_.labels("resname")[atom]);
   const ResidueKind kind = residue_kind(given_residue);
@@ -99,26 +100,26 @@ std::optional<LennardJones> CharmmTyping::by_name(size_t atom) {
   }
 
   // Conventions number a carbon's hydrogens differently, so any of the same stem will do.
-  const std::optional<LennardJones> polar = of_type("H");
+  const std::optional<TypedValues> polar = of_type("H");
   const Partner bonded = partner(atom);
   if (bonded == Partner::polar) return polar;
   for (; name.size() >= 2; name.pop_back()) {
     for (auto each = types.lower_bound(name); each != types.end() && each->first.starts_with(name);
          ++each) {
       const auto values = of_type(each->second);
-      if (bonded == Partner::none || values != polar) return values;
+      if (bonded == Partner::none || !values || values->values != polar->values) return values;
     }
   }
   return std::nullopt;
 }
 
-std::optional<LennardJones> CharmmTyping::by_element(size_t atom) {
+std::optional<TypedValues> CharmmTyping::by_element(size_t atom) {
   const std::string& symbol = topology_.labels("element")[atom];
   if (symbol == "H" && partner(atom) == Partner::polar) return of_type("H");
   // CHARMM lacks the heavier noble gases. Xenon is the probe's, and the others are the textbooks'.
-  if (symbol == "Ar") return LennardJones{0.238F, 1.911F};
-  if (symbol == "Kr") return LennardJones{0.326F, 2.05F};
-  if (symbol == "Xe") return LennardJones{0.494F, 2.24F};
+  if (symbol == "Ar") return TypedValues{{0.238F, 1.911F}};
+  if (symbol == "Kr") return TypedValues{{0.326F, 2.05F}};
+  if (symbol == "Xe") return TypedValues{{0.494F, 2.24F}};
   const std::string_view type = look_up(element_types, symbol);
   return of_type(type.empty() ? look_up(ion_types, symbol) : type);
 }

@@ -14,18 +14,18 @@ class CharmmTyping {
   CharmmTyping(const Topology& topology, const ForceField& table);
 
   /// Nothing unless the topology's types are CHARMM's, since other force fields reuse the names.
-  std::optional<LennardJones> by_type(size_t atom) const;
+  std::optional<TypedValues> by_type(size_t atom) const;
   /// For the standard residues, water and ions, as the wwPDB, CHARMM, Amber or GROMACS name them.
-  std::optional<LennardJones> by_name(size_t atom);
+  std::optional<TypedValues> by_name(size_t atom);
   /// A guess.
-  std::optional<LennardJones> by_element(size_t atom);
+  std::optional<TypedValues> by_element(size_t atom);
 
  private:
   enum class Partner : uint8_t { none, polar, other };
 
   /// Of a hydrogen.
   Partner partner(size_t atom);
-  std::optional<LennardJones> of_type(std::string_view type) const;
+  std::optional<TypedValues> of_type(std::string_view type) const;
 
   const Topology& topology_;
   const ForceField& table_;

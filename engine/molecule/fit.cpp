@@ -12,6 +12,7 @@
 #include "molecule/near_walk.hpp"
 #include "molecule/selection.hpp"
 #include "molecule/sequence_pairing.hpp"
+#include "molecule/vector_columns.hpp"
 
 namespace corpuscle {
 namespace {
@@ -68,26 +69,32 @@ std::unique_ptr<Superposer> make_cpu_superposer(Device& device) {
   return std::make_unique<SuperposerOn<CpuLoops>>(device);
 }
 
+PairedAtoms PairedAtoms::of(const std::string& selection, const Frame& frame,
+                            const Frame& reference, Pairing pairing) {
+  PairedAtoms atoms{choose(selection, frame), choose(selection, reference)};
+  if (pairing == Pairing::sequence)
+    pair_by_sequence(*frame.topology, atoms.own, *reference.topology, atoms.reference);
+  if (atoms.own.size() != atoms.reference.size()) {
+    fail(
+        "{} chooses {} atoms, but {} in the reference. It must choose the same in both, "
+        "unless they are paired by sequence.",
+        excerpt(selection), atoms.own.size(), atoms.reference.size());
+  }
+  return atoms;
+}
+
 Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
          const Frame& reference, Pairing pairing)
     : device_(backend.device()),
       atom_count_(example.count()),
+      atoms_(PairedAtoms::of(selection, example, reference, pairing)),
+      pairing_(pairing),
       origin_(reference.origin),
       steps_(device_),
       superposer_(backend.make<Superposer>()) {
-  std::vector<uint32_t> atoms = choose(selection, example);
-  std::vector<uint32_t> models = choose(selection, reference);
-  if (pairing == Pairing::sequence)
-    pair_by_sequence(*example.topology, atoms, *reference.topology, models);
-  fitted_count_ = atoms.size();
+  const auto& [atoms, models] = atoms_;
   if (atoms.size() < 3) {
     fail("A fit needs at least three atoms, and {} chooses {}.", excerpt(selection), atoms.size());
-  }
-  if (atoms.size() != models.size()) {
-    fail(
-        "{} chooses {} atoms to fit, but {} in the reference. It must choose the same in both, "
-        "unless they are paired by sequence.",
-        excerpt(selection), atoms.size(), models.size());
   }
 
   const std::span<const vec3> positions = reference.positions.host();
@@ -145,7 +152,7 @@ FitSums Fit::sum(const Frame& frame, const Cell& cell) const {
 double Fit::deviation(const Frame& frame) const {
   const std::scoped_lock lock(mutex_);
   const FitSums sums = sum(frame, frame.cell.value_or(Cell{.periodic = glm::bvec3(false)}));
-  const auto count = static_cast<double>(fitted_count_);
+  const auto count = static_cast<double>(fitted_count());
   const dvec3 centre = sums.positions / count;
   const glm::dmat3 products = sums.products - glm::outerProduct(target_sum_, centre);
   const glm::dmat3 turn = best_turn(products);
@@ -158,7 +165,7 @@ void Fit::apply(Frame& frame) const {
   const std::scoped_lock lock(mutex_);
   const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
   const FitSums sums = sum(frame, cell);
-  const auto count = static_cast<double>(fitted_count_);
+  const auto count = static_cast<double>(fitted_count());
   const dvec3 centre = sums.positions / count - cell.edges * glm::round(sums.cells / count);
   const glm::dmat3 turn = best_turn(sums.products);
 
@@ -166,13 +173,7 @@ void Fit::apply(Frame& frame) const {
   superposer_->move(frame.positions.on(device_).data(), atom_count_, {turn, centre, centre_},
                     moved.resize(atom_count_));
   frame.positions = Array(std::move(moved));
-  for (auto& [name, column] : frame.columns) {
-    if (column.width != 3 || !is_one_of(name, "velo forces")) continue;
-    Buffer<float> turned(device_);
-    superposer_->move(reinterpret_cast<const vec3*>(column.values.on(device_).data()), atom_count_,
-                      {turn}, reinterpret_cast<vec3*>(turned.resize(3 * atom_count_)));
-    column.values = Array(std::move(turned));
-  }
+  turn_vectors(frame, turn, *superposer_, device_);
   if (frame.cell) {
     frame.cell->edges = turn * cell.edges;
     frame.cell->corner = origin_ + centre_ + turn * (cell.corner - frame.origin - centre);

@@ -20,6 +20,12 @@ struct LennardJones {
   bool operator==(const LennardJones&) const = default;
 };
 
+/// An atom's values, and the name of the type that has them, if that is known.
+struct TypedValues {
+  LennardJones values;
+  std::string_view type;
+};
+
 struct TypedAtom {
   std::string residue;
   std::string name;
@@ -38,6 +44,14 @@ struct ForceField {
   std::map<std::string, std::map<std::string, std::string>, std::less<>> residues;
   /// The atoms of a whole system in order, if a GROMACS topology lists them.
   std::vector<Molecules> system;
+  /// Values that replace the mixing rule between two types: CHARMM's NBFIX, and GROMACS's
+  /// nonbond_params. Each pair is listed in both orders.
+  std::map<std::pair<std::string, std::string>, LennardJones> pairs;
+
+  void fix_pair(std::string_view first, std::string_view second, LennardJones values) {
+    pairs[{std::string(first), std::string(second)}] = values;
+    pairs[{std::string(second), std::string(first)}] = values;
+  }
 };
 
 }  // namespace corpuscle

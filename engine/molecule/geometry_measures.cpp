@@ -9,45 +9,57 @@
 namespace corpuscle {
 namespace {
 
+/// `value_of` takes a place in `atoms`.
 template <class ValueOf>
 auto mean_by_mass(const Frame& frame, std::span<const uint32_t> atoms, ValueOf value_of) {
-  const std::span<const vec3> positions = need_positions(frame);
   const std::span<const float> masses = frame.column("mass")->values.host();
   double total = 0;
   for (const uint32_t i : atoms) total += masses[i];
-  decltype(value_of(dvec3())) mean(0);
-  for (const uint32_t i : atoms)
-    mean += value_of(frame.origin + dvec3(positions[i])) *
-            (total > 0 ? masses[i] / total : 1 / static_cast<double>(atoms.size()));
+  decltype(value_of(0)) mean(0);
+  for (size_t k = 0; k < atoms.size(); ++k)
+    mean += value_of(k) *
+            (total > 0 ? masses[atoms[k]] / total : 1 / static_cast<double>(atoms.size()));
   return mean;
+}
+
+dvec3 centre_of_mass(const Frame& frame, std::span<const uint32_t> atoms,
+                     const PlacedAtoms& placed) {
+  return mean_by_mass(frame, atoms, [&](size_t k) { return placed.positions[k]; });
 }
 
 }  // namespace
 
 dvec3 centre_of_mass(const Frame& frame, std::span<const uint32_t> atoms) {
-  return mean_by_mass(frame, atoms, [](dvec3 position) { return position; });
+  const std::span<const vec3> positions = need_positions(frame);
+  return mean_by_mass(frame, atoms,
+                      [&](size_t k) { return frame.origin + dvec3(positions[atoms[k]]); });
 }
 
-double radius_of_gyration(const Frame& frame, std::span<const uint32_t> atoms) {
-  const dvec3 centre = centre_of_mass(frame, atoms);
-  return std::sqrt(mean_by_mass(frame, atoms, [&](dvec3 position) {
-    return glm::dot(position - centre, position - centre);
+double radius_of_gyration(const Frame& frame, std::span<const uint32_t> atoms,
+                          PeriodicMolecules& molecules) {
+  const PlacedAtoms placed = molecules.gathered(frame, atoms);
+  const dvec3 centre = centre_of_mass(frame, atoms, placed);
+  return std::sqrt(mean_by_mass(frame, atoms, [&](size_t k) {
+    return glm::dot(placed.positions[k] - centre, placed.positions[k] - centre);
   }));
 }
 
-void join_points(std::span<dvec3> points, const std::optional<Cell>& cell) {
-  if (!cell) return;
-  const glm::dmat3 to_fractions = cell->to_periodic_fractions();
-  for (size_t i = 1; i < points.size(); ++i) {
-    const dvec3 before = points[i - 1];
-    // Rounding may miss the nearest by one cell, where that is skewed.
-    const dvec3 rounded = points[i] - cell->edges * glm::round(to_fractions * (points[i] - before));
-    for (int k = 0; k < 27; ++k) {
-      const dvec3 image = rounded + cell->edges * (dvec3(ivec3(k % 3, k / 3 % 3, k / 9) - 1) *
-                                                   dvec3(cell->periodic));
-      if (glm::distance(image, before) < glm::distance(points[i], before)) points[i] = image;
-    }
+std::vector<dvec3> joined_centres(const Frame& frame,
+                                  std::span<const std::span<const uint32_t>> groups,
+                                  PeriodicMolecules& molecules) {
+  std::vector<dvec3> centres;
+  PlacedAtoms before;
+  for (const std::span<const uint32_t> atoms : groups) {
+    PlacedAtoms placed = molecules.gathered(frame, atoms);
+    const dvec3 centre = centre_of_mass(frame, atoms, placed);
+    const dvec3 shift = centres.empty()
+                            ? dvec3(0)
+                            : placed.shift_toward(before, centre, centres.back(), frame.cell);
+    placed.shift_by(shift);
+    centres.push_back(centre + shift);
+    before = std::move(placed);
   }
+  return centres;
 }
 
 double measure_points(std::span<const dvec3> points) {

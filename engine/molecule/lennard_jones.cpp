@@ -45,14 +45,14 @@ class FileTyping {
               excerpt(atom.name), excerpt(names[listed_.size()]), listed_.size());
           return;
         }
-        listed_.push_back(files.types.at(atom.type));
+        listed_.push_back(of_type(atom.type).value());
       }
     }
   }
 
   const std::string& warning() const { return warning_; }
 
-  std::optional<LennardJones> find(size_t atom) const {
+  std::optional<TypedValues> find(size_t atom) const {
     if (files_.types.empty()) return std::nullopt;
     if (atom < listed_.size()) return listed_[atom];
     const std::string& type = topology_.labels("type")[atom];
@@ -74,15 +74,16 @@ class FileTyping {
                                               same_ignoring_case(cut, given.substr(1) + given[0]));
   }
 
-  std::optional<LennardJones> of_type(const std::string& type) const {
+  std::optional<TypedValues> of_type(const std::string& type) const {
     const auto found = files_.types.find(type);
-    return found == files_.types.end() ? std::nullopt : std::optional(found->second);
+    return found == files_.types.end() ? std::nullopt
+                                       : std::optional(TypedValues{found->second, found->first});
   }
 
   const Topology& topology_;
   const ForceField& files_;
   bool has_own_types_;
-  std::vector<LennardJones> listed_;
+  std::vector<TypedValues> listed_;
   std::string warning_;
 };
 
@@ -114,11 +115,11 @@ AtomValues::AtomValues(const Frame& frame, const ForceField& files, const ForceF
   CharmmTyping charmm(topology, built_in);
   const std::span<const float> given_epsilons = columns_[0].host();
   const std::span<const float> given_half_rmins = columns_[1].host();
-  const auto find = [&](size_t i) -> std::pair<Origin, LennardJones> {
+  const auto find = [&](size_t i) -> std::pair<Origin, TypedValues> {
     if (const auto values = file_typing.find(i)) return {Origin::files, *values};
     if (!given_epsilons.empty()) {
       const LennardJones values{std::abs(given_epsilons[i]), given_half_rmins[i]};
-      if (values.is_usable()) return {Origin::input, values};
+      if (values.is_usable()) return {Origin::input, {values}};
       fail(
           "The atom of index {} has an epsilon of {} and an rmin_half of {}. They may be at most "
           "{:g} and {:g}, and rmin_half cannot be negative.",
@@ -131,18 +132,22 @@ AtomValues::AtomValues(const Frame& frame, const ForceField& files, const ForceF
         is_virtual_site({topology.labels("name")[i], topology.labels("resname")[i]})) {
       return {Origin::virtual_site, {}};
     }
-    if (const auto values = charmm.by_element(i)) return {Origin::element, *values};
+    if (const auto values = charmm.by_element(i)) return {Origin::element, {values->values}};
     return {Origin::none, {}};
   };
 
   std::vector<float> epsilons(topology.count);
   std::vector<float> half_rmins(topology.count);
   origins_.resize(topology.count);
+  const bool has_types = has_own_types(topology);
   for (size_t i = 0; i < topology.count; ++i) {
-    const auto [origin, values] = find(i);
+    const auto [origin, found] = find(i);
     origins_[i] = origin;
-    epsilons[i] = values.epsilon;
-    half_rmins[i] = values.rmin_half;
+    epsilons[i] = found.values.epsilon;
+    half_rmins[i] = found.values.rmin_half;
+    if (files.pairs.empty()) continue;
+    const bool is_stated = has_types && origin != Origin::files;
+    types_.push_back(is_stated ? topology.labels("type")[i] : found.type);
   }
   epsilons_ = Array(std::move(epsilons));
   half_rmins_ = Array(std::move(half_rmins));

@@ -27,6 +27,7 @@ class AtomValues {
   struct Account {
     std::array<size_t, 7> atoms{};  ///< by origin
     std::string summary;
+    std::vector<std::string> notes;
     std::vector<std::string> warnings;
 
     size_t from(Origin origin) const { return atoms[static_cast<size_t>(origin)]; }
@@ -41,6 +42,8 @@ class AtomValues {
 
   const Array<float>& epsilons() const { return epsilons_; }
   const Array<float>& half_rmins() const { return half_rmins_; }
+  /// The type of each atom, or an empty label. It has no entries unless the files fix any pair.
+  const TextColumn& types() const { return types_; }
 
  private:
   std::shared_ptr<const Topology> topology_;
@@ -48,6 +51,7 @@ class AtomValues {
   bool has_files_;
   std::string file_warning_;
   std::vector<Origin> origins_;
+  TextColumn types_;
   Array<float> epsilons_;
   Array<float> half_rmins_;
 };

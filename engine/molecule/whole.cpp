@@ -7,6 +7,7 @@
 #include "core/cpu_loops.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "molecule/circular_mean.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle {
@@ -57,11 +58,10 @@ void WholeMolecules::apply(Frame& frame) const {
   frame.positions = Array(std::move(whole));
 }
 
-/// Several molecules are first gathered about their circular mean (Bai and Breen 2008). Along an
-/// axis that they fill, as a membrane does two, they have no centre, and nothing is shifted.
+/// Several molecules are first gathered about their circular mean. Along an axis where they have
+/// none, nothing is shifted.
 void WholeMolecules::centre(const PeriodicAtoms& atoms, const Frame& frame, vec3 middle,
                             vec3* whole) const {
-  constexpr double least_resultant = 0.1;
   const auto count = static_cast<double>(plan_.chosen.size());
   const auto sum = [&] {
     return rejoiner_->sum(atoms, whole, plan_.chosen.data(), plan_.chosen.size());
@@ -71,20 +71,20 @@ void WholeMolecules::centre(const PeriodicAtoms& atoms, const Frame& frame, vec3
   dvec3 has_centre(1);
   if (plan_.held_molecules > 1 && cell.any_periodic()) {
     const CentreSums sums = sum();
-    dvec3 estimate = to_fractions * dvec3(middle);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (std::hypot(sums.cosines[axis], sums.sines[axis]) < least_resultant * count)
-        has_centre[axis] = 0;
-      else
-        estimate[axis] = std::atan2(sums.sines[axis], sums.cosines[axis]) / glm::two_pi<double>();
-    }
+    const CircularMean mean(sums.cosines / count, sums.sines / count);
+    has_centre = mean.exists;
+    const dvec3 estimate = glm::mix(to_fractions * dvec3(middle), mean.fractions, has_centre);
     const bool to_nearest = has_centre == dvec3(1) && glm::all(cell.periodic);
     rejoiner_->wrap(atoms, {cell.edges * estimate, plan_.is_held.data(), true, to_nearest}, whole);
   }
   const vec3 shift =
       cell.edges * (has_centre * (to_fractions * (dvec3(middle) - sum().positions / count)));
-  rejoiner_->wrap(
-      atoms, {.centre = middle - shift, .is_held = plan_.is_held.data(), .shift = shift}, whole);
+  rejoiner_->wrap(atoms,
+                  {.centre = middle - shift,
+                   .is_held = plan_.is_held.data(),
+                   .to_nearest = options_.is_compact && glm::all(cell.periodic),
+                   .shift = shift},
+                  whole);
 }
 
 Frame WholeMolecules::smoothed(std::span<const FramePointer> frames) const {

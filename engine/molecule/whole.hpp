@@ -17,6 +17,8 @@ class WholeMolecules {
     bool joins = false;
     bool wraps = false;
     std::string centre;  ///< a selection, or empty
+    /// Whether the other molecules take their images nearest to that, and not those in the cell.
+    bool is_compact = false;
   };
 
   /// Molecules and the selection are those of `first`, until a frame has another topology.

@@ -105,7 +105,8 @@ Parameters file_parameters() {
         .dimension = Dimension::memory,
         .allowed = {1, 1e6},
         .usual = {64, 8192},
-        .effect = Effect::restart}});
+        .effect = Effect::restart,
+        .keeps_frames = true}});
   for (Parameter each : Parameters{
            {.name = "range",
             .control = Control::text,
@@ -115,7 +116,8 @@ Parameters file_parameters() {
            {.name = "follow",
             .control = Control::toggle,
             .initial = false,
-            .help = "Keep looking for new frames in the last file, while a simulation writes it."},
+            .help = "Keep looking for new frames in the last file, while a simulation writes it.",
+            .keeps_frames = true},
            {.name = "assembly",
             .control = Control::text,
             .initial = "",

@@ -17,6 +17,10 @@ std::string gauge_name(const Settings& layer) {
   return layer.word("plot") == "count" ? "hydrogen_bonds" : layer.word("plot");
 }
 
+bool has_plot(const Scene::LayerItem& layer) {
+  return layer.settings.toggle("visible") && !gauge_name(layer.settings).empty();
+}
+
 std::string gauge_title(const Settings& layer) {
   const std::string name = gauge_name(layer);
   return name == "rmsd"       ? "RMSD"
@@ -73,7 +77,7 @@ void write_traces(OutputFile& file, std::span<const Trace> traces) {
 Gauge::Gauge(const Scene& scene, const Scene::LayerItem& layer)
     : settings_(layer.settings),
       series_(scene.sources()[layer.source()].series),
-      run_(*layer.kind, scene.backend()),
+      run_(*layer.kind, scene.backend(), LayerRun::Purpose::measuring),
       buffers_(scene.backend().device()) {
   if (settings_.has("map")) settings_.set("map", std::vector<std::string>());
 }

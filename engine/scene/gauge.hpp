@@ -16,6 +16,7 @@ size_t selections_measured(std::string_view quantity);
 
 /// Such as "distance" or "area". It is empty if a layer with these settings gives none.
 std::string gauge_name(const Settings& layer);
+bool has_plot(const Scene::LayerItem& layer);
 std::string gauge_title(const Settings& layer);
 /// Whether two settings of one layer give the same numbers.
 bool gauge_alike(const Settings& a, const Settings& b);

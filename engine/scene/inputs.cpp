@@ -15,6 +15,7 @@
 #include "scene/scene_file.hpp"
 #include "scene/simulation.hpp"
 #include "scene/suitable_layers.hpp"
+#include "scene/suitable_modifiers.hpp"
 
 namespace corpuscle {
 namespace {
@@ -158,7 +159,9 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   for (const Group& group : group_files(scene, files)) {
     if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
     apply({group.edit()});
-    if (!add_layers || group.existing) continue;
+    if (!add_layers) continue;
+    apply(suitable_modifiers(scene, scene.sources().size() - 1));
+    if (group.existing) continue;
     apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
   }
   const auto is_map = [](const Input& input) {
@@ -183,6 +186,8 @@ Edits add_layer(const Scene& scene, const LayerKind& kind) {
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
   if (is_one_of(kind.name, "ils cartoon tube"))
     std::ranges::move(unveil(scene), std::back_inserter(edits));
+  if (&kind == &ils_layer_kind() && trim(scene.sources()[source].settings.word("align")).empty())
+    edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));
   if (&kind == &measure_layer_kind() &&
       !Selection("protein and name CA", *first).evaluate(*first).empty())
     edits[0].values.push_back({"first", "protein and name CA"});

@@ -22,8 +22,8 @@ struct Input {
 
 /// Opens the inputs into the scene, and gives the edits that did so. A scene, which must come
 /// first, replaces what was there. A trajectory joins the latest source, as does a structure after
-/// a bare topology. Any other file starts a source, which gets layers that suit it if `add_layers`
-/// is set. A force field goes to the ILS layers.
+/// a bare topology. Any other file starts a source, which gets modifiers and layers that suit it
+/// if `add_layers` is set. A force field goes to the ILS layers.
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress);
 
@@ -31,7 +31,7 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
 /// file to start from, as a checkpoint, or as a scene that has one.
 std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress);
 
-/// The edit that adds a layer, and then any that let it be seen.
+/// The edit that adds a layer, and then any that let it be seen or that steady its source.
 Edits add_layer(const Scene& scene, const LayerKind& kind);
 
 /// Puts files that were chosen together, in no order, into the one that open_inputs needs.

@@ -38,6 +38,9 @@ struct LayerInput {
   std::shared_ptr<const Series> series;
   /// Whether the result must be final. Otherwise a layer may leave work running.
   bool waits = true;
+  /// Whether the result is measured or saved, and so takes molecules whole. One that is drawn must
+  /// lie where the other layers have the atoms.
+  bool is_measured = false;
 };
 
 /// Words that are shown at a place in the scene.

@@ -28,8 +28,9 @@ Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, 
   particles_ = &chooser_.choose(frame_, settings);
   selecting_ms_ = watch.lap_ms();
   progress.check();
-  Geometry geometry =
-      layer_->compute({*frame_, *particles_, *settings_, std::move(series), waits}, progress);
+  Geometry geometry = layer_->compute(
+      {*frame_, *particles_, *settings_, std::move(series), waits, purpose_ == Purpose::measuring},
+      progress);
   building_ms_ = completing_ms + watch.ms();
   has_result_ = true;
   return geometry;

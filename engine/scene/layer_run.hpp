@@ -21,8 +21,10 @@ struct GeometryBuffers {
 /// A layer at work, with its choice of particles. It needs no OpenGL, so commands use it directly.
 class LayerRun {
  public:
-  LayerRun(const LayerKind& kind, Backend& backend)
-      : layer_(kind.make(backend)), chooser_(backend) {}
+  enum class Purpose { drawing, measuring };
+
+  LayerRun(const LayerKind& kind, Backend& backend, Purpose purpose = Purpose::drawing)
+      : layer_(kind.make(backend)), chooser_(backend), purpose_(purpose) {}
 
   /// `series` and `waits` are as in LayerInput.
   Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,
@@ -44,6 +46,7 @@ class LayerRun {
  private:
   std::unique_ptr<Layer> layer_;
   ParticleChooser chooser_;
+  Purpose purpose_;
   const Particles* particles_ = nullptr;
   FramePointer given_;
   FramePointer frame_;

@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace corpuscle {
-namespace {
-
-bool has_plot(const Scene::LayerItem& layer) {
-  return layer.settings.toggle("visible") && !gauge_name(layer.settings).empty();
-}
-
-}  // namespace
-
 void Plot::measure(const FramePointer& frame, Progress& progress) {
   const double value = gauge_.measure(frame, progress);
   const std::scoped_lock lock(mutex_);
@@ -55,10 +47,10 @@ void Plots::update(const Scene& scene, const Pipeline& pipeline) {
     const Scene::SourceItem& source = scene.sources()[layer.source()];
     const auto kept = std::ranges::find_if(plots_, [&](const Plot& plot) {
       const Series& series = *plot.gauge().series();
-      // Tuning a simulation makes a new series, of the same run.
+      // Tuning a simulation makes a new revision, of the same run.
       return plot.layer() == layer.id && gauge_alike(plot.gauge().settings(), layer.settings) &&
-             (&series == source.series.get() ||
-              (!series.is_stored() && &series.source() == source.source.get()));
+             &series.source() == source.source.get() &&
+             (series.revision() == source.series->revision() || !series.is_stored());
     });
     if (kept != plots_.end()) {
       wanted.splice(wanted.end(), plots_, kept);

@@ -8,6 +8,7 @@
 #include "render/renderer.hpp"
 #include "scene/live_source.hpp"
 #include "scene/registry.hpp"
+#include "scene/suitable_modifiers.hpp"
 
 namespace corpuscle {
 namespace {
@@ -103,7 +104,12 @@ Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
       !item.source || restarts(*std::ranges::find(sources_, item.id, &SourceItem::id));
   if (is_new)
     item.source = open_sources_->open(*item.kind, item.settings, *backend_, progress, taken);
-  item.series = std::make_shared<const Series>(item.source, item.settings, *backend_, progress);
+  if (same_ignoring_case(trim(item.settings.word("align")), "auto"))
+    item.settings.set("align", suitable_alignment(*item.source));
+  const auto before = std::ranges::find(sources_, item.id, &SourceItem::id);
+  item.series = std::make_shared<const Series>(
+      item.source, item.settings, before != sources_.end() ? before->series.get() : nullptr,
+      *backend_, progress);
   if (LiveSource* simulation = live(*item.source)) {
     // What was left to the simulation is written down, for panels to show and scenes to keep.
     for (const auto& [name, value] : simulation->choices()) {

@@ -67,6 +67,7 @@ class SceneReader {
     Edits edits{Edit::clear()};
     read_list(root, "sources", edits);
     read_list(root, "layers", edits);
+    steady_maps(root, edits);
     for (const auto& [name, parameters] :
          {std::pair("camera", &camera_parameters()), std::pair("view", &view_parameters()),
           std::pair("timeline", &timeline_parameters()),
@@ -102,6 +103,17 @@ class SceneReader {
         refuse(item, error.what());
       }
       edits.push_back(Edit::add(list, kind, read_values(table, *parameters, "kind")));
+    }
+  }
+
+  /// An ILS map is fitted, unless its source says how to align or its region is the cell.
+  static void steady_maps(const toml::table& root, Edits& edits) {
+    for (size_t i = 0; root["layers"][i]; ++i) {
+      const auto layer = root["layers"][i];
+      const auto place = layer["source"].value_or(size_t{0});
+      const auto source = root["sources"][place];
+      if (layer["kind"] == "ils" && layer["around"] != "cell" && source && !source["align"])
+        edits.push_back(Edit::set(text("sources.{}.align", place), "auto"));
     }
   }
 

@@ -1,12 +1,34 @@
 #include "scene/series.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/strings.hpp"
 #include "scene/file_source.hpp"
 #include "scene/live_source.hpp"
 
 namespace corpuscle {
+namespace {
+
+std::vector<Value> recipe_of(const Settings& settings) {
+  const auto is_set = [&](std::string_view name) { return !trim(settings.word(name)).empty(); };
+  std::vector<Value> recipe;
+  for (const Parameter& each : settings.parameters()) {
+    const bool is_idle =
+        each.keeps_frames || (each.name.starts_with("align_") && !is_set("align")) ||
+        (each.name == "wrap_molecules" && is_set("centre")) ||
+        (each.name == "whole" && (is_set("centre") || settings.toggle("wrap_molecules")));
+    recipe.push_back(is_idle ? Value() : settings[each.name]);
+  }
+  return recipe;
+}
+
+uint64_t next_revision() {
+  static std::atomic<uint64_t> latest = 0;
+  return ++latest;
+}
+
+}  // namespace
 
 Parameters with_modifier_parameters(Parameters own) {
   const std::string group = "Periodic cell and smoothing";
@@ -18,7 +40,7 @@ Parameters with_modifier_parameters(Parameters own) {
         .help =
             "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
             "periodic images, to lay these atoms over the reference's. Empty leaves frames as "
-            "they are stored."},
+            "they are stored. With auto, it is the backbone of any protein or nucleic acid."},
        {.name = "align_frame",
         .control = Control::integer,
         .initial = int64_t{0},
@@ -57,7 +79,8 @@ Parameters with_modifier_parameters(Parameters own) {
         .help = "How many periodic cells are drawn along a, b and c.",
         .allowed = {1, 9},
         .usual = {1, 5},
-        .group = group},
+        .group = group,
+        .keeps_frames = true},
        {.name = "smooth",
         .control = Control::integer,
         .initial = int64_t{0},
@@ -74,9 +97,12 @@ bool is_modifier(const Parameter& parameter) {
   return std::ranges::count(all, parameter.name, &Parameter::name) > 0;
 }
 
-Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend& backend,
-               Progress& progress)
-    : source_(std::move(source)) {
+Series::Series(std::shared_ptr<Source> source, const Settings& settings, const Series* earlier,
+               Backend& backend, Progress& progress)
+    : source_(std::move(source)),
+      recipe_(recipe_of(settings)),
+      revision_(earlier != nullptr && earlier->recipe_ == recipe_ ? earlier->revision_
+                                                                  : next_revision()) {
   if (settings.has("periodic") && settings.word("periodic") != "auto") {
     periodic_ = settings.word("periodic") == "on";
   }
@@ -88,17 +114,19 @@ Series::Series(std::shared_ptr<Source> source, const Settings& settings, Backend
 
   const std::string centre(trim(settings.word("centre")));
   const bool wraps = settings.toggle("wrap_molecules") || !centre.empty();
-  const WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre};
+  aligned_on_ = trim(settings.word("align"));
+  // A cell that turns with a fit is no shape to fill, so the solvent is packed about the centre.
+  const WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre,
+                                        !aligned_on_.empty()};
   if (options.joins || smoothing > 0) {
     const FramePointer first = unsmoothed(0, 0, true);
     whole_.emplace(backend, options, *first);
   }
-  if (!trim(settings.word("align")).empty()) {
-    const FramePointer model = reference(settings, backend, progress);
+  if (!aligned_on_.empty()) {
+    reference_ = read_reference(settings, backend, progress);
     const FramePointer first = unsmoothed(0, 0, true);
-    fit_.emplace(
-        backend, settings.word("align"), *first, *model,
-        settings.word("align_by") == "sequence" ? Fit::Pairing::sequence : Fit::Pairing::order);
+    fit_.emplace(backend, aligned_on_, *first, *reference_,
+                 settings.word("align_by") == "sequence" ? Pairing::sequence : Pairing::order);
   }
   smoothing_ = smoothing;
 }
@@ -107,8 +135,8 @@ bool Series::is_stored() const {
   return live(*source_) == nullptr;
 }
 
-FramePointer Series::reference(const Settings& settings, Backend& backend,
-                               Progress& progress) const {
+FramePointer Series::read_reference(const Settings& settings, Backend& backend,
+                                    Progress& progress) const {
   std::shared_ptr<Source> holder = source_;
   if (!settings.words("align_to").empty()) {
     Settings files(file_source_kind().parameters);

@@ -8,21 +8,6 @@
 #include "scene/layers/kinds.hpp"
 
 namespace corpuscle {
-namespace {
-
-/// Whether the cell cuts through any residue of these atoms.
-bool is_split(const Frame& frame, std::span<const uint32_t> atoms) {
-  if (!frame.cell || !frame.has_positions()) return false;
-  const glm::dmat3 to_fractions = frame.cell->to_periodic_fractions();
-  const std::span<const vec3> positions = frame.positions.host();
-  return std::ranges::adjacent_find(atoms, [&](uint32_t i, uint32_t j) {
-           return frame.topology->residue[i] == frame.topology->residue[j] &&
-                  glm::round(to_fractions * dvec3(positions[i] - positions[j])) != dvec3(0);
-         }) != atoms.end();
-}
-
-}  // namespace
-
 Edits suitable_layers(const Frame& frame, size_t source) {
   if (frame.grid) {
     std::vector<Assignment> values = suitable_levels(*frame.grid);
@@ -59,8 +44,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
       return chains[i] != chains[polymer[0]] || segments[i] != segments[polymer[0]];
     });
     const char* selection = has("nucleic") ? "protein or nucleic" : "protein";
-    if (is_split(frame, polymer))
-      edits.push_back(Edit::set(text("sources.{}.centre", source), selection));
+
     add("surface", {{"selection", selection}, {"colour_by", several_chains ? "chain" : "residue"}});
     const char* others = "not (protein or nucleic or water or ion)";
     if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});

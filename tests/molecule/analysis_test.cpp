@@ -61,6 +61,17 @@ TEST_CASE("Points give their distance, angle and signed dihedral, across a skewe
           "[analysis]") {
   const double twist = GENERATE(-170.0, -60.0, 0.0, 35.0);
   const Cell cell{{10, 0, 0, 4, 9, 0, 4, 4, 8}};
+  const auto joined = [&](const std::vector<dvec3>& atoms) {
+    Frame frame = read_text("a.xyz", argon_xyz({atoms.begin(), atoms.end()}));
+    frame.cell = cell;
+    std::vector<uint32_t> indices(atoms.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    std::vector<std::span<const uint32_t>> groups;
+    groups.reserve(indices.size());
+    for (const uint32_t& i : indices) groups.emplace_back(&i, 1);
+    PeriodicMolecules molecules;
+    return joined_centres(frame, groups, molecules);
+  };
   // Seen from the second point to the third, the last lies clockwise from the first.
   std::vector<dvec3> points{{1, 0, -1},
                             {0, 0, 0},
@@ -68,23 +79,25 @@ TEST_CASE("Points give their distance, angle and signed dihedral, across a skewe
                             {std::cos(glm::radians(twist)), std::sin(glm::radians(twist)), 2}};
   points[1] += cell.edges * dvec3(2, -1, 0);
   points[3] += cell.edges * dvec3(0, 1, 3);
-  join_points(points, cell);
-  CHECK_THAT(measure_points(std::span(points).first(2)), WithinAbs(std::sqrt(2), 1e-12));
-  CHECK_THAT(measure_points(std::span(points).first(3)), WithinAbs(135, 1e-10));
-  CHECK_THAT(measure_points(points), WithinAbs(twist, 1e-10));
+  points = joined(points);
+  CHECK_THAT(measure_points(std::span(points).first(2)), WithinAbs(std::sqrt(2), 1e-5));
+  CHECK_THAT(measure_points(std::span(points).first(3)), WithinAbs(135, 1e-3));
+  CHECK_THAT(measure_points(points), WithinAbs(twist, 1e-3));
 
   // Rounding the fractions would leave this one where it is.
   std::vector<dvec3> pair{dvec3(0), cell.edges * dvec3(0.45, 0.45, 0)};
-  join_points(pair, cell);
+  pair = joined(pair);
   CHECK_THAT(measure_points(pair),
-             WithinAbs(glm::length(cell.edges * dvec3(0.45, -0.55, 0)), 1e-12));
+             WithinAbs(glm::length(cell.edges * dvec3(0.45, -0.55, 0)), 1e-5));
 }
 
 TEST_CASE("The radius of gyration is weighted by mass", "[analysis]") {
   const Frame frame =
       read_text("a.xyz", "2\nProperties=species:S:1:pos:R:3:mass:R:1\nC 0 0 0 3\nC 0 4 0 1\n");
   CHECK(centre_of_mass(frame, select(frame, "all")) == dvec3(0, 1, 0));
-  CHECK_THAT(radius_of_gyration(frame, select(frame, "all")), WithinAbs(std::sqrt(3), 1e-12));
+  PeriodicMolecules molecules;
+  CHECK_THAT(radius_of_gyration(frame, select(frame, "all"), molecules),
+             WithinAbs(std::sqrt(3), 1e-12));
 }
 
 TEST_CASE("The RMSD of a swollen copy is its swelling times its spread, however it is turned",

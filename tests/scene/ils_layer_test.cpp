@@ -260,4 +260,69 @@ TEST_CASE_METHOD(LayerFixture, "Xenon's deepest site in the demo protein is the 
   }
 }
 
+TEST_CASE_METHOD(LayerFixture, "An edit that changes no frame keeps the average", "[ils][gpu]") {
+  const std::optional<Cell> cell = Cell{glm::dmat3(18)};
+  open({System::random(30, 0, 1, cell), System::random(30, 0, 2, cell)}, {});
+  show(0);
+  for (const auto& [name, value] :
+       {std::pair("images", "2,1,1"), {"cache", "99"}, {"align_frame", "1"}}) {
+    scene.apply(Edit::set(text("sources.0.{}", name), value));
+    scene.sources()[0].source->count_frames(SIZE_MAX, progress);
+    CHECK(show(1)->map.frames == 2);
+  }
+  scene.apply(Edit::set("sources.0.periodic", "off"));
+  CHECK(show(1)->map.frames == 1);
+}
+
+TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the atoms", "[ils][gpu]") {
+  const auto [probe, rows] = GENERATE(std::pair("Xe", "Xe 0.3 0 0 0.494 2.24\n"),
+                                      std::pair("O2", "O 0 0 0 0.12 1.7\nO 1.2 0 0 0.12 1.7\n"));
+  System system;
+  for (int i = 0; i < 8; ++i)
+    system.add(2.8F * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2) - 1.0F), 0.1F, 2);
+  const std::string bare = system.extxyz();
+  const size_t count = 8 + std::ranges::count(std::string_view(rows), '\n');
+  open(scratch.write("a.xyz", text("{}{}{}", count, bare.substr(1), rows)),
+       {{"probe", probe}, {"box", "-2,-2,-2,2,2,2"}, {"subres", "2"}});
+  const IlsOptions options{named_probe(probe), lattice_over(dvec3(-2), dvec3(2), 1), 2, 7, 12,
+                           kt_at_300};
+  CHECK(map_error(map_at(0), direct_map(system, options)).largest < 0.05);
+  CHECK_THAT(show(0)->notes[1], ContainsSubstring("left out"));
+  set("feel_gas", "true");
+  CHECK(map_error(map_at(0), direct_map(system, options)).largest > 10);
+}
+
+TEST_CASE_METHOD(LayerFixture, "NBFIX replaces the mixing rule for each of the probe's types",
+                 "[ils][gpu]") {
+  const std::string probe = GENERATE("Xe", "CO");
+  System system = System::random(40, 16, 5);
+  std::string rows;
+  for (size_t i = 0; i < system.positions.size(); ++i) {
+    const vec3 p = system.positions[i];
+    const size_t type = i % 2 == 1 ? 2 : i / 2 % 2;
+    system.epsilons[i] = std::array{0.1F, 0.15F, 0.03F}[type];
+    system.half_rmins[i] = std::array{2.0F, 1.8F, 1.2F}[type];
+    rows += text("{} {} {} {} T{}\n", type == 2 ? "H" : "C", p.x, p.y, p.z, type);
+    if (type == 0) system.fixed_pairs[{0, i}] = {0.6, 3.1};
+    if (type == 1 && probe == "CO") system.fixed_pairs[{1, i}] = {0.02, 4.4};
+  }
+  const std::string field = scratch.write(
+      "a.str",
+      "RESI CMO 0.0\nATOM C CM 0.0\nATOM O OM 0.0\nEND\nNONBONDED\nT0 0 -0.1 2.0\nT1 0 -0.15 "
+      "1.8\nT2 0 -0.03 1.2\n"
+      "NBFIX\nXE T0 -0.6 3.1\nT0 CM -0.6 3.1 -0.1 3.0\nOM T1 -0.02 4.4\nT1 T2 -5 2\nEND\n");
+  open(scratch.write("a.xyz", text("{}\nProperties=species:S:1:pos:R:3:type:S:1\n{}",
+                                   system.positions.size(), rows)),
+       {{"probe", probe}, {"box", "-4,-3,-3,4,3,3"}, {"subres", "2"}, {"force_field", field}});
+  const IlsOptions options{named_probe(probe), lattice_over({-4, -3, -3}, {4, 3, 3}, 1), 2, 7, 12,
+                           kt_at_300};
+  const MapError error = map_error(map_at(0), direct_map(system, options));
+  CHECK(error.open_voxels > 50);
+  CHECK(error.rms < 0.012);
+  CHECK(error.largest < 0.05);
+  CHECK_THAT(show(0)->notes[1], ContainsSubstring("with T0"));
+  system.fixed_pairs.clear();
+  CHECK(map_error(map_at(0), direct_map(system, options)).largest > 1);
+}
+
 }  // namespace corpuscle::test

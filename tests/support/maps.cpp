@@ -82,8 +82,7 @@ std::vector<float> sample(Backend& backend, const System& system, const IlsOptio
   const IlsAtoms atoms{{.count = static_cast<uint32_t>(all.size()),
                         .positions = positions.on(device).data(),
                         .indices = indices.on(device).data()},
-                       epsilons.on(device).data(),
-                       half_rmins.on(device).data(),
+                       {epsilons.on(device).data(), half_rmins.on(device).data()},
                        system.cell};
   Buffer<float> energies(device);
   Progress progress;
@@ -118,10 +117,14 @@ std::vector<double> direct_map(const System& system, const IlsOptions& options) 
         for (const auto& [offset, i] : atoms) {
           const double distance = std::max(glm::distance(offset, place + poses[k]), 1e-6);
           if (distance >= options.cutoff) continue;
-          const double ratio = (own.rmin_half + system.half_rmins[i]) / distance;
+          const auto fixed = system.fixed_pairs.find({k % probe.size(), i});
+          const dvec2 pair = fixed != system.fixed_pairs.end()
+                                 ? fixed->second
+                                 : dvec2(std::sqrt(own.epsilon * system.epsilons[i]),
+                                         own.rmin_half + system.half_rmins[i]);
+          const double ratio = pair.y / distance;
           const double sixth = ratio * ratio * ratio * ratio * ratio * ratio;
-          energies.back() += std::sqrt(own.epsilon * system.epsilons[i]) *
-                             (sixth * sixth - 2 * sixth) / options.thermal_energy;
+          energies.back() += pair.x * (sixth * sixth - 2 * sixth) / options.thermal_energy;
         }
       }
     }

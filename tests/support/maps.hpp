@@ -1,6 +1,8 @@
 // Small systems with Lennard-Jones values, and the slow, obvious way to their maps.
 #pragma once
 
+#include <map>
+
 #include "core/grid.hpp"
 #include "ils/sampler.hpp"
 #include "support/fixtures.hpp"
@@ -12,6 +14,8 @@ struct System {
   std::vector<float> epsilons;
   std::vector<float> half_rmins;
   std::optional<Cell> cell;
+  /// For direct_map(): epsilon and Rmin between an atom of the probe and one of these.
+  std::map<std::pair<size_t, size_t>, dvec2> fixed_pairs;
 
   /// Heavy atoms at least 3.2 Å apart, each with a hydrogen, in a cube about 0 or in the cell.
   static System random(size_t heavy_atoms, float side, unsigned seed,

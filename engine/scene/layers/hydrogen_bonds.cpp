@@ -24,15 +24,15 @@ class HydrogenBondsLayer final : public MarksLayer {
          finder_->find(input.frame, static_cast<float>(settings.number("distance")),
                        static_cast<float>(settings.number("angle")))) {
       const auto first = static_cast<uint32_t>(marks.balls.size());
-      for (const uint32_t end : {bond.hydrogen, bond.acceptor})
-        marks.balls.push_back({positions[end], radius, colour, end});
+      marks.balls.push_back({positions[bond.hydrogen], radius, colour, bond.hydrogen});
+      marks.balls.push_back({positions[bond.hydrogen] + bond.span, radius, colour, bond.acceptor});
       marks.sticks.push_back({first, first + 1});
     }
     report_ = std::make_shared<LayerReport>();
     report_->value = marks.sticks.size();
     report_->notes.push_back(
         text("Hydrogen bonds: {}.{}", with_commas(marks.sticks.size()),
-             finder_->has_hydrogens() ? "" : " There are no hydrogens, so distance alone counts."));
+             finder_->places_hydrogens() ? " Missing hydrogens are placed by geometry." : ""));
     return show(std::move(marks), input.frame.origin, 2.5F * radius);
   }
 
@@ -65,7 +65,8 @@ const LayerKind& hydrogen_bonds_layer_kind() {
            {.name = "angle",
             .control = Control::number,
             .initial = 150.0,
-            .help = "The least angle from the donor through its hydrogen to the acceptor.",
+            .help = "The least angle from the donor through its hydrogen to the acceptor. Where a "
+                    "missing hydrogen is placed by geometry, it is 20 degrees less.",
             .dimension = Dimension::angle,
             .allowed = {0, 180},
             .usual = {90, 180}},

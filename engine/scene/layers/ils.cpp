@@ -76,9 +76,14 @@ class IlsLayer final : public Layer {
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
     // A stored trajectory's cell may breathe, and its average goes on.
     const bool is_live = input.series && !input.series->is_stored();
-    if (plan_ && series_ && series_ == input.series && plan_->serves(input.settings) &&
-        (!is_live || plan_->options_for(*frame) == plan_->options))
+    if (plan_ && series_ && input.series && series_->revision() == input.series->revision() &&
+        plan_->serves(input.settings) &&
+        (!is_live || plan_->options_for(*frame) == plan_->options)) {
+      if (series_ == input.series) return;
+      stop_averaging();  // which goes on from where it is, with the source that is open now
+      series_ = input.series;
       return;
+    }
     const FramePointer first = input.series ? input.series->frame(0, 0, true) : frame;
     auto plan = std::make_unique<const IlsPlan>(
         input.settings, first, input.series ? input.series->source().units() : Units(), plan_.get(),
@@ -180,8 +185,8 @@ Parameters ils_parameters() {
       {{.name = "selection",
         .control = Control::selection,
         .initial = "all",
-        .help =
-            "The atoms that the probe feels. Keep the water, and leave out any gas that is bound."},
+        .help = "The atoms that the probe feels, apart from any that are the gas itself. Keep the "
+                "water."},
        probe_parameter(),
        {.name = "average",
         .control = Control::choice,

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/strings.hpp"
+#include "molecule/fitted_rmsd.hpp"
 #include "molecule/geometry_measures.hpp"
 #include "scene/gauge.hpp"
 #include "scene/layers/bases.hpp"
@@ -22,13 +23,14 @@ class MeasureLayer final : public MarksLayer {
     report_ = std::make_shared<LayerReport>();
     std::vector<dvec3> points;
     if (quantity == "rmsd") {
-      report_->value = fit(input, progress).deviation(input.frame);
+      prepare_rmsd(input, progress);
+      report_->value = fit_ ? fit_->deviation(input.frame) : fitted_rmsd_->of(input.frame);
     } else if (quantity == "gyration") {
-      report_->value = radius_of_gyration(input.frame, atoms(settings, 0));
+      report_->value = radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
     } else {
-      for (size_t i = 0; i < selections_measured(quantity); ++i)
-        points.push_back(centre_of_mass(input.frame, atoms(settings, i)));
-      join_points(points, input.frame.cell);
+      std::vector<std::span<const uint32_t>> groups(selections_measured(quantity));
+      for (size_t i = 0; i < groups.size(); ++i) groups[i] = atoms(settings, i);
+      points = joined_centres(input.frame, groups, molecules_);
       report_->value = measure_points(points);
     }
     settings_ = settings;
@@ -66,22 +68,41 @@ class MeasureLayer final : public MarksLayer {
     return chosen;
   }
 
-  const Fit& fit(const LayerInput& input, Progress& progress) {
-    if (fit_ && settings_ == input.settings && series_.lock() == input.series) return *fit_;
+  /// A source that is aligned has said how its frames are fitted. Any other gets the best fit.
+  void prepare_rmsd(const LayerInput& input, Progress& progress) {
+    const Series* series = input.series.get();
+    if ((fit_ || fitted_rmsd_) && settings_ == input.settings && series_.lock().get() == series)
+      return;
     fit_.reset();
-    const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
-    if (index > 0 && (!input.series || !input.series->is_stored() ||
-                      input.series->source().count_frames(index + 1, progress) <= index))
-      fail("There is no stored frame {} to take as the reference.", index);
-    const FramePointer reference = input.series ? input.series->frame(index, 0, true) : frame_;
+    fitted_rmsd_.reset();
     series_ = input.series;
-    return fit_.emplace(backend_, input.settings.word("first"), input.frame, *reference);
+    const std::string& selection = input.settings.word("first");
+    const Fit* fit = series != nullptr && series->is_fitted() ? &*series->fit() : nullptr;
+    if (fit != nullptr && input.settings.word("rmsd_from") == "alignment") {
+      const Frame& reference = *series->reference();
+      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, reference, fit->pairing()),
+                           reference, fit->atoms().reference, fit->centre());
+      return;
+    }
+    const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
+    if (index > 0 && (series == nullptr || !series->is_stored() ||
+                      series->source().count_frames(index + 1, progress) <= index))
+      fail("There is no stored frame {} to take as the reference.", index);
+    const FramePointer reference = series != nullptr ? series->frame(index, 0, true) : frame_;
+    if (fit == nullptr) {
+      fit_.emplace(backend_, selection, input.frame, *reference);
+    } else {
+      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, *reference, Pairing::order),
+                           *reference, fit->atoms().own, fit->centre());
+    }
   }
 
   Backend& backend_;
   FramePointer frame_;
   std::array<ParticleChooser, measured_selections.size()> choosers_;
+  PeriodicMolecules molecules_;
   std::optional<Fit> fit_;
+  std::optional<FittedRmsd> fitted_rmsd_;
   std::optional<Settings> settings_;
   std::weak_ptr<const Series> series_;
   std::shared_ptr<LayerReport> report_;
@@ -97,9 +118,10 @@ const LayerKind& measure_layer_kind() {
           {{.name = "quantity",
             .control = Control::choice,
             .initial = "rmsd",
-            .help = "The first three are between the selections' centres of mass, at their nearest "
-                    "periodic images. The RMSD is after the best fit, and the radius of gyration "
-                    "is weighted by mass.",
+            .help = "The first three are between the selections' centres of mass: along a molecule "
+                    "that they share, or else at their nearest periodic images. The RMSD is after "
+                    "the source's own alignment, or else after the best fit. The radius of "
+                    "gyration is weighted by mass.",
             .choices = {"distance", "angle", "dihedral", "rmsd", "gyration"}},
            {.name = "first",
             .control = Control::selection,
@@ -120,11 +142,20 @@ const LayerKind& measure_layer_kind() {
             .initial = "index 3",
             .help = "The fourth point.",
             .only_when = {"quantity", "dihedral"}},
+           {.name = "rmsd_from",
+            .control = Control::choice,
+            .initial = "alignment",
+            .help = "In a source that is aligned: whether the RMSD is from the reference of that "
+                    "alignment, or from the reference frame.",
+            .choices = {"alignment", "frame"},
+            .only_when = {"quantity", "rmsd"}},
            {.name = "reference_frame",
             .control = Control::integer,
             .initial = int64_t{0},
-            .help = "The frame that the RMSD is from.",
+            .help = "The frame that the RMSD is from. Setting it sets rmsd_from to frame.",
             .allowed = {.low = 0},
+            .implies = [](const Value&,
+                          double) { return std::vector<Assignment>{{"rmsd_from", "frame"}}; },
             .only_when = {"quantity", "rmsd"}},
            {.name = "colour",
             .control = Control::colour,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "molecule/periodic_molecules.hpp"
 #include "scene/layers/kinds.hpp"
 #include "scene/maps/surface_tint.hpp"
 #include "surface/imager.hpp"
@@ -22,9 +23,13 @@ class SurfaceLayer final : public Layer {
     QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
                              settings.number("spacing")};
     ParticleView particles = input.particles.view(input.frame, device_);
-    if (settings.toggle("wrap") && input.frame.cell && input.frame.cell->any_periodic()) {
+    const bool is_periodic = input.frame.cell && input.frame.cell->any_periodic();
+    if (is_periodic && settings.toggle("wrap")) {
       options.within = input.frame.cell;
       particles = imager_->images(particles, *input.frame.cell, gaussian_reach(options));
+    } else if (is_periodic && input.is_measured) {
+      whole_ = molecules_.with_gathered(input.frame, input.particles.indices.host());
+      particles.positions = whole_.on(device_).data();
     }
     const MeshSize size = builder_->sample(particles, options, progress);
     tint_.prepare(settings, input.frame.origin, size.vertices, progress);
@@ -60,6 +65,8 @@ class SurfaceLayer final : public Layer {
   std::unique_ptr<QuickSurf> builder_;
   std::unique_ptr<Imager> imager_;
   SurfaceTint tint_;
+  PeriodicMolecules molecules_;
+  Array<vec3> whole_;
 };
 
 /// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue

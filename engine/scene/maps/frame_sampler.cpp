@@ -1,24 +1,65 @@
 #include "scene/maps/frame_sampler.hpp"
 
+#include <algorithm>
+
+#include "core/strings.hpp"
 #include "io/parameter_files.hpp"
+#include "molecule/bound_gas.hpp"
+#include "molecule/elements.hpp"
 
 namespace corpuscle {
+
+void FrameSampler::take_atoms(const IlsPlan& plan, const Frame& frame) {
+  pairs_.reset();
+  accounted_.reset();
+  force_field_ = plan.force_field;
+  probe_ = plan.options.probe;
+  values_.emplace(frame, *force_field_, built_in_force_field());
+  std::vector<uint8_t> formula;
+  for (const ProbeAtom& atom : probe_) formula.push_back(atomic_number_of(atom.element));
+  Probe typed = probe_;
+  gas_atoms_.clear();
+  for (const std::vector<uint32_t>& molecule : molecules_of_formula(*frame.topology, formula)) {
+    if (gas_atoms_.empty()) type_probe(typed, molecule, *frame.topology, *values_);
+    gas_atoms_.insert(gas_atoms_.end(), molecule.begin(), molecule.end());
+  }
+  std::ranges::sort(gas_atoms_);
+  pairs_.emplace(typed, *values_, *force_field_);
+}
+
+void FrameSampler::leave_out_gas(const IlsPlan& plan, const Particles& particles) {
+  felt_atoms_ = particles.indices;
+  if (!gas_atoms_.empty() && !plan.feels_gas()) {
+    std::vector<uint32_t> others;
+    std::ranges::set_difference(particles.indices.host(), gas_atoms_, std::back_inserter(others));
+    if (!others.empty()) felt_atoms_ = Array(std::move(others));  // or else the gas is the system
+  }
+  account_ = values_->account_for(felt_atoms_.host());
+  if (const size_t left_out = particles.indices.size() - felt_atoms_.size(); left_out > 0) {
+    account_.notes.push_back(
+        text("The probe's own gas is left out, since it would hide its sites: {}. Set feel_gas to "
+             "keep it.",
+             counted(left_out, "atom")));
+  }
+  if (!pairs_->note().empty()) account_.notes.push_back(pairs_->note());
+}
 
 void FrameSampler::sample(const IlsPlan& plan, const FramePointer& frame, Buffer<float>& energies,
                           Progress& progress) {
   const Particles& particles = chooser_.choose(frame, plan.settings);
-  if (!values_ || force_field_ != plan.force_field || !values_->suit(*frame)) {
-    accounted_version_ = 0;
-    force_field_ = plan.force_field;
-    values_.emplace(*frame, *force_field_, built_in_force_field());
+  if (!pairs_ || force_field_ != plan.force_field || probe_ != plan.options.probe ||
+      !values_->suit(*frame))
+    take_atoms(plan, *frame);
+  if (const std::pair wanted(particles.version, plan.feels_gas()); accounted_ != wanted) {
+    accounted_.reset();
+    leave_out_gas(plan, particles);
+    accounted_ = wanted;
   }
-  if (accounted_version_ != particles.version) {
-    account_ = values_->account_for(particles.indices.host());
-    accounted_version_ = particles.version;
-  }
-  sampler_->sample({particles.view(*frame, device_), values_->epsilons().on(device_).data(),
-                    values_->half_rmins().on(device_).data(), frame->cell},
-                   plan.options, energies.resize(plan.options.lattice.size()), progress);
+  ParticleView felt = particles.view(*frame, device_);
+  felt.indices = felt_atoms_.on(device_).data();
+  felt.count = static_cast<uint32_t>(felt_atoms_.size());
+  sampler_->sample({felt, pairs_->on(device_), frame->cell}, plan.options,
+                   energies.resize(plan.options.lattice.size()), progress);
 }
 
 }  // namespace corpuscle

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "molecule/lennard_jones.hpp"
+#include "scene/maps/fixed_pairs.hpp"
 #include "scene/maps/ils_plan.hpp"
 #include "scene/particle_chooser.hpp"
 
@@ -22,13 +23,22 @@ class FrameSampler {
   const AtomValues::Account& account() const { return account_; }
 
  private:
+  /// Finds the atoms' values, and the molecules that are the gas itself.
+  void take_atoms(const IlsPlan& plan, const Frame& frame);
+  void leave_out_gas(const IlsPlan& plan, const Particles& particles);
+
   Device& device_;
   std::unique_ptr<IlsSampler> sampler_;
   ParticleChooser chooser_;
   std::shared_ptr<const ForceField> force_field_;
+  Probe probe_;  ///< as the plan has it
   std::optional<AtomValues> values_;
+  std::optional<FixedPairs> pairs_;
+  std::vector<uint32_t> gas_atoms_;  ///< sorted
+  Array<uint32_t> felt_atoms_;
   AtomValues::Account account_;
-  uint64_t accounted_version_ = 0;
+  /// The version of the chosen particles that the last two are for, and whether gas was kept.
+  std::optional<std::pair<uint64_t, bool>> accounted_;
 };
 
 }  // namespace corpuscle

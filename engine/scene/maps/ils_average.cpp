@@ -1,5 +1,6 @@
 #include "scene/maps/ils_average.hpp"
 
+#include "core/strings.hpp"
 #include "scene/maps/map_analysis.hpp"
 
 namespace corpuscle {
@@ -41,11 +42,14 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   report.subject = subject_;
   report.unit = EnergyUnit::of(input.settings);
   if (input.series) report.length_unit = input.series->source().units().length;
-  report.notes = {account_.summary};
+  report.notes = account_.notes;
+  report.notes.insert(report.notes.begin(), account_.summary);
   report.warnings = account_.warnings;
-  if (report.map.frames > 1 && input.series && !input.series->is_fitted() && !covers_cell_) {
-    report.notes.emplace_back(
-        "Frames are averaged as stored. If the molecule drifts or turns, align them.");
+  const bool is_fitted = input.series && input.series->is_fitted();
+  if (is_fitted) {
+    report.notes.push_back(text("Frames are fitted on {}.", excerpt(input.series->aligned_on())));
+  } else if (report.map.frames > 1 && input.series && !covers_cell_) {
+    report.notes.emplace_back("Frames are averaged as stored, without a fit.");
   }
   analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);
   if (!report.path.empty() &&
@@ -55,7 +59,9 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
         "its course there means nothing.");
   }
   report.convergence = average_.convergence(report.deepest_voxel);
-  if (covers_cell_) report.excess_chemical_potential = report.convergence.back().region;
+  // The cell of a fitted frame turns, and the region does not.
+  if (covers_cell_ && !is_fitted)
+    report.excess_chemical_potential = report.convergence.back().region;
   return report;
 }
 

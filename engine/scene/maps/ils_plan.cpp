@@ -6,7 +6,9 @@
 #include "io/formats.hpp"
 #include "io/parameter_files.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/charmm_typing.hpp"
 #include "molecule/selection.hpp"
+#include "scene/maps/fixed_pairs.hpp"
 
 namespace corpuscle {
 namespace {
@@ -32,7 +34,9 @@ Probe read_probe(const std::string& path, const Progress& progress) {
       fail("{}: the atom of index {} cannot have an epsilon of {} and an rmin_half of {}.", path, i,
            epsilons->values.host()[i], values.rmin_half);
     }
-    probe.push_back({frame.positions.host()[i], values.epsilon, values.rmin_half});
+    probe.push_back({frame.positions.host()[i], values.epsilon, values.rmin_half,
+                     frame.topology->labels("element")[i],
+                     has_own_types(*frame.topology) ? frame.topology->labels("type")[i] : ""});
   }
   return probe;
 }
@@ -204,12 +208,19 @@ Parameters sampling_parameters() {
        .allowed = {2, 32},
        .usual = {4, 24},
        .group = sampling},
+      {.name = "feel_gas",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Keep the molecules of the probe's own gas among the atoms. They are left out "
+               "otherwise, unless the region is the cell.",
+       .group = sampling},
       {.name = "force_field",
        .control = Control::paths,
        .initial = std::vector<std::string>(),
        .help =
            "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, with commas between, whose "
-           "Lennard-Jones values come before all others.",
+           "Lennard-Jones values come before all others. Their NBFIX or nonbond_params apply where "
+           "they name the probe's type.",
        .group = sampling}};
 }
 
@@ -230,6 +241,7 @@ IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units&
   force_field = has_them ? earlier->force_field
                          : std::make_shared<const ForceField>(
                                read_force_field(chosen.words("force_field"), progress));
+  type_probe(options.probe, chosen.word("probe"), *force_field);
 }
 
 IlsOptions IlsPlan::options_for(const Frame& frame) const {

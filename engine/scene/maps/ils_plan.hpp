@@ -24,6 +24,8 @@ struct IlsPlan {
 
   /// Whether these settings give the same maps.
   bool serves(const Settings& other) const;
+  /// Whether molecules of the probe's own gas count, as they must for a chemical potential.
+  bool feels_gas() const { return covers_cell || settings.toggle("feel_gas"); }
   /// Such as "Xe at 300 K". It holds no name of a file.
   std::string subject() const;
 
