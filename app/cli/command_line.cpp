@@ -12,6 +12,7 @@
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/launch.hpp"
+#include "app/stop_signals.hpp"
 #include "core/strings.hpp"
 #include "io/formats.hpp"
 #include "scene/demos.hpp"
@@ -182,7 +183,7 @@ Json run_on_first(const Command& command, const Invocation& invocation) {
   Ranks& ranks = *invocation.ranks;
   if (!ranks.is_first()) {
     // The first rank stops them, after they have helped it to save a checkpoint.
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
+    for (const int signal : stop_signals) std::signal(signal, SIG_IGN);
     follow_orders(ranks, [](const std::string& name) { return open_backend(name, say); });
     return {};
   }

@@ -38,6 +38,10 @@ class Outputs {
       files_.emplace_back(path, invocation.ranks->is_first());
   }
 
+  void spare_inputs_of(const Scene& scene) const {
+    for (const auto& [kind, path] : wanted_) spare_inputs(scene, path);
+  }
+
   bool wants(std::string_view name) const {
     return std::ranges::any_of(wanted_, [&](const auto& each) { return each.first->name == name; });
   }
@@ -45,15 +49,22 @@ class Outputs {
   /// Saves all that the report can give, and then throws if there was any that it could not.
   void save(const MapReport& report) {
     std::string missing;
+    bool has_map = true;
     for (size_t i = 0; i < wanted_.size(); ++i) {
       const auto& [kind, path] = wanted_[i];
       if (const std::string obstacle = kind->obstacle(report); !obstacle.empty()) {
         missing += text("{} was not written. {} ", path, obstacle);
         continue;
       }
-      kind->write(files_[i], report);
-      files_[i].commit();
+      try {
+        kind->write(files_[i], report);
+        files_[i].commit();
+      } catch (const Error& failure) {
+        missing += text("{} ", failure.what());
+        has_map = has_map && i > 0;
+      }
     }
+    if (!has_map) fail("{}", trim(missing));
     if (!missing.empty()) fail("{}The map itself is in {}.", missing, wanted_[0].second);
   }
 
@@ -185,6 +196,7 @@ Json run(const Invocation& invocation) {
   open_scene(scene, invocation, Defaults::modifiers);
   if (fits_by_default(scene, invocation)) scene.apply(Edit::set("sources.0.align", "auto"));
   const Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
+  outputs.spare_inputs_of(scene);
   if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
     throw UsageError("--path needs --path-from, such as 1 for the deepest site.");
   }

@@ -99,6 +99,7 @@ std::string describe(const Json& result) {
 }  // namespace
 
 void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size, Ranks& ranks) {
+  for (const Shot& shot : shots) spare_inputs(scene, shot.path);
   std::vector<size_t> frames(shots.size());
   std::ranges::transform(shots, frames.begin(), &Shot::frame);
   Studio studio(scene, std::move(frames), size, ranks.size());

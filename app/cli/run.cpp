@@ -77,24 +77,49 @@ std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Prog
       throw UsageError(
           text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
     }
-    if (!stated.words("input").empty() && parameter.effect == Effect::restart &&
-        !is_one_of(each.name, kind.simulation->input_parameters)) {
-      throw UsageError(
-          text("{} is for a model, and this run starts from a file.", parameter.flag()));
-    }
+    if (const std::string reason = why_fixed(kind, stated, parameter); !reason.empty())
+      throw UsageError(parameter.flag() + reason.substr(parameter.name.size()));
+    if (!resumes && !parameter.with_flag.name.empty()) flags.push_back(parameter.with_flag);
     try {
       flags.push_back({each.name, parameter.checked(each.value)});
     } catch (const Error& error) {
       throw UsageError(text("{}: {}", parameter.flag(), error.what()));
     }
   }
-  const Settings settings = assigned(stated, flags);
-  for (const Assignment& each : flags) {
+  return {&kind, assigned(stated, flags)};
+}
+
+/// Writes the simulation's choices into the settings and the result, and gives those that count.
+std::vector<std::string> take_choices(const Simulation& simulation, Settings& settings,
+                                      Json& result) {
+  const std::vector<Assignment> choices = simulation.choices();
+  for (const auto& [name, value] : choices) {
+    settings.set(name, value);
+    result[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  std::vector<std::string> said;
+  for (const auto& [name, value] : choices) {
+    if (!applies(settings, settings.parameter(name))) continue;
+    const double* number = std::get_if<double>(&value);
+    said.push_back(number != nullptr ? text("{} {:.12g}", name, *number)
+                                     : text("{} {}", name, to_text(value)));
+  }
+  return said;
+}
+
+void name_idle_flags(const Invocation& invocation, const Settings& settings, int64_t last_step) {
+  for (const Assignment& each : invocation.given) {
+    if (!settings.has(each.name)) continue;
     if (const Parameter& parameter = settings.parameter(each.name); !applies(settings, parameter))
       say(text("{} has no effect while {} is {}.", parameter.flag(), parameter.only_when.name,
                to_text(settings[parameter.only_when.name])));
   }
-  return {&kind, settings};
+  if (settings.has("settle") && last_step > 0 && last_step <= settings.integer("settle")) {
+    say(
+        text("Displacements count from step {}, when the start has relaxed, so in this run they "
+             "read 0. Take more steps, or give --settle.",
+             settings.integer("settle")));
+  }
 }
 
 /// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
@@ -124,33 +149,35 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
     std::tie(kind, settings) = choose(invocation, progress);
     RunOutputs::check(invocation, *kind, *settings);
     simulation = open_simulation(*kind, *settings, backend, say, progress);
+    simulation->advance(0, progress);  // which checks the settings
   });
   Json result;
-  std::vector<std::string> said;
-  for (const auto& [name, value] : simulation->choices()) {
-    settings->set(name, value);
-    result[name] = std::visit([](const auto& held) { return Json(held); }, value);
-    const double* number = std::get_if<double>(&value);
-    said.push_back(number != nullptr ? text("{} {:.12g}", name, *number)
-                                     : text("{} {}", name, to_text(value)));
-  }
-  if (!is_in_sweep && !said.empty())
+  const Settings stated = *settings;
+  const std::vector<std::string> said = take_choices(*simulation, *settings, result);
+  const Units units = simulation->units();
+  const int64_t last_step = simulation->step() + std::get<int64_t>(*invocation.flag("steps"));
+  if (!is_in_sweep) {
     say(text("Running with {}.", join(said, said.size() > 2 ? "; " : " and ")));
+    if (!units.summary.empty()) say(units.summary);
+  }
+  name_idle_flags(invocation, *settings, last_step);
 
-  RunOutputs outputs(invocation, *simulation, *kind, *settings);
+  RunOutputs outputs(invocation, *simulation, *kind, *settings, stated);
   run_watched("Running", [&](Progress& progress) {
     try {
       outputs.write_due();
-      advance_to(simulation->step() + std::get<int64_t>(*invocation.flag("steps")), *simulation,
-                 outputs, progress);
+      advance_to(last_step, *simulation, outputs, progress);
+      outputs.finish();
     } catch (const Cancelled&) {
       if (is_in_sweep) throw;
       fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
     } catch (const BlowUp& failure) {
       if (is_in_sweep) throw;
       fail("{} {}", failure.what(), outputs.finish_early());
+    } catch (const WriteFailure& failure) {
+      fail("{} The run stopped at step {}. {}", failure.what(), simulation->step(),
+           outputs.finish_early());
     }
-    outputs.finish();
   });
   for (const Readings& readings : {simulation->observe(), simulation->audit()}) {
     for (const Reading& each : readings) result[each.name] = each.value;
@@ -168,7 +195,12 @@ Json run(const Invocation& invocation) {
   if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
   Progress unwatched;
   return run_sweep(
-      invocation, [&](const Invocation& one) { choose(one, unwatched); },
+      invocation,
+      [&](const Invocation& one) {
+        const Settings settings = choose(one, unwatched).second;
+        for (const std::string& input : settings.words("input"))
+          spare_input(input, invocation.output);
+      },
       [&](const Invocation& one) { return run_once(one, *backend, true); });
 }
 

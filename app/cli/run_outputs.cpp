@@ -5,7 +5,7 @@
 
 #include "core/strings.hpp"
 #include "io/formats.hpp"
-#include "io/line_reader.hpp"
+#include "scene/edit_text.hpp"
 
 namespace corpuscle {
 namespace {
@@ -17,6 +17,32 @@ int64_t interval(const Invocation& invocation, std::string_view flag, int64_t ot
 
 bool is_trajectory(const std::string& output, const SourceKind& kind) {
   return is_one_of(extension_of(output), kind.simulation->trajectory_extensions);
+}
+
+/// Each checkpoint of `run` has this note: the stamp of the file that the first run started from.
+std::string input_note() {
+  return text("{}input", note_prefix);
+}
+
+/// Its settings and notes, or nothing for a new run.
+Checkpoint resumed_notes(const Settings& settings) {
+  const std::vector<std::string>& resume = settings.words("resume");
+  return resume.empty() ? Checkpoint() : read_checkpoint(InputFile(resume[0], Progress()), false);
+}
+
+void spare_start(const Settings& settings, const std::optional<FileStamp>& start,
+                 const std::string& path) {
+  for (const char* name : {"input", "align_to"}) {
+    for (const std::string& input : settings.words(name)) {
+      if (std::error_code absent; std::filesystem::equivalent(input, path, absent))
+        throw UsageError(
+            text("The run would replace the input {}. Give its output another name.", path));
+    }
+  }
+  if (std::error_code absent;
+      start && std::filesystem::file_size(path, absent) == start->size && start->fits(path))
+    throw UsageError(text(
+        "The run would replace {}, which it started from. Give its output another name.", path));
 }
 
 }  // namespace
@@ -41,8 +67,7 @@ Parameters RunOutputs::flags() {
            .control = Control::text,
            .initial = "",
            .help = "Where to save a checkpoint (.ckpt) at the end, or when the run is stopped."},
-          steps("checkpoint_every", "",
-                "Also save the checkpoint and the log at every multiple of this step."),
+          steps("checkpoint_every", "", "Also save the checkpoint at every multiple of this step."),
           {.name = "rdf",
            .control = Control::text,
            .initial = "",
@@ -59,8 +84,13 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
       {invocation.word("rdf").value_or(""), "csv"}};
   const char* intervals[] = {"every", "log_every", "checkpoint_every", ""};
   const char* names[] = {"-o", "--log", "--checkpoint", "--rdf"};
-  if (!files[1].first.empty() && files[1].first == files[3].first)
+  const auto whole = [](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  };
+  if (!files[1].first.empty() && !files[3].first.empty() &&
+      whole(files[1].first) == whole(files[3].first))
     throw UsageError("--log and --rdf need different files.");
+  const auto start = note_in<FileStamp>(resumed_notes(settings), input_note());
   for (size_t i = 0; i < std::size(files); ++i) {
     const auto& [path, extensions] = files[i];
     if (path.empty()) {
@@ -70,51 +100,57 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
     }
     Invocation{.output = path}.expect_extension(extensions);
     const OutputFile can_be_written(path);
-    for (const std::string& input : settings.words("input")) {
-      if (std::error_code absent; std::filesystem::equivalent(input, path, absent))
-        throw UsageError(text("{} would replace the input {}.", names[i], path));
-    }
+    spare_start(settings, start, path);
   }
-  if (!settings.words("resume").empty() && invocation.flag("every") != nullptr &&
-      is_trajectory(invocation.output, kind) && std::filesystem::exists(invocation.output)) {
-    throw UsageError(
-        text("{} exists, and its frames would be lost. Give the resumed run another name.",
-             invocation.output));
-  }
+
+  if (invocation.flag("every") == nullptr || is_trajectory(invocation.output, kind)) return;
+  for (const auto& [step, path] : snapshots_of(invocation.output))
+    spare_start(settings, std::nullopt, path);
 }
 
 RunOutputs::RunOutputs(const Invocation& invocation, Simulation& simulation, const SourceKind& kind,
-                       const Settings& settings)
+                       const Settings& settings, const Settings& stated)
     : simulation_(simulation),
       kind_(kind),
       settings_(settings),
       output_(invocation.output),
-      log_path_(invocation.word("log").value_or("")),
       checkpoint_path_(invocation.word("checkpoint").value_or("")),
       curve_path_(invocation.word("rdf").value_or("")),
       every_(interval(invocation, "every", 0)),
-      log_every_(log_path_.empty() ? 0 : interval(invocation, "log_every", 1)),
+      log_every_(invocation.flag("log") == nullptr ? 0 : interval(invocation, "log_every", 1)),
       checkpoint_every_(interval(invocation, "checkpoint_every", 0)),
-      first_step_(simulation.step()) {
+      first_step_(simulation.step()),
+      notes_(resumed_notes(settings)) {
   if (!curve_path_.empty() && simulation.curve().title.empty())
     throw UsageError(text("--rdf is no flag of {}.", kind.name));
-  if (every_ > 0 && is_trajectory(output_, kind)) trajectory_.emplace(output_);
-  if (!log_path_.empty()) start_log();
-}
-
-void RunOutputs::start_log() {
-  std::vector<std::string> names;
-  for (const Reading& each : simulation_.observe()) names.push_back(each.name);
-  log_ = join(names, ",") + "\n";
-  if (settings_.words("resume").empty() || !std::filesystem::exists(log_path_)) return;
-  const InputFile earlier(log_path_, Progress());
-  LineReader lines(earlier);
-  if (lines.next() != trim(log_))
-    fail("{}: it is not the log of such a run, so it cannot be continued.", log_path_);
-  while (const auto line = lines.next_filled()) {
-    if (lines.integer(line->substr(0, line->find(',')), "the step") < first_step_)
-      log_.append(*line) += '\n';
+  const Checkpoint* resumed = notes_.path.empty() ? nullptr : &notes_;
+  std::error_code absent;
+  const bool advances_checkpoint =
+      std::filesystem::equivalent(notes_.path, checkpoint_path_, absent);
+  std::vector<SettingChange> changes;
+  if (resumed != nullptr) {
+    std::erase_if(notes_.arrays, [](const auto& note) { return is_plot_note(note.first); });
+    changes =
+        setting_changes(assigned(Settings(kind.parameters), edit_from_text(notes_.settings).values),
+                        stated, first_step_);
+    own_files_.insert(curve_path_);
+    if (advances_checkpoint) own_files_.insert(checkpoint_path_);
   }
+  // Every refusal comes before any file is changed.
+  if (const auto path = invocation.word("log"); path && !path->empty())
+    log_.emplace(*path, simulation, settings, resumed);
+  if (every_ > 0)
+    states_ =
+        (is_trajectory(output_, kind) ? run_trajectory : run_series)(output_, simulation, resumed);
+  std::vector<std::string> paths = states_ ? states_->earlier_files() : std::vector{output_};
+  paths.insert(paths.end(), {checkpoint_path_, curve_path_, log_ ? log_->path() : ""});
+  backups_.emplace(paths, resumed != nullptr && !advances_checkpoint);
+  if (log_) log_->open(*backups_, changes);
+  if (states_) states_->open(*backups_);
+  backups_->report();
+  const std::vector<std::string>& input = settings.words("input");
+  if (!notes_.arrays.contains(input_note()))
+    notes_.put(input_note(), std::vector{input.empty() ? FileStamp() : FileStamp::of(input[0])});
 }
 
 int64_t RunOutputs::steps_to_next() const {
@@ -125,62 +161,98 @@ int64_t RunOutputs::steps_to_next() const {
   return steps;
 }
 
+bool RunOutputs::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& failure) {
+    if (known_failures_.insert(failure.what()).second) failures_.insert(failure.what());
+    return false;
+  }
+}
+
+void RunOutputs::throw_failures() {
+  if (failures_.empty()) return;
+  const std::string message = join({failures_.begin(), failures_.end()}, " ");
+  failures_.clear();
+  throw WriteFailure(message);
+}
+
+void RunOutputs::list(const std::string& path) {
+  if (listed_.insert(path).second) files_.push_back(path);
+}
+
 void RunOutputs::save(const std::string& path, const FileWriter& write) {
   OutputFile file(path);
   write(file);
-  file.commit();
-  if (std::ranges::count(files_, path) == 0) files_.push_back(path);
+  own_files_.contains(path) ? file.commit() : backups_->replace_with(file);
+  own_files_.insert(path);
+  list(path);
 }
 
-void RunOutputs::add_row() {
-  log_ += std::to_string(simulation_.step());
-  for (const Reading& each : simulation_.observe()) {
-    if (each.name != "step") log_ += text(",{:.12g}", each.value);
-  }
-  log_ += '\n';
-}
-
-void RunOutputs::write_state() {
-  if (trajectory_) return simulation_.write(*trajectory_);
-  const size_t dot = output_.rfind('.');
-  save(every_ == 0
-           ? output_
-           : text("{}_{:06}{}", output_.substr(0, dot), simulation_.step(), output_.substr(dot)),
-       [&](OutputFile& file) { simulation_.write(file); });
+bool RunOutputs::save_checkpoint_as(const std::string& path) {
+  return attempt([&] {
+    save(path,
+         [&](OutputFile& file) { save_checkpoint(file, simulation_, kind_, settings_, notes_); });
+  });
 }
 
 void RunOutputs::save_progress() {
-  // The log comes first: a resumed run drops rows beyond its checkpoint, but cannot fill a gap.
-  if (!log_path_.empty()) save(log_path_, [&](OutputFile& file) { file.write(log_); });
-  if (!checkpoint_path_.empty()) {
-    save(checkpoint_path_,
-         [&](OutputFile& file) { save_checkpoint(file, simulation_, kind_, settings_); });
+  // The checkpoint notes how far the others go, so they reach the disk first.
+  if (log_) {
+    if (attempt([&] { log_->flush(); })) list(log_->path());
+    log_->add_note(notes_);
   }
+  if (states_ && attempt([&] { states_->flush(); })) states_->add_note(notes_);
+  if (!checkpoint_path_.empty() && checkpoint_step_ != simulation_.step() &&
+      save_checkpoint_as(checkpoint_path_))
+    checkpoint_step_ = simulation_.step();
   if (!curve_path_.empty())
-    save(curve_path_, [&](OutputFile& file) { simulation_.curve().write_csv(file); });
+    attempt(
+        [&] { save(curve_path_, [&](OutputFile& file) { simulation_.curve().write_csv(file); }); });
 }
 
 void RunOutputs::write_due() {
-  if (is_due(log_every_)) add_row();
-  if (is_due(every_)) write_state();
+  if (log_ && is_due(log_every_)) attempt([&] { log_->add_row(); });
+  if (is_due(every_)) attempt([&] { list(states_->add_state()); });
   if (is_due(checkpoint_every_) && simulation_.step() > first_step_) save_progress();
+  throw_failures();
 }
 
 void RunOutputs::finish() {
-  if (log_every_ > 0 && !is_due(log_every_)) add_row();
+  // A last row or state between two multiples comes after the checkpoint, so a resumed run drops
+  // it.
   save_progress();
-  if (!output_.empty() && !is_due(every_)) write_state();
-  if (!trajectory_) return;
-  trajectory_->commit();
-  files_.push_back(output_);
+  if (log_) {
+    attempt([&] {
+      log_->add_row();
+      log_->flush();
+    });
+  }
+  attempt([&] {
+    if (states_) {
+      list(states_->add_state());
+      states_->flush();
+    } else if (!output_.empty()) {
+      save(output_, [&](OutputFile& file) { simulation_.write(file); });
+    }
+  });
+  is_finished_ = true;
+  backups_->report();
+  throw_failures();
 }
 
 std::string RunOutputs::finish_early() {
-  if (checkpoint_path_.empty())
+  if (!is_finished_) save_progress();
+  if (checkpoint_step_ != simulation_.step()) {
     checkpoint_path_ = unused_path("corpuscle", text(".{}", checkpoint_extension));
-  save_progress();
-  if (trajectory_) trajectory_->commit();
-  return text("To go on: corpuscle run {} --steps N", checkpoint_path_);
+    if (!save_checkpoint_as(checkpoint_path_)) checkpoint_path_.clear();
+  }
+  backups_->report();
+  std::vector<std::string> sentences(failures_.begin(), failures_.end());
+  if (!checkpoint_path_.empty())
+    sentences.push_back(text("To go on: corpuscle run {} --steps N", checkpoint_path_));
+  return join(sentences, " ");
 }
 
 }  // namespace corpuscle

@@ -124,6 +124,7 @@ void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults) {
       apply("--set", each, [&] { return Edits{set_edit(each)}; });
     }
   });
+  spare_inputs(scene, invocation.output);
 }
 
 const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation) {
@@ -138,6 +139,7 @@ const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
     if (is_source_flag({each.name})) edit.values.push_back(each);
   }
   scene.apply(edit);
+  spare_inputs(scene, invocation.output);
   const Scene::SourceItem& item = scene.sources()[place];
   if (!item.series->is_fitted() &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {

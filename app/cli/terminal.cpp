@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <condition_variable>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <thread>
 
+#include "app/stop_signals.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 
@@ -16,26 +16,6 @@ namespace {
 
 constexpr const char* erase_line = "\r\033[K";
 std::atomic<bool> is_silent = false;  // of standard error, which is the whole process's
-
-/// While it lives, the first interrupt cancels some work. A second one ends the program.
-class CancelOnSignal {
- public:
-  explicit CancelOnSignal(Progress& progress) {
-    watched = &progress;
-    struct sigaction action{};
-    action.sa_handler = [](int) { watched.load()->cancel(); };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  }
-  CancelOnSignal(const CancelOnSignal&) = delete;
-  CancelOnSignal& operator=(const CancelOnSignal&) = delete;
-  ~CancelOnSignal() {
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
-  }
-
- private:
-  static inline std::atomic<Progress*> watched;  // a signal handler takes no argument of ours
-};
 
 void show_bar(const std::stop_token& stop, const std::string& label, const Progress& progress) {
   constexpr size_t width = 30;
@@ -75,7 +55,7 @@ void say(const std::string& message) {
 
 void run_watched(const std::string& label, const std::function<void(Progress&)>& work) {
   Progress progress;
-  const CancelOnSignal interrupts(progress);
+  const StopSignals signals([&] { progress.cancel(); });
   std::jthread bar;
   if (!is_silent && isatty(STDERR_FILENO) != 0) {
     bar = std::jthread([&](const std::stop_token& stop) { show_bar(stop, label, progress); });

@@ -39,6 +39,7 @@ struct Wishes {
   std::optional<std::string> browse_for;  ///< a parameter that takes a file
   std::optional<glm::ivec2> pointer;      ///< the pixel of the picture that it rests on
   std::optional<bool> recover;            ///< or else discard, what a crash left
+  std::optional<bool> discard_runs;       ///< and quit, or else stay open
   int travel = 0;                         ///< -1 to undo, and 1 to redo
   bool cancel_export = false;
   bool is_mid_gesture = false;
@@ -65,6 +66,8 @@ struct PanelContext {
   std::string lost_file;
   bool can_recover = false;
   std::optional<double> export_fraction;
+  /// Whether the window would have closed, but for a run that is not saved.
+  bool is_quitting = false;
   Wishes wishes;
   /// By names that stay the same, such as "layers.0.isovalue" and "timeline.play".
   std::map<std::string, PlacedControl> controls;

@@ -106,11 +106,27 @@ void draw_export(PanelContext& context) {
 void draw_recovery(PanelContext& context, const Box& view) {
   begin_overlay("recovery", view, {0.5F, 0.3F}, em(24), 0.98F);
   heading("A window did not close properly");
-  paragraph("Its scene was kept, as of its last edit.", tint::muted);
+  paragraph("Its scene was kept, with a recent state of any run.", tint::muted);
   if (button(context, "Recover", "recovery.recover", "Open that scene."))
     context.wishes.recover = true;
   ImGui::SameLine();
   if (button(context, "Discard", "recovery.discard", "Delete it.")) context.wishes.recover = false;
+  ImGui::End();
+}
+
+void draw_quitting(PanelContext& context, Layout& layout, const Box& view) {
+  begin_overlay("quitting", view, {0.5F, 0.5F}, em(24), 0.98F);
+  heading("Save the run before closing?");
+  paragraph("A saved scene goes on from the present step, with its plots.", tint::muted);
+  if (button(context, "Save...", "quit.save", "Save the scene and its runs, and then close."))
+    layout.file_dialog.show(FileDialog::Purpose::save_scene);
+  ImGui::SameLine();
+  if (button(context, "Discard", "quit.discard", "Close, and lose the run."))
+    context.wishes.discard_runs = true;
+  ImGui::SameLine();
+  if (button(context, "Cancel", "quit.cancel", "Keep the window open (Esc).") ||
+      (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
+    context.wishes.discard_runs = false;
   ImGui::End();
 }
 
@@ -192,6 +208,7 @@ void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
   }
   if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
   if (context.can_recover) draw_recovery(context, view);
+  if (context.is_quitting) draw_quitting(context, layout, view);
   draw_task(context, view);
   draw_export(context);
   draw_notices(context, view);

@@ -57,7 +57,7 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
   }
   const double scale =
       parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : unit.per_kt;
-  Range ends{parameter.usual.low * scale, parameter.usual.high * scale};
+  Range ends{subject.usual(parameter).low * scale, subject.usual(parameter).high * scale};
   if (unit.name == "ε/k") ends = {0, 3};
   if (parameter.dimension == Dimension::energy && subject.densities) ends = *subject.densities;
   if (!slider(number, ends, format)) return std::nullopt;
@@ -191,6 +191,11 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
 
 }  // namespace
 
+Range Subject::usual(const Parameter& parameter) const {
+  const double scale = std::pow(natural_length, parameter.length_power);
+  return {parameter.usual.low * scale, parameter.usual.high * scale};
+}
+
 void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
                                const Parameter& parameter) {
   if (!applies(subject.settings, parameter)) return;
@@ -200,7 +205,12 @@ void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
     ImGui::SameLine(em(8));
   }
   ImGui::SetNextItemWidth(-FLT_MIN);
-  draw_control(context, subject, parameter);
+  const std::string reason =
+      subject.kind == nullptr ? "" : why_fixed(*subject.kind, subject.settings, parameter);
+  if (reason.empty()) return draw_control(context, subject, parameter);
+  const std::string value = to_text(subject.settings[parameter.name]);
+  ImGui::TextDisabled("%s", value.empty() ? "none" : value.c_str());
+  name_control(context, text("{}.{}", subject.target, parameter.name), reason);
 }
 
 void ParameterEditor::draw_control(PanelContext& context, const Subject& subject,

@@ -19,6 +19,12 @@ struct Subject {
   /// The values in that map, if it holds no energy.
   std::optional<Range> densities;
   const ColourKey* key = nullptr;
+  /// These two are of a source.
+  const SourceKind* kind = nullptr;
+  double natural_length = 1;
+
+  /// The ends of a parameter's slider, at the scale of the source.
+  Range usual(const Parameter& parameter) const;
 };
 
 /// Makes a control for any parameter from its declaration.

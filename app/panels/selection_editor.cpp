@@ -71,17 +71,23 @@ void SelectionEditor::draw(PanelContext& context, const Subject& subject,
   ImGui::InputTextWithHint("##value", "Selection, such as: protein", &draft.typed,
                            ImGuiInputTextFlags_CallbackCompletion, complete_word,
                            const_cast<Frame*>(subject.frame));
-  name_control(context, path, help);
+
+  const bool is_left = ImGui::IsItemDeactivated();
+  name_control(context, path, help + "\nIt takes effect with Enter, or when the box is left.");
   if (subject.frame == nullptr) return;
-  if (const auto words = ImGui::IsItemActive()
-                             ? complete_selection(draft.typed, *subject.frame).words
-                             : std::vector<std::string>();
+  const bool is_typing = ImGui::IsItemActive();
+  if (const auto words = is_typing ? complete_selection(draft.typed, *subject.frame).words
+                                   : std::vector<std::string>();
       !words.empty())
     suggest(context, path, join(words, "  "));
   if (draft.typed == in_scene) return;
   try {
     const Selection valid(draft.typed, *subject.frame);
-    context.set(path, draft.in_scene = draft.typed);
+    if (is_left) {
+      context.set(path, draft.in_scene = draft.typed);
+    } else if (!is_typing) {
+      draft.typed = in_scene;  // it was typed for a layer that has since gone
+    }
   } catch (const SelectionError& mistake) {
     point_at(draft.typed, mistake);
     name_control(context, path + ".mistake", mistake.cause());

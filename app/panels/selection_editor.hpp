@@ -15,7 +15,7 @@ class SelectionEditor {
             const std::string& help);
 
  private:
-  /// A selection as it is being typed. It reaches the scene whenever it is valid.
+  /// A selection as it is being typed. It reaches the scene once it is valid and the box is left.
   struct Draft {
     std::string typed;
     std::string in_scene;

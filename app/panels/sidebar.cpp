@@ -121,7 +121,13 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
                  text("Replace this source with a run of {} that starts from its file.", kind));
   }
   if (feed != nullptr) draw_superposition(context, place, *feed);
-  if (item.id == open_source_) draw_parameters(context, {target, item.settings}, "files formats");
+  if (item.id == open_source_)
+    draw_parameters(context,
+                    {.target = target,
+                     .settings = item.settings,
+                     .kind = item.kind,
+                     .natural_length = item.source->units().natural_length},
+                    "files formats");
   ImGui::PopID();
 }
 

@@ -15,7 +15,8 @@ void draw_buttons(PanelContext& context) {
     ImGui::SameLine(0, em(0.25F));
     return pressed;
   };
-  if (button(Icon::first, "reset", "Start again, with the present parameters (Home)."))
+  if (button(Icon::first, "reset",
+             "Start again, with the present parameters (Home). Undo brings the run back."))
     stop_at_frame(context, 0);
   if (button(context.scene.timeline().toggle("playing") ? Icon::pause : Icon::play, "play",
              "Run or pause (Space)."))
@@ -40,9 +41,10 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
   };
   offer("checkpoint", std::string(checkpoint_extension),
         "All that is needed to go on, here or with 'corpuscle run'.", [item](OutputFile& file) {
-          live(*item.source)->with_simulation([&](Simulation& simulation) {
-            save_checkpoint(file, simulation, *item.kind, item.settings);
-          });
+          LiveSource& run = *live(*item.source);
+          const uint64_t saved = run.save(file);
+          file.flush();
+          run.note_saved(saved);
         });
   const SimulationKind& kind = *item.kind->simulation;
   offer("state", kind.snapshot_extensions + " " + kind.trajectory_extensions,
@@ -55,15 +57,8 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
     offer("curve", "csv", "The plot that is not against time.",
           [curve = log.curve](OutputFile& file) { curve.write_csv(file); });
   }
-  offer("log", "csv", "The values in the plots.", [log](OutputFile& file) {
-    for (size_t row = 0; row <= log.history[0].size(); ++row) {
-      std::vector<std::string> cells;
-      cells.reserve(log.history.size());
-      for (size_t i = 0; i < log.history.size(); ++i)
-        cells.push_back(row == 0 ? log.latest[i].name : text("{:.12g}", log.history[i][row - 1]));
-      file.write(join(cells, ",") + "\n");
-    }
-  });
+  offer("log", "csv", "The values in the plots, and the settings that changed.",
+        [log](OutputFile& file) { log.write_csv(file); });
   ImGui::EndPopup();
 }
 
@@ -83,7 +78,9 @@ void draw_figures(PanelContext& context, const Scene::SourceItem& item,
                     ImGuiWindowFlags_NoScrollbar);
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", words.c_str());
-  name_control(context, "simulation.figures", words + "\n\n" + item.kind->simulation->figures_help);
+  name_control(context, "simulation.figures",
+               text("{}\n\n{} {}", words, item.kind->simulation->figures_help,
+                    item.source->units().summary));
   ImGui::EndChild();
 }
 

@@ -12,8 +12,9 @@ std::string help_of(const Parameter& parameter, const std::string& path) {
   return text("{}\n\nCtrl+click to type any value.\n{}", parameter.help, path);
 }
 
-bool slide(double& number, const Parameter& parameter, const char* format = "%.3f") {
-  if (!slider(number, parameter.usual, format)) return false;
+bool slide(double& number, const Subject& subject, const Parameter& parameter,
+           const char* format = "%.3f") {
+  if (!slider(number, subject.usual(parameter), format)) return false;
   number = std::clamp(number, parameter.allowed.low, parameter.allowed.high);
   return true;
 }
@@ -44,8 +45,8 @@ std::optional<size_t> choose_way(PanelContext& context, const std::string& path,
 }
 
 /// Dragging either of two mirrored entries changes both.
-bool draw_grid(PanelContext& context, const std::string& path, const Parameter& parameter,
-               Matrix& matrix) {
+bool draw_grid(PanelContext& context, const Subject& subject, const std::string& path,
+               const Parameter& parameter, Matrix& matrix) {
   constexpr size_t most_at_once = 5;
   const auto types = static_cast<int>(matrix.size());
   const float gap = em(0.2F);
@@ -73,7 +74,7 @@ bool draw_grid(PanelContext& context, const std::string& path, const Parameter& 
       ImGui::SameLine();
       ImGui::SetNextItemWidth(pitch - gap);
       ImGui::PushID(a * types + b);
-      if (slide(matrix[a][b], parameter)) {
+      if (slide(matrix[a][b], subject, parameter)) {
         matrix[b][a] = matrix[a][b];
         changed = true;
       }
@@ -128,7 +129,7 @@ std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject
       ImGui::SameLine(0, em(0.2F));
     }
     fill_row();
-    changed = slide(values[type], parameter) || changed;
+    changed = slide(values[type], subject, parameter) || changed;
     name_control(context, values.size() > 1 ? text("{}.{}", path, type) : path,
                  help_of(parameter, path));
     ImGui::PopID();
@@ -136,9 +137,10 @@ std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject
   }
   ImGui::EndGroup();
   if (chosen)
-    return std::vector(
-        *chosen == 2 ? types : *chosen,
-        values.empty() ? (parameter.usual.low + parameter.usual.high) / 2 : values[0]);
+    return std::vector(*chosen == 2 ? types : *chosen,
+                       values.empty()
+                           ? (subject.usual(parameter).low + subject.usual(parameter).high) / 2
+                           : values[0]);
   return changed ? std::optional<Value>(values) : std::nullopt;
 }
 
@@ -153,7 +155,7 @@ std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
     ImGui::TextDisabled("for each pair");
   } else {
     fill_row();
-    changed = slide(matrix[0][0], parameter);
+    changed = slide(matrix[0][0], subject, parameter);
   }
   name_control(context, path, help_of(parameter, path));
   const std::pair<const char*, bool> ways[] = {{"One between all unlike types", true},
@@ -165,7 +167,7 @@ std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
       grid[type][type] = parse_number(to_text(parameter.initial)).value();
     return matrix_to_text(grid);
   }
-  if (is_grid) changed = draw_grid(context, path, parameter, matrix);
+  if (is_grid) changed = draw_grid(context, subject, path, parameter, matrix);
   return changed ? std::optional<Value>(matrix_to_text(matrix)) : std::nullopt;
 }
 

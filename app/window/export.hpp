@@ -19,6 +19,7 @@ class Export {
   Export& operator=(const Export&) = delete;
 
   const std::string& path() const { return path_; }
+  bool is_movie() const { return movie_file_.has_value(); }
   /// Where the timeline belongs afterward. A simulation stays where it has got to.
   Edit frame_after() const;
   double fraction() const;

@@ -53,20 +53,24 @@ void FileWork::supply(const std::string& path) {
 void FileWork::recover(const std::string& path, std::function<void()> then) {
   Edits edits = read_scene(path, Progress());
   if (simulation_edit({{path}}, Progress()))
-    edits.push_back(Edit::set("timeline.frame", int64_t{0}));
+    edits.push_back(
+        {Edit::Action::set, "timeline", "", {{"frame", int64_t{0}}, {"playing", false}}});
   open_scene(std::move(edits), std::move(then));
 }
 
-void FileWork::travel(History& history, int way) {
+void FileWork::travel(History& history, RunKeeper& keeper, int way, std::function<void()> then) {
   if (!jobs_.empty() || history.neighbour(way) == nullptr) return;
   const auto work = [state = *history.neighbour(way)](Scene& scene, Progress& progress) {
     scene.restore(state, progress);
     return Edits();
   };
-  jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "", [this, &history, way, work] {
+  jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "",
+                   [this, &history, &keeper, way, work, then = std::move(then)] {
                      Progress unwatched;
-                     work(scene_, unwatched);
-                     history.move(way, scene_);
+                     KeptRuns replaced = keeper.exchange(scene_, history.runs_of_neighbour(way),
+                                                         [&] { work(scene_, unwatched); });
+                     history.move(way, scene_, std::move(replaced));
+                     then();
                    }});
 }
 
@@ -98,9 +102,10 @@ void FileWork::apply_slowly(const Edit& edit) {
                    }});
 }
 
-void FileWork::save_scene(const std::string& path) {
-  const auto work = [saved = scene_, path](Scene&, Progress&) {
-    corpuscle::save_scene(saved, path);
+void FileWork::save_scene(const std::string& path, SceneSaving saving) {
+  const auto work = [saved = scene_, path, saving = std::move(saving)](Scene&, Progress&) {
+    spare_inputs(saved, path);
+    corpuscle::save_scene(saved, path, saving);
     return Edits();
   };
   jobs_.push_back({"Saving", work, path, [this, path] { preferences_.note_recent({path}); }});
@@ -111,7 +116,8 @@ void FileWork::save_image(Image image, const std::string& path) {
 }
 
 void FileWork::save(const std::string& path, FileWriter write) {
-  const auto work = [write = std::move(write), path](Scene&, Progress&) {
+  const auto work = [write = std::move(write), path](Scene& scene, Progress&) {
+    spare_inputs(scene, path);
     OutputFile file(path);
     write(file);
     file.commit();

@@ -10,6 +10,7 @@
 #include "core/task.hpp"
 #include "io/output_file.hpp"
 #include "scene/history.hpp"
+#include "scene/scene_file.hpp"
 
 namespace corpuscle {
 
@@ -26,13 +27,13 @@ class FileWork {
   const std::string& lost_file() const { return lost_file_; }
   /// Goes on with the file that stands in for it, or without one if the path is empty.
   void supply(const std::string& path);
-  /// Opens a scene that a crash left, with any simulation at its start.
+  /// Opens a scene that a crash left, and pauses any simulation where it was kept.
   void recover(const std::string& path, std::function<void()> then);
   /// One step back or on, unless other work is under way.
-  void travel(History& history, int way);
+  void travel(History& history, RunKeeper& keeper, int way, std::function<void()> then);
   /// For an edit that opens a source again.
   void apply_slowly(const Edit& edit);
-  void save_scene(const std::string& path);
+  void save_scene(const std::string& path, SceneSaving saving = {});
   void save_image(Image image, const std::string& path);
   void save(const std::string& path, FileWriter write);
 

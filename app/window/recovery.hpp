@@ -1,24 +1,37 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
-#include "scene/scene.hpp"
+#include "core/task.hpp"
+#include "scene/plots.hpp"
 
 namespace corpuscle {
 
-/// Keeps a copy of a window's scene, in a folder that is locked while the window lives, and removed
-/// when it closes. So a folder that nobody locks was left by a crash.
+/// Keeps a copy of a window's scene and its runs, in a folder that is locked while the window
+/// lives, and removed when it closes. So a folder that nobody locks was left by a crash.
 class Recovery {
  public:
-  Recovery();
+  explicit Recovery(Warn warn);
   Recovery(const Recovery&) = delete;
   Recovery& operator=(const Recovery&) = delete;
   ~Recovery();
 
-  void keep(const Scene& scene);
+  /// This window's, which is made when it is first needed.
+  std::filesystem::path folder();
+  void note_edit() { is_edited_ = true; }
+  /// Starts a new copy in the background, if one is due.
+  void keep(const Scene& scene, const Plots& plots);
+  /// How long until keep() has something to do, if it will.
+  std::optional<double> due_in_ms(const Scene& scene) const;
+  /// Waits until the copy is up to date. Gives whether there is one.
+  bool keep_now(const Scene& scene, const Plots& plots);
+
   /// The scene that a crash left, or an empty path.
   std::filesystem::path left_scene() const;
   void discard_left_scene();
+  /// Once that scene is open. Its checkpoints stay until the window closes.
+  void adopt_left_scene();
 
  private:
   struct Folder {
@@ -29,8 +42,21 @@ class Recovery {
     void release(bool removes);
   };
 
+  void start_copy(const Scene& scene, const Plots& plots);
+  void finish_copy();
+  /// So that it is not offered again, once this window has a copy of its own.
+  void retire_adopted_scene() const;
+
+  Warn warn_;
   Folder own_;
   Folder left_;
+  Folder adopted_;
+  bool is_edited_ = false;
+  uint64_t kept_states_ = 0;  ///< the sum of the runs' state numbers in the copy
+  Stopwatch age_;
+  Stopwatch since_copy_;
+  std::atomic<double> copy_ms_ = 0;
+  std::optional<Task> task_;
 };
 
 }  // namespace corpuscle

@@ -38,6 +38,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"rebuilds", stage.version()},
               {"settled", activity.settled},
               {"file_work", activity.has_file_work},
+              {"is_kept", activity.is_kept},
               {"frame_count", scene.frame_count()},
               {"backend", scene.backend().name()},
               {"route", stage.route()},
@@ -52,6 +53,12 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"notices", json::array()}};
   for (const Scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
+    if (const LiveSource* run = live(*item.source)) {
+      const LiveSource::Log log = run->log();
+      json readings{{"rows", log.history[0].size()}};
+      for (const Reading& each : log.latest) readings[each.name] = each.value;
+      report["runs"].push_back(readings);
+    }
   }
   for (const Scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);

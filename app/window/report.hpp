@@ -14,6 +14,7 @@ struct Activity {
   bool settled = false;
   /// Whether a file is being opened or saved.
   bool has_file_work = false;
+  bool is_kept = false;  ///< whether the copy for recovery is up to date
 };
 
 /// Replaces a JSON file with what the window shows and where its controls are, for tests to read.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "app/panels/interface.hpp"
+#include "app/stop_signals.hpp"
 #include "app/window/export.hpp"
 #include "app/window/file_work.hpp"
 #include "app/window/flight.hpp"
@@ -14,6 +15,7 @@
 #include "app/window/report.hpp"
 #include "io/output_file.hpp"
 #include "render/gl_context.hpp"
+#include "scene/inputs.hpp"
 #include "scene/live_source.hpp"
 #include "scene/player.hpp"
 
@@ -41,8 +43,15 @@ class Viewer {
   }
 
   uint64_t run() {
-    while (!window_.should_close() && !quit_) {
+    const StopSignals signals([this] {
+      is_signalled_ = true;
+      Window::wake();
+    });
+    keeper_.watch(scene_);
+    while (!may_close()) {
       const bool stirred = window_.wait_for_events(patience_ms());
+      if (is_signalled_) stop_by_signal();
+      if (window_.take_close_request()) start_quitting();
       if (stirred || interface_.has_queued_input()) note_input();
       if (export_) {
         advance_export();
@@ -55,16 +64,53 @@ class Viewer {
       if (const auto paths = window_.take_dropped_files(); !paths.empty())
         attempt([&] { files_.open(paths); });
       const bool opened = files_.poll();
+      keep_runs();
       if (window_.framebuffer_size().y == 0) continue;
       const bool moved = follow_scene();
       const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
-      if (stirred || opened || moved || panels_due || needs_drawing_now()) draw_frame();
+      const bool report_due =
+          !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
+      if (stirred || opened || moved || panels_due || report_due || needs_drawing_now())
+        draw_frame();
     }
     files_.finish_saving();
     return activity_.frames_drawn;
   }
 
  private:
+  bool has_unsaved_run() const {
+    return std::ranges::any_of(scene_.sources(), [](const Scene::SourceItem& item) {
+      return live(*item.source) != nullptr && live(*item.source)->is_unsaved();
+    });
+  }
+  bool may_close() const { return discards_runs_ || (is_quitting_ && !has_unsaved_run()); }
+
+  void start_quitting() {
+    is_quitting_ = true;
+    if (export_) end_export();
+    if (scene_.simulation()) apply(Edit::set("timeline.playing", false));
+  }
+
+  /// No one can be asked, so the scene is left as a crash would leave it, but up to date.
+  [[noreturn]] void stop_by_signal() {
+    if (export_) end_export();
+    files_.finish_saving();
+    fail("The window was stopped by a signal.{}",
+         recovery_.keep_now(scene_, plots_)
+             ? " Its scene is kept, and the next window offers to recover it."
+             : "");
+  }
+
+  void keep_runs() {
+    if (keeper_.watch(scene_)) after_discard();
+    recovery_.keep(scene_, plots_);
+  }
+
+  void after_discard() {
+    is_quitting_ = false;  // or it would now close, with no run left to ask about
+    notices_.post(Notice::Kind::done, "The earlier run is kept. Undo (Ctrl+Z) brings it back.");
+  }
+
   void note_input() {
     since_input_.lap_ms();
     activity_.latest_input = activity_.frames_drawn;
@@ -72,7 +118,7 @@ class Viewer {
 
   bool is_busy() {
     return pipeline_.busy() || files_.task() != nullptr || pipeline_.stage().has_work_beside() ||
-           plots_.is_busy() || export_;
+           plots_.is_busy() || keeper_.is_busy() || export_;
   }
   bool is_playing() const {
     return Player::is_playing(scene_) && !image_path_ && !scrubbing_ && !export_;
@@ -103,11 +149,11 @@ class Viewer {
   /// How long the loop may sleep if no event comes. An idle window sleeps without end.
   std::optional<double> patience_ms() {
     if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
-    if (window_.framebuffer_size().y == 0) return std::nullopt;
+    if (window_.framebuffer_size().y == 0) return recovery_.due_in_ms(scene_);
     if (needs_drawing_now()) return 0;
     if (is_busy()) return polling_interval_ms;
     if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
-    return needs_panels() ? std::optional(panel_interval_ms) : std::nullopt;
+    return needs_panels() ? std::optional(panel_interval_ms) : recovery_.due_in_ms(scene_);
   }
 
   /// Gives whether it succeeded.
@@ -122,7 +168,10 @@ class Viewer {
   }
 
   void apply(const Edit& edit) {
-    attempt([&] { scene_.apply(edit); });
+    attempt([&] {
+      if (keeper_.before(edit, scene_)) after_discard();
+      scene_.apply(edit);
+    });
   }
 
   void advance_export() {
@@ -149,7 +198,7 @@ class Viewer {
         continue;
       notices_.post(Notice::Kind::error, feed->error);
       apply(Edit::set("timeline.playing", false));
-      apply(Edit::set("timeline.frame", static_cast<int64_t>(simulation->reached())));
+      scene_.renumber(simulation->reached());
     }
   }
 
@@ -174,7 +223,7 @@ class Viewer {
     for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
     if (!wishes.open.empty()) attempt([&] { files_.open(wishes.open); });
     if (wishes.found_file) files_.supply(*wishes.found_file);
-    if (wishes.save_scene) files_.save_scene(*wishes.save_scene);
+    if (wishes.save_scene) files_.save_scene(*wishes.save_scene, {plots_.notes_on(scene_)});
     if (wishes.save_data) files_.save(wishes.save_data->first, wishes.save_data->second);
     if (wishes.save_image) {
       image_path_ =
@@ -186,23 +235,37 @@ class Viewer {
     }
     fly(wishes);
     scrubbing_ = wishes.scrubbing;
-    quit_ = wishes.quit;
+    if (wishes.quit) start_quitting();
+    if (wishes.discard_runs) is_quitting_ = discards_runs_ = *wishes.discard_runs;
+    if (keeper_.watch(scene_)) after_discard();
     keep_history(wishes);
-    if (wishes.export_to) attempt([&] { export_.emplace(scene_, pipeline_, *wishes.export_to); });
+    if (wishes.export_to) attempt([&] { start_export(*wishes.export_to); });
     if (!export_) files_.poll();
+    keep_runs();
+  }
+
+  void start_export(const std::string& path) {
+    spare_inputs(scene_, path);
+    export_.emplace(scene_, pipeline_, path);
+    if (export_->is_movie()) keeper_.keep_all(scene_);  // which may be run again from the start
   }
 
   void keep_history(const Wishes& wishes) {
     const bool is_at_rest =
         (!wishes.is_mid_gesture || wishes.travel != 0) && !flight_ && files_.task() == nullptr;
-    if (is_at_rest && history_.note(scene_)) recovery_.keep(scene_);
-    if (wishes.travel != 0) files_.travel(history_, wishes.travel);
+    if (is_at_rest && history_.note(scene_, keeper_.take())) recovery_.note_edit();
+    if (wishes.travel != 0) is_quitting_ = false;
+    if (wishes.travel != 0)
+      files_.travel(history_, keeper_, wishes.travel, [this] { recovery_.note_edit(); });
     if (!wishes.recover) return;
     if (!*wishes.recover) return recovery_.discard_left_scene();
     attempt([&] {
       files_.recover(recovery_.left_scene(), [this] {
-        recovery_.keep(scene_);
-        recovery_.discard_left_scene();
+        recovery_.adopt_left_scene();
+        for (const Scene::SourceItem& item : scene_.sources()) {
+          if (live(*item.source) != nullptr && !item.settings.words("resume").empty())
+            live(*item.source)->note_start_unsaved();
+        }
       });
     });
   }
@@ -269,7 +332,8 @@ class Viewer {
                          pointed_,
                          files_.lost_file(),
                          !recovery_.left_scene().empty() && task == nullptr,
-                         export_ ? std::optional(export_->fraction()) : std::nullopt};
+                         export_ ? std::optional(export_->fraction()) : std::nullopt,
+                         is_quitting_ && has_unsaved_run()};
     const Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
     if (export_ && context.wishes.cancel_export) end_export();
@@ -300,6 +364,7 @@ class Viewer {
     ++activity_.frames_drawn;
     activity_.settled = !is_busy() && !is_playing() && !flight_ && picture_.is_smooth();
     activity_.has_file_work = files_.task() != nullptr;
+    activity_.is_kept = !recovery_.due_in_ms(scene_);
     since_drawing_.lap_ms();
     times_.drawing = picture_.times();
     drawn_timeline_ = scene_.timeline();
@@ -319,8 +384,10 @@ class Viewer {
   Pipeline pipeline_{scene_.backend()};
   Picture picture_{scene_.backend().device()};
   Plots plots_;
+  Recovery recovery_{
+      [this](const std::string& warning) { notices_.post(Notice::Kind::warning, warning); }};
+  RunKeeper keeper_{plots_, [this] { return recovery_.folder(); }};
   History history_;
-  Recovery recovery_;
   Preferences kept_preferences_ = Preferences::load();
   Preferences preferences_ = kept_preferences_;
   FileWork files_{scene_, notices_, preferences_};
@@ -341,7 +408,9 @@ class Viewer {
   uint64_t drawn_version_ = 0;
   Activity activity_;
   bool scrubbing_ = false;
-  bool quit_ = false;
+  bool is_quitting_ = false;
+  bool discards_runs_ = false;
+  std::atomic<bool> is_signalled_ = false;
 };
 
 }  // namespace

@@ -70,8 +70,16 @@ void Window::listen() {
   });
 }
 
-bool Window::should_close() const {
-  return glfwWindowShouldClose(handle_) != 0;
+bool Window::take_close_request() {
+  if (glfwWindowShouldClose(handle_) == 0) return false;
+  glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+  if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0) glfwRestoreWindow(handle_);
+  stirred_ = true;
+  return true;
+}
+
+void Window::wake() {
+  glfwPostEmptyEvent();
 }
 
 glm::ivec2 Window::framebuffer_size() const {

@@ -29,7 +29,10 @@ class Window {
   ~Window();
 
   GLFWwindow* handle() const { return handle_; }
-  bool should_close() const;
+  /// Whether the user has asked to close it since the last call. A minimised window then shows.
+  bool take_close_request();
+  /// Ends a wait for events. Any thread may call it.
+  static void wake();
   /// In pixels. It is 0 while the window is minimised.
   glm::ivec2 framebuffer_size() const;
   void set_title(const std::string& title);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/body_units.hpp"
 #include "core/ranks.hpp"
 #include "core/vector.hpp"
 
@@ -32,6 +33,10 @@ struct Bodies {
   double time = 0;
   /// In the bodies' units, if their file states those.
   std::optional<double> gravitational_constant;
+  std::optional<BodyUnits> units;
+  /// Why the units that their file states give no G, as a clause. It is empty if they do, or if it
+  /// states none.
+  std::string unit_problem;
   bool has_periodic_box = false;
   /// The places in the system that append() keeps, and how many it has passed over on each side.
   Stretch wanted;

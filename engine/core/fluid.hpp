@@ -40,6 +40,8 @@ struct Fluid {
   /// Epsilon and sigma for each pair of types, if mixing does not give them.
   std::vector<dvec2> pairs;
   double cutoff = 0;  ///< if it is stated
+  /// How many chemical elements its file names, or 0 unless it names one for each atom.
+  size_t elements = 0;
 
   size_t size() const { return positions.size(); }
   /// In whole boxes from the corner.

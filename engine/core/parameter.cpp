@@ -262,6 +262,7 @@ bool applies(const Settings& settings, const Parameter& parameter) {
   if (name.empty()) return true;
   if (settings.parameter(name).control == Control::choice)
     return is_one_of(settings.word(name), to_text(wanted));
+  if (const auto* least = std::get_if<int64_t>(&wanted)) return settings.integer(name) >= *least;
   if (wanted != Value("column")) return settings[name] == wanted;
   return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
 }

@@ -64,7 +64,7 @@ struct Parameter {
   std::vector<Assignment> (*implies)(const Value&, double typical_spacing) = nullptr;
   /// If given, the panel shows this parameter only while the named one holds the value, or for a
   /// choice one of several with spaces between. For an attribute, "column" stands for any value
-  /// beyond its choices.
+  /// beyond its choices. An integer is the least that it may hold.
   Assignment only_when;
   /// The heading under which the panel folds it away, if any.
   std::string group;
@@ -73,7 +73,7 @@ struct Parameter {
   int first_type = 0;
   /// For a source: whether its frames are the same whatever this is, so that averages can go on.
   bool keeps_frames = false;
-  /// For a source: the ends of its slider are multiples of the typical spacing to this power.
+  /// For a source: the ends of its slider are multiples of its natural length to this power.
   int length_power = 0;
   /// What `run` also sets when this is given as a flag, and not left at the same value.
   Assignment with_flag;

@@ -26,6 +26,12 @@ void GravitySystem::load(const Bodies& bodies) {
   fields_.resize(count);
 }
 
+void GravitySystem::load_with_fields(const Bodies& bodies) {
+  GravitySystem::load(bodies);
+  fields_.upload(bodies.fields);
+  tree_ = solver_->build({static_cast<uint32_t>(masses_.size()), state_.data(), shares_.data()});
+}
+
 void GravitySystem::store(Bodies& bodies, bool with_fields) {
   const size_t bytes = bodies.size() * sizeof(dvec3);
   device_.copy(bodies.positions.data(), state_.data(), bytes);

@@ -3,49 +3,31 @@
 #include <optional>
 
 #include "core/backend.hpp"
-#include "core/bodies.hpp"
-#include "core/frame.hpp"
-#include "gravity/body_kernels.hpp"
+#include "gravity/body_system.hpp"
 
 namespace corpuscle {
 
-struct GravityLaws {
-  double g = 1;
-  double softening = 0;
-  double theta = 0.5;
-  FixedPotential fixed;
-  bool checks_exchange = false;  ///< of trees between ranks
-};
-
-/// Bodies on a back end, in double and in the order of their input, moved by kick-drift-kick
-/// leapfrog. Forces are a function of the positions alone, so those and the velocities are the
-/// whole state.
-class GravitySystem {
+/// Bodies on a back end, in double and in the order of their input, with forces in float from the
+/// tree. They move by kick-drift-kick leapfrog.
+class GravitySystem : public BodySystem {
  public:
   explicit GravitySystem(Backend& backend) : GravitySystem(backend, alone()) {}
-  virtual ~GravitySystem() = default;
 
-  virtual void load(const Bodies& bodies);
-  /// Into bodies that are otherwise those loaded. Fields are of the bodies and the fixed
-  /// potentials.
-  virtual void store(Bodies& bodies, bool with_fields);
-  void set_laws(const GravityLaws& laws);
+  void load(const Bodies& bodies) override;
+  /// Takes their fields, without those of the fixed potentials, as the current forces.
+  void load_with_fields(const Bodies& bodies);
+  void store(Bodies& bodies, bool with_fields) override;
+  void set_laws(const GravityLaws& laws) override;
   const GravityLaws& laws() const { return laws_; }
 
-  /// Keeps the state, for restore() to go back to.
-  virtual void remember();
-  virtual void restore();
-  /// Throws Runaway.
-  void step(double dt, Progress& progress);
-  /// Makes the forces current, as all below do for themselves.
-  virtual void find_forces(Progress& progress);
+  void remember() override;
+  void restore() override;
+  void step(double dt, Progress& progress) override;
+  void find_forces(Progress& progress) override;
 
-  /// Without `all`, only the energies.
-  BodySums sums(bool all);
-  /// Sorted.
-  std::vector<double> force_errors(uint32_t samples);
-  /// Positions, and the columns velo, potential, density and smoothing.
-  Frame frame();
+  BodySums sums(bool all) override;
+  std::vector<double> force_errors(uint32_t samples) override;
+  Frame frame() override;
 
  protected:
   GravitySystem(Backend& backend, Ranks& ranks);

@@ -17,8 +17,7 @@ struct Summary {
 
   static Summary of(std::string_view own, Ranks& ranks) {
     Summary whole;
-    for (const Summary& each : ranks.gather(Summary{
-             own.size(), crc32_z(0, reinterpret_cast<const Bytef*>(own.data()), own.size())})) {
+    for (const Summary& each : ranks.gather(Summary{own.size(), checksum_of(own)})) {
       whole = {whole.size + each.size,
                crc32_combine(whole.crc, each.crc, static_cast<z_off_t>(each.size))};
     }
@@ -44,12 +43,17 @@ Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& di
          excerpt(first.substr(signature.size())));
   }
   Checkpoint checkpoint{.path = file.name(), .divided = divided};
-  while (with_arrays || checkpoint.settings.empty()) {
+  while (true) {
     const std::vector<std::string> words = split(next_line(), ' ');
     const auto size =
         static_cast<uint64_t>(words.size() == 3 ? parse_integer(words[1]).value_or(-1) : -1);
     if (offset > file.size() || size > file.size() - offset)
       fail("{}: the checkpoint is truncated.", file.name());
+    if (!with_arrays && !is_one_of(words[0], "settings end") &&
+        !words[0].starts_with(note_prefix)) {
+      offset += size + 1;
+      continue;
+    }
     const auto item = divided.find(words[0]);
     Ranks& readers = item != divided.end() ? ranks : alone();
     const uint64_t width = item != divided.end() ? item->second : 1;
@@ -65,6 +69,16 @@ Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& di
 }
 
 }  // namespace
+
+uint64_t checksum_of(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+Checkpoint Checkpoint::with(const Checkpoint& notes) && {
+  settings = notes.settings;
+  arrays.insert(notes.arrays.begin(), notes.arrays.end());
+  return std::move(*this);
+}
 
 void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks) {
   const auto write_part = [&](const std::string& name, std::string_view bytes) {

@@ -14,6 +14,8 @@
 namespace corpuscle {
 
 constexpr std::string_view checkpoint_extension = "ckpt";
+/// Starts the names of arrays that are about a run's files or plots, and not about its state.
+constexpr std::string_view note_prefix = "note_";
 
 /// The arrays of which each rank holds a stretch, with the bytes of one item.
 using DividedArrays = std::map<std::string, size_t>;
@@ -24,6 +26,9 @@ struct Checkpoint {
   std::map<std::string, std::string> arrays;
   std::string path;  ///< that it was read from
   DividedArrays divided;
+
+  /// With the settings and the arrays of another.
+  Checkpoint with(const Checkpoint& notes) &&;
 
   template <class T>
   void put(const std::string& name, const std::vector<T>& values) {
@@ -43,8 +48,10 @@ struct Checkpoint {
   }
 };
 
+/// The CRC-32 that guards each part of a checkpoint.
+uint64_t checksum_of(std::string_view bytes);
 void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks = alone());
-/// Throws if it is damaged. Without `with_arrays`, only the settings are read.
+/// Throws if it is damaged. Without `with_arrays`, only the settings and the notes are read.
 Checkpoint read_checkpoint(const InputFile& file, bool with_arrays = true);
 /// As that, but of the divided arrays only this rank's part is read.
 Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided, Ranks& ranks);

@@ -52,7 +52,10 @@ void write_dcd_frame(OutputFile& file, const Coordinates& frame) {
       values[i] = static_cast<float>(frame.positions[i][axis]);
     write_record(file, bytes_of(values));
   }
-  const size_t frames = (file.size() - header_bytes) / (file.size() - start);
+  count_dcd_frames(file, (file.size() - header_bytes) / (file.size() - start));
+}
+
+void count_dcd_frames(OutputFile& file, size_t frames) {
   file.overwrite(control_offset, bytes_of(std::vector{static_cast<int32_t>(frames)}));
 }
 

@@ -17,6 +17,9 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
   const ExtxyzHeader header = read_extxyz_header(lines);
   bodies.time = header.time.value_or(0);
   bodies.gravitational_constant = header.gravitational_constant;
+  bodies.units = header.body_units;
+  if (bodies.units && !bodies.gravitational_constant)
+    bodies.gravitational_constant = bodies.units->gravitational_constant();
   bodies.has_periodic_box = header.cell && header.cell->any_periodic();
   const auto position = header.place_of("pos", 3);
   const auto velocity = header.place_of("velo vel velocity v", 3);
@@ -46,10 +49,16 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
 }
 
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, Ranks& ranks) {
-  file.write(
-      text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
-           "component:S:1:radius:R:1 Time={} Step={} G={} pbc=\"F F F\"\n",
-           bodies.whole_size(), bodies.time, step, bodies.gravitational_constant.value_or(1)));
+  const std::string units = !bodies.units
+                                ? ""
+                                : text(R"( Length_unit="{}" Mass_unit="{}" Speed_unit="{}")",
+                                       unit_name(Quantity::length, bodies.units->length),
+                                       unit_name(Quantity::mass, bodies.units->mass),
+                                       unit_name(Quantity::speed, bodies.units->speed));
+  file.write(text(
+      "{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
+      "component:S:1:radius:R:1 Time={} Step={} G={}{} pbc=\"F F F\"\n",
+      bodies.whole_size(), bodies.time, step, bodies.gravitational_constant.value_or(1), units));
   const double radius = bodies.drawn_radius(bodies.half_mass_radius(ranks));
   const auto rows_of = [&](Stretch piece) {
     std::string rows;

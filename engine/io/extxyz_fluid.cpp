@@ -1,10 +1,12 @@
 // The atoms of molecular dynamics in extended XYZ.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/strings.hpp"
 #include "io/extxyz_rows.hpp"
 #include "io/fluid_files.hpp"
+#include "molecule/elements.hpp"
 
 namespace corpuscle {
 namespace {
@@ -61,6 +63,8 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
   // Atoms of one label that differ in a coefficient are of different kinds.
   using Kind = std::pair<std::string, std::array<double, 3>>;
   std::vector<Kind> kinds;
+  const auto symbol = header.place_of("species", 1);
+  std::set<std::string> species;
   ExtxyzRows rows(lines, header);
   for (size_t i = 0; i < count; ++i) {
     rows.next();
@@ -74,6 +78,7 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
     if (kinds.size() > most_atom_types)
       lines.refuse("the atoms differ in over {} ways, and there may be only so many types.",
                    most_atom_types);
+    if (symbol && species.size() <= most_atom_types) species.emplace(rows.word(*symbol));
     fluid.positions.push_back(rows.three(position, "a position"));
     if (velocity || momentum)
       fluid.velocities.push_back(velocity ? rows.three(*velocity, "a velocity")
@@ -96,6 +101,9 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
     renamed.push_back(text("{} is {}", excerpt(kinds[k].first), numbers[k] + 1));
     fluid.type_count = std::max<size_t>(fluid.type_count, numbers[k] + 1);
   }
+  if (std::ranges::all_of(species,
+                          [](const std::string& name) { return atomic_number_of(name) != 0; }))
+    fluid.elements = species.size();
   if (first == 0 && kinds.size() > 1)
     warn(text("{}: types count from 1, so {}.", file.name(), join(renamed, ", ")));
   for (uint32_t& each : fluid.types) each = numbers[each];

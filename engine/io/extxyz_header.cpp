@@ -131,6 +131,8 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
   }
   if (header.cell) header.cell->corner = header.origin;
   if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
+  header.body_units =
+      BodyUnits::named(pairs["length_unit"], pairs["mass_unit"], pairs["speed_unit"]);
   header.bonds = parse_integer(pairs["bonds"]).value_or(0);
   header.cutoff = parse_number(pairs["lj_cutoff"]).value_or(0);
   for (const std::string& word : entries(pairs["lj_pairs"]))

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/body_units.hpp"
 #include "core/cell.hpp"
 #include "io/line_reader.hpp"
 
@@ -25,6 +26,8 @@ struct ExtxyzHeader {
   int64_t step = 0;
   /// The key G, which marks gravitating bodies.
   std::optional<double> gravitational_constant;
+  /// The keys Length_unit, Mass_unit and Speed_unit.
+  std::optional<BodyUnits> body_units;
   /// As they are written, even if they enclose nothing and so make no cell.
   glm::dmat3 lattice{0};
   dvec3 origin{0};

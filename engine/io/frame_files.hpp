@@ -53,6 +53,8 @@ struct Coordinates {
 void write_dcd_frame(OutputFile& file, const Coordinates& frame);
 /// An interval of 0 says that there are no times.
 void time_dcd(OutputFile& file, double start, double interval);
+/// Corrects the header of a DCD that was truncated.
+void count_dcd_frames(OutputFile& file, size_t frames);
 void write_xtc_frame(OutputFile& file, const Coordinates& frame);
 
 void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);

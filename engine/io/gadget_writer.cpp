@@ -39,6 +39,7 @@ struct PlacedAndUnfilled {
   void apply(hid_t list) const {
     H5Pset_alloc_time(list, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(list, H5D_FILL_TIME_NEVER);
+    H5Pset_obj_track_times(list, false);  // so that the same bodies give the same bytes
   }
 };
 
@@ -63,6 +64,11 @@ void write_header(HighFive::Group header, const Bodies& bodies,
   header.createAttribute("MassTable", std::vector<double>(counts.size()));
   header.createAttribute("Time", bodies.time);
   header.createAttribute("GravitationalConstant", bodies.gravitational_constant.value_or(1));
+  if (bodies.units) {
+    header.createAttribute("UnitLength_in_cm", 100 * bodies.units->length);
+    header.createAttribute("UnitMass_in_g", 1000 * bodies.units->mass);
+    header.createAttribute("UnitVelocity_in_cm_per_s", 100 * bodies.units->speed);
+  }
   header.createAttribute("HubbleParam", 1.0);
   for (const char* name : {"Redshift", "BoxSize", "Omega0", "OmegaLambda"})
     header.createAttribute(name, 0.0);

@@ -99,23 +99,31 @@ void read_type(const File& file, size_t type, Bodies& bodies) {
   }
 }
 
-std::optional<double> stated_g(const File& file) {
-  constexpr double in_cgs = 6.6743e-8;
-  if (const double own = first_of(attribute(file, "Header", "GravitationalConstant")); own > 0)
-    return own;
+std::optional<BodyUnits> stated_units(const File& file) {
   const auto swift = [&](const char* name) { return first_of(attribute(file, "Units", name)); };
-  double g = in_cgs * swift("Unit mass in cgs (U_M)") *
-             std::pow(swift("Unit time in cgs (U_t)"), 2) /
-             std::pow(swift("Unit length in cgs (U_L)"), 3);
+  const double centimetres = swift("Unit length in cgs (U_L)");
+  std::vector<BodyUnits> found{{centimetres / 100, swift("Unit mass in cgs (U_M)") / 1000,
+                                centimetres / 100 / swift("Unit time in cgs (U_t)")}};
   for (const char* group : {"Header", "Parameters"}) {
-    if (const double own = first_of(attribute(file, group, "GravityConstantInternal")); own > 0)
-      return own;
     const auto gadget = [&](const char* name) { return first_of(attribute(file, group, name)); };
-    if (!std::isnormal(g))
-      g = in_cgs * gadget("UnitMass_in_g") / gadget("UnitLength_in_cm") /
-          std::pow(gadget("UnitVelocity_in_cm_per_s"), 2);
+    found.push_back({gadget("UnitLength_in_cm") / 100, gadget("UnitMass_in_g") / 1000,
+                     gadget("UnitVelocity_in_cm_per_s") / 100});
   }
-  return std::isnormal(g) && g > 0 ? std::optional(g) : std::nullopt;
+  const auto usable = std::ranges::find_if(found, [](const BodyUnits& units) {
+    return std::isnormal(units.gravitational_constant()) &&
+           std::min({units.length, units.mass, units.speed}) > 0;
+  });
+  return usable == found.end() ? std::nullopt : std::optional(*usable);
+}
+
+std::optional<double> stated_g(const File& file) {
+  for (const auto& [group, name] : {std::pair("Header", "GravitationalConstant"),
+                                    std::pair("Header", "GravityConstantInternal"),
+                                    std::pair("Parameters", "GravityConstantInternal")}) {
+    if (const double own = first_of(attribute(file, group, name)); own > 0) return own;
+  }
+  const std::optional<BodyUnits> units = stated_units(file);
+  return units ? std::optional(units->gravitational_constant()) : std::nullopt;
 }
 
 /// From snap.3.hdf5: "snap", 3 and ".hdf5".
@@ -146,6 +154,7 @@ Bodies read_gadget(const File& file, Part part) {
   }
   Bodies bodies{.time = first_of(attribute(file, "Header", "Time")),
                 .gravitational_constant = stated_g(file),
+                .units = stated_units(file),
                 .has_periodic_box = first_of(attribute(file, "Header", "BoxSize")) > 0};
   const size_t types = attribute(file, "Header", "NumPart_ThisFile").size();
   uint64_t total = 0;

@@ -32,10 +32,16 @@ Cells cells_of(std::string_view given) {
     cells = split(line, hard == std::string_view::npos ? ',' : ';');
   } else {
     // A unit in brackets belongs to the name before it.
-    std::erase_if(words, [](std::string_view word) {
-      return word.starts_with('[') || word.starts_with('(');
-    });
-    cells.assign(words.begin(), words.end());
+    bool is_in_unit = false;
+    for (const std::string_view word : words) {
+      is_in_unit = is_in_unit || word.starts_with('[') || word.starts_with('(');
+      if (!is_in_unit) {
+        cells.emplace_back(word);
+      } else if (!cells.empty() && !parse_number(cells.back())) {
+        (cells.back() += ' ') += word;
+      }
+      is_in_unit = is_in_unit && word.find_first_of("])") == std::string_view::npos;
+    }
   }
   for (std::string& cell : cells) {
     std::erase(cell, '"');

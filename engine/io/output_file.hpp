@@ -8,12 +8,17 @@
 namespace corpuscle {
 
 /// A file that appears whole or not at all. It is written under a temporary name beside its place,
-/// and takes that place in commit(). Without a commit, what was there before stays.
+/// and takes that place in commit(). Without a commit, what was there before stays. A file that
+/// is replaced passes on its permissions, and a read-only one is refused.
 class OutputFile {
  public:
   /// Throws at once if the folder cannot be written, so make it before the work that fills it.
   /// One that is not kept takes bytes and touches nothing, for ranks that only help to write.
   explicit OutputFile(std::string path, bool is_kept = true);
+  struct Appended {};
+  /// One that grows under its own name, from its present end, and needs no commit. Throws if
+  /// another process is appending to it.
+  OutputFile(std::string path, Appended /*mode*/);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -32,21 +37,30 @@ class OutputFile {
   /// For a library that must open the file itself to lay it out. Gives the name to open, once it is
   /// known that the file may be so long, and that the disk has room for the layout.
   const std::string& lend(size_t bytes);
+  /// Lets other processes see all so far, which then outlives this one.
+  void publish();
+  /// Drops all after the first `bytes`, even after a failed write.
+  void truncate(size_t bytes);
   /// Puts all on the disk, so that a commit cannot fail for lack of room. Of files that belong
   /// together, flush all before committing any.
   void flush();
   void commit();
 
  private:
+  void open_temporary();
   [[noreturn]] void refuse() const;
 
   std::string path_;
   std::string target_;
   std::string temporary_;
   std::FILE* file_ = nullptr;
+  bool is_kept_ = true;
 };
 
 using FileWriter = std::function<void(OutputFile&)>;
+
+/// Throws if the two name one file, by any path or link.
+void spare_input(const std::string& input, const std::string& output);
 
 /// `stem` + `extension`, or with the first number from 2 between them that names no file yet.
 std::string unused_path(const std::string& stem, const std::string& extension);

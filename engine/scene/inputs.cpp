@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <climits>
+#include <filesystem>
 #include <optional>
 
 #include "core/strings.hpp"
 #include "io/body_files.hpp"
 #include "io/formats.hpp"
+#include "io/output_file.hpp"
 #include "io/parameter_files.hpp"
 #include "molecule/selection.hpp"
 #include "scene/demos.hpp"
@@ -192,6 +194,19 @@ Edits add_layer(const Scene& scene, const LayerKind& kind) {
       !Selection("protein and name CA", *first).evaluate(*first).empty())
     edits[0].values.push_back({"first", "protein and name CA"});
   return edits;
+}
+
+void spare_inputs(const Scene& scene, const std::string& output) {
+  if (std::error_code absent; !std::filesystem::exists(output, absent)) return;
+  const auto spare = [&](const Settings& settings) {
+    for (const Parameter& parameter : settings.parameters()) {
+      if (parameter.name == "resume") continue;
+      Value value = settings[parameter.name];
+      for (const std::string* input : parameter.paths_in(value)) spare_input(*input, output);
+    }
+  };
+  for (const Scene::SourceItem& item : scene.sources()) spare(item.settings);
+  for (const Scene::LayerItem& layer : scene.layers()) spare(layer.settings);
 }
 
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {

@@ -34,6 +34,9 @@ std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Prog
 /// The edit that adds a layer, and then any that let it be seen or that steady its source.
 Edits add_layer(const Scene& scene, const LayerKind& kind);
 
+/// Throws if a source or a layer reads that file. A checkpoint may be replaced by a later one.
+void spare_inputs(const Scene& scene, const std::string& output);
+
 /// Puts files that were chosen together, in no order, into the one that open_inputs needs.
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths);
 

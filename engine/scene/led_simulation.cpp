@@ -87,8 +87,8 @@ class LedSimulation final : public Simulation {
   Readings audit() override { return ask(Verb::audit, &Simulation::audit); }
   Frame frame() override { return ask(Verb::frame, &Simulation::frame); }
   Checkpoint checkpoint() override { return ask(Verb::checkpoint, &Simulation::checkpoint); }
-  void save(OutputFile& file, const std::string& settings) override {
-    order({{Verb::save}, file.path()}, Progress(), [&](Progress&) { own_->save(file, settings); });
+  void save(OutputFile& file, const Checkpoint& notes) override {
+    order({{Verb::save}, file.path()}, Progress(), [&](Progress&) { own_->save(file, notes); });
   }
   void write(OutputFile& file) override {
     order({{Verb::write}, file.path()}, Progress(), [&](Progress&) { own_->write(file); });
@@ -130,7 +130,7 @@ void carry_out(const Order& order, Simulation& simulation, Progress& progress) {
   if (verb == Verb::checkpoint) simulation.checkpoint();
   if (verb != Verb::save && verb != Verb::write) return;
   OutputFile unkept(order.words, false);
-  verb == Verb::save ? simulation.save(unkept, "") : simulation.write(unkept);
+  verb == Verb::save ? simulation.save(unkept, {}) : simulation.write(unkept);
 }
 
 }  // namespace

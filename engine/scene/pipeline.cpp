@@ -18,11 +18,11 @@ void Pipeline::update(const Scene& scene, int64_t stride, bool wait, Progress* p
     if (LiveSource* simulation = live(*item.source)) {
       simulation->follow(index);
       if (wait && progress != nullptr) simulation->wait(*progress);
-      const bool has_strokes = simulation->has_strokes();
-      reading_ = reading_ || (has_strokes && !wait);
+      const bool has_orders = simulation->has_orders();
+      reading_ = reading_ || (has_orders && !wait);
       Tap& tap = taps_[item.id];
       const uint64_t revision = simulation->revision();
-      if (std::exchange(tap.revision, revision) != revision || (has_strokes && wait))
+      if (std::exchange(tap.revision, revision) != revision || (has_orders && wait))
         tap.index = SIZE_MAX;
     }
     advance(taps_[item.id], item, index, stride, wait);

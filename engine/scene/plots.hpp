@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "scene/gauge.hpp"
+#include "scene/live_source.hpp"
 #include "scene/pipeline.hpp"
 
 namespace corpuscle {
@@ -26,11 +27,13 @@ class Plot {
 
  private:
   void measure(const FramePointer& frame, Progress& progress);
+  void follow_run(const LiveSource& run, const FramePointer& shown);
 
   uint64_t layer_;
   Gauge gauge_;
   Trace trace_;
   std::string error_;
+  std::shared_ptr<const LiveSource::Origin> origin_;  ///< of the run that the trace is of
   std::mutex mutex_;
   Trace fresh_;
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
@@ -41,6 +44,10 @@ class Plots {
  public:
   void update(const Scene& scene, const Pipeline& pipeline);
   const std::list<Plot>& all() const { return plots_; }
+  /// Those of a simulation, as notes for its checkpoint. Those of files are measured again.
+  Checkpoint notes_on(Source& source) const;
+  /// For each of its sources.
+  std::vector<Checkpoint> notes_on(const Scene& scene) const;
   bool is_busy() const;
 
  private:

@@ -25,6 +25,26 @@ size_t place_of(const std::vector<Item>& items, const std::string& target) {
        target.substr(0, dot));
 }
 
+/// Throws if an edit changes a start value that would have no effect. If it restarts the run, what
+/// was left to the simulation is left to it again.
+void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings) {
+  bool restarts = false;
+  for (const Parameter& each : item.kind->parameters) {
+    if (each.effect != Effect::restart || settings[each.name] == item.settings[each.name]) continue;
+    if (const std::string reason = why_fixed(*item.kind, settings, each); !reason.empty())
+      fail("{}", reason);
+    restarts = true;
+  }
+  if (!restarts) return;
+  const LiveSource& earlier = *live(*item.source);
+  for (const auto& [name, value] : earlier.choices()) {
+    const Value& initial = settings.parameter(name).initial;
+    if (earlier.first_settings()[name] == initial && settings[name] == value &&
+        std::ranges::count(edit.values, name, &Assignment::name) == 0)
+      settings.set(name, initial);
+  }
+}
+
 }  // namespace
 
 /// Finds a source that some scene has open with the same settings, or else opens it.
@@ -41,15 +61,15 @@ class Scene::OpenSources {
     }
     std::unique_lock lock(mutex_);
     std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
-    // Otherwise it is a simulation that the scene has, whose state a second must not share.
-    if (auto source = open_[key].lock(); source && std::ranges::count(taken, source) == 0)
+    // No two runs share a state: neither two of one scene, nor one and its restart.
+    if (auto source = open_[key].lock(); source && std::ranges::count(taken, source) == 0 &&
+                                         (live(*source) == nullptr || live(*source)->is_unused()))
       return source;
     lock.unlock();
     const std::shared_ptr<Source> source =
         kind.simulation == nullptr
             ? kind.open(settings, backend, warn_, progress)
-            : std::make_shared<LiveSource>(
-                  open_simulation(kind, settings, backend, warn_, progress), settings);
+            : std::make_shared<LiveSource>(kind, settings, backend, warn_, progress);
     lock.lock();
     open_[key] = source;
     return source;
@@ -118,7 +138,9 @@ Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
     }
     if (item.kind->simulation->check != nullptr) item.kind->simulation->check(item.settings);
     simulation->tune(item.settings);
-    if (is_new) timeline_.set("frame", int64_t{0});
+    // The timeline stays where it is for the sake of any other run.
+    if (is_new && taken.empty()) timeline_.set("frame", int64_t{0});
+    if (is_new) simulation->renumber(taken.empty() ? 0 : current_frame());
   }
   return item;
 }
@@ -130,6 +152,13 @@ bool Scene::State::same_but_for_camera(const State& other) const {
   return std::ranges::equal(sources, other.sources, is_same) &&
          std::ranges::equal(layers, other.layers, is_same) && view == other.view &&
          output == other.output;
+}
+
+void Scene::renumber(size_t frame) {
+  timeline_.set("frame", static_cast<int64_t>(frame));
+  for (const SourceItem& item : sources_) {
+    if (LiveSource* run = live(*item.source)) run->renumber(frame);
+  }
 }
 
 Scene::State Scene::state() const {
@@ -185,8 +214,9 @@ void Scene::set(const Edit& edit, Progress& progress) {
     layer.settings = settings;
   } else if (target.starts_with("sources.")) {
     SourceItem& item = sources_[place_of(sources_, target)];
-    const Settings settings = assigned(item.settings, edit.values);
+    Settings settings = assigned(item.settings, edit.values);
     if (settings == item.settings) return;
+    if (live(*item.source) != nullptr) prepare_restart(item, edit, settings);
     item = opened({item.id, item.kind, settings, item.source}, progress);
   } else if (is_one_of(target, "camera view timeline output")) {
     Settings& settings = target == "camera"   ? camera_

@@ -54,6 +54,9 @@ class Scene {
   void apply(const Edit& edit, Progress& progress);
   void apply(const Edit& edit);
 
+  /// Moves the timeline to a frame, and makes that the present state of each simulation.
+  void renumber(size_t frame);
+
   State state() const;
   /// Goes back to an earlier state of this scene. Like an edit, it changes nothing if it throws.
   void restore(const State& earlier, Progress& progress);

@@ -177,20 +177,22 @@ std::string scene_to_text(const Scene& scene, const std::string& path) {
   return state_to_text(scene.state(), scene.timeline(), path);
 }
 
-void save_scene(const Scene& scene, const std::string& path) {
+void save_scene(const Scene& scene, const std::string& path, const SceneSaving& saving) {
   spare_newer_scene(path);
   OutputFile file(path);
   Scene::State state = scene.state();
   Settings timeline = scene.timeline();
   std::list<OutputFile> checkpoints;
+  std::vector<std::pair<LiveSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {
     LiveSource* source = live(*scene.sources()[i].source);
-    if (source == nullptr || (source->reached() == 0 && source->revision() == 0)) continue;
     Scene::SourceItem& item = state.sources[i];
+    if (source == nullptr) continue;
+    const bool has_begun = source->has_begun() || source->has_orders();
+    if (!has_begun && item.settings.words("resume").empty()) continue;
     OutputFile& saved = checkpoints.emplace_back(text("{}.{}.{}", path, i, checkpoint_extension));
-    source->with_simulation([&](Simulation& simulation) {
-      save_checkpoint(saved, simulation, *item.kind, item.settings);
-    });
+    saved_states.emplace_back(
+        source, source->save(saved, i < saving.notes.size() ? saving.notes[i] : Checkpoint()));
     item.settings.set("resume", std::vector{saved.path()});
     item.settings.set("input", std::vector<std::string>());
     timeline.set("frame", int64_t{0});
@@ -201,6 +203,9 @@ void save_scene(const Scene& scene, const std::string& path) {
   for (OutputFile& each : checkpoints) each.flush();
   for (OutputFile& each : checkpoints) each.commit();
   file.commit();
+  for (const auto& [source, state_number] : saved_states) {
+    if (!saving.is_for_recovery) source->note_saved(state_number);
+  }
 }
 
 Edits read_scene(const std::string& path, const Progress& progress) {

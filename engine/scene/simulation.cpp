@@ -13,10 +13,8 @@ void Curve::write_csv(OutputFile& file) const {
   for (size_t i = 0; i < x.size(); ++i) file.write(text("{:.9g},{:.9g}\n", x[i], y[i]));
 }
 
-void Simulation::save(OutputFile& file, const std::string& settings) {
-  Checkpoint saved = checkpoint();
-  saved.settings = settings;
-  write_checkpoint(file, saved);
+void Simulation::save(OutputFile& file, const Checkpoint& notes) {
+  write_checkpoint(file, checkpoint().with(notes));
 }
 
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
@@ -27,7 +25,8 @@ SourceKind simulation_source_kind(std::string name, const Parameters& own,
                   .initial = simulation.steps_per_frame,
                   .help = "The steps from one frame to the next.",
                   .allowed = {1, 1e9},
-                  .usual = {1, 100}}};
+                  .usual = {1, 100},
+                  .keeps_frames = true}};
   all.insert(all.end(), own.begin(), own.end());
   for (Parameter each :
        with_modifier_parameters({{.name = "input",
@@ -71,22 +70,50 @@ std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const S
     return kind.simulation->make(settings, nullptr, backend, warn, progress);
   const Checkpoint checkpoint = read_checkpoint_part(
       InputFile(settings.words("resume")[0], progress), kind.simulation->divided, backend.ranks());
-  if (const std::string saved = edit_from_text(checkpoint.settings).kind; saved != kind.name) {
-    fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved),
+  const Edit saved = edit_from_text(checkpoint.settings);
+  if (saved.kind != kind.name) {
+    fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved.kind),
          kind.name);
+  }
+  for (const auto& [name, value] : saved.values) {
+    const Parameter& parameter = settings.parameter(name);
+    if (settings[name] == parameter.checked(value) || settings[name] == parameter.initial) continue;
+    if (const std::string reason = why_fixed(kind, settings, parameter); !reason.empty())
+      warn(reason);
   }
   return kind.simulation->make(settings, &checkpoint, backend, warn, progress);
 }
 
 void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
-                     const Settings& settings) {
+                     const Settings& settings, Checkpoint notes) {
   Edit edit = Edit::add("sources", kind.name);
   for (const Parameter& each : kind.parameters) {
     // It needs no other file, and so names none.
     if (each.control != Control::paths && !is_modifier(each))
       edit.values.push_back({each.name, settings[each.name]});
   }
-  simulation.save(file, edit_to_text(edit));
+  notes.settings = edit_to_text(edit);
+  simulation.save(file, notes);
+}
+
+std::string why_fixed(const SourceKind& kind, const Settings& settings,
+                      const Parameter& parameter) {
+  if (kind.simulation == nullptr || parameter.effect != Effect::restart || is_modifier(parameter) ||
+      parameter.name == "resume")
+    return "";
+  if (!settings.words("resume").empty()) {
+    return is_one_of(parameter.name, kind.simulation->checkpoint_parameters)
+               ? ""
+               : text(
+                     "{} says how a run starts, and this one goes on from a checkpoint. Clear "
+                     "resume to start anew.",
+                     parameter.name);
+  }
+  const bool is_for_model = !parameter.name.starts_with("input") &&
+                            !is_one_of(parameter.name, kind.simulation->input_parameters);
+  return is_for_model && !settings.words("input").empty()
+             ? text("{} is for a model, and this run starts from a file.", parameter.name)
+             : "";
 }
 
 Edit resume_edit(const std::string& path, const Progress& progress) {

@@ -48,7 +48,8 @@ class Simulation {
   virtual void tune(const Settings& settings) = 0;
   /// Goes back to the state in which it was opened.
   virtual void reset() = 0;
-  /// If it throws BlowUp or Cancelled, the state is as it was before the call.
+  /// If it throws BlowUp or Cancelled, the state is as it was before the call. Settings that it
+  /// cannot run with throw BlowUp, even for no steps.
   virtual void advance(int64_t steps, Progress& progress) = 0;
 
   /// Uses one of its kind's tools. If it throws, the state is as it was.
@@ -64,8 +65,8 @@ class Simulation {
 
   /// All but the settings. Of one that is spread over ranks, it is this rank's part.
   virtual Checkpoint checkpoint() = 0;
-  /// Writes the whole checkpoint.
-  virtual void save(OutputFile& file, const std::string& settings);
+  /// Writes the whole checkpoint, with the settings and the arrays of `notes`.
+  virtual void save(OutputFile& file, const Checkpoint& notes);
   /// In the format of the file's extension.
   virtual void write(OutputFile& file) = 0;
 };
@@ -80,6 +81,8 @@ struct SimulationKind {
                                       const Warn&, Progress&);
   /// The parameters of a start that apply to an input too, and not only to a model.
   std::string input_parameters;
+  /// Those that a checkpoint can take too.
+  std::string checkpoint_parameters;
   /// What its figures and errors mean.
   std::string figures_help;
   int64_t steps_per_frame = 1;
@@ -102,7 +105,9 @@ std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const S
                                                  Backend& backend, const Warn& warn,
                                                  Progress& progress);
 void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
-                     const Settings& settings);
+                     const Settings& settings, Checkpoint notes = {});
+/// Why a parameter cannot be changed under these settings, as a sentence. It is empty if it can.
+std::string why_fixed(const SourceKind& kind, const Settings& settings, const Parameter& parameter);
 /// The edit that adds the source of a checkpoint.
 Edit resume_edit(const std::string& path, const Progress& progress);
 

@@ -24,6 +24,10 @@ struct Units {
   std::string simulation;           ///< the kind that such particles could start, if any
   /// What suits such particles better than a layer's own defaults, by the layer's kind.
   std::map<std::string, std::vector<Assignment>> layer_defaults;
+  /// Of a simulation: what the ends of its sliders are scaled to, by their `length_power`.
+  double natural_length = 1;
+  /// What a run says about its units, as sentences. It may be empty.
+  std::string summary;
 };
 
 /// Yields frames. Layers cannot tell whether they come from files or from a simulation.

@@ -59,7 +59,7 @@ TEST_CASE_METHOD(CommandFixture, "ils names what is wrong, and leaves no file", 
   refuses({"--probe", "absent.xyz"}, 1, "absent.xyz");
   refuses({"--select", "water"}, 1, "'water' chooses no atom");
   refuses({"--align", "index 5"}, 1, "at least three atoms");
-  refuses({"--align-frame", "5"}, 2, "--align");
+  refuses({"--align", "", "--align-frame", "5"}, 2, "--align");
   refuses({"--res", "0.01"}, 1, "region is too large");
   refuses({"--box=1,2,3"}, 2, "six numbers");
   refuses({"--errors", "./a.dx"}, 2, "both the map and the errors");

@@ -30,7 +30,8 @@ struct RanksFixture : CommandFixture {
     Words lines = split(err, '\n');
     std::erase_if(lines, [](const std::string& line) {
       return !line.starts_with("corpuscle: ") || line.find("on the CPU") != std::string::npos ||
-             line.find("Running with") != std::string::npos;
+             line.find("Running with") != std::string::npos ||
+             line.find("G is ") != std::string::npos;
     });
     return lines;
   }

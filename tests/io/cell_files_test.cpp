@@ -76,9 +76,9 @@ TEST_CASE_METHOD(
   std::string table = "x,y,colour\n";
   for (int i = 0; i < 48; ++i) table += text("{},{},red\n", 100 + 20 * (i % 8), -50 + 20 * (i / 8));
   const auto tissue = open(scratch.write("a.csv", table));
-  CHECK_THAT(said, ContainsSubstring("160 by 120") && ContainsSubstring("mean area is 400") &&
-                       ContainsSubstring("'colour' is not used"));
+  CHECK_THAT(said, ContainsSubstring("160 by 120") && ContainsSubstring("'colour' is not used"));
   CHECK_THAT(reading(*tissue, "shape_index"), WithinAbs(4, 1e-5));
+  CHECK_THAT(reading(*tissue, "potential_energy"), WithinRel(48 * 4.0 * 4.0, 1e-4));
   const Frame frame = tissue->frame();
   CHECK(glm::distance(frame.origin + dvec3(frame.positions.host()[9]), dvec3(120, -30, 0)) < 1e-4);
 }

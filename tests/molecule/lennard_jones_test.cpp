@@ -189,6 +189,17 @@ One 2
   CHECK(account.from(Origin::element) == 1);
 }
 
+TEST_CASE("GROMACS's nonbond_params are read as fixed pairs, in kcal/mol and ångströms") {
+  const Scratch scratch;
+  const std::string path = scratch.write(
+      "a.itp",
+      "[ defaults ]\n1 2\n[ atomtypes ]\nXE 54 131.3 0 A 0.4 2\nCT 6 12 0 A 0.35 0.3\n"
+      "[ nonbond_params ]\nXE CT 1 0.3 2.092\n");
+  const LennardJones pair = read_force_field({path}, Progress()).pairs.at({"CT", "XE"});
+  CHECK_THAT(pair.epsilon, WithinRel(0.5, 1e-6));
+  CHECK_THAT(pair.rmin_half, WithinRel(1.5 * 1.122462, 1e-6));
+}
+
 TEST_CASE_METHOD(ValuesFixture, "Faulty force fields are refused with their line and cause") {
   const auto refuses = [&](const char* name, const char* content, const char* cause) {
     CHECK_THROWS_WITH(read(name, content), ContainsSubstring(name) && ContainsSubstring(cause));

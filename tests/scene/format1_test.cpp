@@ -66,6 +66,9 @@ TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every value that 
     for (size_t i = 0; i < kept.size(); ++i) {
       Words lost;
       std::ranges::set_difference(kept[i], held[i], std::back_inserter(lost));
+      // What was left to a simulation is written down as what it chose.
+      if (std::erase(lost, "method = \"auto\"") > 0)
+        CHECK(scene.sources()[0].settings.word("method") == "direct");
       CAPTURE(lost);
       CHECK(lost.empty());
     }

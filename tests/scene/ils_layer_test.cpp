@@ -147,7 +147,7 @@ TEST_CASE_METHOD(LayerFixture,
     CHECK_THROWS_WITH(scene.apply(Edit::set("sources.0." + name, value)), ContainsSubstring(cause));
   };
   refuses("align", "index 0 1", "at least three atoms, and 'index 0 1' chooses 2");
-  refuses("align", "x > 1", "chooses 4 atoms to fit, but 1 in the reference");
+  refuses("align", "x > 1", "chooses 4 atoms, but 1 in the reference");
   refuses("align_frame", "1", "no frame 1");
   refuses("align_to", scratch.write("c.xyz", "4\n\nC 0 0 0\nC 1 1 1\nC 2 2 2\nC 5 5 5\n"),
           "on one line");

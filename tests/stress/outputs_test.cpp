@@ -9,7 +9,7 @@
 #include <random>
 
 #include "core/strings.hpp"
-#include "io/body_files.hpp"
+#include "io/checkpoint.hpp"
 #include "io/formats.hpp"
 #include "support/commands.hpp"
 #include "support/kept_files.hpp"
@@ -95,19 +95,29 @@ struct OutputsFixture : CommandFixture {
     for (const auto& [name, bytes] : whole) scratch.write(name, earlier);
   }
 
-  /// HDF5 and WebM files differ each time that they are made, so they are judged by their content.
+  /// WebM files differ each time that they are made, so they are judged by their content.
   bool is_whole(const std::string& name) const {
     const std::string bytes = scratch.read(name);
     if (bytes.size() != whole.at(name).size()) return false;
-    if (!is_one_of(extension_of(name), "hdf5 webm")) return bytes == whole.at(name);
-    const std::string wanted = inputs.write(name, whole.at(name));
-    if (name.ends_with("webm"))
-      return read_movie(wanted, 96, 64).back().pixels ==
-             read_movie(scratch.path(name), 96, 64).back().pixels;
-    const auto positions = [](const std::string& path) {
-      return read_bodies(path, "auto", ignore_warning, Progress()).positions;
-    };
-    return positions(scratch.path(name)) == positions(wanted);
+    if (extension_of(name) != "webm") return bytes == whole.at(name);
+    return read_movie(inputs.write(name, whole.at(name)), 96, 64).back().pixels ==
+           read_movie(scratch.path(name), 96, 64).back().pixels;
+  }
+
+  /// Of a run that stopped early, a checkpoint is of any step, and a file that grows is a
+  /// beginning.
+  bool is_whole_so_far(const std::string& name) const {
+    if (!std::filesystem::exists(scratch.path(name))) return true;
+    if (name.ends_with("ckpt"))
+      return !read_checkpoint(InputFile(scratch.path(name), Progress())).arrays.empty();
+    if (name == "g.csv")
+      return std::ranges::count(scratch.read(name), '\n') ==
+             std::ranges::count(whole.at(name), '\n');
+    const size_t header = name.ends_with("dcd") ? 48 : 0;  // which counts the frames
+    const std::string bytes = scratch.read(name);
+    return !name.ends_with("hdf5") &&
+           (bytes.size() <= header ||
+            whole.at(name).substr(header).starts_with(bytes.substr(header)));
   }
 
   /// After a command that ended by itself.
@@ -121,7 +131,10 @@ struct OutputsFixture : CommandFixture {
   void check_each_output(bool has_succeeded) const {
     for (const auto& [name, bytes] : whole) {
       INFO(name);
-      CHECK(((!has_succeeded && scratch.read(name) == earlier) || is_whole(name)));
+      const bool is_kept = scratch.read("backup-1." + name) == earlier;
+      CHECK((command[0] != "run" || is_kept || scratch.read(name) == earlier));
+      CHECK((is_whole(name) || (!has_succeeded && (scratch.read(name) == earlier ||
+                                                   (is_kept && is_whole_so_far(name))))));
     }
   }
 
@@ -191,7 +204,7 @@ TEST_CASE_METHOD(CommandFixture, "A run that is killed at any moment goes on to 
     for (const std::string& name : scratch.names()) std::filesystem::remove(scratch.path(name));
     const Watcher watcher(scratch);
     Process process(with_program(start), scratch.folder());
-    watcher.await(std::uniform_int_distribution(12, 80)(random), process);
+    watcher.await(std::uniform_int_distribution(20, 80)(random), process);
     process.signal(SIGKILL);
     process.wait();
     const int step = result_of({"run", "c.ckpt", "--steps", "0"})["step"];

@@ -171,7 +171,7 @@ TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][o
   const auto backend = make_cpu_backend();
   Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1);
-  for (int i = 0; i < 4; ++i) scene.apply(Edit::add("layers", "glow"));
+  for (int i = 0; i < 8; ++i) scene.apply(Edit::add("layers", "glow"));
   scene.sources()[0].frame(1, 1, true);
   save_scene(scene, scratch.path("a.toml"));
   const std::string saved = scratch.read("a.toml");

@@ -149,7 +149,35 @@ void Desktop::press(const std::string& keys) const {
 }
 
 int Desktop::quit() {
-  Process({display_, "xdotool", "keydown", "ctrl+q"}, "/").wait();
+  Process({display_, "xdotool", "key", "ctrl+q"}, "/").wait();
+  Report latest;
+  REQUIRE(eventually([&] {
+    latest = report();
+    return program_->has_ended() ||
+           (latest.is_object() && latest["controls"].contains("quit.discard"));
+  }));
+  // A new panel finds its size and place in its first frames, so a click may miss.
+  while (!program_->has_ended()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    if (latest = report(); !latest.is_object() || !latest["controls"].contains("quit.discard"))
+      continue;
+    const std::array<int, 4> box = latest["controls"]["quit.discard"]["box"];
+    Process({display_, "xdotool", "mousemove", std::to_string((box[0] + box[2]) / 2),
+             std::to_string((box[1] + box[3]) / 2), "click", "1"},
+            "/")
+        .wait();
+  }
+  return program_->wait();
+}
+
+int Desktop::end_with(const std::string& keys) {
+  Process({display_, "xdotool", "key", keys}, "/").wait();
+  REQUIRE(eventually([&] { return program_->has_ended(); }));
+  return program_->wait();
+}
+
+int Desktop::end_by(int signal) {
+  program_->signal(signal);
   return program_->wait();
 }
 

@@ -46,8 +46,10 @@ class Desktop {
 
   /// What is on the screen within a control.
   Image look_at(const std::string& control) const;
-  /// Presses Ctrl+Q, and gives the exit status.
+  /// Presses Ctrl+Q, and discards any run. These three give the exit status.
   int quit();
+  int end_with(const std::string& keys);
+  int end_by(int signal);
   /// Ends the program without warning.
   void crash() const;
   size_t resident_bytes() const { return program_->resident_bytes(); }

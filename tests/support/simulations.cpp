@@ -8,10 +8,16 @@ Settings md_settings(std::vector<Assignment> values) {
   return assigned(Settings(md_source_kind().parameters), std::move(values));
 }
 
+std::unique_ptr<Simulation> open_run(const SourceKind& kind, Backend& backend,
+                                     std::vector<Assignment> values, const Warn& warn) {
+  Progress progress;
+  return open_simulation(kind, assigned(Settings(kind.parameters), std::move(values)), backend,
+                         warn, progress);
+}
+
 std::unique_ptr<Simulation> open_md(Backend& backend, std::vector<Assignment> values,
                                     const Warn& warn) {
-  Progress progress;
-  return open_simulation(md_source_kind(), md_settings(std::move(values)), backend, warn, progress);
+  return open_run(md_source_kind(), backend, std::move(values), warn);
 }
 
 void advance(Simulation& simulation, int64_t steps) {
@@ -23,6 +29,13 @@ double reading(Simulation& simulation, std::string_view name) {
   const Readings readings = simulation.observe();
   const auto found = std::ranges::find(readings, name, &Reading::name);
   REQUIRE(found != readings.end());
+  return found->value;
+}
+
+Value choice(const Simulation& simulation, std::string_view name) {
+  const std::vector<Assignment> choices = simulation.choices();
+  const auto found = std::ranges::find(choices, name, &Assignment::name);
+  REQUIRE(found != choices.end());
   return found->value;
 }
 

@@ -14,17 +14,17 @@ namespace {
 struct UnitSystem {
   std::string name;
   double g;
-  std::string length;
-  std::string time;
+  std::optional<BodyUnits> units;
 };
 
 const std::vector<UnitSystem>& unit_systems() {
-  static const std::vector<UnitSystem> all{{"n-body", 1, "", ""},
-                                           {"kpc-Msun-km/s", 4.30091727e-6, "kpc", "kpc s/km"},
-                                           {"kpc-1e10Msun-km/s", 43009.1727, "kpc", "kpc s/km"},
-                                           {"pc-Msun-km/s", 4.30091727e-3, "pc", "pc s/km"},
-                                           {"au-Msun-yr", 39.4769264, "au", "yr"},
-                                           {"SI", 6.6743e-11, "m", "s"}};
+  static const std::vector<UnitSystem> all{
+      {"n-body", 1, std::nullopt},
+      {"kpc-Msun-km/s", 4.30091727e-6, BodyUnits::named("kpc", "Msun", "km/s")},
+      {"kpc-1e10Msun-km/s", 43009.1727, BodyUnits::named("kpc", "1e10 Msun", "km/s")},
+      {"pc-Msun-km/s", 4.30091727e-3, BodyUnits::named("pc", "Msun", "km/s")},
+      {"au-Msun-yr", 39.4769264, BodyUnits::named("au", "Msun", "au/yr")},
+      {"SI", 6.6743e-11, BodyUnits{}}};
   return all;
 }
 
@@ -33,9 +33,9 @@ const UnitSystem* chosen_units(const Settings& settings) {
   return found == unit_systems().end() ? nullptr : &*found;
 }
 
-/// Other bodies need another softening and step.
+/// Other bodies need another softening, step and scheme.
 std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
-  return {{"softening", -1.0}, {"dt", 0.0}};
+  return {{"softening", -1.0}, {"dt", 0.0}, {"method", "auto"}, {"integrator", "auto"}};
 }
 
 Parameter number(std::string name, double initial, Range allowed, Range usual, std::string help) {
@@ -116,6 +116,21 @@ size_t usual_count(const Device& device, Ranks& ranks) {
   return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
 }
 
+void settle_units(const Settings& settings, Bodies& bodies, const Warn& warn) {
+  const UnitSystem* chosen = chosen_units(settings);
+  if (chosen != nullptr || settings.number("g") > 0) bodies.unit_problem.clear();
+  const double g = settings.number("g") > 0 ? settings.number("g")
+                   : chosen != nullptr      ? chosen->g
+                                            : bodies.gravitational_constant.value_or(1);
+  if (bodies.units && !bodies.units->gives(g) && (chosen != nullptr || settings.number("g") > 0)) {
+    warn(text("{}: it states {}, but G is set to {:g}. Its numbers are not converted.",
+              settings.words("input")[0], bodies.units->in_words(), g));
+  }
+  if (chosen != nullptr) bodies.units = chosen->units;
+  if (bodies.units && !bodies.units->gives(g)) bodies.units.reset();
+  bodies.gravitational_constant = g;
+}
+
 }  // namespace
 
 Parameters gravity_parameters() {
@@ -125,14 +140,27 @@ Parameters gravity_parameters() {
           "The time step. With 0, it is chosen from the softening and the largest acceleration."),
       number("softening", -1, {-1, 1e30}, {1e-3, 0.5},
              "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
-             "of the number of bodies, and 0 for up to 32 bodies."),
+             "of the number of bodies with mass, and 0 where a few bodies hold most of the mass."),
       number("theta", 0.5, {0, 2}, {0.2, 1.2},
-             "The opening angle. Errors grow about as its third power, and 0 is the direct sum."),
+             "The tree's opening angle. Errors grow about as its third power, and 0 is the direct "
+             "sum."),
       {.name = "method",
        .control = Control::choice,
        .initial = "auto",
-       .help = "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct sum.",
-       .choices = {"auto", "tree", "direct"}}};
+       .help = "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct sum, "
+               "and more if most have no mass.",
+       .choices = {"auto", "tree", "direct"},
+       .only_when = {"integrator", "auto leapfrog"}},
+      {.name = "integrator",
+       .control = Control::choice,
+       .initial = "auto",
+       .help =
+           "Leapfrog, or an adaptive Hermite scheme on the direct sum, in which each body divides "
+           "the time step as it needs. With auto, a few bodies take that unless dt is given.",
+       .choices = {"auto", "leapfrog", "adaptive"}}};
+  all[1].length_power = 1;
+
+  all[2].only_when = {"method", "auto tree"};
   std::ranges::move(start_parameters(), std::back_inserter(all));
   constexpr Range masses{0, 1e50};
   constexpr Range lengths{1e-30, 1e30};
@@ -158,27 +186,17 @@ Parameters gravity_parameters() {
                  .initial = false,
                  .help = "With several ranks, prove in each step that each got every cell and body "
                          "that it needed.",
-                 .group = "Several ranks"});
+                 .group = "Several ranks",
+                 .keeps_frames = true});
   return all;
 }
 
-double gravitational_constant(const Settings& settings, const Bodies& bodies) {
-  if (settings.number("g") > 0) return settings.number("g");
-  const UnitSystem* units = chosen_units(settings);
-  return units != nullptr ? units->g : bodies.gravitational_constant.value_or(1);
+std::optional<BodyUnits> named_units(const Settings& settings) {
+  const UnitSystem* chosen = chosen_units(settings);
+  return chosen != nullptr ? chosen->units : std::nullopt;
 }
 
-void name_units(const Settings& settings, Units& units) {
-  if (const UnitSystem* chosen = chosen_units(settings)) {
-    units.length = chosen->length;
-    units.time = chosen->time;
-  }
-}
-
-GravityLaws gravity_laws(const Settings& settings, double g, double softening, size_t bodies) {
-  constexpr size_t most_summed_directly = 2048;
-  const std::string& method = settings.word("method");
-  const bool is_direct = method == "direct" || (method == "auto" && bodies <= most_summed_directly);
+GravityLaws gravity_laws(const Settings& settings, double g, double softening, bool is_direct) {
   return {g,
           softening,
           is_direct ? 0 : settings.number("theta"),
@@ -201,6 +219,7 @@ Start starting_bodies(const Settings& settings, const Backend& backend, const Wa
       warn(text(
           "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
           path));
+    settle_units(settings, bodies, warn);
     const double size = bodies.half_mass_radius(ranks);
     return {std::move(bodies), size};
   }
@@ -217,9 +236,10 @@ Start starting_bodies(const Settings& settings, const Backend& backend, const Wa
                   : model == "collapse"  ? cold_sphere(count, seed, ranks)
                   : model == "galaxy"    ? disc_galaxy(count, seed, ranks)
                                          : galaxy_merger(count, seed, encounter, ranks);
+  settle_units(settings, bodies, warn);
   const double mass = settings.number("mass");
   const double radius = settings.number("radius");
-  const double speed = std::sqrt(gravitational_constant(settings, bodies) * mass / radius);
+  const double speed = std::sqrt(*bodies.gravitational_constant * mass / radius);
   for (size_t i = 0; i < bodies.size(); ++i) {
     bodies.positions[i] *= radius;
     bodies.velocities[i] *= speed;

@@ -7,12 +7,10 @@
 namespace corpuscle {
 
 Parameters gravity_parameters();
+/// Those that the parameter `units` names, if it names physical ones.
+std::optional<BodyUnits> named_units(const Settings& settings);
 
-/// G, as `g`, `units` or else the bodies' own file say.
-double gravitational_constant(const Settings& settings, const Bodies& bodies);
-/// Names the units, if `units` does.
-void name_units(const Settings& settings, Units& units);
-GravityLaws gravity_laws(const Settings& settings, double g, double softening, size_t bodies);
+GravityLaws gravity_laws(const Settings& settings, double g, double softening, bool is_direct);
 
 struct Start {
   Bodies bodies;
@@ -20,7 +18,8 @@ struct Start {
   double size = 1;
 };
 
-/// From the input, or else from the model. Each of the back end's ranks gets its part.
+/// From the input, or else from the model, with the G and the units that `g`, `units` or else the
+/// input say. Each of the back end's ranks gets its part.
 Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress);
 

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "core/strings.hpp"
+#include "gravity/few_body_system.hpp"
+#include "gravity/scene/defaults.hpp"
 #include "gravity/scene/parameters.hpp"
 #include "gravity/shared_system.hpp"
 #include "io/body_files.hpp"
@@ -22,6 +24,13 @@ struct Clock {
   /// The energy when the laws last changed, and the sum of its parts' sizes. NaN until then known.
   double first_energy = NAN;
   double energy_scale = 0;
+  double peak_energy_error = 0;  ///< the largest size after any step since then
+
+  double energy_error(double energy) const {
+    // Against its parts where they nearly cancel, as on a parabola.
+    const double scale = std::max(std::abs(first_energy), 0.01 * energy_scale);
+    return scale > 0 ? (energy - first_energy) / scale : 0;
+  }
 };
 
 double kinetic(const BodySums& sums) {
@@ -45,27 +54,18 @@ class GravitySimulation final : public Simulation {
  public:
   GravitySimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
                     const Warn& warn, Progress& progress)
-      : ranks_(backend.ranks()),
-        system_(ranks_.is_alone() ? std::make_unique<GravitySystem>(backend)
-                                  : std::make_unique<SharedGravitySystem>(backend)),
-        shared_(dynamic_cast<SharedGravitySystem*>(system_.get())) {
+      : backend_(backend), ranks_(backend.ranks()) {
     check_memory(settings, resumed, backend.device());
     if (resumed != nullptr) {
-      resume(*resumed);
+      resume(*resumed, settings);
     } else {
       start_ = starting_bodies(settings, backend, warn, progress);
-      start_.bodies.gravitational_constant = gravitational_constant(settings, start_.bodies);
       first_clock_.time = start_.bodies.time;
     }
-    units_ = body_units(start_.size);
-    name_units(settings, units_);
-    system_->load(start_.bodies);
     clock_ = first_clock_;
-    constexpr size_t most_points = 32;
-    const size_t count = start_.bodies.whole_size();
-    usual_softening_ =
-        count <= most_points ? 0 : rounded(start_.size / std::cbrt(static_cast<double>(count)));
-    GravitySimulation::tune(settings);
+    census_ = MassCensus::of(start_.bodies, ranks_);
+    usual_softening_ = usual_softening(census_, settings.number("point_mass"), start_.size);
+    take(settings);
     try {
       system_->find_forces(progress);
     } catch (const Runaway&) {
@@ -74,28 +74,33 @@ class GravitySimulation final : public Simulation {
     if (settings.number("dt") == 0) dt_ = usual_dt_ = choose_dt();
   }
 
-  Units units() const override { return units_; }
+  Units units() const override {
+    Units units = body_units(start_.size);
+    units.natural_length = start_.size;
+    units.summary = text("G is {:.9g}, and no units are stated.", laws_.g);
+    if (const std::optional<BodyUnits>& stated = start_.bodies.units) {
+      units.length = unit_name(Quantity::length, stated->length);
+      units.time = stated->time_name();
+      units.summary =
+          text("G is {:.9g}, in {}. The unit of time is {}.", laws_.g, stated->in_words(),
+               unit_name(Quantity::time, stated->length / stated->speed));
+    }
+    return units;
+  }
   std::vector<Assignment> choices() const override {
-    return {{"softening", system_->laws().softening}, {"dt", dt_}};
+    return {{"softening", laws_.softening},
+            {"dt", dt_},
+            {"method", scheme_.is_direct ? "direct" : "tree"},
+            {"integrator", scheme_.is_adaptive ? "adaptive" : "leapfrog"}};
   }
 
+  /// Settings that cannot be used stop every advance, until they are changed.
   void tune(const Settings& settings) override {
-    const double softening =
-        settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
-    const GravityLaws laws = gravity_laws(settings, *start_.bodies.gravitational_constant,
-                                          softening, start_.bodies.whole_size());
-    const FixedPotential& fixed = laws.fixed;
-    const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
-                                   fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
-                                   fixed.disc_height};
-    if (std::exchange(energy_terms_, energy_terms) != energy_terms)
-      first_clock_.first_energy = clock_.first_energy = NAN;
-    system_->set_laws(laws);
-    most_drawn_ = settings.integer("most_drawn");
-    if (settings.number("dt") > 0) {
-      dt_ = settings.number("dt");
-    } else if (dt_ > 0) {
-      dt_ = usual_dt_ > 0 ? usual_dt_ : usual_dt_ = choose_dt();
+    problem_.clear();
+    try {
+      take(settings);
+    } catch (const Error& error) {
+      problem_ = error.what();
     }
   }
 
@@ -105,25 +110,30 @@ class GravitySimulation final : public Simulation {
   }
 
   void advance(int64_t steps, Progress& progress) override {
+    if (!problem_.empty()) throw BlowUp(problem_);
     if (std::isnan(clock_.first_energy)) note_first_energy(system_->sums(false));
     Clock clock = clock_;
     system_->remember();
     try {
       for (int64_t done = 0; done < steps; ++done) {
         Progress within(&progress);
-        system_->step(dt_, within);
         clock.step += 1;
         clock.time += dt_;
-      }
-      const BodySums sums = system_->sums(false);
-      constexpr double most_change = 0.25;
-      if (!(std::abs(kinetic(sums) + potential(sums) - clock.first_energy) <=
-            most_change * clock.energy_scale)) {
-        blow_up(clock, "its energy has changed by over a quarter");
+        system_->step(dt_, within);
+        const BodySums sums = system_->sums(false);
+        const double energy = kinetic(sums) + potential(sums);
+        constexpr double most_change = 0.25;
+        if (!(std::abs(energy - clock.first_energy) <= most_change * clock.energy_scale))
+          blow_up(clock, "its energy has changed by over a quarter");
+        clock.peak_energy_error =
+            std::max(clock.peak_energy_error, std::abs(clock.energy_error(energy)));
       }
     } catch (const Runaway&) {
       system_->restore();
       blow_up(clock, "a body has left the range of numbers");
+    } catch (const Collision& collision) {
+      system_->restore();
+      blow_up(clock, collision.what());
     } catch (...) {
       system_->restore();
       throw;
@@ -138,16 +148,13 @@ class GravitySimulation final : public Simulation {
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
     const double energy = kinetic(sums) + potential(sums);
     const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
-    const double change = energy - clock_.first_energy;
-    // Against its parts where they nearly cancel, as on a parabola.
-    const double scale = std::max(std::abs(clock_.first_energy), 0.01 * clock_.energy_scale);
     Readings readings{
         {"step", clock_.step},
         {"time", clock_.time},
         {"energy", energy, "Energy", "E"},
         {"kinetic_energy", kinetic(sums), "Energy", "K"},
         {"potential_energy", potential(sums), "Energy", "W"},
-        {"energy_error", scale > 0 ? change / scale : 0, "", "Energy error"},
+        {"energy_error", clock_.energy_error(energy), "", "Energy error"},
         {"virial_ratio", virial > 0 ? sums.twice_kinetic / virial : 0, "Virial ratio"}};
     const auto add_three = [&](const std::string& name, dvec3 values, const std::string& plot,
                                std::string_view labels) {
@@ -159,6 +166,13 @@ class GravitySimulation final : public Simulation {
     add_three("momentum", sums.momentum, "Momentum", "x y z");
     add_three("angular_momentum", sums.angular_momentum, "Angular momentum", "x y z");
     add_three("radius", sums.radii, "Lagrangian radii, %", "10 50 90");
+    readings.push_back({"peak_energy_error", clock_.peak_energy_error, "", "at most"});
+    readings.push_back({"g", laws_.g});
+    if (const std::optional<BodyUnits>& units = start_.bodies.units) {
+      readings.insert(readings.end(), {{"unit_length_m", units->length},
+                                       {"unit_mass_kg", units->mass},
+                                       {"unit_time_s", units->length / units->speed}});
+    }
     return readings;
   }
 
@@ -184,8 +198,8 @@ class GravitySimulation final : public Simulation {
         shared_ != nullptr ? (start_.bodies.whole_size() - 1) / most_drawn_ + 1 : 1;
     if (ranks_.sum(stride != drawn_stride_ ? 1 : 0) > 0) {
       const Bodies sample =
-          shared_ != nullptr ? gather_sample(start_.bodies, stride, ranks_) : Bodies();
-      const Bodies& drawn = shared_ != nullptr ? sample : start_.bodies;
+          ranks_.is_alone() ? Bodies() : gather_sample(start_.bodies, stride, ranks_);
+      const Bodies& drawn = ranks_.is_alone() ? start_.bodies : sample;
       if (ranks_.is_first()) topology_ = body_topology(drawn, start_.size);
       ids_ = Array(drawn.ids);
       drawn_stride_ = stride;
@@ -213,13 +227,13 @@ class GravitySimulation final : public Simulation {
               std::vector{clock_.step, clock_.time, clock_.first_energy, clock_.energy_scale});
     saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
     saved.put("energy_terms", energy_terms_);
+    saved.put("peak_energy_error", std::vector{clock_.peak_energy_error});
+    if (bodies.units) saved.put("units", std::vector{*bodies.units});
     return saved;
   }
 
-  void save(OutputFile& file, const std::string& settings) override {
-    Checkpoint saved = checkpoint();
-    saved.settings = settings;
-    write_checkpoint(file, saved, ranks_);
+  void save(OutputFile& file, const Checkpoint& notes) override {
+    write_checkpoint(file, checkpoint().with(notes), ranks_);
   }
 
   void write(OutputFile& file) override {
@@ -229,12 +243,60 @@ class GravitySimulation final : public Simulation {
   }
 
  private:
-  static double rounded(double value) { return parse_number(text("{:.2g}", value)).value(); }
+  void take(const Settings& settings) {
+    // The bodies can still be shown, while the user chooses the units.
+    if (!start_.bodies.unit_problem.empty()) {
+      problem_ = text(
+          "{}: {}, so G is not known. Use headings such as x [pc], vx [km/s] and mass [Msun], or "
+          "give units or g.",
+          settings.words("input")[0], start_.bodies.unit_problem);
+    }
+    const double softening =
+        settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
+    GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size);
+    // Ranks share the work of a leapfrog, and each takes the whole of the adaptive scheme.
+    if (!ranks_.is_alone()) scheme.is_in_double = scheme.is_adaptive;
+    const GravityLaws laws =
+        gravity_laws(settings, *start_.bodies.gravitational_constant, softening, scheme.is_direct);
+    if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
+        scheme.is_adaptive != scheme_.is_adaptive)
+      change_system(scheme);
+    scheme_ = scheme;
+    const FixedPotential& fixed = laws.fixed;
+    const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
+                                   fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
+                                   fixed.disc_height};
+    if (std::exchange(energy_terms_, energy_terms) != energy_terms) {
+      first_clock_.first_energy = clock_.first_energy = NAN;
+      first_clock_.peak_energy_error = clock_.peak_energy_error = 0;
+    }
+    system_->set_laws(laws_ = laws);
+    most_drawn_ = settings.integer("most_drawn");
+    if (settings.number("dt") > 0) {
+      dt_ = settings.number("dt");
+    } else if (dt_ > 0) {
+      dt_ = usual_dt_ > 0 ? usual_dt_ : usual_dt_ = choose_dt();
+    }
+  }
+
+  void change_system(const GravityScheme& scheme) {
+    std::unique_ptr<BodySystem> next;
+    if (scheme.is_in_double) {
+      next = std::make_unique<FewBodySystem>(backend_, scheme.is_adaptive);
+    } else if (ranks_.is_alone()) {
+      next = std::make_unique<GravitySystem>(backend_);
+    } else {
+      next = std::make_unique<SharedGravitySystem>(backend_);
+    }
+    system_ ? next->load(present(false)) : next->load(start_.bodies);
+    system_ = std::move(next);
+    shared_ = dynamic_cast<SharedGravitySystem*>(system_.get());
+  }
 
   /// Before a model is made, which for too many bodies would take minutes.
   void check_memory(const Settings& settings, const Checkpoint* resumed,
                     const Device& device) const {
-    const double bytes_a_body = shared_ != nullptr ? 450 : 300;
+    const double bytes_a_body = ranks_.is_alone() ? 300 : 450;
     const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
     const double needed = bytes_a_body * static_cast<double>(own);
     if (resumed != nullptr || !settings.words("input").empty() ||
@@ -245,7 +307,7 @@ class GravitySimulation final : public Simulation {
                            size_in_words(static_cast<double>(device.available()))));
   }
 
-  void resume(const Checkpoint& saved) {
+  void resume(const Checkpoint& saved, const Settings& settings) {
     Bodies& bodies = start_.bodies;
     bodies.positions = saved.get<dvec3>("positions");
     bodies.velocities = saved.get<dvec3>("velocities", bodies.size());
@@ -266,6 +328,11 @@ class GravitySimulation final : public Simulation {
     bodies.gravitational_constant = constants[0];
     start_.size = constants[1];
     energy_terms_ = saved.get<double>("energy_terms");
+    if (saved.arrays.contains("peak_energy_error"))
+      first_clock_.peak_energy_error = saved.get<double>("peak_energy_error", 1)[0];
+    bodies.units = saved.arrays.contains("units") ? saved.get<BodyUnits>("units", 1)[0]
+                                                  : named_units(settings);
+    if (bodies.units && !bodies.units->gives(constants[0])) bodies.units.reset();
   }
 
   Bodies present(bool with_fields) {
@@ -275,29 +342,9 @@ class GravitySimulation final : public Simulation {
     return bodies;
   }
 
-  /// A power of two in which the body that is pulled hardest falls a small part of the softening
-  /// length, or without one, of its distance from what pulls it.
   double choose_dt() {
     const Bodies bodies = present(true);
-    const double softening = system_->laws().softening;
-    double squared = HUGE_VAL;
-    for (const glm::dvec4 field : bodies.fields) {
-      const double acceleration = glm::length(dvec3(field));
-      if (acceleration == 0) continue;
-      squared =
-          std::min(squared, (softening > 0 ? 0.06 * softening : -1e-4 * field.w / acceleration) /
-                                acceleration);
-    }
-    squared = std::ranges::min(ranks_.gather(squared));
-    if (!std::isnormal(squared)) return 1.0 / 64;
-    // A cold system is about to shrink to the softening length.
-    const BodySums sums = system_->sums(false);
-    if (kinetic(sums) < -0.05 * sums.twice_own_potential && softening > 0) {
-      const double mass =
-          ranks_.sum(std::accumulate(bodies.masses.begin(), bodies.masses.end(), 0.0));
-      squared = std::min(squared, 0.25 * std::pow(softening, 3) / (system_->laws().g * mass));
-    }
-    return std::ldexp(1.0, std::ilogb(std::sqrt(squared)));
+    return usual_dt(bodies, system_->sums(false), laws_, census_.mass, ranks_);
   }
 
   void note_first_energy(const BodySums& sums) {
@@ -306,17 +353,26 @@ class GravitySimulation final : public Simulation {
   }
 
   [[noreturn]] void blow_up(const Clock& clock, std::string_view sign) const {
+    const std::string cure =
+        scheme_.is_adaptive ? "Raise"
+                            : text("Lower dt from {:g}, {}or raise", dt_,
+                                   scheme_.is_in_double ? "choose the integrator adaptive, " : "");
     throw BlowUp(
-        text("The run blew up by step {}: {}. It is kept as it was at step {}. Lower dt from {:g}, "
-             "or raise the softening from {:g}.",
-             std::max(clock.step, clock_.step + 1), sign, step(), dt_, system_->laws().softening));
+        text("The run blew up by step {}: {}. It is kept as it was at step {}. {} the softening "
+             "from {:g}.",
+             clock.step, sign, step(), cure, laws_.softening));
   }
 
+  Backend& backend_;
   Ranks& ranks_;
-  std::unique_ptr<GravitySystem> system_;
-  SharedGravitySystem* shared_;  ///< the same, if there are several ranks
+  std::unique_ptr<BodySystem> system_;
+  SharedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
+  GravityLaws laws_;
+  GravityScheme scheme_;
+  MassCensus census_;
+  std::string problem_;
   Start start_;
-  Units units_;
+
   Clock first_clock_;
   Clock clock_;
   std::vector<double> energy_terms_;

@@ -74,28 +74,31 @@ Matrix factors_for(const Settings& settings, const Fluid& fluid, int which) {
 
 Parameters md_parameters() {
   const Assignment moves{"dynamics", "verlet"};
-  Parameters all{declare(number, "temperature", 1.0, {0, 1e10}, {0, 3},
-                         "The thermostat's temperature, and that of the velocities which atoms get "
-                         "if they have none."),
-                 choice("thermostat", {"none", "rescale", "bussi", "langevin"},
-                        "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
-                        "Langevin are canonical."),
-                 declare(number, "damping", 1.0, {1e-10, 1e20}, {0.05, 20},
-                         "The thermostat's time of relaxation.", {"thermostat", "bussi langevin"}),
-                 declare(number, "density", 0.0, {0, 1e10}, {0.01, 1.3},
-                         "Atoms in a unit of volume. With 0, it is the input's or the model's. In "
-                         "a run, the box follows a change gradually."),
-                 declare(number, "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
-                         "The time step. FIRE's grows to ten times this."),
-                 choice("dynamics", {"verlet", "fire"},
-                        "Velocity Verlet, or minimisation of the energy by FIRE."),
-                 declare(number, "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
-                         "FIRE rests once no force is larger than this.", {"dynamics", "fire"})};
-  all[1].only_when = moves;
+  Parameters all{
+      declare(number, "temperature", 1.0, {0, 1e10}, {0, 3},
+              "The thermostat's temperature, and that of the velocities which atoms get if they "
+              "have none. Without a thermostat, a change scales the velocities to it once."),
+      choice("thermostat", {"none", "rescale", "bussi", "langevin"},
+             "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
+             "Langevin are canonical."),
+      declare(number, "damping", 1.0, {1e-10, 1e20}, {0.05, 20},
+              "The thermostat's time of relaxation.", {"thermostat", "bussi langevin"}),
+      declare(number, "density", 0.0, {0, 1e10}, {0.01, 1.3},
+              "Atoms in a unit of volume. With 0, it is the input's or the model's. In "
+              "a run, the box follows a change gradually."),
+      declare(number, "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
+              "The time step. FIRE's grows to ten times this."),
+      choice("dynamics", {"verlet", "fire"},
+             "Velocity Verlet, or minimisation of the energy by FIRE."),
+      declare(number, "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
+              "FIRE rests once no force is larger than this.", {"dynamics", "fire"})};
+  all[0].only_when = all[1].only_when = moves;
+  all[0].with_flag = {"scale_velocities", true};
   add_group(
       all, "Pairs",
       {declare(number, "cutoff", 0.0, {0, 1e10}, {1.12, 5},
-               "The distance at which pairs end. With 0, it is the input's, or else 2.5."),
+               "The distance at which pairs end. With 0, it is the input's, or else 2.5, or 2.5 "
+               "times the largest sigma if that is over 1.25 or under 0.8."),
        declare(Control::toggle, "shift", false, {}, {},
                "Shift the energy of a pair to 0 at the cutoff."),
        coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
@@ -119,6 +122,7 @@ Parameters md_parameters() {
              declare(number, "skin", 0.4, {1e-3, 10}, {0.1, 1},
                      "How far beyond the cutoff the lists of neighbours reach, in the smallest "
                      "sigma. It changes only the speed.")});
+  all.back().keeps_frames = true;
   Parameters start{
       choice("model", {"fcc", "droplet", "slab", "mixture", "chains"},
              "An fcc lattice, a droplet or a slab of it, Kob and Andersen's mixture, or "
@@ -132,11 +136,35 @@ Parameters md_parameters() {
       declare(integer, "types", int64_t{0}, {0, most_atom_types}, {},
               "The number of types of atom, which the input or the model sets."),
       declare(integer, "bond_types", int64_t{0}, {0, most_atom_types}, {},
-              "The number of types of bond, likewise.")};
+              "The number of types of bond, likewise."),
+      declare(Control::toggle, "scale_velocities", false, {}, {},
+              "Without a thermostat, scale an input's velocities to the temperature even if that "
+              "is 1. The flag --temperature sets this.")};
   start[0].implies = chosen_anew;
   add_group(all, "Start", start, Effect::restart);
-  for (Parameter& each : all) each.first_type = 1;
+  for (Parameter& each : all) {
+    each.first_type = 1;
+    if (each.name == "mixing" || each.name.ends_with("_factors"))
+      each.only_when = {"types", int64_t{2}};
+    if (each.group == "Bonds") each.only_when = {"bond_types", int64_t{1}};
+    if (each.name == "cutoff" || each.name == "sigma" || each.name == "bond_r0")
+      each.length_power = 1;
+    if (each.name == "density") each.length_power = -3;
+  }
   return all;
+}
+
+double md_length(const Settings& settings, const Fluid& fluid) {
+  const auto own = fluid.coefficients.find("sigma");
+  const double sigma = !settings.numbers("sigma").empty()
+                           ? std::ranges::max(settings.numbers("sigma"))
+                       : own != fluid.coefficients.end() ? std::ranges::max(own->second)
+                                                         : 1;
+  return sigma < 0.8 || sigma > 1.25 ? sigma : 1;
+}
+
+double usual_cutoff(const Settings& settings, const Fluid& fluid) {
+  return fluid.cutoff > 0 ? fluid.cutoff : 2.5 * md_length(settings, fluid);
 }
 
 std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid) {
@@ -149,7 +177,7 @@ std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid)
       {"types", static_cast<int64_t>(fluid.type_count)},
       {"bond_types", static_cast<int64_t>(fluid.bond_type_count)},
       {"density", static_cast<double>(fluid.size()) / (fluid.box.x * fluid.box.y * fluid.box.z)},
-      {"cutoff", fluid.cutoff > 0 ? fluid.cutoff : 2.5}};
+      {"cutoff", usual_cutoff(settings, fluid)}};
   for (const auto& [name, usual] : usual_coefficients()) {
     const auto found = fluid.coefficients.find(name);
     if (found != fluid.coefficients.end() || !name.starts_with("bond_") || !fluid.bonds.empty())

@@ -6,6 +6,9 @@
 namespace corpuscle {
 
 Parameters md_parameters();
+/// The largest sigma, or 1 if that is near enough to 1 for the fluid to be in reduced units.
+double md_length(const Settings& settings, const Fluid& fluid);
+double usual_cutoff(const Settings& settings, const Fluid& fluid);
 /// What the fluid itself says, or else what is usual, for each parameter that is left to it.
 std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid);
 /// In the fluid's box, scaled to the density. Nothing may be left to choose. Throws if they

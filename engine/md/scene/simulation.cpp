@@ -45,7 +45,9 @@ class MdSimulation final : public Simulation {
                                   : starting_md(settings, device_, warn, progress)),
         is_resumed_(resumed != nullptr),
         choices_(md_choices(settings, fluid_)),
-        type_counts_(fluid_.type_count) {
+        type_counts_(fluid_.type_count),
+        length_(md_length(settings, fluid_)),
+        warn_(warn) {
     take(settings);
     for (const uint32_t type : fluid_.types) ++type_counts_[type];
     const auto molecules = find_molecules(start_.atoms, fluid_.bonds, false);
@@ -53,6 +55,12 @@ class MdSimulation final : public Simulation {
     system_->set_bonds(fluid_.size(), fluid_.bonds, molecules);
     MdSimulation::reset();
     const ClosestPair closest = system_->closest_pair();
+    if (!is_resumed_ && !settings.words("input").empty() && settings.numbers("sigma").empty() &&
+        !fluid_.coefficients.contains("sigma") && seems_in_angstroms(fluid_, closest.sigmas)) {
+      // The atoms can still be shown, while the user chooses.
+      needs_sigma_ = true;
+      MdSimulation::tune(settings);
+    }
     if (closest.sigmas < (laws_.minimises ? 0.01 : 0.5) && !is_resumed_) {
       fail("The atoms with the ids {} and {} overlap: they are {:.2g} sigma apart. {}",
            fluid_.ids[closest.first], fluid_.ids[closest.second], closest.sigmas,
@@ -62,9 +70,17 @@ class MdSimulation final : public Simulation {
   }
 
   Units units() const override {
-    return fluid_units(laws_.smallest_sigma(), fluid_.type_count > 1);
+    Units units = fluid_units(laws_.smallest_sigma(), fluid_.type_count > 1);
+    units.natural_length = length_;
+    return units;
   }
-  std::vector<Assignment> choices() const override { return choices_; }
+  std::vector<Assignment> choices() const override {
+    std::vector<Assignment> chosen = choices_;
+    std::erase_if(chosen, [&](const Assignment& each) {
+      return needs_sigma_ && (each.name == "sigma" || each.name == "cutoff");
+    });
+    return chosen;
+  }
 
   /// Settings that cannot be used stop every advance, until they are changed.
   void tune(const Settings& settings) override {
@@ -82,12 +98,8 @@ class MdSimulation final : public Simulation {
     history_ = start_.history;
     if (!is_resumed_) history_.box = laws_.box;
     if (start_.needs_velocities) {
-      std::vector<double> masses(fluid_.size());
-      std::ranges::transform(fluid_.types, masses.begin(),
-                             [&](uint32_t type) { return laws_.masses[type]; });
-      const std::vector velocities =
-          thermal_velocities(masses, laws_.minimises ? 0 : laws_.temperature, laws_.seed);
-      for (size_t i = 0; i < velocities.size(); ++i) start_.atoms[i].velocity = velocities[i];
+      give_thermal_velocities(start_.atoms);
+      history_.temperature = laws_.temperature;
     }
     try {
       system_->load(start_.atoms, present_laws());
@@ -251,6 +263,15 @@ class MdSimulation final : public Simulation {
   }
 
   void take(Settings settings) {
+    if (needs_sigma_ && settings.numbers("sigma").empty()) {
+      fail(
+          "{}: its atoms seem to be in ångströms, and it states no sigma. Give sigma, epsilon and "
+          "mass in its units, such as sigma 3.405 for argon. If it is in reduced units, give sigma "
+          "1.",
+          settings.words("input")[0]);
+    }
+    if (needs_sigma_ && settings.number("cutoff") == 0)
+      settings.set("cutoff", usual_cutoff(settings, fluid_));
     for (const auto& [name, value] : choices_) {
       if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
     }
@@ -266,8 +287,37 @@ class MdSimulation final : public Simulation {
       history_.box = laws_.box;
     system_->set_laws(present_laws());
     history_.clock.set_dt(step(), laws_.dt);
+    const bool is_heated =
+        std::exchange(history_.temperature, laws_.temperature) != laws_.temperature &&
+        laws_.thermostat == Thermostat::none && !laws_.minimises;
+    if (is_heated) scale_velocities();
     const std::vector numbers = numbers_of(present_laws());
-    if (std::exchange(history_.measured_laws, numbers) != numbers) measure_anew();
+    if (std::exchange(history_.measured_laws, numbers) != numbers || is_heated) measure_anew();
+  }
+
+  void give_thermal_velocities(std::vector<AtomState>& states) const {
+    std::vector<double> masses(fluid_.size());
+    std::ranges::transform(fluid_.types, masses.begin(),
+                           [&](uint32_t type) { return laws_.masses[type]; });
+    const std::vector velocities =
+        thermal_velocities(masses, laws_.minimises ? 0 : laws_.temperature, laws_.seed);
+    for (size_t i = 0; i < velocities.size(); ++i) states[i].velocity = velocities[i];
+  }
+
+  void scale_velocities() {
+    const double before = temperature(system_->sums());
+    std::vector<AtomState> states = system_->atoms();
+    if (before > 0) {
+      const auto factor = static_cast<float>(std::sqrt(laws_.temperature / before));
+      for (AtomState& atom : states) atom.velocity *= factor;
+    } else {
+      give_thermal_velocities(states);
+    }
+    system_->load(states, present_laws());
+    // Once, since a slider changes it many times.
+    std::exchange(warn_, ignore_warning)(
+        "There is no thermostat, so the velocities are scaled to the new temperature once, and the "
+        "energy is then kept. Choose a thermostat to hold the temperature.");
   }
 
   void measure_anew() {
@@ -326,8 +376,11 @@ class MdSimulation final : public Simulation {
   MdState start_;
   const Fluid& fluid_ = start_.fluid;
   bool is_resumed_;
+  bool needs_sigma_ = false;
   std::vector<Assignment> choices_;
   std::vector<double> type_counts_;
+  double length_;
+  Warn warn_;
   size_t molecules_ = 0;
   MdLaws laws_;
   int64_t settle_ = 0;
@@ -350,7 +403,8 @@ const SourceKind& md_source_kind() {
                  const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
         return std::make_unique<MdSimulation>(settings, resumed, backend, warn, progress);
       },
-      .input_parameters = "seed",
+      .input_parameters = "seed scale_velocities",
+      .checkpoint_parameters = "seed",
       .figures_help =
           "Units are reduced, and energies are totals. Displacements and g(r) count from when the "
           "laws last changed.",

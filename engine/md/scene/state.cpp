@@ -6,6 +6,8 @@
 #include "io/fluid_files.hpp"
 #include "md/models.hpp"
 #include "md/tables.hpp"
+#include "molecule/elements.hpp"
+#include "scene/edit_text.hpp"
 
 namespace corpuscle {
 namespace {
@@ -33,6 +35,14 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
   return make_fluid({settings.word("model"), atoms, settings.number("density"),
                      static_cast<size_t>(settings.integer("chain_length")),
                      static_cast<uint64_t>(settings.integer("seed"))});
+}
+
+/// A checkpoint without the array has it among its settings.
+double saved_temperature(const Checkpoint& saved) {
+  if (saved.arrays.contains("temperature")) return saved.get<double>("temperature", 1)[0];
+  const Edit edit = edit_from_text(saved.settings);
+  const auto found = std::ranges::find(edit.values, "temperature", &Assignment::name);
+  return found == edit.values.end() ? 1 : parse_number(to_text(found->value)).value_or(1);
 }
 
 }  // namespace
@@ -63,7 +73,32 @@ MdState starting_md(const Settings& settings, const Device& device, const Warn& 
   find_molecules(state.atoms, fluid.bonds, true);
   for (AtomState& atom : state.atoms) atom.origin = atom.in_boxes();
   state.history.clock.known_time = fluid.time;
+  if (settings.toggle("scale_velocities")) state.history.temperature = NAN;
   return state;
+}
+
+bool seems_in_angstroms(const Fluid& fluid, double closest) {
+  size_t elements = fluid.elements;
+  if (const auto masses = fluid.coefficients.find("mass");
+      elements == 0 && masses != fluid.coefficients.end()) {
+    const auto is_atomic = [](double mass) {
+      return element_by_mass(static_cast<float>(mass), 0.1F) != 0;
+    };
+    // Reduced masses are whole numbers, and atomic ones are not.
+    const auto has_decimals = [](double mass) { return mass != std::round(mass); };
+    if (std::ranges::all_of(masses->second, is_atomic) &&
+        std::ranges::any_of(masses->second, has_decimals))
+      elements = masses->second.size();
+  }
+  // Diamond has 0.176 atoms in a cubic ångström. One name, often Ar, may just be a label, but then
+  // some atoms are about one sigma apart.
+  constexpr double densest_matter = 0.2;
+  constexpr double shortest_bond = 1.35;
+  constexpr size_t fewest_atoms = 16;
+  const double density =
+      static_cast<double>(fluid.size()) / (fluid.box.x * fluid.box.y * fluid.box.z);
+  return density < densest_matter && fluid.size() >= fewest_atoms &&
+         (elements > 1 || (elements == 1 && closest > shortest_bond));
 }
 
 Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
@@ -88,6 +123,7 @@ Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms
             std::vector{means.samples, means.temperature, means.potential_energy, means.pressure});
   saved.put("rdf", means.rdf);
   saved.put("measured_laws", history.measured_laws);
+  saved.put("temperature", std::vector{history.temperature});
   return saved;
 }
 
@@ -108,6 +144,7 @@ MdState resumed_md(const Checkpoint& saved) {
                   {clock[2], clock[3], counts[2]},
                   {means[0], means[1], means[2], means[3], saved.get<double>("rdf", rdf_bins)},
                   saved.get<double>("measured_laws")}};
+  state.history.temperature = saved_temperature(saved);
   Fluid& fluid = state.fluid;
   const size_t count = fluid.ids.size();
   state.atoms.resize(count);

@@ -26,6 +26,8 @@ struct MdHistory {
   MdMeans means;
   /// The numbers of the laws under which they are measured.
   std::vector<double> measured_laws;
+  /// The setting that the velocities were last scaled to, or that came with them.
+  double temperature = 1;
 };
 
 struct MdState {
@@ -39,6 +41,9 @@ struct MdState {
 /// From the input, or else from the model.
 MdState starting_md(const Settings& settings, const Device& device, const Warn& warn,
                     const Progress& progress);
+/// Whether these are real atoms, and not a fluid in reduced units. `closest` is the least distance
+/// between two.
+bool seems_in_angstroms(const Fluid& fluid, double closest);
 MdState resumed_md(const Checkpoint& saved);
 Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
                          const MdHistory& history);

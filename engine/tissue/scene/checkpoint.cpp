@@ -64,6 +64,7 @@ TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings) {
     const std::vector values = saved.get<Stored<T>>(name, state.cells.size());
     for (size_t i = 0; i < values.size(); ++i) state.cells[i].*member = static_cast<T>(values[i]);
   });
+  state.length = tissue_length(state.spacing * state.spacing);
   const size_t needed = std::ranges::max(state.cells, {}, &CellState::type).type + 1;
   if (state.types == 0) state.types = needed;
   if (state.types < needed || needed > most_cell_types)

@@ -49,6 +49,7 @@ class TissueSimulation final : public Simulation {
     try {
       start_ = resumed != nullptr ? resumed_tissue(*resumed, settings)
                                   : starting_tissue(settings, backend.device(), warn, progress);
+      choices_ = tissue_choices(settings, start_.length);
       take(settings);
       if (resumed == nullptr) start_.measured_laws = numbers_of(laws_);
       TissueSimulation::reset();
@@ -60,12 +61,18 @@ class TissueSimulation final : public Simulation {
            cause.what());
     }
     units_ = sheet_units({.topology = topology(), .cell = cell()});
+    units_.natural_length = start_.length;
+    if (start_.length != 1)
+      units_.summary =
+          text("Lengths are the input's, and defaults are scaled to cells that are {:.4g} wide.",
+               start_.length);
   }
 
   Units units() const override { return units_; }
   std::vector<Assignment> choices() const override {
     std::vector<Assignment> chosen{{"types", static_cast<int64_t>(start_.types)}};
     for (const auto& [name, value] : start_.usual) chosen.push_back({name, settings_[name]});
+    chosen.insert(chosen.end(), choices_.begin(), choices_.end());
     return chosen;
   }
 
@@ -194,6 +201,8 @@ class TissueSimulation final : public Simulation {
     for (const auto& [name, value] : start_.usual) {
       if (settings.numbers(name).empty()) settings.set(name, value);
     }
+    for (const auto& [name, value] : tissue_choices(settings, start_.length))
+      settings.set(name, value);
     laws_ = tissue_laws(settings, start_.types);
     settings_ = std::move(settings);
   }
@@ -267,6 +276,7 @@ class TissueSimulation final : public Simulation {
   Settings settings_;
   TissueLaws laws_;
   TissueState start_;
+  std::vector<Assignment> choices_;
   TissueHistory history_;
   std::vector<double> measured_laws_;
   Units units_;
@@ -286,9 +296,10 @@ const SourceKind& tissue_source_kind() {
         return std::make_unique<TissueSimulation>(settings, resumed, backend, warn, progress);
       },
       .input_parameters = "types width height seed",
+      .checkpoint_parameters = "types seed",
       .figures_help =
           "The area error compares the sum of the cells with the box. Displacements, diffusion and "
-          "exchanges count from when the laws last changed.",
+          "exchanges count from the step settle, and anew when the laws change.",
       .steps_per_frame = 20,
       .check = [](const Settings& settings) { tissue_laws(settings, settings.integer("types")); },
       .tools = {{"paint", "Give cells a type.", sweeps, true},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/random.hpp"
 #include "core/strings.hpp"
@@ -80,7 +81,7 @@ void complete_box(Sheet& sheet, dvec2 given, const std::string& path, const Warn
              path, sheet.box.x, sheet.box.y));
 }
 
-std::vector<CellState> cells_of(const Sheet& sheet, uint64_t seed) {
+std::vector<CellState> cells_of(const Sheet& sheet, double length, uint64_t seed) {
   std::vector<CellState> cells(sheet.positions.size());
   for (size_t i = 0; i < cells.size(); ++i) {
     const auto value = [&](std::string_view name, double otherwise) {
@@ -88,35 +89,34 @@ std::vector<CellState> cells_of(const Sheet& sheet, uint64_t seed) {
       return static_cast<float>(column == sheet.columns.end() ? otherwise : column->second[i]);
     };
     const int64_t id = sheet.ids.empty() ? static_cast<int64_t>(i) : sheet.ids[i];
-    const float area0 = value("area0", usual_area0);
+    const float area0 = value("area0", usual_area0 * length * length);
     cells[i] = {.id = id,
                 .spot = to_spot(sheet.positions[i] - sheet.corner, sheet.box),
                 .heading = value("heading", Random(seed, UINT64_MAX - 2, id).angle()),
                 .area0 = area0,
                 .perimeter0 = value("perimeter0", usual_p0 * std::sqrt(area0)),
-                .v0 = value("v0", usual_v0),
+                .v0 = value("v0", usual_v0 * length),
                 .type = static_cast<uint16_t>(value("type", 0)),
                 .is_pinned = value("pinned", 0) != 0};
   }
   return cells;
 }
 
-/// As when a file is in pixels or micrometres.
-void check_scale(const TissueState& state, const Settings& settings, const Warn& warn) {
-  const std::vector<double>& given = settings.numbers("area0");
-  double targets = 0;
-  for (const CellState& cell : state.cells)
-    targets += given.empty() ? cell.area0 : given[cell.type % given.size()];
-  const double area = state.box.x * state.box.y;
-  if (targets > area / 2 && targets < 2 * area) return;
-  const auto count = static_cast<double>(state.cells.size());
-  warn(
-      text("The cells' mean area is {:.4g}, and their mean target is {:.4g}. Set area0 if that is "
-           "not meant.",
-           area / count, targets / count));
+/// The mean of the target areas that the settings or the sheet state, if they state any.
+std::optional<double> stated_target(const Sheet& sheet, const Settings& settings) {
+  const auto column = sheet.columns.find("area0");
+  const auto mean = [](const auto& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  };
+  if (!settings.numbers("area0").empty()) return mean(settings.numbers("area0"));
+  return column == sheet.columns.end() ? std::nullopt : std::optional(mean(column->second));
 }
 
 }  // namespace
+
+double tissue_length(double area) {
+  return area >= 0.5 && area <= 2 ? 1 : std::sqrt(area);
+}
 
 TissueState starting_tissue(const Settings& settings, const Device& device, const Warn& warn,
                             const Progress& progress) {
@@ -139,17 +139,27 @@ TissueState starting_tissue(const Settings& settings, const Device& device, cons
   }
   check_box(sheet.box, sheet.positions.size());
 
-  TissueState state{
-      cells_of(sheet, settings.integer("seed")), sheet.box, sheet.corner,
-      std::sqrt(sheet.box.x * sheet.box.y / static_cast<double>(sheet.positions.size())), types};
+  const double area = sheet.box.x * sheet.box.y / static_cast<double>(sheet.positions.size());
+  const std::optional<double> target = stated_target(sheet, settings);
+  if (target && (*target <= area / 2 || *target >= 2 * area)) {
+    warn(
+        text("The cells' mean area is {:.4g}, and their mean target is {:.4g}. Change area0 if "
+             "that is not meant.",
+             area, *target));
+  }
+  const double length = target && tissue_length(*target) == 1 ? 1 : tissue_length(area);
+  TissueState state{cells_of(sheet, length, settings.integer("seed")), sheet.box, sheet.corner,
+                    std::sqrt(area), types};
+  state.length = length;
   state.history.times.known_time = state.history.measured_since = sheet.time;
   state.history.clock.next_id = std::ranges::max(state.cells, {}, &CellState::id).id + 1;
   for (const auto& [name, column, value] :
-       {std::tuple("p0", "perimeter0", usual_p0), std::tuple("area0", "area0", usual_area0),
-        std::tuple("v0", "v0", usual_v0)}) {
+       {std::tuple("p0", "perimeter0", usual_p0),
+        std::tuple("area0", "area0", usual_area0 * length * length),
+        std::tuple("v0", "v0", usual_v0 * length)}) {
     if (!sheet.columns.contains(column)) state.usual.push_back({name, std::vector{value}});
   }
-  check_scale(state, settings, warn);
+
   if (types == 1 && settings.word("tension") != "0")
     warn("All cells are of one type, so there is no tension between them.");
   return state;

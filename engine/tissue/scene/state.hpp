@@ -29,8 +29,12 @@ struct TissueState {
   std::vector<double> measured_laws;
   /// The values of area0, p0 and v0 that cells have for want of their own.
   std::vector<Assignment> usual;
+  /// The unit of length that defaults are scaled to.
+  double length = 1;
 };
 
+/// The root of an area, or 1 if that area is near enough to 1 for it to be in reduced units.
+double tissue_length(double area);
 /// From the input, or else from the model.
 TissueState starting_tissue(const Settings& settings, const Device& device, const Warn& warn,
                             const Progress& progress);

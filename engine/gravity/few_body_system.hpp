@@ -1,0 +1,59 @@
+#pragma once
+
+#include "gravity/direct_sum.hpp"
+#include "gravity/system.hpp"
+
+namespace corpuscle {
+
+constexpr uint64_t max_few_bodies = 65'536;
+
+/// A body has come so near to a mass that no step is short enough. The message is a clause.
+class Collision : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Bodies on the host, with forces in double from the direct sum. Each rank holds them all.
+///
+/// They move by leapfrog, or else by the fourth-order Hermite scheme with block time steps (Makino
+/// and Aarseth, PASJ 44, 141, 1992): each body halves the step as often as it needs, and all meet
+/// at its end. A body's step depends only on the present state, so no history is kept.
+class FewBodySystem final : public BodySystem {
+ public:
+  FewBodySystem(Backend& backend, bool is_adaptive)
+      : ranks_(backend.ranks()), is_adaptive_(is_adaptive), drawn_(backend) {}
+
+  void load(const Bodies& bodies) override;
+  void store(Bodies& bodies, bool with_fields) override;
+  void set_laws(const GravityLaws& laws) override;
+
+  void remember() override;
+  void restore() override;
+  void step(double dt, Progress& progress) override;
+  void find_forces(Progress& progress) override;
+
+  BodySums sums(bool all) override;
+  std::vector<double> force_errors(uint32_t samples) override;
+  Frame frame() override;
+
+ private:
+  /// Of the bodies in `sources_` and the fixed potentials.
+  DirectPull pull_on(size_t body, dvec3 position, dvec3 velocity) const;
+  void leapfrog_step(double dt, Progress& progress);
+  void hermite_step(double dt, Progress& progress);
+  dvec3 lagrangian_radii(dvec3 centre, double total_mass) const;
+
+  Ranks& ranks_;
+  bool is_adaptive_;
+  GravityLaws laws_;
+  Bodies bodies_;
+  std::vector<size_t> massive_;        ///< the body of each source
+  std::vector<size_t> source_places_;  ///< of each body, or SIZE_MAX if it has no mass
+  DirectSum sources_;
+  std::vector<DirectPull> pulls_;  ///< empty unless they are current
+  std::vector<dvec3> remembered_positions_;
+  std::vector<dvec3> remembered_velocities_;
+  GravitySystem drawn_;  ///< makes frames in the back end's memory
+};
+
+}  // namespace corpuscle

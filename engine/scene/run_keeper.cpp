@@ -1,0 +1,97 @@
+#include "scene/run_keeper.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace corpuscle {
+
+void RunKeeper::keep(uint64_t id, const std::shared_ptr<Source>& source) {
+  if (kept_.contains(id)) return;
+  LiveSource& run = *live(*source);
+  const auto kept = std::make_shared<KeptRun>(
+      folder_() / text("undo-{}.{}", next_number_++, checkpoint_extension), run.wanted());
+  run.set_aside(kept, plots_.notes_on(*source));
+  kept_[id] = kept;
+}
+
+bool RunKeeper::before(const Edit& edit, const Scene& scene) {
+  for (size_t place = 0; place < scene.sources().size(); ++place) {
+    const Scene::SourceItem& item = scene.sources()[place];
+    const bool is_named =
+        edit.target == text("sources.{}", place) || edit.target == "sources." + item.kind->name;
+    if (edit.action == Edit::Action::stroke && is_named && live(*item.source) != nullptr)
+      keep(item.id, item.source);
+  }
+  if (edit.target != "timeline" || std::ranges::count(edit.values, "frame", &Assignment::name) == 0)
+    return false;
+  const int64_t frame = assigned(scene.timeline(), edit.values).integer("frame");
+  return (frame == 0 || std::cmp_less(frame, scene.current_frame())) && keep_all(scene);
+}
+
+bool RunKeeper::keep_all(const Scene& scene) {
+  bool has_any = false;
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (live(*item.source) == nullptr || !live(*item.source)->has_begun()) continue;
+    keep(item.id, item.source);
+    has_any = true;
+  }
+  return has_any;
+}
+
+bool RunKeeper::watch(const Scene& scene) {
+  std::map<uint64_t, std::shared_ptr<Source>> present;
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (live(*item.source) != nullptr) present[item.id] = item.source;
+  }
+  bool has_any = false;
+  for (const auto& [id, source] : std::exchange(watched_, present)) {
+    if (const auto found = present.find(id); found != present.end() && found->second == source)
+      continue;
+    LiveSource& run = *live(*source);
+    if (run.has_begun()) {
+      keep(id, source);
+      has_any = true;
+    }
+    if (!run.has_orders()) continue;
+    run.renumber(run.reached());  // which cuts a long frame short
+    leaving_.push_back(source);
+  }
+  leaving_.remove_if(
+      [](const std::shared_ptr<Source>& source) { return !live(*source)->has_orders(); });
+  return has_any;
+}
+
+KeptRuns RunKeeper::exchange(Scene& scene, const KeptRuns& runs,
+                             const std::function<void()>& restore) {
+  watch(scene);
+  KeptRuns earlier = take();
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (runs.contains(item.id)) keep(item.id, item.source);
+  }
+  try {
+    restore();
+  } catch (...) {
+    kept_ = std::move(earlier);
+    throw;
+  }
+  watch(scene);
+
+  // A run that has left its start must not be at frame 0, or nothing could reset it.
+  size_t frame = 0;
+  bool has_any = false;
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (live(*item.source) == nullptr) continue;
+    has_any = has_any || runs.contains(item.id);
+    frame =
+        std::max(frame, runs.contains(item.id) ? runs.at(item.id)->frame : scene.current_frame());
+  }
+  if (!has_any) return std::exchange(kept_, std::move(earlier));
+  scene.apply(Edit::set("timeline.playing", false));
+  scene.renumber(frame);
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (runs.contains(item.id)) live(*item.source)->go_on_from(runs.at(item.id));
+  }
+  return std::exchange(kept_, std::move(earlier));
+}
+
+}  // namespace corpuscle

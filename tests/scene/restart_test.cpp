@@ -1,0 +1,32 @@
+// What an edit of a simulation's start does.
+#include "scene/live_source.hpp"
+#include "scene/scene_file.hpp"
+#include "support/fixtures.hpp"
+
+namespace corpuscle::test {
+
+TEST_CASE("A start value takes effect, or cannot be changed", "[gpu]") {
+  const auto backend = each_backend();
+  const Scratch scratch;
+  Scene scene(*backend, ignore_warning);
+  scene.apply(Edit::add("sources", "tissue", {{"cells", int64_t{100}}}));
+  const auto settings = [&] { return scene.sources()[0].settings; };
+  scene.apply(
+      {Edit::Action::set, "sources.0", "", {{"width", 100.0}, {"height", 100.0}, {"p0", 3.9}}});
+  CHECK(settings().numbers("area0") == std::vector{100.0});
+  CHECK(settings().numbers("p0") == std::vector{3.9});
+
+  scene.sources()[0].source->frame(2, 1, true);
+  save_scene(scene, scratch.path("a.toml"));
+  for (const Edit& edit : read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
+  CHECK_THROWS_WITH(scene.apply(Edit::set("sources.0.cells", int64_t{200})),
+                    ContainsSubstring("Clear resume"));
+  CHECK(scene.sources()[0].source->first()->step == 40);
+  scene.apply({Edit::Action::set,
+               "sources.0",
+               "",
+               {{"resume", std::vector<std::string>()}, {"cells", int64_t{200}}}});
+  CHECK(scene.sources()[0].source->first()->count() == 200);
+}
+
+}  // namespace corpuscle::test
