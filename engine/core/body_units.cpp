@@ -78,6 +78,8 @@ std::optional<double> size_of(Quantity quantity, std::string_view spelling) {
 }  // namespace
 
 std::optional<double> parse_unit(Quantity quantity, std::string_view name) {
+  constexpr size_t longest_name = 64;
+  if (name.size() > longest_name) return std::nullopt;
   std::string spelling = lower_case(name);
   std::erase_if(spelling, [](char c) {
     return is_space(c) || std::string_view("_*{}$\\").find(c) != std::string_view::npos;

@@ -119,9 +119,10 @@ void FewBodySystem::hermite_step(double dt, Progress& progress) {
   constexpr uint64_t end = uint64_t{1} << deepest_level;
   const double tick = dt / static_cast<double>(end);
   // A body's step is at most this part of the shortest time in which its force changes. The fewest
-  // bodies cost the least, and are the most sensitive to each encounter.
-  const double accuracy = std::clamp(
-      0.0005 * std::sqrt(static_cast<double>(bodies_.size() * massive_.size())), 0.003, 0.02);
+  // bodies cost the least, and are the most sensitive to each encounter. Softening bounds its harm.
+  const double accuracy =
+      std::clamp(0.0005 * std::sqrt(static_cast<double>(bodies_.size() * massive_.size())), 0.003,
+                 laws_.softening > 0 ? 0.06 : 0.02);
   std::vector<dvec3>& positions = bodies_.positions;
   std::vector<dvec3>& velocities = bodies_.velocities;
   std::vector<uint64_t> times(bodies_.size());

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
+#include "core/body_units.hpp"
 #include "core/strings.hpp"
 #include "io/line_reader.hpp"
 
@@ -18,6 +20,11 @@ Cells cells_of(std::string_view given) {
   // Within quotes, nothing parts cells.
   constexpr char quoted_comma = '\1';
   std::string line(given);
+  for (const auto& [wide, narrow] :
+       {std::pair("（", " ("), {"）", ")"}, {"［", " ["}, {"］", "]"}}) {
+    for (size_t at = 0; (at = line.find(wide, at)) != std::string::npos;)
+      line.replace(at, std::strlen(wide), narrow);
+  }
   bool is_quoted = false;
   for (char& c : line) {
     is_quoted = is_quoted != (c == '"');
@@ -72,6 +79,26 @@ std::vector<std::optional<size_t>> find_columns(const Cells& cells,
   return places;
 }
 
+/// Turns names such as x_pc and vx_km_s into "x [pc]" and "vx [km/s]".
+Cells with_units_in_brackets(Cells cells) {
+  for (std::string& cell : cells) {
+    if (cell.size() > 64) continue;  // a title
+    for (size_t cut = cell.find_first_of("_ "); cut != std::string::npos;
+         cut = cell.find_first_of("_ ", cut + 1)) {
+      std::string unit = cell.substr(cut + 1);
+      if (!parse_unit(Quantity::length, unit) && !parse_unit(Quantity::mass, unit) &&
+          !parse_unit(Quantity::speed, unit)) {
+        std::ranges::replace(unit, '_', '/');
+        if (same_ignoring_case(unit, "kms")) unit = "km/s";
+        if (!parse_unit(Quantity::speed, unit)) continue;
+      }
+      cell = text("{} [{}]", cell.substr(0, cut), unit);
+      break;
+    }
+  }
+  return cells;
+}
+
 std::string with_point(std::string cell) {
   std::ranges::replace(cell, ',', '.');
   return cell;
@@ -114,9 +141,11 @@ NumberTable read_number_table(const InputFile& file, std::span<const std::string
     const Cells cells = cells_of(is_comment ? trim(*line).substr(1) : *line);
     if (width == 0 && (places.empty() || is_comment) &&
         !are_numbers(cells, fewest)) {  // a title, or the names
-      if (auto found = find_columns(cells, column_names, lines); !found.empty()) {
+      const Cells named =
+          find_columns(cells, column_names, lines).empty() ? with_units_in_brackets(cells) : cells;
+      if (auto found = find_columns(named, column_names, lines); !found.empty()) {
         places = std::move(found);
-        names = cells;
+        names = named;
         between_tabs = split(line->substr(is_comment ? line->find('#') + 1 : 0), '\t');
       }
       continue;

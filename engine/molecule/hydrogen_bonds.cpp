@@ -138,7 +138,7 @@ HydrogenBondFinder::HydrogenBondFinder(const Topology& topology, std::span<const
         complete.contains(kind) ? Roles{false, true} : roles_by_name(topology, i, kind);
     const uint32_t bonds = neighbours_[i].heavy_count + neighbours_[i].hydrogen_count;
     if (roles.takes && (elements[i] == oxygen || bonds < 3)) acceptors_.push_back(i);
-    if (!roles.gives || bonds >= (elements[i] == oxygen ? 2 : 3)) continue;
+    if (!roles.gives || bonds >= (elements[i] == oxygen ? 2U : 3U)) continue;
     donors_.push_back({i, i});
     places_hydrogens_ = true;
   }

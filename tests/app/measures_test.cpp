@@ -55,7 +55,9 @@ double mean_of(const json& result, size_t measure = 0) {
   return result["measures"][measure]["mean"];
 }
 
-const Cell skewed = Cell::from_lengths({40, 42, 44}, {75, 80, 65}).value();
+Cell skewed() {
+  return Cell::from_lengths({40, 42, 44}, {75, 80, 65}).value();
+}
 
 }  // namespace
 
@@ -65,7 +67,7 @@ TEST_CASE_METHOD(CommandFixture,
   const Atoms pair = rod(10, {0, 0, 0}, {1, 0, 0}) + rod(8, {2, 4, 0}, {0, 0, 1});
   const dvec3 shift = GENERATE(dvec3(-7, 10, 10), dvec3(20, -2, 10), dvec3(-3, -1, -4));
   scratch.write("whole.xyz", extxyz(moved(pair, glm::dmat3(1), shift), {}));
-  scratch.write("split.xyz", extxyz(moved(pair, glm::dmat3(1), shift), skewed));
+  scratch.write("split.xyz", extxyz(moved(pair, glm::dmat3(1), shift), skewed()));
   const auto measures = [&](const std::string& name) {
     return result_of({"measure", name, "--gyration", "all", "--distance",
                       "index 0 to 9; index 10 to 17", "--angle", "index 0; all; index 17", "--area",
@@ -95,8 +97,8 @@ TEST_CASE_METHOD(CommandFixture, "An RMSD after a fit is of what moved against t
                  "[commands][analysis]") {
   const Atoms host = rod(6, {0, 0, 0}, {1, 0, 0}) + rod(5, {0, 1.5, 0}, {0, 1, 0});
   const auto with_ligand = [&](double height) { return host + rod(3, {3, 3, height}, {1, 0, 0}); };
-  scratch.write("run.xyz", extxyz(moved(with_ligand(4), rotation(0), {1, 1, -2}), skewed) +
-                               extxyz(moved(with_ligand(7), rotation(2), {0, 20, 1}), skewed));
+  scratch.write("run.xyz", extxyz(moved(with_ligand(4), rotation(0), {1, 1, -2}), skewed()) +
+                               extxyz(moved(with_ligand(7), rotation(2), {0, 20, 1}), skewed()));
   scratch.write("other,1.xyz", extxyz(moved(with_ligand(2), rotation(1), {9, 9, 9}), {}));
   const auto values = [&](Words more) {
     more.insert(more.begin(),
@@ -160,7 +162,7 @@ TEST_CASE_METHOD(CommandFixture, "Hydrogen bonds cross the cell, and need no hyd
                  "[commands][analysis]") {
   const Atoms waters{{"O", {-1.2, 5, 5}}, {"H", {-0.24, 5, 5}},   {"H", {-1.44, 5.93, 5}},
                      {"O", {1.6, 5, 5}},  {"H", {2.18, 5.76, 5}}, {"H", {2.18, 4.24, 5}}};
-  scratch.write("waters.xyz", extxyz(waters, skewed));
+  scratch.write("waters.xyz", extxyz(waters, skewed()));
   CHECK(mean_of(result_of({"measure", "waters.xyz", "--hydrogen-bonds", "all"})) == 1);
 
   // Lysozyme's long helix, whose 21 residues make 17 bonds from each to the fourth after it.

@@ -127,6 +127,8 @@ TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved files keep
       GENERATE("mass [Msun],x [pc],y [pc],vx [km/s]\n2,0,0,0\n3,4,0,1\n",
                "Mass (M_sun)\tX (pc)\tY (kpc)\tVX (km s^-1)\n2\t0\t0\t0\n3\t0\t0.004\t1\n",
                "# m [solMass] x [pc] y [pc] vx [km / s]\n2 0 0 0\n3 4 0 1\n",
+               "mass_Msun,x_pc,y_pc,vx_km_s\n2,0,0,0\n3,4,0,1\n",
+               "m（Msun）,x（pc）,y（pc）,vx（km/s）\n2,0,0,0\n3,4,0,1\n",
                "m/Msun;x/pc;y;vx/km/s\r\n2;0;0;0\r\n3;4,0;0;1\r\n");
   INFO(table);
   start(table);
