@@ -259,7 +259,8 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
 void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
                               std::string_view except) {
   const auto is_shown = [&](const Parameter& parameter) {
-    return !is_one_of(parameter.name, except) && applies(subject.settings, parameter);
+    return !is_one_of(parameter.name, except) && applies(subject.settings, parameter) &&
+           (parameter.group != "Several ranks" || !context.scene.backend().ranks().is_alone());
   };
   // Declarations are joined from several lists, so a group's members need not be neighbours.
   std::vector<std::string> groups{""};

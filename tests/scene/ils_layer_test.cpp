@@ -292,6 +292,25 @@ TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the atoms", "
   CHECK(map_error(map_at(0), direct_map(system, options)).largest > 10);
 }
 
+TEST_CASE_METHOD(LayerFixture, "The edge of a solvent that has no cell holds no site",
+                 "[ils][gpu]") {
+  const auto [cell, sites] =
+      GENERATE(std::pair("", 1U), std::pair(R"(Lattice="60 0 0 0 60 0 0 0 60")", 3U));
+  std::string rows;
+  for (int i = 0; i < 24; ++i) {  // three cages, of which the first is of the solute
+    const vec3 p =
+        2.45F * (2.0F * vec3(i & 1, i >> 1 & 1, i >> 2 & 1) - 1.0F) + vec3(14 * (i >> 3), 0, 0);
+    rows += text("{} {} {} {} {} {} 0.2 2\n", i < 8 ? "C" : "O", p.x, p.y, p.z,
+                 i < 8 ? "LIG" : "HOH", i);
+  }
+  open(scratch.write("a.xyz", text("24\nProperties=species:S:1:pos:R:3:resname:S:1:resid:I:1:"
+                                   "epsilon:R:1:rmin_half:R:1 {}\n{}",
+                                   cell, rows)),
+       {{"box", "-1.5,-1.5,-1.5,29.5,1.5,1.5"}, {"subres", "2"}, {"site_level", "-3"}});
+  REQUIRE(show(0)->sites.size() == sites);
+  if (sites == 1) CHECK(glm::length(show(0)->sites[0].position) < 0.5);
+}
+
 TEST_CASE_METHOD(LayerFixture, "NBFIX replaces the mixing rule for each of the probe's types",
                  "[ils][gpu]") {
   const std::string probe = GENERATE("Xe", "CO");

@@ -30,6 +30,26 @@ std::vector<PointTree::Point> solute_of(const Frame& frame, std::span<const uint
   return solute;
 }
 
+/// Without a periodic cell, a solvent ends at a vacuum, and the dents in that edge are no sites.
+void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const Frame& frame,
+                            std::span<const uint32_t> atoms,
+                            const std::vector<PointTree::Point>& solute) {
+  if ((frame.cell && frame.cell->any_periodic()) || solute.empty()) return;
+  const TextColumn& names = frame.topology->labels("resname");
+  const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
+  const auto is_water = [&](uint32_t i) { return kinds[names.codes()[i]] == ResidueKind::water; };
+  if (std::ranges::count_if(atoms, is_water) <= std::ssize(solute)) return;
+  const PointTree tree(solute, solvent_distance, frame.cell);
+  const Lattice& lattice = report.map.energies.lattice;
+  const size_t dropped = std::erase_if(basins, [&](const Basin& basin) {
+    return !tree.any_near(lattice.position(lattice.voxel(basin.voxel)) - frame.origin,
+                          [](uint32_t, float) { return true; });
+  });
+  if (dropped > 0)
+    report.notes.push_back(
+        "There is no periodic cell, so minima in the solvent and at its edge are not listed.");
+}
+
 /// Whether a residue's name and number are not enough to tell it from one in another part.
 bool numbers_repeat(const Topology& topology, const std::vector<PointTree::Point>& solute,
                     const TextColumn& parts) {
@@ -217,6 +237,7 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   if (most > 0) {
     std::vector<Basin> basins = find_basins(map, static_cast<float>(settings.number("site_level")),
                                             static_cast<float>(settings.number("prominence")));
+    drop_minima_in_solvent(basins, report, frame, atoms, solute);
     if (basins.size() > most) {
       report.notes.push_back(
           text("The deepest {} of {} minima are listed.", most, with_commas(basins.size())));
