@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/fluid.hpp"
 #include "core/strings.hpp"
 #include "io/extxyz_rows.hpp"
 #include "io/formats.hpp"
 #include "io/model.hpp"
 #include "molecule/elements.hpp"
+#include "molecule/self_pairs.hpp"
 
 namespace corpuscle {
 namespace {
@@ -38,6 +40,7 @@ class Columns {
       if (numbers_[i].size() != table_.count * property.width || table_.count == 0) continue;
       frame.columns[property.name] = number_column(std::move(numbers_[i]), property.width);
     }
+    if (frame.columns.contains("type")) add_pair_columns(frame.columns);
     if (species_.size() == 0) table_.texts.erase("element");
     Model model{std::move(frame), std::move(table_)};
     model.set_positions(positions_);
@@ -45,6 +48,21 @@ class Columns {
   }
 
  private:
+  /// From the key LJ_pairs, with which molecular dynamics saves its atoms.
+  void add_pair_columns(NumberColumns& columns) const {
+    const auto type_count =
+        static_cast<size_t>(std::sqrt(static_cast<double>(header_.pairs.size()) / 2));
+    if (type_count < 2 || columns["type"].values.size() != table_.count) return;
+    std::vector<dvec2> pairs(type_count * type_count);
+    for (size_t k = 0; k < pairs.size(); ++k)
+      pairs[k] = {header_.pairs[2 * k], header_.pairs[2 * k + 1]};
+    std::vector<uint32_t> types;
+    for (const float type : columns["type"].values.host())
+      types.push_back(type >= 1 && type <= most_atom_types ? static_cast<uint32_t>(type) - 1
+                                                           : UINT32_MAX);
+    add_self_pairs(columns, types, type_count, pairs);
+  }
+
   void add(const Property& property, Words words, std::vector<float>& numbers) {
     if (property.name == "pos") {
       positions_.push_back(lines_.position(words[0], words[1], words[2]));

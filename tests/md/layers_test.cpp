@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "scene/layer_run.hpp"
+#include "scene/live_source.hpp"
 #include "scene/maps/map_report.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene.hpp"
@@ -55,6 +56,50 @@ TEST_CASE("ILS on a running fluid gives Widom's chemical potential, and follows 
   scene.apply(Edit::set("sources.0.temperature", 2.5));
   weights = frames = 0;
   compare(3, 2.5);
+}
+
+TEST_CASE("Widom's insertion in a mixture feels the run's own pairs, also from a saved file",
+          "[md][gpu]") {
+  const auto backend = each_backend();
+  const Scratch scratch;
+  Scene scene(*backend, ignore_warning);
+  scene.apply(
+      Edit::add("sources", "md", {{"model", "mixture"}, {"atoms", "108"}, {"density", "0.5"}}));
+  if (GENERATE(false, true)) {
+    OutputFile file(scratch.path("a.extxyz"));
+    live(*scene.sources()[0].source)->with_simulation([&](Simulation& run) { run.write(file); });
+    file.commit();
+    scene.apply(Edit::clear());
+    scene.apply(Edit::add("sources", "files", {{"files", file.path()}}));
+  }
+  scene.apply(Edit::add("layers", "ils", {{"temperature", 2.0}}));
+  const FramePointer frame = scene.sources()[0].frame(0, 1, true);
+  LayerRun run(*scene.layers()[0].kind, *backend);
+  Progress progress;
+  run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].series);
+  const auto& report = dynamic_cast<const MapReport&>(*run.report());
+
+  // Kob and Andersen's epsilon and sigma, by how many of the two atoms are of the second type.
+  constexpr std::array pairs{dvec2(1, 1), dvec2(1.5, 0.8), dvec2(0.5, 0.88)};
+  const std::span<const float> epsilons = frame->column("epsilon")->values.host();
+  const double side = frame->cell->edges[0].x;
+  const int across = 3 * report.map.energies.lattice.counts.x;
+  double weights = 0;
+  for (int i = 0; i < across * across * across; ++i) {
+    const dvec3 point = frame->cell->corner - frame->origin +
+                        (dvec3(ivec3(i % across, i / across % across, i / across / across)) + 0.5) *
+                            (side / across);
+    double energy = 0;
+    for (size_t atom = 0; atom < frame->count(); ++atom) {
+      const dvec3 apart = dvec3(frame->positions.host()[atom]) - point;
+      const double distance = glm::length(apart - side * glm::round(apart / side));
+      const dvec2 pair = pairs[(epsilons[0] < 1 ? 1 : 0) + (epsilons[atom] < 1 ? 1 : 0)];
+      const double sixth = std::pow(pair.y / distance, 6);
+      if (distance < frame->cutoff) energy += 4 * pair.x * sixth * (sixth - 1);
+    }
+    weights += std::exp(-energy / 2) / (across * across * across);
+  }
+  CHECK_THAT(report.excess_chemical_potential.value(), WithinAbs(-std::log(weights), 0.01));
 }
 
 TEST_CASE("A wrapped surface encloses the same volume wherever its atom lies, and is closed",

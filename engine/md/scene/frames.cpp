@@ -1,6 +1,7 @@
 #include "md/scene/frames.hpp"
 
 #include "molecule/atom_table.hpp"
+#include "molecule/self_pairs.hpp"
 
 namespace corpuscle {
 
@@ -30,6 +31,7 @@ NumberColumns md_type_columns(const Fluid& fluid, const MdLaws& laws, Device& de
   add("radius", [&](uint32_t type) { return own(type).y / 2; });
   add("epsilon", [&](uint32_t type) { return own(type).x; });
   add("rmin_half", [&](uint32_t type) { return own(type).y * rmin_half_per_sigma; });
+  add_self_pairs(columns, fluid.types, fluid.type_count, laws.pairs);
   return columns;
 }
 

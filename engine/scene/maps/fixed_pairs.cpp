@@ -119,6 +119,19 @@ FixedPairs::FixedPairs(const Probe& probe, const AtomValues& values, const Force
                join({names.begin(), names.end()}, ", "));
 }
 
+FixedPairs::FixedPairs(const ProbeAtom& site, std::span<const float> epsilons,
+                       std::span<const float> rmins) {
+  // Each atom gets the values that the mixing rule turns into its pair's.
+  std::vector<float> own_epsilons(epsilons.size());
+  std::vector<float> half_rmins(rmins.size());
+  for (size_t i = 0; i < epsilons.size(); ++i) {
+    own_epsilons[i] = site.epsilon > 0 ? epsilons[i] * epsilons[i] / site.epsilon : 0;
+    half_rmins[i] = rmins[i] - site.rmin_half;
+  }
+  epsilons_ = Array(std::move(own_epsilons));
+  half_rmins_ = Array(std::move(half_rmins));
+}
+
 IlsValues FixedPairs::on(Device& device) const {
   return {epsilons_.on(device).data(), half_rmins_.on(device).data(), rows_.on(device).data(),
           table_.on(device).data()};

@@ -18,6 +18,8 @@ class FixedPairs {
  public:
   /// Throws if there are more fixed types than a sampler can tell apart.
   FixedPairs(const Probe& probe, const AtomValues& values, const ForceField& field);
+  /// For a probe of one atom, whose pair with each atom has this epsilon and Rmin.
+  FixedPairs(const ProbeAtom& site, std::span<const float> epsilons, std::span<const float> rmins);
 
   IlsValues on(Device& device) const;
   /// Names the pairs that apply. It is empty if none does.

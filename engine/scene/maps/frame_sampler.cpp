@@ -9,6 +9,25 @@
 
 namespace corpuscle {
 
+namespace {
+
+/// The columns self_epsilon and self_rmin, if the probe is self and the frame has them.
+std::array<Array<float>, 2> self_pairs(const IlsPlan& plan, const Frame& frame) {
+  const NumberColumn* epsilons = frame.column("self_epsilon");
+  const NumberColumn* rmins = frame.column("self_rmin");
+  const auto is_usable = [&](const NumberColumn* column) {
+    return column != nullptr && column->values.size() == frame.count();
+  };
+  if (plan.settings.word("probe") != "self" || !is_usable(epsilons) || !is_usable(rmins)) return {};
+  return {epsilons->values, rmins->values};
+}
+
+bool is_same(const Array<float>& a, const Array<float>& b) {
+  return a.host().data() == b.host().data() || std::ranges::equal(a.host(), b.host());
+}
+
+}  // namespace
+
 void FrameSampler::take_atoms(const IlsPlan& plan, const Frame& frame) {
   pairs_.reset();
   accounted_.reset();
@@ -24,7 +43,12 @@ void FrameSampler::take_atoms(const IlsPlan& plan, const Frame& frame) {
     gas_atoms_.insert(gas_atoms_.end(), molecule.begin(), molecule.end());
   }
   std::ranges::sort(gas_atoms_);
-  pairs_.emplace(typed, *values_, *force_field_);
+  self_pairs_ = self_pairs(plan, frame);
+  if (self_pairs_[0].empty()) {
+    pairs_.emplace(typed, *values_, *force_field_);
+  } else {
+    pairs_.emplace(probe_[0], self_pairs_[0].host(), self_pairs_[1].host());
+  }
 }
 
 void FrameSampler::leave_out_gas(const IlsPlan& plan, const Particles& particles) {
@@ -48,7 +72,7 @@ void FrameSampler::sample(const IlsPlan& plan, const FramePointer& frame, Buffer
                           Progress& progress) {
   const Particles& particles = chooser_.choose(frame, plan.settings);
   if (!pairs_ || force_field_ != plan.force_field || probe_ != plan.options.probe ||
-      !values_->suit(*frame))
+      !values_->suit(*frame) || !std::ranges::equal(self_pairs(plan, *frame), self_pairs_, is_same))
     take_atoms(plan, *frame);
   if (const std::pair wanted(particles.version, plan.feels_gas()); accounted_ != wanted) {
     accounted_.reset();

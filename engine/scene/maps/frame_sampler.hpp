@@ -34,7 +34,8 @@ class FrameSampler {
   Probe probe_;  ///< as the plan has it
   std::optional<AtomValues> values_;
   std::optional<FixedPairs> pairs_;
-  std::vector<uint32_t> gas_atoms_;  ///< sorted
+  std::array<Array<float>, 2> self_pairs_;  ///< the columns that those came from, if any
+  std::vector<uint32_t> gas_atoms_;         ///< sorted
   Array<uint32_t> felt_atoms_;
   AtomValues::Account account_;
   /// The version of the chosen particles that the last two are for, and whether gas was kept.
