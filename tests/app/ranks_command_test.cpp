@@ -242,4 +242,15 @@ TEST_CASE("A window on the first rank draws a sample, steers all, and outlives a
   CHECK(desktop.quit() == 0);
 }
 
+TEST_CASE_METHOD(CommandFixture, "A few bodies move on several ranks as they do on one",
+                 "[ranks][commands]") {
+  result_of({"run", "gravity", "--bodies", "20", "--steps", "60", "-o", "one.extxyz"});
+  result_of({"run", "gravity", "--bodies", "20", "--steps", "25", "--checkpoint", "a.ckpt"});
+  prefix = launcher(3);
+  const json result = result_of({"run", "a.ckpt", "--steps", "35", "-o", "three.extxyz"});
+  CHECK((result["ranks"] == 3 && result["rank_bodies"] == 20));
+  CHECK(scratch.read("three.extxyz") == scratch.read("one.extxyz"));
+  CHECK(result_of({"info", "a.ckpt"})["atoms"] == 20);
+}
+
 }  // namespace corpuscle::test

@@ -64,7 +64,7 @@ TEST_CASE_METHOD(FewBodyFixture, "Small clusters keep their energy through close
 
 TEST_CASE_METHOD(FewBodyFixture, "Burrau's three bodies end as a binary and the lightest escaping",
                  "[gpu]") {
-  // Szebehely and Peters, AJ 72, 876 (1967): from a time of 60, the mass 3 leaves at 71 degrees.
+  // The outcome is Szebehely and Peters's (1967). The angle is from SciPy's DOP853 at 3e-14.
   start("m,x,y\n3,1,3\n4,-2,-1\n5,1,-1\n");
   advance(*run, std::llround(80 / std::get<double>(choice(*run, "dt"))));
   CHECK(glm::distance(position(1), position(2)) < 1.5);

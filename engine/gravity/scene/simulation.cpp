@@ -180,8 +180,14 @@ class GravitySimulation final : public Simulation {
     const std::vector<double> errors = system_->force_errors(400);
     Readings readings{{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
                       {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
-    if (shared_ == nullptr) return readings;
-    const SharedGravitySystem::Figures figures = shared_->figures();
+    if (ranks_.is_alone()) return readings;
+    // Ranks that each move all the bodies do the same work, and exchange nothing.
+    const SharedGravitySystem::Figures figures =
+        shared_ != nullptr
+            ? shared_->figures()
+            : SharedGravitySystem::Figures{
+                  .peak_bytes = std::ranges::max(ranks_.gather(backend_.device().peak())),
+                  .bodies = census_.bodies};
     const auto mib = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
     readings.insert(readings.end(), {{"ranks", static_cast<double>(ranks_.size())},
                                      {"imbalance", figures.imbalance, "", "Imbalance"},
