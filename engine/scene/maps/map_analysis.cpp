@@ -46,7 +46,7 @@ void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const
                           [](uint32_t, float) { return true; });
   });
   if (dropped > 0)
-    report.notes.push_back(
+    report.notes.emplace_back(
         "There is no periodic cell, so minima in the solvent and at its edge are not listed.");
 }
 
