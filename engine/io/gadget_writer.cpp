@@ -39,9 +39,20 @@ struct PlacedAndUnfilled {
   void apply(hid_t list) const {
     H5Pset_alloc_time(list, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(list, H5D_FILL_TIME_NEVER);
-    H5Pset_obj_track_times(list, false);  // so that the same bodies give the same bytes
   }
 };
+
+/// The file, its groups and its datasets would each record when they were made, and the same bodies
+/// would give other bytes a second later.
+template <class Properties>
+Properties undated() {
+  struct Undated {
+    void apply(hid_t list) const { H5Pset_obj_track_times(list, false); }
+  };
+  Properties properties;
+  properties.add(Undated());
+  return properties;
+}
 
 /// No one else knows the file yet, and the file systems of clusters often cannot lock.
 struct Unlocked {
@@ -91,14 +102,16 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
   return with_hdf5(output.path(), "it cannot be made.", [&] {
     HighFive::FileAccessProps access;
     access.add(Unlocked());
-    HighFive::DataSetCreateProps creation;
+    auto creation = undated<HighFive::DataSetCreateProps>();
     creation.add(PlacedAndUnfilled());
-    HighFive::File file(output.lend(bytes), HighFive::File::Truncate, access);
-    write_header(file.createGroup("Header"), bodies, counts);
+    HighFive::File file(output.lend(bytes), HighFive::File::Truncate,
+                        undated<HighFive::FileCreateProps>(), access);
+    write_header(file.createGroup("Header", undated<HighFive::GroupCreateProps>()), bodies, counts);
     std::vector<uint64_t> offsets;
     for (size_t type = 0; type < counts.size(); ++type) {
       if (counts[type] == 0) continue;
-      HighFive::Group group = file.createGroup(text("PartType{}", type));
+      HighFive::Group group =
+          file.createGroup(text("PartType{}", type), undated<HighFive::GroupCreateProps>());
       for (const Column& each : columns) {
         std::vector<size_t> shape{counts[type], each.width};
         if (each.width == 1) shape.pop_back();

@@ -43,7 +43,7 @@ TEST_CASE_METHOD(RunFilesFixture,
   INFO("signal " << signal);
   const std::string saving =
       " --every 7 -o t.extxyz --log l.csv --log-every 3 --checkpoint c.ckpt --checkpoint-every 50";
-  prefix = {"env", "--default-signal"};
+
   Process process(with_program(split("run gravity --bodies 12 --steps 1000000000" + saving, ' ')),
                   scratch.folder());
   await_size(process, "c.ckpt", 1);

@@ -44,10 +44,21 @@ Process::Process(const std::vector<std::string>& words, const std::string& folde
                                    O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.path("err").c_str(),
                                    O_WRONLY | O_CREAT, 0600);
+  // Signals that the tests' own parent ignores or blocks, as nohup does, would be lost on the
+  // child.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
   const auto previous = std::filesystem::current_path();
   std::filesystem::current_path(folder);
-  const int status = posix_spawnp(&id_, "env", &actions, nullptr, arguments.data(), environ);
+  const int status = posix_spawnp(&id_, "env", &actions, &attributes, arguments.data(), environ);
   std::filesystem::current_path(previous);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   REQUIRE(status == 0);
 }
