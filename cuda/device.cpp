@@ -53,7 +53,17 @@ std::unique_ptr<Device> make_device() {
     fail("no NVIDIA GPU can be used ({})", cudaGetErrorString(status));
   }
   const std::string name = properties.name;
-  if (const cudaError_t status = find_kernels(); status != cudaSuccess) {
+  const cudaError_t status = find_kernels();
+  // A driver runs machine code from any toolkit of its major version, but PTX only up to its own.
+  if (status == cudaErrorUnsupportedPtxVersion) {
+    fail(
+        "this build has no machine code for the {}, and its PTX needs a driver for CUDA {}.{}, "
+        "where this one runs {}.{}. "
+        "Update the driver, or build with CORPUSCLE_CUDA_ARCH={}{}",
+        name, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, driver / 1000, driver % 1000 / 10,
+        properties.major, properties.minor);
+  }
+  if (status != cudaSuccess) {
     fail("this build cannot run on the {}, of compute capability {}.{} ({})", name,
          properties.major, properties.minor, cudaGetErrorString(status));
   }

@@ -45,9 +45,12 @@ build() { # TARGET...
 
 # It has an environment of its own, since it brings many libraries. Without it, all but movies work.
 ensure_ffmpeg() {
-  command -v ffmpeg >/dev/null && return
+  [[ $(ffmpeg -hide_banner -encoders 2>/dev/null) == *libx264* ]] && return
   ensure_environment ffmpeg "$root/scripts/ffmpeg.yml" || say "ffmpeg could not be installed, so movies cannot be saved"
-  export PATH=$PATH:$root/.env/ffmpeg/bin
+  # Only ffmpeg comes before the PATH's own programs, and not all that its environment holds.
+  [[ -x $root/.env/ffmpeg/bin/ffmpeg ]] || return 0
+  mkdir -p "$root/.env/ffmpeg/alone" && ln -sf ../bin/ffmpeg "$root/.env/ffmpeg/alone/"
+  export PATH=$root/.env/ffmpeg/alone:$PATH:$root/.env/ffmpeg/bin
 }
 
 # Where no driver offers OpenGL 4.5, installs Mesa's software one and points this shell at it.

@@ -1,4 +1,4 @@
-# Encodes movies. ./run installs it into .env/ffmpeg, unless the PATH has an ffmpeg.
+# Encodes movies. ./run installs it into .env/ffmpeg, unless the PATH has an ffmpeg with x264.
 name: corpuscle-ffmpeg
 channels:
   - conda-forge

@@ -27,8 +27,9 @@ std::string encoding(const std::string& format, bool is_transparent) {
   // Players want even sides, and take BT.709 for granted.
   const std::string video =
       "-vf crop=trunc(iw/2)*2:trunc(ih/2)*2:0:0,scale=out_color_matrix=bt709 -colorspace bt709";
-  if (format == "mp4") return video + " -pix_fmt yuv420p -crf 17 -movflags +faststart";
-  return text("{} -pix_fmt {} -crf 24 -b:v 0 -row-mt 1 -cpu-used 4", video,
+  // Left to choose, an ffmpeg without x264 takes an encoder that ignores -crf, and makes blocks.
+  if (format == "mp4") return video + " -c:v libx264 -pix_fmt yuv420p -crf 17 -movflags +faststart";
+  return text("{} -c:v libvpx-vp9 -pix_fmt {} -crf 24 -b:v 0 -row-mt 1 -cpu-used 4", video,
               is_transparent ? "yuva420p" : "yuv420p");
 }
 
@@ -98,6 +99,13 @@ void MovieFile::await_end() {
   if (status == 0) return;
   std::string said(1000, '\0');
   said.resize(std::max<ssize_t>(pread(messages_, said.data(), said.size(), 0), 0));
+  if (extension_of(file_.path()) == "mp4" &&
+      (said.find("Unknown encoder") != std::string::npos ||
+       said.find("Unrecognized option 'crf'") != std::string::npos))
+    fail(
+        "{}: this ffmpeg lacks libx264, which MP4 needs. Install a GPL build of ffmpeg, or save "
+        ".webm.",
+        file_.path());
   fail("{}: ffmpeg could not encode it. {}", file_.path(), trim(said));
 }
 

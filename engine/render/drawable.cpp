@@ -1,5 +1,7 @@
 #include "render/drawable.hpp"
 
+#include <algorithm>
+
 #include "core/buffer.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -44,6 +46,8 @@ void MapTexture::resize(ivec3 counts) {
   name_ = 0;
   device_.refund(bytes(std::exchange(counts_, ivec3(0))));
   if (counts == ivec3(0)) return;
+  gl::check_limit(GL_MAX_3D_TEXTURE_SIZE, std::max({counts.x, counts.y, counts.z}),
+                  "voxels along a map's side");
   device_.charge(bytes(counts));
   counts_ = counts;
   glCreateTextures(GL_TEXTURE_3D, 1, &name_);

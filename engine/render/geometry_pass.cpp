@@ -1,5 +1,7 @@
 #include "render/geometry_pass.hpp"
 
+#include "core/topology.hpp"
+#include "render/balls.hpp"
 #include "render/fine_raster.hpp"
 #include "render/uniforms.hpp"
 
@@ -65,23 +67,26 @@ void GeometryPass::Copy::use_clipped(const gl::Program& program) const {
 
 void GeometryPass::draw_spheres(GLuint balls, size_t count) const {
   glBindVertexArray(no_attributes_);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls);
-  glDrawArrays(GL_TRIANGLES, 0, count * vertices_per_sphere);
+  gl::in_storage_batches(0, balls, count, sizeof(Ball), [](size_t batch) {
+    glDrawArrays(GL_TRIANGLES, 0, batch * vertices_per_sphere);
+  });
 }
 
-void GeometryPass::draw_sticks(const Copy& copy, GLuint balls, GLuint links, size_t count) const {
+void GeometryPass::draw_sticks(const Copy& copy, GLuint balls, size_t ball_count, GLuint links,
+                               size_t count) const {
   if (count == 0) return;
   const Geometry& geometry = copy.drawable.geometry;
   copy.use_clipped(stick_);
   glBindVertexArray(no_attributes_);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, balls);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, links);
+  gl::bind_storage(0, balls, ball_count * sizeof(Ball));
   const glm::mat3 fractions =
       geometry.cell ? geometry.cell->to_periodic_fractions() : glm::dmat3(0);
   glUniformMatrix3fv(fractions_uniform, 1, GL_FALSE, &fractions[0][0]);
   glUniform1f(stick_radius_uniform, geometry.stick_radius);
   glUniform1f(dash_uniform, geometry.dash);
-  glDrawArrays(GL_TRIANGLES, 0, count * vertices_per_stick);
+  gl::in_storage_batches(1, links, count, sizeof(Bond), [](size_t batch) {
+    glDrawArrays(GL_TRIANGLES, 0, batch * vertices_per_stick);
+  });
 }
 
 void GeometryPass::draw_solids(const Copy& copy, size_t count) const {
@@ -114,12 +119,13 @@ void GeometryPass::draw_layer(const Copy& copy) const {
   if (const Marks* marks = geometry.marks.get(); marks != nullptr && !marks->balls.empty()) {
     copy.use_clipped(sphere_);
     draw_spheres(drawable.mark_balls.name(), marks->balls.size());
-    draw_sticks(copy, drawable.mark_balls.name(), drawable.mark_sticks.name(),
+    draw_sticks(copy, drawable.mark_balls.name(), marks->balls.size(), drawable.mark_sticks.name(),
                 marks->sticks.size());
   }
   if (geometry.shape == Shape::balls && geometry.points > 0 && !geometry.has_translucent_balls()) {
     draw_solids(copy, geometry.points);
-    draw_sticks(copy, drawable.points.name(), drawable.links.name(), geometry.links);
+    draw_sticks(copy, drawable.points.name(), geometry.points, drawable.links.name(),
+                geometry.links);
   } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
     draw_solids(copy, geometry.links - geometry.translucent_links);
   } else if (geometry.shape == Shape::tiles && geometry.links > 0) {

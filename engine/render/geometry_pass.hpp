@@ -33,7 +33,8 @@ class GeometryPass {
   void draw_layer(const Copy& copy) const;
   /// A mesh's opaque triangles, or the spheres of balls.
   void draw_solids(const Copy& copy, size_t count) const;
-  void draw_sticks(const Copy& copy, GLuint balls, GLuint links, size_t count) const;
+  void draw_sticks(const Copy& copy, GLuint balls, size_t ball_count, GLuint links,
+                   size_t count) const;
 
   gl::Variants mesh_{{{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "mesh.frag"}}};
   gl::Program sphere_ = gl::make_program(

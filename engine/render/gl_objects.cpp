@@ -1,14 +1,48 @@
 #include "render/gl_objects.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/assets.hpp"
 #include "core/error.hpp"
+#include "core/part.hpp"
+#include "core/strings.hpp"
 #include "render/gl_context.hpp"
 
 namespace corpuscle::gl {
 
+size_t limit(GLenum name) {
+  GLint64 value = 0;
+  glGetInteger64v(name, &value);
+  return value;
+}
+
+void check_limit(GLenum name, size_t needed, std::string_view what) {
+  if (needed > limit(name))
+    fail("Drawing this needs {} {}, and the OpenGL driver allows {}.", with_commas(needed), what,
+         with_commas(limit(name)));
+}
+
+void bind_storage(GLuint index, GLuint buffer, size_t bytes) {
+  check_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, bytes, "bytes in one buffer");
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, index, buffer, 0, static_cast<GLsizeiptr>(bytes));
+}
+
+void in_storage_batches(GLuint index, GLuint buffer, size_t count, size_t item_bytes,
+                        const std::function<void(size_t)>& draw) {
+  // A batch of a multiple of the alignment starts on it, whatever the size of an item.
+  const size_t alignment = limit(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
+  const size_t reach = std::min<size_t>(limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), INT32_MAX);
+  for (const Stretch batch : Stretch{0, count}.pieces(reach / item_bytes / alignment * alignment)) {
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, index, buffer,
+                      static_cast<GLintptr>(batch.begin * item_bytes),
+                      static_cast<GLsizeiptr>(batch.size() * item_bytes));
+    draw(batch.size());
+  }
+}
+
 Texture make_texture(GLenum format, glm::ivec2 size) {
+  check_limit(GL_MAX_TEXTURE_SIZE, std::max(size.x, size.y), "pixels along a side");
   auto texture = create<Texture>(glCreateTextures, GLenum{GL_TEXTURE_2D});
   glTextureStorage2D(texture, 1, format, size.x, size.y);
   glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);

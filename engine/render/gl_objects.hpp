@@ -5,6 +5,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <string>
@@ -57,6 +58,17 @@ Object create(Create gl_create, Target... target) {
   gl_create(target..., 1, &name);
   return Object(name);
 }
+
+/// One of the driver's limits, such as GL_MAX_TEXTURE_SIZE.
+size_t limit(GLenum name);
+/// Throws if `needed` passes such a limit. `what` is like "voxels along a map's side".
+void check_limit(GLenum name, size_t needed, std::string_view what);
+/// Lets shaders read the first `bytes` of a buffer, or throws if they cannot reach so far.
+void bind_storage(GLuint index, GLuint buffer, size_t bytes);
+/// For items that do not refer to each other: binds as many at a time as shaders can reach, and
+/// calls `draw` with their number.
+void in_storage_batches(GLuint index, GLuint buffer, size_t count, size_t item_bytes,
+                        const std::function<void(size_t)>& draw);
 
 Texture make_texture(GLenum format, glm::ivec2 size);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/balls.hpp"
 #include "render/uniforms.hpp"
 
 namespace corpuscle {
@@ -24,6 +25,9 @@ bool glows(const Drawable* drawable) {
 }  // namespace
 
 GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels) : device(owner), size(pixels) {
+  gl::check_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, texels() * bytes_a_sum,
+                  "bytes for the light of a glow");
+  gl::check_limit(GL_MAX_TEXTURE_BUFFER_SIZE, texels(), "texels for the light of a glow");
   glNamedBufferStorage(sums, texels() * bytes_a_sum, nullptr, 0);
   glTextureBuffer(sum_texels, GL_RGB32UI, sums);
   glTextureStorage2D(light, levels, GL_RGBA16F, size.x, size.y);
@@ -89,17 +93,20 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
 
 void GlowPass::splat(const Drawable& drawable, const View& view, double quantum) const {
   const Geometry& geometry = drawable.geometry;
-  const auto count = static_cast<GLuint>(geometry.points);
+
   glUseProgram(splat_);
   set_matrix(to_eye(view.camera, geometry.origin));
   glUniform1i(clipped_uniform, geometry.is_clipped && view.look.clip ? 1 : 0);
-  glUniform1ui(1, count);
+
   glUniform1f(2, static_cast<float>(geometry.light / quantum));
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawable.points.name());
-  constexpr GLuint groups_in_a_row = 1024;
-  const GLuint groups = (count + 255) / 256;
-  glDispatchCompute(std::min(groups, groups_in_a_row),
-                    (groups + groups_in_a_row - 1) / groups_in_a_row, 1);
+  gl::in_storage_batches(0, drawable.points.name(), geometry.points, sizeof(Ball),
+                         [](GLuint count) {
+                           constexpr GLuint groups_in_a_row = 1024;
+                           const GLuint groups = (count + 255) / 256;
+                           glUniform1ui(1, count);
+                           glDispatchCompute(std::min(groups, groups_in_a_row),
+                                             (groups + groups_in_a_row - 1) / groups_in_a_row, 1);
+                         });
 }
 
 }  // namespace corpuscle

@@ -27,6 +27,10 @@ VeilPass::Images::Images(Device& owner, glm::ivec2 pixels) : device(owner), size
   glNamedFramebufferTexture(target, attachments[0], weighted_colour, 0);
   glNamedFramebufferTexture(target, attachments[1], thickness, 0);
   glNamedFramebufferDrawBuffers(target, attachments.size(), attachments.data());
+  gl::check_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, sheet_bytes * size.x * size.y,
+                  "bytes for transparent surfaces");
+  gl::check_limit(GL_MAX_TEXTURE_BUFFER_SIZE, size_t{1} * size.x * size.y,
+                  "texels for transparent surfaces");
   for (const gl::Buffer* each : {&sheet_depths, &sheet_colours})
     glNamedBufferStorage(*each, sheet_bytes * size.x * size.y, nullptr, 0);
   glTextureBuffer(depth_texels, GL_RGBA32UI, sheet_depths);
