@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "molecule/derived_attributes.hpp"
 
 namespace corpuscle {
 namespace {
@@ -13,6 +15,12 @@ constexpr std::string_view built_in = "index serial resid residue fragment x y z
 
 std::string component_name(const std::string& column, size_t width, size_t component) {
   return width == 3 ? text("{}_{}", column, "xyz"[component]) : text("{}_{}", column, component);
+}
+
+/// The parts of a vector that LAMMPS computed also keep their numbers, as c_dipole_1 for
+/// c_dipole[1].
+bool has_numbered_parts(const std::string& column, size_t width) {
+  return width == 3 && is_one_of(column.substr(0, column.find('_')), "c f v d2 i2");
 }
 
 /// A column, or one component of it.
@@ -27,7 +35,9 @@ ColumnPart find_part(const Frame& frame, std::string_view name) {
   const std::string stem(name.substr(0, name.rfind('_')));
   const NumberColumn* column = frame.column(stem);
   for (size_t i = 0; column != nullptr && column->width > 1 && i < column->width; ++i) {
-    if (component_name(stem, column->width, i) == name) return {column, i};
+    if (component_name(stem, column->width, i) == name ||
+        (has_numbered_parts(stem, column->width) && text("{}_{}", stem, i + 1) == name))
+      return {column, i};
   }
   return {};
 }
@@ -61,8 +71,9 @@ std::string_view column_meant(const Frame& frame, std::string_view name) {
 
 std::vector<std::string> number_attributes(const Frame& frame) {
   std::vector<std::string> names = split(built_in, ' ');
+  std::set known(names.begin(), names.end());
   const auto add = [&](const std::string& name) {
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (known.insert(name).second) names.push_back(name);
   };
   if (!frame.ids.empty()) add("id");
   if (frame.column("velo") != nullptr) add("speed");
@@ -71,6 +82,7 @@ std::vector<std::string> number_attributes(const Frame& frame) {
       add(name);
       for (size_t i = 0; column.width > 1 && i < column.width; ++i) {
         add(component_name(name, column.width, i));
+        if (has_numbered_parts(name, column.width)) add(text("{}_{}", name, i + 1));
       }
     }
   }
@@ -89,6 +101,14 @@ const TextColumn* find_text(const Frame& frame, std::string_view name) {
   const auto found = frame.topology->texts.find(name);
   const bool hidden = frame.column(name) != nullptr;  // as `type` is, where types are numbers
   return hidden || found == frame.topology->texts.end() ? nullptr : &found->second;
+}
+
+std::shared_ptr<const TextColumn> find_labels(const Frame& frame, std::string_view name) {
+  if (const auto found = frame.topology->texts.find(name); found != frame.topology->texts.end())
+    return {frame.topology, &found->second};
+  return is_one_of(name, derived_texts)
+             ? std::make_shared<const TextColumn>(derive_text(frame, name))
+             : nullptr;
 }
 
 std::vector<double> find_numbers(const Frame& frame, std::string_view name) {
@@ -111,14 +131,20 @@ std::vector<double> find_numbers(const Frame& frame, std::string_view name) {
   if (const ColumnPart part = find_part(frame, name); part.column != nullptr) {
     return column_values(frame, part);
   }
+  if (is_one_of(name, derived_numbers)) return derive_numbers(frame, name);
   const std::vector<std::string> names = number_attributes(frame);
   fail("This input has no column {}.{} Its numbers are {}.", excerpt(name), suggestion(name, names),
        join(names, ", "));
 }
 
 bool varies_by_frame(const Frame& frame, std::string_view name) {
-  return is_one_of(name, "x y z id") || frame.columns.contains(column_meant(frame, name)) ||
+  return is_one_of(name, "x y z id") || is_one_of(name, derived_from_positions) ||
+         frame.columns.contains(column_meant(frame, name)) ||
          frame.columns.contains(name.substr(0, name.rfind('_')));
+}
+
+bool has_elements(const Topology& topology) {
+  return std::ranges::any_of(topology.atomic_number, [](uint8_t each) { return each != 0; });
 }
 
 std::span<const vec3> need_positions(const Frame& frame) {

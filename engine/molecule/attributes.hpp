@@ -19,6 +19,8 @@ std::vector<std::string> text_attributes(const Frame& frame);
 
 /// Null if the frame has no text of that name.
 const TextColumn* find_text(const Frame& frame, std::string_view name);
+/// As find_text(), but also the names of types that are numbered, and text that is worked out.
+std::shared_ptr<const TextColumn> find_labels(const Frame& frame, std::string_view name);
 /// A value for each particle. Throws if the frame has no such numbers.
 std::vector<double> find_numbers(const Frame& frame, std::string_view name);
 /// Whether the attribute may differ between two frames of one topology.
@@ -26,5 +28,7 @@ bool varies_by_frame(const Frame& frame, std::string_view name);
 
 /// Throws if the frame is a topology alone.
 std::span<const vec3> need_positions(const Frame& frame);
+/// Whether any particle is an atom of a known element.
+bool has_elements(const Topology& topology);
 
 }  // namespace corpuscle

@@ -36,7 +36,9 @@ constexpr std::pair<ResidueKind, std::string_view> other_residues[] = {
     {ResidueKind::nucleic, "ADE CYT GUA THY URA"},
     {ResidueKind::water,
      "HOH H2O OH2 DOD D2O SOL WAT TIP TIP2 TIP3 TIP4 TIP5 T3P T4P T5P TP3 TP4 TP5 SPC SPCE OPC "
-     "HO4 HO5 SWM4"},
+     "HO4 HO5 SWM4 SWM6 TIP3P TIP4P TIP5P TIPS3P TIP4PEW TIP3F TIP4F TIP4D TP4E T4E T4PE T4D OPC3 "
+     "OP3 "
+     "FB3 FB4 SPE SPF SPCF SPCFW SPC/E OHH WATER"},
     {ResidueKind::ion,
      "NA NA+ SOD K K+ POT CL CL- CLA MG MG2 CA CA2 CAL ZN ZN2 LI LI+ LIT RB RB+ RUB CS CS+ CES BA "
      "BAR SR CD CD2 MN FE FE2 CU CU1 CO NI HG F F- BR BR- IOD I- CIO ION"},
@@ -92,6 +94,35 @@ std::vector<ResidueKind> residue_kinds(std::span<const std::string> names) {
   kinds.reserve(names.size());
   for (const std::string& name : names) kinds.push_back(residue_kind(name));
   return kinds;
+}
+
+std::vector<ResidueKind> kinds_of_atoms(const Topology& topology) {
+  const TextColumn& residues = topology.labels("resname");
+  const TextColumn& names = topology.labels("name");
+  const std::vector<ResidueKind> by_code = residue_kinds(residues.labels());
+  std::vector<uint8_t> backbone_bits(topology.residue_count());
+  for (size_t i = 0; i < topology.count; ++i) {
+    if (by_code[residues.codes()[i]] != ResidueKind::other || residues[i].empty()) continue;
+    backbone_bits[topology.residue[i]] |= names[i] == "N"    ? 1
+                                          : names[i] == "CA" ? 2
+                                          : names[i] == "C"  ? 4
+                                                             : 0;
+  }
+  std::vector<ResidueKind> kinds(topology.count);
+  for (size_t i = 0; i < topology.count; ++i) {
+    kinds[i] = backbone_bits[topology.residue[i]] == 7 ? ResidueKind::protein
+                                                       : by_code[residues.codes()[i]];
+  }
+  return kinds;
+}
+
+bool is_uncharged_form(std::string_view name) {
+  constexpr std::string_view forms =
+      "ASH ASPH ASPP ASX GLH GLUH GLUP GLX PGLU PCA HSD HSE HID HIE HISA HISB HISD HISE HIS1 HIS2 "
+      "LYN LSN LYSN ALY KCX PYL ARGN ARN";
+  const std::string upper = upper_case(name);
+  return is_one_of(upper, forms) ||
+         (upper.size() == 4 && upper.find_first_of("NC") == 0 && is_one_of(upper.substr(1), forms));
 }
 
 std::string_view standard_amino_acid(std::string_view name) {

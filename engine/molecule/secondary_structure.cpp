@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <tuple>
 
 #include "molecule/point_tree.hpp"
 
@@ -99,10 +100,10 @@ std::vector<Bridge> find_bridges(const PeptideBonds& bonds) {
 }
 
 /// A ladder goes on past a bulge of four residues in one strand and one in the other.
-void mark_strands(const PeptideBonds& bonds, std::vector<Structure>& structures) {
-  const auto mark = [&](int from, int to) {
-    std::fill(&structures[std::min(from, to)], &structures[std::max(from, to)] + 1,
-              Structure::strand);
+void mark_strands(const PeptideBonds& bonds, std::string& letters) {
+  const auto mark = [&](int from, int to, bool is_ladder) {
+    for (int i = std::min(from, to); i <= std::max(from, to); ++i)
+      letters[i] = is_ladder || letters[i] == 'E' ? 'E' : 'B';
   };
   const std::vector<Bridge> bridges = find_bridges(bonds);
   for (auto one = bridges.begin(); one != bridges.end(); ++one) {
@@ -113,37 +114,43 @@ void mark_strands(const PeptideBonds& bonds, std::vector<Structure>& structures)
                            across < (along < 3 ? 6 : 3) && bonds.is_unbroken(one->low, next->low) &&
                            bonds.is_unbroken(one->high, next->high);
       if (next != one && !goes_on) continue;
-      mark(one->low, next->low);
-      mark(one->high, next->high);
+      mark(one->low, next->low, goes_on);
+      mark(one->high, next->high, goes_on);
     }
   }
 }
 
 }  // namespace
 
-std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
-                                           std::span<const vec3> positions) {
+std::string dssp_letters(std::span<const Monomer> monomers, std::span<const vec3> positions) {
   const PeptideBonds bonds(monomers, positions);
-  std::vector<Structure> structures(monomers.size(), Structure::coil);
-  mark_strands(bonds, structures);
+  std::string letters(monomers.size(), 'C');
+  mark_strands(bonds, letters);
+  const auto turns = [&](int i, int pitch) {
+    return bonds.is_unbroken(i, i + pitch) && bonds.has(i, i + pitch);
+  };
   // Two turns in a row make a helix. Only an α-helix takes residues from a strand, and a 3-10 helix
   // takes none from it.
-  std::vector<bool> is_alpha(monomers.size());
-  for (const int pitch : {4, 3, 5}) {
-    const auto turns = [&](int i) {
-      return bonds.is_unbroken(i, i + pitch) && bonds.has(i, i + pitch);
-    };
+  for (const auto& [pitch, letter, barred] :
+       {std::tuple(4, 'H', ""), {3, 'G', "EBH"}, {5, 'I', "EB"}}) {
     for (int i = 1; i < bonds.count(); ++i) {
-      if (!turns(i - 1) || !turns(i)) continue;
-      bool is_free = true;
-      for (int k = i; k < i + pitch && pitch != 4; ++k)
-        is_free = is_free && structures[k] != Structure::strand && (pitch == 5 || !is_alpha[k]);
-      for (int k = i; k < i + pitch && is_free; ++k) {
-        structures[k] = Structure::helix;
-        is_alpha[k] = is_alpha[k] || pitch == 4;
-      }
+      if (turns(i - 1, pitch) && turns(i, pitch) &&
+          letters.substr(i, pitch).find_first_of(barred) == std::string::npos)
+        letters.replace(i, pitch, pitch, letter);
     }
   }
+  for (int i = 0; i < bonds.count(); ++i) {
+    for (const int pitch : {3, 4, 5}) {
+      if (turns(i, pitch)) std::replace(&letters[i + 1], &letters[i + pitch], 'C', 'T');
+    }
+  }
+  return letters;
+}
+
+std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
+                                           std::span<const vec3> positions) {
+  std::vector<Structure> structures(monomers.size());
+  std::ranges::transform(dssp_letters(monomers, positions), structures.begin(), structure_of);
   return structures;
 }
 

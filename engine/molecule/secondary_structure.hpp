@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "molecule/backbone.hpp"
 
 namespace corpuscle {
@@ -7,7 +9,15 @@ namespace corpuscle {
 /// DSSP's H, G and I are helix, and its E and B are strand.
 enum class Structure : uint8_t { coil, helix, strand };
 
-/// For each monomer, by the hydrogen bonds of the backbone (Kabsch and Sander 1983).
+constexpr Structure structure_of(char letter) {
+  return letter == 'E' || letter == 'B'   ? Structure::strand
+         : letter == 'T' || letter == 'C' ? Structure::coil
+                                          : Structure::helix;
+}
+
+/// H, G, I, E, B, T or C for each monomer, by the hydrogen bonds of the backbone (Kabsch and Sander
+/// 1983).
+std::string dssp_letters(std::span<const Monomer> monomers, std::span<const vec3> positions);
 std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
                                            std::span<const vec3> positions);
 

@@ -34,6 +34,8 @@ using Mask = std::vector<uint8_t>;
 struct Condition {
   std::function<Mask(const Frame&)> evaluate;
   bool varies_by_frame = false;
+  /// If set, it chooses only among the particles that the conditions before an 'and' have left.
+  std::function<Mask(const Frame&, const Mask& candidates)> evaluate_among;
 };
 
 /// A parsed selection, for the frames of one topology. It is not for two threads at once.

@@ -3,7 +3,10 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>
+#include <numbers>
 
+#include "molecule/atom_table.hpp"
+#include "molecule/selection/words.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {
@@ -61,6 +64,29 @@ TEST_CASE("Selections choose what VMD's language says", "[selection]") {
       {"same residue as name HA2", {6, 7, 8}},
       {"same name as index 0", {0, 6}},
       {"name CA and same residue as within 1 of hydrogen", {7}},
+      {"resname ne ALA", {6, 7, 8, 9, 10}},
+      {"name eq resname", {9}},
+      {"name ge O", {3, 10}},
+      {"name =~ \"H.*\"", {8}},
+      {"resid gt 2", {9, 10}},
+      {"{index 0 ... 1}", {0, 1}},
+      {"protein name CA", {1, 7}},
+      {"alpha", {1, 7}},
+      {"hydrophobic and carbon", {1, 2, 4, 5}},
+      {"hetero", {9, 10}},
+      {"ligand", {}},
+      {"polar and heavy", {6, 7}},
+      {"conformationB and name CB", {5}},
+      {"atomicnumber 8 20", {3, 9, 10}},
+      {"not bonded", {9, 10}},
+      {"withinbonds 1 of index 2", {1, 2, 3, 6}},
+      {"nearest 2 to index 8", {6, 7}},
+      {"name N and nearest 1 to water", {6}},
+      {"sequence AG and name CA", {1, 7}},
+      {"sequence \"^G\"", {}},
+      {"residuetype waters or backbonetype hydrogen", {8, 10}},
+      {"pfrag -1", {9, 10}},
+      {"name C4*", {}},
   };
   for (const auto& [expression, wanted] : cases) {
     INFO(expression);
@@ -75,7 +101,16 @@ TEST_CASE("A mistake in a selection is pointed at", "[selection]") {
       {"protien", 0, "Did you mean 'protein'"},
       {"protein and", 11, "ends"},
       {"name CA resid 5", 8, "'and' or 'or'"},
-      {"protein name CA", 8, "'and' or 'or'"},
+      {"name C*", 5, "double quotes"},
+      {"name C.*", 5, "double quotes"},
+      {"resname not SOL", 8, "before the keyword"},
+      {"resname !SOL", 8, "before the keyword"},
+      {"name CA ne CB", 8, "before the keyword"},
+      {"name CA helix", 8, "'and' or 'or'"},
+      {"name $x", 5, "variables"},
+      {"structure helix", 10, "H G I E B T C"},
+      {"ringsize 6 of all", 11, "'from'"},
+      {"vol0 > 1", 0, "map"},
       {"name CA,CB", 5, "spaces"},
       {"resid 1-5", 6, "1 to 5"},
       {"resid 5 to 1", 11, "low to high"},
@@ -151,6 +186,79 @@ TEST_CASE("Only the first alternate location is kept", "[selection]") {
   Indices chosen = select(frame, "resid 1");
   drop_later_altlocs(*frame.topology, chosen);
   CHECK(chosen == Indices{0, 1, 2, 3, 4});
+}
+
+TEST_CASE("Classes of residues know the names of force fields", "[selection]") {
+  const std::vector<std::string> names{"ASP", "ASH", "HSD",   "HSP",  "NLYS", "LYN", "DA",
+                                       "GUA", "U3",  "TIP3P", "OPC3", "T4E",  "LIG"};
+  std::string content = text("title\n{}\n", names.size());
+  for (size_t i = 0; i < names.size(); ++i)
+    content += text("{0:5}{1:5}   C1{0:5}{2:8.3f}   0.000   0.000\n", i + 1, names[i], 1.0 * i);
+  const Frame frame = read_text("a.gro", content + "0 0 0\n");
+  const std::pair<const char*, Indices> cases[] = {
+      {"acidic", {0}},     {"basic", {3, 4}}, {"aromatic", {2, 3}},   {"purine", {6, 7}},
+      {"pyrimidine", {8}}, {"cg", {7}},       {"water", {9, 10, 11}}, {"ligand", {12}}};
+  for (const auto& [expression, wanted] : cases) {
+    INFO(expression);
+    CHECK(select(frame, expression) == wanted);
+  }
+}
+
+TEST_CASE("Every single word can be evaluated, and yields to a column of its name", "[selection]") {
+  const Frame peptide = read_text("peptide.pdb", peptide_pdb);
+  for (const std::string& word : selection::single_words()) {
+    INFO(word);
+    CHECK(select(peptide, word).size() + select(peptide, "not " + word).size() == peptide.count());
+  }
+  const Frame frame = read_text(
+      "a.xyz", "2\nProperties=pos:R:3:alpha:R:1:phase:S:1\n0 0 0 1 surface\n5 0 0 2 core\n");
+  CHECK(select(frame, "alpha 2 and phase core surface") == Indices{1});
+}
+
+TEST_CASE("Rings are those without a bond across them", "[selection]") {
+  // A ring of six fused with one of five, as in indole, and a tail. The six are a chair of height
+  // 0.25.
+  std::vector<vec3> positions;
+  for (int i = 0; i < 6; ++i)
+    positions.emplace_back(std::cos(i * std::numbers::pi / 3), std::sin(i * std::numbers::pi / 3),
+                           i % 2 == 0 ? 0.25 : -0.25);
+  positions.insert(positions.end(), {{2, 2, 0}, {3, 1, 0}, {2, 0, 0}, {4, 1, 0}});
+  Frame frame{.positions = Array(positions)};
+  frame.topology = make_topology({.count = 10,
+                                  .bonds = {{0, 1},
+                                            {1, 2},
+                                            {2, 3},
+                                            {3, 4},
+                                            {4, 5},
+                                            {5, 0},
+                                            {1, 6},
+                                            {6, 7},
+                                            {7, 8},
+                                            {8, 0},
+                                            {7, 9}}});
+  CHECK(select(frame, "ringsize 5 from all") == Indices{0, 1, 6, 7, 8});
+  CHECK(select(frame, "ringsize 6 from index > 3") == Indices{4, 5});
+  CHECK(select(frame, "ringsize 9 from all").empty());
+  CHECK(select(frame, "not maxringsize 6 from all") == Indices{9});
+  CHECK(select(frame, "numbonds 3") == Indices{0, 1, 7});
+  CHECK(select(frame, "index 3 and abs(pucker - 0.25 * sqrt(6)) < 1e-5") == Indices{3});
+}
+
+TEST_CASE("nearest agrees with all pairs", "[selection]") {
+  const auto points = random_points(300, 30, 5);
+  std::vector<std::pair<float, uint32_t>> ranked;
+  for (uint32_t i = 10; i < points.size(); ++i) {
+    ranked.emplace_back(INFINITY, i);
+    for (int j = 0; j < 10; ++j)
+      ranked.back().first = std::min(ranked.back().first, glm::distance(points[i], points[j]));
+  }
+  std::ranges::sort(ranked);
+  const size_t count = GENERATE(1, 40, 1000);
+  Indices wanted;
+  for (size_t k = 0; k < std::min(count, ranked.size()); ++k) wanted.push_back(ranked[k].second);
+  std::ranges::sort(wanted);
+  CHECK(select(read_text("a.xyz", argon_xyz(points)), text("nearest {} to index < 10", count)) ==
+        wanted);
 }
 
 }  // namespace corpuscle::test

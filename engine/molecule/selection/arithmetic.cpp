@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection/conditions.hpp"
 
@@ -35,10 +36,13 @@ double compared(double a, double b) {
   return Compare()(as_stored(a), as_stored(b)) ? 1 : 0;
 }
 constexpr Operator comparisons[] = {
-    {"<=", compared<std::less_equal<>>}, {">=", compared<std::greater_equal<>>},
-    {"==", compared<std::equal_to<>>},   {"!=", compared<std::not_equal_to<>>},
-    {"<", compared<std::less<>>},        {">", compared<std::greater<>>},
-    {"=", compared<std::equal_to<>>}};
+    {"<=", compared<std::less_equal<>>},    {">=", compared<std::greater_equal<>>},
+    {"==", compared<std::equal_to<>>},      {"!=", compared<std::not_equal_to<>>},
+    {"<", compared<std::less<>>},           {">", compared<std::greater<>>},
+    {"=", compared<std::equal_to<>>},       {"le", compared<std::less_equal<>>},
+    {"ge", compared<std::greater_equal<>>}, {"eq", compared<std::equal_to<>>},
+    {"ne", compared<std::not_equal_to<>>},  {"lt", compared<std::less<>>},
+    {"gt", compared<std::greater<>>}};
 
 constexpr std::pair<std::string_view, double (*)(double)> functions[] = {
     {"sqr", [](double x) { return x * x; }},
@@ -123,7 +127,7 @@ Quantity parse_atom(Scanner& scanner) {
   const Token token = scanner.peek_name();
   if (token.missing() || token.is("and or")) scanner.expected("a number");
   const std::string name = scanner.take_attribute();
-  if (find_text(scanner.frame(), name) != nullptr) {
+  if (find_text(scanner.frame(), name) != nullptr || is_one_of(name, "residuetype backbonetype")) {
     scanner.mistake(token, text("{} is text, so it has no place in arithmetic.", name));
   }
   return {[name](const Frame& frame) { return find_numbers(frame, name); },

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/selection/conditions.hpp"
+#include "molecule/selection/scanner.hpp"
+#include "molecule/selection/words.hpp"
 
 namespace corpuscle {
 namespace {
@@ -16,12 +18,16 @@ std::vector<std::string> words_after(std::string before, const Frame& frame) {
   const std::string last = words.empty() ? "" : lower_case(words.back());
   if (words.size() > 1 && words[words.size() - 2] == "same") return {"as"};
   if (words.size() > 1 && words[words.size() - 2].ends_with("within")) return {"of"};
-  if (last.empty() || is_one_of(last, "and or not of as same")) {
+  if (last.empty() || is_one_of(last, "and or not of as from same")) {
     std::vector<std::string> all;
+    const auto add = [&](const std::vector<std::string>& more) {
+      all.insert(all.end(), more.begin(), more.end());
+    };
     if (last != "same")
-      all = split(std::string(selection::class_names) + " not within same exwithin pbwithin", ' ');
-    for (const auto& names : {text_attributes(frame), number_attributes(frame)})
-      all.insert(all.end(), names.begin(), names.end());
+      add(split(text("{} not within same exwithin pbwithin", selection::reserved_words), ' '));
+    add(selection::keywords_of(frame));
+    if (last != "same") add(selection::single_words());
+    if (last != "same") add(split(selection::prefix_words, ' '));
     return all;
   }
   std::vector<std::string> all;

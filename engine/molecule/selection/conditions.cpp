@@ -4,81 +4,20 @@
 #include <cmath>
 #include <memory>
 
+#include "core/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/point_tree.hpp"
-#include "molecule/residues.hpp"
+#include "molecule/backbone.hpp"
+#include "molecule/derived_attributes.hpp"
+#include "molecule/naming.hpp"
 
 namespace corpuscle::selection {
 namespace {
-
-template <class Test>
-Mask where(const Frame& frame, Test test) {
-  Mask mask(frame.count());
-  for (size_t i = 0; i < mask.size(); ++i) mask[i] = test(i) ? 1 : 0;
-  return mask;
-}
 
 Mask where_label(const Frame& frame, const TextColumn& column,
                  const std::function<bool(const std::string&)>& matches) {
   std::vector<uint8_t> by_code;
   for (const std::string& label : column.labels()) by_code.push_back(matches(label) ? 1 : 0);
   return where(frame, [&](size_t i) { return by_code[column.codes()[i]] != 0; });
-}
-
-/// Makes a condition that no frame changes keep its result, for use inside one that frames do.
-Condition remembered(Condition condition) {
-  if (condition.varies_by_frame) return condition;
-  return {[evaluate = std::move(condition.evaluate),
-           kept = std::make_shared<Mask>()](const Frame& frame) {
-    if (kept->empty()) *kept = evaluate(frame);
-    return *kept;
-  }};
-}
-
-/// Each atom's kind of residue. A residue of unknown name that has N, CA and C is an amino acid.
-std::vector<ResidueKind> kinds_of_atoms(const Topology& topology) {
-  const TextColumn& residues = topology.labels("resname");
-  const TextColumn& names = topology.labels("name");
-  const std::vector<ResidueKind> by_code = residue_kinds(residues.labels());
-  std::vector<uint8_t> backbone_bits(topology.residue_count());
-  for (size_t i = 0; i < topology.count; ++i) {
-    if (by_code[residues.codes()[i]] != ResidueKind::other || residues[i].empty()) continue;
-    backbone_bits[topology.residue[i]] |= names[i] == "N"    ? 1
-                                          : names[i] == "CA" ? 2
-                                          : names[i] == "C"  ? 4
-                                                             : 0;
-  }
-  std::vector<ResidueKind> kinds(topology.count);
-  for (size_t i = 0; i < topology.count; ++i) {
-    kinds[i] = backbone_bits[topology.residue[i]] == 7 ? ResidueKind::protein
-                                                       : by_code[residues.codes()[i]];
-  }
-  return kinds;
-}
-
-Mask class_members(const Frame& frame, const std::string& name) {
-  const Topology& topology = *frame.topology;
-  if (name == "all" || name == "none") return Mask(frame.count(), name == "all" ? 1 : 0);
-  if (name == "hydrogen" || name == "noh") {
-    const bool wanted = name == "hydrogen";
-    return where(frame, [&](size_t i) { return (topology.atomic_number[i] == 1) == wanted; });
-  }
-  const std::vector<ResidueKind> kinds = kinds_of_atoms(topology);
-  const TextColumn& names = topology.labels("name");
-  if (name == "backbone") {
-    return where(frame, [&](size_t i) { return is_backbone_atom(kinds[i], names[i]); });
-  }
-  if (name == "sidechain") {
-    return where(frame, [&](size_t i) {
-      return kinds[i] == ResidueKind::protein && !is_backbone_atom(kinds[i], names[i]);
-    });
-  }
-  const ResidueKind kind = name == "protein"           ? ResidueKind::protein
-                           : name == "nucleic"         ? ResidueKind::nucleic
-                           : name.starts_with("water") ? ResidueKind::water
-                           : name.starts_with("ion")   ? ResidueKind::ion
-                                                       : ResidueKind::lipid;
-  return where(frame, [&](size_t i) { return kinds[i] == kind; });
 }
 
 template <class Combine>
@@ -89,41 +28,26 @@ Condition combination(std::vector<Condition> operands, Combine combine) {
   return {[operands = std::move(operands), combine](const Frame& frame) {
             Mask mask = operands[0].evaluate(frame);
             for (size_t i = 1; i < operands.size(); ++i) {
-              std::ranges::transform(mask, operands[i].evaluate(frame), mask.begin(), combine);
+              const Condition& next = operands[i];
+              const bool narrows = std::is_same_v<Combine, std::bit_and<>> && next.evaluate_among;
+              std::ranges::transform(
+                  mask, narrows ? next.evaluate_among(frame, mask) : next.evaluate(frame),
+                  mask.begin(), combine);
             }
             return mask;
           },
           varies};
 }
 
-Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
-  const std::span<const vec3> positions = need_positions(frame);
-  std::optional<Cell> cell;
-  if (nearness.periodic) {
-    if (!frame.cell) fail("pbwithin needs a cell, and this frame has none. Use within.");
-    cell = frame.cell;
-    if (!cell->any_periodic()) cell->periodic = glm::bvec3(true);  // it was asked for by name
-  }
-  std::vector<PointTree::Point> points;
-  for (uint32_t i = 0; i < centres.size(); ++i) {
-    if (centres[i] != 0) points.push_back({positions[i], i});
-  }
-  const PointTree tree(std::move(points), static_cast<float>(nearness.distance), cell);
-  Mask mask(centres.size());
-#pragma omp parallel for schedule(dynamic, 4096)
-  for (size_t i = 0; i < mask.size(); ++i) {
-    const bool chosen = centres[i] != 0
-                            ? !nearness.without_operand
-                            : tree.any_near(positions[i], [](uint32_t, float) { return true; });
-    mask[i] = chosen ? 1 : 0;
-  }
-  return mask;
-}
-
 }  // namespace
 
-Condition in_class(const std::string& name) {
-  return {[name](const Frame& frame) { return class_members(frame, name); }};
+Condition remembered(Condition condition) {
+  if (condition.varies_by_frame) return condition;
+  return {[evaluate = std::move(condition.evaluate),
+           kept = std::make_shared<Mask>()](const Frame& frame) {
+    if (kept->empty()) *kept = evaluate(frame);
+    return *kept;
+  }};
 }
 
 Condition negation(Condition operand) {
@@ -147,7 +71,48 @@ Condition any_of(std::vector<Condition> operands) {
 Condition label_matches(const std::string& attribute,
                         std::function<bool(const std::string&)> matches) {
   return {[attribute, matches = std::move(matches)](const Frame& frame) {
-    return where_label(frame, frame.topology->labels(attribute), matches);
+            return where_label(frame, *find_labels(frame, attribute), matches);
+          },
+          is_one_of(attribute, derived_from_positions)};
+}
+
+Condition labels_compare(const std::string& first, const std::string& second,
+                         std::function<bool(const std::string&, const std::string&)> holds) {
+  return {[first, second, holds = std::move(holds)](const Frame& frame) {
+            const auto left = find_labels(frame, first);
+            const auto right = find_labels(frame, second);
+            return where(frame, [&](size_t i) { return holds((*left)[i], (*right)[i]); });
+          },
+          is_one_of(first, derived_from_positions) || is_one_of(second, derived_from_positions)};
+}
+
+Condition in_sequence(std::vector<std::regex> patterns) {
+  return {[patterns = std::move(patterns)](const Frame& frame) {
+    const Topology& topology = *frame.topology;
+    const std::vector<Monomer> monomers = find_monomers(topology);
+    std::string letters;
+    for (const Monomer& each : monomers)
+      letters += residue_letter(topology.labels("resname")[each.trace]);
+    std::vector<bool> is_matched(topology.residue_count());
+    for (size_t start = 0, chain_end = 0; start < monomers.size(); ++start) {
+      while (chain_end <= start ||
+             (chain_end < monomers.size() && !monomers[chain_end].starts_chain))
+        ++chain_end;
+      const size_t end = std::min(chain_end, start + longest_pattern);
+      using namespace std::regex_constants;
+      const auto flags = match_continuous |
+                         (monomers[start].starts_chain ? match_default : match_not_bol) |
+                         (end == chain_end ? match_default : match_not_eol);
+      for (const std::regex& pattern : patterns) {
+        std::cmatch match;
+        if (!std::regex_search(letters.c_str() + start, letters.c_str() + end, match, pattern,
+                               flags))
+          continue;
+        for (size_t k = 0; std::cmp_less(k, match.length()); ++k)
+          is_matched[topology.residue[monomers[start + k].trace]] = true;
+      }
+    }
+    return where(frame, [&](size_t i) { return is_matched[topology.residue[i]]; });
   }};
 }
 
@@ -171,17 +136,11 @@ Condition number_in(const Frame& frame, const std::string& attribute,
           varies_by_frame(frame, attribute)};
 }
 
-Condition within(Nearness nearness, Condition operand) {
-  return {[nearness, centres = remembered(std::move(operand))](const Frame& frame) {
-            return near_to(frame, centres.evaluate(frame), nearness);
-          },
-          true};
-}
-
 Condition same_as(const Frame& frame, const std::string& attribute, Condition operand) {
   const bool varies = operand.varies_by_frame || varies_by_frame(frame, attribute);
   return {[attribute, evaluate = std::move(operand.evaluate)](const Frame& now) {
-            const TextColumn* labels = find_text(now, attribute);
+            const auto labels =
+                now.column(attribute) == nullptr ? find_labels(now, attribute) : nullptr;
             const std::vector<double> values =
                 labels != nullptr
                     ? std::vector<double>(labels->codes().begin(), labels->codes().end())

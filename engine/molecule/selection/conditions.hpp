@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -9,16 +10,30 @@
 
 namespace corpuscle::selection {
 
-constexpr std::string_view class_names =
-    "all none protein nucleic backbone sidechain water waters ion ions lipid lipids hydrogen noh";
+/// Of a regular expression and of what it is tried on, since std::regex recurses over both.
+constexpr size_t longest_pattern = 1000;
 
-Condition in_class(const std::string& name);
+template <class Test>
+Mask where(const Frame& frame, Test test) {
+  Mask mask(frame.count());
+  for (size_t i = 0; i < mask.size(); ++i) mask[i] = test(i) ? 1 : 0;
+  return mask;
+}
+
+/// Makes a condition that no frame changes keep its result, for use inside one that frames do.
+Condition remembered(Condition condition);
+
 Condition negation(Condition operand);
 Condition all_of(std::vector<Condition> operands);
 Condition any_of(std::vector<Condition> operands);
 
 Condition label_matches(const std::string& attribute,
                         std::function<bool(const std::string&)> matches);
+/// Between two texts of each particle.
+Condition labels_compare(const std::string& first, const std::string& second,
+                         std::function<bool(const std::string&, const std::string&)> holds);
+/// The residues of any stretch of a chain's one-letter sequence that a pattern matches.
+Condition in_sequence(std::vector<std::regex> patterns);
 
 /// Both ends are included.
 struct Interval {
@@ -28,12 +43,6 @@ struct Interval {
 Condition number_in(const Frame& frame, const std::string& attribute,
                     std::vector<Interval> intervals);
 
-struct Nearness {
-  double distance = 0;
-  bool periodic = false;
-  bool without_operand = false;
-};
-Condition within(Nearness nearness, Condition operand);
 Condition same_as(const Frame& frame, const std::string& attribute, Condition operand);
 
 /// A number as it would be had a file held it. Columns are floats, so that `occupancy 0.1` and

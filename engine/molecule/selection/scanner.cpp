@@ -6,6 +6,7 @@
 
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/derived_attributes.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle::selection {
@@ -20,19 +21,31 @@ bool is_quote(char c) {
   return c == '"' || c == '\'';
 }
 bool ends_value(char c) {
-  return is_space(c) || c == '(' || c == ')' || c == '&' || c == '|';
+  return is_space(c) || std::string_view("(){}&|").find(c) != std::string_view::npos;
+}
+/// Braces are brackets too.
+char as_round(char c) {
+  return c == '{' ? '(' : c == '}' ? ')' : c;
 }
 
 }  // namespace
+
+std::vector<std::string> keywords_of(const Frame& frame) {
+  std::vector<std::string> names = text_attributes(frame);
+  for (const auto& more :
+       {number_attributes(frame), split(derived_numbers, ' '), split(derived_texts, ' ')})
+    names.insert(names.end(), more.begin(), more.end());
+  return names;
+}
 
 bool Token::is(std::string_view words) const {
   return quote == 0 && is_one_of(lower_case(text), words);
 }
 
 Scanner::Scanner(std::string_view expression, const Frame& frame)
-    : expression_(expression), frame_(frame), attributes_(text_attributes(frame)) {
-  for (std::string& name : number_attributes(frame)) attributes_.push_back(std::move(name));
-}
+    : expression_(expression),
+      frame_(frame),
+      attributes_(std::make_shared<const std::vector<std::string>>(keywords_of(frame))) {}
 
 void Scanner::skip_space() {
   while (at_ < expression_.size() && is_space(expression_[at_])) ++at_;
@@ -64,7 +77,9 @@ Token Scanner::peek_name() {
 bool Scanner::take(std::string_view word_or_sign) {
   skip_space();
   const bool found = is_letter(word_or_sign[0]) ? peek_name().is(word_or_sign)
-                                                : expression_.substr(at_).starts_with(word_or_sign);
+                     : word_or_sign.size() == 1
+                         ? !at_end() && as_round(expression_[at_]) == word_or_sign[0]
+                         : expression_.substr(at_).starts_with(word_or_sign);
   if (found) at_ += word_or_sign.size();
   return found;
 }
@@ -82,7 +97,7 @@ std::optional<double> Scanner::take_number() {
 bool Scanner::comparison_follows() const {
   int depth = 0;
   for (size_t i = at_; i < expression_.size() && depth >= 0;) {
-    const char c = expression_[i];
+    const char c = as_round(expression_[i]);
     size_t next = i + 1;
     if (is_name_character(c)) {
       while (next < expression_.size() &&
@@ -90,7 +105,8 @@ bool Scanner::comparison_follows() const {
         ++next;
       }
       const Token word{expression_.substr(i, next - i)};
-      if (word.is("and or of as")) return false;
+      if (word.is("and or of as from")) return false;
+      if (depth == 0 && is_one_of(word.text, comparison_words)) return true;
     } else if (is_quote(c)) {
       next = std::min(expression_.find(c, next), expression_.size()) + 1;
     } else if (c == '&' || c == '|') {
@@ -105,17 +121,16 @@ bool Scanner::comparison_follows() const {
 }
 
 std::optional<std::string> Scanner::attribute(const Token& token) const {
-  constexpr std::pair<std::string_view, std::string_view> aliases[] = {{"segid", "segname"},
-                                                                       {"species", "element"},
-                                                                       {"vx", "velo_x"},
-                                                                       {"vy", "velo_y"},
-                                                                       {"vz", "velo_z"}};
+  constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+      {"segid", "segname"}, {"species", "element"}, {"vx", "velo_x"},   {"vy", "velo_y"},
+      {"vz", "velo_z"},     {"fx", "forces_x"},     {"fy", "forces_y"}, {"fz", "forces_z"}};
   const auto exists = [&](std::string_view name) {
-    return std::ranges::count(attributes_, name) > 0;
+    return std::ranges::count(*attributes_, name) > 0;
   };
   if (token.quote != 0) return std::nullopt;
   if (exists(token.text)) return std::string(token.text);
   std::string name = lower_case(token.text);
+  if (exists(name)) return name;
   for (const auto& [alias, meaning] : aliases) {
     if (name == alias) name = meaning;
   }
@@ -127,21 +142,19 @@ std::string Scanner::take_attribute(std::string_view other_words) {
   if (token.missing() || token.is("and or to of as")) expected("a keyword, such as name or resid");
   const auto name = attribute(token);
   if (!name) {
-    if (token.is("beta occupancy charge")) {
+    if (token.is("beta occupancy charge vx vy vz fx fy fz user user2 user3 user4 ufx ufy ufz"))
       mistake(token, text("This input has no {}.", token.text));
-    }
+    const std::string_view stem = token.text.substr(0, token.text.size() - 1);
+    if (is_digit(token.text.back()) && is_one_of(stem, "vol interpvol volindex"))
+      mistake(token, "A map is a source of its own, so a selection cannot read it.");
     std::vector<std::string> words = split(other_words, ' ');
-    words.insert(words.end(), attributes_.begin(), attributes_.end());
+    words.insert(words.end(), attributes_->begin(), attributes_->end());
     mistake(token, text("{} is not a keyword or a column.{}", excerpt(token.text),
                         suggestion(token.text, words)));
   }
   skip(token);
-  read_attributes_.push_back(*name);
+  note_attribute(*name);
   return *name;
-}
-
-bool Scanner::has_read_attribute(std::string_view name) const {
-  return std::ranges::count(read_attributes_, name) > 0;
 }
 
 void Scanner::mistake(const Token& token, std::string cause) const {

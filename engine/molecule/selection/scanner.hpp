@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,8 @@
 #include "core/frame.hpp"
 
 namespace corpuscle::selection {
+
+constexpr std::string_view comparison_words = "eq ne lt le gt ge";
 
 /// A stretch of the selection's text.
 struct Token {
@@ -21,11 +25,21 @@ struct Token {
   bool is(std::string_view words) const;
 };
 
+/// Every attribute that a selection can name.
+std::vector<std::string> keywords_of(const Frame& frame);
+
 /// Reads a selection piece by piece. The parser says which kind of piece it expects, since atoms
 /// are named O5', C1* and Na+, while the same signs are operators in arithmetic.
 class Scanner {
  public:
   Scanner(std::string_view expression, const Frame& frame);
+  /// For the text that a single word stands for, in which no column hides another such word.
+  struct Definition {};
+  Scanner(std::string_view expression, const Frame& frame, Definition /*mode*/)
+      : Scanner(expression, frame) {
+    is_definition_ = true;
+  }
+  bool is_definition() const { return is_definition_; }
 
   /// A quoted string, or everything up to white space or a bracket.
   Token peek_value();
@@ -44,7 +58,8 @@ class Scanner {
   std::optional<std::string> attribute(const Token& token) const;
   /// Takes an attribute's name, or throws and suggests one of those or of `other_words`.
   std::string take_attribute(std::string_view other_words = "");
-  bool has_read_attribute(std::string_view name) const;
+  void note_attribute(const std::string& name) { read_attributes_.insert(name); }
+  bool has_read_attribute(const std::string& name) const { return read_attributes_.contains(name); }
 
   [[noreturn]] void mistake(const Token& token, std::string cause) const;
   /// Points at whatever comes next.
@@ -67,8 +82,10 @@ class Scanner {
 
   std::string_view expression_;
   const Frame& frame_;
-  std::vector<std::string> attributes_;
-  std::vector<std::string> read_attributes_;
+  std::shared_ptr<const std::vector<std::string>>
+      attributes_;  ///< shared, since a copy looks ahead
+  std::set<std::string> read_attributes_;
+  bool is_definition_ = false;
   size_t at_ = 0;
   int depth_ = 0;
 };
