@@ -23,6 +23,7 @@ include(cmake/modules.cmake)
 include(cmake/embed.cmake)
 
 find_package(CLI11 REQUIRED)
+find_package(gemmi REQUIRED)
 find_package(glad REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
@@ -66,7 +67,8 @@ foreach(method corpuscle_ils ${models})
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
 corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
-  PRIVATE HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json PNG::PNG ZLIB::ZLIB)
+  PRIVATE gemmi::gemmi_cpp HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json
+          PNG::PNG ZLIB::ZLIB)
 corpuscle_module(engine/render PUBLIC corpuscle_core
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
 corpuscle_module(engine/scene
@@ -109,7 +111,8 @@ if(CORPUSCLE_CUDA)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda
-                               $<$<BOOL:${CORPUSCLE_LINE_INFO}>:-lineinfo> -Xcompiler=-Wall,-Wextra>)
+                               $<$<BOOL:${CORPUSCLE_LINE_INFO}>:-lineinfo> 
+                               -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>)
   # A cell must round alike whether its ring was kept, repaired or built, or a resumed run would differ.
   set_source_files_properties(cuda/tissue/providers.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   target_link_libraries(corpuscle_app PRIVATE corpuscle_cuda)

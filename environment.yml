@@ -32,6 +32,7 @@ dependencies:
   - zlib=1.3
   - libarchive=3.8
   - highfive=3.3
+  - gemmi=0.7
   # Several processes
   - openmpi=5.0
   # Tests

@@ -9,9 +9,11 @@
 
 #include "core/strings.hpp"
 #include "io/checkpoint.hpp"
+#include "io/crystal_mates.hpp"
 #include "io/fluid_files.hpp"
 #include "io/formats.hpp"
 #include "io/parameter_files.hpp"
+#include "io/units.hpp"
 #include "molecule/atom_table.hpp"
 #include "molecule/selection.hpp"
 
@@ -31,6 +33,8 @@ void read_frames(const Format& format, const InputPointer& file) {
     if (!frame.topology) continue;
     if (!frame.has_positions()) std::abort();
     frame.topology->fragments();
+    if (frame.topology->metadata.contains(space_group_key) && frame.count() < 20)
+      CrystalMates(frame, file->size() % 2 == 0 ? "cell" : "mates", "").build(frame);
   }
 }
 
@@ -41,11 +45,20 @@ void select(const InputPointer& file) {
   Selection(file->read(0, file->size()), frame).evaluate(frame);
 }
 
+void convert_unit(const InputPointer& file) {
+  const auto factor =
+      conversion_factor(file->read(0, file->size()), static_cast<Measurand>(file->size() % 6));
+  if (factor && !(*factor > 0)) std::abort();
+}
+
 std::map<std::string, Parser> all_parsers() {
   std::map<std::string, Parser> all{
       {"checkpoint", [](const auto& file) { read_checkpoint(*file); }},
       {"selection", select},
       {"extxyz-fluid", [](const auto& file) { read_extxyz_fluid(*file, ignore); }},
+      {"dump-fluid", [](const auto& file) { read_dump_fluid(*file, ignore); }},
+      {"table-frames", [](const auto& file) { read_table_frames(*file, ignore); }},
+      {"units", convert_unit},
       {"lammps-fluid", [](const auto& file) { read_lammps_data(*file); }},
       {"charmm",
        [](const auto& file) {
@@ -63,9 +76,12 @@ std::map<std::string, Parser> all_parsers() {
       all[name] = [&](const auto& file) { read_frames(format, file); };
     if (format.read_topology != nullptr)
       all[name] = [&](const auto& file) { format.read_topology(*file)->fragments(); };
-    if (format.read_map != nullptr) all[name] = [&](const auto& file) { format.read_map(*file); };
+    if (format.read_map != nullptr)
+      all[name] = [&](const auto& file) { format.read_map(*file, ignore); };
     if (format.read_bodies != nullptr)
-      all[name + "-bodies"] = [&](const auto& file) { format.read_bodies(*file, ignore, {}); };
+      all[name + "-bodies"] = [&](const auto& file) {
+        format.read_bodies(*file, ignore, {.is_shown = file->size() % 2 == 0});
+      };
     if (format.read_cells != nullptr)
       all[name + "-cells"] = [&](const auto& file) { format.read_cells(*file, ignore); };
   }

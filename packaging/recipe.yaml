@@ -60,7 +60,10 @@ requirements:
     - libarchive 3.8.*
     - highfive 3.3.*
     - hdf5
+    - gemmi 0.7.*
     - openmpi 5.0.*
+  run:
+    - ${{ pin_compatible('gemmi', upper_bound='x.x.x') }}
   # The CUDA runtime is linked statically, and GLM is headers alone.
   ignore_run_exports:
     by_name: [cuda-version, cuda-cudart, glm]

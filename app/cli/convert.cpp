@@ -4,6 +4,7 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/strings.hpp"
+#include "io/formats.hpp"
 #include "io/frame_files.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
@@ -22,7 +23,7 @@ void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
   }
   say(
       text("{} cannot hold a cell that turns with the fit, so it has none, and its molecules are "
-           "whole around the fitted atoms. XTC and extended XYZ keep the cell.",
+           "whole around the fitted atoms. Extended XYZ keeps the cell.",
            invocation.output));
 }
 
@@ -35,6 +36,8 @@ Json run(const Invocation& invocation) {
   const Scene::SourceItem& item = source_with_flags(scene, invocation);
   if (!item.series->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
   need_positions(*item.source->first());
+  if (is_one_of(extension_of(invocation.output), "extxyz xyz csv"))
+    scene.apply(Edit::set("sources.0.every_digit", true));
   if (item.series->is_fitted() && !FrameWriter::keeps_turned_cell(invocation.output))
     prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
@@ -77,7 +80,8 @@ Command convert_command() {
   return {.name = "convert",
           .help = "Save a selection of any input in another format, fitted or made whole.",
           .arguments = Command::Arguments::inputs,
-          .output = "A structure (.pdb, .gro or .extxyz) or a trajectory (.xtc or .dcd).",
+          .output =
+              "A structure (.pdb, .gro or .extxyz), a trajectory (.xtc or .dcd) or a table (.csv).",
           .flags = with_source_flags(flags),
           .run = run,
           .describe = describe};

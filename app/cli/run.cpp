@@ -230,9 +230,8 @@ Command run_command() {
                        simulation_names()),
           .arguments = Command::Arguments::inputs,
           .output =
-              "The last state, or those of --every (.extxyz; .hdf5 for gravity; .data, .dump, .xtc "
-              "or .dcd for md; .vtk for a "
-              "tissue).",
+              "The last state, or those of --every (.extxyz or .csv; .hdf5 for gravity; .data, "
+              ".dump, .xtc or .dcd for md; .vtk for a tissue).",
           .flags = flags,
           .run = run,
           .describe = describe,

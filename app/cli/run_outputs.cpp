@@ -87,9 +87,11 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
   const auto whole = [](const std::string& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
   };
-  if (!files[1].first.empty() && !files[3].first.empty() &&
-      whole(files[1].first) == whole(files[3].first))
-    throw UsageError("--log and --rdf need different files.");
+  for (const auto& [a, b] : {std::pair(0, 1), {0, 3}, {1, 3}}) {
+    if (!files[a].first.empty() && !files[b].first.empty() &&
+        whole(files[a].first) == whole(files[b].first))
+      throw UsageError(text("{} and {} need different files.", names[a], names[b]));
+  }
   const auto start = note_in<FileStamp>(resumed_notes(settings), input_note());
   for (size_t i = 0; i < std::size(files); ++i) {
     const auto& [path, extensions] = files[i];

@@ -9,6 +9,12 @@
 
 namespace corpuscle {
 
+Component component_named(std::string_view name) {
+  const auto* named = std::ranges::find(component_names, lower_case(name));
+  return named == component_names.end() ? Component::stars
+                                        : static_cast<Component>(named - component_names.begin());
+}
+
 Stretch Bodies::append(uint64_t count, Component component) {
   const Stretch kept = wanted.among(whole_size(), count);
   if (kept.size() > max_particles - size())
@@ -22,6 +28,14 @@ Stretch Bodies::append(uint64_t count, Component component) {
   components.resize(total, component);
   while (ids.size() < total) ids.push_back(static_cast<int64_t>(before + ids.size()));
   return kept;
+}
+
+std::span<double> Bodies::column(const std::string& name, size_t width, size_t first,
+                                 size_t count) {
+  Column& found = columns.try_emplace(name, Column{{}, width}).first->second;
+  if (found.width != width) return {};
+  found.values.resize(std::max(found.values.size(), (first + count) * width), NAN);
+  return std::span(found.values).subspan(first * width, count * width);
 }
 
 void Bodies::check(std::string_view source) const {

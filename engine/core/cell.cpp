@@ -8,14 +8,34 @@
 namespace corpuscle {
 
 std::optional<Cell> Cell::from_edges(const glm::dmat3& edges) {
-  const dvec3 lengths(glm::length(edges[0]), glm::length(edges[1]), glm::length(edges[2]));
+  Cell cell{edges};
+  for (int axis = 0; axis < 3; ++axis) cell.periodic[axis] = edges[axis] != dvec3(0);
+  if (!cell.any_periodic()) return std::nullopt;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell.periodic[axis]) continue;
+    const dvec3 next = cell.edges[(axis + 1) % 3];
+    const dvec3 last = cell.edges[(axis + 2) % 3];
+    dvec3 normal = glm::cross(next, last);
+    if (next == dvec3(0) || last == dvec3(0)) {  // a wire: the part of this axis that is across it
+      const dvec3 along = glm::normalize(next + last);
+      const int across = std::abs(along[axis]) < 0.9 ? axis : (axis + 1) % 3;
+      normal = glm::dmat3(1)[across] - along[across] * along;
+    }
+    cell.edges[axis] = glm::normalize(normal);
+  }
+  const dvec3 lengths(glm::length(cell.edges[0]), glm::length(cell.edges[1]),
+                      glm::length(cell.edges[2]));
   const bool has_volume =
-      std::abs(glm::determinant(edges)) > 1e-9 * lengths.x * lengths.y * lengths.z;
+      std::abs(glm::determinant(cell.edges)) > 1e-9 * lengths.x * lengths.y * lengths.z;
   if (!has_volume || glm::distance(lengths, dvec3(1)) < 1e-6) return std::nullopt;
-  return Cell{edges};
+  return cell;
 }
 
 std::optional<Cell> Cell::from_lengths(dvec3 lengths, dvec3 degrees) {
+  for (int axis = 0; axis < 3; ++axis) {
+    // Amber gives 0 for the angles of an open axis.
+    if (lengths[axis] == 0) degrees[(axis + 1) % 3] = degrees[(axis + 2) % 3] = 90;
+  }
   const dvec3 cosine = glm::sin(glm::radians(90.0 - degrees));  // exactly 0 at a right angle
   const double sin_gamma = std::sqrt(1 - cosine.z * cosine.z);
   const double c_y = (cosine.x - cosine.y * cosine.z) / sin_gamma;

@@ -14,7 +14,8 @@ struct Cell {
   glm::bvec3 periodic{true};
   dvec3 corner{0};  ///< where the edges start
 
-  /// Both give no cell for what files write when they have none: zeros, 1 1 1, or a flat box.
+  /// Both give no cell for what files write when they have none: zeros, 1 1 1, or edges in one
+  /// plane. An edge of zero beside others marks an open axis, and gets a length of 1.
   static std::optional<Cell> from_edges(const glm::dmat3& edges);
   static std::optional<Cell> from_lengths(dvec3 lengths, dvec3 degrees);
 

@@ -33,6 +33,8 @@ class TextColumn {
 struct NumberColumn {
   Array<float> values;
   size_t width = 1;
+  /// The same values with every digit of their file, or empty. Only writers read them.
+  Array<double> exact;
 };
 
 using TextColumns = std::map<std::string, TextColumn, std::less<>>;
@@ -40,6 +42,12 @@ using NumberColumns = std::map<std::string, NumberColumn, std::less<>>;
 
 inline NumberColumn number_column(std::vector<float> values, size_t width = 1) {
   return {Array<float>(std::move(values)), width};
+}
+
+inline NumberColumn exact_column(std::vector<double> values, size_t width = 1) {
+  NumberColumn column = number_column({values.begin(), values.end()}, width);
+  column.exact = Array(std::move(values));
+  return column;
 }
 
 }  // namespace corpuscle

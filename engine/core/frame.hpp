@@ -35,9 +35,15 @@ struct Frame {
   size_t index = 0;
   /// The Voronoi tessellation of a flat frame, if its source knows it.
   std::optional<Rings> rings;
-  /// Those at which it was simulated, in its source's units, or 0 if they are not known.
+  /// Temperature and pair cutoff of the simulation, in the source's units; 0 if unknown.
   double temperature = 0;
   double cutoff = 0;
+  /// The positions with every digit of their file and measured from zero, or empty. Only writers
+  /// read them, and whatever moves the particles empties them.
+  Array<dvec3> exact_positions;
+  /// Whether each particle is in the image that it has moved to, so that measures must leave it
+  /// there.
+  bool is_unwrapped = false;
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

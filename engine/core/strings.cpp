@@ -99,6 +99,27 @@ bool is_one_of(std::string_view word, std::string_view list) {
   return false;
 }
 
+std::string as_identifier(std::string_view name) {
+  std::string result;
+  for (const char c : name) {
+    if (is_letter(c) || is_digit(c) || c == '_') {
+      result += c;
+    } else if (!result.empty() && result.back() != '_') {
+      result += '_';
+    }
+  }
+  if (result.ends_with('_') && !name.ends_with('_')) result.pop_back();
+  return result.empty() || is_digit(result[0]) ? '_' + result : result;
+}
+
+std::string csv_cell(std::string_view value) {
+  const bool is_formula = value.size() > 1 && value.find_first_of("=+-@\t\r") == 0 &&
+                          value.find_first_not_of("0123456789.,;eE+- ") != std::string_view::npos;
+  std::string cell = is_formula ? "'" : "";
+  for (const char c : value) cell.append(c == '"' ? 2 : 1, c);
+  return value.find_first_of(",;\"\t\r\n#") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
 std::optional<double> parse_number(std::string_view word) {
   const auto value = parse_whole<double>(word);
   return value && std::isfinite(*value) ? value : std::nullopt;

@@ -31,6 +31,11 @@ std::vector<std::string> split(std::string_view line, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// Whether a list of words with single spaces between them holds `word`.
 bool is_one_of(std::string_view word, std::string_view list);
+/// A column's name as selections and files can spell it: each run of other characters than letters
+/// and digits becomes an underscore, and one goes before a leading digit.
+std::string as_identifier(std::string_view name);
+/// Text as a cell of a CSV file. An apostrophe keeps a spreadsheet from taking it for a formula.
+std::string csv_cell(std::string_view value);
 
 /// The finite number that the whole text spells, apart from white space around it.
 std::optional<double> parse_number(std::string_view word);

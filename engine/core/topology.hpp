@@ -21,6 +21,11 @@ struct Bond {
   auto operator<=>(const Bond&) const = default;
 };
 
+/// What a file states about all its particles, under the keys that extended XYZ has for it.
+using Metadata = std::map<std::string, std::string, std::less<>>;
+/// The Hermann-Mauguin symbol of a crystal, such as "P 21 21 21".
+constexpr const char* space_group_key = "spacegroup";
+
 /// What the particles are, as opposed to where. It is immutable once shared, and made by
 /// make_topology() in molecule/, after which every vector and column has `count` entries.
 class Topology {
@@ -35,6 +40,9 @@ class Topology {
   std::vector<uint32_t> residue;       ///< counted from 0; the atoms of one may lie apart
   uint32_t highest_residue = 0;        ///< where that is not the last atom's
   dvec3 cell_angles{90};               ///< for a trajectory that has only the lengths
+  Metadata metadata;
+  /// LAMMPS's unit style, if the file states one. Its trajectories are in the same units.
+  std::string lammps_units;
   /// Runs at most once, and only if bonds are wanted, since it may search by distance.
   std::function<std::vector<Bond>(const Topology&)> find_bonds;
 

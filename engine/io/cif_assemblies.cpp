@@ -121,6 +121,7 @@ Model CifAssemblies::assemble(const std::string& id, const Model& model,
   assembled.set_positions(positions);
   assembled.atoms.texts["segname"] = std::move(segments);
   assembled.frame.cell.reset();
+  assembled.atoms.metadata.clear();
   return assembled;
 }
 

@@ -22,7 +22,7 @@ bool starts_header(std::string_view line) {
 
 }  // namespace
 
-Grid read_cube(const InputFile& file) {
+Grid read_cube(const InputFile& file, const Warn& /*warn*/) {
   LineReader lines(file);
   std::vector<std::string_view> words;
   const auto next_words = [&](size_t fewest) {

@@ -4,6 +4,7 @@
 
 #include "io/byte_reader.hpp"
 #include "io/formats.hpp"
+#include "io/title_marks.hpp"
 #include "io/units.hpp"
 
 namespace corpuscle {
@@ -11,8 +12,6 @@ namespace {
 
 constexpr uint32_t header_bytes = 84;
 constexpr uint32_t cell_bytes = 6 * sizeof(double);
-/// A record has its length before and after it.
-constexpr uint64_t record_frame_bytes = 2 * sizeof(uint32_t);
 
 /// The six numbers are a, γ, b, β, α, c with the angles as cosines (NAMD, LAMMPS) or in degrees
 /// (older programs). CHARMM after version 24, which the others claim to be, stores the lower half
@@ -37,30 +36,56 @@ std::optional<Cell> interpret_cell(const std::array<double, 6>& stored, int vers
 
 class Dcd final : public Trajectory {
  public:
-  Dcd(InputPointer input, Warn warn) : Trajectory(std::move(input), std::move(warn)) {
+  Dcd(InputPointer input, Warn warn, const std::string& lammps_units)
+      : Trajectory(std::move(input), std::move(warn)) {
     try {
-      read_header();
+      read_header(lammps_units);
     } catch (const CutShort&) {
       fail("{}: the file ends within its header.", name());
     }
   }
 
  private:
+  /// A record has its length before and after it.
+  uint64_t read_marker(ByteReader& bytes) const {
+    return marker_bytes_ == 8 ? bytes.get<uint64_t>() : bytes.get<uint32_t>();
+  }
+  uint64_t next_length() const {
+    ByteReader bytes(file(), next_, marker_bytes_, order_);
+    return read_marker(bytes);
+  }
+
   /// Reads the record at `next_`, and moves on.
   ByteReader take_record() {
-    const auto length = ByteReader(file(), next_, sizeof(uint32_t), order_).get<uint32_t>();
-    if (next_ + length + record_frame_bytes > file().size()) throw CutShort();
-    ByteReader record(file(), next_ + sizeof(uint32_t), length, order_);
-    next_ += length + record_frame_bytes;
+    const uint64_t length = next_length();
+    if (length > file().size() || next_ + length + 2 * marker_bytes_ > file().size())
+      throw CutShort();
+    ByteReader record(file(), next_ + marker_bytes_, length, order_);
+    next_ += length + 2 * marker_bytes_;
     return record;
   }
 
-  void read_header() {
-    ByteReader start(file(), 0, 8, order_);
-    if (start.get<uint32_t>() != header_bytes) order_ = std::endian::big;
-    if (start.take(4) != "CORD") {
-      fail("{}: this is not a DCD file of coordinates with 32-bit records.", name());
-    }
+  void read_title(const std::string& lammps_units) {
+    // Some writers get the length of the title's record wrong, but all count its lines.
+    constexpr uint64_t line_bytes = 80;
+    const uint64_t start = next_;
+    const auto lines = take_record().get<uint32_t>();
+    const std::string title = file().read(start + marker_bytes_ + sizeof lines, line_bytes);
+    if (next_length() != sizeof(uint32_t))
+      next_ = start + 2 * marker_bytes_ + sizeof lines + line_bytes * lines;
+    periodic_ = read_periodicity_mark(title);
+    if (title.find("Written by LAMMPS") == std::string::npos) return;
+    // LAMMPS writes in the units of its run, which only a data file or a dump can state.
+    const LammpsUnits units = LammpsUnits::of(lammps_units).value();
+    length_unit_ = units.length;
+    time_step_ *= lammps_units.empty() ? 0 : units.time / picoseconds_per_akma;
+  }
+
+  void read_header(const std::string& lammps_units) {
+    marker_bytes_ = file().read(4, 4) == "CORD" ? 4 : 8;
+    if (next_length() != header_bytes) order_ = std::endian::big;
+    if (file().read(marker_bytes_, 4) != "CORD")
+      fail("{}: this is not a DCD file of coordinates.", name());
 
     // The count of frames in control[0] is often stale, so the file's size decides.
     ByteReader header = take_record();
@@ -75,13 +100,7 @@ class Dcd final : public Trajectory {
     axes_ = is_charmm && control[11] == 1 ? 4 : 3;
     time_step_ = is_charmm ? std::bit_cast<float>(control[9]) * picoseconds_per_akma : 0;
 
-    // Some writers get the length of the title's record wrong, but all count its lines.
-    constexpr uint64_t title_line_bytes = 80;
-    const uint64_t title = next_;
-    const auto title_lines = take_record().get<uint32_t>();
-    if (ByteReader(file(), next_, sizeof(uint32_t), order_).get<uint32_t>() != sizeof(uint32_t)) {
-      next_ = title + record_frame_bytes + sizeof title_lines + title_line_bytes * title_lines;
-    }
+    read_title(lammps_units);
     atoms_ = take_record().get<uint32_t>();
     const auto fixed = static_cast<uint32_t>(control[8]);
     if (atoms_ == 0 || atoms_ > max_particles || fixed >= atoms_) {
@@ -103,8 +122,8 @@ class Dcd final : public Trajectory {
     return offset == first_frame_ || moving_.empty() ? atoms_ : moving_.size();
   }
   uint64_t frame_bytes(uint64_t offset) const {
-    return (has_cell_ ? cell_bytes + record_frame_bytes : 0) +
-           axes_ * (stored_atoms(offset) * sizeof(float) + record_frame_bytes);
+    return (has_cell_ ? cell_bytes + 2 * marker_bytes_ : 0) +
+           axes_ * (stored_atoms(offset) * sizeof(float) + 2 * marker_bytes_);
   }
 
   std::optional<Place> find_next() override {
@@ -116,7 +135,7 @@ class Dcd final : public Trajectory {
   Frame decode(Place place, size_t index) const override {
     ByteReader bytes(file(), place.offset, frame_bytes(place.offset), order_);
     const auto expect_length = [&](uint64_t length) {
-      if (bytes.get<uint32_t>() != length) {
+      if (read_marker(bytes) != length) {
         fail("{}: frame {} is damaged: a record has the wrong length.", name(), index);
       }
     };
@@ -128,6 +147,8 @@ class Dcd final : public Trajectory {
       for (double& each : stored) each = bytes.get<double>();
       expect_length(cell_bytes);
       frame.cell = interpret_cell(stored, version_);
+      if (frame.cell) frame.cell->edges *= length_unit_;
+      if (frame.cell && periodic_) frame.cell->periodic = *periodic_;
     }
     const uint64_t count = stored_atoms(place.offset);
     std::vector<vec3> positions(atoms_);
@@ -137,7 +158,8 @@ class Dcd final : public Trajectory {
     for (int axis = 0; axis < 3; ++axis) {
       expect_length(count * sizeof(float));
       for (size_t i = 0; i < count; ++i) {
-        positions[count < atoms_ ? moving_[i] : i][axis] = bytes.get<float>();
+        positions[count < atoms_ ? moving_[i] : i][axis] =
+            static_cast<float>(length_unit_) * bytes.get<float>();
       }
       expect_length(count * sizeof(float));
     }
@@ -146,6 +168,9 @@ class Dcd final : public Trajectory {
   }
 
   std::endian order_ = std::endian::little;
+  uint64_t marker_bytes_ = 4;
+  double length_unit_ = 1;
+  std::optional<glm::bvec3> periodic_;
   int version_ = 0;
   bool has_cell_ = false;
   int axes_ = 3;
@@ -160,8 +185,8 @@ class Dcd final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn) {
-  return std::make_unique<Dcd>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn, const ReadingContext& context) {
+  return std::make_unique<Dcd>(std::move(file), std::move(warn), context.lammps_units());
 }
 
 }  // namespace corpuscle

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/frame_files.hpp"
+#include "io/title_marks.hpp"
 #include "io/units.hpp"
 
 namespace corpuscle {
@@ -37,7 +38,8 @@ void write_dcd_frame(OutputFile& file, const Coordinates& frame) {
     control[10] = 1;  // it has a cell
     control[19] = 24;
     write_record(file, "CORD" + bytes_of(control));
-    write_record(file, bytes_of(std::vector{1}) + text("{:80}", "Written by Corpuscle"));
+    write_record(file, bytes_of(std::vector{1}) +
+                           text("{:80}", "Written by Corpuscle" + periodicity_mark(frame.cell)));
     write_record(file, bytes_of(std::vector{static_cast<int32_t>(frame.positions.size())}));
   }
   const size_t start = file.size();

@@ -2,12 +2,39 @@
 #include <algorithm>
 
 #include "core/strings.hpp"
+#include "io/byte_reader.hpp"
 #include "io/map_files.hpp"
 
 namespace corpuscle {
 
-Grid read_dx(const InputFile& file) {
-  LineReader lines(file);
+namespace {
+
+/// APBS writes doubles, and VMD writes floats under the same heading. The width is the one after
+/// whose last value the file goes on as text, or ends.
+std::vector<float> read_binary_values(const InputFile& file, uint64_t start, size_t count,
+                                      std::endian order) {
+  const auto ends_after = [&](size_t width) {
+    if (start + count * width > file.size()) return false;
+    const std::string rest = lower_case(trim(file.read(start + count * width, 16)));
+    return rest.empty() || rest.starts_with("attribute") || rest.starts_with("object") ||
+           rest.starts_with("end") || rest.starts_with("# ");
+  };
+  const size_t width = ends_after(sizeof(float)) ? sizeof(float) : sizeof(double);
+  if (!ends_after(width))
+    fail("{}: its binary values are not {} floats or doubles. It may be truncated.", file.name(),
+         count);
+  ByteReader bytes(file, start, count * width, order);
+  std::vector<float> values(count);
+  for (float& value : values)
+    value = width == sizeof(float) ? bytes.get<float>() : static_cast<float>(bytes.get<double>());
+  return values;
+}
+
+}  // namespace
+
+Grid read_dx(const InputFile& file, const Warn& /*warn*/) {
+  LineReader lines(file, LineReader::BeforeBinary());
+  std::optional<std::endian> binary_order;
   std::optional<dvec3> counts;
   std::optional<dvec3> origin;
   std::vector<dvec3> steps;
@@ -38,7 +65,11 @@ Grid read_dx(const InputFile& file) {
     if (!counts || !origin || steps.size() != 3) {
       lines.refuse("the values must follow 'gridpositions counts', an origin and three deltas.");
     }
-    if (has("binary") || has("ieee")) lines.refuse("the values are binary. Save the map as text.");
+    if (has("binary") || has("ieee"))
+      binary_order = has("msb") ? std::endian::big : std::endian::little;
+    if (binary_order && has("type") &&
+        !is_one_of(after("type"), "float double \"float\" \"double\""))
+      lines.refuse("binary values must be of the type float or double.");
     if (has("rank") && after("rank") != "0")
       lines.refuse("a map must have one value a voxel (rank 0).");
     if (has("items") &&
@@ -51,6 +82,9 @@ Grid read_dx(const InputFile& file) {
   const Lattice lattice{checked_counts(file, *counts, lines.bytes_left() + 1, 2),
                         *origin,
                         {steps[0], steps[1], steps[2]}};
+  if (binary_order)
+    return arranged(file, lattice, {2, 1, 0},
+                    read_binary_values(file, lines.place().offset, lattice.size(), *binary_order));
   const std::vector<float> values = read_values(lines, lattice.size());
   if (const auto rest = lines.next_filled();
       rest && !is_letter(trim(*rest)[0]) && !trim(*rest).starts_with('#')) {

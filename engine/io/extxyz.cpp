@@ -38,16 +38,62 @@ class Columns {
     for (size_t i = 0; i < numbers_.size(); ++i) {
       const Property& property = header_.properties[i];
       if (numbers_[i].size() != table_.count * property.width || table_.count == 0) continue;
-      frame.columns[property.name] = number_column(std::move(numbers_[i]), property.width);
+      frame.columns[property.name] = exact_column(std::move(numbers_[i]), property.width);
     }
     if (frame.columns.contains("type")) add_pair_columns(frame.columns);
-    if (species_.size() == 0) table_.texts.erase("element");
+    const bool has_only_types = name_species(frame.columns);
+    table_.metadata = header_.metadata;
     Model model{std::move(frame), std::move(table_)};
     model.set_positions(positions_);
+    if (has_only_types) model.identify_particles();
     return model;
   }
 
  private:
+  /// Whether species that are all numbers count types. Atomic numbers hardly ever run 1, 2, 3.
+  bool are_types(const std::vector<double>& numbers) const {
+    const auto [lowest, highest] = std::ranges::minmax(numbers);
+    return header_.is_from_lammps || header_.declared || lowest < 1 || highest > 118 ||
+           highest == static_cast<double>(numbers.size());
+  }
+
+  /// A species is an element's symbol or number, a name such as CA1, or the number of a type.
+  /// Gives whether they are types.
+  bool name_species(NumberColumns& columns) {
+    const auto set_elements = [&](std::span<const double> numbers) {
+      TextColumn& symbols = table_.texts["element"];
+      for (const double number : numbers)
+        symbols.push_back(
+            element(number >= 1 && number < 256 ? static_cast<uint8_t>(number) : 0).symbol);
+    };
+    std::vector<double> numbers;
+    for (const std::string& label : species_.labels()) {
+      if (const auto number = parse_integer(label)) numbers.push_back(static_cast<double>(*number));
+    }
+    const bool are_numbers = !numbers.empty() && numbers.size() == species_.labels().size();
+    if (are_numbers || species_.size() == 0) {
+      for (const char* name : {"Z", "z", "numbers", "atomic_number", "atomic_numbers"}) {
+        const auto column = columns.find(name);
+        if (column == columns.end() || column->second.width != 1) continue;
+        set_elements(column->second.exact.host());
+        return false;
+      }
+    }
+    if (!are_numbers) {
+      if (species_.size() > 0) table_.texts["element"] = std::move(species_);
+      return false;
+    }
+    std::vector<double> each_number;
+    for (const uint32_t code : species_.codes()) each_number.push_back(numbers[code]);
+    if (!are_types(numbers)) {
+      set_elements(each_number);
+      return false;
+    }
+    columns.try_emplace("type", exact_column(std::move(each_number)));
+    table_.texts.try_emplace("name", std::move(species_));
+    return true;
+  }
+
   /// From the key LJ_pairs, with which molecular dynamics saves its atoms.
   void add_pair_columns(NumberColumns& columns) const {
     const auto type_count =
@@ -63,11 +109,11 @@ class Columns {
     add_self_pairs(columns, types, type_count, pairs);
   }
 
-  void add(const Property& property, Words words, std::vector<float>& numbers) {
+  void add(const Property& property, Words words, std::vector<double>& numbers) {
     if (property.name == "pos") {
       positions_.push_back(lines_.position(words[0], words[1], words[2]));
     } else if (property.name == "species" && words.size() == 1) {
-      add_species(words[0]);
+      species_.push_back(words[0]);
     } else if (property.type == 'S') {
       // A column is called element only beside species, which has that meaning.
       if (property.name == "element") return;
@@ -80,7 +126,7 @@ class Columns {
     }
   }
 
-  float value_of(const Property& property, std::string_view word) const {
+  double value_of(const Property& property, std::string_view word) const {
     const std::string lower = is_digit(word.empty() ? ' ' : word.back()) ? "" : lower_case(word);
     if (property.type == 'L' && is_one_of(lower, "t true f false")) return lower[0] == 't' ? 1 : 0;
     const bool is_radius = property.name == "radius";
@@ -91,21 +137,14 @@ class Columns {
     }
     const double value = lines_.number(word, property.name);
     if (is_radius && (value < 0 || value > 1e30)) lines_.refuse("a radius cannot be {}.", value);
-    return static_cast<float>(value);
-  }
-
-  /// An element's symbol or number, or else a name such as CA1 or "water".
-  void add_species(std::string_view word) {
-    const auto number = parse_integer(word);
-    const bool is_atomic_number = number && *number > 0 && *number < 256 && !header_.declared;
-    species_.push_back(is_atomic_number ? element(*number).symbol : word);
+    return value;
   }
 
   const LineReader& lines_;
   const ExtxyzHeader& header_;
   AtomTable table_;
-  TextColumn& species_ = table_.texts["element"];
-  std::vector<std::vector<float>> numbers_;
+  TextColumn species_;
+  std::vector<std::vector<double>> numbers_;
   std::vector<dvec3> positions_;
   std::vector<int64_t> ids_;
 };

@@ -7,12 +7,12 @@
 
 namespace corpuscle {
 
-Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
+Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest request) {
   const std::optional<Place> last = find_last_extxyz_frame(file, warn);
   if (!last) return {};
   LineReader lines(file, *last);
   const size_t count = read_extxyz_count(lines, true).value();
-  Bodies bodies{.wanted = part.of(count)};
+  Bodies bodies{.wanted = request.part.of(count)};
   bodies.append(count, Component::stars);
   const ExtxyzHeader header = read_extxyz_header(lines);
   bodies.time = header.time.value_or(0);
@@ -27,9 +27,8 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
   const auto mass = header.place_of("mass m", 1);
   const auto id = header.place_of("id", 1);
   const auto component = header.place_of("component", 1);
-  if (!velocity && !momentum)
-    warn(text("{}: it has no velo, so its bodies start at rest.", file.name()));
-  if (!mass) warn(text("{}: it has no masses, so each is 1.", file.name()));
+  bodies.has_velocities = velocity || momentum;
+  bodies.has_masses = mass.has_value();
 
   for (uint64_t passed = 0; passed < bodies.before; ++passed) lines.next_filled();
   ExtxyzRows rows(lines, header);
@@ -40,25 +39,21 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, Part part) {
     if (momentum) bodies.velocities[i] = rows.three(*momentum, "a momentum") / bodies.masses[i];
     if (velocity) bodies.velocities[i] = rows.three(*velocity, "a velocity");
     if (id) bodies.ids[i] = rows.integer(*id, "the id");
-    const auto* named =
-        std::ranges::find(component_names, component ? lower_case(rows.word(*component)) : "");
-    if (named != component_names.end())
-      bodies.components[i] = static_cast<Component>(named - component_names.begin());
+    if (component) bodies.components[i] = component_named(rows.word(*component));
   }
   return bodies;
 }
 
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, Ranks& ranks) {
-  const std::string units = !bodies.units
-                                ? ""
-                                : text(R"( Length_unit="{}" Mass_unit="{}" Speed_unit="{}")",
-                                       unit_name(Quantity::length, bodies.units->length),
-                                       unit_name(Quantity::mass, bodies.units->mass),
-                                       unit_name(Quantity::speed, bodies.units->speed));
-  file.write(text(
-      "{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
-      "component:S:1:radius:R:1 Time={} Step={} G={}{} pbc=\"F F F\"\n",
-      bodies.whole_size(), bodies.time, step, bodies.gravitational_constant.value_or(1), units));
+  Metadata metadata = metadata_of(bodies);
+  metadata.try_emplace("G", "1");
+  std::string keys;
+  for (const auto& [key, value] : metadata)
+    keys += key == "G" ? text(" G={}", value) : text(R"( {}="{}")", key, value);
+  file.write(
+      text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
+           "component:S:1:radius:R:1 Time={} Step={}{} pbc=\"F F F\"\n",
+           bodies.whole_size(), bodies.time, step, keys));
   const double radius = bodies.drawn_radius(bodies.half_mass_radius(ranks));
   const auto rows_of = [&](Stretch piece) {
     std::string rows;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/strings.hpp"
 
@@ -66,6 +67,7 @@ std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
   const std::vector<std::string> parts = split(declared, ':');
   if (parts.size() % 3 != 0) lines.refuse("Properties must be a list of name:type:width.");
   std::vector<ExtxyzHeader::Property> properties;
+  std::set<std::string> names;
   for (size_t i = 0; i < parts.size(); i += 3) {
     std::string name =
         is_one_of(lower_case(parts[i]), known_names) ? lower_case(parts[i]) : parts[i];
@@ -82,7 +84,7 @@ std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
     if (!is_one_of(type, "R I L S") || width < 1 || width > int64_t{LineReader::longest_line}) {
       lines.refuse("the column {} needs a type of R, I, L or S, and a width.", excerpt(name));
     }
-    if (std::ranges::count(properties, name, &ExtxyzHeader::Property::name) > 0) {
+    if (!names.insert(name).second) {
       lines.refuse("Properties names the column {} twice.", excerpt(name));
     }
     if (is_one_of(name, "radius mass") && (width != 1 || type == "S")) {
@@ -122,7 +124,8 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
       lines.refuse("pbc must be like \"T T F\".");
     }
     for (int axis = 0; axis < 3; ++axis) {
-      header.cell->periodic[axis] = is_one_of(words[axis], "t true 1");
+      header.cell->periodic[axis] =
+          header.cell->periodic[axis] && is_one_of(words[axis], "t true 1");
     }
   }
   if (const auto words = entries(pairs["origin"]); words.size() == 3) {
@@ -137,8 +140,17 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
   header.cutoff = parse_number(pairs["lj_cutoff"]).value_or(0);
   for (const std::string& word : entries(pairs["lj_pairs"]))
     header.pairs.push_back(lines.number(word, "an entry of LJ_pairs"));
+  for (const char* key : {space_group_key, "G", "Length_unit", "Mass_unit", "Speed_unit", "Bonds",
+                          "LJ_cutoff", "LJ_pairs"}) {
+    if (const std::string& value = pairs[lower_case(key)]; !value.empty())
+      header.metadata[key] = value;
+  }
   header.time = parse_number(pairs["time"]);
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);
+  // Such as "Atoms. Timestep: 100 Time: 0.500000"
+  const std::vector<std::string> words = entries(std::string(line.substr(0, 100)));
+  header.is_from_lammps = words.size() > 2 && words[0] == "Atoms." && words[1] == "Timestep:";
+  if (header.is_from_lammps) header.step = parse_integer(words[2]).value_or(0);
   return header;
 }
 

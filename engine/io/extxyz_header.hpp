@@ -6,6 +6,7 @@
 
 #include "core/body_units.hpp"
 #include "core/cell.hpp"
+#include "core/topology.hpp"
 #include "io/line_reader.hpp"
 
 namespace corpuscle {
@@ -21,6 +22,10 @@ struct ExtxyzHeader {
   std::vector<Property> properties{{"species", 'S', 1}, {"pos", 'R', 3}};
   /// False for plain XYZ, whose rows may go on after the position.
   bool declared = false;
+  /// Whether LAMMPS wrote it, which puts the numbers of types in place of elements.
+  bool is_from_lammps = false;
+  /// The keys that hold for every frame, and that a copy of the file must keep.
+  Metadata metadata;
   std::optional<Cell> cell;
   std::optional<double> time;
   int64_t step = 0;

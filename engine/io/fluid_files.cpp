@@ -1,9 +1,9 @@
 #include "io/fluid_files.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/strings.hpp"
+#include "io/csv_writer.hpp"
 #include "io/formats.hpp"
 #include "io/frame_files.hpp"
 
@@ -12,19 +12,17 @@ namespace corpuscle {
 Fluid read_fluid(const std::string& path, std::string_view format, const Warn& warn,
                  const Progress& progress) {
   const InputFile file(path, progress);
-  std::string name = lower_case(format);
-  if (name == "auto") name = extension_of(path);
-  const bool is_named_data =
-      same_ignoring_case(format, "auto") &&
-      lower_case(std::filesystem::path(path).filename().string()).starts_with("data.");
-  const bool is_xyz = is_one_of(name, "extxyz xyz");
-  if (!is_xyz && !is_named_data && !is_one_of(name, lammps_data_extensions) && name != "lammps") {
+  const std::string_view name = choose_format(path, format).name;
+  if (!is_one_of(name, "extxyz lammps dump")) {
     fail(
-        "{}: molecular dynamics starts from extended XYZ or a LAMMPS data file. If it is one, say "
-        "so with --format extxyz or --format lammps.",
+        "{}: molecular dynamics starts from extended XYZ, or from a data file or a dump of "
+        "LAMMPS's. If it is one, say "
+        "so with --format extxyz, lammps or dump.",
         path);
   }
-  Fluid fluid = is_xyz ? read_extxyz_fluid(file, warn) : read_lammps_data(file);
+  Fluid fluid = name == "extxyz" ? read_extxyz_fluid(file, warn)
+                : name == "dump" ? read_dump_fluid(file, warn)
+                                 : read_lammps_data(file);
   if (fluid.size() < 2)
     fail("{}: it has {} atoms, and at least two are needed.", path, fluid.size());
   if (!(std::min({fluid.box.x, fluid.box.y, fluid.box.z}) > 0))
@@ -45,6 +43,7 @@ void write_fluid(OutputFile& file, const Fluid& fluid) {
   const std::string extension = extension_of(file.path());
   if (is_one_of(extension, lammps_data_extensions)) return write_lammps_data(file, fluid);
   if (is_one_of(extension, "dump lammpstrj")) return write_lammps_dump(file, fluid);
+  if (extension == "csv") return write_csv_fluid(file, fluid);
   if (!is_one_of(extension, "xtc dcd")) return write_extxyz_fluid(file, fluid);
   // A unit of length is written as an ångström.
   Coordinates frame{.step = fluid.step,

@@ -12,12 +12,13 @@ namespace corpuscle {
 constexpr std::string_view lammps_data_extensions = "data lmp";
 constexpr std::string_view fluid_trajectory_extensions = "extxyz xyz dump lammpstrj xtc dcd";
 
-/// From extended XYZ or a LAMMPS data file, checked. Of several frames, it takes the last.
+/// From extended XYZ, or LAMMPS's data file or dump, checked. Of several frames, it takes the last.
 Fluid read_fluid(const std::string& path, std::string_view format, const Warn& warn,
                  const Progress& progress);
 /// In the format of the file's extension. That of a trajectory gains a frame.
 void write_fluid(OutputFile& file, const Fluid& fluid);
 
+Fluid read_dump_fluid(const InputFile& file, const Warn& warn);
 Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn);
 Fluid read_lammps_data(const InputFile& file);
 

@@ -36,6 +36,7 @@ std::string_view name_by_content(const std::string& path, std::string_view named
   if (!named.empty() && !is_one_of(named, "table lammps")) return "";
   const std::string start = start_of_file(path);
   if (start.starts_with("ITEM:")) return "dump";
+  if (starts_as_gadget(start)) return "gadget";
   if (named != "lammps" && starts_as_tipsy(start)) return "tipsy";
   const bool is_data = lower_case(path.substr(path.rfind('/') + 1)).starts_with("data.");
   return named.empty() && is_data ? "lammps" : "";
@@ -59,12 +60,15 @@ std::span<const Format> formats() {
       {"sdf", "sdf sd mol", Role::structure, open_sdf},
       {"tpr", "tpr", Role::structure, open_tpr},
       {"lammps", "lammps data lmp", Role::structure, open_lammps_data},
-      {"dump", "dump lammpstrj lammpsdump", Role::particles, open_lammps_dump},
+      {.name = "dump",
+       .extensions = "dump lammpstrj lammpsdump",
+       .role = Role::particles,
+       .open_in = open_lammps_dump},
       {"gsd", "gsd", Role::particles, open_gsd},
       {"h5md", "h5md", Role::particles, open_h5md},
       {"psf", "psf", Role::topology, nullptr, read_psf},
       {"prmtop", "prmtop parm7 top", Role::topology, nullptr, read_prmtop},
-      {"dcd", "dcd", Role::trajectory, open_dcd},
+      {.name = "dcd", .extensions = "dcd", .role = Role::trajectory, .open_in = open_dcd},
       {"xtc", "xtc", Role::trajectory, open_xtc},
       {"trr", "trr", Role::trajectory, open_trr},
       {"netcdf", "nc ncdf netcdf ncrst", Role::trajectory, open_netcdf},
@@ -73,12 +77,13 @@ std::span<const Format> formats() {
        .extensions = "mdcrd trj crdbox",
        .role = Role::trajectory,
        .open_in = open_mdcrd},
-      {"dx", "dx", Role::map, nullptr, nullptr, read_dx},
+      {"dx", "dx dxbin", Role::map, nullptr, nullptr, read_dx},
       {"mrc", "mrc ccp4 map", Role::map, nullptr, nullptr, read_mrc},
       {"cube", "cube cub", Role::map, nullptr, nullptr, read_cube},
       {"hdf5", "hdf5 h5", Role::snapshot, nullptr, nullptr, nullptr, read_hdf5_bodies},
       {"table", "table csv tsv txt dat", Role::snapshot, nullptr, nullptr, nullptr,
        read_table_bodies, read_table_cells},
+      {"gadget", "gadget g1 g2", Role::snapshot, nullptr, nullptr, nullptr, read_gadget_bodies},
       {"tipsy", "tipsy std", Role::snapshot, nullptr, nullptr, nullptr, read_tipsy_bodies},
       {"cellgpu", "cellgpu", Role::structure, open_cellgpu, nullptr, nullptr, nullptr,
        read_cellgpu_cells},

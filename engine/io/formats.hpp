@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/bodies.hpp"
 #include "core/sheet.hpp"
+#include "io/body_files.hpp"
 #include "io/trajectory.hpp"
 
 namespace corpuscle {
@@ -25,6 +25,8 @@ enum class Role {
 struct ReadingContext {
   std::shared_ptr<const Topology> topology;  ///< of the files before it
   std::string assembly;                      ///< empty for the atoms as they are deposited
+
+  std::string lammps_units() const { return topology ? topology->lammps_units : ""; }
 };
 
 struct Format {
@@ -33,8 +35,8 @@ struct Format {
   Role role;
   std::unique_ptr<Trajectory> (*open)(InputPointer, Warn) = nullptr;
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
-  Grid (*read_map)(const InputFile&) = nullptr;
-  Bodies (*read_bodies)(const InputFile&, const Warn&, Part) = nullptr;
+  Grid (*read_map)(const InputFile&, const Warn&) = nullptr;
+  Bodies (*read_bodies)(const InputFile&, const Warn&, BodyRequest) = nullptr;
   Sheet (*read_cells)(const InputFile&, const Warn&) = nullptr;
   /// In place of `open`.
   std::unique_ptr<Trajectory> (*open_in)(InputPointer, Warn, const ReadingContext&) = nullptr;
@@ -52,13 +54,14 @@ const Format& choose_format(std::string_view path, std::string_view name);
 std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn, const ReadingContext& context);
 std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_gsd(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_h5md(InputPointer file, Warn warn);
 std::unique_ptr<Trajectory> open_lammps_data(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn,
+                                             const ReadingContext& context);
 std::unique_ptr<Trajectory> open_mdcrd(InputPointer file, Warn warn, const ReadingContext& context);
 std::unique_ptr<Trajectory> open_mmcif(InputPointer file, Warn warn, const ReadingContext& context);
 std::unique_ptr<Trajectory> open_mol2(InputPointer file, Warn warn);

@@ -7,18 +7,19 @@
 
 #include "core/error.hpp"
 #include "core/frame.hpp"
+#include "io/csv_writer.hpp"
 #include "io/output_file.hpp"
+#include "io/pdb_writer.hpp"
 
 namespace corpuscle {
 
-constexpr std::string_view frame_extensions = "pdb gro extxyz xyz xtc dcd";
+constexpr std::string_view frame_extensions = "pdb gro extxyz xyz csv xtc dcd";
 
 /// Writes in the format of its file's extension.
 class FrameWriter {
  public:
-  /// PDB and DCD hold only a cell's lengths and angles, which imply how it lies. So atoms are
-  /// turned with a cell that lies otherwise. Frames that `are_fitted` must not turn, and lose their
-  /// cell.
+  /// PDB, GRO, XTC and DCD lay a cell's a along x and its b in the xy plane. So atoms are turned
+  /// with a cell that lies otherwise. Frames that `are_fitted` must not turn, and lose their cell.
   FrameWriter(OutputFile& file, size_t frames, Warn warn, bool are_fitted = false);
 
   static bool keeps_turned_cell(const std::string& path);
@@ -32,12 +33,15 @@ class FrameWriter {
 
   OutputFile& file_;
   std::string extension_;
-  size_t frames_;
+
   Warn warn_;
   bool are_fitted_;
   size_t added_ = 0;
   std::vector<uint32_t> first_atoms_;
   std::vector<double> times_;
+  double xtc_steps_ = 0;
+  std::optional<PdbWriter> pdb_;
+  std::optional<CsvWriter> csv_;
 };
 
 /// All that a trajectory without names holds of a frame.
@@ -59,8 +63,5 @@ void write_xtc_frame(OutputFile& file, const Coordinates& frame);
 
 void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
 void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
-/// `model` counts from 1, and is 0 in a file of one frame.
-void write_pdb_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms,
-                     size_t model);
 
 }  // namespace corpuscle

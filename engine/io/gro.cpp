@@ -3,6 +3,7 @@
 
 #include "core/strings.hpp"
 #include "io/formats.hpp"
+#include "io/title_marks.hpp"
 #include "io/units.hpp"
 #include "molecule/atom_table.hpp"
 
@@ -34,14 +35,6 @@ std::optional<Heading> read_heading(LineReader& lines, bool is_first) {
   }
   heading.atoms = lines.count(count, "atoms", is_first ? first_number_column : 0);
   return heading;
-}
-
-/// The number after a mark such as "t=" in a title.
-std::optional<double> number_after(std::string_view title, std::string_view mark) {
-  const size_t at = title.find(mark);
-  if (at == std::string_view::npos) return std::nullopt;
-  const std::string_view rest = trim(title.substr(at + mark.size()));
-  return parse_number(rest.substr(0, rest.find(' ')));
 }
 
 /// Files of higher precision have wider columns, which the distance between two points shows.
@@ -116,8 +109,7 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
 
   Frame frame;
   frame.cell = read_box(lines);
-  frame.time = number_after(heading->title, " t=");
-  frame.step = static_cast<int64_t>(number_after(heading->title, "step=").value_or(0));
+  read_title(heading->title, frame);
   frame.positions = Array(std::move(positions));
   if (velocities.size() == 3 * heading->atoms) {
     frame.columns["velo"] = number_column(std::move(velocities), 3);

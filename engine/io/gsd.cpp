@@ -118,7 +118,11 @@ class Gsd final : public Trajectory {
         default: {
           uint64_t whole = 0;
           std::memcpy(&whole, bytes.take(chunk->bytes_each()).data(), chunk->bytes_each());
-          value = static_cast<double>(whole);
+          const size_t spare_bits = 64 - 8 * chunk->bytes_each();
+          const bool is_signed = chunk->type > 4 && chunk->type < 9;
+          value = is_signed
+                      ? static_cast<double>(static_cast<int64_t>(whole << spare_bits) >> spare_bits)
+                      : static_cast<double>(whole);
         }
       }
     }
@@ -175,6 +179,7 @@ class Gsd final : public Trajectory {
     model.frame.step = static_cast<int64_t>(count(frame, "configuration/step", 9e18));
     model.frame.cell = read_box(frame);
     add_types(frame, model);
+    model.set_image_flags(values(frame, "particles/image", particles, 3));
     for (const auto& [key, column] : {std::pair("mass", "mass"), std::pair("charge", "charge"),
                                       std::pair("velocity", "velo")}) {
       const uint32_t width = key[0] == 'v' ? 3 : 1;

@@ -1,6 +1,8 @@
 // H5MD: the first group of particles that has positions.
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <ranges>
 
 #include "core/strings.hpp"
 #include "io/formats.hpp"
@@ -80,76 +82,87 @@ class H5md final : public Trajectory {
     return found;
   }
 
-  /// In ångströms and picoseconds. Without a unit, numbers stay as they are.
-  double scale_of(const DataSet& data) const {
-    constexpr std::pair<std::string_view, double> units[] = {{"angstrom angstroms a å", 1},
-                                                             {"nm", angstroms_per_nanometre},
-                                                             {"pm", 0.01},
-                                                             {"um", 1e4},
-                                                             {"m", 1e10},
-                                                             {"bohr", angstroms_per_bohr},
-                                                             {"ps", 1},
-                                                             {"fs", 1e-3},
-                                                             {"ns", 1e3},
-                                                             {"us", 1e6},
-                                                             {"s second", 1e12},
-                                                             {"akma", picoseconds_per_akma}};
-    if (!data.hasAttribute("unit")) return 1;
+  /// What brings its values to the program's units. Without a unit, numbers stay as they are.
+  double scale_of(const DataSet& data, std::optional<Measurand> measurand) const {
+    if (!measurand || !data.hasAttribute("unit")) return 1;
     const auto stated = data.getAttribute("unit").read<std::string>();
-    double scale = 1;
-    for (std::string factor : split(lower_case(stated.substr(0, stated.find('\0'))), ' ')) {
-      const bool divides = factor.ends_with("-1");
-      if (divides) factor.resize(factor.size() - 2);
-      const auto* found = std::ranges::find_if(
-          units, [&](const auto& unit) { return is_one_of(factor, unit.first); });
-      const auto size = found != std::end(units) ? found->second
-                        : factor.empty()         ? 1
-                                                 : parse_number(factor);
-      if (!size)
-        fail("{}: the unit {} of {} is not known.", name(), excerpt(stated), data.getPath());
-      scale *= divides ? 1 / *size : *size;
-    }
-    return scale;
+    const auto factor = conversion_factor(stated, *measurand);
+    if (!factor)
+      fail("{}: the unit {} of {} is not known.", name(), excerpt(stated), data.getPath());
+    return *factor;
   }
 
-  /// Empty unless it has so many, for every frame that has positions.
+  /// The row of a series that goes with a frame. It may have been saved at other steps.
+  std::optional<size_t> row_of(const std::string& key, const Quantity& series, size_t index) const {
+    if (series.frames == 0 || key == "position") return index;
+    const auto wanted = moment("position/step", index);
+    const auto step_at = [&](size_t row) { return moment(key + "/step", row); };
+    if (!wanted || !step_at(0))
+      return series.frames == frames_ ? std::optional(index) : std::nullopt;
+    if (index < series.frames && step_at(index) == wanted) return index;
+    const auto rows = std::views::iota(size_t{0}, series.frames);
+    const auto row = std::ranges::lower_bound(rows, wanted, {}, step_at);
+    return row != rows.end() && step_at(*row) == wanted ? std::optional(*row) : std::nullopt;
+  }
+
+  /// Empty unless it has so many for this frame.
   std::vector<double> values(const std::string& key, size_t index, size_t count,
-                             bool converts) const {
+                             std::optional<Measurand> measurand = std::nullopt) const {
     const auto found = find(key);
-    if (!found || found->size() != count || (found->frames != 0 && found->frames != frames_))
-      return {};
-    std::vector<double> result = found->read(index);
-    const double scale = converts ? scale_of(found->data) : 1;
+    const auto row = found && found->size() == count ? row_of(key, *found, index) : std::nullopt;
+    if (!row) return {};
+    std::vector<double> result = found->read(*row);
+    const double scale = scale_of(found->data, measurand);
     for (double& each : result) each *= scale;
     return result;
   }
 
   /// With three numbers for each particle, also in two dimensions.
-  std::vector<double> vectors(const std::string& key, size_t index, bool converts) const {
-    const std::vector<double> stored = values(key, index, atoms_ * axes_, converts);
+  std::vector<double> vectors(const std::string& key, size_t index,
+                              std::optional<Measurand> measurand) const {
+    const std::vector<double> stored = values(key, index, atoms_ * axes_, measurand);
     std::vector<double> result(stored.empty() ? 0 : 3 * atoms_);
     for (size_t i = 0; i < stored.size(); ++i) result[i / axes_ * 3 + i % axes_] = stored[i];
     return result;
   }
 
   /// A step or a time: one for each frame, or else an interval with an offset.
-  std::optional<double> moment(const std::string& key, size_t index) const {
-    if (group_->getObjectType("position") != HighFive::ObjectType::Group ||
-        !group_->exist("position/" + key))
+  std::optional<double> moment(const std::string& path, size_t index) const {
+    if (group_->getObjectType(path.substr(0, path.rfind('/'))) != HighFive::ObjectType::Group ||
+        !group_->exist(path))
       return std::nullopt;
-    const DataSet data = group_->getDataSet("position/" + key);
+    const DataSet data = group_->getDataSet(path);
+    const double scale = path.ends_with("time") ? scale_of(data, Measurand::time) : 1;
     const std::vector<size_t> shape = data.getDimensions();
     if (shape.size() == 1 && index < shape[0])
-      return Quantity{data, {}, shape[0]}.read(index)[0] * scale_of(data);
+      return Quantity{data, {}, shape[0]}.read(index)[0] * scale;
     if (!shape.empty()) return std::nullopt;
-    const double offset =
-        data.hasAttribute("offset") ? data.getAttribute("offset").read<double>() : 0;
-    return (offset + static_cast<double>(index) * data.read<double>()) * scale_of(data);
+    const std::vector<double> offset = read_attribute(data, "offset");
+    return ((offset.empty() ? 0 : offset[0]) +
+            static_cast<double>(index) * Quantity{data}.read(0).at(0)) *
+           scale;
+  }
+
+  /// The name of each particle's species, where those are an enumeration.
+  void add_species_names(const std::vector<double>& species, Model& model) const {
+    if (species.empty()) return;
+    const HighFive::DataType type = find("species")->data.getDataType();
+    if (type.getClass() != HighFive::DataTypeClass::Enum || type.getSize() > sizeof(double)) return;
+    std::map<double, std::string> names;
+    for (int member = 0; member < H5Tget_nmembers(type.getId()); ++member) {
+      double value = 0;
+      H5Tget_member_value(type.getId(), member, &value);
+      H5Tconvert(type.getId(), H5T_NATIVE_DOUBLE, 1, &value, nullptr, H5P_DEFAULT);
+      const std::unique_ptr<char, herr_t (*)(void*)> label(H5Tget_member_name(type.getId(), member),
+                                                           H5free_memory);
+      if (label) names[value] = label.get();
+    }
+    for (const double each : species) model.atoms.texts["name"].push_back(names[each]);
   }
 
   std::optional<Cell> read_box(size_t index) const {
-    const std::vector<double> sides = values("box/edges", index, axes_, true);
-    const std::vector<double> rows = values("box/edges", index, axes_ * axes_, true);
+    const std::vector<double> sides = values("box/edges", index, axes_, Measurand::length);
+    const std::vector<double> rows = values("box/edges", index, axes_ * axes_, Measurand::length);
     if (sides.empty() && rows.empty()) return std::nullopt;
     glm::dmat3 edges(1);
     for (size_t i = 0; i < sides.size(); ++i) edges[i][i] = sides[i];
@@ -161,8 +174,8 @@ class H5md final : public Trajectory {
         box.getAttribute("boundary").getSpace().getElementCount() == axes_)
       box.getAttribute("boundary").read(boundaries);
     for (size_t axis = 0; cell && axis < 3; ++axis)
-      cell->periodic[axis] =
-          axis < axes_ && (boundaries.empty() || boundaries[axis].starts_with("periodic"));
+      cell->periodic[axis] = cell->periodic[axis] && axis < axes_ &&
+                             (boundaries.empty() || boundaries[axis].starts_with("periodic"));
     return cell;
   }
 
@@ -174,21 +187,24 @@ class H5md final : public Trajectory {
     Model model;
     std::vector<int64_t> ids;
     with_hdf5(name(), unreadable_hdf5, [&] {
-      const std::vector<double> positions = vectors("position", index, true);
+      const std::vector<double> positions = vectors("position", index, Measurand::length);
       model.set_positions({reinterpret_cast<const dvec3*>(positions.data()), positions.size() / 3});
-      model.frame.step = std::llround(moment("step", index).value_or(0));
-      model.frame.time = moment("time", index);
+      model.frame.step = std::llround(moment("position/step", index).value_or(0));
+      model.frame.time = moment("position/time", index);
       model.frame.cell = read_box(index);
       const auto add = [&](const char* column, const std::vector<double>& found) {
         if (!found.empty())
-          model.frame.columns[column] =
-              number_column({found.begin(), found.end()}, found.size() / atoms_);
+          model.frame.columns[column] = exact_column(found, found.size() / atoms_);
       };
-      add("velo", vectors("velocity", index, true));
-      add("forces", vectors("force", index, false));
-      add("type", values("species", index, atoms_, false));
-      for (const char* key : {"mass", "charge"}) add(key, values(key, index, atoms_, false));
-      for (const double id : values("id", index, atoms_, false)) ids.push_back(std::llround(id));
+      add("velo", vectors("velocity", index, Measurand::velocity));
+      add("forces", vectors("force", index, Measurand::force));
+      add("mass", values("mass", index, atoms_, Measurand::mass));
+      add("charge", values("charge", index, atoms_, Measurand::charge));
+      const std::vector<double> species = values("species", index, atoms_);
+      add("type", species);
+      add_species_names(species, model);
+      model.set_image_flags(vectors("image", index, std::nullopt));
+      for (const double id : values("id", index, atoms_)) ids.push_back(std::llround(id));
     });
     if (!ids.empty()) {
       // Negative ids fill the places of particles that a frame does not have.

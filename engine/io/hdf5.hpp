@@ -37,6 +37,17 @@ inline bool hdf5_has(const std::string& path, const std::string& object) {
   }
 }
 
+/// The numbers of an attribute of any shape. It is empty if there is none, or if that holds text.
+template <class Object>
+std::vector<double> read_attribute(const Object& object, const std::string& name) {
+  if (!object.hasAttribute(name)) return {};
+  const HighFive::Attribute found = object.getAttribute(name);
+  if (found.getDataType().getClass() == HighFive::DataTypeClass::String) return {};
+  std::vector<double> values(found.getSpace().getElementCount());
+  if (!values.empty()) found.read_raw(values.data());
+  return values;
+}
+
 constexpr std::string_view unreadable_hdf5 = "it is truncated, damaged, or not HDF5.";
 
 }  // namespace corpuscle

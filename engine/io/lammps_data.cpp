@@ -35,12 +35,9 @@ class DataReader : LammpsLines {
 
  private:
   void check_units() {
-    const std::string title = read_title();
-    if (const size_t at = title.find("units = ");
-        at != std::string::npos && !title.substr(at + 8).starts_with("lj")) {
+    if (const std::string style = read_unit_style(); !style.empty() && style != "lj")
       fail("{}: its units are {}, and only LAMMPS's lj units are simulated.", name_,
-           excerpt(title.substr(at + 8)));
-    }
+           excerpt(style));
   }
 
   void read_count() {

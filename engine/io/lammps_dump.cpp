@@ -1,252 +1,164 @@
 // LAMMPS's text dumps of the styles atom and custom. Rows are put in the order of their ids.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/strings.hpp"
 #include "io/formats.hpp"
+#include "io/lammps_dump_heading.hpp"
 #include "io/model.hpp"
+#include "io/units.hpp"
 
 namespace corpuscle {
 namespace {
 
-using Words = std::vector<std::string_view>;
-
-struct Heading {
-  int64_t step = 0;
-  std::optional<double> time;
-  std::string units;
-  size_t atoms = 0;
-  Cell box;
-  std::vector<std::string> columns;
-
-  /// The number of columns if there is none such.
-  size_t place_of(std::string_view name) const {
-    return std::ranges::find(columns, name) - columns.begin();
-  }
-  bool has(std::string_view name) const { return place_of(name) < columns.size(); }
+struct Column {
+  std::string name;
+  std::vector<size_t> places;
+  double scale = 1;
+  bool is_text = false;
+  std::vector<double> values;
+  TextColumn labels;
 };
 
-/// A line that the file ends in may be only a part of itself.
-std::string_view whole_line(LineReader& lines) {
-  const auto line = lines.next_filled();
-  if (!line || !lines.line_ended()) throw CutShort();
-  return trim(*line);
-}
-
-/// `item` is the line before, in lower case.
-Cell read_box(LineReader& lines, const std::string& item) {
-  const bool is_general = item.find("abc") != std::string::npos;
-  const bool is_tilted = item.find("xy") != std::string::npos;
-  Words words;
-  split_words(item, words);
-  Cell box;
-  for (int axis = 0;
-       axis < 3 && words.size() > 3 && is_one_of(words.back().substr(0, 1), "p f s m"); ++axis)
-    box.periodic[axis] = words[words.size() - 3 + axis] == "pp";
-  glm::dvec4 rows[3] = {};
-  for (glm::dvec4& row : rows) {
-    split_words(whole_line(lines), words);
-    if (words.size() != (is_general ? 4U : is_tilted ? 3U : 2U))
-      lines.refuse("this is no row of BOX BOUNDS of its kind.");
-    for (size_t i = 0; i < words.size(); ++i) row[i] = lines.number(words[i], "a bound of the box");
-  }
-  if (is_general) {
-    box.edges = {dvec3(rows[0]), dvec3(rows[1]), dvec3(rows[2])};
-    box.corner = {rows[0].w, rows[1].w, rows[2].w};
-    return box;
-  }
-  // The bounds are those of a box around the tilted one.
-  const double xy = rows[0].z;
-  const double xz = rows[1].z;
-  const double yz = rows[2].z;
-  box.corner = {rows[0].x - std::min(xy, 0.0) - std::min(xz, 0.0), rows[1].x - std::min(yz, 0.0),
-                rows[2].x};
-  box.edges = {dvec3(rows[0].y - rows[0].x - std::abs(xy) - std::abs(xz), 0, 0),
-               dvec3(xy, rows[1].y - rows[1].x - std::abs(yz), 0),
-               dvec3(xz, yz, rows[2].y - rows[2].x)};
-  return box;
-}
-
-/// Nothing at the end of the file.
-std::optional<Heading> read_heading(LineReader& lines, bool is_first) {
-  const Place start = lines.place();
-  if (!lines.next_filled()) return std::nullopt;
-  if (!lines.line_ended()) throw CutShort();
-  lines.seek(start);
-  Heading heading;
-  Words words;
-  bool has_count = false;
-  while (true) {
-    const std::string line(whole_line(lines));
-    split_words(line, words);
-    const std::string item = lower_case(join({words.begin(), words.end()}, " "));
-    if (item.starts_with("item: atoms") && has_count) {
-      heading.columns.assign(words.begin() + 2, words.end());
-      return heading;
+/// What a column of the dump becomes: one of its own, or a vector with two others.
+Column column_for(const std::string& name, const std::map<std::string, size_t>& places,
+                  const LammpsUnits& units) {
+  const auto find_all = [&](const std::string& stem, std::initializer_list<const char*> ends) {
+    std::vector<size_t> found;
+    for (const char* end : ends) {
+      if (const auto place = places.find(stem + end); place != places.end())
+        found.push_back(place->second);
     }
-    if (item == "item: timestep") {
-      heading.step = lines.integer(whole_line(lines), "the step");
-    } else if (item == "item: time") {
-      heading.time = lines.number(whole_line(lines), "the time");
-    } else if (item == "item: units") {
-      heading.units = lower_case(whole_line(lines));
-    } else if (item == "item: number of atoms") {
-      heading.atoms = lines.count(whole_line(lines), "atoms", is_first ? 4 : 0);
-      has_count = true;
-    } else if (item.starts_with("item: box bounds")) {
-      heading.box = read_box(lines, item);
-    } else {
-      lines.refuse("{} is no ITEM of a dump of atoms. Is the number of atoms before it right?",
-                   excerpt(line));
-    }
-  }
-}
-
-/// Gathers the rows of one frame.
-class Rows {
- public:
-  Rows(const LineReader& lines, const Heading& heading) : lines_(lines), heading_(heading) {
-    for (const char* form : {"", "s", "u", "su"}) {
-      if (!heading.has(text("x{}", form)) || !heading.has(text("y{}", form))) continue;
-      for (int axis = 0; axis < 3; ++axis)
-        axes_[axis] = heading.place_of(text("{}{}", "xyz"[axis], form));
-      is_scaled_ = form[0] == 's';
-      choose_columns();
-      return;
-    }
-    lines.refuse("the dump has no positions: x y z, xs ys zs, xu yu zu or xsu ysu zsu.");
-  }
-
-  void add(std::string_view line) {
-    split_words(line, words_);
-    if (words_.size() != heading_.columns.size())
-      lines_.refuse("the row has {} values, where ITEM: ATOMS names {}.", words_.size(),
-                    heading_.columns.size());
-    const dvec3 stored = lines_.position(words_[axes_[0]], words_[axes_[1]],
-                                         axes_[2] < words_.size() ? words_[axes_[2]] : "0");
-    positions_.push_back(is_scaled_ ? heading_.box.corner + heading_.box.edges * stored : stored);
-    if (id_ < words_.size()) ids_.push_back(lines_.integer(words_[id_], "the id"));
-    if (molecule_ < words_.size())
-      model_.atoms.resid.push_back(lines_.integer(words_[molecule_], "the molecule"));
-    for (Column& column : columns_) {
-      for (const size_t place : column.places) add(column, words_[place]);
-    }
-  }
-
-  Model finish(const std::string& path) {
-    model_.set_positions(positions_);
-    Frame& frame = model_.frame;
-    frame.step = heading_.step;
-    frame.time = heading_.time;
-    if (Cell::from_edges(heading_.box.edges)) frame.cell = heading_.box;
-    for (Column& column : columns_) {
-      if (column.is_text) model_.atoms.texts[column.name] = std::move(column.labels);
-      if (column.is_text) continue;
-      for (float& value : column.values) value *= column.scale;
-      frame.columns[column.name] = number_column(std::move(column.values), column.places.size());
-    }
-    const std::vector<uint32_t> order = order_of_ids(ids_, path);
-    frame.ids = Array(std::move(ids_));
-    if (!std::ranges::is_sorted(order)) model_ = rows_of(model_, order);
-    model_.identify_particles();
-    return std::move(model_);
-  }
-
- private:
-  struct Column {
-    std::string name;
-    std::vector<size_t> places;
-    float scale = 1;
-    bool is_text = false;
-    std::vector<float> values;
-    TextColumn labels;
+    return found;
   };
+  const std::vector own{places.at(name)};
+  if (is_one_of(name, "vx vy vz fx fy fz")) {
+    const double scale = name[0] == 'v' ? units.velocity : units.force;
+    const std::vector<size_t> axes = find_all(name.substr(0, 1), {"x", "y", "z"});
+    if (axes.size() == 3) return {name[0] == 'v' ? "velo" : "forces", axes, scale};
+    return {name, own, scale};
+  }
+  if (const size_t bracket = name.find('['); bracket != std::string::npos) {
+    const std::string stem = name.substr(0, bracket);
+    const std::vector<size_t> parts = find_all(stem, {"[1]", "[2]", "[3]"});
+    if (parts.size() == 3 && std::ranges::count(parts, own[0]) > 0 &&
+        find_all(stem, {"", "[4]"}).empty())
+      return {as_identifier(stem), parts};
+    return {as_identifier(name), own};
+  }
+  if (name == "q") return {"charge", own, units.charge};
+  if (name == "mass") return {name, own, units.mass};
+  if (is_one_of(name, "radius diameter"))
+    return {"radius", own, units.length * (name[0] == 'd' ? 0.5 : 1)};
+  return {name == "typelabel" ? "name" : name, own, 1, is_one_of(name, "element name typelabel")};
+}
 
-  void choose_columns() {
-    std::set<std::string> taken;
-    for (size_t place = 0; place < heading_.columns.size(); ++place) {
-      std::string name = heading_.columns[place];
-      if (is_one_of(name, "id mol x y z xs ys zs xu yu zu xsu ysu zsu")) continue;
-      Column column{.places = {place}, .scale = name == "diameter" ? 0.5F : 1};
-      const char stem = name[0];
-      if (is_one_of(name, "vx vy vz fx fy fz") &&
-          std::ranges::all_of(std::string_view("xyz"),
-                              [&](char axis) { return heading_.has(std::string{stem, axis}); })) {
-        column.places.clear();
-        for (const char axis : {'x', 'y', 'z'})
-          column.places.push_back(heading_.place_of(std::string{stem, axis}));
-        name = stem == 'v' ? "velo" : "forces";
-      }
-      std::ranges::replace(name, '[', '_');  // so that a selection can name c_stress[1]
-      std::erase(name, ']');
-      column.name = name == "q"           ? "charge"
-                    : name == "diameter"  ? "radius"
-                    : name == "typelabel" ? "name"
-                                          : name;
-      column.is_text = is_one_of(column.name, "element name");
-      if (taken.insert(column.name).second) columns_.push_back(std::move(column));
+std::vector<Column> choose_columns(const DumpHeading& heading, bool is_unwrapped,
+                                   const LammpsUnits& units) {
+  std::map<std::string, size_t> places;
+  for (size_t i = 0; i < heading.columns.size(); ++i) places.emplace(heading.columns[i], i);
+  std::vector<Column> columns;
+  std::set<std::string> taken;
+  for (const std::string& name : heading.columns) {
+    if (is_one_of(name, "id mol x y z xs ys zs xu yu zu xsu ysu zsu") ||
+        (is_unwrapped && is_one_of(name, "ix iy iz")))
+      continue;
+    Column column = column_for(name, places, units);
+    if (taken.insert(column.name).second) columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+void add_value(const LineReader& lines, Column& column, std::string_view word) {
+  if (column.values.empty() && column.name == "type" && !parse_number(word)) column.is_text = true;
+  if (column.is_text) return column.labels.push_back(word);
+  const auto value = parse_number(word);
+  const bool is_unknown = !value && is_one_of(lower_case(word), "nan -nan inf -inf");
+  column.values.push_back(column.scale * (value        ? *value
+                                          : is_unknown ? NAN
+                                                       : lines.number(word, column.name)));
+}
+
+Model read_model(LineReader& lines, const DumpHeading& heading, const LammpsUnits& units,
+                 const std::string& path) {
+  DumpRows rows(lines, heading);
+  std::vector<Column> columns = choose_columns(heading, rows.is_unwrapped(), units);
+  const size_t id = heading.place_of("id");
+  const size_t molecule = heading.place_of("mol");
+  Model model;
+  std::vector<dvec3> positions;
+  std::vector<int64_t> ids;
+  for (size_t i = 0; i < heading.atoms; ++i) {
+    const std::span<const std::string_view> words = rows.next();
+    positions.push_back(units.length * rows.position());
+    if (id < words.size()) ids.push_back(lines.integer(words[id], "the id"));
+    if (molecule < words.size())
+      model.atoms.resid.push_back(lines.integer(words[molecule], "the molecule"));
+    for (Column& column : columns) {
+      for (const size_t place : column.places) add_value(lines, column, words[place]);
     }
   }
 
-  void add(Column& column, std::string_view word) {
-    if (positions_.size() == 1 && column.name == "type" && !parse_number(word))
-      column.is_text = true;
-    if (column.is_text) return column.labels.push_back(word);
-    const auto value = parse_number(word);
-    const bool is_unknown = !value && is_one_of(lower_case(word), "nan -nan inf -inf");
-    column.values.push_back(value ? *value : is_unknown ? NAN : lines_.number(word, column.name));
+  model.set_positions(positions);
+  Frame& frame = model.frame;
+  frame.step = heading.step;
+  frame.is_unwrapped = rows.is_unwrapped();
+  if (heading.time) frame.time = units.time * *heading.time;
+  if (heading.box.edges != glm::dmat3(1))
+    frame.cell = Cell::from_edges(units.length * heading.box.edges);
+  if (frame.cell) {
+    frame.cell->periodic = frame.cell->periodic && heading.box.periodic;
+    frame.cell->corner = units.length * heading.box.corner;
   }
-
-  const LineReader& lines_;
-  const Heading& heading_;
-  size_t axes_[3] = {};
-  bool is_scaled_ = false;
-  size_t id_ = heading_.place_of("id");
-  size_t molecule_ = heading_.place_of("mol");
-  std::vector<Column> columns_;
-  Words words_;
-  std::vector<dvec3> positions_;
-  std::vector<int64_t> ids_;
-  Model model_;
-};
+  for (Column& column : columns) {
+    if (column.is_text) {
+      model.atoms.texts[column.name] = std::move(column.labels);
+    } else {
+      frame.columns[column.name] = exact_column(std::move(column.values), column.places.size());
+    }
+  }
+  const std::vector<uint32_t> order = order_of_ids(ids, path);
+  frame.ids = Array(std::move(ids));
+  if (!std::ranges::is_sorted(order)) model = rows_of(model, order);
+  model.identify_particles(units.length);
+  return model;
+}
 
 class Dump final : public TextTrajectory {
  public:
-  using TextTrajectory::TextTrajectory;
+  Dump(InputPointer input, Warn warn, std::string style)
+      : TextTrajectory(std::move(input), std::move(warn)), style_(std::move(style)) {}
 
  private:
   bool skip_frame(LineReader& lines) override {
-    const auto heading = read_heading(lines, !units_);
+    const auto heading = read_dump_heading(lines, is_first_);
     if (!heading) return false;
-    if (!units_) units_ = heading->units;
+    if (std::exchange(is_first_, false) && !heading->units.empty()) style_ = heading->units;
     lines.skip_frame(heading->atoms);
     return true;
   }
 
   Frame decode(Place place, size_t /*index*/) const override {
     LineReader lines(file(), place);
-    const auto heading = read_heading(lines, false);
+    const auto heading = read_dump_heading(lines, false);
     if (!heading) throw CutShort();
-    Rows rows(lines, *heading);
-    for (size_t i = 0; i < heading->atoms; ++i) {
-      const auto line = lines.next_filled();
-      if (!line) throw CutShort();
-      rows.add(*line);
-    }
-    Frame frame = namer_.named(rows.finish(name()));
-    if (frame.time && units_ == "real") *frame.time /= 1000;  // femtoseconds
-    return frame;
+    Model model = read_model(lines, *heading, LammpsUnits::of(style_).value(), name());
+    model.atoms.lammps_units = style_;
+    return namer_.named(std::move(model));
   }
 
-  std::optional<std::string> units_;  ///< which only the first frame states
+  std::string style_;  ///< the unit style of its first frame, or else of its data file
+  bool is_first_ = true;
   AtomNamer namer_;
 };
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn) {
-  return std::make_unique<Dump>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn,
+                                             const ReadingContext& context) {
+  return std::make_unique<Dump>(std::move(file), std::move(warn), context.lammps_units());
 }
 
 }  // namespace corpuscle

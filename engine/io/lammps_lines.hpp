@@ -4,6 +4,7 @@
 
 #include "core/strings.hpp"
 #include "io/line_reader.hpp"
+#include "io/units.hpp"
 
 namespace corpuscle {
 
@@ -15,13 +16,21 @@ class LammpsLines {
 
   explicit LammpsLines(const InputFile& file) : name_(file.name()), lines_(file) {}
 
-  /// In lower case. A title may be blank, or left out.
-  std::string read_title() {
+  /// Reads the title, which may be blank or left out, and gives the unit style that it states, if
+  /// any.
+  std::string read_unit_style() {
     LineReader ahead = lines_;
     std::string title = lower_case(trim(ahead.next_filled().value_or("")));
     if (!title.ends_with(" atoms") || !parse_integer(title.substr(0, title.size() - 6)))
       lines_.next_filled();
-    return title;
+    std::ranges::replace_if(title, [](char c) { return !is_letter(c); }, ' ');
+    std::vector<std::string_view> words;
+    split_words(title, words);
+    const auto units =
+        std::ranges::adjacent_find(words, [](std::string_view word, std::string_view style) {
+          return word == "units" && LammpsUnits::of(style);
+        });
+    return units == words.end() ? "" : std::string(units[1]);
   }
 
   /// The next line that has more than a comment.
@@ -29,7 +38,7 @@ class LammpsLines {
     while (const auto line = lines_.next()) {
       const size_t hash = std::min(line->find('#'), line->size());
       split_words(line->substr(0, hash), words_);
-      comment_ = lower_case(trim(line->substr(std::min(hash + 1, line->size()))));
+      comment_ = trim(line->substr(std::min(hash + 1, line->size())));
       if (!words_.empty()) return true;
     }
     return false;
@@ -56,7 +65,9 @@ class LammpsLines {
       lines_.refuse("{} is no line of a header that is known.", excerpt(words_from(0)));
   }
 
-  std::string commented_style() const { return comment_.substr(0, comment_.find_first_of(" \t")); }
+  std::string commented_style() const {
+    return lower_case(comment_.substr(0, comment_.find_first_of(" \t")));
+  }
 
   dvec3 three(size_t first, std::string_view what) const {
     return {lines_.number(words_[first], what), lines_.number(words_[first + 1], what),

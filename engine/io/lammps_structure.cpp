@@ -17,7 +17,8 @@ struct AtomStyle {
   size_t molecule = 0;
   size_t charge = 0;
   size_t diameter = 0;
-  bool ends_with_position = true;  ///< but for three image flags
+  /// The values between the position and any image flags, if the style alone tells how many.
+  std::optional<size_t> further_values = 0;
 };
 
 /// Those that the columns alone can show come first, the likelier before the others.
@@ -33,8 +34,10 @@ constexpr AtomStyle atom_styles[] = {{"atomic", 1, 2},
                                      {"sph meso", 1, 5},
                                      {"electron", 1, 5, 0, 2},
                                      {"template", 4, 5, 1},
-                                     {"dipole dielectric", 1, 3, 0, 2, 0, false},
-                                     {"hybrid spin tdpd", 1, 2, 0, 0, 0, false}};
+                                     {"dipole", 1, 3, 0, 2, 0, 3},
+                                     {"dielectric", 2, 4, 1, 3, 0, 8},
+                                     {"spin", 1, 2, 0, 0, 0, 4},
+                                     {"hybrid tdpd", 1, 2, 0, 0, 0, std::nullopt}};
 constexpr size_t guessed_styles = 5;
 
 class StructureReader : LammpsLines {
@@ -42,7 +45,9 @@ class StructureReader : LammpsLines {
   explicit StructureReader(const InputFile& file) : LammpsLines(file) {}
 
   Frame read() {
-    const bool is_reduced = read_title().find("units = lj") != std::string::npos;
+    const std::string unit_style = read_unit_style();
+    const bool is_reduced = unit_style == "lj";
+    units_ = LammpsUnits::of(unit_style).value();
     bool has_more = next();
     for (; has_more && parse_number(words_[0]); has_more = next()) read_count();
     if (atoms_ == 0) fail("{}: its header counts no atoms, so it is no LAMMPS data file.", name_);
@@ -69,14 +74,16 @@ class StructureReader : LammpsLines {
     if (bonds_ > 0 && !seen.contains("bonds"))
       fail("{}: it counts {} bonds, but has no section Bonds.", name_, bonds_);
 
-    model_.frame.cell = Cell::from_edges(edges_);
-    if (model_.frame.cell) model_.frame.cell->corner = corner_;
+    if (edges_ != glm::dmat3(1)) model_.frame.cell = Cell::from_edges(units_.length * edges_);
+    if (model_.frame.cell) model_.frame.cell->corner = units_.length * corner_;
+    model_.atoms.lammps_units = unit_style;
+    add_names();
     // In reduced units, a mass says nothing of an element, and σ is about 1.
     if (is_reduced)
       model_.frame.columns.try_emplace("radius", number_column(std::vector(atoms_, 0.5F)));
     if (is_reduced) model_.identify_particles();
     add_masses();
-    if (!is_reduced) model_.identify_particles();
+    if (!is_reduced) model_.identify_particles(units_.length);
     return std::move(model_).named();
   }
 
@@ -127,24 +134,37 @@ class StructureReader : LammpsLines {
   void read_masses() {
     for (size_t i = 0; i < types_; ++i) {
       next_row(2, 2);
-      masses_[type_at(0)] = static_cast<float>(lines_.number(words_[1], "the mass"));
+      masses_[type_at(0)] = units_.mass * lines_.number(words_[1], "the mass");
+      if (!comment_.empty() && comment_.find_first_of(" \t") == std::string::npos)
+        commented_names_[type_at(0)] = comment_;
     }
   }
 
+  /// From the types' labels, or else from the comments of Masses, as VMD and Moltemplate write
+  /// them.
+  void add_names() {
+    std::map<int64_t, std::string> names;
+    for (const auto& [label, type] : labels_) names[type] = label;
+    if (names.empty() && commented_names_.size() == types_) names = commented_names_;
+    if (names.empty()) return;
+    for (const float type : model_.frame.columns["type"].values.host())
+      model_.atoms.texts["name"].push_back(names[static_cast<int64_t>(type)]);
+  }
+
   void add_masses() {
-    std::vector<float> masses;
+    std::vector<double> masses;
     for (const float type : model_.frame.columns["type"].values.host()) {
       const auto found = masses_.find(static_cast<int64_t>(type));
       if (found == masses_.end()) return;
       masses.push_back(found->second);
     }
-    model_.frame.columns["mass"] = number_column(std::move(masses));
+    model_.frame.columns["mass"] = exact_column(std::move(masses));
   }
 
   bool has_width_of(const AtomStyle& style) const {
-    const size_t width = style.position + 3;
+    const size_t width = style.position + 3 + style.further_values.value_or(0);
     return words_.size() == width || words_.size() == width + 3 ||
-           (!style.ends_with_position && words_.size() > width);
+           (style.further_values != 0U && words_.size() >= style.position + 3);
   }
 
   /// The one in the heading's comment, or else the first that suits every row.
@@ -174,27 +194,33 @@ class StructureReader : LammpsLines {
     const AtomStyle& style = find_style();
     std::vector<dvec3> positions;
     std::vector<float> types;
-    std::vector<float> charges;
-    std::vector<float> radii;
+    std::vector<double> charges;
+    std::vector<double> radii;
+    std::vector<double> image_flags;
     for (size_t i = 0; i < atoms_; ++i) {
       next_row(style.position + 3, SIZE_MAX);
       if (!has_width_of(style))
         lines_.refuse("the row has {} values, which its atom style does not.", words_.size());
       ids_.push_back(lines_.integer(words_[0], "the id"));
       types.push_back(static_cast<float>(type_at(style.type)));
-      positions.push_back(three(style.position, "a position"));
-      if (!labels_.empty()) model_.atoms.texts["name"].push_back(words_[style.type]);
+      positions.push_back(units_.length * three(style.position, "a position"));
+      if (style.further_values && words_.size() == style.position + 6 + *style.further_values) {
+        const dvec3 flags = three(words_.size() - 3, "an image flag");
+        image_flags.insert(image_flags.end(), {flags.x, flags.y, flags.z});
+      }
       if (style.molecule > 0)
         model_.atoms.resid.push_back(lines_.integer(words_[style.molecule], "the molecule"));
-      if (style.charge > 0) charges.push_back(lines_.number(words_[style.charge], "the charge"));
+      if (style.charge > 0)
+        charges.push_back(units_.charge * lines_.number(words_[style.charge], "the charge"));
       if (style.diameter > 0)
-        radii.push_back(lines_.number(words_[style.diameter], "the diameter") / 2);
+        radii.push_back(units_.length * lines_.number(words_[style.diameter], "the diameter") / 2);
     }
     model_.set_positions(positions);
+    if (image_flags.size() == 3 * atoms_) model_.set_image_flags(image_flags);
     model_.frame.ids = Array(ids_);
     model_.frame.columns["type"] = number_column(std::move(types));
-    if (style.charge > 0) model_.frame.columns["charge"] = number_column(std::move(charges));
-    if (style.diameter > 0) model_.frame.columns["radius"] = number_column(std::move(radii));
+    if (style.charge > 0) model_.frame.columns["charge"] = exact_column(std::move(charges));
+    if (style.diameter > 0) model_.frame.columns["radius"] = exact_column(std::move(radii));
     model_ = rows_of(model_, order_of_ids(ids_, name_));
     std::ranges::sort(ids_);
   }
@@ -208,15 +234,15 @@ class StructureReader : LammpsLines {
   }
 
   void read_velocities() {
-    std::vector<float> velocities(3 * ids_.size());
+    std::vector<double> velocities(3 * ids_.size());
     for (size_t i = 0; i < atoms_; ++i) {
       next_row(4, SIZE_MAX);
       const size_t atom = atom_at(0);
       const dvec3 velocity = three(1, "a velocity");
       for (int axis = 0; axis < 3; ++axis)
-        velocities[3 * atom + axis] = static_cast<float>(velocity[axis]);
+        velocities[3 * atom + axis] = units_.velocity * velocity[axis];
     }
-    model_.frame.columns["velo"] = number_column(std::move(velocities), 3);
+    model_.frame.columns["velo"] = exact_column(std::move(velocities), 3);
   }
 
   void read_bonds() {
@@ -232,7 +258,9 @@ class StructureReader : LammpsLines {
   glm::dmat3 edges_{1};
   dvec3 corner_{-0.5};
   std::map<std::string, int64_t, std::less<>> labels_;
-  std::map<int64_t, float> masses_;
+  std::map<int64_t, std::string> commented_names_;
+  std::map<int64_t, double> masses_;
+  LammpsUnits units_;
   std::vector<int64_t> ids_;
   Model model_;
 };

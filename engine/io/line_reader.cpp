@@ -7,11 +7,20 @@
 
 namespace corpuscle {
 
+LineReader::LineReader(const InputFile& file, BeforeBinary /*mode*/)
+    : file_(file), buffer_offset_(0), line_(0) {
+  pass_byte_order_mark();
+}
+
+void LineReader::pass_byte_order_mark() {
+  refill();
+  if (buffer_.starts_with("\xEF\xBB\xBF")) at_ = 3;
+}
+
 LineReader::LineReader(const InputFile& file, Place start)
     : file_(file), buffer_offset_(start.offset), line_(start.line) {
   if (start.offset > 0) return;
-  refill();
-  if (buffer_.starts_with("\xEF\xBB\xBF")) at_ = 3;
+  pass_byte_order_mark();
   if (buffer_.substr(0, 256).find('\0') != std::string::npos) {
     if (file.read(257, 5) == "ustar")
       fail("{}: this is a tar archive. Unpack it first.", file.name());

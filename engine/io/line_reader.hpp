@@ -26,6 +26,9 @@ class LineReader {
   static constexpr size_t longest_line = 1 << 20;
 
   explicit LineReader(const InputFile& file, Place start = {});
+  /// For a file whose lines may be followed by binary data.
+  struct BeforeBinary {};
+  LineReader(const InputFile& file, BeforeBinary /*mode*/);
 
   std::optional<std::string_view> next() &;
   /// Passes over blank lines.
@@ -58,6 +61,7 @@ class LineReader {
 
  private:
   bool refill();
+  void pass_byte_order_mark();
 
   const InputFile& file_;
   std::string buffer_;

@@ -7,6 +7,34 @@
 
 namespace corpuscle {
 
+namespace {
+
+/// Takes a number from the front of a word, as Fortran writes them: a negative one may touch the
+/// one before, and an exponent of three digits may have lost its letter, as in 0.41250-103.
+double take_fortran_number(const LineReader& lines, std::string_view& word) {
+  const auto digits_end = [&](size_t from) {
+    return std::min(word.find_first_not_of("0123456789", from), word.size());
+  };
+  const auto holds = [&](size_t place, std::string_view any) {
+    return place < word.size() && any.find(word[place]) != std::string_view::npos;
+  };
+  const size_t point = digits_end(holds(0, "+-") ? 1 : 0);
+  const size_t mantissa_end = holds(point, ".") ? digits_end(point + 1) : point;
+  const size_t exponent = mantissa_end + (holds(mantissa_end, "EeDd") ? 1 : 0);
+  size_t end = digits_end(exponent + (holds(exponent, "+-") ? 1 : 0));
+  const bool has_letter = exponent > mantissa_end;
+  if (!has_letter && (end != exponent + 4 || holds(end, "."))) end = mantissa_end;
+  const auto mantissa = parse_number(word.substr(0, mantissa_end));
+  const auto power = end > mantissa_end ? parse_integer(word.substr(exponent, end - exponent)) : 0;
+  if (!mantissa || !power || (!has_letter && point == mantissa_end) ||
+      (end < word.size() && !holds(end, "+-")))
+    return lines.number(std::exchange(word, {}), "a voxel's value");
+  word.remove_prefix(end);
+  return *mantissa * std::pow(10.0, static_cast<double>(*power));
+}
+
+}  // namespace
+
 void write_map(OutputFile& file, const Grid& map, std::string_view title) {
   const std::string name = lower_case(file.path());
   if (name.ends_with(".dx")) return write_dx(file, map, title);
@@ -65,8 +93,13 @@ std::vector<float> read_values(LineReader& lines, size_t count) {
     if (!line)
       lines.refuse("the values end after {} of the {} that the map needs.", values.size(), count);
     split_words(line->substr(0, line->find('#')), words);
-    for (const std::string_view word : words)
-      values.push_back(lines.number(word, "a voxel's value"));
+    for (std::string_view word : words) {
+      if (const auto value = parse_number(word)) {
+        values.push_back(static_cast<float>(*value));
+        continue;
+      }
+      while (!word.empty()) values.push_back(static_cast<float>(take_fortran_number(lines, word)));
+    }
   }
   if (values.size() > count) lines.refuse("there are more values than the map's {} voxels.", count);
   return values;

@@ -15,9 +15,9 @@ constexpr std::string_view map_extensions = "dx mrc cube";
 /// In the format of the file's extension. The title is one line without quotes.
 void write_map(OutputFile& file, const Grid& map, std::string_view title);
 
-Grid read_cube(const InputFile& file);
-Grid read_dx(const InputFile& file);
-Grid read_mrc(const InputFile& file);
+Grid read_cube(const InputFile& file, const Warn& warn);
+Grid read_dx(const InputFile& file, const Warn& warn);
+Grid read_mrc(const InputFile& file, const Warn& warn);
 void write_cube(OutputFile& file, const Grid& map, std::string_view title);
 void write_dx(OutputFile& file, const Grid& map, std::string_view title);
 void write_mrc(OutputFile& file, const Grid& map, std::string_view title);

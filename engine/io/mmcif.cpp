@@ -41,6 +41,9 @@ class AtomSites {
     const std::string_view resid = row.at(resid_);
     model_.atoms.resid.push_back(resid.empty() ? 0 : lines_.integer(resid, "the residue's number"));
     units_.push_back(row.at(unit_));
+    // Copies of a ligand may have no numbers, and differ only in their label_asym_id.
+    if (const size_t i = units_.size() - 1; i > 0 && resid.empty() && units_[i] != units_[i - 1])
+      model_.atoms.residue_starts.push_back(i);
     occupancies_.push_back(parse_number(row.at(occupancy_)).value_or(1));
     betas_.push_back(parse_number(row.at(beta_)).value_or(0));
   }
@@ -75,6 +78,7 @@ class Mmcif final : public Trajectory {
     LineReader lines(file());
     std::optional<AtomSites> sites;
     bool is_crystal = false;
+    Metadata metadata;
     read_cif(lines, [&](const CifRow& row) {
       if (row.category == "atom_site") {
         const bool starts = !sites || !sites->takes(row);
@@ -84,8 +88,11 @@ class Mmcif final : public Trajectory {
       }
       assemblies_.add(lines, row);
       if (row.category == "cell") read_cell(row);
-      const std::string_view group = row.category == "symmetry" ? row["space_group_name_h-m"] : "";
-      is_crystal = is_crystal || row.category == "exptl" || (!group.empty() && group != "P 1");
+      const std::string_view group = row.category == "symmetry"      ? row["space_group_name_h-m"]
+                                     : row.category == "space_group" ? row["name_h-m_alt"]
+                                                                     : "";
+      if (!group.empty() && group != "P 1") metadata[space_group_key] = group;
+      is_crystal = is_crystal || row.category == "exptl" || !metadata.empty();
     });
     if (!sites) {
       fail(
@@ -95,7 +102,10 @@ class Mmcif final : public Trajectory {
     }
     models_.push_back(sites->finish());
     if (cell_) cell_->periodic = glm::bvec3(!is_crystal);
-    for (auto& [model, units] : models_) model.frame.cell = cell_;
+    for (auto& [model, units] : models_) {
+      model.frame.cell = cell_;
+      model.atoms.metadata = metadata;
+    }
   }
 
  private:

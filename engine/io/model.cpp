@@ -6,8 +6,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/rows.hpp"
 #include "core/strings.hpp"
 #include "molecule/elements.hpp"
+#include "molecule/image_flags.hpp"
 
 namespace corpuscle {
 namespace {
@@ -27,16 +29,17 @@ TextColumn elements_by_mass(std::span<const float> masses) {
   return 2 * known > masses.size() ? symbols : TextColumn();
 }
 
-template <class T>
-std::vector<T> gathered(std::span<const T> values, std::span<const uint32_t> rows,
-                        size_t width = 1) {
-  std::vector<T> result;
-  if (values.empty()) return result;
-  result.reserve(rows.size() * width);
-  for (const uint32_t row : rows) {
-    for (const T& value : values.subspan(row * width, width)) result.push_back(value);
+/// The volume of the cell, or else of the box around the particles.
+double volume_of(const Frame& frame) {
+  if (frame.cell) return std::abs(glm::determinant(frame.cell->edges));
+  vec3 low(INFINITY);
+  vec3 high(-INFINITY);
+  for (const vec3 position : frame.positions.host()) {
+    low = glm::min(low, position);
+    high = glm::max(high, position);
   }
-  return result;
+  const dvec3 sides = high - low;
+  return sides.x * sides.y * sides.z;
 }
 
 }  // namespace
@@ -49,10 +52,19 @@ void Model::set_positions(std::span<const dvec3> positions) {
   measured.reserve(positions.size());
   for (const dvec3 each : positions) measured.emplace_back(each - frame.origin);
   frame.positions = Array(std::move(measured));
+  frame.exact_positions = Array(std::vector(positions.begin(), positions.end()));
   atoms.count = positions.size();
 }
 
-void Model::identify_particles() {
+void Model::set_image_flags(std::span<const double> flags) {
+  for (size_t axis = 0; axis < 3 && !flags.empty(); ++axis) {
+    std::vector<float> values(flags.size() / 3);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(flags[3 * i + axis]);
+    frame.columns[image_flag_columns[axis]] = number_column(std::move(values));
+  }
+}
+
+void Model::identify_particles(double length_unit) {
   atoms.guesses_elements = false;
   if (const auto masses = frame.columns.find("mass");
       !atoms.texts.contains("element") && masses != frame.columns.end()) {
@@ -66,24 +78,32 @@ void Model::identify_particles() {
       if (std::isnan(radius) || radius < 0 || radius > 1e30F)
         fail("A particle cannot have the radius {}.", radius);
     }
-  } else if (!has_elements && frame.cell && atoms.count > 0) {
-    const double room = std::abs(glm::determinant(frame.cell->edges)) / atoms.count;
-    const auto radius =
-        static_cast<float>(std::min<double>(std::cbrt(room) / 2, element(0).radius));
+  } else if (!has_elements && atoms.count > 0 && volume_of(frame) > 0) {
+    const double spacing = std::cbrt(volume_of(frame) / static_cast<double>(atoms.count));
+    const auto radius = static_cast<float>(std::min(spacing / 2, length_unit * element(0).radius));
     atoms.numbers["radius"] = number_column(std::vector(atoms.count, radius));
   }
 }
 
 Frame Model::named() && {
   for (const auto& [name, column] : frame.columns) {
-    if (!is_one_of(name, "velo forces")) atoms.numbers.try_emplace(name, column);
+    if (!is_one_of(name, "velo forces"))
+      atoms.numbers.try_emplace(name, NumberColumn{column.values, column.width});
   }
   frame.topology = make_topology(std::move(atoms), bonds_by_distance ? &frame : nullptr);
   return std::move(frame);
 }
 
 Frame AtomNamer::named(Model model) const {
-  std::call_once(has_first_, [&] { first_ = {Model(model).named(), model.atoms}; });
+  std::call_once(has_first_, [&] {
+    const Frame frame = Model(model).named();
+    first_ = {{.topology = frame.topology, .ids = frame.ids}, model.atoms};
+    for (const auto& [name, column] : frame.columns)
+      first_.frame.columns[name].width = column.width;
+  });
+  if (const auto rows = rows_in_order_of(model.frame.ids.host(), first_.frame.ids.host());
+      !rows.empty())
+    model = rows_of(model, rows);
   const bool same_columns = std::ranges::equal(
       model.frame.columns, first_.frame.columns, [](const auto& a, const auto& b) {
         return a.first == b.first && a.second.width == b.second.width;
@@ -116,16 +136,15 @@ std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::s
 }
 
 Model rows_of(const Model& model, std::span<const uint32_t> rows) {
-  Model result{model.frame, {.count = rows.size()}, model.bonds_by_distance};
-  result.frame.positions = Array(gathered(model.frame.positions.host(), rows));
-  result.frame.ids = Array(gathered(model.frame.ids.host(), rows));
-  for (auto& [name, column] : result.frame.columns)
-    column.values = Array(gathered(column.values.host(), rows, column.width));
-  result.atoms.resid = gathered<int32_t>(model.atoms.resid, rows);
-  for (const auto& [name, column] : model.atoms.texts) {
-    TextColumn& labels = result.atoms.texts[name];
-    for (const uint32_t row : rows) labels.push_back(column[row]);
-  }
+  Model result{take_rows(model.frame, rows), model.atoms, model.bonds_by_distance};
+  AtomTable& atoms = result.atoms;
+  atoms.count = rows.size();
+  atoms.texts = take_rows(atoms.texts, rows);
+  atoms.numbers = take_rows(atoms.numbers, rows);
+  atoms.resid = take_rows<int32_t>(atoms.resid, rows);
+  atoms.bonds.clear();
+  atoms.residue.clear();
+  atoms.residue_starts.clear();
   return result;
 }
 

@@ -19,12 +19,16 @@ struct Model {
   void set_positions(std::span<const dvec3> positions);
   /// For particles that have only types: finds elements from masses where those look like
   /// daltons, and otherwise radii from the room that each has, unless they are given.
-  void identify_particles();
+  /// `length_unit` is the file's, in ångströms.
+  void identify_particles(double length_unit = 1);
+  /// Three for each particle, or none.
+  void set_image_flags(std::span<const double> flags);
   /// With a topology of its own, which keeps the frame's columns but for `velo` and `forces`.
   Frame named() &&;
 };
 
-/// Lets the frames whose atoms are those of the first share its topology. Any thread may call it.
+/// Lets the frames whose atoms are those of the first share its topology, and puts atoms that have
+/// ids in the order of the first. Any thread may call it.
 class AtomNamer {
  public:
   Frame named(Model model) const;

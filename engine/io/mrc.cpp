@@ -7,6 +7,7 @@
 #include "core/cell.hpp"
 #include "io/byte_reader.hpp"
 #include "io/map_files.hpp"
+#include "io/space_groups.hpp"
 
 namespace corpuscle {
 namespace {
@@ -24,10 +25,21 @@ std::endian byte_order(const InputFile& file) {
   return axis <= 3 ? std::endian::little : std::endian::big;
 }
 
-float next_value(ByteReader& bytes, int mode) {
+/// MRC2014's bytes have signs. IMOD's stamp says whether they do, and older files show it by the
+/// range that they state.
+bool has_unsigned_bytes(const InputFile& file, std::endian order) {
+  constexpr uint32_t imod_stamp = 1146047817;
+  ByteReader imod(file, 152, 8, order);
+  if (imod.get<uint32_t>() == imod_stamp) return (imod.get<uint32_t>() & 1) == 0;
+  ByteReader range(file, 76, 8, order);
+  return range.get<float>() >= 0 && range.get<float>() > 127;
+}
+
+float next_value(ByteReader& bytes, int mode, bool is_unsigned) {
   switch (mode) {
     case 0:
-      return bytes.get<int8_t>();
+      return is_unsigned ? static_cast<float>(bytes.get<uint8_t>())
+                         : static_cast<float>(bytes.get<int8_t>());
     case 1:
       return bytes.get<int16_t>();
     case 6:
@@ -41,18 +53,19 @@ float next_value(ByteReader& bytes, int mode) {
 
 }  // namespace
 
-Grid read_mrc(const InputFile& file) {
+Grid read_mrc(const InputFile& file, const Warn& warn) {
   if (file.size() < header_bytes) fail("{}: it is too short to be an MRC map.", file.name());
   const std::endian order = byte_order(file);
   ByteReader header(file, 0, header_bytes, order);
   const ivec3 stored_counts = three<int32_t>(header);
   const auto mode = header.get<int32_t>();
   const ivec3 stored_starts = three<int32_t>(header);
-  const dvec3 divisions = three<int32_t>(header);
-  const dvec3 lengths = three<float>(header);
+  dvec3 divisions = three<int32_t>(header);
+  dvec3 lengths = three<float>(header);
   const dvec3 degrees = three<float>(header);
   const ivec3 axes = three<uint32_t>(header) - 1U;
-  header.take(16);
+  header.take(12);
+  const auto space_group = header.get<int32_t>();
   const uint64_t start = header_bytes + uint64_t{header.get<uint32_t>()};
   header.take(100);
   const dvec3 origin = three<float>(header);
@@ -70,10 +83,17 @@ Grid read_mrc(const InputFile& file) {
     counts[axes[i]] = stored_counts[i];
     starts[axes[i]] = stored_starts[i];
   }
+  if (!(std::abs(lengths.x) + std::abs(lengths.y) > 0))
+    warn(text("{}: its header gives no size of a voxel, so 1 Å is taken.", file.name()));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (divisions[axis] <= 0) divisions[axis] = counts[axis];
+    if (lengths[axis] == 0)
+      lengths[axis] = divisions[axis] * (axis > 0 ? lengths.x / divisions.x : 1);
+  }
   // Twice the size, since to a Cell the lengths 1 1 1 mean none. Microscopes may give no angles.
   const auto cell = Cell::from_lengths(lengths == dvec3(1) ? dvec3(2) : lengths,
                                        degrees == dvec3(0) ? dvec3(90) : degrees);
-  if (!cell) fail("{}: its header gives no size of a voxel.", file.name());
+  if (!cell) fail("{}: the lengths and angles in its header enclose no cell.", file.name());
   Lattice lattice{checked_counts(file, counts, file.size() - std::min(start, file.size()), width)};
   for (int axis = 0; axis < 3; ++axis) {
     lattice.steps[axis] = glm::normalize(cell->edges[axis]) * lengths[axis] / divisions[axis];
@@ -83,8 +103,11 @@ Grid read_mrc(const InputFile& file) {
 
   ByteReader bytes(file, start, lattice.size() * width, order);
   std::vector<float> values(lattice.size());
-  for (float& value : values) value = next_value(bytes, mode);
-  return arranged(file, lattice, axes, values);
+  const bool is_unsigned = has_unsigned_bytes(file, order);
+  for (float& value : values) value = next_value(bytes, mode, is_unsigned);
+  Grid map = arranged(file, lattice, axes, values);
+  if (origin != dvec3(0) || map.lattice != lattice) return map;
+  return filled_by_symmetry(map, space_group, starts, divisions).value_or(map);
 }
 
 void write_mrc(OutputFile& file, const Grid& map, std::string_view title) {

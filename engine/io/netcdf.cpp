@@ -1,30 +1,55 @@
 // Trajectories in Amber's convention for NetCDF.
+#include <numbers>
+
 #include "core/strings.hpp"
 #include "io/byte_reader.hpp"
 #include "io/formats.hpp"
 #include "io/netcdf_header.hpp"
+#include "io/units.hpp"
 
 namespace corpuscle {
 namespace {
 
 class NetCdf final : public Trajectory {
  public:
-  NetCdf(InputPointer input, Warn warn)
-      : Trajectory(std::move(input), std::move(warn)), header_(read_netcdf_header(file())) {
+  NetCdf(InputPointer input, const Warn& warn)
+      : Trajectory(std::move(input), warn), header_(read_netcdf_header(file())) {
     const auto found = header_.variables.find("coordinates");
     atoms_ = found == header_.variables.end() ? 0 : found->second.values / 3;
     if (atoms_ == 0 || atoms_ > max_particles || variable("coordinates", 3 * atoms_) == nullptr) {
       fail("{}: it has no coordinates, so it is not an Amber NetCDF trajectory.", name());
     }
-    const NetCdfVariable& coordinates = found->second;
-    if (!coordinates.units.empty() && !lower_case(coordinates.units).starts_with("angstrom")) {
-      fail("{}: its coordinates are in {}, where Amber's are in angstrom.", name(),
-           excerpt(coordinates.units));
-    }
+    convert_units(warn);
     frames_ = is_restart() ? 1 : header_.frames;
   }
 
  private:
+  /// Folds each variable's unit into its scale factor. One that states none has Amber's.
+  void convert_units(const Warn& warn) {
+    for (const auto& [key, measurand] : {std::pair("coordinates", Measurand::length),
+                                         {"cell_lengths", Measurand::length},
+                                         {"time", Measurand::time},
+                                         {"velocities", Measurand::velocity},
+                                         {"forces", Measurand::force}}) {
+      const auto found = header_.variables.find(key);
+      if (found == header_.variables.end()) continue;
+      NetCdfVariable& each = found->second;
+      const auto factor = conversion_factor(
+          each.units.empty() && measurand == Measurand::force ? "kcal/mol/A" : each.units,
+          measurand);
+      each.scale_factor *= factor.value_or(1);
+      if (factor) continue;
+      const std::string problem =
+          text("{}: the unit {} of its {} is not known", name(), excerpt(each.units), key);
+      if (measurand == Measurand::length) fail("{}.", problem);
+      warn(problem + ", so that variable is left out.");
+      header_.variables.erase(found);
+    }
+    if (const auto angles = header_.variables.find("cell_angles");
+        angles != header_.variables.end() && lower_case(angles->second.units).starts_with("rad"))
+      angles->second.scale_factor *= 180 / std::numbers::pi;
+  }
+
   bool is_restart() const { return header_.variables.at("coordinates").stride == 0; }
 
   /// Null unless it exists, and has so many real numbers for each frame.

@@ -4,11 +4,12 @@
 #include "core/strings.hpp"
 #include "io/formats.hpp"
 #include "io/pdb_atoms.hpp"
+#include "io/title_marks.hpp"
 
 namespace corpuscle {
 namespace {
 
-enum class Record { other, atom, cell, model, end, bonds, experiment };
+enum class Record { other, atom, cell, model, end, bonds, experiment, chain_end, remark, title };
 
 Record record_of(std::string_view line) {
   const auto starts = [&](std::string_view name) {
@@ -23,6 +24,9 @@ Record record_of(std::string_view line) {
   if (is("MODEL")) return Record::model;
   if (is("END") || is("ENDMDL")) return Record::end;
   if (starts("CONECT")) return Record::bonds;
+  if (is("TER")) return Record::chain_end;
+  if (is("REMARK")) return Record::remark;
+  if (is("TITLE")) return Record::title;
   return is("EXPDTA") ? Record::experiment : Record::other;
 }
 
@@ -42,7 +46,7 @@ class Pdb final : public TextTrajectory {
       : TextTrajectory(std::move(input), std::move(warn)), is_pqr_(is_pqr) {
     AtomRecords atoms;
     LineReader lines(file());
-    first_ = read_model(lines, &atoms);
+    first_ = read_model(lines, &atoms, 0);
     if (first_.positions.empty()) {
       fail("{}: the file has no ATOM or HETATM records, so it is not a {} file.", name(),
            is_pqr ? "PQR" : "PDB");
@@ -78,8 +82,7 @@ class Pdb final : public TextTrajectory {
   Frame decode(Place place, size_t index) const override {
     if (index == 0) return first_;
     LineReader lines(file(), place);
-    Frame frame = read_model(lines, nullptr);
-    frame.step = index;
+    Frame frame = read_model(lines, nullptr, index);
     read_following_cell(lines, frame);
     if (!frame.cell) frame.cell = first_.cell;
     if (frame.cell && first_.cell) frame.cell->periodic = first_.cell->periodic;
@@ -88,7 +91,7 @@ class Pdb final : public TextTrajectory {
     } else {
       AtomRecords atoms;
       LineReader again(file(), place);
-      read_model(again, &atoms);
+      read_model(again, &atoms, index);
       frame.topology = atoms.finish(frame);
     }
     return frame;
@@ -102,12 +105,14 @@ class Pdb final : public TextTrajectory {
         Cell::from_lengths({at(6, 9), at(15, 9), at(24, 9)}, {at(33, 7), at(40, 7), at(47, 7)});
     // With symmetry, the cell holds more than the file does.
     const std::string_view group = columns(line, 55, 11);
-    if (cell) cell->periodic = glm::bvec3(group.empty() || group == "P 1" || group == "P1");
+    if (cell && !group.empty() && group != "P 1" && group != "P1")
+      cell->periodic = glm::bvec3(false);
     return cell;
   }
 
-  Frame read_model(LineReader& lines, AtomRecords* atoms) const {
-    Frame frame;
+  Frame read_model(LineReader& lines, AtomRecords* atoms, size_t index) const {
+    Frame frame{.step = static_cast<int64_t>(index)};
+    std::string title;
     std::vector<vec3> positions;
     std::array<std::vector<float>, 2> values;
     bool is_experiment = false;
@@ -116,7 +121,13 @@ class Pdb final : public TextTrajectory {
       if (!positions.empty() && (record == Record::end || record == Record::model)) break;
       if (record == Record::cell) frame.cell = read_cell(lines, *line);
       if (record == Record::experiment) is_experiment = true;
-      if (record == Record::bonds && atoms != nullptr) atoms->add_bonds(*line);
+      if (record == Record::title) title = *line;
+      if (atoms != nullptr) {
+        if (record == Record::cell) atoms->set_space_group(columns(*line, 55, 11));
+        if (record == Record::bonds) atoms->add_bonds(*line);
+        if (record == Record::chain_end) atoms->end_chain();
+        if (record == Record::remark) atoms->add_remark(*line);
+      }
       if (record == Record::other && is_displaced_atom(*line)) {
         lines.refuse("something stands before this atom's record, but PDB has fixed columns.");
       }
@@ -127,6 +138,7 @@ class Pdb final : public TextTrajectory {
       if (atoms != nullptr) atoms->add(atom);
     }
     if (frame.cell && is_experiment) frame.cell->periodic = glm::bvec3(false);
+    if (!is_experiment) read_title(title, frame);
     frame.positions = Array(std::move(positions));
     frame.columns[is_pqr_ ? "charge" : "occupancy"] = number_column(std::move(values[0]));
     frame.columns[is_pqr_ ? "radius" : "beta"] = number_column(std::move(values[1]));
@@ -139,10 +151,10 @@ class Pdb final : public TextTrajectory {
     if (line && record_of(*line) == Record::cell) frame.cell = read_cell(lines, *line);
   }
 
-  /// CONECT records may follow the last model. They take less room than two models do, so the
+  /// CONECT records may follow the last model. They take less room than four models do, so the
   /// middle of a long trajectory need not be read.
   void read_trailing_bonds(uint64_t first_model_end, AtomRecords& atoms) const {
-    const uint64_t tail = std::min(file().size() - first_model_end, 2 * first_model_end + 4096);
+    const uint64_t tail = std::min(file().size() - first_model_end, 4 * first_model_end + 4096);
     LineReader lines(file(), {file().size() - tail});
     while (const auto line = lines.next()) {
       if (record_of(*line) == Record::bonds) atoms.add_bonds(*line);

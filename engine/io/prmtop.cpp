@@ -34,7 +34,8 @@ class Sections {
     LineReader lines(file);
     std::string flag;
     size_t width = 0;
-    while (const auto line = lines.next_filled()) {
+    while (const auto line = lines.next()) {
+      if (flag != "RESIDUE_CHAINID" && trim(*line).empty()) continue;
       const std::string mark = line->starts_with('%') ? upper_case(line->substr(0, 5)) : "";
       if (mark == "%FLAG") {
         flag = upper_case(trim(line->substr(5)));
@@ -43,6 +44,7 @@ class Sections {
       } else if (!flag.empty() && mark == "%FORM") {
         width = field_width(lines, *line);
       } else if (!flag.empty() && mark.empty()) {
+        if (width == 0 && trim(*line).empty()) continue;
         if (width == 0) lines.refuse("{} has no %FORMAT.", flag);
         read_fields(lines, *line, flag, width);
       }
@@ -65,6 +67,10 @@ class Sections {
     return sized(texts_, flag, count);
   }
 
+  std::string_view chain(size_t residue) const {
+    return residue < chains_.size() ? std::string_view(chains_[residue]) : "";
+  }
+
   /// An entry of POINTERS, which are counts.
   size_t pointer(size_t place) const {
     const std::vector<double>& pointers = numbers_.at("POINTERS");
@@ -80,8 +86,16 @@ class Sections {
   }
 
  private:
+  /// Chains may be blank, so each line counts as full even if it has lost its spaces.
+  void add_chains(std::string_view line, size_t width) {
+    constexpr size_t line_width = 80;
+    for (size_t at = 0; at < line_width; at += width)
+      chains_.emplace_back(columns(line, at, width));
+  }
+
   void read_fields(const LineReader& lines, std::string_view line, const std::string& flag,
                    size_t width) {
+    if (flag == "RESIDUE_CHAINID") return add_chains(line, width);
     while (is_space(line.back())) line.remove_suffix(1);
     const bool is_text = is_one_of(flag, text_flags);
     for (size_t at = 0; at < line.size(); at += width) {
@@ -104,6 +118,7 @@ class Sections {
   }
 
   std::string name_;
+  std::vector<std::string> chains_;
   std::map<std::string, std::vector<double>> numbers_;
   std::map<std::string, std::vector<std::string>> texts_;
 };
@@ -119,8 +134,6 @@ void add_residues(Sections& sections, AtomTable& table) {
   const size_t count = sections.pointer(residue_count);
   const auto& labels = sections.texts("RESIDUE_LABEL", count);
   const auto& firsts = sections.numbers("RESIDUE_POINTER", count);
-  const auto* chains =
-      sections.has("RESIDUE_CHAINID") ? &sections.texts("RESIDUE_CHAINID", count) : nullptr;
   for (size_t residue = 0; residue < count; ++residue) {
     const size_t end = residue + 1 < count
                            ? sections.index(firsts[residue + 1] - 1, table.count, "RESIDUE_POINTER")
@@ -128,7 +141,7 @@ void add_residues(Sections& sections, AtomTable& table) {
     while (table.resid.size() < end) {
       table.resid.push_back(residue + 1);
       table.texts["resname"].push_back(labels[residue]);
-      if (chains != nullptr) table.texts["chain"].push_back((*chains)[residue]);
+      table.texts["chain"].push_back(sections.chain(residue));
     }
   }
 }

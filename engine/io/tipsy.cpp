@@ -7,6 +7,9 @@ namespace corpuscle {
 namespace {
 
 constexpr std::array<uint64_t, 3> floats_in_record{12, 9, 11};
+/// What follows the mass, the position and the velocity in each kind of record.
+constexpr std::array<std::string_view, 3> further_names{"rho temp hsmooth metals phi", "eps phi",
+                                                        "metals tform eps phi"};
 constexpr uint64_t unpadded_header = 28;
 
 struct Header {
@@ -36,7 +39,7 @@ bool starts_as_tipsy(const std::string& start) {
   return read_header(start).has_value();
 }
 
-Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, Part part) {
+Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyRequest request) {
   const auto header = read_header(file.read(0, std::min(file.size(), unpadded_header)));
   if (!header)
     fail("{}: it has no tipsy header, with 3 dimensions and counts that add up.", file.name());
@@ -57,8 +60,9 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, Part part)
     fail("{}: it is truncated, by 4 bytes.", file.name());
   }
 
-  Bodies bodies{.time = header->time,
-                .wanted = part.of(header->counts[0] + header->counts[1] + header->counts[2])};
+  Bodies bodies{
+      .time = header->time,
+      .wanted = request.part.of(header->counts[0] + header->counts[1] + header->counts[2])};
   constexpr std::array components{Component::gas, Component::halo, Component::stars};
   uint64_t offset = file.size() - records;
   for (size_t kind = 0; kind < 3; ++kind) {
@@ -66,11 +70,18 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, Part part)
     const Stretch kept = bodies.append(header->counts[kind], components[kind]);
     ByteReader bytes(file, offset + kept.begin * record, kept.size() * record, header->order);
     offset += header->counts[kind] * record;
-    for (size_t i = bodies.size() - kept.size(); i < bodies.size(); ++i) {
+    const size_t first = bodies.size() - kept.size();
+    std::vector<std::span<double>> further;
+    for (const std::string& name : split(further_names[kind], ' ')) {
+      if (request.is_shown && kept.size() > 0)
+        further.push_back(bodies.column(name, 1, first, kept.size()));
+    }
+    for (size_t i = first; i < bodies.size(); ++i) {
       bodies.masses[i] = bytes.get<float>();
       bodies.positions[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
       bodies.velocities[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
-      bytes.take(4 * (floats_in_record[kind] - 7));
+      for (const std::span<double> column : further) column[i - first] = bytes.get<float>();
+      bytes.take(4 * (floats_in_record[kind] - 7 - further.size()));
     }
   }
   return bodies;

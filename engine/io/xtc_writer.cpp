@@ -96,7 +96,9 @@ void write_xtc_frame(OutputFile& file, const Coordinates& frame) {
   for (const int32_t each : {magic, count, static_cast<int32_t>(frame.step % INT32_MAX)}) put(each);
   put(static_cast<float>(frame.time.value_or(0)));
   for (int i = 0; i < 9; ++i)
-    put(static_cast<float>(frame.cell ? nanometres * frame.cell->edges[i / 3][i % 3] : 0));
+    put(static_cast<float>(frame.cell && frame.cell->periodic[i / 3]
+                               ? nanometres * frame.cell->edges[i / 3][i % 3]
+                               : 0));
   put(count);
   if (count <= 9) {
     for (int i = 0; i < 3 * count; ++i)

@@ -6,8 +6,11 @@
 #include <map>
 #include <tuple>
 
+#include "core/rows.hpp"
+#include "core/strings.hpp"
 #include "molecule/bonds.hpp"
 #include "molecule/elements.hpp"
+#include "molecule/residues.hpp"
 
 namespace corpuscle {
 namespace {
@@ -22,16 +25,30 @@ void add_missing_texts(Topology& topology) {
   }
 }
 
-void number_residues(Topology& topology) {
+void number_residues(Topology& topology, std::span<const uint32_t> stated_starts) {
+  const TextColumn& names = topology.labels("name");
+  const TextColumn& altlocs = topology.labels("altloc");
+  const TextColumn& residue_names = topology.labels("resname");
+  const std::vector<ResidueKind> kinds = residue_kinds(residue_names.labels());
   const std::array columns{&topology.labels("segname").codes(), &topology.labels("chain").codes(),
-                           &topology.labels("insertion").codes(),
-                           &topology.labels("resname").codes()};
+                           &topology.labels("insertion").codes(), &residue_names.codes()};
+  // Waters and ions often share a number. Each then starts with the name that the last one did.
+  const auto repeats = [&](size_t first, size_t i) {
+    const ResidueKind kind = kinds[residue_names.codes()[i]];
+    return names.codes()[i] == names.codes()[first] && !names[i].empty() &&
+           altlocs.codes()[i] == altlocs.codes()[first] &&
+           (kind == ResidueKind::ion ||
+            (kind == ResidueKind::water && (i - first > 2 || names[i].starts_with('O'))));
+  };
   topology.residue.resize(topology.count);
-  for (size_t i = 1; i < topology.count; ++i) {
+  for (size_t i = 1, first = 0; i < topology.count; ++i) {
+    while (!stated_starts.empty() && stated_starts[0] < i) stated_starts = stated_starts.subspan(1);
     const bool starts = topology.resid[i] != topology.resid[i - 1] ||
+                        (!stated_starts.empty() && stated_starts[0] == i) || repeats(first, i) ||
                         std::ranges::any_of(columns, [i](const auto* codes) {
                           return (*codes)[i] != (*codes)[i - 1];
                         });
+    if (starts) first = i;
     topology.residue[i] = topology.residue[i - 1] + (starts ? 1 : 0);
   }
 }
@@ -63,8 +80,12 @@ void identify_elements(Topology& topology, bool guesses) {
     uint8_t atomic_number;
     float radius;
   };
-  std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, bool, float>, Identity> known;
+  std::map<std::tuple<uint32_t, uint32_t, uint32_t, bool, bool, bool, float>, Identity> known;
   const std::vector<bool> of_beads = find_beads(topology);
+  const TextColumn& types = topology.labels("type");
+  std::vector<bool> is_dummy_type;
+  for (const std::string& type : types.labels())
+    is_dummy_type.push_back(guesses && is_one_of(upper_case(type), "DU DU.C DUM DUMMY"));
   std::vector<uint32_t> sizes(topology.residue_count());
   for (const uint32_t residue : topology.residue) ++sizes[residue];
   TextColumn symbols;
@@ -77,15 +98,17 @@ void identify_elements(Topology& topology, bool guesses) {
             ? std::nullopt
             : std::optional(given_masses[i]);
     const bool is_bead = guesses && of_beads[topology.residue[i]];
+    const bool is_dummy = is_dummy_type[types.codes()[i]];
     const auto [entry, is_new] =
         known.try_emplace({names.codes()[i], residue_names.codes()[i], given.codes()[i], alone,
-                           is_bead, mass.value_or(0)});
+                           is_bead, is_dummy, mass.value_or(0)});
     if (is_new) {
       const AtomClues clues{names[i], residue_names[i], alone, mass};
       const uint8_t stated = atomic_number_of(given[i]);
-      const uint8_t number = stated != 0 || is_bead || !guesses ? stated : guess_element(clues);
+      const uint8_t number =
+          stated != 0 || is_bead || is_dummy || !guesses ? stated : guess_element(clues);
       entry->second = {number, element(number).radius};
-      if (number == 0 && guesses && is_virtual_site(clues)) entry->second.radius = 0;
+      if (number == 0 && guesses && (is_dummy || is_virtual_site(clues))) entry->second.radius = 0;
       if (number == 0 && is_bead) entry->second.radius = bead_radius;
     }
     const Element& found = element(entry->second.atomic_number);
@@ -111,12 +134,14 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
   add_missing_texts(*topology);
   topology->residue = std::move(table.residue);
   if (topology->residue.empty()) {
-    number_residues(*topology);
+    number_residues(*topology, table.residue_starts);
   } else {
     topology->highest_residue = std::ranges::max(topology->residue);
   }
   identify_elements(*topology, table.guesses_elements);
   topology->cell_angles = table.cell_angles;
+  topology->metadata = std::move(table.metadata);
+  topology->lammps_units = std::move(table.lammps_units);
 
   const Frame frame = coordinates != nullptr ? *coordinates : Frame{};
   topology->find_bonds = [listed = std::move(table.bonds), positions = frame.positions,
@@ -127,6 +152,32 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
     return bonds;
   };
   return topology;
+}
+
+AtomTable table_of_rows(const Topology& topology, std::span<const uint32_t> rows) {
+  constexpr uint32_t absent = UINT32_MAX;
+  AtomTable table{.count = rows.size(),
+                  .texts = take_rows(topology.texts, rows),
+                  .numbers = take_rows(topology.numbers, rows),
+                  .resid = take_rows<int32_t>(topology.resid, rows),
+                  .guesses_elements = false,
+                  .cell_angles = topology.cell_angles,
+                  .metadata = topology.metadata,
+                  .lammps_units = topology.lammps_units};
+  std::vector<uint32_t> places(topology.count, absent);
+  std::vector<uint32_t> residues(topology.residue_count(), absent);
+  uint32_t residue_count = 0;
+  for (uint32_t i = 0; i < rows.size(); ++i) {
+    places[rows[i]] = i;
+    uint32_t& residue = residues[topology.residue[rows[i]]];
+    if (residue == absent) residue = residue_count++;
+    table.residue.push_back(residue);
+  }
+  for (const Bond& bond : topology.bonds()) {
+    if (places[bond.first] != absent && places[bond.second] != absent)
+      table.bonds.push_back({places[bond.first], places[bond.second]});
+  }
+  return table;
 }
 
 }  // namespace corpuscle

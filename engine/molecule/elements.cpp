@@ -133,6 +133,13 @@ std::string leading_letters(std::string_view name) {
   return upper_case(name.substr(start, end - start));
 }
 
+/// Whether a name that starts with D is a deuteron's, such as D1, DA or DG21. The others are of
+/// dummy atoms (DU, DUM) and Drude particles (DCA, DOH2).
+bool names_deuterium(std::string_view letters, ResidueKind kind) {
+  return letters == "D" || (kind == ResidueKind::water && letters == "DW") ||
+         (kind == ResidueKind::protein && letters.find_first_of("ABGDEZHX", 1) == 1);
+}
+
 uint8_t element_by_name(const AtomClues& atom) {
   const std::string letters = leading_letters(atom.name);
   const ResidueKind kind = residue_kind(atom.residue_name);
@@ -145,6 +152,7 @@ uint8_t element_by_name(const AtomClues& atom) {
   const bool two_letters =
       letters == "SE" || (!polymer && is_one_of(letters, "FE ZN MG MN CU CL BR SI XE KR AR AU AG"));
   const std::string first = letters.substr(0, two_letters ? 2 : 1);
+  if (first == "D" && !names_deuterium(letters, kind)) return 0;
   return two_letters || is_one_of(first, "H D C N O S P F I B") ? atomic_number_of(first) : 0;
 }
 
@@ -174,7 +182,8 @@ bool is_virtual_site(const AtomClues& atom) {
   const ResidueKind kind = residue_kind(atom.residue_name);
   const bool is_light = atom.mass && *atom.mass < 0.9F;
   // GROMACS stands dummy masses, such as MCB1 and MNZ1, in for methyl and amino groups.
-  return is_one_of(letters, "MW EP EPW") || letters.starts_with("LP") ||
+  return is_one_of(letters, "MW EP EPW DU DUM DUMM DUMMY") || letters.starts_with("LP") ||
+         is_one_of(atom.residue_name, "DUM DUMM DUMMY") ||
          (kind == ResidueKind::water && is_one_of(letters, "M OM")) ||
          (kind == ResidueKind::protein && letters.starts_with('M')) ||
          (is_light && (letters.starts_with('D') || (atom.mass == 0 && element_by_name(atom) == 0)));

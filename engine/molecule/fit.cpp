@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/cpu_loops.hpp"
+#include "core/rows.hpp"
 #include "core/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/near_walk.hpp"
@@ -79,6 +80,13 @@ PairedAtoms PairedAtoms::of(const std::string& selection, const Frame& frame,
         "{} chooses {} atoms, but {} in the reference. It must choose the same in both, "
         "unless they are paired by sequence.",
         excerpt(selection), atoms.own.size(), atoms.reference.size());
+  }
+  if (pairing == Pairing::order && !frame.ids.empty() && !reference.ids.empty()) {
+    // The same particles may stand in another order in the reference.
+    const std::vector<int64_t> ids = take_rows(frame.ids.host(), atoms.own);
+    const std::vector<int64_t> others = take_rows(reference.ids.host(), atoms.reference);
+    if (const auto rows = rows_in_order_of(others, ids); take_rows<int64_t>(others, rows) == ids)
+      atoms.reference = take_rows<uint32_t>(atoms.reference, rows);
   }
   return atoms;
 }

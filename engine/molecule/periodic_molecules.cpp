@@ -142,7 +142,7 @@ PlacedAtoms PeriodicMolecules::whole(const Frame& frame, std::span<const uint32_
 PlacedAtoms PeriodicMolecules::gathered(const Frame& frame, std::span<const uint32_t> atoms) {
   PlacedAtoms placed = whole(frame, atoms);
   std::vector<Molecule>& molecules = placed.molecules;
-  if (molecules.size() < 2) return placed;
+  if (molecules.size() < 2 || frame.is_unwrapped) return placed;
   const std::vector<dvec3> shifts = shifts_to_gather(molecules, *frame.cell);
   // The circular mean of a hollow shell that nearly fills a skewed cell can lie outside it.
   if (spread(molecules, shifts) >= spread(molecules, std::vector(shifts.size(), dvec3(0))))

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "molecule/circular_mean.hpp"
+#include "molecule/image_flags.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle {
@@ -44,6 +45,7 @@ PeriodicAtoms WholeMolecules::prepare(const Frame& frame) const {
 
 void WholeMolecules::apply(Frame& frame) const {
   if (!options_.joins || frame.positions.empty()) return;
+  apply_image_flags(frame);
   const std::scoped_lock lock(mutex_);
   const PeriodicAtoms atoms = prepare(frame);
   Buffer<vec3> whole(device_);
@@ -55,6 +57,7 @@ void WholeMolecules::apply(Frame& frame) const {
   } else if (options_.wraps) {
     rejoiner_->wrap(atoms, {middle}, whole.data());
   }
+  if (options_.wraps) frame.is_unwrapped = false;
   frame.positions = Array(std::move(whole));
 }
 

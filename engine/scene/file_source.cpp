@@ -20,7 +20,8 @@ namespace corpuscle {
 namespace {
 
 Units units_of(const Frame& frame, bool has_only_types) {
-  if (find_text(frame, "component") != nullptr) {  // bodies, as a run of gravity writes them
+  if (find_text(frame, "component") != nullptr &&
+      !has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
     Bodies bodies;
     bodies.append(frame.count(), Component::stars);
     std::ranges::copy(frame.positions.host(), bodies.positions.begin());
@@ -121,8 +122,15 @@ Parameters file_parameters() {
            {.name = "assembly",
             .control = Control::text,
             .initial = "",
-            .help = "The biological assembly of an mmCIF file to build, usually 1. Empty is the "
-                    "deposited atoms."}}) {
+            .help = "What to build from the deposited atoms: the biological assembly of an mmCIF "
+                    "file, usually 1; "
+                    "a crystal's unit cell, with cell; or the copies that touch them, with mates."},
+           {.name = "every_digit",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Keep every digit of the file beside the 32-bit values, as convert does to "
+                    "save extended XYZ or CSV.",
+            .keeps_frames = true}}) {
     each.effect = Effect::restart;
     each.group = "Frames and assembly";
     all.push_back(each);
@@ -136,8 +144,13 @@ std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, c
   const auto& formats = settings.words("formats");
   if (files.empty()) fail("A source needs at least one file.");
   const Format& format = choose_format(files[0], formats.empty() ? "auto" : formats[0]);
-  if (!trim(settings.word("assembly")).empty() && format.name != "mmcif")
-    fail("{}: assemblies are built from mmCIF files only.", files[0]);
+  const std::string assembly = lower_case(trim(settings.word("assembly")));
+  if (!assembly.empty() && format.name != "mmcif" &&
+      (format.role != Role::structure || !is_one_of(assembly, CrystalMates::kinds)))
+    fail(
+        "{}: biological assemblies are built from mmCIF files only. For a crystal structure, give "
+        "cell or mates.",
+        files[0]);
   if (settings.toggle("follow") && format.role == Role::snapshot)
     fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
   return within_range(format.role == Role::snapshot

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "molecule/attributes.hpp"
+
 namespace corpuscle {
 namespace {
 
@@ -40,10 +42,15 @@ void fill_gaps(FlatPoints& points, double pitch) {
 }  // namespace
 
 bool is_sheet(const Frame& frame) {
-  return frame.rings ||
-         (frame.cell && frame.cell->periodic == glm::bvec3(true, true, false) &&
-          frame.count() > 6 && frame.has_positions() &&
-          std::ranges::max(frame.topology->atomic_number) == 0 && Bounds(frame).is_flat());
+  return frame.rings || (frame.cell && frame.cell->periodic == glm::bvec3(true, true, false) &&
+                         frame.count() > 6 && frame.has_positions() &&
+                         !has_elements(*frame.topology) && Bounds(frame).is_flat());
+}
+
+bool is_table_of_cells(const Frame& frame) {
+  return frame.topology->texts.contains("component") && !frame.columns.contains("mass") &&
+         frame.count() > 6 && !has_elements(*frame.topology) && frame.has_positions() &&
+         !frame.cell && Bounds(frame).is_flat();
 }
 
 Units sheet_units(const Frame& frame) {

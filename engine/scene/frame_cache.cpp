@@ -10,7 +10,9 @@ size_t size_of(const Frame& frame, bool has_own_topology) {
   constexpr size_t topology_bytes_per_particle = 64;
   size_t bytes =
       bookkeeping + frame.positions.size() * sizeof(vec3) + frame.ids.size() * sizeof(int64_t);
-  for (const auto& [name, column] : frame.columns) bytes += column.values.size() * sizeof(float);
+  bytes += frame.exact_positions.size() * sizeof(dvec3);
+  for (const auto& [name, column] : frame.columns)
+    bytes += column.values.size() * sizeof(float) + column.exact.size() * sizeof(double);
   return bytes + (has_own_topology ? frame.count() * topology_bytes_per_particle : 0);
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/parameter.hpp"
+#include "io/crystal_mates.hpp"
 #include "io/formats.hpp"
 
 namespace corpuscle {
@@ -35,6 +36,9 @@ class JoinedFiles {
 
   void add(const Format& format, const InputPointer& file, const ReadingContext& context,
            const Warn& warn, bool follows);
+  /// Gives a frame that has some of the named atoms their names and bonds. False if it has others.
+  bool name_subset(Frame& frame) const;
+  Frame read_stored(size_t index) const;
   void check_count(const Trajectory& part, const Frame& frame, size_t index) const;
   std::optional<std::pair<const Part*, size_t>> locate(size_t index) const;
 
@@ -43,7 +47,11 @@ class JoinedFiles {
   const Format* first_format_ = nullptr;
   bool frames_name_their_atoms_ = false;
   bool has_trajectory_ = false;
+  bool keeps_digits_;
   std::vector<Part> parts_;
+  std::optional<CrystalMates> mates_;
+  mutable std::mutex subset_mutex_;
+  mutable Frame subset_;  ///< the ids and the topology of the latest subset
   mutable std::mutex mutex_;
   mutable std::vector<size_t> starts_{0};  ///< of the parts, as far as they have been counted
 };

@@ -194,6 +194,7 @@ FramePointer Series::unsmoothed(size_t index, int64_t stride, bool wait) const {
   result->index = index;
   if (result->cell && periodic_) result->cell->periodic = glm::bvec3(*periodic_);
   if (fit_ || whole_ || periodic_) result->rings.reset();
+  if (fit_ || whole_) result->exact_positions = {};
   if (whole_) whole_->apply(*result);
   if (fit_) fit_->apply(*result);
   return result;

@@ -26,10 +26,6 @@ std::vector<SettingChange> setting_changes(const Settings& before, const Setting
   return changes;
 }
 
-std::string csv_cell(const std::string& value) {
-  return value.find_first_of(",;") == std::string::npos ? value : text("\"{}\"", value);
-}
-
 bool is_plot_note(std::string_view name) {
   return name.starts_with(plot_note(""));
 }

@@ -18,8 +18,7 @@ struct SettingChange {
 /// Of the settings that act on a simulation as it runs.
 std::vector<SettingChange> setting_changes(const Settings& before, const Settings& after,
                                            int64_t step);
-/// In quotes, if it has a separator.
-std::string csv_cell(const std::string& value);
+
 /// Whether a checkpoint's note holds a plot.
 bool is_plot_note(std::string_view name);
 

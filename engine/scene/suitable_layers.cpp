@@ -22,7 +22,14 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     values.push_back({"source", static_cast<int64_t>(source)});
     edits.push_back(Edit::add("layers", kind, std::move(values)));
   };
-  if (find_text(frame, "component") != nullptr) {
+  if (is_table_of_cells(frame)) {
+    const bool has_types =
+        frame.column("type") != nullptr || frame.topology->labels("type").labels().size() > 1;
+    add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
+    edits.push_back(Edit::set("camera.projection", "2d"));
+    return edits;
+  }
+  if (find_text(frame, "component") != nullptr && !has_elements(*frame.topology)) {
     add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
     return edits;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/strings.hpp"
+#include "molecule/image_flags.hpp"
 #include "molecule/periodic_molecules.hpp"
 #include "molecule/selection.hpp"
 
@@ -39,7 +40,9 @@ Edits suitable_modifiers(const Scene& scene, size_t source) {
   if (cuts_a_residue(frame, polymer) ||
       (moves && PeriodicMolecules().gathered(frame, polymer).has_moved))
     return {Edit::set(text("sources.{}.centre", source), selection)};
-  if (moves) return {Edit::set(text("sources.{}.whole", source), true)};
+  // With image flags, `whole` would let the solvent drift away from the cell.
+  const char* modifier = has_image_flags(frame) ? "wrap_molecules" : "whole";
+  if (moves) return {Edit::set(text("sources.{}.{}", source, modifier), true)};
   return {};
 }
 

@@ -73,6 +73,10 @@ TEST_CASE_METHOD(CommandFixture, "An encoder that is missing or fails leaves the
       std::filesystem::perms::owner_all);
   CHECK(run(words) == 1);
   CHECK_THAT(err, ContainsSubstring("No space left"));
+  scratch.write("ffmpeg",
+                "#!/bin/sh\ncase $* in *libx264*) echo Unknown encoder >&2; exit 1; esac\n");
+  CHECK(run(words) == 1);
+  CHECK_THAT(err, ContainsSubstring("lacks libx264"));
   CHECK(scratch.read("a.mp4") == "earlier");
   CHECK(scratch.names() == Words{"a.mp4", "ffmpeg"});
 }

@@ -56,7 +56,8 @@ TEST_CASE("In the window, a map is added, averaged, explored and saved", "[windo
   desktop.type("errors.cube");
   desktop.press("Return");
   desktop.until("it is saved", [](Report& now) { return !now["notices"].empty(); });
-  CHECK(read_cube(InputFile(folder.path("errors.cube"), Progress())).lattice.counts.z > 40);
+  CHECK(read_cube(InputFile(folder.path("errors.cube"), Progress()), ignore_warning)
+            .lattice.counts.z > 40);
 
   desktop.click("layers.1.box.automatic");
   report = desktop.until("the box is fixed",

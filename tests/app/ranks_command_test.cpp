@@ -119,8 +119,8 @@ TEST_CASE_METHOD(RanksFixture, "Maps, tables and images are those of one process
     CHECK((one["frames"] == many["frames"] && one["blocks"] == many["blocks"]));
     CHECK_THAT(many["region_energy"].get<double>(), WithinAbs(one["region_energy"], 1e-9));
     CHECK_THAT(many["sites"][0]["error"].get<double>(), WithinAbs(one["sites"][0]["error"], 1e-4));
-    const Grid expected = read_mrc(InputFile(scratch.path("one.mrc"), Progress()));
-    const Grid found = read_mrc(InputFile(scratch.path("many.mrc"), Progress()));
+    const Grid expected = read_mrc(InputFile(scratch.path("one.mrc"), Progress()), ignore_warning);
+    const Grid found = read_mrc(InputFile(scratch.path("many.mrc"), Progress()), ignore_warning);
     for (size_t i = 0; i < expected.values.size(); ++i)
       REQUIRE_THAT(found.values.host()[i], WithinAbs(expected.values.host()[i], 1e-4));
   }

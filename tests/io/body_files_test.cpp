@@ -68,6 +68,22 @@ TEST_CASE("Bodies come back from HDF5 and extended XYZ with every bit") {
       "truncated");
 }
 
+TEST_CASE("A saved snapshot holds no date, so the same bodies give the same bytes") {
+  const Scratch scratch;
+  Bodies bodies = galaxy_merger(100, 1, {});
+  bodies.fields.resize(100);
+  OutputFile output(scratch.path("a.hdf5"));
+  write_gadget_bodies(output, bodies);
+  output.commit();
+  const HighFive::File file(output.path());
+  for (const char* name : {"/", "Header", "PartType1", "PartType1/Coordinates"}) {
+    INFO(name);
+    H5O_info2_t info{};
+    REQUIRE(H5Oget_info_by_name3(file.getId(), name, &info, H5O_INFO_TIME, H5P_DEFAULT) >= 0);
+    CHECK(info.ctime == 0);
+  }
+}
+
 TEST_CASE("A label in quotes is one column of a body's row") {
   const Scratch scratch;
   const Bodies bodies = read(scratch.write("a.xyz",
@@ -141,31 +157,6 @@ TEST_CASE("Tipsy is known by its content, in either byte order") {
   CHECK(bodies.components == std::vector{Component::gas, Component::halo, Component::stars});
   for (const size_t cut : {4, 30})
     expect_refusal(scratch.write("a.dat", bytes.substr(0, bytes.size() - cut)), "truncated");
-}
-
-TEST_CASE("A table gives the same bodies however it was saved") {
-  const Scratch scratch;
-  const Bodies bodies = read(scratch.write(
-      "a.csv", GENERATE("0.5 -1 2 3 4 5 -6\n2 0 0 0 0 0 0\n",
-                        "-1\t2\t3\t4\t5\t-6\t0.5\r\n0\t0\t0\t0\t0\t0\t2",
-                        "My cluster\n\n# Mass [Msun] X [pc] Y [pc] Z [pc] VX VY VZ\n.5 -1 2 3 4 5 "
-                        "-6\n# note\n2 0 0 0 0 0 0\n",
-                        "\"name\",\"v_x\",v_y,v_z,x (kpc),y,z,M\n\"a, "
-                        "b\",4,5,-6,-1,2,3,5e-1\n,,,,,,,\nb c,0,0,0,0,0,0,2\n",
-                        "Run 3;;;\nm;x;y;z;vx;vy;vz\n0,5;-1;2;3;4;5;-6\n2;0;0;0;0;0;0\n")));
-  CHECK(bodies.masses == std::vector{0.5, 2.0});
-  CHECK((bodies.positions[0] == dvec3(-1, 2, 3) && bodies.velocities[0] == dvec3(4, 5, -6)));
-}
-
-TEST_CASE("A table that could be misread is refused") {
-  const Scratch scratch;
-  expect_refusal(scratch.write("a.txt", "1 2 3 4 5 6 7\n"), "Put their names above them");
-  expect_refusal(scratch.write("a.txt", "m x y z\n1 2 3 4\n1 2 3\n"), "line 3: it has 3 values");
-  expect_refusal(scratch.write("a.txt", "m x y z\n1 2 inf 4\n"), "not a finite number");
-  expect_refusal(scratch.write("a.txt", "m x y x\n1 2 3 4\n"), "two columns");
-  expect_refusal(scratch.write("a.txt", "m x y z\n"), "no rows");
-  expect_refusal(scratch.write("a.csv", "m,x,y,z\n#DIV/0!,2,3,4\n1,2,3,4\n"), "'#DIV/0!'");
-  expect_refusal(scratch.write("a.csv", "m,x,y,z\n\"1,200\",2,3,4.5\n"), "between thousands");
 }
 
 }  // namespace corpuscle::test

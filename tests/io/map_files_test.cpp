@@ -7,13 +7,14 @@
 #include <bit>
 
 #include "io/formats.hpp"
+#include "support/binary_samples.hpp"
 #include "support/maps.hpp"
 
 namespace corpuscle::test {
 namespace {
 
 Grid read_map(const std::string& path) {
-  return choose_format(path, "auto").read_map(InputFile(path, Progress()));
+  return choose_format(path, "auto").read_map(InputFile(path, Progress()), ignore_warning);
 }
 
 double slope(dvec3 p) {
@@ -97,6 +98,49 @@ TEST_CASE("Faulty maps are refused with their cause") {
   refuses("a.cube", "\n\n0 0 0 0\n9999 1 0 0\n1 0 1 0\n2 0 0 1\n", "2,048 a side");
   refuses("a.cube", "\n\n0 0 0 0\n1 1 0 0\n1 1 0 0\n1 0 0 1\n5\n", "no size");
   refuses("a.mrc", std::string(2000, 'x'), "no MRC map");
+}
+
+TEST_CASE("Values are read in Fortran's forms, and as binary DX", "[io]") {
+  const Scratch scratch;
+  const Grid cube = read_map(scratch.write("a.cube",
+                                           "a\nb\n1 0 0 0\n1 1 0 0\n1 0 1 0\n6 0 0 1\n8 0 0 0 0\n"
+                                           "-0.5E+000-0.25E+001 0.5-101-0.5D+01 1.5-100.25\n"));
+  CHECK(std::ranges::equal(cube.values.host(),
+                           std::array{-0.5F, -2.5F, 0.0F, -5.0F, 1.5F, -100.25F}));
+
+  const bool is_double = GENERATE(false, true);
+  const bool is_big = GENERATE(false, true);
+  Bytes dx{is_big, text("object 1 class gridpositions counts 1 1 2\norigin 0 0 0\ndelta 1 0 "
+                        "0\ndelta 0 1 0\ndelta 0 0 1\n"
+                        "object 3 class array type double rank 0 items 2 {}binary data follows\n",
+                        is_big ? "msb " : "")};
+  is_double ? dx.put(1.5, -2.0) : dx.put(1.5F, -2.0F);
+  CHECK(std::ranges::equal(
+      read_map(scratch.write("a.dxbin", dx.all + "\nattribute \"dep\" string \"positions\"\n"))
+          .values.host(),
+      std::array{1.5F, -2.0F}));
+  CHECK_THROWS_WITH(read_map(scratch.write("a.dx", dx.all.substr(0, dx.all.size() - 1))),
+                    ContainsSubstring("truncated"));
+}
+
+TEST_CASE("An MRC map's bytes, voxels and symmetry are as its header says", "[io]") {
+  // Of a cell of 4 x 2 x 1 voxels, those with y = 0. Each is its x and 200.
+  const auto row = [](int space_group, float side, int stamp) {
+    Bytes out;
+    out.put(4, 1, 1, 0, 0, 0, 0, 4, 2, 1, 4 * side, 2 * side, side, 90.0F, 90.0F, 90.0F, 1, 2, 3, 0,
+            0, 0, space_group);
+    out.all.resize(152);
+    out.put(stamp, 0);
+    out.all.resize(1024);
+    return read_map(Scratch().write("a.mrc", out.all + "\xC8\xC9\xCA\xCB"));
+  };
+  CHECK(row(1, 2, 0).values.host()[0] == -56);
+  const int imod = 1146047817;
+  CHECK(row(1, 0, imod).lattice == Lattice{{4, 1, 1}});
+  // P 1 21 1 takes x, y, z to -x, y + 1/2, -z.
+  CHECK(std::ranges::equal(row(4, 2, imod).values.host(),
+                           std::array{200, 201, 202, 203, 200, 203, 202, 201}));
+  CHECK(row(3, 2, imod).lattice.counts == ivec3(4, 1, 1));  // P 1 2 1 never reaches the other row
 }
 
 }  // namespace corpuscle::test

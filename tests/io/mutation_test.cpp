@@ -12,6 +12,7 @@
 #include "io/map_files.hpp"
 #include "io/parameter_files.hpp"
 #include "molecule/selection.hpp"
+#include "support/binary_samples.hpp"
 #include "support/maps.hpp"
 
 namespace corpuscle::test {
@@ -83,21 +84,24 @@ const char* const pair_xyz =
 TEST_CASE("A damaged map is refused by name, or has a finite value for each voxel", "[io]") {
   const std::string name = GENERATE("a.dx", "a.mrc", "a.cube");
   const Grid whole = tabulated({{3, 4, 7}}, [](dvec3 p) { return p.x - 0.3 * p.z; });
-  try_damaged_file(name, written(name, [&](OutputFile& file) { write_map(file, whole, "A"); }),
-                   [](const std::string& path) {
-                     const Grid map =
-                         choose_format(path, "auto").read_map(InputFile(path, Progress()));
-                     REQUIRE(map.values.host().size() == map.lattice.size());
-                     REQUIRE(map.lattice.voxel_volume() > 0);
-                     REQUIRE(are_finite(map.values.host()));
-                   });
+  try_damaged_file(
+      name, written(name, [&](OutputFile& file) { write_map(file, whole, "A"); }),
+      [](const std::string& path) {
+        const Grid map =
+            choose_format(path, "auto").read_map(InputFile(path, Progress()), ignore_warning);
+        REQUIRE(map.values.host().size() == map.lattice.size());
+        REQUIRE(map.lattice.voxel_volume() > 0);
+        REQUIRE(are_finite(map.values.host()));
+      });
 }
 
 TEST_CASE("Damaged bodies are refused by name, or are fit to simulate", "[io]") {
   const auto [name, whole] = GENERATE(table<std::string, std::string>(
       {{"a.csv", "m,x,y,z,vx,vy,vz\n0.5,-1,2,3,4,5,-6\n2,0,0,0,0,0,1e-3\n"},
        {"a.extxyz", pair_xyz},
-       {"a.tipsy", one_star_tipsy()}}));
+       {"a.tipsy", one_star_tipsy()},
+       {"a.gadget", gadget_snapshot(false, false, false)},
+       {"b.gadget", gadget_snapshot(true, true, false)}}));
   try_damaged_file(name, whole, [](const std::string& path) {
     const Bodies bodies = read_bodies(path, "auto", ignore_warning, Progress());
     REQUIRE((are_finite(bodies.positions) && are_finite(bodies.velocities)));

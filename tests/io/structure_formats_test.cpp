@@ -188,7 +188,7 @@ TEST_CASE("A dump's rows may be in any order, scaled or unwrapped, and of any nu
   CHECK(frames[0].cell->periodic == glm::bvec3(true, true, false));
   CHECK(is_at(frames[0], 0, {-1, 0, 0}));
   CHECK(is_at(frames[0], 1, {11, 9, 10}));
-  CHECK(find_numbers(frames[0], "speed") == Numbers{1, 2, 3});
+  CHECK(find_numbers(frames[0], "speed") == Numbers{1000, 2000, 3000});  // from Å/fs
   CHECK(find_numbers(frames[0], "c_s_1")[1] == 8);
   CHECK(find_numbers(frames[1], "x") == Numbers{25, -12, 0});
   CHECK(find_numbers(frames[2], "id") == Numbers{5, 10, 20, 30});

@@ -5,28 +5,6 @@
 #include <vector>
 
 namespace corpuscle::test {
-namespace {
-
-struct Bytes {
-  bool is_big = false;
-  std::string all;
-
-  template <class... T>
-  void put(T... values) {
-    const auto one = [&](auto value) {
-      std::string own(reinterpret_cast<const char*>(&value), sizeof value);
-      if (is_big) std::ranges::reverse(own);
-      all += own;
-    };
-    (one(values), ...);
-  }
-  void zeros(size_t words) { all.append(4 * words, '\0'); }
-  void padded(std::string_view word, size_t size) {
-    all.append(word).append(size - word.size(), '\0');
-  }
-};
-
-}  // namespace
 
 std::string water_tpr(int version) {
   const bool is_new = version >= 119;
@@ -64,6 +42,30 @@ std::string water_tpr(int version) {
   is_new ? out.put('\0') : out.put(0, 0);
   out.zeros(2 + 11 + 10 + (is_new ? 2 : 0));
   for (int i = 0; i < 6; ++i) out.put(0.1F * static_cast<float>(i + 1), 0, 0);
+  return out.all;
+}
+
+std::string gadget_snapshot(bool has_labels, bool is_big, bool is_double, int files) {
+  Bytes out{.is_big = is_big};
+  const auto label = [&](const char* name) {
+    if (has_labels) out.record(name[0], name[1], name[2], name[3], 0);
+  };
+  const auto reals = [&](const char* name, auto... values) {
+    label(name);
+    is_double ? out.record(static_cast<double>(values)...)
+              : out.record(static_cast<float>(values)...);
+  };
+  label("HEAD");
+  out.put(256, 2, 0, 0, 0, 1, 0, 0.0, 0.0, 0.0, 0.0, 9.0, 0.0, 0.25, 3.0);
+  out.zeros(9);
+  out.put(files);
+  out.zeros(32);
+  out.put(256);
+  for (const char* name : {"POS ", "VEL "}) reals(name, 0, 1, 2, 1, 1, 2, 2, 1, 2);
+  label("ID  ");
+  is_double ? out.record(int64_t{7}, int64_t{8}, int64_t{9}) : out.record(7, 8, 9);
+  reals("MASS", 0.5, 1.5);
+  reals("U   ", 30, 40);
   return out.all;
 }
 

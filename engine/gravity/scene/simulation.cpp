@@ -10,6 +10,7 @@
 #include "gravity/scene/parameters.hpp"
 #include "gravity/shared_system.hpp"
 #include "io/body_files.hpp"
+#include "io/csv_writer.hpp"
 #include "io/formats.hpp"
 #include "scene/simulations/body_sample.hpp"
 #include "scene/simulations/body_topology.hpp"
@@ -245,6 +246,7 @@ class GravitySimulation final : public Simulation {
   void write(OutputFile& file) override {
     if (is_one_of(extension_of(file.path()), "hdf5 h5"))
       return write_gadget_bodies(file, present(true), ranks_);
+    if (extension_of(file.path()) == "csv") return write_csv_bodies(file, present(true), ranks_);
     write_extxyz_bodies(file, present(true), step(), ranks_);
   }
 
@@ -396,7 +398,7 @@ class GravitySimulation final : public Simulation {
 const SourceKind& gravity_source_kind() {
   static const SimulationKind simulation{
       .title = "Gravity",
-      .snapshot_extensions = "hdf5 h5",
+      .snapshot_extensions = "hdf5 h5 csv",
       .trajectory_extensions = "extxyz xyz",
       .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
                  const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {

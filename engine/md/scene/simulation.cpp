@@ -397,7 +397,7 @@ class MdSimulation final : public Simulation {
 const SourceKind& md_source_kind() {
   static const SimulationKind simulation{
       .title = "Molecular dynamics",
-      .snapshot_extensions = std::string(lammps_data_extensions),
+      .snapshot_extensions = text("{} csv", lammps_data_extensions),
       .trajectory_extensions = std::string(fluid_trajectory_extensions),
       .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
                  const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {

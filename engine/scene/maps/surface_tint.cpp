@@ -17,7 +17,7 @@ void SurfaceTint::prepare(const Settings& settings, dvec3 origin, size_t vertice
     const Format& format = choose_format(paths[0], "auto");
     if (format.read_map == nullptr)
       fail("{}: it is no map. Give a .dx, .mrc or .cube file.", paths[0]);
-    map_ = format.read_map(InputFile(paths[0], progress));
+    map_ = format.read_map(InputFile(paths[0], progress), ignore_warning);
   }
   paths_ = paths;
   if (paths.empty()) return;

@@ -6,6 +6,7 @@
 
 #include "core/strings.hpp"
 #include "io/cell_files.hpp"
+#include "io/csv_writer.hpp"
 #include "io/formats.hpp"
 #include "molecule/atom_table.hpp"
 #include "scene/flat_frame.hpp"
@@ -193,6 +194,14 @@ class TissueSimulation final : public Simulation {
     if (laws_.v0.empty()) add("v0", &CellState::v0);
     if (extension_of(file.path()) == "vtk")
       return write_vtk_cells(file, whole, corners_of(*whole.rings));
+    if (extension_of(file.path()) == "csv") {
+      // Every cell has the same element and size, so the topology's columns say nothing.
+      auto topology = std::make_shared<Topology>();
+      topology->count = whole.count();
+      topology->texts = whole.topology->texts;
+      whole.topology = std::move(topology);
+      return write_csv_frame(file, whole);
+    }
     write_extxyz_cells(file, whole);
   }
 
@@ -289,7 +298,7 @@ const SourceKind& tissue_source_kind() {
   using enum BrushTool::Gesture;
   static const SimulationKind simulation{
       .title = "Tissue",
-      .snapshot_extensions = "vtk",
+      .snapshot_extensions = "vtk csv",
       .trajectory_extensions = "extxyz xyz",
       .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
                  const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {

@@ -1,0 +1,78 @@
+// The one reader of tables, as people type them and as spreadsheets and image analysis save them.
+#pragma once
+
+#include <functional>
+
+#include "io/table/survey.hpp"
+
+namespace corpuscle::table {
+
+class Table;
+
+/// It lasts only as long as the call that it is given to.
+struct Row {
+  const Table& table;
+  const LineReader& lines;
+  const Cells& cells;
+  size_t frame;  ///< counted from 0
+
+  std::string_view text(size_t column) const;
+  /// Throws, naming the line and the column, if the cell is no number or could be two.
+  double number(size_t column) const;
+  /// 0 for a column that the table lacks.
+  double number_or_zero(std::optional<size_t> column) const { return column ? number(*column) : 0; }
+  /// With all its digits.
+  int64_t integer(size_t column) const;
+};
+
+/// Making one reads the whole file once, and holds none of its rows.
+class Table {
+ public:
+  Table(const InputFile& file, Warn warn);
+
+  const std::string& name() const { return file_.name(); }
+  bool is_named() const { return layout_.is_named; }
+  size_t width() const { return layout_.headings.size(); }
+  const Heading& heading(size_t column) const { return layout_.headings[column]; }
+  const ColumnSummary& summary(size_t column) const { return survey_.columns[column]; }
+  /// The number of rows in each frame. It is empty if there are no rows.
+  const std::vector<uint64_t>& frame_sizes() const { return frame_sizes_; }
+
+  /// Each of these marks what it finds as used. Keys are as find_column() takes them.
+  std::optional<size_t> take(std::string_view keys);
+  Axes take_positions();
+  Axes take_velocities();
+  /// A column of whole numbers in every row.
+  std::optional<size_t> take_integers(std::string_view keys);
+  /// Ids that last from frame to frame, if any do. Those not headed "id" may prove to repeat.
+  std::optional<size_t> take_ids();
+  /// A time that all rows of a frame share.
+  std::optional<size_t> take_time();
+  /// The columns that have a heading and were not taken.
+  std::vector<size_t> unused() const;
+  /// Names those, and says that the last of several frames is taken.
+  void warn_of_rest() const;
+
+  void for_each_row(const std::function<void(const Row&)>& visit) const;
+
+ private:
+  friend struct Row;
+
+  template <class Find>
+  auto found(Find find) const;
+  bool is_empty(size_t column) const { return summary(column).filled == 0; }
+  Axes take_axes(Axes axes, size_t needed);
+  void find_frames();
+  bool marks_frames(size_t column) const;
+
+  const InputFile& file_;
+  Warn warn_;
+  Layout layout_;
+  Survey survey_;
+  std::vector<bool> is_used_;
+  std::optional<size_t> frame_column_;
+  std::map<std::string, size_t, std::less<>> frame_of_;
+  std::vector<uint64_t> frame_sizes_;
+};
+
+}  // namespace corpuscle::table
