@@ -35,6 +35,18 @@ std::string shared_cells(std::optional<double> time, const Metadata& metadata, b
   return cells;
 }
 
+/// Whether a column of a snapshot or a table was not in its file, and was only filled in for
+/// drawing.
+bool is_filled_in(const Frame& frame, const std::string& name) {
+  const auto components = frame.topology->texts.find("component");
+  if (components == frame.topology->texts.end()) return false;
+  if (name == "component")
+    return components->second.labels() == std::vector<std::string>{"stars"} &&
+           !frame.columns.contains("mass");
+  return is_one_of(name, "mass velo radius density smoothing") && frame.column(name) != nullptr &&
+         frame.column(name)->exact.empty();
+}
+
 std::string headings_of(const std::vector<WrittenColumn>& columns, std::optional<double> time,
                         const Metadata& metadata) {
   std::vector<std::string> headings;
@@ -51,9 +63,10 @@ void CsvWriter::add(const Frame& frame, std::span<const uint32_t> atoms) {
   std::vector<WrittenColumn> columns = written_columns(frame);
   if (frame.topology->labels("element").labels() == std::vector<std::string>{"X"})
     columns.erase(columns.begin());
-  // A table that was read may have brought columns of the names that are added here.
   std::erase_if(columns, [&](const WrittenColumn& column) {
-    return (column.name == "frame" && numbers_frames_) || (column.name == "time" && frame.time);
+    // A file may have brought columns of the names that are added here.
+    return is_filled_in(frame, column.name) || (column.name == "frame" && numbers_frames_) ||
+           (column.name == "time" && frame.time);
   });
   const Metadata& metadata = frame.topology->metadata;
   const std::string headings =

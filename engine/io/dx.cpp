@@ -68,7 +68,7 @@ Grid read_dx(const InputFile& file, const Warn& /*warn*/) {
     if (has("binary") || has("ieee"))
       binary_order = has("msb") ? std::endian::big : std::endian::little;
     if (binary_order && has("type") &&
-        !is_one_of(after("type"), "float double \"float\" \"double\""))
+        !is_one_of(after("type"), R"(float double "float" "double")"))
       lines.refuse("binary values must be of the type float or double.");
     if (has("rank") && after("rank") != "0")
       lines.refuse("a map must have one value a voxel (rank 0).");

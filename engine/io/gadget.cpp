@@ -16,8 +16,8 @@ constexpr size_t types = component_names.size();
 using Counts = std::array<uint64_t, types>;
 
 struct Header {
-  std::endian order;
-  bool has_labels;
+  std::endian order = std::endian::little;
+  bool has_labels = false;
   Counts counts{};
   std::array<double, types> masses{};
   double time = 0;
@@ -175,7 +175,7 @@ class Piece {
   }
 
   const InputFile& file_;
-  Header header_{};
+  Header header_;
   Counts own_masses_{};
   std::map<std::string, Block> blocks_;
 };

@@ -118,8 +118,9 @@ class NetCdf final : public Trajectory {
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every format is opened alike
 std::unique_ptr<Trajectory> open_netcdf(InputPointer file, Warn warn) {
-  return std::make_unique<NetCdf>(std::move(file), std::move(warn));
+  return std::make_unique<NetCdf>(std::move(file), warn);
 }
 
 }  // namespace corpuscle

@@ -113,7 +113,9 @@ class SnapshotSource final : public Source {
         frame.columns[name] = column_of(std::move(column.values), column.width);
     }
     const auto* velocities = reinterpret_cast<const double*>(bodies.velocities.data());
-    frame.columns["velo"] = column_of({velocities, velocities + 3 * count}, 3);
+    frame.columns["velo"] = bodies.has_velocities
+                                ? column_of({velocities, velocities + 3 * count}, 3)
+                                : number_column(std::vector<float>(3 * count), 3);
     if (bodies.has_masses) frame.columns["mass"] = column_of(bodies.masses, 1);
     if (!potentials.empty()) frame.columns["potential"] = number_column(std::move(potentials));
     return frame;

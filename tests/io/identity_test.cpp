@@ -112,8 +112,8 @@ TEST_CASE("A type is selected by its name or its number in every format", "[io][
   const std::string atoms = "\nAtoms # atomic\n\n1 1 0 0 0\n2 2 3 0 0\n3 2 6 0 0\n";
   for (const Frame& frame :
        {read_text("a.gsd", trimer_gsd()),
-        read_text("a.data", header + "Atom Type Labels\n\n1 C\n2 B\n" + atoms),
-        read_text("a.data", header + "Masses\n\n1 1 # C\n2 1 # B\n" + atoms)}) {
+        read_text("a.data", text("{}Atom Type Labels\n\n1 C\n2 B\n{}", header, atoms)),
+        read_text("a.data", text("{}Masses\n\n1 1 # C\n2 1 # B\n{}", header, atoms))}) {
     const double number = find_numbers(frame, "type")[0];
     CHECK(select(frame, "type B") == Indices{1, 2});
     CHECK(select(frame, "type ne B") == Indices{0});

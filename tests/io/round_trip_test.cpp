@@ -132,6 +132,9 @@ TEST_CASE_METHOD(CommandFixture,
                  ContainsSubstring(",2e+42,") && ContainsSubstring(",'=1+cmd(),") &&
                  ContainsSubstring("\"b, c\""));
   CHECK(result_of({"info", "c.csv", "--select", "name '=1+cmd()'"})["selected"] == 1);
+  scratch.write("cells.csv", "x,y,area\n1,2,3\n4,5,6\n");
+  result_of({"convert", "cells.csv", "-o", "d.csv"});
+  CHECK(scratch.read("d.csv") == "x,y,z,id,area,time\n1,2,0,0,3,0\n4,5,0,1,6,0\n");
   const auto energy = [&](const char* name) {
     return result_of({"run", "gravity", name, "--steps", "0"})["potential_energy"];
   };

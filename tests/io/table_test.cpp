@@ -77,7 +77,8 @@ TEST_CASE_METHOD(Tables, "The exports of image analysis give the same cells, sho
       "Area,Centroid_1,Centroid_2\n7,1.5,2\n8,3,4.25\n",
       ",y,x,frame,particle\n0,8,8,0,0\n1,2,1.5,1,0\n2,4.25,3,1,1\n",
       "t,id,x,y\n0,1,8,8\n0.5,1,1.5,2\n0.5,2,3,4.25\n",
-      "\"\";\"x\";\"y\";\"size\"\n\"1\";1,5;2;NA\n\"2\";3;4,25;7\n",
+      "\"\";\"x\";\"y\";\"size\"\n\"1\";1,5;2;NA\n\"2\";3;4,25;7\n", "% y x\n2 1.5\n4.25 3\n",
+      "  x y\na 1.5 2\nb 3 4.25\n", "The cells of run 3\n1.5 2\n3 4.25\n",
       "x,y,z, \n1.5,2,,1\n3,4.25,,2\n", "0,1\n1.5,2.0\n3.0,4.25\n");
   INFO(content);
   CHECK(cells(content).positions == std::vector<dvec2>{{1.5, 2}, {3, 4.25}});
@@ -114,6 +115,9 @@ TEST_CASE_METHOD(Tables, "A table that could be misread is refused with its caus
        {"m;x;y;z\n333,000;0;0;0\n12;0;20;0\n", "thousands"},
        {"m;x;y\n1.200;2,5;4\n", "thousands"},
        {"area,row,column\n1,2,3\n4,5,6\n", "none of the headings 'area,row,column'"},
+       {"row,col\n1 2\n3 4\n", "none of the headings"},
+       {"Row place  Column place\n1 2\n3 4\n", "none of the headings"},
+       {"# col 1: y\n# col 2: x\n1 2\n", "none of the headings"},
        {"# ra dec distance\n1 2 3\n4 5 6\n", "none of the headings"},
        {"1,2,3\nx,y,z\n4,5,6\n", "below the row in line 1"},
        {"x,y\n1,2\nsee below\n3,4\n", "line 3: 'see below' stands among the rows"},

@@ -219,6 +219,7 @@ TEST_CASE("Rings are those without a bond across them", "[selection]") {
   // A ring of six fused with one of five, as in indole, and a tail. The six are a chair of height
   // 0.25.
   std::vector<vec3> positions;
+  positions.reserve(10);
   for (int i = 0; i < 6; ++i)
     positions.emplace_back(std::cos(i * std::numbers::pi / 3), std::sin(i * std::numbers::pi / 3),
                            i % 2 == 0 ? 0.25 : -0.25);

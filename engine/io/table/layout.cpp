@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "core/strings.hpp"
 #include "io/table/numbers.hpp"
@@ -251,17 +252,18 @@ class LayoutFinder {
     return line;
   }
 
-  /// R writes the names of rows before each, with no heading for them.
+  /// R and pandas print the names of rows before each, with no heading for them.
   void add_row_names(size_t heading, size_t first) {
     if (width_ != layout_.headings.size() + 1) return;
     const bool is_quoted =
         sample_[heading].text.starts_with('"') && sample_[first].text.starts_with('"');
+    const bool has_names = layout_.separator == ' ' && !Readings(cells_of(first)[0]).is_number();
     bool counts_rows = true;
     const auto start = parse_integer(cells_of(first)[0]);
     for (size_t line = first; line < std::min(sample_.size(), first + 3); ++line)
       counts_rows = counts_rows && start && *start >= 0 && *start <= 1 &&
                     parse_integer(cells_of(line)[0]) == *start + static_cast<int64_t>(line - first);
-    if (is_quoted || (counts_rows && first + 1 < sample_.size()))
+    if (is_quoted || has_names || (counts_rows && first + 1 < sample_.size()))
       layout_.headings.emplace(layout_.headings.begin());
   }
 
@@ -275,6 +277,23 @@ class LayoutFinder {
            std::ranges::count(sample_[line + 1].text, '.') == std::ssize(cells);
   }
 
+  /// By any separator, or by runs of spaces, between which a heading may have several words.
+  bool has_a_cell_for_each_column(size_t line) const {
+    const std::string& given = sample_[line].text;
+    std::string with_tabs = given;
+    for (size_t at = 0; (at = with_tabs.find("  ", at)) != std::string::npos;)
+      with_tabs[at++] = '\t';
+    const size_t row_names = given.starts_with('"') ? 1 : 0;
+    return std::ranges::any_of(separators, [&](char separator) {
+      const Record record(separator == '\t' ? with_tabs : given, separator);
+      const size_t cells = record.cells().size();
+      const size_t filled = cells - std::ranges::count(record.cells(), "");
+      if (filled < 2) return false;
+      if (separator != layout_.separator) return filled == width_ && separator != ' ';
+      return cells + row_names >= width_ && (cells <= width_ || separator != ' ');
+    });
+  }
+
   size_t first_unnamed_row() {
     size_t first = 0;
     const auto is_row = [&](size_t line) {
@@ -283,15 +302,16 @@ class LayoutFinder {
                                     2 * count_numbers(record_.cells()) > record_.cells().size()));
     };
     while (!is_row(first)) ++first;
+    std::set<std::string> words;
     for (size_t line = 0; line < first; ++line) {
-      // Of the comments, only the last can be meant as headings.
-      if (sample_[line].is_comment && line + 1 < first) continue;
-      const Cells& cells = cells_of(line);
-      const size_t row_names = sample_[line].text.starts_with('"') ? 1 : 0;
-      const bool has_letters = std::ranges::any_of(sample_[line].text, is_letter);
-      if (has_letters && cells.size() > 1 && count_numbers(cells) == 0 &&
-          cells.size() + row_names >= width_ &&
-          (cells.size() <= width_ || layout_.separator != ' '))
+      std::string letters = lower_case(sample_[line].text);
+      std::ranges::replace_if(letters, [](char c) { return !is_letter(c); }, ' ');
+      for (std::string& word : split(letters, ' ')) words.insert(std::move(word));
+      // Of the comments, only the last can be a line of headings.
+      const bool may_be_headings =
+          (!sample_[line].is_comment || line + 1 == first) && !trim(letters).empty();
+      if ((may_be_headings && has_a_cell_for_each_column(line)) ||
+          (words.contains("x") && words.contains("y")))
         refuse(line,
                "none of the headings {} is known as x and y. Name the positions x, y and z. If "
                "this line is a title, add a line of headings below it.",

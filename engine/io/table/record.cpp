@@ -10,6 +10,7 @@ namespace {
 
 /// A spreadsheet's errors start with # too, as does the heading of a column that numbers the rows.
 bool starts_comment(std::string_view line, char separator) {
+  if (line.starts_with("% ") || line.starts_with("// ")) return true;
   return line.starts_with('#') && !is_missing(line.substr(0, line.find_first_of(",; \t"))) &&
          (separator == ' ' || separator == '\t' ||
           line.substr(1, 1) != std::string_view(&separator, 1));
@@ -77,7 +78,8 @@ bool Record::assign(std::string_view text, char separator) {
   cells_.clear();
   is_comment_ = starts_comment(trim(text_), separator);
   std::string_view rest = text_;
-  if (is_comment_) rest = trim(rest.substr(std::min(rest.find_first_not_of("# \t"), rest.size())));
+  if (is_comment_)
+    rest = trim(rest.substr(std::min(rest.find_first_not_of("#%/ \t"), rest.size())));
   bool is_closed = true;
   while (true) {
     if (separator == ' ') rest = trim(rest);

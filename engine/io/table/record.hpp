@@ -19,7 +19,7 @@ class Record {
   Record(const Record&) = delete;  // its cells point into it
   Record& operator=(const Record&) = delete;
 
-  /// A comment's cells are those after its #. Gives false if the text ends within quotes.
+  /// A comment's cells are those after its #, % or //. Gives false if the text ends within quotes.
   bool assign(std::string_view text, char separator);
   /// Takes the next record that is not blank, which goes on over line ends within quotes.
   bool read(LineReader& lines, char separator);
