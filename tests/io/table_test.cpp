@@ -72,7 +72,8 @@ TEST_CASE_METHOD(Tables, "The exports of image analysis give the same cells, sho
       " ,Label,Area,X,Y,XM,YM\n1,,4,1.5,2,0,0\n2,,4,3,4.25,0,0\n3,Mean,4,2,3,0,0\n4,SD,0,1,1,0,"
       "0\n5,Min,4,1,2,0,0\n6,Max,4,3,4,0,0\n",
       "Image\tName\tClass\tCentroid X µm\tCentroid Y µm\tCell: Area\nslide "
-      "1.tif\tcell\t\t1.5\t2\t9\nslide 1.tif\tcell\t\t3\t4.25\t\n",
+      "1.tif\tcell\t\t1.5\t2\t9\nslide\u00A0"
+      "1.tif\tcell\t\t3\t4.25\t\n",
       "label,centroid-0,centroid-1\n1,2,1.5\n2,4.25,3\n",
       "Area,Centroid_1,Centroid_2\n7,1.5,2\n8,3,4.25\n",
       ",y,x,frame,particle\n0,8,8,0,0\n1,2,1.5,1,0\n2,4.25,3,1,1\n",

@@ -13,7 +13,7 @@ namespace {
 std::string plain_spelling(std::string_view cell) {
   constexpr size_t longest_number = 64;
   constexpr std::pair<std::string_view, char> signs[] = {
-      {"\u2212", '-'},  {"\u2013", '-'},  {" ", '\''}, {"\u00A0", '\''}, {"\u202F", '\''},
+      {"\u2212", '-'},  {"\u2013", '-'},  {" ", '\''}, {"\u202F", '\''},
       {"\u2009", '\''}, {"\u2019", '\''}, {"D", 'e'},  {"d", 'e'}};
   std::string plain;
   while (!cell.empty()) {

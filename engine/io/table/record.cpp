@@ -8,6 +8,8 @@
 namespace corpuscle::table {
 namespace {
 
+constexpr std::string_view no_break = "\u00A0";
+
 /// A spreadsheet's errors start with # too, as does the heading of a column that numbers the rows.
 bool starts_comment(std::string_view line, char separator) {
   if (line.starts_with("% ") || line.starts_with("// ")) return true;
@@ -16,12 +18,12 @@ bool starts_comment(std::string_view line, char separator) {
           line.substr(1, 1) != std::string_view(&separator, 1));
 }
 
-/// Also of no-break spaces.
-std::string_view trimmed(std::string_view cell) {
-  constexpr std::string_view no_break = "\u00A0";
-  for (cell = trim(cell); cell.starts_with(no_break);) cell = trim(cell.substr(no_break.size()));
-  while (cell.ends_with(no_break)) cell = trim(cell.substr(0, cell.size() - no_break.size()));
-  return cell;
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain;
+  for (size_t at = 0; (at = text.find(no_break)) != std::string_view::npos;
+       text.remove_prefix(at + no_break.size()))
+    plain.append(text.substr(0, at)) += ' ';
+  return plain.append(text);
 }
 
 bool opens_bracket(std::string_view word) {
@@ -52,7 +54,7 @@ bool Record::take_cell(std::string_view& rest, char separator) {
   while (end < rest.size() && !parts(rest[end])) ++end;
   if (quoted > 0) unquoted_ += rest.substr(quoted, end - quoted);
   const std::string_view cell =
-      trimmed(quoted > 0 ? std::string_view(unquoted_).substr(start) : rest.substr(0, end));
+      trim(quoted > 0 ? std::string_view(unquoted_).substr(start) : rest.substr(0, end));
   separator == ' ' && quoted == 0 ? add_word(cell) : cells_.push_back(cell);
   rest.remove_prefix(end);
   return is_closed;
@@ -73,6 +75,7 @@ void Record::add_word(std::string_view word) {
 
 bool Record::assign(std::string_view text, char separator) {
   text_ = text;
+  if (text.find(no_break) != std::string_view::npos) text_ = with_plain_spaces(text);
   unquoted_.clear();
   unquoted_.reserve(text_.size());  // so that it never moves under the cells
   cells_.clear();
