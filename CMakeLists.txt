@@ -48,17 +48,21 @@ endif()
 corpuscle_embed(${PROJECT_BINARY_DIR}/embedded.cpp ${embedded}
                 fonts/text.ttf=${CORPUSCLE_FONT} fonts/heading.ttf=${CORPUSCLE_HEADING_FONT})
 
-corpuscle_module(engine/core PUBLIC glm::glm-header-only)
-target_sources(corpuscle_core PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
-corpuscle_module(engine/molecule PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-corpuscle_module(engine/surface PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-corpuscle_module(engine/ils PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
-# A model is a module with a folder "scene", which presents it to scenes and is compiled with them.
-file(GLOB model_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engine/*/scene/*.cpp)
-list(TRANSFORM model_sources REPLACE "engine/([^/]+)/.*" "\\1" OUTPUT_VARIABLE models)
-list(REMOVE_DUPLICATES models)
+corpuscle_module(engine/base PUBLIC glm::glm-header-only)
+target_sources(corpuscle_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
+corpuscle_module(engine/compute PUBLIC corpuscle_base)
+corpuscle_module(engine/data PUBLIC corpuscle_compute)
+corpuscle_module(engine/neighbours PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/molecule PUBLIC corpuscle_neighbours PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/surface PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/ils PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/io PUBLIC corpuscle_molecule tomlplusplus::tomlplusplus
+  PRIVATE gemmi::gemmi_cpp HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json
+          PNG::PNG ZLIB::ZLIB)
+corpuscle_module(engine/pipeline PUBLIC corpuscle_ils corpuscle_io corpuscle_surface)
+file(GLOB models CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/engine/models engine/models/*)
 foreach(model IN LISTS models)
-  corpuscle_module(engine/${model} PUBLIC corpuscle_core PRIVATE OpenMP::OpenMP_CXX)
+  corpuscle_module(engine/models/${model} PUBLIC corpuscle_pipeline PRIVATE OpenMP::OpenMP_CXX)
 endforeach()
 list(TRANSFORM models PREPEND corpuscle_)
 target_compile_options(corpuscle_tissue PRIVATE -ffp-contract=off) # see --fmad below
@@ -66,15 +70,9 @@ foreach(method corpuscle_ils ${models})
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
-corpuscle_module(engine/io PUBLIC corpuscle_core corpuscle_molecule
-  PRIVATE gemmi::gemmi_cpp HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json
-          PNG::PNG ZLIB::ZLIB)
-corpuscle_module(engine/render PUBLIC corpuscle_core
+corpuscle_module(engine/render PUBLIC corpuscle_data
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
-corpuscle_module(engine/scene
-  PUBLIC corpuscle_ils corpuscle_io corpuscle_molecule corpuscle_render corpuscle_surface ${models}
-  PRIVATE tomlplusplus::tomlplusplus)
-target_sources(corpuscle_scene PRIVATE ${model_sources})
+corpuscle_module(engine/scene PUBLIC ${models} corpuscle_render)
 corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
@@ -84,14 +82,15 @@ if(CORPUSCLE_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI 3 REQUIRED COMPONENTS CXX)
   add_library(corpuscle_mpi MODULE engine/mpi/mpi_ranks.cpp)
-  target_include_directories(corpuscle_mpi PRIVATE ${PROJECT_BINARY_DIR}/include/core)
+  target_include_directories(corpuscle_mpi PRIVATE
+    ${PROJECT_BINARY_DIR}/include/base ${PROJECT_BINARY_DIR}/include/compute)
   target_link_libraries(corpuscle_mpi PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
   corpuscle_warnings(corpuscle_mpi)
   add_custom_command(TARGET corpuscle_mpi POST_BUILD VERBATIM
     COMMAND ${CMAKE_COMMAND} -DMODULE=$<TARGET_FILE:corpuscle_mpi> "-DLIBRARIES=${MPI_CXX_LIBRARIES}"
             -DKNOWN=$<$<NOT:$<BOOL:${CORPUSCLE_BUNDLE}>>:${CMAKE_INSTALL_FULL_LIBDIR}>
             -P ${PROJECT_SOURCE_DIR}/cmake/mpi_rpath.cmake)
-  add_dependencies(corpuscle_core corpuscle_mpi)
+  add_dependencies(corpuscle_base corpuscle_mpi)
   target_link_libraries(corpuscle_app PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(corpuscle_app INTERFACE "LINKER:--export-dynamic-symbol=*corpuscle*")
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_MPI)
@@ -105,9 +104,8 @@ if(CORPUSCLE_CUDA)
   set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
-  corpuscle_module(cuda PUBLIC corpuscle_core
-    PRIVATE corpuscle_ils corpuscle_molecule corpuscle_render corpuscle_surface ${models}
-            glad::glad CUDA::cudart_static)
+  corpuscle_module(cuda PUBLIC corpuscle_compute
+    PRIVATE corpuscle_scene glad::glad CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda

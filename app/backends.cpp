@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/parameter.hpp"
+#include "base/parameter.hpp"
 #include "scene/registry.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA

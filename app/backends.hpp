@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "core/backend.hpp"
-#include "core/error.hpp"
+#include "base/error.hpp"
+#include "compute/backend.hpp"
 
 namespace corpuscle {
 

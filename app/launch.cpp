@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/assets.hpp"
-#include "core/error.hpp"
-#include "core/launcher.hpp"
+#include "base/assets.hpp"
+#include "base/error.hpp"
+#include "compute/distributed/launcher.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA
 #include "cuda/choice.hpp"

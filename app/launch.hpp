@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/ranks.hpp"
+#include "compute/distributed/ranks.hpp"
 
 namespace corpuscle {
 

@@ -1,4 +1,4 @@
-# corpuscle_embed(OUTPUT ITEM...) writes the source file that defines core/assets.hpp.
+# corpuscle_embed(OUTPUT ITEM...) writes the source file that defines base/assets.hpp.
 # An item is a path within the project, which is also its name, or NAME=ABSOLUTE_PATH.
 function(corpuscle_embed output)
   set(index 0)
@@ -18,7 +18,7 @@ function(corpuscle_embed output)
     math(EXPR index "${index} + 1")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "core/assets.hpp"
+#include "base/assets.hpp"
 @blobs@
 std::span<const corpuscle::Asset> corpuscle::all_assets() {
   static const Asset assets[] = {

@@ -1,6 +1,7 @@
 # corpuscle::engine, the library for other programs. It takes what it needs from the modules' archives
 # and shows none of it, so that its users need only its headers.
-set(modules corpuscle_core corpuscle_io corpuscle_molecule corpuscle_surface)
+set(modules corpuscle_base corpuscle_compute corpuscle_data corpuscle_io corpuscle_molecule
+            corpuscle_neighbours corpuscle_surface)
 add_library(corpuscle_engine SHARED library/particles.cpp library/surface.cpp)
 if(CORPUSCLE_CUDA)
   list(APPEND modules corpuscle_cuda)

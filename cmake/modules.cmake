@@ -5,12 +5,12 @@ function(corpuscle_warnings target)
 endfunction()
 
 # corpuscle_module(engine/io PUBLIC ... PRIVATE ...) makes the library corpuscle_io from a folder.
-# Each module has an include root that holds only itself, so "io/pdb.hpp" is found only by those
+# Each module has an include root that holds only itself, so "io/formats.hpp" is found only by those
 # that link corpuscle_io, and an include that points the wrong way does not compile.
 function(corpuscle_module folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
-  list(FILTER sources EXCLUDE REGEX "/(main|${name}/scene/[^/]+)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(corpuscle_${name} STATIC ${sources})
 
   set(root ${PROJECT_BINARY_DIR}/include/${name})

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/backend.hpp"
+#include "compute/backend.hpp"
 
 namespace corpuscle {
 

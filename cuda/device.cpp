@@ -1,6 +1,6 @@
 #include "cuda/device.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "cuda/primitives/runtime.hpp"
 
 namespace corpuscle::cuda {

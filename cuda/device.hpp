@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/device.hpp"
+#include "compute/device.hpp"
 
 namespace corpuscle::cuda {
 

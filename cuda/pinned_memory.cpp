@@ -1,6 +1,6 @@
 #include "cuda/pinned_memory.hpp"
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "cuda/primitives/runtime.hpp"
 
 namespace corpuscle::cuda {

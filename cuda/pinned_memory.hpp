@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/courier.hpp"
+#include "compute/distributed/courier.hpp"
 
 namespace corpuscle::cuda {
 

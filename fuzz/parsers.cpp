@@ -7,14 +7,14 @@
 #include <map>
 #include <utility>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/checkpoint.hpp"
-#include "io/crystal_mates.hpp"
-#include "io/fluid_files.hpp"
+#include "io/fluid/fluid_files.hpp"
+#include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
-#include "io/parameter_files.hpp"
+#include "io/molecular/structures/crystal_mates.hpp"
 #include "io/units.hpp"
-#include "molecule/atom_table.hpp"
+#include "molecule/chemistry/atom_table.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/buffer.hpp"
-#include "core/error.hpp"
-#include "io/mesh_files.hpp"
+#include "base/error.hpp"
+#include "compute/buffer.hpp"
+#include "io/export/mesh_files.hpp"
 #include "surface/quicksurf.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA

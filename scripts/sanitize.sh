@@ -37,6 +37,6 @@ export TSAN_OPTIONS=halt_on_error=1:abort_on_error=1
 if [[ $kind == thread ]]; then
   export OMP_NUM_THREADS=1 # the sanitizer cannot see how OpenMP's library orders its threads
   export LP_NUM_THREADS=0  # nor how Mesa does: with 0 it draws on the calling thread
-  (($# > 0)) || set -- -# '[core],[scene],[ranks]~[commands]~[window],[#ils_layer_test]'
+  (($# > 0)) || set -- -# '[base],[scene],[ranks]~[commands]~[window],[#ils_layer_test]'
 fi
 exec "$folder/corpuscle_tests" "$@"

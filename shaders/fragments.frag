@@ -1,4 +1,4 @@
-// Enters what the rasteriser of render/rasteriser.hpp found into the G-buffer.
+// Enters what the rasteriser of render/passes/rasteriser.hpp found into the G-buffer.
 
 layout(location = 2) uniform int width;
 

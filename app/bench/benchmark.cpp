@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "base/error.hpp"
+#include "base/stopwatch.hpp"
 
 namespace corpuscle {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "core/backend.hpp"
-#include "core/frame.hpp"
-#include "core/parameter.hpp"
-#include "core/progress.hpp"
+#include "base/parameter.hpp"
+#include "base/progress.hpp"
+#include "compute/backend.hpp"
+#include "data/frame.hpp"
 
 namespace corpuscle {
 

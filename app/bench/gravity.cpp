@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "app/bench/playing.hpp"
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "gravity/models.hpp"
 #include "gravity/solver.hpp"
-#include "scene/inputs.hpp"
-#include "scene/live_source.hpp"
+#include "pipeline/simulation/live_source.hpp"
+#include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
 namespace {

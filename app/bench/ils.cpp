@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/parameter_files.hpp"
-#include "render/gl_context.hpp"
+#include "io/forcefield/parameter_files.hpp"
+#include "pipeline/maps/frame_sampler.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "render/gl/context.hpp"
 #include "render/renderer.hpp"
-#include "scene/inputs.hpp"
-#include "scene/maps/frame_sampler.hpp"
-#include "scene/maps/map_report.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/pipeline.hpp"
 #include "scene/registry.hpp"
 

@@ -1,17 +1,18 @@
 #include "app/bench/md.hpp"
 
 #include "app/bench/plain_md.hpp"
-#include "core/stopwatch.hpp"
-#include "md/scene/parameters.hpp"
-#include "md/scene/state.hpp"
-#include "scene/simulation.hpp"
+#include "base/stopwatch.hpp"
+#include "md/source/parameters.hpp"
+#include "md/source/state.hpp"
+#include "pipeline/simulation/simulation.hpp"
+#include "scene/registry.hpp"
 
 namespace corpuscle {
 namespace {
 
 /// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
 Measurement measure_steps(Backend& backend, int64_t atoms, Progress& progress) {
-  const SourceKind& kind = md_source_kind();
+  const SourceKind& kind = source_kind("md");
   Settings settings =
       assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
   const auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);

@@ -1,8 +1,8 @@
 #include "app/bench/playing.hpp"
 
-#include "render/gl_context.hpp"
+#include "pipeline/simulation/live_source.hpp"
+#include "render/gl/context.hpp"
 #include "render/renderer.hpp"
-#include "scene/live_source.hpp"
 #include "scene/pipeline.hpp"
 
 namespace corpuscle {

@@ -1,12 +1,13 @@
 #include "app/bench/steps.hpp"
 
-#include "scene/simulation.hpp"
+#include "pipeline/simulation/simulation.hpp"
+#include "scene/registry.hpp"
 
 namespace corpuscle {
 namespace {
 
 Measurement measure_steps(Backend& backend, int64_t bodies, Progress& progress) {
-  const SourceKind& kind = gravity_source_kind();
+  const SourceKind& kind = source_kind("gravity");
   const Settings settings = assigned(Settings(kind.parameters),
                                      {{"bodies", bodies}, {"softening", 0.01}, {"dt", 1.0 / 128}});
   const auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);

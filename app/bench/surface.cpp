@@ -4,11 +4,11 @@
 #include <array>
 #include <cmath>
 
-#include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
-#include "render/gl_context.hpp"
+#include "molecule/chemistry/atom_table.hpp"
+#include "pipeline/layer_run.hpp"
+#include "render/gl/context.hpp"
 #include "render/renderer.hpp"
-#include "scene/layer_run.hpp"
 #include "scene/registry.hpp"
 #include "scene/stage.hpp"
 #include "scene/view_settings.hpp"

@@ -4,10 +4,11 @@
 
 #include "app/bench/plain_tissue.hpp"
 #include "app/bench/playing.hpp"
-#include "core/stopwatch.hpp"
-#include "scene/live_source.hpp"
-#include "tissue/scene/parameters.hpp"
-#include "tissue/scene/state.hpp"
+#include "base/stopwatch.hpp"
+#include "pipeline/simulation/live_source.hpp"
+#include "scene/registry.hpp"
+#include "tissue/source/parameters.hpp"
+#include "tissue/source/state.hpp"
 
 namespace corpuscle {
 namespace {
@@ -35,7 +36,7 @@ double force_error(const Checkpoint& saved, const Settings& settings, Backend& b
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
 Measurement measure_steps(Backend& backend, int64_t cells, Progress& progress) {
-  const SourceKind& kind = tissue_source_kind();
+  const SourceKind& kind = source_kind("tissue");
   const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
   auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
   simulation->advance(warm_up_steps, progress);

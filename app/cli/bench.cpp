@@ -10,7 +10,7 @@
 #include "app/bench/tissue.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/backends.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 

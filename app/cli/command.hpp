@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/ranks.hpp"
-#include "scene/inputs.hpp"
+#include "compute/distributed/ranks.hpp"
+#include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
 

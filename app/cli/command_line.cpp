@@ -13,10 +13,10 @@
 #include "app/cli/terminal.hpp"
 #include "app/launch.hpp"
 #include "app/stop_signals.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "scene/demos.hpp"
-#include "scene/led_simulation.hpp"
+#include "pipeline/simulation/led_simulation.hpp"
+#include "scene/opening/demos.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -184,7 +184,8 @@ Json run_on_first(const Command& command, const Invocation& invocation) {
   if (!ranks.is_first()) {
     // The first rank stops them, after they have helped it to save a checkpoint.
     for (const int signal : stop_signals) std::signal(signal, SIG_IGN);
-    follow_orders(ranks, [](const std::string& name) { return open_backend(name, say); });
+    follow_orders(ranks, source_kind,
+                  [](const std::string& name) { return open_backend(name, say); });
     return {};
   }
   const std::unique_ptr<Ranks, void (*)(Ranks*)> dismissal(

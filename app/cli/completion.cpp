@@ -4,7 +4,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/command_line.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

@@ -3,12 +3,12 @@
 #include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
-#include "io/frame_files.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
-#include "scene/frame_range.hpp"
+#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
 namespace {

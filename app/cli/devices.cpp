@@ -3,8 +3,8 @@
 #include "app/backends.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
-#include "render/gl_bridge.hpp"
-#include "render/gl_context.hpp"
+#include "render/gl/bridge.hpp"
+#include "render/gl/context.hpp"
 
 namespace corpuscle {
 namespace {

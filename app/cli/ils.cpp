@@ -6,11 +6,11 @@
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
-#include "scene/frame_range.hpp"
-#include "scene/maps/ils_average.hpp"
-#include "scene/maps/map_analysis.hpp"
-#include "scene/maps/map_export.hpp"
+#include "base/strings.hpp"
+#include "pipeline/maps/ils_average.hpp"
+#include "pipeline/maps/map_analysis.hpp"
+#include "pipeline/maps/map_export.hpp"
+#include "pipeline/sources/frame_range.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {

@@ -6,9 +6,9 @@
 #include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/secondary_structure.hpp"
+#include "molecule/measures/secondary_structure.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle {

@@ -7,9 +7,9 @@
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
-#include "scene/frame_range.hpp"
-#include "scene/gauge.hpp"
+#include "base/strings.hpp"
+#include "pipeline/gauge.hpp"
+#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
 namespace {
@@ -44,7 +44,7 @@ Edit layer_of_flag(const Assignment& flag, const Invocation& invocation) {
 std::optional<size_t> plotted_source(const Scene& scene) {
   std::set<size_t> places;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    if (has_plot(layer)) places.insert(layer.source());
+    if (has_plot(layer.settings)) places.insert(layer.source());
   }
   if (places.size() > 1)
     fail(
@@ -92,7 +92,9 @@ Json run(const Invocation& invocation) {
   std::list<Gauge> gauges;
   std::vector<Trace> traces;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    if (has_plot(layer)) traces.push_back(gauges.emplace_back(scene, layer).empty_trace());
+    if (has_plot(layer.settings))
+      traces.push_back(
+          gauges.emplace_back(*layer.kind, layer.settings, source.series, *backend).empty_trace());
   }
   if (gauges.empty())
     throw UsageError(

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "app/cli/command.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {

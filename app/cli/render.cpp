@@ -5,10 +5,10 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/studio.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "io/export/movie_file.hpp"
+#include "io/export/png.hpp"
 #include "io/formats.hpp"
-#include "io/movie_file.hpp"
-#include "io/png.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle {

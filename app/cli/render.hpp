@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/ranks.hpp"
+#include "compute/distributed/ranks.hpp"
 #include "scene/scene.hpp"
 
 namespace corpuscle {

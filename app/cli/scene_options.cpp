@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "app/cli/terminal.hpp"
-#include "core/strings.hpp"
-#include "scene/file_source.hpp"
-#include "scene/frame_range.hpp"
+#include "base/strings.hpp"
+#include "pipeline/sources/file_source.hpp"
+#include "pipeline/sources/frame_range.hpp"
+#include "scene/opening/suitable_modifiers.hpp"
 #include "scene/registry.hpp"
-#include "scene/suitable_modifiers.hpp"
 
 namespace corpuscle {
 namespace {

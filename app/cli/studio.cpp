@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/cli/terminal.hpp"
+#include "pipeline/sources/frame_range.hpp"
 #include "render/tiled_image.hpp"
-#include "scene/frame_range.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/gl_context.hpp"
+#include "render/gl/context.hpp"
 #include "render/renderer.hpp"
 #include "scene/annotator.hpp"
 

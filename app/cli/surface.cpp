@@ -4,11 +4,11 @@
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/courier.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "compute/distributed/courier.hpp"
+#include "io/export/mesh_files.hpp"
 #include "io/formats.hpp"
-#include "io/mesh_files.hpp"
-#include "scene/layer_run.hpp"
+#include "pipeline/layer_run.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {

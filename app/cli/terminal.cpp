@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "app/stop_signals.hpp"
-#include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "base/error.hpp"
+#include "base/stopwatch.hpp"
 
 namespace corpuscle {
 namespace {

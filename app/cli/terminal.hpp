@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "core/progress.hpp"
+#include "base/progress.hpp"
 
 namespace corpuscle {
 

@@ -7,9 +7,9 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/window/viewer.hpp"
-#include "io/output_file.hpp"
-#include "scene/lost_files.hpp"
+#include "io/stream/output_file.hpp"
 #include "scene/movie_plan.hpp"
+#include "scene/opening/lost_files.hpp"
 #include "scene/scene_file.hpp"
 
 namespace corpuscle {

@@ -4,8 +4,8 @@
 
 #include "app/panels/controls.hpp"
 #include "app/panels/timeline.hpp"
-#include "scene/inputs.hpp"
 #include "scene/movie_plan.hpp"
+#include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "app/window/notices.hpp"
 #include "app/window/preferences.hpp"
-#include "io/output_file.hpp"
-#include "render/sticker.hpp"
+#include "io/stream/output_file.hpp"
+#include "render/overlays/sticker.hpp"
 #include "scene/history.hpp"
 #include "scene/picking.hpp"
 #include "scene/plots.hpp"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "app/panels/theme.hpp"
-#include "scene/simulation.hpp"
+#include "pipeline/simulation/simulation.hpp"
 
 namespace corpuscle {
 namespace {

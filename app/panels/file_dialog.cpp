@@ -8,11 +8,11 @@
 
 #include "app/panels/controls.hpp"
 #include "app/panels/theme.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/checkpoint.hpp"
+#include "io/export/movie_file.hpp"
 #include "io/formats.hpp"
-#include "io/movie_file.hpp"
-#include "scene/inputs.hpp"
+#include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/panels/output_options.hpp"
+#include "app/panels/editors/output_options.hpp"
 
 namespace corpuscle {
 

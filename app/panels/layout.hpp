@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/panels/brush.hpp"
 #include "app/panels/file_dialog.hpp"
 #include "app/panels/picks.hpp"
+#include "app/panels/simulation/brush.hpp"
 
 namespace corpuscle {
 

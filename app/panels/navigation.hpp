@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/panels/brush.hpp"
 #include "app/panels/picks.hpp"
+#include "app/panels/simulation/brush.hpp"
 
 namespace corpuscle {
 

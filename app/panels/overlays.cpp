@@ -2,7 +2,7 @@
 
 #include "app/panels/actions.hpp"
 #include "app/panels/theme.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "scene/player.hpp"
 
 namespace corpuscle {

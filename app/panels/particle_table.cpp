@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/panels/theme.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
 namespace corpuscle {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/panels/theme.hpp"
-#include "core/strings.hpp"
-#include "molecule/geometry_measures.hpp"
-#include "molecule/naming.hpp"
+#include "base/strings.hpp"
+#include "molecule/chemistry/naming.hpp"
+#include "molecule/measures/geometry_measures.hpp"
 
 namespace corpuscle {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/panels/controls.hpp"
-#include "molecule/periodic_molecules.hpp"
+#include "molecule/periodic/periodic_molecules.hpp"
 
 namespace corpuscle {
 

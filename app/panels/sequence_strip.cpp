@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/panels/theme.hpp"
-#include "molecule/naming.hpp"
-#include "molecule/residues.hpp"
+#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle {
 namespace {

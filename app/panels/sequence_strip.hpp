@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/panels/picks.hpp"
-#include "molecule/backbone.hpp"
+#include "molecule/chemistry/backbone.hpp"
 
 namespace corpuscle {
 

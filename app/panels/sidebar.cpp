@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "app/panels/theme.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "scene/inputs.hpp"
-#include "scene/maps/map_report.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -110,8 +110,9 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
-  if (const std::string kind = item.source->units().simulation;
-      !is_simulation && feed != nullptr && !kind.empty()) {
+  if (const SourceKind* model = simulation_of(item.source->units().matter);
+      !is_simulation && feed != nullptr && model != nullptr) {
+    const std::string& kind = model->name;
     if (ImGui::Button("Simulate")) {
       const std::vector<std::string>& paths = item.settings.words("files");
       context.wishes.edits.push_back(Edit::remove(target));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/panels/controls.hpp"
+#include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/layout.hpp"
-#include "app/panels/parameter_editor.hpp"
 
 namespace corpuscle {
 

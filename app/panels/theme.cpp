@@ -4,7 +4,7 @@
 
 #include <initializer_list>
 
-#include "core/assets.hpp"
+#include "base/assets.hpp"
 
 namespace corpuscle {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/panels/parameter_editor.hpp"
+#include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/theme.hpp"
 
 namespace corpuscle {

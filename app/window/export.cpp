@@ -1,10 +1,10 @@
 #include "app/window/export.hpp"
 
-#include "core/ranks.hpp"
+#include "compute/distributed/ranks.hpp"
+#include "io/export/png.hpp"
 #include "io/formats.hpp"
-#include "io/png.hpp"
-#include "render/gl_context.hpp"
-#include "scene/frame_range.hpp"
+#include "pipeline/sources/frame_range.hpp"
+#include "render/gl/context.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "io/movie_file.hpp"
+#include "io/export/movie_file.hpp"
 #include "render/tiled_image.hpp"
 #include "scene/annotator.hpp"
 

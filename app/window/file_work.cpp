@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/input_file.hpp"
-#include "io/png.hpp"
-#include "scene/inputs.hpp"
-#include "scene/lost_files.hpp"
+#include "io/export/png.hpp"
+#include "io/stream/input_file.hpp"
+#include "scene/opening/inputs.hpp"
+#include "scene/opening/lost_files.hpp"
 #include "scene/scene_file.hpp"
 
 namespace corpuscle {

@@ -6,9 +6,9 @@
 
 #include "app/window/notices.hpp"
 #include "app/window/preferences.hpp"
-#include "core/image.hpp"
-#include "core/task.hpp"
-#include "io/output_file.hpp"
+#include "base/task.hpp"
+#include "data/image.hpp"
+#include "io/stream/output_file.hpp"
 #include "scene/history.hpp"
 #include "scene/scene_file.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 #include "render/camera.hpp"
 
 namespace corpuscle {

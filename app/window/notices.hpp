@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace corpuscle {
 

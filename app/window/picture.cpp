@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/gl_context.hpp"
+#include "render/gl/context.hpp"
 
 namespace corpuscle {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "render/passes/sticker_pass.hpp"
 #include "render/renderer.hpp"
-#include "render/sticker_pass.hpp"
 #include "scene/annotator.hpp"
 
 namespace corpuscle {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/task.hpp"
+#include "base/task.hpp"
 #include "scene/plots.hpp"
 
 namespace corpuscle {

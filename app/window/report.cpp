@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "render/gl_context.hpp"
-#include "scene/maps/map_report.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "render/gl/context.hpp"
 
 namespace corpuscle {
 namespace {

@@ -13,10 +13,10 @@
 #include "app/window/picture.hpp"
 #include "app/window/recovery.hpp"
 #include "app/window/report.hpp"
-#include "io/output_file.hpp"
-#include "render/gl_context.hpp"
-#include "scene/inputs.hpp"
-#include "scene/live_source.hpp"
+#include "io/stream/output_file.hpp"
+#include "pipeline/simulation/live_source.hpp"
+#include "render/gl/context.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/player.hpp"
 
 namespace corpuscle {

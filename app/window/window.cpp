@@ -7,7 +7,7 @@
 
 #include <cstdlib>
 
-#include "render/gl_context.hpp"
+#include "render/gl/context.hpp"
 
 namespace corpuscle {
 namespace {

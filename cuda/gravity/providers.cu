@@ -1,17 +1,20 @@
-#include "core/model_list.hpp"
+#include "compute/backend.hpp"
 #include "cuda/gravity/solver.hpp"
 #include "cuda/primitives/loops.cuh"
 #include "gravity/body_kernels_on.hpp"
-#include "gravity/essential_on.hpp"
-#include "gravity/migration_on.hpp"
+#include "gravity/distributed/essential_on.hpp"
+#include "gravity/distributed/migration_on.hpp"
+#include "gravity/tree_densities.hpp"
 
 namespace corpuscle {
 
 void provide_cuda_gravity(Backend& backend) {
   backend.provide<GravitySolver>(cuda::make_gravity_solver);
-  provide_class<BodyKernels, BodyKernelsOn<cuda::Loops>>(backend);
-  provide_class<BodyMover, BodyMoverOn<cuda::Loops>>(backend);
-  provide_class<EssentialTrees, EssentialTreesOn<cuda::Loops>>(backend);
+  backend.provide<BodyKernels, BodyKernelsOn<cuda::Loops>>();
+  backend.provide<DensityEstimator,
+                  TreeDensities<BodyKernelsOn<cuda::Loops>, cuda::make_gravity_solver>>();
+  backend.provide<BodyMover, BodyMoverOn<cuda::Loops>>();
+  backend.provide<EssentialTrees, EssentialTreesOn<cuda::Loops>>();
 }
 
 }  // namespace corpuscle

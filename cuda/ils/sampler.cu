@@ -1,6 +1,6 @@
 // ILS on the GPU. Atoms mark their clashes, the voxels with a free sample are listed, and a warp
 // takes each of those.
-#include "cuda/ils/providers.hpp"
+#include "cuda/ils/sampler.hpp"
 #include "cuda/ils/voxel.cuh"
 #include "cuda/primitives/loops.cuh"
 #include "cuda/primitives/warp.cuh"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/gl_bridge.hpp"
+#include "render/gl/bridge.hpp"
 
 namespace corpuscle::cuda {
 

@@ -1,4 +1,4 @@
-#include "core/model_list.hpp"
+#include "compute/backend.hpp"
 #include "cuda/primitives/crew.cuh"
 #include "cuda/primitives/loops.cuh"
 #include "md/system_on.hpp"
@@ -6,7 +6,7 @@
 namespace corpuscle {
 
 void provide_cuda_md(Backend& backend) {
-  provide_class<MdSystem, MdSystemOn<cuda::Loops, cuda::GridCrew>>(backend);
+  backend.provide<MdSystem, MdSystemOn<cuda::Loops, cuda::GridCrew>>();
 }
 
 }  // namespace corpuscle

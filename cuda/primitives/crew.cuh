@@ -1,4 +1,4 @@
-// The GPU's twin of core/crew.hpp, which says what each part does.
+// The GPU's twin of compute/crew.hpp, which says what each part does.
 #pragma once
 
 #include <cooperative_groups.h>

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "cuda/primitives/runtime.hpp"
 
 namespace corpuscle::cuda {

@@ -1,4 +1,4 @@
-// The GPU's twin of core/cpu_loops.hpp, which says what each loop does.
+// The GPU's twin of compute/cpu_loops.hpp, which says what each loop does.
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>

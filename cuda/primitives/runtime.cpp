@@ -1,6 +1,6 @@
 #include "cuda/primitives/runtime.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace corpuscle::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "cuda/primitives/runtime.hpp"
 #include "surface/slab_builder.hpp"
 

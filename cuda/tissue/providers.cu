@@ -1,4 +1,4 @@
-#include "core/model_list.hpp"
+#include "compute/backend.hpp"
 #include "cuda/primitives/crew.cuh"
 #include "cuda/primitives/loops.cuh"
 #include "tissue/system_on.hpp"
@@ -7,8 +7,8 @@
 namespace corpuscle {
 
 void provide_cuda_tissue(Backend& backend) {
-  provide_class<TissueSystem, TissueSystemOn<cuda::Loops, cuda::GridCrew>>(backend);
-  provide_class<Tiler, TilerOn<cuda::Loops, cuda::GridCrew>>(backend);
+  backend.provide<TissueSystem, TissueSystemOn<cuda::Loops, cuda::GridCrew>>();
+  backend.provide<Tiler, TilerOn<cuda::Loops, cuda::GridCrew>>();
 }
 
 }  // namespace corpuscle

@@ -1,12 +1,6 @@
 #include "ils/average.hpp"
 
-#include "core/cpu_loops.hpp"
-
 namespace corpuscle {
-
-std::unique_ptr<MapSums> make_cpu_map_sums(Device& device) {
-  return std::make_unique<MapSumsOn<CpuLoops>>(device);
-}
 
 MapAverage::MapAverage(Backend& backend)
     : device_(backend.device()), sums_(backend.make<MapSums>()) {}

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/backend.hpp"
-#include "core/grid.hpp"
-#include "core/ranks.hpp"
+#include "compute/backend.hpp"
+#include "compute/distributed/ranks.hpp"
+#include "data/grid.hpp"
 #include "ils/map_sums.hpp"
 
 namespace corpuscle {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "ils/atom_bins.hpp"
 #include "ils/clash_mask.hpp"
 #include "ils/probe_tables.hpp"

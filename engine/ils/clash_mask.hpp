@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/vector.hpp"
+#include "base/vector.hpp"
 
 namespace corpuscle {
 

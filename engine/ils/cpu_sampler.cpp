@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "core/cpu_loops.hpp"
-#include "core/wide_vectors.hpp"
+#include "compute/cpu_loops.hpp"
+#include "compute/wide_vectors.hpp"
 #include "ils/binned_sampler.hpp"
 
 namespace corpuscle {

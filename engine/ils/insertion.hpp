@@ -13,8 +13,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/fast_math.hpp"
-#include "core/vector.hpp"
+#include "base/vector.hpp"
+#include "compute/fast_math.hpp"
 #include "ils/sampler.hpp"
 
 namespace corpuscle {

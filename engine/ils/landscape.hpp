@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "core/grid.hpp"
-#include "core/progress.hpp"
+#include "base/progress.hpp"
+#include "data/grid.hpp"
 
 namespace corpuscle {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/vector.hpp"
+#include "base/vector.hpp"
+#include "compute/device.hpp"
 #include "ils/sampler.hpp"
 
 namespace corpuscle {
@@ -89,7 +89,5 @@ class MapSumsOn final : public MapSums {
  private:
   Loops loops_;
 };
-
-std::unique_ptr<MapSums> make_cpu_map_sums(Device& device);
 
 }  // namespace corpuscle

@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

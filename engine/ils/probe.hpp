@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/vector.hpp"
+#include "base/vector.hpp"
 
 namespace corpuscle {
 

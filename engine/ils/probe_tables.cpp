@@ -1,6 +1,6 @@
 #include "ils/probe_tables.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace corpuscle {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "ils/insertion.hpp"
 
 namespace corpuscle {

@@ -1,7 +1,7 @@
 // The sizes of a region's lattice and bins, and their limits.
-#include "core/error.hpp"
-#include "core/strings.hpp"
-#include "core/topology.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
+#include "data/topology.hpp"
 #include "ils/binned_sampler.hpp"
 
 namespace corpuscle {

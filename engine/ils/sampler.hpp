@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "core/cell.hpp"
-#include "core/grid.hpp"
-#include "core/particle_view.hpp"
-#include "core/progress.hpp"
+#include "base/progress.hpp"
+#include "data/cell.hpp"
+#include "data/grid.hpp"
+#include "data/particle_view.hpp"
 #include "ils/probe.hpp"
 
 namespace corpuscle {

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

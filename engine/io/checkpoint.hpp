@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/ranks.hpp"
-#include "io/input_file.hpp"
-#include "io/output_file.hpp"
+#include "base/error.hpp"
+#include "compute/distributed/ranks.hpp"
+#include "io/stream/input_file.hpp"
+#include "io/stream/output_file.hpp"
 
 namespace corpuscle {
 

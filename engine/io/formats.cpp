@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/strings.hpp"
-#include "io/body_files.hpp"
-#include "io/cell_files.hpp"
-#include "io/map_files.hpp"
+#include "base/strings.hpp"
+#include "io/nbody/body_files.hpp"
+#include "io/tissue/cell_files.hpp"
+#include "io/volume/map_files.hpp"
 
 namespace corpuscle {
 namespace {

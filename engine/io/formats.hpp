@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/sheet.hpp"
-#include "io/body_files.hpp"
+#include "data/states/sheet.hpp"
+#include "io/nbody/body_files.hpp"
 #include "io/trajectory.hpp"
 
 namespace corpuscle {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/frame.hpp"
-#include "io/line_reader.hpp"
+#include "base/error.hpp"
+#include "data/frame.hpp"
+#include "io/stream/line_reader.hpp"
 
 namespace corpuscle {
 

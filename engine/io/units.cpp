@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

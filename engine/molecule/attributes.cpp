@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "molecule/derived_attributes.hpp"
 
 namespace corpuscle {

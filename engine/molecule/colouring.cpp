@@ -4,12 +4,12 @@
 #include <cmath>
 #include <map>
 
-#include "core/cpu_loops.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "compute/cpu_loops.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "molecule/column_colourer.hpp"
-#include "molecule/naming.hpp"
-#include "molecule/residues.hpp"
 
 namespace corpuscle {
 namespace {
@@ -129,11 +129,11 @@ std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const 
   for (const uint32_t i : chosen) values[i] = static_cast<float>(numbers[i] - zero);
   std::vector<Rgba> colours(chosen.size());
   vec2 ends(NAN);
-  make_cpu_column_colourer(*make_host_device())
-      ->colour({values.data(), 1, chosen.data(), chosen.size(),
-                static_cast<float>(colouring.low - zero), static_cast<float>(colouring.high - zero),
-                colouring.is_logarithmic, false, &ends, colouring.scale},
-               colours.data());
+  ColumnColourerOn<CpuLoops>(*make_host_device())
+      .colour({values.data(), 1, chosen.data(), chosen.size(),
+               static_cast<float>(colouring.low - zero), static_cast<float>(colouring.high - zero),
+               colouring.is_logarithmic, false, &ends, colouring.scale},
+              colours.data());
   if (std::isfinite(ends.x - ends.y)) key.ends = {zero + ends.x, zero + ends.y};
   return colours;
 }
@@ -147,10 +147,6 @@ Rgba component_colour(std::string_view name, Rgba otherwise) {
 }
 
 }  // namespace
-
-std::unique_ptr<ColumnColourer> make_cpu_column_colourer(Device& device) {
-  return std::make_unique<ColumnColourerOn<CpuLoops>>(device);
-}
 
 bool Colouring::varies_by_frame(const Frame& frame) const {
   return corpuscle::varies_by_frame(frame, by);

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
-#include "core/palette.hpp"
-#include "core/parameter.hpp"
+#include "base/parameter.hpp"
+#include "data/frame.hpp"
+#include "data/palette.hpp"
 
 namespace corpuscle {
 

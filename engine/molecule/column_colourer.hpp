@@ -6,8 +6,8 @@
 #include <cmath>
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/palette.hpp"
+#include "compute/device.hpp"
+#include "data/palette.hpp"
 
 namespace corpuscle {
 
@@ -76,7 +76,5 @@ class ColumnColourerOn final : public ColumnColourer {
  private:
   Loops loops_;
 };
-
-std::unique_ptr<ColumnColourer> make_cpu_column_colourer(Device& device);
 
 }  // namespace corpuscle

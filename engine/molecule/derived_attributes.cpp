@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "molecule/attributes.hpp"
-#include "molecule/bond_graph.hpp"
-#include "molecule/residues.hpp"
-#include "molecule/secondary_structure.hpp"
+#include "molecule/chemistry/bond_graph.hpp"
+#include "molecule/chemistry/residues.hpp"
+#include "molecule/measures/secondary_structure.hpp"
 
 namespace corpuscle {
 namespace {

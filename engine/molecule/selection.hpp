@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/frame.hpp"
+#include "base/error.hpp"
+#include "data/frame.hpp"
 
 namespace corpuscle {
 

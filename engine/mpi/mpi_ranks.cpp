@@ -12,11 +12,11 @@
 #include <thread>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/launcher.hpp"
-#include "core/ranks.hpp"
-#include "core/stopwatch.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/stopwatch.hpp"
+#include "base/strings.hpp"
+#include "compute/distributed/launcher.hpp"
+#include "compute/distributed/ranks.hpp"
 
 namespace corpuscle {
 namespace {

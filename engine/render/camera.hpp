@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/vector.hpp"
+#include "base/vector.hpp"
 
 namespace corpuscle {
 

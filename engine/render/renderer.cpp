@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "render/gbuffer.hpp"
-#include "render/geometry_pass.hpp"
-#include "render/glow_pass.hpp"
-#include "render/shadow_pass.hpp"
-#include "render/veil_pass.hpp"
+#include "base/error.hpp"
+#include "render/passes/gbuffer.hpp"
+#include "render/passes/geometry_pass.hpp"
+#include "render/passes/glow_pass.hpp"
+#include "render/passes/shadow_pass.hpp"
+#include "render/passes/veil_pass.hpp"
 
 namespace corpuscle {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "core/device.hpp"
-#include "core/image.hpp"
-#include "render/drawable.hpp"
+#include "compute/device.hpp"
+#include "data/image.hpp"
+#include "render/gl/drawable.hpp"
 #include "render/view.hpp"
 
 namespace corpuscle {

@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "core/colour.hpp"
+#include "base/colour.hpp"
 #include "render/camera.hpp"
 
 namespace corpuscle {

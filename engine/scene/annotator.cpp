@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/strings.hpp"
-#include "render/captions.hpp"
-#include "scene/maps/map_report.hpp"
+#include "base/strings.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "render/overlays/captions.hpp"
 
 namespace corpuscle {
 namespace {

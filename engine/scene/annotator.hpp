@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/lettering.hpp"
-#include "render/sticker.hpp"
+#include "render/overlays/lettering.hpp"
+#include "render/overlays/sticker.hpp"
 #include "scene/pipeline.hpp"
 
 namespace corpuscle {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "scene/frame_range.hpp"
+#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle {
 namespace {

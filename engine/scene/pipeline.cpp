@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/live_source.hpp"
+#include "pipeline/simulation/live_source.hpp"
 
 namespace corpuscle {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/edit_text.hpp"
+#include "io/toml/edit_text.hpp"
 
 namespace corpuscle {
 namespace {
@@ -87,7 +87,7 @@ void Plot::follow_run(const LiveSource& run, const FramePointer& shown) {
 void Plots::update(const Scene& scene, const Pipeline& pipeline) {
   std::list<Plot> wanted;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    if (!has_plot(layer)) continue;
+    if (!has_plot(layer.settings)) continue;
     const Scene::SourceItem& source = scene.sources()[layer.source()];
     const auto kept = std::ranges::find_if(plots_, [&](const Plot& plot) {
       const Series& series = *plot.gauge().series();

@@ -3,8 +3,8 @@
 #include <list>
 #include <mutex>
 
-#include "scene/gauge.hpp"
-#include "scene/live_source.hpp"
+#include "pipeline/gauge.hpp"
+#include "pipeline/simulation/live_source.hpp"
 #include "scene/pipeline.hpp"
 
 namespace corpuscle {
@@ -14,7 +14,10 @@ namespace corpuscle {
 class Plot {
  public:
   Plot(const Scene& scene, const Scene::LayerItem& layer)
-      : layer_(layer.id), gauge_(scene, layer), trace_(gauge_.empty_trace()) {}
+      : layer_(layer.id),
+        gauge_(*layer.kind, layer.settings, scene.sources()[layer.source()].series,
+               scene.backend()),
+        trace_(gauge_.empty_trace()) {}
 
   uint64_t layer() const { return layer_; }
   const Gauge& gauge() const { return gauge_; }

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "scene/layer.hpp"
-#include "scene/source.hpp"
+#include "pipeline/layer.hpp"
+#include "pipeline/source.hpp"
 
 namespace corpuscle {
 
@@ -15,6 +15,8 @@ std::span<const LayerKind* const> layer_kinds();
 /// Both throw if there is none of that name.
 const SourceKind& source_kind(std::string_view name);
 const LayerKind& layer_kind(std::string_view name);
+/// The kind of source that simulates such particles, or null.
+const SourceKind* simulation_of(Matter matter);
 
 std::unique_ptr<Backend> make_cpu_backend();
 

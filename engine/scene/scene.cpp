@@ -4,11 +4,11 @@
 #include <map>
 #include <mutex>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "pipeline/simulation/live_source.hpp"
 #include "render/renderer.hpp"
-#include "scene/live_source.hpp"
+#include "scene/opening/suitable_modifiers.hpp"
 #include "scene/registry.hpp"
-#include "scene/suitable_modifiers.hpp"
 
 namespace corpuscle {
 namespace {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "scene/edit.hpp"
-#include "scene/layer.hpp"
-#include "scene/source.hpp"
+#include "base/edit.hpp"
+#include "pipeline/layer.hpp"
+#include "pipeline/source.hpp"
 #include "scene/view_settings.hpp"
 
 namespace corpuscle {

@@ -5,12 +5,12 @@
 #include <fstream>
 #include <list>
 
-#include "core/strings.hpp"
-#include "io/input_file.hpp"
-#include "io/output_file.hpp"
-#include "scene/live_source.hpp"
+#include "base/strings.hpp"
+#include "io/stream/input_file.hpp"
+#include "io/stream/output_file.hpp"
+#include "io/toml/toml_values.hpp"
+#include "pipeline/simulation/live_source.hpp"
 #include "scene/registry.hpp"
-#include "scene/toml_values.hpp"
 
 namespace corpuscle {
 namespace {

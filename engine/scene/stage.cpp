@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "scene/layer_run.hpp"
+#include "base/error.hpp"
+#include "pipeline/layer_run.hpp"
 #include "surface/bricks.hpp"
 
 namespace corpuscle {

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "core/task.hpp"
+#include "base/task.hpp"
+#include "pipeline/layer.hpp"
 #include "render/camera.hpp"
-#include "render/fine_raster.hpp"
-#include "scene/layer.hpp"
+#include "render/passes/fine_raster.hpp"
 
 namespace corpuscle {
 

@@ -1,9 +1,9 @@
 // The parameters that a scene has once: its camera, its look and its timeline.
 #pragma once
 
-#include "core/parameter.hpp"
+#include "base/edit.hpp"
+#include "base/parameter.hpp"
 #include "render/view.hpp"
-#include "scene/edit.hpp"
 
 namespace corpuscle {
 

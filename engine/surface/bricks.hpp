@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/vector.hpp"
+#include "base/vector.hpp"
 
 namespace corpuscle {
 

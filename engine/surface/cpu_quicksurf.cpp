@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "core/buffer.hpp"
-#include "core/wide_vectors.hpp"
+#include "compute/buffer.hpp"
+#include "compute/wide_vectors.hpp"
 #include "surface/cpu_contourer.hpp"
 #include "surface/slab_builder.hpp"
 

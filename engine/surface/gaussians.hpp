@@ -6,9 +6,9 @@
 
 #include <cmath>
 
-#include "core/fast_math.hpp"
-#include "core/mesh.hpp"
-#include "core/particle_view.hpp"
+#include "compute/fast_math.hpp"
+#include "data/mesh.hpp"
+#include "data/particle_view.hpp"
 #include "surface/bricks.hpp"
 #include "surface/marching_cubes.hpp"
 

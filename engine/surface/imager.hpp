@@ -3,11 +3,11 @@
 
 #include <glm/matrix.hpp>
 
-#include "core/buffer.hpp"
-#include "core/cell.hpp"
-#include "core/error.hpp"
-#include "core/particle_view.hpp"
-#include "core/topology.hpp"
+#include "base/error.hpp"
+#include "compute/buffer.hpp"
+#include "data/cell.hpp"
+#include "data/particle_view.hpp"
+#include "data/topology.hpp"
 
 namespace corpuscle {
 
@@ -86,7 +86,5 @@ class ImagerOn final : public Imager {
   Buffer<uint32_t> indices_{device_};
   Buffer<Rgba> colours_{device_};
 };
-
-std::unique_ptr<Imager> make_cpu_imager(Device& device);
 
 }  // namespace corpuscle

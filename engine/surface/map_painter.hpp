@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "core/grid.hpp"
-#include "core/mesh.hpp"
+#include "data/grid.hpp"
+#include "data/mesh.hpp"
 #include "surface/quicksurf.hpp"
 
 namespace corpuscle {
@@ -55,7 +55,5 @@ class MapPainter {
   /// and its place on the colour scale.
   virtual void write_texels(const MapStyle& style, uint32_t* texels) = 0;
 };
-
-std::unique_ptr<MapPainter> make_cpu_map_painter(Device& device);
 
 }  // namespace corpuscle

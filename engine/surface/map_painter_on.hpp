@@ -3,7 +3,7 @@
 // field.
 #pragma once
 
-#include "core/buffer.hpp"
+#include "compute/buffer.hpp"
 #include "surface/map_painter.hpp"
 #include "surface/marching_cubes.hpp"
 

@@ -8,7 +8,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/mesh.hpp"
+#include "data/mesh.hpp"
 #include "surface/bricks.hpp"
 #include "surface/quicksurf.hpp"
 

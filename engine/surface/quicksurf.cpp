@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "surface/slab_builder.hpp"
 
 namespace corpuscle {

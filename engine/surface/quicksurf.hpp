@@ -3,11 +3,11 @@
 
 #include <memory>
 
-#include "core/cell.hpp"
-#include "core/device.hpp"
-#include "core/mesh.hpp"
-#include "core/particle_view.hpp"
-#include "core/progress.hpp"
+#include "base/progress.hpp"
+#include "compute/device.hpp"
+#include "data/cell.hpp"
+#include "data/mesh.hpp"
+#include "data/particle_view.hpp"
 
 namespace corpuscle {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/mesh.hpp"
+#include "compute/device.hpp"
+#include "data/mesh.hpp"
 
 namespace corpuscle {
 
@@ -97,7 +97,5 @@ class SweeperOn final : public Sweeper {
  private:
   Loops loops_;
 };
-
-std::unique_ptr<Sweeper> make_cpu_sweeper(Device& device);
 
 }  // namespace corpuscle

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <memory>
 
-#include "core/grid.hpp"
-#include "core/mesh.hpp"
-#include "core/palette.hpp"
+#include "data/grid.hpp"
+#include "data/mesh.hpp"
+#include "data/palette.hpp"
 
 namespace corpuscle {
 
@@ -73,7 +73,5 @@ class TinterOn final : public Tinter {
  private:
   Loops loops_;
 };
-
-std::unique_ptr<Tinter> make_cpu_tinter(Device& device);
 
 }  // namespace corpuscle

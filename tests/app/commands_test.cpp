@@ -6,7 +6,7 @@
 #include <numbers>
 #include <thread>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::test {
 

@@ -1,6 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

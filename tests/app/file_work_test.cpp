@@ -1,6 +1,6 @@
 #include "app/window/file_work.hpp"
 
-#include "core/assets.hpp"
+#include "base/assets.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
 

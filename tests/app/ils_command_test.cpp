@@ -1,8 +1,8 @@
 #include <csignal>
 #include <thread>
 
-#include "core/strings.hpp"
-#include "io/map_files.hpp"
+#include "base/strings.hpp"
+#include "io/volume/map_files.hpp"
 #include "support/commands.hpp"
 #include "support/maps.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/map_files.hpp"
+#include "io/volume/map_files.hpp"
 #include "support/desktop.hpp"
 
 namespace corpuscle::test {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 #include "support/desktop.hpp"
 #include "support/movies.hpp"

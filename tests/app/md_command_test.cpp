@@ -1,4 +1,4 @@
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 #include "support/desktop.hpp"
 

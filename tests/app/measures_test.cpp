@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

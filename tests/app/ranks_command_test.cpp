@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/strings.hpp"
-#include "io/body_files.hpp"
-#include "io/map_files.hpp"
+#include "base/strings.hpp"
+#include "io/nbody/body_files.hpp"
+#include "io/volume/map_files.hpp"
 #include "support/commands.hpp"
 #include "support/desktop.hpp"
 

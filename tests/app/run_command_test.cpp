@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 #include "support/desktop.hpp"
 

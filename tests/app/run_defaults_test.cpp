@@ -1,6 +1,6 @@
 // Tissues and fluids as users bring them, with no setting given.
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

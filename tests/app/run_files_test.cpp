@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/strings.hpp"
-#include "io/output_file.hpp"
-#include "io/part_files.hpp"
+#include "base/strings.hpp"
+#include "io/stream/output_file.hpp"
+#include "io/stream/part_files.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

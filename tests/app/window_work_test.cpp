@@ -4,7 +4,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/commands.hpp"
 #include "support/desktop.hpp"
 

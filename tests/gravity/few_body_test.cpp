@@ -3,8 +3,9 @@
 
 #include <numbers>
 
-#include "core/body_units.hpp"
-#include "io/body_files.hpp"
+#include "data/states/body_units.hpp"
+#include "io/nbody/body_files.hpp"
+#include "scene/registry.hpp"
 #include "support/simulations.hpp"
 
 namespace corpuscle::test {
@@ -13,7 +14,7 @@ namespace {
 struct FewBodyFixture {
   void start(const std::string& table, std::vector<Assignment> values = {}) {
     values.push_back({"input", scratch.write("bodies.csv", table)});
-    run = open_run(gravity_source_kind(), *backend, std::move(values));
+    run = open_run(source_kind("gravity"), *backend, std::move(values));
   }
   dvec3 position(size_t body) const { return run->checkpoint().get<dvec3>("positions")[body]; }
   dvec3 velocity(size_t body) const { return run->checkpoint().get<dvec3>("velocities")[body]; }
@@ -54,7 +55,7 @@ TEST_CASE_METHOD(FewBodyFixture, "An eccentric orbit follows Kepler's equation",
 TEST_CASE_METHOD(FewBodyFixture, "Small clusters keep their energy through close encounters",
                  "[gpu]") {
   for (int64_t seed = 1; seed <= 6; ++seed) {
-    run = open_run(gravity_source_kind(), *backend, {{"bodies", int64_t{20}}, {"seed", seed}});
+    run = open_run(source_kind("gravity"), *backend, {{"bodies", int64_t{20}}, {"seed", seed}});
     advance(*run, 1000);
     CHECK(reading(*run, "peak_energy_error") < 1e-6);
     CHECK(reading(*run, "peak_energy_error") >= std::abs(reading(*run, "energy_error")));
@@ -139,7 +140,7 @@ TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved files keep
     OutputFile file(scratch.path(name));
     run->write(file);
     file.commit();
-    run = open_run(gravity_source_kind(), *backend, {{"input", file.path()}});
+    run = open_run(source_kind("gravity"), *backend, {{"input", file.path()}});
   }
 }
 

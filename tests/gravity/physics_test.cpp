@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "io/body_files.hpp"
-#include "scene/inputs.hpp"
-#include "scene/live_source.hpp"
+#include "io/nbody/body_files.hpp"
+#include "pipeline/simulation/live_source.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/fixtures.hpp"
@@ -156,7 +156,7 @@ TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on
   file.commit();
   advance(4);
   const Checkpoint went_on = simulation->checkpoint();
-  start(resume_edit(file.path(), progress).values);
+  start(*simulation_edit({{file.path()}}, progress).values);
   CHECK(simulation->step() == 3);
   advance(1);
   advance(3);

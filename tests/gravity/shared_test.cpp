@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/backends.hpp"
+#include "gravity/distributed/shared_system.hpp"
 #include "gravity/models.hpp"
-#include "gravity/shared_system.hpp"
 #include "support/bodies.hpp"
 #include "support/fixtures.hpp"
 #include "support/thread_ranks.hpp"

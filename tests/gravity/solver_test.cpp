@@ -4,10 +4,10 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/random.hpp"
-#include "gravity/hilbert.hpp"
+#include "compute/random.hpp"
 #include "gravity/models.hpp"
 #include "gravity/system.hpp"
+#include "neighbours/hilbert.hpp"
 #include "support/bodies.hpp"
 #include "support/fixtures.hpp"
 

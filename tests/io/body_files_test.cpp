@@ -1,4 +1,4 @@
-#include "io/body_files.hpp"
+#include "io/nbody/body_files.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <highfive/H5File.hpp>
@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "gravity/models.hpp"
-#include "scene/inputs.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
 

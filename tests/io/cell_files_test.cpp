@@ -1,4 +1,4 @@
-#include "io/cell_files.hpp"
+#include "io/tissue/cell_files.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <highfive/H5File.hpp>

@@ -1,4 +1,4 @@
-#include "io/fluid_files.hpp"
+#include "io/fluid/fluid_files.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 #include <chemfiles.hpp>

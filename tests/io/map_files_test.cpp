@@ -1,4 +1,4 @@
-#include "io/map_files.hpp"
+#include "io/volume/map_files.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 

@@ -1,4 +1,4 @@
-#include "io/mesh_files.hpp"
+#include "io/export/mesh_files.hpp"
 
 #include <nlohmann/json.hpp>
 

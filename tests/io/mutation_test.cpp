@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <random>
 
-#include "io/body_files.hpp"
-#include "io/cell_files.hpp"
 #include "io/checkpoint.hpp"
-#include "io/fluid_files.hpp"
+#include "io/fluid/fluid_files.hpp"
+#include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
-#include "io/map_files.hpp"
-#include "io/parameter_files.hpp"
+#include "io/nbody/body_files.hpp"
+#include "io/tissue/cell_files.hpp"
+#include "io/volume/map_files.hpp"
 #include "molecule/selection.hpp"
 #include "support/binary_samples.hpp"
 #include "support/maps.hpp"

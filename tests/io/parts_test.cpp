@@ -1,8 +1,8 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "gravity/models.hpp"
-#include "io/body_files.hpp"
 #include "io/checkpoint.hpp"
+#include "io/nbody/body_files.hpp"
 #include "support/fixtures.hpp"
 #include "support/thread_ranks.hpp"
 

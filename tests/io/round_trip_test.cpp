@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "core/strings.hpp"
-#include "io/frame_files.hpp"
-#include "molecule/atom_table.hpp"
+#include "base/strings.hpp"
+#include "io/export/frame_files.hpp"
+#include "molecule/chemistry/atom_table.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "io/body_files.hpp"
+#include "io/nbody/body_files.hpp"
 #include "support/binary_samples.hpp"
 #include "support/commands.hpp"
 

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "io/formats.hpp"
-#include "molecule/atom_table.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/backbone.hpp"
+#include "molecule/chemistry/atom_table.hpp"
+#include "molecule/chemistry/backbone.hpp"
 #include "support/binary_samples.hpp"
 #include "support/fixtures.hpp"
 #include "support/samples.hpp"

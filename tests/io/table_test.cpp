@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/body_files.hpp"
-#include "io/cell_files.hpp"
+#include "io/nbody/body_files.hpp"
+#include "io/tissue/cell_files.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

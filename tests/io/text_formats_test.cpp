@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

@@ -3,8 +3,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <highfive/H5File.hpp>
 
-#include "scene/file_source.hpp"
-#include "scene/joined_files.hpp"
+#include "pipeline/sources/file_source.hpp"
+#include "pipeline/sources/joined_files.hpp"
 #include "support/binary_samples.hpp"
 #include "support/fixtures.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "scene/registry.hpp"
 #include "support/simulations.hpp"
 
 namespace corpuscle::test {
@@ -129,7 +130,7 @@ TEST_CASE(
                                          {"settle", "50"}});
   Progress progress;
   const auto open = [&](const Checkpoint* saved) {
-    return md_source_kind().simulation->make(settings, saved, *backend, ignore_warning, progress);
+    return source_kind("md").simulation->make(settings, saved, *backend, ignore_warning, progress);
   };
   const auto whole = open(nullptr);
   const auto parts = open(nullptr);

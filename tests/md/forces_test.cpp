@@ -1,7 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "app/bench/plain_md.hpp"
-#include "core/random.hpp"
+#include "compute/random.hpp"
 #include "md/tables.hpp"
 #include "support/fixtures.hpp"
 

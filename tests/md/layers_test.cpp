@@ -4,9 +4,9 @@
 #include <map>
 #include <numbers>
 
-#include "scene/layer_run.hpp"
-#include "scene/live_source.hpp"
-#include "scene/maps/map_report.hpp"
+#include "pipeline/layer_run.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "pipeline/simulation/live_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene.hpp"
 #include "support/simulations.hpp"

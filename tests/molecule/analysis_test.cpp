@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/strings.hpp"
-#include "molecule/fit.hpp"
-#include "molecule/geometry_measures.hpp"
-#include "molecule/hydrogen_bonds.hpp"
-#include "molecule/naming.hpp"
-#include "molecule/secondary_structure.hpp"
+#include "base/strings.hpp"
+#include "molecule/chemistry/naming.hpp"
+#include "molecule/fitting/fit.hpp"
+#include "molecule/fitting/sequence_pairing.hpp"
+#include "molecule/measures/geometry_measures.hpp"
+#include "molecule/measures/hydrogen_bonds.hpp"
+#include "molecule/measures/secondary_structure.hpp"
 #include "molecule/selection.hpp"
 #include "molecule/selection/completion.hpp"
-#include "molecule/sequence_pairing.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

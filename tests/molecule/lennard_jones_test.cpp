@@ -1,13 +1,13 @@
-#include "molecule/lennard_jones.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
 
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>
 #include <numeric>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
-#include "io/parameter_files.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

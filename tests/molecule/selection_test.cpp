@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "molecule/atom_table.hpp"
+#include "molecule/chemistry/atom_table.hpp"
 #include "molecule/selection/words.hpp"
 #include "support/fixtures.hpp"
 

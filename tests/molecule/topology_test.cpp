@@ -1,5 +1,5 @@
+#include "molecule/chemistry/elements.hpp"
 #include "molecule/colouring.hpp"
-#include "molecule/elements.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

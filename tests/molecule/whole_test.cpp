@@ -1,10 +1,10 @@
-#include "molecule/whole.hpp"
+#include "molecule/periodic/whole.hpp"
 
 #include <glm/matrix.hpp>
 
 #include <random>
 
-#include "molecule/atom_table.hpp"
+#include "molecule/chemistry/atom_table.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "io/map_files.hpp"
+#include "io/volume/map_files.hpp"
+#include "pipeline/layer_run.hpp"
 #include "scene/annotator.hpp"
-#include "scene/layer_run.hpp"
 #include "scene/picking.hpp"
 #include "support/desktop.hpp"
 #include "support/drawing.hpp"

@@ -1,6 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include "scene/layer_run.hpp"
+#include "pipeline/layer_run.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/drawing.hpp"

@@ -1,5 +1,5 @@
-#include "render/gl_context.hpp"
-#include "render/gl_objects.hpp"
+#include "render/gl/context.hpp"
+#include "render/gl/objects.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

@@ -3,9 +3,9 @@
 #include <map>
 #include <numbers>
 
-#include "io/map_files.hpp"
-#include "scene/layer_run.hpp"
-#include "scene/maps/map_report.hpp"
+#include "io/volume/map_files.hpp"
+#include "pipeline/layer_run.hpp"
+#include "pipeline/maps/map_report.hpp"
 #include "support/drawing.hpp"
 #include "support/maps.hpp"
 

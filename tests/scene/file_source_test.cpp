@@ -3,9 +3,9 @@
 #include <fstream>
 #include <thread>
 
-#include "io/frame_files.hpp"
-#include "scene/inputs.hpp"
-#include "scene/layer_run.hpp"
+#include "io/export/frame_files.hpp"
+#include "pipeline/layer_run.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "scene/scene_file.hpp"
 #include "support/commands.hpp"
 #include "support/drawing.hpp"

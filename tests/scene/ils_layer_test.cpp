@@ -7,9 +7,9 @@
 #include <random>
 #include <thread>
 
-#include "scene/inputs.hpp"
-#include "scene/layer_run.hpp"
-#include "scene/maps/map_report.hpp"
+#include "pipeline/layer_run.hpp"
+#include "pipeline/maps/map_report.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/maps.hpp"

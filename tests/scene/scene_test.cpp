@@ -1,9 +1,9 @@
 #include <atomic>
 #include <filesystem>
 
-#include "scene/edit_text.hpp"
-#include "scene/frame_cache.hpp"
-#include "scene/inputs.hpp"
+#include "io/toml/edit_text.hpp"
+#include "pipeline/sources/frame_cache.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/player.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"

@@ -2,9 +2,9 @@
 #include <filesystem>
 
 #include "scene/history.hpp"
-#include "scene/inputs.hpp"
-#include "scene/lost_files.hpp"
 #include "scene/movie_plan.hpp"
+#include "scene/opening/inputs.hpp"
+#include "scene/opening/lost_files.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/fixtures.hpp"

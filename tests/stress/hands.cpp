@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
-#include "core/strings.hpp"
+#include "base/stopwatch.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::test {
 namespace {

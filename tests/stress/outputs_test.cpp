@@ -8,7 +8,7 @@
 #include <map>
 #include <random>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/checkpoint.hpp"
 #include "io/formats.hpp"
 #include "support/commands.hpp"

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "app/window/preferences.hpp"
-#include "scene/live_source.hpp"
+#include "pipeline/simulation/live_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/desktop.hpp"

@@ -5,8 +5,8 @@
 #include <random>
 #include <set>
 
-#include "core/stopwatch.hpp"
-#include "core/strings.hpp"
+#include "base/stopwatch.hpp"
+#include "base/strings.hpp"
 #include "stress/hands.hpp"
 #include "support/kept_files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/random.hpp"
+#include "compute/random.hpp"
 #include "gravity/models.hpp"
 #include "support/fixtures.hpp"
 

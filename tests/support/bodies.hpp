@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/bodies.hpp"
+#include "data/states/bodies.hpp"
 
 namespace corpuscle::test {
 

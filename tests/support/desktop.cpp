@@ -7,8 +7,8 @@
 #include <cstring>
 #include <thread>
 
-#include "core/stopwatch.hpp"
-#include "core/strings.hpp"
+#include "base/stopwatch.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::test {
 namespace {

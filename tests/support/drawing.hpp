@@ -4,9 +4,9 @@
 #include <cmath>
 #include <thread>
 
-#include "render/gl_context.hpp"
+#include "render/gl/context.hpp"
 #include "render/renderer.hpp"
-#include "scene/inputs.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/pipeline.hpp"
 #include "support/fixtures.hpp"
 

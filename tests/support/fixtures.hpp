@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "core/backend.hpp"
-#include "core/error.hpp"
-#include "core/frame.hpp"
-#include "core/image.hpp"
+#include "base/error.hpp"
+#include "compute/backend.hpp"
+#include "data/frame.hpp"
+#include "data/image.hpp"
 
 namespace corpuscle::test {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/assets.hpp"
+#include "base/assets.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "core/grid.hpp"
+#include "data/grid.hpp"
 #include "ils/sampler.hpp"
 #include "support/fixtures.hpp"
 

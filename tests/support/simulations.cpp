@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "scene/registry.hpp"
+
 namespace corpuscle::test {
 
 Settings md_settings(std::vector<Assignment> values) {
-  return assigned(Settings(md_source_kind().parameters), std::move(values));
+  return assigned(Settings(source_kind("md").parameters), std::move(values));
 }
 
 std::unique_ptr<Simulation> open_run(const SourceKind& kind, Backend& backend,
@@ -17,7 +19,7 @@ std::unique_ptr<Simulation> open_run(const SourceKind& kind, Backend& backend,
 
 std::unique_ptr<Simulation> open_md(Backend& backend, std::vector<Assignment> values,
                                     const Warn& warn) {
-  return open_run(md_source_kind(), backend, std::move(values), warn);
+  return open_run(source_kind("md"), backend, std::move(values), warn);
 }
 
 void advance(Simulation& simulation, int64_t steps) {

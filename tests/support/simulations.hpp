@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/simulation.hpp"
+#include "pipeline/simulation/simulation.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace corpuscle::test {
 namespace {

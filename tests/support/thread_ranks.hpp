@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ranks.hpp"
+#include "compute/distributed/ranks.hpp"
 
 namespace corpuscle::test {
 

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "app/bench/plain_tissue.hpp"
+#include "scene/registry.hpp"
 
 namespace corpuscle::test {
 
@@ -91,13 +92,13 @@ std::vector<dvec2> scattered(size_t count, dvec2 box, unsigned seed) {
 }
 
 Settings tissue_settings(std::vector<Assignment> values) {
-  return assigned(Settings(tissue_source_kind().parameters), std::move(values));
+  return assigned(Settings(source_kind("tissue").parameters), std::move(values));
 }
 
 std::unique_ptr<Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
                                         const Warn& warn) {
   Progress progress;
-  return open_simulation(tissue_source_kind(), tissue_settings(std::move(values)), backend, warn,
+  return open_simulation(source_kind("tissue"), tissue_settings(std::move(values)), backend, warn,
                          progress);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/registry.hpp"
 #include "support/tissues.hpp"
 
 namespace corpuscle::test {
@@ -117,8 +118,8 @@ TEST_CASE("A tissue's bits depend neither on how its steps are grouped nor on a 
   for (const int steps : {1, 7, 200, 115}) advance(*parts, steps);
   const Checkpoint saved = parts->checkpoint();
   Progress progress;
-  const auto resumed = tissue_source_kind().simulation->make(tissue_settings(values), &saved,
-                                                             *backend, ignore_warning, progress);
+  const auto resumed = source_kind("tissue").simulation->make(tissue_settings(values), &saved,
+                                                              *backend, ignore_warning, progress);
   advance(*resumed, 377);
   CHECK((resumed->checkpoint().arrays == whole->checkpoint().arrays));
   CHECK(reading(*resumed, "msd") == reading(*whole, "msd"));

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/strings.hpp"
-#include "io/body_files.hpp"
+#include "base/strings.hpp"
+#include "io/nbody/body_files.hpp"
 #include "io/table/table.hpp"
 
 namespace corpuscle {

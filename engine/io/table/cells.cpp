@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/strings.hpp"
-#include "io/cell_files.hpp"
+#include "base/strings.hpp"
 #include "io/table/table.hpp"
+#include "io/tissue/cell_files.hpp"
 
 namespace corpuscle {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/body_units.hpp"
-#include "core/strings.hpp"
+#include "base/strings.hpp"
+#include "data/states/body_units.hpp"
 
 namespace corpuscle::table {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "io/table/numbers.hpp"
 
 namespace corpuscle::table {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::table {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/line_reader.hpp"
+#include "io/stream/line_reader.hpp"
 
 namespace corpuscle::table {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::table {
 namespace {

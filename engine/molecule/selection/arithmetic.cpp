@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection/conditions.hpp"
 

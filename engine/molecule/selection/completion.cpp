@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "core/strings.hpp"
+#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection/scanner.hpp"
 #include "molecule/selection/words.hpp"

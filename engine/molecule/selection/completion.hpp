@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "data/frame.hpp"
 
 namespace corpuscle {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <memory>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/backbone.hpp"
+#include "molecule/chemistry/backbone.hpp"
+#include "molecule/chemistry/naming.hpp"
 #include "molecule/derived_attributes.hpp"
-#include "molecule/naming.hpp"
 
 namespace corpuscle::selection {
 namespace {

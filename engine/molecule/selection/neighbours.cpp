@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "molecule/attributes.hpp"
-#include "molecule/bond_graph.hpp"
-#include "molecule/point_tree.hpp"
+#include "molecule/chemistry/bond_graph.hpp"
 #include "molecule/selection/conditions.hpp"
+#include "neighbours/point_tree.hpp"
 
 namespace corpuscle::selection {
 namespace {

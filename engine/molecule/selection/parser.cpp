@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/strings.hpp"
-#include "molecule/bond_graph.hpp"
+#include "base/strings.hpp"
+#include "molecule/chemistry/bond_graph.hpp"
 #include "molecule/selection/arithmetic.hpp"
 #include "molecule/selection/conditions.hpp"
 #include "molecule/selection/neighbours.hpp"

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/derived_attributes.hpp"
 #include "molecule/selection.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "data/frame.hpp"
 
 namespace corpuscle::selection {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/strings.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/derived_attributes.hpp"
 #include "molecule/selection/conditions.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/strings.hpp"
-#include "molecule/naming.hpp"
-#include "molecule/residues.hpp"
+#include "base/strings.hpp"
+#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "molecule/selection/conditions.hpp"
 
 namespace corpuscle::selection {

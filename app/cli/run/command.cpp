@@ -1,0 +1,241 @@
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "app/cli/run/outputs.hpp"
+#include "app/cli/run/sweep.hpp"
+#include "app/cli/terminal.hpp"
+#include "base/stopwatch.hpp"
+#include "base/strings.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+bool is_flag(const Parameter& parameter) {
+  return parameter.control != Control::paths && !is_modifier(parameter) &&
+         !is_one_of(parameter.name, "input_format most_drawn steps_per_frame");
+}
+
+std::vector<const SourceKind*> simulation_kinds() {
+  std::vector<const SourceKind*> kinds;
+  std::ranges::copy_if(source_kinds(), std::back_inserter(kinds),
+                       [](const SourceKind* kind) { return kind->simulation != nullptr; });
+  return kinds;
+}
+
+std::string simulation_names() {
+  std::vector<std::string> names;
+  for (const SourceKind* kind : simulation_kinds()) names.push_back(kind->name);
+  return join(names, ", ");
+}
+
+/// The parameters of every simulation. One that several have is checked once the kind is known.
+Parameters simulation_flags() {
+  Parameters flags;
+  for (const SourceKind* kind : simulation_kinds()) {
+    for (Parameter each : kind->parameters) {
+      if (!is_flag(each)) continue;
+      each.help = text("{}: {}", kind->simulation->title, each.help);
+      const auto other = std::ranges::find(flags, each.name, &Parameter::name);
+      if (other == flags.end()) {
+        flags.push_back(each);
+        continue;
+      }
+      const auto explained = [](const Parameter& one) {
+        const std::string initial = to_text(one.initial);
+        return initial.empty() ? one.help : text("{} [{}]", one.help, initial);
+      };
+      std::vector<std::string> choices = other->choices;
+      std::ranges::copy(each.choices, std::back_inserter(choices));
+      *other = {each.name, Control::text, "", explained(*other) + " " + explained(each)};
+      other->choices = choices;
+    }
+  }
+  return flags;
+}
+
+/// The simulation that the inputs name, with the flags applied.
+std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Progress& progress) {
+  const std::optional<Edit> edit = simulation_edit(invocation.inputs, progress);
+  if (!edit) {
+    throw UsageError(
+        text("{}: name a simulation first ({}), or a checkpoint, or a scene that has a simulation.",
+             invocation.inputs[0].path, simulation_names()));
+  }
+  const SourceKind& kind = source_kind(edit->kind);
+  const Settings stated = assigned(Settings(kind.parameters), edit->values);
+  const bool resumes = !stated.words("resume").empty();
+  std::vector<Assignment> flags;
+  for (const Assignment& each : invocation.given) {
+    if (is_one_of(each.name, RunOutputs::flag_names) || is_one_of(each.name, "steps sweep"))
+      continue;
+    if (!stated.has(each.name))
+      throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
+    const Parameter& parameter = stated.parameter(each.name);
+    if (resumes && parameter.effect == Effect::restart) {
+      throw UsageError(
+          text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
+    }
+    if (const std::string reason = why_fixed(kind, stated, parameter); !reason.empty())
+      throw UsageError(parameter.flag() + reason.substr(parameter.name.size()));
+    if (!resumes && !parameter.with_flag.name.empty()) flags.push_back(parameter.with_flag);
+    try {
+      flags.push_back({each.name, parameter.checked(each.value)});
+    } catch (const Error& error) {
+      throw UsageError(text("{}: {}", parameter.flag(), error.what()));
+    }
+  }
+  return {&kind, assigned(stated, flags)};
+}
+
+/// Writes the simulation's choices into the settings and the result, and gives those that count.
+std::vector<std::string> take_choices(const Simulation& simulation, Settings& settings,
+                                      Json& result) {
+  const std::vector<Assignment> choices = simulation.choices();
+  for (const auto& [name, value] : choices) {
+    settings.set(name, value);
+    result[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  std::vector<std::string> said;
+  for (const auto& [name, value] : choices) {
+    if (!applies(settings, settings.parameter(name))) continue;
+    const double* number = std::get_if<double>(&value);
+    said.push_back(number != nullptr ? text("{} {:.12g}", name, *number)
+                                     : text("{} {}", name, to_text(value)));
+  }
+  return said;
+}
+
+void name_idle_flags(const Invocation& invocation, const Settings& settings, int64_t last_step) {
+  for (const Assignment& each : invocation.given) {
+    if (!settings.has(each.name)) continue;
+    if (const Parameter& parameter = settings.parameter(each.name); !applies(settings, parameter))
+      say(text("{} has no effect while {} is {}.", parameter.flag(), parameter.only_when.name,
+               to_text(settings[parameter.only_when.name])));
+  }
+  if (settings.has("settle") && last_step > 0 && last_step <= settings.integer("settle")) {
+    say(
+        text("Displacements count from step {}, when the start has relaxed, so in this run they "
+             "read 0. Take more steps, or give --settle.",
+             settings.integer("settle")));
+  }
+}
+
+/// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
+void advance_to(int64_t last, Simulation& simulation, RunOutputs& outputs, Progress& progress) {
+  constexpr double stretch_ms = 250;
+  const int64_t first = simulation.step();
+  int64_t stretch = 1;
+  while (simulation.step() < last) {
+    progress.report(static_cast<double>(simulation.step() - first) /
+                    static_cast<double>(last - first));
+    const int64_t steps = std::min({stretch, last - simulation.step(), outputs.steps_to_next()});
+    const Stopwatch watch;
+    Progress within(&progress);
+    simulation.advance(steps, within);
+    stretch = std::clamp<int64_t>(
+        static_cast<int64_t>(stretch_ms * static_cast<double>(steps) / (watch.ms() + 0.01)), 1,
+        2 * stretch);
+    outputs.write_due();
+  }
+}
+
+Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) {
+  const SourceKind* kind = nullptr;
+  std::optional<Settings> settings;
+  std::unique_ptr<Simulation> simulation;
+  run_watched("Starting", [&](Progress& progress) {
+    std::tie(kind, settings) = choose(invocation, progress);
+    RunOutputs::check(invocation, *kind, *settings);
+    simulation = open_simulation(*kind, *settings, backend, say, progress);
+    simulation->advance(0, progress);  // which checks the settings
+  });
+  Json result;
+  const Settings stated = *settings;
+  const std::vector<std::string> said = take_choices(*simulation, *settings, result);
+  const Units units = simulation->units();
+  const int64_t last_step = simulation->step() + std::get<int64_t>(*invocation.flag("steps"));
+  if (!is_in_sweep) {
+    say(text("Running with {}.", join(said, said.size() > 2 ? "; " : " and ")));
+    if (!units.summary.empty()) say(units.summary);
+  }
+  name_idle_flags(invocation, *settings, last_step);
+
+  RunOutputs outputs(invocation, *simulation, *kind, *settings, stated);
+  run_watched("Running", [&](Progress& progress) {
+    try {
+      outputs.write_due();
+      advance_to(last_step, *simulation, outputs, progress);
+      outputs.finish();
+    } catch (const Cancelled&) {
+      if (is_in_sweep) throw;
+      fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
+    } catch (const BlowUp& failure) {
+      if (is_in_sweep) throw;
+      fail("{} {}", failure.what(), outputs.finish_early());
+    } catch (const WriteFailure& failure) {
+      fail("{} The run stopped at step {}. {}", failure.what(), simulation->step(),
+           outputs.finish_early());
+    }
+  });
+  for (const Readings& readings : {simulation->observe(), simulation->audit()}) {
+    for (const Reading& each : readings) result[each.name] = each.value;
+  }
+  result["step"] = simulation->step();
+  result["files"] = outputs.files();
+  result["backend"] = backend.name();
+  return result;
+}
+
+Json run(const Invocation& invocation) {
+  if (invocation.flag("steps") == nullptr)
+    throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
+  const auto backend = invocation.leading_backend();
+  if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
+  Progress unwatched;
+  return run_sweep(
+      invocation,
+      [&](const Invocation& one) {
+        const Settings settings = choose(one, unwatched).second;
+        for (const std::string& input : settings.words("input"))
+          spare_input(input, invocation.output);
+      },
+      [&](const Invocation& one) { return run_once(one, *backend, true); });
+}
+
+std::string describe(const Json& result) {
+  if (result.is_array()) return describe_sweep(result);
+  std::string lines;
+  for (const auto& [key, value] : result.items()) {
+    if (value.is_number()) lines += text("{:21} {:.9g}\n", key, value.get<double>());
+  }
+  return lines;
+}
+
+}  // namespace
+
+Command run_command() {
+  Parameters flags{{.name = "steps",
+                    .control = Control::integer,
+                    .initial = "",
+                    .help = "The steps to take, beyond those of a checkpoint.",
+                    .allowed = {.low = 0}}};
+  std::ranges::move(RunOutputs::flags(), std::back_inserter(flags));
+  flags.push_back(sweep_flag());
+  std::ranges::move(simulation_flags(), std::back_inserter(flags));
+  return {.name = "run",
+          .help = text("Run a simulation without a window: one of {}, and perhaps its input; a "
+                       "scene; or a checkpoint.",
+                       simulation_names()),
+          .arguments = Command::Arguments::inputs,
+          .output =
+              "The last state, or those of --every (.extxyz or .csv; .hdf5 for gravity; .data, "
+              ".dump, .xtc or .dcd for md; .vtk for a tissue).",
+          .flags = flags,
+          .run = run,
+          .describe = describe,
+          .needs_output = false};
+}
+
+}  // namespace corpuscle

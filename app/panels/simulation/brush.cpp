@@ -1,0 +1,127 @@
+#include "app/panels/simulation/brush.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/editors/type_editors.hpp"
+#include "app/panels/theme.hpp"
+#include "pipeline/simulation/live_source.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr Range radii{0.3, 100};
+
+const Scene::SourceItem& simulation_of(const Scene& scene) {
+  return scene.sources()[scene.simulation().value()];
+}
+
+const BrushTool* tool_in_hand(const Scene& scene, const BrushState& brush) {
+  if (!scene.simulation()) return nullptr;
+  const std::vector<BrushTool>& tools = simulation_of(scene).kind->simulation->tools;
+  const auto found = std::ranges::find(tools, brush.tool, &BrushTool::name);
+  return found == tools.end() ? nullptr : &*found;
+}
+
+void draw_types(PanelContext& context, BrushState& brush, int types) {
+  constexpr int in_a_row = 3;
+  for (int type = 0; type < types; ++type) {
+    if (type % in_a_row != 0) ImGui::SameLine(0, em(0.2F));
+    if (type_swatch(type, type == brush.type)) brush.type = type;
+    name_control(context, text("brush.type.{}", type),
+                 text("Paint type {}. For more types, raise types under Start.", type));
+  }
+}
+
+void draw_outline(const Camera& camera, dvec3 centre, double radius, const Box& view) {
+  const double depth =
+      camera.orthographic
+          ? 1
+          : 1 - (camera.orientation() * (centre - camera.target)).z / camera.distance;
+  const auto pixels =
+      static_cast<float>(radius * view.height() / (2 * camera.half_height() * depth));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddCircle(ImGui::GetMousePos(), pixels, IM_COL32(0, 0, 0, 160), 0, em(0.24F));
+  list.AddCircle(ImGui::GetMousePos(), pixels, IM_COL32_WHITE, 0, em(0.1F));
+}
+
+}  // namespace
+
+void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view) {
+  const Scene::SourceItem& item = simulation_of(context.scene);
+  const std::vector<BrushTool>& tools = item.kind->simulation->tools;
+  if (tools.empty()) return;
+  begin_overlay("brush", view, {0, 0}, em(6.6F), 0.85F);
+  const auto offer = [&](const std::string& name, const std::string& tool,
+                         const std::string& help) {
+    if (ImGui::Selectable(Parameter{name}.label().c_str(), brush.tool == tool)) brush.tool = tool;
+    name_control(context, "brush." + name, help);
+  };
+  offer("look", "", "Move the view (Esc). With a tool in hand, the right button does that.");
+  for (const BrushTool& each : tools) offer(each.name, each.name, each.help);
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !brush.last) brush.tool.clear();
+  if (const BrushTool* tool = tool_in_hand(context.scene, brush)) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (slider(brush.radius, radii, "size %.2g"))
+      brush.radius = std::clamp(brush.radius, radii.low, radii.high);
+    name_control(
+        context, "brush.radius",
+        "The brush's radius, in cells (Ctrl+wheel). It always takes the cell under the pointer.");
+    if (tool->takes_type) {
+      const auto types = static_cast<int>(item.settings.integer("types"));
+      brush.type = std::min(brush.type, types - 1);
+      draw_types(context, brush, types);
+    }
+  }
+  ImGui::End();
+  const std::string refusal = live(*item.source)->log().refusal;
+  if (refusal.empty() || brush.tool.empty()) return;
+  begin_overlay("refusal", view, {0.5F, 0.5F}, em(26));
+  paragraph(refusal, tint::warning);
+  context.controls["brush.refusal"].help = refusal;
+  ImGui::End();
+}
+
+bool use_brush(PanelContext& context, BrushState& brush, const Box& view) {
+  const BrushTool* tool = tool_in_hand(context.scene, brush);
+  if (tool == nullptr) {
+    brush.last.reset();
+    return false;
+  }
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemHovered() && io.KeyCtrl)
+    brush.radius = std::clamp(brush.radius * std::pow(1.2, io.MouseWheel), radii.low, radii.high);
+  const double spacing = simulation_of(context.scene).source->units().typical_spacing;
+  const double radius = brush.radius * spacing;
+  const auto act = [&](Stroke::Phase phase, dvec3 at) {
+    context.wishes.edits.push_back(
+        stroke_edit(*context.scene.simulation(),
+                    {tool->name, phase, at, radius, tool->takes_type ? brush.type : 0}));
+  };
+  const bool carries = tool->gesture == BrushTool::Gesture::carries;
+  if (brush.last && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    if (carries) act(Stroke::Phase::release, dvec3(0));
+    brush.last.reset();
+  }
+  const Camera camera = camera_of(context.scene.camera());
+  const std::optional<dvec3> at = camera.on_floor(view.heights_from_middle(io.MousePos));
+  if (!at || !(ImGui::IsItemHovered() || brush.last)) return true;
+  draw_outline(camera, *at, radius, view);
+
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Left) && !io.KeyShift) {
+    act(Stroke::Phase::press, *(brush.last = at));
+  } else if (brush.last && carries && *at != *brush.last) {
+    act(Stroke::Phase::move, *at - *std::exchange(brush.last, at));
+  } else if (brush.last) {
+    // A quick hand leaves no gaps.
+    constexpr int most = 64;
+    const double pace =
+        tool->gesture == BrushTool::Gesture::dabs ? std::max(2 * radius, spacing) : radius / 2;
+    for (int k = 0; k < most && glm::distance(*at, *brush.last) >= pace; ++k) {
+      act(Stroke::Phase::press, *brush.last += pace * glm::normalize(*at - *brush.last));
+    }
+  }
+  return true;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,119 @@
+#include "app/panels/simulation/simulation_panel.hpp"
+
+#include "app/panels/editors/parameter_editor.hpp"
+#include "app/panels/simulation/simulation_plots.hpp"
+#include "app/panels/timeline.hpp"
+#include "base/strings.hpp"
+#include "pipeline/simulation/live_source.hpp"
+
+namespace corpuscle {
+namespace {
+
+void draw_buttons(PanelContext& context) {
+  const auto button = [&](Icon icon, const char* name, const char* help) {
+    const bool pressed = icon_button(context, icon, text("simulation.{}", name), help);
+    ImGui::SameLine(0, em(0.25F));
+    return pressed;
+  };
+  if (button(Icon::first, "reset",
+             "Start again, with the present parameters (Home). Undo brings the run back."))
+    stop_at_frame(context, 0);
+  if (button(context.scene.timeline().toggle("playing") ? Icon::pause : Icon::play, "play",
+             "Run or pause (Space)."))
+    toggle_playing(context);
+  if (button(Icon::next, "step", "Take the steps of one frame (Right).")) {
+    stop_at_frame(context, static_cast<int64_t>(context.scene.current_frame()) + 1);
+  }
+}
+
+void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem& item,
+                 const LiveSource::Log& log) {
+  if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("saves");
+  name_control(context, "simulation.save", "Save a checkpoint, the present state, or the plots.");
+  if (!ImGui::BeginPopup("saves")) return;
+  const auto offer = [&](const char* name, const std::string& extensions, const char* help,
+                         FileWriter write) {
+    if (ImGui::MenuItem(Parameter{name}.label().c_str())) {
+      context.set("timeline.playing", false);
+      layout.file_dialog.show_export(name, extensions, std::move(write));
+    }
+    name_control(context, text("simulation.save.{}", name), help);
+  };
+  offer("checkpoint", std::string(checkpoint_extension),
+        "All that is needed to go on, here or with 'corpuscle run'.", [item](OutputFile& file) {
+          LiveSource& run = *live(*item.source);
+          const uint64_t saved = run.save(file);
+          file.flush();
+          run.note_saved(saved);
+        });
+  const SimulationKind& kind = *item.kind->simulation;
+  offer("state", kind.snapshot_extensions + " " + kind.trajectory_extensions,
+        "The particles, for other programs.", [item](OutputFile& file) {
+          live(*item.source)->with_simulation([&](Simulation& simulation) {
+            simulation.write(file);
+          });
+        });
+  if (!log.curve.title.empty()) {
+    offer("curve", "csv", "The plot that is not against time.",
+          [curve = log.curve](OutputFile& file) { curve.write_csv(file); });
+  }
+  offer("log", "csv", "The values in the plots, and the settings that changed.",
+        [log](OutputFile& file) { log.write_csv(file); });
+  ImGui::EndPopup();
+}
+
+void draw_figures(PanelContext& context, const Scene::SourceItem& item,
+                  const LiveSource::Log& log) {
+  std::string words =
+      text("Step {}    Time {}", with_commas(static_cast<uint64_t>(log.latest[0].value)),
+           trim(text("{:.4g} {}", log.latest[1].value, item.source->units().time)));
+  for (const Readings* readings : {&log.latest, &log.audit}) {
+    for (const Reading& each : *readings) {
+      if (each.plot.empty() && !each.label.empty())
+        words += text("    {} {:.1e}", each.label, each.value);
+    }
+  }
+  ImGui::SameLine(0, em(1));
+  ImGui::BeginChild("figures", {-em(14.2F), ImGui::GetFrameHeight()}, 0,
+                    ImGuiWindowFlags_NoScrollbar);
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextDisabled("%s", words.c_str());
+  name_control(context, "simulation.figures",
+               text("{}\n\n{} {}", words, item.kind->simulation->figures_help,
+                    item.source->units().summary));
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
+  const Scene::SourceItem& item = context.scene.sources()[source];
+  const LiveSource::Log log = live(*item.source)->log();
+  const Box whole = view;
+  // A flat scene is about square, and so leaves room at the side.
+  const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";
+  const bool plots_below = layout.shows_plots && !plots_beside;
+  view.high.y -= std::floor(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y +
+                            (plots_below ? em(9) : 0));
+  begin_panel("simulation", {{view.low.x, view.high.y}, whole.high}, ImGuiWindowFlags_NoScrollbar);
+  draw_buttons(context);
+  draw_figures(context, item, log);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(em(8.5F));
+  ParameterEditor().draw_control(context, {"timeline", context.scene.timeline()},
+                                 context.scene.timeline().parameter("speed"));
+  ImGui::SameLine();
+  draw_saving(context, layout, item, log);
+  if (plots_below) draw_plots(context, log, false);
+  ImGui::End();
+  if (plots_beside) {
+    view.high.x -= std::floor(em(16));
+    begin_panel("plots", {{view.high.x, view.low.y}, {whole.high.x, view.high.y}},
+                ImGuiWindowFlags_NoScrollbar);
+    draw_plots(context, log, true);
+    ImGui::End();
+  }
+  return view;
+}
+
+}  // namespace corpuscle

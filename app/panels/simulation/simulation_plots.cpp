@@ -1,0 +1,109 @@
+#include "app/panels/simulation/simulation_plots.hpp"
+
+#include <implot.h>
+
+#include <algorithm>
+
+#include "app/panels/theme.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Leaves out the first tenth of a run, if that would flatten all the rest.
+Range range_to_show(const LiveSource::Log& log, std::span<const size_t> shown) {
+  const auto from = [&](size_t first) {
+    Range range{HUGE_VAL, -HUGE_VAL};
+    for (const size_t i : shown) {
+      const auto [low, high] = std::ranges::minmax(std::span(log.history[i]).subspan(first));
+      range = {std::min(range.low, low), std::max(range.high, high)};
+    }
+    return range;
+  };
+  const Range whole = from(0);
+  const Range later = from(log.history[0].size() / 10);
+  const Range range =
+      whole.high - whole.low > 5 * (later.high - later.low) && later.high > later.low ? later
+                                                                                      : whole;
+  const double margin = range.high > range.low ? 0.08 * (range.high - range.low) : 0.5;
+  return {range.low - margin, range.high + margin};
+}
+
+void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::string& title,
+               ImVec2 size, bool shows_times) {
+  constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
+  ImGui::BeginGroup();
+  ImGui::TextDisabled("%s", title.c_str());
+  std::vector<size_t> shown;
+  std::string help = title + " against time";
+  for (size_t i = 0; i < log.latest.size(); ++i) {
+    if (log.latest[i].plot != title) continue;
+    ImGui::SameLine(0, em(0.4F));
+    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colours[shown.size() % std::size(colours)]),
+                       "%s", log.latest[i].label.c_str());
+    help += text("\n{} = {:.6g}", log.latest[i].name, log.latest[i].value);
+    shown.push_back(i);
+  }
+  if (ImPlot::BeginPlot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
+                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
+    ImPlot::SetupAxes(nullptr, nullptr,
+                      ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
+    const Range range = range_to_show(log, shown);
+    ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
+    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
+    for (size_t k = 0; k < shown.size(); ++k) {
+      const std::vector<double>& values = log.history[shown[k]];
+      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colours[k % std::size(colours)]),
+                               em(0.12F));
+      ImPlot::PlotLine(log.latest[shown[k]].name.c_str(), log.history[1].data(), values.data(),
+                       static_cast<int>(values.size()));
+    }
+    ImPlot::EndPlot();
+  }
+  ImGui::EndGroup();
+  name_control(context, "simulation.plots." + title, help);
+}
+
+void draw_curve(PanelContext& context, const Curve& curve, ImVec2 size) {
+  ImGui::BeginGroup();
+  ImGui::TextDisabled("%s", curve.title.c_str());
+  if (ImPlot::BeginPlot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
+                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
+    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+    ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::accent), em(0.12F));
+    ImPlot::PlotLine("curve", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()));
+    ImPlot::EndPlot();
+  }
+  ImGui::EndGroup();
+  name_control(context, "simulation.plots." + curve.title,
+               text("{} against {}", curve.y_name, curve.x_name));
+}
+
+}  // namespace
+
+void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_column) {
+  std::vector<std::string> titles;
+  for (const Reading& each : log.latest) {
+    if (!each.plot.empty() && std::ranges::count(titles, each.plot) == 0)
+      titles.push_back(each.plot);
+  }
+  ImGui::PushFont(nullptr, 0.8F * ImGui::GetStyle().FontSizeBase);
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.15F));
+  const int axis = in_a_column ? 1 : 0;
+  const float spacing = ImGui::GetStyle().ItemSpacing[axis];
+  ImVec2 size = ImGui::GetContentRegionAvail();
+  size[axis] = (size[axis] + spacing) /
+                   static_cast<float>(titles.size() + (log.curve.title.empty() ? 0 : 1)) -
+               spacing;
+  // In a column, they share the last one's times.
+  const bool is_aligned = in_a_column && ImPlot::BeginAlignedPlots("plots");
+  for (const std::string& title : titles) {
+    draw_plot(context, log, title, size, !in_a_column || title == titles.back());
+    if (!in_a_column) ImGui::SameLine();
+  }
+  if (is_aligned) ImPlot::EndAlignedPlots();
+  if (!log.curve.title.empty()) draw_curve(context, log.curve, size);
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,15 @@
+#include "compute/backend.hpp"
+#include "cuda/primitives/loops.cuh"
+#include "molecule/column_colourer.hpp"
+#include "molecule/fitting/superposer.hpp"
+#include "molecule/periodic/rejoiner.hpp"
+
+namespace corpuscle {
+
+void provide_cuda_molecule(Backend& backend) {
+  backend.provide<ColumnColourer, ColumnColourerOn<cuda::Loops>>();
+  backend.provide<Rejoiner, RejoinerOn<cuda::Loops>>();
+  backend.provide<Superposer, SuperposerOn<cuda::Loops>>();
+}
+
+}  // namespace corpuscle

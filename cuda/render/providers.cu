@@ -1,0 +1,13 @@
+#include "compute/backend.hpp"
+#include "cuda/interop/gl_bridge.hpp"
+#include "cuda/primitives/loops.cuh"
+#include "render/passes/rasteriser_on.hpp"
+
+namespace corpuscle {
+
+void provide_cuda_render(Backend& backend) {
+  backend.provide<GlBridge>(cuda::make_gl_bridge);
+  backend.provide<Rasteriser, RasteriserOn<cuda::Loops>>();
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,102 @@
+// Loops over a back end's memory. A method that needs nothing more is written once, as a template
+// over these and their twin in cuda/primitives/loops.cuh. Results do not depend on scheduling.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "compute/device.hpp"
+
+namespace corpuscle {
+
+class CpuLoops {
+ public:
+  explicit CpuLoops(Device& /*device*/) {}
+
+  template <class Body>
+  void for_each(size_t count, Body body) {
+#pragma omp parallel for if (count > chunk)
+    for (size_t i = 0; i < count; ++i) body(i);
+  }
+
+  /// Waits for its result.
+  template <class T, class ValueOf, class Combine>
+  T reduce(size_t count, T zero, ValueOf value_of, Combine combine) {
+    std::vector<T> parts((count + chunk - 1) / chunk, zero);
+#pragma omp parallel for if (count > chunk)
+    for (size_t part = 0; part < parts.size(); ++part) {
+      for (size_t i = part * chunk; i < std::min(count, (part + 1) * chunk); ++i) {
+        parts[part] = combine(parts[part], value_of(i));
+      }
+    }
+    return std::accumulate(parts.begin(), parts.end(), zero, combine);
+  }
+
+  /// Leaves its result in the back end's memory, for the next loop.
+  template <class T, class ValueOf, class Combine>
+  void reduce_to(T* result, size_t count, T zero, ValueOf value_of, Combine combine) {
+    *result = reduce(count, zero, value_of, combine);
+  }
+
+  /// Waits for a value in the back end's memory.
+  template <class T>
+  T fetch(const T* value) {
+    return *value;
+  }
+
+  /// For the bodies of a loop. What either of two that meet here wrote before, the later can read.
+  static uint32_t exchange(uint32_t& place, uint32_t value) {
+    return std::atomic_ref(place).exchange(value, std::memory_order_acq_rel);
+  }
+
+  /// Replaces each value with the sum of those up to and including it.
+  template <class T>
+  void running_sum(T* values, size_t count) {
+    std::partial_sum(values, values + count, values);
+  }
+
+  /// Sorts by the upper halves, which are below `keys`, and keeps the order of those that tie.
+  void sort_by_upper_half(const uint64_t* from, uint64_t* to, size_t count, uint32_t keys) {
+    std::vector<uint32_t> places(keys + 1);
+    for (size_t i = 0; i < count; ++i) ++places[(from[i] >> 32) + 1];
+    running_sum(places.data(), places.size());
+    for (size_t i = 0; i < count; ++i) to[places[from[i] >> 32]++] = from[i];
+  }
+
+  /// By the lowest `bits` of the keys, keeping the order of those that tie. It may overwrite its
+  /// input.
+  template <class Key, class Value>
+  void sort_pairs(Key* keys, Key* sorted_keys, Value* values, Value* sorted_values, size_t count,
+                  int bits) {
+    constexpr int digit_bits = 11;
+    constexpr size_t digits = 1 << digit_bits;
+    // An odd number of passes ends in the right arrays.
+    for (int pass = 0; pass < ((bits + digit_bits - 1) / digit_bits | 1); ++pass) {
+      const auto digit = [&](size_t i) {
+        return pass * digit_bits < bits ? keys[i] >> (pass * digit_bits) & (digits - 1) : 0;
+      };
+      std::array<uint32_t, digits + 1> places{};
+      for (size_t i = 0; i < count; ++i) ++places[digit(i) + 1];
+      running_sum(places.data(), digits);
+      for (size_t i = 0; i < count; ++i) {
+        const uint32_t place = places[digit(i)]++;
+        sorted_keys[place] = keys[i];
+        sorted_values[place] = values[i];
+      }
+      std::swap(keys, sorted_keys);
+      std::swap(values, sorted_values);
+    }
+  }
+
+  /// Waits for the loops so far. `doing` completes "failed while".
+  void finish(const char* /*doing*/) {}
+
+ private:
+  static constexpr size_t chunk = 4096;
+};
+
+}  // namespace corpuscle

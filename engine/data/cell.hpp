@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+
+#include <array>
+#include <optional>
+
+#include "base/vector.hpp"
+
+namespace corpuscle {
+
+struct Cell {
+  glm::dmat3 edges{1};  ///< one column for each of a, b and c
+  glm::bvec3 periodic{true};
+  dvec3 corner{0};  ///< where the edges start
+
+  /// Both give no cell for what files write when they have none: zeros, 1 1 1, or edges in one
+  /// plane. An edge of zero beside others marks an open axis, and gets a length of 1.
+  static std::optional<Cell> from_edges(const glm::dmat3& edges);
+  static std::optional<Cell> from_lengths(dvec3 lengths, dvec3 degrees);
+
+  /// A rectangle that repeats in x and y.
+  static Cell flat(dvec2 box, double depth, dvec2 corner = dvec2(0)) {
+    return {{box.x, 0, 0, 0, box.y, 0, 0, 0, depth}, {true, true, false}, dvec3(corner, 0)};
+  }
+
+  /// a, b, c, and α, β, γ in degrees.
+  std::array<double, 6> lengths_and_angles() const;
+  /// From a vector to its length in edges, which is 0 along those that do not repeat.
+  glm::dmat3 to_periodic_fractions() const;
+  /// The shortest of a vector's periodic images.
+  dvec3 nearest_image(dvec3 vector) const;
+  /// The rotation that lays a along x and b in the plane z = 0, as lengths and angles imply.
+  glm::dmat3 turn_to_standard() const;
+  bool any_periodic() const { return periodic.x || periodic.y || periodic.z; }
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "data/cell.hpp"
+#include "data/grid.hpp"
+#include "data/mesh.hpp"
+#include "data/topology.hpp"
+
+namespace corpuscle {
+
+constexpr uint32_t no_particle = 0xffffffff;
+
+/// A sphere, or the end of a stick, laid out as shaders/balls.glsl reads it.
+struct Ball {
+  vec3 centre;
+  float radius;
+  Rgba colour;
+  uint32_t particle;
+};
+
+enum class Shape {
+  mesh,    ///< Vertex points, linked by Triangles
+  balls,   ///< Ball points, linked by Bonds, which are drawn as sticks
+  volume,  ///< a point for each voxel, which is a texel of two 16-bit fractions
+  slice,   ///< the same, of which one plane is drawn
+  glow,    ///< Ball points, whose light adds up
+  tiles,   ///< TileVertex points in the plane z = 0, linked by Triangles
+};
+
+/// A few spheres and sticks that the host makes, such as a box or a path.
+struct Marks {
+  std::vector<Ball> balls;
+  std::vector<Bond> sticks;
+
+  /// `corner` takes 0 or 1 on each axis to a place.
+  void add_box(const std::function<dvec3(dvec3)>& corner, float radius, Rgba colour) {
+    const auto first = static_cast<uint32_t>(balls.size());
+    for (uint32_t i = 0; i < 8; ++i) {
+      balls.push_back({corner({i & 1, i >> 1 & 1, i >> 2}), radius, colour, no_particle});
+      for (const uint32_t axis : {1, 2, 4}) {
+        if ((i & axis) == 0) sticks.push_back({first + i, first + i + axis});
+      }
+    }
+  }
+};
+
+/// Describes what a layer has to draw or save: an array of points, and an array of links.
+struct Geometry {
+  Shape shape = Shape::balls;
+  size_t points = 0;
+  size_t links = 0;
+  dvec3 origin{0};
+  /// Sticks that span more than half of a periodic axis of this cell are not drawn.
+  std::optional<Cell> cell;
+  /// The last of a mesh's triangles, which hide only as much as `opacity` says, as do balls
+  /// and a volume.
+  size_t translucent_links = 0;
+  float opacity = 1;
+  /// Of the map that this shows.
+  std::optional<Lattice> lattice;
+  int slice_axis = 0;
+  float slice_position = 0;
+  /// Drawn too, and measured from the same origin.
+  std::shared_ptr<const Marks> marks;
+
+  /// What each point of a glow gives: its brightness times the area that it would fill.
+  double light = 0;
+  /// The lines between tiles, which fade when a tile's usual size is a few pixels.
+  float tile_size = 0;
+  float edge_width = 0;
+  Rgba edge_colour = 0;
+
+  float stick_radius = 0;  ///< or 0 for that of the balls
+  float dash = 0;          ///< the length of the sticks' dashes, or 0
+  bool is_clipped = true;  ///< by the view's planes, if it has any
+
+  /// Where periodic images of its points are drawn too, from the points themselves.
+  std::vector<dvec3> images;
+
+  /// Calls `draw` with the origin of each copy.
+  template <class Draw>
+  void for_each_copy(Draw draw) const {
+    draw(origin);
+    for (const dvec3 shift : images) draw(origin + shift);
+  }
+  bool has_translucent_balls() const { return shape == Shape::balls && opacity < 1 && points > 0; }
+  bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
+
+  size_t point_bytes() const {
+    return points * (has_texels()            ? sizeof(uint32_t)
+                     : shape == Shape::mesh  ? sizeof(Vertex)
+                     : shape == Shape::tiles ? sizeof(TileVertex)
+                                             : sizeof(Ball));
+  }
+  size_t link_bytes() const {
+    return links *
+           (shape == Shape::mesh || shape == Shape::tiles ? sizeof(Triangle) : sizeof(Bond));
+  }
+};
+
+/// Room for a Geometry's arrays in the back end's memory, be it plain or mapped from OpenGL.
+struct GeometryMemory {
+  void* points = nullptr;
+  void* links = nullptr;
+};
+
+}  // namespace corpuscle

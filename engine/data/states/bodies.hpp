@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/vector.hpp"
+#include "compute/distributed/ranks.hpp"
+#include "data/columns.hpp"
+#include "data/states/body_units.hpp"
+
+namespace corpuscle {
+
+/// Gadget's particle types.
+enum class Component : uint8_t { gas, halo, disc, bulge, stars, black_hole };
+constexpr std::array<std::string_view, 6> component_names{"gas",   "halo",  "disc",
+                                                          "bulge", "stars", "black_hole"};
+
+/// In any letter case. Any other name is taken for stars.
+Component component_named(std::string_view name);
+
+/// Of a system that ranks share. One holds no more than max_particles.
+constexpr uint64_t max_bodies = 1'000'000'000'000;
+
+/// Gravitating bodies on the host, in full precision. Every vector has an entry for each.
+/// They are a whole system, or the stretch of one that falls to a rank.
+struct Bodies {
+  std::vector<dvec3> positions;
+  std::vector<dvec3> velocities;
+  std::vector<double> masses;
+  std::vector<int64_t> ids;
+  std::vector<Component> components;
+  /// Acceleration and potential, or empty.
+  std::vector<vec4> fields;
+  double time = 0;
+  /// In the bodies' units, if their file states those.
+  std::optional<double> gravitational_constant;
+  std::optional<BodyUnits> units;
+  /// Why the units that their file states give no G, as a clause. It is empty if they do, or if it
+  /// states none.
+  std::string unit_problem;
+  bool has_periodic_box = false;
+  /// Whether their file gives these. Without, bodies are at rest and of unit mass.
+  bool has_velocities = true;
+  bool has_masses = true;
+  /// The other values of their file, if they are read to be shown. A column may end early.
+  struct Column {
+    std::vector<double> values;
+    size_t width = 1;
+  };
+  std::map<std::string, Column> columns;
+  TextColumns texts;
+  /// The places in the system that append() keeps, and how many it has passed over on each side.
+  Stretch wanted;
+  uint64_t before = 0;
+  uint64_t after = 0;
+
+  size_t size() const { return positions.size(); }
+  uint64_t whole_size() const { return before + size() + after; }
+  /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
+  /// Gives which of them are kept, which are now the last here.
+  Stretch append(uint64_t count, Component component);
+  /// Room for `count` bodies from `first` on, in a column that is NaN for the bodies before them
+  /// that lack it. It is empty if the column has another width.
+  std::span<double> column(const std::string& name, size_t width, size_t first, size_t count);
+  /// Throws, naming `source` and the body, unless there are bodies and all their values are usable.
+  void check(std::string_view source) const;
+  /// About the median position. With no mass, of their number. It is 1 if they do not spread.
+  double half_mass_radius(Ranks& ranks = alone()) const;
+  /// About the distance between bodies in a system of that size, so that a surface joins them.
+  double drawn_radius(double half_mass_radius) const;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,71 @@
+#include "io/export/particle_rows.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/periodic/image_flags.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The fewest digits that give it back. One that a float holds came from a float.
+std::string digits_of(double value) {
+  const auto narrow = static_cast<float>(value);
+  return narrow == value ? text("{}", narrow + 0.0F) : text("{}", value);
+}
+
+WrittenColumn position_column(const Frame& frame) {
+  return {"pos", 'R', 3,
+          [origin = frame.origin, stored = frame.positions.host(),
+           exact = frame.exact_positions.host()](uint32_t i, size_t axis) {
+            if (!exact.empty()) return digits_of(exact[i][axis]);
+            return origin == dvec3(0) ? digits_of(stored[i][axis])
+                                      : text("{:.13g}", origin[axis] + stored[i][axis]);
+          }};
+}
+
+WrittenColumn text_column(const std::string& name, const TextColumn& labels) {
+  return {name, 'S', 1, [&labels](uint32_t i, size_t) { return labels[i]; }};
+}
+
+}  // namespace
+
+std::vector<WrittenColumn> written_columns(const Frame& frame) {
+  const Topology& topology = *frame.topology;
+  std::vector<WrittenColumn> columns{text_column("species", topology.labels("element")),
+                                     position_column(frame)};
+  if (!frame.ids.empty())
+    columns.push_back({"id", 'I', 1, [ids = frame.ids.host()](uint32_t i, size_t) {
+                         return std::to_string(ids[i]);
+                       }});
+  if (std::ranges::any_of(topology.resid, [](int32_t each) { return each != 0; }))
+    columns.push_back({"resid", 'I', 1, [&topology](uint32_t i, size_t) {
+                         return std::to_string(topology.resid[i]);
+                       }});
+  for (const std::string& name : text_attributes(frame)) {
+    const TextColumn& labels = topology.labels(name);
+    if (name == "element" || labels.labels() == std::vector<std::string>{""} ||
+        (name == "name" && labels == topology.labels("element")) ||
+        (name == "type" && labels == topology.labels("name")))
+      continue;
+    columns.push_back(text_column(name, labels));
+  }
+  std::map<std::string, const NumberColumn*> numbers;
+  for (const NumberColumns* each : {&frame.columns, &topology.numbers}) {
+    for (const auto& [name, column] : *each) numbers.emplace(name, &column);
+  }
+  for (const auto& [name, column] : numbers) {
+    // The image flags of the structure are not those of a trajectory's frames.
+    if (std::ranges::count(image_flag_columns, name) > 0 && !frame.columns.contains(name)) continue;
+    columns.push_back({name, 'R', column->width,
+                       [stored = column->values.host(), exact = column->exact.host(),
+                        width = column->width](uint32_t i, size_t k) {
+                         return digits_of(exact.empty() ? stored[i * width + k]
+                                                        : exact[i * width + k]);
+                       }});
+  }
+  return columns;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,52 @@
+// The lines before the rows of each frame in a LAMMPS dump.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "data/cell.hpp"
+#include "io/stream/line_reader.hpp"
+
+namespace corpuscle {
+
+struct DumpHeading {
+  int64_t step = 0;
+  std::optional<double> time;
+  std::string units;  ///< the unit style, which only a file's first frame may state
+  size_t atoms = 0;
+  Cell box;
+  std::vector<std::string> columns;
+
+  /// The number of columns if there is none such.
+  size_t place_of(std::string_view name) const {
+    return std::ranges::find(columns, name) - columns.begin();
+  }
+  bool has(std::string_view name) const { return place_of(name) < columns.size(); }
+};
+
+/// Nothing at the end of the file.
+std::optional<DumpHeading> read_dump_heading(LineReader& lines, bool is_first);
+
+/// Reads the rows that follow a heading.
+class DumpRows {
+ public:
+  DumpRows(LineReader& lines, const DumpHeading& heading);
+
+  /// The words of the next row. Throws CutShort if there is none.
+  std::span<const std::string_view> next();
+  /// Of that row, in the file's unit of length.
+  dvec3 position() const;
+  /// Whether positions are those of the atoms' own images, so that image flags do not apply.
+  bool is_unwrapped() const { return is_unwrapped_; }
+
+ private:
+  LineReader& lines_;
+  const DumpHeading& heading_;
+  std::array<size_t, 3> axes_{};
+  bool is_scaled_ = false;
+  bool is_unwrapped_ = false;
+  std::vector<std::string_view> words_;
+};
+
+}  // namespace corpuscle

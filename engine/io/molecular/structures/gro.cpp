@@ -1,0 +1,152 @@
+// GROMACS structures: a title, a count, atoms in fixed columns and a box, in nanometres.
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "io/formats.hpp"
+#include "io/molecular/structures/title_marks.hpp"
+#include "io/units.hpp"
+#include "molecule/chemistry/atom_table.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr size_t first_number_column = 20;
+
+struct Heading {
+  std::string title;
+  size_t atoms = 0;
+};
+
+/// Nothing at the end of the file. The title may be blank, missing or of several lines.
+std::optional<Heading> read_heading(LineReader& lines, bool is_first) {
+  constexpr int most_title_lines = 4;
+  Heading heading;
+  auto line = lines.next_filled();
+  if (!line) return std::nullopt;
+  for (int passed = 0; line && !parse_integer(*line) && passed < most_title_lines; ++passed) {
+    heading.title += *line;
+    line = lines.next_filled();
+  }
+  if (!line) throw CutShort();
+  std::string count(*line);
+  if (heading.title.empty()) {  // the title may itself be a number
+    LineReader ahead = lines;
+    if (const auto next = ahead.next(); next && parse_integer(*next)) count = *lines.next();
+  }
+  heading.atoms = lines.count(count, "atoms", is_first ? first_number_column : 0);
+  return heading;
+}
+
+/// Files of higher precision have wider columns, which the distance between two points shows.
+size_t number_width(const LineReader& lines, std::string_view line) {
+  const size_t first = line.find('.', first_number_column);
+  const size_t second = first == std::string_view::npos ? first : line.find('.', first + 1);
+  if (second == std::string_view::npos || line.find('\t') < second) {
+    lines.refuse(
+        "GRO has fixed columns, with x, y and z from column 21 on, written with decimal "
+        "points, and this line does not.");
+  }
+  return second - first;
+}
+
+std::optional<Cell> read_box(LineReader& lines) {
+  const auto line = lines.next_filled();
+  if (!line) throw CutShort();
+  std::vector<std::string_view> words;
+  split_words(*line, words);
+  // From 1,000 nm on, the ten columns of each number are full, and no space is left between them.
+  if (const auto points = std::ranges::count(*line, '.'); points > std::ssize(words)) {
+    words.resize(points);
+    for (size_t i = 0; i < words.size(); ++i) {
+      const size_t width = (line->find_last_not_of(' ') + 1) / words.size();
+      words[i] = columns(*line, i * width, width);
+    }
+  }
+  if ((words.size() != 3 && words.size() != 9) || !parse_number(words[0])) {
+    lines.refuse("the box should be here, as 3 or 9 numbers. Is the number of atoms right?");
+  }
+  constexpr int places[9][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2},
+                                {1, 0}, {1, 2}, {2, 0}, {2, 1}};
+  glm::dmat3 edges(0);
+  for (size_t i = 0; i < words.size(); ++i) {
+    edges[places[i][0]][places[i][1]] = angstroms_per_nanometre * lines.number(words[i], "the box");
+  }
+  return Cell::from_edges(edges);
+}
+
+Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known) {
+  const auto heading = read_heading(lines, known == nullptr);
+  if (!heading) throw CutShort();
+  const bool names_wanted = known == nullptr || known->count != heading->atoms;
+  AtomTable table{.count = heading->atoms};
+  TextColumn& residue_names = table.texts["resname"];
+  TextColumn& names = table.texts["name"];
+  std::vector<vec3> positions;
+  std::vector<float> velocities;
+  size_t width = 0;
+  for (size_t i = 0; i < heading->atoms; ++i) {
+    const auto line = lines.next_filled();
+    if (!line) throw CutShort();
+    if (i == 0) width = number_width(lines, *line);
+    const auto field = [&](size_t place) {
+      return columns(*line, first_number_column + place * width, width);
+    };
+    if (line->size() <= first_number_column + 2 * width) {
+      lines.refuse("atom {} of {} should be here, but the line is too short.", i + 1,
+                   heading->atoms);
+    }
+    positions.emplace_back(angstroms_per_nanometre * dvec3{lines.number(field(0), "x"),
+                                                           lines.number(field(1), "y"),
+                                                           lines.number(field(2), "z")});
+    for (size_t place = 3; place < 6 && !field(5).empty(); ++place) {
+      velocities.push_back(angstroms_per_nanometre * parse_number(field(place)).value_or(NAN));
+    }
+    if (!names_wanted) continue;
+    table.resid.push_back(lines.integer(columns(*line, 0, 5), "the residue's number"));
+    residue_names.push_back(columns(*line, 5, 5));
+    names.push_back(columns(*line, 10, 5));
+  }
+
+  Frame frame;
+  frame.cell = read_box(lines);
+  read_title(heading->title, frame);
+  frame.positions = Array(std::move(positions));
+  if (velocities.size() == 3 * heading->atoms) {
+    frame.columns["velo"] = number_column(std::move(velocities), 3);
+  }
+  frame.topology = known;
+  if (names_wanted) frame.topology = make_topology(std::move(table), &frame);
+  return frame;
+}
+
+class Gro final : public TextTrajectory {
+ public:
+  using TextTrajectory::TextTrajectory;
+
+ private:
+  bool skip_frame(LineReader& lines) override {
+    if (!first_.topology) {
+      LineReader ahead = lines;
+      first_ = read_frame(ahead, nullptr);
+    }
+    const auto heading = read_heading(lines, false);
+    if (heading) lines.skip_frame(heading->atoms + 1);
+    return heading.has_value();
+  }
+
+  Frame decode(Place place, size_t index) const override {
+    if (index == 0) return first_;
+    LineReader lines(file(), place);
+    return read_frame(lines, first_.topology);
+  }
+
+  Frame first_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn) {
+  return std::make_unique<Gro>(std::move(file), std::move(warn));
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,37 @@
+// The header of a classic NetCDF file (CDF-1, 2 or 5), which says where each array lies.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/stream/input_file.hpp"
+
+namespace corpuscle {
+
+struct NetCdfVariable {
+  enum class Type { float32, float64, other };
+
+  Type type = Type::other;
+  std::string units;
+  double scale_factor = 1;
+  uint64_t begin = 0;
+  /// Of one frame, where the first dimension is named "frame", and otherwise of the whole.
+  uint64_t values = 1;
+  uint64_t bytes = 0;
+  /// From one frame to the next.
+  uint64_t stride = 0;
+
+  uint64_t offset(uint64_t frame) const { return begin + frame * stride; }
+};
+
+struct NetCdfHeader {
+  /// As claimed. It is 1 without such a dimension, and UINT64_MAX if the writer left it open.
+  uint64_t frames = 1;
+  std::map<std::string, NetCdfVariable> variables;
+};
+
+NetCdfHeader read_netcdf_header(const InputFile& file);
+
+}  // namespace corpuscle

@@ -1,0 +1,63 @@
+// Snapshots of gravitating bodies, in full precision. Each format has a file of its own here.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "data/states/bodies.hpp"
+#include "data/topology.hpp"
+#include "io/stream/input_file.hpp"
+#include "io/stream/output_file.hpp"
+
+namespace corpuscle {
+
+struct BodyRequest {
+  Part part;
+  /// Bodies that are only shown bring their file's other columns, and need no masses or velocities.
+  bool is_shown = false;
+};
+
+/// From any format that holds bodies, checked. Of several frames, it takes the last.
+/// No more than the part is ever held.
+Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
+                   const Progress& progress, Part part = {});
+
+/// The same to be shown: every frame of a table if `takes_all`, and else the file's last or only
+/// one.
+std::vector<Bodies> read_shown_bodies(const std::string& path, std::string_view format,
+                                      bool takes_all, const Warn& warn, const Progress& progress);
+
+Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
+/// Gadget's binary formats 1 and 2. A snapshot in several files is read whole, from any of them.
+Bodies read_gadget_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
+/// Gadget, SWIFT, AREPO, GIZMO, EAGLE or milupHPC, likewise.
+Bodies read_hdf5_bodies(const InputFile& input, const Warn& warn, BodyRequest request);
+Bodies read_table_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
+std::vector<Bodies> read_table_frames(const InputFile& file, const Warn& warn);
+Bodies read_tipsy_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
+
+/// The bodies' G and units, as far as they are known.
+Metadata metadata_of(const Bodies& bodies);
+/// Gadget stores a cosmological run's peculiar velocities over the root of the scale factor, which
+/// is then its time. This gives that root, or 1 if the time and the redshift are of no such run.
+double comoving_velocity_factor(double time, double redshift);
+
+/// By a file's first bytes, since such files have any name.
+bool starts_as_gadget(const std::string& start);
+bool starts_as_tipsy(const std::string& start);
+/// The number of files of a binary snapshot that starts so.
+int gadget_file_count(const std::string& start);
+/// Whether a file is the second or a later part of a snapshot.
+bool is_later_part(const std::string& path);
+
+/// Both take the part of each rank, and the first rank's file gets them all. This appends a frame.
+void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
+                         Ranks& ranks = alone());
+void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks = alone());
+
+/// Writes all of a Gadget file but its bodies, of which there are `counts` of each type. Gives the
+/// offset of each column of each type that has any.
+std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodies,
+                                          const std::vector<uint64_t>& counts);
+
+}  // namespace corpuscle

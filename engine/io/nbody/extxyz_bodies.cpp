@@ -1,0 +1,75 @@
+// Bodies in extended XYZ, with all their digits.
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "io/extxyz/rows.hpp"
+#include "io/nbody/body_files.hpp"
+
+namespace corpuscle {
+
+Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest request) {
+  const std::optional<Place> last = find_last_extxyz_frame(file, warn);
+  if (!last) return {};
+  LineReader lines(file, *last);
+  const size_t count = read_extxyz_count(lines, true).value();
+  Bodies bodies{.wanted = request.part.of(count)};
+  bodies.append(count, Component::stars);
+  const ExtxyzHeader header = read_extxyz_header(lines);
+  bodies.time = header.time.value_or(0);
+  bodies.gravitational_constant = header.gravitational_constant;
+  bodies.units = header.body_units;
+  if (bodies.units && !bodies.gravitational_constant)
+    bodies.gravitational_constant = bodies.units->gravitational_constant();
+  bodies.has_periodic_box = header.cell && header.cell->any_periodic();
+  const auto position = header.place_of("pos", 3);
+  const auto velocity = header.place_of("velo vel velocity v", 3);
+  const auto momentum = header.place_of("momenta", 3);
+  const auto mass = header.place_of("mass m", 1);
+  const auto id = header.place_of("id", 1);
+  const auto component = header.place_of("component", 1);
+  bodies.has_velocities = velocity || momentum;
+  bodies.has_masses = mass.has_value();
+
+  for (uint64_t passed = 0; passed < bodies.before; ++passed) lines.next_filled();
+  ExtxyzRows rows(lines, header);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    rows.next();
+    bodies.positions[i] = rows.three(*position, "a position");
+    if (mass) bodies.masses[i] = rows.number(*mass, "the mass");
+    if (momentum) bodies.velocities[i] = rows.three(*momentum, "a momentum") / bodies.masses[i];
+    if (velocity) bodies.velocities[i] = rows.three(*velocity, "a velocity");
+    if (id) bodies.ids[i] = rows.integer(*id, "the id");
+    if (component) bodies.components[i] = component_named(rows.word(*component));
+  }
+  return bodies;
+}
+
+void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, Ranks& ranks) {
+  Metadata metadata = metadata_of(bodies);
+  metadata.try_emplace("G", "1");
+  std::string keys;
+  for (const auto& [key, value] : metadata)
+    keys += key == "G" ? text(" G={}", value) : text(R"( {}="{}")", key, value);
+  file.write(
+      text("{}\nProperties=species:S:1:pos:R:3:velo:R:3:mass:R:1:forces:R:3:potential:R:1:id:I:1:"
+           "component:S:1:radius:R:1 Time={} Step={}{} pbc=\"F F F\"\n",
+           bodies.whole_size(), bodies.time, step, keys));
+  const double radius = bodies.drawn_radius(bodies.half_mass_radius(ranks));
+  const auto rows_of = [&](Stretch piece) {
+    std::string rows;
+    for (size_t i = piece.begin; i < piece.end; ++i) {
+      const dvec3 p = bodies.positions[i];
+      const dvec3 v = bodies.velocities[i];
+      const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
+      rows +=
+          text("X {} {} {} {} {} {} {} {:.8g} {:.8g} {:.8g} {} {} {} {:.2g}\n", p.x, p.y, p.z, v.x,
+               v.y, v.z, bodies.masses[i], force.x, force.y, force.z, bodies.fields[i].w,
+               bodies.ids[i], component_names[static_cast<size_t>(bodies.components[i])], radius);
+    }
+    return rows;
+  };
+  constexpr uint64_t most_rows = 1 << 16;
+  ranks.funnel(bodies.size(), most_rows, rows_of, [&](std::string_view rows) { file.write(rows); });
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,160 @@
+// The HDF5 library only lays the file out. The bodies then go to their places a piece at a time, so
+// nothing holds them all, and a full disk is met by OutputFile and not within the library.
+#include <algorithm>
+
+#include "io/nbody/body_files.hpp"
+#include "io/stream/hdf5.hpp"
+
+namespace corpuscle {
+namespace {
+
+struct Column {
+  const char* name;
+  HighFive::DataType (*type)();
+  size_t width;
+  size_t bytes;  ///< of a body
+  const void* (*of)(const Bodies&, size_t);
+};
+
+template <class T>
+constexpr Column column(const char* name, size_t width, const void* (*of)(const Bodies&, size_t)) {
+  return {name, HighFive::create_datatype<T>, width, width * sizeof(T), of};
+}
+
+constexpr std::array columns{
+    column<double>("Coordinates", 3,
+                   [](const Bodies& b, size_t i) -> const void* { return &b.positions[i]; }),
+    column<double>("Velocities", 3,
+                   [](const Bodies& b, size_t i) -> const void* { return &b.velocities[i]; }),
+    column<double>("Masses", 1,
+                   [](const Bodies& b, size_t i) -> const void* { return &b.masses[i]; }),
+    column<uint64_t>("ParticleIDs", 1,
+                     [](const Bodies& b, size_t i) -> const void* { return &b.ids[i]; }),
+    column<float>("Acceleration", 3,
+                  [](const Bodies& b, size_t i) -> const void* { return &b.fields[i]; }),
+    column<float>("Potential", 1,
+                  [](const Bodies& b, size_t i) -> const void* { return &b.fields[i].w; })};
+
+struct PlacedAndUnfilled {
+  void apply(hid_t list) const {
+    H5Pset_alloc_time(list, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(list, H5D_FILL_TIME_NEVER);
+  }
+};
+
+/// The file, its groups and its datasets would each record when they were made, and the same bodies
+/// would give other bytes a second later.
+template <class Properties>
+Properties undated() {
+  struct Undated {
+    void apply(hid_t list) const { H5Pset_obj_track_times(list, false); }
+  };
+  Properties properties;
+  properties.add(Undated());
+  return properties;
+}
+
+/// No one else knows the file yet, and the file systems of clusters often cannot lock.
+struct Unlocked {
+  void apply(hid_t list) const { H5Pset_file_locking(list, false, true); }
+};
+
+void write_header(HighFive::Group header, const Bodies& bodies,
+                  const std::vector<uint64_t>& counts) {
+  const std::vector<uint32_t> low_words(counts.begin(), counts.end());
+  std::vector<uint32_t> high_words(counts.size());
+  std::ranges::transform(counts, high_words.begin(), [](uint64_t count) { return count >> 32; });
+  // Some readers take 32 bits as signed.
+  if (std::ranges::max(counts) > INT32_MAX) {
+    header.createAttribute("NumPart_ThisFile", counts);
+  } else {
+    header.createAttribute("NumPart_ThisFile", low_words);
+  }
+  header.createAttribute("NumPart_Total", low_words);
+  header.createAttribute("NumPart_Total_HighWord", high_words);
+  header.createAttribute("MassTable", std::vector<double>(counts.size()));
+  header.createAttribute("Time", bodies.time);
+  header.createAttribute("GravitationalConstant", bodies.gravitational_constant.value_or(1));
+  if (bodies.units) {
+    header.createAttribute("UnitLength_in_cm", 100 * bodies.units->length);
+    header.createAttribute("UnitMass_in_g", 1000 * bodies.units->mass);
+    header.createAttribute("UnitVelocity_in_cm_per_s", 100 * bodies.units->speed);
+  }
+  header.createAttribute("HubbleParam", 1.0);
+  for (const char* name : {"Redshift", "BoxSize", "Omega0", "OmegaLambda"})
+    header.createAttribute(name, 0.0);
+  for (const char* name : {"NumFilesPerSnapshot", "Flag_DoublePrecision"})
+    header.createAttribute(name, 1);
+  for (const char* name : {"Flag_Sfr", "Flag_Cooling", "Flag_StellarAge", "Flag_Metals",
+                           "Flag_Feedback", "Flag_Entropy_ICs"}) {
+    header.createAttribute(name, 0);
+  }
+}
+
+}  // namespace
+
+std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodies,
+                                          const std::vector<uint64_t>& counts) {
+  uint64_t bytes = 0;
+  for (const uint64_t count : counts) {
+    for (const Column& each : columns) bytes += count * each.bytes;
+  }
+  return with_hdf5(output.path(), "it cannot be made.", [&] {
+    HighFive::FileAccessProps access;
+    access.add(Unlocked());
+    auto creation = undated<HighFive::DataSetCreateProps>();
+    creation.add(PlacedAndUnfilled());
+    HighFive::File file(output.lend(bytes), HighFive::File::Truncate,
+                        undated<HighFive::FileCreateProps>(), access);
+    write_header(file.createGroup("Header", undated<HighFive::GroupCreateProps>()), bodies, counts);
+    std::vector<uint64_t> offsets;
+    for (size_t type = 0; type < counts.size(); ++type) {
+      if (counts[type] == 0) continue;
+      HighFive::Group group =
+          file.createGroup(text("PartType{}", type), undated<HighFive::GroupCreateProps>());
+      for (const Column& each : columns) {
+        std::vector<size_t> shape{counts[type], each.width};
+        if (each.width == 1) shape.pop_back();
+        offsets.push_back(
+            group.createDataSet(each.name, HighFive::DataSpace(shape), each.type(), creation)
+                .getOffset());
+      }
+    }
+    file.flush();
+    return offsets;
+  });
+}
+
+void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks) {
+  std::array<std::vector<uint32_t>, component_names.size()> members;
+  std::vector<uint64_t> counts(members.size());
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    const auto type = static_cast<size_t>(bodies.components[i]);
+    members[type].push_back(i);
+    ++counts[type];
+  }
+  counts = ranks.sum_lists(counts);
+  std::vector<uint64_t> offsets;
+  if (ranks.is_first()) offsets = lay_out_gadget_file(output, bodies, counts);
+
+  size_t dataset = 0;
+  for (size_t type = 0; type < counts.size(); ++type) {
+    if (counts[type] == 0) continue;
+    for (const Column& each : columns) {
+      const auto bytes_of_rows = [&](Stretch piece) {
+        std::string bytes;
+        for (size_t k = piece.begin; k < piece.end; ++k)
+          bytes.append(static_cast<const char*>(each.of(bodies, members[type][k])), each.bytes);
+        return bytes;
+      };
+      constexpr uint64_t most_rows = 1 << 19;
+      ranks.funnel(members[type].size(), most_rows, bytes_of_rows, [&](std::string_view bytes) {
+        output.overwrite(offsets[dataset], bytes);
+        offsets[dataset] += bytes.size();
+      });
+      ++dataset;
+    }
+  }
+}
+
+}  // namespace corpuscle

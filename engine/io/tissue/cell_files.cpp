@@ -1,0 +1,55 @@
+#include "io/tissue/cell_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/formats.hpp"
+
+namespace corpuscle {
+namespace {
+
+void check_column(const std::string& path, const std::string& name,
+                  const std::vector<double>& values) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i];
+    const char* rule = !(std::abs(value) < 1e15)                      ? "be under 1e15"
+                       : name == "pinned" && value != 0 && value != 1 ? "be 0 or 1"
+                       : name == "type" && (value < 0 || value != std::floor(value))
+                           ? "be a whole number from 0"
+                       : name != "heading" && value < 0 ? "not be negative"
+                                                        : nullptr;
+    if (rule != nullptr)
+      fail("{}: the {} of cell {}, counted from 0, is {}. It must {}.", path, name, i, value, rule);
+  }
+}
+
+}  // namespace
+
+Sheet read_cells(const std::string& path, std::string_view format, const Warn& warn,
+                 const Progress& progress) {
+  const InputFile file(path, progress);
+  const Format& chosen = choose_format(path, format);
+  if (chosen.read_cells == nullptr) {
+    fail(
+        "{}: as a {} file, it holds no cells. Give a table, extended XYZ, or a whole file of "
+        "cellGPU's.",
+        path, chosen.name);
+  }
+  Sheet sheet = chosen.read_cells(file, warn);
+  if (sheet.positions.empty()) fail("{}: it has no cells.", path);
+  for (size_t i = 0; i < sheet.positions.size(); ++i) {
+    if (!(glm::length(sheet.positions[i]) < 1e15))
+      fail("{}: the position of cell {}, counted from 0, is not a number under 1e15.", path, i);
+  }
+  for (const auto& [name, values] : sheet.columns) check_column(path, name, values);
+  std::vector<int64_t> ids = sheet.ids;
+  std::ranges::sort(ids);
+  if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
+    fail("{}: two cells have the id {}. Give the cells of one moment.", path, *twice);
+  }
+  if (!ids.empty() && ids.back() > INT64_MAX / 2)
+    fail("{}: the id {} leaves no room for those of daughters.", path, ids.back());
+  return sheet;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "data/frame.hpp"
+#include "data/states/bodies.hpp"
+#include "gravity/body_kernels.hpp"
+
+namespace corpuscle {
+
+struct GravityLaws {
+  double g = 1;
+  double softening = 0;
+  double theta = 0.5;
+  FixedPotential fixed;
+  bool checks_exchange = false;  ///< of trees between ranks
+};
+
+/// Gravitating bodies and their integrator. Forces are a function of the positions alone, so those
+/// and the velocities are the whole state.
+class BodySystem {
+ public:
+  virtual ~BodySystem() = default;
+
+  virtual void load(const Bodies& bodies) = 0;
+  /// Into bodies that are otherwise those loaded. Fields are of the bodies and the fixed
+  /// potentials.
+  virtual void store(Bodies& bodies, bool with_fields) = 0;
+  virtual void set_laws(const GravityLaws& laws) = 0;
+
+  /// Keeps the state, for restore() to go back to.
+  virtual void remember() = 0;
+  virtual void restore() = 0;
+  /// Throws Runaway or Collision.
+  virtual void step(double dt, Progress& progress) = 0;
+  /// Makes the forces current, as all below do for themselves.
+  virtual void find_forces(Progress& progress) = 0;
+
+  /// Without `all`, only the energies.
+  virtual BodySums sums(bool all) = 0;
+  /// The relative errors of some bodies' forces, sorted.
+  virtual std::vector<double> force_errors(uint32_t samples) = 0;
+  /// Positions, and the columns velo, potential, density and smoothing.
+  virtual Frame frame() = 0;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,73 @@
+// Sorts and packs a rank's bodies for other ranks. Arrays are in the back end's memory.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "compute/distributed/part.hpp"
+#include "gravity/body_kernels.hpp"
+#include "gravity/distributed/partition.hpp"
+
+namespace corpuscle {
+
+struct HeldBodies {
+  uint32_t count;
+  dvec3* positions;
+  dvec3* velocities;
+  double* masses;
+  float* shares;
+  uint64_t* places;    ///< in the input
+  const vec4* fields;  ///< null if they are not wanted
+};
+
+struct alignas(16) Migrant {
+  dvec3 position;
+  dvec3 velocity;
+  double mass;
+  uint64_t place;
+  vec4 field;
+};
+
+/// As much of a body as is drawn.
+struct Glimpse {
+  vec3 position;
+  vec3 velocity;
+  float potential;
+  float share;
+  uint32_t place;  ///< in the sample
+};
+
+struct GlimpseColumns {
+  BodyColumns drawn;
+  float* ranks;
+  dvec3* positions;  ///< for a tree, as are the shares
+  float* shares;
+};
+
+class BodyMover {
+ public:
+  virtual ~BodyMover() = default;
+
+  /// Each sort gives the number of bodies for each rank, and sets the order in which they are
+  /// packed. Those of one rank stay in the order `among`, or else in their own.
+  virtual std::vector<uint64_t> sort_by_key(const HeldBodies& bodies, const Partition& partition,
+                                            const uint32_t* among) = 0;
+  /// `bounds` has the first place of each rank, and then the end. Only bodies whose places are
+  /// multiples of `stride` go anywhere.
+  virtual std::vector<uint64_t> sort_by_place(const HeldBodies& bodies,
+                                              const std::vector<uint64_t>& bounds,
+                                              uint64_t stride) = 0;
+
+  /// All but a stretch of that order, which stays.
+  virtual void pack(const HeldBodies& bodies, Stretch staying, Migrant* packed) = 0;
+  /// Fills `to` with those that stay, and then with those that have arrived.
+  virtual void settle(const HeldBodies& bodies, Stretch staying, const Migrant* arrived,
+                      double total_mass, const HeldBodies& to) = 0;
+
+  virtual void pack(const HeldBodies& bodies, const FixedPotential& fixed, dvec3 origin,
+                    uint64_t stride, std::span<Glimpse> packed) = 0;
+  virtual void unpack(std::span<const Glimpse> packed, int rank, const GlimpseColumns& columns) = 0;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "data/states/bodies.hpp"
+
+namespace corpuscle {
+
+/// On the first rank, the masses, ids and components of the bodies whose places are multiples of
+/// `stride`.
+Bodies gather_sample(const Bodies& own, uint64_t stride, Ranks& ranks);
+
+}  // namespace corpuscle

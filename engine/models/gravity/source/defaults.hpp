@@ -1,0 +1,42 @@
+// What suits a system of bodies, where the user leaves the choice to the program.
+#pragma once
+
+#include "base/parameter.hpp"
+#include "gravity/body_system.hpp"
+
+namespace corpuscle {
+
+/// How mass is shared among all ranks' bodies.
+struct MassCensus {
+  uint64_t bodies = 0;
+  uint64_t massive = 0;
+  double mass = 0;
+  double squared_mass = 0;  ///< the sum of each body's
+  double log_mass = 0;      ///< the sum over those that have any
+
+  static MassCensus of(const Bodies& bodies, Ranks& ranks);
+  /// Whether the direct sum is as quick as the tree.
+  bool suits_direct_sum() const;
+};
+
+/// `size` is the half-mass radius.
+double usual_softening(const MassCensus& census, double point_mass, double size);
+
+struct GravityScheme {
+  bool is_direct = false;
+  bool is_in_double = false;
+  bool is_adaptive = false;
+
+  bool operator==(const GravityScheme&) const = default;
+};
+
+/// As `method` and `integrator` say. Throws if there are too many bodies for them.
+GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census, double softening,
+                             double size);
+
+/// A power of two in which the body that is pulled hardest falls a small part of the softening
+/// length, or without one, of its distance from what pulls it. The bodies need their fields.
+double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityLaws& laws, double mass,
+                Ranks& ranks);
+
+}  // namespace corpuscle

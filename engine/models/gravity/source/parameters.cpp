@@ -1,0 +1,253 @@
+#include "gravity/source/parameters.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "data/topology.hpp"
+#include "gravity/models.hpp"
+#include "io/nbody/body_files.hpp"
+
+namespace corpuscle {
+namespace {
+
+struct UnitSystem {
+  std::string name;
+  double g;
+  std::optional<BodyUnits> units;
+};
+
+const std::vector<UnitSystem>& unit_systems() {
+  static const std::vector<UnitSystem> all{
+      {"n-body", 1, std::nullopt},
+      {"kpc-Msun-km/s", 4.30091727e-6, BodyUnits::named("kpc", "Msun", "km/s")},
+      {"kpc-1e10Msun-km/s", 43009.1727, BodyUnits::named("kpc", "1e10 Msun", "km/s")},
+      {"pc-Msun-km/s", 4.30091727e-3, BodyUnits::named("pc", "Msun", "km/s")},
+      {"au-Msun-yr", 39.4769264, BodyUnits::named("au", "Msun", "au/yr")},
+      {"SI", 6.6743e-11, BodyUnits{}}};
+  return all;
+}
+
+const UnitSystem* chosen_units(const Settings& settings) {
+  const auto found = std::ranges::find(unit_systems(), settings.word("units"), &UnitSystem::name);
+  return found == unit_systems().end() ? nullptr : &*found;
+}
+
+/// Other bodies need another softening, step and scheme.
+std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
+  return {{"softening", -1.0}, {"dt", 0.0}, {"method", "auto"}, {"integrator", "auto"}};
+}
+
+Parameter number(std::string name, double initial, Range allowed, Range usual, std::string help) {
+  return {.name = std::move(name),
+          .control = Control::number,
+          .initial = initial,
+          .help = std::move(help),
+          .allowed = allowed,
+          .usual = usual};
+}
+
+Parameters start_parameters() {
+  std::vector<std::string> unit_names{"auto"};
+  for (const UnitSystem& each : unit_systems()) unit_names.push_back(each.name);
+  const auto tilt = [](std::string name, dvec3 initial, std::string_view which) {
+    return Parameter{.name = std::move(name),
+                     .control = Control::vector,
+                     .initial = to_value(initial),
+                     .help = text("How the {} disc is turned out of the orbit's plane, as an axis "
+                                  "times an angle. With 0,0,0 it spins with the orbit.",
+                                  which),
+                     .dimension = Dimension::angle,
+                     .allowed = {-360, 360}};
+  };
+  Parameters all{
+      {.name = "model",
+       .control = Control::choice,
+       .initial = "plummer",
+       .help = "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, or a "
+               "merger of two.",
+       .choices = {"plummer", "hernquist", "collapse", "galaxy", "merger"}},
+      {.name = "bodies",
+       .control = Control::integer,
+       .initial = int64_t{0},
+       .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the CPU, or "
+               "fewer if memory is short.",
+       .allowed = {0, max_bodies}},
+      {.name = "seed",
+       .control = Control::integer,
+       .initial = int64_t{1},
+       .help = "Chooses the model's random numbers.",
+       .allowed = {.low = 0}},
+      number("mass", 1, {1e-30, 1e50}, {},
+             "The model's unit of mass: that of a sphere, or of the first disc."),
+      number("radius", 1, {1e-30, 1e30}, {},
+             "The model's unit of length: a sphere's virial radius, the cold sphere's own, or the "
+             "first disc's scale length."),
+      {.name = "units",
+       .control = Control::choice,
+       .initial = "auto",
+       .help = "The units that the numbers are in, which give G. With auto, G is that of the "
+               "input's units if it states any, and else 1.",
+       .choices = unit_names},
+      number("g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units.")};
+  for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
+  for (Parameter each :
+       {number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
+        number("pericentre", 4, {0.01, 1000}, {},
+               "The closest approach of two points on this orbit, in units of radius."),
+        number("eccentricity", 1, {0, 100}, {}, "The orbit's eccentricity: 1 is a parabola."),
+        number("separation", 24, {0.01, 1e4}, {},
+               "The distance at the start, in units of radius, or the apocentre if that is less."),
+        tilt("first_tilt", {10, 0, 0}, "first"), tilt("second_tilt", {-30, 35, 0}, "second")}) {
+    each.only_when = {"model", "merger"};
+    all.push_back(each);
+  }
+  for (Parameter& each : all) {
+    each.effect = Effect::restart;
+    each.group = "Start";
+  }
+  return all;
+}
+
+/// It leaves room to draw them.
+size_t usual_count(const Device& device, Ranks& ranks) {
+  constexpr size_t bytes_a_body = 1024;
+  const size_t room = std::ranges::min(ranks.gather(device.available())) / bytes_a_body;
+  return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
+}
+
+void settle_units(const Settings& settings, Bodies& bodies, const Warn& warn) {
+  const UnitSystem* chosen = chosen_units(settings);
+  if (chosen != nullptr || settings.number("g") > 0) bodies.unit_problem.clear();
+  const double g = settings.number("g") > 0 ? settings.number("g")
+                   : chosen != nullptr      ? chosen->g
+                                            : bodies.gravitational_constant.value_or(1);
+  if (bodies.units && !bodies.units->gives(g) && (chosen != nullptr || settings.number("g") > 0)) {
+    warn(text("{}: it states {}, but G is set to {:g}. Its numbers are not converted.",
+              settings.words("input")[0], bodies.units->in_words(), g));
+  }
+  if (chosen != nullptr) bodies.units = chosen->units;
+  if (bodies.units && !bodies.units->gives(g)) bodies.units.reset();
+  bodies.gravitational_constant = g;
+}
+
+}  // namespace
+
+Parameters gravity_parameters() {
+  Parameters all{
+      number(
+          "dt", 0, {0, 1e30}, {1e-4, 0.25},
+          "The time step. With 0, it is chosen from the softening and the largest acceleration."),
+      number("softening", -1, {-1, 1e30}, {1e-3, 0.5},
+             "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
+             "of the number of bodies with mass, and 0 where a few bodies hold most of the mass."),
+      number("theta", 0.5, {0, 2}, {0.2, 1.2},
+             "The tree's opening angle. Errors grow about as its third power, and 0 is the direct "
+             "sum."),
+      {.name = "method",
+       .control = Control::choice,
+       .initial = "auto",
+       .help = "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct sum, "
+               "and more if most have no mass.",
+       .choices = {"auto", "tree", "direct"},
+       .only_when = {"integrator", "auto leapfrog"}},
+      {.name = "integrator",
+       .control = Control::choice,
+       .initial = "auto",
+       .help =
+           "Leapfrog, or an adaptive Hermite scheme on the direct sum, in which each body divides "
+           "the time step as it needs. With auto, a few bodies take that unless dt is given.",
+       .choices = {"auto", "leapfrog", "adaptive"}}};
+  all[1].length_power = 1;
+
+  all[2].only_when = {"method", "auto tree"};
+  std::ranges::move(start_parameters(), std::back_inserter(all));
+  constexpr Range masses{0, 1e50};
+  constexpr Range lengths{1e-30, 1e30};
+  for (Parameter each : {number("point_mass", 0, masses, {},
+                                "A fixed point mass at the origin, softened as the bodies are."),
+                         number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
+                         number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
+                         number("disc_mass", 0, masses, {},
+                                "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
+                         number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
+                         number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")}) {
+    each.group = "Fixed potentials";
+    all.push_back(each);
+  }
+  all.push_back({.name = "most_drawn",
+                 .control = Control::integer,
+                 .initial = int64_t{1} << 20,
+                 .help = "With several ranks, the most bodies in a frame: every nth of the input.",
+                 .allowed = {1, max_particles},
+                 .group = "Several ranks"});
+  all.push_back({.name = "check_exchange",
+                 .control = Control::toggle,
+                 .initial = false,
+                 .help = "With several ranks, prove in each step that each got every cell and body "
+                         "that it needed.",
+                 .group = "Several ranks",
+                 .keeps_frames = true});
+  return all;
+}
+
+std::optional<BodyUnits> named_units(const Settings& settings) {
+  const UnitSystem* chosen = chosen_units(settings);
+  return chosen != nullptr ? chosen->units : std::nullopt;
+}
+
+GravityLaws gravity_laws(const Settings& settings, double g, double softening, bool is_direct) {
+  return {g,
+          softening,
+          is_direct ? 0 : settings.number("theta"),
+          {g * settings.number("point_mass"), softening, g * settings.number("nfw_mass"),
+           settings.number("nfw_radius"), g * settings.number("disc_mass"),
+           settings.number("disc_radius"), settings.number("disc_height")},
+          settings.toggle("check_exchange")};
+}
+
+Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
+                      const Progress& progress) {
+  Ranks& ranks = backend.ranks();
+  if (!settings.words("input").empty()) {
+    const std::string& path = settings.words("input")[0];
+    Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());
+    if (ranks.sum(std::ranges::count(bodies.components, Component::gas)) > 0) {
+      warn(text("{}: its gas is treated as collisionless, without pressure.", path));
+    }
+    if (bodies.has_periodic_box)
+      warn(text(
+          "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
+          path));
+    settle_units(settings, bodies, warn);
+    const double size = bodies.half_mass_radius(ranks);
+    return {std::move(bodies), size};
+  }
+
+  const std::string& model = settings.word("model");
+  const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
+                                                      : usual_count(backend.device(), ranks);
+  const auto seed = static_cast<uint64_t>(settings.integer("seed"));
+  const Encounter encounter{settings.number("mass_ratio"),   settings.number("pericentre"),
+                            settings.number("eccentricity"), settings.number("separation"),
+                            settings.vector("first_tilt"),   settings.vector("second_tilt")};
+  Bodies bodies = model == "plummer"     ? plummer_sphere(count, seed, ranks)
+                  : model == "hernquist" ? hernquist_sphere(count, seed, ranks)
+                  : model == "collapse"  ? cold_sphere(count, seed, ranks)
+                  : model == "galaxy"    ? disc_galaxy(count, seed, ranks)
+                                         : galaxy_merger(count, seed, encounter, ranks);
+  settle_units(settings, bodies, warn);
+  const double mass = settings.number("mass");
+  const double radius = settings.number("radius");
+  const double speed = std::sqrt(*bodies.gravitational_constant * mass / radius);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    bodies.positions[i] *= radius;
+    bodies.velocities[i] *= speed;
+    bodies.masses[i] *= mass;
+  }
+  constexpr double galaxy_size = 3.3;
+  const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius(ranks);
+  return {std::move(bodies), size};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,421 @@
+#include "pipeline/simulation/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/strings.hpp"
+#include "gravity/distributed/shared_system.hpp"
+#include "gravity/few_body_system.hpp"
+#include "gravity/source/body_sample.hpp"
+#include "gravity/source/defaults.hpp"
+#include "gravity/source/parameters.hpp"
+#include "gravity/source/tree_layer.hpp"
+#include "io/export/csv_writer.hpp"
+#include "io/formats.hpp"
+#include "io/nbody/body_files.hpp"
+#include "pipeline/sources/body_topology.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// What changes as a run goes on, beside the bodies.
+struct Clock {
+  double step = 0;
+  double time = 0;
+  /// The energy when the laws last changed, and the sum of its parts' sizes. NaN until then known.
+  double first_energy = NAN;
+  double energy_scale = 0;
+  double peak_energy_error = 0;  ///< the largest size after any step since then
+
+  double energy_error(double energy) const {
+    // Against its parts where they nearly cancel, as on a parabola.
+    const double scale = std::max(std::abs(first_energy), 0.01 * energy_scale);
+    return scale > 0 ? (energy - first_energy) / scale : 0;
+  }
+};
+
+double kinetic(const BodySums& sums) {
+  return sums.twice_kinetic / 2;
+}
+double potential(const BodySums& sums) {
+  return sums.twice_own_potential / 2 + sums.fixed_potential;
+}
+
+const DividedArrays& divided_arrays() {
+  static const DividedArrays arrays{{"positions", sizeof(dvec3)},
+                                    {"velocities", sizeof(dvec3)},
+                                    {"masses", sizeof(double)},
+                                    {"ids", sizeof(int64_t)},
+                                    {"components", sizeof(Component)}};
+  return arrays;
+}
+
+/// With several ranks, each has one, with its stretch of the bodies, and all are called together.
+class GravitySimulation final : public Simulation {
+ public:
+  GravitySimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                    const Warn& warn, Progress& progress)
+      : backend_(backend), ranks_(backend.ranks()) {
+    check_memory(settings, resumed, backend.device());
+    if (resumed != nullptr) {
+      resume(*resumed, settings);
+    } else {
+      start_ = starting_bodies(settings, backend, warn, progress);
+      first_clock_.time = start_.bodies.time;
+    }
+    clock_ = first_clock_;
+    census_ = MassCensus::of(start_.bodies, ranks_);
+    usual_softening_ = usual_softening(census_, settings.number("point_mass"), start_.size);
+    take(settings);
+    try {
+      system_->find_forces(progress);
+    } catch (const Runaway&) {
+      fail("A body lies over 1e12 times as far out as most do, which is too far to simulate.");
+    }
+    if (settings.number("dt") == 0) dt_ = usual_dt_ = choose_dt();
+  }
+
+  Units units() const override {
+    Units units = body_units(start_.size);
+    units.natural_length = start_.size;
+    units.summary = text("G is {:.9g}, and no units are stated.", laws_.g);
+    if (const std::optional<BodyUnits>& stated = start_.bodies.units) {
+      units.length = unit_name(Quantity::length, stated->length);
+      units.time = stated->time_name();
+      units.summary =
+          text("G is {:.9g}, in {}. The unit of time is {}.", laws_.g, stated->in_words(),
+               unit_name(Quantity::time, stated->length / stated->speed));
+    }
+    return units;
+  }
+  std::vector<Assignment> choices() const override {
+    return {{"softening", laws_.softening},
+            {"dt", dt_},
+            {"method", scheme_.is_direct ? "direct" : "tree"},
+            {"integrator", scheme_.is_adaptive ? "adaptive" : "leapfrog"}};
+  }
+
+  /// Settings that cannot be used stop every advance, until they are changed.
+  void tune(const Settings& settings) override {
+    problem_.clear();
+    try {
+      take(settings);
+    } catch (const Error& error) {
+      problem_ = error.what();
+    }
+  }
+
+  void reset() override {
+    system_->load(start_.bodies);
+    clock_ = first_clock_;
+  }
+
+  void advance(int64_t steps, Progress& progress) override {
+    if (!problem_.empty()) throw BlowUp(problem_);
+    if (std::isnan(clock_.first_energy)) note_first_energy(system_->sums(false));
+    Clock clock = clock_;
+    system_->remember();
+    try {
+      for (int64_t done = 0; done < steps; ++done) {
+        Progress within(&progress);
+        clock.step += 1;
+        clock.time += dt_;
+        system_->step(dt_, within);
+        const BodySums sums = system_->sums(false);
+        const double energy = kinetic(sums) + potential(sums);
+        constexpr double most_change = 0.25;
+        if (!(std::abs(energy - clock.first_energy) <= most_change * clock.energy_scale))
+          blow_up(clock, "its energy has changed by over a quarter");
+        clock.peak_energy_error =
+            std::max(clock.peak_energy_error, std::abs(clock.energy_error(energy)));
+      }
+    } catch (const Runaway&) {
+      system_->restore();
+      blow_up(clock, "a body has left the range of numbers");
+    } catch (const Collision& collision) {
+      system_->restore();
+      blow_up(clock, collision.what());
+    } catch (...) {
+      system_->restore();
+      throw;
+    }
+    clock_ = clock;
+  }
+
+  int64_t step() const override { return static_cast<int64_t>(clock_.step); }
+
+  Readings observe() override {
+    const BodySums sums = system_->sums(true);
+    if (std::isnan(clock_.first_energy)) note_first_energy(sums);
+    const double energy = kinetic(sums) + potential(sums);
+    const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
+    Readings readings{
+        {"step", clock_.step},
+        {"time", clock_.time},
+        {"energy", energy, "Energy", "E"},
+        {"kinetic_energy", kinetic(sums), "Energy", "K"},
+        {"potential_energy", potential(sums), "Energy", "W"},
+        {"energy_error", clock_.energy_error(energy), "", "Energy error"},
+        {"virial_ratio", virial > 0 ? sums.twice_kinetic / virial : 0, "Virial ratio"}};
+    const auto add_three = [&](const std::string& name, dvec3 values, const std::string& plot,
+                               std::string_view labels) {
+      for (int i = 0; i < 3; ++i) {
+        const std::string label = split(labels, ' ')[i];
+        readings.push_back({text("{}_{}", name, label), values[i], plot, label});
+      }
+    };
+    add_three("momentum", sums.momentum, "Momentum", "x y z");
+    add_three("angular_momentum", sums.angular_momentum, "Angular momentum", "x y z");
+    add_three("radius", sums.radii, "Lagrangian radii, %", "10 50 90");
+    readings.push_back({"peak_energy_error", clock_.peak_energy_error, "", "at most"});
+    readings.push_back({"g", laws_.g});
+    if (const std::optional<BodyUnits>& units = start_.bodies.units) {
+      readings.insert(readings.end(), {{"unit_length_m", units->length},
+                                       {"unit_mass_kg", units->mass},
+                                       {"unit_time_s", units->length / units->speed}});
+    }
+    return readings;
+  }
+
+  Readings audit() override {
+    const std::vector<double> errors = system_->force_errors(400);
+    Readings readings{{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
+                      {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    if (ranks_.is_alone()) return readings;
+    // Ranks that each move all the bodies do the same work, and exchange nothing.
+    const SharedGravitySystem::Figures figures =
+        shared_ != nullptr
+            ? shared_->figures()
+            : SharedGravitySystem::Figures{
+                  .peak_bytes = std::ranges::max(ranks_.gather(backend_.device().peak())),
+                  .bodies = census_.bodies};
+    const auto mib = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
+    readings.insert(readings.end(), {{"ranks", static_cast<double>(ranks_.size())},
+                                     {"imbalance", figures.imbalance, "", "Imbalance"},
+                                     {"worst_imbalance", figures.worst_imbalance},
+                                     {"rank_bodies", static_cast<double>(figures.bodies)},
+                                     {"rank_tree_mib", mib(figures.tree_bytes)},
+                                     {"rank_migrant_mib", mib(figures.migrant_bytes)},
+                                     {"rank_peak_mib", mib(figures.peak_bytes)}});
+    return readings;
+  }
+
+  Frame frame() override {
+    const uint64_t stride =
+        shared_ != nullptr ? (start_.bodies.whole_size() - 1) / most_drawn_ + 1 : 1;
+    if (ranks_.sum(stride != drawn_stride_ ? 1 : 0) > 0) {
+      const Bodies sample =
+          ranks_.is_alone() ? Bodies() : gather_sample(start_.bodies, stride, ranks_);
+      const Bodies& drawn = ranks_.is_alone() ? start_.bodies : sample;
+      if (ranks_.is_first()) topology_ = body_topology(drawn, start_.size);
+      ids_ = Array(drawn.ids);
+      drawn_stride_ = stride;
+    }
+    Frame frame = shared_ != nullptr ? shared_->sampled_frame(stride) : system_->frame();
+    frame.topology = topology_;
+    frame.ids = ids_;
+    frame.step = step();
+    frame.time = clock_.time;
+    return frame;
+  }
+
+  Checkpoint checkpoint() override {
+    const Bodies bodies = present(false);
+    // The ranks divide the bodies anew, as they will when they resume, so that both runs round
+    // alike.
+    if (shared_ != nullptr) shared_->load(bodies);
+    Checkpoint saved{.divided = divided_arrays()};
+    saved.put("positions", bodies.positions);
+    saved.put("velocities", bodies.velocities);
+    saved.put("masses", bodies.masses);
+    saved.put("ids", bodies.ids);
+    saved.put("components", bodies.components);
+    saved.put("clock",
+              std::vector{clock_.step, clock_.time, clock_.first_energy, clock_.energy_scale});
+    saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
+    saved.put("energy_terms", energy_terms_);
+    saved.put("peak_energy_error", std::vector{clock_.peak_energy_error});
+    if (bodies.units) saved.put("units", std::vector{*bodies.units});
+    return saved;
+  }
+
+  void save(OutputFile& file, const Checkpoint& notes) override {
+    write_checkpoint(file, checkpoint().with(notes), ranks_);
+  }
+
+  void write(OutputFile& file) override {
+    if (is_one_of(extension_of(file.path()), "hdf5 h5"))
+      return write_gadget_bodies(file, present(true), ranks_);
+    if (extension_of(file.path()) == "csv") return write_csv_bodies(file, present(true), ranks_);
+    write_extxyz_bodies(file, present(true), step(), ranks_);
+  }
+
+ private:
+  void take(const Settings& settings) {
+    // The bodies can still be shown, while the user chooses the units.
+    if (!start_.bodies.unit_problem.empty()) {
+      problem_ = text(
+          "{}: {}, so G is not known. Use headings such as x [pc], vx [km/s] and mass [Msun], or "
+          "give units or g.",
+          settings.words("input")[0], start_.bodies.unit_problem);
+    }
+    const double softening =
+        settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
+    GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size);
+    // Ranks share the work of a leapfrog, and each takes the whole of the adaptive scheme.
+    if (!ranks_.is_alone()) scheme.is_in_double = scheme.is_adaptive;
+    const GravityLaws laws =
+        gravity_laws(settings, *start_.bodies.gravitational_constant, softening, scheme.is_direct);
+    if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
+        scheme.is_adaptive != scheme_.is_adaptive)
+      change_system(scheme);
+    scheme_ = scheme;
+    const FixedPotential& fixed = laws.fixed;
+    const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
+                                   fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
+                                   fixed.disc_height};
+    if (std::exchange(energy_terms_, energy_terms) != energy_terms) {
+      first_clock_.first_energy = clock_.first_energy = NAN;
+      first_clock_.peak_energy_error = clock_.peak_energy_error = 0;
+    }
+    system_->set_laws(laws_ = laws);
+    most_drawn_ = settings.integer("most_drawn");
+    if (settings.number("dt") > 0) {
+      dt_ = settings.number("dt");
+    } else if (dt_ > 0) {
+      dt_ = usual_dt_ > 0 ? usual_dt_ : usual_dt_ = choose_dt();
+    }
+  }
+
+  void change_system(const GravityScheme& scheme) {
+    std::unique_ptr<BodySystem> next;
+    if (scheme.is_in_double) {
+      next = std::make_unique<FewBodySystem>(backend_, scheme.is_adaptive);
+    } else if (ranks_.is_alone()) {
+      next = std::make_unique<GravitySystem>(backend_);
+    } else {
+      next = std::make_unique<SharedGravitySystem>(backend_);
+    }
+    system_ ? next->load(present(false)) : next->load(start_.bodies);
+    system_ = std::move(next);
+    shared_ = dynamic_cast<SharedGravitySystem*>(system_.get());
+  }
+
+  /// Before a model is made, which for too many bodies would take minutes.
+  void check_memory(const Settings& settings, const Checkpoint* resumed,
+                    const Device& device) const {
+    const double bytes_a_body = ranks_.is_alone() ? 300 : 450;
+    const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
+    const double needed = bytes_a_body * static_cast<double>(own);
+    if (resumed != nullptr || !settings.words("input").empty() ||
+        needed <= static_cast<double>(device.available()))
+      return;
+    throw OutOfMemory(text("{} bodies need about {}, and {} has {} free.", with_commas(own),
+                           size_in_words(needed), device.name(),
+                           size_in_words(static_cast<double>(device.available()))));
+  }
+
+  void resume(const Checkpoint& saved, const Settings& settings) {
+    Bodies& bodies = start_.bodies;
+    bodies.positions = saved.get<dvec3>("positions");
+    bodies.velocities = saved.get<dvec3>("velocities", bodies.size());
+    bodies.masses = saved.get<double>("masses", bodies.size());
+    bodies.ids = saved.get<int64_t>("ids", bodies.size());
+    bodies.components = saved.get<Component>("components", bodies.size());
+    const std::vector<uint64_t> counts = ranks_.gather<uint64_t>(bodies.size());
+    const auto own = counts.begin() + ranks_.rank();
+    bodies.before = std::reduce(counts.begin(), own);
+    bodies.after = std::reduce(own + 1, counts.end());
+    bodies.check(saved.path);
+    if (std::ranges::any_of(bodies.components,
+                            [](Component each) { return each > Component::black_hole; }))
+      fail("{}: a body is of no known component.", saved.path);
+    const std::vector clock = saved.get<double>("clock", 4);
+    first_clock_ = {clock[0], clock[1], clock[2], clock[3]};
+    const std::vector constants = saved.get<double>("g_and_size", 2);
+    bodies.gravitational_constant = constants[0];
+    start_.size = constants[1];
+    energy_terms_ = saved.get<double>("energy_terms");
+    if (saved.arrays.contains("peak_energy_error"))
+      first_clock_.peak_energy_error = saved.get<double>("peak_energy_error", 1)[0];
+    bodies.units = saved.arrays.contains("units") ? saved.get<BodyUnits>("units", 1)[0]
+                                                  : named_units(settings);
+    if (bodies.units && !bodies.units->gives(constants[0])) bodies.units.reset();
+  }
+
+  Bodies present(bool with_fields) {
+    Bodies bodies = start_.bodies;
+    system_->store(bodies, with_fields);
+    bodies.time = clock_.time;
+    return bodies;
+  }
+
+  double choose_dt() {
+    const Bodies bodies = present(true);
+    return usual_dt(bodies, system_->sums(false), laws_, census_.mass, ranks_);
+  }
+
+  void note_first_energy(const BodySums& sums) {
+    clock_.first_energy = kinetic(sums) + potential(sums);
+    clock_.energy_scale = kinetic(sums) + std::abs(potential(sums));
+  }
+
+  [[noreturn]] void blow_up(const Clock& clock, std::string_view sign) const {
+    const std::string cure =
+        scheme_.is_adaptive ? "Raise"
+                            : text("Lower dt from {:g}, {}or raise", dt_,
+                                   scheme_.is_in_double ? "choose the integrator adaptive, " : "");
+    throw BlowUp(
+        text("The run blew up by step {}: {}. It is kept as it was at step {}. {} the softening "
+             "from {:g}.",
+             clock.step, sign, step(), cure, laws_.softening));
+  }
+
+  Backend& backend_;
+  Ranks& ranks_;
+  std::unique_ptr<BodySystem> system_;
+  SharedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
+  GravityLaws laws_;
+  GravityScheme scheme_;
+  MassCensus census_;
+  std::string problem_;
+  Start start_;
+
+  Clock first_clock_;
+  Clock clock_;
+  std::vector<double> energy_terms_;
+  double usual_softening_ = 0;
+  double usual_dt_ = 0;
+  double dt_ = 0;
+  uint64_t most_drawn_ = 1;
+  uint64_t drawn_stride_ = 0;  ///< of the two below
+  std::shared_ptr<const Topology> topology_;
+  Array<int64_t> ids_;
+};
+
+}  // namespace
+
+const SourceKind& gravity_source_kind() {
+  static const SimulationKind simulation{
+      .title = "Gravity",
+      .snapshot_extensions = "hdf5 h5 csv",
+      .trajectory_extensions = "extxyz xyz",
+      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+        return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
+      },
+      .input_parameters = "units g",
+      .figures_help =
+          "Errors are relative. That of the energy is since the laws last changed. That of the "
+          "forces is sampled each second against a direct sum. With several ranks, the imbalance "
+          "is how far the work of any is from the mean.",
+      .divided = divided_arrays(),
+      .matter = Matter::bodies,
+      .layers = {&tree_layer_kind()}};
+  static const SourceKind kind =
+      simulation_source_kind("gravity", gravity_parameters(), simulation);
+  return kind;
+}
+
+}  // namespace corpuscle

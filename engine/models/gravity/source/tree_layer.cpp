@@ -1,0 +1,75 @@
+#include "gravity/source/tree_layer.hpp"
+
+#include "gravity/body_kernels.hpp"
+#include "pipeline/layers/bases.hpp"
+
+namespace corpuscle {
+namespace {
+
+class TreeLayer final : public MarksLayer {
+ public:
+  explicit TreeLayer(Backend& backend)
+      : MarksLayer(backend),
+        device_(backend.device()),
+        solver_(backend.make<GravitySolver>()),
+        kernels_(backend.make<BodyKernels>()) {}
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    const ParticleView particles = input.particles.view(input.frame, device_);
+    if (particles.count == 0) return {};
+    const Tree tree = solver_->build({.count = particles.count, .particles = particles});
+    // Cells that are just small enough are on average about a third full.
+    const auto most = static_cast<uint32_t>(
+        particles.count *
+        std::min(3.0 / static_cast<double>(input.settings.integer("boxes")), 1.0));
+    Marks boxes;
+    const auto radius = static_cast<float>(input.settings.number("radius"));
+    const Rgba colour = input.settings.colour("colour");
+    for (const CellBox& box : kernels_->boxes(tree, most)) {
+      boxes.add_box(
+          [&](dvec3 corner) {
+            return tree.units.size * glm::mix(dvec3(box.low), dvec3(box.high), corner);
+          },
+          radius, colour);
+    }
+    return show(std::move(boxes), tree.units.origin);
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<GravitySolver> solver_;
+  std::unique_ptr<BodyKernels> kernels_;
+};
+
+}  // namespace
+
+const LayerKind& tree_layer_kind() {
+  static const LayerKind kind{
+      "tree", "Tree boxes", "The boxes around the cells of the tree that gravity would use.",
+      layer_parameters({{.name = "selection",
+                         .control = Control::selection,
+                         .initial = "all",
+                         .help = "The particles that the tree is built on."},
+                        {.name = "boxes",
+                         .control = Control::integer,
+                         .initial = int64_t{200},
+                         .help = "About how many cells are drawn. None is smaller than a leaf.",
+                         .allowed = {1, 1e6},
+                         .usual = {1, 5000}},
+                        {.name = "colour",
+                         .control = Control::colour,
+                         .initial = "#3d6f86",
+                         .help = "The colour of the edges."},
+                        {.name = "radius",
+                         .control = Control::number,
+                         .initial = 0.02,
+                         .help = "The radius of the edges.",
+                         .dimension = Dimension::length,
+                         .allowed = {1e-30, 1e30},
+                         .usual = {0.01, 1}},
+                        altlocs_parameter()}),
+      make_layer<TreeLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/parameter.hpp"
+#include "md/system.hpp"
+
+namespace corpuscle {
+
+Parameters md_parameters();
+/// The largest sigma, or 1 if that is near enough to 1 for the fluid to be in reduced units.
+double md_length(const Settings& settings, const Fluid& fluid);
+double usual_cutoff(const Settings& settings, const Fluid& fluid);
+/// What the fluid itself says, or else what is usual, for each parameter that is left to it.
+std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid);
+/// In the fluid's box, scaled to the density. Nothing may be left to choose. Throws if they
+/// disagree.
+MdLaws md_laws(const Settings& settings, const Fluid& fluid);
+
+}  // namespace corpuscle

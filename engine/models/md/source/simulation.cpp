@@ -1,0 +1,417 @@
+#include "pipeline/simulation/simulation.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "io/fluid/fluid_files.hpp"
+#include "md/models.hpp"
+#include "md/source/frames.hpp"
+#include "md/source/parameters.hpp"
+#include "md/source/state.hpp"
+#include "md/tables.hpp"
+#include "pipeline/sources/fluid_units.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Means take a sample, and the box moves toward its density, at the multiples of these steps.
+constexpr int64_t sample_interval = 100;
+constexpr int64_t resize_interval = 20;
+constexpr double most_resize = 1.003;
+
+double volume_of(dvec3 box) {
+  return box.x * box.y * box.z;
+}
+
+/// Those that change what is measured.
+std::vector<double> numbers_of(const MdLaws& laws) {
+  std::vector<double> numbers{laws.box.x, laws.cutoff, laws.is_shifted ? 1.0 : 0,
+                              laws.minimises ? -1 : static_cast<double>(laws.thermostat),
+                              laws.thermostat == Thermostat::none ? 0 : laws.temperature};
+  numbers.insert(numbers.end(), laws.masses.begin(), laws.masses.end());
+  for (const std::vector<dvec2>* list : {&laws.pairs, &laws.bonds}) {
+    for (const dvec2 each : *list) numbers.insert(numbers.end(), {each.x, each.y});
+  }
+  return numbers;
+}
+
+class MdSimulation final : public Simulation {
+ public:
+  MdSimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+               const Warn& warn, Progress& progress)
+      : device_(backend.device()),
+        system_(backend.make<MdSystem>()),
+        start_(resumed != nullptr ? resumed_md(*resumed)
+                                  : starting_md(settings, device_, warn, progress)),
+        is_resumed_(resumed != nullptr),
+        choices_(md_choices(settings, fluid_)),
+        type_counts_(fluid_.type_count),
+        length_(md_length(settings, fluid_)),
+        warn_(warn) {
+    take(settings);
+    for (const uint32_t type : fluid_.types) ++type_counts_[type];
+    const auto molecules = find_molecules(start_.atoms, fluid_.bonds, false);
+    molecules_ = molecules.size();
+    system_->set_bonds(fluid_.size(), fluid_.bonds, molecules);
+    MdSimulation::reset();
+    const ClosestPair closest = system_->closest_pair();
+    if (!is_resumed_ && !settings.words("input").empty() && settings.numbers("sigma").empty() &&
+        !fluid_.coefficients.contains("sigma") && seems_in_angstroms(fluid_, closest.sigmas)) {
+      // The atoms can still be shown, while the user chooses.
+      needs_sigma_ = true;
+      MdSimulation::tune(settings);
+    }
+    if (closest.sigmas < (laws_.minimises ? 0.01 : 0.5) && !is_resumed_) {
+      fail("The atoms with the ids {} and {} overlap: they are {:.2g} sigma apart. {}",
+           fluid_.ids[closest.first], fluid_.ids[closest.second], closest.sigmas,
+           closest.sigmas < 0.01 ? "Remove one."
+                                 : "Lower the density, or minimise first with the dynamics fire.");
+    }
+  }
+
+  Units units() const override {
+    Units units = fluid_units(laws_.smallest_sigma(), fluid_.type_count > 1);
+    units.natural_length = length_;
+    return units;
+  }
+  std::vector<Assignment> choices() const override {
+    std::vector<Assignment> chosen = choices_;
+    std::erase_if(chosen, [&](const Assignment& each) {
+      return needs_sigma_ && (each.name == "sigma" || each.name == "cutoff");
+    });
+    return chosen;
+  }
+
+  /// Settings that cannot be used stop every advance, until they are changed.
+  void tune(const Settings& settings) override {
+    problem_.clear();
+    try {
+      take(settings);
+    } catch (const Error& error) {
+      problem_ = error.what();
+      return;
+    }
+    follow_laws();
+  }
+
+  void reset() override {
+    history_ = start_.history;
+    if (!is_resumed_) history_.box = laws_.box;
+    if (start_.needs_velocities) {
+      give_thermal_velocities(start_.atoms);
+      history_.temperature = laws_.temperature;
+    }
+    try {
+      system_->load(start_.atoms, present_laws());
+    } catch (const AtomsRunaway& cause) {
+      fail("The run cannot start, since {}.", cause.what());
+    }
+    follow_laws();
+  }
+
+  void advance(int64_t steps, Progress& progress) override {
+    if (!problem_.empty()) throw BlowUp(problem_);
+    const MdHistory before = history_;
+    system_->remember();
+    const auto go_back = [&] {
+      history_ = before;
+      system_->restore(present_laws());
+    };
+    try {
+      while (step() < before.step + steps) advance_to_event(before.step + steps, progress);
+    } catch (const AtomsRunaway& sign) {
+      go_back();
+      throw BlowUp(
+          text("The run blew up: {}. It is kept as it was at step {}. Lower dt from {:g}, or "
+               "minimise first with the dynamics fire.",
+               sign.what(), step(), laws_.dt));
+    } catch (...) {
+      go_back();
+      throw;
+    }
+  }
+
+  int64_t step() const override { return history_.step; }
+
+  Readings observe() override {
+    const MdSums sums = system_->sums();
+    const MdMeans& means = history_.means;
+    const double samples = std::max(means.samples, 1.0);
+    const double potential = sums.pair_energy + sums.bond_energy;
+    const dvec3 drift = sums.travel / atoms();
+    const dvec2 tail = tail_terms();
+    Readings readings{
+        {"step", static_cast<double>(step())},
+        {"time", history_.clock.time_at(step())},
+        {"energy", potential + sums.twice_kinetic / 2, "Energy", "E"},
+        {"kinetic_energy", sums.twice_kinetic / 2, "Energy", "K"},
+        {"potential_energy", potential, "Energy", "U"},
+        {"pair_energy", sums.pair_energy},
+        {"bond_energy", sums.bond_energy},
+        {"temperature", temperature(sums), "Temperature"},
+        {"pressure", pressure(sums), "Pressure"},
+        {"density", atoms() / volume_of(history_.box)},
+        {"msd",
+         step() < settle_ ? 0
+                          : std::max(sums.travel_squared / atoms() - glm::dot(drift, drift), 0.0),
+         "Mean squared displacement"},
+        {"momentum", glm::length(sums.momentum), "", "Momentum"},
+        {"largest_force", sums.largest_force, "", "Largest force"},
+        {"mean_temperature", means.temperature / samples},
+        {"mean_potential_energy", means.potential_energy / samples},
+        {"mean_pressure", means.pressure / samples},
+        {"tail_energy", tail.x},
+        {"tail_pressure", tail.y}};
+    if (molecules_ > 0)
+      readings.push_back({"radius_of_gyration",
+                          std::sqrt(sums.gyration_squared / static_cast<double>(molecules_)),
+                          "Radius of gyration"});
+    return readings;
+  }
+
+  Readings audit() override { return {}; }
+
+  Curve curve() override {
+    const MdMeans& means = history_.means;
+    Curve curve{"g(r)", "r", "g", {}, means.samples > 0 ? means.rdf : sample_rdf()};
+    for (size_t bin = 0; bin < rdf_bins; ++bin) {
+      curve.x.push_back((static_cast<double>(bin) + 0.5) * rdf_range() / rdf_bins);
+      curve.y[bin] /= std::max(means.samples, 1.0);
+    }
+    return curve;
+  }
+
+  Frame frame() override {
+    if (!topology_) {
+      topology_ = md_topology(fluid_);
+      ids_ = Array(fluid_.ids);
+    }
+    if (type_columns_.empty()) type_columns_ = md_type_columns(fluid_, laws_, device_);
+    Frame frame = system_->frame();
+    frame.columns.insert(type_columns_.begin(), type_columns_.end());
+    frame.topology = topology_;
+    frame.ids = ids_;
+    frame.step = step();
+    frame.time = history_.clock.time_at(step());
+    frame.origin = corner();
+    frame.cell = Cell{{history_.box.x, 0, 0, 0, history_.box.y, 0, 0, 0, history_.box.z},
+                      glm::bvec3(true),
+                      corner()};
+    frame.cutoff = laws_.cutoff;
+    if (laws_.thermostat == Thermostat::none) {
+      // It holds still through fluctuations, so that a map can go on averaging.
+      const double now = temperature(system_->sums());
+      if (std::abs(now - steady_temperature_) > (0.02 + 3 / std::sqrt(atoms())) * now)
+        steady_temperature_ = now;
+    }
+    frame.temperature =
+        laws_.thermostat == Thermostat::none ? steady_temperature_ : laws_.temperature;
+    return frame;
+  }
+
+  Checkpoint checkpoint() override {
+    const std::vector<AtomState> states = system_->atoms();
+    system_->load(states, present_laws());  // as a run that resumes will
+    return md_checkpoint(fluid_, states, history_);
+  }
+
+  void write(OutputFile& file) override {
+    Fluid now = fluid_;
+    now.box = history_.box;
+    now.corner = corner();
+    now.step = step();
+    now.time = history_.clock.time_at(step());
+    now.velocities.clear();
+    const std::vector<AtomState> states = system_->atoms();
+    const Frame made = system_->frame();
+    const std::span<const float> forces = made.columns.at("forces").values.host();
+    for (size_t i = 0; i < states.size(); ++i) {
+      now.positions[i] = now.corner + states[i].in_boxes() * now.box;
+      now.velocities.emplace_back(states[i].velocity);
+      now.forces.emplace_back(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]);
+    }
+    now.pairs = laws_.pairs;
+    now.cutoff = laws_.cutoff;
+    now.coefficients = {{"mass", laws_.masses}};
+    const auto add = [&](const char* first, const char* second, dvec2 values) {
+      now.coefficients[first].push_back(values.x);
+      now.coefficients[second].push_back(values.y);
+    };
+    for (size_t type = 0; type < now.type_count; ++type)
+      add("epsilon", "sigma", laws_.pairs[type * (now.type_count + 1)]);
+    for (const dvec2 bond : laws_.bonds) add("bond_k", "bond_r0", bond);
+    write_fluid(file, now);
+  }
+
+ private:
+  double atoms() const { return static_cast<double>(fluid_.size()); }
+  double temperature(const MdSums& sums) const { return sums.twice_kinetic / (3 * atoms() - 3); }
+  double pressure(const MdSums& sums) const {
+    return (sums.twice_kinetic + sums.virial) / (3 * volume_of(history_.box));
+  }
+  /// The box changes about its middle.
+  dvec3 corner() const { return fluid_.corner + (fluid_.box - history_.box) / 2.0; }
+  double rdf_range() const {
+    return std::min(
+        {4 * laws_.smallest_sigma(), history_.box.x / 2, history_.box.y / 2, history_.box.z / 2});
+  }
+
+  MdLaws present_laws() const {
+    MdLaws laws = laws_;
+    laws.box = history_.box;
+    return laws;
+  }
+
+  void take(Settings settings) {
+    if (needs_sigma_ && settings.numbers("sigma").empty()) {
+      fail(
+          "{}: its atoms seem to be in ångströms, and it states no sigma. Give sigma, epsilon and "
+          "mass in its units, such as sigma 3.405 for argon. If it is in reduced units, give sigma "
+          "1.",
+          settings.words("input")[0]);
+    }
+    if (needs_sigma_ && settings.number("cutoff") == 0)
+      settings.set("cutoff", usual_cutoff(settings, fluid_));
+    for (const auto& [name, value] : choices_) {
+      if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
+    }
+    MdLaws laws = md_laws(settings, fluid_);
+    if (laws.pairs != laws_.pairs || laws.masses != laws_.masses) type_columns_.clear();
+    laws_ = std::move(laws);
+    settle_ = settings.integer("settle");
+  }
+
+  void follow_laws() {
+    // A cutoff that needs a larger box gets it at once.
+    if (2 * laws_.cutoff > std::min({history_.box.x, history_.box.y, history_.box.z}))
+      history_.box = laws_.box;
+    system_->set_laws(present_laws());
+    history_.clock.set_dt(step(), laws_.dt);
+    const bool is_heated =
+        std::exchange(history_.temperature, laws_.temperature) != laws_.temperature &&
+        laws_.thermostat == Thermostat::none && !laws_.minimises;
+    if (is_heated) scale_velocities();
+    const std::vector numbers = numbers_of(present_laws());
+    if (std::exchange(history_.measured_laws, numbers) != numbers || is_heated) measure_anew();
+  }
+
+  void give_thermal_velocities(std::vector<AtomState>& states) const {
+    std::vector<double> masses(fluid_.size());
+    std::ranges::transform(fluid_.types, masses.begin(),
+                           [&](uint32_t type) { return laws_.masses[type]; });
+    const std::vector velocities =
+        thermal_velocities(masses, laws_.minimises ? 0 : laws_.temperature, laws_.seed);
+    for (size_t i = 0; i < velocities.size(); ++i) states[i].velocity = velocities[i];
+  }
+
+  void scale_velocities() {
+    const double before = temperature(system_->sums());
+    std::vector<AtomState> states = system_->atoms();
+    if (before > 0) {
+      const auto factor = static_cast<float>(std::sqrt(laws_.temperature / before));
+      for (AtomState& atom : states) atom.velocity *= factor;
+    } else {
+      give_thermal_velocities(states);
+    }
+    system_->load(states, present_laws());
+    // Once, since a slider changes it many times.
+    std::exchange(warn_, ignore_warning)(
+        "There is no thermostat, so the velocities are scaled to the new temperature once, and the "
+        "energy is then kept. Choose a thermostat to hold the temperature.");
+  }
+
+  void measure_anew() {
+    system_->forget_travel();
+    history_.means = {};
+  }
+
+  void advance_to_event(int64_t last, Progress& progress) {
+    last = std::min(
+        last, next_multiple(step(), history_.box == laws_.box ? sample_interval : resize_interval));
+    if (step() < settle_) last = std::min(last, settle_);
+    system_->advance(step(), last - step(), history_.fire, progress);
+    history_.step = last;
+    if (history_.box != laws_.box && step() % resize_interval == 0) {
+      const double wanted = laws_.box.x / history_.box.x;
+      const double allowed = std::clamp(wanted, 1 / most_resize, most_resize);
+      history_.box = allowed == wanted ? laws_.box : allowed * history_.box;
+      follow_laws();
+    }
+    if (step() == settle_) measure_anew();
+    if (step() <= settle_ || step() % sample_interval != 0) return;
+    const MdSums sums = system_->sums();
+    MdMeans& means = history_.means;
+    means.samples += 1;
+    means.temperature += temperature(sums);
+    means.potential_energy += sums.pair_energy + sums.bond_energy;
+    means.pressure += pressure(sums);
+    std::ranges::transform(means.rdf, sample_rdf(), means.rdf.begin(), std::plus<>());
+  }
+
+  std::vector<double> sample_rdf() {
+    std::vector<double> values = system_->count_pairs(rdf_range(), step() / sample_interval);
+    const double unit = 4 * std::numbers::pi / 3 * std::pow(rdf_range() / rdf_bins, 3) *
+                        (atoms() - 1) / volume_of(history_.box);
+    for (size_t bin = 0; bin < rdf_bins; ++bin)
+      values[bin] /= unit * static_cast<double>(3 * bin * (bin + 1) + 1);
+    return values;
+  }
+
+  /// The energy and the pressure of the pairs beyond the cutoff, in a uniform fluid.
+  dvec2 tail_terms() const {
+    const double volume = volume_of(history_.box);
+    dvec2 sums(0);
+    for (size_t k = 0; k < laws_.pairs.size(); ++k) {
+      const double cube = std::pow(laws_.pairs[k].y / laws_.cutoff, 3);
+      const double strength = type_counts_[k / fluid_.type_count] *
+                              type_counts_[k % fluid_.type_count] * laws_.pairs[k].x *
+                              std::pow(laws_.pairs[k].y, 3) * cube;
+      sums += strength * dvec2(cube * cube / 3 - 1, (4 * cube * cube / 3 - 2) / volume);
+    }
+    return sums * (8 * std::numbers::pi / 3 / volume);
+  }
+
+  Device& device_;
+  std::unique_ptr<MdSystem> system_;
+  MdState start_;
+  const Fluid& fluid_ = start_.fluid;
+  bool is_resumed_;
+  bool needs_sigma_ = false;
+  std::vector<Assignment> choices_;
+  std::vector<double> type_counts_;
+  double length_;
+  Warn warn_;
+  size_t molecules_ = 0;
+  MdLaws laws_;
+  int64_t settle_ = 0;
+  std::string problem_;
+  MdHistory history_;
+  double steady_temperature_ = 0;
+  std::shared_ptr<const Topology> topology_;
+  Array<int64_t> ids_;
+  NumberColumns type_columns_;
+};
+
+}  // namespace
+
+const SourceKind& md_source_kind() {
+  static const SimulationKind simulation{
+      .title = "Molecular dynamics",
+      .snapshot_extensions = text("{} csv", lammps_data_extensions),
+      .trajectory_extensions = std::string(fluid_trajectory_extensions),
+      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+        return std::make_unique<MdSimulation>(settings, resumed, backend, warn, progress);
+      },
+      .input_parameters = "seed scale_velocities",
+      .checkpoint_parameters = "seed",
+      .figures_help =
+          "Units are reduced, and energies are totals. Displacements and g(r) count from when the "
+          "laws last changed.",
+      .steps_per_frame = 10,
+      .matter = Matter::fluid};
+  static const SourceKind kind = simulation_source_kind("md", md_parameters(), simulation);
+  return kind;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,51 @@
+// All that molecular dynamics needs to go on, and where that comes from.
+#pragma once
+
+#include "base/parameter.hpp"
+#include "io/checkpoint.hpp"
+#include "md/system.hpp"
+#include "pipeline/simulation/run_clock.hpp"
+
+namespace corpuscle {
+
+/// Sums over the samples since the measurement began.
+struct MdMeans {
+  double samples = 0;
+  double temperature = 0;
+  double potential_energy = 0;
+  double pressure = 0;
+  std::vector<double> rdf = std::vector<double>(rdf_bins);
+};
+
+/// What changes as a run goes on, beside the atoms.
+struct MdHistory {
+  int64_t step = 0;
+  RunClock clock;
+  dvec3 box{0};
+  Fire fire;
+  MdMeans means;
+  /// The numbers of the laws under which they are measured.
+  std::vector<double> measured_laws;
+  /// The setting that the velocities were last scaled to, or that came with them.
+  double temperature = 1;
+};
+
+struct MdState {
+  /// What does not change, and the first box. Its positions and velocities are not used.
+  Fluid fluid;
+  std::vector<AtomState> atoms;
+  MdHistory history;
+  bool needs_velocities = false;
+};
+
+/// From the input, or else from the model.
+MdState starting_md(const Settings& settings, const Device& device, const Warn& warn,
+                    const Progress& progress);
+/// Whether these are real atoms, and not a fluid in reduced units. `closest` is the least distance
+/// between two.
+bool seems_in_angstroms(const Fluid& fluid, double closest);
+MdState resumed_md(const Checkpoint& saved);
+Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
+                         const MdHistory& history);
+
+}  // namespace corpuscle

@@ -1,0 +1,382 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "compute/buffer.hpp"
+#include "data/column_writer.hpp"
+#include "md/lists.hpp"
+#include "md/stepping.hpp"
+#include "md/survey.hpp"
+#include "md/tables.hpp"
+
+namespace corpuscle {
+
+template <class Loops, class Crew>
+class MdSystemOn final : public MdSystem {
+ public:
+  explicit MdSystemOn(Device& device) : device_(device), loops_(device) {}
+
+  void set_bonds(size_t atoms, std::span<const TypedBond> bonds,
+                 const std::vector<std::vector<uint32_t>>& molecules) override {
+    if (bonds.empty()) return;
+    const BondTable table(atoms, bonds);
+    bond_starts_.upload(table.starts);
+    bond_ends_.upload(table.ends);
+    std::vector<uint32_t> starts{0};
+    std::vector<uint32_t> members;
+    for (const std::vector<uint32_t>& each : molecules) {
+      members.insert(members.end(), each.begin(), each.end());
+      starts.push_back(members.size());
+    }
+    molecule_starts_.upload(starts);
+    molecule_members_.upload(members);
+  }
+
+  void load(std::span<const AtomState> atoms, const MdLaws& laws) override {
+    type_counts_.assign(laws.masses.size(), 0);
+    for (const AtomState& atom : atoms) ++type_counts_[atom.type];
+    states_.upload(atoms);
+    count_ = atoms.size();
+    start_from(states_, laws);
+  }
+
+  void set_laws(const MdLaws& laws) override {
+    if (laws == laws_) return;
+    gather(states_.data());
+    start_from(states_, laws);
+  }
+
+  void remember() override { gather(remembered_.resize(count_)); }
+  void restore(const MdLaws& laws) override { start_from(remembered_, laws); }
+
+  void advance(int64_t first_step, int64_t steps, Fire& fire, Progress& progress) override {
+    // So much is queued as soon ends, and the host then looks for faults.
+    const int64_t batch =
+        laws_.minimises
+            ? 1
+            : std::clamp<int64_t>((device_.is_host() ? 200'000 : 50'000'000) / count_, 1, 100);
+    has_energies_ = false;
+    for (int64_t step = first_step, last = first_step + steps; step < last;) {
+      progress.check();
+      for (const int64_t end = std::min(step + batch, last); step < end; ++step) {
+        const std::optional<Drift> drift = plan_drift(fire);
+        if (!drift) return;
+        kick_and_drift(loops_, view(), *drift, step);
+        finish_step(step);
+      }
+      step = await(step, true);
+    }
+  }
+
+  void forget_travel() override {
+    const MdAtoms atoms = view();
+    dvec3* origins = origins_.data();
+    loops_.for_each(count_,
+                    [=] CORPUSCLE_HD(size_t i) { origins[atoms.ranks[i]] = in_boxes(atoms, i); });
+    loops_.finish("measuring anew");
+  }
+
+  MdSums sums() override {
+    MdSums* sums = sums_.resize(1);
+    loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { sums->largest_force = 0; });
+    const auto molecules = static_cast<uint32_t>(std::max<size_t>(molecule_starts_.size(), 1) - 1);
+    sum_atoms(loops_, view(), energies(), origins_.data(),
+              {molecules, molecule_starts_.data(), molecule_members_.data()}, laws_.box, sums);
+    sum_twice_kinetic(loops_, view(), &sums->twice_kinetic);
+    sum_momentum(loops_, view(), &sums->momentum);
+    const double largest_force = std::sqrt(sum_for_fire(loops_, view()).w);
+    MdSums result = loops_.fetch(sums);
+    result.largest_force = largest_force;
+    return result;
+  }
+
+  ClosestPair closest_pair() override { return find_closest_pair(loops_, view(), forces()); }
+
+  std::vector<double> count_pairs(double range, uint64_t turn) override {
+    const uint32_t samples = std::min<uint32_t>(count_, device_.is_host() ? 1024 : 4096);
+    histogram_pairs(loops_, view(), bins(), static_cast<float>(range),
+                    static_cast<float>(laws_.skin / 2), samples, count_ / samples,
+                    turn * 2654435761U % count_, Crew::Team::lanes,
+                    histogram_.resize(rdf_copies * rdf_bins));
+    std::vector<double> means(rdf_bins);
+    const std::vector<uint32_t> counts = histogram_.download();
+    for (size_t i = 0; i < counts.size(); ++i)
+      means[i % rdf_bins] += counts[i] / static_cast<double>(samples);
+    return means;
+  }
+
+  int64_t list_builds() override { return loops_.fetch(status_.data()).builds; }
+
+  std::vector<AtomState> atoms() override {
+    gather(states_.data());
+    return states_.download();
+  }
+
+  Frame frame() override {
+    Buffer<vec3> buffer(device_);
+    vec3* positions = buffer.resize(count_);
+    ColumnWriter writer(device_, count_);
+    vec3* velo = writer.add<vec3>("velo");
+    vec3* force = writer.add<vec3>("forces");
+    vec3* displacement = writer.add<vec3>("displacement");
+    float* potential = writer.add("potential");
+    const dvec3* origins = origins_.data();
+    const dvec3 box = laws_.box;
+    const MdAtoms atoms = view();
+    const AtomEnergy* energy = energies();
+    loops_.for_each(count_, [=] CORPUSCLE_HD(size_t rank) {
+      const uint32_t i = atoms.places[rank];
+      positions[rank] = vec3(atoms.spots[i].x, atoms.spots[i].y, atoms.spots[i].z) * atoms.part;
+      velo[rank] = atoms.velocities[i].vector();
+      force[rank] = atoms.forces[i].vector();
+      displacement[rank] = (in_boxes(atoms, i) - origins[rank]) * box;
+      potential[rank] = energy[i].pair + energy[i].bond;
+    });
+    loops_.finish("making a frame");
+    Frame frame;
+    frame.positions = Array(std::move(buffer));
+    writer.move_to(frame.columns);
+    return frame;
+  }
+
+  // These three would be private, but that CUDA wants the owners of kernels to be public.
+
+  void gather(AtomState* states) {
+    const MdAtoms atoms = view();
+    const dvec3* origins = origins_.data();
+    loops_.for_each(count_, [=] CORPUSCLE_HD(size_t rank) {
+      const uint32_t i = atoms.places[rank];
+      const AtomSpot spot = atoms.spots[i];
+      states[rank] = {{spot.x, spot.y, spot.z},
+                      spot.type,
+                      atoms.velocities[i].vector(),
+                      atoms.images[rank],
+                      origins[rank]};
+    });
+    loops_.finish("gathering atoms");
+  }
+
+  void scatter(const AtomState* states) {
+    const MdAtoms atoms = view();
+    const float* masses = masses_.data();
+    dvec3* origins = origins_.data();
+    uint32_t* in_bins = in_bins_.data();
+    uint32_t* in_groups = in_groups_.data();
+    loops_.for_each(in_bins_.size(),
+                    [=] CORPUSCLE_HD(size_t bin) { in_bins[bin] = in_groups[bin] = 0; });
+    loops_.for_each(spare_homes, [=] CORPUSCLE_HD(size_t k) { atoms.homes[atoms.count + k] = {}; });
+    loops_.for_each(count_, [=] CORPUSCLE_HD(size_t i) {
+      const AtomState state = states[i];
+      atoms.spots[i] = {state.place.x, state.place.y, state.place.z, state.type};
+      atoms.velocities[i] = {state.velocity.x, state.velocity.y, state.velocity.z,
+                             masses[state.type]};
+      atoms.ranks[i] = i;
+      atoms.images[i] = state.image;
+      origins[i] = state.origin;
+      if (i == 0) *atoms.status = {0, 0, 0, 1, 0, 0};
+    });
+    has_energies_ = false;
+  }
+
+  const AtomEnergy* energies() {
+    AtomEnergy* energy = energies_.resize(count_);
+    const MdAtoms atoms = view();
+    const MdForces laws = forces();
+    if (!std::exchange(has_energies_, true))
+      loops_.for_each(count_, [=] CORPUSCLE_HD(size_t i) { energy[i] = laws.energy(atoms, i); });
+    return energy;
+  }
+
+ private:
+  static constexpr uint32_t spare_homes = 16;
+
+  MdAtoms view() const {
+    return {count_,
+            laws_.box * 0x1p-32,
+            spots_.data(),
+            homes_.data(),
+            velocities_.data(),
+            forces_.data(),
+            ranks_.data(),
+            places_.data(),
+            images_.data(),
+            bond_starts_.data(),
+            bond_ends_.data(),
+            shares_,
+            quads_.data(),
+            quad_counts_.data(),
+            most_quads_,
+            status_.data()};
+  }
+  MdBins bins() const { return {bin_counts_, laws_.box / dvec3(bin_counts_), starts_.data()}; }
+  MdForces forces() const {
+    return {static_cast<uint32_t>(laws_.masses.size()), only_pair_, pairs_.data(), bonds_.data(),
+            static_cast<float>(laws_.cutoff * laws_.cutoff)};
+  }
+  double longest_move() const { return std::min(laws_.smallest_sigma(), laws_.cutoff) / 2; }
+
+  void start_from(const Buffer<AtomState>& states, const MdLaws& laws) {
+    laws_ = laws;
+    pairs_.upload(pair_laws(laws));
+    bonds_.upload(std::vector<vec2>(laws.bonds.begin(), laws.bonds.end()));
+    masses_.upload(std::vector<float>(laws.masses.begin(), laws.masses.end()));
+    only_pair_ = pair_laws(laws)[0];
+    bin_counts_ = bin_counts_for(laws, count_);
+    make_room();
+    scatter(states.data());
+    build_lists();
+    find_forces({});
+    await({}, false);
+  }
+
+  void make_room() {
+    shares_ = device_.is_host() || count_ > 100'000 ? 1 : 4;
+    spots_.resize(count_);
+    homes_.resize(count_ + spare_homes);
+    quad_counts_.resize(count_ * shares_);
+    for (Buffer<AtomVector>* each : {&velocities_, &forces_}) each->resize(count_);
+    for (Buffer<uint32_t>* each : {&ranks_, &places_, &tickets_, &binned_ranks_})
+      each->resize(count_);
+    for (Buffer<uint32_t>* each : {&starts_, &in_bins_, &in_groups_})
+      each->resize(bins().size() + 1);
+    images_.resize(count_);
+    origins_.resize(count_);
+    status_.resize(1);
+    step_sums_.resize(1);
+    const double around = 4.19 * std::pow(laws_.cutoff + laws_.skin, 3) * count_ /
+                          (laws_.box.x * laws_.box.y * laws_.box.z);
+    allow_quads(static_cast<uint32_t>(std::min<double>(around, count_) / 4 / shares_));
+  }
+
+  void allow_quads(uint32_t needed) {
+    most_quads_ = needed + needed / 4 + 2;
+    quads_.resize((size_t{count_} * shares_ + MdAtoms::tile) * most_quads_);
+  }
+
+  void build_lists() { shares_ == 1 ? build_lists<1>() : build_lists<4>(); }
+
+  template <uint32_t Shares>
+  void build_lists() {
+    const auto group = static_cast<uint32_t>(std::sqrt(bins().size()));
+    // Forces are about to be found again, so their array is free.
+    Crew::run(
+        count_ * Shares,
+        BuildLists<Shares>{view(), bins(), static_cast<float>(laws_.cutoff + laws_.skin) * 1.00001F,
+                           in_bins_.data(), in_groups_.data(), group, tickets_.data(),
+                           binned_ranks_.data(), forces_.data()});
+  }
+
+  void find_forces(const Kick& kick) {
+    laws_.masses.size() == 1 ? find_forces_and_kick<true>(loops_, view(), forces(), kick)
+                             : find_forces_and_kick<false>(loops_, view(), forces(), kick);
+  }
+
+  /// Nothing, if a minimisation has come to rest.
+  std::optional<Drift> plan_drift(Fire& fire) {
+    const auto half_skin = static_cast<float>(laws_.skin / 2);
+    if (!laws_.minimises)
+      return Drift{1,
+                   static_cast<float>(laws_.dt / 2),
+                   true,
+                   static_cast<float>(laws_.dt),
+                   static_cast<float>(longest_move()),
+                   false,
+                   half_skin};
+    const glm::dvec4 sums = sum_for_fire(loops_, view());
+    if (std::sqrt(sums.w) <= laws_.tolerance) return std::nullopt;
+    const Fire::Step step = fire.adapt(dvec3(sums), laws_.dt);
+    return Drift{step.kept, step.push, false, step.dt, static_cast<float>(longest_move() / 10),
+                 true,      half_skin};
+  }
+
+  void finish_step(int64_t step) {
+    build_lists();
+    if (laws_.minimises) return find_forces({});
+    const double kept =
+        laws_.thermostat == Thermostat::langevin ? std::exp(-laws_.dt / laws_.damping) : 1;
+    find_forces({static_cast<float>(laws_.dt / 2), static_cast<float>(kept),
+                 static_cast<float>(std::sqrt((1 - kept * kept) * laws_.temperature)),
+                 static_cast<float>(longest_move() / laws_.dt), laws_.seed, step});
+    if (laws_.drift_interval > 0 && (step + 1) % laws_.drift_interval == 0) {
+      remove_drift(
+          loops_, view(),
+          std::inner_product(type_counts_.begin(), type_counts_.end(), laws_.masses.begin(), 0.0),
+          step_sums_.data());
+    }
+    if (laws_.thermostat == Thermostat::rescale || laws_.thermostat == Thermostat::bussi)
+      rescale(loops_, view(), laws_, step, step_sums_.data());
+  }
+
+  /// Waits for what is queued. Where a list did not fit, it makes room and ends that step, and
+  /// gives the next in place of `next_step`.
+  int64_t await(int64_t next_step, bool is_stepping) {
+    while (true) {
+      MdStatus status = loops_.fetch(status_.data());
+      if (status.has_torn_bond != 0)
+        throw AtomsRunaway("a bond reaches nearly half way across the box");
+      if (status.has_run_away != 0)
+        throw AtomsRunaway(text("an atom would move more than {:.2g} in one step", longest_move()));
+      if (status.needed_quads == 0) return next_step;
+      const std::vector<uint32_t> needs = quad_counts_.download();
+      allow_quads(std::ranges::max(needs));
+      status.needed_quads = 0;
+      status.is_stale = 1;
+      device_.copy(status_.data(), &status, sizeof status);
+      next_step = status.step + 1;
+      if (is_stepping) {
+        finish_step(status.step);
+      } else {
+        build_lists();
+        find_forces({});
+      }
+    }
+  }
+
+  Device& device_;
+  Loops loops_;
+  MdLaws laws_;
+  uint32_t count_ = 0;
+  std::vector<double> type_counts_;
+  PairLaw only_pair_{};
+  ivec3 bin_counts_{1};
+  uint32_t shares_ = 1;
+  uint32_t most_quads_ = 0;
+  bool has_energies_ = false;
+
+  Buffer<AtomState> states_{device_};  ///< on their way in or out
+  Buffer<AtomState> remembered_{device_};
+  Buffer<dvec3> origins_{device_};
+  Buffer<PairLaw> pairs_{device_};
+  Buffer<vec2> bonds_{device_};
+  Buffer<float> masses_{device_};
+  Buffer<uint32_t> molecule_starts_{device_};
+  Buffer<uint32_t> molecule_members_{device_};
+  Buffer<AtomEnergy> energies_{device_};
+  Buffer<uint32_t> histogram_{device_};
+  Buffer<StepSums> step_sums_{device_};
+  Buffer<MdSums> sums_{device_};
+
+  // As MdAtoms describes them
+  Buffer<AtomSpot> spots_{device_};
+  Buffer<AtomSpot> homes_{device_};
+  Buffer<AtomVector> velocities_{device_};
+  Buffer<AtomVector> forces_{device_};
+  Buffer<uint32_t> ranks_{device_};
+  Buffer<uint32_t> places_{device_};
+  Buffer<ivec3> images_{device_};
+  Buffer<uint32_t> bond_starts_{device_};
+  Buffer<BondEnd> bond_ends_{device_};
+  Buffer<Quad> quads_{device_};
+  Buffer<uint32_t> quad_counts_{device_};
+  Buffer<MdStatus> status_{device_};
+
+  // For sorting
+  Buffer<uint32_t> starts_{device_};
+  Buffer<uint32_t> in_bins_{device_};
+  Buffer<uint32_t> in_groups_{device_};
+  Buffer<uint32_t> tickets_{device_};
+  Buffer<uint32_t> binned_ranks_{device_};
+};
+
+}  // namespace corpuscle

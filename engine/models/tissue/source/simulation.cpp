@@ -1,0 +1,327 @@
+#include "pipeline/simulation/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "io/export/csv_writer.hpp"
+#include "io/formats.hpp"
+#include "io/tissue/cell_files.hpp"
+#include "molecule/chemistry/atom_table.hpp"
+#include "pipeline/sources/flat_frame.hpp"
+#include "tissue/faults.hpp"
+#include "tissue/source/parameters.hpp"
+#include "tissue/source/state.hpp"
+#include "tissue/source/voronoi_layer.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Cells divide and die, and a ramp moves on, at the multiples of these steps.
+constexpr int64_t turnover_interval = 10;
+constexpr int64_t ramp_interval = 100;
+
+/// Those that change how a tissue moves.
+std::vector<double> numbers_of(const TissueLaws& laws) {
+  std::vector<double> numbers{laws.ka,       laws.kp, static_cast<double>(laws.dynamics),
+                              laws.mobility, laws.dr, laws.temperature};
+  for (const std::vector<double>* each : {&laws.tensions, &laws.area0, &laws.p0, &laws.v0})
+    numbers.insert(numbers.end(), each->begin(), each->end());
+  return numbers;
+}
+
+/// In the order of their neighbours.
+std::vector<dvec2> corners_of(const Rings& rings) {
+  const RingView view = view_of(rings, *make_host_device());
+  std::vector<dvec2> corners;
+  for (uint32_t cell = 0; cell < rings.spots.size(); ++cell) {
+    const dvec2 centre = dvec2(rings.corner) + from_spot(view.spots[cell], rings.box);
+    view.for_each_corner(
+        cell, [&](const Corner& corner) { corners.push_back(centre + dvec2(corner.point)); });
+  }
+  return corners;
+}
+
+class TissueSimulation final : public Simulation {
+ public:
+  TissueSimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                   const Warn& warn, Progress& progress)
+      : system_(backend.make<TissueSystem>()), settings_(settings) {
+    try {
+      start_ = resumed != nullptr ? resumed_tissue(*resumed, settings)
+                                  : starting_tissue(settings, backend.device(), warn, progress);
+      choices_ = tissue_choices(settings, start_.length);
+      take(settings);
+      if (resumed == nullptr) start_.measured_laws = numbers_of(laws_);
+      TissueSimulation::reset();
+    } catch (const BadCells& cause) {
+      fail("{}: {}",
+           resumed != nullptr                ? resumed->path
+           : settings.words("input").empty() ? "The model"
+                                             : settings.words("input")[0],
+           cause.what());
+    }
+    units_ = sheet_units({.topology = topology(), .cell = cell()});
+    units_.natural_length = start_.length;
+    if (start_.length != 1)
+      units_.summary =
+          text("Lengths are the input's, and defaults are scaled to cells that are {:.4g} wide.",
+               start_.length);
+  }
+
+  Units units() const override { return units_; }
+  std::vector<Assignment> choices() const override {
+    std::vector<Assignment> chosen{{"types", static_cast<int64_t>(start_.types)}};
+    for (const auto& [name, value] : start_.usual) chosen.push_back({name, settings_[name]});
+    chosen.insert(chosen.end(), choices_.begin(), choices_.end());
+    return chosen;
+  }
+
+  void tune(const Settings& settings) override {
+    take(settings);
+    follow_laws();
+  }
+
+  void reset() override {
+    history_ = start_.history;
+    measured_laws_ = start_.measured_laws;
+    system_->set_laws(laws_at(step()));
+    system_->load(start_.cells, start_.box);
+    follow_laws();
+  }
+
+  void advance(int64_t steps, Progress& progress) override {
+    const int64_t last = step() + steps;
+    try {
+      as_a_whole([&] {
+        while (step() < last) advance_to_event(last, progress);
+      });
+    } catch (const StepTooLarge& sign) {
+      throw BlowUp(text(
+          "The step is too large: {}. The run is kept as it was at step {}. Lower dt from {:g}.",
+          sign.what(), step(), laws_.dt));
+    } catch (const BadCells& cause) {
+      throw BlowUp(text("The run cannot go on, since {} It is kept as it was at step {}.",
+                        cause.what(), step()));
+    }
+  }
+
+  void use(const Stroke& stroke) override {
+    static const std::map<std::string, Brush::Tool> tools{
+        {"paint", Brush::paint},   {"pin", Brush::pin},       {"free", Brush::free},
+        {"divide", Brush::divide}, {"remove", Brush::remove}, {"drag", Brush::grab}};
+    if (std::cmp_greater_equal(stroke.type, start_.types))
+      fail("There is no type {}. Raise types, under Start.", stroke.type);
+    Brush brush{tools.at(stroke.tool), dvec2(stroke.at) - start_.corner, stroke.radius,
+                static_cast<uint16_t>(stroke.type)};
+    if (brush.tool == Brush::grab && stroke.phase == Stroke::Phase::move)
+      brush = {Brush::drag, stroke.at};
+    if (brush.tool == Brush::grab && stroke.phase == Stroke::Phase::release)
+      brush = {Brush::release};
+    try {
+      as_a_whole([&] { system_->apply(brush, history_.clock); });
+    } catch (const BadCells& cause) {
+      fail("After that stroke, {}", cause.what());
+    }
+  }
+
+  int64_t step() const override { return history_.clock.step; }
+
+  Readings observe() override {
+    const TissueSums sums = system_->sums();
+    const auto cells = static_cast<double>(system_->size());
+    const auto ratio = [](double over, double under) { return under > 0 ? over / under : 0; };
+    const double elapsed =
+        step() < settings_.integer("settle") ? 0 : history_.time() - history_.measured_since;
+    const dvec2 drift = sums.travel / std::max(sums.free_cells, 1.0);
+    const double msd =
+        elapsed > 0
+            ? std::max(ratio(sums.travel_squared, sums.free_cells) - glm::dot(drift, drift), 0.0)
+            : 0;
+    const double diffusion = ratio(msd, 4 * elapsed);
+    const double alone = laws_.dynamics == Dynamics::brownian
+                             ? laws_.mobility * laws_.temperature
+                             : ratio(ratio(sums.v0_squared, sums.free_cells), 2 * laws_.dr);
+    return {{"step", static_cast<double>(step())},
+            {"time", history_.time()},
+            {"cells", cells},
+            {"potential_energy", sums.energy, "Energy"},
+            {"shape_index", sums.shape_index / cells, "Shape index", "mean"},
+            {"target_shape_index", sums.p0 / cells, "Shape index", "target"},
+            {"msd", msd, "Mean squared displacement"},
+            {"diffusion", diffusion},
+            {"effective_diffusion", ratio(diffusion, alone), "Effective diffusion"},
+            {"psi6", glm::length(sums.psi6) / cells, "Order ψ6", "global"},
+            {"local_psi6", sums.local_psi6 / cells, "Order ψ6", "local"},
+            {"exchange_rate",
+             ratio(static_cast<double>(history_.clock.gained_neighbours) / 2, cells * elapsed),
+             "Exchanges for each cell and time"},
+            {"border", sums.border, start_.types > 1 ? "Border between types" : ""},
+            {"largest_force", sums.largest_force, "", "Largest force"},
+            {"limited_moves", static_cast<double>(history_.clock.limited_moves)}};
+  }
+
+  Readings audit() override {
+    return {
+        {"area_error", system_->sums().area / (start_.box.x * start_.box.y) - 1, "", "Area error"},
+        {"unshared_corners", static_cast<double>(system_->unshared_corners())}};
+  }
+
+  Frame frame() override {
+    Frame frame = system_->frame();
+    frame.topology = topology();
+    frame.step = step();
+    frame.time = history_.time();
+    frame.cell = cell();
+    frame.origin = frame.rings->corner = frame.cell->corner;
+    return frame;
+  }
+
+  Checkpoint checkpoint() override {
+    return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
+                              start_.types, history_, measured_laws_});
+  }
+
+  void write(OutputFile& file) override {
+    Frame whole = frame();
+    const std::vector<CellState> cells = system_->cells();
+    const auto add = [&](const char* name, float CellState::* member) {
+      std::vector<float> values(cells.size());
+      std::ranges::transform(cells, values.begin(), member);
+      whole.columns[name] = number_column(std::move(values));
+    };
+    add("heading", &CellState::heading);
+    if (laws_.v0.empty()) add("v0", &CellState::v0);
+    if (extension_of(file.path()) == "vtk")
+      return write_vtk_cells(file, whole, corners_of(*whole.rings));
+    if (extension_of(file.path()) == "csv") {
+      // Every cell has the same element and size, so the topology's columns say nothing.
+      auto topology = std::make_shared<Topology>();
+      topology->count = whole.count();
+      topology->texts = whole.topology->texts;
+      whole.topology = std::move(topology);
+      return write_csv_frame(file, whole);
+    }
+    write_extxyz_cells(file, whole);
+  }
+
+ private:
+  void take(Settings settings) {
+    for (const auto& [name, value] : start_.usual) {
+      if (settings.numbers(name).empty()) settings.set(name, value);
+    }
+    for (const auto& [name, value] : tissue_choices(settings, start_.length))
+      settings.set(name, value);
+    laws_ = tissue_laws(settings, start_.types);
+    settings_ = std::move(settings);
+  }
+
+  TissueLaws laws_at(int64_t step) const {
+    TissueLaws laws = laws_;
+    const int64_t ramp_steps = settings_.integer("ramp_steps");
+    if (step < ramp_steps)
+      laws.ramp =
+          1 - static_cast<double>(step - step % ramp_interval) / static_cast<double>(ramp_steps);
+    return laws;
+  }
+
+  void follow_laws() {
+    system_->set_laws(laws_at(step()));
+    history_.times.set_dt(step(), laws_.dt);
+    if (std::exchange(measured_laws_, numbers_of(laws_)) != numbers_of(laws_)) measure_anew();
+  }
+
+  void measure_anew() {
+    system_->forget_travel();
+    history_.measured_since = history_.time();
+    history_.clock.gained_neighbours = 0;
+  }
+
+  template <class Work>
+  void as_a_whole(Work work) {
+    const TissueHistory before = history_;
+    system_->remember();
+    try {
+      work();
+    } catch (...) {
+      history_ = before;
+      system_->restore();
+      system_->set_laws(laws_at(step()));
+      throw;
+    }
+  }
+
+  void advance_to_event(int64_t last, Progress& progress) {
+    const double division = settings_.number("division_rate");
+    const double rate =
+        laws_.dynamics == Dynamics::fire ? 0 : division + settings_.number("death_rate");
+    const int64_t settle = settings_.integer("settle");
+    const int64_t ramp_steps = settings_.integer("ramp_steps");
+    if (rate > 0) last = std::min(last, next_multiple(step(), turnover_interval));
+    if (step() < ramp_steps)
+      last = std::min({last, ramp_steps, next_multiple(step(), ramp_interval)});
+    if (step() < settle) last = std::min(last, settle);
+    system_->advance(last - step(), history_.clock, progress);
+    system_->set_laws(laws_at(step()));
+    if (step() == settle) measure_anew();
+    if (rate == 0 || step() % turnover_interval != 0) return;
+    const double chance = -std::expm1(-rate * turnover_interval * laws_.dt);
+    system_->turn_over(chance * division / rate, chance * (1 - division / rate), history_.clock);
+  }
+
+  Cell cell() const { return Cell::flat(start_.box, start_.spacing, start_.corner); }
+
+  const std::shared_ptr<const Topology>& topology() {
+    if (const size_t count = system_->size(); !topology_ || topology_->count != count) {
+      topology_ = make_topology(
+          {.count = count,
+           .numbers = {{"radius", number_column(std::vector(
+                                      count, static_cast<float>(start_.spacing / 2)))}}});
+    }
+    return topology_;
+  }
+
+  std::unique_ptr<TissueSystem> system_;
+  Settings settings_;
+  TissueLaws laws_;
+  TissueState start_;
+  std::vector<Assignment> choices_;
+  TissueHistory history_;
+  std::vector<double> measured_laws_;
+  Units units_;
+  std::shared_ptr<const Topology> topology_;
+};
+
+}  // namespace
+
+const SourceKind& tissue_source_kind() {
+  using enum BrushTool::Gesture;
+  static const SimulationKind simulation{
+      .title = "Tissue",
+      .snapshot_extensions = "vtk csv",
+      .trajectory_extensions = "extxyz xyz",
+      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+        return std::make_unique<TissueSimulation>(settings, resumed, backend, warn, progress);
+      },
+      .input_parameters = "types width height seed",
+      .checkpoint_parameters = "types seed",
+      .figures_help =
+          "The area error compares the sum of the cells with the box. Displacements, diffusion and "
+          "exchanges count from the step settle, and anew when the laws change.",
+      .steps_per_frame = 20,
+      .check = [](const Settings& settings) { tissue_laws(settings, settings.integer("types")); },
+      .tools = {{"paint", "Give cells a type.", sweeps, true},
+                {"pin", "Fix cells where they are.", sweeps},
+                {"free", "Let pinned cells move again.", sweeps},
+                {"drag", "Pull cells through the tissue.", carries},
+                {"divide", "Split cells in two.", dabs},
+                {"remove", "Take cells out.", dabs}},
+      .matter = Matter::cells,
+      .layers = {&voronoi_layer_kind()}};
+  static const SourceKind kind = simulation_source_kind("tissue", tissue_parameters(), simulation);
+  return kind;
+}
+
+}  // namespace corpuscle

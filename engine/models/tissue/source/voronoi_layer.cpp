@@ -1,0 +1,113 @@
+#include "tissue/source/voronoi_layer.hpp"
+
+#include <algorithm>
+
+#include "pipeline/sources/flat_frame.hpp"
+#include "tissue/faults.hpp"
+#include "tissue/tiler.hpp"
+
+namespace corpuscle {
+namespace {
+
+class VoronoiLayer final : public Layer {
+ public:
+  explicit VoronoiLayer(Backend& backend)
+      : device_(backend.device()), tiler_(backend.make<Tiler>()) {}
+
+  FramePointer complete(const FramePointer& frame) override {
+    if (frame->rings) return frame;
+    const FlatPoints points = flat_points(*frame);
+    auto completed = std::make_shared<Frame>(*frame);
+    try {
+      completed->rings = tiler_->tessellate(points.spots, points.box);
+    } catch (const BadCells& cause) {
+      fail("There are no Voronoi cells, since {}", cause.what());
+    }
+    completed->rings->corner = points.corner;
+    for (auto& [name, column] : tiler_->describe(*completed->rings, frame->count())) {
+      if (frame->column(name) == nullptr) completed->columns[name] = column;
+    }
+    return completed;
+  }
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    const Settings& settings = input.settings;
+    const Rings& rings = *input.frame.rings;
+    const double spacing =
+        std::sqrt(rings.box.x * rings.box.y / static_cast<double>(rings.spots.size()));
+    TileStyle style{.arrow_scale = static_cast<float>(spacing * settings.number("arrow_length"))};
+    if (const NumberColumn* pinned = input.frame.column("pinned");
+        pinned != nullptr && pinned->width == 1) {
+      style.pinned = pinned->values.on(device_).data();
+    }
+    if (const std::string& name = settings.word("arrows"); name != "none") {
+      const NumberColumn* vectors = input.frame.column(name);
+      if (vectors == nullptr || vectors->width < 2)
+        fail("This frame has no vectors {} to draw as arrows.", name);
+      style.arrows = vectors->values.on(device_).data();
+      style.arrow_width = vectors->width;
+    }
+    const Tiler::Counts counts =
+        tiler_->plan(rings, input.particles.view(input.frame, device_), style);
+    return {.shape = Shape::tiles,
+            .points = counts.vertices,
+            .links = counts.triangles,
+            .origin = rings.corner,
+            .tile_size = static_cast<float>(spacing),
+            .edge_width = static_cast<float>(spacing * settings.number("edge_width")),
+            .edge_colour = settings.colour("edge_colour")};
+  }
+
+  void write(GeometryMemory memory) override {
+    tiler_->write(static_cast<TileVertex*>(memory.points), static_cast<Triangle*>(memory.links));
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<Tiler> tiler_;
+};
+
+Parameters voronoi_parameters() {
+  Parameters all = particle_layer_parameters(
+      {{.name = "edge_width",
+        .control = Control::number,
+        .initial = 0.06,
+        .help = "The width of the lines between cells, as a share of the root of their mean area.",
+        .allowed = {0, 1},
+        .usual = {0, 0.25}},
+       {.name = "edge_colour",
+        .control = Control::colour,
+        .initial = "#15191f",
+        .help = "The colour of those lines."},
+       {.name = "arrows",
+        .control = Control::choice,
+        .initial = "none",
+        .help = "A column of vectors to draw on the cells.",
+        .choices = {"none", "velo", "polarity", "forces", "pin_force", "displacement"}},
+       {.name = "arrow_length",
+        .control = Control::number,
+        .initial = 0.7,
+        .help = "The length, in cells, of the arrow of a root-mean-square vector. None is over "
+                "three times as long.",
+        .allowed = {0, 1e6},
+        .usual = {0.2, 3},
+        .only_when = {"arrows", "velo polarity forces pin_force displacement"}}});
+  Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
+  colour_by.initial = "type";
+  colour_by.choices = {"type", "single"};
+  colour_by.help =
+      "What gives cells their colours: type, a single colour, or any column. The layer adds area, "
+      "perimeter, shape_index, neighbours and psi6, and a tissue has pressure and speed.";
+  return all;
+}
+
+}  // namespace
+
+const LayerKind& voronoi_layer_kind() {
+  static const LayerKind kind{"voronoi", "Voronoi cells",
+                              "The polygon around each particle of a flat frame.",
+                              voronoi_parameters(), make_layer<VoronoiLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

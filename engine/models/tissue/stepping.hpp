@@ -1,0 +1,235 @@
+// Many steps without the host. Each moves the cells, tests every ring, and repairs those that fail.
+//
+// The rings are Delaunay's if each is right in itself and all agree on their triangles. A ring that
+// is kept has passed the test. One that is repaired comes from the points alone, and calls for the
+// repair of every cell in a triangle that it gained or lost. So they always agree.
+#pragma once
+
+#include "compute/random.hpp"
+#include "tissue/cell_batch.hpp"
+#include "tissue/wrapping.hpp"
+
+namespace corpuscle {
+
+struct Motion {
+  float dt;
+  float mobility;
+  float turning;   ///< the spread of a heading's change in a step
+  float jostling;  ///< and of a Brownian move along each axis
+  uint64_t seed;
+  /// If it is given, the move of each rank, in place of all the above.
+  const vec2* moves;
+};
+
+/// How a run of steps went. It starts as zeros.
+struct StepOutcome {
+  TessellationFault fault;
+  uint32_t steps;
+  uint32_t is_not_finite;
+  uint32_t is_too_large;
+  uint32_t has_strayed;  ///< a cell is too far from its bin for another step
+  uint32_t is_nearly_full;
+  uint32_t limited_moves;
+  uint32_t gained_neighbours;
+  /// Of the cells that await repair. Each round reads one, adds to the next and clears the third.
+  uint32_t queued[3];
+};
+
+struct Steps {
+  static constexpr int blocks_a_processor = 3;
+
+  RingView first_view;
+  Spot* spots[2];     ///< the view's, and room for the next
+  const Spot* homes;  ///< where they were when sorted
+  float* headings;
+  const int64_t* ids;
+  uint32_t* stamps;  ///< of the latest step in which each was queued
+  uint32_t* queues;  ///< two
+  RingMaker maker;
+  Mechanics mechanics;
+  Motion motion;
+  StepOutcome* outcome;
+  uint32_t count;
+  uint32_t nearly_full;
+  /// The force between two points grows as one over their distance, though it only turns them about
+  /// each other. A longer move than this is shortened, where Euler's method would throw them apart.
+  float longest_move;
+  float furthest_stray;
+  int64_t first_step;
+  uint32_t first_stamp;
+  uint32_t steps;
+
+  /// Threads must agree on when to stop, so each flag is read where none can be writing it.
+  template <class Crew>
+  CORPUSCLE_HD void operator()(const Crew& crew) const {
+    RingView view = first_view;
+    uint32_t round = 0;
+    uint32_t limited = 0;
+    uint32_t done = 0;
+    for (bool stops = false; done < steps && !stops;) {
+      Spot* next = done % 2 == 0 ? spots[1] : spots[0];
+      move_all(crew, view, first_step + done, next);
+      view.spots = next;
+      const uint32_t stamp = first_stamp + done++;
+      if (outcome->is_not_finite != 0 || outcome->limited_moves - limited > 4 + count / 10) {
+        if (crew.leads()) outcome->is_too_large = 1;
+        break;
+      }
+      limited = outcome->limited_moves;
+      stops = outcome->has_strayed != 0;
+
+      test_all(crew, view, {*this, round, stamp});
+      for (; outcome->queued[round % 3] > 0; ++round) {
+        if (crew.leads()) outcome->queued[(round + 2) % 3] = 0;
+        crew.for_each_as_teams(outcome->queued[round % 3], [&](uint32_t k) {
+          repair<typename Crew::Team>(view, queues[round % 2 * count + k],
+                                      {*this, round + 1, stamp});
+        });
+      }
+      stops = stops || maker.fault->is_taken != 0 || *maker.used > nearly_full;
+    }
+    if (!crew.leads()) return;
+    outcome->steps = done;
+    outcome->fault = *maker.fault;
+    outcome->is_nearly_full = *maker.used > nearly_full ? 1 : 0;
+  }
+
+ private:
+  struct Queue {
+    const Steps& all;
+    uint32_t round;
+    uint32_t stamp;
+
+    /// Each cell is repaired once in a step.
+    CORPUSCLE_HD void add(uint32_t cell) const {
+      if (exchange_atomically(all.stamps[cell], stamp) == stamp) return;
+      all.queues[round % 2 * all.count + add_atomically(all.outcome->queued[round % 3], 1)] = cell;
+    }
+  };
+
+  template <class Crew, class Body>
+  CORPUSCLE_HD void for_each_batch(const Crew& crew, Body body) const {
+    crew.for_each((count + CellBatch::most - 1) / CellBatch::most, [&](uint32_t batch) {
+      const uint32_t first = batch * CellBatch::most;
+      body(CellBatch{first, glm::min(count - first, CellBatch::most)});
+    });
+  }
+
+  template <class Crew>
+  CORPUSCLE_HD void move_all(const Crew& crew, const RingView& view, int64_t step,
+                             Spot* next) const {
+#ifdef __CUDA_ARCH__
+    crew.for_each(count, [&](uint32_t cell) {
+      next[cell] = moved(view, cell, step, [&] { return mechanics.force(view, cell); });
+    });
+#else
+    for_each_batch(crew, [&](CellBatch batch) {
+      const auto forces =
+          motion.moves == nullptr ? batch.forces(view, mechanics) : CellBatch::Each<vec2>{};
+      for (uint32_t k = 0; k < batch.count; ++k)
+        next[batch.first + k] = moved(view, batch.first + k, step, [&] { return forces[k]; });
+    });
+#endif
+  }
+
+  template <class Crew>
+  CORPUSCLE_HD void test_all(const Crew& crew, const RingView& view, const Queue& queue) const {
+#ifdef __CUDA_ARCH__
+    crew.for_each(count, [&](uint32_t cell) { test(view, cell, queue); });
+#else
+    for_each_batch(crew, [&](CellBatch batch) {
+      const auto is_sound = batch.measure_if_sound(view, mechanics);
+      for (uint32_t k = 0; k < batch.count; ++k)
+        if (!is_sound[k]) test(view, batch.first + k, queue);
+    });
+#endif
+  }
+
+  template <class Force>
+  CORPUSCLE_HD Spot moved(const RingView& view, uint32_t cell, int64_t step, Force force) const {
+    const CellTraits own = mechanics.traits[cell];
+    vec2 move(0);
+    if (motion.moves != nullptr) {
+      move = motion.moves[maker.ranks[cell]];
+    } else {
+      const vec2 noise = Random(motion.seed, step, ids[cell]).normals();
+      const float heading = headings[cell];
+      move = motion.dt * (motion.mobility * force() + own.v0 * vec2(cosf(heading), sinf(heading))) +
+             motion.jostling * noise;
+      constexpr float full_turn = 6.2831853F;
+      const float turned = heading + motion.turning * noise.x;
+      headings[cell] = turned - full_turn * rintf(turned * (1 / full_turn));
+    }
+    if (own.is_fixed != 0) return view.spots[cell];
+    if (const float squared = glm::dot(move, move); !(squared <= longest_move * longest_move)) {
+      const bool is_finite = squared < FLT_MAX;
+      add_atomically(outcome->limited_moves, 1);
+      if (!is_finite) exchange_atomically(outcome->is_not_finite, 1);
+      move = is_finite ? move * (longest_move * inverse_root(squared)) : vec2(0);
+    }
+    const Spot spot = view.torus.moved(view.spots[cell], move);
+    const vec2 stray = glm::abs(view.torus.vector(between(homes[cell], spot)));
+    if (stray.x > furthest_stray || stray.y > furthest_stray)
+      exchange_atomically(outcome->has_strayed, 1);
+    return spot;
+  }
+
+  /// Measures a cell. Its ring must go once around it, and every edge must surely have a length.
+  CORPUSCLE_HD void test(const RingView& view, uint32_t cell, const Queue& queue) const {
+    const Ring ring = view.rings[cell];
+    Arm before = view.arm(view.spots[cell], view.neighbours[ring.first + ring.count - 2]);
+    Outline outline;
+    uint32_t turns = 0;
+    bool is_sound = true;
+    view.for_each_corner(cell, [&](const Corner& corner) {
+      outline.add(corner);
+      turns += corner.turns();
+      is_sound =
+          is_sound && corner.twice_area > 0 && corner.lies_within(view.torus, view.torus.half());
+      if (Torus::rough_side(before.vector(), corner.p.vector(), corner.q.vector()) <= 0) {
+        // The two that would gain an edge are queued now, which saves a round.
+        is_sound = false;
+        queue.add(before.cell);
+        queue.add(corner.q.cell);
+      }
+      before = corner.p;
+    });
+    if (!is_sound || turns != 1) queue.add(cell);
+    mechanics.set_stress(cell, outline);
+  }
+
+  /// Queues the cells of the triangles that `these` have and `those` lack, and gives how many
+  /// neighbours `those` lack.
+  template <class Team>
+  CORPUSCLE_HD static uint32_t queue_differences(const uint32_t* these, uint32_t count_here,
+                                                 const uint32_t* those, uint32_t count_there,
+                                                 const Queue& queue) {
+    uint32_t lacked = 0;
+    for (uint32_t k = Team().lane(); k < count_here; k += Team::lanes) {
+      const uint32_t next = these[k + 1 < count_here ? k + 1 : 0];
+      uint32_t place = 0;
+      while (place < count_there && those[place] != these[k]) ++place;
+      lacked += place == count_there ? 1 : 0;
+      if (place < count_there && those[place + 1 < count_there ? place + 1 : 0] == next) continue;
+      queue.add(these[k]);
+      queue.add(next);
+    }
+    return lacked;
+  }
+
+  template <class Team>
+  CORPUSCLE_HD void repair(const RingView& view, uint32_t cell, const Queue& queue) const {
+    const bool is_made =
+        maker.make<Team>(view, cell, [&](const uint32_t* fresh, uint32_t fresh_count) {
+          const Ring old = view.rings[cell];
+          queue_differences<Team>(view.neighbours + old.first, old.count, fresh, fresh_count,
+                                  queue);
+          const uint32_t gained = queue_differences<Team>(
+              fresh, fresh_count, view.neighbours + old.first, old.count, queue);
+          if (gained > 0) add_atomically(outcome->gained_neighbours, gained);
+        });
+    if (is_made && Team().lane() == 0) mechanics.measure(view, cell);
+  }
+};
+
+}  // namespace corpuscle

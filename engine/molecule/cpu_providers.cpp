@@ -1,0 +1,15 @@
+#include "compute/backend.hpp"
+#include "compute/cpu_loops.hpp"
+#include "molecule/column_colourer.hpp"
+#include "molecule/fitting/superposer.hpp"
+#include "molecule/periodic/rejoiner.hpp"
+
+namespace corpuscle {
+
+void provide_cpu_molecule(Backend& backend) {
+  backend.provide<ColumnColourer, ColumnColourerOn<CpuLoops>>();
+  backend.provide<Rejoiner, RejoinerOn<CpuLoops>>();
+  backend.provide<Superposer, SuperposerOn<CpuLoops>>();
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/parameter.hpp"
+#include "base/progress.hpp"
+#include "compute/backend.hpp"
+#include "data/frame.hpp"
+#include "data/geometry.hpp"
+#include "data/particle_view.hpp"
+#include "molecule/colouring.hpp"
+#include "pipeline/series.hpp"
+
+namespace corpuscle {
+
+/// The particles that a layer's selection chose, with their colours.
+struct Particles {
+  Array<uint32_t> indices;
+  Array<Rgba> colours;
+  /// Changes whenever the indices or the topology do.
+  uint64_t version = 0;
+  /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
+  std::optional<Range> scale;
+  ColourKey key;
+  /// For the whole frame, if the layer has radii of its own.
+  Array<float> radii;
+
+  ParticleView view(const Frame& frame, Device& device) const;
+};
+
+/// All of it stays valid until Layer::write has returned.
+struct LayerInput {
+  const Frame& frame;
+  const Particles& particles;
+  const Settings& settings;
+  /// Where the frame came from, for a layer that needs others too. Null for a frame on its own.
+  std::shared_ptr<const Series> series;
+  /// Whether the result must be final. Otherwise a layer may leave work running.
+  bool waits = true;
+  /// Whether the result is measured or saved, and so takes molecules whole. One that is drawn must
+  /// lie where the other layers have the atoms.
+  bool is_measured = false;
+};
+
+/// Words that are shown at a place in the scene.
+struct Label {
+  dvec3 place;
+  std::string words;
+};
+
+/// What a layer has to say about its result. A kind of layer may derive its own.
+struct LayerReport {
+  LayerReport() = default;
+  LayerReport(LayerReport&&) = default;
+  virtual ~LayerReport() = default;
+
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+  /// The share done of work that goes on. While there is any, the layer is computed now and again.
+  std::optional<double> progress;
+  std::vector<Label> labels;
+  std::optional<double> value;  ///< that it measured
+};
+
+/// Turns a frame into something to draw or save. It knows nothing of OpenGL or of threads: it is
+/// called only when its input has changed, by one thread at a time, which may differ each time.
+class Layer {
+ public:
+  virtual ~Layer() = default;
+
+  /// The frame with whatever columns this layer adds, to be selected and coloured by.
+  virtual FramePointer complete(const FramePointer& frame) { return frame; }
+  /// Does the work that tells how large the result is.
+  virtual Geometry compute(const LayerInput& input, Progress& progress) = 0;
+  /// Writes that result, if it has any points.
+  virtual void write(GeometryMemory memory) = 0;
+  /// How the time that it takes grows with its settings, in any unit.
+  virtual double relative_cost(const Settings& /*settings*/) const { return 1; }
+  /// False if the time that its last result took says nothing of the next one's.
+  virtual bool is_routine(const Frame& /*frame*/, const Settings& /*settings*/) const {
+    return true;
+  }
+  /// Of the latest result, or null.
+  virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
+  /// Of the result that was last written, unless that has its particles' colours.
+  virtual std::optional<ColourKey> own_key() const { return std::nullopt; }
+};
+
+struct LayerKind {
+  std::string name;
+  std::string title;
+  std::string help;
+  Parameters parameters;
+  std::unique_ptr<Layer> (*make)(Backend&);
+  /// Whether it gathers what it has seen, and so is kept while it is hidden.
+  bool accumulates = false;
+};
+
+template <class Kind>
+std::unique_ptr<Layer> make_layer(Backend& backend) {
+  return std::make_unique<Kind>(backend);
+}
+
+/// What every layer has, and then `own`.
+Parameters layer_parameters(const Parameters& own);
+/// The same, with a selection and its colouring.
+Parameters particle_layer_parameters(const Parameters& own);
+/// For a layer with a selection but no colouring.
+Parameter altlocs_parameter();
+/// For a layer whose shapes are as large as its particles.
+Parameter radii_parameter();
+/// Changes the default of one of them.
+Parameters with_initial(Parameters all, std::string_view name, Value initial);
+
+}  // namespace corpuscle

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/strings.hpp"
+#include "pipeline/layers/bases.hpp"
+#include "pipeline/layers/kinds.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::span<const float> vectors_of(const Frame& frame, const std::string& name) {
+  std::vector<std::string> names;
+  for (const NumberColumns* columns : {&frame.columns, &frame.topology->numbers}) {
+    for (const auto& [each, column] : *columns) {
+      if (column.width == 3) names.push_back(each);
+    }
+  }
+  if (names.empty()) fail("This frame has no column of vectors, such as velocities or forces.");
+  if (name == "auto")
+    return frame.column(std::ranges::count(names, "velo") > 0 ? "velo" : names[0])->values.host();
+  if (std::ranges::count(names, name) == 0)
+    fail("This frame has no vectors {}. It has {}.", excerpt(name), join(names, ", "));
+  return frame.column(name)->values.host();
+}
+
+void sweep_arrow(vec3 start, vec3 span, float radius, Rgba colour, std::vector<Sweep>& sweeps) {
+  const float length = glm::length(span);
+  radius = std::min(radius, length / 7);
+  const vec3 head = span * (5 * radius / length);
+  const vec3 neck = start + span - head;
+  const vec3 side = side_of(span);
+  continue_sweeps(
+      sweeps,
+      {{start, span - head, side, vec2(radius)}, {neck, span - head, side, vec2(radius)}, colour});
+  continue_sweeps(
+      sweeps,
+      {{neck, head, side, vec2(2.3F * radius)}, {start + span, head, side, vec2(0)}, colour});
+}
+
+class ArrowsLayer final : public SweptLayer {
+ public:
+  using SweptLayer::SweptLayer;
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    const Settings& settings = input.settings;
+    const std::span<const float> values = vectors_of(input.frame, settings.word("vectors"));
+    const std::span<const vec3> positions = input.frame.positions.host();
+    const std::span<const uint32_t> chosen = input.particles.indices.host();
+    const std::span<const Rgba> colours = input.particles.colours.host();
+    const auto vector = [&](size_t k) {
+      const std::span<const float> row = values.subspan(size_t{3} * chosen[k], 3);
+      return std::isfinite(row[0] + row[1] + row[2]) ? dvec3(row[0], row[1], row[2]) : dvec3(0);
+    };
+    double mean_square = 0;
+    for (size_t k = 0; k < chosen.size(); ++k)
+      mean_square += glm::dot(vector(k), vector(k)) / static_cast<double>(chosen.size());
+    const double scale = settings.number("scale") > 0
+                             ? settings.number("scale")
+                             : settings.number("length") / std::sqrt(mean_square);
+    const auto most = static_cast<size_t>(settings.integer("most"));
+    const size_t stride = std::max<size_t>((chosen.size() + most - 1) / most, 1);
+    const auto radius = static_cast<float>(settings.number("radius"));
+    std::vector<Sweep> sweeps;
+    for (size_t k = 0; k < chosen.size() && mean_square > 0; k += stride) {
+      const vec3 span = scale * vector(k);
+      if (std::isnormal(glm::length(span)))
+        sweep_arrow(positions[chosen[k]], span, radius, colours[k], sweeps);
+    }
+    report_ = std::make_shared<LayerReport>();
+    report_->notes.push_back(text("{} arrows{}. The root mean square of the vectors is {:.4g}.",
+                                  with_commas(sweeps.size() / 4),
+                                  stride > 1 ? text(", for one particle in {}", stride) : "",
+                                  std::sqrt(mean_square)));
+    return show(sweeps, 1, input.frame.origin);
+  }
+
+  std::shared_ptr<const LayerReport> report() const override { return report_; }
+
+ private:
+  std::shared_ptr<LayerReport> report_;
+};
+
+}  // namespace
+
+const LayerKind& arrows_layer_kind() {
+  static const LayerKind kind{
+      "arrows", "Arrows", "An arrow from each particle, for any column of vectors.",
+      with_initial(
+          particle_layer_parameters(
+              {{.name = "vectors",
+                .control = Control::attribute,
+                .initial = "auto",
+                .help = "The column to draw. With auto it is the velocities, or else the first.",
+                .choices = {"auto"}},
+               {.name = "length",
+                .control = Control::number,
+                .initial = 3.0,
+                .help = "The length of the arrow of a root-mean-square vector.",
+                .dimension = Dimension::length,
+                .allowed = {1e-9, 1e9},
+                .usual = {0.5, 20}},
+               {.name = "scale",
+                .control = Control::number,
+                .initial = 0.0,
+                .help =
+                    "If it is not 0, each arrow is this times its vector, in place of that rule.",
+                .allowed = {0, 1e30}},
+               {.name = "radius",
+                .control = Control::number,
+                .initial = 0.15,
+                .help = "The radius of the shafts.",
+                .dimension = Dimension::length,
+                .allowed = {1e-9, 1e9},
+                .usual = {0.03, 1}},
+               {.name = "most",
+                .control = Control::integer,
+                .initial = int64_t{10000},
+                .help = "The most arrows. Of more particles, an even sample gets them.",
+                .allowed = {1, 1e6},
+                .usual = {100, 1e5}}}),
+          "colour_by", "single"),
+      make_layer<ArrowsLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

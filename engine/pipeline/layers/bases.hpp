@@ -1,0 +1,108 @@
+// What layers share that draw the same kind of shape.
+#pragma once
+
+#include "pipeline/layer.hpp"
+#include "surface/ball_writer.hpp"
+#include "surface/sweeper.hpp"
+
+namespace corpuscle {
+
+/// Draws a ball for each chosen particle, which the back end writes.
+class BallsLayer : public Layer {
+ public:
+  explicit BallsLayer(Backend& backend)
+      : device_(backend.device()), writer_(backend.make<BallWriter>()) {}
+
+  void write(GeometryMemory memory) override {
+    writer_->write(particles_, size_, static_cast<Ball*>(memory.points));
+  }
+
+ protected:
+  Device& device() const { return device_; }
+
+  Geometry show(const ParticleView& particles, BallSize size) {
+    particles_ = particles;
+    size_ = size;
+    return {.shape = Shape::balls, .points = particles.count, .origin = particles.origin};
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<BallWriter> writer_;
+  ParticleView particles_;
+  BallSize size_;
+};
+
+/// Draws a few balls and sticks.
+class MarksLayer : public Layer {
+ public:
+  explicit MarksLayer(Backend& backend) : device_(backend.device()) {}
+
+  void write(GeometryMemory memory) final {
+    device_.copy(memory.points, marks_.balls.data(), std::span(marks_.balls).size_bytes());
+    device_.copy(memory.links, marks_.sticks.data(), std::span(marks_.sticks).size_bytes());
+  }
+
+ protected:
+  Geometry show(Marks marks, dvec3 origin, float dash = 0) {
+    marks_ = std::move(marks);
+    return {.points = marks_.balls.size(),
+            .links = marks_.sticks.size(),
+            .origin = origin,
+            .dash = dash};
+  }
+
+ private:
+  Device& device_;
+  Marks marks_;
+};
+
+/// Draws sweeps, which the back end turns into a mesh.
+class SweptLayer : public Layer {
+ public:
+  explicit SweptLayer(Backend& backend)
+      : sweeper_(backend.make<Sweeper>()), sweeps_(backend.device()) {}
+
+  void write(GeometryMemory memory) final {
+    sweeper_->write(all_, static_cast<Vertex*>(memory.points),
+                    static_cast<Triangle*>(memory.links));
+  }
+
+ protected:
+  Geometry show(const std::vector<Sweep>& sweeps, uint32_t bands, dvec3 origin) {
+    constexpr size_t most_triangles = 700'000'000;  // whose indices OpenGL can count
+    all_ = {nullptr, sweeps.size(), bands};
+    if (all_.triangles() > most_triangles)
+      fail("This layer would have too many triangles. Choose fewer particles.");
+    sweeps_.upload(sweeps);
+    all_.sweeps = sweeps_.data();
+    return {Shape::mesh, all_.vertices(), all_.triangles(), origin};
+  }
+
+ private:
+  std::unique_ptr<Sweeper> sweeper_;
+  Buffer<Sweep> sweeps_;
+  Sweeps all_;
+};
+
+/// Any direction across a round sweep. No axis or diagonal is parallel to the one that it uses.
+inline vec3 side_of(vec3 along) {
+  return glm::cross(along, vec3(0.48F, 0.6F, 0.64F));
+}
+
+/// Adds a sweep, after a flat face if it does not start at the size at which the last ended.
+inline void continue_sweeps(std::vector<Sweep>& sweeps, const Sweep& next) {
+  Section open = next.from;
+  open.size = sweeps.empty() ? vec2(0) : sweeps.back().to.size;
+  if (open.size != next.from.size) sweeps.push_back({open, next.from, next.colour});
+  sweeps.push_back(next);
+}
+
+/// Closes the last.
+inline void end_sweeps(std::vector<Sweep>& sweeps) {
+  Sweep cap{sweeps.back().to, sweeps.back().to, sweeps.back().colour};
+  cap.to.size = vec2(0);
+  sweeps.push_back(cap);
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,130 @@
+#include <algorithm>
+
+#include "pipeline/layers/bases.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/layers/ribbon.hpp"
+
+namespace corpuscle {
+namespace {
+
+void sweep_rung(vec3 from, vec3 to, float radius, Rgba colour, std::vector<Sweep>& sweeps) {
+  const vec3 side = side_of(to - from);
+  continue_sweeps(
+      sweeps, {{from, to - from, side, vec2(radius)}, {to, to - from, side, vec2(radius)}, colour});
+  end_sweeps(sweeps);
+}
+
+/// A tube is a cartoon that has no width, and so draws every residue as coil.
+class CartoonLayer final : public SweptLayer {
+ public:
+  using SweptLayer::SweptLayer;
+
+  FramePointer complete(const FramePointer& frame) override {
+    const Topology& topology = *frame->topology;
+    if (frame->topology != topology_) monomers_ = find_monomers(topology);
+    topology_ = frame->topology;
+    structures_ = secondary_structure(monomers_, frame->positions.host());
+    std::vector<float> by_residue(topology.residue_count());
+    for (size_t i = 0; i < monomers_.size(); ++i)
+      by_residue[topology.residue[monomers_[i].trace]] = static_cast<float>(structures_[i]);
+    std::vector<float> by_atom(topology.count);
+    std::ranges::transform(topology.residue, by_atom.begin(),
+                           [&](uint32_t residue) { return by_residue[residue]; });
+    auto completed = std::make_shared<Frame>(*frame);
+    completed->columns["structure"] = number_column(std::move(by_atom));
+    return completed;
+  }
+
+  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+    const std::span<const vec3> positions = input.frame.positions.host();
+    const std::span<const uint32_t> chosen = input.particles.indices.host();
+    const std::span<const Rgba> colours = input.particles.colours.host();
+    const bool is_tube = !input.settings.has("width");
+    const auto radius = static_cast<float>(input.settings.number("radius"));
+    const auto width = is_tube ? 0 : static_cast<float>(input.settings.number("width"));
+    std::vector<Sweep> sweeps;
+    std::vector<RibbonNode> nodes;
+    for (size_t i = 0; i <= monomers_.size(); ++i) {
+      const auto place = i < monomers_.size() ? std::ranges::lower_bound(chosen, monomers_[i].trace)
+                                              : chosen.end();
+      const bool is_chosen = place != chosen.end() && *place == monomers_[i].trace;
+      if (!nodes.empty() &&
+          (!is_chosen || !are_linked(monomers_[i - 1], monomers_[i], positions))) {
+        const float thickening = monomers_[i - 1].is_nucleic && !is_tube ? 3 : 1;
+        if (nodes.size() > 1) sweep_ribbon(nodes, {thickening * radius, width}, sweeps);
+        nodes.clear();
+      }
+      if (!is_chosen) continue;
+      const Monomer& monomer = monomers_[i];
+      RibbonNode node{positions[monomer.trace], std::nullopt,
+                      is_tube ? Structure::coil : structures_[i], colours[place - chosen.begin()]};
+      if (monomer.has_peptide()) node.carbonyl = positions[monomer.o] - positions[monomer.c];
+      nodes.push_back(node);
+      constexpr float longest_rung = 12;
+      if (!is_tube && monomer.base != Monomer::absent &&
+          glm::distance(node.place, positions[monomer.base]) < longest_rung)
+        sweep_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, sweeps);
+    }
+    constexpr size_t many = 200'000;
+    return show(sweeps, sweeps.size() > many ? 2 : 4, input.frame.origin);
+  }
+
+  bool is_routine(const Frame& frame, const Settings& /*settings*/) const override {
+    return frame.topology == topology_;
+  }
+
+ private:
+  std::shared_ptr<const Topology> topology_;
+  std::vector<Monomer> monomers_;
+  std::vector<Structure> structures_;
+};
+
+Parameters chain_parameters(const Parameters& own) {
+  Parameters all = with_initial(particle_layer_parameters(own), "selection", "protein or nucleic");
+  Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
+  colour_by.initial = "chain";
+  colour_by.choices = {"chain", "structure", "residue", "single"};
+  colour_by.help =
+      "What gives residues their colours: chain, secondary structure, residue (by its chemistry), "
+      "a single colour, or any column.";
+  return all;
+}
+
+}  // namespace
+
+const LayerKind& cartoon_layer_kind() {
+  static const LayerKind kind{
+      "cartoon", "Cartoon",
+      "Helices, strands and nucleic acids, with secondary structure found in each frame.",
+      chain_parameters({{.name = "width",
+                         .control = Control::number,
+                         .initial = 2.3,
+                         .help = "The width of helices and strands.",
+                         .dimension = Dimension::length,
+                         .allowed = {1e-9, 1e9},
+                         .usual = {1, 4}},
+                        {.name = "radius",
+                         .control = Control::number,
+                         .initial = 0.26,
+                         .help = "The radius of coils, which sets the thickness of the rest.",
+                         .dimension = Dimension::length,
+                         .allowed = {1e-9, 1e9},
+                         .usual = {0.1, 0.8}}}),
+      make_layer<CartoonLayer>};
+  return kind;
+}
+
+const LayerKind& tube_layer_kind() {
+  static const LayerKind kind{"tube", "Tube", "A smooth tube along each chain.",
+                              chain_parameters({{.name = "radius",
+                                                 .control = Control::number,
+                                                 .initial = 0.5,
+                                                 .help = "The radius of the tube.",
+                                                 .dimension = Dimension::length,
+                                                 .allowed = {1e-9, 1e9},
+                                                 .usual = {0.1, 2}}}),
+                              make_layer<CartoonLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

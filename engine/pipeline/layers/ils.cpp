@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <map>
+
+#include "base/task.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/maps/ils_average.hpp"
+#include "pipeline/maps/map_analysis.hpp"
+#include "pipeline/maps/map_display.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The first frame of the window that ends at a frame.
+size_t window_start(const Frame& frame, const Settings& settings) {
+  const size_t length = settings.word("average") == "window" ? settings.integer("window") : 1;
+  return frame.index + 1 - std::min(length, frame.index + 1);
+}
+
+bool shows_window(const Settings& settings) {
+  return settings.word("average") == "frame" || settings.word("average") == "window";
+}
+
+class IlsLayer final : public Layer {
+ public:
+  explicit IlsLayer(Backend& backend) : backend_(backend) {}
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    const Settings& settings = input.settings;
+    const auto frame = std::make_shared<const Frame>(input.frame);
+    report_.reset();
+    if (settings.word("average") != "all") stop_averaging();
+    follow_plan(input, frame, progress);
+
+    std::optional<double> share_done;
+    if (shows_window(settings)) {
+      fill_window(frame, series_ ? window_start(*frame, settings) : frame->index, progress);
+    } else {
+      recent_.clear();
+      if (!running_.has(frame->index)) {
+        sample(frame, energies_, progress);
+        running_.add(frame->index, energies_, sampler_.account());
+      }
+      if (settings.word("average") == "all" && series_ && series_->is_stored())
+        share_done = average_all(input.waits, progress);
+    }
+
+    // An average is described by one frame's atoms, so that its linings and path hold still.
+    const bool holds_still = !shows_window(settings) && first_->topology == frame->topology;
+    MapReport report =
+        (shows_window(settings) ? window_ : running_)
+            .report({holds_still ? *first_ : *frame, input.particles, settings, series_}, progress);
+    report.progress = share_done;
+    report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
+    if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
+    report_ = std::make_shared<MapReport>(std::move(report));
+    return display_.describe(*report_, settings);
+  }
+
+  void write(GeometryMemory memory) override { display_.write(memory); }
+  std::shared_ptr<const LayerReport> report() const override { return report_; }
+
+  bool is_routine(const Frame& frame, const Settings& settings) const override {
+    if (!plan_ || !plan_->serves(settings)) return false;
+    size_t missing = 0;
+    for (size_t i = window_start(frame, settings); i < frame.index; ++i)
+      missing += recent_.contains(i) ? 0 : 1;
+    const bool samples =
+        shows_window(settings) ? !recent_.contains(frame.index) : !running_.has(frame.index);
+    return missing == 0 && (!samples || sampling_ms_ < quick_ms);
+  }
+
+ private:
+  /// Most calls find their frame's map made, so the time that the last one took says little.
+  static constexpr double quick_ms = 20;
+
+  void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
+    // A stored trajectory's cell may breathe, and its average goes on.
+    const bool is_live = input.series && !input.series->is_stored();
+    if (plan_ && series_ && input.series && series_->revision() == input.series->revision() &&
+        plan_->serves(input.settings) &&
+        (!is_live || plan_->options_for(*frame) == plan_->options)) {
+      if (series_ == input.series) return;
+      stop_averaging();  // which goes on from where it is, with the source that is open now
+      series_ = input.series;
+      return;
+    }
+    const FramePointer first = input.series ? input.series->frame(0, 0, true) : frame;
+    auto plan = std::make_unique<const IlsPlan>(
+        input.settings, first, input.series ? input.series->source().units() : Units(), plan_.get(),
+        progress, is_live ? frame.get() : nullptr);
+    stop_averaging();
+    plan_ = std::move(plan);
+    series_ = input.series;
+    first_ = first;
+    running_.reset(*plan_);
+    recent_.clear();
+  }
+
+  void sample(const FramePointer& frame, Buffer<float>& energies, Progress& progress) {
+    const Stopwatch watch;
+    sampler_.sample(*plan_, frame, energies, progress);
+    sampling_ms_ = watch.ms();
+  }
+
+  void fill_window(const FramePointer& last, size_t start, Progress& progress) {
+    for (auto each = recent_.begin(); each != recent_.end();) {
+      const bool stays = each->first >= start && each->first <= last->index;
+      if (!stays) each->second.recycle();
+      each = stays ? std::next(each) : recent_.erase(each);
+    }
+    window_.reset(*plan_);
+    for (size_t i = start; i <= last->index; ++i) {
+      if (!recent_.contains(i)) {
+        if (i < last->index && !series_->is_stored()) continue;
+        Progress within(&progress);
+        Buffer<float> energies(backend_.device());
+        sample(i == last->index ? last : series_->frame(i, 1, true), energies,
+               start == last->index ? progress : within);
+        recent_.emplace(i, std::move(energies));
+      }
+      window_.add(i - start, recent_.at(i), sampler_.account());
+      progress.report(static_cast<double>(i + 1 - start) /
+                      static_cast<double>(last->index + 1 - start));
+    }
+  }
+
+  void add_every_frame(Progress& progress) {
+    FrameSampler sampler(backend_);
+    Buffer<float> energies(backend_.device());
+    Source& source = series_->source();
+    for (size_t i = 0; i < source.frame_count() || i < source.count_frames(i + 1, progress); ++i) {
+      progress.report(static_cast<double>(i) / static_cast<double>(source.frame_count()));
+      if (running_.has(i)) continue;
+      Progress within(&progress);
+      const FramePointer frame = series_->frame(i, 1, true);
+      sampler.sample(*plan_, frame, energies, within);
+      running_.add(i, energies, sampler.account());
+    }
+  }
+
+  /// Gives the share of the frames that are done, or nothing once the work has ended.
+  std::optional<double> average_all(bool waits, Progress& progress) {
+    if (waits) {
+      stop_averaging();
+      add_every_frame(progress);
+      return std::nullopt;
+    }
+    if (!averaging_)
+      averaging_.emplace("Averaging", [this](Progress& own) { add_every_frame(own); });
+    if (!averaging_->done()) {
+      return static_cast<double>(running_.frames()) /
+             static_cast<double>(series_->source().frame_count());
+    }
+    try {
+      averaging_->finish();
+    } catch (const std::exception& failure) {
+      averaging_failure_ = text("Averaging stopped early. {}", failure.what());
+    }
+    return std::nullopt;
+  }
+
+  void stop_averaging() {
+    averaging_.reset();
+    averaging_failure_.clear();
+  }
+
+  Backend& backend_;
+  std::shared_ptr<const Series> series_;
+  FramePointer first_;
+  std::unique_ptr<const IlsPlan> plan_;
+  FrameSampler sampler_{backend_};
+  double sampling_ms_ = 0;
+  Buffer<float> energies_{backend_.device()};
+  std::map<size_t, Buffer<float>> recent_;
+  IlsAverage window_{backend_};
+  IlsAverage running_{backend_};
+  MapDisplay display_{backend_};
+  std::shared_ptr<MapReport> report_;
+  std::string averaging_failure_;
+  std::optional<Task> averaging_;  // last, so that it ends before the members that it uses
+};
+
+Parameters ils_parameters() {
+  Parameters all = layer_parameters(
+      {{.name = "selection",
+        .control = Control::selection,
+        .initial = "all",
+        .help = "The atoms that the probe feels, apart from any that are the gas itself. Keep the "
+                "water."},
+       probe_parameter(),
+       {.name = "average",
+        .control = Control::choice,
+        .initial = "running",
+        .help =
+            "The frames in the map: this frame alone, the running average of those shown so far, "
+            "a window that ends at this frame, or all. A frame counts once.",
+        .choices = {"frame", "running", "window", "all"}},
+       {.name = "window",
+        .control = Control::integer,
+        .initial = int64_t{20},
+        .help = "The number of frames in the window. The map of each is kept in memory.",
+        .allowed = {1, 1e5},
+        .usual = {2, 200},
+        .only_when = {"average", "window"}}});
+  const Parameter errors{.name = "show_errors",
+                         .control = Control::toggle,
+                         .initial = false,
+                         .help = "Colour the map by its standard error, once it has one."};
+  Parameter altlocs = altlocs_parameter();
+  altlocs.group = "Sampling";
+  for (const Parameters& part :
+       {map_display_parameters(), {errors}, sampling_parameters(), {altlocs}, site_parameters()}) {
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
+}  // namespace
+
+const LayerKind& ils_layer_kind() {
+  static const LayerKind kind{
+      .name = "ils",
+      .title = "ILS",
+      .help =
+          "Implicit ligand sampling: where a gas can sit and travel, as a map of its free energy.",
+      .parameters = ils_parameters(),
+      .make = make_layer<IlsLayer>,
+      .accumulates = true};
+  return kind;
+}
+
+}  // namespace corpuscle

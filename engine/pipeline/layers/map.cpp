@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/maps/map_analysis.hpp"
+#include "pipeline/maps/map_display.hpp"
+
+namespace corpuscle {
+namespace {
+
+class MapLayer final : public Layer {
+ public:
+  explicit MapLayer(Backend& backend) : display_(backend) {}
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    report_.reset();
+    if (!input.frame.grid)
+      fail("This source has no map. Open a .dx, .mrc or .cube file, or add an ILS layer.");
+    // A copy that is kept also keeps its values on the device.
+    const Grid& grid = *input.frame.grid;
+    if (grid.values.host().data() != grid_.values.host().data()) grid_ = grid;
+    report_ = std::make_shared<MapReport>();
+    report_->map.energies = grid_;
+    report_->unit = EnergyUnit::of(input.settings);
+    if (input.settings.word("holds") == "energy") {
+      analyse_map(*report_, input.settings, input.frame, {}, progress);
+    } else {
+      const auto [lowest, highest] = std::ranges::minmax(grid.values.host());
+      report_->densities = {lowest, highest};
+    }
+    Geometry geometry = display_.describe(*report_, input.settings);
+    grid_ = report_->map.energies;
+    return geometry;
+  }
+
+  void write(GeometryMemory memory) override { display_.write(memory); }
+  std::shared_ptr<const LayerReport> report() const override { return report_; }
+
+ private:
+  MapDisplay display_;
+  Grid grid_;
+  std::shared_ptr<MapReport> report_;
+};
+
+Parameters map_parameters() {
+  Parameters all = layer_parameters(
+      {{.name = "holds",
+        .control = Control::choice,
+        .initial = "energy",
+        .help = "An energy in kT, whose surfaces enclose low values, or a density, whose surfaces "
+                "enclose high ones.",
+        .choices = {"energy", "density"}},
+       {.name = "temperature",
+        .control = Control::number,
+        .initial = 300.0,
+        .help = "The temperature that turns kT into the other units.",
+        .dimension = Dimension::temperature,
+        .allowed = {0.01, 1e6},
+        .usual = {100, 500},
+        .only_when = {"holds", "energy"}}});
+  for (const Parameters& part : {map_display_parameters(), site_parameters()}) {
+    for (Parameter each : part) {
+      if (each.name == "unit" || !each.group.empty()) each.only_when = {"holds", "energy"};
+      all.push_back(each);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+const LayerKind& map_layer_kind() {
+  static const LayerKind kind{"map", "Map", "A map that was opened from a file.", map_parameters(),
+                              make_layer<MapLayer>};
+  return kind;
+}
+
+std::vector<Assignment> suitable_levels(const Grid& map) {
+  const std::span<const float> values = map.values.host();
+  const auto count = static_cast<double>(values.size());
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  const auto rounded = [](double value) { return Value(text("{:.3g}", value)); };
+  // A free energy is capped where the probe clashes, so many voxels share its highest value.
+  if (highest > 0 &&
+      static_cast<double>(std::ranges::count(values, highest)) > std::max(1.0, count / 100)) {
+    const double level = lowest < -1 ? lowest / 4 : lowest + 3;
+    return {{"level", rounded(level)},
+            {"site_level", rounded(level)},
+            {"deep_level", rounded(level + (lowest - level) * 0.6)}};
+  }
+  double mean = 0;
+  double variance = 0;
+  for (const double value : values) mean += value / count;
+  for (const double value : values) variance += (value - mean) * (value - mean) / count;
+  const double step = std::min(std::sqrt(variance), (highest - mean) / 5);
+  return {{"holds", "density"},
+          {"level", rounded(mean + 1.5 * step)},
+          {"deep_level", rounded(mean + 3.5 * step)},
+          {"slice_level", rounded(mean)}};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,177 @@
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "molecule/fitting/fitted_rmsd.hpp"
+#include "molecule/measures/geometry_measures.hpp"
+#include "pipeline/gauge.hpp"
+#include "pipeline/layers/bases.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/particle_chooser.hpp"
+
+namespace corpuscle {
+namespace {
+
+class MeasureLayer final : public MarksLayer {
+ public:
+  explicit MeasureLayer(Backend& backend) : MarksLayer(backend), backend_(backend) {}
+
+  FramePointer complete(const FramePointer& frame) override { return frame_ = frame; }
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    const Settings& settings = input.settings;
+    const std::string& quantity = settings.word("quantity");
+    report_ = std::make_shared<LayerReport>();
+    std::vector<dvec3> points;
+    if (quantity == "rmsd") {
+      prepare_rmsd(input, progress);
+      report_->value = fit_ ? fit_->deviation(input.frame) : fitted_rmsd_->of(input.frame);
+    } else if (quantity == "gyration") {
+      report_->value = radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
+    } else {
+      std::vector<std::span<const uint32_t>> groups(selections_measured(quantity));
+      for (size_t i = 0; i < groups.size(); ++i) groups[i] = atoms(settings, i);
+      points = joined_centres(input.frame, groups, molecules_);
+      report_->value = measure_points(points);
+    }
+    settings_ = settings;
+    const std::string unit = points.size() > 2 ? "°"
+                             : input.series    ? " " + input.series->source().units().length
+                                               : "";
+    const std::string words = std::string(trim(text("{:.4g}{}", *report_->value, unit)));
+    report_->notes.push_back(text("{}: {}", gauge_title(settings), words));
+    if (points.empty()) return {};
+    report_->labels.push_back(
+        {(points[points.size() / 2] + points[(points.size() - 1) / 2]) / 2.0, words});
+    const auto radius = static_cast<float>(settings.number("radius"));
+    Marks marks;
+    for (uint32_t i = 0; i < points.size(); ++i) {
+      marks.balls.push_back(
+          {points[i] - points[0], radius, settings.colour("colour"), no_particle});
+      if (i > 0) marks.sticks.push_back({i - 1, i});
+    }
+    return show(std::move(marks), points[0], 3 * radius);
+  }
+
+  bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
+    return settings_ == settings;
+  }
+  std::shared_ptr<const LayerReport> report() const override { return report_; }
+
+ private:
+  std::span<const uint32_t> atoms(const Settings& settings, size_t which) {
+    Settings choice(labels_layer_kind().parameters);
+    choice.set("selection", settings[measured_selections[which]]);
+    const std::span<const uint32_t> chosen = choosers_[which].choose(frame_, choice).indices.host();
+    if (chosen.empty())
+      fail("The selection {} chooses no atom in frame {}.", excerpt(choice.word("selection")),
+           frame_->index);
+    return chosen;
+  }
+
+  /// A source that is aligned has said how its frames are fitted. Any other gets the best fit.
+  void prepare_rmsd(const LayerInput& input, Progress& progress) {
+    const Series* series = input.series.get();
+    if ((fit_ || fitted_rmsd_) && settings_ == input.settings && series_.lock().get() == series)
+      return;
+    fit_.reset();
+    fitted_rmsd_.reset();
+    series_ = input.series;
+    const std::string& selection = input.settings.word("first");
+    const Fit* fit = series != nullptr && series->is_fitted() ? &*series->fit() : nullptr;
+    if (fit != nullptr && input.settings.word("rmsd_from") == "alignment") {
+      const Frame& reference = *series->reference();
+      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, reference, fit->pairing()),
+                           reference, fit->atoms().reference, fit->centre());
+      return;
+    }
+    const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
+    if (index > 0 && (series == nullptr || !series->is_stored() ||
+                      series->source().count_frames(index + 1, progress) <= index))
+      fail("There is no stored frame {} to take as the reference.", index);
+    const FramePointer reference = series != nullptr ? series->frame(index, 0, true) : frame_;
+    if (fit == nullptr) {
+      fit_.emplace(backend_, selection, input.frame, *reference);
+    } else {
+      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, *reference, Pairing::order),
+                           *reference, fit->atoms().own, fit->centre());
+    }
+  }
+
+  Backend& backend_;
+  FramePointer frame_;
+  std::array<ParticleChooser, measured_selections.size()> choosers_;
+  PeriodicMolecules molecules_;
+  std::optional<Fit> fit_;
+  std::optional<FittedRmsd> fitted_rmsd_;
+  std::optional<Settings> settings_;
+  std::weak_ptr<const Series> series_;
+  std::shared_ptr<LayerReport> report_;
+};
+
+}  // namespace
+
+const LayerKind& measure_layer_kind() {
+  static const LayerKind kind{
+      "measure", "Measure",
+      "A distance, an angle, a dihedral, an RMSD or a radius of gyration, with its plot.",
+      layer_parameters(
+          {{.name = "quantity",
+            .control = Control::choice,
+            .initial = "rmsd",
+            .help = "The first three are between the selections' centres of mass: along a molecule "
+                    "that they share, or else at their nearest periodic images. The RMSD is after "
+                    "the source's own alignment, or else after the best fit. The radius of "
+                    "gyration is weighted by mass.",
+            .choices = {"distance", "angle", "dihedral", "rmsd", "gyration"}},
+           {.name = "first",
+            .control = Control::selection,
+            .initial = "all",
+            .help = "The first point, or all the atoms of an RMSD or a radius of gyration."},
+           {.name = "second",
+            .control = Control::selection,
+            .initial = "index 1",
+            .help = "The second point.",
+            .only_when = {"quantity", "distance angle dihedral"}},
+           {.name = "third",
+            .control = Control::selection,
+            .initial = "index 2",
+            .help = "The third point.",
+            .only_when = {"quantity", "angle dihedral"}},
+           {.name = "fourth",
+            .control = Control::selection,
+            .initial = "index 3",
+            .help = "The fourth point.",
+            .only_when = {"quantity", "dihedral"}},
+           {.name = "rmsd_from",
+            .control = Control::choice,
+            .initial = "alignment",
+            .help = "In a source that is aligned: whether the RMSD is from the reference of that "
+                    "alignment, or from the reference frame.",
+            .choices = {"alignment", "frame"},
+            .only_when = {"quantity", "rmsd"}},
+           {.name = "reference_frame",
+            .control = Control::integer,
+            .initial = int64_t{0},
+            .help = "The frame that the RMSD is from. Setting it sets rmsd_from to frame.",
+            .allowed = {.low = 0},
+            .implies = [](const Value&,
+                          double) { return std::vector<Assignment>{{"rmsd_from", "frame"}}; },
+            .only_when = {"quantity", "rmsd"}},
+           {.name = "colour",
+            .control = Control::colour,
+            .initial = "#f0b030",
+            .help = "The colour of the line.",
+            .only_when = {"quantity", "distance angle dihedral"}},
+           {.name = "radius",
+            .control = Control::number,
+            .initial = 0.12,
+            .help = "The radius of the line.",
+            .dimension = Dimension::length,
+            .allowed = {1e-9, 1e9},
+            .usual = {0.02, 0.5},
+            .only_when = {"quantity", "distance angle dihedral"}}}),
+      make_layer<MeasureLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "molecule/measures/secondary_structure.hpp"
+#include "surface/sweeper.hpp"
+
+namespace corpuscle {
+
+struct RibbonNode {
+  vec3 place;
+  std::optional<vec3> carbonyl;  ///< from its C to its O
+  Structure structure;
+  Rgba colour;
+};
+
+struct RibbonStyle {
+  float radius;  ///< of a coil
+  float width;   ///< of a helix or a strand
+};
+
+/// Adds the sweeps of an unbroken stretch of a chain, of two nodes or more.
+void sweep_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style, std::vector<Sweep>& sweeps);
+
+}  // namespace corpuscle

@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <cmath>
+
+#include "molecule/periodic/periodic_molecules.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/maps/surface_tint.hpp"
+#include "surface/imager.hpp"
+#include "surface/quicksurf.hpp"
+
+namespace corpuscle {
+namespace {
+
+class SurfaceLayer final : public Layer {
+ public:
+  explicit SurfaceLayer(Backend& backend)
+      : device_(backend.device()),
+        builder_(backend.make<QuickSurf>()),
+        imager_(backend.make<Imager>()),
+        tint_(backend) {}
+
+  Geometry compute(const LayerInput& input, Progress& progress) override {
+    const Settings& settings = input.settings;
+    QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
+                             settings.number("spacing")};
+    ParticleView particles = input.particles.view(input.frame, device_);
+    const bool is_periodic = input.frame.cell && input.frame.cell->any_periodic();
+    if (is_periodic && settings.toggle("wrap")) {
+      options.within = input.frame.cell;
+      particles = imager_->images(particles, *input.frame.cell, gaussian_reach(options));
+    } else if (is_periodic && input.is_measured) {
+      whole_ = molecules_.with_gathered(input.frame, input.particles.indices.host());
+      particles.positions = whole_.on(device_).data();
+    }
+    const MeshSize size = builder_->sample(particles, options, progress);
+    tint_.prepare(settings, input.frame.origin, size.vertices, progress);
+    const auto opacity = static_cast<float>(settings.number("opacity"));
+    return {.shape = Shape::mesh,
+            .points = size.vertices,
+            .links = size.triangles,
+            .origin = input.frame.origin,
+            .translucent_links = opacity < 1 ? size.triangles : 0,
+            .opacity = opacity};
+  }
+
+  void write(GeometryMemory memory) override {
+    tint_.write(static_cast<Vertex*>(memory.points), [&](Vertex* plain) {
+      builder_->write(plain, static_cast<Triangle*>(memory.links));
+    });
+  }
+
+  std::optional<ColourKey> own_key() const override { return tint_.key(); }
+  bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
+    return tint_.has_read(settings);
+  }
+
+  /// About the number of bricks that an atom reaches.
+  double relative_cost(const Settings& settings) const override {
+    return std::pow(1 + 1.3 * settings.typical_spacing() * settings.number("radius_scale") /
+                            settings.number("spacing"),
+                    3);
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<QuickSurf> builder_;
+  std::unique_ptr<Imager> imager_;
+  SurfaceTint tint_;
+  PeriodicMolecules molecules_;
+  Array<vec3> whole_;
+};
+
+/// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue
+/// rises toward half of that density, which keeps the enclosed volume about the same.
+std::vector<Assignment> at_resolution(const Value& value, double typical_spacing) {
+  const double scale = std::get<double>(value);
+  const double isovalue = std::pow(std::max(scale, 1.0), 3) * std::clamp(0.5 * scale, 0.5, 1.25);
+  return {{"radius_scale", scale}, {"isovalue", isovalue}, {"spacing", scale * typical_spacing}};
+}
+
+}  // namespace
+
+const LayerKind& surface_layer_kind() {
+  static const LayerKind kind{
+      "surface", "QuickSurf",
+      "A smooth surface around the particles: a level of their Gaussian density.",
+      particle_layer_parameters(
+          {{.name = "resolution",
+            .control = Control::number,
+            .initial = 1.0,
+            .help =
+                "Sets radius scale, isovalue and spacing together. Lower shows single atoms, and "
+                "higher only the overall shape.",
+            .allowed = {0.05, 100},
+            .usual = {0.5, 4},
+            .implies = at_resolution},
+           {.name = "radius_scale",
+            .control = Control::number,
+            .initial = 1.0,
+            .help =
+                "The standard deviation of each Gaussian, as a multiple of its particle's radius.",
+            .allowed = {0.001, 1000},
+            .usual = {0.3, 4}},
+           {.name = "isovalue",
+            .control = Control::number,
+            .initial = 0.5,
+            .help =
+                "The density on the surface, where a lone particle's is 1 at its centre. Higher "
+                "draws the surface in.",
+            .allowed = {1e-6, 1e9},
+            .usual = {0.05, 100}},
+           {.name = "spacing",
+            .control = Control::number,
+            .initial = 1.0,
+            .help = "The distance between grid points. Halving it gives four times the triangles.",
+            .dimension = Dimension::length,
+            .allowed = {1e-9, 1e9},
+            .usual = {0.25, 4}},
+           {.name = "opacity",
+            .control = Control::number,
+            .initial = 1.0,
+            .help = "How much the surface hides of what is inside it.",
+            .allowed = {0, 1},
+            .usual = {0, 1}},
+           {.name = "wrap",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Count the periodic images too, and cut the surface off at the cell's faces, "
+                    "where it is closed."},
+           {.name = "plot",
+            .control = Control::choice,
+            .initial = "none",
+            .help = "What to plot over the frames.",
+            .choices = {"none", "area", "volume"}},
+           {.name = "map",
+            .control = Control::paths,
+            .initial = std::vector<std::string>(),
+            .help = "A map whose values colour the surface, such as an electrostatic potential. "
+                    "What lies beyond it is grey.",
+            .group = "Colour by a map"},
+           {.name = "map_palette",
+            .control = Control::choice,
+            .initial = "red_blue",
+            .help = "Its colours.",
+            .choices = scale_palette_names(),
+            .group = "Colour by a map"},
+           {.name = "map_low",
+            .control = Control::number,
+            .initial = 0.0,
+            .help = "The value at the start of the palette. While both ends are equal, the scale "
+                    "spans the surface's values, and red_blue is centred on 0.",
+            .group = "Colour by a map"},
+           {.name = "map_high",
+            .control = Control::number,
+            .initial = 0.0,
+            .help = "The value at its end.",
+            .group = "Colour by a map"},
+           radii_parameter()}),
+      make_layer<SurfaceLayer>};
+  return kind;
+}
+
+}  // namespace corpuscle

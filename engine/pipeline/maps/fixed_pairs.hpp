@@ -1,0 +1,36 @@
+// Pairs of the probe's atoms and the system's that a force field takes out of the mixing rule.
+#pragma once
+
+#include "ils/sampler.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
+
+namespace corpuscle {
+
+/// Gives a probe whose atoms have no types those of the force field's residue with the same atoms,
+/// preferring the residue of its `name`. A lone atom's type is otherwise its symbol.
+void type_probe(Probe& probe, const std::string& name, const ForceField& field);
+/// Likewise, from a molecule of the same gas among the atoms.
+void type_probe(Probe& probe, std::span<const uint32_t> molecule, const Topology& topology,
+                const AtomValues& values);
+
+/// The atoms' values as a sampler takes them for one probe.
+class FixedPairs {
+ public:
+  /// Throws if there are more fixed types than a sampler can tell apart.
+  FixedPairs(const Probe& probe, const AtomValues& values, const ForceField& field);
+  /// For a probe of one atom, whose pair with each atom has this epsilon and Rmin.
+  FixedPairs(const ProbeAtom& site, std::span<const float> epsilons, std::span<const float> rmins);
+
+  IlsValues on(Device& device) const;
+  /// Names the pairs that apply. It is empty if none does.
+  const std::string& note() const { return note_; }
+
+ private:
+  Array<float> epsilons_;
+  Array<float> half_rmins_;
+  Array<uint8_t> rows_;
+  Array<vec2> table_;
+  std::string note_;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,272 @@
+#include "pipeline/maps/ils_plan.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "io/forcefield/parameter_files.hpp"
+#include "io/formats.hpp"
+#include "molecule/attributes.hpp"
+#include "molecule/forcefield/charmm_typing.hpp"
+#include "molecule/selection.hpp"
+#include "pipeline/maps/fixed_pairs.hpp"
+
+namespace corpuscle {
+namespace {
+
+Probe read_probe(const std::string& path, const Progress& progress) {
+  const auto file = open_extxyz(std::make_shared<const InputFile>(path, progress), ignore_warning);
+  if (file->find_frames(2) > 1)
+    fail("{}: a probe is rigid, so its file must have one frame.", path);
+  const Frame frame = file->read(0);
+  const NumberColumn* epsilons = frame.column("epsilon");
+  const NumberColumn* half_rmins = frame.column("rmin_half");
+  if (frame.count() == 0 || epsilons == nullptr || half_rmins == nullptr || epsilons->width != 1 ||
+      half_rmins->width != 1) {
+    fail(
+        "{}: a probe needs atoms with the columns epsilon and rmin_half, as in "
+        "Properties=species:S:1:pos:R:3:epsilon:R:1:rmin_half:R:1.",
+        path);
+  }
+  Probe probe;
+  for (size_t i = 0; i < frame.count(); ++i) {
+    const LennardJones values{std::abs(epsilons->values.host()[i]), half_rmins->values.host()[i]};
+    if (!values.is_usable() || (values.epsilon > 0 && values.rmin_half == 0)) {
+      fail("{}: the atom of index {} cannot have an epsilon of {} and an rmin_half of {}.", path, i,
+           epsilons->values.host()[i], values.rmin_half);
+    }
+    probe.push_back({frame.positions.host()[i], values.epsilon, values.rmin_half,
+                     frame.topology->labels("element")[i],
+                     has_own_types(*frame.topology) ? frame.topology->labels("type")[i] : ""});
+  }
+  return probe;
+}
+
+std::vector<uint32_t> choose(const Settings& settings, std::string_view parameter,
+                             const Frame& frame) {
+  std::vector<uint32_t> chosen = Selection(settings.word(parameter), frame).evaluate(frame);
+  if (chosen.empty()) fail("The selection {} chooses no atom.", excerpt(settings.word(parameter)));
+  return chosen;
+}
+
+bool is_cell(const Settings& settings) {
+  return settings.numbers("box").empty() &&
+         same_ignoring_case(trim(settings.word("around")), "cell");
+}
+
+/// Its voxels are made to fit the first edge.
+Lattice cell_region(const Frame& frame, double res) {
+  const glm::dmat3 edges = frame.cell ? frame.cell->edges : glm::dmat3(0);
+  const dvec3 sides(edges[0].x, edges[1].y, edges[2].z);
+  if (!frame.cell || frame.cell->periodic != glm::bvec3(true) ||
+      glm::length(edges[0] + edges[1] + edges[2] - sides) > 1e-6 * glm::length(sides)) {
+    fail("To map the cell, it must be periodic, with its edges along x, y and z.");
+  }
+  res = sides.x / std::max(std::round(sides.x / res), 1.0);
+  return lattice_over(frame.cell->corner,
+                      frame.cell->corner + glm::max(glm::round(sides / res), 1.0) * res, res);
+}
+
+/// The setting, or with 0 the frame's own.
+double stated_or_own(const Settings& settings, std::string_view name, double own) {
+  if (settings.number(name) == 0 && own <= 0)
+    fail("This frame has no {0} of its own above 0. Set the {0}.", name);
+  return settings.number(name) > 0 ? settings.number(name) : own;
+}
+
+Probe probe_like_first_atom(const Frame& frame) {
+  const NumberColumn* epsilons = frame.column("epsilon");
+  const NumberColumn* half_rmins = frame.column("rmin_half");
+  if (frame.count() == 0 || epsilons == nullptr || half_rmins == nullptr)
+    fail("The probe self needs an input with the columns epsilon and rmin_half.");
+  return {{dvec3(0), std::abs(epsilons->values.host()[0]), half_rmins->values.host()[0]}};
+}
+
+Lattice region_of(const Settings& settings, const Frame& first) {
+  const double res = settings.number("res");
+  const std::span<const vec3> positions = need_positions(first);
+  const std::vector<uint32_t> sampled = choose(settings, "selection", first);
+  if (const auto& box = std::get<std::vector<double>>(settings["box"]); !box.empty()) {
+    return lattice_over({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, res);
+  }
+  dvec3 low(HUGE_VAL);
+  dvec3 high(-HUGE_VAL);
+  for (const uint32_t i :
+       trim(settings.word("around")).empty() ? sampled : choose(settings, "around", first)) {
+    low = glm::min(low, first.origin + dvec3(positions[i]));
+    high = glm::max(high, first.origin + dvec3(positions[i]));
+  }
+  // On the world's own grid, so that a change of margin or selection leaves the voxels in place.
+  const double margin = settings.number("margin");
+  return lattice_over(glm::floor((low - margin) / res) * res, high + margin, res);
+}
+
+/// Levels that suit the depth of a probe's wells in a protein.
+std::vector<Assignment> levels_for(const Value& probe, double /*typical_spacing*/) {
+  const auto& name = std::get<std::string>(probe);
+  if (named_probe(name).empty()) return {};
+  const double deep = name == "Xe" ? -8 : name == "H2" ? -2 : is_one_of(name, "O2 CH4") ? -5 : -6;
+  return {{"level", deep / 4}, {"deep_level", deep}, {"site_level", deep / 4}};
+}
+
+}  // namespace
+
+Parameter probe_parameter() {
+  std::vector<std::string> names = probe_names();
+  names.emplace_back("self");
+  return {.name = "probe",
+          .control = Control::preset,
+          .initial = "Xe",
+          .help =
+              "The gas; self, for one more of the first atom; or an extended XYZ file with the "
+              "columns epsilon and rmin_half. A named gas also sets the levels.",
+          .choices = names,
+          .implies = levels_for};
+}
+
+Parameters sampling_parameters() {
+  const std::string region = "Region";
+  const std::string sampling = "Sampling";
+  return {
+      {.name = "box",
+       .control = Control::box,
+       .initial = std::vector<double>(),
+       .help = "The region's low and high corners, as x0,y0,z0,x1,y1,z1. Empty for the bounds of "
+               "the atoms in frame 0, and a margin.",
+       .dimension = Dimension::length,
+       .allowed = {-1e12, 1e12},
+       .group = region},
+      {.name = "around",
+       .control = Control::text,
+       .initial = "",
+       .help = "The atoms whose bounds make the region, such as: protein. Empty for the selection, "
+               "and cell for the periodic cell.",
+       .only_when = {"box", std::vector<double>()},
+       .group = region},
+      {.name = "margin",
+       .control = Control::number,
+       .initial = 5.0,
+       .help = "How far the region reaches beyond those bounds.",
+       .dimension = Dimension::length,
+       .allowed = {0, 1e9},
+       .usual = {0, 15},
+       .only_when = {"box", std::vector<double>()},
+       .group = region},
+      {.name = "temperature",
+       .control = Control::number,
+       .initial = 300.0,
+       .help = "The temperature at which the frames were simulated. With 0, it is that of a "
+               "running simulation.",
+       .dimension = Dimension::temperature,
+       .allowed = {0, 1e6},
+       .usual = {100, 500},
+       .group = sampling},
+      {.name = "res",
+       .control = Control::number,
+       .initial = 1.0,
+       .help = "The side of a voxel.",
+       .dimension = Dimension::length,
+       .allowed = {1e-3, 1e3},
+       .usual = {0.3, 2},
+       .group = sampling},
+      {.name = "subres",
+       .control = Control::integer,
+       .initial = int64_t{3},
+       .help = "The samples along each side of a voxel.",
+       .allowed = {1, 32},
+       .usual = {1, 5},
+       .group = sampling},
+      {.name = "orient",
+       .control = Control::integer,
+       .initial = int64_t{7},
+       .help = "How finely the probe is turned, as in VMD: 1 is not at all, 2 to 6 give 6, 8, 12, "
+               "20 and 32 directions, and N from 7 gives 10 (N - 5)² + 2.",
+       .allowed = {1, 40},
+       .usual = {1, 10},
+       .group = sampling},
+      {.name = "cutoff",
+       .control = Control::number,
+       .initial = 12.0,
+       .help = "Atoms farther than this from an atom of the probe do not count. With 0, it is that "
+               "of a running simulation.",
+       .dimension = Dimension::length,
+       .allowed = {0, 1e3},
+       .usual = {4, 20},
+       .group = sampling},
+      {.name = "max_energy",
+       .control = Control::number,
+       .initial = 85.0,
+       .help = "Higher energies are given as this.",
+       .dimension = Dimension::energy,
+       .allowed = {0, 1e6},
+       .usual = {20, 150},
+       .group = sampling},
+      {.name = "blocks",
+       .control = Control::integer,
+       .initial = int64_t{10},
+       .help = "The most blocks of consecutive frames that standard errors are found from. More "
+               "than half as many are used.",
+       .allowed = {2, 32},
+       .usual = {4, 24},
+       .group = sampling},
+      {.name = "feel_gas",
+       .control = Control::toggle,
+       .initial = false,
+       .help = "Keep the molecules of the probe's own gas among the atoms. They are left out "
+               "otherwise, unless the region is the cell.",
+       .group = sampling},
+      {.name = "force_field",
+       .control = Control::paths,
+       .initial = std::vector<std::string>(),
+       .help =
+           "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, with commas between, whose "
+           "Lennard-Jones values come before all others. Their NBFIX or nonbond_params apply where "
+           "they name the probe's type.",
+       .group = sampling}};
+}
+
+IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
+                 const IlsPlan* earlier, const Progress& progress, const Frame* latest)
+    : settings(chosen),
+      options{.probe = named_probe(chosen.word("probe")),
+              .lattice = is_cell(chosen) ? Lattice() : region_of(chosen, *first),
+              .subres = static_cast<int>(chosen.integer("subres")),
+              .orient = static_cast<int>(chosen.integer("orient")),
+              .max_energy = chosen.number("max_energy")},
+      boltzmann(units.boltzmann),
+      covers_cell(is_cell(chosen)) {
+  options = options_for(latest != nullptr ? *latest : *first);
+  if (options.probe.empty()) options.probe = read_probe(chosen.word("probe"), progress);
+  const bool has_them =
+      earlier != nullptr && earlier->settings["force_field"] == chosen["force_field"];
+  force_field = has_them ? earlier->force_field
+                         : std::make_shared<const ForceField>(
+                               read_force_field(chosen.words("force_field"), progress));
+  type_probe(options.probe, chosen.word("probe"), *force_field);
+}
+
+IlsOptions IlsPlan::options_for(const Frame& frame) const {
+  IlsOptions suited = options;
+  suited.cutoff = stated_or_own(settings, "cutoff", frame.cutoff);
+  suited.thermal_energy = boltzmann * stated_or_own(settings, "temperature", frame.temperature);
+  if (covers_cell) suited.lattice = cell_region(frame, settings.number("res"));
+  if (settings.word("probe") == "self") suited.probe = probe_like_first_atom(frame);
+  return suited;
+}
+
+bool IlsPlan::serves(const Settings& other) const {
+  static const Parameters sampling = sampling_parameters();
+  const auto is_same = [&](std::string_view name) { return settings[name] == other[name]; };
+  return is_same("selection") && is_same("all_altlocs") && is_same("probe") &&
+         std::ranges::all_of(sampling, is_same, &Parameter::name);
+}
+
+std::string IlsPlan::subject() const {
+  const std::string& name = settings.word("probe");
+  return text("{} at {:g}{}",
+              name == "self"              ? "its own atom"
+              : named_probe(name).empty() ? "own probe"
+                                          : name,
+              options.thermal_energy / boltzmann, boltzmann == Units().boltzmann ? " K" : " ε/k");
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,260 @@
+#include "pipeline/maps/map_analysis.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/strings.hpp"
+#include "ils/landscape.hpp"
+#include "molecule/chemistry/residues.hpp"
+#include "neighbours/point_tree.hpp"
+
+namespace corpuscle {
+namespace {
+
+constexpr float lining_distance = 4.5F;
+constexpr float solvent_distance = 5;
+
+/// The heavy atoms that are neither water nor ions.
+std::vector<PointTree::Point> solute_of(const Frame& frame, std::span<const uint32_t> atoms) {
+  const TextColumn& names = frame.topology->labels("resname");
+  const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
+  const std::span<const vec3> positions = frame.positions.host();
+  std::vector<PointTree::Point> solute;
+  for (const uint32_t i : atoms) {
+    const ResidueKind kind = kinds[names.codes()[i]];
+    if (kind != ResidueKind::water && kind != ResidueKind::ion &&
+        frame.topology->atomic_number[i] != 1)
+      solute.push_back({positions[i], i});
+  }
+  return solute;
+}
+
+/// Without a periodic cell, a solvent ends at a vacuum, and the dents in that edge are no sites.
+void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const Frame& frame,
+                            std::span<const uint32_t> atoms,
+                            const std::vector<PointTree::Point>& solute) {
+  if ((frame.cell && frame.cell->any_periodic()) || solute.empty()) return;
+  const TextColumn& names = frame.topology->labels("resname");
+  const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
+  const auto is_water = [&](uint32_t i) { return kinds[names.codes()[i]] == ResidueKind::water; };
+  if (std::ranges::count_if(atoms, is_water) <= std::ssize(solute)) return;
+  const PointTree tree(solute, solvent_distance, frame.cell);
+  const Lattice& lattice = report.map.energies.lattice;
+  const size_t dropped = std::erase_if(basins, [&](const Basin& basin) {
+    return !tree.any_near(lattice.position(lattice.voxel(basin.voxel)) - frame.origin,
+                          [](uint32_t, float) { return true; });
+  });
+  if (dropped > 0)
+    report.notes.emplace_back(
+        "There is no periodic cell, so minima in the solvent and at its edge are not listed.");
+}
+
+/// Whether a residue's name and number are not enough to tell it from one in another part.
+bool numbers_repeat(const Topology& topology, const std::vector<PointTree::Point>& solute,
+                    const TextColumn& parts) {
+  const std::vector<uint32_t>& names = topology.labels("resname").codes();
+  std::map<std::pair<int32_t, uint32_t>, uint32_t> part_of;
+  return parts.labels().size() > 1 &&
+         std::ranges::any_of(solute, [&](const PointTree::Point& atom) {
+           const uint32_t part = parts.codes()[atom.index];
+           return part_of.try_emplace({topology.resid[atom.index], names[atom.index]}, part)
+                      .first->second != part;
+         });
+}
+
+void add_linings(std::vector<MapSite>& sites, const Frame& frame,
+                 const std::vector<PointTree::Point>& solute) {
+  const Topology& topology = *frame.topology;
+  std::vector<PointTree::Point> centres;
+  centres.reserve(sites.size());
+  for (uint32_t i = 0; i < sites.size(); ++i)
+    centres.push_back({sites[i].position - frame.origin, i});
+  const PointTree tree(std::move(centres), lining_distance, frame.cell);
+  const TextColumn& residue_names = topology.labels("resname");
+  const TextColumn& segments = topology.labels("segname");
+  const TextColumn& parts = segments.labels().size() > 1 ? segments : topology.labels("chain");
+  const bool has_parts = numbers_repeat(topology, solute, parts);
+
+  std::set<std::pair<uint32_t, uint32_t>> listed;
+  for (const auto& [position, i] : solute) {
+    if (residue_names[i].empty()) continue;
+    tree.any_near(position, [&, atom = i](uint32_t site, float) {
+      if (listed.emplace(site, topology.residue[atom]).second) {
+        sites[site].lining.push_back(
+            text("{}{}{}{}", has_parts && !parts[atom].empty() ? parts[atom] + ":" : "",
+                 residue_names[atom], topology.resid[atom], topology.labels("insertion")[atom]));
+      }
+      return false;
+    });
+  }
+}
+
+MapPoint point_at(const AveragedMap& map, uint32_t voxel) {
+  const Lattice& lattice = map.energies.lattice;
+  return {lattice.position(lattice.voxel(voxel)), map.energies.values.host()[voxel],
+          map.errors.empty() ? std::nullopt : std::optional<double>(map.errors.host()[voxel])};
+}
+
+std::optional<dvec3> parse_place(const std::string& name) {
+  const std::vector<std::string> parts = split(name, ',');
+  const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
+  if (parts.size() != 3 || !std::ranges::all_of(parts, is_number)) return std::nullopt;
+  return dvec3(*parse_number(parts[0]), *parse_number(parts[1]), *parse_number(parts[2]));
+}
+
+bool is_solvent_name(const std::string& name) {
+  return same_ignoring_case(trim(name), "solvent");
+}
+
+/// From a site's number, or from a place.
+uint32_t voxel_named(const MapReport& report, std::string_view parameter, const std::string& name) {
+  dvec3 position;
+  if (const auto number = parse_integer(name)) {
+    if (*number < 1 || *number > std::ssize(report.sites)) {
+      fail("{} is site {}, but the map has {} sites, counted from 1.", parameter, *number,
+           report.sites.size());
+    }
+    position = report.sites[*number - 1].position;
+  } else {
+    position = parse_place(name).value();
+  }
+  const Lattice& lattice = report.map.energies.lattice;
+  const dvec3 voxel = glm::floor(glm::inverse(lattice.steps) * (position - lattice.origin) + 0.5);
+  if (glm::clamp(voxel, dvec3(0), dvec3(lattice.counts - 1)) != voxel) {
+    fail("{} is {}, which lies outside the map.", parameter, name);
+  }
+  return lattice.index(voxel);
+}
+
+std::vector<PathPoint> traced(const AveragedMap& map, const std::vector<uint32_t>& voxels) {
+  std::vector<PathPoint> path;
+  for (const uint32_t voxel : voxels) {
+    const MapPoint point = point_at(map, voxel);
+    path.push_back({point, point.position});
+  }
+  for (int pass = 0; pass < 3; ++pass) {
+    dvec3 before = path[0].smoothed;
+    for (size_t i = 1; i + 1 < path.size(); ++i) {
+      before = std::exchange(path[i].smoothed,
+                             (before + 2.0 * path[i].smoothed + path[i + 1].smoothed) / 4.0);
+    }
+  }
+  for (size_t i = 1; i < path.size(); ++i) {
+    path[i].distance = path[i - 1].distance + glm::distance(path[i - 1].smoothed, path[i].smoothed);
+  }
+  return path;
+}
+
+std::vector<PathPoint> find_path(const MapReport& report, const Settings& settings,
+                                 const Frame& frame, std::vector<PointTree::Point> solute,
+                                 const Progress& progress) {
+  const Grid& map = report.map.energies;
+  check_path_ends(settings);
+  const uint32_t start = voxel_named(report, "path_from", settings.word("path_from"));
+  const std::string& end = settings.word("path_to");
+  if (!is_solvent_name(end)) {
+    const uint32_t goal = voxel_named(report, "path_to", end);
+    return traced(report.map,
+                  lowest_barrier_path(map, start, [&](uint32_t i) { return i == goal; }, progress));
+  }
+  const bool has_solute = !solute.empty();
+  const PointTree tree(std::move(solute), solvent_distance, frame.cell);
+  const auto is_solvent = [&](uint32_t i) {
+    const ivec3 voxel = map.lattice.voxel(i);
+    if (!has_solute) return !map.lattice.holds(voxel - 1) || !map.lattice.holds(voxel + 1);
+    return !tree.any_near(map.lattice.position(voxel) - frame.origin,
+                          [](uint32_t, float) { return true; });
+  };
+  const std::vector<uint32_t> voxels = lowest_barrier_path(map, start, is_solvent, progress);
+  if (voxels.empty()) {
+    fail(
+        "No path leads to the solvent, since no voxel is {} Å from the solute. Enlarge the region.",
+        solvent_distance);
+  }
+  return traced(report.map, voxels);
+}
+
+}  // namespace
+
+Parameters site_parameters() {
+  const std::string group = "Sites and paths";
+  return {
+      {.name = "most_sites",
+       .control = Control::integer,
+       .initial = int64_t{200},
+       .help = "How many of the deepest minima are listed. With 0, none are looked for.",
+       .allowed = {0, 10000},
+       .usual = {0, 200},
+       .group = group},
+      {.name = "site_level",
+       .control = Control::number,
+       .initial = -2.0,
+       .help = "A site's minimum lies below this, and its volume is what does.",
+       .dimension = Dimension::energy,
+       .usual = {-15, 10},
+       .group = group},
+      {.name = "prominence",
+       .control = Control::number,
+       .initial = 1.0,
+       .help =
+           "A minimum is a site of its own if a barrier this high parts it from all deeper ones.",
+       .dimension = Dimension::energy,
+       .allowed = {.low = 0},
+       .usual = {0, 10},
+       .group = group},
+      {.name = "path_from",
+       .control = Control::text,
+       .initial = "",
+       .help = "Where the lowest-barrier path starts: a site's number, or a place x,y,z. Empty for "
+               "no path.",
+       .group = group},
+      {.name = "path_to",
+       .control = Control::text,
+       .initial = "solvent",
+       .help = "Where it ends: a site's number, a place x,y,z, or solvent.",
+       .group = group}};
+}
+
+void check_path_ends(const Settings& settings) {
+  if (trim(settings.word("path_from")).empty()) return;
+  for (const bool is_end : {false, true}) {
+    const char* parameter = is_end ? "path_to" : "path_from";
+    const std::string& name = settings.word(parameter);
+    if (parse_integer(name) || parse_place(name) || (is_end && is_solvent_name(name))) continue;
+    fail("{} must be {}a site's number or a place such as 1.5,0,-2, not {}.", parameter,
+         is_end ? "solvent, " : "", excerpt(name));
+  }
+}
+
+void analyse_map(MapReport& report, const Settings& settings, const Frame& frame,
+                 std::span<const uint32_t> atoms, const Progress& progress) {
+  const auto most = static_cast<size_t>(settings.integer("most_sites"));
+  const bool wants_path = !trim(settings.word("path_from")).empty();
+  if (most == 0 && !wants_path) return;
+  std::vector<PointTree::Point> solute = solute_of(frame, atoms);
+  const Grid& map = report.map.energies;
+  if (most > 0) {
+    std::vector<Basin> basins = find_basins(map, static_cast<float>(settings.number("site_level")),
+                                            static_cast<float>(settings.number("prominence")));
+    drop_minima_in_solvent(basins, report, frame, atoms, solute);
+    if (basins.size() > most) {
+      report.notes.push_back(
+          text("The deepest {} of {} minima are listed.", most, with_commas(basins.size())));
+      basins.resize(most);
+    }
+    for (const Basin& basin : basins) {
+      report.sites.push_back({point_at(report.map, basin.voxel),
+                              static_cast<double>(basin.voxels) * map.lattice.voxel_volume()});
+    }
+    if (!basins.empty()) report.deepest_voxel = basins[0].voxel;
+    add_linings(report.sites, frame, solute);
+  }
+  try {
+    if (wants_path) report.path = find_path(report, settings, frame, std::move(solute), progress);
+  } catch (const Error& error) {
+    report.warnings.push_back(report.path_problem = error.what());
+  }
+}
+
+}  // namespace corpuscle

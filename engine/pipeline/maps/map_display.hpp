@@ -1,0 +1,26 @@
+#pragma once
+
+#include "pipeline/maps/map_report.hpp"
+
+namespace corpuscle {
+
+Parameters map_display_parameters();
+
+/// Draws a report's map, region and path as a layer's settings say.
+class MapDisplay {
+ public:
+  explicit MapDisplay(Backend& backend)
+      : device_(backend.device()), painter_(backend.make<MapPainter>()) {}
+
+  /// Also gives the report its legend. The report must live until write() has returned.
+  Geometry describe(MapReport& report, const Settings& settings);
+  void write(GeometryMemory memory);
+
+ private:
+  Device& device_;
+  std::unique_ptr<MapPainter> painter_;
+  MapStyle style_;
+  Shape shape_ = Shape::mesh;
+};
+
+}  // namespace corpuscle

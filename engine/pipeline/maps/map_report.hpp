@@ -1,0 +1,58 @@
+// What was found in a map, for panels, commands and files. Energies are in kT.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ils/average.hpp"
+#include "pipeline/layer.hpp"
+#include "surface/map_painter.hpp"
+
+namespace corpuscle {
+
+struct EnergyUnit {
+  std::string name = "kT";
+  double per_kt = 1;
+
+  /// As a layer's `unit` and `temperature` say. It has no name for a map of densities.
+  static EnergyUnit of(const Settings& settings);
+};
+
+struct MapPoint {
+  dvec3 position{0};
+  double energy = 0;
+  std::optional<double> error;
+};
+
+struct MapSite : MapPoint {
+  double volume = 0;
+  std::vector<std::string> lining;
+};
+
+struct PathPoint : MapPoint {
+  dvec3 smoothed{0};    ///< without the staircase of the voxels
+  double distance = 0;  ///< along the smoothed line
+};
+
+struct MapReport : LayerReport {
+  AveragedMap map;
+  std::string subject;  ///< such as "Xe at 300 K"
+  EnergyUnit unit;
+  std::string length_unit = "Å";
+  std::optional<Range> densities;  ///< the least and the greatest, of a map that holds no energy
+  ColourRamp ramp;
+  bool shows_errors = false;
+  std::vector<MapSite> sites;
+  std::optional<uint32_t> deepest_voxel;
+  std::vector<PathPoint> path;
+  std::string path_problem;  ///< why there is no path, although one was asked for
+  std::vector<ConvergencePoint> convergence;
+  /// Widom's, if the map covers the periodic cell.
+  std::optional<double> excess_chemical_potential;
+
+  /// The highest point of the path, which must exist.
+  const PathPoint& saddle() const;
+};
+
+}  // namespace corpuscle

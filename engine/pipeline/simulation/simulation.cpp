@@ -1,0 +1,118 @@
+#include "pipeline/simulation/simulation.hpp"
+
+#include "base/strings.hpp"
+#include "io/toml/edit_text.hpp"
+#include "pipeline/series.hpp"
+#include "pipeline/simulation/led_simulation.hpp"
+
+namespace corpuscle {
+
+void Curve::write_csv(OutputFile& file) const {
+  file.write(text("{},{}\n", x_name, y_name));
+  for (size_t i = 0; i < x.size(); ++i) file.write(text("{:.9g},{:.9g}\n", x[i], y[i]));
+}
+
+void Simulation::save(OutputFile& file, const Checkpoint& notes) {
+  write_checkpoint(file, checkpoint().with(notes));
+}
+
+SourceKind simulation_source_kind(std::string name, const Parameters& own,
+                                  const SimulationKind& simulation) {
+  const std::string group = "Files and fitting";
+  Parameters all{{.name = "steps_per_frame",
+                  .control = Control::integer,
+                  .initial = simulation.steps_per_frame,
+                  .help = "The steps from one frame to the next.",
+                  .allowed = {1, 1e9},
+                  .usual = {1, 100},
+                  .keeps_frames = true}};
+  all.insert(all.end(), own.begin(), own.end());
+  for (Parameter each :
+       with_modifier_parameters({{.name = "input",
+                                  .control = Control::paths,
+                                  .initial = std::vector<std::string>(),
+                                  .help = "A file to start from, in place of the model.",
+                                  .effect = Effect::restart},
+                                 {.name = "input_format",
+                                  .control = Control::text,
+                                  .initial = "auto",
+                                  .help = "The format of that file, or auto to go by its name.",
+                                  .effect = Effect::restart},
+                                 {.name = "resume",
+                                  .control = Control::paths,
+                                  .initial = std::vector<std::string>(),
+                                  .help = "A checkpoint to go on from, in place of either.",
+                                  .effect = Effect::restart}})) {
+    each.group = group;
+    all.push_back(each);
+  }
+  return {std::move(name), all, nullptr, &simulation};
+}
+
+std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
+                                            Backend& backend, const Warn& warn,
+                                            Progress& progress) {
+  const bool is_spread = !backend.ranks().is_alone() && !kind.simulation->divided.empty();
+  return (is_spread ? lead_simulation : open_simulation_part)(kind, settings, backend, warn,
+                                                              progress);
+}
+
+std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
+                                                 Backend& backend, const Warn& warn,
+                                                 Progress& progress) {
+  for (const char* name : {"input", "resume"}) {
+    if (settings.words(name).size() > 1)
+      fail("A simulation starts from one file, and {} names {}.", name,
+           settings.words(name).size());
+  }
+  if (settings.words("resume").empty())
+    return kind.simulation->make(settings, nullptr, backend, warn, progress);
+  const Checkpoint checkpoint = read_checkpoint_part(
+      InputFile(settings.words("resume")[0], progress), kind.simulation->divided, backend.ranks());
+  const Edit saved = edit_from_text(checkpoint.settings);
+  if (saved.kind != kind.name) {
+    fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved.kind),
+         kind.name);
+  }
+  for (const auto& [name, value] : saved.values) {
+    const Parameter& parameter = settings.parameter(name);
+    if (settings[name] == parameter.checked(value) || settings[name] == parameter.initial) continue;
+    if (const std::string reason = why_fixed(kind, settings, parameter); !reason.empty())
+      warn(reason);
+  }
+  return kind.simulation->make(settings, &checkpoint, backend, warn, progress);
+}
+
+void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings, Checkpoint notes) {
+  Edit edit = Edit::add("sources", kind.name);
+  for (const Parameter& each : kind.parameters) {
+    // It needs no other file, and so names none.
+    if (each.control != Control::paths && !is_modifier(each))
+      edit.values.push_back({each.name, settings[each.name]});
+  }
+  notes.settings = edit_to_text(edit);
+  simulation.save(file, notes);
+}
+
+std::string why_fixed(const SourceKind& kind, const Settings& settings,
+                      const Parameter& parameter) {
+  if (kind.simulation == nullptr || parameter.effect != Effect::restart || is_modifier(parameter) ||
+      parameter.name == "resume")
+    return "";
+  if (!settings.words("resume").empty()) {
+    return is_one_of(parameter.name, kind.simulation->checkpoint_parameters)
+               ? ""
+               : text(
+                     "{} says how a run starts, and this one goes on from a checkpoint. Clear "
+                     "resume to start anew.",
+                     parameter.name);
+  }
+  const bool is_for_model = !parameter.name.starts_with("input") &&
+                            !is_one_of(parameter.name, kind.simulation->input_parameters);
+  return is_for_model && !settings.words("input").empty()
+             ? text("{} is for a model, and this run starts from a file.", parameter.name)
+             : "";
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,117 @@
+// What every simulation offers to the window and to `run`.
+#pragma once
+
+#include "base/edit.hpp"
+#include "io/checkpoint.hpp"
+#include "pipeline/simulation/stroke.hpp"
+#include "pipeline/source.hpp"
+
+namespace corpuscle {
+
+struct LayerKind;
+
+struct Reading {
+  std::string name;  ///< the key in logs and JSON
+  double value = 0;
+  std::string plot;   ///< the title of the plot that shows it, if any
+  std::string label;  ///< within that plot
+};
+
+using Readings = std::vector<Reading>;
+
+/// An observable that is a function of something other than time.
+struct Curve {
+  std::string title;  ///< empty if there is none
+  std::string x_name;
+  std::string y_name;
+  std::vector<double> x;
+  std::vector<double> y;
+
+  void write_csv(OutputFile& file) const;
+};
+
+/// A run went wrong. The message says which parameter to change.
+class BlowUp : public Error {
+ public:
+  using Error::Error;
+};
+
+/// It keeps its own order and precision, and makes a Frame only on request. One thread may use it
+/// at a time.
+class Simulation {
+ public:
+  virtual ~Simulation() = default;
+
+  virtual Units units() const = 0;
+  /// What it chose for the parameters that were left to it.
+  virtual std::vector<Assignment> choices() const = 0;
+  /// Takes the parameters whose effect is live.
+  virtual void tune(const Settings& settings) = 0;
+  /// Goes back to the state in which it was opened.
+  virtual void reset() = 0;
+  /// If it throws BlowUp or Cancelled, the state is as it was before the call. Settings that it
+  /// cannot run with throw BlowUp, even for no steps.
+  virtual void advance(int64_t steps, Progress& progress) = 0;
+
+  /// Uses one of its kind's tools. If it throws, the state is as it was.
+  virtual void use(const Stroke& /*stroke*/) {}
+
+  virtual int64_t step() const = 0;
+  /// The same ones every time, starting with the step and the time.
+  virtual Readings observe() = 0;
+  /// Checks of its accuracy, which take longer.
+  virtual Readings audit() = 0;
+  virtual Curve curve() { return {}; }
+  virtual Frame frame() = 0;
+
+  /// All but the settings. Of one that is spread over ranks, it is this rank's part.
+  virtual Checkpoint checkpoint() = 0;
+  /// Writes the whole checkpoint, with the settings and the arrays of `notes`.
+  virtual void save(OutputFile& file, const Checkpoint& notes);
+  /// In the format of the file's extension.
+  virtual void write(OutputFile& file) = 0;
+};
+
+struct SimulationKind {
+  std::string title;
+  /// Of the files that it writes: those that hold one state, and those that hold any number.
+  std::string snapshot_extensions;
+  std::string trajectory_extensions;
+  /// `resumed` is null unless it starts from a checkpoint.
+  std::unique_ptr<Simulation> (*make)(const Settings&, const Checkpoint* resumed, Backend&,
+                                      const Warn&, Progress&);
+  /// The parameters of a start that apply to an input too, and not only to a model.
+  std::string input_parameters;
+  /// Those that a checkpoint can take too.
+  std::string checkpoint_parameters;
+  /// What its figures and errors mean.
+  std::string figures_help;
+  int64_t steps_per_frame = 1;
+  /// If it is given, it throws where parameters disagree, once the simulation has made its choices.
+  void (*check)(const Settings&) = nullptr;
+  std::vector<BrushTool> tools;
+  /// Of its checkpoints. A kind that has any is spread over its back end's ranks.
+  DividedArrays divided;
+  /// The particles of files that it can start from.
+  Matter matter = Matter::other;
+  /// The kinds of layer that come with it, which work on any source.
+  std::vector<const LayerKind*> layers;
+};
+
+/// Its own parameters between those that all have: `input`, `format`, `resume` and
+/// `steps_per_frame`.
+SourceKind simulation_source_kind(std::string name, const Parameters& own,
+                                  const SimulationKind& simulation);
+
+std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
+                                            Backend& backend, const Warn& warn, Progress& progress);
+/// What each rank holds of one that is spread. All open theirs together.
+std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
+                                                 Backend& backend, const Warn& warn,
+                                                 Progress& progress);
+void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings, Checkpoint notes = {});
+/// Why a parameter cannot be changed under these settings, as a sentence. It is empty if it can.
+std::string why_fixed(const SourceKind& kind, const Settings& settings, const Parameter& parameter);
+
+}  // namespace corpuscle

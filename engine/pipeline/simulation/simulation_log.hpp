@@ -1,0 +1,48 @@
+// What the window plots of a run, and the settings that changed along it.
+#pragma once
+
+#include "pipeline/simulation/simulation.hpp"
+
+namespace corpuscle {
+
+/// A log has a column for each setting that changed in its run, whose name starts with this.
+constexpr std::string_view setting_prefix = "set_";
+
+struct SettingChange {
+  int64_t step;  ///< the last under the earlier value
+  std::string name;
+  std::string before;
+  std::string after;
+};
+
+/// Of the settings that act on a simulation as it runs.
+std::vector<SettingChange> setting_changes(const Settings& before, const Settings& after,
+                                           int64_t step);
+
+/// Whether a checkpoint's note holds a plot.
+bool is_plot_note(std::string_view name);
+
+struct SimulationLog {
+  Readings latest;
+  Readings audit;
+  Curve curve;
+  /// A column for each reading. A long run is thinned evenly.
+  std::vector<std::vector<double>> history;
+  std::vector<SettingChange> changes;
+  double step_ms = 0;
+  /// Why the latest stroke changed nothing, if it was refused.
+  std::string refusal;
+
+  /// Starts with the plots in a checkpoint's notes, if it has any, and then the readings.
+  void start(Readings readings, const Checkpoint& notes);
+  /// Takes the readings after one more frame.
+  void add(Readings readings);
+  void add(const SettingChange& change);
+  void add_notes(Checkpoint& notes) const;
+  void write_csv(OutputFile& file) const;
+
+  uint64_t frames = 0;
+  uint64_t frames_a_row = 1;
+};
+
+}  // namespace corpuscle

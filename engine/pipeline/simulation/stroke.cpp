@@ -1,0 +1,43 @@
+#include "pipeline/simulation/stroke.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace corpuscle {
+namespace {
+
+const Parameters& stroke_parameters() {
+  static const Parameters all{
+      {.name = "phase",
+       .control = Control::choice,
+       .initial = "press",
+       .choices = {"press", "move", "release"}},
+      {.name = "at", .control = Control::vector, .initial = to_value(dvec3(0))},
+      {.name = "radius", .control = Control::number, .initial = 0.0, .allowed = {.low = 0}},
+      {.name = "type", .control = Control::integer, .initial = int64_t{0}, .allowed = {.low = 0}}};
+  return all;
+}
+
+}  // namespace
+
+Edit stroke_edit(size_t source, const Stroke& stroke) {
+  return {Edit::Action::stroke,
+          text("sources.{}", source),
+          stroke.tool,
+          {{"phase", stroke_parameters()[0].choices[static_cast<size_t>(stroke.phase)]},
+           {"at", to_value(stroke.at)},
+           {"radius", stroke.radius},
+           {"type", stroke.type}}};
+}
+
+Stroke stroke_of(const Edit& edit) {
+  const Settings values = assigned(Settings(stroke_parameters()), edit.values);
+  const std::vector<std::string>& phases = values.parameter("phase").choices;
+  return {
+      edit.kind,
+      static_cast<Stroke::Phase>(std::ranges::find(phases, values.word("phase")) - phases.begin()),
+      values.vector("at"), values.number("radius"), values.integer("type")};
+}
+
+}  // namespace corpuscle

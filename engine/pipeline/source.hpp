@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "base/error.hpp"
+#include "base/parameter.hpp"
+#include "base/progress.hpp"
+#include "compute/backend.hpp"
+#include "data/frame.hpp"
+
+namespace corpuscle {
+
+/// A system of bodies has this many typical spacings in its half-mass radius, about as a protein
+/// has.
+constexpr double spacings_in_a_system = 25;
+
+/// What particles are, where a model could simulate them.
+enum class Matter { other, bodies, cells, fluid };
+
+struct Units {
+  std::string length = "Å";
+  std::string time = "ps";
+  double boltzmann = 0.0019872041;  ///< energy for each unit of temperature: kcal/mol/K
+  double typical_spacing = 1;       ///< what the defaults of lengths are multiples of
+  Matter matter = Matter::other;
+  /// What suits such particles better than a layer's own defaults, by the layer's kind.
+  std::map<std::string, std::vector<Assignment>> layer_defaults;
+  /// Of a simulation: what the ends of its sliders are scaled to, by their `length_power`.
+  double natural_length = 1;
+  /// What a run says about its units, as sentences. It may be empty.
+  std::string summary;
+};
+
+/// Yields frames. Layers cannot tell whether they come from files or from a simulation.
+/// Any thread may call any function.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual Units units() const = 0;
+  /// Frame 0, or a frame without positions if there are no frames. It never waits.
+  virtual FramePointer first() const = 0;
+
+  /// The frames known so far.
+  virtual size_t frame_count() const = 0;
+  /// Whether frame_count() may still grow.
+  virtual bool is_counting() const = 0;
+  /// Waits until `wanted` frames are known or there are no more, and gives the number known.
+  virtual size_t count_frames(size_t wanted, const Progress& progress) = 0;
+
+  /// A known frame. If it is not at hand, this waits or gives null, as told. Frames `stride` apart
+  /// from it are likely to be wanted next. Throws if the frame cannot be read.
+  virtual FramePointer frame(size_t index, int64_t stride, bool wait) = 0;
+};
+
+struct SimulationKind;
+
+struct SourceKind {
+  std::string name;
+  Parameters parameters;
+  /// May be slow, and may run on any thread. It reads the parameters whose effect is `restart`.
+  std::shared_ptr<Source> (*open)(const Settings&, Backend&, const Warn&, Progress&);
+  /// If this is given, it makes the source in place of `open`.
+  const SimulationKind* simulation = nullptr;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,169 @@
+#include "pipeline/sources/file_source.hpp"
+
+#include <atomic>
+#include <optional>
+
+#include "base/strings.hpp"
+#include "base/task.hpp"
+#include "io/formats.hpp"
+#include "molecule/attributes.hpp"
+#include "pipeline/series.hpp"
+#include "pipeline/sources/body_topology.hpp"
+#include "pipeline/sources/flat_frame.hpp"
+#include "pipeline/sources/fluid_units.hpp"
+#include "pipeline/sources/frame_cache.hpp"
+#include "pipeline/sources/frame_range.hpp"
+#include "pipeline/sources/joined_files.hpp"
+#include "pipeline/sources/snapshot_source.hpp"
+
+namespace corpuscle {
+namespace {
+
+Units units_of(const Frame& frame, bool has_only_types) {
+  if (find_text(frame, "component") != nullptr &&
+      !has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
+    Bodies bodies;
+    bodies.append(frame.count(), Component::stars);
+    std::ranges::copy(frame.positions.host(), bodies.positions.begin());
+    return body_units(bodies.half_mass_radius());
+  }
+  if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
+  if (is_sheet(frame)) return sheet_units(frame);
+  return has_only_types ? particle_units(frame) : Units();
+}
+
+class FileSource final : public Source {
+ public:
+  FileSource(const Settings& settings, const Warn& warn, Progress& progress)
+      : files_(settings, warn, progress) {
+    if (!files_.has_frames()) {
+      first_ = std::make_shared<const Frame>(files_.without_frames());
+      return;
+    }
+    known_ = 1;
+    cache_.emplace([this](size_t index) { return files_.read(index); }, settings.integer("cache")
+                                                                            << 20);
+    first_ = frame(0, 0, true);
+    units_ = units_of(*first_, files_.has_only_types());
+    counter_.emplace("Counting frames", [this, follows = settings.toggle("follow")](Progress& own) {
+      count_frames(SIZE_MAX, own);
+      while (follows && !own.cancelled()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        if (files_.look_again()) count_frames(SIZE_MAX, own);
+      }
+    });
+  }
+
+  Units units() const override { return units_; }
+  FramePointer first() const override { return first_; }
+  size_t frame_count() const override { return known_; }
+  bool is_counting() const override { return counter_ && !counter_->done(); }
+
+  size_t count_frames(size_t wanted, const Progress& progress) override {
+    for (size_t known = known_; known < wanted && files_.has_frame(known); known = known_) {
+      progress.check();
+      known_.compare_exchange_strong(known, known + 1);
+    }
+    return known_;
+  }
+
+  FramePointer frame(size_t index, int64_t stride, bool wait) override {
+    return cache_->get(index, stride, known_, wait);
+  }
+
+ private:
+  JoinedFiles files_;
+  std::atomic<size_t> known_ = 0;
+  FramePointer first_;
+  Units units_;
+  // These have threads that use the members above, and so come last.
+  std::optional<FrameCache> cache_;
+  std::optional<Task> counter_;
+};
+
+Parameters file_parameters() {
+  Parameters all = with_modifier_parameters(
+      {{.name = "files",
+        .control = Control::paths,
+        .initial = std::vector<std::string>(),
+        .help = "A topology or a structure, then its trajectories, which play one after another.",
+        .effect = Effect::restart},
+       {.name = "formats",
+        .control = Control::words,
+        .initial = std::vector<std::string>(),
+        .help = "The format of each file, or auto to go by its extension.",
+        .effect = Effect::restart},
+       {.name = "periodic",
+        .control = Control::choice,
+        .initial = "auto",
+        .help = "Whether the cell repeats. With auto it does in a simulation's files, and does not "
+                "in a crystal structure.",
+        .choices = {"auto", "on", "off"}},
+       {.name = "cache",
+        .control = Control::integer,
+        .initial = int64_t{512},
+        .help = "The most memory that frames read from disk may take.",
+        .dimension = Dimension::memory,
+        .allowed = {1, 1e6},
+        .usual = {64, 8192},
+        .effect = Effect::restart,
+        .keeps_frames = true}});
+  for (Parameter each : Parameters{
+           {.name = "range",
+            .control = Control::text,
+            .initial = "",
+            .help = "The frames A:B:STEP of the joined files to keep, without B. Each part may be "
+                    "left out."},
+           {.name = "follow",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Keep looking for new frames in the last file, while a simulation writes it.",
+            .keeps_frames = true},
+           {.name = "assembly",
+            .control = Control::text,
+            .initial = "",
+            .help = "What to build from the deposited atoms: the biological assembly of an mmCIF "
+                    "file, usually 1; "
+                    "a crystal's unit cell, with cell; or the copies that touch them, with mates."},
+           {.name = "every_digit",
+            .control = Control::toggle,
+            .initial = false,
+            .help = "Keep every digit of the file beside the 32-bit values, as convert does to "
+                    "save extended XYZ or CSV.",
+            .keeps_frames = true}}) {
+    each.effect = Effect::restart;
+    each.group = "Frames and assembly";
+    all.push_back(each);
+  }
+  return all;
+}
+
+std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, const Warn& warn,
+                                   Progress& progress) {
+  const auto& files = settings.words("files");
+  const auto& formats = settings.words("formats");
+  if (files.empty()) fail("A source needs at least one file.");
+  const Format& format = choose_format(files[0], formats.empty() ? "auto" : formats[0]);
+  const std::string assembly = lower_case(trim(settings.word("assembly")));
+  if (!assembly.empty() && format.name != "mmcif" &&
+      (format.role != Role::structure || !is_one_of(assembly, CrystalMates::kinds)))
+    fail(
+        "{}: biological assemblies are built from mmCIF files only. For a crystal structure, give "
+        "cell or mates.",
+        files[0]);
+  if (settings.toggle("follow") && format.role == Role::snapshot)
+    fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
+  return within_range(format.role == Role::snapshot
+                          ? open_snapshots(settings, backend, warn, progress)
+                          : std::make_shared<FileSource>(settings, warn, progress),
+                      settings.word("range"), progress);
+}
+
+}  // namespace
+
+const SourceKind& file_source_kind() {
+  static const SourceKind kind{"files", file_parameters(), open_files};
+  return kind;
+}
+
+}  // namespace corpuscle

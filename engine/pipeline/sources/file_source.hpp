@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/source.hpp"
+
+namespace corpuscle {
+
+/// A topology or a structure, and the trajectories that follow it.
+const SourceKind& file_source_kind();
+
+}  // namespace corpuscle

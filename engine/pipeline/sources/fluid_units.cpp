@@ -1,0 +1,53 @@
+#include "pipeline/sources/fluid_units.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace corpuscle {
+
+Units fluid_units(double sigma, bool has_types) {
+  const Assignment colouring{"colour_by", has_types ? "type" : "single"};
+  // An atom's radius is then as many spacings as a carbon's is ångströms.
+  return {.length = "σ",
+          .time = "τ",
+          .boltzmann = 1,
+          .typical_spacing = 0.3 * sigma,
+          .matter = Matter::fluid,
+          .layer_defaults = {{"spheres", {colouring}},
+                             {"bonds", {{"colour_by", "chain"}, {"radius", 0.3 * sigma}}},
+                             {"surface", {colouring, {"wrap", true}}},
+                             {"ils",
+                              {{"probe", "self"},
+                               {"around", "cell"},
+                               {"temperature", 0.0},
+                               {"cutoff", 0.0},
+                               {"res", 0.4 * sigma},
+                               {"most_sites", int64_t{0}},
+                               {"level", 0.0},
+                               {"deep_level", -4.0}}}}};
+}
+
+std::optional<Units> saved_fluid_units(const Frame& frame) {
+  const NumberColumn* sigmas = frame.column("sigma");
+  const NumberColumn* types = frame.column("type");
+  if (frame.cutoff <= 0 || frame.count() == 0 || sigmas == nullptr) return std::nullopt;
+  const double sigma = std::ranges::min(sigmas->values.host());
+  if (sigma <= 0) return std::nullopt;
+  return fluid_units(sigma, types != nullptr && std::ranges::max(types->values.host()) > 1);
+}
+
+Units particle_units(const Frame& frame) {
+  const std::span<const float> radii = frame.column("radius")->values.host();
+  const double mean = std::accumulate(radii.begin(), radii.end(), 0.0) / radii.size();
+  if (!(mean > 1e-6)) return {};
+  const Assignment colouring{"colour_by", frame.column("type") != nullptr ? "type" : "single"};
+  return {.length = "",
+          .time = "",
+          .boltzmann = 1,
+          .typical_spacing = 0.6 * mean,
+          .layer_defaults = {{"spheres", {colouring}},
+                             {"bonds", {colouring, {"radius", 0.5 * mean}}},
+                             {"surface", {colouring}}}};
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,76 @@
+#include "pipeline/sources/frame_range.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+
+namespace corpuscle {
+namespace {
+
+class RangedSource final : public Source {
+ public:
+  RangedSource(std::shared_ptr<Source> whole, FrameRange range)
+      : whole_(std::move(whole)), range_(range), first_(whole_->frame(range.first, 0, true)) {}
+
+  Units units() const override { return whole_->units(); }
+  FramePointer first() const override { return first_; }
+  size_t frame_count() const override { return range_.size_among(whole_->frame_count()); }
+  bool is_counting() const override {
+    return whole_->is_counting() && frame_count() < range_.size_among(INT64_MAX);
+  }
+  size_t count_frames(size_t wanted, const Progress& progress) override {
+    const size_t last = std::clamp<size_t>(wanted, 1, range_.size_among(INT64_MAX)) - 1;
+    return range_.size_among(whole_->count_frames(range_.at(last) + 1, progress));
+  }
+  FramePointer frame(size_t index, int64_t stride, bool wait) override {
+    return whole_->frame(range_.at(index), stride * range_.step, wait);
+  }
+
+ private:
+  std::shared_ptr<Source> whole_;
+  FrameRange range_;
+  FramePointer first_;
+};
+
+}  // namespace
+
+std::optional<FrameRange> FrameRange::parse(std::string_view words) {
+  std::vector<std::string> parts = split(words, ':');
+  if (parts.size() < 2 || parts.size() > 3 || !std::ranges::all_of(parts, [](const auto& part) {
+        return part.empty() || parse_integer(part);
+      }))
+    return std::nullopt;
+  parts.resize(3);
+  const FrameRange range{parse_integer(parts[0]).value_or(0),
+                         parse_integer(parts[1]).value_or(INT64_MAX),
+                         std::min<int64_t>(parse_integer(parts[2]).value_or(1), INT32_MAX)};
+  return range.step < 1 ? std::nullopt : std::optional(range);
+}
+
+FrameRange FrameRange::from_start(size_t count) const {
+  const auto place = [&](int64_t at) {
+    return at < 0 ? std::max<int64_t>(at + static_cast<int64_t>(count), 0) : at;
+  };
+  return {place(first), place(end), step};
+}
+
+size_t FrameRange::size_among(size_t count) const {
+  const int64_t length = std::min(end, static_cast<int64_t>(count)) - first;
+  return length > 0 ? (length - 1) / step + 1 : 0;
+}
+
+std::shared_ptr<Source> within_range(std::shared_ptr<Source> source, const std::string& range,
+                                     const Progress& progress) {
+  if (trim(range).empty()) return source;
+  const std::optional<FrameRange> parsed = FrameRange::parse(range);
+  if (!parsed) fail("{} is no range. Write A:B or A:B:STEP, such as 0:100:10.", excerpt(range));
+  const size_t count = source->count_frames(
+      parsed->counts_from_end() ? SIZE_MAX : static_cast<size_t>(parsed->first) + 1, progress);
+  const FrameRange kept = parsed->from_start(count);
+  if (kept.size_among(count) == 0)
+    fail("The frames {} are none of the input's {}.", range,
+         source->count_frames(SIZE_MAX, progress));
+  return std::make_shared<RangedSource>(std::move(source), kept);
+}
+
+}  // namespace corpuscle

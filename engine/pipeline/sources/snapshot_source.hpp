@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/source.hpp"
+
+namespace corpuscle {
+
+/// Files of gravitating bodies, each of which is a frame. `settings` are those of a source of
+/// files.
+std::shared_ptr<Source> open_snapshots(const Settings& settings, Backend& backend, const Warn& warn,
+                                       Progress& progress);
+
+}  // namespace corpuscle

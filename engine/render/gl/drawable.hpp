@@ -1,0 +1,76 @@
+#pragma once
+
+#include <vector>
+
+#include "compute/device.hpp"
+#include "data/geometry.hpp"
+#include "render/gl/bridge.hpp"
+
+namespace corpuscle {
+
+/// An OpenGL buffer that a back end writes through a bridge. It grows, and counts as device memory.
+class SharedBuffer {
+ public:
+  SharedBuffer(Device& device, GlBridge& bridge) : device_(device), bridge_(bridge) {}
+  SharedBuffer(const SharedBuffer&) = delete;
+  SharedBuffer& operator=(const SharedBuffer&) = delete;
+  ~SharedBuffer() { release(); }
+
+  /// Growing loses the content. Throws OutOfMemory.
+  void reserve(size_t bytes);
+  void release();
+  unsigned name() const { return name_; }
+
+ private:
+  Device& device_;
+  GlBridge& bridge_;
+  unsigned name_ = 0;
+  size_t capacity_ = 0;
+};
+
+/// The 3D texture of a map. It counts as device memory.
+class MapTexture {
+ public:
+  explicit MapTexture(Device& device) : device_(device) {}
+  MapTexture(const MapTexture&) = delete;
+  MapTexture& operator=(const MapTexture&) = delete;
+  ~MapTexture() { resize(ivec3(0)); }
+
+  /// A new size loses the content, and 0 frees the texture. Throws OutOfMemory.
+  void resize(ivec3 counts);
+  /// Copies within the GPU.
+  void fill(const SharedBuffer& texels);
+  unsigned name() const { return name_; }
+
+ private:
+  Device& device_;
+  unsigned name_ = 0;
+  ivec3 counts_{0};
+};
+
+class FineRaster;
+
+/// A layer's geometry, as it lies in OpenGL.
+struct Drawable {
+  Drawable(Device& device, GlBridge& bridge)
+      : points(device, bridge),
+        links(device, bridge),
+        map(device),
+        mark_balls(device, bridge),
+        mark_sticks(device, bridge) {}
+
+  /// Makes room for a geometry. Throws OutOfMemory.
+  void reserve(const Geometry& next);
+  /// Takes that geometry, once its points and links are written and no longer mapped.
+  void show(const Geometry& next);
+
+  Geometry geometry;
+  SharedBuffer points;
+  SharedBuffer links;
+  MapTexture map;
+  SharedBuffer mark_balls;
+  SharedBuffer mark_sticks;
+  FineRaster* fine_raster = nullptr;  ///< which must use the same bridge
+};
+
+}  // namespace corpuscle

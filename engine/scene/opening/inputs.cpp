@@ -1,0 +1,237 @@
+#include "scene/opening/inputs.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <filesystem>
+#include <optional>
+
+#include "base/strings.hpp"
+#include "io/forcefield/parameter_files.hpp"
+#include "io/formats.hpp"
+#include "io/nbody/body_files.hpp"
+#include "io/stream/output_file.hpp"
+#include "io/toml/edit_text.hpp"
+#include "molecule/selection.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/simulation/simulation.hpp"
+#include "scene/opening/demos.hpp"
+#include "scene/opening/suitable_layers.hpp"
+#include "scene/opening/suitable_modifiers.hpp"
+#include "scene/registry.hpp"
+#include "scene/scene_file.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::string scene_path(const std::string& input) {
+  return input.starts_with(demo_prefix) ? demo_path(input) : input;
+}
+
+/// The edit that adds the source of a checkpoint.
+Edit resume_edit(const std::string& path, const Progress& progress) {
+  Edit edit = edit_from_text(read_checkpoint(InputFile(path, progress), false).settings);
+  if (edit.action != Edit::Action::add || edit.target != "sources" ||
+      source_kind(edit.kind).simulation == nullptr) {
+    fail("{}: the checkpoint names no simulation.", path);
+  }
+  edit.values.push_back({"resume", std::vector{path}});
+  return edit;
+}
+
+/// The files of one source.
+struct Group {
+  std::optional<size_t> existing;
+  std::vector<std::string> files;
+  std::vector<std::string> formats;
+  bool is_bare_topology = false;
+  bool has_atoms = true;
+
+  Edit edit() const {
+    const bool all_auto = std::ranges::count(formats, "auto") == std::ssize(formats);
+    const std::vector<Assignment> values{
+        {"files", files}, {"formats", all_auto ? std::vector<std::string>() : formats}};
+    return existing ? Edit{Edit::Action::set, text("sources.{}", *existing), "", values}
+                    : Edit::add("sources", "files", values);
+  }
+};
+
+/// What the files of a numbered series have in common.
+std::string without_numbers(std::string path) {
+  std::erase_if(path, is_digit);
+  return path;
+}
+
+std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
+  std::vector<Group> groups;
+  if (!scene.sources().empty() && scene.sources().back().settings.has("files") &&
+      !scene.sources().back().source->first()->grid) {
+    const Scene::SourceItem& last = scene.sources().back();
+    groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
+                      last.settings.words("formats"), last.source->frame_count() == 0});
+    groups[0].formats.resize(groups[0].files.size(), "auto");
+  }
+  for (const Input& input : inputs) {
+    if (input.is_scene()) {
+      fail("{}: a scene must be the first input, and the only scene.", input.path);
+    }
+    if (input.is_force_field()) continue;
+    const Role role = choose_format(input.path, input.format).role;
+    if (role == Role::snapshot && is_later_part(input.path) && !groups.empty() &&
+        without_numbers(groups.back().files.back()) == without_numbers(input.path)) {
+      continue;  // it is read with the first part
+    }
+    const bool joins = !groups.empty() && (role != Role::particles || groups.back().has_atoms) &&
+                       (role == Role::trajectory || role == Role::particles ||
+                        (role == Role::snapshot && without_numbers(groups.back().files.back()) ==
+                                                       without_numbers(input.path)) ||
+                        (role == Role::structure && groups.back().is_bare_topology));
+    if (!joins) groups.emplace_back();
+    groups.back().files.push_back(input.path);
+    groups.back().formats.push_back(input.format);
+    groups.back().is_bare_topology = role == Role::topology;
+    groups.back().has_atoms = role != Role::map && role != Role::snapshot;
+  }
+  return groups;
+}
+
+/// Adds a file to the force field of every layer that has one.
+Edits add_force_field(const Scene& scene, const std::string& path) {
+  Edits edits;
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    if (!scene.layers()[i].settings.has("force_field")) continue;
+    std::vector<std::string> paths = scene.layers()[i].settings.words("force_field");
+    paths.push_back(path);
+    edits.push_back(Edit::set(text("layers.{}.force_field", i), paths));
+  }
+  if (edits.empty()) {
+    fail(
+        "{}: a force field is for an ILS layer, and the scene has none. Add one first, or give the "
+        "file to 'corpuscle ils' with --force-field.",
+        path);
+  }
+  return edits;
+}
+
+}  // namespace
+
+bool Input::is_force_field() const {
+  const std::string extension = extension_of(path);
+  return format == "auto" && (is_one_of(extension, charmm_extensions) || extension == "itp");
+}
+
+bool Input::is_scene() const {
+  return format == "auto" && (path.starts_with(demo_prefix) || extension_of(path) == "toml");
+}
+
+std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress) {
+  if (inputs.empty()) return std::nullopt;
+  const Input& first = inputs[0];
+  const auto is_simulation = [](const std::string& name) {
+    return std::ranges::any_of(source_kinds(), [&](const SourceKind* kind) {
+      return kind->simulation != nullptr && same_ignoring_case(kind->name, name);
+    });
+  };
+  if (is_simulation(first.path)) {
+    if (inputs.size() > 2)
+      fail("A simulation starts from one file, and {} were given.", inputs.size() - 1);
+    if (inputs.size() == 1) return Edit::add("sources", first.path);
+    return Edit::add("sources", first.path,
+                     {{"input", std::vector{inputs[1].path}}, {"input_format", inputs[1].format}});
+  }
+  if (!first.is_scene() && extension_of(first.path) != checkpoint_extension) return std::nullopt;
+  if (inputs.size() > 1)
+    fail("{}: it says what is simulated, and takes no other input.", first.path);
+  if (!first.is_scene()) return resume_edit(first.path, progress);
+  for (const Edit& edit : read_scene(scene_path(first.path), progress)) {
+    if (edit.target == "sources" && is_simulation(edit.kind)) return edit;
+  }
+  return std::nullopt;
+}
+
+Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
+                  Progress& progress) {
+  Edits applied;
+  const auto apply = [&](const Edits& edits) {
+    for (const Edit& edit : edits) {
+      scene.apply(edit, progress);
+      applied.push_back(edit);
+    }
+  };
+  std::span<const Input> files = inputs;
+  if (!files.empty() && files[0].is_scene()) {
+    apply(read_scene(scene_path(files[0].path), progress));
+    files = files.subspan(1);
+  }
+  const bool has_scene = std::ranges::any_of(files, &Input::is_scene);  // which is refused below
+  if (const auto simulation =
+          has_scene ? std::nullopt : simulation_edit({files.begin(), files.end()}, progress)) {
+    apply({*simulation});
+    if (add_layers)
+      apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+    return applied;
+  }
+  for (const Group& group : group_files(scene, files)) {
+    if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
+    apply({group.edit()});
+    if (!add_layers) continue;
+    apply(suitable_modifiers(scene, scene.sources().size() - 1));
+    if (group.existing) continue;
+    apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+  }
+  const auto is_map = [](const Input& input) {
+    return !input.is_force_field() && choose_format(input.path, input.format).role == Role::map;
+  };
+  if (add_layers && std::ranges::any_of(files, is_map)) apply(unveil(scene));
+  for (const Input& input : files) {
+    if (input.is_force_field()) apply(add_force_field(scene, input.path));
+  }
+  return applied;
+}
+
+Edits add_layer(const Scene& scene, const LayerKind& kind) {
+  if (scene.sources().empty()) fail("A layer needs a source, and the scene has none.");
+  // The latest source that has what the layer shows
+  int64_t source = std::ssize(scene.sources()) - 1;
+  const bool needs_map = &kind == &map_layer_kind();
+  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != needs_map)
+    --source;
+  const FramePointer first = scene.sources()[source].source->first();
+  if (needs_map && first->grid) return suitable_layers(*first, source);
+  Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
+  if (is_one_of(kind.name, "ils cartoon tube"))
+    std::ranges::move(unveil(scene), std::back_inserter(edits));
+  if (&kind == &ils_layer_kind() && trim(scene.sources()[source].settings.word("align")).empty())
+    edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));
+  if (&kind == &measure_layer_kind() &&
+      !Selection("protein and name CA", *first).evaluate(*first).empty())
+    edits[0].values.push_back({"first", "protein and name CA"});
+  return edits;
+}
+
+void spare_inputs(const Scene& scene, const std::string& output) {
+  if (std::error_code absent; !std::filesystem::exists(output, absent)) return;
+  const auto spare = [&](const Settings& settings) {
+    for (const Parameter& parameter : settings.parameters()) {
+      if (parameter.name == "resume") continue;
+      Value value = settings[parameter.name];
+      for (const std::string* input : parameter.paths_in(value)) spare_input(*input, output);
+    }
+  };
+  for (const Scene::SourceItem& item : scene.sources()) spare(item.settings);
+  for (const Scene::LayerItem& layer : scene.layers()) spare(layer.settings);
+}
+
+std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
+  std::vector<Input> inputs;
+  inputs.reserve(paths.size());
+  for (const std::string& path : paths) inputs.push_back({path});
+  std::ranges::stable_sort(inputs, {}, [](const Input& input) {
+    const Format* format = format_by_extension(input.path);
+    return input.is_force_field() ? INT_MAX
+           : format == nullptr    ? -1
+                                  : static_cast<int>(format->role);
+  });
+  return inputs;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,81 @@
+#include "scene/opening/suitable_layers.hpp"
+
+#include <algorithm>
+
+#include "molecule/attributes.hpp"
+#include "molecule/selection.hpp"
+#include "pipeline/layers/kinds.hpp"
+#include "pipeline/sources/flat_frame.hpp"
+
+namespace corpuscle {
+Edits suitable_layers(const Frame& frame, size_t source) {
+  if (frame.grid) {
+    std::vector<Assignment> values = suitable_levels(*frame.grid);
+    values.push_back({"source", static_cast<int64_t>(source)});
+    return {Edit::add("layers", "map", std::move(values))};
+  }
+  const auto has = [&](const char* selection) {
+    return !Selection(selection, frame).evaluate(frame).empty();
+  };
+  Edits edits;
+  const auto add = [&](const char* kind, std::vector<Assignment> values) {
+    values.push_back({"source", static_cast<int64_t>(source)});
+    edits.push_back(Edit::add("layers", kind, std::move(values)));
+  };
+  if (is_table_of_cells(frame)) {
+    const bool has_types =
+        frame.column("type") != nullptr || frame.topology->labels("type").labels().size() > 1;
+    add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
+    edits.push_back(Edit::set("camera.projection", "2d"));
+    return edits;
+  }
+  if (find_text(frame, "component") != nullptr && !has_elements(*frame.topology)) {
+    add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
+    return edits;
+  }
+  if (is_sheet(frame)) {
+    const bool has_types =
+        std::ranges::any_of(frame.column("type") != nullptr ? frame.column("type")->values.host()
+                                                            : std::span<const float>(),
+                            [](float type) { return type != 0; });
+    add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
+    edits.push_back(Edit::set("camera.projection", "2d"));
+    return edits;
+  }
+  const bool is_periodic = frame.cell && frame.cell->any_periodic();
+  const std::vector<uint32_t> polymer = Selection("protein or nucleic", frame).evaluate(frame);
+  if (!polymer.empty()) {
+    const TextColumn& chains = frame.topology->labels("chain");
+    const TextColumn& segments = frame.topology->labels("segname");
+    const bool several_chains = std::ranges::any_of(polymer, [&](uint32_t i) {
+      return chains[i] != chains[polymer[0]] || segments[i] != segments[polymer[0]];
+    });
+    const char* selection = has("nucleic") ? "protein or nucleic" : "protein";
+
+    add("surface", {{"selection", selection}, {"colour_by", several_chains ? "chain" : "residue"}});
+    const char* others = "not (protein or nucleic or water or ion)";
+    if (has(others)) add("bonds", {{"selection", others}, {"radius", 0.3}});
+    if (has("ion")) add("spheres", {{"selection", "ion"}, {"radius_scale", 0.6}});
+  } else {
+    constexpr size_t small_molecule = 500;
+    const bool has_sticks =
+        (frame.cutoff > 0 || (!is_periodic && frame.count() <= small_molecule)) &&
+        !frame.topology->bonds().empty();
+    add(has_sticks ? "bonds" : is_periodic ? "spheres" : "surface", {});
+    if (is_periodic) add("cell", {});
+  }
+  return edits;
+}
+
+Edits unveil(const Scene& scene) {
+  Edits edits;
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const Scene::LayerItem& layer = scene.layers()[i];
+    if (layer.kind == &surface_layer_kind() && layer.settings.number("opacity") == 1) {
+      edits.push_back(Edit::set(text("layers.{}.opacity", i), 0.2));
+    }
+  }
+  return edits;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,62 @@
+#include "scene/opening/suitable_modifiers.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "molecule/periodic/image_flags.hpp"
+#include "molecule/periodic/periodic_molecules.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+namespace {
+
+std::vector<uint32_t> select(const std::string& selection, const Frame& frame) {
+  return Selection(selection, frame).evaluate(frame);
+}
+
+/// A test that needs no bonds, which take long to find in a large structure.
+bool cuts_a_residue(const Frame& frame, std::span<const uint32_t> atoms) {
+  const glm::dmat3 to_fractions = frame.cell->to_periodic_fractions();
+  const std::span<const vec3> positions = frame.positions.host();
+  return std::ranges::adjacent_find(atoms, [&](uint32_t i, uint32_t j) {
+           return frame.topology->residue[i] == frame.topology->residue[j] &&
+                  glm::round(to_fractions * dvec3(positions[i] - positions[j])) != dvec3(0);
+         }) != atoms.end();
+}
+
+}  // namespace
+
+Edits suitable_modifiers(const Scene& scene, size_t source) {
+  const Scene::SourceItem& item = scene.sources()[source];
+  const Frame& frame = *item.source->first();
+  if (!frame.cell || !frame.cell->any_periodic() || !frame.has_positions() ||
+      !item.series->is_stored() || item.settings.toggle("whole") ||
+      item.settings.toggle("wrap_molecules") || !trim(item.settings.word("centre")).empty())
+    return {};
+  const std::string selection = select("nucleic", frame).empty() ? "protein" : "protein or nucleic";
+  const std::vector<uint32_t> polymer = select(selection, frame);
+  if (polymer.empty()) return {};
+  const bool moves = item.source->count_frames(2, Progress()) > 1;
+  if (cuts_a_residue(frame, polymer) ||
+      (moves && PeriodicMolecules().gathered(frame, polymer).has_moved))
+    return {Edit::set(text("sources.{}.centre", source), selection)};
+  // With image flags, `whole` would let the solvent drift away from the cell.
+  const char* modifier = has_image_flags(frame) ? "wrap_molecules" : "whole";
+  if (moves) return {Edit::set(text("sources.{}.{}", source, modifier), true)};
+  return {};
+}
+
+std::string suitable_alignment(const Source& source) {
+  const Frame& frame = *source.first();
+  std::string best;
+  size_t most = 4;  // residues, of what is too small to be a macromolecule
+  for (const char* each : {"protein and name CA", "protein and name BB", "nucleic and name P"}) {
+    const size_t count = frame.has_positions() ? select(each, frame).size() : 0;
+    if (count <= most) continue;
+    most = count;
+    best = each;
+  }
+  return best;
+}
+
+}  // namespace corpuscle
