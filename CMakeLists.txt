@@ -7,6 +7,7 @@ option(CORPUSCLE_FUZZ "Link the parsers with libFuzzer, as fuzz/run does" OFF)
 option(CORPUSCLE_LINE_INFO "Keep the source lines of kernels, for profilers" ON)
 option(CORPUSCLE_MPI "Work across the processes of a launcher, which needs MPI" ON)
 option(CORPUSCLE_TESTS "Build the tests" ON)
+option(CORPUSCLE_UNITY "Compile each folder as one file" ON)
 option(CORPUSCLE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -18,7 +18,8 @@ std::unique_ptr<Backend> choose_backend(std::string_view choice, const Warn& war
 #ifdef CORPUSCLE_WITH_CUDA
     return make_cuda_backend();
 #else
-    fail("this program was built without CUDA");
+    fail(
+        "this program was built without CUDA, which ./run leaves out where it finds no nvidia-smi");
 #endif
   } catch (const Error& reason) {
     if (choice == "cuda") fail("The CUDA back end cannot run: {}.", reason.what());

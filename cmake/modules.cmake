@@ -4,6 +4,17 @@ function(corpuscle_warnings target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${CORPUSCLE_WERROR})
 endfunction()
 
+# Compiles the C++ files of each folder as one, so that the headers that they share are read once.
+# Their private names must therefore differ.
+function(corpuscle_unity target)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CORPUSCLE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # corpuscle_module(engine/io PUBLIC ... PRIVATE ...) makes the library corpuscle_io from a folder.
 # Each module has an include root that holds only itself, so "io/formats.hpp" is found only by those
 # that link corpuscle_io, and an include that points the wrong way does not compile.
@@ -19,4 +30,7 @@ function(corpuscle_module folder)
   target_include_directories(corpuscle_${name} PUBLIC ${root})
   target_link_libraries(corpuscle_${name} ${ARGN})
   corpuscle_warnings(corpuscle_${name})
+  if(NOT name STREQUAL cuda) # whose files the library takes one by one
+    corpuscle_unity(corpuscle_${name} ${sources})
+  endif()
 endfunction()

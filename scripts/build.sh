@@ -15,6 +15,15 @@ gpu_architecture() {
   echo $((found < oldest ? oldest : found > newest ? newest : found))
 }
 
+# Compiling the kernels takes minutes, so it waits until a driver could run them, or they are asked for.
+wants_cuda() {
+  if [[ -n ${CORPUSCLE_CUDA_ARCH:-} ]] || command -v nvidia-smi >/dev/null; then
+    echo ON
+  else
+    echo OFF
+  fi
+}
+
 # The environment is not activated: that is slow, and would set compiler flags for old processors.
 in_environment() {
   local prefix=$root/.env/main
@@ -25,10 +34,11 @@ in_environment() {
 
 configure() {
   local stamp=$root/build/.configured wanted
-  wanted="$(<"$root/.env/main/.installed") ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
+  wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
   [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   say "configuring the build"
-  in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING \
+  in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING --no-warn-unused-cli \
+    -DCORPUSCLE_CUDA="$(wants_cuda)" \
     -DCMAKE_CUDA_ARCHITECTURES="${CORPUSCLE_CUDA_ARCH:-$(gpu_architecture)}" \
     -DCORPUSCLE_WERROR="${CORPUSCLE_WERROR:-OFF}" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 || return

@@ -20,6 +20,7 @@ set_source_files_properties(library/library_test.cpp PROPERTIES
 target_compile_options(corpuscle_tests PRIVATE -O1)
 target_compile_definitions(corpuscle_tests PRIVATE
   CORPUSCLE_LAUNCHER="$<$<BOOL:${CORPUSCLE_MPI}>:${MPIEXEC_EXECUTABLE}>")
+corpuscle_unity(corpuscle_tests ${sources})
 corpuscle_warnings(corpuscle_tests)
 add_dependencies(corpuscle_tests corpuscle)
 

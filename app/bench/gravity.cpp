@@ -13,7 +13,7 @@
 namespace corpuscle {
 namespace {
 
-constexpr const char* accuracy_measure = "99th percentile of the relative force error";
+constexpr const char* gravity_accuracy = "99th percentile of the relative force error";
 
 /// Of 2,000 bodies, against a direct sum in double.
 double force_error(const Bodies& bodies, const std::vector<vec4>& fields, double softening) {
@@ -53,16 +53,16 @@ Measurement measure_forces(Backend& backend, uint32_t count, Progress& progress)
       progress);
   return {ms,
           force_error(bodies, fields.download(), options.softening),
-          accuracy_measure,
+          gravity_accuracy,
           {{"bodies", int64_t{count}}, {"tree_ms", median_ms(build, progress)}}};
 }
 
-Measurement measure_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
+Measurement measure_gravity_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, ignore_warning);
   open_inputs(scene, {{"demo:galaxies"}}, false, progress);
   Measurement measured = measure_playing(scene, progress);
   measured.accuracy = live(*scene.sources()[0].source)->log().audit.back().value;
-  measured.accuracy_measure = accuracy_measure;
+  measured.accuracy_measure = gravity_accuracy;
   measured.details.push_back(
       {"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())});
   return measured;
@@ -79,7 +79,7 @@ std::vector<Benchmark> gravity_benchmarks() {
   return with_sizes({{"gravity-64k", true, forces(1 << 16)},
                      {"gravity-1m", false, forces(1 << 20)},
                      {"gravity-16m", false, forces(1 << 24)},
-                     {"gravity-demo", false, measure_demo}},
+                     {"gravity-demo", false, measure_gravity_demo}},
                     "gravity", {1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24}, forces);
 }
 

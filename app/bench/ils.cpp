@@ -77,7 +77,7 @@ double map_error(const Frame& frame, const IlsOptions& options, std::span<const 
   return std::sqrt(squares / static_cast<double>(std::max<size_t>(count, 1)));
 }
 
-constexpr const char* accuracy_measure = "rms error under 10 kT, in kT";
+constexpr const char* ils_accuracy = "rms error under 10 kT, in kT";
 
 /// A cube about the origin if that holds the atoms' centroid, and else about the centroid.
 Value benchmark_box(const Frame& frame, double half) {
@@ -118,13 +118,13 @@ Measurement measure_map(Backend& backend, const Frame& input, const MapWorkload&
       progress);
   return {ms,
           map_error(*frame, plan.options, map.energies.values.host()),
-          accuracy_measure,
+          ils_accuracy,
           {{"atoms", static_cast<int64_t>(frame->count())},
            {"voxels", static_cast<int64_t>(plan.options.lattice.size())}}};
 }
 
 /// Each repetition takes the next frame, and shows that frame's own map, so that none is reused.
-Measurement measure_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
+Measurement measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, ignore_warning);
   open_inputs(scene, {{"demo:ils"}}, false, progress);
   scene.apply(Edit::set("layers.ils.average", "frame"));
@@ -140,7 +140,7 @@ Measurement measure_demo(Backend& backend, const Frame& /*input*/, Progress& pro
                   look_of(scene.view()),
                   {1920, 1080}};
   int64_t frame = 0;
-  Measurement measurement{.accuracy_measure = accuracy_measure};
+  Measurement measurement{.accuracy_measure = ils_accuracy};
   measurement.ms = median_ms(
       [&] {
         scene.apply(Edit::set("timeline.frame", frame = (frame + 1) % frames));
@@ -181,7 +181,7 @@ std::vector<Benchmark> ils_benchmarks() {
   };
   return with_sizes({{"ils-xe", true, map({"Xe"})},
                      {"ils-o2", true, map({"O2"})},
-                     {"ils-demo", false, measure_demo},
+                     {"ils-demo", false, measure_ils_demo},
                      {"coarse-xe", true, map({.probe = "Xe", .is_coarse = true})},
                      {"coarse-o2", true, map({.probe = "O2", .is_coarse = true})}},
                     "ils", {512, 4'096, 32'768, 262'144},

@@ -11,7 +11,7 @@ namespace corpuscle {
 namespace {
 
 /// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
-Measurement measure_steps(Backend& backend, int64_t atoms, Progress& progress) {
+Measurement measure_md_steps(Backend& backend, int64_t atoms, Progress& progress) {
   const SourceKind& kind = source_kind("md");
   Settings settings =
       assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
@@ -47,7 +47,7 @@ Measurement measure_steps(Backend& backend, int64_t atoms, Progress& progress) {
 std::vector<Benchmark> md_benchmarks() {
   const auto steps = [](int64_t atoms) {
     return [atoms](Backend& backend, const Frame&, Progress& progress) {
-      return measure_steps(backend, atoms, progress);
+      return measure_md_steps(backend, atoms, progress);
     };
   };
   return with_sizes({{"md-32k", true, steps(32'000)},

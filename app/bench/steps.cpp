@@ -6,7 +6,7 @@
 namespace corpuscle {
 namespace {
 
-Measurement measure_steps(Backend& backend, int64_t bodies, Progress& progress) {
+Measurement measure_leapfrog_steps(Backend& backend, int64_t bodies, Progress& progress) {
   const SourceKind& kind = source_kind("gravity");
   const Settings settings = assigned(Settings(kind.parameters),
                                      {{"bodies", bodies}, {"softening", 0.01}, {"dt", 1.0 / 128}});
@@ -31,7 +31,7 @@ Measurement measure_steps(Backend& backend, int64_t bodies, Progress& progress) 
 std::vector<Benchmark> step_benchmarks() {
   const auto steps = [](int64_t bodies) {
     return [bodies](Backend& backend, const Frame&, Progress& progress) {
-      return measure_steps(backend, bodies, progress);
+      return measure_leapfrog_steps(backend, bodies, progress);
     };
   };
   return {{"step-64k", true, steps(1 << 16)},

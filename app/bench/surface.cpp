@@ -16,7 +16,7 @@
 namespace corpuscle {
 namespace {
 
-constexpr const char* accuracy_measure = "rms error of vertices, in Å, against the untruncated sum";
+constexpr const char* surface_accuracy = "rms error of vertices, in Å, against the untruncated sum";
 
 /// Copies of the input on a cubic lattice, 60 Å apart or as far as they are wide, and as many as
 /// come nearest to `atoms`.
@@ -110,7 +110,7 @@ Measurement measure_surface(Backend& backend, const FramePointer& frame, bool re
   build();
   return {repeat ? median_ms(build, progress) : 0,
           vertex_error(*frame, buffers, geometry, settings.number("isovalue")),
-          accuracy_measure,
+          surface_accuracy,
           {{"atoms", static_cast<int64_t>(frame->count())},
            {"triangles", static_cast<int64_t>(geometry.links)}}};
 }

@@ -35,7 +35,7 @@ double force_error(const Checkpoint& saved, const Settings& settings, Backend& b
 }
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
-Measurement measure_steps(Backend& backend, int64_t cells, Progress& progress) {
+Measurement measure_tissue_steps(Backend& backend, int64_t cells, Progress& progress) {
   const SourceKind& kind = source_kind("tissue");
   const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
   auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
@@ -74,7 +74,7 @@ Measurement measure_frames(Backend& backend, const Frame& /*input*/, Progress& p
 std::vector<Benchmark> tissue_benchmarks() {
   const auto steps = [](int64_t cells) {
     return [cells](Backend& backend, const Frame&, Progress& progress) {
-      return measure_steps(backend, cells, progress);
+      return measure_tissue_steps(backend, cells, progress);
     };
   };
   return with_sizes({{"tissue-1k", true, steps(1 << 10)},

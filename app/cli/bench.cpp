@@ -53,7 +53,7 @@ std::vector<Benchmark> chosen_benchmarks(const std::vector<std::string>& names, 
   return chosen;
 }
 
-Json run(const Invocation& invocation) {
+Json run_bench(const Invocation& invocation) {
   const auto backend = invocation.leading_backend();
   Device& device = backend->device();
   const auto benchmarks = chosen_benchmarks(invocation.names, device.is_host());
@@ -86,7 +86,7 @@ Json run(const Invocation& invocation) {
   return results;
 }
 
-std::string describe(const Json& results) {
+std::string describe_bench(const Json& results) {
   std::string table = text("On {}:\n{:14}{:>10}{:>10}  accuracy\n",
                            results[0]["device"].get<std::string>(), "", "ms", "MiB");
   for (const Json& each : results) {
@@ -112,8 +112,8 @@ Command bench_command() {
                  .initial = std::string(default_demo),
                  .help =
                      "The structure that is tiled to each size of surface, or sampled for a map."}},
-      .run = run,
-      .describe = describe};
+      .run = run_bench,
+      .describe = describe_bench};
 }
 
 }  // namespace corpuscle

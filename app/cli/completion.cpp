@@ -145,7 +145,7 @@ std::string fish_script(std::span<const Syntax> commands) {
   return script;
 }
 
-Json run(const Invocation& invocation) {
+Json run_completion(const Invocation& invocation) {
   const std::string shell = join(invocation.names, " ");
   if (shell == "bash") return bash_script(command_syntax());
   if (shell == "fish") return fish_script(command_syntax());
@@ -160,7 +160,7 @@ Command completion_command() {
           .help = "Print the script with which a shell completes these commands.",
           .arguments = Command::Arguments::names,
           .names = {"bash", "fish", "zsh"},
-          .run = run,
+          .run = run_completion,
           .describe = [](const Json& script) { return script.get<std::string>(); }};
 }
 

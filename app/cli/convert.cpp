@@ -27,7 +27,7 @@ void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
            invocation.output));
 }
 
-Json run(const Invocation& invocation) {
+Json run_convert(const Invocation& invocation) {
   invocation.expect_extension(frame_extensions);
   // Frames start and end on the host, so "auto" does not wait for a GPU.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
@@ -67,7 +67,7 @@ Json run(const Invocation& invocation) {
   return {{"file", invocation.output}, {"frames", frames.size()}, {"atoms", most_atoms}};
 }
 
-std::string describe(const Json& result) {
+std::string describe_convert(const Json& result) {
   return text("{}: {}, {}\n", result["file"].get<std::string>(), counted(result["atoms"], "atom"),
               counted(result["frames"], "frame"));
 }
@@ -83,8 +83,8 @@ Command convert_command() {
           .output =
               "A structure (.pdb, .gro or .extxyz), a trajectory (.xtc or .dcd) or a table (.csv).",
           .flags = with_source_flags(flags),
-          .run = run,
-          .describe = describe};
+          .run = run_convert,
+          .describe = describe_convert};
 }
 
 }  // namespace corpuscle

@@ -9,7 +9,7 @@
 namespace corpuscle {
 namespace {
 
-Json run(const Invocation& invocation) {
+Json run_devices(const Invocation& invocation) {
   const auto backend = open_backend(invocation.backend, say);
   const HeadlessContext context;
   return {{"backend", backend->name()},
@@ -18,7 +18,7 @@ Json run(const Invocation& invocation) {
           {"route", backend->make<GlBridge>()->route()}};
 }
 
-std::string describe(const Json& result) {
+std::string describe_devices(const Json& result) {
   const auto word = [&](const char* key) { return result[key].get<std::string>(); };
   return text("computes  {} ({})\ndraws     {}\nresults   reach OpenGL by {}\n", word("device"),
               word("backend"), word("opengl"), word("route"));
@@ -29,8 +29,8 @@ std::string describe(const Json& result) {
 Command devices_command() {
   return {.name = "devices",
           .help = "Say what computes and what draws. It fails if nothing can draw.",
-          .run = run,
-          .describe = describe};
+          .run = run_devices,
+          .describe = describe_devices};
 }
 
 }  // namespace corpuscle

@@ -189,7 +189,7 @@ bool fits_by_default(const Scene& scene, const Invocation& invocation) {
          scene.sources()[0].source->count_frames(2, Progress()) > 1;
 }
 
-Json run(const Invocation& invocation) {
+Json run_ils(const Invocation& invocation) {
   Outputs outputs(invocation);
   const auto backend = invocation.agreed_backend();
   Scene scene(*backend, say);
@@ -218,7 +218,7 @@ Json run(const Invocation& invocation) {
   return result;
 }
 
-std::string describe(const Json& result) {
+std::string describe_ils(const Json& result) {
   constexpr size_t most_shown = 8;
   const auto unit = result["unit"].get<std::string>();
   const auto place = [](const Json& p) {
@@ -268,8 +268,8 @@ Command ils_command() {
       .arguments = Command::Arguments::inputs,
       .output = std::string(map_exports()[0].help),
       .flags = flags,
-      .run = run,
-      .describe = describe,
+      .run = run_ils,
+      .describe = describe_ils,
       .splits_frames = true};
 }
 

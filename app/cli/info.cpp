@@ -49,7 +49,7 @@ std::string structure_letters(const Frame& frame) {
   return letters;
 }
 
-Json run(const Invocation& invocation) {
+Json run_info(const Invocation& invocation) {
   // Little here is computed on a GPU, so "auto" need not wait for one to start.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   Scene scene(*backend, say);
@@ -91,7 +91,7 @@ Json run(const Invocation& invocation) {
   return result;
 }
 
-std::string describe(const Json& result) {
+std::string describe_info(const Json& result) {
   std::string lines;
   for (const auto& [key, value] : result.items()) {
     std::vector<std::string> parts;
@@ -126,8 +126,8 @@ Command info_command() {
             .initial = false,
             .help =
                 "Give each amino acid's secondary structure: H for helix, E for strand, or C."}}),
-      .run = run,
-      .describe = describe};
+      .run = run_info,
+      .describe = describe_info};
 }
 
 }  // namespace corpuscle

@@ -74,7 +74,7 @@ Json summary(const Trace& trace, const std::string& name, bool with_values) {
   return result;
 }
 
-Json run(const Invocation& invocation) {
+Json run_measure(const Invocation& invocation) {
   const bool saves = !invocation.output.empty();
   if (saves) invocation.expect_extension("csv");
   const auto backend = invocation.leading_backend();
@@ -121,7 +121,7 @@ Json run(const Invocation& invocation) {
           {"file", saves ? Json(invocation.output) : Json()}};
 }
 
-std::string describe(const Json& result) {
+std::string describe_measure(const Json& result) {
   std::string lines;
   for (const Json& each : result["measures"]) {
     const auto number = [&](const char* key) { return each[key].get<double>(); };
@@ -169,8 +169,8 @@ Command measure_command() {
           .output = "A table (.csv), with a row for each frame.",
           .edits_scene = true,
           .flags = with_source_flags(flags),
-          .run = run,
-          .describe = describe,
+          .run = run_measure,
+          .describe = describe_measure,
           .needs_output = false,
           .repeated_flags = std::string(quantities)};
 }

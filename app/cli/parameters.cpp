@@ -33,7 +33,7 @@ Json describe_all(const Parameters& parameters) {
   return list;
 }
 
-Json run(const Invocation& /*invocation*/) {
+Json run_parameters(const Invocation& /*invocation*/) {
   Json groups;
   for (const SourceKind* kind : source_kinds()) {
     groups["sources." + kind->name] = describe_all(kind->parameters);
@@ -48,7 +48,7 @@ Json run(const Invocation& /*invocation*/) {
   return groups;
 }
 
-std::string describe(const Json& groups) {
+std::string describe_parameters(const Json& groups) {
   std::string page =
       "# Parameters\n\nEvery key of a [scene](scenes.md), and so of `--set`. "
       "`corpuscle parameters` prints this page.\n";
@@ -69,8 +69,8 @@ std::string describe(const Json& groups) {
 Command parameters_command() {
   return {.name = "parameters",
           .help = "List every key of a scene, with its default and meaning.",
-          .run = run,
-          .describe = describe};
+          .run = run_parameters,
+          .describe = describe_parameters};
 }
 
 }  // namespace corpuscle

@@ -59,7 +59,7 @@ Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
           {"pictures", pictures}};
 }
 
-Json run(const Invocation& invocation) {
+Json run_render(const Invocation& invocation) {
   invocation.expect_extension(text("png {}", movie_extensions));
   const auto size_flag = invocation.word("size");
   const auto given_size = size_flag ? std::optional(parse_size(*size_flag)) : std::nullopt;
@@ -89,7 +89,7 @@ Json run(const Invocation& invocation) {
   return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
 }
 
-std::string describe(const Json& result) {
+std::string describe_render(const Json& result) {
   const Json& files = result["files"];
   return text("{}{}: {} x {}\n", files.front().get<std::string>(),
               files.size() > 1 ? " to " + files.back().get<std::string>() : "",
@@ -150,8 +150,8 @@ Command render_command() {
           .output = "An image (.png), or a movie (.mp4, .webm or .gif).",
           .edits_scene = true,
           .flags = flags,
-          .run = run,
-          .describe = describe,
+          .run = run_render,
+          .describe = describe_render,
           .splits_frames = true};
 }
 

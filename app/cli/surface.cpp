@@ -129,7 +129,7 @@ class SurfaceJob {
   GeometryBuffers buffers_;
 };
 
-Json run(const Invocation& invocation) {
+Json run_surface(const Invocation& invocation) {
   invocation.expect_extension(text("{} csv", mesh_extensions));
   const bool is_table = extension_of(invocation.output) == "csv";
   if (!is_table && invocation.flag("frames") != nullptr) {
@@ -162,7 +162,7 @@ Json run(const Invocation& invocation) {
   return result;
 }
 
-std::string describe(const Json& result) {
+std::string describe_surface(const Json& result) {
   const std::string over = result.contains("frames") ? text(", as means over the frames ({})",
                                                             result["frames"].get<size_t>())
                                                      : "";
@@ -188,8 +188,8 @@ Command surface_command() {
           .arguments = Command::Arguments::inputs,
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
           .flags = flags,
-          .run = run,
-          .describe = describe,
+          .run = run_surface,
+          .describe = describe_surface,
           .splits_frames = true};
 }
 

@@ -15,7 +15,7 @@
 namespace corpuscle {
 namespace {
 
-Json run(const Invocation& given) {
+Json run_window(const Invocation& given) {
   // Tasks come and go on new threads. With a heap for each, what they freed would pile up in all.
   mallopt(M_ARENA_MAX, 1);
   Invocation invocation = given;
@@ -66,7 +66,7 @@ Command window_command() {
                      .initial = "",
                      .help = "For tests: a JSON file that is kept up to date with the window's "
                              "state and the places of its controls."}},
-          .run = run,
+          .run = run_window,
           .describe = [](const Json&) { return std::string(); }};
 }
 

@@ -3,8 +3,6 @@
 
 namespace corpuscle::test {
 
-using Report = Desktop::Report;
-
 TEST_CASE("In the window, a map is added, averaged, explored and saved", "[window]") {
   const Scratch folder;
   // On the CPU, averaging lasts long enough to be cancelled.

@@ -10,8 +10,6 @@
 namespace corpuscle::test {
 namespace {
 
-using Report = Desktop::Report;
-
 void await_file(const Desktop& desktop, const Scratch& folder, const std::string& name) {
   desktop.until("it has saved " + name, [&](Report& now) {
     return std::filesystem::exists(folder.path(name)) && !now["controls"].contains("export.cancel");

@@ -38,7 +38,6 @@ TEST_CASE_METHOD(CommandFixture,
 TEST_CASE(
     "In the window, a fluid runs under a map, and pauses at a cutoff that its box cannot hold",
     "[window]") {
-  using Report = Desktop::Report;
   const Scratch folder;
   Desktop desktop(folder, {"md", "--set", "sources.0.atoms=256", "--set", "sources.0.density=0.6",
                            "--set", "sources.0.thermostat=bussi", "--layer", "ils"});

@@ -212,7 +212,6 @@ TEST_CASE_METHOD(RanksFixture,
 
 TEST_CASE("A window on the first rank draws a sample, steers all, and outlives a blow-up",
           "[ranks][window]") {
-  using Report = Desktop::Report;
   const Scratch folder;
   Desktop desktop(folder,
                   {"gravity", "--set", "sources.0.bodies=3000", "--set", "sources.0.most_drawn=800",

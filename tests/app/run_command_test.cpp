@@ -82,7 +82,6 @@ TEST_CASE_METHOD(CommandFixture,
 
 TEST_CASE("In the window, a simulation runs, steps, pauses when it blows up, is saved and resets",
           "[window]") {
-  using Report = Desktop::Report;
   const Scratch folder;
   Desktop desktop(
       folder, {"gravity", "--set", "sources.0.bodies=600", "--set", "sources.0.steps_per_frame=3"});
@@ -120,7 +119,6 @@ TEST_CASE("In the window, a simulation runs, steps, pauses when it blows up, is 
 }
 
 TEST_CASE("A save that was cancelled does not keep its simulation in memory", "[window]") {
-  using Report = Desktop::Report;
   const Scratch folder;
   const Desktop desktop(
       folder, {"gravity", "--set", "sources.0.bodies=600", "--set", "timeline.playing=false"});

@@ -45,7 +45,6 @@ TEST_CASE_METHOD(CommandFixture, "run checks each flag as its own simulation dec
 
 TEST_CASE("In the window, a tissue is tuned by type and by pair, and changed with the brush",
           "[window]") {
-  using Report = Desktop::Report;
   const Scratch folder;
   Desktop desktop(folder, {"demo:sorting", "--set", "sources.0.cells=200", "--set",
                            "layers.0.selection=type 1", "--set", "sources.0.share=0", "--set",

@@ -8,8 +8,6 @@
 namespace corpuscle::test {
 namespace {
 
-using Report = Desktop::Report;
-
 size_t covered_pixels(const Image& image) {
   return std::ranges::count_if(image.pixels, [&](Rgba pixel) { return pixel != image.at(0, 0); });
 }

@@ -11,8 +11,6 @@
 namespace corpuscle::test {
 namespace {
 
-using Report = Desktop::Report;
-
 /// Lets the first simulation take some frames, and gives the readings of all once they rest.
 json run_and_pause(const Desktop& desktop, int frames = 4) {
   const int first = desktop.until(

@@ -156,7 +156,7 @@ TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on
   file.commit();
   advance(4);
   const Checkpoint went_on = simulation->checkpoint();
-  start(*simulation_edit({{file.path()}}, progress).values);
+  start(simulation_edit({{file.path()}}, progress)->values);
   CHECK(simulation->step() == 3);
   advance(1);
   advance(3);

@@ -11,10 +11,10 @@
 namespace corpuscle::test {
 namespace {
 
-using Rows = std::vector<std::array<double, 3>>;
+using DoubleRows = std::vector<std::array<double, 3>>;
 using Attributes = std::vector<std::tuple<std::string, std::string, double>>;
 
-Bodies read(const std::string& path, Part part = {}) {
+Bodies read_snapshot(const std::string& path, Part part = {}) {
   return read_bodies(path, "auto", ignore_warning, Progress(), part);
 }
 
@@ -48,13 +48,15 @@ TEST_CASE("Gadget's binary formats are read in each byte order and precision", "
   CHECK(bodies.components == std::vector{Component::gas, Component::gas, Component::stars});
   CHECK((bodies.positions[2] == dvec3(2, 1, 2) && bodies.velocities[2] == dvec3(1, 0.5, 1)));
   CHECK(bodies.columns.at("U").values == std::vector{30.0, 40.0});
-  CHECK(read(scratch.path("snapshot_010"), {1, 3}).masses == std::vector{1.5});
-  CHECK_THROWS_WITH(read(scratch.write("cut", bytes.substr(0, bytes.size() - 50))),
+  CHECK(read_snapshot(scratch.path("snapshot_010"), {1, 3}).masses == std::vector{1.5});
+  CHECK_THROWS_WITH(read_snapshot(scratch.write("cut", bytes.substr(0, bytes.size() - 50))),
                     ContainsSubstring("truncated"));
 
   const std::string part = gadget_snapshot(has_labels, is_big, is_double, 2);
-  CHECK_THROWS_WITH(read(scratch.write("snap.1", part)), ContainsSubstring("snap.0 is missing"));
-  CHECK(read(scratch.write("snap.0", part)).masses == std::vector{0.5, 1.5, 0.5, 1.5, 9.0, 9.0});
+  CHECK_THROWS_WITH(read_snapshot(scratch.write("snap.1", part)),
+                    ContainsSubstring("snap.0 is missing"));
+  CHECK(read_snapshot(scratch.write("snap.0", part)).masses ==
+        std::vector{0.5, 1.5, 0.5, 1.5, 9.0, 9.0});
   CHECK((is_later_part(scratch.path("snap.1")) && !is_later_part(scratch.path("snap.0"))));
 }
 
@@ -100,11 +102,11 @@ TEST_CASE("A snapshot's own G and comoving velocities are used", "[io]") {
   for (const auto& [attributes, g, speed] : cases) {
     {
       HighFive::File file = snapshot(scratch.path("a.hdf5"), {0, 1}, attributes);
-      file.createDataSet("PartType1/Coordinates", Rows{{1, 2, 3}});
-      file.createDataSet("PartType1/Velocity", Rows{{8, 0, 0}});
+      file.createDataSet("PartType1/Coordinates", DoubleRows{{1, 2, 3}});
+      file.createDataSet("PartType1/Velocity", DoubleRows{{8, 0, 0}});
       file.createDataSet("PartType1/Mass", std::vector{5.0});
     }
-    const Bodies bodies = read(scratch.path("a.hdf5"));
+    const Bodies bodies = read_snapshot(scratch.path("a.hdf5"));
     CHECK_THAT(bodies.gravitational_constant.value(), WithinRel(g, 1e-9));
     CHECK((bodies.velocities[0].x == speed && bodies.masses[0] == 5));
   }
@@ -114,11 +116,11 @@ TEST_CASE("Tracers are passed over, and every other dataset is a column", "[io]"
   const Scratch scratch;
   {
     HighFive::File file = snapshot(scratch.path("a.hdf5"), {1, 0, 0, 2, 1});
-    file.createDataSet("PartType0/Coordinates", Rows{{1, 2, 3}});
+    file.createDataSet("PartType0/Coordinates", DoubleRows{{1, 2, 3}});
     file.createDataSet("PartType0/Masses", std::vector{5.0});
     file.createDataSet("PartType3/TracerID", std::vector{1, 2});
-    file.createDataSet("PartType4/Coordinates", Rows{{4, 5, 6}});
-    file.createDataSet("PartType4/Spin", Rows{{7, 8, 9}});
+    file.createDataSet("PartType4/Coordinates", DoubleRows{{4, 5, 6}});
+    file.createDataSet("PartType4/Spin", DoubleRows{{7, 8, 9}});
     file.createDataSet("PartType4/ElementAbundance/Iron", std::vector{0.5F});
   }
   const Bodies bodies = shown(scratch.path("a.hdf5"));
@@ -126,7 +128,7 @@ TEST_CASE("Tracers are passed over, and every other dataset is a column", "[io]"
   const std::vector<double>& spins = bodies.columns.at("Spin").values;
   CHECK((std::isnan(spins[0]) && spins[5] == 9 &&
          bodies.columns.at("ElementAbundance_Iron").values[1] == 0.5));
-  CHECK(read(scratch.path("a.hdf5"), {1, 2}).positions == std::vector<dvec3>{{4, 5, 6}});
+  CHECK(read_snapshot(scratch.path("a.hdf5"), {1, 2}).positions == std::vector<dvec3>{{4, 5, 6}});
 }
 
 TEST_CASE("A virtual snapshot is read from its parts, and refused without one", "[io]") {
@@ -147,14 +149,16 @@ TEST_CASE("A virtual snapshot is read from its parts, and refused without one", 
   const Scratch scratch;
   for (const double row : {0, 1})
     snapshot(scratch.path(text("a.{}.hdf5", row)), {1})
-        .createDataSet("PartType0/Coordinates", Rows{{row + 1, 0, 0}});
+        .createDataSet("PartType0/Coordinates", DoubleRows{{row + 1, 0, 0}});
   HighFive::DataSetCreateProps creation;
   creation.add(FromParts());
   snapshot(scratch.path("a.hdf5"), {2})
       .createDataSet<double>("PartType0/Coordinates", HighFive::DataSpace({2, 3}), creation);
-  CHECK(read(scratch.path("a.hdf5")).positions == std::vector<dvec3>{{1, 0, 0}, {2, 0, 0}});
+  CHECK(read_snapshot(scratch.path("a.hdf5")).positions ==
+        std::vector<dvec3>{{1, 0, 0}, {2, 0, 0}});
   std::filesystem::remove(scratch.path("a.1.hdf5"));
-  CHECK_THROWS_WITH(read(scratch.path("a.hdf5")), ContainsSubstring("a.1.hdf5 is missing"));
+  CHECK_THROWS_WITH(read_snapshot(scratch.path("a.hdf5")),
+                    ContainsSubstring("a.1.hdf5 is missing"));
 }
 
 TEST_CASE_METHOD(CommandFixture, "Particles are matched by their ids, and not by their rows",

@@ -41,7 +41,7 @@ std::vector<Frame> read_all(const std::string& name, std::string_view content,
   return frames;
 }
 
-std::string replaced(std::string_view whole, std::string_view part, std::string_view other) {
+std::string replaced_once(std::string_view whole, std::string_view part, std::string_view other) {
   REQUIRE(whole.find(part) != std::string_view::npos);
   return std::string(whole).replace(whole.find(part), part.size(), other);
 }
@@ -57,7 +57,7 @@ TEST_CASE("PQR is read by words or by columns, with charges and radii", "[io]") 
   CHECK(is_at(frame, 3, {-101, -102, 3}));
   CHECK(frame.column("charge")->values.host()[2] == 0.417F);
   CHECK(frame.column("radius")->values.host()[3] == 1.7683F);
-  CHECK_THROWS_WITH(read_text("a.pqr", replaced(water_pqr, " 0.2245\n", "\n")),
+  CHECK_THROWS_WITH(read_text("a.pqr", replaced_once(water_pqr, " 0.2245\n", "\n")),
                     ContainsSubstring("line 3"));
 }
 
@@ -66,7 +66,7 @@ TEST_CASE("A file named crd is CHARMM's, a restart or a trajectory, as its conte
   CHECK(cards.topology->resid == std::vector{27, 28});
   CHECK(labels(cards, "segname") == Labels{"SOLV", ""});
   CHECK(is_at(cards, 1, {-101, -102, 3}));
-  CHECK_THROWS_WITH(read_text("a.crd", replaced(water_crd, "    2\n", "    3\n")),
+  CHECK_THROWS_WITH(read_text("a.crd", replaced_once(water_crd, "    2\n", "    3\n")),
                     ContainsSubstring("counts 3 atoms, but lists 2"));
 
   const Frame restart = read_text("a.crd", water_restart);
@@ -94,7 +94,7 @@ TEST_CASE("Each molecule of MOL2 and SDF is a frame, with the bonds that it list
   CHECK(mol2[0].topology->resid == std::vector{27, 2, 2});
   CHECK(mol2[0].topology->bonds() == Bonds{{0, 1}, {0, 2}});
   CHECK(labels(mol2[1], "element") == Labels{"Na"});
-  CHECK_THROWS_WITH(read_text("a.mol2", replaced(water_mol2, "3 2\n", "2 2\n")),
+  CHECK_THROWS_WITH(read_text("a.mol2", replaced_once(water_mol2, "3 2\n", "2 2\n")),
                     ContainsSubstring("more atoms follow"));
 
   const std::vector<Frame> sdf = read_all("a.sdf", water_sdf);
@@ -141,9 +141,9 @@ TEST_CASE("mmCIF gives its models, and builds its assemblies", "[io]") {
 
   CHECK_THROWS_WITH(read_all("a.cif", dimer_cif, {.assembly = "3"}), ContainsSubstring("'1, 2'"));
   CHECK_THROWS_WITH(
-      read_all("a.cif", replaced(dimer_cif, "1-2", "1-9999999999"), {.assembly = "2"}),
+      read_all("a.cif", replaced_once(dimer_cif, "1-2", "1-9999999999"), {.assembly = "2"}),
       ContainsSubstring("operator '3'"));
-  CHECK_THROWS_WITH(read_all("a.cif", replaced(dimer_cif, " 8 1 2", " 8 1")),
+  CHECK_THROWS_WITH(read_all("a.cif", replaced_once(dimer_cif, " 8 1 2", " 8 1")),
                     ContainsSubstring("13 of its 14"));
 }
 
@@ -156,7 +156,7 @@ TEST_CASE("A LAMMPS data file is shown in any common style, in the order of its 
   CHECK(water.cell->edges == glm::dmat3(10, 0, 0, 2, 10, 0, 0, -1, 10));
   CHECK(water.cell->corner == dvec3(-1, 0, 0));
   for (const char* tilts : {"2 0 -1 xy,xz,yz", "2,0,-1 xy xz yz"}) {
-    CHECK_THROWS_WITH(read_text("a.data", replaced(water_data, "2 0 -1 xy xz yz", tilts)),
+    CHECK_THROWS_WITH(read_text("a.data", replaced_once(water_data, "2 0 -1 xy xz yz", tilts)),
                       ContainsSubstring("line 12"));
   }
 
@@ -193,7 +193,7 @@ TEST_CASE("A dump's rows may be in any order, scaled or unwrapped, and of any nu
   CHECK(find_numbers(frames[1], "x") == Numbers{25, -12, 0});
   CHECK(find_numbers(frames[2], "id") == Numbers{5, 10, 20, 30});
   CHECK(read_all("a.dump", water_dump.substr(0, water_dump.size() - 3)).size() == 2);
-  CHECK_THROWS_WITH(read_all("a.dump", replaced(water_dump, "2 30 0.5", "2 20 0.5")),
+  CHECK_THROWS_WITH(read_all("a.dump", replaced_once(water_dump, "2 30 0.5", "2 20 0.5")),
                     ContainsSubstring("two atoms have the id 20"));
 }
 

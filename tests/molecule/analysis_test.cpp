@@ -14,6 +14,7 @@
 #include "molecule/selection.hpp"
 #include "molecule/selection/completion.hpp"
 #include "support/fixtures.hpp"
+#include "support/selecting.hpp"
 
 namespace corpuscle::test {
 namespace {
@@ -22,10 +23,6 @@ Frame lysozyme(size_t index) {
   Frame frame = read_frames("builtin:demo/lysozyme.xtc")[index];
   frame.topology = read_frames("builtin:demo/lysozyme.prmtop.gz")[0].topology;
   return frame;
-}
-
-std::vector<uint32_t> select(const Frame& frame, std::string_view expression) {
-  return Selection(expression, frame).evaluate(frame);
 }
 
 Frame chain_of(std::string_view names) {

@@ -8,15 +8,12 @@
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/selection/words.hpp"
 #include "support/fixtures.hpp"
+#include "support/selecting.hpp"
 
 namespace corpuscle::test {
 namespace {
 
 using Indices = std::vector<uint32_t>;
-
-Indices select(const Frame& frame, std::string_view expression) {
-  return Selection(expression, frame).evaluate(frame);
-}
 
 }  // namespace
 

@@ -75,3 +75,12 @@ architecture_for() { # WHAT_NVIDIA_SMI_PRINTS
 expect "it builds for the GPU that it finds" test "$(architecture_for '9.0\n')" = 90
 expect "or for the older of two" test "$(architecture_for '12.0\n8.6\n')" = 86
 expect "or for the oldest supported" test "$(architecture_for 'No devices were found\n')" = 75
+
+cuda_with() { # VARIABLE=VALUE...
+  # shellcheck disable=SC2016 # the inner shell expands these
+  env -i PATH="$scratch/bin" root="$checkout" "$@" bash -euo pipefail -c '. "$root/scripts/build.sh"; wants_cuda'
+}
+expect "a driver brings the kernels" test "$(cuda_with)" = ON
+rm "$scratch/bin/nvidia-smi"
+expect "as does naming an architecture" test "$(cuda_with CORPUSCLE_CUDA_ARCH=86)" = ON
+expect "and nothing else does" test "$(cuda_with)" = OFF

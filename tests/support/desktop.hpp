@@ -70,4 +70,6 @@ class Desktop {
 /// The share of pixels that differ visibly.
 double difference(const Image& a, const Image& b);
 
+using Report = Desktop::Report;
+
 }  // namespace corpuscle::test

@@ -10,7 +10,7 @@ namespace corpuscle {
 namespace {
 
 /// In capitals and without its comment. A line that ends in a hyphen runs on in the next.
-std::optional<std::string> next_statement(LineReader& lines) {
+std::optional<std::string> next_charmm_statement(LineReader& lines) {
   std::string statement;
   while (const auto line = lines.next_filled()) {
     const std::string_view words = trim(line->substr(0, line->find('!')));
@@ -66,7 +66,7 @@ void read_charmm(const InputFile& file, ForceField& field) {
   Section section = Section::other;
   bool has_sections = false;
   std::map<std::string, std::string>* residue = nullptr;
-  while (const auto statement = next_statement(lines)) {
+  while (const auto statement = next_charmm_statement(lines)) {
     split_words(*statement, words);
     if (words.empty()) continue;
     const std::string_view keyword = words[0].substr(0, 4);

@@ -12,28 +12,28 @@ namespace {
 
 constexpr uint32_t header_bytes = 256;
 constexpr uint32_t label_bytes = 8;
-constexpr size_t types = component_names.size();
-using Counts = std::array<uint64_t, types>;
+constexpr size_t gadget_types = component_names.size();
+using Counts = std::array<uint64_t, gadget_types>;
 
-struct Header {
+struct GadgetHeader {
   std::endian order = std::endian::little;
   bool has_labels = false;
   Counts counts{};
-  std::array<double, types> masses{};
+  std::array<double, gadget_types> masses{};
   double time = 0;
   double redshift = 0;
   int32_t files = 1;
   double box = 0;
 };
 
-std::optional<Header> read_header(const std::string& start) {
+std::optional<GadgetHeader> read_gadget_header(const std::string& start) {
   const bool has_labels = start.size() > 8 && start.substr(4, 4) == "HEAD";
   const size_t skipped = has_labels ? label_bytes + 8 : 0;
   if (start.size() < skipped + header_bytes + 8) return std::nullopt;
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     ByteReader bytes(start.substr(skipped), order);
     if (bytes.get<uint32_t>() != header_bytes) continue;
-    Header header{order, has_labels};
+    GadgetHeader header{order, has_labels};
     for (uint64_t& count : header.counts) count = bytes.get<uint32_t>();
     for (double& mass : header.masses) mass = bytes.get<double>();
     header.time = bytes.get<double>();
@@ -47,7 +47,7 @@ std::optional<Header> read_header(const std::string& start) {
   return std::nullopt;
 }
 
-uint64_t sum(const Counts& counts, size_t end = types) {
+uint64_t sum(const Counts& counts, size_t end = gadget_types) {
   return std::accumulate(counts.begin(), counts.begin() + end, uint64_t{0});
 }
 
@@ -55,16 +55,16 @@ uint64_t sum(const Counts& counts, size_t end = types) {
 class Piece {
  public:
   explicit Piece(const InputFile& file) : file_(file) {
-    const auto found = read_header(file.read(0, 2 * header_bytes));
+    const auto found = read_gadget_header(file.read(0, 2 * header_bytes));
     if (!found)
       fail("{}: it does not start with the header of Gadget's format 1 or 2.", file.name());
     header_ = *found;
-    for (size_t type = 0; type < types; ++type)
+    for (size_t type = 0; type < gadget_types; ++type)
       own_masses_[type] = header_.masses[type] == 0 ? header_.counts[type] : 0;
     find_blocks();
   }
 
-  const Header& header() const { return header_; }
+  const GadgetHeader& header() const { return header_; }
 
   void add_type(size_t type, bool with_columns, Bodies& bodies) const {
     const Counts& all = header_.counts;
@@ -175,7 +175,7 @@ class Piece {
   }
 
   const InputFile& file_;
-  Header header_;
+  GadgetHeader header_;
   Counts own_masses_{};
   std::map<std::string, Block> blocks_;
 };
@@ -183,22 +183,22 @@ class Piece {
 }  // namespace
 
 bool starts_as_gadget(const std::string& start) {
-  return read_header(start).has_value();
+  return read_gadget_header(start).has_value();
 }
 
 int gadget_file_count(const std::string& start) {
-  const auto header = read_header(start);
+  const auto header = read_gadget_header(start);
   return header ? header->files : 0;
 }
 
 Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyRequest request) {
-  const Header header = Piece(file).header();
+  const GadgetHeader header = Piece(file).header();
   std::vector<std::string> paths;
   uint64_t total = header.files > 1 ? 0 : sum(header.counts);
   while (header.files > 1 && std::cmp_less(paths.size(), header.files)) {
     paths.push_back(
         std::filesystem::path(file.name()).replace_extension(std::to_string(paths.size())));
-    const auto other = read_header(start_of_file(paths.back()));
+    const auto other = read_gadget_header(start_of_file(paths.back()));
     if (!other)
       fail("{}: it is one of {} parts of a snapshot, and {} is missing.", file.name(), header.files,
            paths.back());
@@ -206,7 +206,7 @@ Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyReque
   }
   Bodies bodies{
       .time = header.time, .has_periodic_box = header.box > 0, .wanted = request.part.of(total)};
-  for (size_t type = 0; type < types; ++type) {
+  for (size_t type = 0; type < gadget_types; ++type) {
     if (paths.empty()) Piece(file).add_type(type, request.is_shown, bodies);
     for (const std::string& path : paths)
       Piece(InputFile(path, Progress())).add_type(type, request.is_shown, bodies);

@@ -21,7 +21,7 @@ constexpr Column column(const char* name, size_t width, const void* (*of)(const 
   return {name, HighFive::create_datatype<T>, width, width * sizeof(T), of};
 }
 
-constexpr std::array columns{
+constexpr std::array gadget_columns{
     column<double>("Coordinates", 3,
                    [](const Bodies& b, size_t i) -> const void* { return &b.positions[i]; }),
     column<double>("Velocities", 3,
@@ -97,7 +97,7 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
                                           const std::vector<uint64_t>& counts) {
   uint64_t bytes = 0;
   for (const uint64_t count : counts) {
-    for (const Column& each : columns) bytes += count * each.bytes;
+    for (const Column& each : gadget_columns) bytes += count * each.bytes;
   }
   return with_hdf5(output.path(), "it cannot be made.", [&] {
     HighFive::FileAccessProps access;
@@ -112,7 +112,7 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
       if (counts[type] == 0) continue;
       HighFive::Group group =
           file.createGroup(text("PartType{}", type), undated<HighFive::GroupCreateProps>());
-      for (const Column& each : columns) {
+      for (const Column& each : gadget_columns) {
         std::vector<size_t> shape{counts[type], each.width};
         if (each.width == 1) shape.pop_back();
         offsets.push_back(
@@ -140,7 +140,7 @@ void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks)
   size_t dataset = 0;
   for (size_t type = 0; type < counts.size(); ++type) {
     if (counts[type] == 0) continue;
-    for (const Column& each : columns) {
+    for (const Column& each : gadget_columns) {
       const auto bytes_of_rows = [&](Stretch piece) {
         std::string bytes;
         for (size_t k = piece.begin; k < piece.end; ++k)

@@ -12,13 +12,13 @@ constexpr std::array<std::string_view, 3> further_names{"rho temp hsmooth metals
                                                         "metals tform eps phi"};
 constexpr uint64_t unpadded_header = 28;
 
-struct Header {
+struct TipsyHeader {
   std::endian order;
   double time;
   std::array<uint64_t, 3> counts;
 };
 
-std::optional<Header> read_header(const std::string& start) {
+std::optional<TipsyHeader> read_tipsy_header(const std::string& start) {
   if (start.size() < unpadded_header) return std::nullopt;
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     ByteReader bytes(start, order);
@@ -28,7 +28,7 @@ std::optional<Header> read_header(const std::string& start) {
     const std::array<uint64_t, 3> counts{bytes.get<uint32_t>(), bytes.get<uint32_t>(),
                                          bytes.get<uint32_t>()};
     if (dimensions == 3 && total == counts[0] + counts[1] + counts[2])
-      return Header{order, time, counts};
+      return TipsyHeader{order, time, counts};
   }
   return std::nullopt;
 }
@@ -36,11 +36,11 @@ std::optional<Header> read_header(const std::string& start) {
 }  // namespace
 
 bool starts_as_tipsy(const std::string& start) {
-  return read_header(start).has_value();
+  return read_tipsy_header(start).has_value();
 }
 
 Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyRequest request) {
-  const auto header = read_header(file.read(0, std::min(file.size(), unpadded_header)));
+  const auto header = read_tipsy_header(file.read(0, std::min(file.size(), unpadded_header)));
   if (!header)
     fail("{}: it has no tipsy header, with 3 dimensions and counts that add up.", file.name());
   uint64_t records = 0;

@@ -6,18 +6,18 @@
 namespace corpuscle {
 namespace {
 
-constexpr size_t fields = 10;
+constexpr size_t card_fields = 10;
 /// Two counters, the residue's and the atom's name, x, y, z, the segment, resid and a weight.
-constexpr size_t standard_starts[fields + 1] = {0, 5, 10, 15, 20, 30, 40, 50, 55, 60, 70};
-constexpr size_t extended_starts[fields + 1] = {0, 10, 20, 30, 40, 60, 80, 100, 110, 120, 140};
+constexpr size_t standard_starts[card_fields + 1] = {0, 5, 10, 15, 20, 30, 40, 50, 55, 60, 70};
+constexpr size_t extended_starts[card_fields + 1] = {0, 10, 20, 30, 40, 60, 80, 100, 110, 120, 140};
 
 /// Large numbers touch and segments can be blank, and then only the columns tell fields apart.
 void split_card(std::string_view line, bool is_extended, std::vector<std::string_view>& words) {
   split_words(line, words);
-  if (words.size() == fields) return;
+  if (words.size() == card_fields) return;
   const size_t* starts = is_extended ? extended_starts : standard_starts;
-  words.resize(fields);
-  for (size_t i = 0; i < fields; ++i)
+  words.resize(card_fields);
+  for (size_t i = 0; i < card_fields; ++i)
     words[i] = columns(line, starts[i], starts[i + 1] - starts[i]);
 }
 
@@ -31,7 +31,7 @@ std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn) {
   std::vector<std::string_view> words;
   split_words(*line, words);
   const bool is_extended = words.size() > 1;
-  const size_t count = lines.count(words[0], "atoms", 2 * fields);
+  const size_t count = lines.count(words[0], "atoms", 2 * card_fields);
 
   Model model;
   TextColumns& texts = model.atoms.texts;

@@ -8,9 +8,9 @@
 namespace corpuscle {
 namespace {
 
-class Record {
+class SdfRecord {
  public:
-  explicit Record(LineReader& lines) : lines_(lines) {}
+  explicit SdfRecord(LineReader& lines) : lines_(lines) {}
 
   std::optional<Model> read() {
     const std::optional<std::string> counts = find_counts();
@@ -117,8 +117,8 @@ class Record {
 }  // namespace
 
 std::unique_ptr<Trajectory> open_sdf(InputPointer file, Warn warn) {
-  return std::make_unique<ModelTrajectory>(std::move(file), std::move(warn),
-                                           [](LineReader& lines) { return Record(lines).read(); });
+  return std::make_unique<ModelTrajectory>(
+      std::move(file), std::move(warn), [](LineReader& lines) { return SdfRecord(lines).read(); });
 }
 
 }  // namespace corpuscle

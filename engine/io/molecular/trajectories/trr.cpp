@@ -6,10 +6,10 @@
 namespace corpuscle {
 namespace {
 
-constexpr int32_t magic = 1993;
+constexpr int32_t trr_magic = 1993;
 
 /// Sizes are in bytes, and 0 for what the frame lacks.
-struct Header {
+struct TrrHeader {
   uint64_t own_size = 0;
   uint64_t box = 0;
   uint64_t tensors = 0;  ///< the virial and the pressure
@@ -32,17 +32,17 @@ class Trr final : public Trajectory {
   using Trajectory::Trajectory;
 
  private:
-  Header read_header(uint64_t offset) const {
+  TrrHeader read_header(uint64_t offset) const {
     constexpr size_t longest_header = 256;
     ByteReader bytes(file(), offset, longest_header, std::endian::big);
     const auto damaged = [&] { fail("{}: no TRR frame starts at byte {}.", name(), offset); };
-    if (bytes.get<int32_t>() != magic) damaged();
+    if (bytes.get<int32_t>() != trr_magic) damaged();
     bytes.take(4);
     bytes.take((bytes.get<uint32_t>() + size_t{3}) / 4 * 4);  // the name of the format
     std::array<uint64_t, 11> sizes{};
     for (uint64_t& size : sizes) size = bytes.get<uint32_t>();
-    Header header{0,        sizes[2], sizes[3] + sizes[4], sizes[7],
-                  sizes[8], sizes[9], sizes[10],           bytes.get<int32_t>()};
+    TrrHeader header{0,        sizes[2], sizes[3] + sizes[4], sizes[7],
+                     sizes[8], sizes[9], sizes[10],           bytes.get<int32_t>()};
     bytes.take(4);
 
     const uint64_t vectors = std::max({header.positions, header.velocities, header.forces});
@@ -62,7 +62,7 @@ class Trr final : public Trajectory {
   /// Frames of velocities or forces alone are passed over.
   std::optional<Place> find_next() override {
     while (next_ < file().size()) {
-      const Header header = read_header(next_);
+      const TrrHeader header = read_header(next_);
       const uint64_t end = next_ + header.own_size + header.body_size();
       if (end > file().size()) throw CutShort();
       const Place start{std::exchange(next_, end)};
@@ -72,7 +72,7 @@ class Trr final : public Trajectory {
   }
 
   Frame decode(Place place, size_t /*index*/) const override {
-    const Header header = read_header(place.offset);
+    const TrrHeader header = read_header(place.offset);
     ByteReader bytes(file(), place.offset + header.own_size, header.body_size(), std::endian::big);
     const auto length = [&] { return angstroms_per_nanometre * header.real(bytes); };
     Frame frame{.step = header.step, .time = header.time};

@@ -7,12 +7,12 @@
 namespace corpuscle {
 namespace {
 
-constexpr int32_t magic = 1995;
+constexpr int32_t xtc_magic = 1995;
 constexpr int32_t large_frame_magic = 2023;  // its count of bytes has 64 bits
 constexpr uint32_t most_unpacked_atoms = 9;
 constexpr float nanometre = angstroms_per_nanometre;  // the format is in single precision
 
-struct Header {
+struct XtcHeader {
   Frame frame;
   uint32_t atoms = 0;
   XtcPacking packing;
@@ -25,13 +25,13 @@ class Xtc final : public Trajectory {
   using Trajectory::Trajectory;
 
  private:
-  Header read_header(uint64_t offset) const {
+  XtcHeader read_header(uint64_t offset) const {
     constexpr size_t longest_header = 96;
     ByteReader bytes(file(), offset, longest_header, std::endian::big);
     const auto damaged = [&] { fail("{}: no XTC frame starts at byte {}.", name(), offset); };
     const auto version = bytes.get<int32_t>();
-    if (version != magic && version != large_frame_magic) damaged();
-    Header header{.atoms = bytes.get<uint32_t>()};
+    if (version != xtc_magic && version != large_frame_magic) damaged();
+    XtcHeader header{.atoms = bytes.get<uint32_t>()};
     header.frame.step = bytes.get<int32_t>();
     header.frame.time = bytes.get<float>();
     glm::dmat3 edges;
@@ -45,7 +45,7 @@ class Xtc final : public Trajectory {
         return ivec3{bytes.get<int32_t>(), bytes.get<int32_t>(), bytes.get<int32_t>()};
       };
       header.packing = {nanometre / bytes.get<float>(), triple(), triple(), bytes.get<int32_t>()};
-      const uint64_t size = version == magic ? bytes.get<uint32_t>() : bytes.get<uint64_t>();
+      const uint64_t size = version == xtc_magic ? bytes.get<uint32_t>() : bytes.get<uint64_t>();
       if (size > file().size()) throw CutShort();
       if (header.atoms > 4 * size) damaged();  // an atom takes at least two bits
       header.body_size = (size + 3) / 4 * 4;
@@ -56,14 +56,14 @@ class Xtc final : public Trajectory {
 
   std::optional<Place> find_next() override {
     if (next_ == file().size()) return std::nullopt;
-    const Header header = read_header(next_);
+    const XtcHeader header = read_header(next_);
     const uint64_t end = next_ + header.own_size + header.body_size;
     if (end > file().size()) throw CutShort();
     return Place{std::exchange(next_, end)};
   }
 
   Frame decode(Place place, size_t index) const override {
-    Header header = read_header(place.offset);
+    XtcHeader header = read_header(place.offset);
     ByteReader bytes(file(), place.offset + header.own_size, header.body_size, std::endian::big);
     std::vector<vec3> positions(header.atoms);
     if (header.atoms <= most_unpacked_atoms) {
