@@ -54,8 +54,8 @@ TEST_CASE("Settings parse, check and scale their values", "[base]") {
   CHECK(settings == before);
 }
 
-TEST_CASE("A device counts and caps its memory", "[base][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A device counts and caps its memory", "[base]") {
+  const auto backend = backend_under_test();
   Device& device = backend->device();
   device.set_cap(4 << 20);
   {
@@ -68,8 +68,8 @@ TEST_CASE("A device counts and caps its memory", "[base][gpu]") {
   CHECK(device.peak() >= 1 << 20);
 }
 
-TEST_CASE("An array reaches either side from the other", "[base][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("An array reaches either side from the other", "[base]") {
+  const auto backend = backend_under_test();
   const std::vector<int> values{3, 1, 4, 1, 5};
   const Array<int> from_host(values);
   Buffer<int> buffer(backend->device());

@@ -19,7 +19,7 @@ struct FewBodyFixture {
   dvec3 position(size_t body) const { return run->checkpoint().get<dvec3>("positions")[body]; }
   dvec3 velocity(size_t body) const { return run->checkpoint().get<dvec3>("velocities")[body]; }
 
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   Scratch scratch;
   std::unique_ptr<Simulation> run;
 };
@@ -39,7 +39,8 @@ dvec3 kepler_position(double eccentricity, double time) {
 
 }  // namespace
 
-TEST_CASE_METHOD(FewBodyFixture, "An eccentric orbit follows Kepler's equation", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "An eccentric orbit follows Kepler's equation",
+                         "[gravity]") {
   const double eccentricity = GENERATE(0.5, 0.9, 0.9999);
   const std::string centre = GENERATE("a body", "a fixed point");
   INFO(eccentricity << " about " << centre);
@@ -52,8 +53,8 @@ TEST_CASE_METHOD(FewBodyFixture, "An eccentric orbit follows Kepler's equation",
   CHECK(glm::distance(position(0), kepler_position(eccentricity, reading(*run, "time"))) < 1e-7);
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Small clusters keep their energy through close encounters",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture,
+                         "Small clusters keep their energy through close encounters", "[gravity]") {
   for (int64_t seed = 1; seed <= 6; ++seed) {
     run = open_run(source_kind("gravity"), *backend, {{"bodies", int64_t{20}}, {"seed", seed}});
     advance(*run, 1000);
@@ -63,8 +64,9 @@ TEST_CASE_METHOD(FewBodyFixture, "Small clusters keep their energy through close
   }
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Burrau's three bodies end as a binary and the lightest escaping",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture,
+                         "Burrau's three bodies end as a binary and the lightest escaping",
+                         "[gravity]") {
   // The outcome is Szebehely and Peters's (1967). The angle is from SciPy's DOP853 at 3e-14.
   start("m,x,y\n3,1,3\n4,-2,-1\n5,1,-1\n");
   advance(*run, std::llround(80 / std::get<double>(choice(*run, "dt"))));
@@ -73,15 +75,17 @@ TEST_CASE_METHOD(FewBodyFixture, "Burrau's three bodies end as a binary and the 
   CHECK_THAT(180 / std::numbers::pi * std::atan2(position(0).y, position(0).x), WithinAbs(71, 2));
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Orbits in a halo and a thin disc keep their energy", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Orbits in a halo and a thin disc keep their energy",
+                         "[gravity]") {
   start("m,x,y,z,vx,vy,vz\n1e-9,3,0,0.5,0,0.1,0.2\n",
         {{"nfw_mass", 2.0}, {"disc_mass", 1.0}, {"disc_height", 0.02}});
   advance(*run, 3000);
   CHECK(reading(*run, "peak_energy_error") < 1e-7);
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "A given step is taken by leapfrog, and its worst error is told",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture,
+                         "A given step is taken by leapfrog, and its worst error is told",
+                         "[gravity]") {
   start("m,x,y,vy\n1,0,0,0\n0.001,1.5,0,0.5\n", {{"dt", 0.05}});
   CHECK(choice(*run, "integrator") == Value("leapfrog"));
   advance(*run, 1);
@@ -97,15 +101,15 @@ TEST_CASE_METHOD(FewBodyFixture, "A given step is taken by leapfrog, and its wor
   CHECK(worst > 10 * std::abs(reading(*run, "energy_error")));
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Points that fall into each other stop the run as it was",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Points that fall into each other stop the run as it was",
+                         "[gravity]") {
   start("m,x,y\n1,-1,0\n1,1,0\n");
   CHECK_THROWS_WITH(advance(*run, 1000),
                     ContainsSubstring("collides") && ContainsSubstring("softening"));
   CHECK(position(1) == dvec3(1, 0, 0));
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Light bodies do not soften a sun", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Light bodies do not soften a sun", "[gravity]") {
   const double mass = GENERATE(0.0, 1e-9);
   std::string table = "m,x,y,vx,vy\n1,0,0,0,0\n1e-7,0.3,0,0,2\n";
   for (int i = 0; i < 300; ++i) {
@@ -123,7 +127,8 @@ TEST_CASE_METHOD(FewBodyFixture, "Light bodies do not soften a sun", "[gpu]") {
                       dvec3(0.2, 0, 0)) < 1e-5);
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved files keep them", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved files keep them",
+                         "[gravity]") {
   const std::string table =
       GENERATE("mass [Msun],x [pc],y [pc],vx [km/s]\n2,0,0,0\n3,4,0,1\n",
                "Mass (M_sun)\tX (pc)\tY (kpc)\tVX (km s^-1)\n2\t0\t0\t0\n3\t0\t0.004\t1\n",
@@ -144,7 +149,8 @@ TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved files keep
   }
 }
 
-TEST_CASE_METHOD(FewBodyFixture, "Headings that give no G are refused, unless G is set", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Headings that give no G are refused, unless G is set",
+                         "[gravity]") {
   start("m [stone],x [pc],y\n1,0,0\n");
   CHECK_THROWS_WITH(advance(*run, 0), ContainsSubstring("stone"));
   start("m,x [pc],y\n1,0,0\n");

@@ -28,7 +28,7 @@ struct RunFixture {
   }
   std::vector<dvec3> positions() const { return simulation->checkpoint().get<dvec3>("positions"); }
 
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   const SourceKind& kind = source_kind("gravity");
   Settings settings{kind.parameters};
   Scratch scratch;
@@ -38,7 +38,7 @@ struct RunFixture {
 
 }  // namespace
 
-TEST_CASE_METHOD(RunFixture, "A Kepler orbit closes after its period", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "A Kepler orbit closes after its period", "[gravity]") {
   // A semi-major axis of 1 au and an eccentricity of a half, from the far end.
   const double g = 39.4769264;
   const double speed = std::sqrt(g / 3);
@@ -58,7 +58,7 @@ TEST_CASE_METHOD(RunFixture, "A Kepler orbit closes after its period", "[gpu]") 
   CHECK_THAT(reading("angular_momentum_z"), WithinRel(spin, 1e-5));
 }
 
-TEST_CASE_METHOD(RunFixture, "One body circles in a fixed halo", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "One body circles in a fixed halo", "[gravity]") {
   const double speed = std::sqrt(3 * (std::numbers::ln2 - 0.5) / 2);
   start({{"input", scratch.write("a.csv", text("x,y,z,vx,vy,vz\n2,0,0,0,{},0\n", speed))},
          {"nfw_mass", 3.0},
@@ -69,7 +69,7 @@ TEST_CASE_METHOD(RunFixture, "One body circles in a fixed halo", "[gpu]") {
   CHECK(glm::distance(positions()[0], dvec3(0, 2, 0)) < 1e-3);
 }
 
-TEST_CASE_METHOD(RunFixture, "A cold sphere halves its radii on time", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "A cold sphere halves its radii on time", "[gravity]") {
   const double free_fall = pi / 2 * std::sqrt(27 / (2 * 0.5 * 4));
   start({{"model", "collapse"},
          {"bodies", "8000"},
@@ -84,8 +84,9 @@ TEST_CASE_METHOD(RunFixture, "A cold sphere halves its radii on time", "[gpu]") 
   CHECK_THAT(reading("radius_50"), WithinRel(radius / 2, 0.03));
 }
 
-TEST_CASE_METHOD(RunFixture, "A Plummer sphere keeps its size and energy for ten time units",
-                 "[gpu][long]") {
+BACKEND_TEST_CASE_METHOD(RunFixture,
+                         "A Plummer sphere keeps its size and energy for ten time units",
+                         "[long]") {
   const char* method = GENERATE("direct", "tree");
   start({{"bodies", "4096"}, {"softening", 0.05}, {"dt", 1.0 / 64}, {"method", method}});
   const double radius = reading("radius_50");
@@ -97,7 +98,8 @@ TEST_CASE_METHOD(RunFixture, "A Plummer sphere keeps its size and energy for ten
   CHECK(reading("time") == 10);
 }
 
-TEST_CASE_METHOD(RunFixture, "The other models start in equilibrium, and stay so", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "The other models start in equilibrium, and stay so",
+                         "[gravity]") {
   const std::string model = GENERATE("hernquist", "galaxy");
   start({{"model", model},
          {"bodies", "6000"},
@@ -114,7 +116,8 @@ TEST_CASE_METHOD(RunFixture, "The other models start in equilibrium, and stay so
   CHECK_THAT(reading("radius_50"), WithinRel(half, 0.06));
 }
 
-TEST_CASE_METHOD(RunFixture, "A merger's galaxies start on the orbit that was chosen") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "A merger's galaxies start on the orbit that was chosen",
+                         "[gravity]") {
   start({{"model", "merger"},
          {"bodies", "1200"},
          {"mass_ratio", 0.5},
@@ -139,12 +142,15 @@ TEST_CASE_METHOD(RunFixture, "A merger's galaxies start on the orbit that was ch
   CHECK(std::abs(reading("momentum_y")) < 1e-12);
 }
 
-TEST_CASE_METHOD(RunFixture, "A model too large for the memory is refused before it is made") {
+BACKEND_TEST_CASE_METHOD(RunFixture,
+                         "A model too large for the memory is refused before it is made",
+                         "[gravity]") {
   backend->device().set_cap(1 << 20);
   CHECK_THROWS_WITH(start({{"bodies", "500000000"}}), ContainsSubstring("bodies need about"));
 }
 
-TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on",
+                         "[gravity]") {
   start({{"model", "merger"},
          {"bodies", "3000"},
          {"softening", 0.1},
@@ -173,8 +179,8 @@ TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that went on
                     ContainsSubstring("newer"));
 }
 
-TEST_CASE_METHOD(RunFixture, "A run that blows up keeps its last good state, and can go on",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture, "A run that blows up keeps its last good state, and can go on",
+                         "[gravity]") {
   start({{"bodies", "500"}});
   advance(2);
   const std::vector<dvec3> good = positions();
@@ -191,9 +197,9 @@ TEST_CASE_METHOD(RunFixture, "A run that blows up keeps its last good state, and
   CHECK(std::abs(reading("energy_error")) < 1e-3);
 }
 
-TEST_CASE_METHOD(RunFixture,
-                 "As a source, a simulation follows the timeline, its tuning and a reset",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(RunFixture,
+                         "As a source, a simulation follows the timeline, its tuning and a reset",
+                         "[gravity]") {
   Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "gravity", {{"bodies", "1000"}, {"steps_per_frame", "2"}}));
   const auto& item = scene.sources()[0];

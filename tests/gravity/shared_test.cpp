@@ -49,8 +49,8 @@ void rest(SharedGravitySystem& /*system*/, Ranks& /*ranks*/) {}
 
 }  // namespace
 
-TEST_CASE("Ranks find the forces of the direct sum, whatever the system", "[ranks][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Ranks find the forces of the direct sum, whatever the system", "[ranks]") {
+  const auto backend = backend_under_test();
   const auto [kind, ranks] = GENERATE(table<std::string, int>({{"plummer", 8},
                                                                {"galaxy", 3},
                                                                {"thin disc", 2},
@@ -72,8 +72,8 @@ TEST_CASE("Ranks find the forces of the direct sum, whatever the system", "[rank
   CHECK(errors.potential_largest < 3e-4);
 }
 
-TEST_CASE("Ranks may outnumber bodies, and take the direct sum", "[ranks][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Ranks may outnumber bodies, and take the direct sum", "[ranks]") {
+  const auto backend = backend_under_test();
   const size_t count = GENERATE(2, 3, 40, 700);
   const double theta = GENERATE(0.0, 0.5);
   CAPTURE(count, theta);
@@ -85,8 +85,8 @@ TEST_CASE("Ranks may outnumber bodies, and take the direct sum", "[ranks][gpu]")
   CHECK(errors_of(stored, stored.fields, 0).force_largest < (theta == 0 ? 2e-5 : 3e-3));
 }
 
-TEST_CASE("A rank that sends too little is caught, with the check and without", "[ranks][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A rank that sends too little is caught, with the check and without", "[ranks]") {
+  const auto backend = backend_under_test();
   const auto with_a_careless_rank = [&](bool checks) {
     return shared(
         *backend, 2, plummer_sphere(8000, 1), {}, [=](SharedGravitySystem& system, Ranks& ranks) {
@@ -98,8 +98,8 @@ TEST_CASE("A rank that sends too little is caught, with the check and without", 
                             [](vec4 field) { return std::isnan(field.w); }));
 }
 
-TEST_CASE("Migrating bodies keep their places, their sums and their sample", "[ranks][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Migrating bodies keep their places, their sums and their sample", "[ranks]") {
+  const auto backend = backend_under_test();
   Bodies bodies = galaxy_merger(6001, 1, {.separation = 8});
   GravityLaws laws = checked_laws(0.2);
   laws.fixed.point = 0.5;

@@ -39,8 +39,8 @@ TEST_CASE("Hilbert keys number a block of cells in steps between neighbours") {
   }
 }
 
-TEST_CASE("The default force error holds for every kind of system", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The default force error holds for every kind of system", "[gravity]") {
+  const auto backend = backend_under_test();
   for (const std::string kind :
        {"plummer", "galaxy", "thin disc", "cube", "clumps within clumps", "mixed masses",
         "zero masses", "a far body", "far from the origin", "coincident"}) {
@@ -54,9 +54,10 @@ TEST_CASE("The default force error holds for every kind of system", "[gpu]") {
   }
 }
 
-TEST_CASE("The error falls with the opening angle, to that of the direct sum, and bits repeat",
-          "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "The error falls with the opening angle, to that of the direct sum, and bits repeat",
+    "[gravity]") {
+  const auto backend = backend_under_test();
   const Bodies bodies = plummer_sphere(6000, 4);
   double before = 1;
   for (const double theta : {1.0, 0.5, 0.25, 0.0}) {
@@ -68,8 +69,9 @@ TEST_CASE("The error falls with the opening angle, to that of the direct sum, an
   CHECK(solved(*backend, bodies, 0.01) == solved(*backend, bodies, 0.01));
 }
 
-TEST_CASE("Few bodies, in any units, and bodies without softening on one spot", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Few bodies, in any units, and bodies without softening on one spot",
+                  "[gravity]") {
+  const auto backend = backend_under_test();
   CHECK(solved(*backend, plummer_sphere(1, 1), 0.1) == std::vector{vec4(0)});
   for (const size_t count : {2, 31, 32, 33, 65}) {
     for (const double length : {1e-9, 1.0, 1e15}) {
@@ -89,8 +91,8 @@ TEST_CASE("Few bodies, in any units, and bodies without softening on one spot", 
   CHECK(solved(*backend, heap, 0.5)[70] == vec4(0));
 }
 
-TEST_CASE("One tree's bodies pull on another's", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("One tree's bodies pull on another's", "[gravity]") {
+  const auto backend = backend_under_test();
   Device& device = backend->device();
   const Bodies sources = plummer_sphere(3000, 6);
   // The same places, so the same units, but no body is then its own source.
@@ -106,8 +108,8 @@ TEST_CASE("One tree's bodies pull on another's", "[gpu]") {
              WithinRel(direct_field(sources, sources.positions[17], 0.01).w, 1e-4));
 }
 
-TEST_CASE("Sums, sampled errors and densities are those of the bodies", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Sums, sampled errors and densities are those of the bodies", "[gravity]") {
+  const auto backend = backend_under_test();
   Bodies bodies = plummer_sphere(20000, 7);
   double twice_kinetic = 0;
   dvec3 spin(0);

@@ -24,8 +24,9 @@ Grid terrain(const std::vector<std::string>& rows) {
 
 }  // namespace
 
-TEST_CASE("An average is of the factors, counts a frame once, and has its blocks' error", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("An average is of the factors, counts a frame once, and has its blocks' error",
+                  "[ils]") {
+  const auto backend = backend_under_test();
   constexpr size_t frames = 22;  // in blocks of 8, 8 and 6
   const auto energy = [](size_t frame) { return static_cast<float>(std::sin(frame * frame) - 3); };
   std::vector<size_t> order(2 * frames);

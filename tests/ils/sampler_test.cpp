@@ -69,8 +69,9 @@ TEST_CASE("Poses are rigid turns about the centroid that favour no direction") {
     CHECK_THAT(moments[i / 3][i % 3] / moments[0].x, WithinAbs(i % 4 == 0 ? 1 : 0, 1e-6));
 }
 
-TEST_CASE("One atom gives the Lennard-Jones curve, with nothing beyond the cutoff", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("One atom gives the Lennard-Jones curve, with nothing beyond the cutoff",
+                  "[ils]") {
+  const auto backend = backend_under_test();
   System system;
   system.add(vec3(0), 0.2F, 1.76F);
   IlsOptions options = options_for("Xe", {-0.5, -0.5, -0.5}, {13.5, 0.5, 0.5});
@@ -85,8 +86,8 @@ TEST_CASE("One atom gives the Lennard-Jones curve, with nothing beyond the cutof
   CHECK(map[13] == 0);
 }
 
-TEST_CASE("Every probe's map is the direct sum, up to the cap", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Every probe's map is the direct sum, up to the cap", "[ils]") {
+  const auto backend = backend_under_test();
   const System system = System::random(170, 24, 1);
   for (const std::string& name : probe_names()) {
     CAPTURE(name);
@@ -97,8 +98,8 @@ TEST_CASE("Every probe's map is the direct sum, up to the cap", "[gpu]") {
   }
 }
 
-TEST_CASE("The map is the direct sum at other cutoffs, sizes and temperatures", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The map is the direct sum at other cutoffs, sizes and temperatures", "[ils]") {
+  const auto backend = backend_under_test();
   const System system = System::random(170, 24, 2);
   IlsOptions options = options_for("CO", {-3, -2, -2}, {2, 2, 1});
   options.orient = 2;
@@ -135,8 +136,8 @@ TEST_CASE("The map is the direct sum at other cutoffs, sizes and temperatures", 
   }
 }
 
-TEST_CASE("Periodic images count, in a skewed cell smaller than the cutoff", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Periodic images count, in a skewed cell smaller than the cutoff", "[ils]") {
+  const auto backend = backend_under_test();
   Cell cell = Cell::from_lengths({11, 13, 12}, {75, 100, 62}).value();
   cell.periodic.z = GENERATE(true, false);
   IlsOptions options = options_for("O2", {-4, 8, -2}, {3, 12, 2});
@@ -145,8 +146,8 @@ TEST_CASE("Periodic images count, in a skewed cell smaller than the cutoff", "[g
   expect_direct_sum(*backend, System::random(18, 0, 3, cell), options);
 }
 
-TEST_CASE("A thousand atoms in one bin are all summed", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A thousand atoms in one bin are all summed", "[ils]") {
+  const auto backend = backend_under_test();
   System system;
   for (const vec3 point : random_points(1000, 0.5F, 4)) system.add(point, 1e-6F, 1.5F + point.x);
   IlsOptions options = options_for("NO", {1, -1, -1}, {6, 1, 1});
@@ -155,8 +156,8 @@ TEST_CASE("A thousand atoms in one bin are all summed", "[gpu]") {
   expect_direct_sum(*backend, system, options);
 }
 
-TEST_CASE("Atoms on a sample, on a probe's atom or on each other give no NaN", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Atoms on a sample, on a probe's atom or on each other give no NaN", "[ils]") {
+  const auto backend = backend_under_test();
   System system;
   for (const float epsilon : {0.1F, 0.1F, 0.0F, 1e-30F}) system.add(vec3(0), epsilon, 0);
   system.add({5.615F, 0, 0}, 1e-12F, 0);
@@ -170,8 +171,8 @@ TEST_CASE("Atoms on a sample, on a probe's atom or on each other give no NaN", "
   CHECK(sample(*backend, {}, options) == std::vector<float>(7, 0));
 }
 
-TEST_CASE("A region of several slabs has no seam, and its bits repeat", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A region of several slabs has no seam, and its bits repeat", "[ils]") {
+  const auto backend = backend_under_test();
   // Each plane of voxels is a slab. The large atom blocks all but the far corner, to save time.
   System system;
   system.add({0, 0, 1}, 0.2F, 100);
@@ -190,12 +191,12 @@ TEST_CASE("A region of several slabs has no seam, and its bits repeat", "[gpu]")
   CHECK(error.largest < 0.02);
 }
 
-TEST_CASE("Regions and cells past the limits are refused by name") {
+BACKEND_TEST_CASE("Regions and cells past the limits are refused by name", "[ils]") {
   CHECK(lattice_over(dvec3(0), {0.3, 1.01, 1e-9}, 0.1).counts == ivec3(3, 11, 1));
   CHECK_THROWS_WITH(lattice_over(dvec3(0), dvec3(600), 1),
                     ContainsSubstring("600 x 600 x 600 voxels"));
   CHECK_THROWS_WITH(lattice_over(dvec3(0), {1e12, 1, 1}, 1), ContainsSubstring("too large"));
-  const auto backend = each_backend();
+  const auto backend = backend_under_test();
   System system{.cell = Cell{glm::dmat3(0.01)}};
   system.add(vec3(0), 0.1F, 1);
   CHECK_THROWS_WITH(sample(*backend, system, options_for("Xe", dvec3(0), dvec3(4))),

@@ -6,8 +6,9 @@
 
 namespace corpuscle::test {
 
-TEST_CASE("the library puts a sphere around a lone particle, far from zero", "[library][gpu]") {
-  const auto kind = each_backend()->name() == "cuda" ? engine::Backend::cuda : engine::Backend::cpu;
+BACKEND_TEST_CASE("the library puts a sphere around a lone particle, far from zero", "[library]") {
+  const auto kind =
+      backend_under_test()->name() == "cuda" ? engine::Backend::cuda : engine::Backend::cpu;
   engine::SurfaceBuilder builder(kind);
   CHECK(builder.backend() == kind);
   const engine::Vector centre{1e7 + 0.3, -2e7, 0.1};

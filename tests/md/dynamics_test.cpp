@@ -8,9 +8,10 @@
 
 namespace corpuscle::test {
 
-TEST_CASE("The melt starts with LAMMPS's energy and pressure, and keeps its energy and momentum",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "The melt starts with LAMMPS's energy and pressure, and keeps its energy and momentum",
+    "[md]") {
+  const auto backend = backend_under_test();
   const auto plain = open_md(*backend, {{"atoms", "864"}, {"temperature", "1.44"}});
   CHECK_THAT(reading(*plain, "potential_energy") / 864, WithinAbs(-6.7733681, 2e-5));
   CHECK_THAT(reading(*plain, "pressure"), WithinAbs(-6.2353173 + 0.8442 * 1.44 * 863 / 864, 1e-4));
@@ -25,9 +26,9 @@ TEST_CASE("The melt starts with LAMMPS's energy and pressure, and keeps its ener
   CHECK_THAT(reading(*shifted, "temperature"), WithinAbs(0.70, 0.04));
 }
 
-TEST_CASE("Thermostats give the mean temperature, and the canonical ones its variance",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Thermostats give the mean temperature, and the canonical ones its variance",
+                  "[md]") {
+  const auto backend = backend_under_test();
   const std::string thermostat = GENERATE("rescale", "bussi", "langevin");
   const auto fluid = open_md(*backend, {{"atoms", "60"},
                                         {"model", "mixture"},
@@ -52,10 +53,10 @@ TEST_CASE("Thermostats give the mean temperature, and the canonical ones its var
                                                  thermostat == "rescale" ? 1e-4 : 20));
 }
 
-TEST_CASE(
+BACKEND_TEST_CASE(
     "An ideal gas under Langevin diffuses as the closed form says, with a flat g(r) and no drift",
-    "[md][gpu]") {
-  const auto backend = each_backend();
+    "[md]") {
+  const auto backend = backend_under_test();
   const auto gas = open_md(*backend, {{"atoms", "2048"},
                                       {"density", "0.3"},
                                       {"epsilon", "0"},
@@ -72,8 +73,8 @@ TEST_CASE(
   for (size_t bin = 60; bin < rdf.y.size(); ++bin) CHECK_THAT(rdf.y[bin], WithinAbs(1, 0.06));
 }
 
-TEST_CASE("The g(r) of a lattice counts its shells", "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The g(r) of a lattice counts its shells", "[md]") {
+  const auto backend = backend_under_test();
   const Curve rdf = open_md(*backend, {{"atoms", "500"}, {"density", "1"}})->curve();
   const auto within = [&](double radius) {
     const double width = 2 * rdf.x[0];
@@ -87,8 +88,8 @@ TEST_CASE("The g(r) of a lattice counts its shells", "[md][gpu]") {
   CHECK_THAT(within(2.1), WithinAbs(12 + 6 + 24, 1e-6));
 }
 
-TEST_CASE("A liquid has NIST's energy and pressure", "[md][gpu][long]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A liquid has NIST's energy and pressure", "[md][long]") {
+  const auto backend = backend_under_test();
   const auto liquid = open_md(*backend, {{"atoms", "500"},
                                          {"density", "0.78"},
                                          {"temperature", "0.9"},
@@ -102,9 +103,9 @@ TEST_CASE("A liquid has NIST's energy and pressure", "[md][gpu][long]") {
              WithinAbs(0.2785, 0.08));
 }
 
-TEST_CASE("FIRE takes seven atoms to the pentagonal bipyramid, or another of their minima",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("FIRE takes seven atoms to the pentagonal bipyramid, or another of their minima",
+                  "[md]") {
+  const auto backend = backend_under_test();
   const auto cluster = open_md(*backend, {{"model", "droplet"},
                                           {"atoms", "7"},
                                           {"density", "0.005"},
@@ -117,11 +118,11 @@ TEST_CASE("FIRE takes seven atoms to the pentagonal bipyramid, or another of the
                  WithinAbs(-15.593211, 1e-4) || WithinAbs(-15.533060, 1e-4));
 }
 
-TEST_CASE(
+BACKEND_TEST_CASE(
     "A run's bits do not depend on how its steps are grouped, and a checkpoint goes on as its run "
     "did",
-    "[md][gpu]") {
-  const auto backend = each_backend();
+    "[md]") {
+  const auto backend = backend_under_test();
   const Settings settings = md_settings({{"model", "chains"},
                                          {"atoms", "300"},
                                          {"density", "0.2"},
@@ -147,8 +148,8 @@ TEST_CASE(
   CHECK((resumed->checkpoint().arrays == whole->checkpoint().arrays));
 }
 
-TEST_CASE("Laws change in a run, and bad ones leave its last good state", "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Laws change in a run, and bad ones leave its last good state", "[md]") {
+  const auto backend = backend_under_test();
   const auto fluid = open_md(*backend, {{"atoms", "256"}});
   const double energy = reading(*fluid, "potential_energy");
   fluid->tune(md_settings({{"epsilon", "2"}}));
@@ -174,8 +175,8 @@ TEST_CASE("Laws change in a run, and bad ones leave its last good state", "[md][
                     ContainsSubstring("overlap") && ContainsSubstring("minimise"));
 }
 
-TEST_CASE("Every model has its number of atoms and its density, and runs", "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Every model has its number of atoms and its density, and runs", "[md]") {
+  const auto backend = backend_under_test();
   const std::string model = GENERATE("fcc", "droplet", "slab", "mixture", "chains");
   const auto fluid = open_md(*backend, {{"model", model}, {"atoms", "777"}, {"density", "0.25"}});
   CHECK(fluid->frame().count() == 777);

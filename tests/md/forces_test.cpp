@@ -54,7 +54,7 @@ struct MdFixture {
     CHECK_THAT(sums.virial, WithinAbs(totals.y, 1e-4 * static_cast<double>(atoms.size())));
   }
 
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   std::unique_ptr<MdSystem> system = backend->make<MdSystem>();
   MdLaws laws{.masses = {1}, .pairs = {{1, 1}}, .bonds = {{200, 1}, {50, 1.1}}};
   std::vector<TypedBond> bonds;
@@ -63,8 +63,9 @@ struct MdFixture {
 
 }  // namespace
 
-TEST_CASE_METHOD(MdFixture, "No pair is missed in any step, in boxes down to twice the cutoff",
-                 "[md][gpu]") {
+BACKEND_TEST_CASE_METHOD(MdFixture,
+                         "No pair is missed in any step, in boxes down to twice the cutoff",
+                         "[md]") {
   const ivec3 counts = GENERATE(ivec3(5, 5, 5), ivec3(5, 6, 11), ivec3(13, 5, 6));
   laws.box = 1.1 * dvec3(counts);
   laws.cutoff = GENERATE(2.75, 1.6);
@@ -82,8 +83,8 @@ TEST_CASE_METHOD(MdFixture, "No pair is missed in any step, in boxes down to twi
   CHECK((system->list_builds() > 3 && system->list_builds() < 20));
 }
 
-TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls itself together",
-                 "[md][gpu]") {
+BACKEND_TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls itself together",
+                         "[md]") {
   laws.box = dvec3(60);
   laws.pairs = {{1, 0.8}};
   laws.thermostat = Thermostat::langevin;
@@ -97,9 +98,9 @@ TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls itself 
   CHECK(system->sums().pair_energy < -4.5 * 512);
 }
 
-TEST_CASE_METHOD(MdFixture,
-                 "A large system, which the GPU gives one thread an atom, misses no pair",
-                 "[md][gpu]") {
+BACKEND_TEST_CASE_METHOD(MdFixture,
+                         "A large system, which the GPU gives one thread an atom, misses no pair",
+                         "[md]") {
   laws.box = 1.1 * dvec3(80, 60, 64);
   if (backend->device().is_host()) laws.box /= 4;
   load(ivec3(laws.box / 1.1 + 0.5), 2, true);
@@ -107,8 +108,8 @@ TEST_CASE_METHOD(MdFixture,
   check(backend->device().is_host() ? 97 : 6007);
 }
 
-TEST_CASE_METHOD(MdFixture, "A bond swings at its frequency as its molecule crosses the box",
-                 "[md][gpu]") {
+BACKEND_TEST_CASE_METHOD(MdFixture,
+                         "A bond swings at its frequency as its molecule crosses the box", "[md]") {
   laws.box = dvec3(8);
   laws.masses = {1, 3};
   laws.pairs.assign(4, {1, 1});

@@ -13,9 +13,10 @@
 
 namespace corpuscle::test {
 
-TEST_CASE("ILS on a running fluid gives Widom's chemical potential, and follows its temperature",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "ILS on a running fluid gives Widom's chemical potential, and follows its temperature",
+    "[md]") {
+  const auto backend = backend_under_test();
   Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "md",
                         {{"atoms", "108"},
@@ -58,9 +59,9 @@ TEST_CASE("ILS on a running fluid gives Widom's chemical potential, and follows 
   compare(3, 2.5);
 }
 
-TEST_CASE("Widom's insertion in a mixture feels the run's own pairs, also from a saved file",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "Widom's insertion in a mixture feels the run's own pairs, also from a saved file", "[md]") {
+  const auto backend = backend_under_test();
   const Scratch scratch;
   Scene scene(*backend, ignore_warning);
   scene.apply(
@@ -102,9 +103,9 @@ TEST_CASE("Widom's insertion in a mixture feels the run's own pairs, also from a
   CHECK_THAT(report.excess_chemical_potential.value(), WithinAbs(-std::log(weights), 0.01));
 }
 
-TEST_CASE("A wrapped surface encloses the same volume wherever its atom lies, and is closed",
-          "[md][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "A wrapped surface encloses the same volume wherever its atom lies, and is closed", "[md]") {
+  const auto backend = backend_under_test();
   const std::string lattice = GENERATE("8 0 0 0 9 0 0 0 10", "8.03 0 0 2 9 0 -1 1.5 10");
   const auto volume_at = [&](std::string_view place, bool wraps) {
     const auto frame = std::make_shared<const Frame>(read_text(

@@ -97,9 +97,10 @@ TEST_CASE("The radius of gyration is weighted by mass", "[analysis]") {
              WithinAbs(std::sqrt(3), 1e-12));
 }
 
-TEST_CASE("The RMSD of a swollen copy is its swelling times its spread, however it is turned",
-          "[analysis]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE(
+    "The RMSD of a swollen copy is its swelling times its spread, however it is turned",
+    "[analysis]") {
+  const auto backend = backend_under_test();
   const double swelling = GENERATE(0.0, 0.125);
   std::vector<vec3> points = random_points(6000, 40, 3);
   const dvec3 centre = dvec3(std::accumulate(points.begin(), points.end(), vec3(0))) / 6000.0;

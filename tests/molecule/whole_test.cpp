@@ -75,8 +75,8 @@ dvec3 centroid(const Frame& frame, size_t first, size_t end) {
 
 }  // namespace
 
-TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cell", "[molecule][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cell", "[molecule]") {
+  const auto backend = backend_under_test();
   const Mixture mixture;
   const size_t count = mixture.whole.size();
   const WholeMolecules joiner(*backend, {true}, mixture.stored(dvec3(0)));
@@ -106,9 +106,9 @@ TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cell", "[mo
                     ContainsSubstring("no atom"));
 }
 
-TEST_CASE("A sheet is centred across itself only, and an endless chain stays put",
-          "[molecule][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A sheet is centred across itself only, and an endless chain stays put",
+                  "[molecule]") {
+  const auto backend = backend_under_test();
   std::vector<vec3> sheet;
   AtomTable table{.count = 100};
   for (uint32_t i = 0; i < 100; ++i) {
@@ -124,8 +124,8 @@ TEST_CASE("A sheet is centred across itself only, and an endless chain stays put
                         vec3(sheet[i].x, sheet[i].y, i % 2 == 0 ? 5.4F : 4.6F)) < 1e-5);
 }
 
-TEST_CASE("Smoothing follows atoms through the cell's faces", "[molecule][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Smoothing follows atoms through the cell's faces", "[molecule]") {
+  const auto backend = backend_under_test();
   const Mixture mixture;
   for (const bool joins : {false, true}) {
     const WholeMolecules modifier(*backend, {joins}, mixture.stored(dvec3(0)));

@@ -19,7 +19,7 @@ TEST_CASE("The camera fits a small thing on any side of the world's origin") {
   CHECK_FALSE(Camera().fit([](const auto&) {}, 1));
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A sphere has its true outline and depth", "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "A sphere has its true outline and depth", "[render]") {
   open_text("2\nProperties=pos:R:3:radius:R:1\n1000000 0 -9 1\n1000000 0 0 3\n");
   scene.apply(Edit::add("layers", "spheres"));
   view.camera.target = {1e6, 0, 0};
@@ -34,9 +34,9 @@ TEST_CASE_METHOD(DrawingFixture, "A sphere has its true outline and depth", "[re
   CHECK_FALSE(renderer.pick({2, 2}));
 }
 
-TEST_CASE_METHOD(DrawingFixture,
-                 "A bond is a capsule in its atoms' colours, unless it crosses the cell",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "A bond is a capsule in its atoms' colours, unless it crosses the cell",
+                         "[render]") {
   open_text("2\nLattice=\"2.5 0 0 0 9 0 0 0 9\" pbc=\"F F F\"\nO -0.7 0 0\nN 0.7 0 0\n");
   scene.apply(Edit::add("layers", "bonds", {{"radius", 0.3}}));
   view.camera.distance = 5;
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(DrawingFixture,
   CHECK_THAT(covered_area(draw()), WithinRel(2 * std::numbers::pi * 0.09, 0.02));
 }
 
-TEST_CASE_METHOD(DrawingFixture, "The cell's edges are drawn, and fitted", "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "The cell's edges are drawn, and fitted", "[render]") {
   open_text(argon_xyz({vec3(1)}, "Lattice=\"10 0 0 0 6 0 0 0 4\""));
   scene.apply(Edit::add("layers", "cell", {{"radius", 0.2}}));
   scene.apply(Edit::set("camera.projection", "orthographic"));
@@ -58,7 +58,8 @@ TEST_CASE_METHOD(DrawingFixture, "The cell's edges are drawn, and fitted", "[ren
   CHECK_THAT(covered_area(draw()), WithinRel(32 * 0.4, 0.1));
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A surface follows its isovalue and its frame", "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface follows its isovalue and its frame",
+                         "[render]") {
   open_text(argon_xyz({vec3(0)}) + argon_xyz({vec3(0, 3, 0)}));
   scene.apply(Edit::add("layers", "surface", {{"spacing", 0.2}}));
   for (const double isovalue : {0.5, 0.1, 0.8}) {
@@ -72,7 +73,7 @@ TEST_CASE_METHOD(DrawingFixture, "A surface follows its isovalue and its frame",
   CHECK(draw().at(120, 100) == view.look.background);
 }
 
-TEST_CASE_METHOD(DrawingFixture, "Tiles join into the same picture", "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "Tiles join into the same picture", "[render]") {
   open("demo:protein");
   settle();
   view.camera = pipeline.fitted_camera(scene, 1.2).value();
@@ -88,7 +89,7 @@ TEST_CASE_METHOD(DrawingFixture, "Tiles join into the same picture", "[render][g
   CHECK(differing < whole.pixels.size() / 500);
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A layer's failure stays with that layer", "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "A layer's failure stays with that layer", "[render]") {
   open_text(argon_xyz({vec3(0)}));
   scene.apply(Edit::add("layers", "surface", {{"spacing", 1e-4}}));
   scene.apply(Edit::add("layers", "spheres"));
@@ -101,8 +102,9 @@ TEST_CASE_METHOD(DrawingFixture, "A layer's failure stays with that layer", "[re
   CHECK((status(0).error.empty() && status(0).geometry.links > 0));
 }
 
-TEST_CASE_METHOD(DrawingFixture, "Only a change computes, and steady playback allocates nothing",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "Only a change computes, and steady playback allocates nothing",
+                         "[render]") {
   open("demo:protein");
   scene.apply(Edit::add("layers", "spheres", {{"selection", "x < 30"}}));
   const auto play = [&] {

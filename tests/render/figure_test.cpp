@@ -47,7 +47,8 @@ constexpr double section_area = 3;
 
 }  // namespace
 
-TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what OpenGL does", "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what OpenGL does",
+                         "[render]") {
   open_lysozyme();
   add(GENERATE("surface", "spheres"));
   view.camera = {.rotation = {20, 30, 0}, .orthographic = GENERATE(true, false)};
@@ -62,9 +63,9 @@ TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what OpenGL does"
   CHECK(covered_area(plain) > 0);
 }
 
-TEST_CASE_METHOD(Figure,
-                 "Translucent things cover each other by depth, whatever the order of their layers",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(
+    Figure, "Translucent things cover each other by depth, whatever the order of their layers",
+    "[render]") {
   open_text(argon_xyz({{0, 0, 6}, {0, 0, -6}}));
   const std::string near_kind = GENERATE("spheres", "surface");
   const bool is_near_first = GENERATE(true, false);
@@ -87,8 +88,9 @@ TEST_CASE_METHOD(Figure,
   CHECK_THAT(both, WithinAbs(near_alone + std::pow(0.3, 0.6) * middle().z, 0.015));
 }
 
-TEST_CASE_METHOD(Figure, "A clipping plane leaves a disc of a sphere, unless its layer is exempt",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure,
+                         "A clipping plane leaves a disc of a sphere, unless its layer is exempt",
+                         "[render]") {
   open_text("1\nProperties=species:S:1:pos:R:3:radius:R:1\nC 0 0 0 4\n");
   add("spheres");
   view.look.clip = {.position = -3};
@@ -99,8 +101,8 @@ TEST_CASE_METHOD(Figure, "A clipping plane leaves a disc of a sphere, unless its
   CHECK_THAT(covered_area(draw()), WithinRel(pi * 16, 0.02));
 }
 
-TEST_CASE_METHOD(Figure, "A shadow falls away from the light, and outlines ring a shape",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "A shadow falls away from the light, and outlines ring a shape",
+                         "[render]") {
   open_text("2\nProperties=species:S:1:pos:R:3:radius:R:1\nC 0 0 -3 3\nC -2.25 3 3.75 1\n");
   add("spheres");
   const float sunny = middle().y;
@@ -114,8 +116,9 @@ TEST_CASE_METHOD(Figure, "A shadow falls away from the light, and outlines ring 
              WithinRel(pi * std::pow(3 + 0.02 * view.camera.half_height(), 2), 0.02));
 }
 
-TEST_CASE_METHOD(Figure, "A transparent image has the sphere's area as its alpha, and no fringe",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure,
+                         "A transparent image has the sphere's area as its alpha, and no fringe",
+                         "[render]") {
   open_text("1\nProperties=species:S:1:pos:R:3:radius:R:1\nO 0 0 0 4\n");
   add("spheres");
   view.look = {.background = from_hex(0x00ff00), .is_transparent = true};
@@ -127,8 +130,8 @@ TEST_CASE_METHOD(Figure, "A transparent image has the sphere's area as its alpha
   CHECK_THAT(pixels * std::pow(view.camera.half_height() / 100, 2), WithinRel(pi * 16, 0.005));
 }
 
-TEST_CASE_METHOD(Figure, "A tube is closed, has the volume of a prism, and breaks at a gap",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "A tube is closed, has the volume of a prism, and breaks at a gap",
+                         "[render]") {
   std::string content;
   for (const int i : {0, 1, 2, 3, 7, 8})
     content += text("ATOM  {0:5}  CA  ALA A{0:4}    {1:8.3f}   1.000   2.000\n", i, 3.8 * i);
@@ -137,7 +140,7 @@ TEST_CASE_METHOD(Figure, "A tube is closed, has the volume of a prism, and break
   CHECK_THAT(mesh().volume(), WithinRel(section_area * 0.25 * 3.8 * 4, 1e-4));
 }
 
-TEST_CASE_METHOD(Figure, "An arrow ends where its vector does", "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "An arrow ends where its vector does", "[render]") {
   open_text("1\nProperties=species:S:1:pos:R:3:dipole:R:3\nO 1 1 1 0 3 4\n");
   add("arrows", {{"scale", 2.0}, {"radius", 0.2}});
   const Mesh arrow = mesh();
@@ -145,8 +148,9 @@ TEST_CASE_METHOD(Figure, "An arrow ends where its vector does", "[render]") {
   CHECK_THAT(arrow.volume(), WithinRel(section_area * (0.04 * 9 + 0.46 * 0.46 / 3), 1e-4));
 }
 
-TEST_CASE_METHOD(Figure, "A cartoon's normals point outward, and a click on it finds a residue",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure,
+                         "A cartoon's normals point outward, and a click on it finds a residue",
+                         "[render]") {
   open_lysozyme();
   add("cartoon", {{"colour_by", "structure"}});
   const Mesh cartoon = mesh();
@@ -174,7 +178,7 @@ TEST_CASE_METHOD(Figure, "A cartoon's normals point outward, and a click on it f
         wanted);
 }
 
-TEST_CASE_METHOD(Figure, "A surface takes the colours of a map", "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "A surface takes the colours of a map", "[render]") {
   OutputFile file(scratch.path("slope.dx"));
   write_map(file, tabulated({{9, 9, 9}, dvec3(-4)}, [](dvec3 p) { return p.x + p.y / 2; }),
             "A slope");
@@ -194,7 +198,7 @@ TEST_CASE_METHOD(Figure, "A surface takes the colours of a map", "[render]") {
   CHECK((ends.low == -ends.high && ends.high > 2.2 && ends.high < 2.6));
 }
 
-TEST_CASE_METHOD(Figure, "Types take their own colours and radii", "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure, "Types take their own colours and radii", "[render]") {
   open_text("2\n\nC -3 0 0\nO 3 0 0\n");
   add("spheres", {{"radii", "O=2, C=0.5"}, {"colours", "O=#00ff00"}});
   const Image image = draw();
@@ -205,8 +209,9 @@ TEST_CASE_METHOD(Figure, "Types take their own colours and radii", "[render]") {
   CHECK_THAT(status(0).error, ContainsSubstring("radii, 'O'") && ContainsSubstring("'big'"));
 }
 
-TEST_CASE_METHOD(Figure, "Captions say what is shown, and the scale bar is as long as it says",
-                 "[render]") {
+BACKEND_TEST_CASE_METHOD(Figure,
+                         "Captions say what is shown, and the scale bar is as long as it says",
+                         "[render]") {
   open_text("2\nTime=12.5 Properties=species:S:1:pos:R:3:charge:R:1\nC -3 0 0 -1\nO 0 4 0 3\n");
   add("spheres", {{"colour_by", "charge"}});
   add("measure", {{"quantity", "distance"}, {"first", "index 0"}});

@@ -30,8 +30,9 @@ Light light_in(const Image& image) {
 
 }  // namespace
 
-TEST_CASE_METHOD(DrawingFixture, "A glow keeps its light and its place at any blur, in tiles too",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "A glow keeps its light and its place at any blur, in tiles too",
+                         "[render]") {
   open_text(argon_xyz({{1, 0.5F, 0}, {1, 0.5F, -1}}));
   scene.apply(Edit::add("layers", "glow",
                         {{"colour_by", "single"},
@@ -52,8 +53,9 @@ TEST_CASE_METHOD(DrawingFixture, "A glow keeps its light and its place at any bl
   CHECK(draw().pixels == hidden.pixels);
 }
 
-TEST_CASE_METHOD(DrawingFixture, "Tree boxes hold every particle once, and a galaxy has a surface",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "Tree boxes hold every particle once, and a galaxy has a surface",
+                         "[render]") {
   scene.apply(Edit::add("sources", "gravity", {{"model", "galaxy"}, {"bodies", "4000"}}));
   scene.apply(Edit::add("layers", "surface", {{"selection", "component disc"}}));
   scene.apply(Edit::add("layers", "tree", {{"boxes", "20"}}));
@@ -83,8 +85,8 @@ TEST_CASE_METHOD(DrawingFixture, "Tree boxes hold every particle once, and a gal
   CHECK(held == 4000);
 }
 
-TEST_CASE("A column is coloured alike on the back end and on the host", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A column is coloured alike on the back end and on the host", "[render]") {
+  const auto backend = backend_under_test();
   const auto frame = std::make_shared<const Frame>(read_text(
       "a.xyz", "3\nProperties=pos:R:3:velo:R:3\n0 0 0 0 0 1\n1 0 0 6 8 0\n2 0 0 0 -100 0\n"));
   const Settings settings = assigned(Settings(layer_kind("glow").parameters),
@@ -98,8 +100,9 @@ TEST_CASE("A column is coloured alike on the back end and on the host", "[gpu]")
   }
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A glow is not hidden by the solids of the picture before it",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "A glow is not hidden by the solids of the picture before it",
+                         "[render]") {
   unpack_kept_files(scratch);
   Scene solids(*backend, ignore_warning);
   for (const Edit& edit : read_scene(scratch.path("molecule.toml"), Progress())) solids.apply(edit);

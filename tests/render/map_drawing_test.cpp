@@ -59,8 +59,9 @@ bool is_closed(const Mesh& mesh) {
 
 }  // namespace
 
-TEST_CASE_METHOD(MapFixture, "Nested isosurfaces are closed spheres, capped at the map's edge",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(MapFixture,
+                         "Nested isosurfaces are closed spheres, capped at the map's edge",
+                         "[render]") {
   Geometry geometry;
   Mesh both = mesh(geometry);
   CHECK(is_closed(both));
@@ -85,8 +86,9 @@ TEST_CASE_METHOD(MapFixture, "Nested isosurfaces are closed spheres, capped at t
   CHECK_THAT(mesh(geometry).volume(), WithinRel(whole - 4 * pi / 3 * 64, 0.002));
 }
 
-TEST_CASE_METHOD(MapFixture, "An outer surface veils the inner one, which alone can be picked",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(MapFixture,
+                         "An outer surface veils the inner one, which alone can be picked",
+                         "[render]") {
   const Image veiled = draw();
   CHECK_THAT(covered_area(veiled), WithinRel(pi * 16, 0.015));
   CHECK_THAT(glm::distance(renderer.pick({140, 100}).value().point, dvec3(1, 0, 0)),
@@ -104,8 +106,8 @@ TEST_CASE_METHOD(MapFixture, "An outer surface veils the inner one, which alone 
   CHECK(colour_at(veiled, 1, 0).r < colour_at(bare, 1, 0).r);
 }
 
-TEST_CASE_METHOD(MapFixture, "A volume fills its level, and is hidden by what is in front",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(MapFixture, "A volume fills its level, and is hidden by what is in front",
+                         "[render]") {
   set("style", "volume");
   set("opacity", "0.9");
   view.camera.orthographic = GENERATE(true, false);
@@ -122,8 +124,8 @@ TEST_CASE_METHOD(MapFixture, "A volume fills its level, and is hidden by what is
   CHECK(glm::distance(colour_at(with_balls, 1, -1), colour_at(image, 1, -1)) < 0.02);
 }
 
-TEST_CASE_METHOD(MapFixture, "A slice has the legend's colours, on the axis asked for",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(MapFixture, "A slice has the legend's colours, on the axis asked for",
+                         "[render]") {
   set("style", "slice");
   set("slice_level", "-2");
   const Image image = draw();
@@ -138,9 +140,9 @@ TEST_CASE_METHOD(MapFixture, "A slice has the legend's colours, on the axis aske
   CHECK_THAT(renderer.pick({120, 100}).value().point.y, WithinAbs(-5.125 + 7.5, 1e-3));
 }
 
-TEST_CASE_METHOD(DrawingFixture,
-                 "An ILS layer keeps its average while hidden, and plays without allocating",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    DrawingFixture, "An ILS layer keeps its average while hidden, and plays without allocating",
+    "[render]") {
   std::string frames;
   for (int i = 0; i < 12; ++i) frames += System::random(30, 14, 1).extxyz();
   open_text(frames);

@@ -6,9 +6,9 @@
 
 namespace corpuscle::test {
 
-TEST_CASE_METHOD(DrawingFixture,
-                 "Each pixel has the colour of the nearest cell, live or from a file",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "Each pixel has the colour of the nearest cell, live or from a file",
+                         "[render]") {
   const std::vector<Assignment> values{{"cells", "100"}, {"types", "5"}, {"share", "0.8"}};
   if (GENERATE(true, false)) {
     scene.apply(Edit::add("sources", "tissue", values));
@@ -47,10 +47,10 @@ TEST_CASE_METHOD(DrawingFixture,
   CHECK(wrong < 40);  // of 20,000, where a centre lies on an edge
 }
 
-TEST_CASE_METHOD(
+BACKEND_TEST_CASE_METHOD(
     DrawingFixture,
     "Edges and arrows have their sizes, and a stroke shows at once and is undone by a reset",
-    "[render][gpu]") {
+    "[render]") {
   scene.apply(Edit::add("sources", "tissue", {{"model", "square"}, {"cells", "16"}, {"p0", "4"}}));
   scene.apply(Edit::add("layers", "voronoi",
                         {{"colour_by", "single"},
@@ -81,9 +81,9 @@ TEST_CASE_METHOD(
                     ContainsSubstring("1 by 1"));
 }
 
-TEST_CASE_METHOD(DrawingFixture,
-                 "Points without a box get cells that end near them, and columns to select by",
-                 "[render][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    DrawingFixture, "Points without a box get cells that end near them, and columns to select by",
+    "[render]") {
   std::vector<vec3> points;
   points.reserve(49);
   for (int i = 0; i < 49; ++i) points.emplace_back(2 * (i % 7) - 6, 2 * (i / 7) - 6, 3);

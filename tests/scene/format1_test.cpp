@@ -36,8 +36,8 @@ struct KeptRun {
 
 }  // namespace
 
-TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every value that they state",
-                 "[gpu][format1]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every value that they state",
+                         "[format1]") {
   const std::map<std::string, std::vector<KeptLayer>> scenes{
       {"molecule.toml",
        {{"surface", 67, 1808},

@@ -45,7 +45,7 @@ struct LayerFixture {
     return {report->map.energies.values.host().begin(), report->map.energies.values.host().end()};
   }
 
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   Scratch scratch;
   Progress progress;
   Scene scene{*backend, ignore_warning};
@@ -106,8 +106,9 @@ std::vector<double> direct_average(const std::vector<System>& frames,
 
 }  // namespace
 
-TEST_CASE_METHOD(LayerFixture,
-                 "Moving, turning or rewrapping a periodic system leaves the fitted map", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "Moving, turning or rewrapping a periodic system leaves the fitted map",
+                         "[scene]") {
   const System start = solvated_helices();
   const bool reference_is_split = GENERATE(false, true);
   open({reference_is_split ? rewrapped(start, 1) : start, start,
@@ -125,8 +126,9 @@ TEST_CASE_METHOD(LayerFixture,
   }
 }
 
-TEST_CASE_METHOD(LayerFixture,
-                 "A fit is the least-squares one, never a mirror, and turns vectors too", "[gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "A fit is the least-squares one, never a mirror, and turns vectors too",
+                         "[scene]") {
   const std::string keys = "4\nProperties=species:S:1:pos:R:3:velo:R:3\n";
   const std::string reference =
       keys + "C 2 0 0 0 0 0\nC -2 0 0 0 0 0\nC 0 1 0 0 0 0\nC 0 -1 0 0 0 0\n";
@@ -154,8 +156,8 @@ TEST_CASE_METHOD(LayerFixture,
   CHECK(scene.sources()[0].settings.word("align") == "all");
 }
 
-TEST_CASE_METHOD(LayerFixture, "The layer shows a frame, a running average, a window or all",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "The layer shows a frame, a running average, a window or all", "[scene]") {
   const std::vector<System> frames = six_frames();
   open(frames, {{"window", "3"}});
   const auto expect = [&](size_t frame, const std::vector<size_t>& averaged) {
@@ -183,8 +185,9 @@ TEST_CASE_METHOD(LayerFixture, "The layer shows a frame, a running average, a wi
   CHECK(show(3)->map.frames == 1);
 }
 
-TEST_CASE_METHOD(LayerFixture, "Averaging all runs beside the layer, and cancelling keeps its work",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "Averaging all runs beside the layer, and cancelling keeps its work",
+                         "[scene]") {
   std::vector<System> frames(400, System::random(30, 14, 1));
   open(frames, {{"average", "all"}});
   auto report = show(0, false);
@@ -203,8 +206,9 @@ TEST_CASE_METHOD(LayerFixture, "Averaging all runs beside the layer, and cancell
   CHECK(std::ranges::max(report->map.errors.host()) < 1e-4);
 }
 
-TEST_CASE_METHOD(LayerFixture,
-                 "The region is the selection's bounds and a margin, on the world's grid") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "The region is the selection's bounds and a margin, on the world's grid",
+                         "[scene]") {
   System system;
   system.add({0.2F, 1, 2}, 0.1F, 2);
   system.add({5.6F, 1, 2}, 0.1F, 1);
@@ -219,7 +223,9 @@ TEST_CASE_METHOD(LayerFixture,
   CHECK_THROWS_WITH(set("box", "0,0,0,1,-1,1"), ContainsSubstring("low corner"));
 }
 
-TEST_CASE_METHOD(LayerFixture, "A probe from a file is the named one, and moves with its scene") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "A probe from a file is the named one, and moves with its scene",
+                         "[scene]") {
   open(six_frames(), {{"probe", "o2"}, {"orient", "4"}, {"unit", "KJ/MOL"}});
   const std::vector<float> named = map_at(0);
   CHECK_THAT(show(0)->unit.per_kt, WithinRel(2.49434, 1e-5));
@@ -239,8 +245,8 @@ TEST_CASE_METHOD(LayerFixture, "A probe from a file is the named one, and moves 
   CHECK_THROWS_WITH(show(0), ContainsSubstring("columns epsilon and rmin_half"));
 }
 
-TEST_CASE_METHOD(LayerFixture, "Xenon's deepest site in the demo protein is the L99A cavity",
-                 "[gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "Xenon's deepest site in the demo protein is the L99A cavity", "[scene]") {
   open("demo:ils",
        {{"box", ""}, {"res", "1"}, {"subres", "3"}, {"path_from", "1"}, {"path_to", "solvent"}});
   const auto report = show(0);
@@ -260,7 +266,7 @@ TEST_CASE_METHOD(LayerFixture, "Xenon's deepest site in the demo protein is the 
   }
 }
 
-TEST_CASE_METHOD(LayerFixture, "An edit that changes no frame keeps the average", "[ils][gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture, "An edit that changes no frame keeps the average", "[ils]") {
   const std::optional<Cell> cell = Cell{glm::dmat3(18)};
   open({System::random(30, 0, 1, cell), System::random(30, 0, 2, cell)}, {});
   show(0);
@@ -274,7 +280,7 @@ TEST_CASE_METHOD(LayerFixture, "An edit that changes no frame keeps the average"
   CHECK(show(1)->map.frames == 1);
 }
 
-TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the atoms", "[ils][gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the atoms", "[ils]") {
   const auto [probe, rows] = GENERATE(std::pair("Xe", "Xe 0.3 0 0 0.494 2.24\n"),
                                       std::pair("O2", "O 0 0 0 0.12 1.7\nO 1.2 0 0 0.12 1.7\n"));
   System system;
@@ -292,8 +298,8 @@ TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the atoms", "
   CHECK(map_error(map_at(0), direct_map(system, options)).largest > 10);
 }
 
-TEST_CASE_METHOD(LayerFixture, "The edge of a solvent that has no cell holds no site",
-                 "[ils][gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture, "The edge of a solvent that has no cell holds no site",
+                         "[ils]") {
   const auto [cell, sites] =
       GENERATE(std::pair("", 1U), std::pair(R"(Lattice="60 0 0 0 60 0 0 0 60")", 3U));
   std::string rows;
@@ -311,8 +317,8 @@ TEST_CASE_METHOD(LayerFixture, "The edge of a solvent that has no cell holds no 
   if (sites == 1) CHECK(glm::length(show(0)->sites[0].position) < 0.5);
 }
 
-TEST_CASE_METHOD(LayerFixture, "NBFIX replaces the mixing rule for each of the probe's types",
-                 "[ils][gpu]") {
+BACKEND_TEST_CASE_METHOD(LayerFixture,
+                         "NBFIX replaces the mixing rule for each of the probe's types", "[ils]") {
   const std::string probe = GENERATE("Xe", "CO");
   System system = System::random(40, 16, 5);
   std::string rows;

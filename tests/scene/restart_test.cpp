@@ -5,8 +5,8 @@
 
 namespace corpuscle::test {
 
-TEST_CASE("A start value takes effect, or cannot be changed", "[gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A start value takes effect, or cannot be changed", "[scene]") {
+  const auto backend = backend_under_test();
   const Scratch scratch;
   Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "tissue", {{"cells", int64_t{100}}}));

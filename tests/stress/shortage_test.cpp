@@ -43,8 +43,8 @@ void add_bodies(Scene& scene, int64_t steps_per_frame) {
 
 }  // namespace
 
-TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory at any allocation",
-                 "[gpu][outputs]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory at any allocation",
+                         "[outputs]") {
   unpack_kept_files(scratch);
   Device& device = backend->device();
   for (const char* name : {"molecule.toml", "gravity.toml", "tissue.toml", "md.toml"}) {
@@ -96,8 +96,9 @@ TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory at any al
   }
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A lack of memory for sharing buffers is an error of the layers",
-                 "[gpu][outputs]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture,
+                         "A lack of memory for sharing buffers is an error of the layers",
+                         "[outputs]") {
   struct Refusing final : GlBridge {
     std::string_view route() const override { return "copy"; }
     void map(std::span<Mapping> /*mappings*/) override { throw OutOfMemory("no room"); }
@@ -113,8 +114,8 @@ TEST_CASE_METHOD(DrawingFixture, "A lack of memory for sharing buffers is an err
   CHECK(hindered.stage().status(scene.layers()[0].id)->error == "no room");
 }
 
-TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has that as its error",
-                 "[gpu][outputs]") {
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has that as its error",
+                         "[outputs]") {
   backend->provide<QuickSurf>(
       [](Device&) -> std::unique_ptr<QuickSurf> { throw OutOfMemory("no room"); });
   open(scratch.write("peptide.pdb", peptide_pdb));
@@ -125,9 +126,9 @@ TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has that as i
   CHECK(pipeline.stage().status(scene.layers().back().id)->geometry.points > 0);
 }
 
-TEST_CASE("A simulation that lacked memory for a frame goes on as if it had not",
-          "[gpu][outputs]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it had not",
+                  "[outputs]") {
+  const auto backend = backend_under_test();
   const Scratch scratch;
   unpack_kept_files(scratch);
   Device& device = backend->device();

@@ -44,7 +44,7 @@ struct DrawingFixture {
   }
 
   Scratch scratch;
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   HeadlessContext context;
   Scene scene{*backend, ignore_warning};
   Pipeline pipeline{*backend};

@@ -24,10 +24,11 @@ std::unique_ptr<Backend> cuda_backend() {
   return nullptr;
 }
 
-std::unique_ptr<Backend> each_backend() {
-  const std::string name = GENERATE("cpu", "cuda");
-  UNSCOPED_INFO("back end: " << name);
-  return name == "cuda" ? cuda_backend() : open_backend(name, ignore_warning);
+std::unique_ptr<Backend> backend_under_test() {
+  const std::string test = Catch::getResultCapture().getCurrentTestName();
+  if (test.ends_with("(CUDA)")) return cuda_backend();
+  if (!test.ends_with("(CPU)")) FAIL("Declare this test with BACKEND_TEST_CASE.");
+  return open_backend("cpu", ignore_warning);
 }
 
 Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "corpuscle-test-XXXXXX") {

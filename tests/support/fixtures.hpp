@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/error.hpp"
@@ -13,14 +14,34 @@
 #include "data/frame.hpp"
 #include "data/image.hpp"
 
+/// Declares two tests with one body: one on the CPU, tagged [cpu], and one on CUDA, tagged [gpu].
+#define BACKEND_TEST_CASE(name, tags) BACKEND_TEST_CASE_METHOD(std::monostate, name, tags)
+#define BACKEND_TEST_CASE_METHOD(Fixture, name, tags) \
+  BACKEND_TEST_CASES(INTERNAL_CATCH_UNIQUE_NAME(BackendTest), Fixture, name, tags)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and literals to be joined
+#define BACKEND_TEST_CASES(Body, Fixture, name, tags)    \
+  namespace {                                            \
+  struct Body : Fixture {                                \
+    void run_body();                                     \
+  };                                                     \
+  }                                                      \
+  TEST_CASE_METHOD(Body, name " (CPU)", tags "[cpu]") {  \
+    run_body();                                          \
+  }                                                      \
+  TEST_CASE_METHOD(Body, name " (CUDA)", tags "[gpu]") { \
+    run_body();                                          \
+  }                                                      \
+  void Body::run_body()
+// NOLINTEND(bugprone-macro-parentheses)
+
 namespace corpuscle::test {
 
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::WithinAbs;
 using Catch::Matchers::WithinRel;
 
-/// Runs the calling test once for each back end. One that is absent is reported as skipped.
-std::unique_ptr<Backend> each_backend();
+/// The back end of the calling BACKEND_TEST_CASE. Without a GPU, its CUDA twin is skipped.
+std::unique_ptr<Backend> backend_under_test();
 /// Skips the calling test if there is no GPU.
 std::unique_ptr<Backend> cuda_backend();
 

@@ -17,7 +17,7 @@ struct TissueFixture {
   /// Of every `stride`th cell, against finite differences in double.
   void check_forces(size_t stride = 1);
 
-  std::unique_ptr<Backend> backend = each_backend();
+  std::unique_ptr<Backend> backend = backend_under_test();
   std::unique_ptr<TissueSystem> system = backend->make<TissueSystem>();
   TissueLaws laws;
   TissueClock clock;

@@ -122,8 +122,8 @@ TEST_CASE("Each cube's triangles use exactly the edges that cross", "[surface]")
   }
 }
 
-TEST_CASE("One atom gives the sphere of the closed form", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("One atom gives the sphere of the closed form", "[surface]") {
+  const auto backend = backend_under_test();
   const double isovalue = GENERATE(0.5, 0.9, 1e-4);
   const double radius = 1.5 * 1.2 * std::sqrt(-2 * std::log(isovalue));
   const Mesh mesh = build(*backend, {{{0.31F, -7.2F, 3.9F}}}, {1.2, isovalue, radius / 40});
@@ -133,8 +133,8 @@ TEST_CASE("One atom gives the sphere of the closed form", "[surface][gpu]") {
   CHECK(mesh.vertices[0].colour == from_hex(0x804020));
 }
 
-TEST_CASE("Vertices, normals and colours match the untruncated float64 sum", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Vertices, normals and colours match the untruncated float64 sum", "[surface]") {
+  const auto backend = backend_under_test();
   const QuickSurfOptions options =
       GENERATE(QuickSurfOptions{}, QuickSurfOptions{0.7, 0.2, 0.6}, QuickSurfOptions{2, 8, 2});
   const Atoms atoms = random_atoms(200, 16, 1);
@@ -162,8 +162,8 @@ TEST_CASE("Vertices, normals and colours match the untruncated float64 sum", "[s
   CHECK(rms.z < 0.005);
 }
 
-TEST_CASE("The mesh is closed and wound outward, whatever the parameters", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The mesh is closed and wound outward, whatever the parameters", "[surface]") {
+  const auto backend = backend_under_test();
   // The first is noise on the scale of the grid, in which every ambiguous cube occurs.
   const QuickSurfOptions options =
       GENERATE(QuickSurfOptions{0.25, 0.2, 1}, QuickSurfOptions{1, 1e-5, 1.5},
@@ -173,16 +173,16 @@ TEST_CASE("The mesh is closed and wound outward, whatever the parameters", "[sur
   CHECK(mesh.volume() > 0);
 }
 
-TEST_CASE("A pile of atoms, whose tails alone pass the isovalue, leaves no hole",
-          "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A pile of atoms, whose tails alone pass the isovalue, leaves no hole",
+                  "[surface]") {
+  const auto backend = backend_under_test();
   const Mesh mesh = build(*backend, {std::vector<vec3>(3000, vec3(2.75F, 5.25F, -2.7F))});
   CHECK(is_closed(mesh));
   CHECK(mesh.volume() > 0);
 }
 
-TEST_CASE("A cavity adds to the area and not to the volume", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A cavity adds to the area and not to the volume", "[surface]") {
+  const auto backend = backend_under_test();
   std::vector<vec3> shell = random_points(6000, 2, 3);
   for (vec3& point : shell) point = 12.0F * glm::normalize(point);
   const Mesh mesh = build(*backend, {shell});
@@ -198,8 +198,8 @@ TEST_CASE("A cavity adds to the area and not to the volume", "[surface][gpu]") {
              WithinRel(4 * std::numbers::pi * (std::pow(outer, 3) - std::pow(inner, 3)) / 3, 0.15));
 }
 
-TEST_CASE("The grid is anchored to the world", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The grid is anchored to the world", "[surface]") {
+  const auto backend = backend_under_test();
   const Atoms atoms = random_atoms(50, 10, 4);
   const Mesh alone = build(*backend, atoms);
   SECTION("whatever else is in the frame") {
@@ -221,8 +221,8 @@ TEST_CASE("The grid is anchored to the world", "[surface][gpu]") {
   }
 }
 
-TEST_CASE("Memory follows the occupied space", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Memory follows the occupied space", "[surface]") {
+  const auto backend = backend_under_test();
   const auto cost = [&](float gap) {
     Atoms atoms = random_atoms(2000, 30, 5);
     for (size_t i = 0; i < 1000; ++i) atoms.positions[i] += gap;
@@ -238,8 +238,8 @@ TEST_CASE("Memory follows the occupied space", "[surface][gpu]") {
   CHECK_THAT(far_volume, WithinRel(near_volume, 1e-3));
 }
 
-TEST_CASE("One huge radius leaves the other atoms' surface as it was", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("One huge radius leaves the other atoms' surface as it was", "[surface]") {
+  const auto backend = backend_under_test();
   Atoms atoms = random_atoms(300, 20, 6);
   const double small = build(*backend, atoms).volume();
   atoms.positions.emplace_back(100, 0, 0);
@@ -249,15 +249,15 @@ TEST_CASE("One huge radius leaves the other atoms' surface as it was", "[surface
   CHECK_THAT(build(*backend, atoms).volume(), WithinRel(small + ball, 0.002));
 }
 
-TEST_CASE("Nothing to enclose gives an empty mesh", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Nothing to enclose gives an empty mesh", "[surface]") {
+  const auto backend = backend_under_test();
   CHECK(build(*backend, {}).vertices.empty());
   CHECK(build(*backend, {{vec3(0)}, {0.0F}}).vertices.empty());
   CHECK(build(*backend, {{vec3(0)}}, {1, 2, 1}).vertices.empty());
 }
 
-TEST_CASE("A builder repeats its bits, and then allocates nothing", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A builder repeats its bits, and then allocates nothing", "[surface]") {
+  const auto backend = backend_under_test();
   Device& device = backend->device();
   const auto builder = backend->make<QuickSurf>();
   const Atoms atoms = random_atoms(3000, 40, 7);
@@ -271,8 +271,8 @@ TEST_CASE("A builder repeats its bits, and then allocates nothing", "[surface][g
                     first.vertices.size() * sizeof(Vertex)) == 0);
 }
 
-TEST_CASE("A grid that is built in slabs gives the same bits", "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A grid that is built in slabs gives the same bits", "[surface]") {
+  const auto backend = backend_under_test();
   Atoms atoms = random_atoms(1500, 50, 11);
   // A column with a gap in it, so that some slabs are empty.
   for (vec3& position : atoms.positions) position.z = 12 * position.z + (position.z > 5 ? 200 : 0);
@@ -292,9 +292,9 @@ TEST_CASE("A grid that is built in slabs gives the same bits", "[surface][gpu]")
   }
 }
 
-TEST_CASE("A grid too large even for slabs is refused, and the builder goes on working",
-          "[surface][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A grid too large even for slabs is refused, and the builder goes on working",
+                  "[surface]") {
+  const auto backend = backend_under_test();
   Device& device = backend->device();
   device.set_cap(64 << 20);
   const auto builder = backend->make<QuickSurf>();

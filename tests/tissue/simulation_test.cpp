@@ -19,8 +19,8 @@ size_t count_of(Simulation& tissue, std::string_view name) {
 
 }  // namespace
 
-TEST_CASE("Cells without stiffness diffuse as the closed forms say", "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Cells without stiffness diffuse as the closed forms say", "[tissue]") {
+  const auto backend = backend_under_test();
   // 2,000 cells give the mean square to 2.2%.
   const auto active = open_tissue(
       *backend,
@@ -42,8 +42,8 @@ TEST_CASE("Cells without stiffness diffuse as the closed forms say", "[tissue][g
   CHECK_THAT(reading(*brownian, "effective_diffusion"), WithinAbs(1, 0.07));
 }
 
-TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is all drift",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is all drift",
+                         "[tissue]") {
   laws = {.ka = 0, .kp = 0, .v0 = {2}, .dt = 0.1, .dr = 0};
   load(scattered(100, dvec2(10), 1), dvec2(10));
   std::vector<CellState> cells = system->cells();
@@ -56,8 +56,8 @@ TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is all drift
   CHECK(clock.gained_neighbours == 0);
 }
 
-TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other count their exchanges",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other count their exchanges",
+                         "[tissue]") {
   std::vector<dvec2> points;
   points.reserve(64);
   for (int i = 0; i < 64; ++i) points.emplace_back(i % 8 + 0.5 * (i / 8 % 2), i / 8);
@@ -74,8 +74,8 @@ TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other count their
   CHECK(clock.gained_neighbours == 2 * (3 * 2 * 8));
 }
 
-TEST_CASE("FIRE finds a minimum, which has no energy in a fluid", "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("FIRE finds a minimum, which has no energy in a fluid", "[tissue]") {
+  const auto backend = backend_under_test();
   const bool is_solid = GENERATE(true, false);
   const auto tissue = open_tissue(
       *backend, {{"cells", "200"}, {"dynamics", "fire"}, {"p0", is_solid ? "3.6" : "3.85"}});
@@ -85,8 +85,8 @@ TEST_CASE("FIRE finds a minimum, which has no energy in a fluid", "[tissue][gpu]
                   : reading(*tissue, "potential_energy") < 1e-2));
 }
 
-TEST_CASE("Division and death keep their rates, and ids stay distinct", "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("Division and death keep their rates, and ids stay distinct", "[tissue]") {
+  const auto backend = backend_under_test();
   const auto tissue =
       open_tissue(*backend, {{"cells", "2000"}, {"division_rate", "0.25"}, {"death_rate", "0.1"}});
   advance(*tissue, 200);
@@ -98,9 +98,9 @@ TEST_CASE("Division and death keep their rates, and ids stay distinct", "[tissue
              WithinRel(2000 * std::exp(-0.2), 0.05));
 }
 
-TEST_CASE("A tissue's bits depend neither on how its steps are grouped nor on a checkpoint",
-          "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A tissue's bits depend neither on how its steps are grouped nor on a checkpoint",
+                  "[tissue]") {
+  const auto backend = backend_under_test();
   const std::vector<Assignment> values{{"cells", "300"},
                                        {"types", "2"},
                                        {"tension", "0.05"},
@@ -128,9 +128,9 @@ TEST_CASE("A tissue's bits depend neither on how its steps are grouped nor on a 
   CHECK((whole->checkpoint().arrays == saved.arrays));
 }
 
-TEST_CASE("A step too large, or a tissue that dies out, leaves the last good state",
-          "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A step too large, or a tissue that dies out, leaves the last good state",
+                  "[tissue]") {
+  const auto backend = backend_under_test();
   const auto tissue = open_tissue(*backend, {{"cells", "300"}});
   advance(*tissue, 50);
   const auto good = tissue->checkpoint().arrays.at("spots");
@@ -145,8 +145,8 @@ TEST_CASE("A step too large, or a tissue that dies out, leaves the last good sta
   CHECK_THAT(reading(*tissue, "time"), WithinRel(1, 1e-12));
 }
 
-TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue][gpu]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue]") {
+  const auto backend = backend_under_test();
   const auto tissue = open_tissue(
       *backend, {{"model", "square"}, {"cells", "256"}, {"types", "2"}, {"share", "0"}});
   const auto use = [&](const char* tool, dvec2 at, double radius,
@@ -185,8 +185,8 @@ TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue][gpu]")
   CHECK(tissue->frame().count() == 256);
 }
 
-TEST_CASE("A tissue melts between the shape indices 3.6 and 3.9", "[tissue][gpu][long]") {
-  const auto backend = each_backend();
+BACKEND_TEST_CASE("A tissue melts between the shape indices 3.6 and 3.9", "[tissue][long]") {
+  const auto backend = backend_under_test();
   const auto run = [&](const char* p0, double shape_index, double tolerance) {
     const auto tissue =
         open_tissue(*backend, {{"cells", "400"}, {"dt", "0.02"}, {"settle", "10000"}, {"p0", p0}});

@@ -11,9 +11,9 @@
 
 namespace corpuscle::test {
 
-TEST_CASE_METHOD(TissueFixture,
-                 "Random cells have the polygons of clipping and the forces of finite differences",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    TissueFixture,
+    "Random cells have the polygons of clipping and the forces of finite differences", "[tissue]") {
   const dvec2 sides = GENERATE(dvec2(15, 15), dvec2(29.3, 9.1));
   laws = {.ka = 1.3,
           .kp = 0.7,
@@ -27,8 +27,9 @@ TEST_CASE_METHOD(TissueFixture,
   check_forces(3);
 }
 
-TEST_CASE_METHOD(TissueFixture, "A step moves each cell by its force, whatever its ring's length",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture,
+                         "A step moves each cell by its force, whatever its ring's length",
+                         "[tissue]") {
   std::vector<dvec2> points = scattered(GENERATE(240, 245, 251), dvec2(15), 2);
   std::erase_if(points, [](dvec2 point) { return glm::distance(point, dvec2(7)) < 2.2; });
   for (int k = 0; k < 21; ++k)
@@ -49,9 +50,9 @@ TEST_CASE_METHOD(TissueFixture, "A step moves each cell by its force, whatever i
   }
 }
 
-TEST_CASE_METHOD(TissueFixture,
-                 "Lattices are exact, feel no force, and stay right as they break up",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture,
+                         "Lattices are exact, feel no force, and stay right as they break up",
+                         "[tissue]") {
   const bool is_square = GENERATE(true, false);
   const dvec2 sides = GENERATE(dvec2(0), dvec2(11.3, 12.9));
   const Sheet sheet =
@@ -76,9 +77,9 @@ TEST_CASE_METHOD(TissueFixture,
   }
 }
 
-TEST_CASE_METHOD(TissueFixture,
-                 "Points a few parts from a lattice, and twelve on one circle, agree on every tie",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    TissueFixture,
+    "Points a few parts from a lattice, and twelve on one circle, agree on every tie", "[tissue]") {
   const dvec2 sides = GENERATE(dvec2(16, 16), dvec2(16, 23.7));
   std::vector<dvec2> points = scattered(256, dvec2(3), 2);
   for (size_t i = 0; i < points.size(); ++i)
@@ -97,9 +98,9 @@ TEST_CASE_METHOD(TissueFixture,
   check_polygons();
 }
 
-TEST_CASE_METHOD(TissueFixture,
-                 "Points that nearly coincide have the right cells, and part without a jump",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    TissueFixture, "Points that nearly coincide have the right cells, and part without a jump",
+    "[tissue]") {
   const double apart = GENERATE(1e-3, 1e-6, 2e-8);
   std::vector<dvec2> points = scattered(200, dvec2(14), 4);
   for (const dvec2 step : {dvec2(1, 0.3), dvec2(2, 0.6), dvec2(-0.4, 1)})
@@ -115,8 +116,8 @@ TEST_CASE_METHOD(TissueFixture,
     REQUIRE(glm::length(dvec2(cell.travel) * box * 0x1p-32) < 0.5);
 }
 
-TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours, and lose them",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours, and lose them",
+                         "[tissue]") {
   constexpr size_t around = 300;
   std::vector<dvec2> points = scattered(900, dvec2(30), 5);
   std::erase_if(points, [](dvec2 point) {
@@ -144,10 +145,10 @@ TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours, and los
   CHECK(system->reports().back().shape.neighbours < around / 2);
 }
 
-TEST_CASE_METHOD(
+BACKEND_TEST_CASE_METHOD(
     TissueFixture,
     "Repaired rings are those of a fresh build through long runs, divisions and deaths",
-    "[tissue][gpu]") {
+    "[tissue]") {
   const unsigned seed = GENERATE(1, 2);
   laws = {.types = 2,
           .tensions = {0, 0.03, 0.03, 0},
@@ -169,9 +170,9 @@ TEST_CASE_METHOD(
   CHECK(std::cmp_greater(clock.next_id, std::max<size_t>(first_count, system->size())));
 }
 
-TEST_CASE_METHOD(TissueFixture,
-                 "Rings are repaired after moves so long that cells pass through each other",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(
+    TissueFixture, "Rings are repaired after moves so long that cells pass through each other",
+    "[tissue]") {
   laws = {.ka = 0, .kp = 0, .dynamics = Dynamics::brownian, .dt = 1, .temperature = 0.012};
   load(scattered(400, dvec2(20), 6), dvec2(20));
   for (int step = 0; step < 60; ++step) {
@@ -180,8 +181,8 @@ TEST_CASE_METHOD(TissueFixture,
   }
 }
 
-TEST_CASE_METHOD(TissueFixture, "Points without a tessellation are refused by name",
-                 "[tissue][gpu]") {
+BACKEND_TEST_CASE_METHOD(TissueFixture, "Points without a tessellation are refused by name",
+                         "[tissue]") {
   std::vector<dvec2> points = scattered(100, dvec2(10), 7);
   points[61] = points[17] + dvec2(10, 0);
   CHECK_THROWS_WITH(load(points, dvec2(10)),
