@@ -14,8 +14,8 @@
 
 namespace corpuscle {
 
-std::unique_ptr<Ranks> open_ranks() {
-  if (!is_launched()) return std::make_unique<Ranks>();
+std::unique_ptr<Communicator> open_ranks() {
+  if (!is_launched()) return std::make_unique<Communicator>();
 #ifdef CORPUSCLE_WITH_CUDA
   put_gpu_first(place_on_node());
 #endif
@@ -26,8 +26,8 @@ std::unique_ptr<Ranks> open_ranks() {
     fail("There is not enough memory to start MPI.");
   void* module = dlopen(text("/proc/self/fd/{}", file).c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (module == nullptr) fail("MPI cannot be loaded: {}.", dlerror());
-  return std::unique_ptr<Ranks>(
-      reinterpret_cast<Ranks* (*)()>(dlsym(module, "corpuscle_new_mpi_ranks"))());
+  return std::unique_ptr<Communicator>(
+      reinterpret_cast<Communicator* (*)()>(dlsym(module, "corpuscle_new_mpi_ranks"))());
 #else
   fail("This program was built without MPI, so it cannot run as one of several processes.");
 #endif

@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 
 namespace corpuscle {
 
 /// Those of the launcher that started this process, each with its own GPU first. Without a
 /// launcher it is this process alone, and MPI is not started. Call it before any thread starts.
-std::unique_ptr<Ranks> open_ranks();
+std::unique_ptr<Communicator> open_ranks();
 
 }  // namespace corpuscle

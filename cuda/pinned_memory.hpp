@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/distributed/courier.hpp"
+#include "compute/distributed/device_exchange.hpp"
 
 namespace corpuscle::cuda {
 

@@ -37,7 +37,7 @@ configure() {
   wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
   [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   say "configuring the build"
-  in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING --no-warn-unused-cli \
+  in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING -Wno-unused-cli \
     -DCORPUSCLE_CUDA="$(wants_cuda)" \
     -DCMAKE_CUDA_ARCHITECTURES="${CORPUSCLE_CUDA_ARCH:-$(gpu_architecture)}" \
     -DCORPUSCLE_WERROR="${CORPUSCLE_WERROR:-OFF}" \

@@ -1,14 +1,14 @@
 // Lights the G-buffer, lays what is translucent or glows over it, and averages the result with the
 // earlier samples of the same view. Its switches are has_occlusion, has_shadows, has_outlines,
-// is_veiled, glows and is_first_sample.
+// has_translucent, glows and is_first_sample.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) uniform sampler2D colours;
 layout(binding = 1) uniform sampler2D normals;
 layout(binding = 3) uniform sampler2D blocked_and_depths;
-layout(binding = 4) uniform sampler2D veil_colours;
-layout(binding = 5) uniform sampler2D veil_thicknesses;
+layout(binding = 4) uniform sampler2D translucent_colours;
+layout(binding = 5) uniform sampler2D translucent_thicknesses;
 layout(binding = 7) uniform sampler2D glow;
 layout(location = 1) uniform ivec2 glow_corner;
 layout(binding = 8) uniform sampler2D light_depths;
@@ -75,11 +75,11 @@ vec4 outline(ivec2 pixel, float depth) {
   return vec4(lit(vec3(0.05), vec3(0, 0, -1), eye_point(vec2(pixel), nearest), 0.0, 0.0), min(width, 1.0));
 }
 
-// Mixed as the eye judges brightness, or a faint veil would glare on a dark background.
-vec4 behind_veil(vec4 colour, ivec2 pixel) {
-  vec4 veil = texelFetch(veil_colours, pixel, 0);
-  if (veil.a > 0.0)
-    colour = over(vec4(veil.rgb / veil.a, 1.0 - exp(-texelFetch(veil_thicknesses, pixel, 0).r)), colour);
+// Mixed as the eye judges brightness, or a faint surface would glare on a dark background.
+vec4 behind_translucent(vec4 colour, ivec2 pixel) {
+  vec4 translucent = texelFetch(translucent_colours, pixel, 0);
+  if (translucent.a > 0.0)
+    colour = over(vec4(translucent.rgb / translucent.a, 1.0 - exp(-texelFetch(translucent_thicknesses, pixel, 0).r)), colour);
   uvec4 sheets = texelFetch(sheet_colour_texels, first_sheet(pixel) / sheet_count);
   if (sheets == uvec4(0)) return colour;
   for (int k = sheet_count - 1; k >= 0; --k) colour = over(unpackUnorm4x8(sheets[k]), colour);
@@ -105,7 +105,7 @@ void main() {
   vec4 colour = vec4(view.background, view.background_alpha);
   if (depth < nothing) colour = vec4(light(pixel, depth), 1);
   if (has_outlines) colour = over(outline(pixel, depth), colour);
-  if (is_veiled) colour = behind_veil(colour, pixel);
+  if (has_translucent) colour = behind_translucent(colour, pixel);
   if (glows) colour = behind_glow(colour, pixel);
   if (!is_first_sample) {
     vec4 sum = mix(imageLoad(average, pixel), vec4(to_linear(colour.rgb), 1) * colour.a, 1.0 / float(view.sample_index + 1u));

@@ -18,7 +18,7 @@ int first_sheet(ivec2 pixel) { return sheet_count * (pixel.y * textureSize(depth
 uint key_of_depth(float depth) { return floatBitsToUint(depth) ^ (depth < 0.0 ? no_sheet : 0x80000000u); }
 float depth_of_key(uint key) { return uintBitsToFloat(key ^ (key < 0x80000000u ? no_sheet : 0x80000000u)); }
 
-float veil_weight(float depth, float alpha) {
+float blending_weight(float depth, float alpha) {
   return alpha * exp2(clamp(1.5 * (view.target_depth - depth) / view.half_height, -2.0, 1.0));
 }
 float optical_depth(float alpha) { return -log(1.0 - min(alpha, 0.999)); }

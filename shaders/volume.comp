@@ -1,4 +1,4 @@
-// Marches each pixel's ray through a map, as far as the first opaque thing, and adds to the veil.
+// Marches each pixel's ray through a map, as far as the first opaque thing, and adds to the transparency pass.
 // What lies in front of a sheet is laid over that sheet.
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -74,7 +74,7 @@ void main() {
       sheet_colours[sheet] = packUnorm4x8(over(vec4(light, hidden), unpackUnorm4x8(sheet_colours[sheet])));
       continue;
     }
-    vec4 weighted = vec4(light, 1) * veil_weight(-point.z, hidden);
+    vec4 weighted = vec4(light, 1) * blending_weight(-point.z, hidden);
     imageStore(weighted_colours, pixel, imageLoad(weighted_colours, pixel) + weighted);
     imageStore(thicknesses, pixel, imageLoad(thicknesses, pixel) + optical_depth(hidden));
     return;

@@ -11,7 +11,7 @@
 
 namespace corpuscle {
 
-struct Measurement {
+struct BenchmarkResult {
   double ms = 0;
   double accuracy = 0;
   std::string accuracy_measure;
@@ -19,7 +19,7 @@ struct Measurement {
 };
 
 struct Benchmark {
-  using Run = std::function<Measurement(Backend&, const Frame& input, Progress&)>;
+  using Run = std::function<BenchmarkResult(Backend&, const Frame& input, Progress&)>;
 
   std::string name;
   bool suits_cpu = false;

@@ -7,7 +7,7 @@
 #include "compute/buffer.hpp"
 #include "gravity/models.hpp"
 #include "gravity/solver.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
@@ -34,7 +34,7 @@ double force_error(const Bodies& bodies, const std::vector<vec4>& fields, double
   return errors[samples * 99 / 100];
 }
 
-Measurement measure_forces(Backend& backend, uint32_t count, Progress& progress) {
+BenchmarkResult measure_forces(Backend& backend, uint32_t count, Progress& progress) {
   const Bodies bodies = plummer_sphere(count, 1);
   const GravityOptions options{.softening = 0.01};
   Buffer<dvec3> positions(backend.device());
@@ -57,10 +57,10 @@ Measurement measure_forces(Backend& backend, uint32_t count, Progress& progress)
           {{"bodies", int64_t{count}}, {"tree_ms", median_ms(build, progress)}}};
 }
 
-Measurement measure_gravity_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
+BenchmarkResult measure_gravity_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, ignore_warning);
   open_inputs(scene, {{"demo:galaxies"}}, false, progress);
-  Measurement measured = measure_playing(scene, progress);
+  BenchmarkResult measured = measure_playing(scene, progress);
   measured.accuracy = live(*scene.sources()[0].source)->log().audit.back().value;
   measured.accuracy_measure = gravity_accuracy;
   measured.details.push_back(

@@ -9,8 +9,8 @@
 #include "render/gl/context.hpp"
 #include "render/renderer.hpp"
 #include "scene/opening/inputs.hpp"
-#include "scene/pipeline.hpp"
 #include "scene/registry.hpp"
+#include "scene/scene_evaluator.hpp"
 
 namespace corpuscle {
 namespace {
@@ -95,8 +95,8 @@ struct MapWorkload {
   bool is_coarse = false;
 };
 
-Measurement measure_map(Backend& backend, const Frame& input, const MapWorkload& workload,
-                        Progress& progress) {
+BenchmarkResult measure_map(Backend& backend, const Frame& input, const MapWorkload& workload,
+                            Progress& progress) {
   const auto frame = std::make_shared<const Frame>(input);
   Settings settings(layer_kind("ils").parameters);
   settings.set("probe", workload.probe);
@@ -124,34 +124,34 @@ Measurement measure_map(Backend& backend, const Frame& input, const MapWorkload&
 }
 
 /// Each repetition takes the next frame, and shows that frame's own map, so that none is reused.
-Measurement measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
+BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, ignore_warning);
   open_inputs(scene, {{"demo:ils"}}, false, progress);
   scene.apply(Edit::set("layers.ils.average", "frame"));
   const auto frames =
       static_cast<int64_t>(scene.sources()[0].source->count_frames(SIZE_MAX, progress));
   const HeadlessContext context;
-  Pipeline pipeline(backend);
+  SceneEvaluator evaluator(backend);
   Renderer renderer(backend.device());
-  pipeline.update(scene, 1, true);
+  evaluator.update(scene, 1, true);
   const View view{scene.camera().number("distance") > 0
                       ? camera_of(scene.camera())
-                      : pipeline.fitted_camera(scene, 1920.0 / 1080).value(),
+                      : evaluator.fitted_camera(scene, 1920.0 / 1080).value(),
                   look_of(scene.view()),
                   {1920, 1080}};
   int64_t frame = 0;
-  Measurement measurement{.accuracy_measure = ils_accuracy};
+  BenchmarkResult measurement{.accuracy_measure = ils_accuracy};
   measurement.ms = median_ms(
       [&] {
         scene.apply(Edit::set("timeline.frame", frame = (frame + 1) % frames));
-        pipeline.update(scene, 1, true);
-        renderer.draw(pipeline.stage().drawables(), view, 0);
+        evaluator.update(scene, 1, true);
+        renderer.draw(evaluator.layers().drawables(), view, 0);
         finish_drawing();
       },
       progress);
 
   for (const Scene::LayerItem& layer : scene.layers()) {
-    const Stage::Status& status = *pipeline.stage().status(layer.id);
+    const LayerEvaluator::Status& status = *evaluator.layers().status(layer.id);
     if (!status.error.empty()) fail("{}", status.error);
     measurement.details.push_back({layer.kind->name + "_ms", status.building_ms});
     const auto* report = dynamic_cast<const MapReport*>(status.report.get());
@@ -164,10 +164,10 @@ Measurement measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress&
   }
   const Renderer::Times times = renderer.times();
   measurement.details.insert(measurement.details.end(),
-                             {{"sharing_ms", pipeline.stage().sharing_ms()},
+                             {{"sharing_ms", evaluator.layers().sharing_ms()},
                               {"geometry_ms", times.geometry_ms},
                               {"shading_ms", times.shading_ms},
-                              {"route", std::string(pipeline.stage().route())}});
+                              {"route", std::string(evaluator.layers().route())}});
   return measurement;
 }
 

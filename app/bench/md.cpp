@@ -11,7 +11,7 @@ namespace corpuscle {
 namespace {
 
 /// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
-Measurement measure_md_steps(Backend& backend, int64_t atoms, Progress& progress) {
+BenchmarkResult measure_md_steps(Backend& backend, int64_t atoms, Progress& progress) {
   const SourceKind& kind = source_kind("md");
   Settings settings =
       assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
@@ -26,14 +26,14 @@ Measurement measure_md_steps(Backend& backend, int64_t atoms, Progress& progress
   const Frame frame = simulation->frame();
   const std::span<const float> forces = frame.column("forces")->values.host();
   const MdState state = resumed_md(simulation->checkpoint());
-  const MdLaws laws = md_laws(assigned(settings, simulation->choices()), state.fluid);
+  const MdParams params = md_params(assigned(settings, simulation->choices()), state.fluid);
   constexpr size_t samples = 200;
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
   for (size_t k = 0; k < samples; ++k) {
     const size_t i = k * state.atoms.size() / samples;
     squares += std::pow(glm::distance(dvec3(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]),
-                                      plain_atom(state.atoms, {}, laws, i).force),
+                                      plain_atom(state.atoms, {}, params, i).force),
                         2);
   }
   return {ms,

@@ -13,6 +13,6 @@ struct PlainAtom {
 };
 
 PlainAtom plain_atom(std::span<const AtomState> atoms, std::span<const TypedBond> bonds,
-                     const MdLaws& laws, size_t atom);
+                     const MdParams& params, size_t atom);
 
 }  // namespace corpuscle

@@ -4,8 +4,8 @@
 
 namespace corpuscle {
 
-PlainTissue::PlainTissue(TissueSystem& system, dvec2 box, TissueLaws laws)
-    : cells_(system.cells()), reports_(system.reports()), box_(box), laws_(std::move(laws)) {}
+PlainTissue::PlainTissue(TissueSystem& system, dvec2 box, TissueParams params)
+    : cells_(system.cells()), reports_(system.reports()), box_(box), params_(std::move(params)) {}
 
 std::vector<PlainTissue::Point> PlainTissue::around(size_t cell, size_t most) const {
   std::vector<Point> points(cells_.size());
@@ -50,12 +50,13 @@ PlainTissue::Polygon PlainTissue::clip(const std::vector<Point>& points, size_t 
     result.area += (from.x * to.y - from.y * to.x) / 2;
     result.perimeter += length;
     result.energy +=
-        length / 2 * laws_.tensions[cells_[cell].type * laws_.types + cells_[corners[k].cell].type];
+        length / 2 *
+        params_.tensions[cells_[cell].type * params_.types + cells_[corners[k].cell].type];
     result.edges.emplace_back(corners[k].cell, length);
   }
   const CellTraits& targets = reports_[cell].traits;
-  result.energy += laws_.ka * std::pow(result.area - targets.area0, 2) +
-                   laws_.kp * std::pow(result.perimeter - targets.perimeter0, 2);
+  result.energy += params_.ka * std::pow(result.area - targets.area0, 2) +
+                   params_.kp * std::pow(result.perimeter - targets.perimeter0, 2);
   return result;
 }
 

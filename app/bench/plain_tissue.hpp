@@ -15,7 +15,7 @@ class PlainTissue {
     std::vector<std::pair<size_t, double>> edges;  ///< the neighbour and the length
   };
 
-  PlainTissue(TissueSystem& system, dvec2 box, TissueLaws laws);
+  PlainTissue(TissueSystem& system, dvec2 box, TissueParams params);
 
   Polygon polygon(size_t cell) const;
   dvec2 force(size_t cell) const;
@@ -33,7 +33,7 @@ class PlainTissue {
   std::vector<CellState> cells_;
   std::vector<CellReport> reports_;  ///< only for the cells' targets
   dvec2 box_;
-  TissueLaws laws_;
+  TissueParams params_;
 };
 
 }  // namespace corpuscle

@@ -1,37 +1,38 @@
 #include "app/bench/playing.hpp"
 
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "render/gl/context.hpp"
 #include "render/renderer.hpp"
-#include "scene/pipeline.hpp"
+#include "scene/scene_evaluator.hpp"
 
 namespace corpuscle {
 
-Measurement measure_playing(Scene& scene, Progress& progress) {
+BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
   const HeadlessContext context;
-  Pipeline pipeline(scene.backend());
+  SceneEvaluator evaluator(scene.backend());
   Renderer renderer(scene.backend().device());
   if (scene.camera().number("distance") == 0) {
-    pipeline.update(scene, 1, true);
-    scene.apply(move_camera(pipeline.fitted_camera(scene, 16.0 / 9).value()));
+    evaluator.update(scene, 1, true);
+    scene.apply(move_camera(evaluator.fitted_camera(scene, 16.0 / 9).value()));
   }
   const View view{camera_of(scene.camera()), look_of(scene.view()), {1920, 1080}};
   auto frame = static_cast<int64_t>(scene.current_frame());
   const double ms = median_ms(
       [&] {
         scene.apply(Edit::set("timeline.frame", ++frame));
-        pipeline.update(scene, 1, true);
-        if (const std::string& error = pipeline.feed(scene.sources()[0].id)->error; !error.empty())
+        evaluator.update(scene, 1, true);
+        if (const std::string& error = evaluator.source_status(scene.sources()[0].id)->error;
+            !error.empty())
           fail("{}", error);
-        renderer.draw(pipeline.stage().drawables(), view, 0);
+        renderer.draw(evaluator.layers().drawables(), view, 0);
         finish_drawing();
       },
       progress);
   return {.ms = ms,
           .details = {{"step_ms", live(*scene.sources()[0].source)->log().step_ms},
-                      {"frame_ms", pipeline.feed(scene.sources()[0].id)->waiting_ms},
+                      {"frame_ms", evaluator.source_status(scene.sources()[0].id)->waiting_ms},
                       {"geometry_ms", renderer.times().geometry_ms},
-                      {"route", std::string(pipeline.stage().route())}}};
+                      {"route", std::string(evaluator.layers().route())}}};
 }
 
 }  // namespace corpuscle

@@ -7,6 +7,6 @@ namespace corpuscle {
 
 /// Each repetition takes a frame of the scene's simulation, observes it, and draws it at 1920 by
 /// 1080.
-Measurement measure_playing(Scene& scene, Progress& progress);
+BenchmarkResult measure_playing(Scene& scene, Progress& progress);
 
 }  // namespace corpuscle

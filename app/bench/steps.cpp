@@ -6,20 +6,20 @@
 namespace corpuscle {
 namespace {
 
-Measurement measure_leapfrog_steps(Backend& backend, int64_t bodies, Progress& progress) {
+BenchmarkResult measure_leapfrog_steps(Backend& backend, int64_t bodies, Progress& progress) {
   const SourceKind& kind = source_kind("gravity");
   const Settings settings = assigned(Settings(kind.parameters),
                                      {{"bodies", bodies}, {"softening", 0.01}, {"dt", 1.0 / 128}});
   const auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
-  Measurement measured{.accuracy_measure = "99th percentile of the relative force error",
-                       .details = {{"bodies", bodies}}};
+  BenchmarkResult measured{.accuracy_measure = "99th percentile of the relative force error",
+                           .details = {{"bodies", bodies}}};
   measured.ms = median_ms(
       [&] {
         Progress within(&progress);
         simulation->advance(1, within);
       },
       progress);
-  for (const Reading& each : simulation->audit()) {
+  for (const Observable& each : simulation->audit()) {
     if (each.name == "force_error_p99") measured.accuracy = each.value;
     if (!each.name.starts_with("force_error")) measured.details.push_back({each.name, each.value});
   }

@@ -9,8 +9,8 @@
 #include "pipeline/layer_run.hpp"
 #include "render/gl/context.hpp"
 #include "render/renderer.hpp"
+#include "scene/layer_evaluator.hpp"
 #include "scene/registry.hpp"
-#include "scene/stage.hpp"
 #include "scene/view_settings.hpp"
 
 namespace corpuscle {
@@ -95,8 +95,8 @@ double vertex_error(const Frame& frame, const GeometryBuffers& buffers, const Ge
 }
 
 /// With `repeat` unset it builds once, for the accuracy alone.
-Measurement measure_surface(Backend& backend, const FramePointer& frame, bool repeat,
-                            Progress& progress) {
+BenchmarkResult measure_surface(Backend& backend, const FramePointer& frame, bool repeat,
+                                Progress& progress) {
   const LayerKind& kind = layer_kind("surface");
   const Settings settings(kind.parameters);
   LayerRun run(kind, backend);
@@ -115,69 +115,69 @@ Measurement measure_surface(Backend& backend, const FramePointer& frame, bool re
            {"triangles", static_cast<int64_t>(geometry.links)}}};
 }
 
-Measurement measure_frame(Backend& backend, const FramePointer& frame, Progress& progress) {
-  Measurement measurement = measure_surface(backend, frame, false, progress);
+BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progress& progress) {
+  BenchmarkResult measurement = measure_surface(backend, frame, false, progress);
   backend.device().reset_peak();
   const HeadlessContext context;
-  Stage stage(backend);
+  LayerEvaluator layers(backend);
   Renderer renderer(backend.device());
   const LayerKind& kind = layer_kind("surface");
-  std::array requests{Stage::Request{1, &kind, Settings(kind.parameters), frame}};
+  std::array requests{LayerEvaluator::Request{1, &kind, Settings(kind.parameters), frame}};
   const auto rebuild = [&] {
-    // To the stage a copy is a new frame, and it shares the positions that are on the device.
+    // To the evaluator a copy is a new frame, and it shares the positions that are on the device.
     requests[0].frame = std::make_shared<const Frame>(*frame);
-    stage.update(requests, true);
-    if (const std::string& error = stage.status(1)->error; !error.empty()) fail("{}", error);
+    layers.update(requests, true);
+    if (const std::string& error = layers.status(1)->error; !error.empty()) fail("{}", error);
   };
   rebuild();
 
   // Seen askew, since square on the front tiles would hide the rest.
   View view{{.rotation = {20, 30, 0}}, look_of(Settings(view_parameters())), {1920, 1080}};
-  view.camera.fit([&](const auto& visit) { stage.for_each_sphere(visit); }, 1920.0 / 1080);
+  view.camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, 1920.0 / 1080);
   measurement.ms = median_ms(
       [&] {
         rebuild();
-        renderer.draw(stage.drawables(), view, 0);
+        renderer.draw(layers.drawables(), view, 0);
         finish_drawing();
       },
       progress);
   const Renderer::Times times = renderer.times();
   measurement.details.insert(measurement.details.end(),
-                             {{"surface_ms", stage.status(1)->building_ms},
-                              {"sharing_ms", stage.sharing_ms()},
+                             {{"surface_ms", layers.status(1)->building_ms},
+                              {"sharing_ms", layers.sharing_ms()},
                               {"geometry_ms", times.geometry_ms},
                               {"shading_ms", times.shading_ms},
                               {"opengl", opengl_renderer()},
-                              {"route", std::string(stage.route())}});
+                              {"route", std::string(layers.route())}});
   return measurement;
 }
 
 /// Draws lattices of growing size with and without the rasteriser for tiny shapes, to show where it
 /// pays.
-Measurement measure_raster(Backend& backend, const Frame& input, Progress& progress) {
+BenchmarkResult measure_raster(Backend& backend, const Frame& input, Progress& progress) {
   const HeadlessContext context;
-  Stage stage(backend);
+  LayerEvaluator layers(backend);
   Renderer renderer(backend.device());
-  Measurement measurement{.accuracy_measure =
-                              "largest share of pixels that differ visibly from OpenGL's"};
+  BenchmarkResult measurement{.accuracy_measure =
+                                  "largest share of pixels that differ visibly from OpenGL's"};
   uint64_t id = 0;
   for (const char* name : {"spheres", "surface"}) {
     for (const int side : {1, 2, 3, 4, 7}) {
       const LayerKind& kind = layer_kind(name);
-      stage.update(std::array{Stage::Request{
-                       ++id, &kind, Settings(kind.parameters),
-                       std::make_shared<const Frame>(tiled(input, 3341 * std::pow(side, 3)))}},
-                   true);
-      const Geometry& geometry = stage.status(id)->geometry;
+      layers.update(std::array{LayerEvaluator::Request{
+                        ++id, &kind, Settings(kind.parameters),
+                        std::make_shared<const Frame>(tiled(input, 3341 * std::pow(side, 3)))}},
+                    true);
+      const Geometry& geometry = layers.status(id)->geometry;
       const size_t count = std::max(geometry.points, geometry.links);
       View view{{.rotation = {20, 30, 0}}, look_of(Settings(view_parameters())), {1920, 1080}};
-      view.camera.fit([&](const auto& visit) { stage.for_each_sphere(visit); }, 1920.0 / 1080);
+      view.camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, 1920.0 / 1080);
       std::vector<Image> images;
       for (const size_t least : {SIZE_MAX, size_t{1}}) {
-        stage.fine_raster().thresholds = {least, least};
+        layers.compute_rasteriser().thresholds = {least, least};
         measurement.ms = median_ms(
             [&] {
-              renderer.draw(stage.drawables(), view, 0);
+              renderer.draw(layers.drawables(), view, 0);
               finish_drawing();
             },
             progress);

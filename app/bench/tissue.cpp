@@ -5,7 +5,7 @@
 #include "app/bench/plain_tissue.hpp"
 #include "app/bench/playing.hpp"
 #include "base/stopwatch.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 #include "tissue/source/parameters.hpp"
 #include "tissue/source/state.hpp"
@@ -19,11 +19,11 @@ constexpr int64_t warm_up_steps = 1000;
 double force_error(const Checkpoint& saved, const Settings& settings, Backend& backend) {
   constexpr size_t samples = 100;
   const TissueState state = resumed_tissue(saved, settings);
-  const TissueLaws laws = tissue_laws(settings, state.types);
+  const TissueParams params = tissue_params(settings, state.types);
   const auto system = backend.make<TissueSystem>();
-  system->set_laws(laws);
+  system->set_params(params);
   system->load(state.cells, state.box);
-  const PlainTissue plain(*system, state.box, laws);
+  const PlainTissue plain(*system, state.box, params);
   const std::vector<CellReport> reports = system->reports();
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
@@ -35,7 +35,7 @@ double force_error(const Checkpoint& saved, const Settings& settings, Backend& b
 }
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
-Measurement measure_tissue_steps(Backend& backend, int64_t cells, Progress& progress) {
+BenchmarkResult measure_tissue_steps(Backend& backend, int64_t cells, Progress& progress) {
   const SourceKind& kind = source_kind("tissue");
   const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
   auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
@@ -52,17 +52,17 @@ Measurement measure_tissue_steps(Backend& backend, int64_t cells, Progress& prog
           {{"cells", cells}, {"steps", steps}}};
 }
 
-Measurement measure_frames(Backend& backend, const Frame& /*input*/, Progress& progress) {
+BenchmarkResult measure_frames(Backend& backend, const Frame& /*input*/, Progress& progress) {
   Scene scene(backend, ignore_warning);
   scene.apply(Edit::add("sources", "tissue",
                         {{"cells", int64_t{1} << 20}, {"steps_per_frame", int64_t{1}}}),
               progress);
   scene.apply(Edit::add("layers", "voronoi", {{"colour_by", "shape_index"}}));
   scene.apply(Edit::set("camera.projection", "2d"));
-  LiveSource& source = *live(*scene.sources()[0].source);
+  SimulationSource& source = *live(*scene.sources()[0].source);
   source.with_simulation(
       [&](Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
-  Measurement measured = measure_playing(scene, progress);
+  BenchmarkResult measured = measure_playing(scene, progress);
   source.with_simulation(
       [&](Simulation& simulation) { measured.accuracy = std::abs(simulation.audit()[0].value); });
   measured.accuracy_measure = "relative error of the sum of the areas";

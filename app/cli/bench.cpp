@@ -67,7 +67,7 @@ Json run_bench(const Invocation& invocation) {
   Json results = Json::array();
   for (const Benchmark& benchmark : benchmarks) {
     device.reset_peak();
-    Measurement measured;
+    BenchmarkResult measured;
     run_watched(benchmark.name, [&](Progress& progress) {
       measured = benchmark.run(*backend, *scene.sources()[0].source->first(), progress);
     });

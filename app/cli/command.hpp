@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "scene/opening/inputs.hpp"
 
 namespace corpuscle {
@@ -30,7 +30,7 @@ struct Invocation {
   std::vector<std::string> sets;
   /// The command's own flags that were given, with valid values.
   std::vector<Assignment> given;
-  Ranks* ranks = &alone();
+  Communicator* ranks = &alone();
 
   const Value* flag(std::string_view name) const;
   std::optional<std::string> word(std::string_view name) const;

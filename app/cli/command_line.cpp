@@ -15,7 +15,7 @@
 #include "app/stop_signals.hpp"
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "pipeline/simulation/led_simulation.hpp"
+#include "pipeline/simulation/distributed_simulation.hpp"
 #include "scene/opening/demos.hpp"
 #include "scene/registry.hpp"
 
@@ -180,7 +180,7 @@ Json run_sparing_inputs(const Command& command, const Invocation& invocation) {
 
 /// The other ranks wait for its orders.
 Json run_on_first(const Command& command, const Invocation& invocation) {
-  Ranks& ranks = *invocation.ranks;
+  Communicator& ranks = *invocation.ranks;
   if (!ranks.is_first()) {
     // The first rank stops them, after they have helped it to save a checkpoint.
     for (const int signal : stop_signals) std::signal(signal, SIG_IGN);
@@ -188,8 +188,8 @@ Json run_on_first(const Command& command, const Invocation& invocation) {
                   [](const std::string& name) { return open_backend(name, say); });
     return {};
   }
-  const std::unique_ptr<Ranks, void (*)(Ranks*)> dismissal(
-      &ranks, [](Ranks* all) { dismiss_followers(*all); });
+  const std::unique_ptr<Communicator, void (*)(Communicator*)> dismissal(
+      &ranks, [](Communicator* all) { dismiss_followers(*all); });
   return run_sparing_inputs(command, invocation);
 }
 
@@ -200,7 +200,7 @@ Json run_on_all(const Command& command, const Invocation& invocation) {
   return result;
 }
 
-void expect_same_arguments(Ranks& ranks, std::span<const char* const> arguments) {
+void expect_same_arguments(Communicator& ranks, std::span<const char* const> arguments) {
   std::string own;
   for (const char* each : arguments.subspan(1)) own.append(each) += '\0';
   if (std::ranges::count(ranks.gather(std::hash<std::string>()(own)),
@@ -221,7 +221,7 @@ void run(const Command& command, Words& words) {
   }
 }
 
-int run_on(Ranks& ranks, int argc, const char* const* argv) {
+int run_on(Communicator& ranks, int argc, const char* const* argv) {
   try {
     expect_same_arguments(ranks, {argv, static_cast<size_t>(argc)});
     const Command window = window_command();
@@ -263,7 +263,7 @@ std::vector<Syntax> command_syntax() {
 
 int run_command_line(int argc, const char* const* argv) {
   try {
-    const std::unique_ptr<Ranks> ranks = open_ranks();
+    const std::unique_ptr<Communicator> ranks = open_ranks();
     if (!ranks->is_first()) fall_silent();
     const int status = run_on(*ranks, argc, argv);
     return ranks->is_first() ? status : 0;

@@ -34,11 +34,11 @@ Json run_convert(const Invocation& invocation) {
   Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
   const Scene::SourceItem& item = source_with_flags(scene, invocation);
-  if (!item.series->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
+  if (!item.chain->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
   need_positions(*item.source->first());
   if (is_one_of(extension_of(invocation.output), "extxyz xyz csv"))
     scene.apply(Edit::set("sources.0.every_digit", true));
-  if (item.series->is_fitted() && !FrameWriter::keeps_turned_cell(invocation.output))
+  if (item.chain->is_fitted() && !FrameWriter::keeps_turned_cell(invocation.output))
     prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
   const int64_t stride = stride_of(frames);
@@ -47,7 +47,7 @@ Json run_convert(const Invocation& invocation) {
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {
     OutputFile file(invocation.output);
-    FrameWriter writer(file, frames.size(), say, item.series->is_fitted());
+    FrameWriter writer(file, frames.size(), say, item.chain->is_fitted());
     std::shared_ptr<const Topology> topology;
     std::optional<Selection> selection;
     std::vector<uint32_t> atoms;

@@ -127,21 +127,21 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
 }
 
 Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
-             Outputs& outputs, const std::string& output, Ranks& ranks, Progress& progress) {
-  const std::shared_ptr<const Series>& series = scene.sources()[layer.source()].series;
+             Outputs& outputs, const std::string& output, Communicator& ranks, Progress& progress) {
+  const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
   // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.
   const size_t bounded =
-      frames.size() == 1 && !series->is_fitted() && series->is_stored() ? frames[0] : 0;
-  const IlsPlan plan(layer.settings, series->frame(bounded, 0, true), series->source().units(),
+      frames.size() == 1 && !chain->is_fitted() && chain->is_stored() ? frames[0] : 0;
+  const IlsPlan plan(layer.settings, chain->frame(bounded, 0, true), chain->source().units(),
                      nullptr, progress);
   FrameSampler sampler(scene.backend());
   Buffer<float> energies(scene.backend().device());
   IlsAverage average(scene.backend());
   average.reset(plan);
-  const FramePointer first = series->frame(frames[0], 0, true);
+  const FramePointer first = chain->frame(frames[0], 0, true);
   const auto report = [&] {
     ParticleChooser chooser;
-    return average.report({*first, chooser.choose(first, layer.settings), layer.settings, series},
+    return average.report({*first, chooser.choose(first, layer.settings), layer.settings, chain},
                           Progress());
   };
 
@@ -155,7 +155,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   try {
     ranks.deal(frames.size(), progress, [&](size_t place) {
       Progress within(&progress);
-      sampler.sample(plan, series->frame(frames[place], stride, true), energies,
+      sampler.sample(plan, chain->frame(frames[place], stride, true), energies,
                      frames.size() == 1 ? progress : within);
       average.add(place, energies, sampler.account());
       if (place > 0) return;
@@ -182,7 +182,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
 /// A scene with a map of its own says how that is fitted. One frame cannot tumble, and the cell as
 /// a region must not turn.
 bool fits_by_default(const Scene& scene, const Invocation& invocation) {
-  return scene.sources().size() == 1 && !scene.sources()[0].series->is_fitted() &&
+  return scene.sources().size() == 1 && !scene.sources()[0].chain->is_fitted() &&
          std::ranges::count(scene.layers(), &layer_kind("ils"), &Scene::LayerItem::kind) == 0 &&
          invocation.flag("frame") == nullptr &&
          !same_ignoring_case(trim(invocation.word("around").value_or("")), "cell") &&

@@ -58,7 +58,7 @@ Json run_info(const Invocation& invocation) {
   Source& source = *item.source;
   size_t frames = 0;
   run_watched("Counting frames", [&](Progress& progress) {
-    frames = item.series->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
+    frames = item.chain->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
   });
   run_watched("Reading", [&](Progress& progress) {
     for (size_t i = 0; invocation.flag("read_all") != nullptr && i < frames; ++i) {
@@ -85,7 +85,7 @@ Json run_info(const Invocation& invocation) {
               {"selected", chosen.size()},
               {"centroid", centroid(*frame, chosen)},
               {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
-  if (const std::optional<Fit>& fit = item.series->fit())
+  if (const std::optional<Fit>& fit = item.chain->fit())
     result.update({{"fitted", fit->fitted_count()}, {"rmsd", fit->deviation(*frame)}});
   if (invocation.flag("structure") != nullptr) result["structure"] = structure_letters(*frame);
   return result;

@@ -8,7 +8,7 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
-#include "pipeline/gauge.hpp"
+#include "pipeline/measurement.hpp"
 #include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
@@ -58,18 +58,18 @@ std::optional<size_t> plotted_source(const Scene& scene) {
   return places.size() == 1 ? std::optional(*places.begin()) : std::nullopt;
 }
 
-Json summary(const Trace& trace, const std::string& name, bool with_values) {
-  const std::vector<double>& values = trace.values;
+Json summary(const TimeSeries& series, const std::string& name, bool with_values) {
+  const std::vector<double>& values = series.values;
   const auto [lowest, highest] =
       std::pair(std::ranges::min_element(values), std::ranges::max_element(values));
   Json result{{"name", name},
-              {"unit", trace.unit},
+              {"unit", series.unit},
               {"mean", std::accumulate(values.begin(), values.end(), 0.0) /
                            static_cast<double>(values.size())},
               {"lowest", *lowest},
-              {"lowest_frame", static_cast<size_t>(trace.frames[lowest - values.begin()])},
+              {"lowest_frame", static_cast<size_t>(series.frames[lowest - values.begin()])},
               {"highest", *highest},
-              {"highest_frame", static_cast<size_t>(trace.frames[highest - values.begin()])}};
+              {"highest_frame", static_cast<size_t>(series.frames[highest - values.begin()])}};
   if (with_values) result["values"] = values;
   return result;
 }
@@ -89,14 +89,15 @@ Json run_measure(const Invocation& invocation) {
     edit.values.push_back({"source", static_cast<int64_t>(plotted.value_or(0))});
     scene.apply(edit);
   }
-  std::list<Gauge> gauges;
-  std::vector<Trace> traces;
+  std::list<Measurement> measurements;
+  std::vector<TimeSeries> all_series;
   for (const Scene::LayerItem& layer : scene.layers()) {
     if (has_plot(layer.settings))
-      traces.push_back(
-          gauges.emplace_back(*layer.kind, layer.settings, source.series, *backend).empty_trace());
+      all_series.push_back(
+          measurements.emplace_back(*layer.kind, layer.settings, source.chain, *backend)
+              .empty_series());
   }
-  if (gauges.empty())
+  if (measurements.empty())
     throw UsageError(
         "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
 
@@ -107,15 +108,16 @@ Json run_measure(const Invocation& invocation) {
     for (size_t i = 0; i < frames.size(); ++i) {
       progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
       const FramePointer frame = source.frame(frames[i], stride, true);
-      auto trace = traces.begin();
-      for (Gauge& gauge : gauges) trace++->add(*frame, gauge.measure(frame, progress));
+      auto series = all_series.begin();
+      for (Measurement& measurement : measurements)
+        series++->add(*frame, measurement.measure(frame, progress));
     }
-    write_traces(file, traces);
+    write_time_series(file, all_series);
     file.commit();
   });
   Json measures = Json::array();
-  for (const std::string& name : column_names(traces))
-    measures.push_back(summary(traces[measures.size()], name, !saves));
+  for (const std::string& name : column_names(all_series))
+    measures.push_back(summary(all_series[measures.size()], name, !saves));
   return {{"frames", frames.size()},
           {"measures", measures},
           {"file", saves ? Json(invocation.output) : Json()}};

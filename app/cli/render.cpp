@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/cli/offscreen_renderer.hpp"
 #include "app/cli/scene_options.hpp"
-#include "app/cli/studio.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 #include "io/export/movie_file.hpp"
@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t longest_side = 16384;
 
 /// The ranks draw a picture each, and the first encodes them in turn. Gives their number.
-size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Ranks& ranks) {
+size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Communicator& ranks) {
   size_t count = 0;
   run_watched("Rendering", [&](Progress& progress) {
     ranks.together(progress, [&] {
@@ -27,13 +27,13 @@ size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Rank
                       scene.output().toggle("transparent"));
       const std::vector<size_t> frames = movie_frames(scene, progress);
       count = frames.size();
-      Studio studio(scene, frames, size, ranks.size());
+      OffscreenRenderer offscreen(scene, frames, size, ranks.size());
       for (size_t first = 0; first < count; first += ranks.size()) {
         progress.report(static_cast<double>(first) / static_cast<double>(count));
         Image image;
         if (const size_t own = first + ranks.rank(); own < count) {
-          studio.go_to(own, progress);
-          image = studio.draw(movie_camera(scene, own, count), path, progress);
+          offscreen.go_to(own, progress);
+          image = offscreen.draw(movie_camera(scene, own, count), path, progress);
         }
         ranks.funnel(bytes_of<Rgba>(image.pixels),
                      [&](std::string_view pixels) { movie.value().write(pixels); });
@@ -73,19 +73,19 @@ Json run_render(const Invocation& invocation) {
   if (is_one_of(extension_of(invocation.output), movie_extensions))
     return run_movie(scene, invocation, size);
 
-  std::vector<Shot> shots;
+  std::vector<ImageRequest> requests;
   if (invocation.flag("frames") == nullptr) {
-    shots.push_back({chosen_frame(invocation, scene, all_sources(scene)), invocation.output});
+    requests.push_back({chosen_frame(invocation, scene, all_sources(scene)), invocation.output});
   } else {
     const size_t dot = invocation.output.rfind('.');
     for (const size_t frame : chosen_frames(invocation, all_sources(scene))) {
-      shots.push_back({frame, text("{}.{:05}{}", invocation.output.substr(0, dot), frame,
-                                   invocation.output.substr(dot))});
+      requests.push_back({frame, text("{}.{:05}{}", invocation.output.substr(0, dot), frame,
+                                      invocation.output.substr(dot))});
     }
   }
-  render_shots(scene, shots, size, *invocation.ranks);
+  render_images(scene, requests, size, *invocation.ranks);
   Json files = Json::array();
-  for (const Shot& shot : shots) files.push_back(shot.path);
+  for (const ImageRequest& request : requests) files.push_back(request.path);
   return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
 }
 
@@ -98,16 +98,17 @@ std::string describe_render(const Json& result) {
 
 }  // namespace
 
-void render_shots(Scene& scene, const std::vector<Shot>& shots, glm::ivec2 size, Ranks& ranks) {
-  for (const Shot& shot : shots) spare_inputs(scene, shot.path);
-  std::vector<size_t> frames(shots.size());
-  std::ranges::transform(shots, frames.begin(), &Shot::frame);
-  Studio studio(scene, std::move(frames), size, ranks.size());
+void render_images(Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
+                   Communicator& ranks) {
+  for (const ImageRequest& request : requests) spare_inputs(scene, request.path);
+  std::vector<size_t> frames(requests.size());
+  std::ranges::transform(requests, frames.begin(), &ImageRequest::frame);
+  OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size());
   run_watched("Rendering", [&](Progress& progress) {
-    ranks.deal(shots.size(), progress, [&](size_t shot) {
-      OutputFile file(shots[shot].path);
-      studio.go_to(shot, progress);
-      write_png(file, studio.draw(camera_of(scene.camera()), file.path(), progress));
+    ranks.deal(requests.size(), progress, [&](size_t request) {
+      OutputFile file(requests[request].path);
+      offscreen.go_to(request, progress);
+      write_png(file, offscreen.draw(camera_of(scene.camera()), file.path(), progress));
       progress.check();
       file.commit();
     });

@@ -141,7 +141,7 @@ const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
   scene.apply(edit);
   spare_inputs(scene, invocation.output);
   const Scene::SourceItem& item = scene.sources()[place];
-  if (!item.series->is_fitted() &&
+  if (!item.chain->is_fitted() &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
     throw UsageError("A reference needs --align, to say which atoms are laid over it.");
   }

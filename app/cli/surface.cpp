@@ -5,7 +5,7 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
-#include "compute/distributed/courier.hpp"
+#include "compute/distributed/device_exchange.hpp"
 #include "io/export/mesh_files.hpp"
 #include "io/formats.hpp"
 #include "pipeline/layer_run.hpp"
@@ -39,7 +39,7 @@ class SurfaceJob {
             {"volume", mesh.volume()}};
   }
 
-  Json write_table(const std::vector<size_t>& frames, OutputFile& file, Ranks& ranks,
+  Json write_table(const std::vector<size_t>& frames, OutputFile& file, Communicator& ranks,
                    Progress& progress) {
     const auto stride =
         static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0) * ranks.size();
@@ -55,7 +55,7 @@ class SurfaceJob {
     constexpr uint64_t most_rows = 1 << 16;
     ranks.funnel(
         own.size(), most_rows,
-        [&](Stretch piece) {
+        [&](IndexRange piece) {
           return std::string(bytes_of<Row>({&own[piece.begin], piece.size()}));
         },
         [&](std::string_view bytes) { append_values(bytes, rows); });
@@ -150,7 +150,7 @@ Json run_surface(const Invocation& invocation) {
   SurfaceJob job(scene, layer);
   Json result;
   run_watched("Building", [&](Progress& progress) {
-    Ranks& ranks = *invocation.ranks;
+    Communicator& ranks = *invocation.ranks;
     OutputFile file(invocation.output, ranks.is_first());
     if (is_table) result = job.write_table(frames, file, ranks, progress);
     if (!is_table && ranks.is_first()) result = job.write_mesh(frames[0], file, progress);

@@ -42,8 +42,8 @@ Json run_window(const Invocation& given) {
     if (options.has_lost_files)
       open_scene(scene, invocation, Defaults::modifiers_and_layers);  // which names the file
     const std::string path = std::filesystem::absolute(unused_path("corpuscle", ".png"));
-    render_shots(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
-                 size ? options.size : output_size(scene));
+    render_images(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
+                  size ? options.size : output_size(scene));
     say(text("{}, so the scene was drawn to {}", reason.what(), path));
     return {{"files", Json::array({path})}};
   }

@@ -51,7 +51,7 @@ void take_look(PanelContext& context, Layout& /*layout*/) {
 
 template <int Way>
 void travel(PanelContext& context, Layout& /*layout*/) {
-  if (!ImGui::GetIO().WantTextInput) context.wishes.travel = Way;  // a box of text has its own
+  if (!ImGui::GetIO().WantTextInput) context.requests.travel = Way;  // a box of text has its own
 }
 
 void add_keyframe(PanelContext& context, Layout& /*layout*/) {
@@ -59,7 +59,7 @@ void add_keyframe(PanelContext& context, Layout& /*layout*/) {
   if (camera.distance == 0) return;
   std::vector<std::string> keyframes = context.scene.output().words("keyframes");
   keyframes.push_back(camera_to_keyframe(camera));
-  context.wishes.edits.push_back(
+  context.requests.edits.push_back(
       {Edit::Action::set, "output", "", {{"keyframes", keyframes}, {"motion", "keyframes"}}});
   context.notices.post(Notice::Kind::done,
                        text("This view is keyframe {} of the movie.", keyframes.size()));
@@ -78,27 +78,27 @@ std::span<const Action> actions() {
       {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
        ask_for_file<Purpose::open>},
       {"File", "Open the demo", 0, "", "Replace the scene with a trajectory of T4 lysozyme.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {std::string(default_demo)}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {std::string(default_demo)}; }},
       {"File", "Open the ILS demo", 0, "",
        "Replace the scene with xenon finding the cavity of T4 lysozyme.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:ils"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:ils"}; }},
       {"File", "Open the galaxies demo", 0, "", "Replace the scene with two galaxies that merge.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:galaxies"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:galaxies"}; }},
       {"File", "Open the cluster demo", 0, "",
        "Replace the scene with a cold sphere that collapses into a cluster.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:cluster"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:cluster"}; }},
       {"File", "Open the tissue demo", 0, "", "Replace the scene with a jammed tissue that melts.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:tissue"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:tissue"}; }},
       {"File", "Open the sorting demo", 0, "",
        "Replace the scene with two types of cell that cluster under tension.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:sorting"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:sorting"}; }},
       {"File", "Open the droplet demo", 0, "", "Replace the scene with a vapour that condenses.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:droplet"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:droplet"}; }},
       {"File", "Open the melt demo", 0, "", "Replace the scene with a crystal that melts.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:melt"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:melt"}; }},
       {"File", "Open the polymer demo", 0, "",
        "Replace the scene with a melt of bead-spring chains.",
-       [](PanelContext& context, Layout&) { context.wishes.open = {"demo:polymer"}; }},
+       [](PanelContext& context, Layout&) { context.requests.open = {"demo:polymer"}; }},
       {"File", "Save scene...", ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S",
        "Save the sources, layers and view as a TOML file.", ask_for_file<Purpose::save_scene>},
       {"File", "Save image...", ImGuiMod_Ctrl | ImGuiKey_E, "Ctrl+E",
@@ -108,9 +108,9 @@ std::span<const Action> actions() {
        ask_for_file<Purpose::save_movie>},
       {"File", "Quick screenshot", ImGuiKey_F12, "F12",
        "Save the view under a new name in the working folder.",
-       [](PanelContext& context, Layout&) { context.wishes.save_image = ""; }},
+       [](PanelContext& context, Layout&) { context.requests.save_image = ""; }},
       {"File", "Quit", ImGuiMod_Ctrl | ImGuiKey_Q, "Ctrl+Q", "Close the window.",
-       [](PanelContext& context, Layout&) { context.wishes.quit = true; }},
+       [](PanelContext& context, Layout&) { context.requests.quit = true; }},
       {"Edit", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, "Ctrl+Z",
        "Take back the last change to the scene.", travel<-1>},
       {"Edit", "Redo", ImGuiMod_Ctrl | ImGuiKey_Y, "Ctrl+Y", "Make it again.", travel<1>},
@@ -120,7 +120,7 @@ std::span<const Action> actions() {
        [](PanelContext& context, Layout&) { context.set("camera.distance", 0.0); }},
       {"View", "Reset", ImGuiKey_R, "R", "Look along z again, and fit.",
        [](PanelContext& context, Layout&) {
-         context.wishes.edits.push_back(move_camera({.distance = 0}));
+         context.requests.edits.push_back(move_camera({.distance = 0}));
        }},
       {"View", "Switch projection", ImGuiKey_P, "P", "Change between perspective and orthographic.",
        [](PanelContext& context, Layout&) {
@@ -202,7 +202,7 @@ float draw_menus(PanelContext& context, Layout& layout) {
       text("{}: {}", backend.device().is_host() ? "CPU" : "CUDA", backend.device().name());
   align_right(ImGui::CalcTextSize(device.c_str()).x);
   ImGui::TextDisabled("%s", device.c_str());
-  const bool copies = !backend.device().is_host() && context.pipeline.stage().route() == "copy";
+  const bool copies = !backend.device().is_host() && context.evaluator.layers().route() == "copy";
   name_control(
       context, "device",
       text("Computing on {}.\nDrawing on {}.{}", backend.device().name(), context.times.opengl,

@@ -9,7 +9,7 @@
 #include "app/window/notices.hpp"
 #include "app/window/preferences.hpp"
 #include "io/stream/output_file.hpp"
-#include "render/overlays/sticker.hpp"
+#include "render/overlays/overlay.hpp"
 #include "scene/history.hpp"
 #include "scene/picking.hpp"
 #include "scene/plots.hpp"
@@ -25,7 +25,7 @@ struct FrameTimes {
 };
 
 /// What the user asked for in this frame.
-struct Wishes {
+struct UiRequests {
   Edits edits;
   Edits slow_edits;  ///< those that open a source again
   std::vector<std::string> open;
@@ -54,26 +54,26 @@ struct PlacedControl {
 
 struct PanelContext {
   const Scene& scene;
-  const Pipeline& pipeline;
+  const SceneEvaluator& evaluator;
   Notices& notices;
   Task* task;
   const FrameTimes& times;
   const Plots& plots;
   const History& history;
   Preferences& preferences;
-  const std::vector<Sticker>& stickers;
+  const std::vector<Overlay>& overlays;
   std::optional<Pick> pointed;
   std::string lost_file;
   bool can_recover = false;
   std::optional<double> export_fraction;
   /// Whether the window would have closed, but for a run that is not saved.
   bool is_quitting = false;
-  Wishes wishes;
+  UiRequests requests;
   /// By names that stay the same, such as "layers.0.isovalue" and "timeline.play".
   std::map<std::string, PlacedControl> controls;
 
   void set(std::string_view path, Value value) {
-    wishes.edits.push_back(Edit::set(path, std::move(value)));
+    requests.edits.push_back(Edit::set(path, std::move(value)));
   }
 };
 

@@ -57,12 +57,12 @@ bool FileDialog::draw_recent(PanelContext& context) {
     ImGui::PushID(paths.back().c_str());
     if (list_row(join(names, ", "), "recent, in " + fs::path(paths[0]).parent_path().string(),
                  false, 0, ImGuiSelectableFlags_NoAutoClosePopups))
-      context.wishes.open = paths;
+      context.requests.open = paths;
     name_control(context, "dialog.recent." + names[0], "");
     ImGui::PopID();
     ImGui::PopID();
   }
-  return !context.wishes.open.empty();
+  return !context.requests.open.empty();
 }
 
 bool FileDialog::has_extension(const std::string& name) const {
@@ -96,9 +96,9 @@ void FileDialog::enter(const fs::path& folder) {
 }
 
 void FileDialog::draw(PanelContext& context, float shape) {
-  if (context.wishes.browse_for || (!context.lost_file.empty() && !ImGui::IsPopupOpen("files"))) {
-    subject_ = context.wishes.browse_for.value_or(context.lost_file);
-    show(context.wishes.browse_for ? Purpose::choose : Purpose::find);
+  if (context.requests.browse_for || (!context.lost_file.empty() && !ImGui::IsPopupOpen("files"))) {
+    subject_ = context.requests.browse_for.value_or(context.lost_file);
+    show(context.requests.browse_for ? Purpose::choose : Purpose::find);
   }
   if (std::exchange(opening_, false)) ImGui::OpenPopup("files");
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
@@ -144,7 +144,7 @@ void FileDialog::draw(PanelContext& context, float shape) {
                             {em(5), 0});
   name_control(context, "dialog.accept",
                opens ? "Open what is chosen (Enter)." : "Save under this name (Enter).");
-  if (cancelled && purpose_ == Purpose::find) context.wishes.found_file = "";
+  if (cancelled && purpose_ == Purpose::find) context.requests.found_file = "";
   if (cancelled) write_ = nullptr;  // which may keep a simulation alive
   if (cancelled || is_recent || (accepted && accept(context))) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
@@ -202,16 +202,16 @@ bool FileDialog::accept(PanelContext& context) {
     return false;
   }
   if (purpose_ == Purpose::open) {
-    if (!name.empty()) context.wishes.open = {path};
+    if (!name.empty()) context.requests.open = {path};
     for (const Entry& entry : entries_) {
-      if (name.empty() && entry.chosen) context.wishes.open.push_back(folder_ / entry.name);
+      if (name.empty() && entry.chosen) context.requests.open.push_back(folder_ / entry.name);
     }
-    return !context.wishes.open.empty();
+    return !context.requests.open.empty();
   }
   if (name.empty()) return false;
   if (purpose_ == Purpose::choose)
-    context.wishes.slow_edits.push_back(Edit::set(subject_, std::vector{path.string()}));
-  if (purpose_ == Purpose::find) context.wishes.found_file = path;
+    context.requests.slow_edits.push_back(Edit::set(subject_, std::vector{path.string()}));
+  if (purpose_ == Purpose::find) context.requests.found_file = path;
   if (reads()) return true;
   if (!has_extension(name)) path += "." + extensions_[0];
   if (fs::exists(path, ignored) && path != to_replace_) {
@@ -219,9 +219,10 @@ bool FileDialog::accept(PanelContext& context) {
     problem_ = "A file of this name exists. Replace it?";
     return false;
   }
-  if (purpose_ == Purpose::save_scene) context.wishes.save_scene = path;
-  if (option_rows() > 0) context.wishes.export_to = path;
-  if (purpose_ == Purpose::save_data) context.wishes.save_data = {path, std::exchange(write_, {})};
+  if (purpose_ == Purpose::save_scene) context.requests.save_scene = path;
+  if (option_rows() > 0) context.requests.export_to = path;
+  if (purpose_ == Purpose::save_data)
+    context.requests.save_data = {path, std::exchange(write_, {})};
   return true;
 }
 

@@ -18,8 +18,8 @@
 #include "app/panels/sidebar.hpp"
 #include "app/panels/simulation/simulation_panel.hpp"
 #include "app/panels/theme.hpp"
+#include "app/panels/time_series_plots.hpp"
 #include "app/panels/timeline.hpp"
-#include "app/panels/trace_plots.hpp"
 
 namespace corpuscle {
 namespace {
@@ -68,7 +68,7 @@ Box Interface::Panels::draw_dock(PanelContext& context, const Scene::LayerItem& 
   view.high.y -= std::floor(em(height));
   begin_panel("dock", {{view.low.x, view.high.y}, high}, ImGuiWindowFlags_NoScrollbar);
   layout.shows_table ? table.draw(context, layout.picks, chosen)
-                     : draw_trace_plots(context, layout);
+                     : draw_time_series_plots(context, layout);
   ImGui::End();
   splitter(context, "dock.edge", {{view.low.x, view.high.y}, view.high}, {0, -1}, height);
   return view;
@@ -143,11 +143,11 @@ Region Interface::lay_out(PanelContext& context) {
   draw_picks(context, layout.picks, view);
   draw_overlays(context, layout, view);
   layout.file_dialog.draw(context, view.width() / std::max(view.height(), 1.0F));
-  context.wishes.is_mid_gesture = ImGui::IsAnyMouseDown() || io.WantTextInput;
+  context.requests.is_mid_gesture = ImGui::IsAnyMouseDown() || io.WantTextInput;
   ImGui::Render();
 
   const glm::vec2 scale(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
-  for (const Sticker& each : context.stickers) {
+  for (const Overlay& each : context.overlays) {
     const vec2 low = vec2(view.low.x, view.low.y) + vec2(each.corner) / scale;
     const vec2 high = low + vec2(each.image.width, each.image.height) / scale;
     context.controls[each.name.empty() ? "label." + each.words : each.name] = {

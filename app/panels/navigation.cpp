@@ -42,10 +42,11 @@ void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box&
   }
   if (!is_brushing && ImGui::IsItemHovered() &&
       ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    context.wishes.centre_on = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
-                                (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
+    context.requests.centre_on = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
+                                  (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   }
-  if (camera != before && before.distance > 0) context.wishes.edits.push_back(move_camera(camera));
+  if (camera != before && before.distance > 0)
+    context.requests.edits.push_back(move_camera(camera));
   if (!is_brushing) point_at_particles(context, picks, view);
   ImGui::End();
 }

@@ -18,7 +18,7 @@ void two_sided(const std::string& left, const std::string& right) {
 
 void draw_times(PanelContext& context, const Box& view) {
   const Scene& scene = context.scene;
-  const Stage& stage = context.pipeline.stage();
+  const LayerEvaluator& layers = context.evaluator.layers();
   const auto row = [&](const std::string& label, double ms, const char* help) {
     two_sided(label, text("{:.2f} ms", ms));
     name_control(context, "times." + label, help);
@@ -26,12 +26,12 @@ void draw_times(PanelContext& context, const Box& view) {
   double waiting_ms = 0;
   double selecting_ms = 0;
   for (const auto& item : scene.sources()) {
-    if (const auto* feed = context.pipeline.feed(item.id)) {
-      waiting_ms = std::max(waiting_ms, feed->waiting_ms);
+    if (const auto* shown = context.evaluator.source_status(item.id)) {
+      waiting_ms = std::max(waiting_ms, shown->waiting_ms);
     }
   }
   for (const auto& layer : scene.layers()) {
-    if (const auto* status = stage.status(layer.id)) selecting_ms += status->selecting_ms;
+    if (const auto* status = layers.status(layer.id)) selecting_ms += status->selecting_ms;
   }
 
   begin_overlay("times", view, {1, 0}, em(11.5F), 0.8F);
@@ -46,11 +46,11 @@ void draw_times(PanelContext& context, const Box& view) {
   }
   row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
   for (const auto& layer : scene.layers()) {
-    if (const auto* status = stage.status(layer.id)) {
+    if (const auto* status = layers.status(layer.id)) {
       row(layer.kind->title, status->building_ms, "Computing this layer.");
     }
   }
-  row(stage.route() == "interop" ? "Interop" : "Copy", stage.sharing_ms(),
+  row(layers.route() == "interop" ? "Interop" : "Copy", layers.sharing_ms(),
       "Handing the results to OpenGL.");
   row("Geometry", context.times.drawing.geometry_ms,
       "Rasterising, over all the samples of a frame.");
@@ -96,7 +96,7 @@ void draw_export(PanelContext& context) {
   heading("Saving");
   ImGui::ProgressBar(static_cast<float>(context.export_fraction.value_or(1)), {em(18), 0});
   ImGui::SameLine();
-  context.wishes.cancel_export =
+  context.requests.cancel_export =
       button(context, "Cancel", "export.cancel", "Stop, and leave no file (Esc).") ||
       ImGui::IsKeyPressed(ImGuiKey_Escape);
   if (!context.export_fraction) ImGui::CloseCurrentPopup();
@@ -108,9 +108,10 @@ void draw_recovery(PanelContext& context, const Box& view) {
   heading("A window did not close properly");
   paragraph("Its scene was kept, with a recent state of any run.", tint::muted);
   if (button(context, "Recover", "recovery.recover", "Open that scene."))
-    context.wishes.recover = true;
+    context.requests.recover = true;
   ImGui::SameLine();
-  if (button(context, "Discard", "recovery.discard", "Delete it.")) context.wishes.recover = false;
+  if (button(context, "Discard", "recovery.discard", "Delete it."))
+    context.requests.recover = false;
   ImGui::End();
 }
 
@@ -122,11 +123,11 @@ void draw_quitting(PanelContext& context, Layout& layout, const Box& view) {
     layout.file_dialog.show(FileDialog::Purpose::save_scene);
   ImGui::SameLine();
   if (button(context, "Discard", "quit.discard", "Close, and lose the run."))
-    context.wishes.discard_runs = true;
+    context.requests.discard_runs = true;
   ImGui::SameLine();
   if (button(context, "Cancel", "quit.cancel", "Keep the window open (Esc).") ||
       (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
-    context.wishes.discard_runs = false;
+    context.requests.discard_runs = false;
   ImGui::End();
 }
 

@@ -49,8 +49,8 @@ std::vector<Column> columns_of(const Frame& frame) {
   return columns;
 }
 
-void draw_rows(PanelContext& context, Picks& picks, uint64_t source, const Stage::Status& status,
-               float width) {
+void draw_rows(PanelContext& context, Picks& picks, uint64_t source,
+               const LayerEvaluator::Status& status, float width) {
   const std::vector<Column> columns = columns_of(*status.frame);
   const std::span<const uint32_t> chosen = status.chosen.host();
   if (!ImGui::BeginTable("particles", static_cast<int>(columns.size()),
@@ -87,7 +87,7 @@ void draw_rows(PanelContext& context, Picks& picks, uint64_t source, const Stage
 
 }  // namespace
 
-void ParticleTable::count(const Stage::Status& status) {
+void ParticleTable::count(const LayerEvaluator::Status& status) {
   constexpr size_t bar_count = 40;
   const std::vector<double> all = find_numbers(*status.frame, column_);
   std::vector<double> values;
@@ -107,7 +107,7 @@ void ParticleTable::count(const Stage::Status& status) {
   summary_ = text("{:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
 }
 
-void ParticleTable::draw_histogram(PanelContext& context, const Stage::Status& status) {
+void ParticleTable::draw_histogram(PanelContext& context, const LayerEvaluator::Status& status) {
   const std::vector<std::string> names = number_attributes(*status.frame);
   if (std::ranges::count(names, column_) == 0) column_ = "x";
   ImGui::SetNextItemWidth(em(7));
@@ -122,7 +122,7 @@ void ParticleTable::draw_histogram(PanelContext& context, const Stage::Status& s
   }
   name_control(context, "table.column", "The column of the histogram.");
   // While frames play, counting takes a fifth of the time at most.
-  const std::tuple wanted(column_, &status, context.pipeline.stage().version());
+  const std::tuple wanted(column_, &status, context.evaluator.layers().version());
   if (counted_ != wanted &&
       (!context.scene.timeline().toggle("playing") || since_counting_.ms() > 4 * counting_ms_ ||
        std::get<0>(counted_) != column_)) {
@@ -150,7 +150,7 @@ void ParticleTable::draw_histogram(PanelContext& context, const Stage::Status& s
 }
 
 void ParticleTable::draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer) {
-  const Stage::Status* status = context.pipeline.stage().status(layer.id);
+  const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
   if (status == nullptr || status->chosen.empty())
     return paragraph(
         "This lists the particles of the layer that is chosen in the sidebar, which has none.",

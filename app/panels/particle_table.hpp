@@ -11,12 +11,12 @@ class ParticleTable {
   void draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer);
 
  private:
-  void count(const Stage::Status& status);
-  void draw_histogram(PanelContext& context, const Stage::Status& status);
+  void count(const LayerEvaluator::Status& status);
+  void draw_histogram(PanelContext& context, const LayerEvaluator::Status& status);
 
   std::string column_ = "x";
   /// What the bars are of.
-  std::tuple<std::string, const Stage::Status*, uint64_t> counted_;
+  std::tuple<std::string, const LayerEvaluator::Status*, uint64_t> counted_;
   std::vector<double> bars_;
   Range range_;
   std::string summary_;

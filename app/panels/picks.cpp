@@ -12,9 +12,9 @@ namespace {
 
 /// Null unless the source's present frame has that particle.
 const Frame* frame_with(const PanelContext& context, const Pick& pick) {
-  const Pipeline::Feed* feed = context.pipeline.feed(pick.source);
-  return feed != nullptr && pick.particle < feed->frame->positions.size() ? feed->frame.get()
-                                                                          : nullptr;
+  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(pick.source);
+  return shown != nullptr && pick.particle < shown->frame->positions.size() ? shown->frame.get()
+                                                                            : nullptr;
 }
 
 dvec3 position_of(const Frame& frame, uint32_t particle) {
@@ -50,7 +50,7 @@ void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int6
   Edit edit = Edit::add("layers", "measure", {{"source", source}, {"quantity", quantity}});
   for (size_t i = 0; i < points.size(); ++i)
     edit.values.push_back({measured_selections[i], text("index {}", picks.particles[i])});
-  context.wishes.edits.push_back(edit);
+  context.requests.edits.push_back(edit);
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ void point_at_particles(PanelContext& context, Picks& picks, const Box& view) {
   if (!ImGui::IsItemHovered() ||
       (ImGui::IsAnyMouseDown() && (is_dragging || !io.MouseDown[ImGuiMouseButton_Left])))
     return;
-  context.wishes.pointer = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
-                            (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
+  context.requests.pointer = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
+                              (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   const Frame* frame = context.pointed ? frame_with(context, *context.pointed) : nullptr;
   if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !is_dragging)
     frame != nullptr ? picks.toggle(*context.pointed) : picks.particles.clear();
@@ -109,13 +109,13 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
   begin_overlay("picks", view, {0.5F, 0}, em(25));
   paragraph(join(names, ",  "), ImGui::GetColorU32(ImGuiCol_Text));
   name_control(context, "picks", join(names, ", "));
-  const size_t edits = context.wishes.edits.size();
+  const size_t edits = context.requests.edits.size();
   if (!picks.is_stretch && points.size() > 1) {
     offer_measure(context, picks, *frame, source);
     ImGui::SameLine();
   }
   if (button(context, "Centre", "picks.centre", "Go close to these particles."))
-    context.wishes.fly_to = centre_of_mass(*frame, picks.particles);
+    context.requests.fly_to = centre_of_mass(*frame, picks.particles);
   std::string selection = "index";
   for (const uint32_t i : picks.particles) selection += text(" {}", i);
   if (frame->topology->residue_count() > 1)
@@ -125,12 +125,12 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
     ImGui::SameLine();
     if (button(context, label, "picks." + lower_case(label),
                "Add a layer for this selection: " + selection))
-      context.wishes.edits.push_back(
+      context.requests.edits.push_back(
           Edit::add("layers", kind, {{"source", source}, {"selection", selection}}));
   }
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::remove, "picks.clear", "Forget these (Esc).") ||
-      ImGui::IsKeyPressed(ImGuiKey_Escape) || context.wishes.edits.size() > edits)
+      ImGui::IsKeyPressed(ImGuiKey_Escape) || context.requests.edits.size() > edits)
     picks.particles.clear();
   ImGui::End();
 }

@@ -17,7 +17,7 @@ float pitch() {
 /// Of any cartoon of the same atoms.
 std::span<const float> structures_of(const PanelContext& context, const Topology* topology) {
   for (const Scene::LayerItem& layer : context.scene.layers()) {
-    const Stage::Status* status = context.pipeline.stage().status(layer.id);
+    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
     if (status == nullptr || !status->frame || status->frame->topology.get() != topology) continue;
     if (const NumberColumn* column = status->frame->column("structure"))
       return column->values.host();
@@ -102,8 +102,8 @@ void SequenceStrip::take_input(PanelContext& context, Picks& picks, uint64_t sou
 Box SequenceStrip::draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer,
                         Box view) {
   const Scene::SourceItem& item = context.scene.sources()[layer.source()];
-  const Pipeline::Feed* feed = context.pipeline.feed(item.id);
-  const FramePointer frame = feed != nullptr ? feed->frame : item.source->first();
+  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
+  const FramePointer frame = shown != nullptr ? shown->frame : item.source->first();
   read(frame->topology);
   if (letters_.empty()) return view;
   const ImVec2 low = view.low;

@@ -24,7 +24,7 @@ float row_width() {
          ImGui::GetStyle().ItemSpacing.x;
 }
 
-void draw_status(const Stage::Status& status, bool has_selection) {
+void draw_status(const LayerEvaluator::Status& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
   if (status.report) {
@@ -39,9 +39,9 @@ void draw_status(const Stage::Status& status, bool has_selection) {
     return;
   }
   if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words = counted(status.particles, geometry.shape == Shape::glow    ? "particle"
-                                                : geometry.shape == Shape::tiles ? "cell"
-                                                                                 : "atom");
+  std::string words = counted(status.particles, geometry.shape == Shape::glow       ? "particle"
+                                                : geometry.shape == Shape::polygons ? "cell"
+                                                                                    : "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
   if (geometry.shape == Shape::balls && geometry.links > 0) {
     words += ", " + counted(geometry.links, "bond");
@@ -85,7 +85,7 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
 
 void Sidebar::draw_source(PanelContext& context, size_t place) {
   const Scene::SourceItem& item = context.scene.sources()[place];
-  const Pipeline::Feed* feed = context.pipeline.feed(item.id);
+  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
   const std::string target = text("sources.{}", place);
   ImGui::PushID(target.c_str());
   ImGui::AlignTextToFramePadding();
@@ -98,30 +98,30 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::remove, target + ".remove",
                   "Remove this source and its layers.")) {
-    context.wishes.edits.push_back(Edit::remove(target));
+    context.requests.edits.push_back(Edit::remove(target));
   }
-  const size_t atoms = (feed != nullptr ? feed->frame : item.source->first())->count();
+  const size_t atoms = (shown != nullptr ? shown->frame : item.source->first())->count();
   const bool is_simulation = item.kind->simulation != nullptr;
   paragraph(counted(atoms, is_one_of(item.source->units().length, "Å σ") ? "atom" : "particle") +
                 (is_simulation ? ""
                                : text(", {}{}", counted(item.source->frame_count(), "frame"),
                                       item.source->is_counting() ? " so far" : "")),
             tint::muted);
-  if (feed != nullptr && !feed->error.empty()) paragraph(feed->error, tint::error);
+  if (shown != nullptr && !shown->error.empty()) paragraph(shown->error, tint::error);
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
   if (const SourceKind* model = simulation_of(item.source->units().matter);
-      !is_simulation && feed != nullptr && model != nullptr) {
+      !is_simulation && shown != nullptr && model != nullptr) {
     const std::string& kind = model->name;
     if (ImGui::Button("Simulate")) {
       const std::vector<std::string>& paths = item.settings.words("files");
-      context.wishes.edits.push_back(Edit::remove(target));
-      context.wishes.open = {kind, paths[std::min(feed->frame->index, paths.size() - 1)]};
+      context.requests.edits.push_back(Edit::remove(target));
+      context.requests.open = {kind, paths[std::min(shown->frame->index, paths.size() - 1)]};
     }
     name_control(context, target + ".simulate",
                  text("Replace this source with a run of {} that starts from its file.", kind));
   }
-  if (feed != nullptr) draw_superposition(context, place, *feed);
+  if (shown != nullptr) draw_superposition(context, place, *shown);
   if (item.id == open_source_)
     draw_parameters(context,
                     {.target = target,
@@ -132,14 +132,15 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   ImGui::PopID();
 }
 
-void Sidebar::draw_superposition(PanelContext& context, size_t place, const Pipeline::Feed& feed) {
+void Sidebar::draw_superposition(PanelContext& context, size_t place,
+                                 const SceneEvaluator::SourceStatus& shown) {
   const Scene::SourceItem& item = context.scene.sources()[place];
   const Scene::SourceItem& first = context.scene.sources()[0];
   const std::string target = text("sources.{}", place);
-  if (const std::optional<Fit>& fit = feed.series->fit(); fit && feed.error.empty()) {
+  if (const std::optional<Fit>& fit = shown.chain->fit(); fit && shown.error.empty()) {
     auto& [frame, deviation] = deviations_[item.id];
-    if (frame.lock() != feed.frame) deviation = fit->deviation(*feed.frame);
-    frame = feed.frame;
+    if (frame.lock() != shown.frame) deviation = fit->deviation(*shown.frame);
+    frame = shown.frame;
     const std::string words = text("RMSD {:.3f} {} over {}", deviation, item.source->units().length,
                                    counted(fit->fitted_count(), "atom"));
     paragraph(words, tint::muted);
@@ -156,7 +157,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place, const Pipe
   if (!button(context, "Superpose", target + ".superpose",
               "Lay this structure over the first, by the residues that their sequences share."))
     return;
-  context.wishes.slow_edits.push_back(
+  context.requests.slow_edits.push_back(
       {Edit::Action::set,
        target,
        "",
@@ -176,7 +177,7 @@ void Sidebar::draw_layers(PanelContext& context) {
   if (ImGui::BeginPopup("kinds")) {
     for (const LayerKind* kind : layer_kinds()) {
       if (ImGui::Selectable(kind->title.c_str())) {
-        std::ranges::move(add_layer(scene, *kind), std::back_inserter(context.wishes.edits));
+        std::ranges::move(add_layer(scene, *kind), std::back_inserter(context.requests.edits));
       }
       name_control(context, "layers.add." + kind->name, kind->help);
     }
@@ -195,7 +196,7 @@ void Sidebar::draw_layers(PanelContext& context) {
   }
   for (size_t place = 0; place < layers.size(); ++place) {
     const Scene::LayerItem& layer = layers[place];
-    const Stage::Status* status = context.pipeline.stage().status(layer.id);
+    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
     const std::string target = text("layers.{}", place);
     ImGui::PushID(target.c_str());
     editor_.draw_control(context, {target, layer.settings}, layer.settings.parameter("visible"));
@@ -204,7 +205,7 @@ void Sidebar::draw_layers(PanelContext& context) {
     ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
     if (list_row(layer.kind->title,
                  layer.settings.has("selection") ? layer.settings.word("selection")
-                                                 : gauge_name(layer.settings),
+                                                 : quantity_name(layer.settings),
                  place == chosen, row_width())) {
       chosen_layer_ = layer.id;
     }
@@ -213,7 +214,7 @@ void Sidebar::draw_layers(PanelContext& context) {
                  failed ? status->error : layer.kind->help + " Click to show its parameters.");
     align_right(ImGui::GetFrameHeight());
     if (icon_button(context, Icon::remove, target + ".remove", "Remove this layer.")) {
-      context.wishes.edits.push_back(Edit::remove(target));
+      context.requests.edits.push_back(Edit::remove(target));
     }
     ImGui::PopID();
   }
@@ -225,14 +226,14 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
   const Scene& scene = context.scene;
   const Scene::LayerItem& layer = scene.layers()[place];
   const Scene::SourceItem& source = scene.sources()[layer.source()];
-  const Pipeline::Feed* feed = context.pipeline.feed(source.id);
-  const Stage::Status* status = context.pipeline.stage().status(layer.id);
+  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(source.id);
+  const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
   const auto* map =
       status != nullptr ? dynamic_cast<const MapReport*>(status->report.get()) : nullptr;
   const Subject subject{text("layers.{}", place),
                         layer.settings,
                         status != nullptr && status->frame ? status->frame.get()
-                        : feed != nullptr                  ? feed->frame.get()
+                        : shown != nullptr                 ? shown->frame.get()
                                                            : nullptr,
                         source.source->units().length,
                         status != nullptr ? status->geometry.lattice : std::nullopt,

@@ -15,7 +15,8 @@ class Sidebar {
  private:
   void draw_sources(PanelContext& context, Layout& layout);
   void draw_source(PanelContext& context, size_t place);
-  void draw_superposition(PanelContext& context, size_t place, const Pipeline::Feed& feed);
+  void draw_superposition(PanelContext& context, size_t place,
+                          const SceneEvaluator::SourceStatus& shown);
   void draw_layers(PanelContext& context);
   void draw_layer(PanelContext& context, size_t place);
   void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);

@@ -26,7 +26,7 @@ void draw_track(PanelContext& context) {
     frame = std::llround(last *
                          std::clamp((ImGui::GetMousePos().x - left) / (right - left), 0.0F, 1.0F));
     context.set("timeline.frame", frame);
-    context.wishes.scrubbing = true;
+    context.requests.scrubbing = true;
   }
   name_control(context, "timeline.track", "Click or drag to go to a frame.");
   const auto x = static_cast<float>(left + (right - left) * static_cast<double>(frame) / last);
@@ -67,11 +67,12 @@ void draw_position(PanelContext& context) {
                "The frame that is shown, counted from 0. Type one to go there.");
   std::string words = text("/ {}", last_frame(scene));
   for (const Scene::SourceItem& item : scene.sources()) {
-    const Pipeline::Feed* feed = context.pipeline.feed(item.id);
-    if (feed == nullptr || !feed->frame->time || item.source->frame_count() < scene.frame_count()) {
+    const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
+    if (shown == nullptr || !shown->frame->time ||
+        item.source->frame_count() < scene.frame_count()) {
       continue;
     }
-    words += text("     {:.6g} {}", *feed->frame->time, item.source->units().time);
+    words += text("     {:.6g} {}", *shown->frame->time, item.source->units().time);
     break;
   }
   ImGui::SameLine();

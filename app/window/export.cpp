@@ -1,6 +1,6 @@
 #include "app/window/export.hpp"
 
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "io/export/png.hpp"
 #include "io/formats.hpp"
 #include "pipeline/sources/frame_range.hpp"
@@ -9,9 +9,9 @@
 
 namespace corpuscle {
 
-Export::Export(Scene& scene, Pipeline& pipeline, std::string path)
+Export::Export(Scene& scene, SceneEvaluator& evaluator, std::string path)
     : scene_(scene),
-      pipeline_(pipeline),
+      evaluator_(evaluator),
       path_(std::move(path)),
       first_frame_(static_cast<int64_t>(scene.current_frame())),
       renderer_(scene.backend().device()) {
@@ -51,7 +51,7 @@ bool Export::advance() {
   if (!tiles_) {
     start_picture();
   } else if (!tiles_->is_done()) {
-    tiles_->advance(renderer_, pipeline_.stage().drawables());
+    tiles_->advance(renderer_, evaluator_.layers().drawables());
     finish_drawing();  // or the queue would hide how far it is
   } else {
     if (task_) task_->finish();
@@ -64,9 +64,9 @@ bool Export::advance() {
 void Export::start_picture() {
   if (frames_[drawn_] != scene_.current_frame())
     scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[drawn_])));
-  pipeline_.update(scene_, stride_of(frames_), false);
-  if (pipeline_.busy() || pipeline_.stage().has_work_beside()) return;
-  pipeline_.expect_success(scene_);
+  evaluator_.update(scene_, stride_of(frames_), false);
+  if (evaluator_.busy() || evaluator_.layers().has_work_beside()) return;
+  evaluator_.expect_success(scene_);
   view_ = output_view(
       scene_,
       movie_file_ ? movie_camera(scene_, drawn_, frames_.size()) : camera_of(scene_.camera()),
@@ -75,7 +75,7 @@ void Export::start_picture() {
 }
 
 void Export::hand_over(Image image) {
-  annotator_.annotate(image, scene_, pipeline_, view_);
+  annotator_.annotate(image, scene_, evaluator_, view_);
   task_.emplace("Encoding", [this, image = std::move(image),
                              is_last = ++drawn_ == frames_.size()](Progress& progress) {
     if (image_file_) write_png(*image_file_, image);

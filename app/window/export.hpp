@@ -9,12 +9,12 @@
 namespace corpuscle {
 
 /// An image or a movie, drawn a little in each turn of the window's loop and encoded on another
-/// thread. While it lives, nothing else may change the scene or update the pipeline. Destroying it
+/// thread. While it lives, nothing else may change the scene or update the evaluator. Destroying it
 /// cancels it.
 class Export {
  public:
   /// As the scene's output settings say. Its camera must have been fitted.
-  Export(Scene& scene, Pipeline& pipeline, std::string path);
+  Export(Scene& scene, SceneEvaluator& evaluator, std::string path);
   Export(const Export&) = delete;
   Export& operator=(const Export&) = delete;
 
@@ -33,7 +33,7 @@ class Export {
   void hand_over(Image image);
 
   Scene& scene_;
-  Pipeline& pipeline_;
+  SceneEvaluator& evaluator_;
   std::string path_;
   int64_t first_frame_;
   Renderer renderer_;

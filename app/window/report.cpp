@@ -26,7 +26,7 @@ json to_json(const Settings& settings) {
 
 void write_report(const std::string& path, const PanelContext& context, const Activity& activity) {
   const Scene& scene = context.scene;
-  const Stage& stage = context.pipeline.stage();
+  const LayerEvaluator& layers = context.evaluator.layers();
   const ImGuiIO& io = ImGui::GetIO();
   json report{{"frames_drawn", activity.frames_drawn},
               {"latest_input", activity.latest_input},
@@ -35,13 +35,13 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"typing", io.WantTextInput},
               {"opengl_errors", opengl_error_count()},
               {"device_bytes", scene.backend().device().used()},
-              {"rebuilds", stage.version()},
+              {"rebuilds", layers.version()},
               {"settled", activity.settled},
               {"file_work", activity.has_file_work},
               {"is_kept", activity.is_kept},
               {"frame_count", scene.frame_count()},
               {"backend", scene.backend().name()},
-              {"route", stage.route()},
+              {"route", layers.route()},
               {"allocations", scene.backend().device().allocation_count()},
               {"camera", to_json(scene.camera())},
               {"view", to_json(scene.view())},
@@ -53,17 +53,17 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"notices", json::array()}};
   for (const Scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
-    if (const LiveSource* run = live(*item.source)) {
-      const LiveSource::Log log = run->log();
-      json readings{{"rows", log.history[0].size()}};
-      for (const Reading& each : log.latest) readings[each.name] = each.value;
-      report["runs"].push_back(readings);
+    if (const SimulationSource* run = live(*item.source)) {
+      const SimulationSource::Log log = run->log();
+      json observables{{"rows", log.history[0].size()}};
+      for (const Observable& each : log.latest) observables[each.name] = each.value;
+      report["runs"].push_back(observables);
     }
   }
   for (const Scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);
     entry["kind"] = layer.kind->name;
-    if (const Stage::Status* status = stage.status(layer.id)) {
+    if (const LayerEvaluator::Status* status = layers.status(layer.id)) {
       entry.update({{"error", status->error},
                     {"particles", status->particles},
                     {"links", status->geometry.links}});
@@ -76,7 +76,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
     }
     report["layers"].push_back(entry);
   }
-  for (const Plot& plot : context.plots.all()) report["plots"].push_back(plot.trace().values);
+  for (const Plot& plot : context.plots.all()) report["plots"].push_back(plot.series().values);
   for (const Notice& notice : context.notices.current()) {
     report["notices"].push_back(notice.message);
   }

@@ -1,4 +1,4 @@
-// The frame loop: panels make edits, the pipeline follows the scene, and the picture follows that.
+// The frame loop: panels make edits, the evaluator follows the scene, and the picture follows that.
 #include "app/window/viewer.hpp"
 
 #include <malloc.h>
@@ -7,14 +7,14 @@
 
 #include "app/panels/interface.hpp"
 #include "app/stop_signals.hpp"
+#include "app/window/camera_animation.hpp"
 #include "app/window/export.hpp"
-#include "app/window/file_work.hpp"
-#include "app/window/flight.hpp"
-#include "app/window/picture.hpp"
+#include "app/window/io_queue.hpp"
 #include "app/window/recovery.hpp"
 #include "app/window/report.hpp"
+#include "app/window/viewport.hpp"
 #include "io/stream/output_file.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "render/gl/context.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/player.hpp"
@@ -33,7 +33,7 @@ class Viewer {
  public:
   Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
       : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
-    if (!scene.backend().device().is_host() && pipeline_.stage().route() == "copy") {
+    if (!scene.backend().device().is_host() && evaluator_.layers().route() == "copy") {
       notices.post(
           Notice::Kind::warning,
           text("The window is drawn by {}, so results are copied to it from the {} in each frame.",
@@ -117,7 +117,7 @@ class Viewer {
   }
 
   bool is_busy() {
-    return pipeline_.busy() || files_.task() != nullptr || pipeline_.stage().has_work_beside() ||
+    return evaluator_.busy() || files_.task() != nullptr || evaluator_.layers().has_work_beside() ||
            plots_.is_busy() || keeper_.is_busy() || export_;
   }
   bool is_playing() const {
@@ -125,12 +125,12 @@ class Viewer {
   }
   /// With software OpenGL, not while input comes, which would have to wait for each sample.
   bool may_refine() {
-    return !is_playing() && !pipeline_.busy() && !export_ &&
-           (!picture_.is_software() || activity_.frames_drawn > activity_.latest_input + 1);
+    return !is_playing() && !evaluator_.busy() && !export_ &&
+           (!viewport_.is_software() || activity_.frames_drawn > activity_.latest_input + 1);
   }
   bool needs_drawing_now() {
-    return interface_.has_queued_input() || flight_ ||
-           (may_refine() && (!picture_.is_smooth() || image_path_));
+    return interface_.has_queued_input() || animation_ ||
+           (may_refine() && (!viewport_.is_smooth() || image_path_));
   }
 
   bool needs_panels() {
@@ -191,12 +191,12 @@ class Viewer {
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
   void pause_after_blow_up() {
     for (const Scene::SourceItem& item : scene_.sources()) {
-      const Pipeline::Feed* feed = pipeline_.feed(item.id);
-      const LiveSource* simulation = live(*item.source);
-      if (simulation == nullptr || feed == nullptr || feed->error.empty() ||
+      const SceneEvaluator::SourceStatus* shown = evaluator_.source_status(item.id);
+      const SimulationSource* simulation = live(*item.source);
+      if (simulation == nullptr || shown == nullptr || shown->error.empty() ||
           scene_.current_frame() <= simulation->reached())
         continue;
-      notices_.post(Notice::Kind::error, feed->error);
+      notices_.post(Notice::Kind::error, shown->error);
       apply(Edit::set("timeline.playing", false));
       scene_.renumber(simulation->reached());
     }
@@ -204,61 +204,61 @@ class Viewer {
 
   /// Takes finished work and the next step of playback. Gives whether there is more to show.
   bool follow_scene() {
-    const bool was_busy = pipeline_.busy();
+    const bool was_busy = evaluator_.busy();
     const bool was_plotting = plots_.is_busy();
-    pipeline_.stage().collect();
+    evaluator_.layers().collect();
     pause_after_blow_up();
-    if (!pipeline_.busy() && is_playing()) {
+    if (!evaluator_.busy() && is_playing()) {
       if (const auto step = player_.step(scene_, clock_.ms())) apply(*step);
     }
-    pipeline_.update(scene_, player_.stride(scene_), false);
-    plots_.update(scene_, pipeline_);
-    return pipeline_.stage().version() != drawn_version_ || (was_plotting && !plots_.is_busy()) ||
-           (was_busy && !pipeline_.busy()) ||
-           (!pipeline_.busy() && scene_.timeline() != drawn_timeline_);
+    evaluator_.update(scene_, player_.stride(scene_), false);
+    plots_.update(scene_, evaluator_);
+    return evaluator_.layers().version() != drawn_version_ || (was_plotting && !plots_.is_busy()) ||
+           (was_busy && !evaluator_.busy()) ||
+           (!evaluator_.busy() && scene_.timeline() != drawn_timeline_);
   }
 
-  void act(const Wishes& wishes) {
-    for (const Edit& edit : wishes.edits) apply(edit);
-    for (const Edit& edit : wishes.slow_edits) files_.apply_slowly(edit);
-    if (!wishes.open.empty()) attempt([&] { files_.open(wishes.open); });
-    if (wishes.found_file) files_.supply(*wishes.found_file);
-    if (wishes.save_scene) files_.save_scene(*wishes.save_scene, {plots_.notes_on(scene_)});
-    if (wishes.save_data) files_.save(wishes.save_data->first, wishes.save_data->second);
-    if (wishes.save_image) {
+  void act(const UiRequests& requests) {
+    for (const Edit& edit : requests.edits) apply(edit);
+    for (const Edit& edit : requests.slow_edits) files_.apply_slowly(edit);
+    if (!requests.open.empty()) attempt([&] { files_.open(requests.open); });
+    if (requests.found_file) files_.supply(*requests.found_file);
+    if (requests.save_scene) files_.save_scene(*requests.save_scene, {plots_.notes_on(scene_)});
+    if (requests.save_data) files_.save(requests.save_data->first, requests.save_data->second);
+    if (requests.save_image) {
       image_path_ =
-          wishes.save_image->empty() ? unused_path("corpuscle", ".png") : *wishes.save_image;
+          requests.save_image->empty() ? unused_path("corpuscle", ".png") : *requests.save_image;
     }
     if (const auto hit =
-            wishes.centre_on ? picture_.renderer().pick(*wishes.centre_on) : std::nullopt) {
+            requests.centre_on ? viewport_.renderer().pick(*requests.centre_on) : std::nullopt) {
       apply(Edit::set("camera.target", to_value(hit->point)));
     }
-    fly(wishes);
-    scrubbing_ = wishes.scrubbing;
-    if (wishes.quit) start_quitting();
-    if (wishes.discard_runs) is_quitting_ = discards_runs_ = *wishes.discard_runs;
+    fly(requests);
+    scrubbing_ = requests.scrubbing;
+    if (requests.quit) start_quitting();
+    if (requests.discard_runs) is_quitting_ = discards_runs_ = *requests.discard_runs;
     if (keeper_.watch(scene_)) after_discard();
-    keep_history(wishes);
-    if (wishes.export_to) attempt([&] { start_export(*wishes.export_to); });
+    keep_history(requests);
+    if (requests.export_to) attempt([&] { start_export(*requests.export_to); });
     if (!export_) files_.poll();
     keep_runs();
   }
 
   void start_export(const std::string& path) {
     spare_inputs(scene_, path);
-    export_.emplace(scene_, pipeline_, path);
+    export_.emplace(scene_, evaluator_, path);
     if (export_->is_movie()) keeper_.keep_all(scene_);  // which may be run again from the start
   }
 
-  void keep_history(const Wishes& wishes) {
-    const bool is_at_rest =
-        (!wishes.is_mid_gesture || wishes.travel != 0) && !flight_ && files_.task() == nullptr;
+  void keep_history(const UiRequests& requests) {
+    const bool is_at_rest = (!requests.is_mid_gesture || requests.travel != 0) && !animation_ &&
+                            files_.task() == nullptr;
     if (is_at_rest && history_.note(scene_, keeper_.take())) recovery_.note_edit();
-    if (wishes.travel != 0) is_quitting_ = false;
-    if (wishes.travel != 0)
-      files_.travel(history_, keeper_, wishes.travel, [this] { recovery_.note_edit(); });
-    if (!wishes.recover) return;
-    if (!*wishes.recover) return recovery_.discard_left_scene();
+    if (requests.travel != 0) is_quitting_ = false;
+    if (requests.travel != 0)
+      files_.travel(history_, keeper_, requests.travel, [this] { recovery_.note_edit(); });
+    if (!requests.recover) return;
+    if (!*requests.recover) return recovery_.discard_left_scene();
     attempt([&] {
       files_.recover(recovery_.left_scene(), [this] {
         recovery_.adopt_left_scene();
@@ -274,27 +274,27 @@ class Viewer {
   /// moves.
   void follow_pointer(std::optional<glm::ivec2> pixel) {
     const bool has_moved = std::exchange(pointer_, pixel) != pixel;
-    if (!has_moved && (is_playing() || drawn_version_ == pipeline_.stage().version()) &&
+    if (!has_moved && (is_playing() || drawn_version_ == evaluator_.layers().version()) &&
         pointed_camera_ == camera_)
       return;
     pointed_camera_ = camera_;
-    const auto hit = pixel ? picture_.renderer().pick(*pixel) : std::nullopt;
-    pointed_ = hit ? particle_at(scene_, pipeline_.stage(), *hit) : std::nullopt;
+    const auto hit = pixel ? viewport_.renderer().pick(*pixel) : std::nullopt;
+    pointed_ = hit ? particle_at(scene_, evaluator_.layers(), *hit) : std::nullopt;
   }
 
-  /// Any other move of the camera ends a flight.
-  void fly(const Wishes& wishes) {
-    if (std::ranges::count(wishes.edits, "camera", &Edit::target) > 0) flight_.reset();
-    if (wishes.fly_to) flight_.emplace(camera_, *wishes.fly_to);
-    if (!flight_) return;
-    apply(move_camera(flight_->advance()));
-    if (flight_->has_landed()) flight_.reset();
+  /// Any other move of the camera ends its animation.
+  void fly(const UiRequests& requests) {
+    if (std::ranges::count(requests.edits, "camera", &Edit::target) > 0) animation_.reset();
+    if (requests.fly_to) animation_.emplace(camera_, *requests.fly_to);
+    if (!animation_) return;
+    apply(move_camera(animation_->advance()));
+    if (animation_->has_landed()) animation_.reset();
   }
 
   Camera camera_for(glm::ivec2 size) {
     if (scene_.camera().number("distance") == 0) {
       if (const auto fitted =
-              pipeline_.fitted_camera(scene_, static_cast<double>(size.x) / size.y)) {
+              evaluator_.fitted_camera(scene_, static_cast<double>(size.x) / size.y)) {
         apply(move_camera(*fitted));
       }
     }
@@ -304,11 +304,12 @@ class Viewer {
 
   void draw_picture(const Region& region) {
     try {
-      picture_.update(pipeline_.stage(),
-                      {camera_for(region.size), look_of(scene_.view()), region.size}, may_refine());
-      picture_.present(scene_, pipeline_, region);
-      if (image_path_ && picture_.is_smooth() && !pipeline_.busy()) {
-        files_.save_image(picture_.read(), *std::exchange(image_path_, std::nullopt));
+      viewport_.update(evaluator_.layers(),
+                       {camera_for(region.size), look_of(scene_.view()), region.size},
+                       may_refine());
+      viewport_.present(scene_, evaluator_, region);
+      if (image_path_ && viewport_.is_smooth() && !evaluator_.busy()) {
+        files_.save_image(viewport_.read(), *std::exchange(image_path_, std::nullopt));
         files_.poll();
       }
     } catch (const Error& error) {
@@ -319,16 +320,16 @@ class Viewer {
 
   void draw_frame() {
     const Stopwatch panels;
-    Task* task = files_.task() != nullptr ? files_.task() : pipeline_.stage().task();
+    Task* task = files_.task() != nullptr ? files_.task() : evaluator_.layers().task();
     PanelContext context{scene_,
-                         pipeline_,
+                         evaluator_,
                          notices_,
                          task,
                          times_,
                          plots_,
                          history_,
                          preferences_,
-                         picture_.stickers(),
+                         viewport_.overlays(),
                          pointed_,
                          files_.lost_file(),
                          !recovery_.left_scene().empty() && task == nullptr,
@@ -336,16 +337,16 @@ class Viewer {
                          is_quitting_ && has_unsaved_run()};
     const Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
-    if (export_ && context.wishes.cancel_export) end_export();
-    if (!export_) act(context.wishes);
-    if (!context.wishes.is_mid_gesture && preferences_ != kept_preferences_)
+    if (export_ && context.requests.cancel_export) end_export();
+    if (!export_) act(context.requests);
+    if (!context.requests.is_mid_gesture && preferences_ != kept_preferences_)
       (kept_preferences_ = preferences_).save();
     // Before drawing, so that on a GPU a slider acts in the frame in which it moves.
-    if (!export_) pipeline_.update(scene_, player_.stride(scene_), false);
-    plots_.update(scene_, pipeline_);
+    if (!export_) evaluator_.update(scene_, player_.stride(scene_), false);
+    plots_.update(scene_, evaluator_);
     window_.clear();
     draw_picture(region);
-    follow_pointer(context.wishes.pointer);
+    follow_pointer(context.requests.pointer);
     interface_.draw();
     window_.set_title(window_title(scene_));
     window_.show_frame();
@@ -362,14 +363,14 @@ class Viewer {
 
   void count_frame() {
     ++activity_.frames_drawn;
-    activity_.settled = !is_busy() && !is_playing() && !flight_ && picture_.is_smooth();
+    activity_.settled = !is_busy() && !is_playing() && !animation_ && viewport_.is_smooth();
     activity_.has_file_work = files_.task() != nullptr;
     activity_.is_kept = !recovery_.due_in_ms(scene_);
     since_drawing_.lap_ms();
-    times_.drawing = picture_.times();
+    times_.drawing = viewport_.times();
     drawn_timeline_ = scene_.timeline();
-    if (drawn_version_ == pipeline_.stage().version()) return;
-    drawn_version_ = pipeline_.stage().version();
+    if (drawn_version_ == evaluator_.layers().version()) return;
+    drawn_version_ = evaluator_.layers().version();
     const double interval = since_rebuild_.lap_ms();
     times_.playback_ms = is_playing() && times_.playback_ms > 0
                              ? 0.8 * times_.playback_ms + 0.2 * interval
@@ -381,8 +382,8 @@ class Viewer {
   std::string report_path_;
   Window window_;  // before all that needs its context
   Interface interface_{window_.handle()};
-  Pipeline pipeline_{scene_.backend()};
-  Picture picture_{scene_.backend().device()};
+  SceneEvaluator evaluator_{scene_.backend()};
+  Viewport viewport_{scene_.backend().device()};
   Plots plots_;
   Recovery recovery_{
       [this](const std::string& warning) { notices_.post(Notice::Kind::warning, warning); }};
@@ -390,14 +391,14 @@ class Viewer {
   History history_;
   Preferences kept_preferences_ = Preferences::load();
   Preferences preferences_ = kept_preferences_;
-  FileWork files_{scene_, notices_, preferences_};
+  IoQueue files_{scene_, notices_, preferences_};
   std::optional<Export> export_;
   std::optional<glm::ivec2> pointer_;
   std::optional<Pick> pointed_;
   Camera pointed_camera_;
   Player player_;
   Camera camera_;
-  std::optional<Flight> flight_;
+  std::optional<CameraAnimation> animation_;
   FrameTimes times_{.opengl = opengl_renderer()};
   Stopwatch clock_;
   Stopwatch since_input_;

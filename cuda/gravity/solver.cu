@@ -118,7 +118,7 @@ class LeafSums {
     __syncwarp();
     with_targets([&]<int Rows>(const vec3(&targets)[Rows]) {
 #pragma unroll 1
-      for (int i = 0; i < count; i += teams) {
+      for (int i = 0; i < count; i += lane_groups) {
         const Quadrupole cell = memory_.staged_cells[i + lane() / columns];
 #pragma unroll
         for (int row = 0; row < Rows; ++row) {
@@ -147,12 +147,12 @@ class LeafSums {
       if (lane() < counts[k]) end[lane()] = fetched[k];
       end += counts[k];
     }
-    if (lane() < 2 * teams) end[lane()] = {fetched[0].position, 0};
+    if (lane() < 2 * lane_groups) end[lane()] = {fetched[0].position, 0};
     __syncwarp();
     with_targets([&]<int Rows>(const vec3(&targets)[Rows]) {
 #pragma unroll 1
-      for (const TreeBody* some = memory_.staged_bodies; some < end; some += 2 * teams) {
-        const TreeBody sources[] = {some[lane() / columns], some[teams + lane() / columns]};
+      for (const TreeBody* some = memory_.staged_bodies; some < end; some += 2 * lane_groups) {
+        const TreeBody sources[] = {some[lane() / columns], some[lane_groups + lane() / columns]};
 #pragma unroll
         for (int k = 0; k < 2 * Rows; ++k)
           pulls_[k % Rows] += pull_of(sources[k / Rows], targets[k % Rows]);
@@ -168,14 +168,14 @@ class LeafSums {
     for (int k = 0; k < field_terms; ++k) field_[k] = warp_sum(field_[k]);
     Pull sum = field_at(field_, position - leaf_.box.middle());
 #pragma unroll
-    for (int row = 0; row < teams; ++row) {
-      const auto of_teams = [](float part) {
+    for (int row = 0; row < lane_groups; ++row) {
+      const auto of_lane_groups = [](float part) {
         for (int step = columns; step < warp_lanes; step *= 2)
           part += __shfl_xor_sync(all_lanes, part, step);
         return part;
       };
-      const Pull whole{of_teams(pulls_[row].x), of_teams(pulls_[row].y), of_teams(pulls_[row].z),
-                       of_teams(pulls_[row].depth)};
+      const Pull whole{of_lane_groups(pulls_[row].x), of_lane_groups(pulls_[row].y),
+                       of_lane_groups(pulls_[row].z), of_lane_groups(pulls_[row].depth)};
       if (lane() / columns == row) sum += whole;
     }
     for (int j = 0; j < leaf_.box.count && may_be_source && walk_.is_own(leaf_, leaf_.box.first);
@@ -186,12 +186,12 @@ class LeafSums {
   }
 
  private:
-  // Leaves are rarely full. So the lanes form teams that share out the sources, and each lane takes
-  // a target from as many rows of them as there are.
+  // Leaves are rarely full. So the lanes form lane groups that share out the sources, and each lane
+  // takes a target from as many rows of them as there are.
   static constexpr int columns = 8;
-  static constexpr int teams = warp_lanes / columns;
+  static constexpr int lane_groups = warp_lanes / columns;
 
-  template <int Rows = teams, class Work>
+  template <int Rows = lane_groups, class Work>
   __device__ void with_targets(Work work) {
     if constexpr (Rows > 1) {
       if (leaf_.box.count <= (Rows - 1) * columns) return with_targets<Rows - 1>(work);
@@ -212,7 +212,7 @@ class LeafSums {
   const TargetLeaf& leaf_;
   WarpMemory& memory_;
   float field_[field_terms] = {};
-  Pull pulls_[teams];
+  Pull pulls_[lane_groups];
 };
 
 /// Gives a leaf, and a lane's body in it.

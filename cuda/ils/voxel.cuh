@@ -168,7 +168,7 @@ class VoxelSum {
     if (has_all_close_) margin_ = insertion_.margin(warp_sum(pulls), far_);
   }
 
-  /// Where poses are few, lanes form teams that share out the atoms.
+  /// Where poses are few, lanes form lane groups that share out the atoms.
   __device__ void sum_queue() {
     if (near_count_ < 0) find_margin();
     WarpStack<Pose> kept{memory_.queue};
@@ -181,23 +181,23 @@ class VoxelSum {
     __syncwarp();
     for (int first = 0; first < kept.size; first += warp_lanes) {
       const int left = kept.size - first;
-      const int team_bits = left > 16 ? 0 : left > 8 ? 1 : left > 4 ? 2 : 3;
-      const int member = lane() & ((1 << team_bits) - 1);
-      const Pose pose = memory_.queue[first + min(lane() >> team_bits, left - 1)];
+      const int lane_bits = left > 16 ? 0 : left > 8 ? 1 : left > 4 ? 2 : 3;
+      const int member = lane() & ((1 << lane_bits) - 1);
+      const Pose pose = memory_.queue[first + min(lane() >> lane_bits, left - 1)];
       float energy = 0;
       const auto add = [&] {
         for_sites<HasFixedPairs>(insertion_, pose.sample, pose.orientation, [&](auto sites) {
 #pragma unroll 4
-          for (int i = member; i < near_count_; i += 1 << team_bits) sites.add(memory_.near[i]);
+          for (int i = member; i < near_count_; i += 1 << lane_bits) sites.add(memory_.near[i]);
           energy += sites.energy();
         });
       };
       if (!holds_all_) list_near_atoms(add);
       add();
-      for (int bit = 0; bit < team_bits; ++bit)
+      for (int bit = 0; bit < lane_bits; ++bit)
         energy += __shfl_xor_sync(all_lanes, energy, 1 << bit);
       energy += insertion_.far_energy(far_, pose.sample, pose.orientation);
-      if (member == 0 && lane() >> team_bits < left) sum_ = sum_ + BoltzmannSum::of(energy);
+      if (member == 0 && lane() >> lane_bits < left) sum_ = sum_ + BoltzmannSum::of(energy);
     }
     __syncwarp();
     queue_.size = 0;

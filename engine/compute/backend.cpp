@@ -1,6 +1,6 @@
 #include "compute/backend.hpp"
 
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 
 namespace corpuscle {
 

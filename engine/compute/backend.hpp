@@ -10,7 +10,7 @@
 
 namespace corpuscle {
 
-class Ranks;
+class Communicator;
 
 /// A device, with its implementation of each interface that the engine declares.
 /// It must outlive everything that holds its memory.
@@ -25,8 +25,8 @@ class Backend {
   const std::string& name() const { return name_; }
   Device& device() const { return *device_; }
   /// Those that its simulations are spread over. At first this process is alone.
-  Ranks& ranks() const { return *ranks_; }
-  void spread_over(Ranks& ranks) { ranks_ = &ranks; }
+  Communicator& ranks() const { return *ranks_; }
+  void spread_over(Communicator& ranks) { ranks_ = &ranks; }
 
   template <class Interface>
   void provide(Factory<Interface> factory) {
@@ -47,7 +47,7 @@ class Backend {
  private:
   std::string name_;
   std::unique_ptr<Device> device_;
-  Ranks* ranks_;
+  Communicator* ranks_;
   std::map<std::type_index, std::any> factories_;
 };
 

@@ -24,12 +24,12 @@ struct Ball {
 };
 
 enum class Shape {
-  mesh,    ///< Vertex points, linked by Triangles
-  balls,   ///< Ball points, linked by Bonds, which are drawn as sticks
-  volume,  ///< a point for each voxel, which is a texel of two 16-bit fractions
-  slice,   ///< the same, of which one plane is drawn
-  glow,    ///< Ball points, whose light adds up
-  tiles,   ///< TileVertex points in the plane z = 0, linked by Triangles
+  mesh,      ///< Vertex points, linked by Triangles
+  balls,     ///< Ball points, linked by Bonds, which are drawn as sticks
+  volume,    ///< a point for each voxel, which is a texel of two 16-bit fractions
+  slice,     ///< the same, of which one plane is drawn
+  glow,      ///< Ball points, whose light adds up
+  polygons,  ///< PolygonVertex points in the plane z = 0, linked by Triangles
 };
 
 /// A few spheres and sticks that the host makes, such as a box or a path.
@@ -70,8 +70,8 @@ struct Geometry {
 
   /// What each point of a glow gives: its brightness times the area that it would fill.
   double light = 0;
-  /// The lines between tiles, which fade when a tile's usual size is a few pixels.
-  float tile_size = 0;
+  /// The lines between polygons, which fade when a polygon's usual size is a few pixels.
+  float polygon_size = 0;
   float edge_width = 0;
   Rgba edge_colour = 0;
 
@@ -92,14 +92,14 @@ struct Geometry {
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {
-    return points * (has_texels()            ? sizeof(uint32_t)
-                     : shape == Shape::mesh  ? sizeof(Vertex)
-                     : shape == Shape::tiles ? sizeof(TileVertex)
-                                             : sizeof(Ball));
+    return points * (has_texels()               ? sizeof(uint32_t)
+                     : shape == Shape::mesh     ? sizeof(Vertex)
+                     : shape == Shape::polygons ? sizeof(PolygonVertex)
+                                                : sizeof(Ball));
   }
   size_t link_bytes() const {
     return links *
-           (shape == Shape::mesh || shape == Shape::tiles ? sizeof(Triangle) : sizeof(Bond));
+           (shape == Shape::mesh || shape == Shape::polygons ? sizeof(Triangle) : sizeof(Bond));
   }
 };
 

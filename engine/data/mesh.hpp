@@ -16,8 +16,8 @@ struct Vertex {
 };
 
 /// A point of a flat polygon, which is a fan of triangles about its centre. It is laid out as
-/// shaders/tile.vert reads it.
-struct alignas(16) TileVertex {
+/// shaders/polygon.vert reads it.
+struct alignas(16) PolygonVertex {
   /// In the alpha of its colour.
   enum Role : uint8_t { rim, centre, shadow, arrow };
 

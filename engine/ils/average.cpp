@@ -27,7 +27,7 @@ void MapAverage::add(size_t place, const float* energies) {
   ++block.frames;
 }
 
-void MapAverage::gather(Ranks& ranks) {
+void MapAverage::gather(Communicator& ranks) {
   const size_t longest = std::ranges::max(ranks.gather(block_length_));
   while (block_length_ < longest) double_block_length();
   Buffer<double> arrived(device_);
@@ -35,7 +35,7 @@ void MapAverage::gather(Ranks& ranks) {
     bool has_sums = block.frames > 0;
     ranks.funnel(
         has_sums && !ranks.is_first() ? 1 : 0, 1,
-        [&](Stretch) { return std::string(bytes_of<double>(block.log_sums.download())); },
+        [&](IndexRange) { return std::string(bytes_of<double>(block.log_sums.download())); },
         [&](std::string_view bytes) {
           Buffer<double>& into = has_sums ? arrived : block.log_sums;
           device_.copy(into.resize(lattice_.size()), bytes.data(), bytes.size());

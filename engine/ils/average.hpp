@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compute/backend.hpp"
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "data/grid.hpp"
 #include "ils/map_sums.hpp"
 
@@ -40,7 +40,7 @@ class MapAverage {
   /// `energies` is in the back end's memory.
   void add(size_t place, const float* energies);
   /// Adds the frames of the other ranks, which are other frames, to those of the first.
-  void gather(Ranks& ranks);
+  void gather(Communicator& ranks);
 
   /// There must be a frame.
   AveragedMap result();

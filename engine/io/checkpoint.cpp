@@ -15,7 +15,7 @@ struct Summary {
   uint64_t size = 0;
   uint64_t crc = 0;
 
-  static Summary of(std::string_view own, Ranks& ranks) {
+  static Summary of(std::string_view own, Communicator& ranks) {
     Summary whole;
     for (const Summary& each : ranks.gather(Summary{own.size(), checksum_of(own)})) {
       whole = {whole.size + each.size,
@@ -27,7 +27,7 @@ struct Summary {
 };
 
 Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& divided,
-                Ranks& ranks) {
+                Communicator& ranks) {
   uint64_t offset = 0;
   const auto next_line = [&] {
     constexpr size_t longest = 256;
@@ -55,9 +55,9 @@ Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& di
       continue;
     }
     const auto item = divided.find(words[0]);
-    Ranks& readers = item != divided.end() ? ranks : alone();
+    Communicator& readers = item != divided.end() ? ranks : alone();
     const uint64_t width = item != divided.end() ? item->second : 1;
-    const Stretch own = readers.part().of(size / width);
+    const IndexRange own = readers.part().of(size / width);
     std::string bytes = file.read(offset + own.begin * width, own.size() * width);
     offset += size + 1;
     if (Summary::of(bytes, readers).checksum() != words[2])
@@ -80,9 +80,9 @@ Checkpoint Checkpoint::with(const Checkpoint& notes) && {
   return std::move(*this);
 }
 
-void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks) {
+void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Communicator& ranks) {
   const auto write_part = [&](const std::string& name, std::string_view bytes) {
-    Ranks& writers = checkpoint.divided.contains(name) ? ranks : alone();
+    Communicator& writers = checkpoint.divided.contains(name) ? ranks : alone();
     const Summary whole = Summary::of(bytes, writers);
     file.write(text("{} {} {}\n", name, whole.size, whole.checksum()));
     writers.funnel(bytes, [&](std::string_view piece) { file.write(piece); });
@@ -98,7 +98,8 @@ Checkpoint read_checkpoint(const InputFile& file, bool with_arrays) {
   return read(file, with_arrays, {}, alone());
 }
 
-Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided, Ranks& ranks) {
+Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided,
+                                Communicator& ranks) {
   return read(file, true, divided, ranks);
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
@@ -50,10 +50,12 @@ struct Checkpoint {
 
 /// The CRC-32 that guards each part of a checkpoint.
 uint64_t checksum_of(std::string_view bytes);
-void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint, Ranks& ranks = alone());
+void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint,
+                      Communicator& ranks = alone());
 /// Throws if it is damaged. Without `with_arrays`, only the settings and the notes are read.
 Checkpoint read_checkpoint(const InputFile& file, bool with_arrays = true);
 /// As that, but of the divided arrays only this rank's part is read.
-Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided, Ranks& ranks);
+Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided,
+                                Communicator& ranks);
 
 }  // namespace corpuscle

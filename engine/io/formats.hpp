@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/states/sheet.hpp"
+#include "data/states/monolayer.hpp"
 #include "io/nbody/body_files.hpp"
 #include "io/trajectory.hpp"
 
@@ -37,7 +37,7 @@ struct Format {
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&, const Warn&) = nullptr;
   Bodies (*read_bodies)(const InputFile&, const Warn&, BodyRequest) = nullptr;
-  Sheet (*read_cells)(const InputFile&, const Warn&) = nullptr;
+  Monolayer (*read_cells)(const InputFile&, const Warn&) = nullptr;
   /// In place of `open`.
   std::unique_ptr<Trajectory> (*open_in)(InputPointer, Warn, const ReadingContext&) = nullptr;
 };

@@ -2,13 +2,13 @@
 #include "compute/cpu_loops.hpp"
 #include "molecule/column_colourer.hpp"
 #include "molecule/fitting/superposer.hpp"
-#include "molecule/periodic/rejoiner.hpp"
+#include "molecule/periodic/molecule_unwrapper.hpp"
 
 namespace corpuscle {
 
 void provide_cpu_molecule(Backend& backend) {
   backend.provide<ColumnColourer, ColumnColourerOn<CpuLoops>>();
-  backend.provide<Rejoiner, RejoinerOn<CpuLoops>>();
+  backend.provide<MoleculeUnwrapper, MoleculeUnwrapperOn<CpuLoops>>();
   backend.provide<Superposer, SuperposerOn<CpuLoops>>();
 }
 

@@ -15,8 +15,8 @@
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "base/strings.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "compute/distributed/launcher.hpp"
-#include "compute/distributed/ranks.hpp"
 
 namespace corpuscle {
 namespace {
@@ -26,9 +26,9 @@ using Requests = std::vector<MPI_Request>;
 
 /// Every exchange starts with a roll call, at which a rank that has failed says so. So no rank
 /// waits for one that will not come, and all unwind in order.
-class MpiRanks final : public Ranks {
+class MpiCommunicator final : public Communicator {
  public:
-  MpiRanks() {
+  MpiCommunicator() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     if (provided < MPI_THREAD_SERIALIZED) fail("This MPI cannot be used from several threads.");
@@ -40,7 +40,7 @@ class MpiRanks final : public Ranks {
     takes_device_memory_ = query != nullptr && query() == 1;
     helper_ = std::jthread([this](const std::stop_token& stop) { help(stop); });
   }
-  ~MpiRanks() override {
+  ~MpiCommunicator() override {
     helper_ = {};
     MPI_Comm_free(&alarms_);
     MPI_Finalize();
@@ -110,7 +110,7 @@ class MpiRanks final : public Ranks {
   /// While it lives, an alarm cancels some work.
   class Watch {
    public:
-    Watch(MpiRanks& ranks, Progress& progress) : ranks_(ranks), outer_(&progress) { swap(); }
+    Watch(MpiCommunicator& ranks, Progress& progress) : ranks_(ranks), outer_(&progress) { swap(); }
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
     ~Watch() { swap(); }
@@ -121,14 +121,14 @@ class MpiRanks final : public Ranks {
       std::swap(ranks_.watched_, outer_);
     }
 
-    MpiRanks& ranks_;
+    MpiCommunicator& ranks_;
     Progress* outer_;
   };
 
   template <class Start>
   void post(Start start, const Message& message) {
     constexpr uint64_t most_bytes = 1 << 30;  // MPI counts in ints
-    for (const Stretch piece : Stretch{0, message.bytes}.pieces(most_bytes)) {
+    for (const IndexRange piece : IndexRange{0, message.bytes}.pieces(most_bytes)) {
       start(static_cast<char*>(message.data) + piece.begin, static_cast<int>(piece.size()),
             MPI_BYTE, message.peer, 0, MPI_COMM_WORLD, &transfers_.emplace_back());
     }
@@ -254,8 +254,8 @@ class MpiRanks final : public Ranks {
 }  // namespace
 
 /// Starts MPI, which ends with the result. app/launch.cpp finds it by its name, and owns that.
-extern "C" Ranks* corpuscle_new_mpi_ranks() {
-  auto ranks = std::make_unique<MpiRanks>();
+extern "C" Communicator* corpuscle_new_mpi_ranks() {
+  auto ranks = std::make_unique<MpiCommunicator>();
   if (ranks->is_alone() && launched_count() > 1) {
     fail(
         "The launcher started {} processes, and this build's MPI cannot join them. Use the mpirun "

@@ -10,7 +10,7 @@
 #include "data/geometry.hpp"
 #include "data/particle_view.hpp"
 #include "molecule/colouring.hpp"
-#include "pipeline/series.hpp"
+#include "pipeline/modifier_chain.hpp"
 
 namespace corpuscle {
 
@@ -35,7 +35,7 @@ struct LayerInput {
   const Particles& particles;
   const Settings& settings;
   /// Where the frame came from, for a layer that needs others too. Null for a frame on its own.
-  std::shared_ptr<const Series> series;
+  std::shared_ptr<const ModifierChain> chain;
   /// Whether the result must be final. Otherwise a layer may leave work running.
   bool waits = true;
   /// Whether the result is measured or saved, and so takes molecules whole. One that is drawn must

@@ -16,7 +16,7 @@ Mesh GeometryBuffers::download_mesh(const Geometry& geometry) const {
 }
 
 Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, Progress& progress,
-                           std::shared_ptr<const Series> series, bool waits) {
+                           std::shared_ptr<const ModifierChain> chain, bool waits) {
   if (!frame->has_positions()) need_positions(*frame);
   Stopwatch watch;
   has_result_ = false;
@@ -29,7 +29,7 @@ Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, 
   selecting_ms_ = watch.lap_ms();
   progress.check();
   Geometry geometry = layer_->compute(
-      {*frame_, *particles_, *settings_, std::move(series), waits, purpose_ == Purpose::measuring},
+      {*frame_, *particles_, *settings_, std::move(chain), waits, purpose_ == Purpose::measuring},
       progress);
   building_ms_ = completing_ms + watch.ms();
   has_result_ = true;

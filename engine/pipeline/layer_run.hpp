@@ -28,7 +28,7 @@ class LayerRun {
 
   /// `series` and `waits` are as in LayerInput.
   Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,
-                   std::shared_ptr<const Series> series = nullptr, bool waits = true);
+                   std::shared_ptr<const ModifierChain> chain = nullptr, bool waits = true);
   /// Writes what compute() described.
   void write(GeometryMemory memory);
 

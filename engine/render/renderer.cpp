@@ -7,14 +7,14 @@
 #include "render/passes/geometry_pass.hpp"
 #include "render/passes/glow_pass.hpp"
 #include "render/passes/shadow_pass.hpp"
-#include "render/passes/veil_pass.hpp"
+#include "render/passes/transparency_pass.hpp"
 
 namespace corpuscle {
 
 struct Renderer::State {
   Device& device;
   GeometryPass geometry_pass;
-  VeilPass veil_pass{device};
+  TransparencyPass transparency_pass{device};
   GlowPass glow_pass{device};
   ShadowPass shadow_pass{device};
   gl::Program occlusion = gl::make_program({{"occlusion.comp"}});
@@ -55,7 +55,8 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   // OpenGL needs no barrier here, but Mesa's llvmpipe may start a compute shader while its threads
   // still rasterise. The shader would then read the depths of the picture before.
   glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-  const bool is_veiled = state.veil_pass.draw(drawables, bound, images, state.geometry_pass);
+  const bool has_translucent =
+      state.transparency_pass.draw(drawables, bound, images, state.geometry_pass);
   const std::optional<glm::ivec2> glow = state.glow_pass.draw(drawables, view, images);
   state.geometry_timer.stop();
 
@@ -74,7 +75,7 @@ void Renderer::draw(Drawables drawables, const View& view, int sample) {
   const gl::Program& shading = state.shading.with({{"has_occlusion", view.look.occlusion > 0},
                                                    {"has_shadows", view.look.shadows > 0},
                                                    {"has_outlines", view.look.outlines > 0},
-                                                   {"is_veiled", is_veiled},
+                                                   {"has_translucent", has_translucent},
                                                    {"glows", glow.has_value()},
                                                    {"is_first_sample", sample == 0}});
   state.shadow_pass.bind(shading);

@@ -10,12 +10,12 @@
 namespace corpuscle {
 namespace {
 
-Sticker map_legend(Captions& captions, const MapReport& report) {
+Overlay map_legend(Captions& captions, const MapReport& report) {
   const ColourRamp& ramp = report.ramp;
   const auto value_at = [&](float fraction) {
     return std::lerp(std::min(ramp.from, ramp.to), std::max(ramp.from, ramp.to), fraction);
   };
-  Sticker legend = captions.scale(
+  Overlay legend = captions.scale(
       report.unit.name.empty()
           ? "Density"
           : text("{}, {}", report.shows_errors ? "Standard error" : "Free energy",
@@ -26,7 +26,7 @@ Sticker map_legend(Captions& captions, const MapReport& report) {
   return legend;
 }
 
-std::optional<Sticker> legend_of(Captions& captions, const Stage::Status& status,
+std::optional<Overlay> legend_of(Captions& captions, const LayerEvaluator::Status& status,
                                  bool lists_labels) {
   if (const auto* map = dynamic_cast<const MapReport*>(status.report.get()))
     return map_legend(captions, *map);
@@ -44,14 +44,14 @@ std::optional<Sticker> legend_of(Captions& captions, const Stage::Status& status
       });
 }
 
-std::string time_of(const Scene& scene, const Pipeline& pipeline) {
+std::string time_of(const Scene& scene, const SceneEvaluator& evaluator) {
   const auto longest = std::ranges::max_element(
       scene.sources(), {},
       [](const Scene::SourceItem& item) { return item.source->frame_count(); });
-  const Pipeline::Feed* feed = pipeline.feed(longest->id);
-  if (feed == nullptr) return "";
-  if (!feed->frame->time) return text("frame {}", feed->frame->index);
-  const double time = *feed->frame->time;
+  const SceneEvaluator::SourceStatus* shown = evaluator.source_status(longest->id);
+  if (shown == nullptr) return "";
+  if (!shown->frame->time) return text("frame {}", shown->frame->index);
+  const double time = *shown->frame->time;
   const std::string unit = longest->source->units().time;
   return unit == "ps" && std::abs(time) >= 1e4 ? text("t = {:.6g} ns", time / 1000)
                                                : text("t = {:.6g} {}", time, unit);
@@ -63,49 +63,49 @@ double round_length(double most) {
   return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
 }
 
-glm::ivec2 size_of(const Sticker& sticker) {
-  return {sticker.image.width, sticker.image.height};
+glm::ivec2 size_of(const Overlay& overlay) {
+  return {overlay.image.width, overlay.image.height};
 }
 
 }  // namespace
 
-std::vector<Sticker> Annotator::stickers(const Scene& scene, const Pipeline& pipeline,
+std::vector<Overlay> Annotator::overlays(const Scene& scene, const SceneEvaluator& evaluator,
                                          const View& view) {
   constexpr int least_legible = 6;
   const Settings& settings = scene.view();
   const auto height =
       static_cast<int>(std::lround(view.image.y * settings.number("text_size") / 1000));
   if (height < least_legible || scene.sources().empty()) return {};
-  Captions captions(lettering_, height, view.look.background);
-  std::vector<Sticker> all;
-  std::vector<Sticker> legends;
+  Captions captions(text_rasteriser_, height, view.look.background);
+  std::vector<Overlay> all;
+  std::vector<Overlay> legends;
   for (const Scene::LayerItem& layer : scene.layers()) {
-    const Stage::Status* status = pipeline.stage().status(layer.id);
+    const LayerEvaluator::Status* status = evaluator.layers().status(layer.id);
     if (status == nullptr) continue;
     for (const Label& label :
          status->report ? std::span(status->report->labels) : std::span<const Label>()) {
       const std::optional<dvec2> place = view.place_of(label.place);
       if (!place || glm::clamp(*place, dvec2(0), dvec2(view.image)) != *place) continue;
-      Sticker& sticker = all.emplace_back(captions.tag(label.words));
-      sticker.corner =
-          glm::ivec2(*place) + glm::ivec2(height / 4, -sticker.image.height - height / 4);
+      Overlay& overlay = all.emplace_back(captions.tag(label.words));
+      overlay.corner =
+          glm::ivec2(*place) + glm::ivec2(height / 4, -overlay.image.height - height / 4);
     }
-    std::optional<Sticker> legend =
+    std::optional<Overlay> legend =
         settings.word("legends") == "none"
             ? std::nullopt
             : legend_of(captions, *status, settings.word("legends") == "all");
-    if (legend && std::ranges::count(legends, legend->words, &Sticker::words) == 0)
+    if (legend && std::ranges::count(legends, legend->words, &Overlay::words) == 0)
       legends.push_back(std::move(*legend));
   }
   const int margin = 2 * height / 3;
   int bottom = view.image.y;
-  for (Sticker& legend : legends) {
+  for (Overlay& legend : legends) {
     legend.corner = {
         margin, bottom -= legend.image.height + (bottom == view.image.y ? margin : margin / 2)};
     all.push_back(std::move(legend));
   }
   if (settings.toggle("time_stamp")) {
-    all.push_back(captions.tag(time_of(scene, pipeline)));
+    all.push_back(captions.tag(time_of(scene, evaluator)));
     all.back().corner = glm::ivec2(margin);
     all.back().name = "time_stamp";
   }
@@ -120,9 +120,10 @@ std::vector<Sticker> Annotator::stickers(const Scene& scene, const Pipeline& pip
   return all;
 }
 
-void Annotator::annotate(Image& image, const Scene& scene, const Pipeline& pipeline,
+void Annotator::annotate(Image& image, const Scene& scene, const SceneEvaluator& evaluator,
                          const View& view) {
-  for (const Sticker& each : stickers(scene, pipeline, view)) paint(image, each.corner, each.image);
+  for (const Overlay& each : overlays(scene, evaluator, view))
+    paint(image, each.corner, each.image);
 }
 
 }  // namespace corpuscle

@@ -7,7 +7,7 @@
 namespace corpuscle {
 namespace {
 
-std::optional<uint32_t> nearest_particle(const Stage::Status& status, dvec3 point,
+std::optional<uint32_t> nearest_particle(const LayerEvaluator::Status& status, dvec3 point,
                                          bool on_backbone) {
   const Frame& frame = *status.frame;
   const std::span<const vec3> positions = frame.positions.host();
@@ -29,12 +29,14 @@ std::optional<uint32_t> nearest_particle(const Stage::Status& status, dvec3 poin
 
 }  // namespace
 
-std::optional<Pick> particle_at(const Scene& scene, const Stage& stage, const Renderer::Hit& hit) {
+std::optional<Pick> particle_at(const Scene& scene, const LayerEvaluator& layers,
+                                const Renderer::Hit& hit) {
   size_t place = 0;
   const auto layer = std::ranges::find_if(scene.layers(), [&](const Scene::LayerItem& each) {
     return each.settings.toggle("visible") && place++ == hit.drawable;
   });
-  const Stage::Status* status = layer == scene.layers().end() ? nullptr : stage.status(layer->id);
+  const LayerEvaluator::Status* status =
+      layer == scene.layers().end() ? nullptr : layers.status(layer->id);
   if (status == nullptr || !status->frame) return std::nullopt;
   std::optional<uint32_t> particle = hit.particle;
   if (status->geometry.shape == Shape::mesh && !status->geometry.lattice)

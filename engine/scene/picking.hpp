@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/renderer.hpp"
-#include "scene/pipeline.hpp"
+#include "scene/scene_evaluator.hpp"
 
 namespace corpuscle {
 
@@ -11,6 +11,7 @@ struct Pick {
 };
 
 /// What a pixel shows. On a mesh, it is the nearest of the particles that the mesh is made from.
-std::optional<Pick> particle_at(const Scene& scene, const Stage& stage, const Renderer::Hit& hit);
+std::optional<Pick> particle_at(const Scene& scene, const LayerEvaluator& layers,
+                                const Renderer::Hit& hit);
 
 }  // namespace corpuscle

@@ -7,7 +7,7 @@ namespace corpuscle {
 
 void RunKeeper::keep(uint64_t id, const std::shared_ptr<Source>& source) {
   if (kept_.contains(id)) return;
-  LiveSource& run = *live(*source);
+  SimulationSource& run = *live(*source);
   const auto kept = std::make_shared<KeptRun>(
       folder_() / text("undo-{}.{}", next_number_++, checkpoint_extension), run.wanted());
   run.set_aside(kept, plots_.notes_on(*source));
@@ -47,7 +47,7 @@ bool RunKeeper::watch(const Scene& scene) {
   for (const auto& [id, source] : std::exchange(watched_, present)) {
     if (const auto found = present.find(id); found != present.end() && found->second == source)
       continue;
-    LiveSource& run = *live(*source);
+    SimulationSource& run = *live(*source);
     if (run.has_begun()) {
       keep(id, source);
       has_any = true;

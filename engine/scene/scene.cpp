@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/strings.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "render/renderer.hpp"
 #include "scene/opening/suitable_modifiers.hpp"
 #include "scene/registry.hpp"
@@ -36,7 +36,7 @@ void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& 
     restarts = true;
   }
   if (!restarts) return;
-  const LiveSource& earlier = *live(*item.source);
+  const SimulationSource& earlier = *live(*item.source);
   for (const auto& [name, value] : earlier.choices()) {
     const Value& initial = settings.parameter(name).initial;
     if (earlier.first_settings()[name] == initial && settings[name] == value &&
@@ -69,7 +69,7 @@ class Scene::OpenSources {
     const std::shared_ptr<Source> source =
         kind.simulation == nullptr
             ? kind.open(settings, backend, warn_, progress)
-            : std::make_shared<LiveSource>(kind, settings, backend, warn_, progress);
+            : std::make_shared<SimulationSource>(kind, settings, backend, warn_, progress);
     lock.lock();
     open_[key] = source;
     return source;
@@ -127,17 +127,17 @@ Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
   if (same_ignoring_case(trim(item.settings.word("align")), "auto"))
     item.settings.set("align", suitable_alignment(*item.source));
   const auto before = std::ranges::find(sources_, item.id, &SourceItem::id);
-  item.series = std::make_shared<const Series>(
-      item.source, item.settings, before != sources_.end() ? before->series.get() : nullptr,
+  item.chain = std::make_shared<const ModifierChain>(
+      item.source, item.settings, before != sources_.end() ? before->chain.get() : nullptr,
       *backend_, progress);
-  if (LiveSource* simulation = live(*item.source)) {
+  if (SimulationSource* simulation = live(*item.source)) {
     // What was left to the simulation is written down, for panels to show and scenes to keep.
     for (const auto& [name, value] : simulation->choices()) {
       if (item.settings[name] == item.settings.parameter(name).initial)
         item.settings.set(name, value);
     }
     if (item.kind->simulation->check != nullptr) item.kind->simulation->check(item.settings);
-    simulation->tune(item.settings);
+    simulation->set_parameters(item.settings);
     // The timeline stays where it is for the sake of any other run.
     if (is_new && taken.empty()) timeline_.set("frame", int64_t{0});
     if (is_new) simulation->renumber(taken.empty() ? 0 : current_frame());
@@ -157,7 +157,7 @@ bool Scene::State::same_but_for_camera(const State& other) const {
 void Scene::renumber(size_t frame) {
   timeline_.set("frame", static_cast<int64_t>(frame));
   for (const SourceItem& item : sources_) {
-    if (LiveSource* run = live(*item.source)) run->renumber(frame);
+    if (SimulationSource* run = live(*item.source)) run->renumber(frame);
   }
 }
 

@@ -21,11 +21,11 @@ class Scene {
     const SourceKind* kind;
     Settings settings;
     std::shared_ptr<Source> source;
-    std::shared_ptr<const Series> series;
+    std::shared_ptr<const ModifierChain> chain;
 
     /// What layers get: the source's frame as this item's settings modify it.
     FramePointer frame(size_t index, int64_t stride, bool wait) const {
-      return series->frame(index, stride, wait);
+      return chain->frame(index, stride, wait);
     }
   };
 

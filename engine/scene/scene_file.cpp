@@ -9,7 +9,7 @@
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 #include "io/toml/toml_values.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -183,9 +183,9 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
   Scene::State state = scene.state();
   Settings timeline = scene.timeline();
   std::list<OutputFile> checkpoints;
-  std::vector<std::pair<LiveSource*, uint64_t>> saved_states;
+  std::vector<std::pair<SimulationSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {
-    LiveSource* source = live(*scene.sources()[i].source);
+    SimulationSource* source = live(*scene.sources()[i].source);
     Scene::SourceItem& item = state.sources[i];
     if (source == nullptr) continue;
     const bool has_begun = source->has_begun() || source->has_orders();

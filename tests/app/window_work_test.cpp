@@ -11,7 +11,7 @@
 namespace corpuscle::test {
 namespace {
 
-/// Lets the first simulation take some frames, and gives the readings of all once they rest.
+/// Lets the first simulation take some frames, and gives the observables of all once they rest.
 json run_and_pause(const Desktop& desktop, int frames = 4) {
   const int first = desktop.until(
       "it is open", [](Report& now) { return !now["runs"].empty(); })["timeline"]["frame"];

@@ -1,4 +1,4 @@
-// A few bodies with no setting given, against Kepler's laws and what is conserved.
+// A few bodies with no setting given, against Kepler's parameters and what is conserved.
 #include <catch2/generators/catch_generators.hpp>
 
 #include <numbers>

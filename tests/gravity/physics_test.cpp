@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "io/nbody/body_files.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
@@ -23,8 +23,8 @@ struct RunFixture {
   }
   void advance(int64_t steps) { simulation->advance(steps, progress); }
   double reading(const std::string& name) const {
-    const Readings readings = simulation->observe();
-    return std::ranges::find(readings, name, &Reading::name)->value;
+    const Observables observables = simulation->observe();
+    return std::ranges::find(observables, name, &Observable::name)->value;
   }
   std::vector<dvec3> positions() const { return simulation->checkpoint().get<dvec3>("positions"); }
 
@@ -186,13 +186,13 @@ BACKEND_TEST_CASE_METHOD(RunFixture, "A run that blows up keeps its last good st
   const std::vector<dvec3> good = positions();
   for (const double dt : {30.0, 1e25}) {
     settings.set("dt", dt);
-    simulation->tune(settings);
+    simulation->set_parameters(settings);
     CHECK_THROWS_WITH(advance(3),
                       ContainsSubstring("as it was at step 2") && ContainsSubstring("Lower dt"));
     CHECK(positions() == good);
   }
   settings.set("dt", 0.01);
-  simulation->tune(settings);
+  simulation->set_parameters(settings);
   advance(1);
   CHECK(std::abs(reading("energy_error")) < 1e-3);
 }

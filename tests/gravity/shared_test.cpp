@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/backends.hpp"
-#include "gravity/distributed/shared_system.hpp"
+#include "gravity/distributed/distributed_system.hpp"
 #include "gravity/models.hpp"
 #include "support/bodies.hpp"
 #include "support/fixtures.hpp"
@@ -12,13 +12,13 @@
 namespace corpuscle::test {
 namespace {
 
-using RankWork = std::function<void(SharedGravitySystem&, Ranks&)>;
+using RankWork = std::function<void(DistributedGravitySystem&, Communicator&)>;
 
 /// Gives the bodies as the ranks store them after the work.
-Bodies shared(const Backend& like, int count, Bodies whole, const GravityLaws& laws,
+Bodies shared(const Backend& like, int count, Bodies whole, const GravityParams& params,
               const RankWork& work) {
   whole.fields.resize(whole.size());
-  on_ranks(count, [&](Ranks& ranks) {
+  on_ranks(count, [&](Communicator& ranks) {
     const auto backend = open_backend(like.name(), ignore_warning);
     backend->spread_over(ranks);
     Bodies own{.wanted = ranks.part().of(whole.size())};
@@ -28,9 +28,9 @@ Bodies shared(const Backend& like, int count, Bodies whole, const GravityLaws& l
       own.velocities[i] = whole.velocities[own.before + i];
       own.masses[i] = whole.masses[own.before + i];
     }
-    SharedGravitySystem system(*backend);
+    DistributedGravitySystem system(*backend);
     system.load(own);
-    system.set_laws(laws);
+    system.set_params(params);
     work(system, ranks);
     system.store(own, true);
     for (size_t i = 0; i < own.size(); ++i) {
@@ -41,11 +41,11 @@ Bodies shared(const Backend& like, int count, Bodies whole, const GravityLaws& l
   return whole;
 }
 
-GravityLaws checked_laws(double softening, double theta = 0.5) {
+GravityParams checked_laws(double softening, double theta = 0.5) {
   return {.softening = softening, .theta = theta, .checks_exchange = true};
 }
 
-void rest(SharedGravitySystem& /*system*/, Ranks& /*ranks*/) {}
+void rest(DistributedGravitySystem& /*system*/, Communicator& /*ranks*/) {}
 
 }  // namespace
 
@@ -78,7 +78,7 @@ BACKEND_TEST_CASE("Ranks may outnumber bodies, and take the direct sum", "[ranks
   const double theta = GENERATE(0.0, 0.5);
   CAPTURE(count, theta);
   const Bodies stored = shared(*backend, 5, plummer_sphere(count, 1), checked_laws(0, theta),
-                               [](SharedGravitySystem& system, Ranks&) {
+                               [](DistributedGravitySystem& system, Communicator&) {
                                  Progress unwatched;
                                  system.step(1e-3, unwatched);
                                });
@@ -89,8 +89,9 @@ BACKEND_TEST_CASE("A rank that sends too little is caught, with the check and wi
   const auto backend = backend_under_test();
   const auto with_a_careless_rank = [&](bool checks) {
     return shared(
-        *backend, 2, plummer_sphere(8000, 1), {}, [=](SharedGravitySystem& system, Ranks& ranks) {
-          system.set_laws({.softening = ranks.is_first() ? 0.001 : 1, .checks_exchange = checks});
+        *backend, 2, plummer_sphere(8000, 1), {},
+        [=](DistributedGravitySystem& system, Communicator& ranks) {
+          system.set_params({.softening = ranks.is_first() ? 0.001 : 1, .checks_exchange = checks});
         });
   };
   CHECK_THROWS_WITH(with_a_careless_rank(true), ContainsSubstring("leaves lack cells"));
@@ -101,20 +102,20 @@ BACKEND_TEST_CASE("A rank that sends too little is caught, with the check and wi
 BACKEND_TEST_CASE("Migrating bodies keep their places, their sums and their sample", "[ranks]") {
   const auto backend = backend_under_test();
   Bodies bodies = galaxy_merger(6001, 1, {.separation = 8});
-  GravityLaws laws = checked_laws(0.2);
-  laws.fixed.point = 0.5;
-  laws.fixed.softening = 1;
+  GravityParams params = checked_laws(0.2);
+  params.fixed.point = 0.5;
+  params.fixed.softening = 1;
   const auto move = [](GravitySystem& system) {
     Progress unwatched;
     for (int step = 0; step < 20; ++step) system.step(0.05, unwatched);
   };
   BodySums sums{};
-  SharedGravitySystem::Figures figures;
+  DistributedGravitySystem::Figures figures;
   std::vector<dvec3> drawn;
   std::vector<float> owners;
   double sampled_error = 0;
-  const Bodies stored =
-      shared(*backend, 3, bodies, laws, [&](SharedGravitySystem& system, Ranks& ranks) {
+  const Bodies stored = shared(
+      *backend, 3, bodies, params, [&](DistributedGravitySystem& system, Communicator& ranks) {
         system.remember();
         move(system);
         system.restore();
@@ -132,7 +133,7 @@ BACKEND_TEST_CASE("Migrating bodies keep their places, their sums and their samp
 
   GravitySystem one(*backend);
   one.load(bodies);
-  one.set_laws(laws);
+  one.set_params(params);
   move(one);
   one.store(bodies, false);
   double furthest = 0;

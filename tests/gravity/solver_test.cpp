@@ -17,7 +17,7 @@ namespace {
 std::vector<vec4> solved(Backend& backend, Bodies bodies, double softening, double theta = 0.5) {
   GravitySystem system(backend);
   system.load(bodies);
-  system.set_laws({1, softening, theta});
+  system.set_params({1, softening, theta});
   system.store(bodies, true);
   return bodies.fields;
 }
@@ -121,7 +121,7 @@ BACKEND_TEST_CASE("Sums, sampled errors and densities are those of the bodies", 
   }
   GravitySystem system(*backend);
   system.load(bodies);
-  system.set_laws({1, 0.01, 1});
+  system.set_params({1, 0.01, 1});
   const BodySums sums = system.sums(true);
   CHECK_THAT(sums.twice_kinetic, WithinRel(twice_kinetic, 1e-12));
   CHECK_THAT(sums.twice_kinetic - 4, WithinRel(0.5, 0.03));

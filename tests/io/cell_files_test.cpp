@@ -13,10 +13,10 @@ namespace corpuscle::test {
 namespace {
 
 struct CellFiles {
-  Sheet read(const std::string& name, std::string_view content) {
+  Monolayer read(const std::string& name, std::string_view content) {
     return read_path(scratch.write(name, content));
   }
-  Sheet read_path(const std::string& path) {
+  Monolayer read_path(const std::string& path) {
     return read_cells(
         path, "auto", [&](const std::string& warning) { said += warning; }, Progress());
   }
@@ -34,17 +34,17 @@ struct CellFiles {
 
 TEST_CASE_METHOD(CellFiles, "A table of cells reads the same however a spreadsheet saved it",
                  "[io]") {
-  const Sheet sheet =
+  const Monolayer monolayer =
       read("a.csv",
            GENERATE("x,y,type,pinned,heading\n1.5,2,0,0,0\n3,4.25,1,1,3.141592653589793\n",
                     "\xEF\xBB\xBFMy cells;;;;\r\n\r\nType;X (µm);Y (µm);Pinned;Heading "
                     "(deg)\r\n0;1,5;2;FALSE;0\r\n;;;;\r\n1;3;4,25;TRUE;180\r\n",
                     "\"Centroid X\"\t\"Centroid Y\"\tCell "
                     "type\tpinned\theading\r1.5\t2\t0\tno\t0\r3\t4.25\t1\tyes\t3.141592653589793"));
-  CHECK(sheet.positions == std::vector<dvec2>{{1.5, 2}, {3, 4.25}});
-  CHECK(sheet.columns.at("type") == std::vector{0.0, 1.0});
-  CHECK(sheet.columns.at("pinned") == std::vector{0.0, 1.0});
-  CHECK_THAT(sheet.columns.at("heading")[1], WithinRel(std::numbers::pi));
+  CHECK(monolayer.positions == std::vector<dvec2>{{1.5, 2}, {3, 4.25}});
+  CHECK(monolayer.columns.at("type") == std::vector{0.0, 1.0});
+  CHECK(monolayer.columns.at("pinned") == std::vector{0.0, 1.0});
+  CHECK_THAT(monolayer.columns.at("heading")[1], WithinRel(std::numbers::pi));
 }
 
 TEST_CASE_METHOD(CellFiles, "Bad cells are refused by name", "[io]") {
@@ -136,9 +136,9 @@ TEST_CASE_METHOD(CellFiles, "A file of cellGPU's plays and starts a run, whateve
   CHECK((frames[1].time == 2 && frames[1].positions.host()[1] == vec3(3.5, 4.5, 0) &&
          frames[1].cell->edges[1].y == 5));
   CHECK(frames[1].column("velo")->values.host()[3] == -0.1F);
-  const Sheet sheet = read_path(path);
-  CHECK((sheet.box == dvec2(4, 5) && sheet.columns.at("type") == std::vector{1.0, 2.0}));
-  CHECK(sheet.columns.at("heading") == std::vector{std::numbers::pi / 2, std::numbers::pi});
+  const Monolayer monolayer = read_path(path);
+  CHECK((monolayer.box == dvec2(4, 5) && monolayer.columns.at("type") == std::vector{1.0, 2.0}));
+  CHECK(monolayer.columns.at("heading") == std::vector{std::numbers::pi / 2, std::numbers::pi});
 }
 
 }  // namespace corpuscle::test

@@ -21,22 +21,22 @@ std::string raw(const std::vector<T>& values) {
 }  // namespace
 
 TEST_CASE("Parts and pieces tile counts beyond 32 bits", "[ranks]") {
-  CHECK(Part{2, 3}.of(10'000'000'001) == Stretch{6'666'666'668, 10'000'000'001});
+  CHECK(Part{2, 3}.of(10'000'000'001) == IndexRange{6'666'666'668, 10'000'000'001});
   const uint64_t total = GENERATE(0, 2, (1ULL << 31) + 1, (1ULL << 32) + 5, UINT64_MAX / 3);
   const uint64_t count = GENERATE(1, 3, 64, 1000);
   uint64_t reached = 0;
   for (uint64_t number = 0; number < count; ++number) {
-    const Stretch own = Part{number, count}.of(total);
+    const IndexRange own = Part{number, count}.of(total);
     REQUIRE((own.begin == reached && own.size() - total / count <= 1));
     reached = own.end;
   }
   CHECK(reached == total);
 
   constexpr uint64_t gib = 1 << 30;
-  CHECK(Stretch{3 * gib, 5 * gib + 7}.pieces(gib) ==
-        std::vector<Stretch>{{3 * gib, 4 * gib}, {4 * gib, 5 * gib}, {5 * gib, 5 * gib + 7}});
-  CHECK(Stretch{5 * gib, 9 * gib}.among(8 * gib, 4 * gib) == Stretch{0, gib});
-  CHECK(Stretch{5 * gib, 9 * gib}.among(0, 4 * gib) == Stretch{4 * gib, 4 * gib});
+  CHECK(IndexRange{3 * gib, 5 * gib + 7}.pieces(gib) ==
+        std::vector<IndexRange>{{3 * gib, 4 * gib}, {4 * gib, 5 * gib}, {5 * gib, 5 * gib + 7}});
+  CHECK(IndexRange{5 * gib, 9 * gib}.among(8 * gib, 4 * gib) == IndexRange{0, gib});
+  CHECK(IndexRange{5 * gib, 9 * gib}.among(0, 4 * gib) == IndexRange{4 * gib, 4 * gib});
 }
 
 TEST_CASE("Ranks make and write the bodies of one process, and read them back by parts",
@@ -45,7 +45,7 @@ TEST_CASE("Ranks make and write the bodies of one process, and read them back by
   const std::string path = scratch.path(GENERATE("a.extxyz", "a.hdf5"));
   const int count = GENERATE(3, 7);
   constexpr size_t bodies = 101;
-  on_ranks(count, [&](Ranks& ranks) {
+  on_ranks(count, [&](Communicator& ranks) {
     Bodies own = galaxy_merger(bodies, 1, {}, ranks);
     if (own.size() != ranks.part().of(bodies).size()) fail("A rank holds more than its part.");
     own.fields.resize(own.size(), vec4(1));
@@ -113,8 +113,8 @@ TEST_CASE("A checkpoint has the same bytes from any ranks, and damage to any par
           "[ranks]") {
   const Scratch scratch;
   const DividedArrays divided{{"values", sizeof(int)}};
-  const auto save = [&](const char* name, Ranks& ranks) {
-    const Stretch own = ranks.part().of(4);
+  const auto save = [&](const char* name, Communicator& ranks) {
+    const IndexRange own = ranks.part().of(4);
     std::vector<int> values(own.size());
     std::iota(values.begin(), values.end(), 100 + own.begin);
     Checkpoint checkpoint{.settings = "some", .divided = divided};
@@ -125,12 +125,12 @@ TEST_CASE("A checkpoint has the same bytes from any ranks, and damage to any par
     file.commit();
   };
   save("one.ckpt", alone());
-  on_ranks(6, [&](Ranks& ranks) { save("six.ckpt", ranks); });
+  on_ranks(6, [&](Communicator& ranks) { save("six.ckpt", ranks); });
   std::string bytes = scratch.read("six.ckpt");
   CHECK(bytes == scratch.read("one.ckpt"));
 
   std::vector<std::vector<int>> parts(3);
-  const auto resume = [&](Ranks& ranks) {
+  const auto resume = [&](Communicator& ranks) {
     parts[ranks.rank()] =
         read_checkpoint_part(InputFile(scratch.path("six.ckpt"), Progress()), divided, ranks)
             .get<int>("values");

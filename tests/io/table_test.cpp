@@ -14,7 +14,7 @@ struct Tables {
   Bodies bodies(std::string_view content) {
     return read_bodies(scratch.write("a.csv", content), "auto", warn, Progress());
   }
-  Sheet cells(std::string_view content) {
+  Monolayer cells(std::string_view content) {
     return read_cells(scratch.write("a.csv", content), "auto", warn, Progress());
   }
   std::vector<Bodies> shown(std::string_view content) {

@@ -152,9 +152,10 @@ BACKEND_TEST_CASE("Laws change in a run, and bad ones leave its last good state"
   const auto backend = backend_under_test();
   const auto fluid = open_md(*backend, {{"atoms", "256"}});
   const double energy = reading(*fluid, "potential_energy");
-  fluid->tune(md_settings({{"epsilon", "2"}}));
+  fluid->set_parameters(md_settings({{"epsilon", "2"}}));
   CHECK_THAT(reading(*fluid, "potential_energy"), WithinRel(2 * energy, 1e-6));
-  fluid->tune(md_settings({{"density", "1"}, {"thermostat", "rescale"}, {"temperature", "2"}}));
+  fluid->set_parameters(
+      md_settings({{"density", "1"}, {"thermostat", "rescale"}, {"temperature", "2"}}));
   advance(*fluid, 100);
   CHECK((reading(*fluid, "density") > 0.86 && reading(*fluid, "density") < 0.9));
   advance(*fluid, 400);
@@ -162,13 +163,13 @@ BACKEND_TEST_CASE("Laws change in a run, and bad ones leave its last good state"
   CHECK_THAT(reading(*fluid, "temperature"), WithinRel(2, 1e-5));
 
   const auto good = fluid->checkpoint().arrays.at("places");
-  fluid->tune(md_settings({{"density", "0.9"}, {"dt", "0.05"}}));
+  fluid->set_parameters(md_settings({{"density", "0.9"}, {"dt", "0.05"}}));
   CHECK_THROWS_WITH(advance(*fluid, 500),
                     ContainsSubstring("blew up") && ContainsSubstring("Lower dt from 0.05"));
-  fluid->tune(md_settings({{"cutoff", "4"}}));
+  fluid->set_parameters(md_settings({{"cutoff", "4"}}));
   CHECK_THROWS_WITH(advance(*fluid, 1), ContainsSubstring("over half of the box"));
   CHECK((fluid->step() == 500 && fluid->checkpoint().arrays.at("places") == good));
-  fluid->tune(md_settings({}));
+  fluid->set_parameters(md_settings({}));
   advance(*fluid, 10);
 
   CHECK_THROWS_WITH(open_md(*backend, {{"atoms", "4000"}, {"density", "14"}}),

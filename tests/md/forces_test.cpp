@@ -17,14 +17,15 @@ struct MdFixture {
       const dvec3 position =
           1.1 * dvec3(i % counts.x, i / counts.x % counts.y, i / counts.x / counts.y) +
           0.08 * random.direction() + 0.1;
-      atoms.push_back({position / laws.box * 0x1p32, static_cast<uint32_t>(i % laws.masses.size()),
+      atoms.push_back({position / params.box * 0x1p32,
+                       static_cast<uint32_t>(i % params.masses.size()),
                        std::sqrt(3 * temperature) * random.direction()});
       if (is_bonded && i % counts.x > 0)
         bonds.push_back(
             {static_cast<uint32_t>(i), static_cast<uint32_t>(i - 1), static_cast<uint32_t>(i % 2)});
     }
     system->set_bonds(atoms.size(), bonds, find_molecules(atoms, bonds, true));
-    system->load(atoms, laws);
+    system->load(atoms, params);
   }
 
   void advance(int64_t steps) {
@@ -41,7 +42,7 @@ struct MdFixture {
     dvec2 totals(0);
     for (size_t i = 0; i < atoms.size(); i += stride) {
       CAPTURE(i, step);
-      const PlainAtom exact = plain_atom(atoms, bonds, laws, i);
+      const PlainAtom exact = plain_atom(atoms, bonds, params, i);
       totals += dvec2(exact.energy, exact.virial);
       REQUIRE(glm::distance(dvec3(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]),
                             exact.force) < 5e-4 + 1e-5 * glm::length(exact.force));
@@ -56,7 +57,7 @@ struct MdFixture {
 
   std::unique_ptr<Backend> backend = backend_under_test();
   std::unique_ptr<MdSystem> system = backend->make<MdSystem>();
-  MdLaws laws{.masses = {1}, .pairs = {{1, 1}}, .bonds = {{200, 1}, {50, 1.1}}};
+  MdParams params{.masses = {1}, .pairs = {{1, 1}}, .bonds = {{200, 1}, {50, 1.1}}};
   std::vector<TypedBond> bonds;
   int64_t step = 0;
 };
@@ -67,13 +68,13 @@ BACKEND_TEST_CASE_METHOD(MdFixture,
                          "No pair is missed in any step, in boxes down to twice the cutoff",
                          "[md]") {
   const ivec3 counts = GENERATE(ivec3(5, 5, 5), ivec3(5, 6, 11), ivec3(13, 5, 6));
-  laws.box = 1.1 * dvec3(counts);
-  laws.cutoff = GENERATE(2.75, 1.6);
-  laws.skin = 0.15;
-  laws.is_shifted = counts.y == 6;
+  params.box = 1.1 * dvec3(counts);
+  params.cutoff = GENERATE(2.75, 1.6);
+  params.skin = 0.15;
+  params.is_shifted = counts.y == 6;
   if (counts.x == 5) {
-    laws.masses = {1, 2.5};
-    laws.pairs = {{1, 1}, {1.4, 0.9}, {1.4, 0.9}, {0.5, 1.05}};
+    params.masses = {1, 2.5};
+    params.pairs = {{1, 1}, {1.4, 0.9}, {1.4, 0.9}, {0.5, 1.05}};
   }
   load(counts, 3, counts.z > 5);
   for (int round = 0; round < 25; ++round) {
@@ -85,10 +86,10 @@ BACKEND_TEST_CASE_METHOD(MdFixture,
 
 BACKEND_TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls itself together",
                          "[md]") {
-  laws.box = dvec3(60);
-  laws.pairs = {{1, 0.8}};
-  laws.thermostat = Thermostat::langevin;
-  laws.temperature = 0.3;
+  params.box = dvec3(60);
+  params.pairs = {{1, 0.8}};
+  params.thermostat = Thermostat::langevin;
+  params.temperature = 0.3;
   load(ivec3(8), 0.1, false);
   check();
   for (int round = 0; round < 6; ++round) {
@@ -101,24 +102,24 @@ BACKEND_TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls
 BACKEND_TEST_CASE_METHOD(MdFixture,
                          "A large system, which the GPU gives one thread an atom, misses no pair",
                          "[md]") {
-  laws.box = 1.1 * dvec3(80, 60, 64);
-  if (backend->device().is_host()) laws.box /= 4;
-  load(ivec3(laws.box / 1.1 + 0.5), 2, true);
+  params.box = 1.1 * dvec3(80, 60, 64);
+  if (backend->device().is_host()) params.box /= 4;
+  load(ivec3(params.box / 1.1 + 0.5), 2, true);
   advance(20);
   check(backend->device().is_host() ? 97 : 6007);
 }
 
 BACKEND_TEST_CASE_METHOD(MdFixture,
                          "A bond swings at its frequency as its molecule crosses the box", "[md]") {
-  laws.box = dvec3(8);
-  laws.masses = {1, 3};
-  laws.pairs.assign(4, {1, 1});
-  laws.dt = 0.0005;
+  params.box = dvec3(8);
+  params.masses = {1, 3};
+  params.pairs.assign(4, {1, 1});
+  params.dt = 0.0005;
   bonds = {{0, 1, 0}};
   std::vector<AtomState> atoms{{dvec3(0.5, 0.5, 0.5) * 0x1p32, 0, {0, 0, 9}},
                                {dvec3(0.5 + 1.1 / 8, 0.5, 0.5) * 0x1p32, 1, {0, 0, 9}}};
   system->set_bonds(2, bonds, find_molecules(atoms, bonds, true));
-  system->load(atoms, laws);
+  system->load(atoms, params);
   advance(2000);
   atoms = system->atoms();
   const double length = 1 + 0.1 * std::cos(std::sqrt(2 * 200 / 0.75));

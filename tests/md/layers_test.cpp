@@ -6,7 +6,7 @@
 
 #include "pipeline/layer_run.hpp"
 #include "pipeline/maps/map_report.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene.hpp"
 #include "support/simulations.hpp"
@@ -32,7 +32,7 @@ BACKEND_TEST_CASE(
   const auto compare = [&](size_t index, double temperature) {
     const FramePointer frame = scene.sources()[0].frame(index, 1, true);
     Progress progress;
-    run.compute(frame, layer.settings, progress, scene.sources()[0].series);
+    run.compute(frame, layer.settings, progress, scene.sources()[0].chain);
     const auto& report = dynamic_cast<const MapReport&>(*run.report());
     const double side = frame->cell->edges[0].x;
     const int across = 3 * report.map.energies.lattice.counts.x;
@@ -77,7 +77,7 @@ BACKEND_TEST_CASE(
   const FramePointer frame = scene.sources()[0].frame(0, 1, true);
   LayerRun run(*scene.layers()[0].kind, *backend);
   Progress progress;
-  run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].series);
+  run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].chain);
   const auto& report = dynamic_cast<const MapReport&>(*run.report());
 
   // Kob and Andersen's epsilon and sigma, by how many of the two atoms are of the second type.

@@ -80,10 +80,10 @@ BACKEND_TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cel
   const Mixture mixture;
   const size_t count = mixture.whole.size();
   const WholeMolecules joiner(*backend, {true}, mixture.stored(dvec3(0)));
-  const WholeMolecules wrapper(*backend, {true, true}, mixture.stored(dvec3(0)));
+  const WholeMolecules builder(*backend, {true, true}, mixture.stored(dvec3(0)));
   const WholeMolecules centrer(*backend, {true, true, "resname ALA"}, mixture.stored(dvec3(0)));
   for (const vec3 shift : random_points(6, 80, 4)) {
-    for (const WholeMolecules* modifier : {&joiner, &wrapper, &centrer}) {
+    for (const WholeMolecules* modifier : {&joiner, &builder, &centrer}) {
       Frame frame = mixture.stored(shift);
       modifier->apply(frame);
       double strain = 0;

@@ -53,7 +53,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "The cell's edges are drawn, and fitted
   scene.apply(Edit::add("layers", "cell", {{"radius", 0.2}}));
   scene.apply(Edit::set("camera.projection", "orthographic"));
   settle();
-  view.camera = pipeline.fitted_camera(scene, 1.2).value();
+  view.camera = evaluator.fitted_camera(scene, 1.2).value();
   CHECK(glm::distance(view.camera.target, dvec3(5, 3, 2)) < 1e-9);
   CHECK_THAT(covered_area(draw()), WithinRel(32 * 0.4, 0.1));
 }
@@ -76,7 +76,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface follows its isovalue and its
 BACKEND_TEST_CASE_METHOD(DrawingFixture, "Tiles join into the same picture", "[render]") {
   open("demo:protein");
   settle();
-  view.camera = pipeline.fitted_camera(scene, 1.2).value();
+  view.camera = evaluator.fitted_camera(scene, 1.2).value();
   const Image whole = draw(2);
   const Image tiled = draw(2, 90);
   size_t differing = 0;
@@ -110,7 +110,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   const auto play = [&] {
     for (int64_t frame = 1; frame < 8; ++frame) {
       scene.apply(Edit::set("timeline.frame", frame));
-      pipeline.update(scene, 1, true);
+      evaluator.update(scene, 1, true);
     }
   };
   play();
@@ -120,10 +120,10 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   play();
   CHECK(backend->device().allocation_count() == allocations);
 
-  const uint64_t version = pipeline.stage().version();
+  const uint64_t version = evaluator.layers().version();
   scene.apply(Edit::set("camera.distance", 5.0));
   settle();
-  CHECK(pipeline.stage().version() == version);
+  CHECK(evaluator.layers().version() == version);
   scene.apply(Edit::set("timeline.frame", int64_t{100}));
   settle();
   CHECK(status(1).particles != at_last_frame);
@@ -136,12 +136,12 @@ TEST_CASE("The copying bridge carries a GPU's results to OpenGL", "[render][gpu]
   Scene scene(*backend, ignore_warning);
   Progress progress;
   open_inputs(scene, {{"demo:protein"}}, false, progress);
-  Pipeline pipeline(*backend);
-  pipeline.update(scene, 0, true);
+  SceneEvaluator evaluator(*backend);
+  evaluator.update(scene, 0, true);
   Renderer renderer(backend->device());
-  renderer.draw(pipeline.stage().drawables(),
-                {pipeline.fitted_camera(scene, 1).value(), {}, {64, 64}}, 0);
-  CHECK(pipeline.stage().route() == "copy");
+  renderer.draw(evaluator.layers().drawables(),
+                {evaluator.fitted_camera(scene, 1).value(), {}, {64, 64}}, 0);
+  CHECK(evaluator.layers().route() == "copy");
   CHECK(renderer.pick({32, 32}));
 }
 

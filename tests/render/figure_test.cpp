@@ -26,7 +26,7 @@ struct Figure : DrawingFixture {
   }
   void fit() {
     settle();
-    view.camera.fit([&](const auto& visit) { pipeline.stage().for_each_sphere(visit); }, 1.2);
+    view.camera.fit([&](const auto& visit) { evaluator.layers().for_each_sphere(visit); }, 1.2);
   }
   vec3 middle() { return unpack_colour(draw().at(120, 100)); }
 
@@ -54,10 +54,10 @@ BACKEND_TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what Open
   view.camera = {.rotation = {20, 30, 0}, .orthographic = GENERATE(true, false)};
   fit();
   view.camera.distance *= GENERATE(0.15, 1.0, 3.0);
-  pipeline.stage().fine_raster().thresholds = {};
+  evaluator.layers().compute_rasteriser().thresholds = {};
   const Image plain = draw(2);
   const size_t memory = backend->device().used();
-  pipeline.stage().fine_raster().thresholds = {1, 1};
+  evaluator.layers().compute_rasteriser().thresholds = {1, 1};
   CHECK(difference(plain, draw(2)) < 0.004);
   CHECK(backend->device().used() > memory);  // so it did run
   CHECK(covered_area(plain) > 0);
@@ -174,8 +174,9 @@ BACKEND_TEST_CASE_METHOD(Figure,
   view.camera.target = status(0).frame->origin + dvec3(status(0).frame->positions.host()[wanted]);
   view.look.clip = {.position = 1.5};
   draw();
-  CHECK(particle_at(scene, pipeline.stage(), renderer.pick({120, 100}).value()).value().particle ==
-        wanted);
+  CHECK(
+      particle_at(scene, evaluator.layers(), renderer.pick({120, 100}).value()).value().particle ==
+      wanted);
 }
 
 BACKEND_TEST_CASE_METHOD(Figure, "A surface takes the colours of a map", "[render]") {
@@ -220,9 +221,9 @@ BACKEND_TEST_CASE_METHOD(Figure,
                "",
                {{"scale_bar", true}, {"time_stamp", true}, {"text_size", 60.0}}});
   settle();
-  const std::vector<Sticker> all = Annotator().stickers(scene, pipeline, view);
+  const std::vector<Overlay> all = Annotator().overlays(scene, evaluator, view);
   std::string words;
-  for (const Sticker& each : all) words += each.words + "|";
+  for (const Overlay& each : all) words += each.words + "|";
   REQUIRE(words == "5 Å|Charge: -1 1 3|t = 12.5 ps|2 Å|");
   const Image& bar = all.back().image;
   int pixels = 0;

@@ -107,17 +107,17 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   Scene solids(*backend, ignore_warning);
   for (const Edit& edit : read_scene(scratch.path("molecule.toml"), Progress())) solids.apply(edit);
   for (const Edit& edit : read_scene(scratch.path("gravity.toml"), Progress())) scene.apply(edit);
-  Pipeline second(*backend);
-  const auto picture_of = [&](const Scene& shown, Pipeline& own) {
+  SceneEvaluator second(*backend);
+  const auto picture_of = [&](const Scene& shown, SceneEvaluator& own) {
     own.update(shown, 1, true);
     view.camera = camera_of(shown.camera());
-    return render_image(renderer, own.stage().drawables(), view, 1);
+    return render_image(renderer, own.layers().drawables(), view, 1);
   };
   int spoiled = 0;
   for (int trial = 0; trial < 10; ++trial) {
     picture_of(solids, second);
-    const Image first = picture_of(scene, pipeline);
-    spoiled += picture_of(scene, pipeline).pixels == first.pixels ? 0 : 1;
+    const Image first = picture_of(scene, evaluator);
+    spoiled += picture_of(scene, evaluator).pixels == first.pixels ? 0 : 1;
   }
   CHECK(spoiled == 0);
 }

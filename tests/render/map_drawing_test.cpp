@@ -169,7 +169,7 @@ BACKEND_TEST_CASE_METHOD(
   CHECK(covered_area(draw()) > 0);
 
   scene.apply(Edit::set("layers.0.average", "all"));
-  for (settle(); pipeline.stage().has_work_beside();) settle();
+  for (settle(); evaluator.layers().has_work_beside();) settle();
   CHECK(frames_averaged() == 12);
 }
 

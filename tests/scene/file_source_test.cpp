@@ -129,7 +129,7 @@ TEST_CASE_METHOD(FilesFixture, "Bonds can follow the frame, and images lie about
   CHECK(sticks(0, true) == 11);
   CHECK(sticks(1, true) == 0);
   CHECK(sticks(1, false) == 11);
-  CHECK(item.series->images(*item.source->first()) ==
+  CHECK(item.chain->images(*item.source->first()) ==
         std::vector<dvec3>{{-500, 0, 0}, {500, 0, 0}, {-500, 0, 70}, {0, 0, 70}, {500, 0, 70}});
 }
 

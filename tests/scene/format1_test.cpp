@@ -31,7 +31,7 @@ struct KeptLayer {
 struct KeptRun {
   std::string kind;
   /// At step 20, where it was saved, and ten steps on.
-  std::map<std::string, std::array<double, 2>> readings;
+  std::map<std::string, std::array<double, 2>> observables;
 };
 
 }  // namespace
@@ -73,8 +73,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
       CHECK(lost.empty());
     }
 
-    pipeline.update(scene, 1, true);
-    pipeline.expect_success(scene);
+    evaluator.update(scene, 1, true);
+    evaluator.expect_success(scene);
     REQUIRE(scene.layers().size() == layers.size());
     for (size_t i = 0; i < layers.size(); ++i) {
       INFO(layers[i].kind);
@@ -109,12 +109,12 @@ TEST_CASE_METHOD(CommandFixture, "Checkpoints of format 1 hold their state, and 
                             {"bond_energy", {129.79438, 59.872669}},
                             {"msd", {0.03170130, 0.08226367}}}}};
   unpack_kept_files(scratch);
-  for (const auto& [kind, readings] : runs) {
+  for (const auto& [kind, observables] : runs) {
     for (const int later : {0, 1}) {
       const json result =
           result_of({"run", kind + ".toml.0.ckpt", "--steps", std::to_string(10 * later)});
       CHECK(result["step"] == 20 + 10 * later);
-      for (const auto& [name, values] : readings) {
+      for (const auto& [name, values] : observables) {
         CAPTURE(kind, later, name);
         CHECK_THAT(result[name].get<double>(), WithinRel(values[later], 1e-4));
       }

@@ -36,7 +36,7 @@ struct LayerFixture {
 
   std::shared_ptr<const MapReport> show(size_t frame, bool waits = true) {
     const Scene::SourceItem& item = scene.sources()[0];
-    run.compute(item.frame(frame, 1, true), scene.layers()[0].settings, progress, item.series,
+    run.compute(item.frame(frame, 1, true), scene.layers()[0].settings, progress, item.chain,
                 waits);
     return std::dynamic_pointer_cast<const MapReport>(run.report());
   }

@@ -1,5 +1,5 @@
 // What an edit of a simulation's start does.
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/scene_file.hpp"
 #include "support/fixtures.hpp"
 

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "app/window/preferences.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/desktop.hpp"
@@ -52,16 +52,16 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     for (const Edit& edit : read_scene(scratch.path(name), Progress())) scene.apply(edit);
     if (!scene.simulation()) scene.sources()[0].source->count_frames(SIZE_MAX, Progress());
     view.camera = camera_of(scene.camera());
-    const auto picture_of = [&](Pipeline& own) {
+    const auto picture_of = [&](SceneEvaluator& own) {
       own.update(scene, 1, true);
       own.expect_success(scene);
-      return render_image(renderer, own.stage().drawables(), view, 1);
+      return render_image(renderer, own.layers().drawables(), view, 1);
     };
-    const Image wanted = picture_of(pipeline);
+    const Image wanted = picture_of(evaluator);
     device.reset_peak();
     const size_t before = device.used();
     {
-      Pipeline unhindered(*backend);
+      SceneEvaluator unhindered(*backend);
       unhindered.update(scene, 1, true);
     }
     const size_t needed = device.peak() - before;
@@ -70,12 +70,12 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     for (size_t room = 64; room < needed; room += room / 3) {
       CAPTURE(room);
       {
-        Pipeline hindered(*backend);
+        SceneEvaluator hindered(*backend);
         device.set_cap(before + room);
         hindered.update(scene, 1, true);
         device.set_cap(SIZE_MAX);
         for (const Scene::LayerItem& layer : scene.layers())
-          failures += hindered.stage().status(layer.id)->error.empty() ? 0 : 1;
+          failures += hindered.layers().status(layer.id)->error.empty() ? 0 : 1;
         // Any edit makes a layer try again, and this one leaves its picture as it was.
         for (size_t i = 0; i < scene.layers().size(); ++i) {
           scene.apply(Edit::set(text("layers.{}.clipped", i),
@@ -109,9 +109,9 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
       [](Device&) -> std::unique_ptr<GlBridge> { return std::make_unique<Refusing>(); });
   open(scratch.write("peptide.pdb", peptide_pdb));
   scene.apply(Edit::add("layers", "spheres"));
-  Pipeline hindered(*backend);
+  SceneEvaluator hindered(*backend);
   hindered.update(scene, 1, true);
-  CHECK(hindered.stage().status(scene.layers()[0].id)->error == "no room");
+  CHECK(hindered.layers().status(scene.layers()[0].id)->error == "no room");
 }
 
 BACKEND_TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has that as its error",
@@ -121,9 +121,9 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has t
   open(scratch.write("peptide.pdb", peptide_pdb));
   scene.apply(Edit::add("layers", "surface"));
   scene.apply(Edit::add("layers", "spheres"));
-  pipeline.update(scene, 1, true);
-  CHECK(pipeline.stage().status(scene.layers().rbegin()[1].id)->error == "no room");
-  CHECK(pipeline.stage().status(scene.layers().back().id)->geometry.points > 0);
+  evaluator.update(scene, 1, true);
+  CHECK(evaluator.layers().status(scene.layers().rbegin()[1].id)->error == "no room");
+  CHECK(evaluator.layers().status(scene.layers().back().id)->geometry.points > 0);
 }
 
 BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it had not",
@@ -211,7 +211,7 @@ TEST_CASE("A frame of very many steps can be saved within, and cut short", "[sce
   const auto backend = make_cpu_backend();
   Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1'000'000'000);
-  LiveSource& source = *live(*scene.sources()[0].source);
+  SimulationSource& source = *live(*scene.sources()[0].source);
   source.follow(1);
   int64_t step = 0;
   while (step == 0) source.with_simulation([&](Simulation& lent) { step = lent.step(); });

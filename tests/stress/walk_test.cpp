@@ -288,14 +288,14 @@ TEST_CASE("A random walk through the window meets no crash, no OpenGL error and 
   const double last_mib = *std::min_element(host_mib.end() - 2, host_mib.end());
   CAPTURE(seed, host_mib);
   CHECK(last_mib <= warm_mib + allowance_mib);
-  Words readings;
-  for (const double each : host_mib) readings.push_back(text("{}", each));
+  Words observables;
+  for (const double each : host_mib) observables.push_back(text("{}", each));
   std::cout << text(
       "Walk: seed {}, {} actions on {} kinds of control in {:.0f} s on {}, {} OpenGL errors. At {} "
       "returns: device {} bytes each time; host {} MiB (resident peak {}).\n",
       seed, taken, walk.controls_used(), watch.ms() / 1000,
       hands.seen()["backend"].get<std::string>(), hands.seen()["opengl_errors"].get<int>(), legs,
-      device_bytes.back(), join(readings, " "), hands.peak_bytes() >> 20);
+      device_bytes.back(), join(observables, " "), hands.peak_bytes() >> 20);
   if (legs > 4)
     std::cout << text("The longest wait, {:.1f} s, was for the last of these:\n{}\n",
                       hands.longest_wait().seconds, hands.longest_wait().trail);

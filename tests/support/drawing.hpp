@@ -7,7 +7,7 @@
 #include "render/gl/context.hpp"
 #include "render/renderer.hpp"
 #include "scene/opening/inputs.hpp"
-#include "scene/pipeline.hpp"
+#include "scene/scene_evaluator.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {
@@ -24,16 +24,16 @@ struct DrawingFixture {
   /// As the window does it: without waiting, until nothing is left to do.
   void settle() {
     do {
-      pipeline.update(scene, 1, false);
+      evaluator.update(scene, 1, false);
       std::this_thread::yield();
-    } while (pipeline.busy());
+    } while (evaluator.busy());
   }
   Image draw(int samples = 1, int tile = 1000) {
     settle();
-    return render_image(renderer, pipeline.stage().drawables(), view, samples, tile);
+    return render_image(renderer, evaluator.layers().drawables(), view, samples, tile);
   }
-  const Stage::Status& status(size_t layer) const {
-    return *pipeline.stage().status(scene.layers()[layer].id);
+  const LayerEvaluator::Status& status(size_t layer) const {
+    return *evaluator.layers().status(scene.layers()[layer].id);
   }
 
   /// The area that the drawn pixels cover, at the depth of the camera's target.
@@ -47,7 +47,7 @@ struct DrawingFixture {
   std::unique_ptr<Backend> backend = backend_under_test();
   HeadlessContext context;
   Scene scene{*backend, ignore_warning};
-  Pipeline pipeline{*backend};
+  SceneEvaluator evaluator{*backend};
   Renderer renderer{backend->device()};
   View view{{.distance = 20, .orthographic = true}, {from_hex(0x000000), 0.3F, 0.7F}, {240, 200}};
 };

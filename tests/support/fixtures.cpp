@@ -1,6 +1,6 @@
 #include "support/fixtures.hpp"
 
-#include <catch2/generators/catch_generators.hpp>
+#include <catch2/interfaces/catch_interfaces_capture.hpp>
 #include <png.h>
 
 #include <algorithm>

@@ -28,9 +28,9 @@ void advance(Simulation& simulation, int64_t steps) {
 }
 
 double reading(Simulation& simulation, std::string_view name) {
-  const Readings readings = simulation.observe();
-  const auto found = std::ranges::find(readings, name, &Reading::name);
-  REQUIRE(found != readings.end());
+  const Observables observables = simulation.observe();
+  const auto found = std::ranges::find(observables, name, &Observable::name);
+  REQUIRE(found != observables.end());
   return found->value;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 struct Meeting {
   std::vector<std::string_view> said;
-  std::vector<std::span<const Ranks::Message>> sent;
+  std::vector<std::span<const Communicator::Message>> sent;
   std::mutex mutex;
   std::condition_variable changed;
   size_t arrivals = 0;
@@ -25,9 +25,9 @@ struct Meeting {
   }
 };
 
-class ThreadRanks final : public Ranks {
+class ThreadCommunicator final : public Communicator {
  public:
-  ThreadRanks(Meeting& meeting, int rank) : meeting_(meeting), rank_(rank) {}
+  ThreadCommunicator(Meeting& meeting, int rank) : meeting_(meeting), rank_(rank) {}
 
   int rank() const override { return rank_; }
   int size() const override { return static_cast<int>(meeting_.said.size()); }
@@ -64,7 +64,7 @@ class ThreadRanks final : public Ranks {
 
 }  // namespace
 
-void on_ranks(int count, const std::function<void(Ranks&)>& work) {
+void on_ranks(int count, const std::function<void(Communicator&)>& work) {
   Meeting meeting;
   meeting.said.resize(count);
   meeting.sent.resize(count);
@@ -72,7 +72,7 @@ void on_ranks(int count, const std::function<void(Ranks&)>& work) {
   for (int rank = 0; rank < count; ++rank) {
     threads[rank] = std::jthread([&, rank] {
       try {
-        ThreadRanks ranks(meeting, rank);
+        ThreadCommunicator ranks(meeting, rank);
         work(ranks);
       } catch (...) {
         const std::scoped_lock lock(meeting.mutex);

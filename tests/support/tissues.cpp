@@ -18,10 +18,10 @@ void TissueFixture::load(const std::vector<dvec2>& points, dvec2 sides) {
                      .heading = static_cast<float>(cells.size()),
                      .perimeter0 = 3.8F,
                      .v0 = 0.1F,
-                     .type = static_cast<uint16_t>(cells.size() % laws.types)});
+                     .type = static_cast<uint16_t>(cells.size() % params.types)});
   }
   clock = {.next_id = std::ssize(cells)};
-  system->set_laws(laws);
+  system->set_params(params);
   system->load(cells, box);
 }
 
@@ -35,7 +35,7 @@ void TissueFixture::check_invariants() {
   REQUIRE_THAT(system->sums().area, WithinRel(box.x * box.y, 1e-6));
   REQUIRE(system->unshared_corners() == 0);
   const auto fresh = backend->make<TissueSystem>();
-  fresh->set_laws(laws);
+  fresh->set_params(params);
   fresh->load(system->cells(), box);
   const Rings kept = system->rings();
   REQUIRE(std::ranges::equal(kept.neighbours.host(), fresh->rings().neighbours.host()));
@@ -56,7 +56,7 @@ void TissueFixture::check_invariants() {
 }
 
 void TissueFixture::check_polygons(double tolerance) {
-  const PlainTissue plain(*system, box, laws);
+  const PlainTissue plain(*system, box, params);
   const std::vector<CellReport> reports = system->reports();
   const Rings rings = system->rings();
   double energy = 0;
@@ -75,7 +75,7 @@ void TissueFixture::check_polygons(double tolerance) {
 }
 
 void TissueFixture::check_forces(size_t stride) {
-  const PlainTissue plain(*system, box, laws);
+  const PlainTissue plain(*system, box, params);
   const std::vector<CellReport> reports = system->reports();
   for (size_t cell = 0; cell < reports.size(); cell += stride) {
     const dvec2 exact = plain.force(cell);

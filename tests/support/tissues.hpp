@@ -19,7 +19,7 @@ struct TissueFixture {
 
   std::unique_ptr<Backend> backend = backend_under_test();
   std::unique_ptr<TissueSystem> system = backend->make<TissueSystem>();
-  TissueLaws laws;
+  TissueParams params;
   TissueClock clock;
   dvec2 box{0};
 };

@@ -44,7 +44,7 @@ BACKEND_TEST_CASE("Cells without stiffness diffuse as the closed forms say", "[t
 
 BACKEND_TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is all drift",
                          "[tissue]") {
-  laws = {.ka = 0, .kp = 0, .v0 = {2}, .dt = 0.1, .dr = 0};
+  params = {.ka = 0, .kp = 0, .v0 = {2}, .dt = 0.1, .dr = 0};
   load(scattered(100, dvec2(10), 1), dvec2(10));
   std::vector<CellState> cells = system->cells();
   for (CellState& cell : cells) cell.heading = std::atan2(4.0F, 3.0F);
@@ -61,7 +61,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other cou
   std::vector<dvec2> points;
   points.reserve(64);
   for (int i = 0; i < 64; ++i) points.emplace_back(i % 8 + 0.5 * (i / 8 % 2), i / 8);
-  laws = {.ka = 0, .kp = 0, .dt = 0.13, .dr = 0};
+  params = {.ka = 0, .kp = 0, .dt = 0.13, .dr = 0};
   load(points, dvec2(8));
   std::vector<CellState> cells = system->cells();
   for (CellState& cell : cells) {
@@ -134,13 +134,13 @@ BACKEND_TEST_CASE("A step too large, or a tissue that dies out, leaves the last 
   const auto tissue = open_tissue(*backend, {{"cells", "300"}});
   advance(*tissue, 50);
   const auto good = tissue->checkpoint().arrays.at("spots");
-  tissue->tune(tissue_settings({{"dt", GENERATE("0.5", "1e19")}}));
+  tissue->set_parameters(tissue_settings({{"dt", GENERATE("0.5", "1e19")}}));
   CHECK_THROWS_WITH(advance(*tissue, 200),
                     ContainsSubstring("too large") && ContainsSubstring("Lower dt"));
-  tissue->tune(tissue_settings({{"death_rate", "3"}}));
+  tissue->set_parameters(tissue_settings({{"death_rate", "3"}}));
   CHECK_THROWS_WITH(advance(*tissue, 1000), ContainsSubstring("too few cells"));
   CHECK((tissue->step() == 50 && tissue->checkpoint().arrays.at("spots") == good));
-  tissue->tune(tissue_settings({}));
+  tissue->set_parameters(tissue_settings({}));
   advance(*tissue, 50);
   CHECK_THAT(reading(*tissue, "time"), WithinRel(1, 1e-12));
 }

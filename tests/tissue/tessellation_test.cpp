@@ -15,12 +15,12 @@ BACKEND_TEST_CASE_METHOD(
     TissueFixture,
     "Random cells have the polygons of clipping and the forces of finite differences", "[tissue]") {
   const dvec2 sides = GENERATE(dvec2(15, 15), dvec2(29.3, 9.1));
-  laws = {.ka = 1.3,
-          .kp = 0.7,
-          .types = 3,
-          .tensions = {0.02, 0.05, 0.2, 0.05, 0, -0.12, 0.2, -0.12, 0},
-          .area0 = {0.9, 1, 1.1},
-          .p0 = {3.6, 3.8, 4}};
+  params = {.ka = 1.3,
+            .kp = 0.7,
+            .types = 3,
+            .tensions = {0.02, 0.05, 0.2, 0.05, 0, -0.12, 0.2, -0.12, 0},
+            .area0 = {0.9, 1, 1.1},
+            .p0 = {3.6, 3.8, 4}};
   load(scattered(260, sides, 1), sides);
   check_invariants();
   check_polygons();
@@ -35,15 +35,15 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
   for (int k = 0; k < 21; ++k)
     points.push_back(7.0 + 2.0 * dvec2(std::cos(0.3 * k), std::sin(0.3 * k)));
   points.emplace_back(7.01, 7);
-  laws = {.types = 2, .tensions = {0.02, 0.2, 0.2, -0.05}, .v0 = {0, 0}, .dt = 1e-4};
+  params = {.types = 2, .tensions = {0.02, 0.2, 0.2, -0.05}, .v0 = {0, 0}, .dt = 1e-4};
   load(points, dvec2(15));
   REQUIRE(system->reports().back().shape.neighbours > 16);
-  const PlainTissue plain(*system, box, laws);
+  const PlainTissue plain(*system, box, params);
   advance(1);
   check_invariants();
   const std::vector<CellState> cells = system->cells();
   for (size_t cell = 0; cell < cells.size(); ++cell) {
-    const dvec2 velocity = dvec2(cells[cell].travel) * box * 0x1p-32 / laws.dt;
+    const dvec2 velocity = dvec2(cells[cell].travel) * box * 0x1p-32 / params.dt;
     const dvec2 exact = plain.force(cell);
     CAPTURE(cell, exact.x, exact.y);
     REQUIRE(glm::distance(velocity, exact) < 1e-4 * (1 + glm::length(exact)));
@@ -55,11 +55,11 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
                          "[tissue]") {
   const bool is_square = GENERATE(true, false);
   const dvec2 sides = GENERATE(dvec2(0), dvec2(11.3, 12.9));
-  const Sheet sheet =
-      make_sheet({.points = is_square ? SheetPlan::Points::square : SheetPlan::Points::hexagonal,
-                  .cells = 144,
-                  .box = sides});
-  load(sheet.positions, sheet.box);
+  const Monolayer monolayer = make_monolayer(
+      {.points = is_square ? MonolayerPlan::Points::square : MonolayerPlan::Points::hexagonal,
+       .cells = 144,
+       .box = sides});
+  load(monolayer.positions, monolayer.box);
   check_invariants();
   check_polygons();
   for (const CellReport& report : system->reports()) {
@@ -70,7 +70,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
                    WithinAbs(is_square ? 4 : std::sqrt(8 * std::sqrt(3)), 1e-5));
   }
   if (sides == dvec2(0) && !is_square)
-    CHECK_THAT(glm::length(system->sums().psi6), WithinRel(sheet.positions.size(), 1e-5));
+    CHECK_THAT(glm::length(system->sums().psi6), WithinRel(monolayer.positions.size(), 1e-5));
   for (int round = 0; round < 10; ++round) {
     advance(3);
     check_invariants();
@@ -129,7 +129,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours,
     points.push_back(1.0 + 3.0 * dvec2(std::cos(angle), std::sin(angle)));
   }
   points.emplace_back(1, 1);
-  laws.dt = 1e-6;
+  params.dt = 1e-6;
   load(points, dvec2(30));
   const CellShape giant = system->reports().back().shape;
   CHECK(giant.neighbours == around);
@@ -139,8 +139,8 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours,
   for (int round = 0; round < 12; ++round) {
     advance(10);
     check_invariants();
-    laws.dt *= 1.6;
-    system->set_laws(laws);
+    params.dt *= 1.6;
+    system->set_params(params);
   }
   CHECK(system->reports().back().shape.neighbours < around / 2);
 }
@@ -150,12 +150,12 @@ BACKEND_TEST_CASE_METHOD(
     "Repaired rings are those of a fresh build through long runs, divisions and deaths",
     "[tissue]") {
   const unsigned seed = GENERATE(1, 2);
-  laws = {.types = 2,
-          .tensions = {0, 0.03, 0.03, 0},
-          .p0 = {3.95, 3.85},
-          .v0 = {0.6, 0.2},
-          .dt = 0.03,
-          .seed = seed};
+  params = {.types = 2,
+            .tensions = {0, 0.03, 0.03, 0},
+            .p0 = {3.95, 3.85},
+            .v0 = {0.6, 0.2},
+            .dt = 0.03,
+            .seed = seed};
   const dvec2 sides = seed == 1 ? dvec2(19, 16) : dvec2(70, 36);
   load(scattered(static_cast<size_t>(sides.x * sides.y), sides, seed), sides);
   const size_t first_count = system->size();
@@ -173,7 +173,7 @@ BACKEND_TEST_CASE_METHOD(
 BACKEND_TEST_CASE_METHOD(
     TissueFixture, "Rings are repaired after moves so long that cells pass through each other",
     "[tissue]") {
-  laws = {.ka = 0, .kp = 0, .dynamics = Dynamics::brownian, .dt = 1, .temperature = 0.012};
+  params = {.ka = 0, .kp = 0, .dynamics = Dynamics::brownian, .dt = 1, .temperature = 0.012};
   load(scattered(400, dvec2(20), 6), dvec2(20));
   for (int step = 0; step < 60; ++step) {
     advance(1);

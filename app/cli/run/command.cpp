@@ -179,8 +179,8 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
            outputs.finish_early());
     }
   });
-  for (const Readings& readings : {simulation->observe(), simulation->audit()}) {
-    for (const Reading& each : readings) result[each.name] = each.value;
+  for (const Observables& observables : {simulation->observe(), simulation->audit()}) {
+    for (const Observable& each : observables) result[each.name] = each.value;
   }
   result["step"] = simulation->step();
   result["files"] = outputs.files();

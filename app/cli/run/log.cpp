@@ -24,16 +24,16 @@ std::optional<int64_t> step_of(std::string_view row) {
 RunLog::RunLog(std::string path, Simulation& simulation, const Settings& settings,
                const Checkpoint* resumed)
     : path_(std::move(path)), simulation_(simulation), settings_(settings) {
-  for (const Reading& each : simulation.observe()) columns_.push_back(each.name);
+  for (const Observable& each : simulation.observe()) columns_.push_back(each.name);
   if (!std::filesystem::exists(path_)) return;
   file_.emplace(path_, OutputFile::Appended());
   if (resumed != nullptr && file_->size() > 0) find_own_rows(*resumed);
 }
 
-bool RunLog::is_of_present_state(const std::string& row, const Readings& readings) const {
-  // A flag that changes the laws changes some of these at once, but never all.
+bool RunLog::is_of_present_state(const std::string& row, const Observables& observables) const {
+  // A flag that changes the parameters changes some of these at once, but never all.
   const std::vector<std::string> cells = split(row, ',');
-  return std::ranges::any_of(readings, [&](const Reading& each) {
+  return std::ranges::any_of(observables, [&](const Observable& each) {
     const auto place =
         static_cast<size_t>(std::ranges::find(columns_, each.name) - columns_.begin());
     return is_one_of(each.name, "potential_energy kinetic_energy shape_index") &&
@@ -123,11 +123,11 @@ void RunLog::add_row() {
   constexpr size_t most_waiting_bytes = 1 << 16;
   constexpr double longest_wait_ms = 1000;
   if (std::exchange(last_step_, simulation_.step()) == simulation_.step()) return;
-  const Readings readings = simulation_.observe();
+  const Observables observables = simulation_.observe();
   waiting_rows_ += std::to_string(last_step_);
   for (const std::string& name : std::span(columns_).subspan(1)) {
-    const auto reading = std::ranges::find(readings, name, &Reading::name);
-    waiting_rows_ += reading != readings.end()
+    const auto reading = std::ranges::find(observables, name, &Observable::name);
+    waiting_rows_ += reading != observables.end()
                          ? text(",{:.12g}", reading->value)
                          : "," + csv_cell(to_text(settings_[name.substr(setting_prefix.size())]));
   }

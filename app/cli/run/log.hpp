@@ -27,7 +27,7 @@ class RunLog {
 
  private:
   void find_own_rows(const Checkpoint& resumed);
-  bool is_of_present_state(const std::string& row, const Readings& readings) const;
+  bool is_of_present_state(const std::string& row, const Observables& observables) const;
   void add_columns(const std::vector<SettingChange>& changes);
   void publish();
 

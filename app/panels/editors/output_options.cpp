@@ -38,7 +38,7 @@ void OutputOptions::draw(PanelContext& context, bool is_movie, float shape) {
     ImGui::TableNextColumn();
     if (!output.words("keyframes").empty() &&
         button(context, "Forget them", "output.forget", "Remove all keyframes."))
-      context.wishes.edits.push_back(
+      context.requests.edits.push_back(
           {Edit::Action::set, "output", "", {{"keyframes", ""}, {"motion", "still"}}});
   }
   ImGui::EndTable();

@@ -180,7 +180,7 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
     case Control::paths:
       if (button(context, "...", text("{}.{}.browse", subject.target, parameter.name),
                  "Choose a file."))
-        context.wishes.browse_for = text("{}.{}", subject.target, parameter.name);
+        context.requests.browse_for = text("{}.{}", subject.target, parameter.name);
       ImGui::SameLine(0, em(0.25F));
       ImGui::SetNextItemWidth(-FLT_MIN);
       [[fallthrough]];
@@ -231,7 +231,7 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
                                  parameter.control == Control::matrix;
     if (!names_its_parts) name_control(context, path, tooltip(subject, parameter));
     Edits& edits =
-        parameter.effect == Effect::live ? context.wishes.edits : context.wishes.slow_edits;
+        parameter.effect == Effect::live ? context.requests.edits : context.requests.slow_edits;
     if (value) edits.push_back(Edit::set(path, *value));
   }
   ImGui::PopID();

@@ -87,7 +87,7 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
   ImGui::TableNextColumn();
   if (ImGui::Selectable(std::to_string(place + 1).c_str(), false,
                         ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap)) {
-    context.wishes.fly_to = site.position;
+    context.requests.fly_to = site.position;
   }
   name_control(context, name, text("{}\nClick to fly there.", join(site.lining, " ")));
   cell(text("{:.1f}{}", site.energy * scale,
@@ -150,7 +150,7 @@ std::optional<ShownMap> shown_map(const PanelContext& context, uint64_t preferre
   std::optional<ShownMap> found;
   for (size_t i = 0; i < context.scene.layers().size(); ++i) {
     const Scene::LayerItem& layer = context.scene.layers()[i];
-    const Stage::Status* status = context.pipeline.stage().status(layer.id);
+    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
     auto report =
         status == nullptr ? nullptr : std::dynamic_pointer_cast<const MapReport>(status->report);
     if (report && (!found || layer.id == preferred_layer))

@@ -5,7 +5,7 @@
 
 #include "app/panels/editors/type_editors.hpp"
 #include "app/panels/theme.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 
 namespace corpuscle {
 namespace {
@@ -94,7 +94,7 @@ bool use_brush(PanelContext& context, BrushState& brush, const Box& view) {
   const double spacing = simulation_of(context.scene).source->units().typical_spacing;
   const double radius = brush.radius * spacing;
   const auto act = [&](Stroke::Phase phase, dvec3 at) {
-    context.wishes.edits.push_back(
+    context.requests.edits.push_back(
         stroke_edit(*context.scene.simulation(),
                     {tool->name, phase, at, radius, tool->takes_type ? brush.type : 0}));
   };

@@ -4,7 +4,7 @@
 #include "app/panels/simulation/simulation_plots.hpp"
 #include "app/panels/timeline.hpp"
 #include "base/strings.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 
 namespace corpuscle {
 namespace {
@@ -27,7 +27,7 @@ void draw_buttons(PanelContext& context) {
 }
 
 void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem& item,
-                 const LiveSource::Log& log) {
+                 const SimulationSource::Log& log) {
   if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("saves");
   name_control(context, "simulation.save", "Save a checkpoint, the present state, or the plots.");
   if (!ImGui::BeginPopup("saves")) return;
@@ -41,7 +41,7 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
   };
   offer("checkpoint", std::string(checkpoint_extension),
         "All that is needed to go on, here or with 'corpuscle run'.", [item](OutputFile& file) {
-          LiveSource& run = *live(*item.source);
+          SimulationSource& run = *live(*item.source);
           const uint64_t saved = run.save(file);
           file.flush();
           run.note_saved(saved);
@@ -63,12 +63,12 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
 }
 
 void draw_figures(PanelContext& context, const Scene::SourceItem& item,
-                  const LiveSource::Log& log) {
+                  const SimulationSource::Log& log) {
   std::string words =
       text("Step {}    Time {}", with_commas(static_cast<uint64_t>(log.latest[0].value)),
            trim(text("{:.4g} {}", log.latest[1].value, item.source->units().time)));
-  for (const Readings* readings : {&log.latest, &log.audit}) {
-    for (const Reading& each : *readings) {
+  for (const Observables* observables : {&log.latest, &log.audit}) {
+    for (const Observable& each : *observables) {
       if (each.plot.empty() && !each.label.empty())
         words += text("    {} {:.1e}", each.label, each.value);
     }
@@ -88,7 +88,7 @@ void draw_figures(PanelContext& context, const Scene::SourceItem& item,
 
 Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
   const Scene::SourceItem& item = context.scene.sources()[source];
-  const LiveSource::Log log = live(*item.source)->log();
+  const SimulationSource::Log log = live(*item.source)->log();
   const Box whole = view;
   // A flat scene is about square, and so leaves room at the side.
   const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";

@@ -10,7 +10,7 @@ namespace corpuscle {
 namespace {
 
 /// Leaves out the first tenth of a run, if that would flatten all the rest.
-Range range_to_show(const LiveSource::Log& log, std::span<const size_t> shown) {
+Range range_to_show(const SimulationSource::Log& log, std::span<const size_t> shown) {
   const auto from = [&](size_t first) {
     Range range{HUGE_VAL, -HUGE_VAL};
     for (const size_t i : shown) {
@@ -28,7 +28,7 @@ Range range_to_show(const LiveSource::Log& log, std::span<const size_t> shown) {
   return {range.low - margin, range.high + margin};
 }
 
-void draw_plot(PanelContext& context, const LiveSource::Log& log, const std::string& title,
+void draw_plot(PanelContext& context, const SimulationSource::Log& log, const std::string& title,
                ImVec2 size, bool shows_times) {
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
   ImGui::BeginGroup();
@@ -80,9 +80,9 @@ void draw_curve(PanelContext& context, const Curve& curve, ImVec2 size) {
 
 }  // namespace
 
-void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_column) {
+void draw_plots(PanelContext& context, const SimulationSource::Log& log, bool in_a_column) {
   std::vector<std::string> titles;
-  for (const Reading& each : log.latest) {
+  for (const Observable& each : log.latest) {
     if (!each.plot.empty() && std::ranges::count(titles, each.plot) == 0)
       titles.push_back(each.plot);
   }

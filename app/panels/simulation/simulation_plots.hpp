@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/panels/controls.hpp"
-#include "pipeline/simulation/live_source.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 
 namespace corpuscle {
 
 /// Fills what is left of the window with a row of plots, or a column.
-void draw_plots(PanelContext& context, const LiveSource::Log& log, bool in_a_column);
+void draw_plots(PanelContext& context, const SimulationSource::Log& log, bool in_a_column);
 
 }  // namespace corpuscle

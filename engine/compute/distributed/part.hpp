@@ -8,26 +8,26 @@
 namespace corpuscle {
 
 /// The places from `begin` up to, and without, `end`.
-struct Stretch {
+struct IndexRange {
   uint64_t begin = 0;
   uint64_t end = UINT64_MAX;
 
   uint64_t size() const { return end - begin; }
   bool has(uint64_t place) const { return place >= begin && place < end; }
   /// Those of its places that are among the `count` from `first`, counted from there.
-  Stretch among(uint64_t first, uint64_t count) const {
+  IndexRange among(uint64_t first, uint64_t count) const {
     return {std::clamp(begin, first, first + count) - first,
             std::clamp(end, first, first + count) - first};
   }
   /// In order, and none longer than `most`.
-  std::vector<Stretch> pieces(uint64_t most) const {
-    std::vector<Stretch> all;
+  std::vector<IndexRange> pieces(uint64_t most) const {
+    std::vector<IndexRange> all;
     for (uint64_t at = begin; at < end; at = all.back().end)
       all.push_back({at, at + std::min(most, end - at)});
     return all;
   }
 
-  bool operator==(const Stretch&) const = default;
+  bool operator==(const IndexRange&) const = default;
 };
 
 /// One of `count` stretches, whose lengths differ by one at most.
@@ -35,7 +35,7 @@ struct Part {
   uint64_t number = 0;
   uint64_t count = 1;
 
-  Stretch of(uint64_t total) const {
+  IndexRange of(uint64_t total) const {
     const auto start = [&](uint64_t k) { return total / count * k + std::min(k, total % count); };
     return {start(number), start(number + 1)};
   }

@@ -15,8 +15,8 @@ Component component_named(std::string_view name) {
                                         : static_cast<Component>(named - component_names.begin());
 }
 
-Stretch Bodies::append(uint64_t count, Component component) {
-  const Stretch kept = wanted.among(whole_size(), count);
+IndexRange Bodies::append(uint64_t count, Component component) {
+  const IndexRange kept = wanted.among(whole_size(), count);
   if (kept.size() > max_particles - size())
     fail("There may be {} bodies at most in one process.", with_commas(max_particles));
   before += kept.begin;
@@ -56,7 +56,7 @@ double Bodies::drawn_radius(double half_mass_radius) const {
   return std::clamp(1 / std::cbrt(static_cast<double>(whole_size())), 0.04, 0.1) * half_mass_radius;
 }
 
-double Bodies::half_mass_radius(Ranks& ranks) const {
+double Bodies::half_mass_radius(Communicator& ranks) const {
   constexpr uint64_t most_samples = 1 << 16;
   const size_t count = std::min(whole_size(), most_samples);
   std::vector<glm::dvec4> samples;  // positions and masses

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/vector.hpp"
-#include "compute/distributed/ranks.hpp"
+#include "compute/distributed/communicator.hpp"
 #include "data/columns.hpp"
 #include "data/states/body_units.hpp"
 
@@ -55,7 +55,7 @@ struct Bodies {
   std::map<std::string, Column> columns;
   TextColumns texts;
   /// The places in the system that append() keeps, and how many it has passed over on each side.
-  Stretch wanted;
+  IndexRange wanted;
   uint64_t before = 0;
   uint64_t after = 0;
 
@@ -63,14 +63,14 @@ struct Bodies {
   uint64_t whole_size() const { return before + size() + after; }
   /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
   /// Gives which of them are kept, which are now the last here.
-  Stretch append(uint64_t count, Component component);
+  IndexRange append(uint64_t count, Component component);
   /// Room for `count` bodies from `first` on, in a column that is NaN for the bodies before them
   /// that lack it. It is empty if the column has another width.
   std::span<double> column(const std::string& name, size_t width, size_t first, size_t count);
   /// Throws, naming `source` and the body, unless there are bodies and all their values are usable.
   void check(std::string_view source) const;
   /// About the median position. With no mass, of their number. It is 1 if they do not spread.
-  double half_mass_radius(Ranks& ranks = alone()) const;
+  double half_mass_radius(Communicator& ranks = alone()) const;
   /// About the distance between bodies in a system of that size, so that a surface joins them.
   double drawn_radius(double half_mass_radius) const;
 };

@@ -95,7 +95,7 @@ void write_csv_frame(OutputFile& file, const Frame& frame) {
   CsvWriter(file, false).add(frame, all);
 }
 
-void write_csv_bodies(OutputFile& file, const Bodies& bodies, Ranks& ranks) {
+void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& ranks) {
   const Metadata metadata = metadata_of(bodies);
   file.write(headings_of({{"id", 'I', 1},
                           {"component", 'S', 1},
@@ -106,7 +106,7 @@ void write_csv_bodies(OutputFile& file, const Bodies& bodies, Ranks& ranks) {
                           {"potential", 'R', 1}},
                          bodies.time, metadata));
   const std::string end = shared_cells(bodies.time, metadata, false);
-  const auto rows_of = [&](Stretch piece) {
+  const auto rows_of = [&](IndexRange piece) {
     std::string rows;
     for (size_t i = piece.begin; i < piece.end; ++i) {
       const dvec3 p = bodies.positions[i];

@@ -26,7 +26,7 @@ class CsvWriter {
 };
 
 /// Each rank gives its part, and the first rank's file gets them all.
-void write_csv_bodies(OutputFile& file, const Bodies& bodies, Ranks& ranks = alone());
+void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& ranks = alone());
 void write_csv_fluid(OutputFile& file, const Fluid& fluid);
 /// All particles of one frame.
 void write_csv_frame(OutputFile& file, const Frame& frame);

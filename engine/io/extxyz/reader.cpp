@@ -6,7 +6,7 @@
 #include "data/states/fluid.hpp"
 #include "io/extxyz/rows.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/forcefield/self_pairs.hpp"
 
@@ -31,7 +31,7 @@ class Columns {
     ++table_.count;
   }
 
-  Model finish() {
+  StructureModel finish() {
     Frame frame{.step = header_.step, .time = header_.time, .cell = header_.cell};
     frame.cutoff = header_.cutoff;
     frame.ids = Array(std::move(ids_));
@@ -43,7 +43,7 @@ class Columns {
     if (frame.columns.contains("type")) add_pair_columns(frame.columns);
     const bool has_only_types = name_species(frame.columns);
     table_.metadata = header_.metadata;
-    Model model{std::move(frame), std::move(table_)};
+    StructureModel model{std::move(frame), std::move(table_)};
     model.set_positions(positions_);
     if (has_only_types) model.identify_particles();
     return model;

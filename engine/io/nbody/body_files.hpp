@@ -52,8 +52,8 @@ bool is_later_part(const std::string& path);
 
 /// Both take the part of each rank, and the first rank's file gets them all. This appends a frame.
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
-                         Ranks& ranks = alone());
-void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks = alone());
+                         Communicator& ranks = alone());
+void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator& ranks = alone());
 
 /// Writes all of a Gadget file but its bodies, of which there are `counts` of each type. Gives the
 /// offset of each column of each type that has any.

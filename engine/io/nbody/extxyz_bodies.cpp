@@ -44,7 +44,8 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest r
   return bodies;
 }
 
-void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, Ranks& ranks) {
+void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
+                         Communicator& ranks) {
   Metadata metadata = metadata_of(bodies);
   metadata.try_emplace("G", "1");
   std::string keys;
@@ -55,7 +56,7 @@ void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step, R
            "component:S:1:radius:R:1 Time={} Step={}{} pbc=\"F F F\"\n",
            bodies.whole_size(), bodies.time, step, keys));
   const double radius = bodies.drawn_radius(bodies.half_mass_radius(ranks));
-  const auto rows_of = [&](Stretch piece) {
+  const auto rows_of = [&](IndexRange piece) {
     std::string rows;
     for (size_t i = piece.begin; i < piece.end; ++i) {
       const dvec3 p = bodies.positions[i];

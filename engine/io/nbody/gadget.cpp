@@ -12,14 +12,14 @@ namespace {
 
 constexpr uint32_t header_bytes = 256;
 constexpr uint32_t label_bytes = 8;
-constexpr size_t gadget_types = component_names.size();
-using Counts = std::array<uint64_t, gadget_types>;
+constexpr size_t particle_types = component_names.size();
+using Counts = std::array<uint64_t, particle_types>;
 
 struct GadgetHeader {
   std::endian order = std::endian::little;
   bool has_labels = false;
   Counts counts{};
-  std::array<double, gadget_types> masses{};
+  std::array<double, particle_types> masses{};
   double time = 0;
   double redshift = 0;
   int32_t files = 1;
@@ -47,7 +47,7 @@ std::optional<GadgetHeader> read_gadget_header(const std::string& start) {
   return std::nullopt;
 }
 
-uint64_t sum(const Counts& counts, size_t end = gadget_types) {
+uint64_t sum(const Counts& counts, size_t end = particle_types) {
   return std::accumulate(counts.begin(), counts.begin() + end, uint64_t{0});
 }
 
@@ -59,7 +59,7 @@ class Piece {
     if (!found)
       fail("{}: it does not start with the header of Gadget's format 1 or 2.", file.name());
     header_ = *found;
-    for (size_t type = 0; type < gadget_types; ++type)
+    for (size_t type = 0; type < particle_types; ++type)
       own_masses_[type] = header_.masses[type] == 0 ? header_.counts[type] : 0;
     find_blocks();
   }
@@ -70,7 +70,7 @@ class Piece {
     const Counts& all = header_.counts;
     if (all[type] == 0) return;
     check_block("POS", all, 3);
-    const Stretch kept = bodies.append(all[type], static_cast<Component>(type));
+    const IndexRange kept = bodies.append(all[type], static_cast<Component>(type));
     const size_t first = bodies.size() - kept.size();
     const auto vectors = [&](std::vector<dvec3>& values) {
       return std::span(reinterpret_cast<double*>(values.data() + first), 3 * kept.size());
@@ -138,8 +138,8 @@ class Piece {
 
   /// `holders` counts the bodies of each type that the block has.
   template <class T>
-  void read(const std::string& name, const Counts& holders, size_t type, Stretch kept, size_t width,
-            std::span<T> values) const {
+  void read(const std::string& name, const Counts& holders, size_t type, IndexRange kept,
+            size_t width, std::span<T> values) const {
     const uint64_t each = check_block(name, holders, width);
     ByteReader bytes(file_,
                      blocks_.at(name).offset + (sum(holders, type) + kept.begin) * width * each,
@@ -151,7 +151,7 @@ class Piece {
 
   /// A block's size shows whether it is of the gas, the stars, both, or all. It is left out if that
   /// is in doubt.
-  void add_columns(size_t type, Stretch kept, Bodies& bodies) const {
+  void add_columns(size_t type, IndexRange kept, Bodies& bodies) const {
     const Counts& all = header_.counts;
     const uint64_t each = check_block("POS", all, 3);
     for (const auto& [name, block] : blocks_) {
@@ -206,7 +206,7 @@ Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyReque
   }
   Bodies bodies{
       .time = header.time, .has_periodic_box = header.box > 0, .wanted = request.part.of(total)};
-  for (size_t type = 0; type < gadget_types; ++type) {
+  for (size_t type = 0; type < particle_types; ++type) {
     if (paths.empty()) Piece(file).add_type(type, request.is_shown, bodies);
     for (const std::string& path : paths)
       Piece(InputFile(path, Progress())).add_type(type, request.is_shown, bodies);

@@ -125,7 +125,7 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
   });
 }
 
-void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks) {
+void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator& ranks) {
   std::array<std::vector<uint32_t>, component_names.size()> members;
   std::vector<uint64_t> counts(members.size());
   for (size_t i = 0; i < bodies.size(); ++i) {
@@ -141,7 +141,7 @@ void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Ranks& ranks)
   for (size_t type = 0; type < counts.size(); ++type) {
     if (counts[type] == 0) continue;
     for (const Column& each : gadget_columns) {
-      const auto bytes_of_rows = [&](Stretch piece) {
+      const auto bytes_of_rows = [&](IndexRange piece) {
         std::string bytes;
         for (size_t k = piece.begin; k < piece.end; ++k)
           bytes.append(static_cast<const char*>(each.of(bodies, members[type][k])), each.bytes);

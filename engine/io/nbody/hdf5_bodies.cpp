@@ -64,7 +64,7 @@ void check_written(const File& file, const HighFive::DataSet& data) {
 /// A dataset has `count` rows, of which some are kept, and are the last of the bodies.
 struct Rows {
   uint64_t count;
-  Stretch kept;
+  IndexRange kept;
 };
 
 template <class T>

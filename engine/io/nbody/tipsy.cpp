@@ -67,7 +67,7 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyReques
   uint64_t offset = file.size() - records;
   for (size_t kind = 0; kind < 3; ++kind) {
     const uint64_t record = 4 * floats_in_record[kind];
-    const Stretch kept = bodies.append(header->counts[kind], components[kind]);
+    const IndexRange kept = bodies.append(header->counts[kind], components[kind]);
     ByteReader bytes(file, offset + kept.begin * record, kept.size() * record, header->order);
     offset += header->counts[kind] * record;
     const size_t first = bodies.size() - kept.size();

@@ -44,7 +44,7 @@ bool has_repeats(std::vector<int64_t> ids) {
 
 }  // namespace
 
-Sheet read_table_cells(const InputFile& file, const Warn& warn) {
+Monolayer read_table_cells(const InputFile& file, const Warn& warn) {
   Table table(file, warn);
   if (table.frame_sizes().empty())
     fail("{}: it has no rows of cells, under names such as: x y type.", file.name());
@@ -66,28 +66,28 @@ Sheet read_table_cells(const InputFile& file, const Warn& warn) {
   if (properties.contains("type") && table.summary(properties["type"]).has_text)
     worded_type = properties.extract("type").mapped();
 
-  Sheet sheet;
+  Monolayer monolayer;
   TextColumn words;
   double height = 0;
   table.for_each_row([&](const Row& row) {
     if (worded_type) words.push_back(type_word(row.text(*worded_type)));
     if (row.frame + 1 != table.frame_sizes().size()) return;
-    if (sheet.positions.empty()) height = row.number_or_zero(axes[2]);
+    if (monolayer.positions.empty()) height = row.number_or_zero(axes[2]);
     if (row.number_or_zero(axes[2]) != height)
       fail("{}: a tissue is flat, but cells 0 and {} differ in z.", file.name(),
-           sheet.positions.size());
-    sheet.positions.emplace_back(row.number_or_zero(axes[0]), row.number_or_zero(axes[1]));
-    sheet.time = row.number_or_zero(time);
-    if (id) sheet.ids.push_back(row.integer(*id));
-    if (worded_type) sheet.columns["type"].push_back(words.codes().back());
+           monolayer.positions.size());
+    monolayer.positions.emplace_back(row.number_or_zero(axes[0]), row.number_or_zero(axes[1]));
+    monolayer.time = row.number_or_zero(time);
+    if (id) monolayer.ids.push_back(row.integer(*id));
+    if (worded_type) monolayer.columns["type"].push_back(words.codes().back());
     for (const auto& [name, column] : properties)
-      sheet.columns[name].push_back(value_of(row, name, column));
+      monolayer.columns[name].push_back(value_of(row, name, column));
   });
-  if (id && !is_one_of(table.heading(*id).key, "id ids") && has_repeats(sheet.ids))
-    sheet.ids.clear();
+  if (id && !is_one_of(table.heading(*id).key, "id ids") && has_repeats(monolayer.ids))
+    monolayer.ids.clear();
   if (worded_type) report_types(words, file.name(), warn);
   table.warn_of_rest();
-  return sheet;
+  return monolayer;
 }
 
 }  // namespace corpuscle

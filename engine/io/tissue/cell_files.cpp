@@ -25,8 +25,8 @@ void check_column(const std::string& path, const std::string& name,
 
 }  // namespace
 
-Sheet read_cells(const std::string& path, std::string_view format, const Warn& warn,
-                 const Progress& progress) {
+Monolayer read_cells(const std::string& path, std::string_view format, const Warn& warn,
+                     const Progress& progress) {
   const InputFile file(path, progress);
   const Format& chosen = choose_format(path, format);
   if (chosen.read_cells == nullptr) {
@@ -35,21 +35,21 @@ Sheet read_cells(const std::string& path, std::string_view format, const Warn& w
         "cellGPU's.",
         path, chosen.name);
   }
-  Sheet sheet = chosen.read_cells(file, warn);
-  if (sheet.positions.empty()) fail("{}: it has no cells.", path);
-  for (size_t i = 0; i < sheet.positions.size(); ++i) {
-    if (!(glm::length(sheet.positions[i]) < 1e15))
+  Monolayer monolayer = chosen.read_cells(file, warn);
+  if (monolayer.positions.empty()) fail("{}: it has no cells.", path);
+  for (size_t i = 0; i < monolayer.positions.size(); ++i) {
+    if (!(glm::length(monolayer.positions[i]) < 1e15))
       fail("{}: the position of cell {}, counted from 0, is not a number under 1e15.", path, i);
   }
-  for (const auto& [name, values] : sheet.columns) check_column(path, name, values);
-  std::vector<int64_t> ids = sheet.ids;
+  for (const auto& [name, values] : monolayer.columns) check_column(path, name, values);
+  std::vector<int64_t> ids = monolayer.ids;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
     fail("{}: two cells have the id {}. Give the cells of one moment.", path, *twice);
   }
   if (!ids.empty() && ids.back() > INT64_MAX / 2)
     fail("{}: the id {} leaves no room for those of daughters.", path, ids.back());
-  return sheet;
+  return monolayer;
 }
 
 }  // namespace corpuscle

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "data/frame.hpp"
-#include "data/states/sheet.hpp"
+#include "data/states/monolayer.hpp"
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
 namespace corpuscle {
 
 /// From any format that holds cells, checked. Of several frames, it takes the last.
-Sheet read_cells(const std::string& path, std::string_view format, const Warn& warn,
-                 const Progress& progress);
+Monolayer read_cells(const std::string& path, std::string_view format, const Warn& warn,
+                     const Progress& progress);
 
-Sheet read_cellgpu_cells(const InputFile& file, const Warn& warn);
-Sheet read_extxyz_cells(const InputFile& file, const Warn& warn);
-Sheet read_table_cells(const InputFile& file, const Warn& warn);
+Monolayer read_cellgpu_cells(const InputFile& file, const Warn& warn);
+Monolayer read_extxyz_cells(const InputFile& file, const Warn& warn);
+Monolayer read_table_cells(const InputFile& file, const Warn& warn);
 
 /// Whether a file is HDF5 with cellGPU's datasets. Its name may be that of NetCDF.
 bool is_cellgpu(const std::string& path);

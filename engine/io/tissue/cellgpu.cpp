@@ -34,7 +34,7 @@ size_t count_frames(const std::string& path) {
 }
 
 struct Record {
-  Sheet sheet;
+  Monolayer monolayer;
   std::vector<double> velocities;
 };
 
@@ -57,8 +57,8 @@ Record read_record(const std::string& path, size_t frame) {
     Record record{{.box = {box[0], box[3]}, .time = file.exist("time") ? row("time", 1)[0] : 0}};
     const std::vector<double> positions = row("position", 2 * count);
     for (size_t i = 0; i < count; ++i)
-      record.sheet.positions.emplace_back(positions[2 * i], positions[2 * i + 1]);
-    if (file.exist("type")) record.sheet.columns["type"] = row("type", count);
+      record.monolayer.positions.emplace_back(positions[2 * i], positions[2 * i + 1]);
+    if (file.exist("type")) record.monolayer.columns["type"] = row("type", count);
     if (file.exist("velocity")) record.velocities = row("velocity", 2 * count);
     return record;
   });
@@ -69,7 +69,7 @@ class CellGpu final : public Trajectory {
   CellGpu(InputPointer input, Warn warn)
       : Trajectory(std::move(input), std::move(warn)), frames_(count_frames(name())) {
     if (frames_ == 0) return;
-    const Sheet first = read_record(name(), 0).sheet;
+    const Monolayer first = read_record(name(), 0).monolayer;
     const size_t count = first.positions.size();
     spacing_ = std::sqrt(first.box.x * first.box.y / static_cast<double>(count));
     topology_ = make_topology(
@@ -84,16 +84,16 @@ class CellGpu final : public Trajectory {
   }
 
   Frame decode(Place /*place*/, size_t index) const override {
-    const auto [sheet, velocities] = read_record(name(), index);
+    const auto [monolayer, velocities] = read_record(name(), index);
     Frame frame{.topology = topology_,
                 .step = static_cast<int64_t>(index),
-                .time = sheet.time,
-                .cell = Cell::flat(sheet.box, spacing_)};
+                .time = monolayer.time,
+                .cell = Cell::flat(monolayer.box, spacing_)};
     std::vector<vec3> positions;
-    positions.reserve(sheet.positions.size());
-    for (const dvec2 position : sheet.positions) positions.emplace_back(position, 0);
+    positions.reserve(monolayer.positions.size());
+    for (const dvec2 position : monolayer.positions) positions.emplace_back(position, 0);
     frame.positions = Array(std::move(positions));
-    for (const auto& [key, values] : sheet.columns)
+    for (const auto& [key, values] : monolayer.columns)
       frame.columns[key] = number_column({values.begin(), values.end()});
     std::vector<float> velo(velocities.size() / 2 * 3);
     for (size_t i = 0; i < velocities.size(); ++i)
@@ -118,19 +118,20 @@ std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn) {
   return std::make_unique<CellGpu>(std::move(file), std::move(warn));
 }
 
-Sheet read_cellgpu_cells(const InputFile& file, const Warn& warn) {
+Monolayer read_cellgpu_cells(const InputFile& file, const Warn& warn) {
   const size_t frames = count_frames(file.name());
   if (frames == 0) return {};
   if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
-  auto [sheet, velocities] = read_record(file.name(), frames - 1);
+  auto [monolayer, velocities] = read_record(file.name(), frames - 1);
   // Its self-propelled cells store v0 times their heading there.
   std::vector<double> headings;
   for (size_t i = 0; i < velocities.size() && (velocities[i] != 0 || velocities[i + 1] != 0);
        i += 2) {
     headings.push_back(std::atan2(velocities[i + 1], velocities[i]));
   }
-  if (headings.size() == sheet.positions.size()) sheet.columns["heading"] = std::move(headings);
-  return std::move(sheet);
+  if (headings.size() == monolayer.positions.size())
+    monolayer.columns["heading"] = std::move(headings);
+  return std::move(monolayer);
 }
 
 }  // namespace corpuscle

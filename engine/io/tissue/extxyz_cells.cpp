@@ -27,20 +27,20 @@ dvec2 box_of(const ExtxyzHeader& header, const std::string& name, const Warn& wa
 
 }  // namespace
 
-Sheet read_extxyz_cells(const InputFile& file, const Warn& warn) {
+Monolayer read_extxyz_cells(const InputFile& file, const Warn& warn) {
   const std::optional<Place> last = find_last_extxyz_frame(file, warn);
   if (!last) return {};
   LineReader lines(file, *last);
   const size_t count = read_extxyz_count(lines, true).value();
   const ExtxyzHeader header = read_extxyz_header(lines);
-  Sheet sheet{box_of(header, file.name(), warn), header.origin, header.time.value_or(0)};
+  Monolayer monolayer{box_of(header, file.name(), warn), header.origin, header.time.value_or(0)};
   std::vector<std::pair<std::string, size_t>> places;
   for (const ExtxyzHeader::Property& each : header.properties) {
     const std::string name = lower_case(each.name);
     if (is_one_of(name, properties)) {
-      if (each.width != 1 || sheet.columns.contains(name))
+      if (each.width != 1 || monolayer.columns.contains(name))
         lines.refuse("{} must be one column.", name);
-      sheet.columns[name].reserve(count);
+      monolayer.columns[name].reserve(count);
       places.emplace_back(name, header.place_of(name, 1).value());
     } else if (!is_one_of(name, results) && !is_one_of(name, "species pos id")) {
       warn(text("{}: the column {} is not used.", file.name(), excerpt(each.name)));
@@ -49,32 +49,34 @@ Sheet read_extxyz_cells(const InputFile& file, const Warn& warn) {
   const size_t position = header.place_of("pos", 3).value();
   const auto id = header.place_of("id", 1);
   const auto species =
-      sheet.columns.contains("type") ? std::nullopt : header.place_of("species", 1);
+      monolayer.columns.contains("type") ? std::nullopt : header.place_of("species", 1);
 
   ExtxyzRows rows(lines, header);
   double height = 0;
   TextColumn names;
   for (size_t i = 0; i < count; ++i) {
     rows.next();
-    sheet.positions.emplace_back(rows.number(position, "x"), rows.number(position + 1, "y"));
+    monolayer.positions.emplace_back(rows.number(position, "x"), rows.number(position + 1, "y"));
     const double z = rows.number(position + 2, "z");
     if (i == 0) height = z;
     if (std::abs(z - height) > 1e-6)
       lines.refuse("a tissue is flat, but z is {} here and {} in the first row.", z, height);
-    if (id) sheet.ids.push_back(rows.integer(*id, "the id"));
+    if (id) monolayer.ids.push_back(rows.integer(*id, "the id"));
     if (species) names.push_back(rows.word(*species));
     for (const auto& [name, place] : places) {
       const std::string word = lower_case(rows.word(place));
       const bool is_truth = name == "pinned" && is_one_of(word, "t true f false");
-      sheet.columns[name].push_back(!is_truth ? rows.number(place, name) : word[0] == 't' ? 1 : 0);
+      monolayer.columns[name].push_back(!is_truth        ? rows.number(place, name)
+                                        : word[0] == 't' ? 1
+                                                         : 0);
     }
   }
   if (names.labels().size() > 1) {
     warn(text("{}: it has no column type, so its species are numbered from 0 as they first appear.",
               file.name()));
-    sheet.columns["type"].assign(names.codes().begin(), names.codes().end());
+    monolayer.columns["type"].assign(names.codes().begin(), names.codes().end());
   }
-  return sheet;
+  return monolayer;
 }
 
 void write_extxyz_cells(OutputFile& file, const Frame& frame) {

@@ -6,7 +6,7 @@
 
 namespace corpuscle {
 
-struct GravityLaws {
+struct GravityParams {
   double g = 1;
   double softening = 0;
   double theta = 0.5;
@@ -24,7 +24,7 @@ class BodySystem {
   /// Into bodies that are otherwise those loaded. Fields are of the bodies and the fixed
   /// potentials.
   virtual void store(Bodies& bodies, bool with_fields) = 0;
-  virtual void set_laws(const GravityLaws& laws) = 0;
+  virtual void set_params(const GravityParams& params) = 0;
 
   /// Keeps the state, for restore() to go back to.
   virtual void remember() = 0;

@@ -60,8 +60,8 @@ void FewBodySystem::store(Bodies& bodies, bool with_fields) {
   }
 }
 
-void FewBodySystem::set_laws(const GravityLaws& laws) {
-  laws_ = laws;
+void FewBodySystem::set_params(const GravityParams& params) {
+  params_ = params;
   pulls_.clear();
 }
 
@@ -77,9 +77,9 @@ void FewBodySystem::restore() {
 }
 
 DirectPull FewBodySystem::pull_on(size_t body, dvec3 position, dvec3 velocity) const {
-  const DirectPull own = sources_.on(source_places_[body], position, velocity, laws_.softening);
-  if (!laws_.fixed.exists()) return own;
-  const DirectPull fixed = fixed_pull(laws_.fixed, position, velocity);
+  const DirectPull own = sources_.on(source_places_[body], position, velocity, params_.softening);
+  if (!params_.fixed.exists()) return own;
+  const DirectPull fixed = fixed_pull(params_.fixed, position, velocity);
   return {own.acceleration + fixed.acceleration, own.jerk + fixed.jerk,
           own.potential + fixed.potential, std::max(own.rate_squared, fixed.rate_squared)};
 }
@@ -89,7 +89,7 @@ void FewBodySystem::find_forces(Progress& progress) {
   progress.check();
   for (size_t k = 0; k < massive_.size(); ++k) {
     const size_t i = massive_[k];
-    sources_.set(k, bodies_.positions[i], bodies_.velocities[i], laws_.g * bodies_.masses[i]);
+    sources_.set(k, bodies_.positions[i], bodies_.velocities[i], params_.g * bodies_.masses[i]);
   }
   pulls_.resize(bodies_.size());
   for_each_target(bodies_.size(), massive_.size(), [&](size_t i) {
@@ -122,7 +122,7 @@ void FewBodySystem::hermite_step(double dt, Progress& progress) {
   // bodies cost the least, and are the most sensitive to each encounter. Softening bounds its harm.
   const double accuracy =
       std::clamp(0.0005 * std::sqrt(static_cast<double>(bodies_.size() * massive_.size())), 0.003,
-                 laws_.softening > 0 ? 0.06 : 0.02);
+                 params_.softening > 0 ? 0.06 : 0.02);
   std::vector<dvec3>& positions = bodies_.positions;
   std::vector<dvec3>& velocities = bodies_.velocities;
   std::vector<uint64_t> times(bodies_.size());
@@ -155,7 +155,7 @@ void FewBodySystem::hermite_step(double dt, Progress& progress) {
     };
     for (size_t k = 0; k < massive_.size(); ++k) {
       const auto [position, velocity] = predicted(massive_[k]);
-      sources_.set(k, position, velocity, laws_.g * bodies_.masses[massive_[k]]);
+      sources_.set(k, position, velocity, params_.g * bodies_.masses[massive_[k]]);
     }
     for_each_target(due.size(), massive_.size(), [&](size_t k) {
       const size_t i = due[k];
@@ -183,7 +183,7 @@ BodySums FewBodySystem::sums(bool all) {
     const double mass = bodies_.masses[i];
     const dvec3 position = bodies_.positions[i];
     const dvec3 velocity = bodies_.velocities[i];
-    const glm::dvec4 fixed = laws_.fixed.at(position);
+    const glm::dvec4 fixed = params_.fixed.at(position);
     total_mass += mass;
     sums.twice_kinetic += mass * glm::dot(velocity, velocity);
     sums.twice_own_potential += mass * (pulls_[i].potential - fixed.w);
@@ -222,12 +222,13 @@ std::vector<double> FewBodySystem::force_errors(uint32_t samples) {
   std::vector<double> errors(std::min<size_t>(samples, bodies_.size()));
   for (size_t k = 0; k < errors.size(); ++k) {
     const size_t i = k * bodies_.size() / errors.size();
-    Exact sum(dvec3(laws_.fixed.at(bodies_.positions[i])));
+    Exact sum(dvec3(params_.fixed.at(bodies_.positions[i])));
     for (const size_t j : massive_) {
       const Exact apart = Exact(bodies_.positions[j]) - Exact(bodies_.positions[i]);
       const long double squared = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z +
-                                  laws_.softening * laws_.softening;
-      if (squared > 0) sum += laws_.g * bodies_.masses[j] / (squared * std::sqrt(squared)) * apart;
+                                  params_.softening * params_.softening;
+      if (squared > 0)
+        sum += params_.g * bodies_.masses[j] / (squared * std::sqrt(squared)) * apart;
     }
     const double size = glm::length(dvec3(sum));
     errors[k] = size > 0 ? glm::length(dvec3(sum - Exact(pulls_[i].acceleration))) / size : 0;
@@ -242,8 +243,8 @@ Frame FewBodySystem::frame() {
   bodies_.fields.clear();
   for (size_t i = 0; i < bodies_.size(); ++i)
     bodies_.fields.emplace_back(glm::dvec4(pulls_[i].acceleration, pulls_[i].potential) -
-                                laws_.fixed.at(bodies_.positions[i]));
-  drawn_.set_laws(laws_);
+                                params_.fixed.at(bodies_.positions[i]));
+  drawn_.set_params(params_);
   drawn_.load_with_fields(bodies_);
   return drawn_.frame();
 }

@@ -25,7 +25,7 @@ class FewBodySystem final : public BodySystem {
 
   void load(const Bodies& bodies) override;
   void store(Bodies& bodies, bool with_fields) override;
-  void set_laws(const GravityLaws& laws) override;
+  void set_params(const GravityParams& params) override;
 
   void remember() override;
   void restore() override;
@@ -43,9 +43,9 @@ class FewBodySystem final : public BodySystem {
   void hermite_step(double dt, Progress& progress);
   dvec3 lagrangian_radii(dvec3 centre, double total_mass) const;
 
-  Ranks& ranks_;
+  Communicator& ranks_;
   bool is_adaptive_;
-  GravityLaws laws_;
+  GravityParams params_;
   Bodies bodies_;
   std::vector<size_t> massive_;        ///< the body of each source
   std::vector<size_t> source_places_;  ///< of each body, or SIZE_MAX if it has no mass

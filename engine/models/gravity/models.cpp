@@ -29,9 +29,9 @@ struct Population {
 
 /// `draw` is called from several threads.
 template <class Draw>
-void add(Bodies& bodies, const Population& all, Ranks& ranks, Draw draw) {
+void add(Bodies& bodies, const Population& all, Communicator& ranks, Draw draw) {
   const size_t first = bodies.size();
-  const Stretch kept = bodies.append(all.count, all.component);
+  const IndexRange kept = bodies.append(all.count, all.component);
   const auto count = static_cast<double>(all.count);
 #pragma omp parallel for
   for (size_t i = first; i < first + kept.size(); ++i) {
@@ -55,7 +55,7 @@ void add(Bodies& bodies, const Population& all, Ranks& ranks, Draw draw) {
 }
 
 /// Cut where it holds `share` of its mass.
-void add_sphere(Bodies& bodies, const Population& all, Ranks& ranks, const Profile& density,
+void add_sphere(Bodies& bodies, const Population& all, Communicator& ranks, const Profile& density,
                 const Profile& all_within, double share) {
   const MassProfile own(density, all.mass);
   const SpeedProfile speeds(
@@ -142,7 +142,8 @@ constexpr double galaxy_mass = 1 + bulge_mass + halo_mass;
 constexpr std::array galaxy_components{Component::halo, Component::disc, Component::bulge};
 
 /// One component of a galaxy of `count` bodies.
-void add_of_galaxy(Bodies& bodies, Component component, size_t count, uint64_t seed, Ranks& ranks) {
+void add_of_galaxy(Bodies& bodies, Component component, size_t count, uint64_t seed,
+                   Communicator& ranks) {
   if (count < 16) fail("A galaxy needs 16 bodies or more, and this one would have {}.", count);
   const Profile bulge_density = hernquist(0.2, 2);
   const Profile halo_density = hernquist(5, 10);
@@ -184,7 +185,7 @@ Phase approach(const Encounter& orbit, double mass) {
 
 }  // namespace
 
-Bodies plummer_sphere(size_t count, uint64_t seed, Ranks& ranks) {
+Bodies plummer_sphere(size_t count, uint64_t seed, Communicator& ranks) {
   constexpr double scale = 3 * pi / 16;
   Bodies bodies{.wanted = ranks.part().of(count)};
   add_sphere(
@@ -193,14 +194,14 @@ Bodies plummer_sphere(size_t count, uint64_t seed, Ranks& ranks) {
   return bodies;
 }
 
-Bodies hernquist_sphere(size_t count, uint64_t seed, Ranks& ranks) {
+Bodies hernquist_sphere(size_t count, uint64_t seed, Communicator& ranks) {
   Bodies bodies{.wanted = ranks.part().of(count)};
   add_sphere(bodies, {count, Component::stars, 1, seed}, ranks, hernquist(1.0 / 3, HUGE_VAL), {},
              0.99);
   return bodies;
 }
 
-Bodies cold_sphere(size_t count, uint64_t seed, Ranks& ranks) {
+Bodies cold_sphere(size_t count, uint64_t seed, Communicator& ranks) {
   Bodies bodies{.wanted = ranks.part().of(count)};
   add(bodies, {count, Component::stars, 1, seed}, ranks, [](Random& random) {
     const double radius = std::cbrt(random.uniform());
@@ -209,13 +210,13 @@ Bodies cold_sphere(size_t count, uint64_t seed, Ranks& ranks) {
   return bodies;
 }
 
-Bodies disc_galaxy(size_t count, uint64_t seed, Ranks& ranks) {
+Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks) {
   Bodies bodies{.wanted = ranks.part().of(count)};
   for (const Component each : galaxy_components) add_of_galaxy(bodies, each, count, seed, ranks);
   return bodies;
 }
 
-Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Ranks& ranks) {
+Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Communicator& ranks) {
   if (encounter.separation < encounter.pericentre)
     fail("The separation cannot be less than the pericentre.");
   const double ratio = encounter.mass_ratio;

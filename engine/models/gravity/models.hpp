@@ -6,11 +6,11 @@
 
 namespace corpuscle {
 
-Bodies plummer_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
-Bodies hernquist_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
-Bodies cold_sphere(size_t count, uint64_t seed, Ranks& ranks = alone());
+Bodies plummer_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
+Bodies hernquist_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
+Bodies cold_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 /// It spins about +z.
-Bodies disc_galaxy(size_t count, uint64_t seed, Ranks& ranks = alone());
+Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks = alone());
 
 /// The orbit is that of two points, in the plane z = 0 and turning about +z.
 struct Encounter {
@@ -23,6 +23,6 @@ struct Encounter {
 };
 
 Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter,
-                     Ranks& ranks = alone());
+                     Communicator& ranks = alone());
 
 }  // namespace corpuscle

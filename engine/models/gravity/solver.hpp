@@ -40,7 +40,7 @@ struct PointMasses {
 
 /// For the walks of one rank, whose sources have two roots: its own in slot 0, and the others' in
 /// slot 1. Its arrays are in the back end's memory, with an entry for each leaf of targets.
-struct SharedWalk {
+struct DistributedWalk {
   const vec2* tolerances = nullptr;  ///< of acceleration and potential, or null for any other walk
   float* work = nullptr;             ///< which is written, in pairs of bodies
   uint32_t end_leaf = UINT32_MAX;
@@ -55,7 +55,7 @@ struct GravityOptions {
   double softening = 0;
   double theta = 0.5;   ///< 0 is the direct sum
   double strength = 1;  ///< G times the whole mass
-  SharedWalk shared;
+  DistributedWalk shared;
 };
 
 class Runaway : public Error {

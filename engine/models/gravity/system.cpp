@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-GravitySystem::GravitySystem(Backend& backend, Ranks& ranks)
+GravitySystem::GravitySystem(Backend& backend, Communicator& ranks)
     : device_(backend.device()),
       ranks_(ranks),
       solver_(backend.make<GravitySolver>()),
@@ -44,14 +44,15 @@ void GravitySystem::store(Bodies& bodies, bool with_fields) {
 }
 
 void GravitySystem::add_fixed_fields(Bodies& bodies) const {
-  for (size_t i = 0; i < bodies.fields.size() && laws_.fixed.exists(); ++i)
-    bodies.fields[i] += laws_.fixed.at(bodies.positions[i]);
+  for (size_t i = 0; i < bodies.fields.size() && params_.fixed.exists(); ++i)
+    bodies.fields[i] += params_.fixed.at(bodies.positions[i]);
 }
 
-void GravitySystem::set_laws(const GravityLaws& laws) {
-  if (laws.g != laws_.g || laws.softening != laws_.softening || laws.theta != laws_.theta)
+void GravitySystem::set_params(const GravityParams& params) {
+  if (params.g != params_.g || params.softening != params_.softening ||
+      params.theta != params_.theta)
     tree_.reset();
-  laws_ = laws;
+  params_ = params;
 }
 
 void GravitySystem::remember() {
@@ -75,7 +76,8 @@ BodyArrays GravitySystem::arrays() {
   Progress unwatched;
   find_forces(unwatched);
   const auto count = static_cast<uint32_t>(masses_.size());
-  return {count, state_.data(), state_.data() + count, masses_.data(), fields_.data(), laws_.fixed};
+  return {count,          state_.data(),  state_.data() + count,
+          masses_.data(), fields_.data(), params_.fixed};
 }
 
 void GravitySystem::step(double dt, Progress& progress) {

@@ -17,8 +17,8 @@ class GravitySystem : public BodySystem {
   /// Takes their fields, without those of the fixed potentials, as the current forces.
   void load_with_fields(const Bodies& bodies);
   void store(Bodies& bodies, bool with_fields) override;
-  void set_laws(const GravityLaws& laws) override;
-  const GravityLaws& laws() const { return laws_; }
+  void set_params(const GravityParams& params) override;
+  const GravityParams& params() const { return params_; }
 
   void remember() override;
   void restore() override;
@@ -30,15 +30,17 @@ class GravitySystem : public BodySystem {
   Frame frame() override;
 
  protected:
-  GravitySystem(Backend& backend, Ranks& ranks);
+  GravitySystem(Backend& backend, Communicator& ranks);
 
   virtual void after_move() { tree_.reset(); }
   BodyArrays arrays();
   void add_fixed_fields(Bodies& bodies) const;
-  GravityOptions options() const { return {laws_.softening, laws_.theta, laws_.g * total_mass_}; }
+  GravityOptions options() const {
+    return {params_.softening, params_.theta, params_.g * total_mass_};
+  }
 
   Device& device_;
-  Ranks& ranks_;
+  Communicator& ranks_;
   std::unique_ptr<GravitySolver> solver_;
   std::unique_ptr<BodyKernels> kernels_;
   double total_mass_ = 0;
@@ -51,7 +53,7 @@ class GravitySystem : public BodySystem {
  private:
   dvec3 lagrangian_radii(const BodyArrays& bodies, dvec3 centre);
 
-  GravityLaws laws_;
+  GravityParams params_;
   Buffer<dvec3> remembered_{device_};
 };
 

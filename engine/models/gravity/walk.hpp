@@ -63,7 +63,7 @@ struct Walk {
   float acceleration_unit;
   float potential_unit;
   vec4* fields;
-  SharedWalk shared;
+  DistributedWalk shared;
 
   Walk(const Tree& from, const Tree& onto, const GravityOptions& options, vec4* out)
       : sources(from),

@@ -20,36 +20,37 @@ struct BuildLists {
   uint32_t* binned_ranks;
   AtomVector* spare_velocities;
 
-  template <class Crew>
-  CORPUSCLE_HD void operator()(const Crew& crew) const {
-    // Neither changes before the crew first meets.
+  template <class ThreadGrid>
+  CORPUSCLE_HD void operator()(const ThreadGrid& thread_grid) const {
+    // Neither changes before the grid of threads first meets.
     if (atoms.status->has_halted() || atoms.status->is_stale == 0) return;
-    crew.for_each(atoms.count, [&](uint32_t i) {
+    thread_grid.for_each(atoms.count, [&](uint32_t i) {
       tickets[i] = add_atomically(bin_counts[bins.index(atoms.spots[i])], 1);
     });
-    if (crew.leads()) {
+    if (thread_grid.leads()) {
       atoms.status->is_stale = 0;
       ++atoms.status->builds;
     }
-    crew.for_each_as_teams(bins.size() / group, [&](uint32_t each) {
+    thread_grid.for_each_in_lane_groups(bins.size() / group, [&](uint32_t each) {
       uint32_t sum = 0;
-      for (uint32_t k = typename Crew::Team().lane(); k < group; k += Crew::Team::lanes)
+      for (uint32_t k = typename ThreadGrid::LaneGroup().lane(); k < group;
+           k += ThreadGrid::LaneGroup::lanes)
         sum += bin_counts[each * group + k];
       add_atomically(group_counts[each], sum);
     });
-    crew.for_each(bins.size() + 1, [&](uint32_t bin) {
+    thread_grid.for_each(bins.size() + 1, [&](uint32_t bin) {
       bins.starts[bin] =
           total(group_counts, bin / group) + total(bin_counts + bin / group * group, bin % group);
     });
-    crew.for_each(atoms.count, [&](uint32_t i) {
+    thread_grid.for_each(atoms.count, [&](uint32_t i) {
       const uint32_t bin = bins.index(atoms.spots[i]);
       binned_ranks[bins.starts[bin] + tickets[i]] = atoms.ranks[i];
       if (tickets[i] != 0) return;
       bin_counts[bin] = 0;
       exchange_atomically(group_counts[bin / group], 0);
     });
-    crew.for_each(atoms.count, [&](uint32_t i) { settle(i); });
-    crew.for_each(atoms.count * Shares, [&](uint32_t list) {
+    thread_grid.for_each(atoms.count, [&](uint32_t i) { settle(i); });
+    thread_grid.for_each(atoms.count * Shares, [&](uint32_t list) {
       const uint32_t i = list / Shares;
       list_neighbours(i, list % Shares);
       if (list % Shares != 0) return;

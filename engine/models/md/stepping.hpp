@@ -80,14 +80,15 @@ void find_forces_and_kick(Loops& loops, const MdAtoms& atoms, const MdForces& fo
     const uint32_t i = list / atoms.shares;
 #ifdef __CUDA_ARCH__
     // An atom's threads must all go on, or none.
-    const uint32_t team = ((1U << atoms.shares) - 1) << (i * atoms.shares % 32);
-    if (atoms.shares > 1 ? __any_sync(team, atoms.status->has_halted())
+    const uint32_t lane_group = ((1U << atoms.shares) - 1) << (i * atoms.shares % 32);
+    if (atoms.shares > 1 ? __any_sync(lane_group, atoms.status->has_halted())
                          : atoms.status->has_halted())
       return;
     vec3 pairs = forces.pair_force<OneType>(atoms, i, list);
     for (uint32_t step = atoms.shares / 2; step > 0; step /= 2) {
-      pairs += vec3(__shfl_xor_sync(team, pairs.x, step), __shfl_xor_sync(team, pairs.y, step),
-                    __shfl_xor_sync(team, pairs.z, step));
+      pairs += vec3(__shfl_xor_sync(lane_group, pairs.x, step),
+                    __shfl_xor_sync(lane_group, pairs.y, step),
+                    __shfl_xor_sync(lane_group, pairs.z, step));
     }
     if (list != i * atoms.shares) return;
 #else
@@ -154,12 +155,14 @@ CORPUSCLE_HD inline double chi_squared(Random& random, double count) {
 
 /// To the temperature exactly, or to one drawn as by Bussi, Donadio and Parrinello (2007).
 template <class Loops>
-void rescale(Loops& loops, const MdAtoms& atoms, const MdLaws& laws, int64_t step, StepSums* sums) {
+void rescale(Loops& loops, const MdAtoms& atoms, const MdParams& params, int64_t step,
+             StepSums* sums) {
   sum_twice_kinetic(loops, atoms, &sums->twice_kinetic);
   const double freedom = 3.0 * atoms.count - 3;
-  const double temperature = laws.temperature;
-  const double kept = laws.thermostat == Thermostat::bussi ? std::exp(-laws.dt / laws.damping) : -1;
-  const uint64_t seed = laws.seed;
+  const double temperature = params.temperature;
+  const double kept =
+      params.thermostat == Thermostat::bussi ? std::exp(-params.dt / params.damping) : -1;
+  const uint64_t seed = params.seed;
   loops.for_each(1, [=] CORPUSCLE_HD(size_t) {
     double wanted = freedom * temperature;
     if (kept >= 0) {

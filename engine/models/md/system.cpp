@@ -4,7 +4,7 @@
 
 namespace corpuscle {
 
-double MdLaws::smallest_sigma() const {
+double MdParams::smallest_sigma() const {
   return std::ranges::min(pairs, {}, [](dvec2 pair) { return pair.y; }).y;
 }
 

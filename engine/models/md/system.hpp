@@ -31,7 +31,7 @@ struct AtomState {
 
 enum class Thermostat { none, rescale, bussi, langevin };
 
-struct MdLaws {
+struct MdParams {
   dvec3 box{0};
   std::vector<double> masses;
   std::vector<dvec2> pairs;  ///< epsilon and sigma for each pair of types
@@ -49,7 +49,7 @@ struct MdLaws {
   double tolerance = 0;
   uint64_t seed = 1;
 
-  bool operator==(const MdLaws&) const = default;
+  bool operator==(const MdParams&) const = default;
   double smallest_sigma() const;
 };
 
@@ -87,10 +87,10 @@ class MdSystem {
   virtual void set_bonds(size_t atoms, std::span<const TypedBond> bonds,
                          const std::vector<std::vector<uint32_t>>& molecules) = 0;
   /// It sorts the atoms and builds their lists anew, and what follows depends on nothing earlier.
-  virtual void load(std::span<const AtomState> atoms, const MdLaws& laws) = 0;
-  virtual void set_laws(const MdLaws& laws) = 0;
+  virtual void load(std::span<const AtomState> atoms, const MdParams& params) = 0;
+  virtual void set_params(const MdParams& params) = 0;
   virtual void remember() = 0;
-  virtual void restore(const MdLaws& laws) = 0;
+  virtual void restore(const MdParams& params) = 0;
   virtual void advance(int64_t first_step, int64_t steps, Fire& fire, Progress& progress) = 0;
   virtual void forget_travel() = 0;
 

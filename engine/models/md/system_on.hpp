@@ -12,7 +12,7 @@
 
 namespace corpuscle {
 
-template <class Loops, class Crew>
+template <class Loops, class ThreadGrid>
 class MdSystemOn final : public MdSystem {
  public:
   explicit MdSystemOn(Device& device) : device_(device), loops_(device) {}
@@ -33,27 +33,27 @@ class MdSystemOn final : public MdSystem {
     molecule_members_.upload(members);
   }
 
-  void load(std::span<const AtomState> atoms, const MdLaws& laws) override {
-    type_counts_.assign(laws.masses.size(), 0);
+  void load(std::span<const AtomState> atoms, const MdParams& params) override {
+    type_counts_.assign(params.masses.size(), 0);
     for (const AtomState& atom : atoms) ++type_counts_[atom.type];
     states_.upload(atoms);
     count_ = atoms.size();
-    start_from(states_, laws);
+    start_from(states_, params);
   }
 
-  void set_laws(const MdLaws& laws) override {
-    if (laws == laws_) return;
+  void set_params(const MdParams& params) override {
+    if (params == params_) return;
     gather(states_.data());
-    start_from(states_, laws);
+    start_from(states_, params);
   }
 
   void remember() override { gather(remembered_.resize(count_)); }
-  void restore(const MdLaws& laws) override { start_from(remembered_, laws); }
+  void restore(const MdParams& params) override { start_from(remembered_, params); }
 
   void advance(int64_t first_step, int64_t steps, Fire& fire, Progress& progress) override {
     // So much is queued as soon ends, and the host then looks for faults.
     const int64_t batch =
-        laws_.minimises
+        params_.minimises
             ? 1
             : std::clamp<int64_t>((device_.is_host() ? 200'000 : 50'000'000) / count_, 1, 100);
     has_energies_ = false;
@@ -82,7 +82,7 @@ class MdSystemOn final : public MdSystem {
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { sums->largest_force = 0; });
     const auto molecules = static_cast<uint32_t>(std::max<size_t>(molecule_starts_.size(), 1) - 1);
     sum_atoms(loops_, view(), energies(), origins_.data(),
-              {molecules, molecule_starts_.data(), molecule_members_.data()}, laws_.box, sums);
+              {molecules, molecule_starts_.data(), molecule_members_.data()}, params_.box, sums);
     sum_twice_kinetic(loops_, view(), &sums->twice_kinetic);
     sum_momentum(loops_, view(), &sums->momentum);
     const double largest_force = std::sqrt(sum_for_fire(loops_, view()).w);
@@ -96,8 +96,8 @@ class MdSystemOn final : public MdSystem {
   std::vector<double> count_pairs(double range, uint64_t turn) override {
     const uint32_t samples = std::min<uint32_t>(count_, device_.is_host() ? 1024 : 4096);
     histogram_pairs(loops_, view(), bins(), static_cast<float>(range),
-                    static_cast<float>(laws_.skin / 2), samples, count_ / samples,
-                    turn * 2654435761U % count_, Crew::Team::lanes,
+                    static_cast<float>(params_.skin / 2), samples, count_ / samples,
+                    turn * 2654435761U % count_, ThreadGrid::LaneGroup::lanes,
                     histogram_.resize(rdf_copies * rdf_bins));
     std::vector<double> means(rdf_bins);
     const std::vector<uint32_t> counts = histogram_.download();
@@ -122,7 +122,7 @@ class MdSystemOn final : public MdSystem {
     vec3* displacement = writer.add<vec3>("displacement");
     float* potential = writer.add("potential");
     const dvec3* origins = origins_.data();
-    const dvec3 box = laws_.box;
+    const dvec3 box = params_.box;
     const MdAtoms atoms = view();
     const AtomEnergy* energy = energies();
     loops_.for_each(count_, [=] CORPUSCLE_HD(size_t rank) {
@@ -182,9 +182,9 @@ class MdSystemOn final : public MdSystem {
   const AtomEnergy* energies() {
     AtomEnergy* energy = energies_.resize(count_);
     const MdAtoms atoms = view();
-    const MdForces laws = forces();
+    const MdForces params = forces();
     if (!std::exchange(has_energies_, true))
-      loops_.for_each(count_, [=] CORPUSCLE_HD(size_t i) { energy[i] = laws.energy(atoms, i); });
+      loops_.for_each(count_, [=] CORPUSCLE_HD(size_t i) { energy[i] = params.energy(atoms, i); });
     return energy;
   }
 
@@ -193,7 +193,7 @@ class MdSystemOn final : public MdSystem {
 
   MdAtoms view() const {
     return {count_,
-            laws_.box * 0x1p-32,
+            params_.box * 0x1p-32,
             spots_.data(),
             homes_.data(),
             velocities_.data(),
@@ -209,20 +209,20 @@ class MdSystemOn final : public MdSystem {
             most_quads_,
             status_.data()};
   }
-  MdBins bins() const { return {bin_counts_, laws_.box / dvec3(bin_counts_), starts_.data()}; }
+  MdBins bins() const { return {bin_counts_, params_.box / dvec3(bin_counts_), starts_.data()}; }
   MdForces forces() const {
-    return {static_cast<uint32_t>(laws_.masses.size()), only_pair_, pairs_.data(), bonds_.data(),
-            static_cast<float>(laws_.cutoff * laws_.cutoff)};
+    return {static_cast<uint32_t>(params_.masses.size()), only_pair_, pairs_.data(), bonds_.data(),
+            static_cast<float>(params_.cutoff * params_.cutoff)};
   }
-  double longest_move() const { return std::min(laws_.smallest_sigma(), laws_.cutoff) / 2; }
+  double longest_move() const { return std::min(params_.smallest_sigma(), params_.cutoff) / 2; }
 
-  void start_from(const Buffer<AtomState>& states, const MdLaws& laws) {
-    laws_ = laws;
-    pairs_.upload(pair_laws(laws));
-    bonds_.upload(std::vector<vec2>(laws.bonds.begin(), laws.bonds.end()));
-    masses_.upload(std::vector<float>(laws.masses.begin(), laws.masses.end()));
-    only_pair_ = pair_laws(laws)[0];
-    bin_counts_ = bin_counts_for(laws, count_);
+  void start_from(const Buffer<AtomState>& states, const MdParams& params) {
+    params_ = params;
+    pairs_.upload(pair_params(params));
+    bonds_.upload(std::vector<vec2>(params.bonds.begin(), params.bonds.end()));
+    masses_.upload(std::vector<float>(params.masses.begin(), params.masses.end()));
+    only_pair_ = pair_params(params)[0];
+    bin_counts_ = bin_counts_for(params, count_);
     make_room();
     scatter(states.data());
     build_lists();
@@ -244,8 +244,8 @@ class MdSystemOn final : public MdSystem {
     origins_.resize(count_);
     status_.resize(1);
     step_sums_.resize(1);
-    const double around = 4.19 * std::pow(laws_.cutoff + laws_.skin, 3) * count_ /
-                          (laws_.box.x * laws_.box.y * laws_.box.z);
+    const double around = 4.19 * std::pow(params_.cutoff + params_.skin, 3) * count_ /
+                          (params_.box.x * params_.box.y * params_.box.z);
     allow_quads(static_cast<uint32_t>(std::min<double>(around, count_) / 4 / shares_));
   }
 
@@ -260,52 +260,52 @@ class MdSystemOn final : public MdSystem {
   void build_lists() {
     const auto group = static_cast<uint32_t>(std::sqrt(bins().size()));
     // Forces are about to be found again, so their array is free.
-    Crew::run(
-        count_ * Shares,
-        BuildLists<Shares>{view(), bins(), static_cast<float>(laws_.cutoff + laws_.skin) * 1.00001F,
-                           in_bins_.data(), in_groups_.data(), group, tickets_.data(),
-                           binned_ranks_.data(), forces_.data()});
+    ThreadGrid::run(count_ * Shares,
+                    BuildLists<Shares>{view(), bins(),
+                                       static_cast<float>(params_.cutoff + params_.skin) * 1.00001F,
+                                       in_bins_.data(), in_groups_.data(), group, tickets_.data(),
+                                       binned_ranks_.data(), forces_.data()});
   }
 
   void find_forces(const Kick& kick) {
-    laws_.masses.size() == 1 ? find_forces_and_kick<true>(loops_, view(), forces(), kick)
-                             : find_forces_and_kick<false>(loops_, view(), forces(), kick);
+    params_.masses.size() == 1 ? find_forces_and_kick<true>(loops_, view(), forces(), kick)
+                               : find_forces_and_kick<false>(loops_, view(), forces(), kick);
   }
 
   /// Nothing, if a minimisation has come to rest.
   std::optional<Drift> plan_drift(Fire& fire) {
-    const auto half_skin = static_cast<float>(laws_.skin / 2);
-    if (!laws_.minimises)
+    const auto half_skin = static_cast<float>(params_.skin / 2);
+    if (!params_.minimises)
       return Drift{1,
-                   static_cast<float>(laws_.dt / 2),
+                   static_cast<float>(params_.dt / 2),
                    true,
-                   static_cast<float>(laws_.dt),
+                   static_cast<float>(params_.dt),
                    static_cast<float>(longest_move()),
                    false,
                    half_skin};
     const glm::dvec4 sums = sum_for_fire(loops_, view());
-    if (std::sqrt(sums.w) <= laws_.tolerance) return std::nullopt;
-    const Fire::Step step = fire.adapt(dvec3(sums), laws_.dt);
+    if (std::sqrt(sums.w) <= params_.tolerance) return std::nullopt;
+    const Fire::Step step = fire.adapt(dvec3(sums), params_.dt);
     return Drift{step.kept, step.push, false, step.dt, static_cast<float>(longest_move() / 10),
                  true,      half_skin};
   }
 
   void finish_step(int64_t step) {
     build_lists();
-    if (laws_.minimises) return find_forces({});
+    if (params_.minimises) return find_forces({});
     const double kept =
-        laws_.thermostat == Thermostat::langevin ? std::exp(-laws_.dt / laws_.damping) : 1;
-    find_forces({static_cast<float>(laws_.dt / 2), static_cast<float>(kept),
-                 static_cast<float>(std::sqrt((1 - kept * kept) * laws_.temperature)),
-                 static_cast<float>(longest_move() / laws_.dt), laws_.seed, step});
-    if (laws_.drift_interval > 0 && (step + 1) % laws_.drift_interval == 0) {
+        params_.thermostat == Thermostat::langevin ? std::exp(-params_.dt / params_.damping) : 1;
+    find_forces({static_cast<float>(params_.dt / 2), static_cast<float>(kept),
+                 static_cast<float>(std::sqrt((1 - kept * kept) * params_.temperature)),
+                 static_cast<float>(longest_move() / params_.dt), params_.seed, step});
+    if (params_.drift_interval > 0 && (step + 1) % params_.drift_interval == 0) {
       remove_drift(
           loops_, view(),
-          std::inner_product(type_counts_.begin(), type_counts_.end(), laws_.masses.begin(), 0.0),
+          std::inner_product(type_counts_.begin(), type_counts_.end(), params_.masses.begin(), 0.0),
           step_sums_.data());
     }
-    if (laws_.thermostat == Thermostat::rescale || laws_.thermostat == Thermostat::bussi)
-      rescale(loops_, view(), laws_, step, step_sums_.data());
+    if (params_.thermostat == Thermostat::rescale || params_.thermostat == Thermostat::bussi)
+      rescale(loops_, view(), params_, step, step_sums_.data());
   }
 
   /// Waits for what is queued. Where a list did not fit, it makes room and ends that step, and
@@ -335,7 +335,7 @@ class MdSystemOn final : public MdSystem {
 
   Device& device_;
   Loops loops_;
-  MdLaws laws_;
+  MdParams params_;
   uint32_t count_ = 0;
   std::vector<double> type_counts_;
   PairLaw only_pair_{};

@@ -4,20 +4,20 @@
 
 namespace corpuscle {
 
-std::vector<PairLaw> pair_laws(const MdLaws& laws) {
+std::vector<PairLaw> pair_params(const MdParams& params) {
   std::vector<PairLaw> table;
-  for (const dvec2 pair : laws.pairs) {
-    const double sixth = std::pow(pair.y / laws.cutoff, 6);
+  for (const dvec2 pair : params.pairs) {
+    const double sixth = std::pow(pair.y / params.cutoff, 6);
     table.push_back({static_cast<float>(pair.y * pair.y), static_cast<float>(24 * pair.x),
-                     static_cast<float>(laws.is_shifted ? 4 * pair.x * sixth * (sixth - 1) : 0)});
+                     static_cast<float>(params.is_shifted ? 4 * pair.x * sixth * (sixth - 1) : 0)});
   }
   return table;
 }
 
-ivec3 bin_counts_for(const MdLaws& laws, size_t atoms) {
+ivec3 bin_counts_for(const MdParams& params, size_t atoms) {
   constexpr double along_x = 4;
-  for (double side = laws.cutoff + laws.skin;; side *= 1.1) {
-    const dvec3 counts = glm::max(glm::floor(laws.box * dvec3(along_x, 1, 1) / side), 1.0);
+  for (double side = params.cutoff + params.skin;; side *= 1.1) {
+    const dvec3 counts = glm::max(glm::floor(params.box * dvec3(along_x, 1, 1) / side), 1.0);
     if (counts.x * counts.y * counts.z <= 2 * static_cast<double>(atoms)) return counts;
   }
 }

@@ -6,9 +6,9 @@
 
 namespace corpuscle {
 
-std::vector<PairLaw> pair_laws(const MdLaws& laws);
+std::vector<PairLaw> pair_params(const MdParams& params);
 /// No more than a few for each atom.
-ivec3 bin_counts_for(const MdLaws& laws, size_t atoms);
+ivec3 bin_counts_for(const MdParams& params, size_t atoms);
 
 /// The bonds of each rank.
 struct BondTable {

@@ -10,7 +10,7 @@ CORPUSCLE_WIDE_VECTORS vec3 wide_pair_force(const MdForces& forces, const MdAtom
   constexpr uint32_t most = 128;
   const AtomSpot own = atoms.spots[atom];
   const Quad* list = atoms.list(atom);
-  const PairLaw* laws = forces.pairs + own.type * forces.types;
+  const PairLaw* params = forces.pairs + own.type * forces.types;
   const float part_x = atoms.part.x;
   const float part_y = atoms.part.y;
   const float part_z = atoms.part.z;
@@ -31,12 +31,12 @@ CORPUSCLE_WIDE_VECTORS vec3 wide_pair_force(const MdForces& forces, const MdAtom
     float sigmas[most];
     float epsilons[most];
     for (uint32_t k = 0; k < count; ++k) {
-      sigmas[k] = laws[0].sigma_squared;
-      epsilons[k] = laws[0].epsilon24;
+      sigmas[k] = params[0].sigma_squared;
+      epsilons[k] = params[0].epsilon24;
     }
     for (uint32_t k = 0; k < count && forces.types > 1; ++k) {
-      sigmas[k] = laws[spots[k].type].sigma_squared;
-      epsilons[k] = laws[spots[k].type].epsilon24;
+      sigmas[k] = params[spots[k].type].sigma_squared;
+      epsilons[k] = params[spots[k].type].epsilon24;
     }
 #pragma omp simd reduction(+ : x, y, z)
     for (uint32_t k = 0; k < count; ++k) {

@@ -1,14 +1,14 @@
 #include "compute/backend.hpp"
 #include "compute/cpu_loops.hpp"
-#include "compute/crew.hpp"
+#include "compute/thread_grid.hpp"
+#include "tissue/polygon_mesher_on.hpp"
 #include "tissue/system_on.hpp"
-#include "tissue/tiler_on.hpp"
 
 namespace corpuscle {
 
 void provide_cpu_tissue(Backend& backend) {
-  backend.provide<TissueSystem, TissueSystemOn<CpuLoops, CpuCrew>>();
-  backend.provide<Tiler, TilerOn<CpuLoops, CpuCrew>>();
+  backend.provide<TissueSystem, TissueSystemOn<CpuLoops, CpuThreadGrid>>();
+  backend.provide<PolygonMesher, PolygonMesherOn<CpuLoops, CpuThreadGrid>>();
 }
 
 }  // namespace corpuscle

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "tissue/wrapping.hpp"
+#include "tissue/delaunay.hpp"
 
 namespace corpuscle {
 

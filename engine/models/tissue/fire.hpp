@@ -7,7 +7,8 @@ namespace corpuscle {
 /// Writes each cell's next move, or gives false if every force is under the tolerance.
 template <class Loops>
 bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* reports,
-                    const TissueLaws& laws, TissueClock& clock, float longest_move, vec2* moves) {
+                    const TissueParams& params, TissueClock& clock, float longest_move,
+                    vec2* moves) {
   CellState* cells = all.data();
   const auto force_on = [=] CORPUSCLE_HD(size_t i) {
     return reports[i].traits.is_fixed != 0 ? vec2(0) : reports[i].force;
@@ -24,9 +25,9 @@ bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* re
       [] CORPUSCLE_HD(glm::dvec4 a, glm::dvec4 b) {
         return glm::dvec4(dvec3(a) + dvec3(b), fmax(a.w, b.w));
       });
-  if (std::sqrt(sums.w) <= laws.tolerance) return false;
+  if (std::sqrt(sums.w) <= params.tolerance) return false;
 
-  const Fire::Step step = clock.fire.adapt(dvec3(sums), laws.dt);
+  const Fire::Step step = clock.fire.adapt(dvec3(sums), params.dt);
   loops.for_each(all.size(), [=] CORPUSCLE_HD(size_t i) {
     vec2 velocity = reports[i].traits.is_fixed != 0
                         ? vec2(0)

@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-/// What the laws make of one cell.
+/// What the parameters make of one cell.
 struct alignas(16) CellTraits {
   float area0;
   float perimeter0;

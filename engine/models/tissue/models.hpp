@@ -1,11 +1,11 @@
 // Tissues to start from.
 #pragma once
 
-#include "data/states/sheet.hpp"
+#include "data/states/monolayer.hpp"
 
 namespace corpuscle {
 
-struct SheetPlan {
+struct MonolayerPlan {
   enum class Points { random, hexagonal, square };
   enum class Types { mixed, bands, disc };
 
@@ -18,6 +18,6 @@ struct SheetPlan {
   uint64_t seed = 1;
 };
 
-Sheet make_sheet(const SheetPlan& plan);
+Monolayer make_monolayer(const MonolayerPlan& plan);
 
 }  // namespace corpuscle

@@ -7,7 +7,7 @@
 
 #include "compute/random.hpp"
 #include "tissue/cell_batch.hpp"
-#include "tissue/wrapping.hpp"
+#include "tissue/delaunay.hpp"
 
 namespace corpuscle {
 
@@ -60,35 +60,35 @@ struct Steps {
   uint32_t steps;
 
   /// Threads must agree on when to stop, so each flag is read where none can be writing it.
-  template <class Crew>
-  CORPUSCLE_HD void operator()(const Crew& crew) const {
+  template <class ThreadGrid>
+  CORPUSCLE_HD void operator()(const ThreadGrid& thread_grid) const {
     RingView view = first_view;
     uint32_t round = 0;
     uint32_t limited = 0;
     uint32_t done = 0;
     for (bool stops = false; done < steps && !stops;) {
       Spot* next = done % 2 == 0 ? spots[1] : spots[0];
-      move_all(crew, view, first_step + done, next);
+      move_all(thread_grid, view, first_step + done, next);
       view.spots = next;
       const uint32_t stamp = first_stamp + done++;
       if (outcome->is_not_finite != 0 || outcome->limited_moves - limited > 4 + count / 10) {
-        if (crew.leads()) outcome->is_too_large = 1;
+        if (thread_grid.leads()) outcome->is_too_large = 1;
         break;
       }
       limited = outcome->limited_moves;
       stops = outcome->has_strayed != 0;
 
-      test_all(crew, view, {*this, round, stamp});
+      test_all(thread_grid, view, {*this, round, stamp});
       for (; outcome->queued[round % 3] > 0; ++round) {
-        if (crew.leads()) outcome->queued[(round + 2) % 3] = 0;
-        crew.for_each_as_teams(outcome->queued[round % 3], [&](uint32_t k) {
-          repair<typename Crew::Team>(view, queues[round % 2 * count + k],
-                                      {*this, round + 1, stamp});
+        if (thread_grid.leads()) outcome->queued[(round + 2) % 3] = 0;
+        thread_grid.for_each_in_lane_groups(outcome->queued[round % 3], [&](uint32_t k) {
+          repair<typename ThreadGrid::LaneGroup>(view, queues[round % 2 * count + k],
+                                                 {*this, round + 1, stamp});
         });
       }
       stops = stops || maker.fault->is_taken != 0 || *maker.used > nearly_full;
     }
-    if (!crew.leads()) return;
+    if (!thread_grid.leads()) return;
     outcome->steps = done;
     outcome->fault = *maker.fault;
     outcome->is_nearly_full = *maker.used > nearly_full ? 1 : 0;
@@ -107,23 +107,23 @@ struct Steps {
     }
   };
 
-  template <class Crew, class Body>
-  CORPUSCLE_HD void for_each_batch(const Crew& crew, Body body) const {
-    crew.for_each((count + CellBatch::most - 1) / CellBatch::most, [&](uint32_t batch) {
+  template <class ThreadGrid, class Body>
+  CORPUSCLE_HD void for_each_batch(const ThreadGrid& thread_grid, Body body) const {
+    thread_grid.for_each((count + CellBatch::most - 1) / CellBatch::most, [&](uint32_t batch) {
       const uint32_t first = batch * CellBatch::most;
       body(CellBatch{first, glm::min(count - first, CellBatch::most)});
     });
   }
 
-  template <class Crew>
-  CORPUSCLE_HD void move_all(const Crew& crew, const RingView& view, int64_t step,
+  template <class ThreadGrid>
+  CORPUSCLE_HD void move_all(const ThreadGrid& thread_grid, const RingView& view, int64_t step,
                              Spot* next) const {
 #ifdef __CUDA_ARCH__
-    crew.for_each(count, [&](uint32_t cell) {
+    thread_grid.for_each(count, [&](uint32_t cell) {
       next[cell] = moved(view, cell, step, [&] { return mechanics.force(view, cell); });
     });
 #else
-    for_each_batch(crew, [&](CellBatch batch) {
+    for_each_batch(thread_grid, [&](CellBatch batch) {
       const auto forces =
           motion.moves == nullptr ? batch.forces(view, mechanics) : CellBatch::Each<vec2>{};
       for (uint32_t k = 0; k < batch.count; ++k)
@@ -132,12 +132,13 @@ struct Steps {
 #endif
   }
 
-  template <class Crew>
-  CORPUSCLE_HD void test_all(const Crew& crew, const RingView& view, const Queue& queue) const {
+  template <class ThreadGrid>
+  CORPUSCLE_HD void test_all(const ThreadGrid& thread_grid, const RingView& view,
+                             const Queue& queue) const {
 #ifdef __CUDA_ARCH__
-    crew.for_each(count, [&](uint32_t cell) { test(view, cell, queue); });
+    thread_grid.for_each(count, [&](uint32_t cell) { test(view, cell, queue); });
 #else
-    for_each_batch(crew, [&](CellBatch batch) {
+    for_each_batch(thread_grid, [&](CellBatch batch) {
       const auto is_sound = batch.measure_if_sound(view, mechanics);
       for (uint32_t k = 0; k < batch.count; ++k)
         if (!is_sound[k]) test(view, batch.first + k, queue);
@@ -200,12 +201,12 @@ struct Steps {
 
   /// Queues the cells of the triangles that `these` have and `those` lack, and gives how many
   /// neighbours `those` lack.
-  template <class Team>
+  template <class LaneGroup>
   CORPUSCLE_HD static uint32_t queue_differences(const uint32_t* these, uint32_t count_here,
                                                  const uint32_t* those, uint32_t count_there,
                                                  const Queue& queue) {
     uint32_t lacked = 0;
-    for (uint32_t k = Team().lane(); k < count_here; k += Team::lanes) {
+    for (uint32_t k = LaneGroup().lane(); k < count_here; k += LaneGroup::lanes) {
       const uint32_t next = these[k + 1 < count_here ? k + 1 : 0];
       uint32_t place = 0;
       while (place < count_there && those[place] != these[k]) ++place;
@@ -217,18 +218,18 @@ struct Steps {
     return lacked;
   }
 
-  template <class Team>
+  template <class LaneGroup>
   CORPUSCLE_HD void repair(const RingView& view, uint32_t cell, const Queue& queue) const {
     const bool is_made =
-        maker.make<Team>(view, cell, [&](const uint32_t* fresh, uint32_t fresh_count) {
+        maker.make<LaneGroup>(view, cell, [&](const uint32_t* fresh, uint32_t fresh_count) {
           const Ring old = view.rings[cell];
-          queue_differences<Team>(view.neighbours + old.first, old.count, fresh, fresh_count,
-                                  queue);
-          const uint32_t gained = queue_differences<Team>(
+          queue_differences<LaneGroup>(view.neighbours + old.first, old.count, fresh, fresh_count,
+                                       queue);
+          const uint32_t gained = queue_differences<LaneGroup>(
               fresh, fresh_count, view.neighbours + old.first, old.count, queue);
           if (gained > 0) add_atomically(outcome->gained_neighbours, gained);
         });
-    if (is_made && Team().lane() == 0) mechanics.measure(view, cell);
+    if (is_made && LaneGroup().lane() == 0) mechanics.measure(view, cell);
   }
 };
 

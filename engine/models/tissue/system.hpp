@@ -19,7 +19,7 @@ struct CellState {
   Spot spot{};
   vec2 velocity{0};  ///< FIRE's
   float heading = 0;
-  /// Its own, which count where the laws give none.
+  /// Its own, which count where the parameters give none.
   float area0 = 1;
   float perimeter0 = 0;
   float v0 = 0;
@@ -31,7 +31,7 @@ struct CellState {
 
 enum class Dynamics { active, brownian, fire };
 
-struct TissueLaws {
+struct TissueParams {
   double ka = 1;
   double kp = 1;
   size_t types = 1;
@@ -52,7 +52,7 @@ struct TissueLaws {
   double tolerance = 0;  ///< the force under which FIRE rests
   uint64_t seed = 1;
 
-  bool operator==(const TissueLaws&) const = default;
+  bool operator==(const TissueParams&) const = default;
 };
 
 /// What goes on from step to step beside the cells.
@@ -107,9 +107,9 @@ class TissueSystem {
  public:
   virtual ~TissueSystem() = default;
 
-  /// The laws must have been set, for all the cells' types.
+  /// The parameters must have been set, for all the cells' types.
   virtual void load(std::span<const CellState> cells, dvec2 box) = 0;
-  virtual void set_laws(const TissueLaws& laws) = 0;
+  virtual void set_params(const TissueParams& params) = 0;
   virtual void remember() = 0;
   virtual void restore() = 0;
 

@@ -9,7 +9,7 @@
 
 namespace corpuscle {
 
-template <class Loops, class Crew>
+template <class Loops, class ThreadGrid>
 class TissueSystemOn final : public TissueSystem {
  public:
   explicit TissueSystemOn(Device& device) : device_(device), loops_(device) {}
@@ -21,16 +21,16 @@ class TissueSystemOn final : public TissueSystem {
     arrange();
   }
 
-  void set_laws(const TissueLaws& laws) override {
-    if (laws == laws_ && table_.size() > 0) return;
-    laws_ = laws;
-    std::vector<float> table(laws.tensions.begin(), laws.tensions.end());
-    for (const std::vector<double>* each : {&laws.area0, &laws.p0, &laws.v0}) {
-      for (size_t type = 0; type < laws.types; ++type)
+  void set_params(const TissueParams& params) override {
+    if (params == params_ && table_.size() > 0) return;
+    params_ = params;
+    std::vector<float> table(params.tensions.begin(), params.tensions.end());
+    for (const std::vector<double>* each : {&params.area0, &params.p0, &params.v0}) {
+      for (size_t type = 0; type < params.types; ++type)
         table.push_back(each->empty() ? -1 : static_cast<float>((*each)[type]));
     }
     table_.upload(table);
-    if (is_arranged_) apply_laws();
+    if (is_arranged_) apply_params();
     loops_.finish("changing a tissue's laws");
   }
 
@@ -46,9 +46,9 @@ class TissueSystemOn final : public TissueSystem {
         std::clamp<int64_t>((device_.is_host() ? 1'000'000 : 100'000'000) / size(), 1, 1000);
     for (const int64_t last = clock.step + steps; clock.step < last;) {
       progress.check();
-      if (laws_.dynamics != Dynamics::fire) {
+      if (params_.dynamics != Dynamics::fire) {
         take_steps(std::min(last - clock.step, most), nullptr, clock);
-      } else if (plan_fire_step(loops_, cells_.span(), survey(), laws_, clock, longest_move(),
+      } else if (plan_fire_step(loops_, cells_.span(), survey(), params_, clock, longest_move(),
                                 moves_.resize(size()))) {
         take_steps(1, moves_.data(), clock);
       } else {
@@ -59,18 +59,19 @@ class TissueSystemOn final : public TissueSystem {
   }
 
   void turn_over(double division, double death, TissueClock& clock) override {
-    draw_fates(loops_, cells_.span(), division, death, laws_.seed, clock.step,
+    draw_fates(loops_, cells_.span(), division, death, params_.seed, clock.step,
                fates_.resize(size()));
-    if (meet_fates(loops_, cells_, spare_cells_, fates_.data(), survey(), box_, laws_.seed, clock))
+    if (meet_fates(loops_, cells_, spare_cells_, fates_.data(), survey(), box_, params_.seed,
+                   clock))
       arrange();
   }
 
   void apply(const Brush& brush, TissueClock& clock) override {
     apply_brush(loops_, cells_.span(), brush, box_, fates_.resize(size()));
     const bool moves = meet_fates(loops_, cells_, spare_cells_, fates_.data(), survey(), box_,
-                                  laws_.seed, clock) ||
+                                  params_.seed, clock) ||
                        brush.tool == Brush::drag;
-    moves ? arrange() : apply_laws();
+    moves ? arrange() : apply_params();
     loops_.finish("using the brush");
   }
 
@@ -82,7 +83,7 @@ class TissueSystemOn final : public TissueSystem {
 
   size_t size() const override { return cells_.size(); }
   TissueSums sums() override {
-    return sum_cells(loops_, cells_.span(), survey(), box_, laws_.ka, laws_.kp);
+    return sum_cells(loops_, cells_.span(), survey(), box_, params_.ka, params_.kp);
   }
   size_t unshared_corners() override {
     return count_unshared_corners(loops_, tessellation_.view(), size());
@@ -119,22 +120,22 @@ class TissueSystemOn final : public TissueSystem {
       stamps[i] = 0;
     });
     next_stamp_ = 1;
-    apply_laws();
+    apply_params();
     loops_.finish("arranging cells");
     is_arranged_ = true;
   }
 
-  void apply_laws() {
+  void apply_params() {
     const CellState* cells = cells_.data();
     const uint32_t* ranks = tessellation_.ranks();
     CellTraits* traits = traits_.resize(size());
     stresses_.resize(size());
-    const size_t types = laws_.types;
+    const size_t types = params_.types;
     const float* by_type = table_.data() + types * types;
-    const bool is_active = laws_.dynamics == Dynamics::active;
-    const auto ramp = static_cast<float>(laws_.ramp);
-    const auto ramp_p0 = static_cast<float>(laws_.ramp_p0);
-    const Mechanics laws = mechanics();
+    const bool is_active = params_.dynamics == Dynamics::active;
+    const auto ramp = static_cast<float>(params_.ramp);
+    const auto ramp_p0 = static_cast<float>(params_.ramp_p0);
+    const Mechanics params = mechanics();
     const RingView view = tessellation_.view();
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
       const CellState& cell = cells[ranks[i]];
@@ -147,7 +148,7 @@ class TissueSystemOn final : public TissueSystem {
                    : given.z < 0 ? cell.v0
                                  : given.z,
                    cell.type, cell.is_pinned || cell.is_held};
-      laws.measure(view, i);
+      params.measure(view, i);
     });
     is_surveyed_ = false;
   }
@@ -174,11 +175,11 @@ class TissueSystemOn final : public TissueSystem {
     if (std::exchange(is_surveyed_, true)) return reports;
     const uint32_t* ranks = tessellation_.ranks();
     const float* headings = headings_.data();
-    const Mechanics laws = mechanics();
+    const Mechanics params = mechanics();
     const RingView view = tessellation_.view();
-    const auto mobility = static_cast<float>(laws_.mobility);
+    const auto mobility = static_cast<float>(params_.mobility);
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
-      reports[ranks[i]] = report_on(view, laws, i, headings[i], mobility);
+      reports[ranks[i]] = report_on(view, params, i, headings[i], mobility);
     });
     return reports;
   }
@@ -188,10 +189,10 @@ class TissueSystemOn final : public TissueSystem {
     StepOutcome* outcome = outcome_.resize(1);
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *outcome = {}; });
     const float stray = std::min(tessellation_.spacing(), shorter_side() / 8);
-    const bool is_active = laws_.dynamics == Dynamics::active;
+    const bool is_active = params_.dynamics == Dynamics::active;
     const double jostling =
-        is_active ? 0 : std::sqrt(2 * laws_.mobility * laws_.temperature * laws_.dt);
-    Crew::run(
+        is_active ? 0 : std::sqrt(2 * params_.mobility * params_.temperature * params_.dt);
+    ThreadGrid::run(
         size(),
         Steps{.first_view = tessellation_.view(),
               .spots = {tessellation_.spots().data(), spare_spots_.resize(size())},
@@ -202,9 +203,9 @@ class TissueSystemOn final : public TissueSystem {
               .queues = queues_.resize(2 * size()),
               .maker = tessellation_.maker(1.001F * (stray + longest_move())),
               .mechanics = mechanics(),
-              .motion = {static_cast<float>(laws_.dt), static_cast<float>(laws_.mobility),
-                         static_cast<float>(is_active ? std::sqrt(2 * laws_.dr * laws_.dt) : 0),
-                         static_cast<float>(jostling), laws_.seed, moves},
+              .motion = {static_cast<float>(params_.dt), static_cast<float>(params_.mobility),
+                         static_cast<float>(is_active ? std::sqrt(2 * params_.dr * params_.dt) : 0),
+                         static_cast<float>(jostling), params_.seed, moves},
               .outcome = outcome,
               .count = static_cast<uint32_t>(size()),
               .nearly_full = tessellation_.nearly_full(),
@@ -239,10 +240,10 @@ class TissueSystemOn final : public TissueSystem {
 
   Mechanics mechanics() const {
     const bool has_tension =
-        std::ranges::any_of(laws_.tensions, [](double each) { return each != 0; });
-    return {static_cast<float>(laws_.ka),
-            static_cast<float>(laws_.kp),
-            static_cast<uint32_t>(laws_.types),
+        std::ranges::any_of(params_.tensions, [](double each) { return each != 0; });
+    return {static_cast<float>(params_.ka),
+            static_cast<float>(params_.kp),
+            static_cast<uint32_t>(params_.types),
             has_tension ? table_.data() : nullptr,
             traits_.data(),
             stresses_.data()};
@@ -254,9 +255,9 @@ class TissueSystemOn final : public TissueSystem {
 
   Device& device_;
   Loops loops_;
-  Tessellation<Loops, Crew> tessellation_{device_, loops_};
+  Tessellation<Loops, ThreadGrid> tessellation_{device_, loops_};
   dvec2 box_{0};
-  TissueLaws laws_;
+  TissueParams params_;
   /// The tensions, and then area0, p0 and v0 for each type, which are negative for a cell's own.
   Buffer<float> table_{device_};
   bool is_arranged_ = false;

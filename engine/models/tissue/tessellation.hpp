@@ -16,16 +16,16 @@ struct BuildRings {
   RingMaker maker;
   uint32_t count;
 
-  template <class Crew>
-  CORPUSCLE_HD void operator()(const Crew& crew) const {
-    crew.for_each_as_teams(count, [&](uint32_t cell) {
-      maker.make<typename Crew::Team>(view, cell, [](const uint32_t*, uint32_t) {});
+  template <class ThreadGrid>
+  CORPUSCLE_HD void operator()(const ThreadGrid& thread_grid) const {
+    thread_grid.for_each_in_lane_groups(count, [&](uint32_t cell) {
+      maker.make<typename ThreadGrid::LaneGroup>(view, cell, [](const uint32_t*, uint32_t) {});
     });
   }
 };
 
 /// Its cells are in the order of their bins. A cell's rank is its place in the input.
-template <class Loops, class Crew>
+template <class Loops, class ThreadGrid>
 class Tessellation {
  public:
   struct Status {
@@ -76,7 +76,7 @@ class Tessellation {
       if (low + most_in_a_bin < count && sorted_keys[low + most_in_a_bin] == bin)
         status->fault.latch(TessellationFault::crowded, low);
     });
-    Crew::run(count * Crew::Team::lanes, BuildRings{view(), maker(0), count_});
+    ThreadGrid::run(count * ThreadGrid::LaneGroup::lanes, BuildRings{view(), maker(0), count_});
     const Status built = loops_.fetch(status);
     check(built.fault);
     nearly_full_ = built.used + count / 2 + 64;

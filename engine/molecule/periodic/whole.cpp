@@ -13,7 +13,9 @@
 namespace corpuscle {
 
 WholeMolecules::WholeMolecules(Backend& backend, Options options, const Frame& first)
-    : device_(backend.device()), options_(std::move(options)), rejoiner_(backend.make<Rejoiner>()) {
+    : device_(backend.device()),
+      options_(std::move(options)),
+      unwrapper_(backend.make<MoleculeUnwrapper>()) {
   if (first.has_positions()) prepare(first);
 }
 
@@ -44,13 +46,13 @@ void WholeMolecules::apply(Frame& frame) const {
   const std::scoped_lock lock(mutex_);
   const PeriodicAtoms atoms = prepare(frame);
   Buffer<vec3> whole(device_);
-  rejoiner_->join(atoms, frame.positions.on(device_).data(), whole.resize(atoms.count));
+  unwrapper_->join(atoms, frame.positions.on(device_).data(), whole.resize(atoms.count));
   const vec3 middle =
       frame.cell ? frame.cell->corner + frame.cell->edges * dvec3(0.5) - frame.origin : dvec3(0);
   if (!options_.centre.empty()) {
     centre(atoms, frame, middle, whole.data());
   } else if (options_.wraps) {
-    rejoiner_->wrap(atoms, {middle}, whole.data());
+    unwrapper_->wrap(atoms, {middle}, whole.data());
   }
   if (options_.wraps) frame.is_unwrapped = false;
   frame.positions = Array(std::move(whole));
@@ -62,7 +64,7 @@ void WholeMolecules::centre(const PeriodicAtoms& atoms, const Frame& frame, vec3
                             vec3* whole) const {
   const auto count = static_cast<double>(plan_.chosen.size());
   const auto sum = [&] {
-    return rejoiner_->sum(atoms, whole, plan_.chosen.data(), plan_.chosen.size());
+    return unwrapper_->sum(atoms, whole, plan_.chosen.data(), plan_.chosen.size());
   };
   const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
   const glm::dmat3 to_fractions = glm::inverse(cell.edges);
@@ -73,16 +75,16 @@ void WholeMolecules::centre(const PeriodicAtoms& atoms, const Frame& frame, vec3
     has_centre = mean.exists;
     const dvec3 estimate = glm::mix(to_fractions * dvec3(middle), mean.fractions, has_centre);
     const bool to_nearest = has_centre == dvec3(1) && glm::all(cell.periodic);
-    rejoiner_->wrap(atoms, {cell.edges * estimate, plan_.is_held.data(), true, to_nearest}, whole);
+    unwrapper_->wrap(atoms, {cell.edges * estimate, plan_.is_held.data(), true, to_nearest}, whole);
   }
   const vec3 shift =
       cell.edges * (has_centre * (to_fractions * (dvec3(middle) - sum().positions / count)));
-  rejoiner_->wrap(atoms,
-                  {.centre = middle - shift,
-                   .is_held = plan_.is_held.data(),
-                   .to_nearest = options_.is_compact && glm::all(cell.periodic),
-                   .shift = shift},
-                  whole);
+  unwrapper_->wrap(atoms,
+                   {.centre = middle - shift,
+                    .is_held = plan_.is_held.data(),
+                    .to_nearest = options_.is_compact && glm::all(cell.periodic),
+                    .shift = shift},
+                   whole);
 }
 
 Frame WholeMolecules::smoothed(std::span<const FramePointer> frames) const {
@@ -97,9 +99,9 @@ Frame WholeMolecules::smoothed(std::span<const FramePointer> frames) const {
       fail("Frames {} and {} have different atoms, so they cannot be smoothed.", middle.index,
            other->index);
     if (other.get() == &middle) continue;
-    rejoiner_->blend(prepare(*other), positions.data(), other->positions.on(device_).data(),
-                     other->origin - middle.origin, 1 / static_cast<float>(frames.size()),
-                     mean.data());
+    unwrapper_->blend(prepare(*other), positions.data(), other->positions.on(device_).data(),
+                      other->origin - middle.origin, 1 / static_cast<float>(frames.size()),
+                      mean.data());
   }
   Frame result = middle;
   result.positions = Array(std::move(mean));

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compute/backend.hpp"
-#include "molecule/periodic/rejoiner.hpp"
+#include "molecule/periodic/molecule_unwrapper.hpp"
 
 namespace corpuscle {
 
@@ -44,7 +44,7 @@ class WholeMolecules {
 
   Device& device_;
   Options options_;
-  std::unique_ptr<Rejoiner> rejoiner_;
+  std::unique_ptr<MoleculeUnwrapper> unwrapper_;
   mutable std::mutex mutex_;
   mutable Plan plan_{device_};
 };

@@ -23,23 +23,24 @@ std::span<const float> vectors_of(const Frame& frame, const std::string& name) {
   return frame.column(name)->values.host();
 }
 
-void sweep_arrow(vec3 start, vec3 span, float radius, Rgba colour, std::vector<Sweep>& sweeps) {
+void extrude_arrow(vec3 start, vec3 span, float radius, Rgba colour,
+                   std::vector<Extrusion>& extrusions) {
   const float length = glm::length(span);
   radius = std::min(radius, length / 7);
   const vec3 head = span * (5 * radius / length);
   const vec3 neck = start + span - head;
   const vec3 side = side_of(span);
   continue_sweeps(
-      sweeps,
+      extrusions,
       {{start, span - head, side, vec2(radius)}, {neck, span - head, side, vec2(radius)}, colour});
   continue_sweeps(
-      sweeps,
+      extrusions,
       {{neck, head, side, vec2(2.3F * radius)}, {start + span, head, side, vec2(0)}, colour});
 }
 
-class ArrowsLayer final : public SweptLayer {
+class ArrowsLayer final : public ExtrudedLayer {
  public:
-  using SweptLayer::SweptLayer;
+  using ExtrudedLayer::ExtrudedLayer;
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     const Settings& settings = input.settings;
@@ -60,18 +61,18 @@ class ArrowsLayer final : public SweptLayer {
     const auto most = static_cast<size_t>(settings.integer("most"));
     const size_t stride = std::max<size_t>((chosen.size() + most - 1) / most, 1);
     const auto radius = static_cast<float>(settings.number("radius"));
-    std::vector<Sweep> sweeps;
+    std::vector<Extrusion> extrusions;
     for (size_t k = 0; k < chosen.size() && mean_square > 0; k += stride) {
       const vec3 span = scale * vector(k);
       if (std::isnormal(glm::length(span)))
-        sweep_arrow(positions[chosen[k]], span, radius, colours[k], sweeps);
+        extrude_arrow(positions[chosen[k]], span, radius, colours[k], extrusions);
     }
     report_ = std::make_shared<LayerReport>();
     report_->notes.push_back(text("{} arrows{}. The root mean square of the vectors is {:.4g}.",
-                                  with_commas(sweeps.size() / 4),
+                                  with_commas(extrusions.size() / 4),
                                   stride > 1 ? text(", for one particle in {}", stride) : "",
                                   std::sqrt(mean_square)));
-    return show(sweeps, 1, input.frame.origin);
+    return show(extrusions, 1, input.frame.origin);
   }
 
   std::shared_ptr<const LayerReport> report() const override { return report_; }

@@ -3,7 +3,7 @@
 
 #include "pipeline/layer.hpp"
 #include "surface/ball_writer.hpp"
-#include "surface/sweeper.hpp"
+#include "surface/extruder.hpp"
 
 namespace corpuscle {
 
@@ -57,52 +57,52 @@ class MarksLayer : public Layer {
   Marks marks_;
 };
 
-/// Draws sweeps, which the back end turns into a mesh.
-class SweptLayer : public Layer {
+/// Draws extrusions, which the back end turns into a mesh.
+class ExtrudedLayer : public Layer {
  public:
-  explicit SweptLayer(Backend& backend)
-      : sweeper_(backend.make<Sweeper>()), sweeps_(backend.device()) {}
+  explicit ExtrudedLayer(Backend& backend)
+      : extruder_(backend.make<Extruder>()), extrusions_(backend.device()) {}
 
   void write(GeometryMemory memory) final {
-    sweeper_->write(all_, static_cast<Vertex*>(memory.points),
-                    static_cast<Triangle*>(memory.links));
+    extruder_->write(all_, static_cast<Vertex*>(memory.points),
+                     static_cast<Triangle*>(memory.links));
   }
 
  protected:
-  Geometry show(const std::vector<Sweep>& sweeps, uint32_t bands, dvec3 origin) {
+  Geometry show(const std::vector<Extrusion>& extrusions, uint32_t bands, dvec3 origin) {
     constexpr size_t most_triangles = 700'000'000;  // whose indices OpenGL can count
-    all_ = {nullptr, sweeps.size(), bands};
+    all_ = {nullptr, extrusions.size(), bands};
     if (all_.triangles() > most_triangles)
       fail("This layer would have too many triangles. Choose fewer particles.");
-    sweeps_.upload(sweeps);
-    all_.sweeps = sweeps_.data();
+    extrusions_.upload(extrusions);
+    all_.extrusions = extrusions_.data();
     return {Shape::mesh, all_.vertices(), all_.triangles(), origin};
   }
 
  private:
-  std::unique_ptr<Sweeper> sweeper_;
-  Buffer<Sweep> sweeps_;
-  Sweeps all_;
+  std::unique_ptr<Extruder> extruder_;
+  Buffer<Extrusion> extrusions_;
+  Extrusions all_;
 };
 
-/// Any direction across a round sweep. No axis or diagonal is parallel to the one that it uses.
+/// Any direction across a round extrusion. No axis or diagonal is parallel to the one that it uses.
 inline vec3 side_of(vec3 along) {
   return glm::cross(along, vec3(0.48F, 0.6F, 0.64F));
 }
 
-/// Adds a sweep, after a flat face if it does not start at the size at which the last ended.
-inline void continue_sweeps(std::vector<Sweep>& sweeps, const Sweep& next) {
+/// Adds an extrusion, after a flat face if it does not start at the size at which the last ended.
+inline void continue_sweeps(std::vector<Extrusion>& extrusions, const Extrusion& next) {
   Section open = next.from;
-  open.size = sweeps.empty() ? vec2(0) : sweeps.back().to.size;
-  if (open.size != next.from.size) sweeps.push_back({open, next.from, next.colour});
-  sweeps.push_back(next);
+  open.size = extrusions.empty() ? vec2(0) : extrusions.back().to.size;
+  if (open.size != next.from.size) extrusions.push_back({open, next.from, next.colour});
+  extrusions.push_back(next);
 }
 
 /// Closes the last.
-inline void end_sweeps(std::vector<Sweep>& sweeps) {
-  Sweep cap{sweeps.back().to, sweeps.back().to, sweeps.back().colour};
+inline void end_sweeps(std::vector<Extrusion>& extrusions) {
+  Extrusion cap{extrusions.back().to, extrusions.back().to, extrusions.back().colour};
   cap.to.size = vec2(0);
-  sweeps.push_back(cap);
+  extrusions.push_back(cap);
 }
 
 }  // namespace corpuscle

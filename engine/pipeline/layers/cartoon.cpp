@@ -7,17 +7,19 @@
 namespace corpuscle {
 namespace {
 
-void sweep_rung(vec3 from, vec3 to, float radius, Rgba colour, std::vector<Sweep>& sweeps) {
+void extrude_rung(vec3 from, vec3 to, float radius, Rgba colour,
+                  std::vector<Extrusion>& extrusions) {
   const vec3 side = side_of(to - from);
   continue_sweeps(
-      sweeps, {{from, to - from, side, vec2(radius)}, {to, to - from, side, vec2(radius)}, colour});
-  end_sweeps(sweeps);
+      extrusions,
+      {{from, to - from, side, vec2(radius)}, {to, to - from, side, vec2(radius)}, colour});
+  end_sweeps(extrusions);
 }
 
 /// A tube is a cartoon that has no width, and so draws every residue as coil.
-class CartoonLayer final : public SweptLayer {
+class CartoonLayer final : public ExtrudedLayer {
  public:
-  using SweptLayer::SweptLayer;
+  using ExtrudedLayer::ExtrudedLayer;
 
   FramePointer complete(const FramePointer& frame) override {
     const Topology& topology = *frame->topology;
@@ -42,7 +44,7 @@ class CartoonLayer final : public SweptLayer {
     const bool is_tube = !input.settings.has("width");
     const auto radius = static_cast<float>(input.settings.number("radius"));
     const auto width = is_tube ? 0 : static_cast<float>(input.settings.number("width"));
-    std::vector<Sweep> sweeps;
+    std::vector<Extrusion> extrusions;
     std::vector<RibbonNode> nodes;
     for (size_t i = 0; i <= monomers_.size(); ++i) {
       const auto place = i < monomers_.size() ? std::ranges::lower_bound(chosen, monomers_[i].trace)
@@ -51,7 +53,7 @@ class CartoonLayer final : public SweptLayer {
       if (!nodes.empty() &&
           (!is_chosen || !are_linked(monomers_[i - 1], monomers_[i], positions))) {
         const float thickening = monomers_[i - 1].is_nucleic && !is_tube ? 3 : 1;
-        if (nodes.size() > 1) sweep_ribbon(nodes, {thickening * radius, width}, sweeps);
+        if (nodes.size() > 1) extrude_ribbon(nodes, {thickening * radius, width}, extrusions);
         nodes.clear();
       }
       if (!is_chosen) continue;
@@ -63,10 +65,10 @@ class CartoonLayer final : public SweptLayer {
       constexpr float longest_rung = 12;
       if (!is_tube && monomer.base != Monomer::absent &&
           glm::distance(node.place, positions[monomer.base]) < longest_rung)
-        sweep_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, sweeps);
+        extrude_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, extrusions);
     }
     constexpr size_t many = 200'000;
-    return show(sweeps, sweeps.size() > many ? 2 : 4, input.frame.origin);
+    return show(extrusions, extrusions.size() > many ? 2 : 4, input.frame.origin);
   }
 
   bool is_routine(const Frame& frame, const Settings& /*settings*/) const override {

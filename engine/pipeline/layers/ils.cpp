@@ -33,14 +33,14 @@ class IlsLayer final : public Layer {
 
     std::optional<double> share_done;
     if (shows_window(settings)) {
-      fill_window(frame, series_ ? window_start(*frame, settings) : frame->index, progress);
+      fill_window(frame, chain_ ? window_start(*frame, settings) : frame->index, progress);
     } else {
       recent_.clear();
       if (!running_.has(frame->index)) {
         sample(frame, energies_, progress);
         running_.add(frame->index, energies_, sampler_.account());
       }
-      if (settings.word("average") == "all" && series_ && series_->is_stored())
+      if (settings.word("average") == "all" && chain_ && chain_->is_stored())
         share_done = average_all(input.waits, progress);
     }
 
@@ -48,7 +48,7 @@ class IlsLayer final : public Layer {
     const bool holds_still = !shows_window(settings) && first_->topology == frame->topology;
     MapReport report =
         (shows_window(settings) ? window_ : running_)
-            .report({holds_still ? *first_ : *frame, input.particles, settings, series_}, progress);
+            .report({holds_still ? *first_ : *frame, input.particles, settings, chain_}, progress);
     report.progress = share_done;
     report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
     if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
@@ -75,22 +75,22 @@ class IlsLayer final : public Layer {
 
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
     // A stored trajectory's cell may breathe, and its average goes on.
-    const bool is_live = input.series && !input.series->is_stored();
-    if (plan_ && series_ && input.series && series_->revision() == input.series->revision() &&
+    const bool is_live = input.chain && !input.chain->is_stored();
+    if (plan_ && chain_ && input.chain && chain_->revision() == input.chain->revision() &&
         plan_->serves(input.settings) &&
         (!is_live || plan_->options_for(*frame) == plan_->options)) {
-      if (series_ == input.series) return;
+      if (chain_ == input.chain) return;
       stop_averaging();  // which goes on from where it is, with the source that is open now
-      series_ = input.series;
+      chain_ = input.chain;
       return;
     }
-    const FramePointer first = input.series ? input.series->frame(0, 0, true) : frame;
+    const FramePointer first = input.chain ? input.chain->frame(0, 0, true) : frame;
     auto plan = std::make_unique<const IlsPlan>(
-        input.settings, first, input.series ? input.series->source().units() : Units(), plan_.get(),
+        input.settings, first, input.chain ? input.chain->source().units() : Units(), plan_.get(),
         progress, is_live ? frame.get() : nullptr);
     stop_averaging();
     plan_ = std::move(plan);
-    series_ = input.series;
+    chain_ = input.chain;
     first_ = first;
     running_.reset(*plan_);
     recent_.clear();
@@ -111,10 +111,10 @@ class IlsLayer final : public Layer {
     window_.reset(*plan_);
     for (size_t i = start; i <= last->index; ++i) {
       if (!recent_.contains(i)) {
-        if (i < last->index && !series_->is_stored()) continue;
+        if (i < last->index && !chain_->is_stored()) continue;
         Progress within(&progress);
         Buffer<float> energies(backend_.device());
-        sample(i == last->index ? last : series_->frame(i, 1, true), energies,
+        sample(i == last->index ? last : chain_->frame(i, 1, true), energies,
                start == last->index ? progress : within);
         recent_.emplace(i, std::move(energies));
       }
@@ -127,12 +127,12 @@ class IlsLayer final : public Layer {
   void add_every_frame(Progress& progress) {
     FrameSampler sampler(backend_);
     Buffer<float> energies(backend_.device());
-    Source& source = series_->source();
+    Source& source = chain_->source();
     for (size_t i = 0; i < source.frame_count() || i < source.count_frames(i + 1, progress); ++i) {
       progress.report(static_cast<double>(i) / static_cast<double>(source.frame_count()));
       if (running_.has(i)) continue;
       Progress within(&progress);
-      const FramePointer frame = series_->frame(i, 1, true);
+      const FramePointer frame = chain_->frame(i, 1, true);
       sampler.sample(*plan_, frame, energies, within);
       running_.add(i, energies, sampler.account());
     }
@@ -149,7 +149,7 @@ class IlsLayer final : public Layer {
       averaging_.emplace("Averaging", [this](Progress& own) { add_every_frame(own); });
     if (!averaging_->done()) {
       return static_cast<double>(running_.frames()) /
-             static_cast<double>(series_->source().frame_count());
+             static_cast<double>(chain_->source().frame_count());
     }
     try {
       averaging_->finish();
@@ -165,7 +165,7 @@ class IlsLayer final : public Layer {
   }
 
   Backend& backend_;
-  std::shared_ptr<const Series> series_;
+  std::shared_ptr<const ModifierChain> chain_;
   FramePointer first_;
   std::unique_ptr<const IlsPlan> plan_;
   FrameSampler sampler_{backend_};

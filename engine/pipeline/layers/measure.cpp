@@ -3,9 +3,9 @@
 #include "base/strings.hpp"
 #include "molecule/fitting/fitted_rmsd.hpp"
 #include "molecule/measures/geometry_measures.hpp"
-#include "pipeline/gauge.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
+#include "pipeline/measurement.hpp"
 #include "pipeline/particle_chooser.hpp"
 
 namespace corpuscle {
@@ -35,10 +35,10 @@ class MeasureLayer final : public MarksLayer {
     }
     settings_ = settings;
     const std::string unit = points.size() > 2 ? "°"
-                             : input.series    ? " " + input.series->source().units().length
+                             : input.chain     ? " " + input.chain->source().units().length
                                                : "";
     const std::string words = std::string(trim(text("{:.4g}{}", *report_->value, unit)));
-    report_->notes.push_back(text("{}: {}", gauge_title(settings), words));
+    report_->notes.push_back(text("{}: {}", quantity_title(settings), words));
     if (points.empty()) return {};
     report_->labels.push_back(
         {(points[points.size() / 2] + points[(points.size() - 1) / 2]) / 2.0, words});
@@ -70,25 +70,25 @@ class MeasureLayer final : public MarksLayer {
 
   /// A source that is aligned has said how its frames are fitted. Any other gets the best fit.
   void prepare_rmsd(const LayerInput& input, Progress& progress) {
-    const Series* series = input.series.get();
-    if ((fit_ || fitted_rmsd_) && settings_ == input.settings && series_.lock().get() == series)
+    const ModifierChain* chain = input.chain.get();
+    if ((fit_ || fitted_rmsd_) && settings_ == input.settings && chain_.lock().get() == chain)
       return;
     fit_.reset();
     fitted_rmsd_.reset();
-    series_ = input.series;
+    chain_ = input.chain;
     const std::string& selection = input.settings.word("first");
-    const Fit* fit = series != nullptr && series->is_fitted() ? &*series->fit() : nullptr;
+    const Fit* fit = chain != nullptr && chain->is_fitted() ? &*chain->fit() : nullptr;
     if (fit != nullptr && input.settings.word("rmsd_from") == "alignment") {
-      const Frame& reference = *series->reference();
+      const Frame& reference = *chain->reference();
       fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, reference, fit->pairing()),
                            reference, fit->atoms().reference, fit->centre());
       return;
     }
     const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
-    if (index > 0 && (series == nullptr || !series->is_stored() ||
-                      series->source().count_frames(index + 1, progress) <= index))
+    if (index > 0 && (chain == nullptr || !chain->is_stored() ||
+                      chain->source().count_frames(index + 1, progress) <= index))
       fail("There is no stored frame {} to take as the reference.", index);
-    const FramePointer reference = series != nullptr ? series->frame(index, 0, true) : frame_;
+    const FramePointer reference = chain != nullptr ? chain->frame(index, 0, true) : frame_;
     if (fit == nullptr) {
       fit_.emplace(backend_, selection, input.frame, *reference);
     } else {
@@ -104,7 +104,7 @@ class MeasureLayer final : public MarksLayer {
   std::optional<Fit> fit_;
   std::optional<FittedRmsd> fitted_rmsd_;
   std::optional<Settings> settings_;
-  std::weak_ptr<const Series> series_;
+  std::weak_ptr<const ModifierChain> chain_;
   std::shared_ptr<LayerReport> report_;
 };
 

@@ -33,7 +33,7 @@ std::vector<Section> sections_at(std::span<const RibbonNode> nodes) {
     const RibbonNode& after = nodes[std::min(i + 1, nodes.size() - 1)];
     const bool is_helix = nodes[i].structure == Structure::helix;
     const vec3 tangent = (after.place - before.place) * (is_helix ? helix_stretch / 2 : 0.6F);
-    const vec3 along = Sweep::unit(tangent);
+    const vec3 along = Extrusion::unit(tangent);
     const auto across = [&](vec3 vector) { return vector - glm::dot(vector, along) * along; };
     vec3 side = glm::cross(nodes[i].place - before.place, after.place - nodes[i].place);
     if (!is_helix && nodes[i].carbonyl && before.carbonyl) {
@@ -45,7 +45,7 @@ std::vector<Section> sections_at(std::span<const RibbonNode> nodes) {
     // A coil is round, and so need not twist.
     if (glm::length(side) < 1e-3F || nodes[i].structure == Structure::coil) side = last_side;
     sections[i] = {nodes[i].place, tangent,
-                   Sweep::unit(glm::dot(side, last_side) < 0 ? -side : side)};
+                   Extrusion::unit(glm::dot(side, last_side) < 0 ? -side : side)};
   }
   return sections;
 }
@@ -53,18 +53,19 @@ std::vector<Section> sections_at(std::span<const RibbonNode> nodes) {
 Section between(const Section& from, const Section& to) {
   return {(from.place + to.place) / 2.0F + (from.tangent - to.tangent) / 8.0F,
           1.5F * (to.place - from.place) - (from.tangent + to.tangent) / 4.0F,
-          Sweep::unit(from.side + to.side)};
+          Extrusion::unit(from.side + to.side)};
 }
 
 }  // namespace
 
-void sweep_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style, std::vector<Sweep>& sweeps) {
+void extrude_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style,
+                    std::vector<Extrusion>& extrusions) {
   smooth_strands(nodes);
   const std::vector<Section> sections = sections_at(nodes);
   const auto structure = [&](size_t i) {
     return i < nodes.size() ? nodes[i].structure : Structure::coil;
   };
-  // Each sweep is half of the way from one node to the next.
+  // Each extrusion is half of the way from one node to the next.
   const auto shaped = [&](Section section, Structure shape, float width) {
     section.tangent /= 2;
     section.size = shape == Structure::coil
@@ -85,17 +86,19 @@ void sweep_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style, std::vector<
             : shaped(sections[i], own, is_head ? head / 2 + style.radius : style.width);
     if (i > 0) {
       const bool widens = own == Structure::helix && structure(i - 1) != own;
-      continue_sweeps(sweeps, {shaped(between(sections[i - 1], sections[i]),
-                                      widens ? Structure::coil : own, is_head ? head : style.width),
-                               centre, nodes[i].colour});
+      continue_sweeps(extrusions,
+                      {shaped(between(sections[i - 1], sections[i]), widens ? Structure::coil : own,
+                              is_head ? head : style.width),
+                       centre, nodes[i].colour});
     }
     if (!is_last)
-      continue_sweeps(sweeps, {centre,
-                               shaped(between(sections[i], sections[i + 1]),
-                                      structure(i + 1) == own ? own : Structure::coil, style.width),
-                               nodes[i].colour});
+      continue_sweeps(extrusions,
+                      {centre,
+                       shaped(between(sections[i], sections[i + 1]),
+                              structure(i + 1) == own ? own : Structure::coil, style.width),
+                       nodes[i].colour});
   }
-  end_sweeps(sweeps);
+  end_sweeps(extrusions);
 }
 
 }  // namespace corpuscle

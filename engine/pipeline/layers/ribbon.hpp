@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "molecule/measures/secondary_structure.hpp"
-#include "surface/sweeper.hpp"
+#include "surface/extruder.hpp"
 
 namespace corpuscle {
 
@@ -21,7 +21,8 @@ struct RibbonStyle {
   float width;   ///< of a helix or a strand
 };
 
-/// Adds the sweeps of an unbroken stretch of a chain, of two nodes or more.
-void sweep_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style, std::vector<Sweep>& sweeps);
+/// Adds the extrusions of an unbroken stretch of a chain, of two nodes or more.
+void extrude_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style,
+                    std::vector<Extrusion>& extrusions);
 
 }  // namespace corpuscle

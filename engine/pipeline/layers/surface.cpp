@@ -3,8 +3,8 @@
 
 #include "molecule/periodic/periodic_molecules.hpp"
 #include "pipeline/layers/kinds.hpp"
-#include "pipeline/maps/surface_tint.hpp"
-#include "surface/imager.hpp"
+#include "pipeline/maps/surface_colours.hpp"
+#include "surface/periodic_images.hpp"
 #include "surface/quicksurf.hpp"
 
 namespace corpuscle {
@@ -15,7 +15,7 @@ class SurfaceLayer final : public Layer {
   explicit SurfaceLayer(Backend& backend)
       : device_(backend.device()),
         builder_(backend.make<QuickSurf>()),
-        imager_(backend.make<Imager>()),
+        periodic_images_(backend.make<PeriodicImages>()),
         tint_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
@@ -26,7 +26,7 @@ class SurfaceLayer final : public Layer {
     const bool is_periodic = input.frame.cell && input.frame.cell->any_periodic();
     if (is_periodic && settings.toggle("wrap")) {
       options.within = input.frame.cell;
-      particles = imager_->images(particles, *input.frame.cell, gaussian_reach(options));
+      particles = periodic_images_->images(particles, *input.frame.cell, gaussian_reach(options));
     } else if (is_periodic && input.is_measured) {
       whole_ = molecules_.with_gathered(input.frame, input.particles.indices.host());
       particles.positions = whole_.on(device_).data();
@@ -63,8 +63,8 @@ class SurfaceLayer final : public Layer {
  private:
   Device& device_;
   std::unique_ptr<QuickSurf> builder_;
-  std::unique_ptr<Imager> imager_;
-  SurfaceTint tint_;
+  std::unique_ptr<PeriodicImages> periodic_images_;
+  SurfaceColours tint_;
   PeriodicMolecules molecules_;
   Array<vec3> whole_;
 };

@@ -30,7 +30,7 @@ void IlsAverage::add(size_t place, const Buffer<float>& energies,
   account_ = account;
 }
 
-void IlsAverage::gather(Ranks& ranks) {
+void IlsAverage::gather(Communicator& ranks) {
   const std::scoped_lock lock(mutex_);
   average_.gather(ranks);
 }
@@ -41,14 +41,14 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   report.map = average_.result();
   report.subject = subject_;
   report.unit = EnergyUnit::of(input.settings);
-  if (input.series) report.length_unit = input.series->source().units().length;
+  if (input.chain) report.length_unit = input.chain->source().units().length;
   report.notes = account_.notes;
   report.notes.insert(report.notes.begin(), account_.summary);
   report.warnings = account_.warnings;
-  const bool is_fitted = input.series && input.series->is_fitted();
+  const bool is_fitted = input.chain && input.chain->is_fitted();
   if (is_fitted) {
-    report.notes.push_back(text("Frames are fitted on {}.", excerpt(input.series->aligned_on())));
-  } else if (report.map.frames > 1 && input.series && !covers_cell_) {
+    report.notes.push_back(text("Frames are fitted on {}.", excerpt(input.chain->aligned_on())));
+  } else if (report.map.frames > 1 && input.chain && !covers_cell_) {
     report.notes.emplace_back("Frames are averaged as stored, without a fit.");
   }
   analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);

@@ -17,7 +17,7 @@ class IlsAverage {
   bool has(size_t place) const;
   void add(size_t place, const Buffer<float>& energies, const AtomValues::Account& account);
   /// As MapAverage::gather.
-  void gather(Ranks& ranks);
+  void gather(Communicator& ranks);
 
   /// The map as it stands, with its sites, path and convergence. It must have a frame.
   MapReport report(const LayerInput& input, const Progress& progress);

@@ -128,7 +128,7 @@ Geometry MapDisplay::describe(MapReport& report, const Settings& settings) {
                     .slice_position = number("slice_position"),
                     .marks = marks_of(report, settings)};
   if (shape_ != Shape::mesh) return geometry;
-  const auto [whole, innermost] = painter_->contour(style_);
+  const auto [whole, innermost] = mesher_->contour(style_);
   constexpr uint64_t most_triangles = 700'000'000;  // whose indices OpenGL can count
   if (whole.triangles > most_triangles) {
     fail("The surfaces have {} triangles, which are too many. Show fewer, or a volume.",
@@ -144,9 +144,9 @@ Geometry MapDisplay::describe(MapReport& report, const Settings& settings) {
 
 void MapDisplay::write(GeometryMemory memory) {
   if (shape_ == Shape::mesh) {
-    painter_->write_mesh(static_cast<Vertex*>(memory.points), static_cast<Triangle*>(memory.links));
+    mesher_->write_mesh(static_cast<Vertex*>(memory.points), static_cast<Triangle*>(memory.links));
   } else {
-    painter_->write_texels(style_, static_cast<uint32_t*>(memory.points));
+    mesher_->write_texels(style_, static_cast<uint32_t*>(memory.points));
   }
 }
 

@@ -10,7 +10,7 @@ Parameters map_display_parameters();
 class MapDisplay {
  public:
   explicit MapDisplay(Backend& backend)
-      : device_(backend.device()), painter_(backend.make<MapPainter>()) {}
+      : device_(backend.device()), mesher_(backend.make<MapMesher>()) {}
 
   /// Also gives the report its legend. The report must live until write() has returned.
   Geometry describe(MapReport& report, const Settings& settings);
@@ -18,7 +18,7 @@ class MapDisplay {
 
  private:
   Device& device_;
-  std::unique_ptr<MapPainter> painter_;
+  std::unique_ptr<MapMesher> mesher_;
   MapStyle style_;
   Shape shape_ = Shape::mesh;
 };

@@ -7,7 +7,7 @@
 
 #include "ils/average.hpp"
 #include "pipeline/layer.hpp"
-#include "surface/map_painter.hpp"
+#include "surface/map_mesher.hpp"
 
 namespace corpuscle {
 

@@ -2,8 +2,8 @@
 
 #include "base/strings.hpp"
 #include "io/toml/edit_text.hpp"
-#include "pipeline/series.hpp"
-#include "pipeline/simulation/led_simulation.hpp"
+#include "pipeline/modifier_chain.hpp"
+#include "pipeline/simulation/distributed_simulation.hpp"
 
 namespace corpuscle {
 

@@ -10,14 +10,14 @@ namespace corpuscle {
 
 struct LayerKind;
 
-struct Reading {
+struct Observable {
   std::string name;  ///< the key in logs and JSON
   double value = 0;
   std::string plot;   ///< the title of the plot that shows it, if any
   std::string label;  ///< within that plot
 };
 
-using Readings = std::vector<Reading>;
+using Observables = std::vector<Observable>;
 
 /// An observable that is a function of something other than time.
 struct Curve {
@@ -46,7 +46,7 @@ class Simulation {
   /// What it chose for the parameters that were left to it.
   virtual std::vector<Assignment> choices() const = 0;
   /// Takes the parameters whose effect is live.
-  virtual void tune(const Settings& settings) = 0;
+  virtual void set_parameters(const Settings& settings) = 0;
   /// Goes back to the state in which it was opened.
   virtual void reset() = 0;
   /// If it throws BlowUp or Cancelled, the state is as it was before the call. Settings that it
@@ -58,9 +58,9 @@ class Simulation {
 
   virtual int64_t step() const = 0;
   /// The same ones every time, starting with the step and the time.
-  virtual Readings observe() = 0;
+  virtual Observables observe() = 0;
   /// Checks of its accuracy, which take longer.
-  virtual Readings audit() = 0;
+  virtual Observables audit() = 0;
   virtual Curve curve() { return {}; }
   virtual Frame frame() = 0;
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/strings.hpp"
-#include "pipeline/series.hpp"
+#include "pipeline/modifier_chain.hpp"
 
 namespace corpuscle {
 namespace {
@@ -30,10 +30,10 @@ bool is_plot_note(std::string_view name) {
   return name.starts_with(plot_note(""));
 }
 
-void SimulationLog::start(Readings readings, const Checkpoint& notes) {
-  *this = {.latest = std::move(readings)};
+void SimulationLog::start(Observables observables, const Checkpoint& notes) {
+  *this = {.latest = std::move(observables)};
   history.resize(latest.size());
-  const auto rows_of = [&](const Reading& each) { return plot_note("of_" + each.name); };
+  const auto rows_of = [&](const Observable& each) { return plot_note("of_" + each.name); };
   if (notes.arrays.contains(rows_of(latest[0]))) {
     const size_t rows = notes.get<double>(rows_of(latest[0])).size();
     for (size_t i = 0; i < latest.size(); ++i) {
@@ -53,9 +53,9 @@ void SimulationLog::start(Readings readings, const Checkpoint& notes) {
   for (size_t i = 0; i < latest.size(); ++i) history[i].push_back(latest[i].value);
 }
 
-void SimulationLog::add(Readings readings) {
+void SimulationLog::add(Observables observables) {
   constexpr size_t most_rows = 1024;
-  latest = std::move(readings);
+  latest = std::move(observables);
   if (++frames % frames_a_row != 0) return;
   for (size_t i = 0; i < latest.size(); ++i) history[i].push_back(latest[i].value);
   if (history[0].size() <= most_rows) return;
@@ -88,7 +88,7 @@ void SimulationLog::write_csv(OutputFile& file) const {
   for (const SettingChange& change : changes) values.emplace(change.name, change.before);
   std::vector<std::string> cells;
   cells.reserve(latest.size() + values.size());
-  for (const Reading& each : latest) cells.push_back(each.name);
+  for (const Observable& each : latest) cells.push_back(each.name);
   for (const auto& [name, value] : values) cells.push_back(text("{}{}", setting_prefix, name));
   file.write(join(cells, ",") + "\n");
   auto change = changes.begin();

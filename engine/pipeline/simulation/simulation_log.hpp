@@ -23,8 +23,8 @@ std::vector<SettingChange> setting_changes(const Settings& before, const Setting
 bool is_plot_note(std::string_view name);
 
 struct SimulationLog {
-  Readings latest;
-  Readings audit;
+  Observables latest;
+  Observables audit;
   Curve curve;
   /// A column for each reading. A long run is thinned evenly.
   std::vector<std::vector<double>> history;
@@ -33,10 +33,10 @@ struct SimulationLog {
   /// Why the latest stroke changed nothing, if it was refused.
   std::string refusal;
 
-  /// Starts with the plots in a checkpoint's notes, if it has any, and then the readings.
-  void start(Readings readings, const Checkpoint& notes);
-  /// Takes the readings after one more frame.
-  void add(Readings readings);
+  /// Starts with the plots in a checkpoint's notes, if it has any, and then the observables.
+  void start(Observables observables, const Checkpoint& notes);
+  /// Takes the observables after one more frame.
+  void add(Observables observables);
   void add(const SettingChange& change);
   void add_notes(Checkpoint& notes) const;
   void write_csv(OutputFile& file) const;

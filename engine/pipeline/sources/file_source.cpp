@@ -7,7 +7,7 @@
 #include "base/task.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
-#include "pipeline/series.hpp"
+#include "pipeline/modifier_chain.hpp"
 #include "pipeline/sources/body_topology.hpp"
 #include "pipeline/sources/flat_frame.hpp"
 #include "pipeline/sources/fluid_units.hpp"
@@ -28,7 +28,7 @@ Units units_of(const Frame& frame, bool has_only_types) {
     return body_units(bodies.half_mass_radius());
   }
   if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
-  if (is_sheet(frame)) return sheet_units(frame);
+  if (is_monolayer(frame)) return monolayer_units(frame);
   return has_only_types ? particle_units(frame) : Units();
 }
 

@@ -41,7 +41,7 @@ void fill_gaps(FlatPoints& points, double pitch) {
 
 }  // namespace
 
-bool is_sheet(const Frame& frame) {
+bool is_monolayer(const Frame& frame) {
   return frame.rings || (frame.cell && frame.cell->periodic == glm::bvec3(true, true, false) &&
                          frame.count() > 6 && frame.has_positions() &&
                          !has_elements(*frame.topology) && Bounds(frame).is_flat());
@@ -53,7 +53,7 @@ bool is_table_of_cells(const Frame& frame) {
          !frame.cell && Bounds(frame).is_flat();
 }
 
-Units sheet_units(const Frame& frame) {
+Units monolayer_units(const Frame& frame) {
   const double area = glm::length(glm::cross(frame.cell->edges[0], frame.cell->edges[1]));
   return {.length = "",
           .time = "",

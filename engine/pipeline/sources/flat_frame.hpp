@@ -6,10 +6,10 @@
 namespace corpuscle {
 
 /// Whether it looks like a tissue: flat, periodic in x and y alone, and of no element.
-bool is_sheet(const Frame& frame);
+bool is_monolayer(const Frame& frame);
 /// Whether it is a table of points in a plane that have no masses, as image analysis gives.
 bool is_table_of_cells(const Frame& frame);
-Units sheet_units(const Frame& frame);
+Units monolayer_units(const Frame& frame);
 
 /// A frame's particles in a periodic rectangle. Along an axis that does not repeat, the rectangle
 /// has a margin. It is filled with further points, as are large gaps, to bound the outer cells.

@@ -9,7 +9,7 @@
 
 namespace corpuscle {
 
-void SharedBuffer::reserve(size_t bytes) {
+void InteropBuffer::reserve(size_t bytes) {
   if (bytes <= capacity_) return;
   release();
   const size_t wanted = with_headroom(bytes);
@@ -30,7 +30,7 @@ void SharedBuffer::reserve(size_t bytes) {
   }
 }
 
-void SharedBuffer::release() {
+void InteropBuffer::release() {
   if (name_ == 0) return;
   bridge_.forget(name_);
   glDeleteBuffers(1, &name_);
@@ -64,7 +64,7 @@ void MapTexture::resize(ivec3 counts) {
   }
 }
 
-void MapTexture::fill(const SharedBuffer& texels) {
+void MapTexture::fill(const InteropBuffer& texels) {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, texels.name());
   glTextureSubImage3D(name_, 0, 0, 0, 0, counts_.x, counts_.y, counts_.z, GL_RG, GL_UNSIGNED_SHORT,
                       nullptr);
@@ -84,7 +84,7 @@ void Drawable::show(const Geometry& next) {
   geometry = next;
   if (next.has_texels()) map.fill(points);
   if (!next.marks) return;
-  const auto upload = [](const SharedBuffer& buffer, const auto& values) {
+  const auto upload = [](const InteropBuffer& buffer, const auto& values) {
     if (!values.empty())
       glNamedBufferSubData(buffer.name(), 0, std::span(values).size_bytes(), values.data());
   };

@@ -9,12 +9,12 @@
 namespace corpuscle {
 
 /// An OpenGL buffer that a back end writes through a bridge. It grows, and counts as device memory.
-class SharedBuffer {
+class InteropBuffer {
  public:
-  SharedBuffer(Device& device, GlBridge& bridge) : device_(device), bridge_(bridge) {}
-  SharedBuffer(const SharedBuffer&) = delete;
-  SharedBuffer& operator=(const SharedBuffer&) = delete;
-  ~SharedBuffer() { release(); }
+  InteropBuffer(Device& device, GlBridge& bridge) : device_(device), bridge_(bridge) {}
+  InteropBuffer(const InteropBuffer&) = delete;
+  InteropBuffer& operator=(const InteropBuffer&) = delete;
+  ~InteropBuffer() { release(); }
 
   /// Growing loses the content. Throws OutOfMemory.
   void reserve(size_t bytes);
@@ -39,7 +39,7 @@ class MapTexture {
   /// A new size loses the content, and 0 frees the texture. Throws OutOfMemory.
   void resize(ivec3 counts);
   /// Copies within the GPU.
-  void fill(const SharedBuffer& texels);
+  void fill(const InteropBuffer& texels);
   unsigned name() const { return name_; }
 
  private:
@@ -48,7 +48,7 @@ class MapTexture {
   ivec3 counts_{0};
 };
 
-class FineRaster;
+class ComputeRasteriser;
 
 /// A layer's geometry, as it lies in OpenGL.
 struct Drawable {
@@ -65,12 +65,12 @@ struct Drawable {
   void show(const Geometry& next);
 
   Geometry geometry;
-  SharedBuffer points;
-  SharedBuffer links;
+  InteropBuffer points;
+  InteropBuffer links;
   MapTexture map;
-  SharedBuffer mark_balls;
-  SharedBuffer mark_sticks;
-  FineRaster* fine_raster = nullptr;  ///< which must use the same bridge
+  InteropBuffer mark_balls;
+  InteropBuffer mark_sticks;
+  ComputeRasteriser* compute_rasteriser = nullptr;  ///< which must use the same bridge
 };
 
 }  // namespace corpuscle

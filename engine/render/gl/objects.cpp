@@ -33,7 +33,8 @@ void in_storage_batches(GLuint index, GLuint buffer, size_t count, size_t item_b
   // A batch of a multiple of the alignment starts on it, whatever the size of an item.
   const size_t alignment = limit(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
   const size_t reach = std::min<size_t>(limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), INT32_MAX);
-  for (const Stretch batch : Stretch{0, count}.pieces(reach / item_bytes / alignment * alignment)) {
+  for (const IndexRange batch :
+       IndexRange{0, count}.pieces(reach / item_bytes / alignment * alignment)) {
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, index, buffer,
                       static_cast<GLintptr>(batch.begin * item_bytes),
                       static_cast<GLsizeiptr>(batch.size() * item_bytes));

@@ -3,7 +3,7 @@
 #include "data/geometry.hpp"
 #include "data/topology.hpp"
 #include "render/gl/uniforms.hpp"
-#include "render/passes/fine_raster.hpp"
+#include "render/passes/compute_rasteriser.hpp"
 
 namespace corpuscle {
 namespace {
@@ -29,10 +29,12 @@ GeometryPass::GeometryPass() {
                             offsetof(Vertex, normal));
   glVertexArrayAttribFormat(mesh_layout_, 2, 4, GL_UNSIGNED_BYTE, GL_TRUE,
                             offsetof(Vertex, colour));
-  glVertexArrayAttribFormat(tile_layout_, 0, 2, GL_FLOAT, GL_FALSE, offsetof(TileVertex, position));
+  glVertexArrayAttribFormat(tile_layout_, 0, 2, GL_FLOAT, GL_FALSE,
+                            offsetof(PolygonVertex, position));
   glVertexArrayAttribIFormat(tile_layout_, 1, 1, GL_UNSIGNED_INT,
-                             offsetof(TileVertex, colour_and_role));
-  glVertexArrayAttribIFormat(tile_layout_, 2, 1, GL_UNSIGNED_INT, offsetof(TileVertex, particle));
+                             offsetof(PolygonVertex, colour_and_role));
+  glVertexArrayAttribIFormat(tile_layout_, 2, 1, GL_UNSIGNED_INT,
+                             offsetof(PolygonVertex, particle));
   for (const gl::VertexArray* layout : {&mesh_layout_, &tile_layout_}) {
     for (GLuint attribute = 0; attribute < 3; ++attribute) {
       glVertexArrayAttribBinding(*layout, attribute, 0);
@@ -95,9 +97,9 @@ void GeometryPass::draw_solids(const Copy& copy, size_t count) const {
   const bool is_cut = copy.bound.clips(drawable.geometry.is_clipped);
   GLuint solids = is_mesh ? drawable.links.name() : drawable.points.name();
   if (const auto drawn =
-          drawable.fine_raster == nullptr || is_cut
+          drawable.compute_rasteriser == nullptr || is_cut
               ? std::nullopt
-              : drawable.fine_raster->draw(drawable, count, copy.origin, copy.bound)) {
+              : drawable.compute_rasteriser->draw(drawable, count, copy.origin, copy.bound)) {
     glUseProgram(fragments_);
     glUniform1ui(layer_uniform, copy.layer);
     glUniform1i(width_uniform, copy.bound.view.region.size.x);
@@ -128,12 +130,13 @@ void GeometryPass::draw_layer(const Copy& copy) const {
                 geometry.links);
   } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
     draw_solids(copy, geometry.links - geometry.translucent_links);
-  } else if (geometry.shape == Shape::tiles && geometry.links > 0) {
+  } else if (geometry.shape == Shape::polygons && geometry.links > 0) {
     copy.use(tile_);
-    glUniform2f(edge_uniform, geometry.edge_width, geometry.tile_size);
+    glUniform2f(edge_uniform, geometry.edge_width, geometry.polygon_size);
     const vec3 colour = unpack_colour(geometry.edge_colour);
     glUniform3fv(edge_colour_uniform, 1, &colour.x);
-    draw_triangles(Shape::tiles, drawable.points.name(), drawable.links.name(), 0, geometry.links);
+    draw_triangles(Shape::polygons, drawable.points.name(), drawable.links.name(), 0,
+                   geometry.links);
   } else if (geometry.shape == Shape::slice) {
     copy.use(slice_);
     glBindVertexArray(no_attributes_);
@@ -150,7 +153,7 @@ void GeometryPass::draw_triangles(Shape shape, GLuint points, GLuint links, size
                                   size_t count, bool is_cut) const {
   const bool is_mesh = shape == Shape::mesh;
   const GLuint layout = is_mesh ? mesh_layout_ : tile_layout_;
-  const GLsizei stride = is_mesh ? sizeof(Vertex) : sizeof(TileVertex);
+  const GLsizei stride = is_mesh ? sizeof(Vertex) : sizeof(PolygonVertex);
   glBindVertexArray(layout);
   glVertexArrayVertexBuffer(layout, 0, points, 0, stride);
   glVertexArrayElementBuffer(layout, links);

@@ -6,7 +6,7 @@
 
 namespace corpuscle {
 
-/// Rasterises opaque meshes, spheres, sticks, slices and tiles into the bound G-buffer.
+/// Rasterises opaque meshes, spheres, sticks, slices and polygons into the bound G-buffer.
 class GeometryPass {
  public:
   GeometryPass();
@@ -44,7 +44,7 @@ class GeometryPass {
   gl::Program fragments_ = gl::make_program({{"screen.vert"}, {"gbuffer.glsl", "fragments.frag"}});
   gl::Program slice_ =
       gl::make_program({{"slice.vert"}, {"gbuffer.glsl", "map.glsl", "slice.frag"}});
-  gl::Program tile_ = gl::make_program({{"tile.vert"}, {"gbuffer.glsl", "tile.frag"}});
+  gl::Program tile_ = gl::make_program({{"polygon.vert"}, {"gbuffer.glsl", "polygon.frag"}});
   gl::VertexArray tile_layout_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray mesh_layout_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
   gl::VertexArray no_attributes_ = gl::create<gl::VertexArray>(glCreateVertexArrays);

@@ -181,7 +181,7 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   const auto is_map = [](const Input& input) {
     return !input.is_force_field() && choose_format(input.path, input.format).role == Role::map;
   };
-  if (add_layers && std::ranges::any_of(files, is_map)) apply(unveil(scene));
+  if (add_layers && std::ranges::any_of(files, is_map)) apply(make_surfaces_translucent(scene));
   for (const Input& input : files) {
     if (input.is_force_field()) apply(add_force_field(scene, input.path));
   }
@@ -199,7 +199,7 @@ Edits add_layer(const Scene& scene, const LayerKind& kind) {
   if (needs_map && first->grid) return suitable_layers(*first, source);
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
   if (is_one_of(kind.name, "ils cartoon tube"))
-    std::ranges::move(unveil(scene), std::back_inserter(edits));
+    std::ranges::move(make_surfaces_translucent(scene), std::back_inserter(edits));
   if (&kind == &ils_layer_kind() && trim(scene.sources()[source].settings.word("align")).empty())
     edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));
   if (&kind == &measure_layer_kind() &&

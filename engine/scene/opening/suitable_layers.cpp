@@ -33,7 +33,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
     return edits;
   }
-  if (is_sheet(frame)) {
+  if (is_monolayer(frame)) {
     const bool has_types =
         std::ranges::any_of(frame.column("type") != nullptr ? frame.column("type")->values.host()
                                                             : std::span<const float>(),
@@ -67,7 +67,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
   return edits;
 }
 
-Edits unveil(const Scene& scene) {
+Edits make_surfaces_translucent(const Scene& scene) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Scene::LayerItem& layer = scene.layers()[i];

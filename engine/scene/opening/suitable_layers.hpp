@@ -9,6 +9,6 @@ namespace corpuscle {
 /// `frame` is the first of the source at that place.
 Edits suitable_layers(const Frame& frame, size_t source);
 /// Makes opaque surfaces translucent, since a map or a cartoon lies within them.
-Edits unveil(const Scene& scene);
+Edits make_surfaces_translucent(const Scene& scene);
 
 }  // namespace corpuscle

@@ -30,7 +30,7 @@ Edits suitable_modifiers(const Scene& scene, size_t source) {
   const Scene::SourceItem& item = scene.sources()[source];
   const Frame& frame = *item.source->first();
   if (!frame.cell || !frame.cell->any_periodic() || !frame.has_positions() ||
-      !item.series->is_stored() || item.settings.toggle("whole") ||
+      !item.chain->is_stored() || item.settings.toggle("whole") ||
       item.settings.toggle("wrap_molecules") || !trim(item.settings.word("centre")).empty())
     return {};
   const std::string selection = select("nucleic", frame).empty() ? "protein" : "protein or nucleic";

@@ -7,7 +7,7 @@
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 #include "io/molecular/lammps/dump_heading.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "io/units.hpp"
 
 namespace corpuscle {
@@ -81,13 +81,13 @@ void add_value(const LineReader& lines, Column& column, std::string_view word) {
                                                        : lines.number(word, column.name)));
 }
 
-Model read_model(LineReader& lines, const DumpHeading& heading, const LammpsUnits& units,
-                 const std::string& path) {
+StructureModel read_model(LineReader& lines, const DumpHeading& heading, const LammpsUnits& units,
+                          const std::string& path) {
   DumpRows rows(lines, heading);
   std::vector<Column> columns = choose_columns(heading, rows.is_unwrapped(), units);
   const size_t id = heading.place_of("id");
   const size_t molecule = heading.place_of("mol");
-  Model model;
+  StructureModel model;
   std::vector<dvec3> positions;
   std::vector<int64_t> ids;
   for (size_t i = 0; i < heading.atoms; ++i) {
@@ -144,7 +144,7 @@ class Dump final : public TextTrajectory {
     LineReader lines(file(), place);
     const auto heading = read_dump_heading(lines, false);
     if (!heading) throw CutShort();
-    Model model = read_model(lines, *heading, LammpsUnits::of(style_).value(), name());
+    StructureModel model = read_model(lines, *heading, LammpsUnits::of(style_).value(), name());
     model.atoms.lammps_units = style_;
     return namer_.named(std::move(model));
   }

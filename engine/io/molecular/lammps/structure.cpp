@@ -4,7 +4,7 @@
 
 #include "io/formats.hpp"
 #include "io/molecular/lammps/lines.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 
 namespace corpuscle {
 namespace {
@@ -262,7 +262,7 @@ class StructureReader : LammpsLines {
   std::map<int64_t, double> masses_;
   LammpsUnits units_;
   std::vector<int64_t> ids_;
-  Model model_;
+  StructureModel model_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // CHARMM's coordinate cards, in the standard and the extended layout.
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 
 namespace corpuscle {
 namespace {
@@ -33,7 +33,7 @@ std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn) {
   const bool is_extended = words.size() > 1;
   const size_t count = lines.count(words[0], "atoms", 2 * card_fields);
 
-  Model model;
+  StructureModel model;
   TextColumns& texts = model.atoms.texts;
   std::vector<dvec3> positions;
   std::vector<float> weights;

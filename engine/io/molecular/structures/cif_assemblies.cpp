@@ -78,8 +78,8 @@ std::vector<CifAssemblies::Operator> CifAssemblies::expand(const std::string& ex
   return products;
 }
 
-Model CifAssemblies::assemble(const std::string& id, const Model& model,
-                              const TextColumn& units) const {
+StructureModel CifAssemblies::assemble(const std::string& id, const StructureModel& model,
+                                       const TextColumn& units) const {
   std::vector<std::pair<std::vector<uint32_t>, std::vector<Operator>>> parts;
   std::set<std::string> known;
   size_t total = 0;
@@ -117,7 +117,7 @@ Model CifAssemblies::assemble(const std::string& id, const Model& model,
       }
     }
   }
-  Model assembled = rows_of(model, rows);
+  StructureModel assembled = rows_of(model, rows);
   assembled.set_positions(positions);
   assembled.atoms.texts["segname"] = std::move(segments);
   assembled.frame.cell.reset();

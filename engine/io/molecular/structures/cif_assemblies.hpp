@@ -5,7 +5,7 @@
 #include <map>
 
 #include "io/molecular/structures/cif_reader.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 
 namespace corpuscle {
 
@@ -19,7 +19,8 @@ class CifAssemblies {
   /// Passes over rows of other categories.
   void add(const LineReader& lines, const CifRow& row);
   /// `units` has each atom's label_asym_id. The segment of a copy is the name of its operator.
-  Model assemble(const std::string& id, const Model& model, const TextColumn& units) const;
+  StructureModel assemble(const std::string& id, const StructureModel& model,
+                          const TextColumn& units) const;
 
  private:
   struct Rule {

@@ -48,7 +48,7 @@ class AtomSites {
     betas_.push_back(parse_number(row.at(beta_)).value_or(0));
   }
 
-  std::pair<Model, TextColumn> finish() {
+  std::pair<StructureModel, TextColumn> finish() {
     model_.set_positions(positions_);
     model_.frame.columns["occupancy"] = number_column(std::move(occupancies_));
     model_.frame.columns["beta"] = number_column(std::move(betas_));
@@ -63,7 +63,7 @@ class AtomSites {
   std::array<Column, 3> axes_;
   Column resid_, unit_, occupancy_, beta_, model_place_;
   std::string number_;
-  Model model_;
+  StructureModel model_;
   std::vector<std::pair<TextColumn*, size_t>> texts_;
   std::vector<dvec3> positions_;
   std::vector<float> occupancies_;
@@ -129,7 +129,7 @@ class Mmcif final : public Trajectory {
 
   std::string assembly_;
   CifAssemblies assemblies_{name()};
-  std::vector<std::pair<Model, TextColumn>> models_;
+  std::vector<std::pair<StructureModel, TextColumn>> models_;
   std::optional<Cell> cell_;
   size_t found_ = 0;
   AtomNamer namer_;

@@ -3,7 +3,7 @@
 
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle {
@@ -13,7 +13,7 @@ class Molecule {
  public:
   explicit Molecule(LineReader& lines) : lines_(lines) {}
 
-  std::optional<Model> read() {
+  std::optional<StructureModel> read() {
     if (!find_section("MOLECULE")) return std::nullopt;
     // The name may be blank, or a number.
     for (int line = 0; line == 0 || (line == 1 && (words_.size() < 2 || !are_counts())); ++line)
@@ -122,7 +122,7 @@ class Molecule {
   std::vector<std::string_view> words_;
   std::map<int64_t, uint32_t> places_;
   std::map<std::pair<int64_t, std::string>, uint32_t> substructures_;
-  Model model_;
+  StructureModel model_;
 };
 
 }  // namespace

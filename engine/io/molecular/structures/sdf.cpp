@@ -3,7 +3,7 @@
 
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 
 namespace corpuscle {
 namespace {
@@ -12,7 +12,7 @@ class SdfRecord {
  public:
   explicit SdfRecord(LineReader& lines) : lines_(lines) {}
 
-  std::optional<Model> read() {
+  std::optional<StructureModel> read() {
     const std::optional<std::string> counts = find_counts();
     if (!counts) return std::nullopt;
     counts->find("V3000") != std::string::npos ? read_v3000() : read_v2000(*counts);
@@ -111,7 +111,7 @@ class SdfRecord {
   std::vector<std::string_view> words_;
   std::vector<dvec3> positions_;
   std::map<int64_t, uint32_t> places_;
-  Model model_;
+  StructureModel model_;
 };
 
 }  // namespace

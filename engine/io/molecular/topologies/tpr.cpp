@@ -2,7 +2,7 @@
 // first, then blocks of copies of them, and then the coordinates.
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "io/molecular/topologies/tpr_interactions.hpp"
 #include "io/stream/byte_reader.hpp"
 #include "io/units.hpp"
@@ -264,7 +264,7 @@ class TprReader {
   std::vector<std::string_view> symbols_;
   std::vector<float> masses_;
   std::vector<float> charges_;
-  Model model_;
+  StructureModel model_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "io/stream/byte_reader.hpp"
 
 namespace corpuscle {
@@ -147,7 +147,7 @@ class Gsd final : public Trajectory {
     return cell;
   }
 
-  void add_types(uint64_t frame, Model& model) const {
+  void add_types(uint64_t frame, StructureModel& model) const {
     std::vector<std::string> labels{"A"};
     if (const Chunk* chunk = find(frame, "particles/types")) {
       ByteReader bytes = reader(chunk->offset, chunk->rows, chunk->width);
@@ -174,7 +174,7 @@ class Gsd final : public Trajectory {
     const std::vector<double> flat = values(frame, "particles/position", particles, 3);
     if (flat.size() != 3 * particles)
       fail("{}: frame {} lacks the positions of its {} particles.", name(), index, particles);
-    Model model;
+    StructureModel model;
     model.set_positions({reinterpret_cast<const dvec3*>(flat.data()), particles});
     model.frame.step = static_cast<int64_t>(count(frame, "configuration/step", 9e18));
     model.frame.cell = read_box(frame);

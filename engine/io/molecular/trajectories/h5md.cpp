@@ -6,7 +6,7 @@
 
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/model.hpp"
+#include "io/molecular/structures/structure_model.hpp"
 #include "io/stream/hdf5.hpp"
 #include "io/units.hpp"
 
@@ -144,7 +144,7 @@ class H5md final : public Trajectory {
   }
 
   /// The name of each particle's species, where those are an enumeration.
-  void add_species_names(const std::vector<double>& species, Model& model) const {
+  void add_species_names(const std::vector<double>& species, StructureModel& model) const {
     if (species.empty()) return;
     const HighFive::DataType type = find("species")->data.getDataType();
     if (type.getClass() != HighFive::DataTypeClass::Enum || type.getSize() > sizeof(double)) return;
@@ -184,7 +184,7 @@ class H5md final : public Trajectory {
   }
 
   Frame decode(Place /*place*/, size_t index) const override {
-    Model model;
+    StructureModel model;
     std::vector<int64_t> ids;
     with_hdf5(name(), unreadable_hdf5, [&] {
       const std::vector<double> positions = vectors("position", index, Measurand::length);

@@ -67,7 +67,7 @@ class EssentialTrees {
   virtual void pack(const Tree& tree, std::span<const Placement> placements,
                     const ForestArrays& packed, const ForestArrays& forest) = 0;
 
-  virtual SharedWalk walk() = 0;
+  virtual DistributedWalk walk() = 0;
   /// Retraces the walk of what was received, and counts the leaves that open a cell whose contents
   /// are missing, or that do not meet `mass` in all. The tree is in the forest's arrays.
   virtual uint64_t count_unserved(const Tree& tree, const GravityOptions& options, double mass) = 0;

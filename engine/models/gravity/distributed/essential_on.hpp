@@ -267,7 +267,7 @@ class EssentialTreesOn final : public EssentialTrees {
     loops_.finish("packing cells");
   }
 
-  SharedWalk walk() override { return {tolerances_.data(), work_.data()}; }
+  DistributedWalk walk() override { return {tolerances_.data(), work_.data()}; }
 
   uint64_t count_unserved(const Tree& tree, const GravityOptions& options, double mass) override {
     const Walk rules(tree, tree, options, nullptr);

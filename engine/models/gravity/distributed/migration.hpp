@@ -21,7 +21,7 @@ struct HeldBodies {
   const vec4* fields;  ///< null if they are not wanted
 };
 
-struct alignas(16) Migrant {
+struct alignas(16) PackedBody {
   dvec3 position;
   dvec3 velocity;
   double mass;
@@ -30,7 +30,7 @@ struct alignas(16) Migrant {
 };
 
 /// As much of a body as is drawn.
-struct Glimpse {
+struct PackedSample {
   vec3 position;
   vec3 velocity;
   float potential;
@@ -38,7 +38,7 @@ struct Glimpse {
   uint32_t place;  ///< in the sample
 };
 
-struct GlimpseColumns {
+struct SampleColumns {
   BodyColumns drawn;
   float* ranks;
   dvec3* positions;  ///< for a tree, as are the shares
@@ -60,14 +60,15 @@ class BodyMover {
                                               uint64_t stride) = 0;
 
   /// All but a stretch of that order, which stays.
-  virtual void pack(const HeldBodies& bodies, Stretch staying, Migrant* packed) = 0;
+  virtual void pack(const HeldBodies& bodies, IndexRange staying, PackedBody* packed) = 0;
   /// Fills `to` with those that stay, and then with those that have arrived.
-  virtual void settle(const HeldBodies& bodies, Stretch staying, const Migrant* arrived,
+  virtual void settle(const HeldBodies& bodies, IndexRange staying, const PackedBody* arrived,
                       double total_mass, const HeldBodies& to) = 0;
 
   virtual void pack(const HeldBodies& bodies, const FixedPotential& fixed, dvec3 origin,
-                    uint64_t stride, std::span<Glimpse> packed) = 0;
-  virtual void unpack(std::span<const Glimpse> packed, int rank, const GlimpseColumns& columns) = 0;
+                    uint64_t stride, std::span<PackedSample> packed) = 0;
+  virtual void unpack(std::span<const PackedSample> packed, int rank,
+                      const SampleColumns& columns) = 0;
 };
 
 }  // namespace corpuscle

@@ -27,7 +27,7 @@ class BodyMoverOn final : public BodyMover {
     });
   }
 
-  void pack(const HeldBodies& bodies, Stretch staying, Migrant* packed) override {
+  void pack(const HeldBodies& bodies, IndexRange staying, PackedBody* packed) override {
     const uint32_t* order = order_.data();
     const uint64_t skipped = staying.size();
     loops_.for_each(bodies.count - skipped, [=] CORPUSCLE_HD(size_t k) {
@@ -38,15 +38,15 @@ class BodyMoverOn final : public BodyMover {
     loops_.finish("packing bodies");
   }
 
-  void settle(const HeldBodies& bodies, Stretch staying, const Migrant* arrived, double total_mass,
-              const HeldBodies& to) override {
+  void settle(const HeldBodies& bodies, IndexRange staying, const PackedBody* arrived,
+              double total_mass, const HeldBodies& to) override {
     const uint32_t* order = order_.data();
     const uint64_t kept = staying.size();
     loops_.for_each(to.count, [=] CORPUSCLE_HD(size_t k) {
       const size_t i = k < kept ? order[staying.begin + k] : 0;
-      const Migrant body = k < kept ? Migrant{bodies.positions[i], bodies.velocities[i],
-                                              bodies.masses[i], bodies.places[i], vec4(0)}
-                                    : arrived[k - kept];
+      const PackedBody body = k < kept ? PackedBody{bodies.positions[i], bodies.velocities[i],
+                                                    bodies.masses[i], bodies.places[i], vec4(0)}
+                                       : arrived[k - kept];
       to.positions[k] = body.position;
       to.velocities[k] = body.velocity;
       to.masses[k] = body.mass;
@@ -57,23 +57,24 @@ class BodyMoverOn final : public BodyMover {
   }
 
   void pack(const HeldBodies& bodies, const FixedPotential& fixed, dvec3 origin, uint64_t stride,
-            std::span<Glimpse> packed) override {
+            std::span<PackedSample> packed) override {
     const uint32_t* order = order_.data();
-    Glimpse* glimpses = packed.data();
+    PackedSample* samples = packed.data();
     loops_.for_each(packed.size(), [=] CORPUSCLE_HD(size_t k) {
       const uint32_t i = order[k];
       const double outer = fixed.exists() ? fixed.at(bodies.positions[i]).w : 0;
-      glimpses[k] = {bodies.positions[i] - origin, bodies.velocities[i],
-                     static_cast<float>(bodies.fields[i].w + outer), bodies.shares[i],
-                     static_cast<uint32_t>(bodies.places[i] / stride)};
+      samples[k] = {bodies.positions[i] - origin, bodies.velocities[i],
+                    static_cast<float>(bodies.fields[i].w + outer), bodies.shares[i],
+                    static_cast<uint32_t>(bodies.places[i] / stride)};
     });
     loops_.finish("making a frame");
   }
 
-  void unpack(std::span<const Glimpse> packed, int rank, const GlimpseColumns& columns) override {
-    const Glimpse* glimpses = packed.data();
+  void unpack(std::span<const PackedSample> packed, int rank,
+              const SampleColumns& columns) override {
+    const PackedSample* samples = packed.data();
     loops_.for_each(packed.size(), [=] CORPUSCLE_HD(size_t k) {
-      const Glimpse body = glimpses[k];
+      const PackedSample body = samples[k];
       columns.drawn.positions[body.place] = body.position;
       columns.drawn.velocities[body.place] = body.velocity;
       columns.drawn.potentials[body.place] = body.potential;

@@ -2,7 +2,7 @@
 
 namespace corpuscle {
 
-Bodies gather_sample(const Bodies& own, uint64_t stride, Ranks& ranks) {
+Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
   const auto gather = [&]<class T>(const std::vector<T>& values, std::vector<T>& all) {
     std::vector<T> chosen;
     for (uint64_t i = (stride - own.before % stride) % stride; i < own.size(); i += stride)

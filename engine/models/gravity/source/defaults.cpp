@@ -16,7 +16,7 @@ double collisionless_softening(const MassCensus& census, double size) {
 
 }  // namespace
 
-MassCensus MassCensus::of(const Bodies& bodies, Ranks& ranks) {
+MassCensus MassCensus::of(const Bodies& bodies, Communicator& ranks) {
   MassCensus own;
   for (const double mass : bodies.masses) {
     if (mass == 0) continue;
@@ -66,9 +66,9 @@ GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census,
           is_collisional && integrator == "auto" && settings.number("dt") == 0};
 }
 
-double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityLaws& laws, double mass,
-                Ranks& ranks) {
-  const double softening = laws.softening;
+double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityParams& params,
+                double mass, Communicator& ranks) {
+  const double softening = params.softening;
   double squared = HUGE_VAL;
   for (const glm::dvec4 field : bodies.fields) {
     const double acceleration = glm::length(dvec3(field));
@@ -81,7 +81,7 @@ double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityLaws& l
   if (!std::isnormal(squared)) return 1.0 / 64;
   // A cold system is about to shrink to the softening length.
   if (sums.twice_kinetic < -0.1 * sums.twice_own_potential && softening > 0)
-    squared = std::min(squared, 0.25 * std::pow(softening, 3) / (laws.g * mass));
+    squared = std::min(squared, 0.25 * std::pow(softening, 3) / (params.g * mass));
   return std::ldexp(1.0, std::ilogb(std::sqrt(squared)));
 }
 

@@ -14,7 +14,7 @@ struct MassCensus {
   double squared_mass = 0;  ///< the sum of each body's
   double log_mass = 0;      ///< the sum over those that have any
 
-  static MassCensus of(const Bodies& bodies, Ranks& ranks);
+  static MassCensus of(const Bodies& bodies, Communicator& ranks);
   /// Whether the direct sum is as quick as the tree.
   bool suits_direct_sum() const;
 };
@@ -36,7 +36,7 @@ GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census,
 
 /// A power of two in which the body that is pulled hardest falls a small part of the softening
 /// length, or without one, of its distance from what pulls it. The bodies need their fields.
-double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityLaws& laws, double mass,
-                Ranks& ranks);
+double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityParams& params,
+                double mass, Communicator& ranks);
 
 }  // namespace corpuscle

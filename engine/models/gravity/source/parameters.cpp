@@ -110,7 +110,7 @@ Parameters start_parameters() {
 }
 
 /// It leaves room to draw them.
-size_t usual_count(const Device& device, Ranks& ranks) {
+size_t usual_count(const Device& device, Communicator& ranks) {
   constexpr size_t bytes_a_body = 1024;
   const size_t room = std::ranges::min(ranks.gather(device.available())) / bytes_a_body;
   return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
@@ -196,7 +196,7 @@ std::optional<BodyUnits> named_units(const Settings& settings) {
   return chosen != nullptr ? chosen->units : std::nullopt;
 }
 
-GravityLaws gravity_laws(const Settings& settings, double g, double softening, bool is_direct) {
+GravityParams gravity_params(const Settings& settings, double g, double softening, bool is_direct) {
   return {g,
           softening,
           is_direct ? 0 : settings.number("theta"),
@@ -208,7 +208,7 @@ GravityLaws gravity_laws(const Settings& settings, double g, double softening, b
 
 Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress) {
-  Ranks& ranks = backend.ranks();
+  Communicator& ranks = backend.ranks();
   if (!settings.words("input").empty()) {
     const std::string& path = settings.words("input")[0];
     Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());

@@ -10,7 +10,7 @@ Parameters gravity_parameters();
 /// Those that the parameter `units` names, if it names physical ones.
 std::optional<BodyUnits> named_units(const Settings& settings);
 
-GravityLaws gravity_laws(const Settings& settings, double g, double softening, bool is_direct);
+GravityParams gravity_params(const Settings& settings, double g, double softening, bool is_direct);
 
 struct Start {
   Bodies bodies;

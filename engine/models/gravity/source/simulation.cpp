@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/strings.hpp"
-#include "gravity/distributed/shared_system.hpp"
+#include "gravity/distributed/distributed_system.hpp"
 #include "gravity/few_body_system.hpp"
 #include "gravity/source/body_sample.hpp"
 #include "gravity/source/defaults.hpp"
@@ -23,7 +23,8 @@ namespace {
 struct Clock {
   double step = 0;
   double time = 0;
-  /// The energy when the laws last changed, and the sum of its parts' sizes. NaN until then known.
+  /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until then
+  /// known.
   double first_energy = NAN;
   double energy_scale = 0;
   double peak_energy_error = 0;  ///< the largest size after any step since then
@@ -79,25 +80,25 @@ class GravitySimulation final : public Simulation {
   Units units() const override {
     Units units = body_units(start_.size);
     units.natural_length = start_.size;
-    units.summary = text("G is {:.9g}, and no units are stated.", laws_.g);
+    units.summary = text("G is {:.9g}, and no units are stated.", params_.g);
     if (const std::optional<BodyUnits>& stated = start_.bodies.units) {
       units.length = unit_name(Quantity::length, stated->length);
       units.time = stated->time_name();
       units.summary =
-          text("G is {:.9g}, in {}. The unit of time is {}.", laws_.g, stated->in_words(),
+          text("G is {:.9g}, in {}. The unit of time is {}.", params_.g, stated->in_words(),
                unit_name(Quantity::time, stated->length / stated->speed));
     }
     return units;
   }
   std::vector<Assignment> choices() const override {
-    return {{"softening", laws_.softening},
+    return {{"softening", params_.softening},
             {"dt", dt_},
             {"method", scheme_.is_direct ? "direct" : "tree"},
             {"integrator", scheme_.is_adaptive ? "adaptive" : "leapfrog"}};
   }
 
   /// Settings that cannot be used stop every advance, until they are changed.
-  void tune(const Settings& settings) override {
+  void set_parameters(const Settings& settings) override {
     problem_.clear();
     try {
       take(settings);
@@ -145,12 +146,12 @@ class GravitySimulation final : public Simulation {
 
   int64_t step() const override { return static_cast<int64_t>(clock_.step); }
 
-  Readings observe() override {
+  Observables observe() override {
     const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
     const double energy = kinetic(sums) + potential(sums);
     const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
-    Readings readings{
+    Observables observables{
         {"step", clock_.step},
         {"time", clock_.time},
         {"energy", energy, "Energy", "E"},
@@ -162,43 +163,44 @@ class GravitySimulation final : public Simulation {
                                std::string_view labels) {
       for (int i = 0; i < 3; ++i) {
         const std::string label = split(labels, ' ')[i];
-        readings.push_back({text("{}_{}", name, label), values[i], plot, label});
+        observables.push_back({text("{}_{}", name, label), values[i], plot, label});
       }
     };
     add_three("momentum", sums.momentum, "Momentum", "x y z");
     add_three("angular_momentum", sums.angular_momentum, "Angular momentum", "x y z");
     add_three("radius", sums.radii, "Lagrangian radii, %", "10 50 90");
-    readings.push_back({"peak_energy_error", clock_.peak_energy_error, "", "at most"});
-    readings.push_back({"g", laws_.g});
+    observables.push_back({"peak_energy_error", clock_.peak_energy_error, "", "at most"});
+    observables.push_back({"g", params_.g});
     if (const std::optional<BodyUnits>& units = start_.bodies.units) {
-      readings.insert(readings.end(), {{"unit_length_m", units->length},
-                                       {"unit_mass_kg", units->mass},
-                                       {"unit_time_s", units->length / units->speed}});
+      observables.insert(observables.end(), {{"unit_length_m", units->length},
+                                             {"unit_mass_kg", units->mass},
+                                             {"unit_time_s", units->length / units->speed}});
     }
-    return readings;
+    return observables;
   }
 
-  Readings audit() override {
+  Observables audit() override {
     const std::vector<double> errors = system_->force_errors(400);
-    Readings readings{{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
-                      {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
-    if (ranks_.is_alone()) return readings;
+    Observables observables{
+        {"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
+        {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    if (ranks_.is_alone()) return observables;
     // Ranks that each move all the bodies do the same work, and exchange nothing.
-    const SharedGravitySystem::Figures figures =
+    const DistributedGravitySystem::Figures figures =
         shared_ != nullptr
             ? shared_->figures()
-            : SharedGravitySystem::Figures{
+            : DistributedGravitySystem::Figures{
                   .peak_bytes = std::ranges::max(ranks_.gather(backend_.device().peak())),
                   .bodies = census_.bodies};
     const auto mib = [](uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
-    readings.insert(readings.end(), {{"ranks", static_cast<double>(ranks_.size())},
-                                     {"imbalance", figures.imbalance, "", "Imbalance"},
-                                     {"worst_imbalance", figures.worst_imbalance},
-                                     {"rank_bodies", static_cast<double>(figures.bodies)},
-                                     {"rank_tree_mib", mib(figures.tree_bytes)},
-                                     {"rank_migrant_mib", mib(figures.migrant_bytes)},
-                                     {"rank_peak_mib", mib(figures.peak_bytes)}});
-    return readings;
+    observables.insert(observables.end(), {{"ranks", static_cast<double>(ranks_.size())},
+                                           {"imbalance", figures.imbalance, "", "Imbalance"},
+                                           {"worst_imbalance", figures.worst_imbalance},
+                                           {"rank_bodies", static_cast<double>(figures.bodies)},
+                                           {"rank_tree_mib", mib(figures.tree_bytes)},
+                                           {"rank_migrant_mib", mib(figures.migrant_bytes)},
+                                           {"rank_peak_mib", mib(figures.peak_bytes)}});
+    return observables;
   }
 
   Frame frame() override {
@@ -265,21 +267,21 @@ class GravitySimulation final : public Simulation {
     GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size);
     // Ranks share the work of a leapfrog, and each takes the whole of the adaptive scheme.
     if (!ranks_.is_alone()) scheme.is_in_double = scheme.is_adaptive;
-    const GravityLaws laws =
-        gravity_laws(settings, *start_.bodies.gravitational_constant, softening, scheme.is_direct);
+    const GravityParams params = gravity_params(settings, *start_.bodies.gravitational_constant,
+                                                softening, scheme.is_direct);
     if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
         scheme.is_adaptive != scheme_.is_adaptive)
       change_system(scheme);
     scheme_ = scheme;
-    const FixedPotential& fixed = laws.fixed;
-    const std::vector energy_terms{laws.softening,   fixed.point, fixed.nfw,
+    const FixedPotential& fixed = params.fixed;
+    const std::vector energy_terms{params.softening, fixed.point, fixed.nfw,
                                    fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
                                    fixed.disc_height};
     if (std::exchange(energy_terms_, energy_terms) != energy_terms) {
       first_clock_.first_energy = clock_.first_energy = NAN;
       first_clock_.peak_energy_error = clock_.peak_energy_error = 0;
     }
-    system_->set_laws(laws_ = laws);
+    system_->set_params(params_ = params);
     most_drawn_ = settings.integer("most_drawn");
     if (settings.number("dt") > 0) {
       dt_ = settings.number("dt");
@@ -295,11 +297,11 @@ class GravitySimulation final : public Simulation {
     } else if (ranks_.is_alone()) {
       next = std::make_unique<GravitySystem>(backend_);
     } else {
-      next = std::make_unique<SharedGravitySystem>(backend_);
+      next = std::make_unique<DistributedGravitySystem>(backend_);
     }
     system_ ? next->load(present(false)) : next->load(start_.bodies);
     system_ = std::move(next);
-    shared_ = dynamic_cast<SharedGravitySystem*>(system_.get());
+    shared_ = dynamic_cast<DistributedGravitySystem*>(system_.get());
   }
 
   /// Before a model is made, which for too many bodies would take minutes.
@@ -353,7 +355,7 @@ class GravitySimulation final : public Simulation {
 
   double choose_dt() {
     const Bodies bodies = present(true);
-    return usual_dt(bodies, system_->sums(false), laws_, census_.mass, ranks_);
+    return usual_dt(bodies, system_->sums(false), params_, census_.mass, ranks_);
   }
 
   void note_first_energy(const BodySums& sums) {
@@ -369,14 +371,14 @@ class GravitySimulation final : public Simulation {
     throw BlowUp(
         text("The run blew up by step {}: {}. It is kept as it was at step {}. {} the softening "
              "from {:g}.",
-             clock.step, sign, step(), cure, laws_.softening));
+             clock.step, sign, step(), cure, params_.softening));
   }
 
   Backend& backend_;
-  Ranks& ranks_;
+  Communicator& ranks_;
   std::unique_ptr<BodySystem> system_;
-  SharedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
-  GravityLaws laws_;
+  DistributedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
+  GravityParams params_;
   GravityScheme scheme_;
   MassCensus census_;
   std::string problem_;

@@ -18,7 +18,7 @@ std::shared_ptr<const Topology> md_topology(const Fluid& fluid) {
   return make_topology(std::move(table));
 }
 
-NumberColumns md_type_columns(const Fluid& fluid, const MdLaws& laws, Device& device) {
+NumberColumns md_type_columns(const Fluid& fluid, const MdParams& params, Device& device) {
   NumberColumns columns;
   const auto add = [&](const char* name, const auto& of_type) {
     std::vector<float> values(fluid.size());
@@ -26,12 +26,12 @@ NumberColumns md_type_columns(const Fluid& fluid, const MdLaws& laws, Device& de
       values[i] = static_cast<float>(of_type(fluid.types[i]));
     (columns[name] = number_column(std::move(values))).values.on(device);
   };
-  const auto own = [&](uint32_t type) { return laws.pairs[type * (fluid.type_count + 1)]; };
-  add("mass", [&](uint32_t type) { return laws.masses[type]; });
+  const auto own = [&](uint32_t type) { return params.pairs[type * (fluid.type_count + 1)]; };
+  add("mass", [&](uint32_t type) { return params.masses[type]; });
   add("radius", [&](uint32_t type) { return own(type).y / 2; });
   add("epsilon", [&](uint32_t type) { return own(type).x; });
   add("rmin_half", [&](uint32_t type) { return own(type).y * rmin_half_per_sigma; });
-  add_self_pairs(columns, fluid.types, fluid.type_count, laws.pairs);
+  add_self_pairs(columns, fluid.types, fluid.type_count, params.pairs);
   return columns;
 }
 

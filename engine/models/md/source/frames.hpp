@@ -8,6 +8,6 @@ namespace corpuscle {
 /// Types are text, and each molecule is a chain.
 std::shared_ptr<const Topology> md_topology(const Fluid& fluid);
 /// Mass, radius, epsilon and rmin_half, on the device too.
-NumberColumns md_type_columns(const Fluid& fluid, const MdLaws& laws, Device& device);
+NumberColumns md_type_columns(const Fluid& fluid, const MdParams& params, Device& device);
 
 }  // namespace corpuscle

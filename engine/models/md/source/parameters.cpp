@@ -194,13 +194,13 @@ std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid)
   return own;
 }
 
-MdLaws md_laws(const Settings& settings, const Fluid& fluid) {
+MdParams md_params(const Settings& settings, const Fluid& fluid) {
   const size_t types = fluid.type_count;
   const auto each = [&](const char* name) { return for_each_type(settings, name, types); };
   const double scale = std::cbrt(static_cast<double>(fluid.size()) / settings.number("density") /
                                  (fluid.box.x * fluid.box.y * fluid.box.z));
   const std::vector<std::string>& thermostats = settings.parameter("thermostat").choices;
-  MdLaws laws{
+  MdParams params{
       .box = std::abs(scale - 1) < 1e-14 ? fluid.box : scale * fluid.box,
       .masses = each("mass"),
       .cutoff = settings.number("cutoff"),
@@ -219,24 +219,24 @@ MdLaws md_laws(const Settings& settings, const Fluid& fluid) {
   const std::vector epsilon_factors = for_each_pair(settings, "epsilon_factors", types);
   const std::vector sigma_factors = for_each_pair(settings, "sigma_factors", types);
   for (size_t k = 0; k < types * types; ++k) {
-    laws.pairs.push_back(mixed(settings, {epsilons[k / types], sigmas[k / types]},
-                               {epsilons[k % types], sigmas[k % types]}) *
-                         dvec2(epsilon_factors[k], sigma_factors[k]));
+    params.pairs.push_back(mixed(settings, {epsilons[k / types], sigmas[k / types]},
+                                 {epsilons[k % types], sigmas[k % types]}) *
+                           dvec2(epsilon_factors[k], sigma_factors[k]));
   }
   for (size_t type = 0; type < fluid.bond_type_count && !fluid.bonds.empty(); ++type) {
-    laws.bonds.emplace_back(for_each_type(settings, "bond_k", fluid.bond_type_count)[type],
-                            for_each_type(settings, "bond_r0", fluid.bond_type_count)[type]);
+    params.bonds.emplace_back(for_each_type(settings, "bond_k", fluid.bond_type_count)[type],
+                              for_each_type(settings, "bond_r0", fluid.bond_type_count)[type]);
   }
-  laws.skin = settings.number("skin") * laws.smallest_sigma();
-  const double side = std::min({laws.box.x, laws.box.y, laws.box.z});
-  if (laws.cutoff > side / 2 * (1 + 1e-12))
+  params.skin = settings.number("skin") * params.smallest_sigma();
+  const double side = std::min({params.box.x, params.box.y, params.box.z});
+  if (params.cutoff > side / 2 * (1 + 1e-12))
     fail(
         "The cutoff of {:g} is over half of the box's side of {:g}. Lower it or the density, or "
         "use more atoms.",
-        laws.cutoff, side);
-  if (std::max({laws.box.x, laws.box.y, laws.box.z}) > 1e4 * laws.smallest_sigma())
+        params.cutoff, side);
+  if (std::max({params.box.x, params.box.y, params.box.z}) > 1e4 * params.smallest_sigma())
     fail("The box is over 10,000 sigma wide, where positions would be too coarse.");
-  return laws;
+  return params;
 }
 
 }  // namespace corpuscle

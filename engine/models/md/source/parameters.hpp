@@ -13,6 +13,6 @@ double usual_cutoff(const Settings& settings, const Fluid& fluid);
 std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid);
 /// In the fluid's box, scaled to the density. Nothing may be left to choose. Throws if they
 /// disagree.
-MdLaws md_laws(const Settings& settings, const Fluid& fluid);
+MdParams md_params(const Settings& settings, const Fluid& fluid);
 
 }  // namespace corpuscle

@@ -24,12 +24,12 @@ double volume_of(dvec3 box) {
 }
 
 /// Those that change what is measured.
-std::vector<double> numbers_of(const MdLaws& laws) {
-  std::vector<double> numbers{laws.box.x, laws.cutoff, laws.is_shifted ? 1.0 : 0,
-                              laws.minimises ? -1 : static_cast<double>(laws.thermostat),
-                              laws.thermostat == Thermostat::none ? 0 : laws.temperature};
-  numbers.insert(numbers.end(), laws.masses.begin(), laws.masses.end());
-  for (const std::vector<dvec2>* list : {&laws.pairs, &laws.bonds}) {
+std::vector<double> numbers_of(const MdParams& params) {
+  std::vector<double> numbers{params.box.x, params.cutoff, params.is_shifted ? 1.0 : 0,
+                              params.minimises ? -1 : static_cast<double>(params.thermostat),
+                              params.thermostat == Thermostat::none ? 0 : params.temperature};
+  numbers.insert(numbers.end(), params.masses.begin(), params.masses.end());
+  for (const std::vector<dvec2>* list : {&params.pairs, &params.bonds}) {
     for (const dvec2 each : *list) numbers.insert(numbers.end(), {each.x, each.y});
   }
   return numbers;
@@ -59,9 +59,9 @@ class MdSimulation final : public Simulation {
         !fluid_.coefficients.contains("sigma") && seems_in_angstroms(fluid_, closest.sigmas)) {
       // The atoms can still be shown, while the user chooses.
       needs_sigma_ = true;
-      MdSimulation::tune(settings);
+      MdSimulation::set_parameters(settings);
     }
-    if (closest.sigmas < (laws_.minimises ? 0.01 : 0.5) && !is_resumed_) {
+    if (closest.sigmas < (params_.minimises ? 0.01 : 0.5) && !is_resumed_) {
       fail("The atoms with the ids {} and {} overlap: they are {:.2g} sigma apart. {}",
            fluid_.ids[closest.first], fluid_.ids[closest.second], closest.sigmas,
            closest.sigmas < 0.01 ? "Remove one."
@@ -70,7 +70,7 @@ class MdSimulation final : public Simulation {
   }
 
   Units units() const override {
-    Units units = fluid_units(laws_.smallest_sigma(), fluid_.type_count > 1);
+    Units units = fluid_units(params_.smallest_sigma(), fluid_.type_count > 1);
     units.natural_length = length_;
     return units;
   }
@@ -83,7 +83,7 @@ class MdSimulation final : public Simulation {
   }
 
   /// Settings that cannot be used stop every advance, until they are changed.
-  void tune(const Settings& settings) override {
+  void set_parameters(const Settings& settings) override {
     problem_.clear();
     try {
       take(settings);
@@ -91,22 +91,22 @@ class MdSimulation final : public Simulation {
       problem_ = error.what();
       return;
     }
-    follow_laws();
+    follow_params();
   }
 
   void reset() override {
     history_ = start_.history;
-    if (!is_resumed_) history_.box = laws_.box;
+    if (!is_resumed_) history_.box = params_.box;
     if (start_.needs_velocities) {
       give_thermal_velocities(start_.atoms);
-      history_.temperature = laws_.temperature;
+      history_.temperature = params_.temperature;
     }
     try {
-      system_->load(start_.atoms, present_laws());
+      system_->load(start_.atoms, present_params());
     } catch (const AtomsRunaway& cause) {
       fail("The run cannot start, since {}.", cause.what());
     }
-    follow_laws();
+    follow_params();
   }
 
   void advance(int64_t steps, Progress& progress) override {
@@ -115,7 +115,7 @@ class MdSimulation final : public Simulation {
     system_->remember();
     const auto go_back = [&] {
       history_ = before;
-      system_->restore(present_laws());
+      system_->restore(present_params());
     };
     try {
       while (step() < before.step + steps) advance_to_event(before.step + steps, progress);
@@ -124,7 +124,7 @@ class MdSimulation final : public Simulation {
       throw BlowUp(
           text("The run blew up: {}. It is kept as it was at step {}. Lower dt from {:g}, or "
                "minimise first with the dynamics fire.",
-               sign.what(), step(), laws_.dt));
+               sign.what(), step(), params_.dt));
     } catch (...) {
       go_back();
       throw;
@@ -133,14 +133,14 @@ class MdSimulation final : public Simulation {
 
   int64_t step() const override { return history_.step; }
 
-  Readings observe() override {
+  Observables observe() override {
     const MdSums sums = system_->sums();
     const MdMeans& means = history_.means;
     const double samples = std::max(means.samples, 1.0);
     const double potential = sums.pair_energy + sums.bond_energy;
     const dvec3 drift = sums.travel / atoms();
     const dvec2 tail = tail_terms();
-    Readings readings{
+    Observables observables{
         {"step", static_cast<double>(step())},
         {"time", history_.clock.time_at(step())},
         {"energy", potential + sums.twice_kinetic / 2, "Energy", "E"},
@@ -163,13 +163,13 @@ class MdSimulation final : public Simulation {
         {"tail_energy", tail.x},
         {"tail_pressure", tail.y}};
     if (molecules_ > 0)
-      readings.push_back({"radius_of_gyration",
-                          std::sqrt(sums.gyration_squared / static_cast<double>(molecules_)),
-                          "Radius of gyration"});
-    return readings;
+      observables.push_back({"radius_of_gyration",
+                             std::sqrt(sums.gyration_squared / static_cast<double>(molecules_)),
+                             "Radius of gyration"});
+    return observables;
   }
 
-  Readings audit() override { return {}; }
+  Observables audit() override { return {}; }
 
   Curve curve() override {
     const MdMeans& means = history_.means;
@@ -186,7 +186,7 @@ class MdSimulation final : public Simulation {
       topology_ = md_topology(fluid_);
       ids_ = Array(fluid_.ids);
     }
-    if (type_columns_.empty()) type_columns_ = md_type_columns(fluid_, laws_, device_);
+    if (type_columns_.empty()) type_columns_ = md_type_columns(fluid_, params_, device_);
     Frame frame = system_->frame();
     frame.columns.insert(type_columns_.begin(), type_columns_.end());
     frame.topology = topology_;
@@ -197,21 +197,21 @@ class MdSimulation final : public Simulation {
     frame.cell = Cell{{history_.box.x, 0, 0, 0, history_.box.y, 0, 0, 0, history_.box.z},
                       glm::bvec3(true),
                       corner()};
-    frame.cutoff = laws_.cutoff;
-    if (laws_.thermostat == Thermostat::none) {
+    frame.cutoff = params_.cutoff;
+    if (params_.thermostat == Thermostat::none) {
       // It holds still through fluctuations, so that a map can go on averaging.
       const double now = temperature(system_->sums());
       if (std::abs(now - steady_temperature_) > (0.02 + 3 / std::sqrt(atoms())) * now)
         steady_temperature_ = now;
     }
     frame.temperature =
-        laws_.thermostat == Thermostat::none ? steady_temperature_ : laws_.temperature;
+        params_.thermostat == Thermostat::none ? steady_temperature_ : params_.temperature;
     return frame;
   }
 
   Checkpoint checkpoint() override {
     const std::vector<AtomState> states = system_->atoms();
-    system_->load(states, present_laws());  // as a run that resumes will
+    system_->load(states, present_params());  // as a run that resumes will
     return md_checkpoint(fluid_, states, history_);
   }
 
@@ -230,16 +230,16 @@ class MdSimulation final : public Simulation {
       now.velocities.emplace_back(states[i].velocity);
       now.forces.emplace_back(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]);
     }
-    now.pairs = laws_.pairs;
-    now.cutoff = laws_.cutoff;
-    now.coefficients = {{"mass", laws_.masses}};
+    now.pairs = params_.pairs;
+    now.cutoff = params_.cutoff;
+    now.coefficients = {{"mass", params_.masses}};
     const auto add = [&](const char* first, const char* second, dvec2 values) {
       now.coefficients[first].push_back(values.x);
       now.coefficients[second].push_back(values.y);
     };
     for (size_t type = 0; type < now.type_count; ++type)
-      add("epsilon", "sigma", laws_.pairs[type * (now.type_count + 1)]);
-    for (const dvec2 bond : laws_.bonds) add("bond_k", "bond_r0", bond);
+      add("epsilon", "sigma", params_.pairs[type * (now.type_count + 1)]);
+    for (const dvec2 bond : params_.bonds) add("bond_k", "bond_r0", bond);
     write_fluid(file, now);
   }
 
@@ -253,13 +253,13 @@ class MdSimulation final : public Simulation {
   dvec3 corner() const { return fluid_.corner + (fluid_.box - history_.box) / 2.0; }
   double rdf_range() const {
     return std::min(
-        {4 * laws_.smallest_sigma(), history_.box.x / 2, history_.box.y / 2, history_.box.z / 2});
+        {4 * params_.smallest_sigma(), history_.box.x / 2, history_.box.y / 2, history_.box.z / 2});
   }
 
-  MdLaws present_laws() const {
-    MdLaws laws = laws_;
-    laws.box = history_.box;
-    return laws;
+  MdParams present_params() const {
+    MdParams params = params_;
+    params.box = history_.box;
+    return params;
   }
 
   void take(Settings settings) {
@@ -275,32 +275,32 @@ class MdSimulation final : public Simulation {
     for (const auto& [name, value] : choices_) {
       if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
     }
-    MdLaws laws = md_laws(settings, fluid_);
-    if (laws.pairs != laws_.pairs || laws.masses != laws_.masses) type_columns_.clear();
-    laws_ = std::move(laws);
+    MdParams params = md_params(settings, fluid_);
+    if (params.pairs != params_.pairs || params.masses != params_.masses) type_columns_.clear();
+    params_ = std::move(params);
     settle_ = settings.integer("settle");
   }
 
-  void follow_laws() {
+  void follow_params() {
     // A cutoff that needs a larger box gets it at once.
-    if (2 * laws_.cutoff > std::min({history_.box.x, history_.box.y, history_.box.z}))
-      history_.box = laws_.box;
-    system_->set_laws(present_laws());
-    history_.clock.set_dt(step(), laws_.dt);
+    if (2 * params_.cutoff > std::min({history_.box.x, history_.box.y, history_.box.z}))
+      history_.box = params_.box;
+    system_->set_params(present_params());
+    history_.clock.set_dt(step(), params_.dt);
     const bool is_heated =
-        std::exchange(history_.temperature, laws_.temperature) != laws_.temperature &&
-        laws_.thermostat == Thermostat::none && !laws_.minimises;
+        std::exchange(history_.temperature, params_.temperature) != params_.temperature &&
+        params_.thermostat == Thermostat::none && !params_.minimises;
     if (is_heated) scale_velocities();
-    const std::vector numbers = numbers_of(present_laws());
-    if (std::exchange(history_.measured_laws, numbers) != numbers || is_heated) measure_anew();
+    const std::vector numbers = numbers_of(present_params());
+    if (std::exchange(history_.measured_params, numbers) != numbers || is_heated) measure_anew();
   }
 
   void give_thermal_velocities(std::vector<AtomState>& states) const {
     std::vector<double> masses(fluid_.size());
     std::ranges::transform(fluid_.types, masses.begin(),
-                           [&](uint32_t type) { return laws_.masses[type]; });
+                           [&](uint32_t type) { return params_.masses[type]; });
     const std::vector velocities =
-        thermal_velocities(masses, laws_.minimises ? 0 : laws_.temperature, laws_.seed);
+        thermal_velocities(masses, params_.minimises ? 0 : params_.temperature, params_.seed);
     for (size_t i = 0; i < velocities.size(); ++i) states[i].velocity = velocities[i];
   }
 
@@ -308,12 +308,12 @@ class MdSimulation final : public Simulation {
     const double before = temperature(system_->sums());
     std::vector<AtomState> states = system_->atoms();
     if (before > 0) {
-      const auto factor = static_cast<float>(std::sqrt(laws_.temperature / before));
+      const auto factor = static_cast<float>(std::sqrt(params_.temperature / before));
       for (AtomState& atom : states) atom.velocity *= factor;
     } else {
       give_thermal_velocities(states);
     }
-    system_->load(states, present_laws());
+    system_->load(states, present_params());
     // Once, since a slider changes it many times.
     std::exchange(warn_, ignore_warning)(
         "There is no thermostat, so the velocities are scaled to the new temperature once, and the "
@@ -326,16 +326,16 @@ class MdSimulation final : public Simulation {
   }
 
   void advance_to_event(int64_t last, Progress& progress) {
-    last = std::min(
-        last, next_multiple(step(), history_.box == laws_.box ? sample_interval : resize_interval));
+    last = std::min(last, next_multiple(step(), history_.box == params_.box ? sample_interval
+                                                                            : resize_interval));
     if (step() < settle_) last = std::min(last, settle_);
     system_->advance(step(), last - step(), history_.fire, progress);
     history_.step = last;
-    if (history_.box != laws_.box && step() % resize_interval == 0) {
-      const double wanted = laws_.box.x / history_.box.x;
+    if (history_.box != params_.box && step() % resize_interval == 0) {
+      const double wanted = params_.box.x / history_.box.x;
       const double allowed = std::clamp(wanted, 1 / most_resize, most_resize);
-      history_.box = allowed == wanted ? laws_.box : allowed * history_.box;
-      follow_laws();
+      history_.box = allowed == wanted ? params_.box : allowed * history_.box;
+      follow_params();
     }
     if (step() == settle_) measure_anew();
     if (step() <= settle_ || step() % sample_interval != 0) return;
@@ -361,11 +361,11 @@ class MdSimulation final : public Simulation {
   dvec2 tail_terms() const {
     const double volume = volume_of(history_.box);
     dvec2 sums(0);
-    for (size_t k = 0; k < laws_.pairs.size(); ++k) {
-      const double cube = std::pow(laws_.pairs[k].y / laws_.cutoff, 3);
+    for (size_t k = 0; k < params_.pairs.size(); ++k) {
+      const double cube = std::pow(params_.pairs[k].y / params_.cutoff, 3);
       const double strength = type_counts_[k / fluid_.type_count] *
-                              type_counts_[k % fluid_.type_count] * laws_.pairs[k].x *
-                              std::pow(laws_.pairs[k].y, 3) * cube;
+                              type_counts_[k % fluid_.type_count] * params_.pairs[k].x *
+                              std::pow(params_.pairs[k].y, 3) * cube;
       sums += strength * dvec2(cube * cube / 3 - 1, (4 * cube * cube / 3 - 2) / volume);
     }
     return sums * (8 * std::numbers::pi / 3 / volume);
@@ -382,7 +382,7 @@ class MdSimulation final : public Simulation {
   double length_;
   Warn warn_;
   size_t molecules_ = 0;
-  MdLaws laws_;
+  MdParams params_;
   int64_t settle_ = 0;
   std::string problem_;
   MdHistory history_;

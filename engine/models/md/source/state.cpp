@@ -122,7 +122,7 @@ Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms
   saved.put("means",
             std::vector{means.samples, means.temperature, means.potential_energy, means.pressure});
   saved.put("rdf", means.rdf);
-  saved.put("measured_laws", history.measured_laws);
+  saved.put("measured_laws", history.measured_params);
   saved.put("temperature", std::vector{history.temperature});
   return saved;
 }

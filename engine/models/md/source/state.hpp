@@ -24,8 +24,8 @@ struct MdHistory {
   dvec3 box{0};
   Fire fire;
   MdMeans means;
-  /// The numbers of the laws under which they are measured.
-  std::vector<double> measured_laws;
+  /// The numbers of the parameters under which they are measured.
+  std::vector<double> measured_params;
   /// The setting that the velocities were last scaled to, or that came with them.
   double temperature = 1;
 };

@@ -43,7 +43,7 @@ Checkpoint tissue_checkpoint(const TissueState& state) {
                         clock.fire.downhill, history.times.known_step});
   saved.put("clock", std::vector{history.times.known_time, history.times.dt, history.measured_since,
                                  clock.fire.stride, clock.fire.mixing});
-  saved.put("measured_laws", state.measured_laws);
+  saved.put("measured_laws", state.measured_params);
   return saved;
 }
 

@@ -135,7 +135,7 @@ std::vector<Assignment> tissue_choices(const Settings& settings, double length) 
           {"settle", settle}};
 }
 
-TissueLaws tissue_laws(const Settings& settings, size_t types) {
+TissueParams tissue_params(const Settings& settings, size_t types) {
   const std::string& dynamics = settings.word("dynamics");
   return {.ka = settings.number("ka"),
           .kp = settings.number("kp"),

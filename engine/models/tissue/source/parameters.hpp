@@ -18,6 +18,6 @@ Parameters tissue_parameters();
 /// unit of length is `length`.
 std::vector<Assignment> tissue_choices(const Settings& settings, double length);
 /// Throws if a list or the matrix does not suit the number of types.
-TissueLaws tissue_laws(const Settings& settings, size_t types);
+TissueParams tissue_params(const Settings& settings, size_t types);
 
 }  // namespace corpuscle

@@ -23,10 +23,10 @@ constexpr int64_t turnover_interval = 10;
 constexpr int64_t ramp_interval = 100;
 
 /// Those that change how a tissue moves.
-std::vector<double> numbers_of(const TissueLaws& laws) {
-  std::vector<double> numbers{laws.ka,       laws.kp, static_cast<double>(laws.dynamics),
-                              laws.mobility, laws.dr, laws.temperature};
-  for (const std::vector<double>* each : {&laws.tensions, &laws.area0, &laws.p0, &laws.v0})
+std::vector<double> numbers_of(const TissueParams& params) {
+  std::vector<double> numbers{params.ka,       params.kp, static_cast<double>(params.dynamics),
+                              params.mobility, params.dr, params.temperature};
+  for (const std::vector<double>* each : {&params.tensions, &params.area0, &params.p0, &params.v0})
     numbers.insert(numbers.end(), each->begin(), each->end());
   return numbers;
 }
@@ -53,7 +53,7 @@ class TissueSimulation final : public Simulation {
                                   : starting_tissue(settings, backend.device(), warn, progress);
       choices_ = tissue_choices(settings, start_.length);
       take(settings);
-      if (resumed == nullptr) start_.measured_laws = numbers_of(laws_);
+      if (resumed == nullptr) start_.measured_params = numbers_of(params_);
       TissueSimulation::reset();
     } catch (const BadCells& cause) {
       fail("{}: {}",
@@ -62,7 +62,7 @@ class TissueSimulation final : public Simulation {
                                              : settings.words("input")[0],
            cause.what());
     }
-    units_ = sheet_units({.topology = topology(), .cell = cell()});
+    units_ = monolayer_units({.topology = topology(), .cell = cell()});
     units_.natural_length = start_.length;
     if (start_.length != 1)
       units_.summary =
@@ -78,17 +78,17 @@ class TissueSimulation final : public Simulation {
     return chosen;
   }
 
-  void tune(const Settings& settings) override {
+  void set_parameters(const Settings& settings) override {
     take(settings);
-    follow_laws();
+    follow_params();
   }
 
   void reset() override {
     history_ = start_.history;
-    measured_laws_ = start_.measured_laws;
-    system_->set_laws(laws_at(step()));
+    measured_params_ = start_.measured_params;
+    system_->set_params(params_at(step()));
     system_->load(start_.cells, start_.box);
-    follow_laws();
+    follow_params();
   }
 
   void advance(int64_t steps, Progress& progress) override {
@@ -100,7 +100,7 @@ class TissueSimulation final : public Simulation {
     } catch (const StepTooLarge& sign) {
       throw BlowUp(text(
           "The step is too large: {}. The run is kept as it was at step {}. Lower dt from {:g}.",
-          sign.what(), step(), laws_.dt));
+          sign.what(), step(), params_.dt));
     } catch (const BadCells& cause) {
       throw BlowUp(text("The run cannot go on, since {} It is kept as it was at step {}.",
                         cause.what(), step()));
@@ -128,7 +128,7 @@ class TissueSimulation final : public Simulation {
 
   int64_t step() const override { return history_.clock.step; }
 
-  Readings observe() override {
+  Observables observe() override {
     const TissueSums sums = system_->sums();
     const auto cells = static_cast<double>(system_->size());
     const auto ratio = [](double over, double under) { return under > 0 ? over / under : 0; };
@@ -140,9 +140,9 @@ class TissueSimulation final : public Simulation {
             ? std::max(ratio(sums.travel_squared, sums.free_cells) - glm::dot(drift, drift), 0.0)
             : 0;
     const double diffusion = ratio(msd, 4 * elapsed);
-    const double alone = laws_.dynamics == Dynamics::brownian
-                             ? laws_.mobility * laws_.temperature
-                             : ratio(ratio(sums.v0_squared, sums.free_cells), 2 * laws_.dr);
+    const double alone = params_.dynamics == Dynamics::brownian
+                             ? params_.mobility * params_.temperature
+                             : ratio(ratio(sums.v0_squared, sums.free_cells), 2 * params_.dr);
     return {{"step", static_cast<double>(step())},
             {"time", history_.time()},
             {"cells", cells},
@@ -162,7 +162,7 @@ class TissueSimulation final : public Simulation {
             {"limited_moves", static_cast<double>(history_.clock.limited_moves)}};
   }
 
-  Readings audit() override {
+  Observables audit() override {
     return {
         {"area_error", system_->sums().area / (start_.box.x * start_.box.y) - 1, "", "Area error"},
         {"unshared_corners", static_cast<double>(system_->unshared_corners())}};
@@ -180,7 +180,7 @@ class TissueSimulation final : public Simulation {
 
   Checkpoint checkpoint() override {
     return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
-                              start_.types, history_, measured_laws_});
+                              start_.types, history_, measured_params_});
   }
 
   void write(OutputFile& file) override {
@@ -192,7 +192,7 @@ class TissueSimulation final : public Simulation {
       whole.columns[name] = number_column(std::move(values));
     };
     add("heading", &CellState::heading);
-    if (laws_.v0.empty()) add("v0", &CellState::v0);
+    if (params_.v0.empty()) add("v0", &CellState::v0);
     if (extension_of(file.path()) == "vtk")
       return write_vtk_cells(file, whole, corners_of(*whole.rings));
     if (extension_of(file.path()) == "csv") {
@@ -213,23 +213,23 @@ class TissueSimulation final : public Simulation {
     }
     for (const auto& [name, value] : tissue_choices(settings, start_.length))
       settings.set(name, value);
-    laws_ = tissue_laws(settings, start_.types);
+    params_ = tissue_params(settings, start_.types);
     settings_ = std::move(settings);
   }
 
-  TissueLaws laws_at(int64_t step) const {
-    TissueLaws laws = laws_;
+  TissueParams params_at(int64_t step) const {
+    TissueParams params = params_;
     const int64_t ramp_steps = settings_.integer("ramp_steps");
     if (step < ramp_steps)
-      laws.ramp =
+      params.ramp =
           1 - static_cast<double>(step - step % ramp_interval) / static_cast<double>(ramp_steps);
-    return laws;
+    return params;
   }
 
-  void follow_laws() {
-    system_->set_laws(laws_at(step()));
-    history_.times.set_dt(step(), laws_.dt);
-    if (std::exchange(measured_laws_, numbers_of(laws_)) != numbers_of(laws_)) measure_anew();
+  void follow_params() {
+    system_->set_params(params_at(step()));
+    history_.times.set_dt(step(), params_.dt);
+    if (std::exchange(measured_params_, numbers_of(params_)) != numbers_of(params_)) measure_anew();
   }
 
   void measure_anew() {
@@ -247,7 +247,7 @@ class TissueSimulation final : public Simulation {
     } catch (...) {
       history_ = before;
       system_->restore();
-      system_->set_laws(laws_at(step()));
+      system_->set_params(params_at(step()));
       throw;
     }
   }
@@ -255,7 +255,7 @@ class TissueSimulation final : public Simulation {
   void advance_to_event(int64_t last, Progress& progress) {
     const double division = settings_.number("division_rate");
     const double rate =
-        laws_.dynamics == Dynamics::fire ? 0 : division + settings_.number("death_rate");
+        params_.dynamics == Dynamics::fire ? 0 : division + settings_.number("death_rate");
     const int64_t settle = settings_.integer("settle");
     const int64_t ramp_steps = settings_.integer("ramp_steps");
     if (rate > 0) last = std::min(last, next_multiple(step(), turnover_interval));
@@ -263,10 +263,10 @@ class TissueSimulation final : public Simulation {
       last = std::min({last, ramp_steps, next_multiple(step(), ramp_interval)});
     if (step() < settle) last = std::min(last, settle);
     system_->advance(last - step(), history_.clock, progress);
-    system_->set_laws(laws_at(step()));
+    system_->set_params(params_at(step()));
     if (step() == settle) measure_anew();
     if (rate == 0 || step() % turnover_interval != 0) return;
-    const double chance = -std::expm1(-rate * turnover_interval * laws_.dt);
+    const double chance = -std::expm1(-rate * turnover_interval * params_.dt);
     system_->turn_over(chance * division / rate, chance * (1 - division / rate), history_.clock);
   }
 
@@ -284,11 +284,11 @@ class TissueSimulation final : public Simulation {
 
   std::unique_ptr<TissueSystem> system_;
   Settings settings_;
-  TissueLaws laws_;
+  TissueParams params_;
   TissueState start_;
   std::vector<Assignment> choices_;
   TissueHistory history_;
-  std::vector<double> measured_laws_;
+  std::vector<double> measured_params_;
   Units units_;
   std::shared_ptr<const Topology> topology_;
 };
@@ -311,7 +311,7 @@ const SourceKind& tissue_source_kind() {
           "The area error compares the sum of the cells with the box. Displacements, diffusion and "
           "exchanges count from the step settle, and anew when the laws change.",
       .steps_per_frame = 20,
-      .check = [](const Settings& settings) { tissue_laws(settings, settings.integer("types")); },
+      .check = [](const Settings& settings) { tissue_params(settings, settings.integer("types")); },
       .tools = {{"paint", "Give cells a type.", sweeps, true},
                 {"pin", "Fix cells where they are.", sweeps},
                 {"free", "Let pinned cells move again.", sweeps},

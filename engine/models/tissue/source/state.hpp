@@ -25,8 +25,8 @@ struct TissueState {
   double spacing = 1;  ///< the root of the mean area when the first run began
   size_t types = 1;
   TissueHistory history;
-  /// The numbers of the laws under which that measurement runs.
-  std::vector<double> measured_laws;
+  /// The numbers of the parameters under which that measurement runs.
+  std::vector<double> measured_params;
   /// The values of area0, p0 and v0 that cells have for want of their own.
   std::vector<Assignment> usual;
   /// The unit of length that defaults are scaled to.

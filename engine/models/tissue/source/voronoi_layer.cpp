@@ -4,7 +4,7 @@
 
 #include "pipeline/sources/flat_frame.hpp"
 #include "tissue/faults.hpp"
-#include "tissue/tiler.hpp"
+#include "tissue/polygon_mesher.hpp"
 
 namespace corpuscle {
 namespace {
@@ -12,19 +12,19 @@ namespace {
 class VoronoiLayer final : public Layer {
  public:
   explicit VoronoiLayer(Backend& backend)
-      : device_(backend.device()), tiler_(backend.make<Tiler>()) {}
+      : device_(backend.device()), mesher_(backend.make<PolygonMesher>()) {}
 
   FramePointer complete(const FramePointer& frame) override {
     if (frame->rings) return frame;
     const FlatPoints points = flat_points(*frame);
     auto completed = std::make_shared<Frame>(*frame);
     try {
-      completed->rings = tiler_->tessellate(points.spots, points.box);
+      completed->rings = mesher_->tessellate(points.spots, points.box);
     } catch (const BadCells& cause) {
       fail("There are no Voronoi cells, since {}", cause.what());
     }
     completed->rings->corner = points.corner;
-    for (auto& [name, column] : tiler_->describe(*completed->rings, frame->count())) {
+    for (auto& [name, column] : mesher_->describe(*completed->rings, frame->count())) {
       if (frame->column(name) == nullptr) completed->columns[name] = column;
     }
     return completed;
@@ -35,7 +35,8 @@ class VoronoiLayer final : public Layer {
     const Rings& rings = *input.frame.rings;
     const double spacing =
         std::sqrt(rings.box.x * rings.box.y / static_cast<double>(rings.spots.size()));
-    TileStyle style{.arrow_scale = static_cast<float>(spacing * settings.number("arrow_length"))};
+    PolygonStyle style{.arrow_scale =
+                           static_cast<float>(spacing * settings.number("arrow_length"))};
     if (const NumberColumn* pinned = input.frame.column("pinned");
         pinned != nullptr && pinned->width == 1) {
       style.pinned = pinned->values.on(device_).data();
@@ -47,24 +48,25 @@ class VoronoiLayer final : public Layer {
       style.arrows = vectors->values.on(device_).data();
       style.arrow_width = vectors->width;
     }
-    const Tiler::Counts counts =
-        tiler_->plan(rings, input.particles.view(input.frame, device_), style);
-    return {.shape = Shape::tiles,
+    const PolygonMesher::Counts counts =
+        mesher_->plan(rings, input.particles.view(input.frame, device_), style);
+    return {.shape = Shape::polygons,
             .points = counts.vertices,
             .links = counts.triangles,
             .origin = rings.corner,
-            .tile_size = static_cast<float>(spacing),
+            .polygon_size = static_cast<float>(spacing),
             .edge_width = static_cast<float>(spacing * settings.number("edge_width")),
             .edge_colour = settings.colour("edge_colour")};
   }
 
   void write(GeometryMemory memory) override {
-    tiler_->write(static_cast<TileVertex*>(memory.points), static_cast<Triangle*>(memory.links));
+    mesher_->write(static_cast<PolygonVertex*>(memory.points),
+                   static_cast<Triangle*>(memory.links));
   }
 
  private:
   Device& device_;
-  std::unique_ptr<Tiler> tiler_;
+  std::unique_ptr<PolygonMesher> mesher_;
 };
 
 Parameters voronoi_parameters() {

@@ -1,0 +1,76 @@
+#include "app/cli/offscreen_renderer.hpp"
+
+#include <algorithm>
+
+#include "app/cli/terminal.hpp"
+#include "pipeline/sources/frame_range.hpp"
+#include "render/tiled_image.hpp"
+#include "scene/movie_plan.hpp"
+
+namespace corpuscle {
+namespace {
+
+void pass_on_remarks(const Scene& scene, const SceneEvaluator& evaluator) {
+  for (size_t i = 0; i < scene.layers().size(); ++i) {
+    const LayerEvaluator::Status* status = evaluator.layers().status(scene.layers()[i].id);
+    if (status != nullptr && status->report) {
+      const LayerReport& report = *status->report;
+      std::ranges::for_each(report.notes, say);
+      std::ranges::for_each(report.warnings, say);
+    } else if (status != nullptr && status->geometry.points == 0) {
+      say(text("Layer {} ({}) has nothing to draw.", i, scene.layers()[i].kind->name));
+    }
+  }
+}
+
+/// Whether what is drawn of a frame depends on which were shown before it.
+bool has_memory(const Scene& scene) {
+  return std::ranges::any_of(scene.layers(), [](const Scene::LayerItem& layer) {
+    return layer.kind->accumulates && layer.settings.word("average") != "frame";
+  });
+}
+
+}  // namespace
+
+OffscreenRenderer::OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size,
+                                     int ranks)
+    : scene_(scene),
+      frames_(std::move(frames)),
+      size_(size),
+      needs_all_(has_memory(scene)),
+      stride_(stride_of(frames_) * (needs_all_ ? 1 : ranks)),
+      evaluator_(scene.backend()),
+      renderer_(scene.backend().device()) {}
+
+void OffscreenRenderer::show(size_t place, Progress& progress) {
+  scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[place])));
+  Progress within(&progress);
+  evaluator_.update(scene_, stride_, true, frames_.size() == 1 ? &progress : &within);
+  progress.check();
+  evaluator_.expect_success(scene_);
+  if (place == 0) pass_on_remarks(scene_, evaluator_);
+  if (scene_.camera().number("distance") > 0) return;
+  const auto fitted = evaluator_.fitted_camera(scene_, static_cast<double>(size_.x) / size_.y);
+  if (!fitted) fail("There is nothing to draw.");
+  scene_.apply(move_camera(*fitted));
+}
+
+void OffscreenRenderer::go_to(size_t place, Progress& progress) {
+  for (; passed_ <= place; ++passed_) {
+    if (passed_ == 0 || passed_ == place || needs_all_) show(passed_, progress);
+  }
+}
+
+Image OffscreenRenderer::draw(const Camera& camera, const std::string& path, Progress& progress) {
+  const View view = output_view(scene_, camera, size_, path);
+  TiledImage tiles(view);
+  while (!tiles.is_done()) {
+    progress.report(frames_.size() == 1 ? tiles.fraction() : progress.fraction());
+    tiles.advance(renderer_, evaluator_.layers().drawables());
+  }
+  Image image = tiles.take();
+  annotator_.annotate(image, scene_, evaluator_, view);
+  return image;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "render/gl/context.hpp"
+#include "render/renderer.hpp"
+#include "scene/annotator.hpp"
+
+namespace corpuscle {
+
+/// Draws a list of a scene's frames without a window. Each rank draws some of them, in their order.
+class OffscreenRenderer {
+ public:
+  OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks);
+
+  /// Brings the scene to one of them. A camera that is yet to be fitted is fitted to the first.
+  /// Throws if any layer fails.
+  void go_to(size_t place, Progress& progress);
+  /// For a file of that name.
+  Image draw(const Camera& camera, const std::string& path, Progress& progress);
+
+ private:
+  void show(size_t place, Progress& progress);
+
+  Scene& scene_;
+  std::vector<size_t> frames_;
+  glm::ivec2 size_;
+  bool needs_all_;
+  int64_t stride_;
+  size_t passed_ = 0;
+  HeadlessContext context_;
+  SceneEvaluator evaluator_;
+  Renderer renderer_;
+  Annotator annotator_;
+};
+
+}  // namespace corpuscle

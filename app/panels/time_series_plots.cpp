@@ -1,0 +1,130 @@
+#include "app/panels/time_series_plots.hpp"
+
+#include <implot.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/theme.hpp"
+#include "app/panels/timeline.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// The least and the greatest of each stretch, so that a long trace keeps its peaks.
+TimeSeries thinned(const TimeSeries& series) {
+  constexpr size_t stretches = 1000;
+  const size_t length = series.values.size() / stretches + 1;
+  TimeSeries kept;
+  for (size_t begin = 0; begin < series.values.size(); begin += length) {
+    const auto [low, high] = std::ranges::minmax_element(
+        std::span(series.values).subspan(begin, std::min(length, series.values.size() - begin)));
+    for (const auto each : {std::min(low, high), std::max(low, high)}) {
+      kept.frames.push_back(series.frames[&*each - series.values.data()]);
+      kept.values.push_back(*each);
+    }
+  }
+  return kept;
+}
+
+void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
+                  const std::string& name) {
+  const TimeSeries& series = plot.series();
+  const ModifierChain& chain = *plot.measurement().chain();
+  const auto go_to = [&](auto value) {
+    stop_at_frame(context, static_cast<int64_t>(series.frames[value - series.values.begin()]));
+  };
+  const auto small_button = [&](const char* label, const char* key, const char* help) {
+    const bool pressed = ImGui::SmallButton(label);
+    name_control(context, name + key, help);
+    ImGui::SameLine(0, em(0.3F));
+    return pressed;
+  };
+  ImGui::BeginDisabled(series.values.empty() || (plot.is_busy() && chain.is_stored()));
+  if (chain.is_stored()) {
+    if (small_button("Min", ".lowest", "Go to the frame with the lowest value."))
+      go_to(std::ranges::min_element(series.values));
+    if (small_button("Max", ".highest", "Go to the frame with the highest value."))
+      go_to(std::ranges::max_element(series.values));
+  }
+  if (small_button("CSV", ".save", "Save all the plots of this source, as one table.")) {
+    std::vector<TimeSeries> all_series;
+    for (const Plot& each : context.plots.all()) {
+      if (&each.measurement().chain()->source() == &chain.source())
+        all_series.push_back(each.series());
+    }
+    layout.file_dialog.show_export(
+        "measures", "csv", [all_series](OutputFile& file) { write_time_series(file, all_series); });
+  }
+  ImGui::EndDisabled();
+}
+
+void draw_curve(PanelContext& context, const Plot& plot, const std::string& name) {
+  const ModifierChain& chain = *plot.measurement().chain();
+  const TimeSeries shown = thinned(plot.series());
+  if (!ImPlot::BeginPlot("##trace", {-1, -1},
+                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
+    return;
+  ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxisLimits(
+      ImAxis_X1, 0, static_cast<double>(std::max<size_t>(chain.source().frame_count(), 2) - 1),
+      ImPlotCond_Always);
+  ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::accent), em(0.12F));
+  ImPlot::PlotLine("values", shown.frames.data(), shown.values.data(),
+                   static_cast<int>(shown.frames.size()));
+  const auto now = static_cast<double>(context.scene.current_frame());
+  ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::warning), em(0.1F));
+  ImPlot::PlotInfLines("now", &now, 1);
+  const ImVec2 corner = ImPlot::GetPlotPos();
+  const ImVec2 size = ImPlot::GetPlotSize();
+  const double pointed = ImPlot::PixelsToPlot(ImGui::GetMousePos()).x;
+  ImPlot::EndPlot();
+  if (!chain.is_stored() || size.x <= 0 || size.y <= 0) return;
+  ImGui::SetCursorScreenPos(corner);
+  ImGui::InvisibleButton("scrub", size);
+  if (ImGui::IsItemActive()) stop_at_frame(context, std::llround(pointed));
+  name_control(context, name, "By frame. Click or drag to go to one.");
+}
+
+void draw_plot(PanelContext& context, Layout& layout, const Plot& plot, const std::string& name) {
+  const TimeSeries& series = plot.series();
+  draw_buttons(context, layout, plot, name);
+  const auto row =
+      std::ranges::lower_bound(series.frames, static_cast<double>(context.scene.current_frame())) -
+      series.frames.begin();
+  const std::string value =
+      series.values.empty()
+          ? ""
+          : text("{:.5g} {}", series.values[std::min(row, std::ssize(series.values) - 1)],
+                 series.unit);
+  ImGui::Text(" %s  %s", quantity_title(plot.measurement().settings()).c_str(), value.c_str());
+  if (!plot.error().empty()) paragraph(plot.error(), tint::error);
+  draw_curve(context, plot, name);
+}
+
+}  // namespace
+
+void draw_time_series_plots(PanelContext& context, Layout& layout) {
+  const std::list<Plot>& plots = context.plots.all();
+  if (plots.empty())
+    return paragraph("Click two to four particles to measure them, or add a Measure layer.",
+                     tint::muted);
+  const float spacing = ImGui::GetStyle().ItemSpacing.x;
+  const float width = std::max(
+      (ImGui::GetContentRegionAvail().x + spacing) / static_cast<float>(plots.size()) - spacing,
+      em(19));
+  ImGui::BeginChild("plots", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
+  ImGui::PushFont(nullptr, 0.9F * ImGui::GetStyle().FontSizeBase);
+  size_t place = 0;
+  for (const Plot& plot : plots) {
+    const std::string name = text("plots.{}", place++);
+    if (ImGui::BeginChild(name.c_str(), {width, 0}, 0, ImGuiWindowFlags_NoScrollbar))
+      draw_plot(context, layout, plot, name);
+    ImGui::EndChild();
+    ImGui::SameLine();
+  }
+  ImGui::PopFont();
+  ImGui::EndChild();
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/stopwatch.hpp"
+#include "render/camera.hpp"
+
+namespace corpuscle {
+
+/// Carries the camera smoothly to a close view of a point, without turning it.
+class CameraAnimation {
+ public:
+  CameraAnimation(const Camera& from, dvec3 target) : from_(from), target_(target) {}
+
+  bool has_landed() const { return has_landed_; }
+  Camera advance() {
+    constexpr double duration_ms = 500;
+    constexpr double half_height = 11;
+    const double time = std::min(watch_.ms() / duration_ms, 1.0);
+    const double eased = time * time * (3 - 2 * time);
+    has_landed_ = time == 1;
+    Camera camera = from_;
+    camera.target = glm::mix(from_.target, target_, eased);
+    camera.distance *= std::pow(std::min(half_height / from_.half_height(), 1.0), eased);
+    return camera;
+  }
+
+ private:
+  Camera from_;
+  dvec3 target_;
+  Stopwatch watch_;
+  bool has_landed_ = false;
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "render/passes/overlay_pass.hpp"
+#include "render/renderer.hpp"
+#include "scene/annotator.hpp"
+
+namespace corpuscle {
+
+/// The scene as the window shows it. It is drawn again only when it has changed, and while it
+/// stands still it gains samples until it is smooth.
+class Viewport {
+ public:
+  explicit Viewport(Device& device);
+
+  /// `refine` lets a picture that has not changed gain samples.
+  void update(const LayerEvaluator& layers, const View& view, bool refine);
+  /// Shows it in the window, with its legends and labels.
+  void present(const Scene& scene, const SceneEvaluator& evaluator, const Region& region);
+  /// What was last presented.
+  Image read() const;
+  const std::vector<Overlay>& overlays() const { return overlays_; }
+  bool is_smooth() const { return samples_ >= Renderer::full_samples; }
+  bool is_software() const { return is_software_; }
+  Renderer& renderer() { return renderer_; }
+  /// Of all the samples of the latest drawing.
+  Renderer::Times times();
+
+ private:
+  Renderer renderer_;
+  Annotator annotator_;
+  OverlayPass overlay_pass_;
+  std::vector<Overlay> overlays_;
+  std::optional<Settings> annotated_;  ///< the view's settings, unless the overlays are stale
+  bool is_software_;
+  std::optional<View> view_;
+  uint64_t version_ = 0;
+  int samples_ = 0;
+  int samples_at_once_ = 1;
+};
+
+}  // namespace corpuscle

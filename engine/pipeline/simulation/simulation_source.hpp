@@ -1,0 +1,146 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "base/stopwatch.hpp"
+#include "pipeline/simulation/kept_run.hpp"
+#include "pipeline/simulation/simulation_log.hpp"
+
+namespace corpuscle {
+
+/// A simulation as a source. It runs on a thread of its own to the frame that the timeline asks
+/// for, from its start if that frame is past. It keeps only the first frame and the latest.
+///
+/// Frames have the timeline's numbers. One that joins a running scene starts at a later number.
+class SimulationSource final : public Source {
+ public:
+  using Log = SimulationLog;
+
+  /// The notes of the checkpoint that it last went on from, and the frame at which it did.
+  struct Origin {
+    Checkpoint notes;
+    size_t frame = 0;
+  };
+
+  /// Opens the simulation. The back end must outlive it.
+  SimulationSource(const SourceKind& kind, const Settings& settings, Backend& backend, Warn warn,
+                   Progress& progress);
+  ~SimulationSource() override;
+
+  Units units() const override { return units_; }
+  FramePointer first() const override { return first_; }
+  /// There is always one more.
+  size_t frame_count() const override;
+  bool is_counting() const override { return false; }
+  size_t count_frames(size_t wanted, const Progress& progress) override;
+  FramePointer frame(size_t index, int64_t stride, bool wait) override;
+
+  /// What the simulation chose for the parameters that were left to it.
+  const std::vector<Assignment>& choices() const { return choices_; }
+  const Settings& first_settings() const { return first_settings_; }
+  /// From the next frame on.
+  void set_parameters(const Settings& settings);
+  /// Starts on the way to a frame.
+  void follow(size_t index);
+  /// Until it is there, or has failed.
+  void wait(Progress& progress);
+
+  // These are orders, which it carries out in turn before its next step. Each changes revision().
+  void use(const Stroke& stroke);
+  /// Undoes those at frame 0. Later frames lose theirs by going back to it.
+  void forget_strokes();
+  /// Its present state becomes this frame of the timeline.
+  void renumber(size_t index);
+  void set_aside(std::shared_ptr<KeptRun> kept, Checkpoint notes);
+  /// Goes on from one that was set aside, at its present frame. Its start stays what it was.
+  void go_on_from(std::shared_ptr<const KeptRun> kept);
+
+  uint64_t revision() const;
+  /// Whether any wait to be carried out.
+  bool has_orders() const;
+  /// The latest frame that was reached.
+  size_t reached() const;
+  size_t wanted() const;
+  /// Whether no timeline has followed it yet.
+  bool is_unused() const;
+  /// Whether it has left its start, or is about to.
+  bool has_begun() const;
+  /// Changes whenever its state does.
+  uint64_t state_number() const;
+  /// Whether its state is in no file of the user's, and is not just a start.
+  bool is_unsaved() const;
+  void note_saved(uint64_t state_number);
+  /// For one whose start is a checkpoint that will not last.
+  void note_start_unsaved();
+  /// It is a new object after each return to the start, and each go_on_from().
+  std::shared_ptr<const Origin> origin() const;
+  Log log() const;
+
+  /// Writes a checkpoint with its plots, and gives the number of the state in it.
+  uint64_t save(OutputFile& file, Checkpoint notes = {});
+  /// Lends the simulation between two frames, or within one that is long.
+  void with_simulation(const std::function<void(Simulation&)>& work);
+
+ private:
+  void order(std::function<void()> work);
+  void run(const std::stop_token& stop);
+  void carry_out_orders();
+  /// These need the simulation's lock. The first takes the steps of a frame, and gives their
+  /// number.
+  int64_t advance(std::unique_lock<std::mutex>& busy);
+  void take_parameters();
+  void return_to_start(size_t index);
+  void write_checkpoint(OutputFile& file, Checkpoint notes);
+  /// With an origin, the log starts anew.
+  void record(std::shared_ptr<const Origin> origin, double step_ms);
+
+  const SourceKind& kind_;
+  Backend& backend_;
+  Warn warn_;
+  const Settings first_settings_;
+
+  std::mutex simulation_mutex_;
+  std::unique_ptr<Simulation> simulation_;
+  Settings settings_;         ///< that it has taken
+  bool is_replaced_ = false;  ///< by one from a checkpoint, which does not know the start
+  Checkpoint first_notes_;
+  Units units_;
+  std::vector<Assignment> choices_;
+  FramePointer first_;
+  std::optional<Stopwatch> since_audit_;
+  Progress stopping_;
+
+  mutable std::mutex mutex_;  // for all below
+  std::condition_variable_any changed_;
+  std::optional<Settings> next_settings_;
+  int64_t steps_per_frame_;
+  int borrowers_ = 0;  ///< who wait for the simulation
+  size_t start_ = 0;   ///< the frame at which it is at its start
+  size_t wanted_ = 0;
+  size_t reached_ = 0;
+  size_t promised_ = 0;
+  size_t renumbered_ = 0;  ///< what an order that waits will make `reached_`
+  bool is_unused_ = true;
+  bool has_begun_ = false;
+  bool is_start_unsaved_ = false;
+  uint64_t state_number_ = 0;
+  std::optional<uint64_t> saved_state_;
+  FramePointer latest_;
+  std::vector<std::function<void()>> orders_;
+  uint64_t orders_given_ = 0;
+  uint64_t orders_done_ = 0;
+  std::exception_ptr failure_;
+  std::shared_ptr<const Origin> origin_;
+  Log log_;
+  std::jthread thread_;  // last, so that it ends before the members that it uses
+};
+
+/// Null unless the source is a simulation.
+inline SimulationSource* live(Source& source) {
+  return dynamic_cast<SimulationSource*>(&source);
+}
+
+}  // namespace corpuscle

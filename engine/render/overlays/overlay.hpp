@@ -1,0 +1,24 @@
+// Small images that are laid over a picture, such as legends and labels. The window and exports lay
+// the same ones.
+#pragma once
+
+#include <string>
+
+#include "data/image.hpp"
+
+namespace corpuscle {
+
+struct Overlay {
+  Image image;
+  glm::ivec2 corner{0};  ///< its top left, from the picture's
+  std::string name;      ///< of what it shows, if that is not a label
+  std::string words;     ///< all that it says
+};
+
+Image blank_image(glm::ivec2 size);
+/// Lays a colour over a pixel, if that is within the image. `cover` scales its alpha.
+void paint(Image& image, glm::ivec2 pixel, Rgba colour, float cover = 1);
+void paint(Image& image, glm::ivec2 corner, const Image& over);
+void paint_box(Image& image, glm::ivec2 corner, glm::ivec2 size, Rgba colour, float rounding = 0);
+
+}  // namespace corpuscle

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "render/overlays/overlay.hpp"
+#include "render/view.hpp"
+
+namespace corpuscle {
+
+/// Lays overlays over a picture in the window. It needs a current context.
+class OverlayPass {
+ public:
+  OverlayPass();
+  ~OverlayPass();
+
+  void draw(std::span<const Overlay> overlays, const Region& picture) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace corpuscle
