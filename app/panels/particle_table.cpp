@@ -17,7 +17,7 @@ struct Column {
   std::function<std::string(uint32_t)> cell;
 };
 
-std::vector<Column> columns_of(const Frame& frame) {
+std::vector<Column> columns_of(const Frame& frame, const std::string& length_unit) {
   constexpr size_t most = 64;
   std::vector<Column> columns{{"index", [](uint32_t i) { return std::to_string(i); }}};
   if (!frame.ids.empty())
@@ -38,7 +38,11 @@ std::vector<Column> columns_of(const Frame& frame) {
   for (const std::string& name : number_attributes(frame)) {
     const NumberColumn* numbers = frame.column(name);
     if (numbers == nullptr || columns.size() == most) continue;
-    columns.push_back({name, [numbers](uint32_t i) {
+    const std::string unit = unit_of(numbers->dimension, length_unit);
+    columns.push_back({unit.empty() ? name : text("{} ({})", name, unit), [numbers](uint32_t i) {
+                         if (numbers->is_integer() && numbers->width == 1)
+                           return numbers->visit(
+                               [&](const auto& exact) { return text("{}", exact.host()[i]); });
                          std::string words;
                          for (const float each :
                               numbers->values.host().subspan(i * numbers->width, numbers->width))
@@ -49,9 +53,10 @@ std::vector<Column> columns_of(const Frame& frame) {
   return columns;
 }
 
-void draw_rows(PanelContext& context, Picks& picks, uint64_t source,
+void draw_rows(PanelContext& context, Picks& picks, const Scene::SourceItem& item,
                const LayerEvaluator::Status& status, float width) {
-  const std::vector<Column> columns = columns_of(*status.frame);
+  const uint64_t source = item.id;
+  const std::vector<Column> columns = columns_of(*status.frame, item.source->units().length);
   const std::span<const uint32_t> chosen = status.chosen.host();
   if (!ImGui::BeginTable("particles", static_cast<int>(columns.size()),
                          ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
@@ -156,7 +161,7 @@ void ParticleTable::draw(PanelContext& context, Picks& picks, const Scene::Layer
         "This lists the particles of the layer that is chosen in the sidebar, which has none.",
         tint::muted);
   ImGui::PushFont(nullptr, 0.9F * ImGui::GetStyle().FontSizeBase);
-  draw_rows(context, picks, context.scene.sources()[layer.source()].id, *status,
+  draw_rows(context, picks, context.scene.sources()[layer.source()], *status,
             0.6F * ImGui::GetContentRegionAvail().x);
   ImGui::SameLine();
   ImGui::BeginChild("histogram", {0, 0}, 0, ImGuiWindowFlags_NoScrollbar);

@@ -145,10 +145,15 @@ std::string Parameter::flag() const {
   return result;
 }
 
-std::string Parameter::unit(std::string_view length_unit) const {
+std::string unit_of(Dimension dimension, std::string_view length_unit) {
   switch (dimension) {
     case Dimension::length:
       return std::string(length_unit);
+    case Dimension::area:
+    case Dimension::volume:
+      return length_unit.empty()
+                 ? ""
+                 : text("{}{}", length_unit, dimension == Dimension::area ? "²" : "³");
     case Dimension::angle:
       return "degrees";
     case Dimension::frame_rate:

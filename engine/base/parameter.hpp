@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/colour.hpp"
+#include "base/dimension.hpp"
 
 namespace corpuscle {
 
@@ -35,8 +36,6 @@ enum class Control {
   matrix,     ///< one number, or a symmetric matrix over types, as text such as "0,1;1,0"
 };
 
-enum class Dimension { none, length, angle, frame_rate, memory, energy, temperature };
-
 /// Whether a change applies at once, or opens the source again.
 enum class Effect { live, restart };
 
@@ -49,6 +48,8 @@ struct Assignment {
   std::string name;
   Value value;
 };
+
+std::string unit_of(Dimension dimension, std::string_view length_unit);
 
 struct Parameter {
   std::string name;  ///< the scene key; with hyphens for underscores, the flag
@@ -80,7 +81,7 @@ struct Parameter {
 
   std::string label() const;
   std::string flag() const;
-  std::string unit(std::string_view length_unit) const;
+  std::string unit(std::string_view length_unit) const { return unit_of(dimension, length_unit); }
   /// The value in this parameter's own type. Text is parsed. Throws if it is not allowed.
   Value checked(const Value& value) const;
   /// The paths of files within one of its values.

@@ -1,5 +1,7 @@
 #include "data/columns.hpp"
 
+#include "base/strings.hpp"
+
 namespace corpuscle {
 
 void TextColumn::push_back(std::string_view label) {
@@ -14,6 +16,19 @@ void TextColumn::push_back(std::string_view label) {
     labels_.emplace_back(label);
   }
   codes_.push_back(found->second);
+}
+
+bool names_a_vector(std::string_view name) {
+  return !is_one_of(lower_case(name),
+                    "color colour colors colours rgb i image images periodic_image move_mask shape "
+                    "aspherical_shape size radii frac_pos scaled_pos");
+}
+
+ColumnKind kind_of(std::string_view name, const NumberColumn& column) {
+  if (column.kind != ColumnKind::unstated) return column.kind;
+  if (column.width == 3 && names_a_vector(name)) return ColumnKind::vector;
+  const bool is_tensor = is_one_of(lower_case(name), "stress stresses virial virials strain");
+  return column.width == 9 && is_tensor ? ColumnKind::tensor : ColumnKind::scalars;
 }
 
 }  // namespace corpuscle

@@ -5,8 +5,10 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "base/dimension.hpp"
 #include "compute/array.hpp"
 
 namespace corpuscle {
@@ -29,12 +31,58 @@ class TextColumn {
   std::map<std::string, uint32_t, std::less<>> code_of_;
 };
 
+/// What the numbers of a particle are. It says how a fit turns them, and how they are coloured.
+enum class ColumnKind {
+  unstated,  ///< as from most files, so that kind_of() goes by the name
+  scalars,
+  vector,
+  tensor,    ///< of nine components, row after row
+  category,  ///< a whole number that names a class, and measures nothing
+};
+
 /// `width` numbers for each particle, one particle after another.
 struct NumberColumn {
+  /// As kernels read them.
   Array<float> values;
   size_t width = 1;
-  /// The same values with every digit of their file, or empty. Only writers read them.
-  Array<double> exact;
+  /// The same values in their own type, where floats would round them.
+  std::variant<std::monostate, Array<double>, Array<int32_t>, Array<int64_t>> exact;
+  ColumnKind kind = ColumnKind::unstated;
+  Dimension dimension = Dimension::none;
+
+  bool has_exact() const { return exact.index() > 0; }
+  bool is_integer() const { return exact.index() > 1; }
+  /// Calls `visit` with the most exact Array of the values.
+  template <class Visit>
+  auto visit(Visit visit) const {
+    return std::visit(
+        [&]<class T>(const T& own) {
+          if constexpr (std::is_same_v<T, std::monostate>) {
+            return visit(values);
+          } else {
+            return visit(own);
+          }
+        },
+        exact);
+  }
+};
+
+/// The kind that a column states, or else the one that its name and width imply.
+ColumnKind kind_of(std::string_view name, const NumberColumn& column);
+/// Whether three numbers of this name have a direction, as a colour or an image flag has not.
+bool names_a_vector(std::string_view name);
+
+/// Results that have rows of their own, such as one for each cluster or bin.
+struct DataTable {
+  struct Column {
+    std::string name;
+    Array<double> values;
+    Dimension dimension = Dimension::none;
+  };
+
+  std::vector<Column> columns;
+
+  size_t rows() const { return columns.empty() ? 0 : columns[0].values.size(); }
 };
 
 using TextColumns = std::map<std::string, TextColumn, std::less<>>;
@@ -44,7 +92,8 @@ inline NumberColumn number_column(std::vector<float> values, size_t width = 1) {
   return {Array<float>(std::move(values)), width};
 }
 
-inline NumberColumn exact_column(std::vector<double> values, size_t width = 1) {
+template <class T>
+NumberColumn exact_column(std::vector<T> values, size_t width = 1) {
   NumberColumn column = number_column({values.begin(), values.end()}, width);
   column.exact = Array(std::move(values));
   return column;

@@ -44,6 +44,9 @@ struct Frame {
   /// Whether each particle is in the image that it has moved to, so that measures must leave it
   /// there.
   bool is_unwrapped = false;
+  /// What modifiers found out about the frame as a whole.
+  std::map<std::string, double, std::less<>> scalars;
+  std::map<std::string, DataTable, std::less<>> tables;
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

@@ -31,8 +31,14 @@ TextColumns take_rows(const TextColumns& columns, std::span<const uint32_t> rows
 NumberColumns take_rows(const NumberColumns& columns, std::span<const uint32_t> rows) {
   NumberColumns result;
   for (const auto& [name, column] : columns) {
-    result[name] = {Array(take_rows(column.values.host(), rows, column.width)), column.width,
-                    Array(take_rows(column.exact.host(), rows, column.width))};
+    NumberColumn& taken = result[name] = column;
+    taken.values = Array(take_rows(column.values.host(), rows, column.width));
+    std::visit(
+        [&]<class T>(T& exact) {
+          if constexpr (!std::is_same_v<T, std::monostate>)
+            exact = Array(take_rows(exact.host(), rows, taken.width));
+        },
+        taken.exact);
   }
   return result;
 }

@@ -50,6 +50,11 @@ std::vector<double> tabulate(const Frame& frame, const ValueOf& value_of) {
 }
 
 std::vector<double> column_values(const Frame& frame, const ColumnPart& part) {
+  if (part.column->is_integer() && part.column->width == 1) {
+    return part.column->visit([](const auto& exact) {
+      return std::vector<double>(exact.host().begin(), exact.host().end());
+    });
+  }
   const std::span<const float> values = part.column->values.host();
   const size_t width = part.column->width;
   if (part.component || width == 1) {

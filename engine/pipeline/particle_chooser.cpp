@@ -8,18 +8,21 @@
 namespace corpuscle {
 namespace {
 
-Colouring colouring_of(const Settings& settings) {
+Colouring colouring_of(const Settings& settings, const Frame& frame) {
   if (!settings.has("colour_by")) return {.by = "single"};
   const std::string& by = settings.word("colour_by");
   const bool is_offered = std::ranges::count(settings.parameter("colour_by").choices, by) > 0;
   const bool has_scale = settings.toggle("colour_log") ||
                          settings.number("colour_low") != settings.number("colour_high");
+  const NumberColumn* column = frame.column(by);
+  const bool is_category =
+      by == "type" || (column != nullptr && column->kind == ColumnKind::category);
   Colouring colouring{by,
                       settings.colour("colour"),
                       settings.number("colour_low"),
                       settings.number("colour_high"),
                       settings.toggle("colour_log") && !is_offered,
-                      is_offered || (by == "type" && !has_scale),
+                      is_offered || (is_category && !has_scale),
                       palette_named(settings.word("scale_palette")),
                       palette_named(settings.word("palette"))};
   for (const auto& [label, colour] : labelled_values(settings, "colours", Control::colour))
@@ -102,7 +105,7 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   rule_ = rule;
   frame_ = frame;
 
-  const Colouring colouring = colouring_of(settings);
+  const Colouring colouring = colouring_of(settings, *frame);
   if (changed || colouring != old_colouring ||
       (is_new_frame && colouring.varies_by_frame(*frame))) {
     particles_.colours = colours(*frame, colouring);

@@ -44,7 +44,7 @@ bool is_filled_in(const Frame& frame, const std::string& name) {
     return components->second.labels() == std::vector<std::string>{"stars"} &&
            !frame.columns.contains("mass");
   return is_one_of(name, "mass velo radius density smoothing") && frame.column(name) != nullptr &&
-         frame.column(name)->exact.empty();
+         !frame.column(name)->has_exact();
 }
 
 std::string headings_of(const std::vector<WrittenColumn>& columns, std::optional<double> time,

@@ -29,6 +29,16 @@ WrittenColumn text_column(const std::string& name, const TextColumn& labels) {
   return {name, 'S', 1, [&labels](uint32_t i, size_t) { return labels[i]; }};
 }
 
+WrittenColumn written_numbers(const std::string& name, const NumberColumn& column) {
+  return column.visit([&]<class T>(const Array<T>& numbers) -> WrittenColumn {
+    return {name, column.is_integer() ? 'I' : 'R', column.width,
+            [values = numbers.host(), width = column.width](uint32_t i, size_t k) {
+              const T value = values[i * width + k];
+              return std::is_integral_v<T> ? std::to_string(value) : digits_of(value);
+            }};
+  });
+}
+
 }  // namespace
 
 std::vector<WrittenColumn> written_columns(const Frame& frame) {
@@ -58,12 +68,7 @@ std::vector<WrittenColumn> written_columns(const Frame& frame) {
   for (const auto& [name, column] : numbers) {
     // The image flags of the structure are not those of a trajectory's frames.
     if (std::ranges::count(image_flag_columns, name) > 0 && !frame.columns.contains(name)) continue;
-    columns.push_back({name, 'R', column->width,
-                       [stored = column->values.host(), exact = column->exact.host(),
-                        width = column->width](uint32_t i, size_t k) {
-                         return digits_of(exact.empty() ? stored[i * width + k]
-                                                        : exact[i * width + k]);
-                       }});
+    columns.push_back(written_numbers(name, *column));
   }
   return columns;
 }

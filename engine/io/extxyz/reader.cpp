@@ -75,7 +75,7 @@ class Columns {
       for (const char* name : {"Z", "z", "numbers", "atomic_number", "atomic_numbers"}) {
         const auto column = columns.find(name);
         if (column == columns.end() || column->second.width != 1) continue;
-        set_elements(column->second.exact.host());
+        set_elements(std::get<Array<double>>(column->second.exact).host());
         return false;
       }
     }

@@ -1,16 +1,20 @@
 #include "molecule/fitting/vector_columns.hpp"
 
-#include <array>
+#include <glm/gtc/type_ptr.hpp>
 
-#include "base/strings.hpp"
+#include <algorithm>
+#include <array>
 
 namespace corpuscle {
 namespace {
 
-bool is_vector(std::string_view name) {
-  return !is_one_of(lower_case(name),
-                    "color colour colors colours rgb i image images periodic_image move_mask shape "
-                    "aspherical_shape size radii frac_pos scaled_pos");
+Array<float> turned_tensors(std::span<const float> given, const glm::mat3& turn) {
+  std::vector<float> turned(given.size());
+  for (size_t i = 0; i < given.size(); i += 9) {
+    const glm::mat3 tensor = turn * glm::make_mat3(&given[i]) * glm::transpose(turn);
+    std::copy_n(glm::value_ptr(tensor), 9, &turned[i]);
+  }
+  return Array(std::move(turned));
 }
 
 void turn_components(Frame& frame, const std::string& stem, const glm::mat3& turn) {
@@ -35,13 +39,16 @@ void turn_vectors(Frame& frame, const glm::mat3& turn, Superposer& superposer, D
   NumberColumns all = frame.columns;
   all.insert(frame.topology->numbers.begin(), frame.topology->numbers.end());
   for (const auto& [name, column] : all) {
-    if (column.width == 3 && is_vector(name)) {
+    if (kind_of(name, column) == ColumnKind::vector) {
       Buffer<float> turned(device);
       superposer.move(reinterpret_cast<const vec3*>(column.values.on(device).data()), frame.count(),
                       {turn}, reinterpret_cast<vec3*>(turned.resize(3 * frame.count())));
-      frame.columns[name] = {Array(std::move(turned)), 3};
+      frame.columns[name] = {Array(std::move(turned)), 3, {}, column.kind, column.dimension};
+    } else if (kind_of(name, column) == ColumnKind::tensor) {
+      frame.columns[name] = {
+          turned_tensors(column.values.host(), turn), 9, {}, column.kind, column.dimension};
     } else if (name.size() > 1 && name.ends_with('x')) {
-      if (const std::string stem = name.substr(0, name.size() - 1); is_vector(stem))
+      if (const std::string stem = name.substr(0, name.size() - 1); names_a_vector(stem))
         turn_components(frame, stem, turn);
     }
   }

@@ -12,7 +12,7 @@ size_t size_of(const Frame& frame, bool has_own_topology) {
       bookkeeping + frame.positions.size() * sizeof(vec3) + frame.ids.size() * sizeof(int64_t);
   bytes += frame.exact_positions.size() * sizeof(dvec3);
   for (const auto& [name, column] : frame.columns)
-    bytes += column.values.size() * sizeof(float) + column.exact.size() * sizeof(double);
+    bytes += column.values.size() * (sizeof(float) + (column.has_exact() ? sizeof(double) : 0));
   return bytes + (has_own_topology ? frame.count() * topology_bytes_per_particle : 0);
 }
 

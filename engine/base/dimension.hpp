@@ -1,0 +1,8 @@
+#pragma once
+
+namespace corpuscle {
+
+/// What a number measures. Its unit follows from this and from the units of its source.
+enum class Dimension { none, length, area, volume, angle, frame_rate, memory, energy, temperature };
+
+}  // namespace corpuscle
