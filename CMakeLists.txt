@@ -71,10 +71,10 @@ foreach(method corpuscle_ils ${models})
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
-corpuscle_module(engine/render PUBLIC corpuscle_data
+corpuscle_module(engine/scene PUBLIC ${models})
+corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
-corpuscle_module(engine/scene PUBLIC ${models} corpuscle_render)
-corpuscle_module(app PUBLIC corpuscle_scene nlohmann_json::nlohmann_json
+corpuscle_module(app PUBLIC corpuscle_render nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
 
@@ -106,7 +106,7 @@ if(CORPUSCLE_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
   corpuscle_module(cuda PUBLIC corpuscle_compute
-    PRIVATE corpuscle_scene glad::glad CUDA::cudart_static)
+    PRIVATE corpuscle_render glad::glad CUDA::cudart_static)
   # Without relaxed constexpr, GLM's arithmetic compiles to NaN in device code, and no warning.
   target_compile_options(corpuscle_cuda PRIVATE
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr --extended-lambda

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/parameter.hpp"
+#include "scene/modules.hpp"
 #include "scene/registry.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA
@@ -12,8 +13,14 @@
 namespace corpuscle {
 namespace {
 
+std::unique_ptr<Backend> drawing_cpu_backend() {
+  auto backend = make_cpu_backend();
+  provide_cpu_render(*backend);
+  return backend;
+}
+
 std::unique_ptr<Backend> choose_backend(std::string_view choice, const Warn& warn) {
-  if (choice == "cpu") return make_cpu_backend();
+  if (choice == "cpu") return drawing_cpu_backend();
   try {
 #ifdef CORPUSCLE_WITH_CUDA
     return make_cuda_backend();
@@ -24,7 +31,7 @@ std::unique_ptr<Backend> choose_backend(std::string_view choice, const Warn& war
   } catch (const Error& reason) {
     if (choice == "cuda") fail("The CUDA back end cannot run: {}.", reason.what());
     warn(text("Computing on the CPU, since {}.", reason.what()));
-    return make_cpu_backend();
+    return drawing_cpu_backend();
   }
 }
 

@@ -7,6 +7,7 @@
 #include "pipeline/maps/frame_sampler.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
 #include "render/renderer.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
@@ -131,7 +132,8 @@ BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progr
   const auto frames =
       static_cast<int64_t>(scene.sources()[0].source->count_frames(SIZE_MAX, progress));
   const HeadlessContext context;
-  SceneEvaluator evaluator(backend);
+  GlSink sink(backend);
+  SceneEvaluator evaluator(backend, sink);
   Renderer renderer(backend.device());
   evaluator.update(scene, 1, true);
   const View view{scene.camera().number("distance") > 0
@@ -145,7 +147,7 @@ BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progr
       [&] {
         scene.apply(Edit::set("timeline.frame", frame = (frame + 1) % frames));
         evaluator.update(scene, 1, true);
-        renderer.draw(evaluator.layers().drawables(), view, 0);
+        renderer.draw(sink.drawables(), view, 0);
         finish_drawing();
       },
       progress);
@@ -167,7 +169,7 @@ BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progr
                              {{"sharing_ms", evaluator.layers().sharing_ms()},
                               {"geometry_ms", times.geometry_ms},
                               {"shading_ms", times.shading_ms},
-                              {"route", std::string(evaluator.layers().route())}});
+                              {"route", std::string(sink.route())}});
   return measurement;
 }
 

@@ -2,6 +2,7 @@
 
 #include "pipeline/simulation/simulation_source.hpp"
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
 #include "render/renderer.hpp"
 #include "scene/scene_evaluator.hpp"
 
@@ -9,7 +10,8 @@ namespace corpuscle {
 
 BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
   const HeadlessContext context;
-  SceneEvaluator evaluator(scene.backend());
+  GlSink sink(scene.backend());
+  SceneEvaluator evaluator(scene.backend(), sink);
   Renderer renderer(scene.backend().device());
   if (scene.camera().number("distance") == 0) {
     evaluator.update(scene, 1, true);
@@ -24,7 +26,7 @@ BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
         if (const std::string& error = evaluator.source_status(scene.sources()[0].id)->error;
             !error.empty())
           fail("{}", error);
-        renderer.draw(evaluator.layers().drawables(), view, 0);
+        renderer.draw(sink.drawables(), view, 0);
         finish_drawing();
       },
       progress);
@@ -32,7 +34,7 @@ BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
           .details = {{"step_ms", live(*scene.sources()[0].source)->log().step_ms},
                       {"frame_ms", evaluator.source_status(scene.sources()[0].id)->waiting_ms},
                       {"geometry_ms", renderer.times().geometry_ms},
-                      {"route", std::string(evaluator.layers().route())}}};
+                      {"route", std::string(sink.route())}}};
 }
 
 }  // namespace corpuscle

@@ -6,10 +6,11 @@
 
 #include "molecule/attributes.hpp"
 #include "molecule/chemistry/atom_table.hpp"
+#include "pipeline/layer_evaluator.hpp"
 #include "pipeline/layer_run.hpp"
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
 #include "render/renderer.hpp"
-#include "scene/layer_evaluator.hpp"
 #include "scene/registry.hpp"
 #include "scene/view_settings.hpp"
 
@@ -119,7 +120,8 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
   BenchmarkResult measurement = measure_surface(backend, frame, false, progress);
   backend.device().reset_peak();
   const HeadlessContext context;
-  LayerEvaluator layers(backend);
+  GlSink sink(backend);
+  LayerEvaluator layers(backend, sink);
   Renderer renderer(backend.device());
   const LayerKind& kind = layer_kind("surface");
   std::array requests{LayerEvaluator::Request{1, &kind, Settings(kind.parameters), frame}};
@@ -137,7 +139,7 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
   measurement.ms = median_ms(
       [&] {
         rebuild();
-        renderer.draw(layers.drawables(), view, 0);
+        renderer.draw(sink.drawables(), view, 0);
         finish_drawing();
       },
       progress);
@@ -148,7 +150,7 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
                               {"geometry_ms", times.geometry_ms},
                               {"shading_ms", times.shading_ms},
                               {"opengl", opengl_renderer()},
-                              {"route", std::string(layers.route())}});
+                              {"route", std::string(sink.route())}});
   return measurement;
 }
 
@@ -156,7 +158,8 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
 /// pays.
 BenchmarkResult measure_raster(Backend& backend, const Frame& input, Progress& progress) {
   const HeadlessContext context;
-  LayerEvaluator layers(backend);
+  GlSink sink(backend);
+  LayerEvaluator layers(backend, sink);
   Renderer renderer(backend.device());
   BenchmarkResult measurement{.accuracy_measure =
                                   "largest share of pixels that differ visibly from OpenGL's"};
@@ -174,10 +177,10 @@ BenchmarkResult measure_raster(Backend& backend, const Frame& input, Progress& p
       view.camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, 1920.0 / 1080);
       std::vector<Image> images;
       for (const size_t least : {SIZE_MAX, size_t{1}}) {
-        layers.compute_rasteriser().thresholds = {least, least};
+        sink.compute_rasteriser().thresholds = {least, least};
         measurement.ms = median_ms(
             [&] {
-              renderer.draw(layers.drawables(), view, 0);
+              renderer.draw(sink.drawables(), view, 0);
               finish_drawing();
             },
             progress);

@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/cli/offscreen_renderer.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 #include "io/export/movie_file.hpp"
 #include "io/export/png.hpp"
 #include "io/formats.hpp"
+#include "render/offscreen_renderer.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle {
@@ -27,7 +27,7 @@ size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Comm
                       scene.output().toggle("transparent"));
       const std::vector<size_t> frames = movie_frames(scene, progress);
       count = frames.size();
-      OffscreenRenderer offscreen(scene, frames, size, ranks.size());
+      OffscreenRenderer offscreen(scene, frames, size, ranks.size(), say);
       for (size_t first = 0; first < count; first += ranks.size()) {
         progress.report(static_cast<double>(first) / static_cast<double>(count));
         Image image;
@@ -103,7 +103,7 @@ void render_images(Scene& scene, const std::vector<ImageRequest>& requests, glm:
   for (const ImageRequest& request : requests) spare_inputs(scene, request.path);
   std::vector<size_t> frames(requests.size());
   std::ranges::transform(requests, frames.begin(), &ImageRequest::frame);
-  OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size());
+  OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size(), say);
   run_watched("Rendering", [&](Progress& progress) {
     ranks.deal(requests.size(), progress, [&](size_t request) {
       OutputFile file(requests[request].path);

@@ -202,7 +202,7 @@ float draw_menus(PanelContext& context, Layout& layout) {
       text("{}: {}", backend.device().is_host() ? "CPU" : "CUDA", backend.device().name());
   align_right(ImGui::CalcTextSize(device.c_str()).x);
   ImGui::TextDisabled("%s", device.c_str());
-  const bool copies = !backend.device().is_host() && context.evaluator.layers().route() == "copy";
+  const bool copies = !backend.device().is_host() && context.sink.route() == "copy";
   name_control(
       context, "device",
       text("Computing on {}.\nDrawing on {}.{}", backend.device().name(), context.times.opengl,

@@ -9,9 +9,10 @@
 #include "app/window/notices.hpp"
 #include "app/window/preferences.hpp"
 #include "io/stream/output_file.hpp"
+#include "render/gl_sink.hpp"
 #include "render/overlays/overlay.hpp"
+#include "render/picking.hpp"
 #include "scene/history.hpp"
-#include "scene/picking.hpp"
 #include "scene/plots.hpp"
 
 namespace corpuscle {
@@ -55,6 +56,7 @@ struct PlacedControl {
 struct PanelContext {
   const Scene& scene;
   const SceneEvaluator& evaluator;
+  const GlSink& sink;
   Notices& notices;
   Task* task;
   const FrameTimes& times;

@@ -50,7 +50,7 @@ void draw_times(PanelContext& context, const Box& view) {
       row(layer.kind->title, status->building_ms, "Computing this layer.");
     }
   }
-  row(layers.route() == "interop" ? "Interop" : "Copy", layers.sharing_ms(),
+  row(context.sink.route() == "interop" ? "Interop" : "Copy", layers.sharing_ms(),
       "Handing the results to OpenGL.");
   row("Geometry", context.times.drawing.geometry_ms,
       "Rasterising, over all the samples of a frame.");

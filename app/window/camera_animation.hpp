@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/stopwatch.hpp"
-#include "render/camera.hpp"
+#include "scene/camera.hpp"
 
 namespace corpuscle {
 

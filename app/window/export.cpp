@@ -9,9 +9,10 @@
 
 namespace corpuscle {
 
-Export::Export(Scene& scene, SceneEvaluator& evaluator, std::string path)
+Export::Export(Scene& scene, SceneEvaluator& evaluator, const GlSink& sink, std::string path)
     : scene_(scene),
       evaluator_(evaluator),
+      sink_(sink),
       path_(std::move(path)),
       first_frame_(static_cast<int64_t>(scene.current_frame())),
       renderer_(scene.backend().device()) {
@@ -51,7 +52,7 @@ bool Export::advance() {
   if (!tiles_) {
     start_picture();
   } else if (!tiles_->is_done()) {
-    tiles_->advance(renderer_, evaluator_.layers().drawables());
+    tiles_->advance(renderer_, sink_.drawables());
     finish_drawing();  // or the queue would hide how far it is
   } else {
     if (task_) task_->finish();

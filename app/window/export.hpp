@@ -3,8 +3,9 @@
 #include <optional>
 
 #include "io/export/movie_file.hpp"
+#include "render/gl_sink.hpp"
+#include "render/overlays/annotator.hpp"
 #include "render/tiled_image.hpp"
-#include "scene/annotator.hpp"
 
 namespace corpuscle {
 
@@ -14,7 +15,7 @@ namespace corpuscle {
 class Export {
  public:
   /// As the scene's output settings say. Its camera must have been fitted.
-  Export(Scene& scene, SceneEvaluator& evaluator, std::string path);
+  Export(Scene& scene, SceneEvaluator& evaluator, const GlSink& sink, std::string path);
   Export(const Export&) = delete;
   Export& operator=(const Export&) = delete;
 
@@ -34,6 +35,7 @@ class Export {
 
   Scene& scene_;
   SceneEvaluator& evaluator_;
+  const GlSink& sink_;
   std::string path_;
   int64_t first_frame_;
   Renderer renderer_;

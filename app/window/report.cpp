@@ -41,7 +41,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"is_kept", activity.is_kept},
               {"frame_count", scene.frame_count()},
               {"backend", scene.backend().name()},
-              {"route", layers.route()},
+              {"route", context.sink.route()},
               {"allocations", scene.backend().device().allocation_count()},
               {"camera", to_json(scene.camera())},
               {"view", to_json(scene.view())},

@@ -16,6 +16,7 @@
 #include "io/stream/output_file.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/player.hpp"
 
@@ -33,7 +34,7 @@ class Viewer {
  public:
   Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
       : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
-    if (!scene.backend().device().is_host() && evaluator_.layers().route() == "copy") {
+    if (!scene.backend().device().is_host() && sink_.route() == "copy") {
       notices.post(
           Notice::Kind::warning,
           text("The window is drawn by {}, so results are copied to it from the {} in each frame.",
@@ -246,7 +247,7 @@ class Viewer {
 
   void start_export(const std::string& path) {
     spare_inputs(scene_, path);
-    export_.emplace(scene_, evaluator_, path);
+    export_.emplace(scene_, evaluator_, sink_, path);
     if (export_->is_movie()) keeper_.keep_all(scene_);  // which may be run again from the start
   }
 
@@ -304,7 +305,7 @@ class Viewer {
 
   void draw_picture(const Region& region) {
     try {
-      viewport_.update(evaluator_.layers(),
+      viewport_.update(sink_, evaluator_.layers().version(),
                        {camera_for(region.size), look_of(scene_.view()), region.size},
                        may_refine());
       viewport_.present(scene_, evaluator_, region);
@@ -323,6 +324,7 @@ class Viewer {
     Task* task = files_.task() != nullptr ? files_.task() : evaluator_.layers().task();
     PanelContext context{scene_,
                          evaluator_,
+                         sink_,
                          notices_,
                          task,
                          times_,
@@ -382,7 +384,8 @@ class Viewer {
   std::string report_path_;
   Window window_;  // before all that needs its context
   Interface interface_{window_.handle()};
-  SceneEvaluator evaluator_{scene_.backend()};
+  GlSink sink_{scene_.backend()};
+  SceneEvaluator evaluator_{scene_.backend(), sink_};
   Viewport viewport_{scene_.backend().device()};
   Plots plots_;
   Recovery recovery_{

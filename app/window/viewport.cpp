@@ -9,10 +9,10 @@ namespace corpuscle {
 Viewport::Viewport(Device& device)
     : renderer_(device), is_software_(opengl_renderer().starts_with("llvmpipe")) {}
 
-void Viewport::update(const LayerEvaluator& layers, const View& view, bool refine) {
-  if (view != view_ || layers.version() != version_) {
+void Viewport::update(const GlSink& sink, uint64_t version, const View& view, bool refine) {
+  if (view != view_ || version != version_) {
     view_ = view;
-    version_ = layers.version();
+    version_ = version;
     samples_ = 0;
     annotated_.reset();
   } else if (!refine || is_smooth()) {
@@ -27,7 +27,7 @@ void Viewport::update(const LayerEvaluator& layers, const View& view, bool refin
                          ? 1
                          : static_cast<int>(std::clamp(budget_ms / sample_ms, 1.0, most_at_once));
   for (int i = 0; i < samples_at_once_ && !is_smooth(); ++i) {
-    renderer_.draw(layers.drawables(), view, samples_++);
+    renderer_.draw(sink.drawables(), view, samples_++);
   }
 }
 

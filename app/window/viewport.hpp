@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "render/gl_sink.hpp"
+#include "render/overlays/annotator.hpp"
 #include "render/passes/overlay_pass.hpp"
 #include "render/renderer.hpp"
-#include "scene/annotator.hpp"
 
 namespace corpuscle {
 
@@ -15,7 +16,7 @@ class Viewport {
   explicit Viewport(Device& device);
 
   /// `refine` lets a picture that has not changed gain samples.
-  void update(const LayerEvaluator& layers, const View& view, bool refine);
+  void update(const GlSink& sink, uint64_t version, const View& view, bool refine);
   /// Shows it in the window, with its legends and labels.
   void present(const Scene& scene, const SceneEvaluator& evaluator, const Region& region);
   /// What was last presented.

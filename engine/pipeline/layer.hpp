@@ -11,6 +11,7 @@
 #include "data/particle_view.hpp"
 #include "molecule/colouring.hpp"
 #include "pipeline/modifier_chain.hpp"
+#include "pipeline/plottables.hpp"
 
 namespace corpuscle {
 
@@ -95,6 +96,10 @@ struct LayerKind {
   std::unique_ptr<Layer> (*make)(Backend&);
   /// Whether it gathers what it has seen, and so is kept while it is hidden.
   bool accumulates = false;
+  /// How far from a particle it draws, in that particle's radii, for the camera to fit.
+  double reach = 1;
+  bool draws_cell = false;
+  Plottables plottables;
 };
 
 template <class Kind>

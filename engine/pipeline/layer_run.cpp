@@ -7,11 +7,11 @@
 
 namespace corpuscle {
 
-Mesh GeometryBuffers::download_mesh(const Geometry& geometry) const {
+Mesh download_mesh(const Geometry& geometry, GeometryMemory memory, Device& device) {
   Mesh mesh{std::vector<Vertex>(geometry.points), std::vector<Triangle>(geometry.links),
             geometry.origin};
-  points.device().copy(mesh.vertices.data(), points.data(), geometry.point_bytes());
-  links.device().copy(mesh.triangles.data(), links.data(), geometry.link_bytes());
+  device.copy(mesh.vertices.data(), memory.points, geometry.point_bytes());
+  device.copy(mesh.triangles.data(), memory.links, geometry.link_bytes());
   return mesh;
 }
 

@@ -6,19 +6,24 @@
 
 namespace corpuscle {
 
+Mesh download_mesh(const Geometry& geometry, GeometryMemory memory, Device& device);
+
 /// A geometry's arrays in plain memory of the back end.
 struct GeometryBuffers {
   explicit GeometryBuffers(Device& device) : points(device), links(device) {}
   GeometryMemory room_for(const Geometry& geometry) {
     return {points.resize(geometry.point_bytes()), links.resize(geometry.link_bytes())};
   }
-  Mesh download_mesh(const Geometry& geometry) const;
+  Mesh download_mesh(const Geometry& geometry) const {
+    return corpuscle::download_mesh(geometry, {points.data(), links.data()}, points.device());
+  }
 
   Buffer<std::byte> points;
   Buffer<std::byte> links;
 };
 
-/// A layer at work, with its choice of particles. It needs no OpenGL, so commands use it directly.
+/// A layer with its choice of particles, and the times that it took. LayerEvaluator has one for
+/// each.
 class LayerRun {
  public:
   enum class Purpose { drawing, measuring };
@@ -26,7 +31,7 @@ class LayerRun {
   LayerRun(const LayerKind& kind, Backend& backend, Purpose purpose = Purpose::drawing)
       : layer_(kind.make(backend)), chooser_(backend), purpose_(purpose) {}
 
-  /// `series` and `waits` are as in LayerInput.
+  /// `chain` and `waits` are as in LayerInput.
   Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,
                    std::shared_ptr<const ModifierChain> chain = nullptr, bool waits = true);
   /// Writes what compute() described.

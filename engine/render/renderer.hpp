@@ -7,7 +7,7 @@
 #include "compute/device.hpp"
 #include "data/image.hpp"
 #include "render/gl/drawable.hpp"
-#include "render/view.hpp"
+#include "scene/view.hpp"
 
 namespace corpuscle {
 
@@ -18,9 +18,6 @@ class Renderer {
  public:
   /// With this many samples, edges are smooth and occlusion has no grain.
   static constexpr int full_samples = 16;
-  /// The G-buffer keeps a drawable's place in one byte.
-  static constexpr size_t most_drawables = 255;
-
   struct Times {
     double geometry_ms = 0;
     double shading_ms = 0;

@@ -74,7 +74,7 @@ const SourceKind* simulation_of(Matter matter) {
 
 std::unique_ptr<Backend> make_cpu_backend() {
   auto backend = std::make_unique<Backend>("cpu", make_host_device());
-  provide_cpu_render(*backend);
+
 #define CORPUSCLE_PROVIDE(name) provide_cpu_##name(*backend);
   CORPUSCLE_MODULES(CORPUSCLE_PROVIDE)
   return backend;

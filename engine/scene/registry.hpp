@@ -18,6 +18,7 @@ const LayerKind& layer_kind(std::string_view name);
 /// The kind of source that simulates such particles, or null.
 const SourceKind* simulation_of(Matter matter);
 
+/// It has no methods for drawing, which provide_cpu_render() adds.
 std::unique_ptr<Backend> make_cpu_backend();
 
 }  // namespace corpuscle

@@ -6,7 +6,6 @@
 
 #include "base/strings.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
-#include "render/renderer.hpp"
 #include "scene/opening/suitable_modifiers.hpp"
 #include "scene/registry.hpp"
 
@@ -193,7 +192,7 @@ void Scene::add(const Edit& edit, Progress& progress) {
   if (edit.target != "layers") {
     fail("Only sources and layers can be added, not {}.", excerpt(edit.target));
   }
-  if (layers_.size() == Renderer::most_drawables) {
+  if (layers_.size() == most_layers) {
     fail("A scene holds {} layers at most.", layers_.size());
   }
   const LayerKind& kind = layer_kind(edit.kind);

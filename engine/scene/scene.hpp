@@ -16,6 +16,9 @@ namespace corpuscle {
 /// background, and while that copy lives, the same edits take no time on the scene itself.
 class Scene {
  public:
+  /// A pixel of the renderer has a byte for the layer that it shows.
+  static constexpr size_t most_layers = 255;
+
   struct SourceItem {
     uint64_t id;
     const SourceKind* kind;

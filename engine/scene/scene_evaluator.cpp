@@ -31,7 +31,8 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
   for (const Scene::LayerItem& layer : scene.layers()) {
     if (!layer.settings.toggle("visible") && !layer.kind->accumulates) continue;
     const SourceStatus& status = cursors_[scene.sources()[layer.source()].id].status;
-    requests.push_back({layer.id, layer.kind, layer.settings, status.frame, status.chain});
+    requests.push_back({layer.id, layer.kind, layer.settings, status.frame, status.chain,
+                        status.chain->images(*status.frame), layer.settings.toggle("visible")});
   }
   layers_.update(requests, wait, progress);
 }

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "scene/layer_evaluator.hpp"
+#include "pipeline/layer_evaluator.hpp"
 #include "scene/scene.hpp"
 
 namespace corpuscle {
@@ -19,7 +19,7 @@ class SceneEvaluator {
     std::shared_ptr<const ModifierChain> chain;  ///< that the frame is of
   };
 
-  explicit SceneEvaluator(Backend& backend) : layers_(backend) {}
+  SceneEvaluator(Backend& backend, GeometrySink& sink) : layers_(backend, sink) {}
 
   /// Without `wait`, a frame that is still being read leaves the one before it in place.
   /// `stride` is how the timeline is expected to move next. `progress` can cancel the waiting.

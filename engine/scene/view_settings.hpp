@@ -3,7 +3,7 @@
 
 #include "base/edit.hpp"
 #include "base/parameter.hpp"
-#include "render/view.hpp"
+#include "scene/view.hpp"
 
 namespace corpuscle {
 

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "render/gl_sink.hpp"
+
 namespace corpuscle::test {
 
 TEST_CASE("The camera fits a small thing on any side of the world's origin") {
@@ -136,12 +138,12 @@ TEST_CASE("The copying bridge carries a GPU's results to OpenGL", "[render][gpu]
   Scene scene(*backend, ignore_warning);
   Progress progress;
   open_inputs(scene, {{"demo:protein"}}, false, progress);
-  SceneEvaluator evaluator(*backend);
+  GlSink sink(*backend);
+  SceneEvaluator evaluator(*backend, sink);
   evaluator.update(scene, 0, true);
   Renderer renderer(backend->device());
-  renderer.draw(evaluator.layers().drawables(),
-                {evaluator.fitted_camera(scene, 1).value(), {}, {64, 64}}, 0);
-  CHECK(evaluator.layers().route() == "copy");
+  renderer.draw(sink.drawables(), {evaluator.fitted_camera(scene, 1).value(), {}, {64, 64}}, 0);
+  CHECK(sink.route() == "copy");
   CHECK(renderer.pick({32, 32}));
 }
 

@@ -4,8 +4,8 @@
 
 #include "io/volume/map_files.hpp"
 #include "pipeline/layer_run.hpp"
-#include "scene/annotator.hpp"
-#include "scene/picking.hpp"
+#include "render/overlays/annotator.hpp"
+#include "render/picking.hpp"
 #include "support/desktop.hpp"
 #include "support/drawing.hpp"
 #include "support/maps.hpp"
@@ -54,10 +54,10 @@ BACKEND_TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what Open
   view.camera = {.rotation = {20, 30, 0}, .orthographic = GENERATE(true, false)};
   fit();
   view.camera.distance *= GENERATE(0.15, 1.0, 3.0);
-  evaluator.layers().compute_rasteriser().thresholds = {};
+  sink.compute_rasteriser().thresholds = {};
   const Image plain = draw(2);
   const size_t memory = backend->device().used();
-  evaluator.layers().compute_rasteriser().thresholds = {1, 1};
+  sink.compute_rasteriser().thresholds = {1, 1};
   CHECK(difference(plain, draw(2)) < 0.004);
   CHECK(backend->device().used() > memory);  // so it did run
   CHECK(covered_area(plain) > 0);

@@ -1,6 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "pipeline/layer_run.hpp"
+#include "render/gl_sink.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/drawing.hpp"
@@ -107,17 +108,18 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   Scene solids(*backend, ignore_warning);
   for (const Edit& edit : read_scene(scratch.path("molecule.toml"), Progress())) solids.apply(edit);
   for (const Edit& edit : read_scene(scratch.path("gravity.toml"), Progress())) scene.apply(edit);
-  SceneEvaluator second(*backend);
-  const auto picture_of = [&](const Scene& shown, SceneEvaluator& own) {
+  GlSink second_sink(*backend);
+  SceneEvaluator second(*backend, second_sink);
+  const auto picture_of = [&](const Scene& shown, SceneEvaluator& own, const GlSink& own_sink) {
     own.update(shown, 1, true);
     view.camera = camera_of(shown.camera());
-    return render_image(renderer, own.layers().drawables(), view, 1);
+    return render_image(renderer, own_sink.drawables(), view, 1);
   };
   int spoiled = 0;
   for (int trial = 0; trial < 10; ++trial) {
-    picture_of(solids, second);
-    const Image first = picture_of(scene, evaluator);
-    spoiled += picture_of(scene, evaluator).pixels == first.pixels ? 0 : 1;
+    picture_of(solids, second, second_sink);
+    const Image first = picture_of(scene, evaluator, sink);
+    spoiled += picture_of(scene, evaluator, sink).pixels == first.pixels ? 0 : 1;
   }
   CHECK(spoiled == 0);
 }

@@ -5,6 +5,7 @@
 
 #include "app/window/preferences.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
+#include "render/gl_sink.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/desktop.hpp"
@@ -52,16 +53,17 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     for (const Edit& edit : read_scene(scratch.path(name), Progress())) scene.apply(edit);
     if (!scene.simulation()) scene.sources()[0].source->count_frames(SIZE_MAX, Progress());
     view.camera = camera_of(scene.camera());
-    const auto picture_of = [&](SceneEvaluator& own) {
+    const auto picture_of = [&](SceneEvaluator& own, const GlSink& own_sink) {
       own.update(scene, 1, true);
       own.expect_success(scene);
-      return render_image(renderer, own.layers().drawables(), view, 1);
+      return render_image(renderer, own_sink.drawables(), view, 1);
     };
-    const Image wanted = picture_of(evaluator);
+    const Image wanted = picture_of(evaluator, sink);
     device.reset_peak();
     const size_t before = device.used();
     {
-      SceneEvaluator unhindered(*backend);
+      GlSink unhindered_sink(*backend);
+      SceneEvaluator unhindered(*backend, unhindered_sink);
       unhindered.update(scene, 1, true);
     }
     const size_t needed = device.peak() - before;
@@ -70,7 +72,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     for (size_t room = 64; room < needed; room += room / 3) {
       CAPTURE(room);
       {
-        SceneEvaluator hindered(*backend);
+        GlSink hindered_sink(*backend);
+        SceneEvaluator hindered(*backend, hindered_sink);
         device.set_cap(before + room);
         hindered.update(scene, 1, true);
         device.set_cap(SIZE_MAX);
@@ -87,7 +90,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
           hindered.update(scene, 1, true);
           scene.apply(Edit::set("timeline.frame", frame));
         }
-        CHECK(difference(picture_of(hindered), wanted) == 0);
+        CHECK(difference(picture_of(hindered, hindered_sink), wanted) == 0);
       }
       device.reset_peak();
       CHECK(device.used() == before);
@@ -109,7 +112,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
       [](Device&) -> std::unique_ptr<GlBridge> { return std::make_unique<Refusing>(); });
   open(scratch.write("peptide.pdb", peptide_pdb));
   scene.apply(Edit::add("layers", "spheres"));
-  SceneEvaluator hindered(*backend);
+  GlSink hindered_sink(*backend);
+  SceneEvaluator hindered(*backend, hindered_sink);
   hindered.update(scene, 1, true);
   CHECK(hindered.layers().status(scene.layers()[0].id)->error == "no room");
 }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
 #include "render/renderer.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/scene_evaluator.hpp"
@@ -30,7 +31,7 @@ struct DrawingFixture {
   }
   Image draw(int samples = 1, int tile = 1000) {
     settle();
-    return render_image(renderer, evaluator.layers().drawables(), view, samples, tile);
+    return render_image(renderer, sink.drawables(), view, samples, tile);
   }
   const LayerEvaluator::Status& status(size_t layer) const {
     return *evaluator.layers().status(scene.layers()[layer].id);
@@ -47,7 +48,8 @@ struct DrawingFixture {
   std::unique_ptr<Backend> backend = backend_under_test();
   HeadlessContext context;
   Scene scene{*backend, ignore_warning};
-  SceneEvaluator evaluator{*backend};
+  GlSink sink{*backend};
+  SceneEvaluator evaluator{*backend, sink};
   Renderer renderer{backend->device()};
   View view{{.distance = 20, .orthographic = true}, {from_hex(0x000000), 0.3F, 0.7F}, {240, 200}};
 };

@@ -27,6 +27,7 @@ std::vector<Bond> bonds_among(const Topology& topology, const std::vector<Bond>&
   return bonds;
 }
 
+template <bool HasBalls>
 class BondsLayer final : public BallsLayer {
  public:
   explicit BondsLayer(Backend& backend) : BallsLayer(backend), bonds_(device()) {}
@@ -46,14 +47,14 @@ class BondsLayer final : public BallsLayer {
       particles_version_ = input.particles.version;
     }
     const auto radius = static_cast<float>(input.settings.number("radius"));
-    const bool has_balls = input.settings.has("radius_scale");
-    Geometry geometry = show(
-        input.particles.view(frame, device()),
-        has_balls ? BallSize{.scale = static_cast<float>(input.settings.number("radius_scale"))}
-                  : BallSize{.fixed = radius});
+
+    Geometry geometry =
+        show(input.particles.view(frame, device()),
+             HasBalls ? BallSize{.scale = static_cast<float>(input.settings.number("radius_scale"))}
+                      : BallSize{.fixed = radius});
     geometry.links = bonds_.size();
     geometry.cell = frame.cell;
-    if (has_balls) geometry.stick_radius = radius;
+    if (HasBalls) geometry.stick_radius = radius;
     return geometry;
   }
 
@@ -93,7 +94,7 @@ Parameters bond_parameters(double radius, const Parameters& more) {
 
 const LayerKind& bonds_layer_kind() {
   static const LayerKind kind{"bonds", "Licorice", "A stick for each bond, with round ends.",
-                              bond_parameters(0.2, {}), make_layer<BondsLayer>};
+                              bond_parameters(0.2, {}), make_layer<BondsLayer<false>>};
   return kind;
 }
 
@@ -108,7 +109,7 @@ const LayerKind& ball_and_stick_layer_kind() {
                               .allowed = {0.001, 1000},
                               .usual = {0.1, 0.7}},
                              radii_parameter()}),
-      make_layer<BondsLayer>};
+      make_layer<BondsLayer<true>>};
   return kind;
 }
 

@@ -17,6 +17,7 @@ void extrude_rung(vec3 from, vec3 to, float radius, Rgba colour,
 }
 
 /// A tube is a cartoon that has no width, and so draws every residue as coil.
+template <bool IsTube>
 class CartoonLayer final : public ExtrudedLayer {
  public:
   using ExtrudedLayer::ExtrudedLayer;
@@ -41,9 +42,9 @@ class CartoonLayer final : public ExtrudedLayer {
     const std::span<const vec3> positions = input.frame.positions.host();
     const std::span<const uint32_t> chosen = input.particles.indices.host();
     const std::span<const Rgba> colours = input.particles.colours.host();
-    const bool is_tube = !input.settings.has("width");
+
     const auto radius = static_cast<float>(input.settings.number("radius"));
-    const auto width = is_tube ? 0 : static_cast<float>(input.settings.number("width"));
+    const auto width = IsTube ? 0 : static_cast<float>(input.settings.number("width"));
     std::vector<Extrusion> extrusions;
     std::vector<RibbonNode> nodes;
     for (size_t i = 0; i <= monomers_.size(); ++i) {
@@ -52,18 +53,18 @@ class CartoonLayer final : public ExtrudedLayer {
       const bool is_chosen = place != chosen.end() && *place == monomers_[i].trace;
       if (!nodes.empty() &&
           (!is_chosen || !are_linked(monomers_[i - 1], monomers_[i], positions))) {
-        const float thickening = monomers_[i - 1].is_nucleic && !is_tube ? 3 : 1;
+        const float thickening = monomers_[i - 1].is_nucleic && !IsTube ? 3 : 1;
         if (nodes.size() > 1) extrude_ribbon(nodes, {thickening * radius, width}, extrusions);
         nodes.clear();
       }
       if (!is_chosen) continue;
       const Monomer& monomer = monomers_[i];
       RibbonNode node{positions[monomer.trace], std::nullopt,
-                      is_tube ? Structure::coil : structures_[i], colours[place - chosen.begin()]};
+                      IsTube ? Structure::coil : structures_[i], colours[place - chosen.begin()]};
       if (monomer.has_peptide()) node.carbonyl = positions[monomer.o] - positions[monomer.c];
       nodes.push_back(node);
       constexpr float longest_rung = 12;
-      if (!is_tube && monomer.base != Monomer::absent &&
+      if (!IsTube && monomer.base != Monomer::absent &&
           glm::distance(node.place, positions[monomer.base]) < longest_rung)
         extrude_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, extrusions);
     }
@@ -112,7 +113,7 @@ const LayerKind& cartoon_layer_kind() {
                          .dimension = Dimension::length,
                          .allowed = {1e-9, 1e9},
                          .usual = {0.1, 0.8}}}),
-      make_layer<CartoonLayer>};
+      make_layer<CartoonLayer<false>>};
   return kind;
 }
 
@@ -125,7 +126,7 @@ const LayerKind& tube_layer_kind() {
                                                  .dimension = Dimension::length,
                                                  .allowed = {1e-9, 1e9},
                                                  .usual = {0.1, 2}}}),
-                              make_layer<CartoonLayer>};
+                              make_layer<CartoonLayer<true>>};
   return kind;
 }
 

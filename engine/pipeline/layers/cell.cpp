@@ -22,19 +22,22 @@ class CellLayer final : public MarksLayer {
 }  // namespace
 
 const LayerKind& cell_layer_kind() {
-  static const LayerKind kind{"cell", "Cell", "The edges of the cell, if the frame has one.",
-                              layer_parameters({{.name = "colour",
-                                                 .control = Control::colour,
-                                                 .initial = "#8c99a8",
-                                                 .help = "The colour of the edges."},
-                                                {.name = "radius",
-                                                 .control = Control::number,
-                                                 .initial = 0.1,
-                                                 .help = "The radius of the edges.",
-                                                 .dimension = Dimension::length,
-                                                 .allowed = {1e-9, 1e9},
-                                                 .usual = {0.02, 1}}}),
-                              make_layer<CellLayer>};
+  static const LayerKind kind{.name = "cell",
+                              .title = "Cell",
+                              .help = "The edges of the cell, if the frame has one.",
+                              .parameters = layer_parameters({{.name = "colour",
+                                                               .control = Control::colour,
+                                                               .initial = "#8c99a8",
+                                                               .help = "The colour of the edges."},
+                                                              {.name = "radius",
+                                                               .control = Control::number,
+                                                               .initial = 0.1,
+                                                               .help = "The radius of the edges.",
+                                                               .dimension = Dimension::length,
+                                                               .allowed = {1e-9, 1e9},
+                                                               .usual = {0.02, 1}}}),
+                              .make = make_layer<CellLayer>,
+                              .draws_cell = true};
   return kind;
 }
 

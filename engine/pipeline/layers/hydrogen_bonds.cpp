@@ -48,9 +48,10 @@ class HydrogenBondsLayer final : public MarksLayer {
 
 const LayerKind& hydrogen_bonds_layer_kind() {
   static const LayerKind kind{
-      "hydrogen_bonds", "Hydrogen bonds",
-      "A dashed line for each hydrogen bond, found in each frame.",
-      layer_parameters(
+      .name = "hydrogen_bonds",
+      .title = "Hydrogen bonds",
+      .help = "A dashed line for each hydrogen bond, found in each frame.",
+      .parameters = layer_parameters(
           {{.name = "selection",
             .control = Control::selection,
             .initial = "not water",
@@ -87,7 +88,8 @@ const LayerKind& hydrogen_bonds_layer_kind() {
             .help = "What to plot over the frames.",
             .choices = {"none", "count"}},
            altlocs_parameter()}),
-      make_layer<HydrogenBondsLayer>};
+      .make = make_layer<HydrogenBondsLayer>,
+      .plottables = {{{"hydrogen_bonds", "Hydrogen bonds", Dimension::none, "count"}}}};
   return kind;
 }
 

@@ -38,7 +38,8 @@ class MeasureLayer final : public MarksLayer {
                              : input.chain     ? " " + input.chain->source().units().length
                                                : "";
     const std::string words = std::string(trim(text("{:.4g}{}", *report_->value, unit)));
-    report_->notes.push_back(text("{}: {}", quantity_title(settings), words));
+    report_->notes.push_back(
+        text("{}: {}", measure_layer_kind().plottables.chosen(settings)->title, words));
     if (points.empty()) return {};
     report_->labels.push_back(
         {(points[points.size() / 2] + points[(points.size() - 1) / 2]) / 2.0, words});
@@ -112,9 +113,10 @@ class MeasureLayer final : public MarksLayer {
 
 const LayerKind& measure_layer_kind() {
   static const LayerKind kind{
-      "measure", "Measure",
-      "A distance, an angle, a dihedral, an RMSD or a radius of gyration, with its plot.",
-      layer_parameters(
+      .name = "measure",
+      .title = "Measure",
+      .help = "A distance, an angle, a dihedral, an RMSD or a radius of gyration, with its plot.",
+      .parameters = layer_parameters(
           {{.name = "quantity",
             .control = Control::choice,
             .initial = "rmsd",
@@ -170,7 +172,13 @@ const LayerKind& measure_layer_kind() {
             .allowed = {1e-9, 1e9},
             .usual = {0.02, 0.5},
             .only_when = {"quantity", "distance angle dihedral"}}}),
-      make_layer<MeasureLayer>};
+      .make = make_layer<MeasureLayer>,
+      .plottables = {{{"distance", "Distance", Dimension::length},
+                      {"angle", "Angle", Dimension::angle},
+                      {"dihedral", "Dihedral", Dimension::angle},
+                      {"rmsd", "RMSD", Dimension::length},
+                      {"gyration", "Radius of gyration", Dimension::length}},
+                     "quantity"}};
   return kind;
 }
 

@@ -81,9 +81,10 @@ std::vector<Assignment> at_resolution(const Value& value, double typical_spacing
 
 const LayerKind& surface_layer_kind() {
   static const LayerKind kind{
-      "surface", "QuickSurf",
-      "A smooth surface around the particles: a level of their Gaussian density.",
-      particle_layer_parameters(
+      .name = "surface",
+      .title = "QuickSurf",
+      .help = "A smooth surface around the particles: a level of their Gaussian density.",
+      .parameters = particle_layer_parameters(
           {{.name = "resolution",
             .control = Control::number,
             .initial = 1.0,
@@ -155,7 +156,9 @@ const LayerKind& surface_layer_kind() {
             .help = "The value at its end.",
             .group = "Colour by a map"},
            radii_parameter()}),
-      make_layer<SurfaceLayer>};
+      .make = make_layer<SurfaceLayer>,
+      .reach = 2,  // since the Gaussians of many atoms add up
+      .plottables = {{{"area", "Area", Dimension::area}, {"volume", "Volume", Dimension::volume}}}};
   return kind;
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/colour.hpp"
 #include "data/grid.hpp"
-#include "render/camera.hpp"
 #include "render/gl/objects.hpp"
+#include "scene/camera.hpp"
 
 namespace corpuscle {
 

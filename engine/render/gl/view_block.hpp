@@ -3,7 +3,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "render/gl/objects.hpp"
-#include "render/view.hpp"
+#include "scene/view.hpp"
 
 namespace corpuscle {
 

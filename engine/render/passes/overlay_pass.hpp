@@ -4,7 +4,7 @@
 #include <span>
 
 #include "render/overlays/overlay.hpp"
-#include "render/view.hpp"
+#include "scene/view.hpp"
 
 namespace corpuscle {
 

@@ -1,4 +1,4 @@
-#include "scene/picking.hpp"
+#include "render/picking.hpp"
 
 #include <algorithm>
 

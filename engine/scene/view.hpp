@@ -3,7 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include "base/colour.hpp"
-#include "render/camera.hpp"
+#include "scene/camera.hpp"
 
 namespace corpuscle {
 

@@ -1,4 +1,4 @@
-#include "render/camera.hpp"
+#include "scene/camera.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

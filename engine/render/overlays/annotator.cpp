@@ -1,4 +1,4 @@
-#include "scene/annotator.hpp"
+#include "render/overlays/annotator.hpp"
 
 #include <algorithm>
 #include <cmath>

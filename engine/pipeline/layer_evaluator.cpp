@@ -1,9 +1,8 @@
-#include "scene/layer_evaluator.hpp"
+#include "pipeline/layer_evaluator.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "pipeline/layer_run.hpp"
 #include "surface/bricks.hpp"
 
 namespace corpuscle {
@@ -16,10 +15,6 @@ constexpr double patience_ms = 400;
 
 /// How often a layer with work running beside the window shows how far that is.
 constexpr double news_interval_ms = 200;
-
-bool is_visible(const LayerEvaluator::Request& request) {
-  return request.settings.toggle("visible");
-}
 
 /// Leaves out the farthest tenth, since a system of bodies has no edge.
 void visit_bulk(const Frame& frame, std::span<const uint32_t> chosen,
@@ -41,19 +36,16 @@ void visit_bulk(const Frame& frame, std::span<const uint32_t> chosen,
 }
 
 bool same_work(const LayerEvaluator::Request& a, const LayerEvaluator::Request& b) {
-  return a.frame == b.frame && a.settings == b.settings;
+  return a.frame == b.frame && a.settings == b.settings && a.images == b.images;
 }
 
 }  // namespace
 
 struct LayerEvaluator::LayerState {
-  LayerState(Backend& backend, GlBridge& bridge) : drawable(backend.device(), bridge) {}
-
   // A running task owns these two. Its first job makes the run, since that too can lack memory.
   std::optional<LayerRun> run;
   std::optional<GeometryBuffers> private_buffers;
 
-  Drawable drawable;
   std::optional<Request> shown;
   Status status;
   Stopwatch since_shown;
@@ -67,46 +59,66 @@ struct LayerEvaluator::Job {
   Request request;
   Geometry geometry;
   std::string error;
+  std::exception_ptr failure;
 
   /// Runs a step, unless an earlier one failed. A failure stays with this layer.
   template <class Step>
   void attempt(Step step) {
     try {
       if (error.empty()) step();
-    } catch (const std::exception& failure) {
-      error = failure.what();
+    } catch (const std::exception& caught) {
+      error = caught.what();
+      failure = std::current_exception();
       geometry = {};
     }
   }
 
-  void compute(Backend& backend, Progress& progress, bool waits) {
+  void compute(const LayerEvaluator& owner, Progress& progress, bool waits) {
     attempt([&] {
-      if (!state->run) state->run.emplace(*request.kind, backend);
+      if (!state->run) state->run.emplace(*request.kind, owner.backend_, owner.purpose_);
       geometry =
           state->run->compute(request.frame, request.settings, progress, request.chain, waits);
       geometry.is_clipped = request.settings.toggle("clipped");
-      if (request.chain && !geometry.lattice)
-        geometry.images = request.chain->images(*request.frame);
+      if (!geometry.lattice) geometry.images = request.images;
     });
   }
 
-  void compute_privately(Backend& backend, Progress& progress) {
-    compute(backend, progress, false);
-    if (!state->private_buffers) state->private_buffers.emplace(backend.device());
+  void compute_privately(const LayerEvaluator& owner, Progress& progress) {
+    compute(owner, progress, false);
+    if (!state->private_buffers) state->private_buffers.emplace(owner.backend_.device());
     attempt([&] { state->run->write(state->private_buffers->room_for(geometry)); });
   }
 
-  void write(Device& device, GeometryMemory memory) {
+  /// Writes the result and the layer's status, and gives the time that the layer itself took for
+  /// it.
+  double deliver(Device& device, GeometryMemory memory) {
+    std::optional<LayerRun>& run = state->run;
+    const double built_ms = run ? run->building_ms() : 0;
     attempt([&] {
-      if (!state->private_buffers) return state->run->write(memory);
+      if (!state->private_buffers) return run->write(memory);
       device.copy(memory.points, state->private_buffers->points.data(), geometry.point_bytes());
       device.copy(memory.links, state->private_buffers->links.data(), geometry.link_bytes());
     });
+    state->since_shown.lap_ms();
+    state->shown = std::move(request);
+    Status& status = state->status = {.error = error, .geometry = geometry, .failure = failure};
+    if (!run) return 0;
+    status.selecting_ms = run->selecting_ms();
+    status.building_ms = run->building_ms();
+    status.frame = run->frame();
+    if (error.empty()) {
+      status.chosen = run->particles().indices;
+      status.particles = status.chosen.size();
+      status.report = run->report();
+      status.colour_scale = run->particles().scale;
+      status.key = run->key();
+    }
+    return status.building_ms - built_ms;
   }
 };
 
-LayerEvaluator::LayerEvaluator(Backend& backend)
-    : backend_(backend), bridge_(backend.make<GlBridge>()) {}
+LayerEvaluator::LayerEvaluator(Backend& backend, GeometrySink& sink, LayerRun::Purpose purpose)
+    : backend_(backend), sink_(sink), purpose_(purpose) {}
 
 LayerEvaluator::~LayerEvaluator() = default;
 
@@ -128,7 +140,8 @@ void LayerEvaluator::update(std::span<const Request> requests, bool wait, Progre
     const std::shared_ptr<LayerState>& state = states_.at(request.id);
     const bool has_news =
         state->has_work_beside() && (wait || state->since_shown.ms() > news_interval_ms);
-    if (state->is_hidden || (state->shown && same_work(*state->shown, request) && !has_news))
+    if (state->is_hidden || !request.frame ||
+        (state->shown && same_work(*state->shown, request) && !has_news))
       continue;
     jobs_.push_back({state, request});
     const bool is_new_chain = state->shown && state->shown->chain != request.chain;
@@ -141,12 +154,12 @@ void LayerEvaluator::update(std::span<const Request> requests, bool wait, Progre
     Progress unwatched;
     for (Job& job : jobs_) {
       job.state->private_buffers.reset();
-      job.compute(backend_, progress != nullptr ? *progress : unwatched, wait);
+      job.compute(*this, progress != nullptr ? *progress : unwatched, wait);
     }
     return publish();
   }
   task_.emplace(text("Computing {}", jobs_[0].request.kind->title), [this](Progress& own) {
-    for (Job& job : jobs_) job.compute_privately(backend_, own);
+    for (Job& job : jobs_) job.compute_privately(*this, own);
   });
 }
 
@@ -154,23 +167,16 @@ void LayerEvaluator::arrange(std::span<const Request> requests) {
   std::erase_if(states_, [&](const auto& entry) {
     return std::ranges::count(requests, entry.first, &Request::id) == 0;
   });
-  bool changed = false;
-  size_t shown = 0;
+  std::vector<uint64_t> kept;
+  std::vector<uint64_t> visible;
   for (const Request& request : requests) {
-    std::shared_ptr<LayerState>& state = states_[request.id];
-    const bool is_new = !state;
-    if (is_new) state = std::make_shared<LayerState>(backend_, *bridge_);
-    state->drawable.compute_rasteriser = &compute_rasteriser_;
-    state->is_hidden = !is_visible(request);
-    if (state->is_hidden) continue;
-    if (shown == drawables_.size()) drawables_.push_back(nullptr);
-    changed = std::exchange(drawables_[shown++], &state->drawable) != &state->drawable || is_new ||
-              changed;
+    std::shared_ptr<LayerState>& state = states_[kept.emplace_back(request.id)];
+    if (!state) state = std::make_shared<LayerState>();
+    state->is_hidden = !request.is_visible;
+    if (request.is_visible) visible.push_back(request.id);
   }
-  changed = changed || shown != drawables_.size();
-  drawables_.resize(shown);
-  if (shown == 0) compute_rasteriser_.release();
-  if (changed) ++version_;
+  sink_.arrange(kept, visible);
+  if (std::exchange(visible_, visible) != visible) ++version_;
 }
 
 void LayerEvaluator::cancel_stale_task(std::span<const Request> requests) {
@@ -184,55 +190,27 @@ void LayerEvaluator::cancel_stale_task(std::span<const Request> requests) {
 }
 
 void LayerEvaluator::publish() {
+  std::erase_if(jobs_, [this](const Job& job) {  // of layers that have gone since
+    return !states_.contains(job.request.id) || states_.at(job.request.id) != job.state;
+  });
   if (jobs_.empty()) return;
   const Stopwatch watch;
-  double writing_ms = 0;
-  std::vector<GlBridge::Mapping> mappings;
+  std::vector<GeometrySink::Delivery> deliveries;
   for (Job& job : jobs_) {
-    Drawable& drawable = job.state->drawable;
-    job.attempt([&] { drawable.reserve(job.geometry); });
-    if (job.geometry.points > 0) {
-      mappings.push_back({drawable.points.name(), job.geometry.point_bytes()});
-    }
-    if (job.geometry.links > 0) {
-      mappings.push_back({drawable.links.name(), job.geometry.link_bytes()});
-    }
+    job.attempt([&] { sink_.reserve(job.request.id, job.geometry); });
+    deliveries.push_back({job.request.id, job.geometry});
   }
-
   try {
-    if (!mappings.empty()) bridge_->map(mappings);
+    sink_.map(deliveries);
   } catch (const Error&) {
     for (Job& job : jobs_) job.attempt([] { throw; });
-    mappings.clear();
   }
-  auto mapping = mappings.begin();
-  for (Job& job : jobs_) {
-    LayerState& state = *job.state;
-    GeometryMemory memory;
-    if (job.geometry.points > 0) memory.points = mapping++->data;
-    if (job.geometry.links > 0) memory.links = mapping++->data;
-    state.since_shown.lap_ms();
-    state.shown = std::move(job.request);
-    Status& status = state.status;
-    if (!state.run) {
-      status = {job.error};
-      continue;
-    }
-    writing_ms -= state.run->building_ms();
-    job.write(backend_.device(), memory);
-    writing_ms += state.run->building_ms();
-
-    status = {job.error, job.geometry,      0, state.run->selecting_ms(), state.run->building_ms(),
-              nullptr,   state.run->frame()};
-    if (!job.error.empty()) continue;
-    status.chosen = state.run->particles().indices;
-    status.particles = status.chosen.size();
-    status.report = state.run->report();
-    status.colour_scale = state.run->particles().scale;
-    status.key = state.run->key();
+  double writing_ms = 0;
+  for (size_t i = 0; i < jobs_.size(); ++i) {
+    writing_ms += jobs_[i].deliver(backend_.device(), deliveries[i].memory);
+    deliveries[i].geometry = jobs_[i].geometry;
   }
-  if (!mappings.empty()) bridge_->unmap(mappings);
-  for (const Job& job : jobs_) job.state->drawable.show(job.geometry);
+  sink_.unmap(deliveries);
   jobs_.clear();
   ++version_;
   sharing_ms_ = watch.ms() - writing_ms;
@@ -261,19 +239,17 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
     const Frame& frame = *state->shown->frame;
     for (int corner = 0; corner < 8 && frame.cell; ++corner) {
       const dvec3 place = frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner));
-      if (state->shown->kind->name == "cell") visit(place, 0);
+      if (state->shown->kind->draws_cell) visit(place, 0);
       for (const dvec3 shift : geometry.images) visit(place + shift, 0);
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
-    // A surface lies well outside its atoms, whose Gaussians add up.
-    const double reach = state->shown->settings.has("isovalue") ? 2 : 1;
     if (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow) {
       visit_bulk(frame, state->status.chosen.host(), visit);
       continue;
     }
     for (const uint32_t i : state->status.chosen.host()) {
-      visit(frame.origin + dvec3(positions[i]), reach * radii[i]);
+      visit(frame.origin + dvec3(positions[i]), state->shown->kind->reach * radii[i]);
     }
   }
 }

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "render/gl/context.hpp"
+#include "render/gl_sink.hpp"
+#include "render/overlays/annotator.hpp"
 #include "render/renderer.hpp"
-#include "scene/annotator.hpp"
 
 namespace corpuscle {
 
 /// Draws a list of a scene's frames without a window. Each rank draws some of them, in their order.
 class OffscreenRenderer {
  public:
-  OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks);
+  OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks,
+                    Warn warn);
 
   /// Brings the scene to one of them. A camera that is yet to be fitted is fitted to the first.
   /// Throws if any layer fails.
@@ -25,9 +27,11 @@ class OffscreenRenderer {
   glm::ivec2 size_;
   bool needs_all_;
   int64_t stride_;
+  Warn warn_;
   size_t passed_ = 0;
   HeadlessContext context_;
-  SceneEvaluator evaluator_;
+  GlSink sink_{scene_.backend()};
+  SceneEvaluator evaluator_{scene_.backend(), sink_};
   Renderer renderer_;
   Annotator annotator_;
 };

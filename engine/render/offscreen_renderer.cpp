@@ -1,8 +1,7 @@
-#include "app/cli/offscreen_renderer.hpp"
+#include "render/offscreen_renderer.hpp"
 
 #include <algorithm>
 
-#include "app/cli/terminal.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "render/tiled_image.hpp"
 #include "scene/movie_plan.hpp"
@@ -10,7 +9,7 @@
 namespace corpuscle {
 namespace {
 
-void pass_on_remarks(const Scene& scene, const SceneEvaluator& evaluator) {
+void pass_on_remarks(const Scene& scene, const SceneEvaluator& evaluator, const Warn& say) {
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const LayerEvaluator::Status* status = evaluator.layers().status(scene.layers()[i].id);
     if (status != nullptr && status->report) {
@@ -33,13 +32,13 @@ bool has_memory(const Scene& scene) {
 }  // namespace
 
 OffscreenRenderer::OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size,
-                                     int ranks)
+                                     int ranks, Warn warn)
     : scene_(scene),
       frames_(std::move(frames)),
       size_(size),
       needs_all_(has_memory(scene)),
       stride_(stride_of(frames_) * (needs_all_ ? 1 : ranks)),
-      evaluator_(scene.backend()),
+      warn_(std::move(warn)),
       renderer_(scene.backend().device()) {}
 
 void OffscreenRenderer::show(size_t place, Progress& progress) {
@@ -48,7 +47,7 @@ void OffscreenRenderer::show(size_t place, Progress& progress) {
   evaluator_.update(scene_, stride_, true, frames_.size() == 1 ? &progress : &within);
   progress.check();
   evaluator_.expect_success(scene_);
-  if (place == 0) pass_on_remarks(scene_, evaluator_);
+  if (place == 0) pass_on_remarks(scene_, evaluator_, warn_);
   if (scene_.camera().number("distance") > 0) return;
   const auto fitted = evaluator_.fitted_camera(scene_, static_cast<double>(size_.x) / size_.y);
   if (!fitted) fail("There is nothing to draw.");
@@ -66,7 +65,7 @@ Image OffscreenRenderer::draw(const Camera& camera, const std::string& path, Pro
   TiledImage tiles(view);
   while (!tiles.is_done()) {
     progress.report(frames_.size() == 1 ? tiles.fraction() : progress.fraction());
-    tiles.advance(renderer_, evaluator_.layers().drawables());
+    tiles.advance(renderer_, sink_.drawables());
   }
   Image image = tiles.take();
   annotator_.annotate(image, scene_, evaluator_, view);

@@ -8,26 +8,27 @@
 #include <vector>
 
 #include "base/task.hpp"
-#include "pipeline/layer.hpp"
-#include "render/camera.hpp"
-#include "render/passes/compute_rasteriser.hpp"
+#include "pipeline/geometry_sink.hpp"
+#include "pipeline/layer_run.hpp"
 
 namespace corpuscle {
 
-/// Keeps what layers draw up to date in OpenGL, on the thread that owns OpenGL.
+/// Keeps the results of layers up to date in a sink.
 ///
 /// A layer is computed again only when its frame or settings have changed. GPU work that fits in a
-/// frame runs at once, straight into OpenGL's buffers. Longer work and all CPU work run as a task,
-/// into private buffers, while the last result stays drawn. Layers computed together appear
-/// together.
+/// frame of the window runs at once, straight into the sink. Longer work and all CPU work run as a
+/// task, into private buffers, while the sink keeps the last result. Layers that are computed
+/// together arrive together.
 class LayerEvaluator {
  public:
   struct Request {
     uint64_t id;
     const LayerKind* kind;
     Settings settings;
-    FramePointer frame;
+    FramePointer frame;  ///< or null, to leave the layer as it is for now
     std::shared_ptr<const ModifierChain> chain;
+    std::vector<dvec3> images;  ///< the shifts of the periodic copies to draw
+    bool is_visible = true;
   };
 
   /// Of what a layer shows now.
@@ -43,9 +44,12 @@ class LayerEvaluator {
     std::optional<Range> colour_scale;
     ColourKey key;
     Array<uint32_t> chosen;
+    std::exception_ptr failure;  ///< of which `error` is the message
   };
 
-  explicit LayerEvaluator(Backend& backend);
+  /// The sink must outlive it.
+  LayerEvaluator(Backend& backend, GeometrySink& sink,
+                 LayerRun::Purpose purpose = LayerRun::Purpose::drawing);
   ~LayerEvaluator();
 
   /// Shows the result of a task that has ended.
@@ -58,15 +62,12 @@ class LayerEvaluator {
   /// The running task, if any. Cancelling it gives its layers an error until they change.
   Task* task() { return task_ ? &*task_ : nullptr; }
 
-  const std::vector<const Drawable*>& drawables() const { return drawables_; }
   /// Null for a layer that is not shown.
   const Status* status(uint64_t id) const;
   /// Changes whenever what is drawn does.
   uint64_t version() const { return version_; }
   /// The time that the latest results spent on mapping and copying.
   double sharing_ms() const { return sharing_ms_; }
-  std::string_view route() const { return bridge_->route(); }
-  ComputeRasteriser& compute_rasteriser() { return compute_rasteriser_; }
   /// The particles and cells on show, for the camera to fit.
   void for_each_sphere(const std::function<void(dvec3, double)>& visit) const;
 
@@ -79,10 +80,10 @@ class LayerEvaluator {
   void publish();
 
   Backend& backend_;
-  std::unique_ptr<GlBridge> bridge_;
-  ComputeRasteriser compute_rasteriser_{backend_, *bridge_};
+  GeometrySink& sink_;
+  LayerRun::Purpose purpose_;
   std::map<uint64_t, std::shared_ptr<LayerState>> states_;
-  std::vector<const Drawable*> drawables_;
+  std::vector<uint64_t> visible_;
   std::vector<Job> jobs_;
   bool superseded_ = false;
   uint64_t version_ = 0;

@@ -1,0 +1,30 @@
+#include "pipeline/buffered_layer.hpp"
+
+namespace corpuscle {
+
+const LayerEvaluator::Status& BufferedLayer::evaluate(const FramePointer& frame,
+                                                      Progress& progress) {
+  request_.frame = frame;
+  evaluator_.update({&request_, 1}, true, &progress);
+  const LayerEvaluator::Status& status = *evaluator_.status(request_.id);
+  if (status.failure) std::rethrow_exception(status.failure);
+  return status;
+}
+
+Mesh BufferedLayer::mesh() const {
+  return download_mesh(evaluator_.status(request_.id)->geometry, memory_, backend_.device());
+}
+
+void BufferedLayer::reserve(uint64_t /*layer*/, const Geometry& geometry) {
+  try {
+    memory_ = buffers_.room_for(geometry);
+  } catch (const OutOfMemory&) {
+    if (backend_.device().is_host()) throw;
+    buffers_ = GeometryBuffers(backend_.device());
+    pinned_ = backend_.make<PinnedMemory>();
+    std::byte* bytes = pinned_->resize(geometry.point_bytes() + geometry.link_bytes());
+    memory_ = {bytes, bytes + geometry.point_bytes()};
+  }
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "compute/distributed/device_exchange.hpp"
+#include "pipeline/layer_evaluator.hpp"
+
+namespace corpuscle {
+
+/// One layer whose result is measured or saved, with the plain buffers that are its sink.
+class BufferedLayer final : GeometrySink {
+ public:
+  BufferedLayer(const LayerKind& kind, Settings settings,
+                std::shared_ptr<const ModifierChain> chain, Backend& backend)
+      : backend_(backend), request_{0, &kind, std::move(settings), nullptr, std::move(chain)} {}
+
+  /// Waits for the result, and throws if the layer fails.
+  const LayerEvaluator::Status& evaluate(const FramePointer& frame, Progress& progress);
+  /// The latest result, which must be a mesh.
+  Mesh mesh() const;
+
+ private:
+  void reserve(uint64_t layer, const Geometry& geometry) override;
+  void map(std::span<Delivery> deliveries) override { deliveries[0].memory = memory_; }
+
+  Backend& backend_;
+  LayerEvaluator::Request request_;
+  GeometryBuffers buffers_{backend_.device()};
+  std::unique_ptr<PinnedMemory> pinned_;  ///< for a result that the GPU cannot hold
+  GeometryMemory memory_;
+  LayerEvaluator evaluator_{backend_, *this, LayerRun::Purpose::measuring};
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+
+#include "base/parameter.hpp"
+
+namespace corpuscle {
+
+/// A number that a layer or a modifier finds in each frame.
+struct ScalarKind {
+  std::string name;  ///< the key in JSON, and the heading in CSV
+  std::string title;
+  Dimension dimension = Dimension::none;
+  std::string choice = name;  ///< the value by which the settings ask for its plot
+};
+
+/// The numbers of a kind of layer or modifier, of which its settings choose one to plot, or none.
+struct Plottables {
+  std::vector<ScalarKind> scalars;
+  std::string parameter = "plot";
+
+  const ScalarKind* chosen(const Settings& settings) const {
+    if (scalars.empty()) return nullptr;
+    const auto found = std::ranges::find(scalars, settings.word(parameter), &ScalarKind::choice);
+    return found == scalars.end() ? nullptr : &*found;
+  }
+};
+
+}  // namespace corpuscle
