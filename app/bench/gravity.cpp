@@ -61,7 +61,7 @@ BenchmarkResult measure_gravity_demo(Backend& backend, const Frame& /*input*/, P
   Scene scene(backend, ignore_warning);
   open_inputs(scene, {{"demo:galaxies"}}, false, progress);
   BenchmarkResult measured = measure_playing(scene, progress);
-  measured.accuracy = live(*scene.sources()[0].source)->log().audit.back().value;
+  measured.accuracy = scene.sources()[0].run->log().audit.back().value;
   measured.accuracy_measure = gravity_accuracy;
   measured.details.push_back(
       {"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())});

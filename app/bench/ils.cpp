@@ -159,9 +159,9 @@ BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progr
     const auto* report = dynamic_cast<const MapReport*>(status.report.get());
     if (report == nullptr) continue;
     const Scene::SourceItem& item = scene.sources()[0];
-    const IlsPlan plan(layer.settings, item.frame(0, 0, true), {}, nullptr, progress);
+    const IlsPlan plan(layer.settings, item.frame(0), {}, nullptr, progress);
     measurement.accuracy =
-        map_error(*item.frame(frame, 0, true), plan.options, report->map.energies.values.host());
+        map_error(*item.frame(frame), plan.options, report->map.energies.values.host());
     measurement.details.push_back({"voxels", static_cast<int64_t>(plan.options.lattice.size())});
   }
   const Renderer::Times times = renderer.times();

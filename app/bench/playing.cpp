@@ -31,7 +31,7 @@ BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
       },
       progress);
   return {.ms = ms,
-          .details = {{"step_ms", live(*scene.sources()[0].source)->log().step_ms},
+          .details = {{"step_ms", scene.sources()[0].run->log().step_ms},
                       {"frame_ms", evaluator.source_status(scene.sources()[0].id)->waiting_ms},
                       {"geometry_ms", renderer.times().geometry_ms},
                       {"route", std::string(sink.route())}}};

@@ -59,7 +59,7 @@ BenchmarkResult measure_frames(Backend& backend, const Frame& /*input*/, Progres
               progress);
   scene.apply(Edit::add("layers", "voronoi", {{"colour_by", "shape_index"}}));
   scene.apply(Edit::set("camera.projection", "2d"));
-  SimulationSource& source = *live(*scene.sources()[0].source);
+  SimulationSource& source = *scene.sources()[0].run;
   source.with_simulation(
       [&](Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
   BenchmarkResult measured = measure_playing(scene, progress);

@@ -8,6 +8,7 @@
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
@@ -16,7 +17,7 @@ namespace {
 /// Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
 void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
   const Scene::SourceItem& item = scene.sources()[0];
-  const FramePointer first = item.frame(0, 0, true);
+  const FramePointer first = item.frame(0);
   if (!first->cell) return;
   if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty()) {
     scene.apply(Edit::set("sources.0.centre", item.settings["align"]));
@@ -38,22 +39,22 @@ Json run_convert(const Invocation& invocation) {
   need_positions(*item.source->first());
   if (is_one_of(extension_of(invocation.output), "extxyz xyz csv"))
     scene.apply(Edit::set("sources.0.every_digit", true));
-  if (item.chain->is_fitted() && !FrameWriter::keeps_turned_cell(invocation.output))
+  if (item.chain->alignment() != nullptr && !FrameWriter::keeps_turned_cell(invocation.output))
     prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
-  const int64_t stride = stride_of(frames);
+  ChainCursor cursor(stride_of(frames));
   const std::string rule = invocation.word("select").value_or("all");
 
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {
     OutputFile file(invocation.output);
-    FrameWriter writer(file, frames.size(), say, item.chain->is_fitted());
+    FrameWriter writer(file, frames.size(), say, item.chain->alignment() != nullptr);
     std::shared_ptr<const Topology> topology;
     std::optional<Selection> selection;
     std::vector<uint32_t> atoms;
     for (size_t i = 0; i < frames.size(); ++i) {
       progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
-      const FramePointer frame = item.frame(frames[i], stride, true);
+      const FramePointer frame = cursor.frame(*item.chain, frames[i], progress);
       const bool is_new = std::exchange(topology, frame->topology) != frame->topology;
       if (is_new) selection.emplace(rule, *frame);
       if (is_new || selection->varies_by_frame()) atoms = selection->evaluate(*frame);

@@ -7,6 +7,7 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/maps/ils_average.hpp"
 #include "pipeline/maps/map_analysis.hpp"
 #include "pipeline/maps/map_export.hpp"
@@ -131,21 +132,21 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
   // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.
   const size_t bounded =
-      frames.size() == 1 && !chain->is_fitted() && chain->is_stored() ? frames[0] : 0;
-  const IlsPlan plan(layer.settings, chain->frame(bounded, 0, true), chain->source().units(),
-                     nullptr, progress);
+      frames.size() == 1 && chain->alignment() == nullptr && chain->is_stored() ? frames[0] : 0;
+  const IlsPlan plan(layer.settings, chain->frame(bounded), chain->source().units(), nullptr,
+                     progress);
   FrameSampler sampler(scene.backend());
   Buffer<float> energies(scene.backend().device());
   IlsAverage average(scene.backend());
   average.reset(plan);
-  const FramePointer first = chain->frame(frames[0], 0, true);
+  const FramePointer first = chain->frame(frames[0]);
   const auto report = [&] {
     ParticleChooser chooser;
     return average.report({*first, chooser.choose(first, layer.settings), layer.settings, chain},
                           Progress());
   };
 
-  const int64_t stride = stride_of(frames) * ranks.size();
+  ChainCursor cursor(stride_of(frames) * ranks.size());
   std::vector<std::string> said;
   const auto say_once = [&](const std::vector<std::string>& messages) {
     for (const std::string& message : messages) {
@@ -155,7 +156,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
   try {
     ranks.deal(frames.size(), progress, [&](size_t place) {
       Progress within(&progress);
-      sampler.sample(plan, chain->frame(frames[place], stride, true), energies,
+      sampler.sample(plan, cursor.frame(*chain, frames[place], within), energies,
                      frames.size() == 1 ? progress : within);
       average.add(place, energies, sampler.account());
       if (place > 0) return;
@@ -182,7 +183,7 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
 /// A scene with a map of its own says how that is fitted. One frame cannot tumble, and the cell as
 /// a region must not turn.
 bool fits_by_default(const Scene& scene, const Invocation& invocation) {
-  return scene.sources().size() == 1 && !scene.sources()[0].chain->is_fitted() &&
+  return scene.sources().size() == 1 && scene.sources()[0].chain->alignment() == nullptr &&
          std::ranges::count(scene.layers(), &layer_kind("ils"), &Scene::LayerItem::kind) == 0 &&
          invocation.flag("frame") == nullptr &&
          !same_ignoring_case(trim(invocation.word("around").value_or("")), "cell") &&

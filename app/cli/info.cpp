@@ -61,13 +61,14 @@ Json run_info(const Invocation& invocation) {
     frames = item.chain->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
   });
   run_watched("Reading", [&](Progress& progress) {
+    const Cursor cursor{1};
     for (size_t i = 0; invocation.flag("read_all") != nullptr && i < frames; ++i) {
-      source.frame(i, 1, true);
+      source.frame(i, cursor);
       progress.report(static_cast<double>(i) / static_cast<double>(frames));
     }
   });
   const size_t index = chosen_frame(invocation, scene, {&source});
-  const FramePointer frame = item.frame(index, 0, true);
+  const FramePointer frame = item.frame(index);
   const std::vector<uint32_t> chosen =
       Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
 
@@ -85,8 +86,9 @@ Json run_info(const Invocation& invocation) {
               {"selected", chosen.size()},
               {"centroid", centroid(*frame, chosen)},
               {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
-  if (const std::optional<Fit>& fit = item.chain->fit())
-    result.update({{"fitted", fit->fitted_count()}, {"rmsd", fit->deviation(*frame)}});
+  if (const Alignment* aligned = item.chain->alignment())
+    result.update(
+        {{"fitted", aligned->fit.fitted_count()}, {"rmsd", aligned->fit.deviation(*frame)}});
   if (invocation.flag("structure") != nullptr) result["structure"] = structure_letters(*frame);
   return result;
 }

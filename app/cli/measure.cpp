@@ -8,6 +8,7 @@
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/measurement.hpp"
 #include "pipeline/sources/frame_range.hpp"
 
@@ -43,9 +44,7 @@ Edit layer_of_flag(const Assignment& flag, const Invocation& invocation) {
 /// The place of the source that a scene's own plots are of, or else of its only one with particles.
 std::optional<size_t> plotted_source(const Scene& scene) {
   std::set<size_t> places;
-  for (const Scene::LayerItem& layer : scene.layers()) {
-    if (has_plot(layer.settings)) places.insert(layer.source());
-  }
+  for (const Plotted& each : scene.plotted()) places.insert(each.source);
   if (places.size() > 1)
     fail(
         "The scene's plots are of {} sources, and a table is of one. Hide the other layers, as "
@@ -91,26 +90,24 @@ Json run_measure(const Invocation& invocation) {
   }
   std::list<Measurement> measurements;
   std::vector<TimeSeries> all_series;
-  for (const Scene::LayerItem& layer : scene.layers()) {
-    if (has_plot(layer.settings))
-      all_series.push_back(
-          measurements.emplace_back(*layer.kind, layer.settings, source.chain, *backend)
-              .empty_series());
-  }
+  for (const Plotted& each : scene.plotted())
+    all_series.push_back(measurements.emplace_back(each, *backend).empty_series());
   if (measurements.empty())
     throw UsageError(
         "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
 
   const std::vector frames = frame_or_frames(invocation, scene, *source.source);
-  const int64_t stride = stride_of(frames);
+  ChainCursor cursor(stride_of(frames));
   run_watched("Measuring", [&](Progress& progress) {
     OutputFile file(invocation.output, saves);
     for (size_t i = 0; i < frames.size(); ++i) {
       progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
-      const FramePointer frame = source.frame(frames[i], stride, true);
+
       auto series = all_series.begin();
-      for (Measurement& measurement : measurements)
+      for (Measurement& measurement : measurements) {
+        const FramePointer frame = cursor.frame(*measurement.plotted().chain, frames[i], progress);
         series++->add(*frame, measurement.measure(frame, progress));
+      }
     }
     write_time_series(file, all_series);
     file.commit();

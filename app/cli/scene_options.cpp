@@ -4,6 +4,7 @@
 
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/file_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "scene/opening/suitable_modifiers.hpp"
@@ -141,7 +142,7 @@ const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
   scene.apply(edit);
   spare_inputs(scene, invocation.output);
   const Scene::SourceItem& item = scene.sources()[place];
-  if (!item.chain->is_fitted() &&
+  if (item.chain->alignment() == nullptr &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
     throw UsageError("A reference needs --align, to say which atoms are laid over it.");
   }

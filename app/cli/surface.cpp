@@ -8,6 +8,7 @@
 #include "compute/distributed/device_exchange.hpp"
 #include "io/export/mesh_files.hpp"
 #include "io/formats.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/layer_run.hpp"
 #include "scene/registry.hpp"
 
@@ -24,7 +25,7 @@ class SurfaceJob {
         buffers_(scene.backend().device()) {}
 
   Json write_mesh(size_t index, OutputFile& file, Progress& progress) {
-    const Mesh mesh = build(source_.frame(index, 0, true), progress);
+    const Mesh mesh = build(source_.frame(index), progress);
     expect_particles(run_.particles().indices.size());
     if (mesh.triangles.empty()) {
       fail(
@@ -43,9 +44,10 @@ class SurfaceJob {
                    Progress& progress) {
     const auto stride =
         static_cast<int64_t>(frames.size() > 1 ? frames[1] - frames[0] : 0) * ranks.size();
+    ChainCursor cursor(stride);
     std::vector<Row> own;
     ranks.deal(frames.size(), progress, [&](size_t place) {
-      const FramePointer frame = source_.frame(frames[place], stride, true);
+      const FramePointer frame = cursor.frame(*source_.chain, frames[place], progress);
       Progress within_frame(&progress);
       const Mesh mesh = build(frame, within_frame);
       own.push_back({frames[place], frame->time, mesh.area(), mesh.volume(), mesh.triangles.size(),

@@ -206,7 +206,7 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
 }
 
 std::string source_title(const Scene::SourceItem& item) {
-  if (!item.settings.has("files"))
+  if (!item.kind->reads_files)
     return item.kind->simulation != nullptr ? item.kind->simulation->title : item.kind->name;
   return std::filesystem::path(item.settings.words("files").back()).filename();
 }

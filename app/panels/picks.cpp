@@ -12,7 +12,7 @@ namespace {
 
 /// Null unless the source's present frame has that particle.
 const Frame* frame_with(const PanelContext& context, const Pick& pick) {
-  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(pick.source);
+  const SourceStatus* shown = context.evaluator.source_status(pick.source);
   return shown != nullptr && pick.particle < shown->frame->positions.size() ? shown->frame.get()
                                                                             : nullptr;
 }

@@ -102,7 +102,7 @@ void SequenceStrip::take_input(PanelContext& context, Picks& picks, uint64_t sou
 Box SequenceStrip::draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer,
                         Box view) {
   const Scene::SourceItem& item = context.scene.sources()[layer.source()];
-  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
+  const SourceStatus* shown = context.evaluator.source_status(item.id);
   const FramePointer frame = shown != nullptr ? shown->frame : item.source->first();
   read(frame->topology);
   if (letters_.empty()) return view;

@@ -85,7 +85,7 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
 
 void Sidebar::draw_source(PanelContext& context, size_t place) {
   const Scene::SourceItem& item = context.scene.sources()[place];
-  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
+  const SourceStatus* shown = context.evaluator.source_status(item.id);
   const std::string target = text("sources.{}", place);
   ImGui::PushID(target.c_str());
   ImGui::AlignTextToFramePadding();
@@ -93,7 +93,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     open_source_ = item.id == open_source_ ? 0 : item.id;
   }
   const std::string files =
-      item.settings.has("files") ? join(item.settings.words("files"), "\n") + "\n\n" : "";
+      item.kind->reads_files ? join(item.settings.words("files"), "\n") + "\n\n" : "";
   name_control(context, target, files + "Click to show or hide this source's parameters.");
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::remove, target + ".remove",
@@ -132,12 +132,13 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   ImGui::PopID();
 }
 
-void Sidebar::draw_superposition(PanelContext& context, size_t place,
-                                 const SceneEvaluator::SourceStatus& shown) {
+void Sidebar::draw_superposition(PanelContext& context, size_t place, const SourceStatus& shown) {
   const Scene::SourceItem& item = context.scene.sources()[place];
   const Scene::SourceItem& first = context.scene.sources()[0];
   const std::string target = text("sources.{}", place);
-  if (const std::optional<Fit>& fit = shown.chain->fit(); fit && shown.error.empty()) {
+  if (const Alignment* alignment = shown.chain->alignment();
+      alignment != nullptr && shown.error.empty()) {
+    const Fit* fit = &alignment->fit;
     auto& [frame, deviation] = deviations_[item.id];
     if (frame.lock() != shown.frame) deviation = fit->deviation(*shown.frame);
     frame = shown.frame;
@@ -149,7 +150,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
     return;
   }
   const auto has_name = [](const Scene::SourceItem& each, const char* name) {
-    return each.settings.has("files") &&
+    return each.kind->reads_files &&
            std::ranges::count(each.source->first()->topology->labels("name").labels(), name) > 0;
   };
   const bool are_proteins = has_name(first, "CA") && has_name(item, "CA");
@@ -203,9 +204,11 @@ void Sidebar::draw_layers(PanelContext& context) {
     ImGui::SameLine(0, em(0.8F));
     const bool failed = status != nullptr && !status->error.empty();
     ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
+    const ScalarKind* plotted = layer.kind->plottables.chosen(layer.settings);
     if (list_row(layer.kind->title,
                  layer.settings.has("selection") ? layer.settings.word("selection")
-                                                 : quantity_name(layer.settings),
+                 : plotted != nullptr            ? plotted->name
+                                                 : "",
                  place == chosen, row_width())) {
       chosen_layer_ = layer.id;
     }
@@ -226,7 +229,7 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
   const Scene& scene = context.scene;
   const Scene::LayerItem& layer = scene.layers()[place];
   const Scene::SourceItem& source = scene.sources()[layer.source()];
-  const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(source.id);
+  const SourceStatus* shown = context.evaluator.source_status(source.id);
   const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
   const auto* map =
       status != nullptr ? dynamic_cast<const MapReport*>(status->report.get()) : nullptr;

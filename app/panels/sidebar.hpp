@@ -15,8 +15,7 @@ class Sidebar {
  private:
   void draw_sources(PanelContext& context, Layout& layout);
   void draw_source(PanelContext& context, size_t place);
-  void draw_superposition(PanelContext& context, size_t place,
-                          const SceneEvaluator::SourceStatus& shown);
+  void draw_superposition(PanelContext& context, size_t place, const SourceStatus& shown);
   void draw_layers(PanelContext& context);
   void draw_layer(PanelContext& context, size_t place);
   void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);

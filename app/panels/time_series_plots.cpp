@@ -30,7 +30,7 @@ TimeSeries thinned(const TimeSeries& series) {
 void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
                   const std::string& name) {
   const TimeSeries& series = plot.series();
-  const ModifierChain& chain = *plot.measurement().chain();
+  const ModifierChain& chain = *plot.plotted().chain;
   const auto go_to = [&](auto value) {
     stop_at_frame(context, static_cast<int64_t>(series.frames[value - series.values.begin()]));
   };
@@ -50,8 +50,7 @@ void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
   if (small_button("CSV", ".save", "Save all the plots of this source, as one table.")) {
     std::vector<TimeSeries> all_series;
     for (const Plot& each : context.plots.all()) {
-      if (&each.measurement().chain()->source() == &chain.source())
-        all_series.push_back(each.series());
+      if (&each.plotted().chain->source() == &chain.source()) all_series.push_back(each.series());
     }
     layout.file_dialog.show_export(
         "measures", "csv", [all_series](OutputFile& file) { write_time_series(file, all_series); });
@@ -60,7 +59,7 @@ void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
 }
 
 void draw_curve(PanelContext& context, const Plot& plot, const std::string& name) {
-  const ModifierChain& chain = *plot.measurement().chain();
+  const ModifierChain& chain = *plot.plotted().chain;
   const TimeSeries shown = thinned(plot.series());
   if (!ImPlot::BeginPlot("##trace", {-1, -1},
                          ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
@@ -97,7 +96,7 @@ void draw_plot(PanelContext& context, Layout& layout, const Plot& plot, const st
           ? ""
           : text("{:.5g} {}", series.values[std::min(row, std::ssize(series.values) - 1)],
                  series.unit);
-  ImGui::Text(" %s  %s", quantity_title(plot.measurement().settings()).c_str(), value.c_str());
+  ImGui::Text(" %s  %s", plot.plotted().scalar->title.c_str(), value.c_str());
   if (!plot.error().empty()) paragraph(plot.error(), tint::error);
   draw_curve(context, plot, name);
 }

@@ -67,7 +67,7 @@ void draw_position(PanelContext& context) {
                "The frame that is shown, counted from 0. Type one to go there.");
   std::string words = text("/ {}", last_frame(scene));
   for (const Scene::SourceItem& item : scene.sources()) {
-    const SceneEvaluator::SourceStatus* shown = context.evaluator.source_status(item.id);
+    const SourceStatus* shown = context.evaluator.source_status(item.id);
     if (shown == nullptr || !shown->frame->time ||
         item.source->frame_count() < scene.frame_count()) {
       continue;

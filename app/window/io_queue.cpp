@@ -13,7 +13,7 @@ namespace corpuscle {
 namespace {
 
 bool is_demo(const Scene::SourceItem& item) {
-  return item.settings.has("files") && item.settings.words("files")[0].starts_with(built_in_prefix);
+  return !item.files().empty() && item.files()[0].starts_with(built_in_prefix);
 }
 
 std::vector<uint64_t> source_ids(const Scene& scene) {

@@ -35,7 +35,7 @@ namespace {
 uint64_t state_numbers(const Scene& scene) {
   uint64_t sum = 0;
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (const SimulationSource* run = live(*item.source)) sum += run->state_number();
+    if (const SimulationSource* run = item.run.get()) sum += run->state_number();
   }
   return sum;
 }

@@ -53,7 +53,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"notices", json::array()}};
   for (const Scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
-    if (const SimulationSource* run = live(*item.source)) {
+    if (const SimulationSource* run = item.run.get()) {
       const SimulationSource::Log log = run->log();
       json observables{{"rows", log.history[0].size()}};
       for (const Observable& each : log.latest) observables[each.name] = each.value;

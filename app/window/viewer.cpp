@@ -81,7 +81,7 @@ class Viewer {
  private:
   bool has_unsaved_run() const {
     return std::ranges::any_of(scene_.sources(), [](const Scene::SourceItem& item) {
-      return live(*item.source) != nullptr && live(*item.source)->is_unsaved();
+      return item.run && item.run->is_unsaved();
     });
   }
   bool may_close() const { return discards_runs_ || (is_quitting_ && !has_unsaved_run()); }
@@ -192,10 +192,10 @@ class Viewer {
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
   void pause_after_blow_up() {
     for (const Scene::SourceItem& item : scene_.sources()) {
-      const SceneEvaluator::SourceStatus* shown = evaluator_.source_status(item.id);
-      const SimulationSource* simulation = live(*item.source);
+      const SourceStatus* shown = evaluator_.source_status(item.id);
+      const SimulationSource* simulation = item.run.get();
       if (simulation == nullptr || shown == nullptr || shown->error.empty() ||
-          scene_.current_frame() <= simulation->reached())
+          shown->failed_modifier != 0 || scene_.current_frame() <= simulation->reached())
         continue;
       notices_.post(Notice::Kind::error, shown->error);
       apply(Edit::set("timeline.playing", false));
@@ -264,8 +264,7 @@ class Viewer {
       files_.recover(recovery_.left_scene(), [this] {
         recovery_.adopt_left_scene();
         for (const Scene::SourceItem& item : scene_.sources()) {
-          if (live(*item.source) != nullptr && !item.settings.words("resume").empty())
-            live(*item.source)->note_start_unsaved();
+          if (item.run && !item.settings.words("resume").empty()) item.run->note_start_unsaved();
         }
       });
     });
@@ -321,7 +320,7 @@ class Viewer {
 
   void draw_frame() {
     const Stopwatch panels;
-    Task* task = files_.task() != nullptr ? files_.task() : evaluator_.layers().task();
+    Task* task = files_.task() != nullptr ? files_.task() : evaluator_.task();
     PanelContext context{scene_,
                          evaluator_,
                          sink_,

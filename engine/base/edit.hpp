@@ -9,11 +9,12 @@ namespace corpuscle {
 
 /// The only way to change a Scene. Panels, flags and scene files all make edits.
 struct Edit {
-  enum class Action { set, add, remove, clear, stroke };
+  enum class Action { set, add, remove, clear, stroke, move };
 
   Action action = Action::set;
   /// "camera", "view" or "timeline"; an item such as "layers.0" or "sources.1"; or, for `add`, the
-  /// list itself. "layers.surface" is the first layer of that kind.
+  /// list itself. "layers.surface" is the first layer of that kind, and "layers.#7" the one with
+  /// that id, wherever it is by then.
   std::string target;
   std::string kind;  ///< of what is added, or the tool of a stroke
   std::vector<Assignment> values;
@@ -27,7 +28,11 @@ struct Edit {
   static Edit add(std::string list, std::string kind, std::vector<Assignment> values = {}) {
     return {Action::add, std::move(list), std::move(kind), std::move(values)};
   }
-  /// Removing a source removes its layers too.
+  /// Takes a modifier to another place in its list.
+  static Edit move(std::string item, size_t place) {
+    return {Action::move, std::move(item), "", {{"to", static_cast<int64_t>(place)}}};
+  }
+  /// Removing a source removes its modifiers and layers too.
   static Edit remove(std::string item) { return {Action::remove, std::move(item)}; }
   static Edit clear() { return {Action::clear}; }
 };

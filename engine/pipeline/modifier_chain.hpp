@@ -1,63 +1,60 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <atomic>
+#include <cmath>
+#include <functional>
 #include <mutex>
-#include <optional>
 
-#include "molecule/fitting/fit.hpp"
-#include "molecule/periodic/whole.hpp"
-#include "pipeline/source.hpp"
+#include "pipeline/modifier.hpp"
 
 namespace corpuscle {
 
-/// The parameters of the modifiers, which every kind of source has after its own.
-Parameters with_modifier_parameters(Parameters own);
-bool is_modifier(const Parameter& parameter);
-
-/// A source's frames as its modifiers leave them. A series never changes: an edit makes another.
-/// Any thread may call any function.
+/// A source, and the modifiers that its frames pass through in turn. Once shared it never changes:
+/// an edit makes another, which shares the steps before the first that differs. Any thread may call
+/// its const functions.
 class ModifierChain {
  public:
-  /// `earlier` is the series that this one replaces, if any. Throws if a modifier cannot work on
-  /// this source.
-  ModifierChain(std::shared_ptr<Source> source, const Settings& settings,
-                const ModifierChain* earlier, Backend& backend, Progress& progress);
+  /// All that decides what a step does to its input.
+  struct Recipe {
+    std::string kind;
+    std::vector<Value> values;
+    uint64_t id =
+        0;  ///< of a modifier of the scene, or 0 for a step that the source's keys ask for
+    bool operator==(const Recipe&) const = default;
+  };
+  struct Step {
+    Recipe recipe;
+    uint64_t revision;
+    std::unique_ptr<Modifier> modifier;
+    std::mutex mutex;                   ///< held while the modifier works
+    std::atomic<double> ms = HUGE_VAL;  ///< that its latest frame took
+  };
 
-  /// Two series with the same revision have the same frames, so an average of one can go on with
-  /// the other.
-  uint64_t revision() const { return revision_; }
+  explicit ModifierChain(std::shared_ptr<Source> source) : source_(std::move(source)) {}
+
+  /// Adds the step of `earlier`, the chain that this one replaces, if that gives the same frames.
+  /// Otherwise it calls `make`.
+  void append(Recipe recipe, const ModifierChain* earlier,
+              const std::function<std::unique_ptr<Modifier>()>& make);
+  /// This chain as far as the scene's modifier of that id.
+  ModifierChain through(uint64_t id) const;
 
   Source& source() const { return *source_; }
-  /// Whether any frame can be had at any time, as a simulation's cannot.
-  bool is_stored() const;
-  bool is_fitted() const { return fit_.has_value(); }
-  const std::optional<Fit>& fit() const { return fit_; }
-  /// The selection of the fit, and what that is laid over.
-  const std::string& aligned_on() const { return aligned_on_; }
-  const FramePointer& reference() const { return reference_; }
-  /// As Source::frame. Frame 0 never waits, and exists for a topology alone too.
-  FramePointer frame(size_t index, int64_t stride, bool wait) const;
+  std::span<const std::shared_ptr<Step>> steps() const { return steps_; }
+  /// Two chains with the same revision have the same frames, so an average of one can go on with
+  /// the other.
+  uint64_t revision() const { return steps_.back()->revision; }
+  bool is_stored() const { return source_->access() == Access::random; }
+  /// Null unless its frames are fitted.
+  const Alignment* alignment() const;
+  /// Waits for a single frame. A ChainCursor serves for many.
+  FramePointer frame(size_t index) const;
 
-  /// The shifts by which copies of a frame are drawn.
-  std::vector<dvec3> images(const Frame& frame) const;
+  bool operator==(const ModifierChain&) const = default;
 
  private:
-  FramePointer unsmoothed(size_t index, int64_t stride, bool wait) const;
-  FramePointer read_reference(const Settings& settings, Backend& backend, Progress& progress) const;
-
   std::shared_ptr<Source> source_;
-  std::vector<Value> recipe_;  ///< the settings on which its frames depend
-  uint64_t revision_;
-  std::optional<bool> periodic_;
-  std::optional<WholeMolecules> whole_;
-  std::string aligned_on_;
-  FramePointer reference_;
-  std::optional<Fit> fit_;
-  ivec3 images_{1};
-  size_t smoothing_ = 0;
-  mutable std::mutex mutex_;
-  mutable std::map<size_t, FramePointer> around_;  ///< the latest frame that was smoothed
+  std::vector<std::shared_ptr<Step>> steps_;
 };
 
 }  // namespace corpuscle

@@ -33,7 +33,8 @@ Colouring colouring_of(const Settings& settings, const Frame& frame) {
 }  // namespace
 
 ParticleChooser::Rule ParticleChooser::rule_of(const Frame& frame, const Settings& settings) {
-  return {frame.topology, settings.word("selection"), settings.toggle("all_altlocs")};
+  return {frame.topology, settings.word("selection"), settings.toggle("all_altlocs"),
+          frame.columns.size()};
 }
 
 bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) const {

@@ -27,6 +27,7 @@ class ParticleChooser {
     std::shared_ptr<const Topology> topology;
     std::string selection;
     bool all_altlocs = false;
+    size_t columns = 0;  ///< of the frame, to which a modifier may add one that the selection names
     bool operator==(const Rule&) const = default;
   };
 

@@ -33,12 +33,27 @@ struct Units {
   std::string summary;
 };
 
+/// Which frames of a source can be had.
+enum class Access {
+  random,      ///< any, at any time
+  replayable,  ///< the next, or an earlier one by starting again
+  latest,      ///< only the newest
+};
+
+/// How one consumer moves through a source. Each has its own read-ahead, which its copies share.
+struct Cursor {
+  int64_t stride = 0;  ///< from this frame to the one that is likely to be wanted next
+  bool waits = true;   ///< for a frame that is not at hand, or else gets null
+  std::shared_ptr<const void> identity = std::make_shared<char>();
+};
+
 /// Yields frames. Layers cannot tell whether they come from files or from a simulation.
 /// Any thread may call any function.
 class Source {
  public:
   virtual ~Source() = default;
 
+  virtual Access access() const { return Access::random; }
   virtual Units units() const = 0;
   /// Frame 0, or a frame without positions if there are no frames. It never waits.
   virtual FramePointer first() const = 0;
@@ -50,9 +65,17 @@ class Source {
   /// Waits until `wanted` frames are known or there are no more, and gives the number known.
   virtual size_t count_frames(size_t wanted, const Progress& progress) = 0;
 
-  /// A known frame. If it is not at hand, this waits or gives null, as told. Frames `stride` apart
-  /// from it are likely to be wanted next. Throws if the frame cannot be read.
-  virtual FramePointer frame(size_t index, int64_t stride, bool wait) = 0;
+  /// A known frame. Throws if it cannot be read.
+  virtual FramePointer frame(size_t index, const Cursor& cursor) = 0;
+
+  /// Tells a source that makes its frames which one the timeline is at.
+  virtual void seek(size_t /*index*/) {}
+  /// Until that frame is made, or has failed.
+  virtual void wait(Progress& /*progress*/) {}
+  /// Changes when a frame that was given out is replaced, as by a stroke of the brush.
+  virtual uint64_t revision() const { return 0; }
+  /// Whether revision() is about to change.
+  virtual bool is_changing() const { return false; }
 };
 
 struct SimulationKind;
@@ -64,6 +87,8 @@ struct SourceKind {
   std::shared_ptr<Source> (*open)(const Settings&, Backend&, const Warn&, Progress&);
   /// If this is given, it makes the source in place of `open`.
   const SimulationKind* simulation = nullptr;
+  /// Whether its parameter `files` lists what it reads.
+  bool reads_files = false;
 };
 
 }  // namespace corpuscle

@@ -6,10 +6,14 @@
 
 #define CORPUSCLE_METHODS(EACH) EACH(molecule) EACH(surface) EACH(ils)
 #define CORPUSCLE_MODELS(EACH) EACH(gravity) EACH(tissue) EACH(md)
-#define CORPUSCLE_MODULES(EACH) CORPUSCLE_METHODS(EACH) CORPUSCLE_MODELS(EACH)
+/// These have files of their names in the folders analysis.
+#define CORPUSCLE_MODIFIERS(EACH)
+#define CORPUSCLE_MODULES(EACH) \
+  CORPUSCLE_METHODS(EACH) CORPUSCLE_MODELS(EACH) CORPUSCLE_MODIFIERS(EACH)
 
 namespace corpuscle {
 
+struct ModifierKind;
 struct SourceKind;
 
 #define CORPUSCLE_DECLARE_PROVIDERS(name)    \
@@ -20,5 +24,8 @@ CORPUSCLE_DECLARE_PROVIDERS(render)
 
 #define CORPUSCLE_DECLARE_MODEL(name) const SourceKind& name##_source_kind();
 CORPUSCLE_MODELS(CORPUSCLE_DECLARE_MODEL)
+
+#define CORPUSCLE_DECLARE_MODIFIER(name) const ModifierKind& name##_modifier_kind();
+CORPUSCLE_MODIFIERS(CORPUSCLE_DECLARE_MODIFIER)
 
 }  // namespace corpuscle

@@ -42,7 +42,7 @@ void Plot::measure(const FramePointer& frame, Progress& progress) {
   fresh_.add(*frame, value);
 }
 
-void Plot::update(const FramePointer& shown) {
+void Plot::update(const SimulationSource* run, const FramePointer& shown) {
   if (task_ && task_->done()) {
     try {
       task_->finish();
@@ -60,20 +60,23 @@ void Plot::update(const FramePointer& shown) {
     }
   }
   if (task_ || !error_.empty()) return;
-  const ModifierChain& chain = *measurement_.chain();
-  if (const SimulationSource* run = live(chain.source())) return follow_run(*run, shown);
+  const ModifierChain& chain = *plotted().chain;
+  if (run != nullptr) return follow_run(*run, shown);
   const size_t next = series_.frames.empty() ? 0 : static_cast<size_t>(series_.frames.back()) + 1;
   if (next >= chain.source().frame_count()) return;
   task_.emplace("Measuring", [this, &chain, next](Progress& progress) {
-    for (size_t i = next; i < chain.source().frame_count(); ++i)
-      measure(chain.frame(i, 1, true), progress);
+    ChainCursor cursor(1);
+    for (size_t i = next; i < chain.source().frame_count(); ++i) {
+      progress.check();
+      measure(cursor.frame(chain, i, progress), progress);
+    }
   });
 }
 
 void Plot::follow_run(const SimulationSource& run, const FramePointer& shown) {
   if (const auto origin = run.origin(); std::exchange(origin_, origin) != origin) {
     series_ = measurement_.empty_series();
-    take_noted_rows(*origin, measurement_.settings(), series_);
+    take_noted_rows(*origin, plotted().settings, series_);
   }
   if (!shown) return;
   const auto index = static_cast<double>(shown->index);
@@ -88,42 +91,42 @@ void Plot::follow_run(const SimulationSource& run, const FramePointer& shown) {
 
 void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
   std::list<Plot> wanted;
-  for (const Scene::LayerItem& layer : scene.layers()) {
-    if (!has_plot(layer.settings)) continue;
-    const Scene::SourceItem& source = scene.sources()[layer.source()];
+  for (const Plotted& each : scene.plotted()) {
     const auto kept = std::ranges::find_if(plots_, [&](const Plot& plot) {
-      const ModifierChain& chain = *plot.measurement().chain();
-      // Tuning a simulation makes a new revision, of the same run.
-      return plot.layer() == layer.id &&
-             measure_alike(plot.measurement().settings(), layer.settings) &&
-             &chain.source() == source.source.get() &&
-             (chain.revision() == source.chain->revision() || !chain.is_stored());
+      const Plotted& old = plot.plotted();
+      // A change to a simulation's parameters makes a new revision, of the same run.
+      return old.id == each.id && measure_alike(old.settings, each.settings) &&
+             &old.chain->source() == &each.chain->source() &&
+             (old.chain->revision() == each.chain->revision() || !each.chain->is_stored());
     });
     if (kept != plots_.end()) {
       wanted.splice(wanted.end(), plots_, kept);
     } else {
-      wanted.emplace_back(scene, layer);
+      wanted.emplace_back(each, scene.backend());
     }
-    const SceneEvaluator::SourceStatus* shown = evaluator.source_status(source.id);
-    wanted.back().update(shown != nullptr ? shown->frame : nullptr);
+    const Scene::SourceItem& source = scene.sources()[each.source];
+    FramePointer shown;
+    if (const SourceStatus* status = evaluator.source_status(source.id);
+        status != nullptr &&
+        (each.layer != nullptr ? status->failed_modifier == 0 : status->results.contains(each.id)))
+      shown = each.layer != nullptr ? status->frame : status->results.at(each.id);
+    wanted.back().update(source.run.get(), shown);
   }
   plots_ = std::move(wanted);
 }
 
-Checkpoint Plots::notes_on(Source& source) const {
+Checkpoint Plots::notes_on(const SimulationSource& run) const {
   Checkpoint notes;
   size_t place = 0;
   for (const Plot& plot : plots_) {
     const TimeSeries& series = plot.series();
-    if (&plot.measurement().chain()->source() != &source || live(source) == nullptr ||
-        series.frames.empty())
-      continue;
+    if (&plot.plotted().chain->source() != &run || series.frames.empty()) continue;
     Edit layer = Edit::add("layers", series.name);
-    for (const Parameter& each : plot.measurement().settings().parameters()) {
+    for (const Parameter& each : plot.plotted().settings.parameters()) {
       if (each.control != Control::paths && each.name != "source")
-        layer.values.push_back({each.name, plot.measurement().settings()[each.name]});
+        layer.values.push_back({each.name, plot.plotted().settings[each.name]});
     }
-    const auto reached = static_cast<double>(live(source)->reached());
+    const auto reached = static_cast<double>(run.reached());
     std::vector<dvec3> rows(series.frames.size());
     for (size_t i = 0; i < rows.size(); ++i)
       rows[i] = {series.frames[i] - reached, series.times[i], series.values[i]};
@@ -136,7 +139,8 @@ Checkpoint Plots::notes_on(Source& source) const {
 std::vector<Checkpoint> Plots::notes_on(const Scene& scene) const {
   std::vector<Checkpoint> notes;
   notes.reserve(scene.sources().size());
-  for (const Scene::SourceItem& item : scene.sources()) notes.push_back(notes_on(*item.source));
+  for (const Scene::SourceItem& item : scene.sources())
+    notes.push_back(item.run ? notes_on(*item.run) : Checkpoint());
   return notes;
 }
 

@@ -32,6 +32,12 @@ std::span<const SourceKind* const> source_kinds() {
   return kinds;
 }
 
+std::span<const ModifierKind* const> modifier_kinds() {
+#define CORPUSCLE_MODIFIER_KIND(name) &name##_modifier_kind(),
+  static const std::vector<const ModifierKind*> kinds{CORPUSCLE_MODIFIERS(CORPUSCLE_MODIFIER_KIND)};
+  return kinds;
+}
+
 std::span<const LayerKind* const> layer_kinds() {
   static const std::vector kinds = [] {
     std::vector all{&surface_layer_kind(),
@@ -61,8 +67,18 @@ const SourceKind& source_kind(std::string_view name) {
   return find_kind(source_kinds(), name, "source");
 }
 
+const ModifierKind& modifier_kind(std::string_view name) {
+  return find_kind(modifier_kinds(), name, "modifier");
+}
+
 const LayerKind& layer_kind(std::string_view name) {
   return find_kind(layer_kinds(), name, "layer");
+}
+
+const Parameters& parameters_of(std::string_view list, std::string_view kind) {
+  return list == "sources"     ? source_kind(kind).parameters
+         : list == "modifiers" ? modifier_kind(kind).parameters
+                               : layer_kind(kind).parameters;
 }
 
 const SourceKind* simulation_of(Matter matter) {

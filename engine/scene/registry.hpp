@@ -1,5 +1,6 @@
-// Every kind of source and layer, and the CPU's implementation of every method.
-// A new one takes a line in registry.cpp, and then has its panel, flags and scene keys.
+// Every kind of source, modifier and layer, and the CPU's implementation of every method.
+// A new one takes a line in modules.hpp or registry.cpp, and then has its panel, flags and scene
+// keys.
 #pragma once
 
 #include <memory>
@@ -11,10 +12,14 @@
 namespace corpuscle {
 
 std::span<const SourceKind* const> source_kinds();
+std::span<const ModifierKind* const> modifier_kinds();
 std::span<const LayerKind* const> layer_kinds();
-/// Both throw if there is none of that name.
+/// These throw if there is none of that name.
 const SourceKind& source_kind(std::string_view name);
+const ModifierKind& modifier_kind(std::string_view name);
 const LayerKind& layer_kind(std::string_view name);
+/// Of a kind in the list "sources", "modifiers" or "layers".
+const Parameters& parameters_of(std::string_view list, std::string_view kind);
 /// The kind of source that simulates such particles, or null.
 const SourceKind* simulation_of(Matter matter);
 

@@ -5,9 +5,9 @@
 
 namespace corpuscle {
 
-void RunKeeper::keep(uint64_t id, const std::shared_ptr<Source>& source) {
+void RunKeeper::keep(uint64_t id, const std::shared_ptr<SimulationSource>& source) {
   if (kept_.contains(id)) return;
-  SimulationSource& run = *live(*source);
+  SimulationSource& run = *source;
   const auto kept = std::make_shared<KeptRun>(
       folder_() / text("undo-{}.{}", next_number_++, checkpoint_extension), run.wanted());
   run.set_aside(kept, plots_.notes_on(*source));
@@ -15,12 +15,10 @@ void RunKeeper::keep(uint64_t id, const std::shared_ptr<Source>& source) {
 }
 
 bool RunKeeper::before(const Edit& edit, const Scene& scene) {
-  for (size_t place = 0; place < scene.sources().size(); ++place) {
-    const Scene::SourceItem& item = scene.sources()[place];
-    const bool is_named =
-        edit.target == text("sources.{}", place) || edit.target == "sources." + item.kind->name;
-    if (edit.action == Edit::Action::stroke && is_named && live(*item.source) != nullptr)
-      keep(item.id, item.source);
+  for (const Scene::SourceItem& item : scene.sources()) {
+    if (edit.action == Edit::Action::stroke && item.run &&
+        scene.by_id(edit).target == text("sources.#{}", item.id))
+      keep(item.id, item.run);
   }
   if (edit.target != "timeline" || std::ranges::count(edit.values, "frame", &Assignment::name) == 0)
     return false;
@@ -31,33 +29,33 @@ bool RunKeeper::before(const Edit& edit, const Scene& scene) {
 bool RunKeeper::keep_all(const Scene& scene) {
   bool has_any = false;
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (live(*item.source) == nullptr || !live(*item.source)->has_begun()) continue;
-    keep(item.id, item.source);
+    if (!item.run || !item.run->has_begun()) continue;
+    keep(item.id, item.run);
     has_any = true;
   }
   return has_any;
 }
 
 bool RunKeeper::watch(const Scene& scene) {
-  std::map<uint64_t, std::shared_ptr<Source>> present;
+  std::map<uint64_t, std::shared_ptr<SimulationSource>> present;
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (live(*item.source) != nullptr) present[item.id] = item.source;
+    if (item.run) present[item.id] = item.run;
   }
   bool has_any = false;
   for (const auto& [id, source] : std::exchange(watched_, present)) {
     if (const auto found = present.find(id); found != present.end() && found->second == source)
       continue;
-    SimulationSource& run = *live(*source);
+    SimulationSource& run = *source;
     if (run.has_begun()) {
       keep(id, source);
       has_any = true;
     }
-    if (!run.has_orders()) continue;
+    if (!run.is_changing()) continue;
     run.renumber(run.reached());  // which cuts a long frame short
     leaving_.push_back(source);
   }
   leaving_.remove_if(
-      [](const std::shared_ptr<Source>& source) { return !live(*source)->has_orders(); });
+      [](const std::shared_ptr<SimulationSource>& source) { return !source->is_changing(); });
   return has_any;
 }
 
@@ -66,7 +64,7 @@ KeptRuns RunKeeper::exchange(Scene& scene, const KeptRuns& runs,
   watch(scene);
   KeptRuns earlier = take();
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (runs.contains(item.id)) keep(item.id, item.source);
+    if (runs.contains(item.id)) keep(item.id, item.run);
   }
   try {
     restore();
@@ -80,7 +78,7 @@ KeptRuns RunKeeper::exchange(Scene& scene, const KeptRuns& runs,
   size_t frame = 0;
   bool has_any = false;
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (live(*item.source) == nullptr) continue;
+    if (!item.run) continue;
     has_any = has_any || runs.contains(item.id);
     frame =
         std::max(frame, runs.contains(item.id) ? runs.at(item.id)->frame : scene.current_frame());
@@ -89,7 +87,7 @@ KeptRuns RunKeeper::exchange(Scene& scene, const KeptRuns& runs,
   scene.apply(Edit::set("timeline.playing", false));
   scene.renumber(frame);
   for (const Scene::SourceItem& item : scene.sources()) {
-    if (runs.contains(item.id)) live(*item.source)->go_on_from(runs.at(item.id));
+    if (runs.contains(item.id)) item.run->go_on_from(runs.at(item.id));
   }
   return std::exchange(kept_, std::move(earlier));
 }

@@ -34,12 +34,12 @@ class RunKeeper {
   bool is_busy() const { return !leaving_.empty(); }
 
  private:
-  void keep(uint64_t id, const std::shared_ptr<Source>& source);
+  void keep(uint64_t id, const std::shared_ptr<SimulationSource>& source);
 
   const Plots& plots_;
   std::function<std::filesystem::path()> folder_;
-  std::map<uint64_t, std::shared_ptr<Source>> watched_;
-  std::list<std::shared_ptr<Source>> leaving_;
+  std::map<uint64_t, std::shared_ptr<SimulationSource>> watched_;
+  std::list<std::shared_ptr<SimulationSource>> leaving_;
   KeptRuns kept_;
   uint64_t next_number_ = 0;
 };

@@ -1,89 +1,52 @@
 #include "scene/scene.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
 #include "base/strings.hpp"
-#include "pipeline/simulation/simulation_source.hpp"
-#include "scene/opening/suitable_modifiers.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "scene/registry.hpp"
+#include "scene/source_opener.hpp"
 
 namespace corpuscle {
 namespace {
 
-/// The place that "layers.2" or "layers.surface" names in its list.
+/// The place that "layers.2", "layers.#7" or "layers.surface" names in its list.
 template <class Item>
 size_t place_of(const std::vector<Item>& items, const std::string& target) {
   const size_t dot = target.find('.');
   const std::string key = target.substr(dot + 1);
   for (size_t i = 0; i < items.size(); ++i) {
-    if (key == std::to_string(i) || key == items[i].kind->name) return i;
+    if (key == std::to_string(i) || key == items[i].kind->name || key == text("#{}", items[i].id))
+      return i;
   }
+  if (key.starts_with('#'))
+    fail("An edit is for one of the {} that has been removed.", target.substr(0, dot));
   fail("The scene has no {}. It has {} {}, counted from 0.", excerpt(target), items.size(),
        target.substr(0, dot));
 }
 
-/// Throws if an edit changes a start value that would have no effect. If it restarts the run, what
-/// was left to the simulation is left to it again.
-void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings) {
-  bool restarts = false;
+/// Removes what is on the source at a place, and renumbers what is on later ones.
+template <class Item>
+void detach(std::vector<Item>& items, size_t source) {
+  std::erase_if(items, [&](const Item& item) { return item.source() == source; });
+  for (Item& item : items) {
+    if (item.source() > source) item.settings.set("source", item.settings.integer("source") - 1);
+  }
+}
+
+void append_modifier(ModifierChain& chain, const Scene::ModifierItem& item,
+                     const ModifierChain* earlier, Backend& backend) {
+  ModifierChain::Recipe recipe{item.kind->title, {}, item.id};
   for (const Parameter& each : item.kind->parameters) {
-    if (each.effect != Effect::restart || settings[each.name] == item.settings[each.name]) continue;
-    if (const std::string reason = why_fixed(*item.kind, settings, each); !reason.empty())
-      fail("{}", reason);
-    restarts = true;
+    if (!each.keeps_frames) recipe.values.push_back(item.settings[each.name]);
   }
-  if (!restarts) return;
-  const SimulationSource& earlier = *live(*item.source);
-  for (const auto& [name, value] : earlier.choices()) {
-    const Value& initial = settings.parameter(name).initial;
-    if (earlier.first_settings()[name] == initial && settings[name] == value &&
-        std::ranges::count(edit.values, name, &Assignment::name) == 0)
-      settings.set(name, initial);
-  }
+  chain.append(recipe, earlier, [&] { return item.kind->make(item.settings, chain, backend); });
 }
 
 }  // namespace
 
-/// Finds a source that some scene has open with the same settings, or else opens it.
-class Scene::OpenSources {
- public:
-  explicit OpenSources(Warn warn) : warn_(std::move(warn)) {}
-
-  std::shared_ptr<Source> open(const SourceKind& kind, const Settings& settings, Backend& backend,
-                               Progress& progress,
-                               const std::vector<std::shared_ptr<Source>>& taken) {
-    Key key{kind.name};
-    for (const Parameter& each : kind.parameters) {
-      if (each.effect == Effect::restart) key.push_back(settings[each.name]);
-    }
-    std::unique_lock lock(mutex_);
-    std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
-    // No two runs share a state: neither two of one scene, nor one and its restart.
-    if (auto source = open_[key].lock(); source && std::ranges::count(taken, source) == 0 &&
-                                         (live(*source) == nullptr || live(*source)->is_unused()))
-      return source;
-    lock.unlock();
-    const std::shared_ptr<Source> source =
-        kind.simulation == nullptr
-            ? kind.open(settings, backend, warn_, progress)
-            : std::make_shared<SimulationSource>(kind, settings, backend, warn_, progress);
-    lock.lock();
-    open_[key] = source;
-    return source;
-  }
-
- private:
-  using Key = std::vector<Value>;
-
-  Warn warn_;
-  std::mutex mutex_;
-  std::map<Key, std::weak_ptr<Source>> open_;
-};
-
 Scene::Scene(Backend& backend, Warn warn)
-    : backend_(&backend), open_sources_(std::make_shared<OpenSources>(std::move(warn))) {}
+    : backend_(&backend), opener_(std::make_shared<SourceOpener>(std::move(warn))) {}
 
 void Scene::apply(const Edit& edit) {
   Progress unwatched;
@@ -97,51 +60,75 @@ void Scene::apply(const Edit& edit, Progress& progress) {
     case Edit::Action::add:
       return add(edit, progress);
     case Edit::Action::remove:
-      return remove(edit.target);
+      return remove(edit.target, progress);
+    case Edit::Action::move:
+      return move(edit, progress);
     case Edit::Action::stroke:
       return use_brush(edit);
     case Edit::Action::clear:
       layers_.clear();
+      modifiers_.clear();
       sources_.clear();
       for (Settings* each : {&camera_, &view_, &timeline_, &output_})
         *each = Settings(each->parameters());
   }
 }
 
-Scene::SourceItem Scene::opened(SourceItem item, Progress& progress) {
-  std::vector<std::shared_ptr<Source>> taken;
-  for (const SourceItem& other : sources_) {
-    if (other.id != item.id && live(*other.source) != nullptr) taken.push_back(other.source);
-  }
-  const auto restarts = [&](const SourceItem& before) {
-    return std::ranges::any_of(item.kind->parameters, [&](const Parameter& each) {
-      return each.effect == Effect::restart &&
-             before.settings[each.name] != item.settings[each.name];
-    });
+Edit Scene::by_id(Edit edit) const {
+  const auto rename = [&](const std::string& list, const auto& items) {
+    if (edit.target.starts_with(list))
+      edit.target = text("{}#{}", list, items[place_of(items, edit.target)].id);
   };
-  const bool is_new =
-      !item.source || restarts(*std::ranges::find(sources_, item.id, &SourceItem::id));
-  if (is_new)
-    item.source = open_sources_->open(*item.kind, item.settings, *backend_, progress, taken);
-  if (same_ignoring_case(trim(item.settings.word("align")), "auto"))
-    item.settings.set("align", suitable_alignment(*item.source));
-  const auto before = std::ranges::find(sources_, item.id, &SourceItem::id);
-  item.chain = std::make_shared<const ModifierChain>(
-      item.source, item.settings, before != sources_.end() ? before->chain.get() : nullptr,
-      *backend_, progress);
-  if (SimulationSource* simulation = live(*item.source)) {
-    // What was left to the simulation is written down, for panels to show and scenes to keep.
-    for (const auto& [name, value] : simulation->choices()) {
-      if (item.settings[name] == item.settings.parameter(name).initial)
-        item.settings.set(name, value);
+  rename("sources.", sources_);
+  rename("modifiers.", modifiers_);
+  rename("layers.", layers_);
+  return edit;
+}
+
+void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> modifiers,
+                  Progress& progress) {
+  const auto present = [&](const SourceItem& item) {
+    const auto found = std::ranges::find(sources_, item.id, &SourceItem::id);
+    return found == sources_.end() ? nullptr : &*found;
+  };
+  const auto other_runs = [&](const SourceItem& item) {
+    std::vector<std::shared_ptr<SimulationSource>> runs;
+    for (const auto* list : {&sources_, &sources}) {
+      for (const SourceItem& other : *list) {
+        if (other.id != item.id && other.run) runs.push_back(other.run);
+      }
     }
-    if (item.kind->simulation->check != nullptr) item.kind->simulation->check(item.settings);
-    simulation->set_parameters(item.settings);
-    // The timeline stays where it is for the sake of any other run.
-    if (is_new && taken.empty()) timeline_.set("frame", int64_t{0});
-    if (is_new) simulation->renumber(taken.empty() ? 0 : current_frame());
+    return runs;
+  };
+  for (size_t place = 0; place < sources.size(); ++place) {
+    SourceItem& item = sources[place];
+    const SourceItem* before = present(item);
+    opener_->open(item, before, other_runs(item), *backend_, progress);
+    const ModifierChain* earlier = before != nullptr ? before->chain.get() : nullptr;
+    ModifierChain chain = source_chain(item.source, item.settings, earlier, *backend_, progress);
+    for (const ModifierItem& each : modifiers) {
+      if (each.source() == place && each.settings.toggle("enabled"))
+        append_modifier(chain, each, earlier, *backend_);
+    }
+    item.chain = earlier != nullptr && chain == *earlier
+                     ? before->chain
+                     : std::make_shared<const ModifierChain>(std::move(chain));
   }
-  return item;
+
+  // Nothing can fail from here on.
+  for (const SourceItem& item : sources) {
+    if (!item.run) continue;
+    const SourceItem* before = present(item);
+    const bool is_new = before == nullptr || before->run != item.run;
+    if (is_new || before->settings != item.settings) item.run->set_parameters(item.settings);
+    if (!is_new) continue;
+    // The timeline stays where it is for the sake of any other run.
+    if (other_runs(item).empty()) timeline_.set("frame", int64_t{0});
+    item.run->renumber(current_frame());
+  }
+  // In place, so that an edit of settings leaves references to the items valid.
+  sources_.assign(sources.begin(), sources.end());
+  modifiers_.assign(modifiers.begin(), modifiers.end());
 }
 
 bool Scene::State::same_but_for_camera(const State& other) const {
@@ -149,6 +136,7 @@ bool Scene::State::same_but_for_camera(const State& other) const {
     return a.id == b.id && a.settings == b.settings;
   };
   return std::ranges::equal(sources, other.sources, is_same) &&
+         std::ranges::equal(modifiers, other.modifiers, is_same) &&
          std::ranges::equal(layers, other.layers, is_same) && view == other.view &&
          output == other.output;
 }
@@ -156,25 +144,18 @@ bool Scene::State::same_but_for_camera(const State& other) const {
 void Scene::renumber(size_t frame) {
   timeline_.set("frame", static_cast<int64_t>(frame));
   for (const SourceItem& item : sources_) {
-    if (SimulationSource* run = live(*item.source)) run->renumber(frame);
+    if (SimulationSource* run = item.run.get()) run->renumber(frame);
   }
 }
 
 Scene::State Scene::state() const {
-  State now{sources_, layers_, camera_, view_, output_};
+  State now{sources_, modifiers_, layers_, camera_, view_, output_};
   for (SourceItem& item : now.sources) item = {item.id, item.kind, item.settings};
   return now;
 }
 
 void Scene::restore(const State& earlier, Progress& progress) {
-  std::vector<SourceItem> sources;
-  for (SourceItem item : earlier.sources) {
-    const auto now = std::ranges::find(sources_, item.id, &SourceItem::id);
-    if (now != sources_.end()) item.source = now->source;
-    sources.push_back(
-        now != sources_.end() && now->settings == item.settings ? *now : opened(item, progress));
-  }
-  sources_ = std::move(sources);
+  adopt(earlier.sources, earlier.modifiers, progress);
   layers_ = earlier.layers;
   camera_ = earlier.camera;
   view_ = earlier.view;
@@ -182,26 +163,30 @@ void Scene::restore(const State& earlier, Progress& progress) {
 }
 
 void Scene::add(const Edit& edit, Progress& progress) {
+  // Defaults are scaled to the source, which is itself one of the values.
+  const auto suited = [&]<class Kind>(const Kind& kind, std::string_view what) {
+    Units units = source_of(assigned(Settings(kind.parameters), edit.values), what).source->units();
+    const Settings defaults =
+        assigned(Settings(kind.parameters, units.typical_spacing), units.layer_defaults[kind.name]);
+    return ItemOnSource<Kind>{next_id_, &kind, assigned(defaults, edit.values)};
+  };
   if (edit.target == "sources") {
     const SourceKind& kind = source_kind(edit.kind);
-    sources_.push_back(
-        opened({next_id_, &kind, assigned(Settings(kind.parameters), edit.values)}, progress));
-    ++next_id_;
-    return;
+    std::vector<SourceItem> sources = sources_;
+    sources.push_back({next_id_, &kind, assigned(Settings(kind.parameters), edit.values)});
+    adopt(std::move(sources), modifiers_, progress);
+  } else if (edit.target == "modifiers") {
+    if (modifiers_.size() == most_layers) fail("A scene holds {} modifiers at most.", most_layers);
+    std::vector<ModifierItem> modifiers = modifiers_;
+    modifiers.push_back(suited(modifier_kind(edit.kind), "modifier"));
+    adopt(sources_, std::move(modifiers), progress);
+  } else if (edit.target == "layers") {
+    if (layers_.size() == most_layers) fail("A scene holds {} layers at most.", most_layers);
+    layers_.push_back(suited(layer_kind(edit.kind), "layer"));
+  } else {
+    fail("Only sources, modifiers and layers can be added, not {}.", excerpt(edit.target));
   }
-  if (edit.target != "layers") {
-    fail("Only sources and layers can be added, not {}.", excerpt(edit.target));
-  }
-  if (layers_.size() == most_layers) {
-    fail("A scene holds {} layers at most.", layers_.size());
-  }
-  const LayerKind& kind = layer_kind(edit.kind);
-  const Settings unscaled = assigned(Settings(kind.parameters), edit.values);
-  check_source_of(unscaled);
-  Units units = sources_[unscaled.integer("source")].source->units();
-  const Settings suited =
-      assigned(Settings(kind.parameters, units.typical_spacing), units.layer_defaults[kind.name]);
-  layers_.push_back({next_id_++, &kind, assigned(suited, edit.values)});
+  ++next_id_;
 }
 
 void Scene::set(const Edit& edit, Progress& progress) {
@@ -209,14 +194,21 @@ void Scene::set(const Edit& edit, Progress& progress) {
   if (target.starts_with("layers.")) {
     LayerItem& layer = layers_[place_of(layers_, target)];
     const Settings settings = assigned(layer.settings, edit.values);
-    check_source_of(settings);
+    source_of(settings, "layer");
     layer.settings = settings;
+  } else if (target.starts_with("modifiers.")) {
+    std::vector<ModifierItem> modifiers = modifiers_;
+    Settings& settings = modifiers[place_of(modifiers, target)].settings;
+    settings = assigned(settings, edit.values);
+    source_of(settings, "modifier");
+    adopt(sources_, std::move(modifiers), progress);
   } else if (target.starts_with("sources.")) {
-    SourceItem& item = sources_[place_of(sources_, target)];
-    Settings settings = assigned(item.settings, edit.values);
-    if (settings == item.settings) return;
-    if (live(*item.source) != nullptr) prepare_restart(item, edit, settings);
-    item = opened({item.id, item.kind, settings, item.source}, progress);
+    const size_t place = place_of(sources_, target);
+    std::vector<SourceItem> sources = sources_;
+    Settings& settings = sources[place].settings;
+    settings = assigned(settings, edit.values);
+    if (sources[place].run) prepare_restart(sources_[place], edit, settings);
+    adopt(std::move(sources), modifiers_, progress);
   } else if (is_one_of(target, "camera view timeline output")) {
     Settings& settings = target == "camera"   ? camera_
                          : target == "view"   ? view_
@@ -226,11 +218,12 @@ void Scene::set(const Edit& edit, Progress& progress) {
     const bool rewinds = std::ranges::count(edit.values, "frame", &Assignment::name) > 0 &&
                          settings.integer("frame") == 0;
     for (const SourceItem& item : sources_) {
-      if (rewinds && live(*item.source) != nullptr) live(*item.source)->forget_strokes();
+      if (rewinds && item.run) item.run->forget_strokes();
     }
   } else {
     fail(
         "The scene has no {}. Keys are like layers.0.isovalue, sources.0.periodic, "
+        "modifiers.0.cutoff, "
         "camera.rotation, view.background, timeline.frame and output.width.",
         excerpt(target));
   }
@@ -241,29 +234,61 @@ void Scene::use_brush(const Edit& edit) {
   const SimulationKind* kind = item.kind->simulation;
   if (kind == nullptr || std::ranges::count(kind->tools, edit.kind, &BrushTool::name) == 0)
     fail("{} has no tool {}.", edit.target, excerpt(edit.kind));
-  live(*item.source)->use(stroke_of(edit));
+  item.run->use(stroke_of(edit));
 }
 
-void Scene::remove(const std::string& item) {
+void Scene::remove(const std::string& item, Progress& progress) {
   if (item.starts_with("layers.")) {
     layers_.erase(layers_.begin() + place_of(layers_, item));
-    return;
-  }
-  if (!item.starts_with("sources.")) {
-    fail("Only a source or a layer can be removed, not {}.", excerpt(item));
-  }
-  const size_t place = place_of(sources_, item);
-  sources_.erase(sources_.begin() + place);
-  std::erase_if(layers_, [&](const LayerItem& layer) { return layer.source() == place; });
-  for (LayerItem& layer : layers_) {
-    if (layer.source() > place) layer.settings.set("source", layer.settings.integer("source") - 1);
+  } else if (item.starts_with("modifiers.")) {
+    std::vector<ModifierItem> modifiers = modifiers_;
+    modifiers.erase(modifiers.begin() + place_of(modifiers, item));
+    adopt(sources_, std::move(modifiers), progress);
+  } else if (item.starts_with("sources.")) {
+    const size_t place = place_of(sources_, item);
+    sources_.erase(sources_.begin() + place);
+    detach(modifiers_, place);
+    detach(layers_, place);
+  } else {
+    fail("Only a source, a modifier or a layer can be removed, not {}.", excerpt(item));
   }
 }
 
-void Scene::check_source_of(const Settings& layer) const {
-  if (static_cast<size_t>(layer.integer("source")) < sources_.size()) return;
-  fail("A layer shows source {}, but the scene has {} sources, counted from 0.",
-       layer.integer("source"), sources_.size());
+void Scene::move(const Edit& edit, Progress& progress) {
+  if (!edit.target.starts_with("modifiers."))
+    fail("Only a modifier can be moved, not {}.", excerpt(edit.target));
+  const size_t from = place_of(modifiers_, edit.target);
+  const size_t to = place_of(modifiers_, "modifiers." + to_text(edit.values.at(0).value));
+  std::vector<ModifierItem> modifiers = modifiers_;
+  modifiers.erase(modifiers.begin() + from);
+  modifiers.insert(modifiers.begin() + to, modifiers_[from]);
+  adopt(sources_, std::move(modifiers), progress);
+}
+
+const Scene::SourceItem& Scene::source_of(const Settings& settings, std::string_view what) const {
+  const auto place = static_cast<size_t>(settings.integer("source"));
+  if (place >= sources_.size())
+    fail("A {} is of source {}, but the scene has {} sources, counted from 0.", what, place,
+         sources_.size());
+  return sources_[place];
+}
+
+std::vector<Plotted> Scene::plotted() const {
+  std::vector<Plotted> all;
+  for (const ModifierItem& item : modifiers_) {
+    const ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
+    if (scalar == nullptr || !item.settings.toggle("enabled")) continue;
+    all.push_back(
+        {item.id, item.source(), scalar, item.settings,
+         std::make_shared<const ModifierChain>(sources_[item.source()].chain->through(item.id))});
+  }
+  for (const LayerItem& item : layers_) {
+    const ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
+    if (scalar == nullptr || !item.settings.toggle("visible")) continue;
+    all.push_back(
+        {item.id, item.source(), scalar, item.settings, sources_[item.source()].chain, item.kind});
+  }
+  return all;
 }
 
 std::optional<size_t> Scene::simulation() const {

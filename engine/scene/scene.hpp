@@ -4,13 +4,16 @@
 #include <vector>
 
 #include "base/edit.hpp"
-#include "pipeline/layer.hpp"
-#include "pipeline/source.hpp"
+#include "pipeline/measurement.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/view_settings.hpp"
 
 namespace corpuscle {
 
-/// Sources, layers and how they are seen. The window and every command drive one of these.
+class SourceOpener;
+
+/// Sources, modifiers, layers and how they are seen. The window and every command drive one of
+/// these.
 ///
 /// Copies are cheap and share their open sources. So the window tries slow edits on a copy in the
 /// background, and while that copy lives, the same edits take no time on the scene itself.
@@ -24,25 +27,31 @@ class Scene {
     const SourceKind* kind;
     Settings settings;
     std::shared_ptr<Source> source;
+    std::shared_ptr<SimulationSource> run;  ///< the same object, if its kind is a simulation
     std::shared_ptr<const ModifierChain> chain;
 
-    /// What layers get: the source's frame as this item's settings modify it.
-    FramePointer frame(size_t index, int64_t stride, bool wait) const {
-      return chain->frame(index, stride, wait);
+    /// What layers get: the source's frame after all its modifiers.
+    FramePointer frame(size_t index) const { return chain->frame(index); }
+    std::span<const std::string> files() const {
+      return kind->reads_files ? settings.words("files") : std::span<const std::string>();
     }
   };
 
-  struct LayerItem {
+  template <class Kind>
+  struct ItemOnSource {
     uint64_t id;
-    const LayerKind* kind;
+    const Kind* kind;
     Settings settings;
 
     size_t source() const { return settings.integer("source"); }
   };
+  using ModifierItem = ItemOnSource<ModifierKind>;
+  using LayerItem = ItemOnSource<LayerKind>;
 
   /// All but the timeline, and without the open sources, so that it holds no memory of theirs.
   struct State {
     std::vector<SourceItem> sources;
+    std::vector<ModifierItem> modifiers;
     std::vector<LayerItem> layers;
     Settings camera;
     Settings view;
@@ -56,6 +65,8 @@ class Scene {
   /// Changes nothing if it throws. It is slow only where it opens a source.
   void apply(const Edit& edit, Progress& progress);
   void apply(const Edit& edit);
+  /// The same edit with its item named by id, so that it can wait while others come and go.
+  Edit by_id(Edit edit) const;
 
   /// Moves the timeline to a frame, and makes that the present state of each simulation.
   void renumber(size_t frame);
@@ -66,12 +77,16 @@ class Scene {
 
   Backend& backend() const { return *backend_; }
   const std::vector<SourceItem>& sources() const { return sources_; }
+  /// Those of one source run in this order.
+  const std::vector<ModifierItem>& modifiers() const { return modifiers_; }
   const std::vector<LayerItem>& layers() const { return layers_; }
   const Settings& camera() const { return camera_; }
   const Settings& view() const { return view_; }
   const Settings& timeline() const { return timeline_; }
   const Settings& output() const { return output_; }
 
+  /// What the modifiers that are on, and the visible layers, are to plot.
+  std::vector<Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
   /// Of the longest source, as far as is known.
@@ -80,19 +95,22 @@ class Scene {
   size_t current_frame() const;
 
  private:
-  class OpenSources;
-
-  /// With its source and series as its settings say.
-  SourceItem opened(SourceItem item, Progress& progress);
+  /// Makes these the scene's, with the sources and chains that their settings ask for. It changes
+  /// nothing if it throws.
+  void adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> modifiers,
+             Progress& progress);
   void add(const Edit& edit, Progress& progress);
   void set(const Edit& edit, Progress& progress);
   void use_brush(const Edit& edit);
-  void remove(const std::string& item);
-  void check_source_of(const Settings& layer) const;
+  void remove(const std::string& item, Progress& progress);
+  void move(const Edit& edit, Progress& progress);
+  /// `what` is "layer" or "modifier".
+  const SourceItem& source_of(const Settings& settings, std::string_view what) const;
 
   Backend* backend_;
-  std::shared_ptr<OpenSources> open_sources_;
+  std::shared_ptr<SourceOpener> opener_;
   std::vector<SourceItem> sources_;
+  std::vector<ModifierItem> modifiers_;
   std::vector<LayerItem> layers_;
   Settings camera_{camera_parameters()};
   Settings view_{view_parameters()};

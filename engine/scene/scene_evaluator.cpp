@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipeline/simulation/simulation_source.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 
 namespace corpuscle {
 
@@ -15,58 +15,32 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
     // A source shorter than the timeline stays at its last frame.
     const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
     const size_t index = std::min(scene.current_frame(), last);
-    if (SimulationSource* simulation = live(*item.source)) {
-      simulation->follow(index);
-      if (wait && progress != nullptr) simulation->wait(*progress);
-      const bool has_orders = simulation->has_orders();
-      reading_ = reading_ || (has_orders && !wait);
-      SourceCursor& cursor = cursors_[item.id];
-      const uint64_t revision = simulation->revision();
-      if (std::exchange(cursor.revision, revision) != revision || (has_orders && wait))
-        cursor.index = SIZE_MAX;
-    }
-    advance(cursors_[item.id], item, index, stride, wait);
+    if (!cursors_[item.id].follow(item.chain, index, stride, wait, progress)) reading_ = true;
   }
   std::vector<LayerEvaluator::Request> requests;
   for (const Scene::LayerItem& layer : scene.layers()) {
     if (!layer.settings.toggle("visible") && !layer.kind->accumulates) continue;
-    const SourceStatus& status = cursors_[scene.sources()[layer.source()].id].status;
-    requests.push_back({layer.id, layer.kind, layer.settings, status.frame, status.chain,
-                        status.chain->images(*status.frame), layer.settings.toggle("visible")});
+    const Scene::SourceItem& item = scene.sources()[layer.source()];
+    const SourceCursor& cursor = cursors_[item.id];
+    const SourceStatus& status = cursor.status();
+    requests.push_back({layer.id, layer.kind, layer.settings,
+                        cursor.is_outdated() ? nullptr : status.frame, status.chain,
+                        image_shifts(item.settings, *status.frame),
+                        layer.settings.toggle("visible")});
   }
   layers_.update(requests, wait, progress);
 }
 
-void SceneEvaluator::advance(SourceCursor& cursor, const Scene::SourceItem& item, size_t index,
-                             int64_t stride, bool wait) {
-  if (cursor.source.lock() != item.source) {
-    cursor = {{.frame = item.source->first(), .chain = item.chain}, item.source, item.chain};
-    try {
-      cursor.status.frame = item.frame(0, stride, false);
-    } catch (const std::exception&) {
-      cursor.index = SIZE_MAX;  // so that it is asked for again below, where a failure is kept
-    }
+Task* SceneEvaluator::task() {
+  for (auto& [id, cursor] : cursors_) {
+    if (cursor.task() != nullptr) return cursor.task();
   }
-  if (cursor.index == index && cursor.chain.lock() == item.chain) return;
-  if (!cursor.waiting) cursor.waiting.emplace();
-  try {
-    const FramePointer frame = item.frame(index, stride, wait);
-    if (!frame) {
-      reading_ = true;
-      return;
-    }
-    cursor.status = {frame, "", cursor.waiting->ms(), item.chain};
-  } catch (const std::exception& failure) {
-    cursor.status.error = failure.what();
-  }
-  cursor.index = index;
-  cursor.chain = item.chain;
-  cursor.waiting.reset();
+  return layers_.task();
 }
 
-const SceneEvaluator::SourceStatus* SceneEvaluator::source_status(uint64_t source_id) const {
+const SourceStatus* SceneEvaluator::source_status(uint64_t source_id) const {
   const auto found = cursors_.find(source_id);
-  return found == cursors_.end() ? nullptr : &found->second.status;
+  return found == cursors_.end() ? nullptr : &found->second.status();
 }
 
 void SceneEvaluator::expect_success(const Scene& scene) const {

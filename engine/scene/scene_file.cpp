@@ -58,15 +58,14 @@ class SceneReader {
     if (*format > scene_format) {
       fail("{}: this scene is of format {}, which needs a newer Corpuscle.", path_, *format);
     }
-    const std::vector<std::string> keys{"format", "sources",  "layers", "camera",
-                                        "view",   "timeline", "output"};
+    const std::vector<std::string> keys{"format", "sources", "modifiers", "layers",
+                                        "camera", "view",    "timeline",  "output"};
     for (const auto& [key, node] : root) {
       if (std::ranges::count(keys, key.str()) > 0) continue;
       refuse(node, text("there is no key {}.{}", excerpt(key.str()), suggestion(key.str(), keys)));
     }
     Edits edits{Edit::clear()};
-    read_list(root, "sources", edits);
-    read_list(root, "layers", edits);
+    for (const char* list : {"sources", "modifiers", "layers"}) read_list(root, list, edits);
     steady_maps(root, edits);
     for (const auto& [name, parameters] :
          {std::pair("camera", &camera_parameters()), std::pair("view", &view_parameters()),
@@ -97,8 +96,7 @@ class SceneReader {
       const std::string kind = table["kind"].value_or(list == "sources" ? "files" : "");
       const Parameters* parameters = nullptr;
       try {
-        parameters =
-            list == "sources" ? &source_kind(kind).parameters : &layer_kind(kind).parameters;
+        parameters = &parameters_of(list, kind);
       } catch (const Error& error) {
         refuse(item, error.what());
       }
@@ -150,6 +148,7 @@ std::string state_to_text(const Scene::State& state, const Settings& timeline,
     }
   };
   write_list("sources", state.sources);
+  write_list("modifiers", state.modifiers);
   write_list("layers", state.layers);
   return content + text("\n[camera]\n{}\n[view]\n{}\n[timeline]\n{}\n[output]\n{}",
                         settings_to_text(state.camera, folder),
@@ -185,10 +184,10 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
   std::list<OutputFile> checkpoints;
   std::vector<std::pair<SimulationSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {
-    SimulationSource* source = live(*scene.sources()[i].source);
+    SimulationSource* source = scene.sources()[i].run.get();
     Scene::SourceItem& item = state.sources[i];
     if (source == nullptr) continue;
-    const bool has_begun = source->has_begun() || source->has_orders();
+    const bool has_begun = source->has_begun() || source->is_changing();
     if (!has_begun && item.settings.words("resume").empty()) continue;
     OutputFile& saved = checkpoints.emplace_back(text("{}.{}.{}", path, i, checkpoint_extension));
     saved_states.emplace_back(

@@ -205,16 +205,16 @@ BACKEND_TEST_CASE_METHOD(RunFixture,
   const auto& item = scene.sources()[0];
   CHECK_THAT(item.settings.number("softening"), WithinAbs(0.077, 0.006));
   const double dt = item.settings.number("dt");
-  const FramePointer third = item.frame(3, 1, true);
+  const FramePointer third = item.frame(3);
   CHECK((third->step == 6 && third->time == 6 * dt && item.source->frame_count() == 5));
 
   const Source* before = item.source.get();
   scene.apply(Edit::set("sources.0.dt", dt / 2));
   CHECK(item.source.get() == before);
-  CHECK(item.frame(4, 1, true)->time == 7 * dt);
-  CHECK(live(*item.source)->log().history[0] == std::vector<double>{0, 2, 4, 6, 8});
+  CHECK(item.frame(4)->time == 7 * dt);
+  CHECK(item.run->log().history[0] == std::vector<double>{0, 2, 4, 6, 8});
   scene.apply(Edit::set("sources.0.dt", dt));
-  CHECK(std::ranges::equal(item.frame(3, 1, true)->positions.host(), third->positions.host()));
+  CHECK(std::ranges::equal(item.frame(3)->positions.host(), third->positions.host()));
   CHECK_THROWS_WITH(item.source->count_frames(SIZE_MAX, progress),
                     ContainsSubstring("no last frame"));
 
@@ -224,7 +224,7 @@ BACKEND_TEST_CASE_METHOD(RunFixture,
   CHECK(scene.timeline().integer("frame") == 0);
   CHECK(item.settings.number("softening") > 0.12);
   open_inputs(scene, {{scratch.path("a.toml")}}, false, progress);
-  const FramePointer resumed = scene.sources()[0].frame(scene.current_frame(), 1, true);
+  const FramePointer resumed = scene.sources()[0].frame(scene.current_frame());
   CHECK(resumed->step == 6);
   CHECK(std::ranges::equal(resumed->positions.host(), third->positions.host()));
 }

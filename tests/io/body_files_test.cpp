@@ -112,7 +112,7 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
   open_inputs(scene, inputs, true, progress);
   CHECK((scene.sources().size() == 1 && scene.frame_count() == 2 &&
          scene.layers()[0].kind->name == "glow"));
-  CHECK(scene.sources()[0].frame(1, 1, true)->time == 2);
+  CHECK(scene.sources()[0].frame(1)->time == 2);
   open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
   CHECK_THAT(warnings,
              ContainsSubstring("collisionless") && ContainsSubstring("periodic box is ignored"));

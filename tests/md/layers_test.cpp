@@ -30,7 +30,7 @@ BACKEND_TEST_CASE(
   double weights = 0;
   int frames = 0;
   const auto compare = [&](size_t index, double temperature) {
-    const FramePointer frame = scene.sources()[0].frame(index, 1, true);
+    const FramePointer frame = scene.sources()[0].frame(index);
     Progress progress;
     run.compute(frame, layer.settings, progress, scene.sources()[0].chain);
     const auto& report = dynamic_cast<const MapReport&>(*run.report());
@@ -68,13 +68,13 @@ BACKEND_TEST_CASE(
       Edit::add("sources", "md", {{"model", "mixture"}, {"atoms", "108"}, {"density", "0.5"}}));
   if (GENERATE(false, true)) {
     OutputFile file(scratch.path("a.extxyz"));
-    live(*scene.sources()[0].source)->with_simulation([&](Simulation& run) { run.write(file); });
+    scene.sources()[0].run->with_simulation([&](Simulation& run) { run.write(file); });
     file.commit();
     scene.apply(Edit::clear());
     scene.apply(Edit::add("sources", "files", {{"files", file.path()}}));
   }
   scene.apply(Edit::add("layers", "ils", {{"temperature", 2.0}}));
-  const FramePointer frame = scene.sources()[0].frame(0, 1, true);
+  const FramePointer frame = scene.sources()[0].frame(0);
   LayerRun run(*scene.layers()[0].kind, *backend);
   Progress progress;
   run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].chain);

@@ -35,8 +35,7 @@ struct Figure : DrawingFixture {
     LayerRun run(*layer.kind, *backend);
     GeometryBuffers buffers(backend->device());
     Progress progress;
-    const Geometry geometry =
-        run.compute(scene.sources()[0].frame(0, 0, true), layer.settings, progress);
+    const Geometry geometry = run.compute(scene.sources()[0].frame(0), layer.settings, progress);
     run.write(buffers.room_for(geometry));
     return buffers.download_mesh(geometry);
   }

@@ -63,7 +63,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   CHECK(covered_area(draw()) > 30);
   CHECK(status(0).geometry.links > 1000);
 
-  const FramePointer frame = scene.sources()[0].frame(0, 0, true);
+  const FramePointer frame = scene.sources()[0].frame(0);
   LayerRun run(layer_kind("tree"), *backend);
   GeometryBuffers buffers(backend->device());
   Progress progress;

@@ -36,8 +36,7 @@ struct MapFixture : DrawingFixture {
     LayerRun run(*scene.layers()[0].kind, *backend);
     GeometryBuffers buffers(backend->device());
     Progress progress;
-    geometry =
-        run.compute(scene.sources()[0].frame(0, 0, true), scene.layers()[0].settings, progress);
+    geometry = run.compute(scene.sources()[0].frame(0), scene.layers()[0].settings, progress);
     run.write(buffers.room_for(geometry));
     return buffers.download_mesh(geometry);
   }

@@ -5,6 +5,7 @@
 
 #include "io/export/frame_files.hpp"
 #include "pipeline/layer_run.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
@@ -36,7 +37,7 @@ struct FilesFixture {
   }
 
   double start_of(size_t index) const {
-    return scene.sources().back().frame(index, 0, true)->positions.host()[0].x;
+    return scene.sources().back().frame(index)->positions.host()[0].x;
   }
 
   Scratch scratch;
@@ -122,14 +123,14 @@ TEST_CASE_METHOD(FilesFixture, "Bonds can follow the frame, and images lie about
   Progress progress;
   const auto sticks = [&](size_t index, bool each_frame) {
     return run
-        .compute(item.frame(index, 0, true),
+        .compute(item.frame(index),
                  assigned(Settings(kind.parameters), {{"each_frame", each_frame}}), progress)
         .links;
   };
   CHECK(sticks(0, true) == 11);
   CHECK(sticks(1, true) == 0);
   CHECK(sticks(1, false) == 11);
-  CHECK(item.chain->images(*item.source->first()) ==
+  CHECK(image_shifts(item.settings, *item.source->first()) ==
         std::vector<dvec3>{{-500, 0, 0}, {500, 0, 0}, {-500, 0, 70}, {0, 0, 70}, {500, 0, 70}});
 }
 

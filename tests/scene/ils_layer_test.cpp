@@ -36,8 +36,7 @@ struct LayerFixture {
 
   std::shared_ptr<const MapReport> show(size_t frame, bool waits = true) {
     const Scene::SourceItem& item = scene.sources()[0];
-    run.compute(item.frame(frame, 1, true), scene.layers()[0].settings, progress, item.chain,
-                waits);
+    run.compute(item.frame(frame), scene.layers()[0].settings, progress, item.chain, waits);
     return std::dynamic_pointer_cast<const MapReport>(run.report());
   }
   std::vector<float> map_at(size_t frame) {
@@ -139,7 +138,7 @@ BACKEND_TEST_CASE_METHOD(LayerFixture,
                "sources.0",
                "",
                {{"align", "all"}, {"align_to", scratch.write("b.xyz", reference)}}});
-  const FramePointer frame = scene.sources()[0].frame(0, 0, true);
+  const FramePointer frame = scene.sources()[0].frame(0);
   CHECK(glm::distance(frame->positions.host()[0], vec3(4, 0, 0)) < 1e-5);
   CHECK(glm::distance(frame->positions.host()[2], vec3(0, 2, 0)) < 1e-5);
   CHECK_THAT(frame->column("velo")->values.host()[0], WithinAbs(1, 1e-6));
@@ -259,7 +258,7 @@ BACKEND_TEST_CASE_METHOD(LayerFixture,
   }
   REQUIRE(report->path.size() > 5);
   CHECK(report->path[0].position == site.position);
-  const FramePointer frame = scene.sources()[0].frame(0, 0, true);
+  const FramePointer frame = scene.sources()[0].frame(0);
   for (size_t i = 0; i < frame->count(); ++i) {
     if (frame->topology->atomic_number[i] == 1) continue;
     REQUIRE(glm::distance(dvec3(frame->positions.host()[i]), report->path.back().position) > 5);

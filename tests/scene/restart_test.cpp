@@ -16,7 +16,7 @@ BACKEND_TEST_CASE("A start value takes effect, or cannot be changed", "[scene]")
   CHECK(settings().numbers("area0") == std::vector{100.0});
   CHECK(settings().numbers("p0") == std::vector{3.9});
 
-  scene.sources()[0].source->frame(2, 1, true);
+  scene.sources()[0].source->frame(2, {});
   save_scene(scene, scratch.path("a.toml"));
   for (const Edit& edit : read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
   CHECK_THROWS_WITH(scene.apply(Edit::set("sources.0.cells", int64_t{200})),

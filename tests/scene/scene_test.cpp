@@ -1,3 +1,5 @@
+#include <catch2/generators/catch_generators.hpp>
+
 #include <atomic>
 #include <filesystem>
 
@@ -42,14 +44,13 @@ TEST_CASE_METHOD(SceneFixture, "Inputs group into sources", "[scene]") {
     CHECK(scene.frame_count() == 0);
     open({structure});
     CHECK(scene.frame_count() == 1);
-    CHECK(scene.sources().at(0).frame(0, 0, true)->topology->labels("name")[0] == "N");
+    CHECK(scene.sources().at(0).frame(0)->topology->labels("name")[0] == "N");
   }
   SECTION("trajectories replace a structure's coordinates, and follow each other") {
     open({structure, demo_trajectory, demo_trajectory});
     REQUIRE(scene.frame_count() == 300);
     const auto& source = scene.sources().at(0);
-    CHECK(source.frame(157, 0, true)->positions.host()[9] ==
-          source.frame(7, 0, true)->positions.host()[9]);
+    CHECK(source.frame(157)->positions.host()[9] == source.frame(7)->positions.host()[9]);
   }
   SECTION("a second structure is a second source") {
     open({peptide, structure});
@@ -117,7 +118,7 @@ TEST_CASE_METHOD(SceneFixture, "A saved scene opens whole, also after its folder
   open({scratch.path("new/scene.toml")});
   CHECK(scene.layers()[0].settings == layer);
   CHECK(scene.camera() == camera);
-  CHECK_FALSE(scene.sources()[0].frame(0, 0, true)->cell->any_periodic());
+  CHECK_FALSE(scene.sources()[0].frame(0)->cell->any_periodic());
   CHECK(scene_to_text(scene, scratch.path("new/scene.toml")) == scratch.read("new/scene.toml"));
 }
 
@@ -219,16 +220,56 @@ TEST_CASE("The frame cache reads ahead, within its budget", "[scene]") {
                      .positions = Array(std::vector<vec3>(1000))};
       },
       budget);
-  cache.get(0, 0, 100, true);
-  cache.get(0, -3, 100, true);
+  cache.get(0, {}, 100);
+  const Cursor backward{-3};
+  cache.get(0, backward, 100);
   while (reads[97] == 0) std::this_thread::yield();
-  CHECK(cache.get(97, 0, 100, true)->step == 97);
+  CHECK(cache.get(97, {}, 100)->step == 97);
   CHECK(reads[97] == 1);
+  const Cursor forward{1};
   for (int64_t index = 0; index < 50; ++index) {
-    CHECK(cache.get(index, 1, 100, true)->step == index);
+    CHECK(cache.get(index, forward, 100)->step == index);
     CHECK(cache.bytes() <= budget);
   }
-  CHECK_THROWS_WITH(cache.get(50, 1, 100, true), "frame 50 is damaged");
+  CHECK_THROWS_WITH(cache.get(50, forward, 100), "frame 50 is damaged");
+}
+
+TEST_CASE("A frame that could not be read is read again", "[scene]") {
+  std::atomic<bool> is_whole = false;
+  FrameCache cache(
+      [&](size_t index) {
+        if (!is_whole) fail("cut short");
+        return Frame{.step = static_cast<int64_t>(index)};
+      },
+      1 << 20);
+  const Cursor cursor{1, GENERATE(true, false)};
+  const auto get = [&] {
+    FramePointer frame;
+    while (!frame) frame = cache.get(3, cursor, 10);
+    return frame;
+  };
+  CHECK_THROWS_WITH(get(), "cut short");
+  is_whole = true;
+  CHECK(get()->step == 3);
+}
+
+TEST_CASE("A pass over all frames leaves those of playback in the cache", "[scene]") {
+  constexpr size_t count = 300;
+  std::array<std::atomic<int>, count> reads{};
+  const Array<vec3> megabyte(std::vector<vec3>((1 << 20) / sizeof(vec3)));
+  FrameCache cache(
+      [&](size_t index) {
+        ++reads[index];
+        return Frame{.positions = megabyte};
+      },
+      128 << 20);
+  for (size_t index = 0; index < 20; ++index) cache.get(index, {}, count);
+  const Cursor pass{1};
+  for (size_t index = 0; index < 250; ++index) cache.get(index, pass, count);
+  for (size_t index = 0; index < 20; ++index) {
+    cache.get(index, {}, count);
+    CHECK(reads[index] == 1);
+  }
 }
 
 }  // namespace corpuscle::test

@@ -97,17 +97,15 @@ TEST_CASE_METHOD(Working, "A scene of a newer format is not overwritten", "[scen
 
 TEST_CASE_METHOD(Working, "A saved scene goes on from where its tuned simulation was", "[scene]") {
   apply({Edit::add("sources", "tissue", {{"cells", "64"}})});
-  scene.sources()[0].frame(3, 1, true);
+  scene.sources()[0].frame(3);
   apply({Edit::set("sources.0.v0", "0.7"), Edit::set("timeline.frame", int64_t{6})});
-  const FramePointer saved = scene.sources()[0].frame(6, 1, true);
+  const FramePointer saved = scene.sources()[0].frame(6);
   save_scene(scene, scratch.path("a.toml"));
-  const FramePointer next = scene.sources()[0].frame(7, 1, true);
+  const FramePointer next = scene.sources()[0].frame(7);
   open(scratch.path("a.toml"));
   CHECK(scene.current_frame() == 0);
-  CHECK(std::ranges::equal(scene.sources()[0].frame(0, 1, true)->positions.host(),
-                           saved->positions.host()));
-  CHECK(std::ranges::equal(scene.sources()[0].frame(1, 1, true)->positions.host(),
-                           next->positions.host()));
+  CHECK(std::ranges::equal(scene.sources()[0].frame(0)->positions.host(), saved->positions.host()));
+  CHECK(std::ranges::equal(scene.sources()[0].frame(1)->positions.host(), next->positions.host()));
 }
 
 TEST_CASE_METHOD(Working, "A movie's frames and cameras follow its settings", "[scene]") {

@@ -146,7 +146,7 @@ BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it 
     device.reset_peak();
     const size_t before = device.used();
     std::vector<vec3> wanted;
-    std::ranges::copy(opened()->frame(2, 1, true)->positions.host(), std::back_inserter(wanted));
+    std::ranges::copy(opened()->frame(2, {})->positions.host(), std::back_inserter(wanted));
     const size_t needed = device.peak() - before;
 
     int failures = 0;
@@ -157,12 +157,12 @@ BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it 
       device.set_cap(before + room);
       try {
         source = opened();
-        source->frame(1, 1, true);
+        source->frame(1, {});
       } catch (const OutOfMemory&) {
         ++failures;
       }
       device.set_cap(SIZE_MAX);
-      if (source) CHECK(std::ranges::equal(source->frame(2, 1, true)->positions.host(), wanted));
+      if (source) CHECK(std::ranges::equal(source->frame(2, {})->positions.host(), wanted));
       source.reset();
       device.reset_peak();
       CHECK(device.used() == before);
@@ -177,13 +177,13 @@ TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][o
   Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1);
   for (int i = 0; i < 8; ++i) scene.apply(Edit::add("layers", "glow"));
-  scene.sources()[0].frame(1, 1, true);
+  scene.sources()[0].frame(1);
   save_scene(scene, scratch.path("a.toml"));
   const std::string saved = scratch.read("a.toml");
   const std::string checkpoint = scratch.read("a.toml.0.ckpt");
   REQUIRE(checkpoint.size() + 200 < saved.size());
 
-  scene.sources()[0].frame(2, 1, true);
+  scene.sources()[0].frame(2);
   for (size_t room = 0; room < saved.size(); room += 100) {
     std::string refusal;
     try {
@@ -215,13 +215,13 @@ TEST_CASE("A frame of very many steps can be saved within, and cut short", "[sce
   const auto backend = make_cpu_backend();
   Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1'000'000'000);
-  SimulationSource& source = *live(*scene.sources()[0].source);
-  source.follow(1);
+  SimulationSource& source = *scene.sources()[0].run;
+  source.seek(1);
   int64_t step = 0;
   while (step == 0) source.with_simulation([&](Simulation& lent) { step = lent.step(); });
   CHECK(source.reached() == 0);
   scene.apply(Edit::set("sources.0.steps_per_frame", int64_t{1}));
-  CHECK(source.frame(1, 1, true)->index == 1);
+  CHECK(source.frame(1, {})->index == 1);
 }
 
 }  // namespace corpuscle::test

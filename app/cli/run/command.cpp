@@ -7,6 +7,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/stopwatch.hpp"
 #include "base/strings.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {

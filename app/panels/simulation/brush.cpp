@@ -74,7 +74,7 @@ void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view)
     }
   }
   ImGui::End();
-  const std::string refusal = live(*item.source)->log().refusal;
+  const std::string refusal = item.run->log().refusal;
   if (refusal.empty() || brush.tool.empty()) return;
   begin_overlay("refusal", view, {0.5F, 0.5F}, em(26));
   paragraph(refusal, tint::warning);

@@ -41,7 +41,7 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
   };
   offer("checkpoint", std::string(checkpoint_extension),
         "All that is needed to go on, here or with 'corpuscle run'.", [item](OutputFile& file) {
-          SimulationSource& run = *live(*item.source);
+          SimulationSource& run = *item.run;
           const uint64_t saved = run.save(file);
           file.flush();
           run.note_saved(saved);
@@ -49,9 +49,7 @@ void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem&
   const SimulationKind& kind = *item.kind->simulation;
   offer("state", kind.snapshot_extensions + " " + kind.trajectory_extensions,
         "The particles, for other programs.", [item](OutputFile& file) {
-          live(*item.source)->with_simulation([&](Simulation& simulation) {
-            simulation.write(file);
-          });
+          item.run->with_simulation([&](Simulation& simulation) { simulation.write(file); });
         });
   if (!log.curve.title.empty()) {
     offer("curve", "csv", "The plot that is not against time.",
@@ -88,7 +86,7 @@ void draw_figures(PanelContext& context, const Scene::SourceItem& item,
 
 Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
   const Scene::SourceItem& item = context.scene.sources()[source];
-  const SimulationSource::Log log = live(*item.source)->log();
+  const SimulationSource::Log log = item.run->log();
   const Box whole = view;
   // A flat scene is about square, and so leaves room at the side.
   const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";

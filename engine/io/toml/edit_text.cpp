@@ -9,7 +9,8 @@
 namespace corpuscle {
 namespace {
 
-constexpr std::array<std::string_view, 5> action_names{"set", "add", "remove", "clear", "stroke"};
+constexpr std::array<std::string_view, 6> action_names{"set",   "add",    "remove",
+                                                       "clear", "stroke", "move"};
 
 }  // namespace
 

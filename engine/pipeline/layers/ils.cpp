@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/task.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/maps/ils_average.hpp"
 #include "pipeline/maps/map_analysis.hpp"
@@ -84,7 +85,7 @@ class IlsLayer final : public Layer {
       chain_ = input.chain;
       return;
     }
-    const FramePointer first = input.chain ? input.chain->frame(0, 0, true) : frame;
+    const FramePointer first = input.chain ? input.chain->frame(0) : frame;
     auto plan = std::make_unique<const IlsPlan>(
         input.settings, first, input.chain ? input.chain->source().units() : Units(), plan_.get(),
         progress, is_live ? frame.get() : nullptr);
@@ -109,12 +110,13 @@ class IlsLayer final : public Layer {
       each = stays ? std::next(each) : recent_.erase(each);
     }
     window_.reset(*plan_);
+    ChainCursor cursor(1);
     for (size_t i = start; i <= last->index; ++i) {
       if (!recent_.contains(i)) {
         if (i < last->index && !chain_->is_stored()) continue;
         Progress within(&progress);
         Buffer<float> energies(backend_.device());
-        sample(i == last->index ? last : chain_->frame(i, 1, true), energies,
+        sample(i == last->index ? last : cursor.frame(*chain_, i, within), energies,
                start == last->index ? progress : within);
         recent_.emplace(i, std::move(energies));
       }
@@ -128,11 +130,12 @@ class IlsLayer final : public Layer {
     FrameSampler sampler(backend_);
     Buffer<float> energies(backend_.device());
     Source& source = chain_->source();
+    ChainCursor cursor(1);
     for (size_t i = 0; i < source.frame_count() || i < source.count_frames(i + 1, progress); ++i) {
       progress.report(static_cast<double>(i) / static_cast<double>(source.frame_count()));
       if (running_.has(i)) continue;
       Progress within(&progress);
-      const FramePointer frame = chain_->frame(i, 1, true);
+      const FramePointer frame = cursor.frame(*chain_, i, within);
       sampler.sample(*plan_, frame, energies, within);
       running_.add(i, energies, sampler.account());
     }

@@ -78,9 +78,10 @@ class MeasureLayer final : public MarksLayer {
     fitted_rmsd_.reset();
     chain_ = input.chain;
     const std::string& selection = input.settings.word("first");
-    const Fit* fit = chain != nullptr && chain->is_fitted() ? &*chain->fit() : nullptr;
+    const Alignment* alignment = chain != nullptr ? chain->alignment() : nullptr;
+    const Fit* fit = alignment != nullptr ? &alignment->fit : nullptr;
     if (fit != nullptr && input.settings.word("rmsd_from") == "alignment") {
-      const Frame& reference = *chain->reference();
+      const Frame& reference = *alignment->reference;
       fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, reference, fit->pairing()),
                            reference, fit->atoms().reference, fit->centre());
       return;
@@ -89,7 +90,7 @@ class MeasureLayer final : public MarksLayer {
     if (index > 0 && (chain == nullptr || !chain->is_stored() ||
                       chain->source().count_frames(index + 1, progress) <= index))
       fail("There is no stored frame {} to take as the reference.", index);
-    const FramePointer reference = chain != nullptr ? chain->frame(index, 0, true) : frame_;
+    const FramePointer reference = chain != nullptr ? chain->frame(index) : frame_;
     if (fit == nullptr) {
       fit_.emplace(backend_, selection, input.frame, *reference);
     } else {

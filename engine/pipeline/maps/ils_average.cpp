@@ -45,9 +45,10 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   report.notes = account_.notes;
   report.notes.insert(report.notes.begin(), account_.summary);
   report.warnings = account_.warnings;
-  const bool is_fitted = input.chain && input.chain->is_fitted();
+  const bool is_fitted = input.chain && input.chain->alignment() != nullptr;
   if (is_fitted) {
-    report.notes.push_back(text("Frames are fitted on {}.", excerpt(input.chain->aligned_on())));
+    report.notes.push_back(
+        text("Frames are fitted on {}.", excerpt(input.chain->alignment()->selection)));
   } else if (report.map.frames > 1 && input.chain && !covers_cell_) {
     report.notes.emplace_back("Frames are averaged as stored, without a fit.");
   }

@@ -2,7 +2,7 @@
 
 #include "base/strings.hpp"
 #include "io/toml/edit_text.hpp"
-#include "pipeline/modifier_chain.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/simulation/distributed_simulation.hpp"
 
 namespace corpuscle {

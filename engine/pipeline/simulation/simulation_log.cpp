@@ -4,7 +4,7 @@
 #include <map>
 
 #include "base/strings.hpp"
-#include "pipeline/modifier_chain.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 
 namespace corpuscle {
 namespace {

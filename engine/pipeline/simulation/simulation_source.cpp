@@ -48,8 +48,9 @@ size_t SimulationSource::count_frames(size_t wanted, const Progress& /*progress*
   return std::max(std::max(reached_, renumbered_) + 2, promised_);
 }
 
-FramePointer SimulationSource::frame(size_t index, int64_t /*stride*/, bool wait) {
-  if (wait && index > 0) follow(index);
+FramePointer SimulationSource::frame(size_t index, const Cursor& cursor) {
+  const bool wait = cursor.waits;
+  if (wait && index > 0) seek(index);
   std::unique_lock lock(mutex_);
   if (wait) changed_.wait(lock, [&] { return orders_done_ == orders_given_; });
   if (index == 0) return reached_ == 0 ? latest_ : first_;
@@ -147,12 +148,12 @@ uint64_t SimulationSource::revision() const {
   return orders_done_;
 }
 
-bool SimulationSource::has_orders() const {
+bool SimulationSource::is_changing() const {
   const std::scoped_lock lock(mutex_);
   return orders_done_ != orders_given_;
 }
 
-void SimulationSource::follow(size_t index) {
+void SimulationSource::seek(size_t index) {
   const std::scoped_lock lock(mutex_);
   is_unused_ = false;
   if (std::exchange(wanted_, index) == index) return;

@@ -30,23 +30,25 @@ class SimulationSource final : public Source {
                    Progress& progress);
   ~SimulationSource() override;
 
+  Access access() const override { return Access::replayable; }
   Units units() const override { return units_; }
   FramePointer first() const override { return first_; }
   /// There is always one more.
   size_t frame_count() const override;
   bool is_counting() const override { return false; }
   size_t count_frames(size_t wanted, const Progress& progress) override;
-  FramePointer frame(size_t index, int64_t stride, bool wait) override;
+  FramePointer frame(size_t index, const Cursor& cursor) override;
+  void seek(size_t index) override;
+  void wait(Progress& progress) override;
+  uint64_t revision() const override;
+  /// Whether any orders wait to be carried out.
+  bool is_changing() const override;
 
   /// What the simulation chose for the parameters that were left to it.
   const std::vector<Assignment>& choices() const { return choices_; }
   const Settings& first_settings() const { return first_settings_; }
   /// From the next frame on.
   void set_parameters(const Settings& settings);
-  /// Starts on the way to a frame.
-  void follow(size_t index);
-  /// Until it is there, or has failed.
-  void wait(Progress& progress);
 
   // These are orders, which it carries out in turn before its next step. Each changes revision().
   void use(const Stroke& stroke);
@@ -58,9 +60,6 @@ class SimulationSource final : public Source {
   /// Goes on from one that was set aside, at its present frame. Its start stays what it was.
   void go_on_from(std::shared_ptr<const KeptRun> kept);
 
-  uint64_t revision() const;
-  /// Whether any wait to be carried out.
-  bool has_orders() const;
   /// The latest frame that was reached.
   size_t reached() const;
   size_t wanted() const;
@@ -137,10 +136,5 @@ class SimulationSource final : public Source {
   Log log_;
   std::jthread thread_;  // last, so that it ends before the members that it uses
 };
-
-/// Null unless the source is a simulation.
-inline SimulationSource* live(Source& source) {
-  return dynamic_cast<SimulationSource*>(&source);
-}
 
 }  // namespace corpuscle

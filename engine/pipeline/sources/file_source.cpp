@@ -7,7 +7,7 @@
 #include "base/task.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
-#include "pipeline/modifier_chain.hpp"
+#include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/body_topology.hpp"
 #include "pipeline/sources/flat_frame.hpp"
 #include "pipeline/sources/fluid_units.hpp"
@@ -43,7 +43,7 @@ class FileSource final : public Source {
     known_ = 1;
     cache_.emplace([this](size_t index) { return files_.read(index); }, settings.integer("cache")
                                                                             << 20);
-    first_ = frame(0, 0, true);
+    first_ = frame(0, {});
     units_ = units_of(*first_, files_.has_only_types());
     counter_.emplace("Counting frames", [this, follows = settings.toggle("follow")](Progress& own) {
       count_frames(SIZE_MAX, own);
@@ -67,8 +67,8 @@ class FileSource final : public Source {
     return known_;
   }
 
-  FramePointer frame(size_t index, int64_t stride, bool wait) override {
-    return cache_->get(index, stride, known_, wait);
+  FramePointer frame(size_t index, const Cursor& cursor) override {
+    return cache_->get(index, cursor, known_);
   }
 
  private:
@@ -162,7 +162,8 @@ std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, c
 }  // namespace
 
 const SourceKind& file_source_kind() {
-  static const SourceKind kind{"files", file_parameters(), open_files};
+  static const SourceKind kind{
+      .name = "files", .parameters = file_parameters(), .open = open_files, .reads_files = true};
   return kind;
 }
 

@@ -1,6 +1,7 @@
 #include "pipeline/sources/frame_cache.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace corpuscle {
 namespace {
@@ -26,37 +27,56 @@ FrameCache::FrameCache(Read read, size_t budget_bytes)
   }
 }
 
-FramePointer FrameCache::get(size_t index, int64_t stride, size_t count, bool wait) {
-  std::unique_lock lock(mutex_);
-  const size_t most_read_ahead = std::max<size_t>(8, 2 * readers_.size());
+size_t FrameCache::frames_ahead() const {
+  if (frame_bytes_ == 0) return 0;
   // Half of the budget at most, or frames read ahead would push each other out.
-  const size_t ahead = frame_bytes_ == 0 || stride == 0
-                           ? 0
-                           : std::min(most_read_ahead, budget_bytes_ / 2 / frame_bytes_);
-  // One who waits for frame after frame is passing through, and fresh memory is slow to touch.
-  constexpr size_t passing_bytes = 64 << 20;
-  limit_bytes_ =
-      wait && stride != 0
-          ? std::min(budget_bytes_, std::max(passing_bytes, 2 * (ahead + 1) * frame_bytes_))
-          : budget_bytes_;
+  return std::min(std::max<size_t>(8, 2 * readers_.size()), budget_bytes_ / 2 / frame_bytes_);
+}
+
+FramePointer FrameCache::get(size_t index, const Cursor& cursor, size_t count) {
+  std::unique_lock lock(mutex_);
+  std::erase_if(wanted_, [&](const Wanted& each) {
+    return each.cursor.expired() || each.cursor.lock() == cursor.identity;
+  });
+  const Wanted asked{cursor.identity, index, cursor.waits && cursor.stride != 0, true};
+  // The window, which does not wait, is served first.
+  auto queue = std::inserter(wanted_, cursor.waits ? wanted_.end() : wanted_.begin());
+  if (!cursor.waits && !entries_.contains(index) && !being_read_.contains(index)) queue = asked;
   const auto frames = static_cast<int64_t>(count);
-  wanted_.clear();
-  for (size_t i = wait ? 1 : 0; i <= ahead; ++i) {
-    wanted_.push_back(
-        ((static_cast<int64_t>(index) + static_cast<int64_t>(i) * stride) % frames + frames) %
-        frames);
+  for (int64_t i = 1; cursor.stride != 0 && std::cmp_less_equal(i, frames_ahead()); ++i) {
+    const int64_t next = static_cast<int64_t>(index) + i * cursor.stride;
+    queue = {cursor.identity, static_cast<size_t>((next % frames + frames) % frames),
+             asked.is_passing};
   }
   changed_.notify_all();
 
-  if (wait) changed_.wait(lock, [&] { return !being_read_.contains(index); });
-  if (wait && !entries_.contains(index)) load(index, lock);
-  const auto found = entries_.find(index);
-  if (found == entries_.end()) return nullptr;
-  Entry& entry = found->second;
-  by_last_use_.erase(entry.last_use);
-  by_last_use_[entry.last_use = ++clock_] = index;
+  if (cursor.waits) changed_.wait(lock, [&] { return !being_read_.contains(index); });
+  if (cursor.waits && !entries_.contains(index)) load(asked, lock);
+  if (!entries_.contains(index)) return nullptr;
+  Entry entry = take(index);
+  // It is told once. The next try reads the file again, which may be whole by then.
   if (entry.failure) std::rethrow_exception(entry.failure);
+  entry.is_passing = entry.is_passing && asked.is_passing;
+  keep(index, entry);
   return entry.frame;
+}
+
+void FrameCache::keep(size_t index, Entry entry) {
+  entry.last_use = ++clock_;
+  by_last_use_[clock_] = index;
+  if (entry.is_passing) passing_by_last_use_[clock_] = index;
+  bytes_ += entry.bytes;
+  passing_bytes_ += entry.is_passing ? entry.bytes : 0;
+  entries_[index] = std::move(entry);
+}
+
+FrameCache::Entry FrameCache::take(size_t index) {
+  Entry entry = std::move(entries_.extract(index).mapped());
+  by_last_use_.erase(entry.last_use);
+  passing_by_last_use_.erase(entry.last_use);
+  bytes_ -= entry.bytes;
+  passing_bytes_ -= entry.is_passing ? entry.bytes : 0;
+  return entry;
 }
 
 size_t FrameCache::bytes() const {
@@ -67,33 +87,34 @@ size_t FrameCache::bytes() const {
 void FrameCache::read_wanted(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [&] { return !wanted_.empty(); }) && !stop.stop_requested()) {
-    const size_t index = wanted_.front();
+    const Wanted next = wanted_.front();
     wanted_.pop_front();
-    if (!entries_.contains(index) && !being_read_.contains(index)) load(index, lock);
+    if (!entries_.contains(next.index) && !being_read_.contains(next.index)) load(next, lock);
   }
 }
 
-void FrameCache::load(size_t index, std::unique_lock<std::mutex>& lock) {
-  being_read_.insert(index);
+void FrameCache::load(const Wanted& wanted, std::unique_lock<std::mutex>& lock) {
+  being_read_.insert(wanted.index);
   lock.unlock();
-  Entry entry;
+  Entry entry{.is_passing = wanted.is_passing};
   try {
-    entry.frame = std::make_shared<const Frame>(read_(index));
+    entry.frame = std::make_shared<const Frame>(read_(wanted.index));
     entry.bytes = size_of(*entry.frame, entry.frame->topology.use_count() == 1);
   } catch (...) {
     entry.failure = std::current_exception();
   }
   lock.lock();
-  being_read_.erase(index);
-  while (!entries_.empty() && bytes_ + entry.bytes > limit_bytes_) {
-    const size_t oldest = by_last_use_.extract(by_last_use_.begin()).mapped();
-    bytes_ -= entries_.extract(oldest).mapped().bytes;
-  }
-  bytes_ += entry.bytes;
-  frame_bytes_ = std::max(frame_bytes_, entry.bytes);
-  by_last_use_[entry.last_use = ++clock_] = index;
-  entries_[index] = std::move(entry);
+  being_read_.erase(wanted.index);
   changed_.notify_all();
+  if (entry.failure && !wanted.is_asked) return;
+  frame_bytes_ = std::max(frame_bytes_, entry.bytes);
+  // Few passing frames are kept, also because fresh memory is slow to touch.
+  const size_t passing_limit = std::max<size_t>(64 << 20, 2 * (frames_ahead() + 1) * frame_bytes_);
+  while (entry.is_passing && passing_bytes_ + entry.bytes > passing_limit)
+    take(passing_by_last_use_.begin()->second);
+  while (!entries_.empty() && bytes_ + entry.bytes > budget_bytes_)
+    take(by_last_use_.begin()->second);
+  keep(wanted.index, std::move(entry));
 }
 
 }  // namespace corpuscle

@@ -10,11 +10,12 @@
 #include <thread>
 #include <vector>
 
-#include "data/frame.hpp"
+#include "pipeline/source.hpp"
 
 namespace corpuscle {
 
 /// Keeps recently used frames within a budget, and reads those to come on threads of its own.
+/// A pass over all frames, such as a plot's, takes only a little of the budget from playback.
 class FrameCache {
  public:
   using Read = std::function<Frame(size_t)>;
@@ -23,7 +24,7 @@ class FrameCache {
   FrameCache(Read read, size_t budget_bytes);
 
   /// As Source::frame. Reading ahead wraps round at `count`, as playback does.
-  FramePointer get(size_t index, int64_t stride, size_t count, bool wait);
+  FramePointer get(size_t index, const Cursor& cursor, size_t count);
   size_t bytes() const;
 
  private:
@@ -32,11 +33,21 @@ class FrameCache {
     std::exception_ptr failure;
     size_t bytes = 0;
     uint64_t last_use = 0;
+    bool is_passing = false;
+  };
+  struct Wanted {
+    std::weak_ptr<const void> cursor;
+    size_t index;
+    bool is_passing;  ///< for a cursor that waits for frame after frame, and does not come back
+    bool is_asked = false;  ///< and not only expected, so that a failure is kept until it is told
   };
 
+  size_t frames_ahead() const;
   void read_wanted(const std::stop_token& stop);
   /// Reads with the lock released.
-  void load(size_t index, std::unique_lock<std::mutex>& lock);
+  void load(const Wanted& wanted, std::unique_lock<std::mutex>& lock);
+  void keep(size_t index, Entry entry);
+  Entry take(size_t index);
 
   Read read_;
   size_t budget_bytes_;
@@ -44,9 +55,10 @@ class FrameCache {
   std::condition_variable_any changed_;
   std::map<size_t, Entry> entries_;
   std::map<uint64_t, size_t> by_last_use_;
-  std::deque<size_t> wanted_;
+  std::map<uint64_t, size_t> passing_by_last_use_;
+  std::deque<Wanted> wanted_;
   std::set<size_t> being_read_;
-  size_t limit_bytes_ = budget_bytes_;
+  size_t passing_bytes_ = 0;
   size_t bytes_ = 0;
   size_t frame_bytes_ = 0;
   uint64_t clock_ = 0;

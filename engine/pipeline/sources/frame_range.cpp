@@ -10,7 +10,7 @@ namespace {
 class RangedSource final : public Source {
  public:
   RangedSource(std::shared_ptr<Source> whole, FrameRange range)
-      : whole_(std::move(whole)), range_(range), first_(whole_->frame(range.first, 0, true)) {}
+      : whole_(std::move(whole)), range_(range), first_(whole_->frame(range.first, {})) {}
 
   Units units() const override { return whole_->units(); }
   FramePointer first() const override { return first_; }
@@ -22,8 +22,9 @@ class RangedSource final : public Source {
     const size_t last = std::clamp<size_t>(wanted, 1, range_.size_among(INT64_MAX)) - 1;
     return range_.size_among(whole_->count_frames(range_.at(last) + 1, progress));
   }
-  FramePointer frame(size_t index, int64_t stride, bool wait) override {
-    return whole_->frame(range_.at(index), stride * range_.step, wait);
+  FramePointer frame(size_t index, const Cursor& cursor) override {
+    return whole_->frame(range_.at(index),
+                         {cursor.stride * range_.step, cursor.waits, cursor.identity});
   }
 
  private:

@@ -69,8 +69,8 @@ class SnapshotSource final : public Source {
   size_t frame_count() const override { return count_; }
   bool is_counting() const override { return false; }
   size_t count_frames(size_t /*wanted*/, const Progress& /*progress*/) override { return count_; }
-  FramePointer frame(size_t index, int64_t stride, bool wait) override {
-    return index == 0 ? first_ : cache_.get(index, stride, count_, wait);
+  FramePointer frame(size_t index, const Cursor& cursor) override {
+    return index == 0 ? first_ : cache_.get(index, cursor, count_);
   }
 
  private:

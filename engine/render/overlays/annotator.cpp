@@ -48,7 +48,7 @@ std::string time_of(const Scene& scene, const SceneEvaluator& evaluator) {
   const auto longest = std::ranges::max_element(
       scene.sources(), {},
       [](const Scene::SourceItem& item) { return item.source->frame_count(); });
-  const SceneEvaluator::SourceStatus* shown = evaluator.source_status(longest->id);
+  const SourceStatus* shown = evaluator.source_status(longest->id);
   if (shown == nullptr) return "";
   if (!shown->frame->time) return text("frame {}", shown->frame->index);
   const double time = *shown->frame->time;

@@ -63,7 +63,7 @@ std::string without_numbers(std::string path) {
 
 std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
   std::vector<Group> groups;
-  if (!scene.sources().empty() && scene.sources().back().settings.has("files") &&
+  if (!scene.sources().empty() && scene.sources().back().kind->reads_files &&
       !scene.sources().back().source->first()->grid) {
     const Scene::SourceItem& last = scene.sources().back();
     groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
@@ -94,11 +94,20 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
   return groups;
 }
 
-/// Adds a file to the force field of every layer that has one.
+/// The place of the latest source that has a map, or of the latest that has none.
+int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed_by) {
+  if (scene.sources().empty()) fail("A {} needs a source, and the scene has none.", needed_by);
+  int64_t source = std::ssize(scene.sources()) - 1;
+  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != with_map)
+    --source;
+  return source;
+}
+
+/// Adds a file to the force field of every ILS layer.
 Edits add_force_field(const Scene& scene, const std::string& path) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    if (!scene.layers()[i].settings.has("force_field")) continue;
+    if (scene.layers()[i].kind != &ils_layer_kind()) continue;
     std::vector<std::string> paths = scene.layers()[i].settings.words("force_field");
     paths.push_back(path);
     edits.push_back(Edit::set(text("layers.{}.force_field", i), paths));
@@ -188,13 +197,13 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   return applied;
 }
 
+Edit add_modifier(const Scene& scene, const ModifierKind& kind) {
+  return Edit::add("modifiers", kind.name, {{"source", latest_source(scene, false, "modifier")}});
+}
+
 Edits add_layer(const Scene& scene, const LayerKind& kind) {
-  if (scene.sources().empty()) fail("A layer needs a source, and the scene has none.");
-  // The latest source that has what the layer shows
-  int64_t source = std::ssize(scene.sources()) - 1;
   const bool needs_map = &kind == &map_layer_kind();
-  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != needs_map)
-    --source;
+  const int64_t source = latest_source(scene, needs_map, "layer");
   const FramePointer first = scene.sources()[source].source->first();
   if (needs_map && first->grid) return suitable_layers(*first, source);
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
@@ -218,6 +227,7 @@ void spare_inputs(const Scene& scene, const std::string& output) {
     }
   };
   for (const Scene::SourceItem& item : scene.sources()) spare(item.settings);
+  for (const Scene::ModifierItem& item : scene.modifiers()) spare(item.settings);
   for (const Scene::LayerItem& layer : scene.layers()) spare(layer.settings);
 }
 

@@ -31,6 +31,8 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
 /// file to start from, as a checkpoint, or as a scene that has one.
 std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress);
 
+/// The edit that adds a modifier to the latest source of particles.
+Edit add_modifier(const Scene& scene, const ModifierKind& kind);
 /// The edit that adds a layer, and then any that let it be seen or that steady its source.
 Edits add_layer(const Scene& scene, const LayerKind& kind);
 

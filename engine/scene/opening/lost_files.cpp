@@ -27,8 +27,7 @@ std::vector<Mention> lost_files(Edits& edits) {
   std::vector<Mention> mentions;
   for (Edit& edit : edits) {
     if (edit.action != Edit::Action::add) continue;
-    const Settings declared(edit.target == "sources" ? source_kind(edit.kind).parameters
-                                                     : layer_kind(edit.kind).parameters);
+    const Settings declared(parameters_of(edit.target, edit.kind));
     for (Assignment& setting : edit.values) {
       for (std::string* path : declared.parameter(setting.name).paths_in(setting.value)) {
         if (!exists(*path)) mentions.push_back({&edit, &setting, path});
@@ -46,10 +45,11 @@ void drop_source(Edits& edits, const Edit* dropped) {
     const auto found = std::ranges::find(layer.values, "source", &Assignment::name);
     return found == layer.values.end() ? 0 : std::get<int64_t>(found->value);
   };
-  std::erase_if(
-      edits, [&](const Edit& edit) { return edit.target == "layers" && source_of(edit) == place; });
+  std::erase_if(edits, [&](const Edit& edit) {
+    return is_one_of(edit.target, "modifiers layers") && source_of(edit) == place;
+  });
   for (Edit& edit : edits) {
-    if (edit.target == "layers" && source_of(edit) > place)
+    if (is_one_of(edit.target, "modifiers layers") && source_of(edit) > place)
       --std::get<int64_t>(std::ranges::find(edit.values, "source", &Assignment::name)->value);
   }
 }

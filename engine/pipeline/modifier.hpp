@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "molecule/fitting/fit.hpp"
+#include "pipeline/plottables.hpp"
+#include "pipeline/source.hpp"
+
+namespace corpuscle {
+
+class ModifierChain;
+
+/// How frames are laid over a reference.
+struct Alignment {
+  std::string selection;
+  FramePointer reference;
+  Fit fit;
+};
+
+/// One step from a source to its layers: a pure function of its input frames and its settings. It
+/// is called by one thread at a time, which may differ each time.
+class Modifier {
+ public:
+  virtual ~Modifier() = default;
+
+  /// How many frames before and after a frame it needs too.
+  virtual size_t reach() const { return 0; }
+  /// `inputs` are those frames, or as many as both sides have. `frame` starts as a copy of the
+  /// middle one, and gets the results: other positions, or columns, scalars and tables.
+  virtual void apply(std::span<const FramePointer> inputs, Frame& frame, Progress& progress) = 0;
+  /// Null unless it fits frames to a reference.
+  virtual const Alignment* alignment() const { return nullptr; }
+};
+
+struct ModifierKind {
+  std::string name;  ///< also the key of its table in a frame, if it makes one
+  std::string title;
+  std::string help;
+  Parameters parameters;
+  /// It must be quick. `input` has the steps before this one, for any other frames that it needs.
+  std::unique_ptr<Modifier> (*make)(const Settings&, const ModifierChain& input, Backend&);
+  Plottables plottables;  ///< all the scalars that it adds to a frame
+};
+
+}  // namespace corpuscle

@@ -1,0 +1,221 @@
+#include "pipeline/modifiers/source_keys.hpp"
+
+#include "base/strings.hpp"
+#include "molecule/periodic/whole.hpp"
+#include "pipeline/sources/file_source.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// Drops what would be untrue once particles have moved.
+void prepare_to_move(Frame& frame) {
+  frame.rings.reset();
+  frame.exact_positions = {};
+}
+
+class SetPeriodic final : public Modifier {
+ public:
+  explicit SetPeriodic(std::string choice) : choice_(std::move(choice)) {}
+
+  void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
+             Progress& /*progress*/) override {
+    if (choice_ == "auto") return;
+    if (frame.cell) frame.cell->periodic = glm::bvec3(choice_ == "on");
+    frame.rings.reset();
+  }
+
+ private:
+  std::string choice_;
+};
+
+class MakeWhole final : public Modifier {
+ public:
+  MakeWhole(Backend& backend, const WholeMolecules::Options& options, const Frame& first)
+      : molecules_(backend, options, first) {}
+
+  void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
+             Progress& /*progress*/) override {
+    prepare_to_move(frame);
+    molecules_.apply(frame);
+  }
+
+ private:
+  WholeMolecules molecules_;
+};
+
+class Align final : public Modifier {
+ public:
+  Align(Backend& backend, const std::string& selection, const Frame& first,
+        const FramePointer& reference, Pairing pairing)
+      : alignment_{selection, reference, Fit(backend, selection, first, *reference, pairing)} {}
+
+  void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
+             Progress& /*progress*/) override {
+    prepare_to_move(frame);
+    alignment_.fit.apply(frame);
+  }
+  const Alignment* alignment() const override { return &alignment_; }
+
+ private:
+  Alignment alignment_;
+};
+
+class Smooth final : public Modifier {
+ public:
+  Smooth(Backend& backend, const WholeMolecules::Options& options, const Frame& first, size_t reach)
+      : molecules_(backend, options, first), reach_(reach) {}
+
+  size_t reach() const override { return reach_; }
+  void apply(std::span<const FramePointer> inputs, Frame& frame, Progress& /*progress*/) override {
+    if (inputs.size() > 1) frame = molecules_.smoothed(inputs);
+    prepare_to_move(frame);
+  }
+
+ private:
+  WholeMolecules molecules_;
+  size_t reach_;
+};
+
+FramePointer read_reference(const ModifierChain& input, const Settings& settings, Backend& backend,
+                            Progress& progress) {
+  std::shared_ptr<Source> other;
+  if (!settings.words("align_to").empty()) {
+    Settings files(file_source_kind().parameters);
+    files.set("files", settings["align_to"]);
+    other = file_source_kind().open(files, backend, ignore_warning, progress);
+  }
+  Source& holder = other ? *other : input.source();
+  const auto index = static_cast<size_t>(settings.integer("align_frame"));
+  if (index > 0 && holder.access() != Access::random)
+    fail("A simulation can be aligned only to its frame 0, or to a file.");
+  if (const size_t count = holder.count_frames(index + 1, progress); index > 0 && index >= count) {
+    fail("There is no frame {} to align to. The reference has {}, counted from 0.", index, count);
+  }
+  if (!other) return input.frame(index);
+  return index == 0 ? other->first() : other->frame(index, {});
+}
+
+}  // namespace
+
+Parameters with_modifier_parameters(Parameters own) {
+  const std::string group = "Periodic cell and smoothing";
+  own.insert(
+      own.end(),
+      {{.name = "align",
+        .control = Control::text,
+        .initial = "",
+        .help =
+            "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
+            "periodic images, to lay these atoms over the reference's. Empty leaves frames as "
+            "they are stored. With auto, it is the backbone of any protein or nucleic acid."},
+       {.name = "align_frame",
+        .control = Control::integer,
+        .initial = int64_t{0},
+        .help = "The frame that is the reference, counted from 0.",
+        .allowed = {.low = 0}},
+       {.name = "align_to",
+        .control = Control::paths,
+        .initial = std::vector<std::string>(),
+        .help =
+            "Another structure to take the reference from, in which the same selection is made."},
+       {.name = "align_by",
+        .control = Control::choice,
+        .initial = "order",
+        .help = "How atoms are paired with the reference's: in their order, or by name within "
+                "residues whose sequences are aligned.",
+        .choices = {"order", "sequence"}},
+       {.name = "whole",
+        .control = Control::toggle,
+        .initial = false,
+        .help = "Join the molecules that the periodic cell splits.",
+        .group = group},
+       {.name = "wrap_molecules",
+        .control = Control::toggle,
+        .initial = false,
+        .help = "Make molecules whole, and move each so that its centre is in the cell.",
+        .group = group},
+       {.name = "centre",
+        .control = Control::text,
+        .initial = "",
+        .help = "A selection, such as: protein. Its molecules are kept together in the middle of "
+                "the cell, and the others are wrapped around them.",
+        .group = group},
+       {.name = "images",
+        .control = Control::vector,
+        .initial = std::vector{1.0, 1.0, 1.0},
+        .help = "How many periodic cells are drawn along a, b and c.",
+        .allowed = {1, 9},
+        .usual = {1, 5},
+        .group = group,
+        .keeps_frames = true},
+       {.name = "smooth",
+        .control = Control::integer,
+        .initial = int64_t{0},
+        .help = "Average each position over so many frames before and after, or as many as both "
+                "sides have.",
+        .allowed = {0, 100},
+        .usual = {0, 10},
+        .group = group}});
+  return own;
+}
+
+bool is_modifier(const Parameter& parameter) {
+  static const Parameters all = with_modifier_parameters({});
+  return std::ranges::count(all, parameter.name, &Parameter::name) > 0;
+}
+
+ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& settings,
+                           const ModifierChain* earlier, Backend& backend, Progress& progress) {
+  ModifierChain chain(std::move(source));
+  // The first step stands for the source too, so that its revision follows the source's settings.
+  ModifierChain::Recipe own{"source"};
+  std::string periodic = "auto";
+  for (const Parameter& each : settings.parameters()) {
+    if (!each.keeps_frames && !is_modifier(each)) own.values.push_back(settings[each.name]);
+    if (each.name == "periodic") periodic = settings.word(each.name);
+  }
+  chain.append(own, earlier, [&] { return std::make_unique<SetPeriodic>(periodic); });
+  chain.steps()[0]->ms = 0;
+
+  const std::string centre(trim(settings.word("centre")));
+  const std::string aligned_on(trim(settings.word("align")));
+  const bool wraps = settings.toggle("wrap_molecules") || !centre.empty();
+  // A cell that turns with a fit is no shape to fill, so the solvent is packed about the centre.
+  const WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre,
+                                        !centre.empty() && !aligned_on.empty()};
+  if (options.joins) {
+    chain.append({"whole", {wraps, centre, options.is_compact}}, earlier,
+                 [&] { return std::make_unique<MakeWhole>(backend, options, *chain.frame(0)); });
+  }
+  if (!aligned_on.empty()) {
+    chain.append(
+        {"align",
+         {aligned_on, settings["align_frame"], settings["align_to"], settings["align_by"]}},
+        earlier, [&] {
+          const FramePointer reference = read_reference(chain, settings, backend, progress);
+          return std::make_unique<Align>(
+              backend, aligned_on, *chain.frame(0), reference,
+              settings.word("align_by") == "sequence" ? Pairing::sequence : Pairing::order);
+        });
+  }
+  if (const int64_t reach = settings.integer("smooth"); reach > 0) {
+    if (!chain.is_stored())
+      fail("A simulation cannot be smoothed, since its next frames are not known.");
+    chain.append({"smooth", {reach}}, earlier, [&] {
+      return std::make_unique<Smooth>(backend, options, *chain.frame(0), reach);
+    });
+  }
+  return chain;
+}
+
+std::vector<dvec3> image_shifts(const Settings& settings, const Frame& frame) {
+  const ivec3 counts = glm::round(settings.vector("images"));
+  std::vector<dvec3> shifts;
+  for (int i = 0; frame.cell && i < counts.x * counts.y * counts.z; ++i) {
+    const ivec3 cells = ivec3(i, i / counts.x, i / counts.x / counts.y) % counts - (counts - 1) / 2;
+    if (cells != ivec3(0)) shifts.push_back(frame.cell->edges * dvec3(cells));
+  }
+  return shifts;
+}
+
+}  // namespace corpuscle

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "scene/scene.hpp"
+
+namespace corpuscle {
+
+/// Finds a source that some copy of a scene has open with the same settings, or else opens it.
+class SourceOpener {
+ public:
+  explicit SourceOpener(Warn warn) : warn_(std::move(warn)) {}
+
+  /// Gives the item the source that its settings ask for, and writes down what they left to it.
+  /// `before` is the item as the scene has it, or null. It is none of the runs in `taken`.
+  void open(Scene::SourceItem& item, const Scene::SourceItem* before,
+            std::span<const std::shared_ptr<SimulationSource>> taken, Backend& backend,
+            Progress& progress);
+
+ private:
+  struct Opened {
+    std::weak_ptr<Source> source;
+    std::weak_ptr<SimulationSource> run;
+  };
+
+  Warn warn_;
+  std::mutex mutex_;
+  std::map<std::vector<Value>, Opened> open_;
+};
+
+/// Throws if an edit changes a simulation's start value that would have no effect. If it restarts
+/// the run, what was left to the simulation is left to it again in `settings`.
+void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings);
+
+}  // namespace corpuscle
