@@ -72,9 +72,10 @@ foreach(method corpuscle_ils ${models})
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
 corpuscle_module(engine/scene PUBLIC ${models})
+corpuscle_module(engine/jobs PUBLIC corpuscle_scene)
 corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
-corpuscle_module(app PUBLIC corpuscle_render nlohmann_json::nlohmann_json
+corpuscle_module(app PUBLIC corpuscle_jobs corpuscle_render nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
 target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
 

@@ -24,5 +24,14 @@ corpuscle_unity(corpuscle_tests ${sources})
 corpuscle_warnings(corpuscle_tests)
 add_dependencies(corpuscle_tests corpuscle)
 
+# Nothing runs this. It links only as long as the jobs, and all beneath them, need no OpenGL.
+file(CONFIGURE OUTPUT without_opengl.cpp CONTENT "int main() {}\n")
+add_executable(corpuscle_without_opengl ${CMAKE_CURRENT_BINARY_DIR}/without_opengl.cpp)
+target_link_libraries(corpuscle_without_opengl PRIVATE corpuscle_jobs)
+foreach(module IN ITEMS jobs scene pipeline)
+  target_link_libraries(corpuscle_without_opengl PRIVATE $<TARGET_OBJECTS:corpuscle_${module}>)
+endforeach()
+add_dependencies(corpuscle_tests corpuscle_without_opengl)
+
 add_test(NAME corpuscle_tests COMMAND corpuscle_tests)
 add_test(NAME environment_scripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/environment_test.sh)

@@ -1,3 +1,5 @@
+#include "jobs/convert.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include "app/backends.hpp"
@@ -7,9 +9,6 @@
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/selection.hpp"
-#include "pipeline/chain_cursor.hpp"
-#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
 namespace {
@@ -42,27 +41,11 @@ Json run_convert(const Invocation& invocation) {
   if (item.chain->alignment() != nullptr && !FrameWriter::keeps_turned_cell(invocation.output))
     prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
-  ChainCursor cursor(stride_of(frames));
-  const std::string rule = invocation.word("select").value_or("all");
-
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {
     OutputFile file(invocation.output);
-    FrameWriter writer(file, frames.size(), say, item.chain->alignment() != nullptr);
-    std::shared_ptr<const Topology> topology;
-    std::optional<Selection> selection;
-    std::vector<uint32_t> atoms;
-    for (size_t i = 0; i < frames.size(); ++i) {
-      progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
-      const FramePointer frame = cursor.frame(*item.chain, frames[i], progress);
-      const bool is_new = std::exchange(topology, frame->topology) != frame->topology;
-      if (is_new) selection.emplace(rule, *frame);
-      if (is_new || selection->varies_by_frame()) atoms = selection->evaluate(*frame);
-      most_atoms = std::max(most_atoms, atoms.size());
-      writer.add(*frame, atoms);
-    }
-    if (most_atoms == 0) fail("The selection {} chooses no atom.", excerpt(rule));
-    writer.finish();
+    most_atoms = convert_frames({frames, progress, say}, *item.chain,
+                                invocation.word("select").value_or("all"), file);
     file.commit();
   });
   return {{"file", invocation.output}, {"frames", frames.size()}, {"atoms", most_atoms}};

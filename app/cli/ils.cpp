@@ -1,17 +1,17 @@
+#include "jobs/ils.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <set>
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
-#include "pipeline/chain_cursor.hpp"
-#include "pipeline/maps/ils_average.hpp"
 #include "pipeline/maps/map_analysis.hpp"
 #include "pipeline/maps/map_export.hpp"
-#include "pipeline/sources/frame_range.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle {
@@ -129,55 +129,20 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
 
 Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
              Outputs& outputs, const std::string& output, Communicator& ranks, Progress& progress) {
-  const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
-  // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.
-  const size_t bounded =
-      frames.size() == 1 && chain->alignment() == nullptr && chain->is_stored() ? frames[0] : 0;
-  const IlsPlan plan(layer.settings, chain->frame(bounded), chain->source().units(), nullptr,
-                     progress);
-  FrameSampler sampler(scene.backend());
-  Buffer<float> energies(scene.backend().device());
-  IlsAverage average(scene.backend());
-  average.reset(plan);
-  const FramePointer first = chain->frame(frames[0]);
-  const auto report = [&] {
-    ParticleChooser chooser;
-    return average.report({*first, chooser.choose(first, layer.settings), layer.settings, chain},
-                          Progress());
+  std::set<std::string> said;
+  const Warn say_once = [&](const std::string& message) {
+    if (said.insert(message).second) say(message);
   };
-
-  ChainCursor cursor(stride_of(frames) * ranks.size());
-  std::vector<std::string> said;
-  const auto say_once = [&](const std::vector<std::string>& messages) {
-    for (const std::string& message : messages) {
-      if (std::ranges::count(said, message) == 0) say(said.emplace_back(message));
-    }
-  };
-  try {
-    ranks.deal(frames.size(), progress, [&](size_t place) {
-      Progress within(&progress);
-      sampler.sample(plan, cursor.frame(*chain, frames[place], within), energies,
-                     frames.size() == 1 ? progress : within);
-      average.add(place, energies, sampler.account());
-      if (place > 0) return;
-      say_once({sampler.account().summary});
-      say_once(sampler.account().notes);
-      say_once(sampler.account().warnings);
-    });
-  } catch (const std::exception& failure) {
-    if (ranks.sum(average.frames()) == 0) throw;
-    average.gather(ranks);
-    if (!ranks.is_first()) return {};
-    keep_partial(report(), output, frames.size(), ranks.is_alone(), failure.what());
-  }
-  average.gather(ranks);
-  if (!ranks.is_first()) return {};
-  const MapReport whole = report();
-  say_once(whole.notes);
-  if (whole.path_problem.empty()) say_once(whole.warnings);
+  const auto averaged = average_ils({frames, progress, say_once, ranks}, scene, layer);
+  if (!averaged) return {};
+  const MapReport& whole = averaged->report;
+  if (!averaged->failure.empty())
+    keep_partial(whole, output, frames.size(), ranks.is_alone(), averaged->failure);
+  std::ranges::for_each(whole.notes, say_once);
+  if (whole.path_problem.empty()) std::ranges::for_each(whole.warnings, say_once);
   outputs.save(whole);
   if (!whole.path_problem.empty()) fail("{} The map itself is in {}.", whole.path_problem, output);
-  return to_json(whole, sampler.account());
+  return to_json(whole, averaged->account);
 }
 
 /// A scene with a map of its own says how that is fitted. One frame cannot tumble, and the cell as

@@ -1,16 +1,14 @@
+#include "jobs/measure.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <list>
 #include <numeric>
 #include <set>
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
-#include "pipeline/chain_cursor.hpp"
-#include "pipeline/measurement.hpp"
-#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle {
 namespace {
@@ -88,27 +86,15 @@ Json run_measure(const Invocation& invocation) {
     edit.values.push_back({"source", static_cast<int64_t>(plotted.value_or(0))});
     scene.apply(edit);
   }
-  std::list<Measurement> measurements;
-  std::vector<TimeSeries> all_series;
-  for (const Plotted& each : scene.plotted())
-    all_series.push_back(measurements.emplace_back(each, *backend).empty_series());
-  if (measurements.empty())
+  if (scene.plotted().empty())
     throw UsageError(
         "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
 
   const std::vector frames = frame_or_frames(invocation, scene, *source.source);
-  ChainCursor cursor(stride_of(frames));
+  std::vector<TimeSeries> all_series;
   run_watched("Measuring", [&](Progress& progress) {
     OutputFile file(invocation.output, saves);
-    for (size_t i = 0; i < frames.size(); ++i) {
-      progress.report(static_cast<double>(i) / static_cast<double>(frames.size()));
-
-      auto series = all_series.begin();
-      for (Measurement& measurement : measurements) {
-        const FramePointer frame = cursor.frame(*measurement.plotted().chain, frames[i], progress);
-        series++->add(*frame, measurement.measure(frame, progress));
-      }
-    }
+    all_series = measure_frames({frames, progress}, scene.plotted(), *backend);
     write_time_series(file, all_series);
     file.commit();
   });

@@ -6,43 +6,13 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 #include "io/export/movie_file.hpp"
-#include "io/export/png.hpp"
 #include "io/formats.hpp"
-#include "render/offscreen_renderer.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle {
 namespace {
 
 constexpr int64_t longest_side = 16384;
-
-/// The ranks draw a picture each, and the first encodes them in turn. Gives their number.
-size_t render_movie(Scene& scene, const std::string& path, glm::ivec2 size, Communicator& ranks) {
-  size_t count = 0;
-  run_watched("Rendering", [&](Progress& progress) {
-    ranks.together(progress, [&] {
-      std::optional<MovieFile> movie;
-      if (ranks.is_first())
-        movie.emplace(path, size, scene.output().number("frame_rate"),
-                      scene.output().toggle("transparent"));
-      const std::vector<size_t> frames = movie_frames(scene, progress);
-      count = frames.size();
-      OffscreenRenderer offscreen(scene, frames, size, ranks.size(), say);
-      for (size_t first = 0; first < count; first += ranks.size()) {
-        progress.report(static_cast<double>(first) / static_cast<double>(count));
-        Image image;
-        if (const size_t own = first + ranks.rank(); own < count) {
-          offscreen.go_to(own, progress);
-          image = offscreen.draw(movie_camera(scene, own, count), path, progress);
-        }
-        ranks.funnel(bytes_of<Rgba>(image.pixels),
-                     [&](std::string_view pixels) { movie.value().write(pixels); });
-      }
-      if (movie) movie->commit();
-    });
-  });
-  return count;
-}
 
 Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
   if (invocation.flag("frames") != nullptr) {
@@ -51,7 +21,10 @@ Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
     const size_t frame = chosen_frame(invocation, scene, all_sources(scene));
     scene.apply(Edit::set("output.frames", text("{}:{}", frame, frame + 1)));
   }
-  const size_t pictures = render_movie(scene, invocation.output, size, *invocation.ranks);
+  size_t pictures = 0;
+  run_watched("Rendering", [&](Progress& progress) {
+    pictures = save_movie(scene, invocation.output, size, say, *invocation.ranks, progress);
+  });
   return {{"files", Json::array({invocation.output})},
           {"width", size.x},
           {"height", size.y},
@@ -100,18 +73,8 @@ std::string describe_render(const Json& result) {
 
 void render_images(Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
                    Communicator& ranks) {
-  for (const ImageRequest& request : requests) spare_inputs(scene, request.path);
-  std::vector<size_t> frames(requests.size());
-  std::ranges::transform(requests, frames.begin(), &ImageRequest::frame);
-  OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size(), say);
   run_watched("Rendering", [&](Progress& progress) {
-    ranks.deal(requests.size(), progress, [&](size_t request) {
-      OutputFile file(requests[request].path);
-      offscreen.go_to(request, progress);
-      write_png(file, offscreen.draw(camera_of(scene.camera()), file.path(), progress));
-      progress.check();
-      file.commit();
-    });
+    save_images(scene, requests, size, say, ranks, progress);
   });
 }
 

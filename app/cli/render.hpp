@@ -5,18 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "compute/distributed/communicator.hpp"
-#include "scene/scene.hpp"
+#include "render/render_jobs.hpp"
 
 namespace corpuscle {
 
-struct ImageRequest {
-  size_t frame;
-  std::string path;
-};
-
-/// Draws frames of a scene to PNG files, without a window. A camera that is yet to be fitted is
-/// fitted to the first. Throws if any layer fails. The images are dealt out to the ranks.
+/// Calls save_images() with a progress bar.
 void render_images(Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
                    Communicator& ranks = alone());
 

@@ -1,0 +1,29 @@
+#include "jobs/convert.hpp"
+
+#include "base/strings.hpp"
+#include "io/export/frame_files.hpp"
+#include "molecule/selection.hpp"
+
+namespace corpuscle {
+
+size_t convert_frames(const Job& job, const ModifierChain& chain, const std::string& selection,
+                      OutputFile& file) {
+  FrameWriter writer(file, job.frames.size(), job.warn, chain.alignment() != nullptr);
+  std::shared_ptr<const Topology> topology;
+  std::optional<Selection> parsed;
+  std::vector<uint32_t> atoms;
+  size_t most_atoms = 0;
+  for_each_frame(job, [&](const JobStep& step) {
+    const FramePointer frame = step.frame(chain);
+    const bool is_new = std::exchange(topology, frame->topology) != frame->topology;
+    if (is_new) parsed.emplace(selection, *frame);
+    if (is_new || parsed->varies_by_frame()) atoms = parsed->evaluate(*frame);
+    most_atoms = std::max(most_atoms, atoms.size());
+    writer.add(*frame, atoms);
+  });
+  if (most_atoms == 0) fail("The selection {} chooses no atom.", excerpt(selection));
+  writer.finish();
+  return most_atoms;
+}
+
+}  // namespace corpuscle

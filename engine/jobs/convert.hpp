@@ -1,0 +1,12 @@
+#pragma once
+
+#include "jobs/frames.hpp"
+
+namespace corpuscle {
+
+/// Saves the atoms of a selection in the format of the file's extension. Gives the most in any
+/// frame.
+size_t convert_frames(const Job& job, const ModifierChain& chain, const std::string& selection,
+                      OutputFile& file);
+
+}  // namespace corpuscle

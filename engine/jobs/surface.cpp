@@ -1,0 +1,78 @@
+#include "jobs/surface.hpp"
+
+#include "base/strings.hpp"
+#include "io/export/mesh_files.hpp"
+
+namespace corpuscle {
+namespace {
+
+using MeshTaker = std::function<void(const Mesh&, const SurfaceSummary&)>;
+
+void for_each_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
+                      const MeshTaker& take) {
+  const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
+  BufferedLayer surface(*layer.kind, layer.settings, chain, scene.backend());
+  for_each_frame(job, [&](const JobStep& step) {
+    const FramePointer frame = step.frame(*chain);
+    const size_t particles = surface.evaluate(frame, step.progress).particles;
+    const Mesh mesh = surface.mesh();
+    take(mesh, {step.index, frame->time, mesh.area(), mesh.volume(), mesh.triangles.size(),
+                mesh.vertices.size(), particles});
+  });
+}
+
+void expect_particles(size_t count, const Settings& layer) {
+  if (count == 0) fail("The selection {} chooses no atom.", excerpt(layer.word("selection")));
+}
+
+}  // namespace
+
+SurfaceSummary save_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
+                            OutputFile& file) {
+  SurfaceSummary saved;
+  for_each_surface(job, scene, layer, [&](const Mesh& mesh, const SurfaceSummary& summary) {
+    expect_particles(summary.particles, layer.settings);
+    if (mesh.triangles.empty()) {
+      fail(
+          "There is no surface: the density reaches the isovalue {} at no grid point. Lower the "
+          "isovalue or the spacing.",
+          layer.settings.number("isovalue"));
+    }
+    write_mesh(file, mesh, job.progress);
+    saved = summary;
+  });
+  return saved;
+}
+
+SurfaceSummary save_surface_table(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
+                                  OutputFile& file) {
+  std::vector<SurfaceSummary> own;
+  for_each_surface(job, scene, layer,
+                   [&](const Mesh&, const SurfaceSummary& row) { own.push_back(row); });
+  std::vector<SurfaceSummary> rows;
+  constexpr uint64_t most_rows = 1 << 16;
+  job.ranks.funnel(
+      own.size(), most_rows,
+      [&](IndexRange piece) {
+        return std::string(bytes_of<SurfaceSummary>({&own[piece.begin], piece.size()}));
+      },
+      [&](std::string_view bytes) { append_values(bytes, rows); });
+  if (!job.ranks.is_first()) return {};
+  std::ranges::sort(rows, {}, &SurfaceSummary::frame);
+
+  dvec3 sums(0);
+  file.write("frame,time,area,volume,triangles\n");
+  for (const SurfaceSummary& row : rows) {
+    file.write(text("{},{},{:.7g},{:.7g},{}\n", row.frame,
+                    row.time ? text("{:.9g}", *row.time) : "", row.area, row.volume,
+                    row.triangles));
+    sums += dvec3(row.area, row.volume, row.triangles);
+  }
+  expect_particles(std::ranges::max(rows, {}, &SurfaceSummary::particles).particles,
+                   layer.settings);
+  const dvec3 means = sums / static_cast<double>(rows.size());
+  return {
+      .area = means.x, .volume = means.y, .triangles = static_cast<size_t>(std::llround(means.z))};
+}
+
+}  // namespace corpuscle

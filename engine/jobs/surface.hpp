@@ -1,0 +1,24 @@
+#pragma once
+
+#include "jobs/frames.hpp"
+
+namespace corpuscle {
+
+struct SurfaceSummary {
+  size_t frame = 0;
+  std::optional<double> time;
+  double area = 0;
+  double volume = 0;
+  size_t triangles = 0;
+  size_t vertices = 0;
+  size_t particles = 0;
+};
+
+/// Saves the mesh of a surface layer in the job's one frame.
+SurfaceSummary save_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
+                            OutputFile& file);
+/// Saves a table of its area and volume by frame, and gives their means on the first rank.
+SurfaceSummary save_surface_table(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
+                                  OutputFile& file);
+
+}  // namespace corpuscle
