@@ -6,6 +6,7 @@
 #include "app/cli/render.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/stop_signals.hpp"
 #include "app/window/viewer.hpp"
 #include "io/stream/output_file.hpp"
 #include "scene/movie_plan.hpp"
@@ -37,7 +38,11 @@ Json run_window(const Invocation& given) {
                            first_lost_file(read_scene(first.path, Progress()));
   if (!options.has_lost_files) open_scene(scene, invocation, Defaults::modifiers_and_layers);
   try {
-    return {{"frames_drawn", run_viewer(scene, notices, options)}};
+    Viewer viewer(scene, notices, options);
+    const StopSignals signals([&] { viewer.interrupt(); });
+    while (viewer.tick()) {
+    }
+    return {{"frames_drawn", viewer.frames_drawn()}};
   } catch (const NoDisplay& reason) {
     if (options.has_lost_files)
       open_scene(scene, invocation, Defaults::modifiers_and_layers);  // which names the file

@@ -4,9 +4,9 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "app/panels/interface.hpp"
-#include "app/stop_signals.hpp"
 #include "app/window/camera_animation.hpp"
 #include "app/window/export.hpp"
 #include "app/window/io_queue.hpp"
@@ -30,9 +30,11 @@ constexpr double attention_ms = 800;
 constexpr double panel_interval_ms = 50;
 constexpr double polling_interval_ms = 1;
 
-class Viewer {
+}  // namespace
+
+class Viewer::Loop {
  public:
-  Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
+  Loop(Scene& scene, Notices& notices, const ViewerOptions& options)
       : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
     if (!scene.backend().device().is_host() && sink_.route() == "copy") {
       notices.post(
@@ -41,44 +43,64 @@ class Viewer {
                times_.opengl, scene.backend().device().name()));
     }
     options.has_lost_files ? files_.open(options.paths) : preferences_.note_recent(options.paths);
+    keeper_.watch(scene_);
   }
 
-  uint64_t run() {
-    const StopSignals signals([this] {
-      is_signalled_ = true;
-      Window::wake();
-    });
-    keeper_.watch(scene_);
-    while (!may_close()) {
-      const bool stirred = window_.wait_for_events(patience_ms());
-      if (is_signalled_) stop_by_signal();
-      if (window_.take_close_request()) start_quitting();
-      if (stirred || interface_.has_queued_input()) note_input();
-      if (export_) {
-        advance_export();
-        if (window_.framebuffer_size().y > 0 &&
-            (!export_ || stirred || interface_.has_queued_input() ||
-             since_drawing_.ms() > 4 * panel_interval_ms))
-          draw_frame();
-        continue;
-      }
-      if (const auto paths = window_.take_dropped_files(); !paths.empty())
-        attempt([&] { files_.open(paths); });
-      const bool opened = files_.poll();
-      keep_runs();
-      if (window_.framebuffer_size().y == 0) continue;
-      const bool moved = follow_scene();
-      const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
-      const bool report_due =
-          !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
-      if (stirred || opened || moved || panels_due || report_due || needs_drawing_now())
+  bool tick(bool may_sleep) {
+    const bool stirred = window_.wait_for_events(may_sleep ? patience_ms() : 0);
+    if (is_signalled_) stop_by_signal();
+    if (window_.take_close_request()) start_quitting();
+    if (stirred || interface_.has_queued_input()) note_input();
+    if (export_) {
+      advance_export();
+      if (window_.framebuffer_size().y > 0 &&
+          (!export_ || stirred || interface_.has_queued_input() ||
+           since_drawing_.ms() > 4 * panel_interval_ms))
         draw_frame();
+    } else {
+      follow_and_draw(take_posted() || stirred);
     }
-    files_.finish_saving();
-    return activity_.frames_drawn;
+    if (may_close()) files_.finish_saving();
+    return !may_close();
+  }
+
+  uint64_t frames_drawn() const { return activity_.frames_drawn; }
+
+  void post(Edit edit) {
+    const std::scoped_lock lock(posting_);
+    posted_.push_back(std::move(edit));
+    Window::wake();
+  }
+
+  void interrupt() {
+    is_signalled_ = true;
+    Window::wake();
   }
 
  private:
+  /// Gives whether there were any.
+  bool take_posted() {
+    std::unique_lock lock(posting_);
+    const Edits edits = std::exchange(posted_, {});
+    lock.unlock();
+    for (const Edit& edit : edits) apply(edit);
+    return !edits.empty();
+  }
+
+  void follow_and_draw(bool is_stirred) {
+    if (const auto paths = window_.take_dropped_files(); !paths.empty())
+      attempt([&] { files_.open(paths); });
+    const bool opened = files_.poll();
+    keep_runs();
+    if (window_.framebuffer_size().y == 0) return;
+    const bool moved = follow_scene();
+    const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
+    const bool report_due =
+        !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
+    if (is_stirred || opened || moved || panels_due || report_due || needs_drawing_now())
+      draw_frame();
+  }
+
   bool has_unsaved_run() const {
     return std::ranges::any_of(scene_.sources(), [](const Scene::SourceItem& item) {
       return item.run && item.run->is_unsaved();
@@ -187,6 +209,7 @@ class Viewer {
         edit.values[0].value != scene_.timeline()["frame"])
       apply(edit);
     export_.reset();
+    Window::wake();  // for any edits that were posted meanwhile
   }
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
@@ -220,8 +243,13 @@ class Viewer {
   }
 
   void act(const UiRequests& requests) {
-    for (const Edit& edit : requests.edits) apply(edit);
-    for (const Edit& edit : requests.slow_edits) files_.apply_slowly(edit);
+    // Panels name items by their places, which an earlier edit may shift.
+    const auto by_id = [this](Edits edits) {
+      for (Edit& edit : edits) attempt([&] { edit = scene_.by_id(edit); });
+      return edits;
+    };
+    for (const Edit& edit : by_id(requests.slow_edits)) files_.apply_slowly(edit);
+    for (const Edit& edit : by_id(requests.edits)) apply(edit);
     if (!requests.open.empty()) attempt([&] { files_.open(requests.open); });
     if (requests.found_file) files_.supply(*requests.found_file);
     if (requests.save_scene) files_.save_scene(*requests.save_scene, {plots_.notes_on(scene_)});
@@ -414,12 +442,29 @@ class Viewer {
   bool is_quitting_ = false;
   bool discards_runs_ = false;
   std::atomic<bool> is_signalled_ = false;
+  std::mutex posting_;
+  Edits posted_;
 };
 
-}  // namespace
+Viewer::Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
+    : loop_(std::make_unique<Loop>(scene, notices, options)) {}
 
-uint64_t run_viewer(Scene& scene, Notices& notices, const ViewerOptions& options) {
-  return Viewer(scene, notices, options).run();
+Viewer::~Viewer() = default;
+
+bool Viewer::tick(bool may_sleep) {
+  return loop_->tick(may_sleep);
+}
+
+uint64_t Viewer::frames_drawn() const {
+  return loop_->frames_drawn();
+}
+
+void Viewer::post(Edit edit) {
+  loop_->post(std::move(edit));
+}
+
+void Viewer::interrupt() {
+  loop_->interrupt();
 }
 
 }  // namespace corpuscle

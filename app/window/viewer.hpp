@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include <memory>
 #include <string>
 
 #include "app/window/notices.hpp"
@@ -18,8 +19,27 @@ struct ViewerOptions {
   bool has_lost_files = false;
 };
 
-/// Shows a scene in a window until that is closed, and gives the number of frames drawn.
-/// Throws NoDisplay.
-uint64_t run_viewer(Scene& scene, Notices& notices, const ViewerOptions& options);
+/// A scene in a window. The thread that makes it owns OpenGL, and drives it by calling tick().
+class Viewer {
+ public:
+  /// Throws NoDisplay.
+  Viewer(Scene& scene, Notices& notices, const ViewerOptions& options);
+  ~Viewer();
+
+  /// Takes input and finished work, and draws a frame if anything has changed. If it `may_sleep`,
+  /// it first waits until there is something to do. Gives false once the window should close.
+  bool tick(bool may_sleep = true);
+  uint64_t frames_drawn() const;
+
+  /// Any thread may call these two, which wake the window. The next tick applies the edit, as if a
+  /// panel had made it.
+  void post(Edit edit);
+  /// Makes the next tick keep the scene for recovery, and throw.
+  void interrupt();
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
 
 }  // namespace corpuscle
