@@ -16,9 +16,8 @@ constexpr float shortest_bond = 0.4F;
 /// More atoms than this within reach of one are piled up, and searching on would be quadratic.
 constexpr int most_neighbours = 200;
 
-std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
-                                              std::span<const vec3> positions,
-                                              std::span<const uint32_t> among) {
+std::vector<SearchPoint> atoms_that_bond(const Topology& topology, std::span<const vec3> positions,
+                                         std::span<const uint32_t> among) {
   const TextColumn& residues = topology.labels("resname");
   const TextColumn& elements = topology.labels("element");
   const std::vector<ResidueKind> kinds = residue_kinds(residues.labels());
@@ -26,7 +25,7 @@ std::vector<PointTree::Point> atoms_that_bond(const Topology& topology,
   for (const std::string& symbol : elements.labels()) {
     is_inert.push_back(is_one_of(symbol, "X He Ne Ar Kr Xe Rn"));
   }
-  std::vector<PointTree::Point> atoms;
+  std::vector<SearchPoint> atoms;
   for (const uint32_t i : among) {
     if (kinds[residues.codes()[i]] != ResidueKind::ion && !is_inert[elements.codes()[i]]) {
       atoms.push_back({positions[i], i});
@@ -47,7 +46,7 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
 std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
                                     const std::optional<Cell>& cell,
                                     std::span<const uint32_t> among) {
-  const std::vector<PointTree::Point> atoms = atoms_that_bond(topology, positions, among);
+  const std::vector<SearchPoint> atoms = atoms_that_bond(topology, positions, among);
   const auto radius = [&](uint32_t i) {
     return element(topology.atomic_number[i]).covalent_radius;
   };
@@ -64,7 +63,7 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
   {
     std::vector<Bond> found;
 #pragma omp for schedule(dynamic, 1024) nowait
-    for (const PointTree::Point& atom : atoms) {
+    for (const SearchPoint& atom : atoms) {
       const uint32_t i = atom.index;
       int seen = 0;
       // The larger atom of a pair finds it, so the many hydrogens need not look far.

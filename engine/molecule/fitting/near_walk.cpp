@@ -68,7 +68,7 @@ std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optiona
   walk = {0};
   tour(links, joined, walk);
   for (double distance = short_step / 4; std::ranges::count(joined, false) > 0;) {
-    std::vector<PointTree::Point> members;
+    std::vector<SearchPoint> members;
     for (uint32_t i = 0; i < count; ++i) {
       if (joined[i]) members.push_back({points[i], i});
     }

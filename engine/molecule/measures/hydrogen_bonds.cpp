@@ -152,7 +152,7 @@ std::vector<HydrogenBond> HydrogenBondFinder::find(const Frame& frame, float dis
   constexpr float placing_allowance = 20;
   const std::span<const vec3> positions = frame.positions.host();
   const std::vector<uint32_t>& residues = frame.topology->residue;
-  std::vector<PointTree::Point> points;
+  std::vector<SearchPoint> points;
   points.reserve(acceptors_.size());
   for (const uint32_t i : acceptors_) points.push_back({positions[i], i});
   const PointTree tree(std::move(points), distance, frame.cell);

@@ -20,7 +20,7 @@ class PeptideBonds {
         stretches_(monomers.size()),
         acceptors_(monomers.size(), {none, none}) {
     constexpr float reach = 9;
-    std::vector<PointTree::Point> points;
+    std::vector<SearchPoint> points;
     for (uint32_t i = 0; i < monomers.size(); ++i) {
       const bool continues = i > 0 && monomers[i].has_peptide() && monomers[i - 1].has_peptide() &&
                              are_linked(monomers[i - 1], monomers[i], positions);

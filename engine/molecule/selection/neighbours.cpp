@@ -11,8 +11,8 @@
 namespace corpuscle::selection {
 namespace {
 
-std::vector<PointTree::Point> points_of(const Mask& mask, std::span<const vec3> positions) {
-  std::vector<PointTree::Point> points;
+std::vector<SearchPoint> points_of(const Mask& mask, std::span<const vec3> positions) {
+  std::vector<SearchPoint> points;
   for (uint32_t i = 0; i < mask.size(); ++i) {
     if (mask[i] != 0) points.push_back({positions[i], i});
   }
@@ -41,7 +41,7 @@ Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
 
 Mask nearest_to(const Frame& frame, const Mask& centres, const Mask& candidates, size_t count) {
   const std::span<const vec3> positions = need_positions(frame);
-  const std::vector<PointTree::Point> points = points_of(centres, positions);
+  const std::vector<SearchPoint> points = points_of(centres, positions);
   std::vector<std::pair<float, uint32_t>> ranked;
   for (uint32_t i = 0; i < centres.size() && !points.empty(); ++i) {
     if (candidates[i] != 0 && centres[i] == 0) ranked.emplace_back(INFINITY, i);

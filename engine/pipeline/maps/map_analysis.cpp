@@ -16,11 +16,11 @@ constexpr float lining_distance = 4.5F;
 constexpr float solvent_distance = 5;
 
 /// The heavy atoms that are neither water nor ions.
-std::vector<PointTree::Point> solute_of(const Frame& frame, std::span<const uint32_t> atoms) {
+std::vector<SearchPoint> solute_of(const Frame& frame, std::span<const uint32_t> atoms) {
   const TextColumn& names = frame.topology->labels("resname");
   const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
   const std::span<const vec3> positions = frame.positions.host();
-  std::vector<PointTree::Point> solute;
+  std::vector<SearchPoint> solute;
   for (const uint32_t i : atoms) {
     const ResidueKind kind = kinds[names.codes()[i]];
     if (kind != ResidueKind::water && kind != ResidueKind::ion &&
@@ -33,7 +33,7 @@ std::vector<PointTree::Point> solute_of(const Frame& frame, std::span<const uint
 /// Without a periodic cell, a solvent ends at a vacuum, and the dents in that edge are no sites.
 void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const Frame& frame,
                             std::span<const uint32_t> atoms,
-                            const std::vector<PointTree::Point>& solute) {
+                            const std::vector<SearchPoint>& solute) {
   if ((frame.cell && frame.cell->any_periodic()) || solute.empty()) return;
   const TextColumn& names = frame.topology->labels("resname");
   const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
@@ -51,12 +51,11 @@ void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const
 }
 
 /// Whether a residue's name and number are not enough to tell it from one in another part.
-bool numbers_repeat(const Topology& topology, const std::vector<PointTree::Point>& solute,
+bool numbers_repeat(const Topology& topology, const std::vector<SearchPoint>& solute,
                     const TextColumn& parts) {
   const std::vector<uint32_t>& names = topology.labels("resname").codes();
   std::map<std::pair<int32_t, uint32_t>, uint32_t> part_of;
-  return parts.labels().size() > 1 &&
-         std::ranges::any_of(solute, [&](const PointTree::Point& atom) {
+  return parts.labels().size() > 1 && std::ranges::any_of(solute, [&](const SearchPoint& atom) {
            const uint32_t part = parts.codes()[atom.index];
            return part_of.try_emplace({topology.resid[atom.index], names[atom.index]}, part)
                       .first->second != part;
@@ -64,9 +63,9 @@ bool numbers_repeat(const Topology& topology, const std::vector<PointTree::Point
 }
 
 void add_linings(std::vector<MapSite>& sites, const Frame& frame,
-                 const std::vector<PointTree::Point>& solute) {
+                 const std::vector<SearchPoint>& solute) {
   const Topology& topology = *frame.topology;
-  std::vector<PointTree::Point> centres;
+  std::vector<SearchPoint> centres;
   centres.reserve(sites.size());
   for (uint32_t i = 0; i < sites.size(); ++i)
     centres.push_back({sites[i].position - frame.origin, i});
@@ -147,7 +146,7 @@ std::vector<PathPoint> traced(const AveragedMap& map, const std::vector<uint32_t
 }
 
 std::vector<PathPoint> find_path(const MapReport& report, const Settings& settings,
-                                 const Frame& frame, std::vector<PointTree::Point> solute,
+                                 const Frame& frame, std::vector<SearchPoint> solute,
                                  const Progress& progress) {
   const Grid& map = report.map.energies;
   check_path_ends(settings);
@@ -232,7 +231,7 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   const auto most = static_cast<size_t>(settings.integer("most_sites"));
   const bool wants_path = !trim(settings.word("path_from")).empty();
   if (most == 0 && !wants_path) return;
-  std::vector<PointTree::Point> solute = solute_of(frame, atoms);
+  std::vector<SearchPoint> solute = solute_of(frame, atoms);
   const Grid& map = report.map.energies;
   if (most > 0) {
     std::vector<Basin> basins = find_basins(map, static_cast<float>(settings.number("site_level")),

@@ -75,7 +75,7 @@ CrystalMates::CrystalMates(const Frame& first, std::string_view kind, const std:
   const std::vector<SymmetryOperator> operators = symmetry_operators(symbol, cell_);
   if (operators.empty()) fail("{}: its space group {} is not known.", path, excerpt(symbol));
 
-  std::vector<PointTree::Point> points;
+  std::vector<SearchPoint> points;
   for (const vec3 position : first.positions.host()) points.push_back({position, 0});
   const PointTree tree(std::move(points), contact_distance, std::nullopt);
   const Bounds own(fractions_of(first, cell_, operators[0]));
