@@ -50,6 +50,12 @@ void paragraph(std::string_view words, ImU32 colour);
 /// Puts what follows on the same line, `width` from its right end.
 void align_right(float width);
 
+/// The width that leaves room for some buttons at the end of the line.
+inline float row_width(float buttons = 1) {
+  return ImGui::GetContentRegionAvail().x -
+         buttons * (ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
+}
+
 /// Filled up to its value, where ImGui's own has a handle that would cover the digits.
 bool slider(double& number, Range ends, const std::string& format);
 /// A strip along a panel's edge, by which its size is dragged. `way` is the direction in which the

@@ -11,6 +11,7 @@
 #include "app/panels/actions.hpp"
 #include "app/panels/controls.hpp"
 #include "app/panels/maps/map_panel.hpp"
+#include "app/panels/modifier_tables.hpp"
 #include "app/panels/navigation.hpp"
 #include "app/panels/overlays.hpp"
 #include "app/panels/particle_table.hpp"
@@ -98,7 +99,8 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   // The table, the plots and a map's panel share one place.
   const auto map = shown_map(context, chosen.id);
   const bool has_sites = map && !map->report->unit.name.empty();
-  const bool has_plots = !context.plots.all().empty() && (scene.frame_count() > 1) &&
+  const bool has_plots = ((!context.plots.all().empty() && scene.frame_count() > 1) ||
+                          !shown_tables(context).empty()) &&
                          (!has_sites || map->settings != &chosen.settings);
   if (layout.shows_table || (layout.shows_plots && has_plots)) {
     view = draw_dock(context, chosen, view);

@@ -18,12 +18,6 @@ void divider() {
   ImGui::Spacing();
 }
 
-/// The width that leaves room for a button at the end of the line.
-float row_width() {
-  return ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() -
-         ImGui::GetStyle().ItemSpacing.x;
-}
-
 void draw_status(const LayerEvaluator::Status& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
@@ -65,6 +59,8 @@ void Sidebar::draw(PanelContext& context, Layout& layout, const Box& box) {
   begin_panel("sidebar", box);
   draw_sources(context, layout);
   divider();
+  draw_modifiers(context);
+  if (!context.scene.modifiers().empty()) divider();
   draw_layers(context);
   divider();
   draw_view(context);
@@ -107,7 +103,8 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
                                : text(", {}{}", counted(item.source->frame_count(), "frame"),
                                       item.source->is_counting() ? " so far" : "")),
             tint::muted);
-  if (shown != nullptr && !shown->error.empty()) paragraph(shown->error, tint::error);
+  if (shown != nullptr && !shown->error.empty() && shown->failed_modifier == 0)
+    paragraph(shown->error, tint::error);
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
   if (const SourceKind* model = simulation_of(item.source->units().matter);
@@ -243,22 +240,28 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
                         map != nullptr ? map->densities : std::nullopt,
                         status != nullptr ? &status->key : nullptr};
   heading(layer.kind->title);
-  if (scene.sources().size() > 1) {
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
-      for (int64_t i = 0; i < std::ssize(scene.sources()); ++i) {
-        ImGui::PushID(static_cast<int>(i));
-        if (list_row(source_title(scene.sources()[i]), "", scene.sources()[i].id == source.id)) {
-          context.set(subject.target + ".source", i);
-        }
-        ImGui::PopID();
-      }
-      ImGui::EndCombo();
-    }
-    name_control(context, subject.target + ".source", "The source that this layer shows.");
-  }
+  draw_source_choice(context, subject);
   draw_parameters(context, subject, "source visible");
   if (status != nullptr) draw_status(*status, layer.settings.has("selection"));
+}
+
+void Sidebar::draw_source_choice(PanelContext& context, const Subject& subject) {
+  const Scene& scene = context.scene;
+  if (scene.sources().size() == 1) return;
+  const Scene::SourceItem& source = scene.sources()[subject.settings.integer("source")];
+
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
+    for (int64_t i = 0; i < std::ssize(scene.sources()); ++i) {
+      ImGui::PushID(static_cast<int>(i));
+      if (list_row(source_title(scene.sources()[i]), "", scene.sources()[i].id == source.id)) {
+        context.set(subject.target + ".source", i);
+      }
+      ImGui::PopID();
+    }
+    ImGui::EndCombo();
+  }
+  name_control(context, subject.target + ".source", subject.settings.parameter("source").help);
 }
 
 void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,

@@ -6,7 +6,8 @@
 
 namespace corpuscle {
 
-/// The lists of sources and layers, the parameters of the chosen ones, and those of the view.
+/// The lists of sources, modifiers and layers, the parameters of the chosen ones, and those of the
+/// view.
 class Sidebar {
  public:
   void draw(PanelContext& context, Layout& layout, const Box& box);
@@ -16,6 +17,9 @@ class Sidebar {
   void draw_sources(PanelContext& context, Layout& layout);
   void draw_source(PanelContext& context, size_t place);
   void draw_superposition(PanelContext& context, size_t place, const SourceStatus& shown);
+  void draw_modifiers(PanelContext& context);
+  void draw_modifier(PanelContext& context, size_t place);
+  void draw_source_choice(PanelContext& context, const Subject& subject);
   void draw_layers(PanelContext& context);
   void draw_layer(PanelContext& context, size_t place);
   void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);
@@ -26,6 +30,8 @@ class Sidebar {
   std::map<uint64_t, std::pair<std::weak_ptr<const Frame>, double>> deviations_;
   uint64_t open_source_ = 0;
   uint64_t newest_source_ = 0;
+  uint64_t open_modifier_ = 0;
+  uint64_t newest_modifier_ = 0;
   uint64_t chosen_layer_ = 0;
   uint64_t newest_layer_ = 0;
 };

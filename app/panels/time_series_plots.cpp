@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
+#include "app/panels/modifier_tables.hpp"
 #include "app/panels/theme.hpp"
 #include "app/panels/timeline.hpp"
 
@@ -105,20 +107,30 @@ void draw_plot(PanelContext& context, Layout& layout, const Plot& plot, const st
 
 void draw_time_series_plots(PanelContext& context, Layout& layout) {
   const std::list<Plot>& plots = context.plots.all();
-  if (plots.empty())
+  const std::vector<ShownTable> tables = shown_tables(context);
+  const size_t plot_count = context.scene.frame_count() > 1 ? plots.size() : 0;
+  if (plot_count + tables.size() == 0)
     return paragraph("Click two to four particles to measure them, or add a Measure layer.",
                      tint::muted);
   const float spacing = ImGui::GetStyle().ItemSpacing.x;
-  const float width = std::max(
-      (ImGui::GetContentRegionAvail().x + spacing) / static_cast<float>(plots.size()) - spacing,
-      em(19));
+  const float width = std::max((ImGui::GetContentRegionAvail().x + spacing) /
+                                       static_cast<float>(plot_count + tables.size()) -
+                                   spacing,
+                               em(19));
   ImGui::BeginChild("plots", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
   ImGui::PushFont(nullptr, 0.9F * ImGui::GetStyle().FontSizeBase);
   size_t place = 0;
-  for (const Plot& plot : plots) {
+  for (const Plot& plot : plots | std::views::take(plot_count)) {
     const std::string name = text("plots.{}", place++);
     if (ImGui::BeginChild(name.c_str(), {width, 0}, 0, ImGuiWindowFlags_NoScrollbar))
       draw_plot(context, layout, plot, name);
+    ImGui::EndChild();
+    ImGui::SameLine();
+  }
+  for (size_t i = 0; i < tables.size(); ++i) {
+    const std::string name = text("tables.{}", i);
+    if (ImGui::BeginChild(name.c_str(), {width, 0}, 0, ImGuiWindowFlags_NoScrollbar))
+      draw_table(context, layout, tables[i], name);
     ImGui::EndChild();
     ImGui::SameLine();
   }

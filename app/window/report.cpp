@@ -49,6 +49,7 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"plots", json::array()},
               {"timeline", to_json(scene.timeline())},
               {"sources", json::array()},
+              {"modifiers", json::array()},
               {"layers", json::array()},
               {"notices", json::array()}};
   for (const Scene::SourceItem& item : scene.sources()) {
@@ -60,6 +61,8 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
       report["runs"].push_back(observables);
     }
   }
+  for (const Scene::ModifierItem& item : scene.modifiers())
+    report["modifiers"].push_back(to_json(item.settings));
   for (const Scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);
     entry["kind"] = layer.kind->name;

@@ -1,0 +1,84 @@
+// The sidebar's list of modifiers.
+#include "app/panels/sidebar.hpp"
+#include "app/panels/theme.hpp"
+#include "base/strings.hpp"
+#include "scene/opening/inputs.hpp"
+#include "scene/registry.hpp"
+
+namespace corpuscle {
+namespace {
+
+/// What a modifier found in the frame that is shown, or why it found nothing.
+std::string modifier_status(const Scene::ModifierItem& item, const SourceStatus* status) {
+  if (!item.settings.toggle("enabled")) return "Switched off.";
+  if (status != nullptr && status->failed_modifier == item.id) return status->error;
+  if (status == nullptr || !status->results.contains(item.id)) return "Waiting for its input.";
+  std::vector<std::string> found;
+  for (const ScalarKind& each : item.kind->plottables.scalars) {
+    const std::string unit = unit_of(each.dimension, status->chain->source().units().length);
+    found.emplace_back(trim(text("{}: {:.9g} {}", each.title,
+                                 status->results.at(item.id)->scalars.at(each.name), unit)));
+  }
+  return join(found, ", ");
+}
+
+}  // namespace
+
+void Sidebar::draw_modifiers(PanelContext& context) {
+  const Scene& scene = context.scene;
+  heading("Modifiers");
+  align_right(ImGui::GetFrameHeight());
+  ImGui::BeginDisabled(scene.sources().empty());
+  if (icon_button(context, Icon::add, "modifiers.add",
+                  "Add an analysis, whose results layers can select and colour by."))
+    ImGui::OpenPopup("modifiers");
+  ImGui::EndDisabled();
+  if (ImGui::BeginPopup("modifiers")) {
+    for (const ModifierKind* kind : modifier_kinds()) {
+      if (ImGui::Selectable(kind->title.c_str()) && !scene.sources().empty())
+        context.requests.edits.push_back(add_modifier(scene, *kind));
+      name_control(context, "modifiers.add." + kind->name, kind->help);
+    }
+    ImGui::EndPopup();
+  }
+  for (size_t place = 0; place < scene.modifiers().size(); ++place) draw_modifier(context, place);
+}
+
+void Sidebar::draw_modifier(PanelContext& context, size_t place) {
+  const Scene::ModifierItem& item = context.scene.modifiers()[place];
+  const Scene::SourceItem& source = context.scene.sources()[item.source()];
+  const SourceStatus* status = context.evaluator.source_status(source.id);
+  const Subject subject{text("modifiers.{}", place), item.settings,
+                        status != nullptr ? status->frame.get() : nullptr,
+                        source.source->units().length};
+  const std::string& target = subject.target;
+  if (item.id > newest_modifier_) open_modifier_ = newest_modifier_ = item.id;
+
+  ImGui::PushID(target.c_str());
+  editor_.draw_control(context, subject, item.settings.parameter("enabled"));
+  ImGui::SameLine(0, em(0.8F));
+  if (list_row(item.kind->title, "", item.id == open_modifier_, row_width(2)))
+    open_modifier_ = item.id == open_modifier_ ? 0 : item.id;
+  name_control(context, target, item.kind->help + " Click to show or hide its parameters.");
+  if (place > 0) {
+    align_right(2 * ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
+    if (ImGui::ArrowButton("up", ImGuiDir_Up))
+      context.requests.edits.push_back(Edit::move(target, place - 1));
+    name_control(context, target + ".up", "Run this modifier before the one above it.");
+  }
+  align_right(ImGui::GetFrameHeight());
+  if (icon_button(context, Icon::remove, target + ".remove", "Remove this modifier."))
+    context.requests.edits.push_back(Edit::remove(target));
+
+  const std::string words = modifier_status(item, status);
+  paragraph(words,
+            status != nullptr && status->failed_modifier == item.id ? tint::error : tint::muted);
+  name_control(context, target + ".status", words);
+  if (item.id == open_modifier_) {
+    draw_source_choice(context, subject);
+    draw_parameters(context, subject, "source enabled");
+  }
+  ImGui::PopID();
+}
+
+}  // namespace corpuscle
