@@ -71,7 +71,8 @@ foreach(method corpuscle_ils ${models})
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
-corpuscle_module(engine/scene PUBLIC ${models})
+corpuscle_module(engine/analysis PUBLIC corpuscle_pipeline PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/scene PUBLIC corpuscle_analysis ${models})
 corpuscle_module(engine/jobs PUBLIC corpuscle_scene)
 corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype

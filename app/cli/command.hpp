@@ -26,6 +26,7 @@ struct Invocation {
   std::vector<std::string> names;
   std::string output;
   std::string backend = "auto";
+  std::vector<std::string> modifiers;
   std::vector<std::string> layers;
   std::vector<std::string> sets;
   /// The command's own flags that were given, with valid values.
@@ -52,8 +53,10 @@ struct Command {
   std::vector<std::string> names;
   /// The help of -o, if it takes that.
   std::string output;
-  /// Whether it takes --layer and --set.
+  /// Whether it takes --layer, --modify and --set.
   bool edits_scene = false;
+  /// Whether it takes the last two.
+  bool takes_modifiers = edits_scene;
   Parameters flags;
   /// Gives what --json prints.
   Json (*run)(const Invocation&) = nullptr;
@@ -64,8 +67,11 @@ struct Command {
   bool splits_frames = false;
   /// The flags that may be given more than once, with spaces between their names.
   std::string repeated_flags;
+  /// If it has any, its first argument names one of these, which runs with that as `names`.
+  std::vector<Command> kinds;
 };
 
+Command analyse_command();
 Command bench_command();
 Command completion_command();
 Command convert_command();

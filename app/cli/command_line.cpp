@@ -31,9 +31,9 @@ struct Words {
 };
 
 std::vector<Command> named_commands() {
-  return {info_command(),    convert_command(),    render_command(),    measure_command(),
-          surface_command(), ils_command(),        run_command(),       bench_command(),
-          devices_command(), parameters_command(), completion_command()};
+  return {info_command(),    convert_command(), render_command(),     measure_command(),
+          analyse_command(), surface_command(), ils_command(),        run_command(),
+          bench_command(),   devices_command(), parameters_command(), completion_command()};
 }
 
 std::vector<std::string> backend_names() {
@@ -75,6 +75,9 @@ void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocat
 void declare(CLI::App& app, const Command& command, Words& words) {
   using Arguments = Command::Arguments;
   Invocation& invocation = words.invocation;
+  if (!command.kinds.empty()) app.require_subcommand(1);
+  for (const Command& kind : command.kinds)
+    declare(*app.add_subcommand(kind.name, kind.help), kind, words);
   if (command.name.empty()) app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
   if (command.arguments == Arguments::names) {
     app.add_option("NAME", invocation.names, text("Among {}.", join(command.names, ", ")))
@@ -101,6 +104,12 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     declare_flag(app, parameter, invocation, is_one_of(parameter.name, command.repeated_flags));
   if (command.edits_scene) {
     app.add_option("--layer", invocation.layers, "Add a layer, such as surface:protein or cell.")
+        ->type_name("KIND[:SELECTION]")
+        ->allow_extra_args(false);
+  }
+  if (command.takes_modifiers) {
+    app.add_option("--modify", invocation.modifiers,
+                   "Add a modifier, such as clusters or clusters:protein.")
         ->type_name("KIND[:SELECTION]")
         ->allow_extra_args(false);
     app.add_option("--set", invocation.sets,
@@ -130,6 +139,8 @@ Syntax::Values values_of(const Command& command, const std::string& name) {
     values.words = backend_names();
   } else if (name == "--format") {
     for (const Format& format : formats()) values.words.emplace_back(format.name);
+  } else if (name == "--modify") {
+    for (const ModifierKind* kind : modifier_kinds()) values.words.push_back(kind->name);
   } else if (name == "--layer") {
     for (const LayerKind* kind : layer_kinds()) values.words.push_back(kind->name);
   } else {
@@ -152,6 +163,15 @@ Syntax syntax_of(const Command& command) {
     if (option->get_positional()) syntax.arguments = values;
     for (const std::string& name : option->get_snames()) add("-" + name);
     for (const std::string& name : option->get_lnames()) add("--" + name);
+  }
+  for (const Command& kind : command.kinds) {
+    const Syntax own = syntax_of(kind);
+    syntax.arguments.words.push_back(kind.name);
+    syntax.arguments.files = true;
+    for (const Syntax::Flag& flag : own.flags) {
+      if (std::ranges::count(syntax.flags, flag.name, &Syntax::Flag::name) == 0)
+        syntax.flags.push_back(flag);
+    }
   }
   return syntax;
 }
@@ -240,7 +260,13 @@ int run_on(Communicator& ranks, int argc, const char* const* argv) {
     }
     const auto chosen = std::ranges::find_if(
         commands, [&](const Command& each) { return app.got_subcommand(each.name); });
-    run(chosen == commands.end() ? window : *chosen, words);
+    const Command* command = chosen == commands.end() ? &window : &*chosen;
+    if (!command->kinds.empty()) {
+      words.invocation.names = {
+          app.get_subcommand(command->name)->get_subcommands()[0]->get_name()};
+      command = &*std::ranges::find(command->kinds, words.invocation.names[0], &Command::name);
+    }
+    run(*command, words);
     return 0;
   } catch (const UsageError& error) {
     say(error.what());

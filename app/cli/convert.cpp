@@ -66,6 +66,7 @@ Command convert_command() {
           .arguments = Command::Arguments::inputs,
           .output =
               "A structure (.pdb, .gro or .extxyz), a trajectory (.xtc or .dcd) or a table (.csv).",
+          .takes_modifiers = true,
           .flags = with_source_flags(flags),
           .run = run_convert,
           .describe = describe_convert};

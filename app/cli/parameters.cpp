@@ -38,6 +38,9 @@ Json run_parameters(const Invocation& /*invocation*/) {
   for (const SourceKind* kind : source_kinds()) {
     groups["sources." + kind->name] = describe_all(kind->parameters);
   }
+  for (const ModifierKind* kind : modifier_kinds()) {
+    groups["modifiers." + kind->name] = describe_all(kind->parameters);
+  }
   for (const LayerKind* kind : layer_kinds()) {
     groups["layers." + kind->name] = describe_all(kind->parameters);
   }

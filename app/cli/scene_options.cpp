@@ -32,6 +32,23 @@ Edits layer_edits(const Scene& scene, const std::string& argument) {
   return edits;
 }
 
+Edit modifier_edit(const Scene& scene, const std::string& argument) {
+  const size_t colon = argument.find(':');
+  Edit edit = add_modifier(scene, modifier_kind(argument.substr(0, colon)));
+  if (colon != std::string::npos) edit.values.push_back({"selection", argument.substr(colon + 1)});
+  return edit;
+}
+
+/// The flags that name an item's parameters, with --select for its selection.
+std::vector<Assignment> flags_of(const Settings& settings, const Invocation& invocation) {
+  std::vector<Assignment> values;
+  for (const auto& [flag, value] : invocation.given) {
+    const std::string name = flag == "select" ? "selection" : flag;
+    if (settings.has(name)) values.push_back({name, value});
+  }
+  return values;
+}
+
 Edit set_edit(const std::string& argument) {
   const size_t equals = argument.find('=');
   if (equals == std::string::npos) fail("Write PATH=VALUE, such as layers.0.isovalue=0.8.");
@@ -117,6 +134,9 @@ void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults) {
         throw UsageError(text("{} {}: {}", flag, argument, error.what()));
       }
     };
+    for (const std::string& each : invocation.modifiers) {
+      apply("--modify", each, [&] { return Edits{modifier_edit(scene, each)}; });
+    }
     for (const std::string& each : invocation.layers) {
       apply("--layer", each, [&] { return layer_edits(scene, each); });
     }
@@ -158,14 +178,27 @@ const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
     expect_one_source(scene);
     scene.apply(Edit::add("layers", std::string(kind)));
   }
-  Edit of_layer{Edit::Action::set, text("layers.{}", kind)};
-  for (const auto& [flag, value] : invocation.given) {
-    const std::string name = flag == "select" ? "selection" : flag;
-    if (find()->settings.has(name)) of_layer.values.push_back({name, value});
-  }
-  scene.apply(of_layer);
+  scene.apply(
+      {Edit::Action::set, text("layers.{}", kind), "", flags_of(find()->settings, invocation)});
   source_with_flags(scene, find()->source(), invocation);
   return *find();
+}
+
+const Scene::ModifierItem& modifier_with_flags(Scene& scene, std::string_view kind,
+                                               const Invocation& invocation) {
+  const auto& all = scene.modifiers();
+  const size_t place =
+      std::ranges::find(all, &modifier_kind(kind), &Scene::ModifierItem::kind) - all.begin();
+  if (place == all.size()) {
+    expect_one_source(scene);
+    scene.apply(Edit::add("modifiers", std::string(kind)));
+  }
+  Edit edit{Edit::Action::set, text("modifiers.{}", place), "",
+            flags_of(all[place].settings, invocation)};
+  edit.values.push_back({"enabled", true});
+  scene.apply(edit);
+  source_with_flags(scene, all[place].source(), invocation);
+  return all[place];
 }
 
 size_t chosen_frame(const Invocation& invocation, const Scene& scene,

@@ -16,7 +16,8 @@ Parameters with_source_flags(Parameters own);
 /// What data files get without being asked for.
 enum class Defaults { none, modifiers, modifiers_and_layers };
 
-/// Opens the inputs, and applies --layer and --set. With --layer, there are no layers by default.
+/// Opens the inputs, and applies --modify, --layer and --set. With --layer, there are no layers by
+/// default.
 void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults);
 
 /// The scene's one source, after the flags that name its parameters.
@@ -28,6 +29,10 @@ const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
 /// parameters, or its source's, are applied.
 const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
                                          const Invocation& invocation);
+
+/// The same for the scene's first modifier of a kind.
+const Scene::ModifierItem& modifier_with_flags(Scene& scene, std::string_view kind,
+                                               const Invocation& invocation);
 
 /// The frame of --frame, or else the scene's own. Throws if there is no such frame.
 size_t chosen_frame(const Invocation& invocation, const Scene& scene,

@@ -74,6 +74,7 @@ Command surface_command() {
           .help = "Save a QuickSurf mesh, or a table of its area and volume by frame.",
           .arguments = Command::Arguments::inputs,
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
+          .takes_modifiers = true,
           .flags = flags,
           .run = run_surface,
           .describe = describe_surface,

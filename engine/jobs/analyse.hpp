@@ -1,0 +1,13 @@
+#pragma once
+
+#include "jobs/frames.hpp"
+
+namespace corpuscle {
+
+/// Runs one of a scene's modifiers, and gives each of its scalars over the frames. A CSV file gets
+/// its table, an extended XYZ file the particles with their columns, and one without a name
+/// nothing.
+std::vector<TimeSeries> analyse_frames(const Job& job, const Scene& scene,
+                                       const Scene::ModifierItem& modifier, OutputFile& file);
+
+}  // namespace corpuscle
