@@ -7,7 +7,7 @@
 #define CORPUSCLE_METHODS(EACH) EACH(molecule) EACH(surface) EACH(ils)
 #define CORPUSCLE_MODELS(EACH) EACH(gravity) EACH(tissue) EACH(md)
 /// These have files of their names in the folders analysis.
-#define CORPUSCLE_MODIFIERS(EACH)
+#define CORPUSCLE_MODIFIERS(EACH) EACH(clusters)
 #define CORPUSCLE_MODULES(EACH) \
   CORPUSCLE_METHODS(EACH) CORPUSCLE_MODELS(EACH) CORPUSCLE_MODIFIERS(EACH)
 

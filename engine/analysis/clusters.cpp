@@ -1,0 +1,66 @@
+#include "analysis/clusters.hpp"
+
+#include "analysis/analysis.hpp"
+#include "compute/cpu_loops.hpp"
+
+namespace corpuscle {
+namespace {
+
+class ClustersModifier final : public Analysis {
+ public:
+  ClustersModifier(const Settings& settings, Backend& backend)
+      : Analysis(settings), finder_(backend.make<ClusterFinder>()) {}
+
+ private:
+  void analyse(Frame& frame, const Array<uint32_t>& chosen, Progress& /*progress*/) override {
+    const bool by_bonds = settings().word("by") == "bonds";
+    if (by_bonds && bonded_ != frame.topology) {
+      bonds_ = Array(frame.topology->bonds());
+      bonded_ = frame.topology;
+    }
+    finder_->find(frame, chosen, static_cast<float>(settings().number("cutoff")),
+                  by_bonds ? &bonds_ : nullptr);
+  }
+
+  std::unique_ptr<ClusterFinder> finder_;
+  std::shared_ptr<const Topology> bonded_;
+  Array<Bond> bonds_;
+};
+
+}  // namespace
+
+const ModifierKind& clusters_modifier_kind() {
+  static const Plottables plottables{{{"largest", "Largest cluster"}, {"clusters", "Clusters"}}};
+  static const ModifierKind kind{
+      "clusters",
+      "Clusters",
+      "Finds the groups of joined particles, and numbers them in the column cluster, with 1 for "
+      "the largest.",
+      analysis_parameters(
+          {{.name = "by",
+            .control = Control::choice,
+            .initial = "distance",
+            .help = "What joins two particles: a distance up to the cutoff, or a bond.",
+            .choices = {"distance", "bonds"}},
+           {.name = "cutoff",
+            .control = Control::number,
+            .initial = 4.5,
+            .help = "The longest distance that joins two particles, or their periodic images.",
+            .dimension = Dimension::length,
+            .allowed = {1e-18, 1e18},
+            .usual = {1, 10},
+            .only_when = {"by", "distance"}}},
+          plottables),
+      [](const Settings& settings, const ModifierChain&,
+         Backend& backend) -> std::unique_ptr<Modifier> {
+        return std::make_unique<ClustersModifier>(settings, backend);
+      },
+      plottables};
+  return kind;
+}
+
+void provide_cpu_clusters(Backend& backend) {
+  backend.provide<ClusterFinder, ClusterFinderOn<CpuLoops>>();
+}
+
+}  // namespace corpuscle
