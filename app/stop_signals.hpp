@@ -24,7 +24,7 @@ class StopSignals {
 
  private:
   sem_t arrived_{};
-  sem_t* outer_;  ///< that of the one which this lives within
+  sem_t* outer_;  ///< The semaphore of an enclosing StopSignals, or null.
   std::array<struct sigaction, stop_signals.size()> earlier_{};
   std::atomic<bool> is_ending_ = false;
   std::thread thread_;

@@ -5,7 +5,7 @@
 
 namespace corpuscle {
 
-/// With half of the energy and the virial of its pairs and bonds.
+/// An atom's force, with half of the energy and the virial of its pairs and bonds.
 struct PlainAtom {
   dvec3 force{0};
   double energy = 0;

@@ -49,7 +49,7 @@ struct Command {
   std::string name;
   std::string help;
   Arguments arguments = Arguments::none;
-  /// Those that it knows, if its arguments are names.
+  /// The valid arguments, if those are names.
   std::vector<std::string> names;
   /// The help of -o, if it takes that.
   std::string output;

@@ -39,9 +39,10 @@ struct UiRequests {
   std::optional<std::string> found_file;  ///< in place of the lost one, or empty to do without
   std::optional<std::string> browse_for;  ///< a parameter that takes a file
   std::optional<glm::ivec2> pointer;      ///< the pixel of the picture that it rests on
-  std::optional<bool> recover;            ///< or else discard, what a crash left
-  std::optional<bool> discard_runs;       ///< and quit, or else stay open
-  int travel = 0;                         ///< -1 to undo, and 1 to redo
+  /// True to recover what a crash left, false to discard it.
+  std::optional<bool> recover;
+  std::optional<bool> discard_runs;  ///< True to quit without saving, false to stay open.
+  int travel = 0;                    ///< -1 to undo, and 1 to redo
   bool cancel_export = false;
   bool is_mid_gesture = false;
   bool scrubbing = false;

@@ -7,7 +7,7 @@ namespace corpuscle {
 /// The particles of a layer, and a histogram of one of their columns.
 class ParticleTable {
  public:
-  /// In what is left of the window.
+  /// Draws the table in what is left of the window.
   void draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer);
 
  private:
@@ -15,7 +15,7 @@ class ParticleTable {
   void draw_histogram(PanelContext& context, const LayerEvaluator::Status& status);
 
   std::string column_ = "x";
-  /// What the bars are of.
+  /// The column, layer and version that the histogram was counted for.
   std::tuple<std::string, const LayerEvaluator::Status*, uint64_t> counted_;
   std::vector<double> bars_;
   Range range_;

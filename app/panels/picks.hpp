@@ -7,9 +7,9 @@
 namespace corpuscle {
 
 struct Picks {
-  uint64_t source = 0;  ///< its id
+  uint64_t source = 0;  ///< The id of the particle's source.
   std::vector<uint32_t> particles;
-  bool is_stretch = false;  ///< of a sequence, and so not to be measured
+  bool is_stretch = false;  ///< Whether a range of the sequence was picked.
 
   /// Adds it, or takes it away if it is there. A fifth starts anew.
   PeriodicMolecules molecules;  ///< of the source, while there are picks

@@ -30,7 +30,7 @@ class Recovery {
   /// The scene that a crash left, or an empty path.
   std::filesystem::path left_scene() const;
   void discard_left_scene();
-  /// Once that scene is open. Its checkpoints stay until the window closes.
+  /// Called once the recovered scene is open. Its checkpoints stay until the window closes.
   void adopt_left_scene();
 
  private:

@@ -15,7 +15,7 @@ struct ViewerOptions {
   glm::ivec2 size;
   std::string report_path;
   std::vector<std::string> paths;  ///< that the command line named
-  /// They are one scene, which is yet to be opened, since the user must find its files.
+  /// Whether `paths` is a scene that is yet to be opened, since the user must find its files.
   bool has_lost_files = false;
 };
 

@@ -25,7 +25,7 @@ class Viewport {
   bool is_smooth() const { return samples_ >= Renderer::full_samples; }
   bool is_software() const { return is_software_; }
   Renderer& renderer() { return renderer_; }
-  /// Of all the samples of the latest drawing.
+  /// The time that all samples of the latest drawing took.
   Renderer::Times times();
 
  private:

@@ -21,7 +21,7 @@ class VoxelSum {
 
  public:
   struct Memory {
-    AtomList<192> near;  ///< or as many of them as fit at a time
+    AtomList<192> near;  ///< The atoms near the voxel, in batches if they are many.
     AtomList<close_capacity> close;
     vec3 free_samples[warp_lanes];
     union {
@@ -209,7 +209,7 @@ class VoxelSum {
   ivec3 voxel_;
   WarpStack<Pose> queue_;
   int close_count_ = 0;
-  int near_count_ = -1;  ///< until a pose needs them
+  int near_count_ = -1;  ///< -1 until the near atoms have been listed.
   bool has_all_close_ = false;
   bool holds_all_ = false;
   float least_ = INFINITY;  ///< of the poses' close energies

@@ -26,7 +26,7 @@ __device__ inline float4 multiply_add(float4 a, float2 b, float4 sum) {
   return sum;
 }
 
-/// What a product reads of a value.
+/// The bits of a float that a tensor core's product reads.
 __device__ inline float upper_part(float value) {
   return __uint_as_float(__float_as_uint(value) & 0xffffe000);
 }

@@ -24,7 +24,7 @@ class Backend {
   /// "cpu" or "cuda".
   const std::string& name() const { return name_; }
   Device& device() const { return *device_; }
-  /// Those that its simulations are spread over. At first this process is alone.
+  /// The MPI ranks that simulations are spread over. At first this process is alone.
   Communicator& ranks() const { return *ranks_; }
   void spread_over(Communicator& ranks) { ranks_ = &ranks; }
 

@@ -37,7 +37,7 @@ CORPUSCLE_HD inline float power_of_two(float exponent) {
 #endif
 }
 
-/// From a point to a box.
+/// The squared distance from a point to a box.
 CORPUSCLE_HD inline float squared_gap(vec3 point, vec3 low, vec3 high) {
 #ifdef __CUDA_ARCH__  // where GLM's comparisons take two instructions each
   const vec3 nearest(fminf(fmaxf(point.x, low.x), high.x), fminf(fmaxf(point.y, low.y), high.y),

@@ -17,7 +17,7 @@ struct Fire {
     float dt;
   };
 
-  double stride = 1;  ///< its step over the usual one
+  double stride = 1;  ///< FIRE's time step, in units of the usual one.
   double mixing = 0.1;
   int64_t downhill = 0;  ///< the steps since it last went uphill
 

@@ -16,7 +16,7 @@ class ColumnWriter {
     columns_.push_back({name, Buffer<float>(device_), width});
     return reinterpret_cast<Row*>(columns_.back().values.resize(width * count_));
   }
-  /// Once the loop has finished.
+  /// Hands the columns over, once the loop that writes them has finished.
   void move_to(NumberColumns& columns) {
     for (Column& each : columns_) columns[each.name] = {Array(std::move(each.values)), each.width};
   }

@@ -27,7 +27,7 @@ enum class Shape {
   mesh,      ///< Vertex points, linked by Triangles
   balls,     ///< Ball points, linked by Bonds, which are drawn as sticks
   volume,    ///< a point for each voxel, which is a texel of two 16-bit fractions
-  slice,     ///< the same, of which one plane is drawn
+  slice,     ///< voxels as for `volume`, of which one plane is drawn
   glow,      ///< Ball points, whose light adds up
   polygons,  ///< PolygonVertex points in the plane z = 0, linked by Triangles
 };
@@ -61,7 +61,7 @@ struct Geometry {
   /// and a volume.
   size_t translucent_links = 0;
   float opacity = 1;
-  /// Of the map that this shows.
+  /// The voxels of the map that this shows, if it shows one.
   std::optional<Lattice> lattice;
   int slice_axis = 0;
   float slice_position = 0;

@@ -18,7 +18,7 @@ struct Vertex {
 /// A point of a flat polygon, which is a fan of triangles about its centre. It is laid out as
 /// shaders/polygon.vert reads it.
 struct alignas(16) PolygonVertex {
-  /// In the alpha of its colour.
+  /// What a vertex is part of, which is stored in the alpha of its colour.
   enum Role : uint8_t { rim, centre, shadow, arrow };
 
   vec2 position;

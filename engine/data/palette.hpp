@@ -15,7 +15,7 @@ struct Palette {
   int count = 0;
 
   CORPUSCLE_HD Rgba category(size_t number) const { return colours[number % count]; }
-  /// What is no number gets the middle.
+  /// The colour at a fraction of the scale. NaN gets the middle one.
   CORPUSCLE_HD Rgba at(float fraction) const {
     const float place = (fraction >= 0  ? glm::min(fraction, 1.0F)
                          : fraction < 0 ? 0

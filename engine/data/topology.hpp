@@ -38,7 +38,7 @@ class Topology {
   std::vector<uint8_t> atomic_number;  ///< 0 where unknown
   std::vector<int32_t> resid;          ///< as the file numbers residues
   std::vector<uint32_t> residue;       ///< counted from 0; the atoms of one may lie apart
-  uint32_t highest_residue = 0;        ///< where that is not the last atom's
+  uint32_t highest_residue = 0;        ///< The largest of `residue`, if the last atom lacks it.
   dvec3 cell_angles{90};               ///< for a trajectory that has only the lengths
   Metadata metadata;
   /// LAMMPS's unit style, if the file states one. Its trajectories are in the same units.

@@ -12,7 +12,7 @@ namespace corpuscle {
 
 struct AtomCensus {
   uint64_t images = 0;
-  float root_epsilon = 0;  ///< the largest, as are the next two
+  float root_epsilon = 0;  ///< This and the next two are maxima over the atoms.
   float rmin_half = 0;
   float exact_radius = 0;
 

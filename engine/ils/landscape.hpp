@@ -10,7 +10,7 @@
 namespace corpuscle {
 
 struct Basin {
-  uint32_t voxel = 0;  ///< its lowest
+  uint32_t voxel = 0;  ///< The basin's lowest voxel.
   size_t voxels = 0;   ///< those below the level that drain to it
 };
 

@@ -27,7 +27,7 @@ struct Checkpoint {
   std::string path;  ///< that it was read from
   DividedArrays divided;
 
-  /// With the settings and the arrays of another.
+  /// This checkpoint, with the settings and the arrays of `notes` added.
   Checkpoint with(const Checkpoint& notes) &&;
 
   template <class T>

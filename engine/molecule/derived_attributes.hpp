@@ -12,7 +12,7 @@ namespace corpuscle {
 constexpr std::string_view derived_numbers =
     "atomicnumber numbonds phi psi pfrag nfrag pucker structure";
 constexpr std::string_view derived_texts = "structure residuetype backbonetype";
-/// Those of them that follow the positions.
+/// The derived attributes that change with the positions.
 constexpr std::string_view derived_from_positions = "phi psi pucker structure";
 
 /// A value for each particle, for one of the names above.

@@ -30,7 +30,7 @@ struct Particles {
   ParticleView view(const Frame& frame, Device& device) const;
 };
 
-/// All of it stays valid until Layer::write has returned.
+/// What a layer computes from. All of it stays valid until Layer::write has returned.
 struct LayerInput {
   const Frame& frame;
   const Particles& particles;
@@ -61,7 +61,8 @@ struct LayerReport {
   /// The share done of work that goes on. While there is any, the layer is computed now and again.
   std::optional<double> progress;
   std::vector<Label> labels;
-  std::optional<double> value;  ///< that it measured
+  /// The measured value, in the layer's unit, if the layer measures one.
+  std::optional<double> value;
 };
 
 /// Turns a frame into something to draw or save. It knows nothing of OpenGL or of threads: it is
@@ -82,7 +83,7 @@ class Layer {
   virtual bool is_routine(const Frame& /*frame*/, const Settings& /*settings*/) const {
     return true;
   }
-  /// Of the latest result, or null.
+  /// What the layer has to say about its latest result, or null.
   virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
   /// Of the result that was last written, unless that has its particles' colours.
   virtual std::optional<ColourKey> own_key() const { return std::nullopt; }

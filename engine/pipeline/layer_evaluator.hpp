@@ -31,7 +31,7 @@ class LayerEvaluator {
     bool is_visible = true;
   };
 
-  /// Of what a layer shows now.
+  /// What a layer's present result is, and what it cost.
   struct Status {
     std::string error;
     Geometry geometry;
@@ -44,7 +44,7 @@ class LayerEvaluator {
     std::optional<Range> colour_scale;
     ColourKey key;
     Array<uint32_t> chosen;
-    std::exception_ptr failure;  ///< of which `error` is the message
+    std::exception_ptr failure;  ///< The exception whose message is `error`.
   };
 
   /// The sink must outlive it.

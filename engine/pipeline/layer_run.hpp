@@ -41,9 +41,9 @@ class LayerRun {
   double expected_ms(const Frame& frame, const Settings& settings) const;
   double selecting_ms() const { return selecting_ms_; }
   double building_ms() const { return building_ms_; }
-  /// Those of the latest compute(), which must have succeeded.
+  /// The particles of the latest compute(), which must have succeeded.
   const Particles& particles() const { return *particles_; }
-  /// As the layer completed it.
+  /// The latest frame, with the columns that the layer added.
   const FramePointer& frame() const { return frame_; }
   std::shared_ptr<const LayerReport> report() const { return layer_->report(); }
   ColourKey key() const { return layer_->own_key().value_or(particles_->key); }

@@ -27,7 +27,7 @@ class ModifierChain {
     uint64_t revision;
     std::unique_ptr<Modifier> modifier;
     std::mutex mutex;                   ///< held while the modifier works
-    std::atomic<double> ms = HUGE_VAL;  ///< that its latest frame took
+    std::atomic<double> ms = HUGE_VAL;  ///< The time that its latest frame took.
   };
 
   explicit ModifierChain(std::shared_ptr<Source> source) : source_(std::move(source)) {}

@@ -27,7 +27,7 @@ struct Units {
   Matter matter = Matter::other;
   /// What suits such particles better than a layer's own defaults, by the layer's kind.
   std::map<std::string, std::vector<Assignment>> layer_defaults;
-  /// Of a simulation: what the ends of its sliders are scaled to, by their `length_power`.
+  /// A simulation's own length, to which the ends of its sliders scale by their `length_power`.
   double natural_length = 1;
   /// What a run says about its units, as sentences. It may be empty.
   std::string summary;

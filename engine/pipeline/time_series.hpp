@@ -10,7 +10,7 @@ struct TimeSeries {
   std::string name;
   std::string unit;
   std::vector<double> frames;
-  std::vector<double> times;  ///< no number where a frame has none
+  std::vector<double> times;  ///< NaN where a frame has no time
   std::vector<double> values;
 
   void add(const Frame& frame, double value);

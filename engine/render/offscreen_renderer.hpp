@@ -16,7 +16,7 @@ class OffscreenRenderer {
   /// Brings the scene to one of them. A camera that is yet to be fitted is fitted to the first.
   /// Throws if any layer fails.
   void go_to(size_t place, Progress& progress);
-  /// For a file of that name.
+  /// Draws the present frame, as suits a file of that name.
   Image draw(const Camera& camera, const std::string& path, Progress& progress);
 
  private:

@@ -6,7 +6,7 @@
 namespace corpuscle {
 
 struct Pick {
-  uint64_t source = 0;  ///< its id
+  uint64_t source = 0;  ///< The id of the particle's source.
   uint32_t particle = 0;
 };
 

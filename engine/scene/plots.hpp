@@ -37,14 +37,14 @@ class Plot {
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
 };
 
-/// Those that a scene asks for.
+/// The plots that a scene asks for.
 class Plots {
  public:
   void update(const Scene& scene, const SceneEvaluator& evaluator);
   const std::list<Plot>& all() const { return plots_; }
-  /// Those of a simulation, as notes for its checkpoint. Those of files are measured again.
+  /// A simulation's plots, as notes for its checkpoint. The plots of files are measured again.
   Checkpoint notes_on(const SimulationSource& run) const;
-  /// For each of its sources.
+  /// The same notes for each of a scene's sources.
   std::vector<Checkpoint> notes_on(const Scene& scene) const;
   bool is_busy() const;
 

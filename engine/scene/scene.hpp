@@ -89,7 +89,7 @@ class Scene {
   std::vector<Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
-  /// Of the longest source, as far as is known.
+  /// The number of frames of the longest source, as far as it is known.
   size_t frame_count() const;
   /// The timeline's frame, within those known.
   size_t current_frame() const;

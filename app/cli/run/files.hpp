@@ -13,7 +13,7 @@ namespace corpuscle {
 /// A checksum of the last bytes that a file had at some time. Checkpoints hold these.
 struct FileStamp {
   uint64_t size = 0;
-  uint64_t length = 0;  ///< of what was summed, before `size`
+  uint64_t length = 0;  ///< The number of bytes in the checksum, which end at `size`.
   uint64_t checksum = 0;
 
   /// Of a file's present end, over at most `most` bytes.

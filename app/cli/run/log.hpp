@@ -36,10 +36,10 @@ class RunLog {
   const Settings& settings_;
   std::vector<std::string> columns_;
   std::optional<OutputFile> file_;
-  uint64_t whole_bytes_ = 0;  ///< of the file that count; 0 if it is to be made anew
-  std::string last_row_;      ///< of those
+  uint64_t whole_bytes_ = 0;  ///< The bytes of the log that are kept, or 0 if it starts anew.
+  std::string last_row_;      ///< The last row within those bytes.
   int64_t last_step_ = -1;
-  bool has_later_rows_ = false;  ///< than the checkpoint, when the run began
+  bool has_later_rows_ = false;  ///< Whether the log went on past the checkpoint.
   std::string waiting_rows_;
   Stopwatch since_publishing_;
 };

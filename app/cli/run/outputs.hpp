@@ -50,14 +50,14 @@ class RunOutputs {
   int64_t log_every_;
   int64_t checkpoint_every_;
   int64_t first_step_;
-  std::optional<int64_t> checkpoint_step_;  ///< of the last that was saved
+  std::optional<int64_t> checkpoint_step_;  ///< The step of the latest checkpoint.
   Checkpoint notes_;                        ///< on this run's files, for its checkpoints
   std::optional<RunLog> log_;
   std::unique_ptr<RunStates> states_;
   std::optional<Backups> backups_;
   std::set<std::string> own_files_;  ///< which are replaced without a backup
   std::vector<std::string> files_;
-  std::set<std::string> listed_;    ///< the same, to search
+  std::set<std::string> listed_;    ///< The files that were reported, as a set.
   std::set<std::string> failures_;  ///< not yet reported
   std::set<std::string> known_failures_;
   bool is_finished_ = false;

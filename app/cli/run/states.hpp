@@ -13,7 +13,7 @@ class RunStates {
  public:
   virtual ~RunStates() = default;
 
-  /// Those that it would replace or continue.
+  /// The files that the run would replace or continue.
   virtual std::vector<std::string> earlier_files() const = 0;
   virtual void open(Backups& backups) = 0;
   /// Unless it has saved this step. Gives the file's path. If it throws, the files are as they

@@ -17,7 +17,8 @@ class RadiiEditor {
 
  private:
   std::weak_ptr<const Topology> topology_;
-  std::vector<std::pair<std::string, float>> kinds_;  ///< with the radius of the first of each
+  /// Each type, with its first particle's radius.
+  std::vector<std::pair<std::string, float>> kinds_;
 };
 
 }  // namespace corpuscle

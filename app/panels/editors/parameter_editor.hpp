@@ -14,12 +14,12 @@ struct Subject {
   /// For selections and columns to be checked against, if there are any.
   const Frame* frame = nullptr;
   std::string length_unit;
-  /// Of the map that it shows, if any.
+  /// The lattice of the map that the layer shows, if any.
   std::optional<Lattice> lattice;
   /// The values in that map, if it holds no energy.
   std::optional<Range> densities;
   const ColourKey* key = nullptr;
-  /// These two are of a source.
+  /// This and `natural_length` are set only for a source.
   const SourceKind* kind = nullptr;
   double natural_length = 1;
 

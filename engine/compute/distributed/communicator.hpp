@@ -51,7 +51,7 @@ class Communicator {
   bool is_first() const { return rank() == 0; }
   bool is_alone() const { return size() == 1; }
   Part part() const { return {static_cast<uint64_t>(rank()), static_cast<uint64_t>(size())}; }
-  /// For threads to take turns by.
+  /// Held by the thread that is using the communicator.
   std::mutex& turn() { return turn_; }
 
   /// If the work throws on any rank, this throws on all: the lowest that failed throws its own

@@ -9,7 +9,7 @@ namespace corpuscle {
 /// Whether this process was started as one of several that MPI can join.
 bool is_launched();
 std::optional<int64_t> launched_count();
-/// Its number among those on its node.
+/// This process's number among the launch's processes on its node.
 int place_on_node();
 
 }  // namespace corpuscle

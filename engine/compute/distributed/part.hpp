@@ -19,7 +19,7 @@ struct IndexRange {
     return {std::clamp(begin, first, first + count) - first,
             std::clamp(end, first, first + count) - first};
   }
-  /// In order, and none longer than `most`.
+  /// Splits the range into consecutive pieces, none longer than `most`.
   std::vector<IndexRange> pieces(uint64_t most) const {
     std::vector<IndexRange> all;
     for (uint64_t at = begin; at < end; at = all.back().end)
@@ -30,7 +30,7 @@ struct IndexRange {
   bool operator==(const IndexRange&) const = default;
 };
 
-/// One of `count` stretches, whose lengths differ by one at most.
+/// One of `count` shares of a range of indices, whose lengths differ by one at most.
 struct Part {
   uint64_t number = 0;
   uint64_t count = 1;

@@ -23,11 +23,11 @@ constexpr std::array<std::string_view, 6> component_names{"gas",   "halo",  "dis
 /// In any letter case. Any other name is taken for stars.
 Component component_named(std::string_view name);
 
-/// Of a system that ranks share. One holds no more than max_particles.
+/// The most bodies of a system over all ranks. One rank holds no more than max_particles.
 constexpr uint64_t max_bodies = 1'000'000'000'000;
 
 /// Gravitating bodies on the host, in full precision. Every vector has an entry for each.
-/// They are a whole system, or the stretch of one that falls to a rank.
+/// The bodies of a whole system, or the share of one that falls to a rank.
 struct Bodies {
   std::vector<dvec3> positions;
   std::vector<dvec3> velocities;
@@ -62,7 +62,7 @@ struct Bodies {
   size_t size() const { return positions.size(); }
   uint64_t whole_size() const { return before + size() + after; }
   /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
-  /// Gives which of them are kept, which are now the last here.
+  /// Makes room for this rank's share of `count` more bodies, and gives which of them that is.
   IndexRange append(uint64_t count, Component component);
   /// Room for `count` bodies from `first` on, in a column that is NaN for the bodies before them
   /// that lack it. It is empty if the column has another width.

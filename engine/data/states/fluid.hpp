@@ -13,7 +13,7 @@ constexpr size_t most_atom_types = 64;
 /// 2^(1/6) / 2
 constexpr double rmin_half_per_sigma = 0.5612310241546865;
 
-/// By the places of its atoms. Its type counts from 0.
+/// A bond, by the indices of its atoms. Its type counts from 0.
 struct TypedBond {
   uint32_t first;
   uint32_t second;
@@ -44,7 +44,7 @@ struct Fluid {
   size_t elements = 0;
 
   size_t size() const { return positions.size(); }
-  /// In whole boxes from the corner.
+  /// An atom's periodic image, in whole boxes from the corner.
   dvec3 image(size_t atom) const { return glm::floor((positions[atom] - corner) / box); }
   dvec3 wrapped(size_t atom) const { return positions[atom] - image(atom) * box; }
 };

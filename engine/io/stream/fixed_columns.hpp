@@ -11,7 +11,7 @@
 
 namespace corpuscle {
 
-/// With fewer decimals if it must.
+/// A number in a field of fixed width, with fewer decimals if it would not fit.
 inline std::string fitted(const OutputFile& file, double value, size_t width, int decimals) {
   for (; decimals > 0; --decimals) {
     std::string digits = text("{:{}.{}f}", value, width, decimals);

@@ -6,7 +6,7 @@
 
 namespace corpuscle::table {
 
-/// What a cell is worth by each of the two conventions that it suits.
+/// A cell's value with a decimal point and with a decimal comma, where each is possible.
 struct Readings {
   std::optional<double> with_point;  ///< as in 1,234.5
   std::optional<double> with_comma;  ///< as in 1.234,5

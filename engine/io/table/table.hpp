@@ -9,7 +9,7 @@ namespace corpuscle::table {
 
 class Table;
 
-/// It lasts only as long as the call that it is given to.
+/// A row of a table. It is valid only during the call that it is given to.
 struct Row {
   const Table& table;
   const LineReader& lines;

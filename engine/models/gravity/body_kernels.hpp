@@ -50,14 +50,14 @@ class BodyKernels {
   virtual void kick_and_drift(const BodyArrays& bodies, double kick_time, double drift_time) = 0;
   /// Without `all`, only the energies. The radii are left at 0.
   virtual BodySums sum(const BodyArrays& bodies, bool all) = 0;
-  /// For mass_within().
+  /// Orders the bodies by their distance from a centre, for mass_within().
   virtual void sort_by_radius(const BodyArrays& bodies, dvec3 centre, double total_mass) = 0;
   /// Radii are the bits of floats. Masses are in 2⁶⁰ parts of the whole, so that order is no
   /// matter.
   virtual std::vector<uint64_t> mass_within(const std::vector<uint64_t>& radii) = 0;
   virtual void write_columns(const BodyArrays& bodies, dvec3 origin,
                              const BodyColumns& columns) = 0;
-  /// Of some bodies, evenly spread.
+  /// The tree's and the direct forces on an evenly spread sample of the bodies.
   virtual std::vector<SampledForce> sample_forces(const Tree& tree, const vec4* fields,
                                                   uint32_t samples) = 0;
   /// The accelerations that a tree's bodies give them, by a direct sum.

@@ -11,7 +11,7 @@ struct GravityParams {
   double softening = 0;
   double theta = 0.5;
   FixedPotential fixed;
-  bool checks_exchange = false;  ///< of trees between ranks
+  bool checks_exchange = false;  ///< Whether to verify the trees that ranks exchange.
 };
 
 /// Gravitating bodies and their integrator. Forces are a function of the positions alone, so those

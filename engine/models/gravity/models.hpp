@@ -9,7 +9,7 @@ namespace corpuscle {
 Bodies plummer_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 Bodies hernquist_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 Bodies cold_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
-/// It spins about +z.
+/// A disc galaxy that spins about +z.
 Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks = alone());
 
 /// The orbit is that of two points, in the plane z = 0 and turning about +z.

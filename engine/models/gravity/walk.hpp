@@ -24,9 +24,9 @@ struct TargetLeaf {
 struct TreeRegion {
   vec3 low;
   vec3 high;
-  float tolerance;  ///< the least, as is the next
+  float tolerance;  ///< This and the next are minima over the leaves.
   float depth_tolerance;
-  float leaf_radius;  ///< the largest
+  float leaf_radius;  ///< The largest radius of a leaf.
   uint32_t first;     ///< of its two children, or 0
 };
 

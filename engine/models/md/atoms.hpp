@@ -35,7 +35,7 @@ struct BondEnd {
 struct MdStatus {
   uint32_t has_run_away;
   uint32_t has_torn_bond;
-  uint32_t needed_quads;  ///< by a list that did not fit
+  uint32_t needed_quads;  ///< The room that an overflowing neighbour list needs.
   uint32_t is_stale;
   int64_t step;  ///< the latest to begin
   int64_t builds;
@@ -55,7 +55,7 @@ struct MdAtoms {
   AtomVector* velocities;
   AtomVector* forces;
   uint32_t* ranks;
-  uint32_t* places;  ///< by rank, as are the three below
+  uint32_t* places;  ///< This and the next three are in the order of the input.
   ivec3* images;
   const uint32_t* bond_starts;  ///< null without bonds
   const BondEnd* bond_ends;
@@ -71,7 +71,7 @@ struct MdAtoms {
     return quads + size_t{which / tile} * tile * most_quads + which % tile;
   }
 
-  /// To the nearest image.
+  /// The vector from one atom to the nearest image of another.
   CORPUSCLE_HD vec3 between(const AtomSpot& from, const AtomSpot& to) const {
     return {static_cast<float>(static_cast<int32_t>(to.x - from.x)) * part.x,
             static_cast<float>(static_cast<int32_t>(to.y - from.y)) * part.y,

@@ -13,9 +13,9 @@ struct BuildLists {
   MdAtoms atoms;
   MdBins bins;
   float reach;
-  uint32_t* bin_counts;  ///< zeros, which it leaves so, as are the next
+  uint32_t* bin_counts;  ///< This and the next are 0 before and after a build.
   uint32_t* group_counts;
-  uint32_t group;  ///< bins in each
+  uint32_t group;  ///< The number of bins in a group.
   uint32_t* tickets;
   uint32_t* binned_ranks;
   AtomVector* spare_velocities;

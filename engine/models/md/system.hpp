@@ -17,7 +17,7 @@ namespace corpuscle {
 constexpr size_t max_md_atoms = 100'000'000;
 constexpr size_t rdf_bins = 100;
 
-/// All that lasts of an atom.
+/// What a checkpoint keeps of an atom.
 struct AtomState {
   /// In 2³² parts of each side of the box, so that it wraps by itself and scales with the box.
   glm::uvec3 place{0};

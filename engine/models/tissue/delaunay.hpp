@@ -12,7 +12,7 @@ struct Bins {
   glm::uvec2 counts;
   const uint32_t* starts;
   float spacing;  ///< the root of the mean area
-  float slack;    ///< how far a cell may have moved since
+  float slack;    ///< How far a cell may have moved since it was binned.
 
   CORPUSCLE_HD uint32_t of(Spot spot) const {
     return (uint64_t{spot.y} * counts.y >> 32) * counts.x + (uint64_t{spot.x} * counts.x >> 32);
@@ -144,7 +144,7 @@ struct RingMaker {
 
   Bins bins;
   const uint32_t* ranks;
-  uint32_t* used;  ///< of the array of neighbours
+  uint32_t* used;  ///< How many entries of the array of neighbours are taken.
   uint32_t capacity;
   TessellationFault* fault;
 

@@ -15,7 +15,7 @@ struct Motion {
   float dt;
   float mobility;
   float turning;   ///< the spread of a heading's change in a step
-  float jostling;  ///< and of a Brownian move along each axis
+  float jostling;  ///< The spread of a Brownian move along each axis.
   uint64_t seed;
   /// If it is given, the move of each rank, in place of all the above.
   const vec2* moves;
@@ -39,12 +39,12 @@ struct Steps {
   static constexpr int blocks_a_processor = 3;
 
   RingView first_view;
-  Spot* spots[2];     ///< the view's, and room for the next
+  Spot* spots[2];     ///< The present positions, and room for the next step's.
   const Spot* homes;  ///< where they were when sorted
   float* headings;
   const int64_t* ids;
   uint32_t* stamps;  ///< of the latest step in which each was queued
-  uint32_t* queues;  ///< two
+  uint32_t* queues;  ///< Two queues of cells to repair, used in turn.
   RingMaker maker;
   Mechanics mechanics;
   Motion motion;

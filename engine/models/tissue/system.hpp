@@ -12,14 +12,14 @@
 
 namespace corpuscle {
 
-/// All that lasts of a cell.
+/// What a checkpoint keeps of a cell.
 struct CellState {
   int64_t id = 0;
   glm::vec<2, int64_t> travel{0};  ///< unwrapped, in the parts that a Spot counts
   Spot spot{};
-  vec2 velocity{0};  ///< FIRE's
+  vec2 velocity{0};  ///< The velocity of the FIRE minimiser.
   float heading = 0;
-  /// Its own, which count where the parameters give none.
+  /// The cell's own targets, which count where the parameters give none.
   float area0 = 1;
   float perimeter0 = 0;
   float v0 = 0;
@@ -70,7 +70,7 @@ struct CellReport {
   vec2 force;     ///< even if it is pinned
   vec2 velocity;  ///< without noise
   float pressure;
-  float edge_energy;  ///< half of that of its edges, as is its border
+  float edge_energy;  ///< Half of its edges' energy, as `border` is half their length.
   float border;
 };
 
@@ -96,7 +96,7 @@ struct Brush {
   enum Tool { paint, pin, free, divide, remove, grab, drag, release };
 
   Tool tool = paint;
-  dvec2 at{0};  ///< from the box's corner; or for `drag`, how far
+  dvec2 at{0};  ///< From the box's corner. For `drag` it is the displacement.
   double radius = 0;
   uint16_t type = 0;
 };

@@ -169,7 +169,7 @@ class TissueSystemOn final : public TissueSystem {
     loops_.finish("stepping a tissue");
   }
 
-  /// By rank.
+  /// A report for each cell, in the order of the input.
   const CellReport* survey() {
     CellReport* reports = reports_.resize(size());
     if (std::exchange(is_surveyed_, true)) return reports;
@@ -184,7 +184,7 @@ class TissueSystemOn final : public TissueSystem {
     return reports;
   }
 
-  /// It may take fewer.
+  /// Takes up to `steps` steps in one kernel.
   void take_steps(int64_t steps, const vec2* moves, TissueClock& clock) {
     StepOutcome* outcome = outcome_.resize(1);
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *outcome = {}; });

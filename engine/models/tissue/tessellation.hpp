@@ -89,7 +89,7 @@ class Tessellation {
                  loops_.fetch(ranks_.data() + fault.other), box_, count_);
   }
 
-  /// By rank, and without gaps.
+  /// The rings in the order of the input, and without gaps.
   Rings by_rank() {
     Buffer<Spot> spot_buffer(device_);
     Buffer<Ring> ring_buffer(device_);

@@ -46,7 +46,7 @@ class Torus {
 #endif
     return static_cast<float>(parts) * part_.x * part_.y;
   }
-  /// By less than half of the box.
+  /// A point after a move of less than half of the box.
   CORPUSCLE_HD Spot moved(Spot spot, vec2 by) const {
     return {spot.x + static_cast<int32_t>(rintf(by.x * parts_.x)),
             spot.y + static_cast<int32_t>(rintf(by.y * parts_.y))};
@@ -215,7 +215,7 @@ struct Outline {
   }
 };
 
-/// All that a cell's shape says.
+/// The measures of a cell's polygon.
 struct CellShape {
   Outline outline;
   vec2 psi6{0};  ///< the mean of exp(6iθ) over its arms

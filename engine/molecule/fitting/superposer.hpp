@@ -29,7 +29,7 @@ struct FitWalk {
 /// Over the atoms made whole.
 struct FitSums {
   dvec3 positions{0};
-  dvec3 cells{0};          ///< by which they were moved
+  dvec3 cells{0};          ///< The sum of the periodic shifts that made them whole.
   glm::dmat3 products{0};  ///< target times position transposed
   double squares = 0;
 

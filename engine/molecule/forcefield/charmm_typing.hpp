@@ -23,7 +23,7 @@ class CharmmTyping {
  private:
   enum class Partner : uint8_t { none, polar, other };
 
-  /// Of a hydrogen.
+  /// The atom that a hydrogen is bonded to.
   Partner partner(size_t atom);
   std::optional<TypedValues> of_type(std::string_view type) const;
 

@@ -13,7 +13,7 @@ namespace corpuscle {
 /// The Lennard-Jones values of every atom of a frame, and where each came from.
 class AtomValues {
  public:
-  /// In the order in which they are tried.
+  /// Where an atom's Lennard-Jones values come from, in the order in which they are tried.
   enum class Origin : uint8_t {
     files,
     input,

@@ -28,8 +28,8 @@ struct Wrapping {
   vec3 centre{0};
   const uint8_t* is_held = nullptr;  ///< for each root; if given, only those of one kind move
   bool moves_held = false;
-  bool to_nearest = false;  ///< which in a skewed cell may lie outside it
-  vec3 shift{0};            ///< of all atoms, after that
+  bool to_nearest = false;  ///< Whether to take the nearest image, even outside the cell.
+  vec3 shift{0};            ///< Added to all atoms after wrapping.
 };
 
 /// Angles go once round in each edge.

@@ -15,7 +15,7 @@ struct PlacedAtoms {
     uint32_t root = 0;
     uint32_t count = 0;  ///< of its atoms that are among these
     dvec3 sum{0};        ///< of their positions, when the root is where the frame has it
-    dvec3 shift{0};      ///< of the root from there
+    dvec3 shift{0};      ///< The periodic shift that the molecule is given.
 
     dvec3 centroid() const { return sum / static_cast<double>(count) + shift; }
   };
@@ -46,7 +46,7 @@ class PeriodicMolecules {
 
  private:
   struct Visit {
-    uint64_t turn = 0;  ///< the call in which the rest was found
+    uint64_t turn = 0;  ///< The call for which the other members are valid.
     vec3 cells{0};      ///< by which the atom must move to join its root
     uint32_t molecule = 0;
   };

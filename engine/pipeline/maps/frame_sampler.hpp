@@ -31,10 +31,10 @@ class FrameSampler {
   std::unique_ptr<IlsSampler> sampler_;
   ParticleChooser chooser_;
   std::shared_ptr<const ForceField> force_field_;
-  Probe probe_;  ///< as the plan has it
+  Probe probe_;  ///< The plan's probe.
   std::optional<AtomValues> values_;
   std::optional<FixedPairs> pairs_;
-  std::array<Array<float>, 2> self_pairs_;  ///< the columns that those came from, if any
+  std::array<Array<float>, 2> self_pairs_;  ///< The columns self_epsilon and self_rmin, if used.
   std::vector<uint32_t> gas_atoms_;         ///< sorted
   Array<uint32_t> felt_atoms_;
   AtomValues::Account account_;

@@ -82,7 +82,7 @@ struct SimulationKind {
                                       const Warn&, Progress&);
   /// The parameters of a start that apply to an input too, and not only to a model.
   std::string input_parameters;
-  /// Those that a checkpoint can take too.
+  /// The parameters of a start that apply to a checkpoint too.
   std::string checkpoint_parameters;
   /// What its figures and errors mean.
   std::string figures_help;
@@ -90,7 +90,7 @@ struct SimulationKind {
   /// If it is given, it throws where parameters disagree, once the simulation has made its choices.
   void (*check)(const Settings&) = nullptr;
   std::vector<BrushTool> tools;
-  /// Of its checkpoints. A kind that has any is spread over its back end's ranks.
+  /// The arrays of its checkpoints that ranks divide. A kind that has any is spread over ranks.
   DividedArrays divided;
   /// The particles of files that it can start from.
   Matter matter = Matter::other;

@@ -9,7 +9,7 @@ namespace corpuscle {
 constexpr std::string_view setting_prefix = "set_";
 
 struct SettingChange {
-  int64_t step;  ///< the last under the earlier value
+  int64_t step;  ///< The last step that was taken with the earlier value.
   std::string name;
   std::string before;
   std::string after;

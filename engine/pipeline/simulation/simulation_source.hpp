@@ -33,7 +33,7 @@ class SimulationSource final : public Source {
   Access access() const override { return Access::replayable; }
   Units units() const override { return units_; }
   FramePointer first() const override { return first_; }
-  /// There is always one more.
+  /// The frames reached so far, and one more, since a simulation can always go on.
   size_t frame_count() const override;
   bool is_counting() const override { return false; }
   size_t count_frames(size_t wanted, const Progress& progress) override;
@@ -47,12 +47,12 @@ class SimulationSource final : public Source {
   /// What the simulation chose for the parameters that were left to it.
   const std::vector<Assignment>& choices() const { return choices_; }
   const Settings& first_settings() const { return first_settings_; }
-  /// From the next frame on.
+  /// The parameters take effect from the next frame on.
   void set_parameters(const Settings& settings);
 
   // These are orders, which it carries out in turn before its next step. Each changes revision().
   void use(const Stroke& stroke);
-  /// Undoes those at frame 0. Later frames lose theirs by going back to it.
+  /// Undoes the strokes that were made at frame 0. Later ones are undone by going back to it.
   void forget_strokes();
   /// Its present state becomes this frame of the timeline.
   void renumber(size_t index);
@@ -72,7 +72,7 @@ class SimulationSource final : public Source {
   /// Whether its state is in no file of the user's, and is not just a start.
   bool is_unsaved() const;
   void note_saved(uint64_t state_number);
-  /// For one whose start is a checkpoint that will not last.
+  /// Marks a run whose start is a temporary checkpoint, as after a recovery.
   void note_start_unsaved();
   /// It is a new object after each return to the start, and each go_on_from().
   std::shared_ptr<const Origin> origin() const;
@@ -103,8 +103,8 @@ class SimulationSource final : public Source {
 
   std::mutex simulation_mutex_;
   std::unique_ptr<Simulation> simulation_;
-  Settings settings_;         ///< that it has taken
-  bool is_replaced_ = false;  ///< by one from a checkpoint, which does not know the start
+  Settings settings_;         ///< The settings that the simulation runs with.
+  bool is_replaced_ = false;  ///< Whether it was resumed, and so cannot reset itself.
   Checkpoint first_notes_;
   Units units_;
   std::vector<Assignment> choices_;
@@ -116,12 +116,12 @@ class SimulationSource final : public Source {
   std::condition_variable_any changed_;
   std::optional<Settings> next_settings_;
   int64_t steps_per_frame_;
-  int borrowers_ = 0;  ///< who wait for the simulation
-  size_t start_ = 0;   ///< the frame at which it is at its start
+  int borrowers_ = 0;  ///< The threads that wait in with_simulation().
+  size_t start_ = 0;   ///< The timeline's frame of the simulation's step 0.
   size_t wanted_ = 0;
   size_t reached_ = 0;
   size_t promised_ = 0;
-  size_t renumbered_ = 0;  ///< what an order that waits will make `reached_`
+  size_t renumbered_ = 0;  ///< The value of `reached_` after a pending renumber().
   bool is_unused_ = true;
   bool has_begun_ = false;
   bool is_start_unsaved_ = false;

@@ -21,7 +21,7 @@ struct Stroke {
 
   std::string tool;
   Phase phase = Phase::press;
-  dvec3 at{0};  ///< for a move, how far
+  dvec3 at{0};  ///< The brush's place, or for a move its displacement.
   double radius = 0;
   int64_t type = 0;
 };

@@ -39,7 +39,7 @@ class FrameCache {
     std::weak_ptr<const void> cursor;
     size_t index;
     bool is_passing;  ///< for a cursor that waits for frame after frame, and does not come back
-    bool is_asked = false;  ///< and not only expected, so that a failure is kept until it is told
+    bool is_asked = false;  ///< False for read-ahead, whose failures are dropped.
   };
 
   size_t frames_ahead() const;

@@ -42,7 +42,7 @@ class JoinedFiles {
   void check_count(const Trajectory& part, const Frame& frame, size_t index) const;
   std::optional<std::pair<const Part*, size_t>> locate(size_t index) const;
 
-  Frame named_;  ///< by the first file, without positions
+  Frame named_;  ///< The atoms as the first file names them, without positions.
   std::string first_name_;
   const Format* first_format_ = nullptr;
   bool frames_name_their_atoms_ = false;

@@ -15,7 +15,7 @@ class GlBridge {
     unsigned buffer = 0;
     size_t bytes = 0;      ///< more than 0
     void* data = nullptr;  ///< set by map()
-    bool is_read = false;  ///< and not written
+    bool is_read = false;  ///< Whether the back end reads the buffer, and does not write it.
   };
 
   virtual ~GlBridge() = default;

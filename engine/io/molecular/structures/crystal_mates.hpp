@@ -20,7 +20,7 @@ class CrystalMates {
   /// Throws, naming `path`, if the frame has no cell or a space group that is not known.
   CrystalMates(const Frame& first, std::string_view kind, const std::string& path);
 
-  /// Of a frame with the atoms of the first.
+  /// Builds the copies for a frame that has the atoms of the first.
   Frame build(const Frame& frame) const;
 
  private:

@@ -22,7 +22,7 @@ constexpr int64_t unwrapped_resid(int64_t number, int64_t previous) {
   return previous > number + 5000 ? number + (previous - number + 4999) / 10000 * 10000 : number;
 }
 
-/// Its texts lie within its line.
+/// The fields of an ATOM or HETATM record. Its texts point into the line.
 struct AtomLine {
   std::string_view serial;
   std::string_view name;
@@ -72,7 +72,7 @@ class AtomRecords {
   std::vector<std::pair<int64_t, int64_t>> listed_;
   std::string last_number_;
   size_t residue_start_ = 0;
-  bool counts_on_ = false;  ///< whether each new residue's number is only the last one's and 1
+  bool counts_on_ = false;  ///< Whether residue numbers have overflowed, and are counted on.
   /// Columns 13 to 16, and 18 to 22, as they stand.
   TextColumn aligned_names_;
   TextColumn aligned_residues_;

@@ -12,7 +12,7 @@
 
 namespace corpuscle {
 
-/// It acts on fractional coordinates.
+/// An operator of a space group, which acts on fractional coordinates.
 struct SymmetryOperator {
   glm::dmat3 rotation;
   dvec3 translation;

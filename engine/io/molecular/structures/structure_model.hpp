@@ -13,7 +13,7 @@ namespace corpuscle {
 struct StructureModel {
   Frame frame;
   AtomTable atoms;
-  bool bonds_by_distance = true;  ///< or else the table lists them all
+  bool bonds_by_distance = true;  ///< False if the file lists all its bonds.
 
   /// Also counts the atoms. Far from zero, they are measured from the first.
   void set_positions(std::span<const dvec3> positions);

@@ -27,7 +27,7 @@ struct NetCdfVariable {
 };
 
 struct NetCdfHeader {
-  /// As claimed. It is 1 without such a dimension, and UINT64_MAX if the writer left it open.
+  /// The frames that the header claims: 1 without that dimension, and UINT64_MAX if left open.
   uint64_t frames = 1;
   std::map<std::string, NetCdfVariable> variables;
 };

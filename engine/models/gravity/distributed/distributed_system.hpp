@@ -22,7 +22,7 @@ class DistributedGravitySystem final : public GravitySystem {
   /// Only the first rank gets any bodies, with the column `rank` too.
   Frame sampled_frame(uint64_t stride);
 
-  /// Each is the largest of any rank.
+  /// Measures of the load and the traffic. Each is the largest of any rank.
   struct Figures {
     double imbalance = 0;
     double worst_imbalance = 0;  ///< of all forces so far
@@ -59,7 +59,7 @@ class DistributedGravitySystem final : public GravitySystem {
   /// Sends what is packed, and gives what each rank had for this one.
   template <class T>
   std::vector<std::span<const T>> deliver(const std::vector<uint64_t>& counts);
-  /// After all bodies have travelled, which takes far more room than a step does.
+  /// Frees the message buffers after all bodies have moved, which takes far more than a step.
   void free_mail();
 
   Backend& backend_;
@@ -68,7 +68,7 @@ class DistributedGravitySystem final : public GravitySystem {
   std::vector<uint64_t> homes_;  ///< the first place of each rank's stretch, and then the end
   Buffer<uint64_t> places_{device_};
   Division division_;
-  bool is_weighed_ = false;  ///< or else the division is by the numbers of bodies
+  bool is_weighed_ = false;  ///< Whether ranks are balanced by work, and not by bodies.
   Division remembered_division_;
   BackBuffers remembered_bodies_{device_};
   BackBuffers settled_{device_};

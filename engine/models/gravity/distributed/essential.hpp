@@ -41,8 +41,8 @@ constexpr Portion stand_ins{2, leaf_capacity};
 struct Placement {
   Portion packed;
   Portion planted;
-  Portion stand_ins;       ///< where they start there
-  uint64_t next_cell = 0;  ///< of the portion after it there, or 0 if it is the last
+  Portion stand_ins;       ///< Where the stand-ins start in the receiver's arrays.
+  uint64_t next_cell = 0;  ///< The first cell of the receiver's next portion, or 0.
 };
 
 /// In the back end's memory.
@@ -71,7 +71,7 @@ class EssentialTrees {
   /// Retraces the walk of what was received, and counts the leaves that open a cell whose contents
   /// are missing, or that do not meet `mass` in all. The tree is in the forest's arrays.
   virtual uint64_t count_unserved(const Tree& tree, const GravityOptions& options, double mass) = 0;
-  /// Of the walks.
+  /// The work of all tree walks, in pairs of bodies.
   virtual double total_work(const Tree& tree) = 0;
   /// Bodies at equal steps of that work along the curve. `positions` are in the tree's input order.
   virtual std::vector<WorkSample> sample_work(const Tree& tree, const dvec3* positions,

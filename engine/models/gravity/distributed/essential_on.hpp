@@ -11,7 +11,7 @@ namespace corpuscle {
 template <class Node>
 struct JoinedTrees {
   Buffer<Node> nodes;
-  Buffer<uint32_t> starts;  ///< of each, and then the end
+  Buffer<uint32_t> starts;  ///< The start of each tree, and then the end of the last.
 
   explicit JoinedTrees(Device& device) : nodes(device), starts(device) {}
   void upload(const std::vector<std::vector<Node>>& trees) {
@@ -32,7 +32,7 @@ struct TreeMarks {
   static constexpr uint64_t one_pair = uint64_t{1} << 32;
 
   const TreeCell* cells;
-  uint32_t words;  ///< of one rank
+  uint32_t words;  ///< The number of words of marks for each rank.
   uint32_t* bits;
   /// Running sums over the words, after a 0: pairs of cells in the upper half, and bodies below.
   uint64_t* sums;

@@ -20,7 +20,7 @@ class DistributedForces {
 
   /// How far the work of any rank was from the mean, as a share of that.
   double imbalance() const { return imbalance_; }
-  /// Of other ranks' trees.
+  /// The bytes of other ranks' trees that the latest forces needed.
   uint64_t received_bytes() const { return received_bytes_; }
   /// `positions` may have moved since.
   std::vector<WorkSample> sample_work(const dvec3* positions, uint32_t samples);
@@ -55,7 +55,7 @@ class DistributedForces {
   Forest packed_;
   Forest forest_;
   Tree tree_;
-  Tree grown_;  ///< the same, in the forest's arrays
+  Tree grown_;  ///< This rank's tree, as it lies in the forest's arrays.
   double imbalance_ = 0;
   uint64_t received_bytes_ = 0;
   int turns_ = 0;

@@ -29,7 +29,7 @@ struct alignas(16) PackedBody {
   vec4 field;
 };
 
-/// As much of a body as is drawn.
+/// The fields of a body that are drawn, packed for sending to the first rank.
 struct PackedSample {
   vec3 position;
   vec3 velocity;
@@ -41,7 +41,7 @@ struct PackedSample {
 struct SampleColumns {
   BodyColumns drawn;
   float* ranks;
-  dvec3* positions;  ///< for a tree, as are the shares
+  dvec3* positions;  ///< With `shares`, the input of a tree.
   float* shares;
 };
 
@@ -59,7 +59,7 @@ class BodyMover {
                                               const std::vector<uint64_t>& bounds,
                                               uint64_t stride) = 0;
 
-  /// All but a stretch of that order, which stays.
+  /// Packs the bodies in the sorted order, but for the range that stays on this rank.
   virtual void pack(const HeldBodies& bodies, IndexRange staying, PackedBody* packed) = 0;
   /// Fills `to` with those that stay, and then with those that have arrived.
   virtual void settle(const HeldBodies& bodies, IndexRange staying, const PackedBody* arrived,
