@@ -10,12 +10,12 @@
 #include "cuda/backend.hpp"
 #endif
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::unique_ptr<Backend> drawing_cpu_backend() {
-  auto backend = make_cpu_backend();
-  provide_cpu_render(*backend);
+  auto backend = scene::make_cpu_backend();
+  render::provide_cpu(*backend);
   return backend;
 }
 
@@ -54,4 +54,4 @@ std::unique_ptr<Backend> open_backend(std::string_view choice, const Warn& warn)
   return backend;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

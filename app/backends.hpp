@@ -6,10 +6,10 @@
 #include "base/error.hpp"
 #include "compute/backend.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// `choice` is "cpu", "cuda" or "auto". Where there is no GPU to use, "cuda" throws, and "auto"
 /// gives the CPU and says why.
 std::unique_ptr<Backend> open_backend(std::string_view choice, const Warn& warn);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -12,7 +12,7 @@
 #include "cuda/choice.hpp"
 #endif
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 std::unique_ptr<Communicator> open_ranks() {
   if (!is_launched()) return std::make_unique<Communicator>();
@@ -33,4 +33,4 @@ std::unique_ptr<Communicator> open_ranks() {
 #endif
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

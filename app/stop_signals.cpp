@@ -1,6 +1,6 @@
 #include "app/stop_signals.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::atomic<sem_t*> watched = nullptr;  // a signal handler takes no argument of ours
@@ -36,4 +36,4 @@ StopSignals::~StopSignals() {
   sem_destroy(&arrived_);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -8,7 +8,7 @@
 #include <functional>
 #include <thread>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Ctrl-C, a closed terminal, and what batch systems send before they kill a job.
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGXCPU};
@@ -30,4 +30,4 @@ class StopSignals {
   std::thread thread_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

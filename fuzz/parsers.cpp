@@ -20,12 +20,13 @@
 namespace corpuscle {
 namespace {
 
-using Parser = std::function<void(const InputPointer&)>;
+using Parser = std::function<void(const io::InputPointer&)>;
 
 void ignore(const std::string& /*warning*/) {}
 
-void read_frames(const Format& format, const InputPointer& file) {
-  const ReadingContext context{make_topology({.count = 4}), file->size() % 2 == 0 ? "" : "2"};
+void read_frames(const io::Format& format, const io::InputPointer& file) {
+  const io::ReadingContext context{molecule::make_topology({.count = 4}),
+                                   file->size() % 2 == 0 ? "" : "2"};
   const auto frames =
       format.open != nullptr ? format.open(file, ignore) : format.open_in(file, ignore, context);
   for (size_t i = 0; i < 4 && frames->find_frames(i + 1) > i; ++i) {
@@ -34,42 +35,42 @@ void read_frames(const Format& format, const InputPointer& file) {
     if (!frame.has_positions()) std::abort();
     frame.topology->fragments();
     if (frame.topology->metadata.contains(space_group_key) && frame.count() < 20)
-      CrystalMates(frame, file->size() % 2 == 0 ? "cell" : "mates", "").build(frame);
+      io::CrystalMates(frame, file->size() % 2 == 0 ? "cell" : "mates", "").build(frame);
   }
 }
 
-void select(const InputPointer& file) {
+void select(const io::InputPointer& file) {
   Frame frame{.cell = Cell{glm::dmat3(9)},
               .positions = Array(std::vector<vec3>{{0, 0, 0}, {1, 0, 0}, {5, 5, 5}})};
-  frame.topology = make_topology({.count = 3, .bonds = {{0, 1}}});
-  Selection(file->read(0, file->size()), frame).evaluate(frame);
+  frame.topology = molecule::make_topology({.count = 3, .bonds = {{0, 1}}});
+  molecule::Selection(file->read(0, file->size()), frame).evaluate(frame);
 }
 
-void convert_unit(const InputPointer& file) {
-  const auto factor =
-      conversion_factor(file->read(0, file->size()), static_cast<Measurand>(file->size() % 6));
+void convert_unit(const io::InputPointer& file) {
+  const auto factor = io::conversion_factor(file->read(0, file->size()),
+                                            static_cast<io::Measurand>(file->size() % 6));
   if (factor && !(*factor > 0)) std::abort();
 }
 
 std::map<std::string, Parser> all_parsers() {
   std::map<std::string, Parser> all{
-      {"checkpoint", [](const auto& file) { read_checkpoint(*file); }},
+      {"checkpoint", [](const auto& file) { io::read_checkpoint(*file); }},
       {"selection", select},
-      {"extxyz-fluid", [](const auto& file) { read_extxyz_fluid(*file, ignore); }},
-      {"dump-fluid", [](const auto& file) { read_dump_fluid(*file, ignore); }},
-      {"table-frames", [](const auto& file) { read_table_frames(*file, ignore); }},
+      {"extxyz-fluid", [](const auto& file) { io::read_extxyz_fluid(*file, ignore); }},
+      {"dump-fluid", [](const auto& file) { io::read_dump_fluid(*file, ignore); }},
+      {"table-frames", [](const auto& file) { io::read_table_frames(*file, ignore); }},
       {"units", convert_unit},
-      {"lammps-fluid", [](const auto& file) { read_lammps_data(*file); }},
+      {"lammps-fluid", [](const auto& file) { io::read_lammps_data(*file); }},
       {"charmm",
        [](const auto& file) {
-         ForceField field;
-         read_charmm(*file, field);
+         molecule::ForceField field;
+         io::read_charmm(*file, field);
        }},
       {"gromacs", [](const auto& file) {
-         ForceField field;
-         read_gromacs({file->name()}, field, Progress());
+         molecule::ForceField field;
+         io::read_gromacs({file->name()}, field, Progress());
        }}};
-  for (const Format& format : formats()) {
+  for (const io::Format& format : io::formats()) {
     const std::string name(format.name);
     if (is_one_of(name, "hdf5 h5md cellgpu")) continue;  // the HDF5 library parses those
     if (format.open != nullptr || format.open_in != nullptr)
@@ -115,7 +116,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   if (ftruncate(file, 0) != 0 || std::cmp_not_equal(pwrite(file, bytes, size, 0), size))
     std::abort();
   try {
-    parser(std::make_shared<const InputFile>(text("/proc/self/fd/{}", file), Progress()));
+    parser(std::make_shared<const io::InputFile>(text("/proc/self/fd/{}", file), Progress()));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
   }
   return 0;

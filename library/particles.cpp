@@ -7,13 +7,13 @@ namespace corpuscle::engine {
 namespace {
 
 Frame first_frame(const std::string& path, const Warn& warn) {
-  const Format& format = choose_format(path, "auto");
-  if (format.role != Role::structure && format.role != Role::particles) {
+  const io::Format& format = io::choose_format(path, "auto");
+  if (format.role != io::Role::structure && format.role != io::Role::particles) {
     fail("{}: this format, {}, is not one of atoms with their coordinates, as PDB and GRO are.",
          path, format.name);
   }
   const Progress unwatched;
-  const auto file = std::make_shared<const InputFile>(path, unwatched);
+  const auto file = std::make_shared<const io::InputFile>(path, unwatched);
   const auto frames =
       format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, {});
   frames->find_frames(2);  // a wrong count of atoms shows only in what follows the first frame
@@ -24,9 +24,9 @@ Frame first_frame(const std::string& path, const Warn& warn) {
 
 Particles read_particles(const std::string& path, const std::string& selection, const Warn& warn) {
   const Frame frame = first_frame(path, warn ? warn : [](const std::string&) {});
-  const Selection rule(selection, frame);
+  const molecule::Selection rule(selection, frame);
   std::vector<uint32_t> chosen = rule.evaluate(frame);
-  if (!rule.mentions_altloc()) drop_later_altlocs(*frame.topology, chosen);
+  if (!rule.mentions_altloc()) molecule::drop_later_altlocs(*frame.topology, chosen);
 
   const auto positions = frame.positions.host();
   const auto radii = frame.column("radius")->values.host();

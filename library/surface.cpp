@@ -61,7 +61,7 @@ std::vector<float> checked_radii(const Particles& particles) {
 }
 
 /// The ranges are those of the surface layer's parameters.
-QuickSurfOptions checked_options(const SurfaceOptions& options) {
+surface::QuickSurfOptions checked_options(const SurfaceOptions& options) {
   const auto within = [](std::string_view name, double value, double low, double high) {
     if (value >= low && value <= high) return value;
     fail("{} is {:g}. It must be from {:g} to {:g}.", name, value, low, high);
@@ -102,7 +102,7 @@ Mesh to_mesh(const Surface& surface) {
 
 struct SurfaceBuilder::State {
   std::unique_ptr<Device> device;
-  std::unique_ptr<QuickSurf> quicksurf;  ///< holds the device's memory, and so comes last
+  std::unique_ptr<surface::QuickSurf> quicksurf;  ///< holds the device's memory, and so comes last
 };
 
 SurfaceBuilder::SurfaceBuilder(Backend backend, const Warn& warn)
@@ -122,7 +122,7 @@ SurfaceBuilder::SurfaceBuilder(Backend backend, const Warn& warn)
     }
   }
   state_->device = make_host_device();
-  state_->quicksurf = make_cpu_quicksurf(*state_->device);
+  state_->quicksurf = surface::make_cpu_quicksurf(*state_->device);
 }
 
 SurfaceBuilder::SurfaceBuilder(SurfaceBuilder&&) noexcept = default;
@@ -148,13 +148,14 @@ Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& 
   colours.upload(std::vector(all.size(), grey));
 
   Progress unwatched;
-  const MeshSize size = state_->quicksurf->sample({.count = static_cast<uint32_t>(all.size()),
-                                                   .positions = positions.data(),
-                                                   .radii = radii.data(),
-                                                   .indices = indices.data(),
-                                                   .colours = colours.data(),
-                                                   .origin = points.origin},
-                                                  checked_options(options), unwatched);
+  const surface::MeshSize size =
+      state_->quicksurf->sample({.count = static_cast<uint32_t>(all.size()),
+                                 .positions = positions.data(),
+                                 .radii = radii.data(),
+                                 .indices = indices.data(),
+                                 .colours = colours.data(),
+                                 .origin = points.origin},
+                                checked_options(options), unwatched);
   if (size.triangles == 0) return {};
   Buffer<Vertex> vertices(device);
   Buffer<Triangle> triangles(device);
@@ -164,9 +165,9 @@ Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& 
 
 void save(const Surface& surface, const std::string& path) {
   if (surface.triangles.empty()) fail("{}: the surface is empty, so it was not saved.", path);
-  OutputFile file(path);
+  io::OutputFile file(path);
   Progress unwatched;
-  write_mesh(file, to_mesh(surface), unwatched);
+  io::write_mesh(file, to_mesh(surface), unwatched);
   file.commit();
 }
 

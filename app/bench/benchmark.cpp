@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 std::vector<Benchmark> with_sizes(std::vector<Benchmark> all, std::string_view method,
                                   std::initializer_list<int64_t> sizes,
@@ -33,4 +33,4 @@ double median_ms(const std::function<void()>& work, Progress& progress) {
   return times[times.size() / 2];
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

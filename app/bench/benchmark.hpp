@@ -9,7 +9,7 @@
 #include "compute/backend.hpp"
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct BenchmarkResult {
   double ms = 0;
@@ -34,4 +34,4 @@ std::vector<Benchmark> with_sizes(std::vector<Benchmark> all, std::string_view m
 /// The median time by the wall clock, after warming up. `work` must wait for its result.
 double median_ms(const std::function<void()>& work, Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

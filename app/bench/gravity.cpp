@@ -10,7 +10,7 @@
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/opening/inputs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr const char* gravity_accuracy = "99th percentile of the relative force error";
@@ -35,19 +35,19 @@ double force_error(const Bodies& bodies, const std::vector<vec4>& fields, double
 }
 
 BenchmarkResult measure_forces(Backend& backend, uint32_t count, Progress& progress) {
-  const Bodies bodies = plummer_sphere(count, 1);
-  const GravityOptions options{.softening = 0.01};
+  const Bodies bodies = gravity::plummer_sphere(count, 1);
+  const gravity::GravityOptions options{.softening = 0.01};
   Buffer<dvec3> positions(backend.device());
   Buffer<float> shares(backend.device());
   Buffer<vec4> fields(backend.device());
   positions.upload(bodies.positions);
   shares.upload(std::vector<float>(bodies.masses.begin(), bodies.masses.end()));
-  const auto solver = backend.make<GravitySolver>();
+  const auto solver = backend.make<gravity::Solver>();
   const auto build = [&] { return solver->build({count, positions.data(), shares.data()}); };
   const double ms = median_ms(
       [&] {
         Progress within(&progress);
-        const Tree tree = build();
+        const gravity::Tree tree = build();
         solver->solve(tree, tree, options, fields.resize(count), within);
       },
       progress);
@@ -58,8 +58,8 @@ BenchmarkResult measure_forces(Backend& backend, uint32_t count, Progress& progr
 }
 
 BenchmarkResult measure_gravity_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
-  Scene scene(backend, ignore_warning);
-  open_inputs(scene, {{"demo:galaxies"}}, false, progress);
+  scene::Scene scene(backend, ignore_warning);
+  scene::open_inputs(scene, {{"demo:galaxies"}}, false, progress);
   BenchmarkResult measured = measure_playing(scene, progress);
   measured.accuracy = scene.sources()[0].run->log().audit.back().value;
   measured.accuracy_measure = gravity_accuracy;
@@ -83,4 +83,4 @@ std::vector<Benchmark> gravity_benchmarks() {
                     "gravity", {1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24}, forces);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -2,8 +2,8 @@
 
 #include "app/bench/benchmark.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 std::vector<Benchmark> gravity_benchmarks();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

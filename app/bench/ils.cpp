@@ -13,12 +13,12 @@
 #include "scene/registry.hpp"
 #include "scene/scene_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The definition, in double, over the atoms and their nearest images.
-double direct_energy(const Frame& frame, const AtomValues& values, const IlsOptions& options,
-                     uint32_t voxel) {
+double direct_energy(const Frame& frame, const molecule::AtomValues& values,
+                     const ils::IlsOptions& options, uint32_t voxel) {
   const dvec3 centre = options.lattice.position(options.lattice.voxel(voxel)) - frame.origin;
   const std::span<const vec3> positions = frame.positions.host();
   const std::span<const float> epsilons = values.epsilons().host();
@@ -36,7 +36,7 @@ double direct_energy(const Frame& frame, const AtomValues& values, const IlsOpti
       if (glm::length(image) < options.cutoff + beyond_cutoff) near.emplace_back(image, i);
     }
   }
-  const std::vector<dvec3> poses = probe_poses(options.probe, options.orient);
+  const std::vector<dvec3> poses = ils::probe_poses(options.probe, options.orient);
   const Lattice samples{ivec3(options.subres)};
   double sum = 0;
   for (uint32_t k = 0; k < samples.size(); ++k) {
@@ -61,13 +61,14 @@ double direct_energy(const Frame& frame, const AtomValues& values, const IlsOpti
 }
 
 /// Over a few hundred of the voxels under 10 kT, spread through the map.
-double map_error(const Frame& frame, const IlsOptions& options, std::span<const float> energies) {
+double map_error(const Frame& frame, const ils::IlsOptions& options,
+                 std::span<const float> energies) {
   constexpr size_t most_checked = 300;
   std::vector<uint32_t> low;
   for (uint32_t i = 0; i < energies.size(); ++i) {
     if (energies[i] < 10) low.push_back(i);
   }
-  const AtomValues values(frame, {}, built_in_force_field());
+  const molecule::AtomValues values(frame, {}, io::built_in_force_field());
   const size_t count = std::min(low.size(), most_checked);
   double squares = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : squares)
@@ -99,15 +100,15 @@ struct MapWorkload {
 BenchmarkResult measure_map(Backend& backend, const Frame& input, const MapWorkload& workload,
                             Progress& progress) {
   const auto frame = std::make_shared<const Frame>(input);
-  Settings settings(layer_kind("ils").parameters);
+  Settings settings(scene::layer_kind("ils").parameters);
   settings.set("probe", workload.probe);
   if (workload.is_coarse) settings.set("subres", int64_t{1});
   settings.set("box", benchmark_box(input, workload.side / 2));
-  const IlsPlan plan(settings, frame, {}, nullptr, progress);
-  FrameSampler sampler(backend);
+  const pipeline::IlsPlan plan(settings, frame, {}, nullptr, progress);
+  pipeline::FrameSampler sampler(backend);
   Buffer<float> energies(backend.device());
-  MapAverage average(backend);
-  AveragedMap map;
+  ils::MapAverage average(backend);
+  ils::AveragedMap map;
   const double ms = median_ms(
       [&] {
         Progress within(&progress);
@@ -126,21 +127,21 @@ BenchmarkResult measure_map(Backend& backend, const Frame& input, const MapWorkl
 
 /// Each repetition takes the next frame, and shows that frame's own map, so that none is reused.
 BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
-  Scene scene(backend, ignore_warning);
-  open_inputs(scene, {{"demo:ils"}}, false, progress);
+  scene::Scene scene(backend, ignore_warning);
+  scene::open_inputs(scene, {{"demo:ils"}}, false, progress);
   scene.apply(Edit::set("layers.ils.average", "frame"));
   const auto frames =
       static_cast<int64_t>(scene.sources()[0].source->count_frames(SIZE_MAX, progress));
-  const HeadlessContext context;
-  GlSink sink(backend);
-  SceneEvaluator evaluator(backend, sink);
-  Renderer renderer(backend.device());
+  const render::HeadlessContext context;
+  render::GlSink sink(backend);
+  scene::SceneEvaluator evaluator(backend, sink);
+  render::Renderer renderer(backend.device());
   evaluator.update(scene, 1, true);
-  const View view{scene.camera().number("distance") > 0
-                      ? camera_of(scene.camera())
-                      : evaluator.fitted_camera(scene, 1920.0 / 1080).value(),
-                  look_of(scene.view()),
-                  {1920, 1080}};
+  const scene::View view{scene.camera().number("distance") > 0
+                             ? scene::camera_of(scene.camera())
+                             : evaluator.fitted_camera(scene, 1920.0 / 1080).value(),
+                         scene::look_of(scene.view()),
+                         {1920, 1080}};
   int64_t frame = 0;
   BenchmarkResult measurement{.accuracy_measure = ils_accuracy};
   measurement.ms = median_ms(
@@ -148,23 +149,23 @@ BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progr
         scene.apply(Edit::set("timeline.frame", frame = (frame + 1) % frames));
         evaluator.update(scene, 1, true);
         renderer.draw(sink.drawables(), view, 0);
-        finish_drawing();
+        render::finish_drawing();
       },
       progress);
 
-  for (const Scene::LayerItem& layer : scene.layers()) {
-    const LayerEvaluator::Status& status = *evaluator.layers().status(layer.id);
+  for (const scene::Scene::LayerItem& layer : scene.layers()) {
+    const pipeline::LayerEvaluator::Status& status = *evaluator.layers().status(layer.id);
     if (!status.error.empty()) fail("{}", status.error);
     measurement.details.push_back({layer.kind->name + "_ms", status.building_ms});
-    const auto* report = dynamic_cast<const MapReport*>(status.report.get());
+    const auto* report = dynamic_cast<const pipeline::MapReport*>(status.report.get());
     if (report == nullptr) continue;
-    const Scene::SourceItem& item = scene.sources()[0];
-    const IlsPlan plan(layer.settings, item.frame(0), {}, nullptr, progress);
+    const scene::Scene::SourceItem& item = scene.sources()[0];
+    const pipeline::IlsPlan plan(layer.settings, item.frame(0), {}, nullptr, progress);
     measurement.accuracy =
         map_error(*item.frame(frame), plan.options, report->map.energies.values.host());
     measurement.details.push_back({"voxels", static_cast<int64_t>(plan.options.lattice.size())});
   }
-  const Renderer::Times times = renderer.times();
+  const render::Renderer::Times times = renderer.times();
   measurement.details.insert(measurement.details.end(),
                              {{"sharing_ms", evaluator.layers().sharing_ms()},
                               {"geometry_ms", times.geometry_ms},
@@ -190,4 +191,4 @@ std::vector<Benchmark> ils_benchmarks() {
                     [&](int64_t voxels) { return map({"O2", std::round(std::cbrt(voxels))}); });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,15 +7,16 @@
 #include "pipeline/simulation/simulation.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
 BenchmarkResult measure_md_steps(Backend& backend, int64_t atoms, Progress& progress) {
-  const SourceKind& kind = source_kind("md");
+  const pipeline::SourceKind& kind = scene::source_kind("md");
   Settings settings =
       assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
-  const auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
+  const auto simulation =
+      pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
   simulation->advance(200, progress);
   const int64_t steps = backend.device().is_host() ? 1000 : 3000;
   const Stopwatch watch;
@@ -25,8 +26,8 @@ BenchmarkResult measure_md_steps(Backend& backend, int64_t atoms, Progress& prog
   // The forces are those of the lists that the steps kept.
   const Frame frame = simulation->frame();
   const std::span<const float> forces = frame.column("forces")->values.host();
-  const MdState state = resumed_md(simulation->checkpoint());
-  const MdParams params = md_params(assigned(settings, simulation->choices()), state.fluid);
+  const md::MdState state = md::resumed_md(simulation->checkpoint());
+  const md::Params params = md::md_params(assigned(settings, simulation->choices()), state.fluid);
   constexpr size_t samples = 200;
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
@@ -56,4 +57,4 @@ std::vector<Benchmark> md_benchmarks() {
                     "md", {500, 4'000, 32'000, 256'000, 2'048'000}, steps);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
-PlainAtom plain_atom(std::span<const AtomState> atoms, std::span<const TypedBond> bonds,
-                     const MdParams& params, size_t atom) {
+PlainAtom plain_atom(std::span<const md::AtomState> atoms, std::span<const TypedBond> bonds,
+                     const md::Params& params, size_t atom) {
   const auto way_to = [&](size_t other) {
     const dvec3 boxes = atoms[other].in_boxes() - atoms[atom].in_boxes();
     return (boxes - glm::round(boxes)) * params.box;
@@ -38,4 +38,4 @@ PlainAtom plain_atom(std::span<const AtomState> atoms, std::span<const TypedBond
   return sums;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

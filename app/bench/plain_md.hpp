@@ -3,7 +3,7 @@
 
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// An atom's force, with half of the energy and the virial of its pairs and bonds.
 struct PlainAtom {
@@ -12,7 +12,7 @@ struct PlainAtom {
   double virial = 0;
 };
 
-PlainAtom plain_atom(std::span<const AtomState> atoms, std::span<const TypedBond> bonds,
-                     const MdParams& params, size_t atom);
+PlainAtom plain_atom(std::span<const md::AtomState> atoms, std::span<const TypedBond> bonds,
+                     const md::Params& params, size_t atom);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

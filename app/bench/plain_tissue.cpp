@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
-PlainTissue::PlainTissue(TissueSystem& system, dvec2 box, TissueParams params)
+PlainTissue::PlainTissue(tissue::System& system, dvec2 box, tissue::Params params)
     : cells_(system.cells()), reports_(system.reports()), box_(box), params_(std::move(params)) {}
 
 std::vector<PlainTissue::Point> PlainTissue::around(size_t cell, size_t most) const {
@@ -54,7 +54,7 @@ PlainTissue::Polygon PlainTissue::clip(const std::vector<Point>& points, size_t 
         params_.tensions[cells_[cell].type * params_.types + cells_[corners[k].cell].type];
     result.edges.emplace_back(corners[k].cell, length);
   }
-  const CellTraits& targets = reports_[cell].traits;
+  const tissue::CellTraits& targets = reports_[cell].traits;
   result.energy += params_.ka * std::pow(result.area - targets.area0, 2) +
                    params_.kp * std::pow(result.perimeter - targets.perimeter0, 2);
   return result;
@@ -81,4 +81,4 @@ dvec2 PlainTissue::force(size_t cell) const {
   return force;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

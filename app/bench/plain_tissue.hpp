@@ -4,7 +4,7 @@
 
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 class PlainTissue {
  public:
@@ -15,7 +15,7 @@ class PlainTissue {
     std::vector<std::pair<size_t, double>> edges;  ///< the neighbour and the length
   };
 
-  PlainTissue(TissueSystem& system, dvec2 box, TissueParams params);
+  PlainTissue(tissue::System& system, dvec2 box, tissue::Params params);
 
   Polygon polygon(size_t cell) const;
   dvec2 force(size_t cell) const;
@@ -30,10 +30,10 @@ class PlainTissue {
   std::vector<Point> around(size_t cell, size_t most) const;
   Polygon clip(const std::vector<Point>& points, size_t own) const;
 
-  std::vector<CellState> cells_;
-  std::vector<CellReport> reports_;  ///< only for the cells' targets
+  std::vector<tissue::CellState> cells_;
+  std::vector<tissue::CellReport> reports_;  ///< only for the cells' targets
   dvec2 box_;
-  TissueParams params_;
+  tissue::Params params_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,18 +6,19 @@
 #include "render/renderer.hpp"
 #include "scene/scene_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
-BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
-  const HeadlessContext context;
-  GlSink sink(scene.backend());
-  SceneEvaluator evaluator(scene.backend(), sink);
-  Renderer renderer(scene.backend().device());
+BenchmarkResult measure_playing(scene::Scene& scene, Progress& progress) {
+  const render::HeadlessContext context;
+  render::GlSink sink(scene.backend());
+  scene::SceneEvaluator evaluator(scene.backend(), sink);
+  render::Renderer renderer(scene.backend().device());
   if (scene.camera().number("distance") == 0) {
     evaluator.update(scene, 1, true);
-    scene.apply(move_camera(evaluator.fitted_camera(scene, 16.0 / 9).value()));
+    scene.apply(scene::move_camera(evaluator.fitted_camera(scene, 16.0 / 9).value()));
   }
-  const View view{camera_of(scene.camera()), look_of(scene.view()), {1920, 1080}};
+  const scene::View view{
+      scene::camera_of(scene.camera()), scene::look_of(scene.view()), {1920, 1080}};
   auto frame = static_cast<int64_t>(scene.current_frame());
   const double ms = median_ms(
       [&] {
@@ -27,7 +28,7 @@ BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
             !error.empty())
           fail("{}", error);
         renderer.draw(sink.drawables(), view, 0);
-        finish_drawing();
+        render::finish_drawing();
       },
       progress);
   return {.ms = ms,
@@ -37,4 +38,4 @@ BenchmarkResult measure_playing(Scene& scene, Progress& progress) {
                       {"route", std::string(sink.route())}}};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -3,14 +3,15 @@
 #include "pipeline/simulation/simulation.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 BenchmarkResult measure_leapfrog_steps(Backend& backend, int64_t bodies, Progress& progress) {
-  const SourceKind& kind = source_kind("gravity");
+  const pipeline::SourceKind& kind = scene::source_kind("gravity");
   const Settings settings = assigned(Settings(kind.parameters),
                                      {{"bodies", bodies}, {"softening", 0.01}, {"dt", 1.0 / 128}});
-  const auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
+  const auto simulation =
+      pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
   BenchmarkResult measured{.accuracy_measure = "99th percentile of the relative force error",
                            .details = {{"bodies", bodies}}};
   measured.ms = median_ms(
@@ -19,7 +20,7 @@ BenchmarkResult measure_leapfrog_steps(Backend& backend, int64_t bodies, Progres
         simulation->advance(1, within);
       },
       progress);
-  for (const Observable& each : simulation->audit()) {
+  for (const pipeline::Observable& each : simulation->audit()) {
     if (each.name == "force_error_p99") measured.accuracy = each.value;
     if (!each.name.starts_with("force_error")) measured.details.push_back({each.name, each.value});
   }
@@ -39,4 +40,4 @@ std::vector<Benchmark> step_benchmarks() {
           {"step-16m", false, steps(1 << 24)}};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

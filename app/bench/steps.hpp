@@ -2,9 +2,9 @@
 
 #include "app/bench/benchmark.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Whole steps of gravity, on as many ranks as were launched.
 std::vector<Benchmark> step_benchmarks();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

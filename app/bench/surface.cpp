@@ -14,7 +14,7 @@
 #include "scene/registry.hpp"
 #include "scene/view_settings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr const char* surface_accuracy = "rms error of vertices, in Å, against the untruncated sum";
@@ -22,7 +22,7 @@ constexpr const char* surface_accuracy = "rms error of vertices, in Å, against 
 /// Copies of the input on a cubic lattice, 60 Å apart or as far as they are wide, and as many as
 /// come nearest to `atoms`.
 Frame tiled(const Frame& input, double atoms) {
-  const std::span<const vec3> positions = need_positions(input);
+  const std::span<const vec3> positions = molecule::need_positions(input);
   if (positions.empty()) fail("The input has no atoms.");
   vec3 low = positions[0];
   vec3 high = low;
@@ -36,7 +36,7 @@ Frame tiled(const Frame& input, double atoms) {
 
   std::vector<vec3> tiles;
   std::vector<float> radii;
-  AtomTable table;
+  molecule::AtomTable table;
   TextColumn& elements = table.texts["element"];
   for (long tile = 0; tile < side * side * side; ++tile) {
     const vec3 shift = pitch * vec3(ivec3(tile % side, tile / side % side, tile / side / side));
@@ -48,15 +48,15 @@ Frame tiled(const Frame& input, double atoms) {
   }
   table.count = tiles.size();
   table.numbers["radius"] = number_column(std::move(radii));
-  return {.topology = make_topology(std::move(table)),
+  return {.topology = molecule::make_topology(std::move(table)),
           .origin = input.origin,
           .positions = Array(std::move(tiles))};
 }
 
 /// For a sample of vertices, how far each lies from where the untruncated float64 density puts it
 /// on its edge of the grid. It assumes the default spacing and radius scale of 1.
-double vertex_error(const Frame& frame, const GeometryBuffers& buffers, const Geometry& geometry,
-                    double isovalue) {
+double vertex_error(const Frame& frame, const pipeline::GeometryBuffers& buffers,
+                    const Geometry& geometry, double isovalue) {
   constexpr size_t samples = 200;
   if (geometry.points == 0) fail("The input has no surface.");
   const std::span<const vec3> positions = frame.positions.host();
@@ -98,10 +98,10 @@ double vertex_error(const Frame& frame, const GeometryBuffers& buffers, const Ge
 /// With `repeat` unset it builds once, for the accuracy alone.
 BenchmarkResult measure_surface(Backend& backend, const FramePointer& frame, bool repeat,
                                 Progress& progress) {
-  const LayerKind& kind = layer_kind("surface");
+  const pipeline::LayerKind& kind = scene::layer_kind("surface");
   const Settings settings(kind.parameters);
-  LayerRun run(kind, backend);
-  GeometryBuffers buffers(backend.device());
+  pipeline::LayerRun run(kind, backend);
+  pipeline::GeometryBuffers buffers(backend.device());
   Geometry geometry;
   const auto build = [&] {
     Progress unwatched;
@@ -119,12 +119,13 @@ BenchmarkResult measure_surface(Backend& backend, const FramePointer& frame, boo
 BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progress& progress) {
   BenchmarkResult measurement = measure_surface(backend, frame, false, progress);
   backend.device().reset_peak();
-  const HeadlessContext context;
-  GlSink sink(backend);
-  LayerEvaluator layers(backend, sink);
-  Renderer renderer(backend.device());
-  const LayerKind& kind = layer_kind("surface");
-  std::array requests{LayerEvaluator::Request{1, &kind, Settings(kind.parameters), frame}};
+  const render::HeadlessContext context;
+  render::GlSink sink(backend);
+  pipeline::LayerEvaluator layers(backend, sink);
+  render::Renderer renderer(backend.device());
+  const pipeline::LayerKind& kind = scene::layer_kind("surface");
+  std::array requests{
+      pipeline::LayerEvaluator::Request{1, &kind, Settings(kind.parameters), frame}};
   const auto rebuild = [&] {
     // To the evaluator a copy is a new frame, and it shares the positions that are on the device.
     requests[0].frame = std::make_shared<const Frame>(*frame);
@@ -134,22 +135,23 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
   rebuild();
 
   // Seen askew, since square on the front tiles would hide the rest.
-  View view{{.rotation = {20, 30, 0}}, look_of(Settings(view_parameters())), {1920, 1080}};
+  scene::View view{
+      {.rotation = {20, 30, 0}}, scene::look_of(Settings(scene::view_parameters())), {1920, 1080}};
   view.camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, 1920.0 / 1080);
   measurement.ms = median_ms(
       [&] {
         rebuild();
         renderer.draw(sink.drawables(), view, 0);
-        finish_drawing();
+        render::finish_drawing();
       },
       progress);
-  const Renderer::Times times = renderer.times();
+  const render::Renderer::Times times = renderer.times();
   measurement.details.insert(measurement.details.end(),
                              {{"surface_ms", layers.status(1)->building_ms},
                               {"sharing_ms", layers.sharing_ms()},
                               {"geometry_ms", times.geometry_ms},
                               {"shading_ms", times.shading_ms},
-                              {"opengl", opengl_renderer()},
+                              {"opengl", render::opengl_renderer()},
                               {"route", std::string(sink.route())}});
   return measurement;
 }
@@ -157,23 +159,25 @@ BenchmarkResult measure_frame(Backend& backend, const FramePointer& frame, Progr
 /// Draws lattices of growing size with and without the rasteriser for tiny shapes, to show where it
 /// pays.
 BenchmarkResult measure_raster(Backend& backend, const Frame& input, Progress& progress) {
-  const HeadlessContext context;
-  GlSink sink(backend);
-  LayerEvaluator layers(backend, sink);
-  Renderer renderer(backend.device());
+  const render::HeadlessContext context;
+  render::GlSink sink(backend);
+  pipeline::LayerEvaluator layers(backend, sink);
+  render::Renderer renderer(backend.device());
   BenchmarkResult measurement{.accuracy_measure =
                                   "largest share of pixels that differ visibly from OpenGL's"};
   uint64_t id = 0;
   for (const char* name : {"spheres", "surface"}) {
     for (const int side : {1, 2, 3, 4, 7}) {
-      const LayerKind& kind = layer_kind(name);
-      layers.update(std::array{LayerEvaluator::Request{
+      const pipeline::LayerKind& kind = scene::layer_kind(name);
+      layers.update(std::array{pipeline::LayerEvaluator::Request{
                         ++id, &kind, Settings(kind.parameters),
                         std::make_shared<const Frame>(tiled(input, 3341 * std::pow(side, 3)))}},
                     true);
       const Geometry& geometry = layers.status(id)->geometry;
       const size_t count = std::max(geometry.points, geometry.links);
-      View view{{.rotation = {20, 30, 0}}, look_of(Settings(view_parameters())), {1920, 1080}};
+      scene::View view{{.rotation = {20, 30, 0}},
+                       scene::look_of(Settings(scene::view_parameters())),
+                       {1920, 1080}};
       view.camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, 1920.0 / 1080);
       std::vector<Image> images;
       for (const size_t least : {SIZE_MAX, size_t{1}}) {
@@ -181,7 +185,7 @@ BenchmarkResult measure_raster(Backend& backend, const Frame& input, Progress& p
         measurement.ms = median_ms(
             [&] {
               renderer.draw(sink.drawables(), view, 0);
-              finish_drawing();
+              render::finish_drawing();
             },
             progress);
         measurement.details.push_back(
@@ -223,4 +227,4 @@ std::vector<Benchmark> surface_benchmarks() {
                     "surface", {3'341, 26'728, 213'824, 1'710'592, 13'684'736}, surface);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -10,21 +10,21 @@
 #include "tissue/source/parameters.hpp"
 #include "tissue/source/state.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr int64_t warm_up_steps = 1000;
 
 /// Of 100 cells of a checkpoint.
-double force_error(const Checkpoint& saved, const Settings& settings, Backend& backend) {
+double force_error(const io::Checkpoint& saved, const Settings& settings, Backend& backend) {
   constexpr size_t samples = 100;
-  const TissueState state = resumed_tissue(saved, settings);
-  const TissueParams params = tissue_params(settings, state.types);
-  const auto system = backend.make<TissueSystem>();
+  const tissue::TissueState state = tissue::resumed_tissue(saved, settings);
+  const tissue::Params params = tissue::tissue_params(settings, state.types);
+  const auto system = backend.make<tissue::System>();
   system->set_params(params);
   system->load(state.cells, state.box);
   const PlainTissue plain(*system, state.box, params);
-  const std::vector<CellReport> reports = system->reports();
+  const std::vector<tissue::CellReport> reports = system->reports();
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
   for (size_t k = 0; k < samples; ++k) {
@@ -36,15 +36,15 @@ double force_error(const Checkpoint& saved, const Settings& settings, Backend& b
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
 BenchmarkResult measure_tissue_steps(Backend& backend, int64_t cells, Progress& progress) {
-  const SourceKind& kind = source_kind("tissue");
+  const pipeline::SourceKind& kind = scene::source_kind("tissue");
   const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
-  auto simulation = open_simulation(kind, settings, backend, ignore_warning, progress);
+  auto simulation = pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
   simulation->advance(warm_up_steps, progress);
   const int64_t steps = backend.device().is_host() ? 1000 : 5000;
   const Stopwatch watch;
   simulation->advance(steps, progress);
   const double ms = watch.ms() / static_cast<double>(steps);
-  const Checkpoint saved = simulation->checkpoint();
+  const io::Checkpoint saved = simulation->checkpoint();
   simulation.reset();
   return {ms,
           force_error(saved, settings, backend),
@@ -53,18 +53,19 @@ BenchmarkResult measure_tissue_steps(Backend& backend, int64_t cells, Progress& 
 }
 
 BenchmarkResult measure_frames(Backend& backend, const Frame& /*input*/, Progress& progress) {
-  Scene scene(backend, ignore_warning);
+  scene::Scene scene(backend, ignore_warning);
   scene.apply(Edit::add("sources", "tissue",
                         {{"cells", int64_t{1} << 20}, {"steps_per_frame", int64_t{1}}}),
               progress);
   scene.apply(Edit::add("layers", "voronoi", {{"colour_by", "shape_index"}}));
   scene.apply(Edit::set("camera.projection", "2d"));
-  SimulationSource& source = *scene.sources()[0].run;
+  pipeline::SimulationSource& source = *scene.sources()[0].run;
   source.with_simulation(
-      [&](Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
+      [&](pipeline::Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
   BenchmarkResult measured = measure_playing(scene, progress);
-  source.with_simulation(
-      [&](Simulation& simulation) { measured.accuracy = std::abs(simulation.audit()[0].value); });
+  source.with_simulation([&](pipeline::Simulation& simulation) {
+    measured.accuracy = std::abs(simulation.audit()[0].value);
+  });
   measured.accuracy_measure = "relative error of the sum of the areas";
   return measured;
 }
@@ -84,4 +85,4 @@ std::vector<Benchmark> tissue_benchmarks() {
                     "tissue", {1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22}, steps);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

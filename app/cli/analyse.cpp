@@ -10,7 +10,7 @@
 #include "io/formats.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 bool is_analysis_flag(const Parameter& parameter) {
@@ -27,26 +27,27 @@ Json run_analyse(const Invocation& invocation) {
   const bool saves = !invocation.output.empty();
   if (saves) invocation.expect_extension("csv extxyz xyz");
   const auto backend = invocation.leading_backend();
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
-  if (saves && extension_of(invocation.output) != "csv" && scene.sources().size() == 1 &&
+  if (saves && io::extension_of(invocation.output) != "csv" && scene.sources().size() == 1 &&
       scene.sources()[0].kind->reads_files)
     scene.apply(Edit::set("sources.0.every_digit", true));
-  const Scene::ModifierItem& modifier = modifier_with_flags(scene, invocation.names[0], invocation);
+  const scene::Scene::ModifierItem& modifier =
+      modifier_with_flags(scene, invocation.names[0], invocation);
   const std::vector sources{scene.sources()[modifier.source()].source.get()};
   const std::vector frames = invocation.flag("frames") != nullptr
                                  ? chosen_frames(invocation, sources)
                                  : std::vector{chosen_frame(invocation, scene, sources)};
 
-  std::vector<TimeSeries> all_series;
+  std::vector<pipeline::TimeSeries> all_series;
   run_watched("Analysing", [&](Progress& progress) {
-    OutputFile file(invocation.output, saves);
-    all_series = analyse_frames({frames, progress, say}, scene, modifier, file);
+    io::OutputFile file(invocation.output, saves);
+    all_series = jobs::analyse_frames({frames, progress, say}, scene, modifier, file);
     file.commit();
   });
   Json result;
   Json by_frame = Json::object();
-  for (const TimeSeries& series : all_series) {
+  for (const pipeline::TimeSeries& series : all_series) {
     result[series.name] =
         number_to_json(std::accumulate(series.values.begin(), series.values.end(), 0.0) /
                        static_cast<double>(frames.size()));
@@ -78,7 +79,7 @@ std::string describe_analyse(const Json& result) {
   return lines;
 }
 
-Command analysis_command(const ModifierKind& kind) {
+Command analysis_command(const pipeline::ModifierKind& kind) {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   std::ranges::copy_if(kind.parameters, std::back_inserter(flags), is_analysis_flag);
   return {.name = kind.name,
@@ -97,9 +98,9 @@ Command analysis_command(const ModifierKind& kind) {
 Command analyse_command() {
   Command command{.name = "analyse",
                   .help = "Run a modifier over frames, and save its table or its columns."};
-  for (const ModifierKind* kind : modifier_kinds())
+  for (const pipeline::ModifierKind* kind : scene::modifier_kinds())
     command.kinds.push_back(analysis_command(*kind));
   return command;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -12,7 +12,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::vector<Benchmark> all_benchmarks() {
@@ -57,10 +57,11 @@ Json run_bench(const Invocation& invocation) {
   const auto backend = invocation.leading_backend();
   Device& device = backend->device();
   const auto benchmarks = chosen_benchmarks(invocation.names, device.is_host());
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   run_watched("Opening", [&](Progress& progress) {
-    open_inputs(scene, {{invocation.word("input").value_or(std::string(default_demo))}}, false,
-                progress);
+    scene::open_inputs(scene,
+                       {{invocation.word("input").value_or(std::string(scene::default_demo))}},
+                       false, progress);
   });
   if (scene.sources().empty()) fail("The input has no source.");
 
@@ -109,11 +110,11 @@ Command bench_command() {
       .names = benchmark_names(),
       .flags = {{.name = "input",
                  .control = Control::text,
-                 .initial = std::string(default_demo),
+                 .initial = std::string(scene::default_demo),
                  .help =
                      "The structure that is tiled to each size of surface, or sampled for a map."}},
       .run = run_bench,
       .describe = describe_bench};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

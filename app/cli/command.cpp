@@ -6,7 +6,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 const Value* Invocation::flag(std::string_view name) const {
   const auto found = std::ranges::find(given, name, &Assignment::name);
@@ -38,4 +38,4 @@ std::unique_ptr<Backend> Invocation::agreed_backend() const {
   return opened;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

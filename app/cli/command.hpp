@@ -10,7 +10,7 @@
 #include "compute/distributed/communicator.hpp"
 #include "scene/opening/inputs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 using Json = nlohmann::ordered_json;
 
@@ -22,7 +22,7 @@ class UsageError : public Error {
 
 /// What the command line said.
 struct Invocation {
-  std::vector<Input> inputs;
+  std::vector<scene::Input> inputs;
   std::vector<std::string> names;
   std::string output;
   std::string backend = "auto";
@@ -85,4 +85,4 @@ Command run_command();
 Command surface_command();
 Command window_command();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -19,7 +19,7 @@
 #include "scene/opening/demos.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// What the parser fills in.
@@ -42,7 +42,7 @@ std::vector<std::string> backend_names() {
 
 std::vector<std::string> simulation_names() {
   std::vector<std::string> names;
-  for (const SourceKind* kind : source_kinds()) {
+  for (const pipeline::SourceKind* kind : scene::source_kinds()) {
     if (kind->simulation != nullptr) names.push_back(kind->name);
   }
   return names;
@@ -86,7 +86,7 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     app.add_option("INPUT", words.inputs,
                    text("Data files, with the topology first; a scene (.toml); a checkpoint; a "
                         "simulation ({}), and perhaps a file to start from; or a demo ({}).",
-                        join(simulation_names(), ", "), join(demo_names(), ", ")))
+                        join(simulation_names(), ", "), join(scene::demo_names(), ", ")))
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,
@@ -131,18 +131,19 @@ Syntax::Values values_of(const Command& command, const std::string& name) {
     values.files = own->control == Control::paths || own->control == Control::preset ||
                    (own->control == Control::text && own->choices.empty());
   } else if (name == "INPUT") {
-    values = {demo_names(), true};
+    values = {scene::demo_names(), true};
     std::ranges::move(simulation_names(), std::back_inserter(values.words));
   } else if (name == "NAME") {
     values.words = command.names;
   } else if (name == "--backend") {
     values.words = backend_names();
   } else if (name == "--format") {
-    for (const Format& format : formats()) values.words.emplace_back(format.name);
+    for (const io::Format& format : io::formats()) values.words.emplace_back(format.name);
   } else if (name == "--modify") {
-    for (const ModifierKind* kind : modifier_kinds()) values.words.push_back(kind->name);
+    for (const pipeline::ModifierKind* kind : scene::modifier_kinds())
+      values.words.push_back(kind->name);
   } else if (name == "--layer") {
-    for (const LayerKind* kind : layer_kinds()) values.words.push_back(kind->name);
+    for (const pipeline::LayerKind* kind : scene::layer_kinds()) values.words.push_back(kind->name);
   } else {
     values.files = name == "--output";
   }
@@ -176,8 +177,8 @@ Syntax syntax_of(const Command& command) {
   return syntax;
 }
 
-std::vector<Input> pair_formats(const Words& words) {
-  std::vector<Input> inputs;
+std::vector<scene::Input> pair_formats(const Words& words) {
+  std::vector<scene::Input> inputs;
   inputs.reserve(words.inputs.size());
   for (const std::string& path : words.inputs) inputs.push_back({path});
   if (words.formats.size() != inputs.size() &&
@@ -191,7 +192,7 @@ std::vector<Input> pair_formats(const Words& words) {
 }
 
 Json run_sparing_inputs(const Command& command, const Invocation& invocation) {
-  for (const Input& input : invocation.inputs) {
+  for (const scene::Input& input : invocation.inputs) {
     if (std::error_code absent; std::filesystem::equivalent(input.path, invocation.output, absent))
       throw UsageError(text("-o would replace the input {}.", input.path));
   }
@@ -204,12 +205,12 @@ Json run_on_first(const Command& command, const Invocation& invocation) {
   if (!ranks.is_first()) {
     // The first rank stops them, after they have helped it to save a checkpoint.
     for (const int signal : stop_signals) std::signal(signal, SIG_IGN);
-    follow_orders(ranks, source_kind,
-                  [](const std::string& name) { return open_backend(name, say); });
+    pipeline::follow_orders(ranks, scene::source_kind,
+                            [](const std::string& name) { return open_backend(name, say); });
     return {};
   }
   const std::unique_ptr<Communicator, void (*)(Communicator*)> dismissal(
-      &ranks, [](Communicator* all) { dismiss_followers(*all); });
+      &ranks, [](Communicator* all) { pipeline::dismiss_followers(*all); });
   return run_sparing_inputs(command, invocation);
 }
 
@@ -299,4 +300,4 @@ int run_command_line(int argc, const char* const* argv) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Gives the exit status: 0, 1 for bad input or a failed job, or 2 for bad usage.
 int run_command_line(int argc, const char* const* argv);
@@ -30,4 +30,4 @@ struct Syntax {
 /// The window's comes first, and has no name.
 std::vector<Syntax> command_syntax();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include "app/cli/command_line.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// As all three shells read it.
@@ -164,4 +164,4 @@ Command completion_command() {
           .describe = [](const Json& script) { return script.get<std::string>(); }};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -10,12 +10,12 @@
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
-void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
-  const Scene::SourceItem& item = scene.sources()[0];
+void prepare_to_lose_cell(scene::Scene& scene, const Invocation& invocation) {
+  const scene::Scene::SourceItem& item = scene.sources()[0];
   const FramePointer first = item.frame(0);
   if (!first->cell) return;
   if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty()) {
@@ -28,24 +28,24 @@ void prepare_to_lose_cell(Scene& scene, const Invocation& invocation) {
 }
 
 Json run_convert(const Invocation& invocation) {
-  invocation.expect_extension(frame_extensions);
+  invocation.expect_extension(io::frame_extensions);
   // Frames start and end on the host, so "auto" does not wait for a GPU.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
-  const Scene::SourceItem& item = source_with_flags(scene, invocation);
+  const scene::Scene::SourceItem& item = source_with_flags(scene, invocation);
   if (!item.chain->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
-  need_positions(*item.source->first());
-  if (is_one_of(extension_of(invocation.output), "extxyz xyz csv"))
+  molecule::need_positions(*item.source->first());
+  if (is_one_of(io::extension_of(invocation.output), "extxyz xyz csv"))
     scene.apply(Edit::set("sources.0.every_digit", true));
-  if (item.chain->alignment() != nullptr && !FrameWriter::keeps_turned_cell(invocation.output))
+  if (item.chain->alignment() != nullptr && !io::FrameWriter::keeps_turned_cell(invocation.output))
     prepare_to_lose_cell(scene, invocation);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {
-    OutputFile file(invocation.output);
-    most_atoms = convert_frames({frames, progress, say}, *item.chain,
-                                invocation.word("select").value_or("all"), file);
+    io::OutputFile file(invocation.output);
+    most_atoms = jobs::convert_frames({frames, progress, say}, *item.chain,
+                                      invocation.word("select").value_or("all"), file);
     file.commit();
   });
   return {{"file", invocation.output}, {"frames", frames.size()}, {"atoms", most_atoms}};
@@ -72,4 +72,4 @@ Command convert_command() {
           .describe = describe_convert};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,16 +6,16 @@
 #include "render/gl/bridge.hpp"
 #include "render/gl/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 Json run_devices(const Invocation& invocation) {
   const auto backend = open_backend(invocation.backend, say);
-  const HeadlessContext context;
+  const render::HeadlessContext context;
   return {{"backend", backend->name()},
           {"device", backend->device().name()},
-          {"opengl", opengl_renderer()},
-          {"route", backend->make<GlBridge>()->route()}};
+          {"opengl", render::opengl_renderer()},
+          {"route", backend->make<render::GlBridge>()->route()}};
 }
 
 std::string describe_devices(const Json& result) {
@@ -33,4 +33,4 @@ Command devices_command() {
           .describe = describe_devices};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

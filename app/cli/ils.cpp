@@ -14,14 +14,14 @@
 #include "pipeline/maps/map_export.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The files that were asked for. They are opened before the work, which a bad name would waste.
 class Outputs {
  public:
   explicit Outputs(const Invocation& invocation) {
-    for (const MapExport& kind : map_exports()) {
+    for (const pipeline::MapExport& kind : pipeline::map_exports()) {
       const auto path = kind.name == "map" ? invocation.output : invocation.word(kind.name);
       if (!path) continue;
       Invocation{.output = *path}.expect_extension(kind.extensions);
@@ -39,8 +39,8 @@ class Outputs {
       files_.emplace_back(path, invocation.ranks->is_first());
   }
 
-  void spare_inputs_of(const Scene& scene) const {
-    for (const auto& [kind, path] : wanted_) spare_inputs(scene, path);
+  void spare_inputs_of(const scene::Scene& scene) const {
+    for (const auto& [kind, path] : wanted_) scene::spare_inputs(scene, path);
   }
 
   bool wants(std::string_view name) const {
@@ -48,7 +48,7 @@ class Outputs {
   }
 
   /// Saves all that the report can give, and then throws if there was any that it could not.
-  void save(const MapReport& report) {
+  void save(const pipeline::MapReport& report) {
     std::string missing;
     bool has_map = true;
     for (size_t i = 0; i < wanted_.size(); ++i) {
@@ -70,23 +70,23 @@ class Outputs {
   }
 
  private:
-  std::vector<std::pair<const MapExport*, std::string>> wanted_;
-  std::deque<OutputFile> files_;
+  std::vector<std::pair<const pipeline::MapExport*, std::string>> wanted_;
+  std::deque<io::OutputFile> files_;
 };
 
 /// Under a name of its own, so that it is not taken for the whole, and replaces nothing.
-[[noreturn]] void keep_partial(const MapReport& report, const std::string& output, size_t wanted,
-                               bool are_first, std::string_view cause) {
+[[noreturn]] void keep_partial(const pipeline::MapReport& report, const std::string& output,
+                               size_t wanted, bool are_first, std::string_view cause) {
   const size_t dot = output.rfind('.');
-  OutputFile file(unused_path(output.substr(0, dot) + ".partial", output.substr(dot)));
-  map_exports()[0].write(file, report);
+  io::OutputFile file(io::unused_path(output.substr(0, dot) + ".partial", output.substr(dot)));
+  pipeline::map_exports()[0].write(file, report);
   file.commit();
   fail("{} The average of {}{} of {} frames is in {}.", cause, are_first ? "the first " : "",
        report.map.frames, wanted, file.path());
 }
 
-Json to_json(const MapReport& report, const AtomValues::Account& account) {
-  using Origin = AtomValues::Origin;
+Json to_json(const pipeline::MapReport& report, const molecule::AtomValues::Account& account) {
+  using Origin = molecule::AtomValues::Origin;
   const auto three = [](dvec3 v) { return Json{v.x, v.y, v.z}; };
   const auto energy = [&](std::optional<double> kt) {
     return kt ? Json(*kt * report.unit.per_kt) : Json();
@@ -112,7 +112,7 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
               {"warnings", report.warnings},
               {"sites", Json::array()},
               {"path", nullptr}};
-  for (const MapSite& site : report.sites) {
+  for (const pipeline::MapSite& site : report.sites) {
     result["sites"].push_back({{"position", three(site.position)},
                                {"depth", energy(site.energy)},
                                {"error", energy(site.error)},
@@ -127,15 +127,16 @@ Json to_json(const MapReport& report, const AtomValues::Account& account) {
   return result;
 }
 
-Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vector<size_t>& frames,
-             Outputs& outputs, const std::string& output, Communicator& ranks, Progress& progress) {
+Json average(const scene::Scene& scene, const scene::Scene::LayerItem& layer,
+             const std::vector<size_t>& frames, Outputs& outputs, const std::string& output,
+             Communicator& ranks, Progress& progress) {
   std::set<std::string> said;
   const Warn say_once = [&](const std::string& message) {
     if (said.insert(message).second) say(message);
   };
-  const auto averaged = average_ils({frames, progress, say_once, ranks}, scene, layer);
+  const auto averaged = jobs::average_ils({frames, progress, say_once, ranks}, scene, layer);
   if (!averaged) return {};
-  const MapReport& whole = averaged->report;
+  const pipeline::MapReport& whole = averaged->report;
   if (!averaged->failure.empty())
     keep_partial(whole, output, frames.size(), ranks.is_alone(), averaged->failure);
   std::ranges::for_each(whole.notes, say_once);
@@ -147,9 +148,10 @@ Json average(const Scene& scene, const Scene::LayerItem& layer, const std::vecto
 
 /// A scene with a map of its own says how that is fitted. One frame cannot tumble, and the cell as
 /// a region must not turn.
-bool fits_by_default(const Scene& scene, const Invocation& invocation) {
+bool fits_by_default(const scene::Scene& scene, const Invocation& invocation) {
   return scene.sources().size() == 1 && scene.sources()[0].chain->alignment() == nullptr &&
-         std::ranges::count(scene.layers(), &layer_kind("ils"), &Scene::LayerItem::kind) == 0 &&
+         std::ranges::count(scene.layers(), &scene::layer_kind("ils"),
+                            &scene::Scene::LayerItem::kind) == 0 &&
          invocation.flag("frame") == nullptr &&
          !same_ignoring_case(trim(invocation.word("around").value_or("")), "cell") &&
          scene.sources()[0].source->count_frames(2, Progress()) > 1;
@@ -158,16 +160,16 @@ bool fits_by_default(const Scene& scene, const Invocation& invocation) {
 Json run_ils(const Invocation& invocation) {
   Outputs outputs(invocation);
   const auto backend = invocation.agreed_backend();
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
   if (fits_by_default(scene, invocation)) scene.apply(Edit::set("sources.0.align", "auto"));
-  const Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
+  const scene::Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
   outputs.spare_inputs_of(scene);
   if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
     throw UsageError("--path needs --path-from, such as 1 for the deepest site.");
   }
-  check_path_ends(layer.settings);
-  Source& source = *scene.sources()[layer.source()].source;
+  pipeline::check_path_ends(layer.settings);
+  pipeline::Source& source = *scene.sources()[layer.source()].source;
   // A topology alone goes on, to be refused for its lack of coordinates.
   const std::vector frames = source.frame_count() == 0 && invocation.flag("frames") == nullptr
                                  ? std::vector{chosen_frame(invocation, scene, {&source})}
@@ -218,11 +220,11 @@ std::string describe_ils(const Json& result) {
 Command ils_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   flags[0].help = "One frame to use in place of all, counted from 0. -1 is the last.";
-  for (const Parameter& each : layer_kind("ils").parameters) {
+  for (const Parameter& each : scene::layer_kind("ils").parameters) {
     if (!each.group.empty() || is_one_of(each.name, "probe unit")) flags.push_back(each);
   }
   flags = with_source_flags(flags);
-  for (const MapExport& kind : map_exports().subspan(1)) {
+  for (const pipeline::MapExport& kind : pipeline::map_exports().subspan(1)) {
     flags.push_back({.name = std::string(kind.name),
                      .control = Control::text,
                      .initial = "",
@@ -232,11 +234,11 @@ Command ils_command() {
       .name = "ils",
       .help = "Save the free-energy map of a gas, averaged over frames, with its sites and paths.",
       .arguments = Command::Arguments::inputs,
-      .output = std::string(map_exports()[0].help),
+      .output = std::string(pipeline::map_exports()[0].help),
       .flags = flags,
       .run = run_ils,
       .describe = describe_ils,
       .splits_frames = true};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -11,7 +11,7 @@
 #include "molecule/measures/secondary_structure.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 Json count_elements(const Topology& topology) {
@@ -40,8 +40,9 @@ Json describe_map(const Grid& map) {
 }
 
 std::string structure_letters(const Frame& frame) {
-  const std::vector<Monomer> monomers = find_monomers(*frame.topology);
-  const std::vector<Structure> structures = secondary_structure(monomers, need_positions(frame));
+  const std::vector<molecule::Monomer> monomers = molecule::find_monomers(*frame.topology);
+  const std::vector<molecule::Structure> structures =
+      molecule::secondary_structure(monomers, molecule::need_positions(frame));
   std::string letters;
   for (size_t i = 0; i < monomers.size(); ++i) {
     if (!monomers[i].is_nucleic) letters += "CHE"[static_cast<int>(structures[i])];
@@ -52,16 +53,16 @@ std::string structure_letters(const Frame& frame) {
 Json run_info(const Invocation& invocation) {
   // Little here is computed on a GPU, so "auto" need not wait for one to start.
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
-  const Scene::SourceItem& item = source_with_flags(scene, invocation);
-  Source& source = *item.source;
+  const scene::Scene::SourceItem& item = source_with_flags(scene, invocation);
+  pipeline::Source& source = *item.source;
   size_t frames = 0;
   run_watched("Counting frames", [&](Progress& progress) {
     frames = item.chain->is_stored() ? source.count_frames(SIZE_MAX, progress) : 1;
   });
   run_watched("Reading", [&](Progress& progress) {
-    const Cursor cursor{1};
+    const pipeline::Cursor cursor{1};
     for (size_t i = 0; invocation.flag("read_all") != nullptr && i < frames; ++i) {
       source.frame(i, cursor);
       progress.report(static_cast<double>(i) / static_cast<double>(frames));
@@ -70,7 +71,7 @@ Json run_info(const Invocation& invocation) {
   const size_t index = chosen_frame(invocation, scene, {&source});
   const FramePointer frame = item.frame(index);
   const std::vector<uint32_t> chosen =
-      Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
+      molecule::Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
 
   const Topology& topology = *frame->topology;
   Json result{{"atoms", topology.count},
@@ -82,11 +83,11 @@ Json run_info(const Invocation& invocation) {
               {"time", frame->time ? Json(*frame->time) : Json()},
               {"cell", frame->cell ? Json(frame->cell->lengths_and_angles()) : Json()},
               {"periodic", frame->cell && frame->cell->any_periodic()},
-              {"columns", number_attributes(*frame)},
+              {"columns", molecule::number_attributes(*frame)},
               {"selected", chosen.size()},
               {"centroid", centroid(*frame, chosen)},
               {"map", frame->grid ? describe_map(*frame->grid) : Json()}};
-  if (const Alignment* aligned = item.chain->alignment())
+  if (const pipeline::Alignment* aligned = item.chain->alignment())
     result.update(
         {{"fitted", aligned->fit.fitted_count()}, {"rmsd", aligned->fit.deviation(*frame)}});
   if (invocation.flag("structure") != nullptr) result["structure"] = structure_letters(*frame);
@@ -132,4 +133,4 @@ Command info_command() {
       .describe = describe_info};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

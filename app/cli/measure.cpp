@@ -10,7 +10,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr std::string_view quantities =
@@ -23,26 +23,26 @@ Edit layer_of_flag(const Assignment& flag, const Invocation& invocation) {
   if (name == "hydrogen_bonds")
     return Edit::add("layers", name, {{"selection", flag.value}, {"plot", "count"}});
   const std::vector<std::string> selections = split(to_text(flag.value), ';');
-  if (selections.size() != selections_measured(name)) {
-    throw UsageError(
-        text("--{} takes {}, and {} has {}.", name,
-             selections_measured(name) == 1
-                 ? "one selection"
-                 : text("{} selections with semicolons between them", selections_measured(name)),
-             excerpt(to_text(flag.value)), selections.size()));
+  if (selections.size() != pipeline::selections_measured(name)) {
+    throw UsageError(text("--{} takes {}, and {} has {}.", name,
+                          pipeline::selections_measured(name) == 1
+                              ? "one selection"
+                              : text("{} selections with semicolons between them",
+                                     pipeline::selections_measured(name)),
+                          excerpt(to_text(flag.value)), selections.size()));
   }
   Edit edit = Edit::add("layers", "measure", {{"quantity", name}});
   for (size_t i = 0; i < selections.size(); ++i)
-    edit.values.push_back({measured_selections[i], selections[i]});
+    edit.values.push_back({pipeline::measured_selections[i], selections[i]});
   if (const Value* frame = invocation.flag("reference_frame"))
     edit.values.push_back({"reference_frame", *frame});
   return edit;
 }
 
 /// The place of the source that a scene's own plots are of, or else of its only one with particles.
-std::optional<size_t> plotted_source(const Scene& scene) {
+std::optional<size_t> plotted_source(const scene::Scene& scene) {
   std::set<size_t> places;
-  for (const Plotted& each : scene.plotted()) places.insert(each.source);
+  for (const pipeline::Plotted& each : scene.plotted()) places.insert(each.source);
   if (places.size() > 1)
     fail(
         "The scene's plots are of {} sources, and a table is of one. Hide the other layers, as "
@@ -55,7 +55,7 @@ std::optional<size_t> plotted_source(const Scene& scene) {
   return places.size() == 1 ? std::optional(*places.begin()) : std::nullopt;
 }
 
-Json summary(const TimeSeries& series, const std::string& name, bool with_values) {
+Json summary(const pipeline::TimeSeries& series, const std::string& name, bool with_values) {
   const std::vector<double>& values = series.values;
   const auto [lowest, highest] =
       std::pair(std::ranges::min_element(values), std::ranges::max_element(values));
@@ -75,11 +75,11 @@ Json run_measure(const Invocation& invocation) {
   const bool saves = !invocation.output.empty();
   if (saves) invocation.expect_extension("csv");
   const auto backend = invocation.leading_backend();
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
   const std::optional<size_t> plotted = plotted_source(scene);
-  const Scene::SourceItem& source = plotted ? source_with_flags(scene, *plotted, invocation)
-                                            : source_with_flags(scene, invocation);
+  const scene::Scene::SourceItem& source = plotted ? source_with_flags(scene, *plotted, invocation)
+                                                   : source_with_flags(scene, invocation);
   for (const Assignment& flag : invocation.given) {
     if (!is_one_of(flag.name, quantities)) continue;
     Edit edit = layer_of_flag(flag, invocation);
@@ -91,15 +91,15 @@ Json run_measure(const Invocation& invocation) {
         "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
 
   const std::vector frames = frame_or_frames(invocation, scene, *source.source);
-  std::vector<TimeSeries> all_series;
+  std::vector<pipeline::TimeSeries> all_series;
   run_watched("Measuring", [&](Progress& progress) {
-    OutputFile file(invocation.output, saves);
-    all_series = measure_frames({frames, progress}, scene.plotted(), *backend);
-    write_time_series(file, all_series);
+    io::OutputFile file(invocation.output, saves);
+    all_series = jobs::measure_frames({frames, progress}, scene.plotted(), *backend);
+    pipeline::write_time_series(file, all_series);
     file.commit();
   });
   Json measures = Json::array();
-  for (const std::string& name : column_names(all_series))
+  for (const std::string& name : pipeline::column_names(all_series))
     measures.push_back(summary(all_series[measures.size()], name, !saves));
   return {{"frames", frames.size()},
           {"measures", measures},
@@ -160,4 +160,4 @@ Command measure_command() {
           .repeated_flags = std::string(quantities)};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::string allowed_values(const Parameter& parameter) {
@@ -35,19 +35,19 @@ Json describe_all(const Parameters& parameters) {
 
 Json run_parameters(const Invocation& /*invocation*/) {
   Json groups;
-  for (const SourceKind* kind : source_kinds()) {
+  for (const pipeline::SourceKind* kind : scene::source_kinds()) {
     groups["sources." + kind->name] = describe_all(kind->parameters);
   }
-  for (const ModifierKind* kind : modifier_kinds()) {
+  for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
     groups["modifiers." + kind->name] = describe_all(kind->parameters);
   }
-  for (const LayerKind* kind : layer_kinds()) {
+  for (const pipeline::LayerKind* kind : scene::layer_kinds()) {
     groups["layers." + kind->name] = describe_all(kind->parameters);
   }
-  groups["camera"] = describe_all(camera_parameters());
-  groups["view"] = describe_all(view_parameters());
-  groups["timeline"] = describe_all(timeline_parameters());
-  groups["output"] = describe_all(output_parameters());
+  groups["camera"] = describe_all(scene::camera_parameters());
+  groups["view"] = describe_all(scene::view_parameters());
+  groups["timeline"] = describe_all(scene::timeline_parameters());
+  groups["output"] = describe_all(scene::output_parameters());
   return groups;
 }
 
@@ -76,4 +76,4 @@ Command parameters_command() {
           .describe = describe_parameters};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,12 +9,12 @@
 #include "io/formats.hpp"
 #include "scene/movie_plan.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr int64_t longest_side = 16384;
 
-Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
+Json run_movie(scene::Scene& scene, const Invocation& invocation, glm::ivec2 size) {
   if (invocation.flag("frames") != nullptr) {
     chosen_frames(invocation, all_sources(scene));  // which refuses a wrong range
   } else if (invocation.flag("frame") != nullptr) {
@@ -23,7 +23,7 @@ Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
   }
   size_t pictures = 0;
   run_watched("Rendering", [&](Progress& progress) {
-    pictures = save_movie(scene, invocation.output, size, say, *invocation.ranks, progress);
+    pictures = render::save_movie(scene, invocation.output, size, say, *invocation.ranks, progress);
   });
   return {{"files", Json::array({invocation.output})},
           {"width", size.x},
@@ -33,20 +33,20 @@ Json run_movie(Scene& scene, const Invocation& invocation, glm::ivec2 size) {
 }
 
 Json run_render(const Invocation& invocation) {
-  invocation.expect_extension(text("png {}", movie_extensions));
+  invocation.expect_extension(text("png {}", io::movie_extensions));
   const auto size_flag = invocation.word("size");
   const auto given_size = size_flag ? std::optional(parse_size(*size_flag)) : std::nullopt;
   const auto backend = invocation.agreed_backend();
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers_and_layers);
   for (const Assignment& flag : invocation.given) {
     if (scene.output().has(flag.name)) scene.apply(Edit::set("output." + flag.name, flag.value));
   }
-  const glm::ivec2 size = given_size.value_or(output_size(scene));
-  if (is_one_of(extension_of(invocation.output), movie_extensions))
+  const glm::ivec2 size = given_size.value_or(scene::output_size(scene));
+  if (is_one_of(io::extension_of(invocation.output), io::movie_extensions))
     return run_movie(scene, invocation, size);
 
-  std::vector<ImageRequest> requests;
+  std::vector<render::ImageRequest> requests;
   if (invocation.flag("frames") == nullptr) {
     requests.push_back({chosen_frame(invocation, scene, all_sources(scene)), invocation.output});
   } else {
@@ -58,7 +58,7 @@ Json run_render(const Invocation& invocation) {
   }
   render_images(scene, requests, size, *invocation.ranks);
   Json files = Json::array();
-  for (const ImageRequest& request : requests) files.push_back(request.path);
+  for (const render::ImageRequest& request : requests) files.push_back(request.path);
   return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
 }
 
@@ -71,10 +71,10 @@ std::string describe_render(const Json& result) {
 
 }  // namespace
 
-void render_images(Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
-                   Communicator& ranks) {
+void render_images(scene::Scene& scene, const std::vector<render::ImageRequest>& requests,
+                   glm::ivec2 size, Communicator& ranks) {
   run_watched("Rendering", [&](Progress& progress) {
-    save_images(scene, requests, size, say, ranks, progress);
+    render::save_images(scene, requests, size, say, ranks, progress);
   });
 }
 
@@ -90,9 +90,9 @@ glm::ivec2 parse_size(const std::string& size) {
   return {side(0), side(1)};
 }
 
-std::vector<Source*> all_sources(const Scene& scene) {
-  std::vector<Source*> sources;
-  for (const Scene::SourceItem& item : scene.sources()) sources.push_back(item.source.get());
+std::vector<pipeline::Source*> all_sources(const scene::Scene& scene) {
+  std::vector<pipeline::Source*> sources;
+  for (const scene::Scene::SourceItem& item : scene.sources()) sources.push_back(item.source.get());
   return sources;
 }
 
@@ -105,9 +105,10 @@ Command render_command() {
                     .help = "The width and height in pixels, in place of the scene's."},
                    frame_flag(),
                    frames};
-  std::ranges::copy_if(output_parameters(), std::back_inserter(flags), [](const Parameter& each) {
-    return is_one_of(each.name, "transparent frame_rate seconds motion");
-  });
+  std::ranges::copy_if(scene::output_parameters(), std::back_inserter(flags),
+                       [](const Parameter& each) {
+                         return is_one_of(each.name, "transparent frame_rate seconds motion");
+                       });
   return {.name = "render",
           .help = "Draw a scene to an image or a movie, without a window.",
           .arguments = Command::Arguments::inputs,
@@ -119,4 +120,4 @@ Command render_command() {
           .splits_frames = true};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

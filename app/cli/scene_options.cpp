@@ -10,21 +10,22 @@
 #include "scene/opening/suitable_modifiers.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The frames of the longest source, counted no further than `wanted`.
-int64_t count_frames(const std::vector<Source*>& sources, size_t wanted) {
+int64_t count_frames(const std::vector<pipeline::Source*>& sources, size_t wanted) {
   size_t count = 0;
   run_watched("Counting frames", [&](Progress& progress) {
-    for (Source* source : sources) count = std::max(count, source->count_frames(wanted, progress));
+    for (pipeline::Source* source : sources)
+      count = std::max(count, source->count_frames(wanted, progress));
   });
   return static_cast<int64_t>(count);
 }
 
-Edits layer_edits(const Scene& scene, const std::string& argument) {
+Edits layer_edits(const scene::Scene& scene, const std::string& argument) {
   const size_t colon = argument.find(':');
-  Edits edits = add_layer(scene, layer_kind(argument.substr(0, colon)));
+  Edits edits = scene::add_layer(scene, scene::layer_kind(argument.substr(0, colon)));
   // Other layers stay as the command line has them.
   std::erase_if(edits, [](const Edit& edit) { return edit.target.starts_with("layers."); });
   if (colon != std::string::npos)
@@ -32,9 +33,9 @@ Edits layer_edits(const Scene& scene, const std::string& argument) {
   return edits;
 }
 
-Edit modifier_edit(const Scene& scene, const std::string& argument) {
+Edit modifier_edit(const scene::Scene& scene, const std::string& argument) {
   const size_t colon = argument.find(':');
-  Edit edit = add_modifier(scene, modifier_kind(argument.substr(0, colon)));
+  Edit edit = scene::add_modifier(scene, scene::modifier_kind(argument.substr(0, colon)));
   if (colon != std::string::npos) edit.values.push_back({"selection", argument.substr(colon + 1)});
   return edit;
 }
@@ -55,7 +56,7 @@ Edit set_edit(const std::string& argument) {
   return Edit::set(trim(argument.substr(0, equals)), argument.substr(equals + 1));
 }
 
-void expect_one_source(const Scene& scene) {
+void expect_one_source(const scene::Scene& scene) {
   if (scene.sources().size() == 1) return;
   fail(
       "These inputs make {} sources, and this command works on one. Name one structure, or one "
@@ -65,18 +66,18 @@ void expect_one_source(const Scene& scene) {
 
 /// A simulation has other parameters, whose names a layer's flags may share.
 bool is_source_flag(const Parameter& parameter) {
-  return (is_modifier(parameter) && parameter.name != "images") ||
+  return (pipeline::is_modifier(parameter) && parameter.name != "images") ||
          is_one_of(parameter.name, "assembly periodic");
 }
 
 /// Flags that place atoms, or that name coordinates, are about the frames as they are stored.
-void apply_suitable_modifiers(Scene& scene, const Invocation& invocation) {
+void apply_suitable_modifiers(scene::Scene& scene, const Invocation& invocation) {
   const auto decides = [](const Assignment& flag) {
     return is_one_of(flag.name, "whole wrap_molecules centre periodic box wrap");
   };
   if (invocation.inputs[0].is_scene() || std::ranges::any_of(invocation.given, decides)) return;
   for (size_t place = 0; place < scene.sources().size(); ++place) {
-    for (const Edit& edit : suitable_modifiers(scene, place)) {
+    for (const Edit& edit : scene::suitable_modifiers(scene, place)) {
       scene.apply(edit);
       if (edit.values[0].name == "centre")
         say(text("The periodic cell splits the {}, so the frames are centred on it.",
@@ -88,7 +89,8 @@ void apply_suitable_modifiers(Scene& scene, const Invocation& invocation) {
 }  // namespace
 
 Parameters with_source_flags(Parameters own) {
-  std::ranges::copy_if(file_source_kind().parameters, std::back_inserter(own), is_source_flag);
+  std::ranges::copy_if(pipeline::file_source_kind().parameters, std::back_inserter(own),
+                       is_source_flag);
   return own;
 }
 
@@ -115,16 +117,17 @@ Parameter select_flag() {
           .help = "The atoms to use, in VMD's selection language."};
 }
 
-void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults) {
+void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults) {
   run_watched("Opening", [&](Progress& progress) {
     // Force fields wait for the layers that they are meant for.
-    std::vector<Input> files = invocation.inputs;
-    const auto rest = std::ranges::stable_partition(files, std::not_fn(&Input::is_force_field));
-    const std::vector<Input> force_fields(rest.begin(), rest.end());
+    std::vector<scene::Input> files = invocation.inputs;
+    const auto rest =
+        std::ranges::stable_partition(files, std::not_fn(&scene::Input::is_force_field));
+    const std::vector<scene::Input> force_fields(rest.begin(), rest.end());
     files.erase(rest.begin(), rest.end());
     const bool adds_layers =
         defaults == Defaults::modifiers_and_layers && invocation.layers.empty();
-    open_inputs(scene, files, adds_layers, progress);
+    scene::open_inputs(scene, files, adds_layers, progress);
     if (defaults != Defaults::none && !adds_layers) apply_suitable_modifiers(scene, invocation);
     const auto apply = [&](std::string_view flag, const std::string& argument,
                            const auto& make_edits) {
@@ -140,28 +143,29 @@ void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults) {
     for (const std::string& each : invocation.layers) {
       apply("--layer", each, [&] { return layer_edits(scene, each); });
     }
-    open_inputs(scene, force_fields, false, progress);
+    scene::open_inputs(scene, force_fields, false, progress);
     for (const std::string& each : invocation.sets) {
       apply("--set", each, [&] { return Edits{set_edit(each)}; });
     }
   });
-  spare_inputs(scene, invocation.output);
+  scene::spare_inputs(scene, invocation.output);
 }
 
-const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation) {
+const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene,
+                                                  const Invocation& invocation) {
   expect_one_source(scene);
   return source_with_flags(scene, 0, invocation);
 }
 
-const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
-                                           const Invocation& invocation) {
+const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
+                                                  const Invocation& invocation) {
   Edit edit{Edit::Action::set, text("sources.{}", place)};
   for (const Assignment& each : invocation.given) {
     if (is_source_flag({each.name})) edit.values.push_back(each);
   }
   scene.apply(edit);
-  spare_inputs(scene, invocation.output);
-  const Scene::SourceItem& item = scene.sources()[place];
+  scene::spare_inputs(scene, invocation.output);
+  const scene::Scene::SourceItem& item = scene.sources()[place];
   if (item.chain->alignment() == nullptr &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
     throw UsageError("A reference needs --align, to say which atoms are laid over it.");
@@ -169,10 +173,11 @@ const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
   return item;
 }
 
-const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
-                                         const Invocation& invocation) {
+const scene::Scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
+                                                const Invocation& invocation) {
   const auto find = [&] {
-    return std::ranges::find(scene.layers(), &layer_kind(kind), &Scene::LayerItem::kind);
+    return std::ranges::find(scene.layers(), &scene::layer_kind(kind),
+                             &scene::Scene::LayerItem::kind);
   };
   if (find() == scene.layers().end()) {
     expect_one_source(scene);
@@ -184,11 +189,12 @@ const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
   return *find();
 }
 
-const Scene::ModifierItem& modifier_with_flags(Scene& scene, std::string_view kind,
-                                               const Invocation& invocation) {
+const scene::Scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
+                                                      const Invocation& invocation) {
   const auto& all = scene.modifiers();
   const size_t place =
-      std::ranges::find(all, &modifier_kind(kind), &Scene::ModifierItem::kind) - all.begin();
+      std::ranges::find(all, &scene::modifier_kind(kind), &scene::Scene::ModifierItem::kind) -
+      all.begin();
   if (place == all.size()) {
     expect_one_source(scene);
     scene.apply(Edit::add("modifiers", std::string(kind)));
@@ -201,8 +207,8 @@ const Scene::ModifierItem& modifier_with_flags(Scene& scene, std::string_view ki
   return all[place];
 }
 
-size_t chosen_frame(const Invocation& invocation, const Scene& scene,
-                    const std::vector<Source*>& sources) {
+size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
+                    const std::vector<pipeline::Source*>& sources) {
   const Value* given = invocation.flag("frame");
   const int64_t frame =
       given != nullptr ? std::get<int64_t>(*given) : scene.timeline().integer("frame");
@@ -215,9 +221,9 @@ size_t chosen_frame(const Invocation& invocation, const Scene& scene,
 }
 
 std::vector<size_t> chosen_frames(const Invocation& invocation,
-                                  const std::vector<Source*>& sources) {
+                                  const std::vector<pipeline::Source*>& sources) {
   const std::string range = invocation.word("frames").value_or(":");
-  const std::optional<FrameRange> parsed = FrameRange::parse(range);
+  const std::optional<pipeline::FrameRange> parsed = pipeline::FrameRange::parse(range);
   if (!parsed) {
     throw UsageError(text(
         "--frames {}: write A:B or A:B:STEP, such as 0:100:10, with a step of 1 or more.", range));
@@ -225,7 +231,7 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
   if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
 
   const int64_t count = count_frames(sources, parsed->counts_from_end() ? SIZE_MAX : parsed->end);
-  const FrameRange kept = parsed->from_start(count);
+  const pipeline::FrameRange kept = parsed->from_start(count);
   std::vector<size_t> frames(kept.size_among(count));
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i);
   if (frames.empty()) {
@@ -234,11 +240,11 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
   return frames;
 }
 
-std::vector<size_t> frame_or_frames(const Invocation& invocation, const Scene& scene,
-                                    Source& source) {
+std::vector<size_t> frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
+                                    pipeline::Source& source) {
   if (invocation.flag("frame") != nullptr && invocation.flag("frames") == nullptr)
     return {chosen_frame(invocation, scene, {&source})};
   return chosen_frames(invocation, {&source});
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -5,7 +5,7 @@
 
 #include "app/cli/command.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 Parameter frame_flag();
 Parameter frames_flag();
@@ -18,30 +18,31 @@ enum class Defaults { none, modifiers, modifiers_and_layers };
 
 /// Opens the inputs, and applies --modify, --layer and --set. With --layer, there are no layers by
 /// default.
-void open_scene(Scene& scene, const Invocation& invocation, Defaults defaults);
+void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults);
 
 /// The scene's one source, after the flags that name its parameters.
-const Scene::SourceItem& source_with_flags(Scene& scene, const Invocation& invocation);
+const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene,
+                                                  const Invocation& invocation);
 /// The same for the source at a place.
-const Scene::SourceItem& source_with_flags(Scene& scene, size_t place,
-                                           const Invocation& invocation);
+const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
+                                                  const Invocation& invocation);
 /// The scene's first layer of a kind, which is added if there is none. The flags that name its
 /// parameters, or its source's, are applied.
-const Scene::LayerItem& layer_with_flags(Scene& scene, std::string_view kind,
-                                         const Invocation& invocation);
+const scene::Scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
+                                                const Invocation& invocation);
 
 /// The same for the scene's first modifier of a kind.
-const Scene::ModifierItem& modifier_with_flags(Scene& scene, std::string_view kind,
-                                               const Invocation& invocation);
+const scene::Scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
+                                                      const Invocation& invocation);
 
 /// The frame of --frame, or else the scene's own. Throws if there is no such frame.
-size_t chosen_frame(const Invocation& invocation, const Scene& scene,
-                    const std::vector<Source*>& sources);
+size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
+                    const std::vector<pipeline::Source*>& sources);
 /// The frames of --frames, or else all. Throws if that is none.
 std::vector<size_t> chosen_frames(const Invocation& invocation,
-                                  const std::vector<Source*>& sources);
+                                  const std::vector<pipeline::Source*>& sources);
 /// The same, or with --frame that one alone.
-std::vector<size_t> frame_or_frames(const Invocation& invocation, const Scene& scene,
-                                    Source& source);
+std::vector<size_t> frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
+                                    pipeline::Source& source);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,32 +9,32 @@
 #include "io/formats.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 Json run_surface(const Invocation& invocation) {
-  invocation.expect_extension(text("{} csv", mesh_extensions));
-  const bool is_table = extension_of(invocation.output) == "csv";
+  invocation.expect_extension(text("{} csv", io::mesh_extensions));
+  const bool is_table = io::extension_of(invocation.output) == "csv";
   if (!is_table && invocation.flag("frames") != nullptr) {
     throw UsageError(
         "A mesh is of one frame. Use --frame, or write the areas and volumes of many to a .csv "
         "file.");
   }
   const auto backend = invocation.agreed_backend();
-  Scene scene(*backend, say);
+  scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
-  const Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
+  const scene::Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame =
       invocation.flag("frames") == nullptr && (!is_table || invocation.flag("frame") != nullptr);
   const std::vector frames = is_one_frame ? std::vector{chosen_frame(invocation, scene, sources)}
                                           : chosen_frames(invocation, sources);
 
-  SurfaceSummary made;
+  jobs::SurfaceSummary made;
   run_watched("Building", [&](Progress& progress) {
-    const Job job{frames, progress, say, *invocation.ranks};
-    OutputFile file(invocation.output, job.ranks.is_first());
-    made = (is_table ? save_surface_table : save_surface)(job, scene, layer, file);
+    const jobs::Job job{frames, progress, say, *invocation.ranks};
+    io::OutputFile file(invocation.output, job.ranks.is_first());
+    made = (is_table ? jobs::save_surface_table : jobs::save_surface)(job, scene, layer, file);
     file.commit();
   });
   Json result;
@@ -65,7 +65,7 @@ std::string describe_surface(const Json& result) {
 
 Command surface_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
-  for (const Parameter& each : layer_kind("surface").parameters) {
+  for (const Parameter& each : scene::layer_kind("surface").parameters) {
     if (!is_one_of(each.name, "source visible selection opacity clipped plot"))
       flags.push_back(each);
   }
@@ -81,4 +81,4 @@ Command surface_command() {
           .splits_frames = true};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr const char* erase_line = "\r\033[K";
@@ -63,4 +63,4 @@ void run_watched(const std::string& label, const std::function<void(Progress&)>&
   work(progress);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

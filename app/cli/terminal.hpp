@@ -5,7 +5,7 @@
 
 #include "base/progress.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// A line on standard error.
 void say(const std::string& message);
@@ -17,4 +17,4 @@ void fall_silent();
 /// file.
 void run_watched(const std::string& label, const std::function<void(Progress&)>& work);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

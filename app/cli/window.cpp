@@ -13,29 +13,29 @@
 #include "scene/opening/lost_files.hpp"
 #include "scene/scene_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 Json run_window(const Invocation& given) {
   // Tasks come and go on new threads. With a heap for each, what they freed would pile up in all.
   mallopt(M_ARENA_MAX, 1);
   Invocation invocation = given;
-  if (invocation.inputs.empty()) invocation.inputs.push_back({std::string(default_demo)});
+  if (invocation.inputs.empty()) invocation.inputs.push_back({std::string(scene::default_demo)});
   const auto size = invocation.word("size");
   ViewerOptions options{size ? parse_size(*size) : glm::ivec2(1360, 860),
                         invocation.word("report").value_or("")};
 
   const auto backend = invocation.leading_backend();
   Notices notices;
-  Scene scene(*backend, [&](const std::string& warning) {
+  scene::Scene scene(*backend, [&](const std::string& warning) {
     say(warning);
     notices.post(Notice::Kind::warning, warning);
   });
-  for (const Input& input : given.inputs) options.paths.push_back(input.path);
-  const Input& first = invocation.inputs[0];
+  for (const scene::Input& input : given.inputs) options.paths.push_back(input.path);
+  const scene::Input& first = invocation.inputs[0];
   options.has_lost_files = given.inputs.size() == 1 && first.is_scene() &&
                            std::filesystem::exists(first.path) &&
-                           first_lost_file(read_scene(first.path, Progress()));
+                           scene::first_lost_file(scene::read_scene(first.path, Progress()));
   if (!options.has_lost_files) open_scene(scene, invocation, Defaults::modifiers_and_layers);
   try {
     Viewer viewer(scene, notices, options);
@@ -46,9 +46,9 @@ Json run_window(const Invocation& given) {
   } catch (const NoDisplay& reason) {
     if (options.has_lost_files)
       open_scene(scene, invocation, Defaults::modifiers_and_layers);  // which names the file
-    const std::string path = std::filesystem::absolute(unused_path("corpuscle", ".png"));
+    const std::string path = std::filesystem::absolute(io::unused_path("corpuscle", ".png"));
     render_images(scene, {{chosen_frame(invocation, scene, all_sources(scene)), path}},
-                  size ? options.size : output_size(scene));
+                  size ? options.size : scene::output_size(scene));
     say(text("{}, so the scene was drawn to {}", reason.what(), path));
     return {{"files", Json::array({path})}};
   }
@@ -75,4 +75,4 @@ Command window_command() {
           .describe = [](const Json&) { return std::string(); }};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 template <int Frames>
@@ -55,10 +55,10 @@ void travel(PanelContext& context, Layout& /*layout*/) {
 }
 
 void add_keyframe(PanelContext& context, Layout& /*layout*/) {
-  const Camera camera = camera_of(context.scene.camera());
+  const scene::Camera camera = scene::camera_of(context.scene.camera());
   if (camera.distance == 0) return;
   std::vector<std::string> keyframes = context.scene.output().words("keyframes");
-  keyframes.push_back(camera_to_keyframe(camera));
+  keyframes.push_back(scene::camera_to_keyframe(camera));
   context.requests.edits.push_back(
       {Edit::Action::set, "output", "", {{"keyframes", keyframes}, {"motion", "keyframes"}}});
   context.notices.post(Notice::Kind::done,
@@ -78,7 +78,9 @@ std::span<const Action> actions() {
       {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
        ask_for_file<Purpose::open>},
       {"File", "Open the demo", 0, "", "Replace the scene with a trajectory of T4 lysozyme.",
-       [](PanelContext& context, Layout&) { context.requests.open = {std::string(default_demo)}; }},
+       [](PanelContext& context, Layout&) {
+         context.requests.open = {std::string(scene::default_demo)};
+       }},
       {"File", "Open the ILS demo", 0, "",
        "Replace the scene with xenon finding the cavity of T4 lysozyme.",
        [](PanelContext& context, Layout&) { context.requests.open = {"demo:ils"}; }},
@@ -120,11 +122,11 @@ std::span<const Action> actions() {
        [](PanelContext& context, Layout&) { context.set("camera.distance", 0.0); }},
       {"View", "Reset", ImGuiKey_R, "R", "Look along z again, and fit.",
        [](PanelContext& context, Layout&) {
-         context.requests.edits.push_back(move_camera({.distance = 0}));
+         context.requests.edits.push_back(scene::move_camera({.distance = 0}));
        }},
       {"View", "Switch projection", ImGuiKey_P, "P", "Change between perspective and orthographic.",
        [](PanelContext& context, Layout&) {
-         context.set("camera.projection", camera_of(context.scene.camera()).orthographic
+         context.set("camera.projection", scene::camera_of(context.scene.camera()).orthographic
                                               ? "perspective"
                                               : "orthographic");
        }},
@@ -212,4 +214,4 @@ float draw_menus(PanelContext& context, Layout& layout) {
   return height;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

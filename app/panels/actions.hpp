@@ -8,7 +8,7 @@
 #include "app/panels/context.hpp"
 #include "app/panels/layout.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Action {
   const char* menu;
@@ -24,4 +24,4 @@ void take_shortcuts(PanelContext& context, Layout& layout);
 /// Gives the height of the menu bar.
 float draw_menus(PanelContext& context, Layout& layout);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -15,10 +15,10 @@
 #include "scene/history.hpp"
 #include "scene/plots.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct FrameTimes {
-  Renderer::Times drawing;
+  render::Renderer::Times drawing;
   double panels_ms = 0;
   /// From one rebuilt frame to the next.
   double playback_ms = 0;
@@ -34,7 +34,7 @@ struct UiRequests {
   std::optional<std::string> save_image;  ///< empty for a new name in the working folder
   std::optional<glm::ivec2> centre_on;    ///< a pixel of the picture
   std::optional<dvec3> fly_to;
-  std::optional<std::pair<std::string, FileWriter>> save_data;
+  std::optional<std::pair<std::string, io::FileWriter>> save_data;
   std::optional<std::string> export_to;   ///< an image or a movie, as the scene's output says
   std::optional<std::string> found_file;  ///< in place of the lost one, or empty to do without
   std::optional<std::string> browse_for;  ///< a parameter that takes a file
@@ -55,17 +55,17 @@ struct PlacedControl {
 };
 
 struct PanelContext {
-  const Scene& scene;
-  const SceneEvaluator& evaluator;
-  const GlSink& sink;
+  const scene::Scene& scene;
+  const scene::SceneEvaluator& evaluator;
+  const render::GlSink& sink;
   Notices& notices;
   Task* task;
   const FrameTimes& times;
-  const Plots& plots;
-  const History& history;
+  const scene::Plots& plots;
+  const scene::History& history;
   Preferences& preferences;
-  const std::vector<Overlay>& overlays;
-  std::optional<Pick> pointed;
+  const std::vector<render::Overlay>& overlays;
+  std::optional<render::Pick> pointed;
   std::string lost_file;
   bool can_recover = false;
   std::optional<double> export_fraction;
@@ -80,4 +80,4 @@ struct PanelContext {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -10,7 +10,7 @@
 #include "app/panels/theme.hpp"
 #include "pipeline/simulation/simulation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The font has no such signs, so they are drawn, about `centre` and `size` to each side.
@@ -205,10 +205,10 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
   return pressed;
 }
 
-std::string source_title(const Scene::SourceItem& item) {
+std::string source_title(const scene::Scene::SourceItem& item) {
   if (!item.kind->reads_files)
     return item.kind->simulation != nullptr ? item.kind->simulation->title : item.kind->name;
   return std::filesystem::path(item.settings.words("files").back()).filename();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 
 #include "app/panels/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Box {
   ImVec2 low;
@@ -22,8 +22,8 @@ struct Box {
     return dvec2(2 * point.x - low.x - high.x, low.y + high.y - 2 * point.y) / (2.0 * height());
   }
   /// Where a picture that fills it shows a point, unless that is behind the eye.
-  std::optional<ImVec2> place_of(const Camera& camera, dvec3 point) const {
-    const std::optional<dvec2> place = View{camera, {}, {width(), height()}}.place_of(point);
+  std::optional<ImVec2> place_of(const scene::Camera& camera, dvec3 point) const {
+    const std::optional<dvec2> place = scene::View{camera, {}, {width(), height()}}.place_of(point);
     if (!place) return std::nullopt;
     return ImVec2(low.x + static_cast<float>(place->x), low.y + static_cast<float>(place->y));
   }
@@ -71,6 +71,6 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
               ImGuiSelectableFlags flags = 0);
 
 /// The name of a source's file.
-std::string source_title(const Scene::SourceItem& item);
+std::string source_title(const scene::Scene::SourceItem& item);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -14,7 +14,7 @@
 #include "io/formats.hpp"
 #include "scene/opening/inputs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 namespace fs = std::filesystem;
 
@@ -27,7 +27,7 @@ void FileDialog::show(Purpose purpose) {
                                                 : "movie";
     extensions_ = split(purpose == Purpose::save_scene   ? "toml"
                         : purpose == Purpose::save_image ? "png"
-                                                         : movie_extensions,
+                                                         : io::movie_extensions,
                         ' ');
   }
   typed_ = reads() ? "" : text("{}.{}", subject_, extensions_[0]);
@@ -35,7 +35,8 @@ void FileDialog::show(Purpose purpose) {
   enter(folder_.empty() ? fs::current_path(ignored) : folder_);
 }
 
-void FileDialog::show_export(std::string subject, std::string_view extensions, FileWriter write) {
+void FileDialog::show_export(std::string subject, std::string_view extensions,
+                             io::FileWriter write) {
   subject_ = std::move(subject);
   extensions_ = split(extensions, ' ');
   write_ = std::move(write);
@@ -80,9 +81,10 @@ void FileDialog::enter(const fs::path& folder) {
     std::error_code ignored;
     const bool is_folder = each->is_directory(ignored);
     const bool suits = purpose_ == Purpose::open
-                           ? format_by_extension(name) != nullptr || Input{name}.is_scene() ||
-                                 extension_of(name) == checkpoint_extension ||
-                                 Input{name}.is_force_field()
+                           ? io::format_by_extension(name) != nullptr ||
+                                 scene::Input{name}.is_scene() ||
+                                 io::extension_of(name) == io::checkpoint_extension ||
+                                 scene::Input{name}.is_force_field()
                            : reads() || has_extension(name);
     if (!name.starts_with('.') && (is_folder || suits)) entries_.push_back({name, is_folder});
   }
@@ -226,4 +228,4 @@ bool FileDialog::accept(PanelContext& context) {
   return true;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 
 #include "app/panels/editors/output_options.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Chooses files to open, or a name to save under.
 class FileDialog {
@@ -16,7 +16,7 @@ class FileDialog {
 
   void show(Purpose purpose);
   /// Asks where `write` should save. A name without one of the extensions gets the first.
-  void show_export(std::string subject, std::string_view extensions, FileWriter write);
+  void show_export(std::string subject, std::string_view extensions, io::FileWriter write);
   /// It also opens by itself, for a lost file or a parameter. `shape` is the picture's width over
   /// its height.
   void draw(PanelContext& context, float shape);
@@ -44,7 +44,7 @@ class FileDialog {
   Purpose purpose_ = Purpose::open;
   std::string subject_;
   std::vector<std::string> extensions_;
-  FileWriter write_;
+  io::FileWriter write_;
   OutputOptions options_;
   bool opening_ = false;
   bool wants_keyboard_ = false;
@@ -56,4 +56,4 @@ class FileDialog {
   std::filesystem::path to_replace_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -22,7 +22,7 @@
 #include "app/panels/time_series_plots.hpp"
 #include "app/panels/timeline.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 bool is_modifier(const ImGuiInputEvent& event) {
@@ -52,7 +52,7 @@ void begin_frame() {
 struct Interface::Panels {
   /// Those around the picture. Gives what they leave of the view.
   Box draw_frame(PanelContext& context, Box view);
-  Box draw_dock(PanelContext& context, const Scene::LayerItem& chosen, Box view);
+  Box draw_dock(PanelContext& context, const scene::Scene::LayerItem& chosen, Box view);
 
   GLFWwindow* window;
   float scale = 0;
@@ -62,7 +62,8 @@ struct Interface::Panels {
   ParticleTable table;
 };
 
-Box Interface::Panels::draw_dock(PanelContext& context, const Scene::LayerItem& chosen, Box view) {
+Box Interface::Panels::draw_dock(PanelContext& context, const scene::Scene::LayerItem& chosen,
+                                 Box view) {
   float& height = context.preferences.dock_height;
   height = std::max(std::min(height, 0.7F * view.height() / em(1)), 6.0F);
   const ImVec2 high = view.high;
@@ -76,7 +77,7 @@ Box Interface::Panels::draw_dock(PanelContext& context, const Scene::LayerItem& 
 }
 
 Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   float& width = context.preferences.sidebar_width;
   width = std::max(std::min(width, 0.5F * view.width() / em(1)), 17.0F);
   view.low.x = std::floor(em(width));
@@ -92,8 +93,9 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   }
   if (scene.layers().empty()) return view;
   const auto found =
-      std::ranges::find(scene.layers(), sidebar.chosen_layer(), &Scene::LayerItem::id);
-  const Scene::LayerItem& chosen = found != scene.layers().end() ? *found : scene.layers()[0];
+      std::ranges::find(scene.layers(), sidebar.chosen_layer(), &scene::Scene::LayerItem::id);
+  const scene::Scene::LayerItem& chosen =
+      found != scene.layers().end() ? *found : scene.layers()[0];
   if (context.preferences.shows_sequence) view = sequence.draw(context, layout.picks, chosen, view);
 
   // The table, the plots and a map's panel share one place.
@@ -127,7 +129,7 @@ Interface::~Interface() {
   ImGui::DestroyContext();
 }
 
-Region Interface::lay_out(PanelContext& context) {
+scene::Region Interface::lay_out(PanelContext& context) {
   // The window may have moved to a screen of another density.
   const float wanted =
       context.preferences.text_scale * ImGui_ImplGlfw_GetContentScaleForWindow(panels_->window);
@@ -149,7 +151,7 @@ Region Interface::lay_out(PanelContext& context) {
   ImGui::Render();
 
   const glm::vec2 scale(io.DisplayFramebufferScale.x, io.DisplayFramebufferScale.y);
-  for (const Overlay& each : context.overlays) {
+  for (const render::Overlay& each : context.overlays) {
     const vec2 low = vec2(view.low.x, view.low.y) + vec2(each.corner) / scale;
     const vec2 high = low + vec2(each.image.width, each.image.height) / scale;
     context.controls[each.name.empty() ? "label." + each.words : each.name] = {
@@ -167,8 +169,8 @@ bool Interface::has_queued_input() const {
   return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
 }
 
-std::string window_title(const Scene& scene) {
+std::string window_title(const scene::Scene& scene) {
   return scene.sources().empty() ? "Corpuscle" : source_title(scene.sources()[0]) + " - Corpuscle";
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

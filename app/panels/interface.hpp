@@ -6,7 +6,7 @@
 
 struct GLFWwindow;
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// All the panels of a window.
 class Interface {
@@ -17,7 +17,7 @@ class Interface {
   ~Interface();
 
   /// Takes input and places the panels. Gives the pixels that they leave for the picture.
-  Region lay_out(PanelContext& context);
+  scene::Region lay_out(PanelContext& context);
   /// Draws what was laid out, over the picture.
   void draw();
   /// Input that came in a burst is taken over several frames.
@@ -28,6 +28,6 @@ class Interface {
   std::unique_ptr<Panels> panels_;
 };
 
-std::string window_title(const Scene& scene);
+std::string window_title(const scene::Scene& scene);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 #include "app/panels/picks.hpp"
 #include "app/panels/simulation/brush.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The state of the panels that is no part of the scene.
 struct Layout {
@@ -19,4 +19,4 @@ struct Layout {
   FileDialog file_dialog;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

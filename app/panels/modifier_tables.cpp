@@ -3,12 +3,12 @@
 #include "base/strings.hpp"
 #include "io/export/data_table_writer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 std::vector<ShownTable> shown_tables(const PanelContext& context) {
   std::vector<ShownTable> tables;
-  for (const Scene::ModifierItem& item : context.scene.modifiers()) {
-    const SourceStatus* status =
+  for (const scene::Scene::ModifierItem& item : context.scene.modifiers()) {
+    const scene::SourceStatus* status =
         context.evaluator.source_status(context.scene.sources()[item.source()].id);
     if (status == nullptr || !status->results.contains(item.id)) continue;
     const auto& made = status->results.at(item.id)->tables;
@@ -22,8 +22,9 @@ void draw_table(PanelContext& context, Layout& layout, const ShownTable& shown,
                 const std::string& name) {
   const DataTable& table = *shown.table;
   if (ImGui::SmallButton("CSV")) {
-    layout.file_dialog.show_export(shown.kind->name, "csv",
-                                   [table](OutputFile& file) { write_data_table(file, table); });
+    layout.file_dialog.show_export(shown.kind->name, "csv", [table](io::OutputFile& file) {
+      io::write_data_table(file, table);
+    });
   }
   name_control(context, name + ".save", "Save this table, as it is now.");
   ImGui::SameLine();
@@ -55,4 +56,4 @@ void draw_table(PanelContext& context, Layout& layout, const ShownTable& shown,
   ImGui::EndTable();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -3,11 +3,11 @@
 #include "app/panels/controls.hpp"
 #include "app/panels/layout.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The table that a modifier made of the frame that is shown.
 struct ShownTable {
-  const ModifierKind* kind;
+  const pipeline::ModifierKind* kind;
   const DataTable* table;
   std::string length_unit;
 };
@@ -17,4 +17,4 @@ std::vector<ShownTable> shown_tables(const PanelContext& context);
 void draw_table(PanelContext& context, Layout& layout, const ShownTable& shown,
                 const std::string& name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view) {
   constexpr double degrees_per_height = 240;
@@ -21,8 +21,8 @@ void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box&
 
   const bool is_brushing = use_brush(context, brush, view);
   const bool is_flat = context.scene.camera().word("projection") == "2d";
-  const Camera before = camera_of(context.scene.camera());
-  Camera camera = before;
+  const scene::Camera before = scene::camera_of(context.scene.camera());
+  scene::Camera camera = before;
   const glm::dvec2 drag = glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) / double{view.height()};
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0) && !brush.last) {
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift || is_flat) {
@@ -46,9 +46,9 @@ void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box&
                                   (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   }
   if (camera != before && before.distance > 0)
-    context.requests.edits.push_back(move_camera(camera));
+    context.requests.edits.push_back(scene::move_camera(camera));
   if (!is_brushing) point_at_particles(context, picks, view);
   ImGui::End();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

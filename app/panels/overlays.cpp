@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "scene/player.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 void two_sided(const std::string& left, const std::string& right) {
@@ -17,8 +17,8 @@ void two_sided(const std::string& left, const std::string& right) {
 }
 
 void draw_times(PanelContext& context, const Box& view) {
-  const Scene& scene = context.scene;
-  const LayerEvaluator& layers = context.evaluator.layers();
+  const scene::Scene& scene = context.scene;
+  const pipeline::LayerEvaluator& layers = context.evaluator.layers();
   const auto row = [&](const std::string& label, double ms, const char* help) {
     two_sided(label, text("{:.2f} ms", ms));
     name_control(context, "times." + label, help);
@@ -57,7 +57,7 @@ void draw_times(PanelContext& context, const Box& view) {
   row("Shading", context.times.drawing.shading_ms, "Lighting, over all the samples of a frame.");
   row("Panels", context.times.panels_ms, "Laying out these panels.");
   ImGui::Separator();
-  two_sided("Playback", Player::is_playing(scene) && context.times.playback_ms > 0
+  two_sided("Playback", scene::Player::is_playing(scene) && context.times.playback_ms > 0
                             ? text("{:.0f} frames/s", 1000 / context.times.playback_ms)
                             : "still");
   name_control(context, "times.Playback",
@@ -216,4 +216,4 @@ void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
   if (layout.shows_help) draw_help(context, layout, view);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

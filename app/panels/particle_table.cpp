@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 struct Column {
@@ -22,8 +22,8 @@ std::vector<Column> columns_of(const Frame& frame, const std::string& length_uni
   std::vector<Column> columns{{"index", [](uint32_t i) { return std::to_string(i); }}};
   if (!frame.ids.empty())
     columns.push_back({"id", [&](uint32_t i) { return std::to_string(frame.ids.host()[i]); }});
-  for (const std::string& name : text_attributes(frame)) {
-    const TextColumn* labels = find_text(frame, name);
+  for (const std::string& name : molecule::text_attributes(frame)) {
+    const TextColumn* labels = molecule::find_text(frame, name);
     if (labels->labels().size() > 1 || (labels->size() > 0 && !(*labels)[0].empty()))
       columns.push_back({name, [labels](uint32_t i) { return (*labels)[i]; }});
   }
@@ -35,7 +35,7 @@ std::vector<Column> columns_of(const Frame& frame, const std::string& length_uni
                          return text("{:.6g}",
                                      frame.origin[axis] + frame.positions.host()[i][axis]);
                        }});
-  for (const std::string& name : number_attributes(frame)) {
+  for (const std::string& name : molecule::number_attributes(frame)) {
     const NumberColumn* numbers = frame.column(name);
     if (numbers == nullptr || columns.size() == most) continue;
     const std::string unit = unit_of(numbers->dimension, length_unit);
@@ -53,8 +53,8 @@ std::vector<Column> columns_of(const Frame& frame, const std::string& length_uni
   return columns;
 }
 
-void draw_rows(PanelContext& context, Picks& picks, const Scene::SourceItem& item,
-               const LayerEvaluator::Status& status, float width) {
+void draw_rows(PanelContext& context, Picks& picks, const scene::Scene::SourceItem& item,
+               const pipeline::LayerEvaluator::Status& status, float width) {
   const uint64_t source = item.id;
   const std::vector<Column> columns = columns_of(*status.frame, item.source->units().length);
   const std::span<const uint32_t> chosen = status.chosen.host();
@@ -92,9 +92,9 @@ void draw_rows(PanelContext& context, Picks& picks, const Scene::SourceItem& ite
 
 }  // namespace
 
-void ParticleTable::count(const LayerEvaluator::Status& status) {
+void ParticleTable::count(const pipeline::LayerEvaluator::Status& status) {
   constexpr size_t bar_count = 40;
-  const std::vector<double> all = find_numbers(*status.frame, column_);
+  const std::vector<double> all = molecule::find_numbers(*status.frame, column_);
   std::vector<double> values;
   for (const uint32_t i : status.chosen.host()) {
     if (std::isfinite(all[i])) values.push_back(all[i]);
@@ -112,8 +112,9 @@ void ParticleTable::count(const LayerEvaluator::Status& status) {
   summary_ = text("{:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
 }
 
-void ParticleTable::draw_histogram(PanelContext& context, const LayerEvaluator::Status& status) {
-  const std::vector<std::string> names = number_attributes(*status.frame);
+void ParticleTable::draw_histogram(PanelContext& context,
+                                   const pipeline::LayerEvaluator::Status& status) {
+  const std::vector<std::string> names = molecule::number_attributes(*status.frame);
   if (std::ranges::count(names, column_) == 0) column_ = "x";
   ImGui::SetNextItemWidth(em(7));
   if (ImGui::BeginCombo("##column", column_.c_str(), ImGuiComboFlags_HeightLarge)) {
@@ -154,8 +155,9 @@ void ParticleTable::draw_histogram(PanelContext& context, const LayerEvaluator::
   ImPlot::EndPlot();
 }
 
-void ParticleTable::draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer) {
-  const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+void ParticleTable::draw(PanelContext& context, Picks& picks,
+                         const scene::Scene::LayerItem& layer) {
+  const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
   if (status == nullptr || status->chosen.empty())
     return paragraph(
         "This lists the particles of the layer that is chosen in the sidebar, which has none.",
@@ -170,4 +172,4 @@ void ParticleTable::draw(PanelContext& context, Picks& picks, const Scene::Layer
   ImGui::PopFont();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

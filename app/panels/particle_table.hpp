@@ -2,21 +2,21 @@
 
 #include "app/panels/picks.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The particles of a layer, and a histogram of one of their columns.
 class ParticleTable {
  public:
   /// Draws the table in what is left of the window.
-  void draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer);
+  void draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer);
 
  private:
-  void count(const LayerEvaluator::Status& status);
-  void draw_histogram(PanelContext& context, const LayerEvaluator::Status& status);
+  void count(const pipeline::LayerEvaluator::Status& status);
+  void draw_histogram(PanelContext& context, const pipeline::LayerEvaluator::Status& status);
 
   std::string column_ = "x";
   /// The column, layer and version that the histogram was counted for.
-  std::tuple<std::string, const LayerEvaluator::Status*, uint64_t> counted_;
+  std::tuple<std::string, const pipeline::LayerEvaluator::Status*, uint64_t> counted_;
   std::vector<double> bars_;
   Range range_;
   std::string summary_;
@@ -24,4 +24,4 @@ class ParticleTable {
   Stopwatch since_counting_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,12 +7,12 @@
 #include "molecule/chemistry/naming.hpp"
 #include "molecule/measures/geometry_measures.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// Null unless the source's present frame has that particle.
-const Frame* frame_with(const PanelContext& context, const Pick& pick) {
-  const SourceStatus* shown = context.evaluator.source_status(pick.source);
+const Frame* frame_with(const PanelContext& context, const render::Pick& pick) {
+  const scene::SourceStatus* shown = context.evaluator.source_status(pick.source);
   return shown != nullptr && pick.particle < shown->frame->positions.size() ? shown->frame.get()
                                                                             : nullptr;
 }
@@ -21,7 +21,7 @@ dvec3 position_of(const Frame& frame, uint32_t particle) {
   return frame.origin + dvec3(frame.positions.host()[particle]);
 }
 
-void draw_rings(const Camera& camera, std::span<const dvec3> points, const Box& view) {
+void draw_rings(const scene::Camera& camera, std::span<const dvec3> points, const Box& view) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(view.low, view.high);
   for (const dvec3 point : points) {
@@ -38,28 +38,28 @@ void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int6
   std::vector<std::span<const uint32_t>> groups;
   groups.reserve(picks.particles.size());
   for (const uint32_t& particle : picks.particles) groups.emplace_back(&particle, 1);
-  const std::vector<dvec3> points = joined_centres(frame, groups, picks.molecules);
+  const std::vector<dvec3> points = molecule::joined_centres(frame, groups, picks.molecules);
   const std::string quantity = std::array{"distance", "angle", "dihedral"}[points.size() - 2];
   const std::string unit =
       points.size() > 2 ? "°" : " " + context.scene.sources()[source].source->units().length;
-  const std::string label =
-      text("{} {:.4g}{}###measure", Parameter{quantity}.label(), measure_points(points), unit);
+  const std::string label = text("{} {:.4g}{}###measure", Parameter{quantity}.label(),
+                                 molecule::measure_points(points), unit);
   if (!button(context, label.c_str(), "picks.measure",
               "Keep this measure, and plot it over the frames."))
     return;
   Edit edit = Edit::add("layers", "measure", {{"source", source}, {"quantity", quantity}});
   for (size_t i = 0; i < points.size(); ++i)
-    edit.values.push_back({measured_selections[i], text("index {}", picks.particles[i])});
+    edit.values.push_back({pipeline::measured_selections[i], text("index {}", picks.particles[i])});
   context.requests.edits.push_back(edit);
 }
 
 }  // namespace
 
-void Picks::toggle(const Pick& pick) {
+void Picks::toggle(const render::Pick& pick) {
   if (std::exchange(source, pick.source) != pick.source || is_stretch) particles.clear();
   is_stretch = false;
   if (std::erase(particles, pick.particle) > 0) return;
-  if (particles.size() == measured_selections.size()) particles.clear();
+  if (particles.size() == pipeline::measured_selections.size()) particles.clear();
   particles.push_back(pick.particle);
 }
 
@@ -77,7 +77,7 @@ void point_at_particles(PanelContext& context, Picks& picks, const Box& view) {
   if (frame == nullptr) return;
   const uint32_t particle = context.pointed->particle;
   const dvec3 position = position_of(*frame, particle);
-  const std::string name = particle_label(*frame, particle);
+  const std::string name = molecule::particle_label(*frame, particle);
   context.controls["pointed"].help = name;
   ImGui::BeginTooltip();
   ImGui::TextUnformatted(name.c_str());
@@ -93,18 +93,18 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
   const Frame* frame = frame_with(context, {picks.source, std::ranges::max(picks.particles)});
   const auto& sources = context.scene.sources();
   const int64_t source =
-      std::ranges::find(sources, picks.source, &Scene::SourceItem::id) - sources.begin();
+      std::ranges::find(sources, picks.source, &scene::Scene::SourceItem::id) - sources.begin();
   if (frame == nullptr || source == std::ssize(sources)) return picks.particles.clear();
   std::vector<dvec3> points;
   std::vector<std::string> names;
   for (const uint32_t i : picks.particles) {
     points.push_back(position_of(*frame, i));
-    if (!picks.is_stretch) names.push_back(particle_label(*frame, i));
+    if (!picks.is_stretch) names.push_back(molecule::particle_label(*frame, i));
   }
   if (picks.is_stretch)
-    names = {text("{} to {}", residue_label(*frame->topology, picks.particles.front()),
-                  residue_label(*frame->topology, picks.particles.back()))};
-  draw_rings(camera_of(context.scene.camera()), points, view);
+    names = {text("{} to {}", molecule::residue_label(*frame->topology, picks.particles.front()),
+                  molecule::residue_label(*frame->topology, picks.particles.back()))};
+  draw_rings(scene::camera_of(context.scene.camera()), points, view);
 
   begin_overlay("picks", view, {0.5F, 0}, em(25));
   paragraph(join(names, ",  "), ImGui::GetColorU32(ImGuiCol_Text));
@@ -115,11 +115,11 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
     ImGui::SameLine();
   }
   if (button(context, "Centre", "picks.centre", "Go close to these particles."))
-    context.requests.fly_to = centre_of_mass(*frame, picks.particles);
+    context.requests.fly_to = molecule::centre_of_mass(*frame, picks.particles);
   std::string selection = "index";
   for (const uint32_t i : picks.particles) selection += text(" {}", i);
   if (frame->topology->residue_count() > 1)
-    selection = residues_as_selection(*frame->topology, picks.particles);
+    selection = molecule::residues_as_selection(*frame->topology, picks.particles);
   for (const auto& [label, kind] :
        {std::pair("Show", "ball_and_stick"), std::pair("Label", "labels")}) {
     ImGui::SameLine();
@@ -135,4 +135,4 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
   ImGui::End();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 #include "app/panels/controls.hpp"
 #include "molecule/periodic/periodic_molecules.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Picks {
   uint64_t source = 0;  ///< The id of the particle's source.
@@ -12,9 +12,9 @@ struct Picks {
   bool is_stretch = false;  ///< Whether a range of the sequence was picked.
 
   /// Adds it, or takes it away if it is there. A fifth starts anew.
-  PeriodicMolecules molecules;  ///< of the source, while there are picks
+  molecule::PeriodicMolecules molecules;  ///< of the source, while there are picks
 
-  void toggle(const Pick& pick);
+  void toggle(const render::Pick& pick);
 };
 
 /// Names the particle under the pointer, and picks it on a click. The latest control is the
@@ -23,4 +23,4 @@ void point_at_particles(PanelContext& context, Picks& picks, const Box& view);
 /// Rings around them, and a bar of buttons.
 void draw_picks(PanelContext& context, Picks& picks, const Box& view);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "molecule/chemistry/naming.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 float pitch() {
@@ -16,8 +16,8 @@ float pitch() {
 
 /// Of any cartoon of the same atoms.
 std::span<const float> structures_of(const PanelContext& context, const Topology* topology) {
-  for (const Scene::LayerItem& layer : context.scene.layers()) {
-    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+  for (const scene::Scene::LayerItem& layer : context.scene.layers()) {
+    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
     if (status == nullptr || !status->frame || status->frame->topology.get() != topology) continue;
     if (const NumberColumn* column = status->frame->column("structure"))
       return column->values.host();
@@ -33,13 +33,15 @@ void SequenceStrip::read(const std::shared_ptr<const Topology>& topology) {
   atoms_.clear();
   letters_.clear();
   const TextColumn& residues = topology->labels("resname");
-  if (std::ranges::none_of(residue_kinds(residues.labels()), is_polymer)) return;
-  for (const Monomer& monomer : find_monomers(*topology)) {
-    const std::string chain = monomer.starts_chain ? chain_label(*topology, monomer.trace) : "";
+  if (std::ranges::none_of(molecule::residue_kinds(residues.labels()), molecule::is_polymer))
+    return;
+  for (const molecule::Monomer& monomer : molecule::find_monomers(*topology)) {
+    const std::string chain =
+        monomer.starts_chain ? molecule::chain_label(*topology, monomer.trace) : "";
     if (monomer.starts_chain)
       letters_ += (letters_.empty() ? "" : "  ") + chain + (chain.empty() ? "" : ":");
-    atoms_.resize(letters_.size(), Monomer::absent);
-    letters_ += residue_letter(residues[monomer.trace]);
+    atoms_.resize(letters_.size(), molecule::Monomer::absent);
+    letters_ += molecule::residue_letter(residues[monomer.trace]);
     atoms_.push_back(monomer.trace);
   }
 }
@@ -55,7 +57,7 @@ void SequenceStrip::draw_letters(const Picks& picks, std::span<const float> stru
     const uint32_t atom = atoms_[i];
     const ImVec2 low(corner.x + static_cast<float>(i) * pitch(), corner.y + em(0.8F));
     ImU32 colour = tint::accent;
-    if (atom != Monomer::absent) {
+    if (atom != molecule::Monomer::absent) {
       const float structure = structures.empty() ? 0 : structures[atom];
       colour = structure == 1   ? tint::error
                : structure == 2 ? tint::warning
@@ -84,25 +86,26 @@ void SequenceStrip::take_input(PanelContext& context, Picks& picks, uint64_t sou
                letters_.size() - 1);
   const uint32_t atom = atoms_[at];
   if (ImGui::IsItemActivated()) anchor_ = at;
-  if (ImGui::IsItemActivated() && atom != Monomer::absent) picks.toggle({source, atom});
+  if (ImGui::IsItemActivated() && atom != molecule::Monomer::absent) picks.toggle({source, atom});
   if (ImGui::IsItemActive() && at != anchor_) {
     picks = {source, {}, true};
     std::ranges::remove_copy(
         std::span(atoms_).subspan(std::min(at, anchor_),
                                   std::max(at, anchor_) - std::min(at, anchor_) + 1),
-        std::back_inserter(picks.particles), Monomer::absent);
+        std::back_inserter(picks.particles), molecule::Monomer::absent);
   }
   if (ImGui::IsItemHovered())
     ImGui::SetScrollX(ImGui::GetScrollX() - 10 * pitch() * ImGui::GetIO().MouseWheel);
-  const std::string name =
-      atom == Monomer::absent ? "" : residue_label(*frame.topology, atom) + "\n";
+  const std::string name = atom == molecule::Monomer::absent
+                               ? ""
+                               : molecule::residue_label(*frame.topology, atom) + "\n";
   name_control(context, "sequence", name + "Click a residue, or drag over several.");
 }
 
-Box SequenceStrip::draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer,
+Box SequenceStrip::draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer,
                         Box view) {
-  const Scene::SourceItem& item = context.scene.sources()[layer.source()];
-  const SourceStatus* shown = context.evaluator.source_status(item.id);
+  const scene::Scene::SourceItem& item = context.scene.sources()[layer.source()];
+  const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
   const FramePointer frame = shown != nullptr ? shown->frame : item.source->first();
   read(frame->topology);
   if (letters_.empty()) return view;
@@ -120,4 +123,4 @@ Box SequenceStrip::draw(PanelContext& context, Picks& picks, const Scene::LayerI
   return view;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

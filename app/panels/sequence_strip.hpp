@@ -3,13 +3,13 @@
 #include "app/panels/picks.hpp"
 #include "molecule/chemistry/backbone.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The letters of a source's chains, from which residues are picked.
 class SequenceStrip {
  public:
   /// Along the top of the view, if the layer's source has any. Gives what is left of the view.
-  Box draw(PanelContext& context, Picks& picks, const Scene::LayerItem& layer, Box view);
+  Box draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer, Box view);
 
  private:
   void read(const std::shared_ptr<const Topology>& topology);
@@ -23,4 +23,4 @@ class SequenceStrip {
   size_t anchor_ = 0;  ///< where a drag began
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 void divider() {
@@ -18,7 +18,7 @@ void divider() {
   ImGui::Spacing();
 }
 
-void draw_status(const LayerEvaluator::Status& status, bool has_selection) {
+void draw_status(const pipeline::LayerEvaluator::Status& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
   if (status.report) {
@@ -80,8 +80,8 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
 }
 
 void Sidebar::draw_source(PanelContext& context, size_t place) {
-  const Scene::SourceItem& item = context.scene.sources()[place];
-  const SourceStatus* shown = context.evaluator.source_status(item.id);
+  const scene::Scene::SourceItem& item = context.scene.sources()[place];
+  const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
   const std::string target = text("sources.{}", place);
   ImGui::PushID(target.c_str());
   ImGui::AlignTextToFramePadding();
@@ -107,7 +107,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     paragraph(shown->error, tint::error);
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
-  if (const SourceKind* model = simulation_of(item.source->units().matter);
+  if (const pipeline::SourceKind* model = scene::simulation_of(item.source->units().matter);
       !is_simulation && shown != nullptr && model != nullptr) {
     const std::string& kind = model->name;
     if (ImGui::Button("Simulate")) {
@@ -129,13 +129,14 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   ImGui::PopID();
 }
 
-void Sidebar::draw_superposition(PanelContext& context, size_t place, const SourceStatus& shown) {
-  const Scene::SourceItem& item = context.scene.sources()[place];
-  const Scene::SourceItem& first = context.scene.sources()[0];
+void Sidebar::draw_superposition(PanelContext& context, size_t place,
+                                 const scene::SourceStatus& shown) {
+  const scene::Scene::SourceItem& item = context.scene.sources()[place];
+  const scene::Scene::SourceItem& first = context.scene.sources()[0];
   const std::string target = text("sources.{}", place);
-  if (const Alignment* alignment = shown.chain->alignment();
+  if (const pipeline::Alignment* alignment = shown.chain->alignment();
       alignment != nullptr && shown.error.empty()) {
-    const Fit* fit = &alignment->fit;
+    const molecule::Fit* fit = &alignment->fit;
     auto& [frame, deviation] = deviations_[item.id];
     if (frame.lock() != shown.frame) deviation = fit->deviation(*shown.frame);
     frame = shown.frame;
@@ -146,7 +147,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place, const Sour
                  words + ", from the reference that they are fitted to.");
     return;
   }
-  const auto has_name = [](const Scene::SourceItem& each, const char* name) {
+  const auto has_name = [](const scene::Scene::SourceItem& each, const char* name) {
     return each.kind->reads_files &&
            std::ranges::count(each.source->first()->topology->labels("name").labels(), name) > 0;
   };
@@ -165,7 +166,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place, const Sour
 }
 
 void Sidebar::draw_layers(PanelContext& context) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   const auto& layers = scene.layers();
   heading("Layers");
   align_right(ImGui::GetFrameHeight());
@@ -173,9 +174,10 @@ void Sidebar::draw_layers(PanelContext& context) {
   if (icon_button(context, Icon::add, "layers.add", "Add a layer.")) ImGui::OpenPopup("kinds");
   ImGui::EndDisabled();
   if (ImGui::BeginPopup("kinds")) {
-    for (const LayerKind* kind : layer_kinds()) {
+    for (const pipeline::LayerKind* kind : scene::layer_kinds()) {
       if (ImGui::Selectable(kind->title.c_str())) {
-        std::ranges::move(add_layer(scene, *kind), std::back_inserter(context.requests.edits));
+        std::ranges::move(scene::add_layer(scene, *kind),
+                          std::back_inserter(context.requests.edits));
       }
       name_control(context, "layers.add." + kind->name, kind->help);
     }
@@ -193,15 +195,15 @@ void Sidebar::draw_layers(PanelContext& context) {
     if (layers[place].id == chosen_layer_) chosen = place;
   }
   for (size_t place = 0; place < layers.size(); ++place) {
-    const Scene::LayerItem& layer = layers[place];
-    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+    const scene::Scene::LayerItem& layer = layers[place];
+    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
     const std::string target = text("layers.{}", place);
     ImGui::PushID(target.c_str());
     editor_.draw_control(context, {target, layer.settings}, layer.settings.parameter("visible"));
     ImGui::SameLine(0, em(0.8F));
     const bool failed = status != nullptr && !status->error.empty();
     ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
-    const ScalarKind* plotted = layer.kind->plottables.chosen(layer.settings);
+    const pipeline::ScalarKind* plotted = layer.kind->plottables.chosen(layer.settings);
     if (list_row(layer.kind->title,
                  layer.settings.has("selection") ? layer.settings.word("selection")
                  : plotted != nullptr            ? plotted->name
@@ -223,13 +225,13 @@ void Sidebar::draw_layers(PanelContext& context) {
 }
 
 void Sidebar::draw_layer(PanelContext& context, size_t place) {
-  const Scene& scene = context.scene;
-  const Scene::LayerItem& layer = scene.layers()[place];
-  const Scene::SourceItem& source = scene.sources()[layer.source()];
-  const SourceStatus* shown = context.evaluator.source_status(source.id);
-  const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+  const scene::Scene& scene = context.scene;
+  const scene::Scene::LayerItem& layer = scene.layers()[place];
+  const scene::Scene::SourceItem& source = scene.sources()[layer.source()];
+  const scene::SourceStatus* shown = context.evaluator.source_status(source.id);
+  const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
   const auto* map =
-      status != nullptr ? dynamic_cast<const MapReport*>(status->report.get()) : nullptr;
+      status != nullptr ? dynamic_cast<const pipeline::MapReport*>(status->report.get()) : nullptr;
   const Subject subject{text("layers.{}", place),
                         layer.settings,
                         status != nullptr && status->frame ? status->frame.get()
@@ -246,9 +248,9 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
 }
 
 void Sidebar::draw_source_choice(PanelContext& context, const Subject& subject) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   if (scene.sources().size() == 1) return;
-  const Scene::SourceItem& source = scene.sources()[subject.settings.integer("source")];
+  const scene::Scene::SourceItem& source = scene.sources()[subject.settings.integer("source")];
 
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
@@ -302,4 +304,4 @@ void Sidebar::draw_view(PanelContext& context) {
       "");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 #include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/layout.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The lists of sources, modifiers and layers, the parameters of the chosen ones, and those of the
 /// view.
@@ -16,7 +16,7 @@ class Sidebar {
  private:
   void draw_sources(PanelContext& context, Layout& layout);
   void draw_source(PanelContext& context, size_t place);
-  void draw_superposition(PanelContext& context, size_t place, const SourceStatus& shown);
+  void draw_superposition(PanelContext& context, size_t place, const scene::SourceStatus& shown);
   void draw_modifiers(PanelContext& context);
   void draw_modifier(PanelContext& context, size_t place);
   void draw_source_choice(PanelContext& context, const Subject& subject);
@@ -36,4 +36,4 @@ class Sidebar {
   uint64_t newest_layer_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

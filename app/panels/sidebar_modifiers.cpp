@@ -5,16 +5,17 @@
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// What a modifier found in the frame that is shown, or why it found nothing.
-std::string modifier_status(const Scene::ModifierItem& item, const SourceStatus* status) {
+std::string modifier_status(const scene::Scene::ModifierItem& item,
+                            const scene::SourceStatus* status) {
   if (!item.settings.toggle("enabled")) return "Switched off.";
   if (status != nullptr && status->failed_modifier == item.id) return status->error;
   if (status == nullptr || !status->results.contains(item.id)) return "Waiting for its input.";
   std::vector<std::string> found;
-  for (const ScalarKind& each : item.kind->plottables.scalars) {
+  for (const pipeline::ScalarKind& each : item.kind->plottables.scalars) {
     const std::string unit = unit_of(each.dimension, status->chain->source().units().length);
     found.emplace_back(trim(text("{}: {:.9g} {}", each.title,
                                  status->results.at(item.id)->scalars.at(each.name), unit)));
@@ -25,7 +26,7 @@ std::string modifier_status(const Scene::ModifierItem& item, const SourceStatus*
 }  // namespace
 
 void Sidebar::draw_modifiers(PanelContext& context) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   heading("Modifiers");
   align_right(ImGui::GetFrameHeight());
   ImGui::BeginDisabled(scene.sources().empty());
@@ -34,9 +35,9 @@ void Sidebar::draw_modifiers(PanelContext& context) {
     ImGui::OpenPopup("modifiers");
   ImGui::EndDisabled();
   if (ImGui::BeginPopup("modifiers")) {
-    for (const ModifierKind* kind : modifier_kinds()) {
+    for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
       if (ImGui::Selectable(kind->title.c_str()) && !scene.sources().empty())
-        context.requests.edits.push_back(add_modifier(scene, *kind));
+        context.requests.edits.push_back(scene::add_modifier(scene, *kind));
       name_control(context, "modifiers.add." + kind->name, kind->help);
     }
     ImGui::EndPopup();
@@ -45,9 +46,9 @@ void Sidebar::draw_modifiers(PanelContext& context) {
 }
 
 void Sidebar::draw_modifier(PanelContext& context, size_t place) {
-  const Scene::ModifierItem& item = context.scene.modifiers()[place];
-  const Scene::SourceItem& source = context.scene.sources()[item.source()];
-  const SourceStatus* status = context.evaluator.source_status(source.id);
+  const scene::Scene::ModifierItem& item = context.scene.modifiers()[place];
+  const scene::Scene::SourceItem& source = context.scene.sources()[item.source()];
+  const scene::SourceStatus* status = context.evaluator.source_status(source.id);
   const Subject subject{text("modifiers.{}", place), item.settings,
                         status != nullptr ? status->frame.get() : nullptr,
                         source.source->units().length};
@@ -81,4 +82,4 @@ void Sidebar::draw_modifier(PanelContext& context, size_t place) {
   ImGui::PopID();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

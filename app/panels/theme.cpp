@@ -6,7 +6,7 @@
 
 #include "base/assets.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 void add_font(std::string_view name) {
@@ -79,4 +79,4 @@ ImFont* heading_font() {
   return ImGui::GetIO().Fonts->Fonts[1];
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

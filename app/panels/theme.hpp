@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 namespace tint {
 constexpr ImU32 accent = IM_COL32(94, 178, 214, 255);
@@ -17,4 +17,4 @@ constexpr ImU32 backing = IM_COL32(31, 36, 44, 215);
 void apply_theme(float scale);
 ImFont* heading_font();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

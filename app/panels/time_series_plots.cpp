@@ -10,14 +10,14 @@
 #include "app/panels/theme.hpp"
 #include "app/panels/timeline.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The least and the greatest of each stretch, so that a long trace keeps its peaks.
-TimeSeries thinned(const TimeSeries& series) {
+pipeline::TimeSeries thinned(const pipeline::TimeSeries& series) {
   constexpr size_t stretches = 1000;
   const size_t length = series.values.size() / stretches + 1;
-  TimeSeries kept;
+  pipeline::TimeSeries kept;
   for (size_t begin = 0; begin < series.values.size(); begin += length) {
     const auto [low, high] = std::ranges::minmax_element(
         std::span(series.values).subspan(begin, std::min(length, series.values.size() - begin)));
@@ -29,10 +29,10 @@ TimeSeries thinned(const TimeSeries& series) {
   return kept;
 }
 
-void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
+void draw_buttons(PanelContext& context, Layout& layout, const scene::Plot& plot,
                   const std::string& name) {
-  const TimeSeries& series = plot.series();
-  const ModifierChain& chain = *plot.plotted().chain;
+  const pipeline::TimeSeries& series = plot.series();
+  const pipeline::ModifierChain& chain = *plot.plotted().chain;
   const auto go_to = [&](auto value) {
     stop_at_frame(context, static_cast<int64_t>(series.frames[value - series.values.begin()]));
   };
@@ -50,19 +50,20 @@ void draw_buttons(PanelContext& context, Layout& layout, const Plot& plot,
       go_to(std::ranges::max_element(series.values));
   }
   if (small_button("CSV", ".save", "Save all the plots of this source, as one table.")) {
-    std::vector<TimeSeries> all_series;
-    for (const Plot& each : context.plots.all()) {
+    std::vector<pipeline::TimeSeries> all_series;
+    for (const scene::Plot& each : context.plots.all()) {
       if (&each.plotted().chain->source() == &chain.source()) all_series.push_back(each.series());
     }
-    layout.file_dialog.show_export(
-        "measures", "csv", [all_series](OutputFile& file) { write_time_series(file, all_series); });
+    layout.file_dialog.show_export("measures", "csv", [all_series](io::OutputFile& file) {
+      pipeline::write_time_series(file, all_series);
+    });
   }
   ImGui::EndDisabled();
 }
 
-void draw_curve(PanelContext& context, const Plot& plot, const std::string& name) {
-  const ModifierChain& chain = *plot.plotted().chain;
-  const TimeSeries shown = thinned(plot.series());
+void draw_curve(PanelContext& context, const scene::Plot& plot, const std::string& name) {
+  const pipeline::ModifierChain& chain = *plot.plotted().chain;
+  const pipeline::TimeSeries shown = thinned(plot.series());
   if (!ImPlot::BeginPlot("##trace", {-1, -1},
                          ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
     return;
@@ -87,8 +88,9 @@ void draw_curve(PanelContext& context, const Plot& plot, const std::string& name
   name_control(context, name, "By frame. Click or drag to go to one.");
 }
 
-void draw_plot(PanelContext& context, Layout& layout, const Plot& plot, const std::string& name) {
-  const TimeSeries& series = plot.series();
+void draw_plot(PanelContext& context, Layout& layout, const scene::Plot& plot,
+               const std::string& name) {
+  const pipeline::TimeSeries& series = plot.series();
   draw_buttons(context, layout, plot, name);
   const auto row =
       std::ranges::lower_bound(series.frames, static_cast<double>(context.scene.current_frame())) -
@@ -106,7 +108,7 @@ void draw_plot(PanelContext& context, Layout& layout, const Plot& plot, const st
 }  // namespace
 
 void draw_time_series_plots(PanelContext& context, Layout& layout) {
-  const std::list<Plot>& plots = context.plots.all();
+  const std::list<scene::Plot>& plots = context.plots.all();
   const std::vector<ShownTable> tables = shown_tables(context);
   const size_t plot_count = context.scene.frame_count() > 1 ? plots.size() : 0;
   if (plot_count + tables.size() == 0)
@@ -120,7 +122,7 @@ void draw_time_series_plots(PanelContext& context, Layout& layout) {
   ImGui::BeginChild("plots", {0, 0}, 0, ImGuiWindowFlags_HorizontalScrollbar);
   ImGui::PushFont(nullptr, 0.9F * ImGui::GetStyle().FontSizeBase);
   size_t place = 0;
-  for (const Plot& plot : plots | std::views::take(plot_count)) {
+  for (const scene::Plot& plot : plots | std::views::take(plot_count)) {
     const std::string name = text("plots.{}", place++);
     if (ImGui::BeginChild(name.c_str(), {width, 0}, 0, ImGuiWindowFlags_NoScrollbar))
       draw_plot(context, layout, plot, name);
@@ -138,4 +140,4 @@ void draw_time_series_plots(PanelContext& context, Layout& layout) {
   ImGui::EndChild();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -2,10 +2,10 @@
 
 #include "app/panels/layout.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Fills what is left of the window with the plots of the layers' gauges, which follow and move the
 /// timeline.
 void draw_time_series_plots(PanelContext& context, Layout& layout);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,10 +6,10 @@
 #include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/theme.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
-int64_t last_frame(const Scene& scene) {
+int64_t last_frame(const scene::Scene& scene) {
   return std::max<int64_t>(static_cast<int64_t>(scene.frame_count()) - 1, 0);
 }
 
@@ -57,7 +57,7 @@ void draw_buttons(PanelContext& context) {
 }
 
 void draw_position(PanelContext& context) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   auto frame = static_cast<int64_t>(scene.current_frame());
   ImGui::SameLine(0, em(1));
   ImGui::SetNextItemWidth(ImGui::CalcTextSize(std::to_string(last_frame(scene)).c_str()).x +
@@ -66,8 +66,8 @@ void draw_position(PanelContext& context) {
   name_control(context, "timeline.frame",
                "The frame that is shown, counted from 0. Type one to go there.");
   std::string words = text("/ {}", last_frame(scene));
-  for (const Scene::SourceItem& item : scene.sources()) {
-    const SourceStatus* shown = context.evaluator.source_status(item.id);
+  for (const scene::Scene::SourceItem& item : scene.sources()) {
+    const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
     if (shown == nullptr || !shown->frame->time ||
         item.source->frame_count() < scene.frame_count()) {
       continue;
@@ -117,7 +117,7 @@ void draw_timeline(PanelContext& context, const Box& box) {
 }
 
 void toggle_playing(PanelContext& context) {
-  const Scene& scene = context.scene;
+  const scene::Scene& scene = context.scene;
   const bool playing = scene.timeline().toggle("playing");
   const bool has_ended =
       scene.timeline().word("repeat") == "once" && scene.current_frame() + 1 == scene.frame_count();
@@ -134,4 +134,4 @@ void stop_at_frame(PanelContext& context, int64_t frame) {
   context.set("timeline.frame", std::clamp<int64_t>(frame, 0, last_frame(context.scene)));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -2,7 +2,7 @@
 
 #include "app/panels/controls.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 float timeline_height();
 void draw_timeline(PanelContext& context, const Box& box);
@@ -11,4 +11,4 @@ void toggle_playing(PanelContext& context);
 /// Pauses, and goes to the nearest frame that exists.
 void stop_at_frame(PanelContext& context, int64_t frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,31 +6,31 @@
 #include "base/stopwatch.hpp"
 #include "scene/camera.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Carries the camera smoothly to a close view of a point, without turning it.
 class CameraAnimation {
  public:
-  CameraAnimation(const Camera& from, dvec3 target) : from_(from), target_(target) {}
+  CameraAnimation(const scene::Camera& from, dvec3 target) : from_(from), target_(target) {}
 
   bool has_landed() const { return has_landed_; }
-  Camera advance() {
+  scene::Camera advance() {
     constexpr double duration_ms = 500;
     constexpr double half_height = 11;
     const double time = std::min(watch_.ms() / duration_ms, 1.0);
     const double eased = time * time * (3 - 2 * time);
     has_landed_ = time == 1;
-    Camera camera = from_;
+    scene::Camera camera = from_;
     camera.target = glm::mix(from_.target, target_, eased);
     camera.distance *= std::pow(std::min(half_height / from_.half_height(), 1.0), eased);
     return camera;
   }
 
  private:
-  Camera from_;
+  scene::Camera from_;
   dvec3 target_;
   Stopwatch watch_;
   bool has_landed_ = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,9 +7,10 @@
 #include "render/gl/context.hpp"
 #include "scene/movie_plan.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
-Export::Export(Scene& scene, SceneEvaluator& evaluator, const GlSink& sink, std::string path)
+Export::Export(scene::Scene& scene, scene::SceneEvaluator& evaluator, const render::GlSink& sink,
+               std::string path)
     : scene_(scene),
       evaluator_(evaluator),
       sink_(sink),
@@ -17,16 +18,16 @@ Export::Export(Scene& scene, SceneEvaluator& evaluator, const GlSink& sink, std:
       first_frame_(static_cast<int64_t>(scene.current_frame())),
       renderer_(scene.backend().device()) {
   if (scene.camera().number("distance") == 0) fail("There is nothing to draw.");
-  if (extension_of(path_) == "png") {
+  if (io::extension_of(path_) == "png") {
     image_file_.emplace(path_);
     frames_ = {scene.current_frame()};
     is_planned_ = true;
     return;
   }
-  movie_file_.emplace(path_, output_size(scene), scene.output().number("frame_rate"),
+  movie_file_.emplace(path_, scene::output_size(scene), scene.output().number("frame_rate"),
                       scene.output().toggle("transparent"));
   task_.emplace("Counting frames", [this, planned = scene](Progress& progress) {
-    frames_ = movie_frames(planned, progress);
+    frames_ = scene::movie_frames(planned, progress);
   });
 }
 
@@ -53,7 +54,7 @@ bool Export::advance() {
     start_picture();
   } else if (!tiles_->is_done()) {
     tiles_->advance(renderer_, sink_.drawables());
-    finish_drawing();  // or the queue would hide how far it is
+    render::finish_drawing();  // or the queue would hide how far it is
   } else {
     if (task_) task_->finish();
     hand_over(tiles_->take());
@@ -65,13 +66,13 @@ bool Export::advance() {
 void Export::start_picture() {
   if (frames_[drawn_] != scene_.current_frame())
     scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[drawn_])));
-  evaluator_.update(scene_, stride_of(frames_), false);
+  evaluator_.update(scene_, pipeline::stride_of(frames_), false);
   if (evaluator_.busy() || evaluator_.layers().has_work_beside()) return;
   evaluator_.expect_success(scene_);
-  view_ = output_view(
-      scene_,
-      movie_file_ ? movie_camera(scene_, drawn_, frames_.size()) : camera_of(scene_.camera()),
-      output_size(scene_), path_);
+  view_ = scene::output_view(scene_,
+                             movie_file_ ? scene::movie_camera(scene_, drawn_, frames_.size())
+                                         : scene::camera_of(scene_.camera()),
+                             scene::output_size(scene_), path_);
   tiles_.emplace(view_);
 }
 
@@ -79,7 +80,7 @@ void Export::hand_over(Image image) {
   annotator_.annotate(image, scene_, evaluator_, view_);
   task_.emplace("Encoding", [this, image = std::move(image),
                              is_last = ++drawn_ == frames_.size()](Progress& progress) {
-    if (image_file_) write_png(*image_file_, image);
+    if (image_file_) io::write_png(*image_file_, image);
     if (movie_file_) movie_file_->write(bytes_of<Rgba>(image.pixels));
     progress.check();
     if (image_file_) image_file_->commit();
@@ -87,4 +88,4 @@ void Export::hand_over(Image image) {
   });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "render/overlays/annotator.hpp"
 #include "render/tiled_image.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// An image or a movie, drawn a little in each turn of the window's loop and encoded on another
 /// thread. While it lives, nothing else may change the scene or update the evaluator. Destroying it
@@ -15,7 +15,8 @@ namespace corpuscle {
 class Export {
  public:
   /// As the scene's output settings say. Its camera must have been fitted.
-  Export(Scene& scene, SceneEvaluator& evaluator, const GlSink& sink, std::string path);
+  Export(scene::Scene& scene, scene::SceneEvaluator& evaluator, const render::GlSink& sink,
+         std::string path);
   Export(const Export&) = delete;
   Export& operator=(const Export&) = delete;
 
@@ -33,21 +34,21 @@ class Export {
   void start_picture();
   void hand_over(Image image);
 
-  Scene& scene_;
-  SceneEvaluator& evaluator_;
-  const GlSink& sink_;
+  scene::Scene& scene_;
+  scene::SceneEvaluator& evaluator_;
+  const render::GlSink& sink_;
   std::string path_;
   int64_t first_frame_;
-  Renderer renderer_;
-  Annotator annotator_;
-  std::optional<OutputFile> image_file_;
-  std::optional<MovieFile> movie_file_;
+  render::Renderer renderer_;
+  render::Annotator annotator_;
+  std::optional<io::OutputFile> image_file_;
+  std::optional<io::MovieFile> movie_file_;
   std::vector<size_t> frames_;  ///< which the task owns until it has planned them
   bool is_planned_ = false;
   size_t drawn_ = 0;
-  View view_;
-  std::optional<TiledImage> tiles_;
+  scene::View view_;
+  std::optional<render::TiledImage> tiles_;
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

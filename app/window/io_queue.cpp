@@ -9,30 +9,30 @@
 #include "scene/opening/lost_files.hpp"
 #include "scene/scene_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
-bool is_demo(const Scene::SourceItem& item) {
-  return !item.files().empty() && item.files()[0].starts_with(built_in_prefix);
+bool is_demo(const scene::Scene::SourceItem& item) {
+  return !item.files().empty() && item.files()[0].starts_with(io::built_in_prefix);
 }
 
-std::vector<uint64_t> source_ids(const Scene& scene) {
+std::vector<uint64_t> source_ids(const scene::Scene& scene) {
   std::vector<uint64_t> ids;
-  for (const Scene::SourceItem& item : scene.sources()) ids.push_back(item.id);
+  for (const scene::Scene::SourceItem& item : scene.sources()) ids.push_back(item.id);
   return ids;
 }
 
 }  // namespace
 
 void IoQueue::open_scene(Edits edits, std::function<void()> then) {
-  lost_file_ = first_lost_file(edits).value_or("");
+  lost_file_ = scene::first_lost_file(edits).value_or("");
   if (!lost_file_.empty()) {
     waiting_edits_ = std::move(edits);
     after_waiting_ = std::move(then);
     return;
   }
   jobs_.push_back({"Opening the scene",
-                   [edits](Scene& scene, Progress& progress) {
+                   [edits](scene::Scene& scene, Progress& progress) {
                      for (const Edit& edit : edits) scene.apply(edit, progress);
                      return edits;
                    },
@@ -41,34 +41,35 @@ void IoQueue::open_scene(Edits edits, std::function<void()> then) {
 
 void IoQueue::supply(const std::string& path) {
   if (path.empty()) {
-    do_without(waiting_edits_, lost_file_);
+    scene::do_without(waiting_edits_, lost_file_);
     notices_.post(Notice::Kind::warning,
                   text("The scene opens without {}, which was not found.", lost_file_));
   } else {
-    relocate(waiting_edits_, lost_file_, path);
+    scene::relocate(waiting_edits_, lost_file_, path);
   }
   open_scene(waiting_edits_, after_waiting_);
 }
 
 void IoQueue::recover(const std::string& path, std::function<void()> then) {
-  Edits edits = read_scene(path, Progress());
-  if (simulation_edit({{path}}, Progress()))
+  Edits edits = scene::read_scene(path, Progress());
+  if (scene::simulation_edit({{path}}, Progress()))
     edits.push_back(
         {Edit::Action::set, "timeline", "", {{"frame", int64_t{0}}, {"playing", false}}});
   open_scene(std::move(edits), std::move(then));
 }
 
-void IoQueue::travel(History& history, RunKeeper& keeper, int way, std::function<void()> then) {
+void IoQueue::travel(scene::History& history, scene::RunKeeper& keeper, int way,
+                     std::function<void()> then) {
   if (!jobs_.empty() || history.neighbour(way) == nullptr) return;
-  const auto work = [state = *history.neighbour(way)](Scene& scene, Progress& progress) {
+  const auto work = [state = *history.neighbour(way)](scene::Scene& scene, Progress& progress) {
     scene.restore(state, progress);
     return Edits();
   };
   jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "",
                    [this, &history, &keeper, way, work, then = std::move(then)] {
                      Progress unwatched;
-                     KeptRuns replaced = keeper.exchange(scene_, history.runs_of_neighbour(way),
-                                                         [&] { work(scene_, unwatched); });
+                     scene::KeptRuns replaced = keeper.exchange(
+                         scene_, history.runs_of_neighbour(way), [&] { work(scene_, unwatched); });
                      history.move(way, scene_, std::move(replaced));
                      then();
                    }});
@@ -76,17 +77,18 @@ void IoQueue::travel(History& history, RunKeeper& keeper, int way, std::function
 
 void IoQueue::open(const std::vector<std::string>& paths) {
   const auto remember = [this, paths] { preferences_.note_recent(paths); };
-  if (std::error_code missing;
-      paths.size() == 1 && Input{paths[0]}.is_scene() && std::filesystem::exists(paths[0], missing))
-    return open_scene(read_scene(paths[0], Progress()), remember);
-  const auto work = [inputs = in_opening_order(paths)](Scene& scene, Progress& progress) {
+  if (std::error_code missing; paths.size() == 1 && scene::Input{paths[0]}.is_scene() &&
+                               std::filesystem::exists(paths[0], missing))
+    return open_scene(scene::read_scene(paths[0], Progress()), remember);
+  const auto work = [inputs = scene::in_opening_order(paths)](scene::Scene& scene,
+                                                              Progress& progress) {
     Edits edits;
-    const bool has_data = !std::ranges::all_of(inputs, &Input::is_force_field);
+    const bool has_data = !std::ranges::all_of(inputs, &scene::Input::is_force_field);
     if (has_data && std::ranges::all_of(scene.sources(), is_demo)) {
       edits.push_back(Edit::clear());
       scene.apply(edits[0]);
     }
-    std::ranges::move(open_inputs(scene, inputs, true, progress), std::back_inserter(edits));
+    std::ranges::move(scene::open_inputs(scene, inputs, true, progress), std::back_inserter(edits));
     // The camera is fitted again.
     if (has_data && !inputs[0].is_scene()) edits.push_back(Edit::set("camera.distance", 0.0));
     return edits;
@@ -96,29 +98,29 @@ void IoQueue::open(const std::vector<std::string>& paths) {
 }
 
 void IoQueue::apply_slowly(const Edit& edit) {
-  jobs_.push_back({"Opening", [edit](Scene& scene, Progress& progress) {
+  jobs_.push_back({"Opening", [edit](scene::Scene& scene, Progress& progress) {
                      scene.apply(edit, progress);
                      return Edits{edit};
                    }});
 }
 
-void IoQueue::save_scene(const std::string& path, SceneSaving saving) {
-  const auto work = [saved = scene_, path, saving = std::move(saving)](Scene&, Progress&) {
-    spare_inputs(saved, path);
-    corpuscle::save_scene(saved, path, saving);
+void IoQueue::save_scene(const std::string& path, scene::SceneSaving saving) {
+  const auto work = [saved = scene_, path, saving = std::move(saving)](scene::Scene&, Progress&) {
+    scene::spare_inputs(saved, path);
+    corpuscle::scene::save_scene(saved, path, saving);
     return Edits();
   };
   jobs_.push_back({"Saving", work, path, [this, path] { preferences_.note_recent({path}); }});
 }
 
 void IoQueue::save_image(Image image, const std::string& path) {
-  save(path, [image = std::move(image)](OutputFile& file) { write_png(file, image); });
+  save(path, [image = std::move(image)](io::OutputFile& file) { io::write_png(file, image); });
 }
 
-void IoQueue::save(const std::string& path, FileWriter write) {
-  const auto work = [write = std::move(write), path](Scene& scene, Progress&) {
-    spare_inputs(scene, path);
-    OutputFile file(path);
+void IoQueue::save(const std::string& path, io::FileWriter write) {
+  const auto work = [write = std::move(write), path](scene::Scene& scene, Progress&) {
+    scene::spare_inputs(scene, path);
+    io::OutputFile file(path);
     write(file);
     file.commit();
     return Edits();
@@ -169,4 +171,4 @@ void IoQueue::finish_saving() {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -12,13 +12,13 @@
 #include "scene/history.hpp"
 #include "scene/scene_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Opens and saves files for the window, one job after another and off its thread. Opening is tried
 /// on a copy of the scene, so a failure costs a notice and nothing else.
 class IoQueue {
  public:
-  IoQueue(Scene& scene, Notices& notices, Preferences& preferences)
+  IoQueue(scene::Scene& scene, Notices& notices, Preferences& preferences)
       : scene_(scene), notices_(notices), preferences_(preferences) {}
 
   /// The files replace a demo, and otherwise add to the scene.
@@ -30,12 +30,13 @@ class IoQueue {
   /// Opens a scene that a crash left, and pauses any simulation where it was kept.
   void recover(const std::string& path, std::function<void()> then);
   /// One step back or on, unless other work is under way.
-  void travel(History& history, RunKeeper& keeper, int way, std::function<void()> then);
+  void travel(scene::History& history, scene::RunKeeper& keeper, int way,
+              std::function<void()> then);
   /// For an edit that opens a source again.
   void apply_slowly(const Edit& edit);
-  void save_scene(const std::string& path, SceneSaving saving = {});
+  void save_scene(const std::string& path, scene::SceneSaving saving = {});
   void save_image(Image image, const std::string& path);
-  void save(const std::string& path, FileWriter write);
+  void save(const std::string& path, io::FileWriter write);
 
   /// Applies the result of a job that has ended, and starts the next. Gives whether one ended.
   bool poll();
@@ -47,7 +48,7 @@ class IoQueue {
   struct Job {
     std::string label;
     /// Works on a copy of the scene, and gives the edits to repeat on the scene itself.
-    std::function<Edits(Scene&, Progress&)> work;
+    std::function<Edits(scene::Scene&, Progress&)> work;
     std::string saved_path;
     /// On the window's thread, once that has succeeded.
     std::function<void()> then;
@@ -57,17 +58,17 @@ class IoQueue {
   /// It waits if a file that they name is lost.
   void open_scene(Edits edits, std::function<void()> then);
 
-  Scene& scene_;
+  scene::Scene& scene_;
   Notices& notices_;
   Preferences& preferences_;
   std::string lost_file_;
   Edits waiting_edits_;
   std::function<void()> after_waiting_;
   std::deque<Job> jobs_;
-  std::optional<Scene> copy_;
+  std::optional<scene::Scene> copy_;
   std::vector<uint64_t> source_ids_;
   Edits edits_;
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

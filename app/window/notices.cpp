@@ -1,6 +1,6 @@
 #include "app/window/notices.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 void Notices::post(Notice::Kind kind, std::string message) {
   constexpr size_t most = 4;
@@ -24,4 +24,4 @@ std::vector<Notice> Notices::current() {
   return notices_;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 
 #include "base/stopwatch.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Notice {
   enum class Kind { done, warning, error };
@@ -32,4 +32,4 @@ class Notices {
   uint64_t next_id_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 namespace fs = std::filesystem;
 
@@ -60,4 +60,4 @@ void Preferences::note_recent(std::vector<std::string> paths) {
   recent.resize(std::min(recent.size(), most));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Where the window keeps what it remembers. It is empty if the user has no home.
 std::filesystem::path state_folder();
@@ -30,4 +30,4 @@ struct Preferences {
   bool operator==(const Preferences&) const = default;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

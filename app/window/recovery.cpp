@@ -10,7 +10,7 @@
 #include "app/window/preferences.hpp"
 #include "scene/scene_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 namespace fs = std::filesystem;
 
@@ -32,10 +32,10 @@ void Recovery::Folder::release(bool removes) {
 
 namespace {
 
-uint64_t state_numbers(const Scene& scene) {
+uint64_t state_numbers(const scene::Scene& scene) {
   uint64_t sum = 0;
-  for (const Scene::SourceItem& item : scene.sources()) {
-    if (const SimulationSource* run = item.run.get()) sum += run->state_number();
+  for (const scene::Scene::SourceItem& item : scene.sources()) {
+    if (const pipeline::SimulationSource* run = item.run.get()) sum += run->state_number();
   }
   return sum;
 }
@@ -77,7 +77,7 @@ fs::path Recovery::folder() {
   return own_.path;
 }
 
-std::optional<double> Recovery::due_in_ms(const Scene& scene) const {
+std::optional<double> Recovery::due_in_ms(const scene::Scene& scene) const {
   constexpr double polling_ms = 50;
   if (task_) return polling_ms;
   if (!is_edited_ && state_numbers(scene) == kept_states_) return std::nullopt;
@@ -86,19 +86,19 @@ std::optional<double> Recovery::due_in_ms(const Scene& scene) const {
   return std::max(std::max(for_runs, 20 * copy_ms_) - since_copy_.ms(), 0.0);
 }
 
-void Recovery::keep(const Scene& scene, const Plots& plots) {
+void Recovery::keep(const scene::Scene& scene, const scene::Plots& plots) {
   if (task_ && task_->done()) finish_copy();
   if (due_in_ms(scene) == 0) start_copy(scene, plots);
 }
 
-bool Recovery::keep_now(const Scene& scene, const Plots& plots) {
+bool Recovery::keep_now(const scene::Scene& scene, const scene::Plots& plots) {
   if (task_) finish_copy();
   if (due_in_ms(scene)) start_copy(scene, plots);
   if (task_) finish_copy();
   return own_.lock >= 0 && fs::exists(own_.path / kept_name);
 }
 
-void Recovery::start_copy(const Scene& scene, const Plots& plots) {
+void Recovery::start_copy(const scene::Scene& scene, const scene::Plots& plots) {
   is_edited_ = false;
   kept_states_ = state_numbers(scene);
   const fs::path path = folder() / kept_name;
@@ -106,14 +106,14 @@ void Recovery::start_copy(const Scene& scene, const Plots& plots) {
   if (!scene.simulation()) {
     copy_ms_ = 0;
     try {
-      keep_state(path, scene_to_text(scene, path));
+      keep_state(path, scene::scene_to_text(scene, path));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): saving it says why
     }
     return retire_adopted_scene();
   }
   task_.emplace("Keeping the scene", [this, scene, path, notes = plots.notes_on(scene)](Progress&) {
     const Stopwatch watch;
-    save_scene(scene, path, {notes, true});
+    scene::save_scene(scene, path, {notes, true});
     copy_ms_ = watch.ms();
   });
 }
@@ -148,4 +148,4 @@ void Recovery::discard_left_scene() {
   left_.release(true);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include "base/task.hpp"
 #include "scene/plots.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Keeps a copy of a window's scene and its runs, in a folder that is locked while the window
 /// lives, and removed when it closes. So a folder that nobody locks was left by a crash.
@@ -21,11 +21,11 @@ class Recovery {
   std::filesystem::path folder();
   void note_edit() { is_edited_ = true; }
   /// Starts a new copy in the background, if one is due.
-  void keep(const Scene& scene, const Plots& plots);
+  void keep(const scene::Scene& scene, const scene::Plots& plots);
   /// How long until keep() has something to do, if it will.
-  std::optional<double> due_in_ms(const Scene& scene) const;
+  std::optional<double> due_in_ms(const scene::Scene& scene) const;
   /// Waits until the copy is up to date. Gives whether there is one.
-  bool keep_now(const Scene& scene, const Plots& plots);
+  bool keep_now(const scene::Scene& scene, const scene::Plots& plots);
 
   /// The scene that a crash left, or an empty path.
   std::filesystem::path left_scene() const;
@@ -42,7 +42,7 @@ class Recovery {
     void release(bool removes);
   };
 
-  void start_copy(const Scene& scene, const Plots& plots);
+  void start_copy(const scene::Scene& scene, const scene::Plots& plots);
   void finish_copy();
   /// So that it is not offered again, once this window has a copy of its own.
   void retire_adopted_scene() const;
@@ -59,4 +59,4 @@ class Recovery {
   std::optional<Task> task_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

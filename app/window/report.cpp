@@ -9,7 +9,7 @@
 #include "pipeline/maps/map_report.hpp"
 #include "render/gl/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 using nlohmann::json;
@@ -25,15 +25,15 @@ json to_json(const Settings& settings) {
 }  // namespace
 
 void write_report(const std::string& path, const PanelContext& context, const Activity& activity) {
-  const Scene& scene = context.scene;
-  const LayerEvaluator& layers = context.evaluator.layers();
+  const scene::Scene& scene = context.scene;
+  const pipeline::LayerEvaluator& layers = context.evaluator.layers();
   const ImGuiIO& io = ImGui::GetIO();
   json report{{"frames_drawn", activity.frames_drawn},
               {"latest_input", activity.latest_input},
               {"size", {io.DisplaySize.x, io.DisplaySize.y}},
               {"pointer", {io.MousePos.x, io.MousePos.y}},
               {"typing", io.WantTextInput},
-              {"opengl_errors", opengl_error_count()},
+              {"opengl_errors", render::opengl_error_count()},
               {"device_bytes", scene.backend().device().used()},
               {"rebuilds", layers.version()},
               {"settled", activity.settled},
@@ -52,25 +52,25 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"modifiers", json::array()},
               {"layers", json::array()},
               {"notices", json::array()}};
-  for (const Scene::SourceItem& item : scene.sources()) {
+  for (const scene::Scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
-    if (const SimulationSource* run = item.run.get()) {
-      const SimulationSource::Log log = run->log();
+    if (const pipeline::SimulationSource* run = item.run.get()) {
+      const pipeline::SimulationSource::Log log = run->log();
       json observables{{"rows", log.history[0].size()}};
-      for (const Observable& each : log.latest) observables[each.name] = each.value;
+      for (const pipeline::Observable& each : log.latest) observables[each.name] = each.value;
       report["runs"].push_back(observables);
     }
   }
-  for (const Scene::ModifierItem& item : scene.modifiers())
+  for (const scene::Scene::ModifierItem& item : scene.modifiers())
     report["modifiers"].push_back(to_json(item.settings));
-  for (const Scene::LayerItem& layer : scene.layers()) {
+  for (const scene::Scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);
     entry["kind"] = layer.kind->name;
-    if (const LayerEvaluator::Status* status = layers.status(layer.id)) {
+    if (const pipeline::LayerEvaluator::Status* status = layers.status(layer.id)) {
       entry.update({{"error", status->error},
                     {"particles", status->particles},
                     {"links", status->geometry.links}});
-      if (const auto* map = dynamic_cast<const MapReport*>(status->report.get())) {
+      if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status->report.get())) {
         entry.update({{"frames", map->map.frames},
                       {"sites", map->sites.size()},
                       {"path", map->path.size()},
@@ -79,7 +79,8 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
     }
     report["layers"].push_back(entry);
   }
-  for (const Plot& plot : context.plots.all()) report["plots"].push_back(plot.series().values);
+  for (const scene::Plot& plot : context.plots.all())
+    report["plots"].push_back(plot.series().values);
   for (const Notice& notice : context.notices.current()) {
     report["notices"].push_back(notice.message);
   }
@@ -91,4 +92,4 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
   std::filesystem::rename(path + ".part", path);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

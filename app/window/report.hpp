@@ -4,7 +4,7 @@
 
 #include "app/panels/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Activity {
   uint64_t frames_drawn = 0;
@@ -20,4 +20,4 @@ struct Activity {
 /// Replaces a JSON file with what the window shows and where its controls are, for tests to read.
 void write_report(const std::string& path, const PanelContext& context, const Activity& activity);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

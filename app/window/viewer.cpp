@@ -20,7 +20,7 @@
 #include "scene/opening/inputs.hpp"
 #include "scene/player.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// After input, panels go on being drawn until they have found their sizes and a tooltip could
@@ -34,7 +34,7 @@ constexpr double polling_interval_ms = 1;
 
 class Viewer::Loop {
  public:
-  Loop(Scene& scene, Notices& notices, const ViewerOptions& options)
+  Loop(scene::Scene& scene, Notices& notices, const ViewerOptions& options)
       : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
     if (!scene.backend().device().is_host() && sink_.route() == "copy") {
       notices.post(
@@ -102,7 +102,7 @@ class Viewer::Loop {
   }
 
   bool has_unsaved_run() const {
-    return std::ranges::any_of(scene_.sources(), [](const Scene::SourceItem& item) {
+    return std::ranges::any_of(scene_.sources(), [](const scene::Scene::SourceItem& item) {
       return item.run && item.run->is_unsaved();
     });
   }
@@ -144,7 +144,7 @@ class Viewer::Loop {
            plots_.is_busy() || keeper_.is_busy() || export_;
   }
   bool is_playing() const {
-    return Player::is_playing(scene_) && !image_path_ && !scrubbing_ && !export_;
+    return scene::Player::is_playing(scene_) && !image_path_ && !scrubbing_ && !export_;
   }
   /// With software OpenGL, not while input comes, which would have to wait for each sample.
   bool may_refine() {
@@ -157,7 +157,7 @@ class Viewer::Loop {
   }
 
   bool needs_panels() {
-    const auto is_counting = [](const Scene::SourceItem& item) {
+    const auto is_counting = [](const scene::Scene::SourceItem& item) {
       return item.source->is_counting();
     };
     const auto will_expire = [](const Notice& notice) { return notice.kind == Notice::Kind::done; };
@@ -214,9 +214,9 @@ class Viewer::Loop {
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
   void pause_after_blow_up() {
-    for (const Scene::SourceItem& item : scene_.sources()) {
-      const SourceStatus* shown = evaluator_.source_status(item.id);
-      const SimulationSource* simulation = item.run.get();
+    for (const scene::Scene::SourceItem& item : scene_.sources()) {
+      const scene::SourceStatus* shown = evaluator_.source_status(item.id);
+      const pipeline::SimulationSource* simulation = item.run.get();
       if (simulation == nullptr || shown == nullptr || shown->error.empty() ||
           shown->failed_modifier != 0 || scene_.current_frame() <= simulation->reached())
         continue;
@@ -255,8 +255,8 @@ class Viewer::Loop {
     if (requests.save_scene) files_.save_scene(*requests.save_scene, {plots_.notes_on(scene_)});
     if (requests.save_data) files_.save(requests.save_data->first, requests.save_data->second);
     if (requests.save_image) {
-      image_path_ =
-          requests.save_image->empty() ? unused_path("corpuscle", ".png") : *requests.save_image;
+      image_path_ = requests.save_image->empty() ? io::unused_path("corpuscle", ".png")
+                                                 : *requests.save_image;
     }
     if (const auto hit =
             requests.centre_on ? viewport_.renderer().pick(*requests.centre_on) : std::nullopt) {
@@ -274,7 +274,7 @@ class Viewer::Loop {
   }
 
   void start_export(const std::string& path) {
-    spare_inputs(scene_, path);
+    scene::spare_inputs(scene_, path);
     export_.emplace(scene_, evaluator_, sink_, path);
     if (export_->is_movie()) keeper_.keep_all(scene_);  // which may be run again from the start
   }
@@ -291,7 +291,7 @@ class Viewer::Loop {
     attempt([&] {
       files_.recover(recovery_.left_scene(), [this] {
         recovery_.adopt_left_scene();
-        for (const Scene::SourceItem& item : scene_.sources()) {
+        for (const scene::Scene::SourceItem& item : scene_.sources()) {
           if (item.run && !item.settings.words("resume").empty()) item.run->note_start_unsaved();
         }
       });
@@ -307,7 +307,7 @@ class Viewer::Loop {
       return;
     pointed_camera_ = camera_;
     const auto hit = pixel ? viewport_.renderer().pick(*pixel) : std::nullopt;
-    pointed_ = hit ? particle_at(scene_, evaluator_.layers(), *hit) : std::nullopt;
+    pointed_ = hit ? render::particle_at(scene_, evaluator_.layers(), *hit) : std::nullopt;
   }
 
   /// Any other move of the camera ends its animation.
@@ -315,25 +315,25 @@ class Viewer::Loop {
     if (std::ranges::count(requests.edits, "camera", &Edit::target) > 0) animation_.reset();
     if (requests.fly_to) animation_.emplace(camera_, *requests.fly_to);
     if (!animation_) return;
-    apply(move_camera(animation_->advance()));
+    apply(scene::move_camera(animation_->advance()));
     if (animation_->has_landed()) animation_.reset();
   }
 
-  Camera camera_for(glm::ivec2 size) {
+  scene::Camera camera_for(glm::ivec2 size) {
     if (scene_.camera().number("distance") == 0) {
       if (const auto fitted =
               evaluator_.fitted_camera(scene_, static_cast<double>(size.x) / size.y)) {
-        apply(move_camera(*fitted));
+        apply(scene::move_camera(*fitted));
       }
     }
-    if (scene_.camera().number("distance") > 0) camera_ = camera_of(scene_.camera());
+    if (scene_.camera().number("distance") > 0) camera_ = scene::camera_of(scene_.camera());
     return camera_;
   }
 
-  void draw_picture(const Region& region) {
+  void draw_picture(const scene::Region& region) {
     try {
       viewport_.update(sink_, evaluator_.layers().version(),
-                       {camera_for(region.size), look_of(scene_.view()), region.size},
+                       {camera_for(region.size), scene::look_of(scene_.view()), region.size},
                        may_refine());
       viewport_.present(scene_, evaluator_, region);
       if (image_path_ && viewport_.is_smooth() && !evaluator_.busy()) {
@@ -364,7 +364,7 @@ class Viewer::Loop {
                          !recovery_.left_scene().empty() && task == nullptr,
                          export_ ? std::optional(export_->fraction()) : std::nullopt,
                          is_quitting_ && has_unsaved_run()};
-    const Region region = interface_.lay_out(context);
+    const scene::Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
     if (export_ && context.requests.cancel_export) end_export();
     if (!export_) act(context.requests);
@@ -406,30 +406,30 @@ class Viewer::Loop {
                              : std::min(interval, 1000.0);
   }
 
-  Scene& scene_;
+  scene::Scene& scene_;
   Notices& notices_;
   std::string report_path_;
   Window window_;  // before all that needs its context
   Interface interface_{window_.handle()};
-  GlSink sink_{scene_.backend()};
-  SceneEvaluator evaluator_{scene_.backend(), sink_};
+  render::GlSink sink_{scene_.backend()};
+  scene::SceneEvaluator evaluator_{scene_.backend(), sink_};
   Viewport viewport_{scene_.backend().device()};
-  Plots plots_;
+  scene::Plots plots_;
   Recovery recovery_{
       [this](const std::string& warning) { notices_.post(Notice::Kind::warning, warning); }};
-  RunKeeper keeper_{plots_, [this] { return recovery_.folder(); }};
-  History history_;
+  scene::RunKeeper keeper_{plots_, [this] { return recovery_.folder(); }};
+  scene::History history_;
   Preferences kept_preferences_ = Preferences::load();
   Preferences preferences_ = kept_preferences_;
   IoQueue files_{scene_, notices_, preferences_};
   std::optional<Export> export_;
   std::optional<glm::ivec2> pointer_;
-  std::optional<Pick> pointed_;
-  Camera pointed_camera_;
-  Player player_;
-  Camera camera_;
+  std::optional<render::Pick> pointed_;
+  scene::Camera pointed_camera_;
+  scene::Player player_;
+  scene::Camera camera_;
   std::optional<CameraAnimation> animation_;
-  FrameTimes times_{.opengl = opengl_renderer()};
+  FrameTimes times_{.opengl = render::opengl_renderer()};
   Stopwatch clock_;
   Stopwatch since_input_;
   Stopwatch since_drawing_;
@@ -446,7 +446,7 @@ class Viewer::Loop {
   Edits posted_;
 };
 
-Viewer::Viewer(Scene& scene, Notices& notices, const ViewerOptions& options)
+Viewer::Viewer(scene::Scene& scene, Notices& notices, const ViewerOptions& options)
     : loop_(std::make_unique<Loop>(scene, notices, options)) {}
 
 Viewer::~Viewer() = default;
@@ -467,4 +467,4 @@ void Viewer::interrupt() {
   loop_->interrupt();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 #include "app/window/window.hpp"
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct ViewerOptions {
   glm::ivec2 size;
@@ -23,7 +23,7 @@ struct ViewerOptions {
 class Viewer {
  public:
   /// Throws NoDisplay.
-  Viewer(Scene& scene, Notices& notices, const ViewerOptions& options);
+  Viewer(scene::Scene& scene, Notices& notices, const ViewerOptions& options);
   ~Viewer();
 
   /// Takes input and finished work, and draws a frame if anything has changed. If it `may_sleep`,
@@ -42,4 +42,4 @@ class Viewer {
   std::unique_ptr<Loop> loop_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,12 +4,13 @@
 
 #include "render/gl/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 Viewport::Viewport(Device& device)
-    : renderer_(device), is_software_(opengl_renderer().starts_with("llvmpipe")) {}
+    : renderer_(device), is_software_(render::opengl_renderer().starts_with("llvmpipe")) {}
 
-void Viewport::update(const GlSink& sink, uint64_t version, const View& view, bool refine) {
+void Viewport::update(const render::GlSink& sink, uint64_t version, const scene::View& view,
+                      bool refine) {
   if (view != view_ || version != version_) {
     view_ = view;
     version_ = version;
@@ -21,7 +22,7 @@ void Viewport::update(const GlSink& sink, uint64_t version, const View& view, bo
   // A fast card has time for several samples of every frame, so that motion is smooth too.
   constexpr double budget_ms = 6;
   constexpr double most_at_once = 8;
-  const Renderer::Times one = renderer_.times();
+  const render::Renderer::Times one = renderer_.times();
   const double sample_ms = one.geometry_ms + one.shading_ms;
   samples_at_once_ = is_software_ || sample_ms == 0
                          ? 1
@@ -31,7 +32,8 @@ void Viewport::update(const GlSink& sink, uint64_t version, const View& view, bo
   }
 }
 
-void Viewport::present(const Scene& scene, const SceneEvaluator& evaluator, const Region& region) {
+void Viewport::present(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
+                       const scene::Region& region) {
   if (annotated_ != scene.view()) overlays_ = annotator_.overlays(scene, evaluator, view_.value());
   annotated_ = scene.view();
   renderer_.present(region.corner);
@@ -40,13 +42,13 @@ void Viewport::present(const Scene& scene, const SceneEvaluator& evaluator, cons
 
 Image Viewport::read() const {
   Image image = renderer_.read();
-  for (const Overlay& each : overlays_) paint(image, each.corner, each.image);
+  for (const render::Overlay& each : overlays_) render::paint(image, each.corner, each.image);
   return image;
 }
 
-Renderer::Times Viewport::times() {
-  const Renderer::Times one = renderer_.times();
+render::Renderer::Times Viewport::times() {
+  const render::Renderer::Times one = renderer_.times();
   return {one.geometry_ms * samples_at_once_, one.shading_ms * samples_at_once_};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "render/passes/overlay_pass.hpp"
 #include "render/renderer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The scene as the window shows it. It is drawn again only when it has changed, and while it
 /// stands still it gains samples until it is smooth.
@@ -16,29 +16,30 @@ class Viewport {
   explicit Viewport(Device& device);
 
   /// `refine` lets a picture that has not changed gain samples.
-  void update(const GlSink& sink, uint64_t version, const View& view, bool refine);
+  void update(const render::GlSink& sink, uint64_t version, const scene::View& view, bool refine);
   /// Shows it in the window, with its legends and labels.
-  void present(const Scene& scene, const SceneEvaluator& evaluator, const Region& region);
+  void present(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
+               const scene::Region& region);
   /// What was last presented.
   Image read() const;
-  const std::vector<Overlay>& overlays() const { return overlays_; }
-  bool is_smooth() const { return samples_ >= Renderer::full_samples; }
+  const std::vector<render::Overlay>& overlays() const { return overlays_; }
+  bool is_smooth() const { return samples_ >= render::Renderer::full_samples; }
   bool is_software() const { return is_software_; }
-  Renderer& renderer() { return renderer_; }
+  render::Renderer& renderer() { return renderer_; }
   /// The time that all samples of the latest drawing took.
-  Renderer::Times times();
+  render::Renderer::Times times();
 
  private:
-  Renderer renderer_;
-  Annotator annotator_;
-  OverlayPass overlay_pass_;
-  std::vector<Overlay> overlays_;
+  render::Renderer renderer_;
+  render::Annotator annotator_;
+  render::OverlayPass overlay_pass_;
+  std::vector<render::Overlay> overlays_;
   std::optional<Settings> annotated_;  ///< the view's settings, unless the overlays are stale
   bool is_software_;
-  std::optional<View> view_;
+  std::optional<scene::View> view_;
   uint64_t version_ = 0;
   int samples_ = 0;
   int samples_at_once_ = 1;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 
 #include "render/gl/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 Window& owner(GLFWwindow* handle) {
@@ -43,7 +43,8 @@ Window::Window(glm::ivec2 size) {
   glfwSetWindowSizeLimits(handle_, 960, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
   glfwSwapInterval(1);
-  load_opengl([](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
+  render::load_opengl(
+      [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   listen();
 }
 
@@ -114,4 +115,4 @@ void Window::show_frame() {
   glfwSwapBuffers(handle_);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

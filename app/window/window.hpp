@@ -11,7 +11,7 @@
 
 struct GLFWwindow;
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// No window can be opened. The text is a clause, such as "There is no display".
 class NoDisplay : public Error {
@@ -53,4 +53,4 @@ class Window {
   std::vector<std::string> dropped_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

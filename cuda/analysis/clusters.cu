@@ -2,10 +2,10 @@
 #include "compute/backend.hpp"
 #include "cuda/primitives/loops.cuh"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 
 void provide_cuda_clusters(Backend& backend) {
   backend.provide<ClusterFinder, ClusterFinderOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

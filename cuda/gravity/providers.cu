@@ -6,10 +6,10 @@
 #include "gravity/distributed/migration_on.hpp"
 #include "gravity/tree_densities.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
-void provide_cuda_gravity(Backend& backend) {
-  backend.provide<GravitySolver>(cuda::make_gravity_solver);
+void provide_cuda(Backend& backend) {
+  backend.provide<Solver>(cuda::make_gravity_solver);
   backend.provide<BodyKernels, BodyKernelsOn<cuda::Loops>>();
   backend.provide<DensityEstimator,
                   TreeDensities<BodyKernelsOn<cuda::Loops>, cuda::make_gravity_solver>>();
@@ -17,4 +17,4 @@ void provide_cuda_gravity(Backend& backend) {
   backend.provide<EssentialTrees, EssentialTreesOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -12,7 +12,7 @@ namespace corpuscle::cuda {
 namespace {
 
 constexpr const char* doing = "summing gravity";
-static_assert(leaf_capacity == warp_lanes);
+static_assert(gravity::leaf_capacity == warp_lanes);
 
 /// Aligned structs, by the widest loads, which the compiler may not put off until they are used.
 template <class T>
@@ -20,7 +20,7 @@ __device__ T load(const T* from) {
   struct {
     float4 parts[sizeof(T) / sizeof(float4)];
   } whole;
-#pragma unroll
+#pragma gravity::unroll
   for (size_t i = 0; i < sizeof(T) / sizeof(float4); ++i) {
     float4& part = whole.parts[i];
     asm volatile("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];"
@@ -43,10 +43,10 @@ struct WarpMemory {
   uint32_t field[warp_lanes + cells_a_round];
   uint32_t quadrupoles[warp_lanes + cells_a_round];
   uint2 leaves[leaves_a_batch + cells_a_round];
-  TreeBody targets[warp_lanes];
+  gravity::TreeBody targets[warp_lanes];
   union {
-    Quadrupole staged_cells[warp_lanes];
-    TreeBody staged_bodies[leaves_a_batch * leaf_capacity + 8];
+    gravity::Quadrupole staged_cells[warp_lanes];
+    gravity::TreeBody staged_bodies[leaves_a_batch * gravity::leaf_capacity + 8];
   };
 };
 
@@ -54,7 +54,7 @@ struct WarpMemory {
 /// lanes together, and gives whether to go on to that cell's children. `between(is_last)` ends each
 /// round.
 template <int Cells, class Visit, class Between>
-__device__ void descend(const Tree& tree, OpenCells& memory, Visit visit, Between between,
+__device__ void descend(const gravity::Tree& tree, OpenCells& memory, Visit visit, Between between,
                         uint32_t first_root = 0, int roots = 1) {
   constexpr int capacity = sizeof(OpenCells) / sizeof(uint32_t);
   constexpr int most_taken = Cells * warp_lanes / 2;
@@ -63,21 +63,21 @@ __device__ void descend(const Tree& tree, OpenCells& memory, Visit visit, Betwee
   __syncwarp();
   for (int count = roots; count > 0;) {
     uint32_t slots[Cells];
-    TreeCell cells[Cells];
-#pragma unroll
+    gravity::TreeCell cells[Cells];
+#pragma gravity::unroll
     for (int k = 0; k < Cells; ++k) {
       const uint32_t place = min(k * warp_lanes + lane(), count - 1);
       slots[k] = open.items[open.size + place / 2] + place % 2;
       cells[k] = load(tree.cells + slots[k]);
     }
     __syncwarp();
-#pragma unroll
+#pragma gravity::unroll
     for (int k = 0; k < Cells; ++k) {
       if (k * warp_lanes >= count) break;
       open.push(visit(k * warp_lanes + lane() < count, slots[k], cells[k]), cells[k].first);
     }
     // A stack that is nearly full goes depth first, and then grows by one for each level at most.
-    const bool is_tight = open.size > capacity - deepest_tree - 2 * most_taken;
+    const bool is_tight = open.size > capacity - gravity::deepest_tree - 2 * most_taken;
     const int taken = min(open.size, is_tight ? 1 : most_taken);
     open.size -= taken;
     count = 2 * taken;
@@ -89,7 +89,8 @@ __device__ void descend(const Tree& tree, OpenCells& memory, Visit visit, Betwee
 
 class LeafSums {
  public:
-  __device__ LeafSums(const Walk& walk, const TargetLeaf& leaf, WarpMemory& memory)
+  __device__ LeafSums(const gravity::Walk& walk, const gravity::TargetLeaf& leaf,
+                      WarpMemory& memory)
       : walk_(walk), leaf_(leaf), memory_(memory) {}
 
   /// Takes up to 32 cells off a queue.
@@ -98,29 +99,31 @@ class LeafSums {
     queue.size -= count;
     if (lane() >= count) return;
     const uint32_t slot = queue.items[queue.size + lane()];
-    const TreeBody source = load(reinterpret_cast<const TreeBody*>(walk_.sources.cells + slot));
-    const Moments moments = load(walk_.sources.moments + slot);
+    const gravity::TreeBody source =
+        load(reinterpret_cast<const gravity::TreeBody*>(walk_.sources.cells + slot));
+    const gravity::Moments moments = load(walk_.sources.moments + slot);
     const vec3 offset = leaf_.box.middle() - source.position;
-    add_cell_to_field({offset.x, offset.y, offset.z},
-                      inverse_root(glm::dot(offset, offset) + walk_.softening_squared), source.mass,
-                      moments.values, field_);
+    gravity::add_cell_to_field({offset.x, offset.y, offset.z},
+                               inverse_root(glm::dot(offset, offset) + walk_.softening_squared),
+                               source.mass, moments.values, field_);
   }
 
   __device__ void add_quadrupoles(WarpStack<uint32_t>& queue) {
     const int count = min(queue.size, warp_lanes);
     queue.size -= count;
     const uint32_t slot = queue.items[queue.size + min(lane(), count - 1)];
-    const TreeBody source = load(reinterpret_cast<const TreeBody*>(walk_.sources.cells + slot));
-    const Moments moments = load(walk_.sources.moments + slot);
+    const gravity::TreeBody source =
+        load(reinterpret_cast<const gravity::TreeBody*>(walk_.sources.cells + slot));
+    const gravity::Moments moments = load(walk_.sources.moments + slot);
     memory_.staged_cells[lane()] =
-        lane() < count ? Quadrupole::of(source.position, source.mass, moments.values)
-                       : Quadrupole{source.position, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+        lane() < count ? gravity::Quadrupole::of(source.position, source.mass, moments.values)
+                       : gravity::Quadrupole{source.position, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     __syncwarp();
     with_targets([&]<int Rows>(const vec3(&targets)[Rows]) {
-#pragma unroll 1
+#pragma gravity::unroll 1
       for (int i = 0; i < count; i += lane_groups) {
-        const Quadrupole cell = memory_.staged_cells[i + lane() / columns];
-#pragma unroll
+        const gravity::Quadrupole cell = memory_.staged_cells[i + lane() / columns];
+#pragma gravity::unroll
         for (int row = 0; row < Rows; ++row) {
           pulls_[row] +=
               cell.pull(targets[row].x, targets[row].y, targets[row].z, walk_.softening_squared);
@@ -132,17 +135,17 @@ class LeafSums {
 
   /// Takes a batch of leaves off a queue, and sums their bodies as one list.
   __device__ void add_bodies(WarpStack<uint2>& queue) {
-    TreeBody fetched[leaves_a_batch];
+    gravity::TreeBody fetched[leaves_a_batch];
     int counts[leaves_a_batch];
-#pragma unroll
+#pragma gravity::unroll
     for (int k = 0; k < leaves_a_batch; ++k) {
       const uint2 leaf = queue.items[max(queue.size - 1 - k, 0)];
       counts[k] = k < queue.size ? leaf.y : 0;
       fetched[k] = load(walk_.sources.bodies + (leaf.x + min(lane(), leaf.y - 1)));
     }
     queue.size = max(queue.size - leaves_a_batch, 0);
-    TreeBody* end = memory_.staged_bodies;
-#pragma unroll
+    gravity::TreeBody* end = memory_.staged_bodies;
+#pragma gravity::unroll
     for (int k = 0; k < leaves_a_batch; ++k) {
       if (lane() < counts[k]) end[lane()] = fetched[k];
       end += counts[k];
@@ -150,10 +153,12 @@ class LeafSums {
     if (lane() < 2 * lane_groups) end[lane()] = {fetched[0].position, 0};
     __syncwarp();
     with_targets([&]<int Rows>(const vec3(&targets)[Rows]) {
-#pragma unroll 1
-      for (const TreeBody* some = memory_.staged_bodies; some < end; some += 2 * lane_groups) {
-        const TreeBody sources[] = {some[lane() / columns], some[lane_groups + lane() / columns]};
-#pragma unroll
+#pragma gravity::unroll 1
+      for (const gravity::TreeBody* some = memory_.staged_bodies; some < end;
+           some += 2 * lane_groups) {
+        const gravity::TreeBody sources[] = {some[lane() / columns],
+                                             some[lane_groups + lane() / columns]};
+#pragma gravity::unroll
         for (int k = 0; k < 2 * Rows; ++k)
           pulls_[k % Rows] += pull_of(sources[k / Rows], targets[k % Rows]);
       }
@@ -162,20 +167,20 @@ class LeafSums {
   }
 
   /// The sum for the target of this lane's number, with that of its own leaf if it is a source.
-  __device__ Pull total(bool may_be_source) {
+  __device__ gravity::Pull total(bool may_be_source) {
     const vec3 position = memory_.targets[lane()].position;
-#pragma unroll
-    for (int k = 0; k < field_terms; ++k) field_[k] = warp_sum(field_[k]);
-    Pull sum = field_at(field_, position - leaf_.box.middle());
-#pragma unroll
+#pragma gravity::unroll
+    for (int k = 0; k < gravity::field_terms; ++k) field_[k] = warp_sum(field_[k]);
+    gravity::Pull sum = gravity::field_at(field_, position - leaf_.box.middle());
+#pragma gravity::unroll
     for (int row = 0; row < lane_groups; ++row) {
       const auto of_lane_groups = [](float part) {
         for (int step = columns; step < warp_lanes; step *= 2)
           part += __shfl_xor_sync(all_lanes, part, step);
         return part;
       };
-      const Pull whole{of_lane_groups(pulls_[row].x), of_lane_groups(pulls_[row].y),
-                       of_lane_groups(pulls_[row].z), of_lane_groups(pulls_[row].depth)};
+      const gravity::Pull whole{of_lane_groups(pulls_[row].x), of_lane_groups(pulls_[row].y),
+                                of_lane_groups(pulls_[row].z), of_lane_groups(pulls_[row].depth)};
       if (lane() / columns == row) sum += whole;
     }
     for (int j = 0; j < leaf_.box.count && may_be_source && walk_.is_own(leaf_, leaf_.box.first);
@@ -197,27 +202,28 @@ class LeafSums {
       if (leaf_.box.count <= (Rows - 1) * columns) return with_targets<Rows - 1>(work);
     }
     vec3 targets[Rows];
-#pragma unroll
+#pragma gravity::unroll
     for (int row = 0; row < Rows; ++row)
       targets[row] = memory_.targets[row * columns + lane() % columns].position;
     work(targets);
   }
 
-  __device__ Pull pull_of(const TreeBody& source, vec3 target) const {
+  __device__ gravity::Pull pull_of(const gravity::TreeBody& source, vec3 target) const {
     const vec3 offset = source.position - target;
-    return body_pull(offset.x, offset.y, offset.z, source.mass, walk_.softening_squared);
+    return gravity::body_pull(offset.x, offset.y, offset.z, source.mass, walk_.softening_squared);
   }
 
-  const Walk& walk_;
-  const TargetLeaf& leaf_;
+  const gravity::Walk& walk_;
+  const gravity::TargetLeaf& leaf_;
   WarpMemory& memory_;
-  float field_[field_terms] = {};
-  Pull pulls_[lane_groups];
+  float field_[gravity::field_terms] = {};
+  gravity::Pull pulls_[lane_groups];
 };
 
 /// Gives a leaf, and a lane's body in it.
-__device__ TargetLeaf load_leaf(const Tree& targets, uint32_t number, TreeBody& own) {
-  TargetLeaf leaf{load(targets.boxes + targets.leaf_slots[number]), 0};
+__device__ gravity::TargetLeaf load_leaf(const gravity::Tree& targets, uint32_t number,
+                                         gravity::TreeBody& own) {
+  gravity::TargetLeaf leaf{load(targets.boxes + targets.leaf_slots[number]), 0};
   own = load(targets.bodies + leaf.box.first + min(lane(), leaf.box.count - 1));
   leaf.radius = -warp_least(-glm::distance(own.position, leaf.box.middle()));
   return leaf;
@@ -225,15 +231,15 @@ __device__ TargetLeaf load_leaf(const Tree& targets, uint32_t number, TreeBody& 
 
 /// A kernel of its own needs few registers, so that many warps wait for their cells together.
 __global__ void __launch_bounds__(2 * warp_lanes)
-    find_tolerances(const __grid_constant__ Walk walk, vec2* tolerances) {
+    find_tolerances(const __grid_constant__ gravity::Walk walk, vec2* tolerances) {
   __shared__ OpenCells open_of_warp[2];
   if (warp_in_grid() >= walk.targets.leaf_count) return;
-  TreeBody own;
-  TargetLeaf leaf = load_leaf(walk.targets, warp_in_grid(), own);
-  RoughPull rough;
+  gravity::TreeBody own;
+  gravity::TargetLeaf leaf = load_leaf(walk.targets, warp_in_grid(), own);
+  gravity::RoughPull rough;
   descend<1>(
       walk.sources, open_of_warp[warp_in_block()],
-      [&](bool exists, uint32_t, const TreeCell& cell) {
+      [&](bool exists, uint32_t, const gravity::TreeCell& cell) {
         return exists && !walk.add_roughly(leaf, cell, rough);
       },
       [](bool) {});
@@ -246,9 +252,10 @@ __global__ void __launch_bounds__(2 * warp_lanes)
 
 template <bool IsShared>
 __global__ void __launch_bounds__(warp_lanes, 16)
-    walk_leaves(const __grid_constant__ Walk walk, uint32_t first_leaf) {
+    walk_leaves(const __grid_constant__ gravity::Walk walk, uint32_t first_leaf) {
   __shared__ WarpMemory memory;
-  TargetLeaf leaf = load_leaf(walk.targets, first_leaf + blockIdx.x, memory.targets[lane()]);
+  gravity::TargetLeaf leaf =
+      load_leaf(walk.targets, first_leaf + blockIdx.x, memory.targets[lane()]);
   walk.take_tolerances(first_leaf + blockIdx.x, leaf);
 
   const uint32_t first_root = IsShared ? walk.shared.first_root(first_leaf + blockIdx.x) : 0;
@@ -260,14 +267,14 @@ __global__ void __launch_bounds__(warp_lanes, 16)
   WarpStack<uint2> leaves{memory.leaves};
   descend<cells_a_lane>(
       walk.sources, memory.open,
-      [&](bool exists, uint32_t slot, const TreeCell& cell) {
+      [&](bool exists, uint32_t slot, const gravity::TreeCell& cell) {
         // Some lane nearly always needs each test, so all take both.
         const bool as_field = walk.serves_as_field(leaf, cell);
         const bool as_quadrupole = walk.serves_as_quadrupole(leaf, cell);
         const bool pulls = exists && cell.mass != 0;
         const bool opens = pulls && !as_field && !as_quadrupole;
         if (IsShared && exists)
-          work += work_of(walk.use_of(leaf, cell), leaf.box.count, cell.leaf_count);
+          work += gravity::work_of(walk.use_of(leaf, cell), leaf.box.count, cell.leaf_count);
         field.push(pulls && as_field, slot);
         quadrupoles.push(pulls && !as_field && as_quadrupole, slot);
         leaves.push(opens && cell.leaf_count > 0 && cell.first != own_first,
@@ -281,7 +288,7 @@ __global__ void __launch_bounds__(warp_lanes, 16)
       },
       first_root, IsShared ? walk.shared.end_root - first_root : 1);
   const bool adds = first_root > 0;
-  const Pull pull = sums.total(!adds);
+  const gravity::Pull pull = sums.total(!adds);
   if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull, adds);
   if constexpr (IsShared) {
     work = warp_sum(work);
@@ -289,19 +296,19 @@ __global__ void __launch_bounds__(warp_lanes, 16)
   }
 }
 
-class CudaGravitySolver final : public GravitySolver {
+class CudaGravitySolver final : public gravity::Solver {
  public:
   explicit CudaGravitySolver(Device& device) : builder_(device), tolerances_(device) {}
 
-  Tree build(const PointMasses& bodies) override {
-    const Tree tree = builder_.build(bodies);
+  gravity::Tree build(const gravity::PointMasses& bodies) override {
+    const gravity::Tree tree = builder_.build(bodies);
     wait("building a tree");
     return tree;
   }
 
-  void solve(const Tree& sources, const Tree& targets, const GravityOptions& options, vec4* fields,
-             Progress& progress) override {
-    Walk walk(sources, targets, options, fields);
+  void solve(const gravity::Tree& sources, const gravity::Tree& targets,
+             const gravity::GravityOptions& options, vec4* fields, Progress& progress) override {
+    gravity::Walk walk(sources, targets, options, fields);
     const bool is_shared = walk.shared.tolerances != nullptr;
     if (!is_shared) {
       find_tolerances<<<blocks_for(targets.leaf_count, 2), 2 * warp_lanes, 0, stream()>>>(
@@ -326,13 +333,13 @@ class CudaGravitySolver final : public GravitySolver {
   }
 
  private:
-  TreeBuilder<Loops> builder_;
+  gravity::TreeBuilder<Loops> builder_;
   Buffer<vec2> tolerances_;
 };
 
 }  // namespace
 
-std::unique_ptr<GravitySolver> make_gravity_solver(Device& device) {
+std::unique_ptr<gravity::Solver> make_gravity_solver(Device& device) {
   return std::make_unique<CudaGravitySolver>(device);
 }
 

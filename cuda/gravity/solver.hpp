@@ -4,6 +4,6 @@
 
 namespace corpuscle::cuda {
 
-std::unique_ptr<GravitySolver> make_gravity_solver(Device& device);
+std::unique_ptr<gravity::Solver> make_gravity_solver(Device& device);
 
 }  // namespace corpuscle::cuda

@@ -12,16 +12,16 @@ struct alignas(16) AtomList {
   float4 places[Capacity];
   float root_epsilons[Capacity];
 
-  __device__ NearAtom operator[](int i) const {
+  __device__ ils::NearAtom operator[](int i) const {
     const float4 place = places[i];
     return {{place.x, place.y, place.z}, place.w, root_epsilons[i]};
   }
-  __device__ void set(int i, const NearAtom& atom) {
+  __device__ void set(int i, const ils::NearAtom& atom) {
     places[i] = {atom.offset.x, atom.offset.y, atom.offset.z, atom.rmin_half};
     root_epsilons[i] = atom.root_epsilon;
   }
   /// There must be room for every lane's.
-  __device__ void append(int& count, bool wanted, const NearAtom& atom) {
+  __device__ void append(int& count, bool wanted, const ils::NearAtom& atom) {
     const uint32_t lanes = __ballot_sync(all_lanes, wanted);
     if (wanted) set(count + lanes_before(lanes), atom);
     count += __popc(lanes);
@@ -32,13 +32,13 @@ struct alignas(16) AtomList {
 class AtomWalk {
  public:
   struct Found {
-    NearAtom atom;
-    AtomStrength strength;
+    ils::NearAtom atom;
+    ils::AtomStrength strength;
     float squared;  ///< infinite for a lane that has no atom
     bool is_near;
   };
 
-  __device__ AtomWalk(const AtomBins& bins, vec3 centre, float radius)
+  __device__ AtomWalk(const ils::AtomBins& bins, vec3 centre, float radius)
       : bins_(bins),
         centre_(centre),
         own_(bins.row(centre, lane(), radius)),
@@ -58,7 +58,7 @@ class AtomWalk {
     next_ += warp_lanes;
     const float4 place = __ldg(reinterpret_cast<const float4*>(bins_.places + i));
     const float4 loaded = __ldg(reinterpret_cast<const float4*>(bins_.strengths + i));
-    const AtomStrength strength{loaded.x, loaded.y, loaded.z, loaded.w};
+    const ils::AtomStrength strength{loaded.x, loaded.y, loaded.z, loaded.w};
     const vec3 offset = vec3(place.x, place.y, place.z) - centre_;
     const float squared = exists ? glm::dot(offset, offset) : INFINITY;
     return {
@@ -66,9 +66,9 @@ class AtomWalk {
   }
 
  private:
-  const AtomBins& bins_;
+  const ils::AtomBins& bins_;
   vec3 centre_;
-  AtomRun own_;
+  ils::AtomRun own_;
   uint32_t rows_left_;
   uint32_t next_ = 0;
   uint32_t end_ = 0;
@@ -78,7 +78,7 @@ class AtomWalk {
 template <int Sites, bool HasFixedPairs>
 class PlacedSites {
  public:
-  __device__ PlacedSites(const Insertion& insertion, int first, vec3 sample, int orientation)
+  __device__ PlacedSites(const ils::Insertion& insertion, int first, vec3 sample, int orientation)
       : insertion_(insertion), first_(first), cutoff_squared_(insertion.cutoff * insertion.cutoff) {
     for (int k = 0; k < Sites; ++k) {
       places_[k] = sample + insertion.offset(first + k, orientation);
@@ -87,14 +87,14 @@ class PlacedSites {
     }
   }
 
-  __device__ void add(const NearAtom& atom) {
+  __device__ void add(const ils::NearAtom& atom) {
     for (int k = 0; k < Sites; ++k) {
       const vec3 offset = atom.offset - places_[k];
       const float squared = glm::dot(offset, offset);
       const vec2 met =
           insertion_.as_met_by<HasFixedPairs>(first_ + k, atom.root_epsilon, atom.rmin_half);
       const float rmin = rmin_halves_[k] + met.y;
-      const float energy = lennard_jones(rmin * rmin, squared);
+      const float energy = ils::lennard_jones(rmin * rmin, squared);
       if (squared < cutoff_squared_) sums_[k] += met.x * energy;
     }
   }
@@ -106,7 +106,7 @@ class PlacedSites {
   }
 
  private:
-  const Insertion& insertion_;
+  const ils::Insertion& insertion_;
   int first_;
   float cutoff_squared_;
   vec3 places_[Sites];
@@ -117,7 +117,8 @@ class PlacedSites {
 
 /// Calls `visit` with the sites of a pose, two at a time where it can.
 template <bool HasFixedPairs, class Visit>
-__device__ void for_sites(const Insertion& insertion, vec3 sample, int orientation, Visit visit) {
+__device__ void for_sites(const ils::Insertion& insertion, vec3 sample, int orientation,
+                          Visit visit) {
   int site = 0;
 #pragma unroll 1
   for (; site + 1 < insertion.site_count; site += 2)

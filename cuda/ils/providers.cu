@@ -3,11 +3,11 @@
 #include "cuda/primitives/loops.cuh"
 #include "ils/map_sums.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
-void provide_cuda_ils(Backend& backend) {
-  backend.provide<IlsSampler>(cuda::make_ils_sampler);
+void provide_cuda(Backend& backend) {
+  backend.provide<Sampler>(cuda::make_ils_sampler);
   backend.provide<MapSums, MapSumsOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

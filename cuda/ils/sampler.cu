@@ -20,10 +20,11 @@ struct VoxelQueue {
 
 /// A warp takes an atom, and each lane a row of samples.
 __global__ void __launch_bounds__(block_threads)
-    mark_clashing_samples(AtomBins bins, ClashMask mask) {
-  const AtomRun run = bins.between(mask.first.z * mask.spacing, (mask.last.z + 1) * mask.spacing);
+    mark_clashing_samples(ils::AtomBins bins, ils::ClashMask mask) {
+  const ils::AtomRun run =
+      bins.between(mask.first.z * mask.spacing, (mask.last.z + 1) * mask.spacing);
   for (uint32_t i = run.begin + warp_in_grid(); i < run.end; i += gridDim.x * block_warps) {
-    const ClashMask::Sphere sphere = mask.sphere(bins.places[i].position, bins.clash_radii[i]);
+    const ils::ClashMask::Sphere sphere = mask.sphere(bins.places[i].position, bins.clash_radii[i]);
     const ivec3 size = sphere.high - sphere.low + 1;
     if (size.x <= 0 || size.y <= 0) continue;
     for (int row = lane(); row < size.y * size.z; row += warp_lanes) {
@@ -34,7 +35,7 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 /// The order of the list varies, but no voxel's energy depends on it.
-__global__ void list_open_voxels(Sampling sampling, uint32_t first, uint32_t end,
+__global__ void list_open_voxels(ils::Sampling sampling, uint32_t first, uint32_t end,
                                  VoxelQueue queue) {
   const uint32_t i = first + blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= end) return;
@@ -49,13 +50,13 @@ __global__ void list_open_voxels(Sampling sampling, uint32_t first, uint32_t end
   if (is_open) {
     queue.voxels[atomicAdd(queue.counts, 1)] = i;
   } else {
-    sampling.energies[i] = blocked_energy;
+    sampling.energies[i] = ils::blocked_energy;
   }
 }
 
 template <bool HasFixedPairs>
 __global__ void __launch_bounds__(block_threads, 6)
-    sum_open_voxels(const __grid_constant__ Sampling sampling, VoxelQueue queue) {
+    sum_open_voxels(const __grid_constant__ ils::Sampling sampling, VoxelQueue queue) {
   using Sum = VoxelSum<HasFixedPairs>;
   __shared__ typename Sum::Memory memory_of_warp[block_warps];
   const uint32_t count = queue.counts[0];
@@ -71,22 +72,23 @@ __global__ void __launch_bounds__(block_threads, 6)
   }
 }
 
-class CudaIlsSampler final : public BinnedSampler<Loops> {
+class CudaIlsSampler final : public ils::BinnedSampler<Loops> {
  public:
-  explicit CudaIlsSampler(Device& device) : BinnedSampler(device, size_t{1} << 29), queue_(device) {
+  explicit CudaIlsSampler(Device& device)
+      : BinnedSampler(device, size_t{1} << 29), queue_(device) {
     int processors = 0;
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0), doing);
     blocks_ = processors * 12;
   }
 
  private:
-  void mark_clashes(const Sampling& sampling) override {
-    const ClashMask& mask = sampling.mask;
+  void mark_clashes(const ils::Sampling& sampling) override {
+    const ils::ClashMask& mask = sampling.mask;
     check(cudaMemsetAsync(mask.words, 0, mask.size() * sizeof(uint32_t), stream()), doing);
     mark_clashing_samples<<<blocks_, block_threads, 0, stream()>>>(sampling.bins, mask);
   }
 
-  void evaluate(const Sampling& sampling, uint32_t first, uint32_t end) override {
+  void evaluate(const ils::Sampling& sampling, uint32_t first, uint32_t end) override {
     uint32_t* memory = queue_.resize(2 + end - first);
     const VoxelQueue queue{memory + 2, memory};
     check(cudaMemsetAsync(queue.counts, 0, 2 * sizeof(uint32_t), stream()), doing);
@@ -104,7 +106,7 @@ class CudaIlsSampler final : public BinnedSampler<Loops> {
 
 }  // namespace
 
-std::unique_ptr<IlsSampler> make_ils_sampler(Device& device) {
+std::unique_ptr<ils::Sampler> make_ils_sampler(Device& device) {
   return std::make_unique<CudaIlsSampler>(device);
 }
 

@@ -4,6 +4,6 @@
 
 namespace corpuscle::cuda {
 
-std::unique_ptr<IlsSampler> make_ils_sampler(Device& device);
+std::unique_ptr<ils::Sampler> make_ils_sampler(Device& device);
 
 }  // namespace corpuscle::cuda

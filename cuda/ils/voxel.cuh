@@ -30,7 +30,7 @@ class VoxelSum {
     };
   };
 
-  __device__ VoxelSum(const Sampling& sampling, ivec3 voxel, Memory& memory)
+  __device__ VoxelSum(const ils::Sampling& sampling, ivec3 voxel, Memory& memory)
       : sampling_(sampling),
         insertion_(sampling.insertion),
         memory_(memory),
@@ -59,10 +59,10 @@ class VoxelSum {
       }
       if (queue_.size > (is_last ? 0 : queue_capacity - warp_lanes)) sum_queue();
     }
-    if (near_count_ < 0) return blocked_energy;
+    if (near_count_ < 0) return ils::blocked_energy;
     const float lowest = warp_least(sum_.lowest);
-    return BoltzmannSum{lowest, warp_sum(sum_.weight * expf(lowest - sum_.lowest))}.free_energy(
-        static_cast<float>(insertion_.samples()) * orientations);
+    return ils::BoltzmannSum{lowest, warp_sum(sum_.weight * expf(lowest - sum_.lowest))}
+        .free_energy(static_cast<float>(insertion_.samples()) * orientations);
   }
 
  private:
@@ -80,7 +80,7 @@ class VoxelSum {
     close_count_ = (count + atoms_between_checks - 1) / atoms_between_checks * atoms_between_checks;
     __syncwarp();
     for (int i = lane(); i < close_count_; i += warp_lanes) {
-      const NearAtom atom = found[i];
+      const ils::NearAtom atom = found[i];
       const float radius = insertion_.close_radius(atom.rmin_half);
       const float key =
           i < count ? glm::dot(atom.offset, atom.offset) * reciprocal(radius * radius) : 2;
@@ -94,7 +94,7 @@ class VoxelSum {
         for (int k = 0; k < atoms_between_checks; ++k)
           rank += memory_.keys[first + k] < memory_.keys[i] ? 1 : 0;
       }
-      memory_.close.set(rank, i < count ? found[i] : NearAtom{vec3(1e15F), 0, 0});
+      memory_.close.set(rank, i < count ? found[i] : ils::NearAtom{vec3(1e15F), 0, 0});
     }
     __syncwarp();
   }
@@ -133,7 +133,7 @@ class VoxelSum {
   __device__ void list_near_atoms(Use use) {
     const float cutoff_squared = insertion_.cutoff * insertion_.cutoff;
     AtomWalk walk(sampling_.bins, insertion_.centre(voxel_), sampling_.bins.reach);
-    FarField far;
+    ils::FarField far;
     holds_all_ = true;
     near_count_ = 0;
     __syncwarp();
@@ -147,8 +147,8 @@ class VoxelSum {
       }
       const AtomWalk::Found each = walk.next();
       const bool is_far = !each.is_near && each.squared < cutoff_squared;
-      far = far + FarField::of(each.atom.offset, is_far ? reciprocal(each.squared) : 0,
-                               each.strength.repulsion, each.strength.attraction);
+      far = far + ils::FarField::of(each.atom.offset, is_far ? reciprocal(each.squared) : 0,
+                                    each.strength.repulsion, each.strength.attraction);
       memory_.near.append(near_count_, each.is_near, each.atom);
     }
     __syncwarp();
@@ -197,14 +197,14 @@ class VoxelSum {
       for (int bit = 0; bit < lane_bits; ++bit)
         energy += __shfl_xor_sync(all_lanes, energy, 1 << bit);
       energy += insertion_.far_energy(far_, pose.sample, pose.orientation);
-      if (member == 0 && lane() >> lane_bits < left) sum_ = sum_ + BoltzmannSum::of(energy);
+      if (member == 0 && lane() >> lane_bits < left) sum_ = sum_ + ils::BoltzmannSum::of(energy);
     }
     __syncwarp();
     queue_.size = 0;
   }
 
-  const Sampling& sampling_;
-  const Insertion& insertion_;
+  const ils::Sampling& sampling_;
+  const ils::Insertion& insertion_;
   Memory& memory_;
   ivec3 voxel_;
   WarpStack<Pose> queue_;
@@ -214,8 +214,8 @@ class VoxelSum {
   bool holds_all_ = false;
   float least_ = INFINITY;  ///< of the poses' close energies
   float margin_ = INFINITY;
-  FarField far_;
-  BoltzmannSum sum_;
+  ils::FarField far_;
+  ils::BoltzmannSum sum_;
 };
 
 }  // namespace corpuscle::cuda

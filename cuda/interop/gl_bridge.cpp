@@ -24,7 +24,7 @@ bool draws_on_this_gpu() {
   return status == cudaSuccess && count > 0 && drawing == computing;
 }
 
-class InteropBridge final : public GlBridge {
+class InteropBridge final : public render::GlBridge {
  public:
   std::string_view route() const override { return "interop"; }
 
@@ -68,8 +68,8 @@ class InteropBridge final : public GlBridge {
 
 }  // namespace
 
-std::unique_ptr<GlBridge> make_gl_bridge(Device& device) {
-  if (!draws_on_this_gpu()) return make_copying_bridge(device);
+std::unique_ptr<render::GlBridge> make_gl_bridge(Device& device) {
+  if (!draws_on_this_gpu()) return render::make_copying_bridge(device);
   return std::make_unique<InteropBridge>();
 }
 

@@ -3,10 +3,10 @@
 #include "cuda/primitives/thread_grid.cuh"
 #include "md/system_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
-void provide_cuda_md(Backend& backend) {
-  backend.provide<MdSystem, MdSystemOn<cuda::Loops, cuda::CudaThreadGrid>>();
+void provide_cuda(Backend& backend) {
+  backend.provide<System, SystemOn<cuda::Loops, cuda::CudaThreadGrid>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

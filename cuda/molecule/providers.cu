@@ -4,12 +4,12 @@
 #include "molecule/fitting/superposer.hpp"
 #include "molecule/periodic/molecule_unwrapper.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
-void provide_cuda_molecule(Backend& backend) {
+void provide_cuda(Backend& backend) {
   backend.provide<ColumnColourer, ColumnColourerOn<cuda::Loops>>();
   backend.provide<MoleculeUnwrapper, MoleculeUnwrapperOn<cuda::Loops>>();
   backend.provide<Superposer, SuperposerOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -3,11 +3,11 @@
 #include "cuda/primitives/loops.cuh"
 #include "render/passes/rasteriser_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
-void provide_cuda_render(Backend& backend) {
+void provide_cuda(Backend& backend) {
   backend.provide<GlBridge>(cuda::make_gl_bridge);
   backend.provide<Rasteriser, RasteriserOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -17,25 +17,26 @@ namespace {
 constexpr int block_threads = 256;
 constexpr const char* doing = "sorting particles into bricks";
 
-__global__ void clear_survey(PairCensus* survey) {
+__global__ void clear_survey(surface::PairCensus* survey) {
   *survey = {};
 }
 
-__global__ void make_gaussians(ParticleView particles, SurfaceGrid grid, Gaussian* gaussians,
-                               uint32_t* pair_counts, PairCensus* whole) {
-  PairCensus mine;
+__global__ void make_gaussians(ParticleView particles, surface::SurfaceGrid grid,
+                               surface::Gaussian* gaussians, uint32_t* pair_counts,
+                               surface::PairCensus* whole) {
+  surface::PairCensus mine;
   for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < particles.count;
        i += gridDim.x * blockDim.x) {
-    const Gaussian gaussian = grid.gaussian(particles, i);
-    const PairCensus own = PairCensus::of(grid, gaussian);
+    const surface::Gaussian gaussian = grid.gaussian(particles, i);
+    const surface::PairCensus own = surface::PairCensus::of(grid, gaussian);
     gaussians[i] = gaussian;
     pair_counts[i] = own.pairs;
     mine = mine + own;
   }
 
-  using Reduce = cub::BlockReduce<PairCensus, block_threads>;
+  using Reduce = cub::BlockReduce<surface::PairCensus, block_threads>;
   __shared__ Reduce::TempStorage storage;
-  const PairCensus block = Reduce(storage).Reduce(mine, ::cuda::std::plus<>());
+  const surface::PairCensus block = Reduce(storage).Reduce(mine, ::cuda::std::plus<>());
   if (threadIdx.x != 0) return;
   atomicAdd(&whole->pairs, block.pairs);
   atomicMax(&whole->most_of_one_particle, block.most_of_one_particle);
@@ -48,13 +49,14 @@ __global__ void make_gaussians(ParticleView particles, SurfaceGrid grid, Gaussia
 /// A warp takes 32 particles, whose pairs are consecutive, and deals those pairs to its lanes.
 /// A pair's key is its brick's place within the bounds, which takes few bits to sort.
 template <class Key>
-__global__ void list_pairs(SurfaceGrid grid, const Gaussian* gaussians, const uint32_t* first_pairs,
-                           uint32_t particle_count, uint32_t pair_count, BrickRange bounds,
-                           Key* keys, uint32_t* members) {
+__global__ void list_pairs(surface::SurfaceGrid grid, const surface::Gaussian* gaussians,
+                           const uint32_t* first_pairs, uint32_t particle_count,
+                           uint32_t pair_count, surface::BrickRange bounds, Key* keys,
+                           uint32_t* members) {
   const uint32_t particle = blockIdx.x * blockDim.x + threadIdx.x;
   const bool exists = particle < particle_count;
-  const BrickRange range =
-      exists ? grid.bricks(gaussians[particle]) : BrickRange{ivec3(0), ivec3(-1)};
+  const surface::BrickRange range =
+      exists ? grid.bricks(gaussians[particle]) : surface::BrickRange{ivec3(0), ivec3(-1)};
   const uint32_t first = exists ? first_pairs[particle] : pair_count;
   const uint32_t end = __shfl_sync(all_lanes, first + uint32_t(range.count()), warp_lanes - 1);
 
@@ -88,20 +90,22 @@ struct StartsBrick {
 
 template <class Key>
 __global__ void name_bricks(const Key* sorted, uint32_t* starts, uint32_t brick_count,
-                            uint32_t pair_count, BrickRange bounds, BrickKey* keys) {
+                            uint32_t pair_count, surface::BrickRange bounds,
+                            surface::BrickKey* keys) {
   const uint32_t brick = blockIdx.x * blockDim.x + threadIdx.x;
   if (brick == 0) starts[brick_count] = pair_count;
   if (brick >= brick_count) return;
   const Key place = sorted[starts[brick]];
   const Key width = bounds.extent().x;
   const Key height = bounds.extent().y;
-  keys[brick] = brick_key(bounds.first +
-                          ivec3(place % width, place / width % height, place / width / height));
+  keys[brick] = surface::brick_key(
+      bounds.first + ivec3(place % width, place / width % height, place / width / height));
 }
 
 }  // namespace
 
-PairCensus BrickSorter::survey(const ParticleView& particles, const SurfaceGrid& grid) {
+surface::PairCensus BrickSorter::survey(const ParticleView& particles,
+                                        const surface::SurfaceGrid& grid) {
   constexpr unsigned most_blocks = 1024;  // each ends with atomics on the same addresses
   clear_survey<<<1, 1, 0, stream()>>>(device_survey_.resize(1));
   const unsigned blocks = std::min(blocks_for(particles.count, block_threads), most_blocks);
@@ -116,14 +120,15 @@ PairCensus BrickSorter::survey(const ParticleView& particles, const SurfaceGrid&
   return survey_;
 }
 
-uint32_t BrickSorter::sort(const SurfaceGrid& grid, Buffer<std::byte>& scratch) {
+uint32_t BrickSorter::sort(const surface::SurfaceGrid& grid, Buffer<std::byte>& scratch) {
   const int key_bits = std::bit_width(survey_.bounds.count());
   return key_bits <= 32 ? sort_by<uint32_t>(grid, scratch, key_bits)
                         : sort_by<uint64_t>(grid, scratch, key_bits);
 }
 
 template <class Key>
-uint32_t BrickSorter::sort_by(const SurfaceGrid& grid, Buffer<std::byte>& scratch, int key_bits) {
+uint32_t BrickSorter::sort_by(const surface::SurfaceGrid& grid, Buffer<std::byte>& scratch,
+                              int key_bits) {
   const auto pairs = static_cast<uint32_t>(survey_.pairs);
   const size_t aligned = size_t{blocks_for(pairs, 64)} * 64;
   auto* key_memory = reinterpret_cast<Key*>(scratch.resize(2 * aligned * sizeof(Key)));

@@ -13,28 +13,28 @@ class BrickSorter {
   explicit BrickSorter(Device& device) : device_(device) {}
 
   /// Makes the Gaussians and counts their pairs. There must be a particle.
-  PairCensus survey(const ParticleView& particles, const SurfaceGrid& grid);
+  surface::PairCensus survey(const ParticleView& particles, const surface::SurfaceGrid& grid);
   /// Sorts the pairs, of which there must be one, and gives the number of bricks. What it leaves
   /// in `scratch` may be overwritten by later work on the stream.
-  uint32_t sort(const SurfaceGrid& grid, Buffer<std::byte>& scratch);
+  uint32_t sort(const surface::SurfaceGrid& grid, Buffer<std::byte>& scratch);
 
-  BrickKey* keys() const { return keys_.data(); }
-  BrickMembers lists() const { return {gaussians_.data(), starts_, members_}; }
+  surface::BrickKey* keys() const { return keys_.data(); }
+  surface::BrickMembers lists() const { return {gaussians_.data(), starts_, members_}; }
 
  private:
   template <class Key>
-  uint32_t sort_by(const SurfaceGrid& grid, Buffer<std::byte>& scratch, int key_bits);
+  uint32_t sort_by(const surface::SurfaceGrid& grid, Buffer<std::byte>& scratch, int key_bits);
 
   Device& device_;
-  Buffer<Gaussian> gaussians_{device_};
+  Buffer<surface::Gaussian> gaussians_{device_};
   Buffer<uint32_t> first_pairs_{device_};
   Buffer<uint32_t> halves_[2]{Buffer<uint32_t>(device_), Buffer<uint32_t>(device_)};
-  Buffer<BrickKey> keys_{device_};
+  Buffer<surface::BrickKey> keys_{device_};
   Buffer<std::byte> workspace_{device_};
-  Buffer<PairCensus> device_survey_{device_};
-  Readback<PairCensus> host_survey_;
+  Buffer<surface::PairCensus> device_survey_{device_};
+  Readback<surface::PairCensus> host_survey_;
   Readback<uint32_t> brick_count_;
-  PairCensus survey_{};
+  surface::PairCensus survey_{};
   const uint32_t* starts_ = nullptr;
   const uint32_t* members_ = nullptr;
 };

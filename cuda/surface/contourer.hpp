@@ -10,22 +10,23 @@ namespace corpuscle::cuda {
 /// left to the field's owner, who knows their normals and colours.
 class Contourer {
  public:
-  explicit Contourer(Device& device) : device_(device) { cases_.upload(cube_cases()); }
+  explicit Contourer(Device& device) : device_(device) { cases_.upload(surface::cube_cases()); }
 
   /// Fills in the field's neighbours, and waits for the size of its mesh.
-  MeshSize count(const BrickField& field, float isovalue, BrickKey end_key = no_key);
+  surface::MeshSize count(const surface::BrickField& field, float isovalue,
+                          surface::BrickKey end_key = surface::no_key);
   /// Into a larger mesh, if something comes before.
-  void write_triangles(Triangle* triangles, MeshSize before = {}) const;
-  const Contour& contour() const { return contour_; }
+  void write_triangles(Triangle* triangles, surface::MeshSize before = {}) const;
+  const surface::Contour& contour() const { return contour_; }
 
  private:
   Device& device_;
-  Buffer<CubeCase> cases_{device_};
-  Buffer<RowIndex> rows_{device_};
-  Buffer<MeshSize> firsts_{device_};
+  Buffer<surface::CubeCase> cases_{device_};
+  Buffer<surface::RowIndex> rows_{device_};
+  Buffer<surface::MeshSize> firsts_{device_};
   Buffer<std::byte> workspace_{device_};
-  Readback<MeshSize> size_;
-  Contour contour_;
+  Readback<surface::MeshSize> size_;
+  surface::Contour contour_;
 };
 
 }  // namespace corpuscle::cuda

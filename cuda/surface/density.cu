@@ -8,7 +8,7 @@ namespace corpuscle::cuda {
 namespace {
 
 struct alignas(16) Factors {
-  float along[3][brick_side];
+  float along[3][surface::brick_side];
   float4 padding;  // spreads the lanes' stores over the banks of shared memory
 
   __device__ float4 quad(int axis, int half) const {
@@ -26,17 +26,18 @@ class RowSums {
       const float4 high = factors[i].quad(0, 1);
       const float2 y = reinterpret_cast<const float2*>(factors[i].along[1])[lane() % 4];
       const float z = factors[i].along[2][lane() / 4];
-      const float along[brick_side] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+      const float along[surface::brick_side] = {low.x,  low.y,  low.z,  low.w,
+                                                high.x, high.y, high.z, high.w};
 #pragma unroll
-      for (int x = 0; x < brick_side; ++x) {
+      for (int x = 0; x < surface::brick_side; ++x) {
         values[x] += z * y.x * along[x];
-        values[brick_side + x] += z * y.y * along[x];
+        values[surface::brick_side + x] += z * y.y * along[x];
       }
     }
   }
 
   __device__ static ivec3 point(int k) {
-    return {k % brick_side, lane() % 4 * 2 + k / brick_side, lane() / 4};
+    return {k % surface::brick_side, lane() % 4 * 2 + k / surface::brick_side, lane() / 4};
   }
 
   /// Bit k of `inside` is that of value k.
@@ -87,7 +88,7 @@ class TensorSums {
 
   __device__ void store(float* points, uint8_t* rows, uint32_t inside) const {
 #pragma unroll
-    for (int z = 0; z < brick_side; ++z)
+    for (int z = 0; z < surface::brick_side; ++z)
       reinterpret_cast<float2*>(points)[z * warp_lanes + lane()] = {values[2 * z],
                                                                     values[2 * z + 1]};
     // Four lanes hold two bits each of eight rows, and each writes two of those rows.
@@ -97,9 +98,9 @@ class TensorSums {
       const uint32_t bits = __shfl_sync(all_lanes, inside, part, 4) >> lane() % 4 * 4;
       two_rows |= ((bits & 3) | (bits & 12) << 6) << 2 * part;
     }
-    uint8_t* row = rows + lane() % 4 * 2 * brick_side + lane() / 4;
+    uint8_t* row = rows + lane() % 4 * 2 * surface::brick_side + lane() / 4;
     row[0] = two_rows;
-    row[brick_side] = two_rows >> 8;
+    row[surface::brick_side] = two_rows >> 8;
   }
 
   float values[16] = {};
@@ -107,18 +108,19 @@ class TensorSums {
 
 template <class Sums>
 __global__ void __launch_bounds__(brick_block_threads)
-    sum_gaussians(SurfaceGrid grid, BrickMembers lists, BrickField field) {
+    sum_gaussians(surface::SurfaceGrid grid, surface::BrickMembers lists,
+                  surface::BrickField field) {
   __shared__ Factors factors_of_warp[bricks_per_block][warp_lanes];
   const uint32_t brick = warp_in_grid();
   if (brick >= field.count) return;
   Factors* factors = factors_of_warp[warp_in_block()];
-  const ivec3 corner = brick_corner(field.keys[brick]);
+  const ivec3 corner = surface::brick_corner(field.keys[brick]);
   const uint32_t end = lists.starts[brick + 1];
   const auto member = [&](uint32_t batch) { return lists.members[min(batch + lane(), end - 1)]; };
 
   Sums sums;
   uint32_t batch = lists.starts[brick];
-  Gaussian next = lists.gaussians[member(batch)];
+  surface::Gaussian next = lists.gaussians[member(batch)];
   uint32_t after_next = member(batch + warp_lanes);
   for (; batch < end; batch += warp_lanes) {
     Factors own;
@@ -142,14 +144,14 @@ __global__ void __launch_bounds__(brick_block_threads)
   uint32_t inside = 0;
 #pragma unroll
   for (int k = 0; k < 16; ++k) inside |= uint32_t{sums.values[k] > grid.isovalue} << k;
-  sums.store(field.values + size_t{brick} * brick_points, field.inside + size_t{brick} * brick_rows,
-             inside);
+  sums.store(field.values + size_t{brick} * surface::brick_points,
+             field.inside + size_t{brick} * surface::brick_rows, inside);
 }
 
 }  // namespace
 
-void sample_density(const SurfaceGrid& grid, const BrickMembers& lists, const BrickField& field,
-                    bool on_tensor_cores) {
+void sample_density(const surface::SurfaceGrid& grid, const surface::BrickMembers& lists,
+                    const surface::BrickField& field, bool on_tensor_cores) {
   launch_per_brick(on_tensor_cores ? sum_gaussians<TensorSums> : sum_gaussians<RowSums>,
                    field.count, grid, lists, field);
 }

@@ -6,10 +6,11 @@
 namespace corpuscle::cuda {
 
 /// Fills the field's values and inside bits.
-void sample_density(const SurfaceGrid& grid, const BrickMembers& lists, const BrickField& field,
-                    bool on_tensor_cores);
+void sample_density(const surface::SurfaceGrid& grid, const surface::BrickMembers& lists,
+                    const surface::BrickField& field, bool on_tensor_cores);
 
-void write_vertices(const SurfaceGrid& grid, const BrickMembers& lists, const Rgba* colours,
-                    const Contour& contour, Vertex* vertices, bool on_tensor_cores);
+void write_vertices(const surface::SurfaceGrid& grid, const surface::BrickMembers& lists,
+                    const Rgba* colours, const surface::Contour& contour, Vertex* vertices,
+                    bool on_tensor_cores);
 
 }  // namespace corpuscle::cuda

@@ -8,9 +8,9 @@
 #include "surface/mesh_colourer.hpp"
 #include "surface/periodic_images.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
-void provide_cuda_surface(Backend& backend) {
+void provide_cuda(Backend& backend) {
   backend.provide<QuickSurf>(cuda::make_quicksurf);
   backend.provide<MapMesher, MapMesherOn<cuda::Loops, cuda::Contourer>>();
   backend.provide<BallWriter, BallWriterOn<cuda::Loops>>();
@@ -19,4 +19,4 @@ void provide_cuda_surface(Backend& backend) {
   backend.provide<MeshColourer, MeshColourerOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

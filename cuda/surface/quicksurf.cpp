@@ -9,11 +9,12 @@
 namespace corpuscle::cuda {
 namespace {
 
-class CudaSlabBuilder final : public SlabBuilder {
+class CudaSlabBuilder final : public surface::SlabBuilder {
  public:
   explicit CudaSlabBuilder(Device& device) : device_(device) {}
 
-  PairCensus survey(const ParticleView& particles, const SurfaceGrid& grid) override {
+  surface::PairCensus survey(const ParticleView& particles,
+                             const surface::SurfaceGrid& grid) override {
     colours_ = particles.colours;
     grid_ = grid;
     return sorter_.survey(particles, grid);
@@ -25,18 +26,19 @@ class CudaSlabBuilder final : public SlabBuilder {
     return holds(bricks_);
   }
 
-  MeshSize sample(Progress& progress) override {
+  surface::MeshSize sample(Progress& progress) override {
     progress.report(0.4);
     // The sort's keys have served, and the density takes their place.
-    scratch_.resize(size_t{bricks_} * brick_points * sizeof(float));
-    const BrickField field{bricks_, sorter_.keys(), reinterpret_cast<float*>(scratch_.data()),
-                           inside_.resize(size_t{bricks_} * brick_rows),
-                           neighbours_.resize(size_t{bricks_} * 8)};
+    scratch_.resize(size_t{bricks_} * surface::brick_points * sizeof(float));
+    const surface::BrickField field{bricks_, sorter_.keys(),
+                                    reinterpret_cast<float*>(scratch_.data()),
+                                    inside_.resize(size_t{bricks_} * surface::brick_rows),
+                                    neighbours_.resize(size_t{bricks_} * 8)};
     sample_density(grid_, sorter_.lists(), field, uses_tensor_cores_);
     return contourer_.count(field, grid_.isovalue, grid_.slab.end_key());
   }
 
-  void write(Vertex* vertices, Triangle* triangles, MeshSize before) override {
+  void write(Vertex* vertices, Triangle* triangles, surface::MeshSize before) override {
     write_vertices(grid_, sorter_.lists(), colours_, contourer_.contour(),
                    vertices + before.vertices, uses_tensor_cores_);
     contourer_.write_triangles(triangles, before);
@@ -52,16 +54,17 @@ class CudaSlabBuilder final : public SlabBuilder {
   Buffer<uint8_t> inside_{device_};
   Buffer<uint32_t> neighbours_{device_};
   const Rgba* colours_ = nullptr;
-  SurfaceGrid grid_{};
+  surface::SurfaceGrid grid_{};
   uint32_t bricks_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<QuickSurf> make_quicksurf(Device& device) {
-  return quicksurf_by_slabs(device, [](Device& own) -> std::unique_ptr<SlabBuilder> {
-    return std::make_unique<CudaSlabBuilder>(own);
-  });
+std::unique_ptr<surface::QuickSurf> make_quicksurf(Device& device) {
+  return surface::quicksurf_by_slabs(device,
+                                     [](Device& own) -> std::unique_ptr<surface::SlabBuilder> {
+                                       return std::make_unique<CudaSlabBuilder>(own);
+                                     });
 }
 
 }  // namespace corpuscle::cuda

@@ -4,6 +4,6 @@
 
 namespace corpuscle::cuda {
 
-std::unique_ptr<QuickSurf> make_quicksurf(Device& device);
+std::unique_ptr<surface::QuickSurf> make_quicksurf(Device& device);
 
 }  // namespace corpuscle::cuda

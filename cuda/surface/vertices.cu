@@ -14,7 +14,7 @@ struct Box {
 };
 
 /// The box around the edges of all lanes, found as one mask of the planes that they touch.
-__device__ Box box_around(const Edge& edge, ivec3 corner) {
+__device__ Box box_around(const surface::Edge& edge, ivec3 corner) {
   const auto planes = [](ivec3 point) {
     return 1U << point.x | 1U << (point.y + 9) | 1U << (point.z + 18);
   };
@@ -30,35 +30,35 @@ __device__ Box box_around(const Edge& edge, ivec3 corner) {
   return box;
 }
 
-__device__ Edge edge_of_vertex(const RowIndex* rows, uint32_t vertex) {
+__device__ surface::Edge edge_of_vertex(const surface::RowIndex* rows, uint32_t vertex) {
   const int row =
-      last_at_most<brick_rows>(vertex, [&](int each) { return rows[each].first_vertex; });
+      last_at_most<surface::brick_rows>(vertex, [&](int each) { return rows[each].first_vertex; });
   uint32_t bits = rows[row].crossings;
   for (uint32_t skip = vertex - rows[row].first_vertex; skip > 0; --skip) bits &= bits - 1;
-  return Edge::of_crossing(row, __ffs(bits) - 1);
+  return surface::Edge::of_crossing(row, __ffs(bits) - 1);
 }
 
 /// A lane sums for its own vertex.
 class LaneBlender {
  public:
-  using Memory = BlendTerm[warp_lanes];
+  using Memory = surface::BlendTerm[warp_lanes];
 
-  __device__ LaneBlender(Memory& memory, const Crossing& crossing)
+  __device__ LaneBlender(Memory& memory, const surface::Crossing& crossing)
       : terms_(memory), blend_(crossing) {}
 
   /// Takes the Gaussians of the first `count` lanes.
   __device__ void add(int count, vec3 centre, float steepness, Rgba colour) {
-    terms_[lane()] = BlendTerm::of(centre, steepness, colour);
+    terms_[lane()] = surface::BlendTerm::of(centre, steepness, colour);
     __syncwarp();
 #pragma unroll 4
     for (int i = 0; i < count; ++i) blend_.add(terms_[i]);
   }
 
-  __device__ Blend finish() { return blend_; }
+  __device__ surface::Blend finish() { return blend_; }
 
  private:
-  BlendTerm* terms_;
-  Blend blend_;
+  surface::BlendTerm* terms_;
+  surface::Blend blend_;
 };
 
 /// The exponents of 16 vertices and 8 Gaussians are one product of matrices, and their weighted
@@ -73,7 +73,7 @@ class TensorBlender {
     float summands[8][warp_lanes + 8];
   };
 
-  __device__ TensorBlender(Memory& memory, const Crossing& crossing)
+  __device__ TensorBlender(Memory& memory, const surface::Crossing& crossing)
       : memory_(memory), crossing_(crossing) {
     const vec3 point = glm::round((crossing.point - middle) * 512.0F) * (1.0F / 512);
     const float squared = glm::dot(point, point);
@@ -88,7 +88,8 @@ class TensorBlender {
   }
 
   __device__ void add(int count, vec3 centre, float steepness, Rgba colour) {
-    const BlendTerm term = BlendTerm::of(centre - middle, rounded_for_tensor(steepness), colour);
+    const surface::BlendTerm term =
+        surface::BlendTerm::of(centre - middle, rounded_for_tensor(steepness), colour);
     const vec3 upper(rounded_for_tensor(term.linear.x), rounded_for_tensor(term.linear.y),
                      rounded_for_tensor(term.linear.z));
     const vec3 lower = term.linear - upper;
@@ -124,7 +125,7 @@ class TensorBlender {
     }
   }
 
-  __device__ Blend finish() {
+  __device__ surface::Blend finish() {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       pairs(2 * half) = {sums_[half].x, sums_[half].y};
@@ -141,7 +142,7 @@ class TensorBlender {
   }
 
  private:
-  static constexpr float middle = brick_side / 2;
+  static constexpr float middle = surface::brick_side / 2;
 
   __device__ void share(float4 first, float4 second) {
     auto* halves = reinterpret_cast<float4*>(memory_.coefficients[lane()]);
@@ -154,7 +155,7 @@ class TensorBlender {
   }
 
   Memory& memory_;
-  Crossing crossing_;
+  surface::Crossing crossing_;
   float4 vertices_[2];
   float4 sums_[2] = {};
 };
@@ -162,11 +163,11 @@ class TensorBlender {
 /// A brick's Gaussians, or as many of them as fit at a time.
 struct Members {
   static constexpr int capacity = 192;
-  Gaussian gaussians[capacity];
+  surface::Gaussian gaussians[capacity];
   Rgba colours[capacity];
   uint8_t near[capacity];
 
-  __device__ void load(const BrickMembers& lists, const Rgba* all_colours, uint32_t first,
+  __device__ void load(const surface::BrickMembers& lists, const Rgba* all_colours, uint32_t first,
                        int count) {
     uint32_t members[capacity / warp_lanes];
 #pragma unroll
@@ -183,7 +184,7 @@ struct Members {
   __device__ int find_near(const Box& box, int count) {
     WarpStack<uint8_t> found{near};
     for (int i = lane(); i - lane() < count; i += warp_lanes) {
-      const Gaussian each = gaussians[i];
+      const surface::Gaussian each = gaussians[i];
       found.push(
           squared_gap(each.centre, box.low, box.high) <= each.reach * each.reach && i < count, i);
     }
@@ -193,27 +194,28 @@ struct Members {
 
 template <class Blender>
 __global__ void __maxnreg__(80)
-    blend_vertices(SurfaceGrid grid, BrickMembers lists, const Rgba* __restrict__ colours,
-                   Contour contour, Vertex* __restrict__ vertices) {
+    blend_vertices(surface::SurfaceGrid grid, surface::BrickMembers lists,
+                   const Rgba* __restrict__ colours, surface::Contour contour,
+                   Vertex* __restrict__ vertices) {
   __shared__ typename Blender::Memory memory;
   __shared__ Members members;
-  __shared__ RowIndex rows[brick_rows];
+  __shared__ surface::RowIndex rows[surface::brick_rows];
   const uint32_t brick = blockIdx.x;
   const uint32_t begin = lists.starts[brick];
   const uint32_t end = lists.starts[brick + 1];
   const uint32_t count = contour.size_of(brick).vertices;
   if (count == 0) return;
 
-  const ivec3 corner = brick_corner(contour.field.keys[brick]);
-  prefetch(contour.field.values + size_t{brick} * brick_points +
-           lane() * brick_points / warp_lanes);
-  for (int row = lane(); row < brick_rows; row += warp_lanes)
-    rows[row] = contour.rows[size_t{brick} * brick_rows + row];
+  const ivec3 corner = surface::brick_corner(contour.field.keys[brick]);
+  prefetch(contour.field.values + size_t{brick} * surface::brick_points +
+           lane() * surface::brick_points / warp_lanes);
+  for (int row = lane(); row < surface::brick_rows; row += warp_lanes)
+    rows[row] = contour.rows[size_t{brick} * surface::brick_rows + row];
   __syncwarp();
 
   for (uint32_t group = 0; group < count; group += warp_lanes) {
     const uint32_t vertex = group + lane();
-    const Edge edge = edge_of_vertex(rows, min(vertex, count - 1));
+    const surface::Edge edge = edge_of_vertex(rows, min(vertex, count - 1));
     const Box box = box_around(edge, corner);
     Blender blender(memory, contour.crossing(brick, edge));
 
@@ -225,13 +227,13 @@ __global__ void __maxnreg__(80)
       for (int batch = 0; batch < near; batch += warp_lanes) {
         __syncwarp();
         const int member = members.near[min(batch + lane(), near - 1)];
-        const Gaussian gaussian = members.gaussians[member];
+        const surface::Gaussian gaussian = members.gaussians[member];
         blender.add(min(near - batch, warp_lanes), gaussian.centre - vec3(corner),
                     grid.steepness(gaussian), members.colours[member]);
       }
     }
     __syncwarp();
-    const Blend blend = blender.finish();
+    const surface::Blend blend = blender.finish();
     if (vertex < count) {
       vertices[contour.firsts[brick].vertices + vertex] =
           blend.vertex(grid, corner, members.colours[0]);
@@ -242,8 +244,9 @@ __global__ void __maxnreg__(80)
 
 }  // namespace
 
-void write_vertices(const SurfaceGrid& grid, const BrickMembers& lists, const Rgba* colours,
-                    const Contour& contour, Vertex* vertices, bool on_tensor_cores) {
+void write_vertices(const surface::SurfaceGrid& grid, const surface::BrickMembers& lists,
+                    const Rgba* colours, const surface::Contour& contour, Vertex* vertices,
+                    bool on_tensor_cores) {
   const auto kernel = on_tensor_cores ? blend_vertices<TensorBlender> : blend_vertices<LaneBlender>;
   kernel<<<contour.field.count, warp_lanes, 0, stream()>>>(grid, lists, colours, contour, vertices);
 }

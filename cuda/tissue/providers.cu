@@ -4,11 +4,11 @@
 #include "tissue/polygon_mesher_on.hpp"
 #include "tissue/system_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
-void provide_cuda_tissue(Backend& backend) {
-  backend.provide<TissueSystem, TissueSystemOn<cuda::Loops, cuda::CudaThreadGrid>>();
+void provide_cuda(Backend& backend) {
+  backend.provide<System, SystemOn<cuda::Loops, cuda::CudaThreadGrid>>();
   backend.provide<PolygonMesher, PolygonMesherOn<cuda::Loops, cuda::CudaThreadGrid>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -2,14 +2,14 @@
 
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 
 void Analysis::apply(std::span<const FramePointer> inputs, Frame& frame, Progress& progress) {
-  if (!frame.has_positions()) need_positions(frame);
+  if (!frame.has_positions()) molecule::need_positions(frame);
   analyse(frame, chooser_.choose(inputs[inputs.size() / 2], settings_).indices, progress);
 }
 
-Parameters analysis_parameters(const Parameters& own, const Plottables& plottables) {
+Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables& plottables) {
   Parameters all{{.name = "source",
                   .control = Control::integer,
                   .initial = int64_t{0},
@@ -29,13 +29,13 @@ Parameters analysis_parameters(const Parameters& own, const Plottables& plottabl
                  .control = Control::choice,
                  .help = "What to plot over the frames.",
                  .keeps_frames = true};
-  for (const ScalarKind& each : plottables.scalars) plot.choices.push_back(each.choice);
+  for (const pipeline::ScalarKind& each : plottables.scalars) plot.choices.push_back(each.choice);
   plot.choices.emplace_back("none");
   plot.initial = plot.choices[0];
   all.push_back(plot);
-  all.push_back(altlocs_parameter());
+  all.push_back(pipeline::altlocs_parameter());
   all.back().group = "More";
   return all;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

@@ -4,9 +4,9 @@
 #include "pipeline/modifier.hpp"
 #include "pipeline/particle_chooser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 
-class Analysis : public Modifier {
+class Analysis : public pipeline::Modifier {
  public:
   explicit Analysis(Settings settings) : settings_(std::move(settings)) {}
 
@@ -19,11 +19,11 @@ class Analysis : public Modifier {
 
  private:
   Settings settings_;
-  ParticleChooser chooser_;
+  pipeline::ParticleChooser chooser_;
 };
 
 /// The parameters that every analysis has, around its own. The first of its scalars is plotted by
 /// default.
-Parameters analysis_parameters(const Parameters& own, const Plottables& plottables);
+Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables& plottables);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

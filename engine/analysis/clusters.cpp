@@ -3,7 +3,7 @@
 #include "analysis/analysis.hpp"
 #include "compute/cpu_loops.hpp"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 namespace {
 
 class ClustersModifier final : public Analysis {
@@ -29,9 +29,10 @@ class ClustersModifier final : public Analysis {
 
 }  // namespace
 
-const ModifierKind& clusters_modifier_kind() {
-  static const Plottables plottables{{{"largest", "Largest cluster"}, {"clusters", "Clusters"}}};
-  static const ModifierKind kind{
+const pipeline::ModifierKind& clusters_modifier_kind() {
+  static const pipeline::Plottables plottables{
+      {{"largest", "Largest cluster"}, {"clusters", "Clusters"}}};
+  static const pipeline::ModifierKind kind{
       "clusters",
       "Clusters",
       "Finds the groups of joined particles, and numbers them in the column cluster, with 1 for "
@@ -51,8 +52,8 @@ const ModifierKind& clusters_modifier_kind() {
             .usual = {1, 10},
             .only_when = {"by", "distance"}}},
           plottables),
-      [](const Settings& settings, const ModifierChain&,
-         Backend& backend) -> std::unique_ptr<Modifier> {
+      [](const Settings& settings, const pipeline::ModifierChain&,
+         Backend& backend) -> std::unique_ptr<pipeline::Modifier> {
         return std::make_unique<ClustersModifier>(settings, backend);
       },
       plottables};
@@ -63,4 +64,4 @@ void provide_cpu_clusters(Backend& backend) {
   backend.provide<ClusterFinder, ClusterFinderOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

@@ -7,7 +7,7 @@
 #include "compute/atomics.hpp"
 #include "neighbours/neighbour_finder.hpp"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 
 class ClusterFinder {
  public:
@@ -29,7 +29,7 @@ struct ClusterSums {
 /// Arrays in the back end's memory. Members are named by their slots in the neighbour search, and a
 /// cluster by the slot of its root.
 struct ClusterArrays {
-  NeighbourSearch search;
+  neighbours::NeighbourSearch search;
   PeriodicUnionFind sets;
   uint32_t* loops;    ///< by cluster, three flags: whether it meets its own image along each axis
   uint64_t* members;  ///< a cluster in the upper half and a member in the lower, in order
@@ -67,7 +67,7 @@ class ClusterFinderOn final : public ClusterFinder {
             const Array<Bond>* bonds) override {
     const size_t count = chosen.size();
     const ClusterArrays arrays{
-        count > 0 ? finder_.build(frame, chosen) : NeighbourSearch(0, std::nullopt),
+        count > 0 ? finder_.build(frame, chosen) : neighbours::NeighbourSearch(0, std::nullopt),
         {links_.resize(count)},
         loop_flags_.resize(3 * count),
         members_.resize(count),
@@ -97,7 +97,7 @@ class ClusterFinderOn final : public ClusterFinder {
     finder_.expect_few_neighbours(arrays.search, cutoff);
     loops_.for_each(arrays.search.count, [=] CORPUSCLE_HD(size_t slot) {
       arrays.search.any_near(arrays.search.points[slot].position, cutoff * cutoff, HUGE_VALF,
-                             [&](const Neighbour& other) {
+                             [&](const neighbours::Neighbour& other) {
                                if (other.slot <= slot) arrays.join(slot, other.slot, other.image);
                                return false;
                              });
@@ -108,7 +108,7 @@ class ClusterFinderOn final : public ClusterFinder {
   void join_bonded(const ClusterArrays& arrays, const Array<Bond>& all, size_t particles) {
     constexpr uint32_t unchosen = UINT32_MAX;
     uint32_t* slots = numbers_.resize(particles);
-    const SearchPoint* points = arrays.search.points;
+    const neighbours::SearchPoint* points = arrays.search.points;
     const Bond* bonds = all.on(device_).data();
     loops_.for_each(particles, [=] CORPUSCLE_HD(size_t i) { slots[i] = unchosen; });
     loops_.for_each(arrays.search.count,
@@ -146,7 +146,7 @@ class ClusterFinderOn final : public ClusterFinder {
     const size_t count = arrays.search.count;
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t place) {
       const uint32_t cluster = arrays.cluster_at(place);
-      const SearchPoint point = arrays.search.points[arrays.member_at(place)];
+      const neighbours::SearchPoint point = arrays.search.points[arrays.member_at(place)];
       ivec3 image = arrays.sets.find(arrays.member_at(place)).image;
       // Along an axis where a cluster has no end, it cannot be unwrapped.
       for (int axis = 0; axis < 3; ++axis)
@@ -249,7 +249,7 @@ class ClusterFinderOn final : public ClusterFinder {
  private:
   Device& device_;
   Loops loops_{device_};
-  NeighbourFinder<Loops> finder_{device_};
+  neighbours::NeighbourFinder<Loops> finder_{device_};
   Buffer<uint64_t> links_{device_};
   Buffer<uint32_t> loop_flags_{device_};
   Buffer<uint64_t> members_{device_};
@@ -261,4 +261,4 @@ class ClusterFinderOn final : public ClusterFinder {
   Buffer<uint32_t> numbers_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

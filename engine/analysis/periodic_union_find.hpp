@@ -7,7 +7,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::analysis {
 
 /// A root is its own parent, and is the lowest member of its set, whatever the order of the joins.
 struct PeriodicUnionFind {
@@ -98,4 +98,4 @@ struct PeriodicUnionFind {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::analysis

@@ -133,7 +133,7 @@ std::string matrix_to_text(const Matrix& matrix) {
 }
 
 std::string Parameter::label() const {
-  if (name.size() == 2) return name;  // a symbol, such as dt
+  if (name.size() == 2 && name != "by") return name;  // a symbol, such as dt
   std::string result = upper_case(name.substr(0, 1)) + name.substr(1);
   std::ranges::replace(result, '_', ' ');
   return result;

@@ -10,7 +10,7 @@
 
 #include "ils/insertion.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 /// Finds where the images of an atom lie within a box.
 struct ImageBox {
@@ -91,4 +91,4 @@ struct AtomBins {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

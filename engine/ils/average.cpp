@@ -1,6 +1,6 @@
 #include "ils/average.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 MapAverage::MapAverage(Backend& backend)
     : device_(backend.device()), sums_(backend.make<MapSums>()) {}
@@ -117,4 +117,4 @@ std::vector<ConvergencePoint> MapAverage::convergence(std::optional<uint32_t> vo
   return points;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -9,7 +9,7 @@
 #include "data/grid.hpp"
 #include "ils/map_sums.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 /// The average of the first `frames` frames, in kT.
 struct ConvergencePoint {
@@ -65,4 +65,4 @@ class MapAverage {
   std::map<size_t, double> region_energies_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -8,7 +8,7 @@
 #include "ils/clash_mask.hpp"
 #include "ils/probe_tables.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 struct AtomCensus {
   uint64_t images = 0;
@@ -131,7 +131,7 @@ struct Sampling {
 };
 
 template <class Loops>
-class BinnedSampler : public IlsSampler {
+class BinnedSampler : public Sampler {
  public:
   /// A step places at most about `sites_a_step` probe atoms, so that it can be cancelled soon.
   BinnedSampler(Device& device, size_t sites_a_step)
@@ -182,4 +182,4 @@ class BinnedSampler : public IlsSampler {
   size_t sites_a_step_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

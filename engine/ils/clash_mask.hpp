@@ -5,7 +5,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 struct ClashMask {
   ivec3 first;  ///< the slab's samples run from here
@@ -55,4 +55,4 @@ struct ClashMask {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -3,11 +3,11 @@
 #include "ils/map_sums.hpp"
 #include "ils/sampler.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
-void provide_cpu_ils(Backend& backend) {
-  backend.provide<IlsSampler>(make_cpu_ils_sampler);
+void provide_cpu(Backend& backend) {
+  backend.provide<Sampler>(make_cpu_ils_sampler);
   backend.provide<MapSums, MapSumsOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

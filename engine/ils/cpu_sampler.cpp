@@ -7,7 +7,7 @@
 #include "compute/wide_vectors.hpp"
 #include "ils/binned_sampler.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 namespace {
 
 constexpr int lanes = 8;
@@ -235,8 +235,8 @@ class CpuIlsSampler final : public BinnedSampler<CpuLoops> {
 
 }  // namespace
 
-std::unique_ptr<IlsSampler> make_cpu_ils_sampler(Device& device) {
+std::unique_ptr<Sampler> make_cpu_ils_sampler(Device& device) {
   return std::make_unique<CpuIlsSampler>(device);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -17,7 +17,7 @@
 #include "compute/fast_math.hpp"
 #include "ils/sampler.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 struct alignas(16) ProbeSite {
   float root_epsilon;  ///< divided by kT
@@ -209,4 +209,4 @@ struct Insertion {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <queue>
 
-namespace corpuscle {
+namespace corpuscle::ils {
 namespace {
 
 constexpr uint32_t none = 0xffffffff;
@@ -129,4 +129,4 @@ std::vector<uint32_t> lowest_barrier_path(const Grid& map, uint32_t start,
   return path;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -7,7 +7,7 @@
 #include "base/progress.hpp"
 #include "data/grid.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 struct Basin {
   uint32_t voxel = 0;  ///< The basin's lowest voxel.
@@ -24,4 +24,4 @@ std::vector<uint32_t> lowest_barrier_path(const Grid& map, uint32_t start,
                                           const std::function<bool(uint32_t)>& is_goal,
                                           const Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

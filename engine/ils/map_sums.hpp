@@ -9,7 +9,7 @@
 #include "compute/device.hpp"
 #include "ils/sampler.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 /// The logarithm of a sum of nothing.
 constexpr double empty_log_sum = -static_cast<double>(blocked_energy);
@@ -90,4 +90,4 @@ class MapSumsOn final : public MapSums {
   Loops loops_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

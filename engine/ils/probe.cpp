@@ -9,7 +9,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 namespace {
 
 /// Atoms this close, as a share of the probe's radius, are in the same place. Files have few
@@ -184,4 +184,4 @@ std::vector<dvec3> probe_poses(const Probe& probe, int level) {
   return poses;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -7,7 +7,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 struct ProbeAtom {
   dvec3 position{0};
@@ -32,4 +32,4 @@ std::vector<dvec3> probe_directions(int level);
 /// the probe's symmetry makes equal come once. At level 1 the probe is not turned.
 std::vector<dvec3> probe_poses(const Probe& probe, int level);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

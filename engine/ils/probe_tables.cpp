@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 void ProbeTables::update(const IlsOptions& options) {
   if (options_ == options) return;
@@ -75,4 +75,4 @@ float ProbeTables::clash_energy(float largest_root_epsilon) const {
          wells * insertion_.summed_root_epsilon * largest_root_epsilon;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -5,7 +5,7 @@
 #include "compute/buffer.hpp"
 #include "ils/insertion.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 /// Keeps the probe's sites and poses in the back end's memory.
 class ProbeTables {
@@ -25,4 +25,4 @@ class ProbeTables {
   Buffer<vec4> offsets_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

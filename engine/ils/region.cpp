@@ -4,7 +4,7 @@
 #include "data/topology.hpp"
 #include "ils/binned_sampler.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 Lattice lattice_over(dvec3 low, dvec3 high, double spacing) {
   // A side that is a whole number of voxels but for rounding gets no more than that.
@@ -63,4 +63,4 @@ void AtomCensus::admit() const {
       with_commas(images), with_commas(max_particles));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

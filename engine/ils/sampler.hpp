@@ -11,7 +11,7 @@
 #include "data/particle_view.hpp"
 #include "ils/probe.hpp"
 
-namespace corpuscle {
+namespace corpuscle::ils {
 
 /// The energy of a voxel in which every sample clashes.
 constexpr float blocked_energy = 1e30F;
@@ -50,14 +50,14 @@ struct IlsAtoms {
 Lattice lattice_over(dvec3 low, dvec3 high, double spacing);
 
 /// A sampler keeps its scratch memory from one frame to the next.
-class IlsSampler {
+class Sampler {
  public:
-  virtual ~IlsSampler() = default;
+  virtual ~Sampler() = default;
   /// Writes each voxel's energy in kT, not yet capped, to the back end's memory.
   virtual void sample(const IlsAtoms& atoms, const IlsOptions& options, float* energies,
                       Progress& progress) = 0;
 };
 
-std::unique_ptr<IlsSampler> make_cpu_ils_sampler(Device& device);
+std::unique_ptr<Sampler> make_cpu_ils_sampler(Device& device);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::ils

@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr std::string_view signature = "Corpuscle checkpoint ";
@@ -103,4 +103,4 @@ Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divi
   return read(file, true, divided, ranks);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

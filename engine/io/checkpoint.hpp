@@ -11,7 +11,7 @@
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr std::string_view checkpoint_extension = "ckpt";
 /// Starts the names of arrays that are about a run's files or plots, and not about its state.
@@ -58,4 +58,4 @@ Checkpoint read_checkpoint(const InputFile& file, bool with_arrays = true);
 Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided,
                                 Communicator& ranks);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

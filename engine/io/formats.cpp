@@ -7,7 +7,7 @@
 #include "io/tissue/cell_files.hpp"
 #include "io/volume/map_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// CHARMM's coordinates, Amber's restarts and its trajectories, as text or NetCDF, are all "crd".
@@ -125,4 +125,4 @@ const Format& choose_format(std::string_view path, std::string_view name) {
       path, join(names, ", "));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -10,7 +10,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/trajectory.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 enum class Role {
   topology,    ///< atoms without coordinates
@@ -76,4 +76,4 @@ bool is_h5md(const std::string& path);
 std::shared_ptr<const Topology> read_prmtop(const InputFile& file);
 std::shared_ptr<const Topology> read_psf(const InputFile& file);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class SingleFrame final : public Trajectory {
@@ -100,4 +100,4 @@ std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame fra
   return std::make_unique<SingleFrame>(std::move(file), std::move(warn), std::move(frame));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "data/frame.hpp"
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// The frames of one file. They are found only as far as asked for, so the first is shown at once
 /// however long the file is. Any thread may call any function.
@@ -73,4 +73,4 @@ class TextTrajectory : public Trajectory {
 /// For a file that holds one frame, which has been read.
 std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 // CODATA 2018
@@ -186,4 +186,4 @@ std::optional<LammpsUnits> LammpsUnits::of(std::string_view style) {
   return std::nullopt;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr double angstroms_per_nanometre = 10;
 constexpr double angstroms_per_bohr = 0.529177210903;
@@ -31,4 +31,4 @@ struct LammpsUnits {
   static std::optional<LammpsUnits> of(std::string_view style);
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,13 +4,13 @@
 #include "io/export/frame_files.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
-size_t convert_frames(const Job& job, const ModifierChain& chain, const std::string& selection,
-                      OutputFile& file) {
-  FrameWriter writer(file, job.frames.size(), job.warn, chain.alignment() != nullptr);
+size_t convert_frames(const Job& job, const pipeline::ModifierChain& chain,
+                      const std::string& selection, io::OutputFile& file) {
+  io::FrameWriter writer(file, job.frames.size(), job.warn, chain.alignment() != nullptr);
   std::shared_ptr<const Topology> topology;
-  std::optional<Selection> parsed;
+  std::optional<molecule::Selection> parsed;
   std::vector<uint32_t> atoms;
   size_t most_atoms = 0;
   for_each_frame(job, [&](const JobStep& step) {
@@ -26,4 +26,4 @@ size_t convert_frames(const Job& job, const ModifierChain& chain, const std::str
   return most_atoms;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

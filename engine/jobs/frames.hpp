@@ -5,7 +5,7 @@
 #include "pipeline/chain_cursor.hpp"
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
 /// What every job is told: which frames to take, and who shares and watches the work.
 struct Job {
@@ -20,9 +20,9 @@ struct JobStep {
   size_t place;  ///< among the job's frames
   size_t index;  ///< among the source's
   Progress& progress;
-  ChainCursor& cursor;
+  pipeline::ChainCursor& cursor;
 
-  FramePointer frame(const ModifierChain& chain) const {
+  FramePointer frame(const pipeline::ModifierChain& chain) const {
     return cursor.frame(chain, index, progress);
   }
 };
@@ -30,4 +30,4 @@ struct JobStep {
 /// Deals the frames out to the ranks, and reads ahead of `work`.
 void for_each_frame(const Job& job, const std::function<void(const JobStep&)>& work);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

@@ -2,19 +2,20 @@
 
 #include "pipeline/maps/ils_average.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
-std::optional<AveragedIls> average_ils(const Job& job, const Scene& scene,
-                                       const Scene::LayerItem& layer) {
-  const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
+std::optional<AveragedIls> average_ils(const Job& job, const scene::Scene& scene,
+                                       const scene::Scene::LayerItem& layer) {
+  const std::shared_ptr<const pipeline::ModifierChain>& chain =
+      scene.sources()[layer.source()].chain;
   // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.
   const bool is_lone_frame =
       job.frames.size() == 1 && chain->alignment() == nullptr && chain->is_stored();
-  const IlsPlan plan(layer.settings, chain->frame(is_lone_frame ? job.frames[0] : 0),
-                     chain->source().units(), nullptr, job.progress);
-  FrameSampler sampler(scene.backend());
+  const pipeline::IlsPlan plan(layer.settings, chain->frame(is_lone_frame ? job.frames[0] : 0),
+                               chain->source().units(), nullptr, job.progress);
+  pipeline::FrameSampler sampler(scene.backend());
   Buffer<float> energies(scene.backend().device());
-  IlsAverage average(scene.backend());
+  pipeline::IlsAverage average(scene.backend());
   average.reset(plan);
   const FramePointer first = chain->frame(job.frames[0]);
 
@@ -34,11 +35,11 @@ std::optional<AveragedIls> average_ils(const Job& job, const Scene& scene,
   }
   average.gather(job.ranks);
   if (!job.ranks.is_first()) return std::nullopt;
-  ParticleChooser chooser;
+  pipeline::ParticleChooser chooser;
   return AveragedIls{
       average.report({*first, chooser.choose(first, layer.settings), layer.settings, chain},
                      Progress()),
       sampler.account(), failure};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

@@ -2,17 +2,18 @@
 
 #include <list>
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
-std::vector<TimeSeries> measure_frames(const Job& job, std::span<const Plotted> plotted,
-                                       Backend& backend) {
-  std::list<Measurement> measurements;
-  std::vector<TimeSeries> all_series;
-  for (const Plotted& each : plotted)
+std::vector<pipeline::TimeSeries> measure_frames(const Job& job,
+                                                 std::span<const pipeline::Plotted> plotted,
+                                                 Backend& backend) {
+  std::list<pipeline::Measurement> measurements;
+  std::vector<pipeline::TimeSeries> all_series;
+  for (const pipeline::Plotted& each : plotted)
     all_series.push_back(measurements.emplace_back(each, backend).empty_series());
   for_each_frame(job, [&](const JobStep& step) {
     auto series = all_series.begin();
-    for (Measurement& measurement : measurements) {
+    for (pipeline::Measurement& measurement : measurements) {
       const FramePointer frame = step.frame(*measurement.plotted().chain);
       series++->add(*frame, measurement.measure(frame, step.progress));
     }
@@ -20,4 +21,4 @@ std::vector<TimeSeries> measure_frames(const Job& job, std::span<const Plotted> 
   return all_series;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

@@ -2,10 +2,11 @@
 
 #include "jobs/frames.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
 /// The numbers that a scene plots, which must all be of one source.
-std::vector<TimeSeries> measure_frames(const Job& job, std::span<const Plotted> plotted,
-                                       Backend& backend);
+std::vector<pipeline::TimeSeries> measure_frames(const Job& job,
+                                                 std::span<const pipeline::Plotted> plotted,
+                                                 Backend& backend);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

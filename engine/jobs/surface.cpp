@@ -3,15 +3,16 @@
 #include "base/strings.hpp"
 #include "io/export/mesh_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 namespace {
 
 using MeshTaker = std::function<void(const Mesh&, const SurfaceSummary&)>;
 
-void for_each_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
-                      const MeshTaker& take) {
-  const std::shared_ptr<const ModifierChain>& chain = scene.sources()[layer.source()].chain;
-  BufferedLayer surface(*layer.kind, layer.settings, chain, scene.backend());
+void for_each_surface(const Job& job, const scene::Scene& scene,
+                      const scene::Scene::LayerItem& layer, const MeshTaker& take) {
+  const std::shared_ptr<const pipeline::ModifierChain>& chain =
+      scene.sources()[layer.source()].chain;
+  pipeline::BufferedLayer surface(*layer.kind, layer.settings, chain, scene.backend());
   for_each_frame(job, [&](const JobStep& step) {
     const FramePointer frame = step.frame(*chain);
     const size_t particles = surface.evaluate(frame, step.progress).particles;
@@ -27,8 +28,8 @@ void expect_particles(size_t count, const Settings& layer) {
 
 }  // namespace
 
-SurfaceSummary save_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
-                            OutputFile& file) {
+SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
+                            const scene::Scene::LayerItem& layer, io::OutputFile& file) {
   SurfaceSummary saved;
   for_each_surface(job, scene, layer, [&](const Mesh& mesh, const SurfaceSummary& summary) {
     expect_particles(summary.particles, layer.settings);
@@ -38,14 +39,14 @@ SurfaceSummary save_surface(const Job& job, const Scene& scene, const Scene::Lay
           "isovalue or the spacing.",
           layer.settings.number("isovalue"));
     }
-    write_mesh(file, mesh, job.progress);
+    io::write_mesh(file, mesh, job.progress);
     saved = summary;
   });
   return saved;
 }
 
-SurfaceSummary save_surface_table(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
-                                  OutputFile& file) {
+SurfaceSummary save_surface_table(const Job& job, const scene::Scene& scene,
+                                  const scene::Scene::LayerItem& layer, io::OutputFile& file) {
   std::vector<SurfaceSummary> own;
   for_each_surface(job, scene, layer,
                    [&](const Mesh&, const SurfaceSummary& row) { own.push_back(row); });
@@ -75,4 +76,4 @@ SurfaceSummary save_surface_table(const Job& job, const Scene& scene, const Scen
       .area = means.x, .volume = means.y, .triangles = static_cast<size_t>(std::llround(means.z))};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

@@ -2,7 +2,7 @@
 
 #include "jobs/frames.hpp"
 
-namespace corpuscle {
+namespace corpuscle::jobs {
 
 struct SurfaceSummary {
   size_t frame = 0;
@@ -15,10 +15,10 @@ struct SurfaceSummary {
 };
 
 /// Saves the mesh of a surface layer in the job's one frame.
-SurfaceSummary save_surface(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
-                            OutputFile& file);
+SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
+                            const scene::Scene::LayerItem& layer, io::OutputFile& file);
 /// Saves a table of its area and volume by frame, and gives their means on the first rank.
-SurfaceSummary save_surface_table(const Job& job, const Scene& scene, const Scene::LayerItem& layer,
-                                  OutputFile& file);
+SurfaceSummary save_surface_table(const Job& job, const scene::Scene& scene,
+                                  const scene::Scene::LayerItem& layer, io::OutputFile& file);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::jobs

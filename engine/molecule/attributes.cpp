@@ -8,7 +8,7 @@
 #include "base/strings.hpp"
 #include "molecule/derived_attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 constexpr std::string_view built_in = "index serial resid residue fragment x y z";
@@ -159,4 +159,4 @@ std::span<const vec3> need_positions(const Frame& frame) {
   return frame.positions.host();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -7,7 +7,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The name itself, but velo for speed.
 std::string_view column_meant(const Frame& frame, std::string_view name);
@@ -31,4 +31,4 @@ std::span<const vec3> need_positions(const Frame& frame);
 /// Whether any particle is an atom of a known element.
 bool has_elements(const Topology& topology);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -11,7 +11,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/column_colourer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 struct NamedColour {
@@ -149,7 +149,7 @@ Rgba component_colour(std::string_view name, Rgba otherwise) {
 }  // namespace
 
 bool Colouring::varies_by_frame(const Frame& frame) const {
-  return corpuscle::varies_by_frame(frame, by);
+  return molecule::varies_by_frame(frame, by);
 }
 
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
@@ -181,4 +181,4 @@ std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t>
   return by_kind(std::move(kinds), colouring, meaning);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

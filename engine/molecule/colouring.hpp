@@ -9,7 +9,7 @@
 #include "data/frame.hpp"
 #include "data/palette.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct Colouring {
   /// "element", "residue", "chain", "single", or the name of any attribute.
@@ -45,4 +45,4 @@ struct ColourKey {
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
                                    const Colouring& colouring, ColourKey* key = nullptr);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

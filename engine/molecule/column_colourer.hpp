@@ -9,7 +9,7 @@
 #include "compute/device.hpp"
 #include "data/palette.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Arrays are in the back end's memory.
 struct ColumnScale {
@@ -77,4 +77,4 @@ class ColumnColourerOn final : public ColumnColourer {
   Loops loops_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,12 +4,12 @@
 #include "molecule/fitting/superposer.hpp"
 #include "molecule/periodic/molecule_unwrapper.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
-void provide_cpu_molecule(Backend& backend) {
+void provide_cpu(Backend& backend) {
   backend.provide<ColumnColourer, ColumnColourerOn<CpuLoops>>();
   backend.provide<MoleculeUnwrapper, MoleculeUnwrapperOn<CpuLoops>>();
   backend.provide<Superposer, SuperposerOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

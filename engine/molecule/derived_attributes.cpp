@@ -11,7 +11,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/measures/secondary_structure.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// Gives each atom the value of its residue's monomer, or `otherwise`.
@@ -155,4 +155,4 @@ TextColumn derive_text(const Frame& frame, std::string_view name) {
   return labels;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -6,7 +6,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// `structure` is both: DSSP's letter, and 0 for coil, 1 for helix and 2 for strand.
 constexpr std::string_view derived_numbers =
@@ -19,4 +19,4 @@ constexpr std::string_view derived_from_positions = "phi psi pucker structure";
 std::vector<double> derive_numbers(const Frame& frame, std::string_view name);
 TextColumn derive_text(const Frame& frame, std::string_view name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 
 #include "molecule/selection/parser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 std::string point_at(std::string_view expression, size_t start, size_t length,
@@ -57,4 +57,4 @@ void drop_later_altlocs(const Topology& topology, std::vector<uint32_t>& chosen)
   std::erase_if(chosen, [&](uint32_t i) { return later[i]; });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

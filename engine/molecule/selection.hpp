@@ -10,7 +10,7 @@
 #include "base/error.hpp"
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// A mistake in a selection. what() quotes the selection and points at the place.
 class SelectionError : public Error {
@@ -57,4 +57,4 @@ class Selection {
 /// Keeps, of each residue's alternate locations, the one that comes first in the file.
 void drop_later_altlocs(const Topology& topology, std::vector<uint32_t>& chosen);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

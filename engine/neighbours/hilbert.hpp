@@ -5,7 +5,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::neighbours {
 
 constexpr int key_levels = 21;
 constexpr uint64_t end_of_curve = uint64_t{1} << 3 * key_levels;
@@ -67,4 +67,4 @@ CORPUSCLE_HD inline uint64_t key_of(vec3 position) {
   return hilbert_key(point);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::neighbours

@@ -10,7 +10,7 @@
 #include "neighbours/hilbert.hpp"
 #include "neighbours/neighbour_search.hpp"
 
-namespace corpuscle {
+namespace corpuscle::neighbours {
 
 struct PointSpread {
   double count = 0;
@@ -139,4 +139,4 @@ class NeighbourFinder {
   Buffer<uint32_t> order_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::neighbours

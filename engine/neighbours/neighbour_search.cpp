@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::neighbours {
 namespace {
 
 constexpr uint32_t points_a_task = 1 << 15;
@@ -43,4 +43,4 @@ void split_at_medians(const NeighbourSearch& search) {
   split_node(&search, 1, 0);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::neighbours

@@ -12,7 +12,7 @@
 
 #include "data/cell.hpp"
 
-namespace corpuscle {
+namespace corpuscle::neighbours {
 
 struct SearchPoint {
   vec3 position;
@@ -122,4 +122,4 @@ struct NeighbourSearch {
 /// Orders points in host memory as a k-d tree does, and fills in the boxes.
 void split_at_medians(const NeighbourSearch& search);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::neighbours

@@ -4,7 +4,7 @@
 
 #include "neighbours/neighbour_search.hpp"
 
-namespace corpuscle {
+namespace corpuscle::neighbours {
 
 /// A neighbour search on the host, for questions about the nearest periodic images.
 class PointTree {
@@ -44,4 +44,4 @@ class PointTree {
   float squared_distance_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::neighbours

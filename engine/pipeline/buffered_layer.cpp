@@ -1,6 +1,6 @@
 #include "pipeline/buffered_layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 const LayerEvaluator::Status& BufferedLayer::evaluate(const FramePointer& frame,
                                                       Progress& progress) {
@@ -27,4 +27,4 @@ void BufferedLayer::reserve(uint64_t /*layer*/, const Geometry& geometry) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

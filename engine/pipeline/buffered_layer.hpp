@@ -3,7 +3,7 @@
 #include "compute/distributed/device_exchange.hpp"
 #include "pipeline/layer_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// One layer whose result is measured or saved, with the plain buffers that are its sink.
 class BufferedLayer final : GeometrySink {
@@ -29,4 +29,4 @@ class BufferedLayer final : GeometrySink {
   LayerEvaluator evaluator_{backend_, *this, LayerRun::Purpose::measuring};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

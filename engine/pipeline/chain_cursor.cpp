@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 FramePointer ChainCursor::frame(const ModifierChain& chain, size_t index, Progress& progress) {
   cache_.resize(std::max(cache_.size(), chain.steps().size()));
@@ -71,4 +71,4 @@ FramePointer ChainCursor::after(const ModifierChain& chain, size_t steps, size_t
   return cached.output = result;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

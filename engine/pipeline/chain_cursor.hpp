@@ -4,7 +4,7 @@
 
 #include "pipeline/modifier_chain.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// The failure of one of a scene's modifiers.
 class ModifierError : public Error {
@@ -53,4 +53,4 @@ class ChainCursor {
   std::vector<Cached> cache_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 
 #include "data/geometry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Where a LayerEvaluator writes its results: OpenGL's buffers, or plain ones. Layers are named by
 /// their ids. Only the thread that updates the evaluator calls it.
@@ -29,4 +29,4 @@ class GeometrySink {
   virtual void unmap(std::span<const Delivery> /*deliveries*/) {}
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 std::string_view label_of(std::string_view entry) {
@@ -37,9 +37,10 @@ Value with_labelled_value(const Settings& settings, std::string_view name, const
 }
 
 TextColumn type_labels(const Frame& frame) {
-  if (const TextColumn* types = find_text(frame, "type")) return *types;
+  if (const TextColumn* types = molecule::find_text(frame, "type")) return *types;
   TextColumn types;
-  for (const double number : find_numbers(frame, "type")) types.push_back(text("{}", number));
+  for (const double number : molecule::find_numbers(frame, "type"))
+    types.push_back(text("{}", number));
   return types;
 }
 
@@ -58,4 +59,4 @@ std::vector<float> radii_by_type(const Frame& frame, const LabelledValues& radii
   return result;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -6,7 +6,7 @@
 #include "base/parameter.hpp"
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 using LabelledValues = std::map<std::string, Value, std::less<>>;
 
@@ -21,4 +21,4 @@ TextColumn type_labels(const Frame& frame);
 /// The frame's radii, but those given for a particle's type, or else for its element.
 std::vector<float> radii_by_type(const Frame& frame, const LabelledValues& radii);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 ParticleView Particles::view(const Frame& frame, Device& device) const {
   return {.count = static_cast<uint32_t>(indices.size()),
@@ -118,4 +118,4 @@ Parameters particle_layer_parameters(const Parameters& own) {
   return layer_parameters(all);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -13,7 +13,7 @@
 #include "pipeline/modifier_chain.hpp"
 #include "pipeline/plottables.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// The particles that a layer's selection chose, with their colours.
 struct Particles {
@@ -23,7 +23,7 @@ struct Particles {
   uint64_t version = 0;
   /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
   std::optional<Range> scale;
-  ColourKey key;
+  molecule::ColourKey key;
   /// For the whole frame, if the layer has radii of its own.
   Array<float> radii;
 
@@ -86,7 +86,7 @@ class Layer {
   /// What the layer has to say about its latest result, or null.
   virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
   /// Of the result that was last written, unless that has its particles' colours.
-  virtual std::optional<ColourKey> own_key() const { return std::nullopt; }
+  virtual std::optional<molecule::ColourKey> own_key() const { return std::nullopt; }
 };
 
 struct LayerKind {
@@ -119,4 +119,4 @@ Parameter radii_parameter();
 /// Changes the default of one of them.
 Parameters with_initial(Parameters all, std::string_view name, Value initial);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

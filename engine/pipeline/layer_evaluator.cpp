@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "surface/bricks.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// GPU work up to this long runs within the window's frame.
@@ -233,12 +233,13 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
     const Geometry& geometry = state->status.geometry;
     if (!state->shown || state->is_hidden) continue;
     for (int corner = 0; corner < 8 && geometry.lattice; ++corner) {
-      visit(geometry.lattice->corner(corner_offset(corner)), 0);
+      visit(geometry.lattice->corner(surface::corner_offset(corner)), 0);
     }
     if (geometry.lattice || geometry.points == 0) continue;
     const Frame& frame = *state->shown->frame;
     for (int corner = 0; corner < 8 && frame.cell; ++corner) {
-      const dvec3 place = frame.cell->corner + frame.cell->edges * dvec3(corner_offset(corner));
+      const dvec3 place =
+          frame.cell->corner + frame.cell->edges * dvec3(surface::corner_offset(corner));
       if (state->shown->kind->draws_cell) visit(place, 0);
       for (const dvec3 shift : geometry.images) visit(place + shift, 0);
     }
@@ -254,4 +255,4 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -11,7 +11,7 @@
 #include "pipeline/geometry_sink.hpp"
 #include "pipeline/layer_run.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Keeps the results of layers up to date in a sink.
 ///
@@ -42,7 +42,7 @@ class LayerEvaluator {
     /// With the columns that the layer added, if it got so far.
     FramePointer frame;
     std::optional<Range> colour_scale;
-    ColourKey key;
+    molecule::ColourKey key;
     Array<uint32_t> chosen;
     std::exception_ptr failure;  ///< The exception whose message is `error`.
   };
@@ -91,4 +91,4 @@ class LayerEvaluator {
   std::optional<Task> task_;  // last, so that it ends before the jobs that it works on
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

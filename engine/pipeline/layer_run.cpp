@@ -5,7 +5,7 @@
 #include "base/stopwatch.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Mesh download_mesh(const Geometry& geometry, GeometryMemory memory, Device& device) {
   Mesh mesh{std::vector<Vertex>(geometry.points), std::vector<Triangle>(geometry.links),
@@ -17,7 +17,7 @@ Mesh download_mesh(const Geometry& geometry, GeometryMemory memory, Device& devi
 
 Geometry LayerRun::compute(const FramePointer& frame, const Settings& settings, Progress& progress,
                            std::shared_ptr<const ModifierChain> chain, bool waits) {
-  if (!frame->has_positions()) need_positions(*frame);
+  if (!frame->has_positions()) molecule::need_positions(*frame);
   Stopwatch watch;
   has_result_ = false;
   particles_ = nullptr;
@@ -51,4 +51,4 @@ double LayerRun::expected_ms(const Frame& frame, const Settings& settings) const
   return (&frame == given_.get() ? 0 : selecting_ms_) + building_ms_ * growth;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 #include "pipeline/layer.hpp"
 #include "pipeline/particle_chooser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Mesh download_mesh(const Geometry& geometry, GeometryMemory memory, Device& device);
 
@@ -15,7 +15,7 @@ struct GeometryBuffers {
     return {points.resize(geometry.point_bytes()), links.resize(geometry.link_bytes())};
   }
   Mesh download_mesh(const Geometry& geometry) const {
-    return corpuscle::download_mesh(geometry, {points.data(), links.data()}, points.device());
+    return pipeline::download_mesh(geometry, {points.data(), links.data()}, points.device());
   }
 
   Buffer<std::byte> points;
@@ -46,7 +46,7 @@ class LayerRun {
   /// The latest frame, with the columns that the layer added.
   const FramePointer& frame() const { return frame_; }
   std::shared_ptr<const LayerReport> report() const { return layer_->report(); }
-  ColourKey key() const { return layer_->own_key().value_or(particles_->key); }
+  molecule::ColourKey key() const { return layer_->own_key().value_or(particles_->key); }
 
  private:
   std::unique_ptr<Layer> layer_;
@@ -61,4 +61,4 @@ class LayerRun {
   double building_ms_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

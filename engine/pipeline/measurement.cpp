@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 size_t selections_measured(std::string_view quantity) {
   return quantity == "distance" ? 2 : quantity == "angle" ? 3 : quantity == "dihedral" ? 4 : 1;
@@ -42,4 +42,4 @@ double Measurement::measure(const FramePointer& frame, Progress& progress) {
   return plotted_.scalar->dimension == Dimension::area ? mesh.area() : mesh.volume();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,7 +5,7 @@
 #include "pipeline/buffered_layer.hpp"
 #include "pipeline/time_series.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 constexpr std::array<const char*, 4> measured_selections{"first", "second", "third", "fourth"};
 /// How many of those a quantity of the measure layer takes.
@@ -39,4 +39,4 @@ class Measurement {
   std::optional<BufferedLayer> layer_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -7,7 +7,7 @@
 #include "pipeline/plottables.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 class ModifierChain;
 
@@ -15,7 +15,7 @@ class ModifierChain;
 struct Alignment {
   std::string selection;
   FramePointer reference;
-  Fit fit;
+  molecule::Fit fit;
 };
 
 /// One step from a source to its layers: a pure function of its input frames and its settings. It
@@ -43,4 +43,4 @@ struct ModifierKind {
   Plottables plottables;  ///< all the scalars that it adds to a frame
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

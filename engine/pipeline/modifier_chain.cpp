@@ -2,7 +2,7 @@
 
 #include "pipeline/chain_cursor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 void ModifierChain::append(Recipe recipe, const ModifierChain* earlier,
                            const std::function<std::unique_ptr<Modifier>()>& make) {
@@ -38,4 +38,4 @@ FramePointer ModifierChain::frame(size_t index) const {
   return ChainCursor().frame(*this, index, unwatched);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

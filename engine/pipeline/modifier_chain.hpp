@@ -7,7 +7,7 @@
 
 #include "pipeline/modifier.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A source, and the modifiers that its frames pass through in turn. Once shared it never changes:
 /// an edit makes another, which shares the steps before the first that differs. Any thread may call
@@ -57,4 +57,4 @@ class ModifierChain {
   std::vector<std::shared_ptr<Step>> steps_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,10 +5,10 @@
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
-Colouring colouring_of(const Settings& settings, const Frame& frame) {
+molecule::Colouring colouring_of(const Settings& settings, const Frame& frame) {
   if (!settings.has("colour_by")) return {.by = "single"};
   const std::string& by = settings.word("colour_by");
   const bool is_offered = std::ranges::count(settings.parameter("colour_by").choices, by) > 0;
@@ -17,14 +17,14 @@ Colouring colouring_of(const Settings& settings, const Frame& frame) {
   const NumberColumn* column = frame.column(by);
   const bool is_category =
       by == "type" || (column != nullptr && column->kind == ColumnKind::category);
-  Colouring colouring{by,
-                      settings.colour("colour"),
-                      settings.number("colour_low"),
-                      settings.number("colour_high"),
-                      settings.toggle("colour_log") && !is_offered,
-                      is_offered || (is_category && !has_scale),
-                      palette_named(settings.word("scale_palette")),
-                      palette_named(settings.word("palette"))};
+  molecule::Colouring colouring{by,
+                                settings.colour("colour"),
+                                settings.number("colour_low"),
+                                settings.number("colour_high"),
+                                settings.toggle("colour_log") && !is_offered,
+                                is_offered || (is_category && !has_scale),
+                                palette_named(settings.word("scale_palette")),
+                                palette_named(settings.word("palette"))};
   for (const auto& [label, colour] : labelled_values(settings, "colours", Control::colour))
     colouring.own[label] = from_hex(std::stoul(to_text(colour).substr(1), nullptr, 16));
   return colouring;
@@ -48,15 +48,16 @@ bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) c
          (colouring_ && rule_ == rule_of(frame, settings) && std::ranges::all_of(names, is_same));
 }
 
-Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colouring) {
+Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouring& colouring) {
   particles_.scale.reset();
-  const auto column = frame.columns.find(column_meant(frame, colouring.by));
+  const auto column = frame.columns.find(molecule::column_meant(frame, colouring.by));
   if (backend_ == nullptr || column == frame.columns.end() ||
       is_one_of(colouring.by, "element residue chain single structure") ||
       (colouring.is_categorical && !colouring.own.empty())) {
-    return Array(colour_particles(frame, particles_.indices.host(), colouring, &particles_.key));
+    return Array(
+        molecule::colour_particles(frame, particles_.indices.host(), colouring, &particles_.key));
   }
-  if (!colourer_) colourer_ = backend_->make<ColumnColourer>();
+  if (!colourer_) colourer_ = backend_->make<molecule::ColumnColourer>();
   Device& device = backend_->device();
   const size_t count = particles_.indices.size();
   Buffer<Rgba> made(device);
@@ -67,7 +68,7 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colour
        static_cast<float>(colouring.high), colouring.is_logarithmic, colouring.is_categorical,
        &ends, colouring.is_categorical ? colouring.categories : colouring.scale},
       made.resize(count));
-  ColourKey& key = particles_.key;
+  molecule::ColourKey& key = particles_.key;
   key = {.title = Parameter{colouring.by}.label(),
          .scale = colouring.scale,
          .is_logarithmic = colouring.is_logarithmic};
@@ -75,7 +76,7 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const Colouring& colour
     key.ends = particles_.scale = {ends.x, ends.y};
   for (auto number = static_cast<size_t>(std::clamp(ends.x, 0.0F, 1e9F));
        colouring.is_categorical && static_cast<float>(number) <= ends.y &&
-       key.entries.size() < ColourKey::most_entries;
+       key.entries.size() < molecule::ColourKey::most_entries;
        ++number)
     key.entries.emplace_back(std::to_string(number), colouring.categories.category(number));
   return Array(std::move(made));
@@ -95,7 +96,7 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   if (is_new_rule || (is_new_frame && selection_->varies_by_frame())) {
     std::vector<uint32_t> chosen = selection_->evaluate(*frame);
     if (!rule.all_altlocs && !selection_->mentions_altloc()) {
-      drop_later_altlocs(*frame->topology, chosen);
+      molecule::drop_later_altlocs(*frame->topology, chosen);
     }
     changed = changed || !std::ranges::equal(chosen, particles_.indices.host());
     if (changed) {
@@ -106,14 +107,15 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   rule_ = rule;
   frame_ = frame;
 
-  const Colouring colouring = colouring_of(settings, *frame);
+  const molecule::Colouring colouring = colouring_of(settings, *frame);
   if (changed || colouring != old_colouring ||
       (is_new_frame && colouring.varies_by_frame(*frame))) {
     particles_.colours = colours(*frame, colouring);
   }
   const LabelledValues radii = labelled_values(settings, "radii", Control::number);
   if (radii != radii_ || is_new_rule ||
-      (is_new_frame && (varies_by_frame(*frame, "radius") || varies_by_frame(*frame, "type"))))
+      (is_new_frame &&
+       (molecule::varies_by_frame(*frame, "radius") || molecule::varies_by_frame(*frame, "type"))))
     particles_.radii = radii.empty() ? Array<float>() : Array(radii_by_type(*frame, radii));
   radii_ = radii;
   colouring_ = colouring;
@@ -121,4 +123,4 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   return particles_;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -8,7 +8,7 @@
 #include "pipeline/labelled_values.hpp"
 #include "pipeline/layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Keeps a layer's Particles up to date, and does again only what a change calls for.
 class ParticleChooser {
@@ -33,17 +33,17 @@ class ParticleChooser {
 
   static Rule rule_of(const Frame& frame, const Settings& settings);
 
-  Array<Rgba> colours(const Frame& frame, const Colouring& colouring);
+  Array<Rgba> colours(const Frame& frame, const molecule::Colouring& colouring);
 
   Backend* backend_ = nullptr;
-  std::unique_ptr<ColumnColourer> colourer_;
+  std::unique_ptr<molecule::ColumnColourer> colourer_;
   Rule rule_;
-  std::optional<Selection> selection_;
-  std::optional<Colouring> colouring_;
+  std::optional<molecule::Selection> selection_;
+  std::optional<molecule::Colouring> colouring_;
   std::optional<Settings> settings_;
   LabelledValues radii_;
   std::weak_ptr<const Frame> frame_;
   Particles particles_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

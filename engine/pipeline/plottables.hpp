@@ -4,7 +4,7 @@
 
 #include "base/parameter.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A number that a layer or a modifier finds in each frame.
 struct ScalarKind {
@@ -26,4 +26,4 @@ struct Plottables {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

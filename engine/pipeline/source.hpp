@@ -10,7 +10,7 @@
 #include "compute/backend.hpp"
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A system of bodies has this many typical spacings in its half-mass radius, about as a protein
 /// has.
@@ -91,4 +91,4 @@ struct SourceKind {
   bool reads_files = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

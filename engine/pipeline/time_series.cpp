@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 void TimeSeries::add(const Frame& frame, double value) {
   frames.push_back(static_cast<double>(frame.index));
@@ -25,7 +25,7 @@ std::vector<std::string> column_names(std::span<const TimeSeries> all_series) {
   return names;
 }
 
-void write_time_series(OutputFile& file, std::span<const TimeSeries> all_series) {
+void write_time_series(io::OutputFile& file, std::span<const TimeSeries> all_series) {
   file.write(text("frame,time,{}\n", join(column_names(all_series), ",")));
   std::vector<size_t> rows(all_series.size());
   const auto next_frame = [&](size_t i) {
@@ -48,4 +48,4 @@ void write_time_series(OutputFile& file, std::span<const TimeSeries> all_series)
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include "data/frame.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A measurement's values, in the order of their frames.
 struct TimeSeries {
@@ -17,8 +17,8 @@ struct TimeSeries {
 };
 
 /// A row for each frame that any has, and a column for each. They are of one source.
-void write_time_series(OutputFile& file, std::span<const TimeSeries> all_series);
+void write_time_series(io::OutputFile& file, std::span<const TimeSeries> all_series);
 /// Their names, with a number after each that came before.
 std::vector<std::string> column_names(std::span<const TimeSeries> all_series);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

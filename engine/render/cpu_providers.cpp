@@ -3,11 +3,11 @@
 #include "render/gl/bridge.hpp"
 #include "render/passes/rasteriser_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
-void provide_cpu_render(Backend& backend) {
+void provide_cpu(Backend& backend) {
   backend.provide<GlBridge>(make_copying_bridge);
   backend.provide<Rasteriser, RasteriserOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 void GlSink::arrange(std::span<const uint64_t> kept, std::span<const uint64_t> shown) {
   std::erase_if(drawables_,
@@ -41,4 +41,4 @@ void GlSink::unmap(std::span<const Delivery> deliveries) {
   for (const Delivery& each : deliveries) drawables_.at(each.layer).show(each.geometry);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -5,11 +5,11 @@
 #include "pipeline/geometry_sink.hpp"
 #include "render/passes/compute_rasteriser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Holds the layers' results in OpenGL's buffers, which the back end writes through its bridge.
 /// It needs a current context.
-class GlSink final : public GeometrySink {
+class GlSink final : public pipeline::GeometrySink {
  public:
   explicit GlSink(Backend& backend) : backend_(backend), bridge_(backend.make<GlBridge>()) {}
 
@@ -32,4 +32,4 @@ class GlSink final : public GeometrySink {
   std::vector<GlBridge::Mapping> mapped_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

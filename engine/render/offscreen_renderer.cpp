@@ -6,14 +6,16 @@
 #include "render/tiled_image.hpp"
 #include "scene/movie_plan.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
-void pass_on_remarks(const Scene& scene, const SceneEvaluator& evaluator, const Warn& say) {
+void pass_on_remarks(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
+                     const Warn& say) {
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const LayerEvaluator::Status* status = evaluator.layers().status(scene.layers()[i].id);
+    const pipeline::LayerEvaluator::Status* status =
+        evaluator.layers().status(scene.layers()[i].id);
     if (status != nullptr && status->report) {
-      const LayerReport& report = *status->report;
+      const pipeline::LayerReport& report = *status->report;
       std::ranges::for_each(report.notes, say);
       std::ranges::for_each(report.warnings, say);
     } else if (status != nullptr && status->geometry.points == 0) {
@@ -23,21 +25,21 @@ void pass_on_remarks(const Scene& scene, const SceneEvaluator& evaluator, const 
 }
 
 /// Whether what is drawn of a frame depends on which were shown before it.
-bool has_memory(const Scene& scene) {
-  return std::ranges::any_of(scene.layers(), [](const Scene::LayerItem& layer) {
+bool has_memory(const scene::Scene& scene) {
+  return std::ranges::any_of(scene.layers(), [](const scene::Scene::LayerItem& layer) {
     return layer.kind->accumulates && layer.settings.word("average") != "frame";
   });
 }
 
 }  // namespace
 
-OffscreenRenderer::OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size,
-                                     int ranks, Warn warn)
+OffscreenRenderer::OffscreenRenderer(scene::Scene& scene, std::vector<size_t> frames,
+                                     glm::ivec2 size, int ranks, Warn warn)
     : scene_(scene),
       frames_(std::move(frames)),
       size_(size),
       needs_all_(has_memory(scene)),
-      stride_(stride_of(frames_) * (needs_all_ ? 1 : ranks)),
+      stride_(pipeline::stride_of(frames_) * (needs_all_ ? 1 : ranks)),
       warn_(std::move(warn)),
       renderer_(scene.backend().device()) {}
 
@@ -51,7 +53,7 @@ void OffscreenRenderer::show(size_t place, Progress& progress) {
   if (scene_.camera().number("distance") > 0) return;
   const auto fitted = evaluator_.fitted_camera(scene_, static_cast<double>(size_.x) / size_.y);
   if (!fitted) fail("There is nothing to draw.");
-  scene_.apply(move_camera(*fitted));
+  scene_.apply(scene::move_camera(*fitted));
 }
 
 void OffscreenRenderer::go_to(size_t place, Progress& progress) {
@@ -60,8 +62,9 @@ void OffscreenRenderer::go_to(size_t place, Progress& progress) {
   }
 }
 
-Image OffscreenRenderer::draw(const Camera& camera, const std::string& path, Progress& progress) {
-  const View view = output_view(scene_, camera, size_, path);
+Image OffscreenRenderer::draw(const scene::Camera& camera, const std::string& path,
+                              Progress& progress) {
+  const scene::View view = scene::output_view(scene_, camera, size_, path);
   TiledImage tiles(view);
   while (!tiles.is_done()) {
     progress.report(frames_.size() == 1 ? tiles.fraction() : progress.fraction());
@@ -72,4 +75,4 @@ Image OffscreenRenderer::draw(const Camera& camera, const std::string& path, Pro
   return image;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -5,24 +5,24 @@
 #include "render/overlays/annotator.hpp"
 #include "render/renderer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Draws a list of a scene's frames without a window. Each rank draws some of them, in their order.
 class OffscreenRenderer {
  public:
-  OffscreenRenderer(Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks,
+  OffscreenRenderer(scene::Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks,
                     Warn warn);
 
   /// Brings the scene to one of them. A camera that is yet to be fitted is fitted to the first.
   /// Throws if any layer fails.
   void go_to(size_t place, Progress& progress);
   /// Draws the present frame, as suits a file of that name.
-  Image draw(const Camera& camera, const std::string& path, Progress& progress);
+  Image draw(const scene::Camera& camera, const std::string& path, Progress& progress);
 
  private:
   void show(size_t place, Progress& progress);
 
-  Scene& scene_;
+  scene::Scene& scene_;
   std::vector<size_t> frames_;
   glm::ivec2 size_;
   bool needs_all_;
@@ -31,9 +31,9 @@ class OffscreenRenderer {
   size_t passed_ = 0;
   HeadlessContext context_;
   GlSink sink_{scene_.backend()};
-  SceneEvaluator evaluator_{scene_.backend(), sink_};
+  scene::SceneEvaluator evaluator_{scene_.backend(), sink_};
   Renderer renderer_;
   Annotator annotator_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

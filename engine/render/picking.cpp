@@ -4,11 +4,11 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
-std::optional<uint32_t> nearest_particle(const LayerEvaluator::Status& status, dvec3 point,
-                                         bool on_backbone) {
+std::optional<uint32_t> nearest_particle(const pipeline::LayerEvaluator::Status& status,
+                                         dvec3 point, bool on_backbone) {
   const Frame& frame = *status.frame;
   const std::span<const vec3> positions = frame.positions.host();
   const std::span<const float> radii = frame.column("radius")->values.host();
@@ -29,13 +29,13 @@ std::optional<uint32_t> nearest_particle(const LayerEvaluator::Status& status, d
 
 }  // namespace
 
-std::optional<Pick> particle_at(const Scene& scene, const LayerEvaluator& layers,
+std::optional<Pick> particle_at(const scene::Scene& scene, const pipeline::LayerEvaluator& layers,
                                 const Renderer::Hit& hit) {
   size_t place = 0;
-  const auto layer = std::ranges::find_if(scene.layers(), [&](const Scene::LayerItem& each) {
+  const auto layer = std::ranges::find_if(scene.layers(), [&](const scene::Scene::LayerItem& each) {
     return each.settings.toggle("visible") && place++ == hit.drawable;
   });
-  const LayerEvaluator::Status* status =
+  const pipeline::LayerEvaluator::Status* status =
       layer == scene.layers().end() ? nullptr : layers.status(layer->id);
   if (status == nullptr || !status->frame) return std::nullopt;
   std::optional<uint32_t> particle = hit.particle;
@@ -45,4 +45,4 @@ std::optional<Pick> particle_at(const Scene& scene, const LayerEvaluator& layers
   return Pick{scene.sources()[layer->source()].id, *particle};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -3,7 +3,7 @@
 #include "render/renderer.hpp"
 #include "scene/scene_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 struct Pick {
   uint64_t source = 0;  ///< The id of the particle's source.
@@ -11,7 +11,7 @@ struct Pick {
 };
 
 /// What a pixel shows. On a mesh, it is the nearest of the particles that the mesh is made from.
-std::optional<Pick> particle_at(const Scene& scene, const LayerEvaluator& layers,
+std::optional<Pick> particle_at(const scene::Scene& scene, const pipeline::LayerEvaluator& layers,
                                 const Renderer::Hit& hit);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -6,32 +6,32 @@
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
-void save_images(Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
+void save_images(scene::Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
                  const Warn& warn, Communicator& ranks, Progress& progress) {
-  for (const ImageRequest& request : requests) spare_inputs(scene, request.path);
+  for (const ImageRequest& request : requests) scene::spare_inputs(scene, request.path);
   std::vector<size_t> frames(requests.size());
   std::ranges::transform(requests, frames.begin(), &ImageRequest::frame);
   OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size(), warn);
   ranks.deal(requests.size(), progress, [&](size_t place) {
-    OutputFile file(requests[place].path);
+    io::OutputFile file(requests[place].path);
     offscreen.go_to(place, progress);
-    write_png(file, offscreen.draw(camera_of(scene.camera()), file.path(), progress));
+    io::write_png(file, offscreen.draw(scene::camera_of(scene.camera()), file.path(), progress));
     progress.check();
     file.commit();
   });
 }
 
-size_t save_movie(Scene& scene, const std::string& path, glm::ivec2 size, const Warn& warn,
+size_t save_movie(scene::Scene& scene, const std::string& path, glm::ivec2 size, const Warn& warn,
                   Communicator& ranks, Progress& progress) {
   size_t count = 0;
   ranks.together(progress, [&] {
-    std::optional<MovieFile> movie;
+    std::optional<io::MovieFile> movie;
     if (ranks.is_first())
       movie.emplace(path, size, scene.output().number("frame_rate"),
                     scene.output().toggle("transparent"));
-    const std::vector<size_t> frames = movie_frames(scene, progress);
+    const std::vector<size_t> frames = scene::movie_frames(scene, progress);
     count = frames.size();
     OffscreenRenderer offscreen(scene, frames, size, ranks.size(), warn);
     for (size_t first = 0; first < count; first += ranks.size()) {
@@ -39,7 +39,7 @@ size_t save_movie(Scene& scene, const std::string& path, glm::ivec2 size, const 
       Image image;
       if (const size_t own = first + ranks.rank(); own < count) {
         offscreen.go_to(own, progress);
-        image = offscreen.draw(movie_camera(scene, own, count), path, progress);
+        image = offscreen.draw(scene::movie_camera(scene, own, count), path, progress);
       }
       ranks.funnel(bytes_of<Rgba>(image.pixels),
                    [&](std::string_view pixels) { movie.value().write(pixels); });
@@ -49,4 +49,4 @@ size_t save_movie(Scene& scene, const std::string& path, glm::ivec2 size, const 
   return count;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -9,7 +9,7 @@
 #include "render/passes/shadow_pass.hpp"
 #include "render/passes/transparency_pass.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 struct Renderer::State {
   Device& device;
@@ -23,7 +23,7 @@ struct Renderer::State {
   gl::Timer geometry_timer;
   gl::Timer shading_timer;
   std::optional<GBuffer> images;
-  Camera camera;
+  scene::Camera camera;
   ViewBlock block{};
 
   const GBuffer& drawn() const {
@@ -38,7 +38,7 @@ Renderer::Renderer(Device& device) : state_(new State{device}) {
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(Drawables drawables, const View& view, int sample) {
+void Renderer::draw(Drawables drawables, const scene::View& view, int sample) {
   State& state = *state_;
   if (!state.images || state.images->size != view.region.size) {
     state.images.emplace(state.device, view.region.size);
@@ -119,7 +119,7 @@ std::optional<Renderer::Hit> Renderer::pick(glm::ivec2 pixel) const {
   const double depth = texel(images.eye_depth, GL_RED, GL_FLOAT, 0.0F);
   if (depth >= GBuffer::nothing) return std::nullopt;
 
-  const Camera& camera = state_->camera;
+  const scene::Camera& camera = state_->camera;
   const double scale =
       state_->block.pixel_size * (camera.orthographic ? 1 : depth / camera.distance);
   const dvec3 from_target(glm::dvec2(glm::vec2(pixel) + state_->block.first_pixel) * scale,
@@ -134,4 +134,4 @@ Renderer::Times Renderer::times() {
   return {state_->geometry_timer.ms(), state_->shading_timer.ms()};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

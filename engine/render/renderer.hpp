@@ -9,7 +9,7 @@
 #include "render/gl/drawable.hpp"
 #include "scene/view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 using Drawables = std::span<const Drawable* const>;
 
@@ -34,7 +34,7 @@ class Renderer {
   ~Renderer();
 
   /// Sample 0 starts a picture. Each later one is shifted within the pixel and averaged into it.
-  void draw(Drawables drawables, const View& view, int sample);
+  void draw(Drawables drawables, const scene::View& view, int sample);
   /// Copies the picture to the window, with its bottom left corner at `corner`.
   void present(glm::ivec2 corner) const;
   Image read() const;
@@ -49,7 +49,7 @@ class Renderer {
 };
 
 /// A finished image of any size, drawn in tiles of at most `tile` pixels a side.
-Image render_image(Renderer& renderer, Drawables drawables, const View& view,
+Image render_image(Renderer& renderer, Drawables drawables, const scene::View& view,
                    int samples = Renderer::full_samples, int tile = 2560);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

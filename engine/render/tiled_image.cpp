@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::render {
 
-TiledImage::TiledImage(const View& view, int samples, int tile)
+TiledImage::TiledImage(const scene::View& view, int samples, int tile)
     : view_(view),
       samples_(samples),
       tile_(tile),
@@ -31,11 +31,11 @@ void TiledImage::advance(Renderer& renderer, Drawables drawables) {
   }
 }
 
-Image render_image(Renderer& renderer, Drawables drawables, const View& view, int samples,
+Image render_image(Renderer& renderer, Drawables drawables, const scene::View& view, int samples,
                    int tile) {
   TiledImage image(view, samples, tile);
   while (!image.is_done()) image.advance(renderer, drawables);
   return image.take();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -2,12 +2,13 @@
 
 #include "render/renderer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// An image of any size, drawn a sample of a tile at a time, so that its maker can stop or go on.
 class TiledImage {
  public:
-  explicit TiledImage(const View& view, int samples = Renderer::full_samples, int tile = 2560);
+  explicit TiledImage(const scene::View& view, int samples = Renderer::full_samples,
+                      int tile = 2560);
 
   /// Nothing else may use the renderer, or change the drawables, until the image is done.
   void advance(Renderer& renderer, Drawables drawables);
@@ -18,7 +19,7 @@ class TiledImage {
  private:
   int total() const { return tiles_.x * tiles_.y * samples_; }
 
-  View view_;
+  scene::View view_;
   int samples_;
   int tile_;
   glm::ivec2 tiles_;
@@ -26,4 +27,4 @@ class TiledImage {
   Image image_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

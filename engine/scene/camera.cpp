@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 glm::dquat to_quaternion(dvec3 degrees) {
@@ -65,4 +65,4 @@ bool Camera::fit(const EachSphere& spheres, double width_over_height) {
   return true;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -8,7 +8,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// Calls its argument with the centre and radius of each of some spheres.
 using EachSphere = std::function<void(const std::function<void(dvec3, double)>&)>;
@@ -40,4 +40,4 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -1,6 +1,6 @@
 #include "scene/history.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 bool History::note(const Scene& scene, KeptRuns runs) {
   Scene::State now = scene.state();
@@ -55,4 +55,4 @@ void History::move(int way, const Scene& scene, KeptRuns runs) {
   was_move_ = false;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

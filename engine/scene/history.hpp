@@ -4,7 +4,7 @@
 
 #include "scene/run_keeper.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// The states that a scene has been in, to undo and redo by. Moves of the camera in a row are one
 /// step.
@@ -34,4 +34,4 @@ class History {
   bool was_move_ = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -8,24 +8,35 @@
 #define CORPUSCLE_MODELS(EACH) EACH(gravity) EACH(tissue) EACH(md)
 /// These have files of their names in the folders analysis.
 #define CORPUSCLE_MODIFIERS(EACH) EACH(clusters)
-#define CORPUSCLE_MODULES(EACH) \
-  CORPUSCLE_METHODS(EACH) CORPUSCLE_MODELS(EACH) CORPUSCLE_MODIFIERS(EACH)
 
 namespace corpuscle {
 
+namespace pipeline {
 struct ModifierKind;
 struct SourceKind;
+}  // namespace pipeline
 
-#define CORPUSCLE_DECLARE_PROVIDERS(name)    \
-  void provide_cpu_##name(Backend& backend); \
-  void provide_cuda_##name(Backend& backend);
-CORPUSCLE_MODULES(CORPUSCLE_DECLARE_PROVIDERS)
-CORPUSCLE_DECLARE_PROVIDERS(render)
+#define CORPUSCLE_DECLARE_METHOD(name) \
+  namespace name {                     \
+  void provide_cpu(Backend& backend);  \
+  void provide_cuda(Backend& backend); \
+  }
+CORPUSCLE_METHODS(CORPUSCLE_DECLARE_METHOD)
+CORPUSCLE_DECLARE_METHOD(render)
 
-#define CORPUSCLE_DECLARE_MODEL(name) const SourceKind& name##_source_kind();
+#define CORPUSCLE_DECLARE_MODEL(name)        \
+  CORPUSCLE_DECLARE_METHOD(name)             \
+  namespace name {                           \
+  const pipeline::SourceKind& source_kind(); \
+  }
 CORPUSCLE_MODELS(CORPUSCLE_DECLARE_MODEL)
 
-#define CORPUSCLE_DECLARE_MODIFIER(name) const ModifierKind& name##_modifier_kind();
+#define CORPUSCLE_DECLARE_MODIFIER(name)                \
+  namespace analysis {                                  \
+  const pipeline::ModifierKind& name##_modifier_kind(); \
+  void provide_cpu_##name(Backend& backend);            \
+  void provide_cuda_##name(Backend& backend);           \
+  }
 CORPUSCLE_MODIFIERS(CORPUSCLE_DECLARE_MODIFIER)
 
 }  // namespace corpuscle

@@ -9,7 +9,7 @@
 #include "io/formats.hpp"
 #include "pipeline/sources/frame_range.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 constexpr double usual_seconds = 6;
@@ -54,16 +54,17 @@ std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress) {
   const auto timed = static_cast<int64_t>(std::max(
       std::round((seconds > 0 ? seconds : usual_seconds) * output.number("frame_rate")), 1.0));
   const auto now = scene.timeline().integer("frame");
-  const std::optional<FrameRange> range = words.empty() && scene.simulation()
-                                              ? FrameRange{now, now + timed}
-                                              : FrameRange::parse(words.empty() ? ":" : words);
+  const std::optional<pipeline::FrameRange> range =
+      words.empty() && scene.simulation()
+          ? pipeline::FrameRange{now, now + timed}
+          : pipeline::FrameRange::parse(words.empty() ? ":" : words);
   if (!range)
     fail("A movie's frames are A:B or A:B:STEP, such as 0:100:10, and not {}.", excerpt(words));
   size_t count = 1;
   for (const Scene::SourceItem& item : scene.sources())
     count = std::max(count, item.source->count_frames(
                                 range->counts_from_end() ? SIZE_MAX : range->end, progress));
-  const FrameRange kept = range->from_start(count);
+  const pipeline::FrameRange kept = range->from_start(count);
   const size_t size = kept.size_among(count);
   if (size == 0) fail("The frames {} are none of the input's {}.", words, count);
   std::vector<size_t> frames(seconds > 0 || size == 1 ? timed : size);
@@ -101,8 +102,9 @@ glm::ivec2 output_size(const Scene& scene) {
 View output_view(const Scene& scene, const Camera& camera, glm::ivec2 size,
                  const std::string& path) {
   View view{camera, look_of(scene.view()), size};
-  view.look.is_transparent = scene.output().toggle("transparent") && extension_of(path) != "mp4";
+  view.look.is_transparent =
+      scene.output().toggle("transparent") && io::extension_of(path) != "mp4";
   return view;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -3,7 +3,7 @@
 
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// The frame of each picture of a movie. It may count a source's frames.
 std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress);
@@ -16,4 +16,4 @@ glm::ivec2 output_size(const Scene& scene);
 View output_view(const Scene& scene, const Camera& camera, glm::ivec2 size,
                  const std::string& path);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 std::optional<Edit> Player::step(const Scene& scene, double now_ms) {
   const double interval = 1000 / scene.timeline().number("speed");
@@ -32,4 +32,4 @@ int64_t Player::stride(const Scene& scene) const {
   return scene.timeline().integer("stride") * (backward ? -1 : 1);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -4,7 +4,7 @@
 
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// Moves a scene's timeline as time passes.
 class Player {
@@ -24,4 +24,4 @@ class Player {
   bool backward_ = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -4,25 +4,26 @@
 
 #include "io/toml/edit_text.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
-constexpr std::array series_columns{&TimeSeries::frames, &TimeSeries::times, &TimeSeries::values};
+constexpr std::array series_columns{&pipeline::TimeSeries::frames, &pipeline::TimeSeries::times,
+                                    &pipeline::TimeSeries::values};
 
 std::string series_note(size_t place, std::string_view part) {
-  return text("{}plot_trace_{}_{}", note_prefix, place, part);
+  return text("{}plot_trace_{}_{}", io::note_prefix, place, part);
 }
 
 /// The rows that a checkpoint has for a measurement, which end before the frame that goes on from
 /// it.
-void take_noted_rows(const SimulationSource::Origin& origin, const Settings& measurement,
-                     TimeSeries& series) {
-  const Checkpoint& notes = origin.notes;
+void take_noted_rows(const pipeline::SimulationSource::Origin& origin, const Settings& measurement,
+                     pipeline::TimeSeries& series) {
+  const io::Checkpoint& notes = origin.notes;
   for (size_t place = 0; notes.arrays.contains(series_note(place, "layer")); ++place) {
-    const Edit layer = edit_from_text(notes.arrays.at(series_note(place, "layer")));
+    const Edit layer = io::edit_from_text(notes.arrays.at(series_note(place, "layer")));
     const auto is_known = [&](const Assignment& each) { return measurement.has(each.name); };
     if (!std::ranges::all_of(layer.values, is_known) ||
-        !measure_alike(assigned(measurement, layer.values), measurement))
+        !pipeline::measure_alike(assigned(measurement, layer.values), measurement))
       continue;
     for (const dvec3 row : notes.get<dvec3>(series_note(place, "rows"))) {
       if (row.x >= 0) break;
@@ -42,7 +43,7 @@ void Plot::measure(const FramePointer& frame, Progress& progress) {
   fresh_.add(*frame, value);
 }
 
-void Plot::update(const SimulationSource* run, const FramePointer& shown) {
+void Plot::update(const pipeline::SimulationSource* run, const FramePointer& shown) {
   if (task_ && task_->done()) {
     try {
       task_->finish();
@@ -60,12 +61,12 @@ void Plot::update(const SimulationSource* run, const FramePointer& shown) {
     }
   }
   if (task_ || !error_.empty()) return;
-  const ModifierChain& chain = *plotted().chain;
+  const pipeline::ModifierChain& chain = *plotted().chain;
   if (run != nullptr) return follow_run(*run, shown);
   const size_t next = series_.frames.empty() ? 0 : static_cast<size_t>(series_.frames.back()) + 1;
   if (next >= chain.source().frame_count()) return;
   task_.emplace("Measuring", [this, &chain, next](Progress& progress) {
-    ChainCursor cursor(1);
+    pipeline::ChainCursor cursor(1);
     for (size_t i = next; i < chain.source().frame_count(); ++i) {
       progress.check();
       measure(cursor.frame(chain, i, progress), progress);
@@ -73,7 +74,7 @@ void Plot::update(const SimulationSource* run, const FramePointer& shown) {
   });
 }
 
-void Plot::follow_run(const SimulationSource& run, const FramePointer& shown) {
+void Plot::follow_run(const pipeline::SimulationSource& run, const FramePointer& shown) {
   if (const auto origin = run.origin(); std::exchange(origin_, origin) != origin) {
     series_ = measurement_.empty_series();
     take_noted_rows(*origin, plotted().settings, series_);
@@ -91,11 +92,11 @@ void Plot::follow_run(const SimulationSource& run, const FramePointer& shown) {
 
 void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
   std::list<Plot> wanted;
-  for (const Plotted& each : scene.plotted()) {
+  for (const pipeline::Plotted& each : scene.plotted()) {
     const auto kept = std::ranges::find_if(plots_, [&](const Plot& plot) {
-      const Plotted& old = plot.plotted();
+      const pipeline::Plotted& old = plot.plotted();
       // A change to a simulation's parameters makes a new revision, of the same run.
-      return old.id == each.id && measure_alike(old.settings, each.settings) &&
+      return old.id == each.id && pipeline::measure_alike(old.settings, each.settings) &&
              &old.chain->source() == &each.chain->source() &&
              (old.chain->revision() == each.chain->revision() || !each.chain->is_stored());
     });
@@ -115,11 +116,11 @@ void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
   plots_ = std::move(wanted);
 }
 
-Checkpoint Plots::notes_on(const SimulationSource& run) const {
-  Checkpoint notes;
+io::Checkpoint Plots::notes_on(const pipeline::SimulationSource& run) const {
+  io::Checkpoint notes;
   size_t place = 0;
   for (const Plot& plot : plots_) {
-    const TimeSeries& series = plot.series();
+    const pipeline::TimeSeries& series = plot.series();
     if (&plot.plotted().chain->source() != &run || series.frames.empty()) continue;
     Edit layer = Edit::add("layers", series.name);
     for (const Parameter& each : plot.plotted().settings.parameters()) {
@@ -130,17 +131,17 @@ Checkpoint Plots::notes_on(const SimulationSource& run) const {
     std::vector<dvec3> rows(series.frames.size());
     for (size_t i = 0; i < rows.size(); ++i)
       rows[i] = {series.frames[i] - reached, series.times[i], series.values[i]};
-    notes.arrays[series_note(place, "layer")] = edit_to_text(layer);
+    notes.arrays[series_note(place, "layer")] = io::edit_to_text(layer);
     notes.put(series_note(place++, "rows"), rows);
   }
   return notes;
 }
 
-std::vector<Checkpoint> Plots::notes_on(const Scene& scene) const {
-  std::vector<Checkpoint> notes;
+std::vector<io::Checkpoint> Plots::notes_on(const Scene& scene) const {
+  std::vector<io::Checkpoint> notes;
   notes.reserve(scene.sources().size());
   for (const Scene::SourceItem& item : scene.sources())
-    notes.push_back(item.run ? notes_on(*item.run) : Checkpoint());
+    notes.push_back(item.run ? notes_on(*item.run) : io::Checkpoint());
   return notes;
 }
 
@@ -148,4 +149,4 @@ bool Plots::is_busy() const {
   return std::ranges::any_of(plots_, &Plot::is_busy);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -7,33 +7,34 @@
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/scene_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// A number over the frames of its source, measured in the background. Of a simulation, it takes
 /// frames as they are shown.
 class Plot {
  public:
-  Plot(const Plotted& plotted, Backend& backend)
+  Plot(const pipeline::Plotted& plotted, Backend& backend)
       : measurement_(plotted, backend), series_(measurement_.empty_series()) {}
 
-  const Plotted& plotted() const { return measurement_.plotted(); }
-  const TimeSeries& series() const { return series_; }
+  const pipeline::Plotted& plotted() const { return measurement_.plotted(); }
+  const pipeline::TimeSeries& series() const { return series_; }
   /// Why it stopped short, if it did.
   const std::string& error() const { return error_; }
   bool is_busy() const { return task_.has_value(); }
   /// Takes what has been measured, and starts on whatever is left.
-  void update(const SimulationSource* run, const FramePointer& shown);
+  void update(const pipeline::SimulationSource* run, const FramePointer& shown);
 
  private:
   void measure(const FramePointer& frame, Progress& progress);
-  void follow_run(const SimulationSource& run, const FramePointer& shown);
+  void follow_run(const pipeline::SimulationSource& run, const FramePointer& shown);
 
-  Measurement measurement_;
-  TimeSeries series_;
+  pipeline::Measurement measurement_;
+  pipeline::TimeSeries series_;
   std::string error_;
-  std::shared_ptr<const SimulationSource::Origin> origin_;  ///< of the run that the series is of
+  std::shared_ptr<const pipeline::SimulationSource::Origin>
+      origin_;  ///< of the run that the series is of
   std::mutex mutex_;
-  TimeSeries fresh_;
+  pipeline::TimeSeries fresh_;
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
 };
 
@@ -43,13 +44,13 @@ class Plots {
   void update(const Scene& scene, const SceneEvaluator& evaluator);
   const std::list<Plot>& all() const { return plots_; }
   /// A simulation's plots, as notes for its checkpoint. The plots of files are measured again.
-  Checkpoint notes_on(const SimulationSource& run) const;
+  io::Checkpoint notes_on(const pipeline::SimulationSource& run) const;
   /// The same notes for each of a scene's sources.
-  std::vector<Checkpoint> notes_on(const Scene& scene) const;
+  std::vector<io::Checkpoint> notes_on(const Scene& scene) const;
   bool is_busy() const;
 
  private:
   std::list<Plot> plots_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -9,7 +9,7 @@
 #include "pipeline/sources/file_source.hpp"
 #include "scene/modules.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 template <class Kind>
@@ -26,35 +26,36 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 
 }  // namespace
 
-std::span<const SourceKind* const> source_kinds() {
-#define CORPUSCLE_KIND(name) &name##_source_kind(),
-  static const std::array kinds{&file_source_kind(), CORPUSCLE_MODELS(CORPUSCLE_KIND)};
+std::span<const pipeline::SourceKind* const> source_kinds() {
+#define CORPUSCLE_KIND(name) &name::source_kind(),
+  static const std::array kinds{&pipeline::file_source_kind(), CORPUSCLE_MODELS(CORPUSCLE_KIND)};
   return kinds;
 }
 
-std::span<const ModifierKind* const> modifier_kinds() {
-#define CORPUSCLE_MODIFIER_KIND(name) &name##_modifier_kind(),
-  static const std::vector<const ModifierKind*> kinds{CORPUSCLE_MODIFIERS(CORPUSCLE_MODIFIER_KIND)};
+std::span<const pipeline::ModifierKind* const> modifier_kinds() {
+#define CORPUSCLE_MODIFIER_KIND(name) &analysis::name##_modifier_kind(),
+  static const std::vector<const pipeline::ModifierKind*> kinds{
+      CORPUSCLE_MODIFIERS(CORPUSCLE_MODIFIER_KIND)};
   return kinds;
 }
 
-std::span<const LayerKind* const> layer_kinds() {
+std::span<const pipeline::LayerKind* const> layer_kinds() {
   static const std::vector kinds = [] {
-    std::vector all{&surface_layer_kind(),
-                    &cartoon_layer_kind(),
-                    &tube_layer_kind(),
-                    &spheres_layer_kind(),
-                    &bonds_layer_kind(),
-                    &ball_and_stick_layer_kind(),
-                    &hydrogen_bonds_layer_kind(),
-                    &arrows_layer_kind(),
-                    &labels_layer_kind(),
-                    &measure_layer_kind(),
-                    &cell_layer_kind(),
-                    &ils_layer_kind(),
-                    &map_layer_kind(),
-                    &glow_layer_kind()};
-    for (const SourceKind* kind : source_kinds()) {
+    std::vector all{&pipeline::surface_layer_kind(),
+                    &pipeline::cartoon_layer_kind(),
+                    &pipeline::tube_layer_kind(),
+                    &pipeline::spheres_layer_kind(),
+                    &pipeline::bonds_layer_kind(),
+                    &pipeline::ball_and_stick_layer_kind(),
+                    &pipeline::hydrogen_bonds_layer_kind(),
+                    &pipeline::arrows_layer_kind(),
+                    &pipeline::labels_layer_kind(),
+                    &pipeline::measure_layer_kind(),
+                    &pipeline::cell_layer_kind(),
+                    &pipeline::ils_layer_kind(),
+                    &pipeline::map_layer_kind(),
+                    &pipeline::glow_layer_kind()};
+    for (const pipeline::SourceKind* kind : source_kinds()) {
       if (kind->simulation != nullptr)
         std::ranges::copy(kind->simulation->layers, std::back_inserter(all));
     }
@@ -63,15 +64,15 @@ std::span<const LayerKind* const> layer_kinds() {
   return kinds;
 }
 
-const SourceKind& source_kind(std::string_view name) {
+const pipeline::SourceKind& source_kind(std::string_view name) {
   return find_kind(source_kinds(), name, "source");
 }
 
-const ModifierKind& modifier_kind(std::string_view name) {
+const pipeline::ModifierKind& modifier_kind(std::string_view name) {
   return find_kind(modifier_kinds(), name, "modifier");
 }
 
-const LayerKind& layer_kind(std::string_view name) {
+const pipeline::LayerKind& layer_kind(std::string_view name) {
   return find_kind(layer_kinds(), name, "layer");
 }
 
@@ -81,8 +82,8 @@ const Parameters& parameters_of(std::string_view list, std::string_view kind) {
                                : layer_kind(kind).parameters;
 }
 
-const SourceKind* simulation_of(Matter matter) {
-  for (const SourceKind* kind : source_kinds()) {
+const pipeline::SourceKind* simulation_of(pipeline::Matter matter) {
+  for (const pipeline::SourceKind* kind : source_kinds()) {
     if (kind->simulation != nullptr && kind->simulation->matter == matter) return kind;
   }
   return nullptr;
@@ -91,9 +92,12 @@ const SourceKind* simulation_of(Matter matter) {
 std::unique_ptr<Backend> make_cpu_backend() {
   auto backend = std::make_unique<Backend>("cpu", make_host_device());
 
-#define CORPUSCLE_PROVIDE(name) provide_cpu_##name(*backend);
-  CORPUSCLE_MODULES(CORPUSCLE_PROVIDE)
+#define CORPUSCLE_PROVIDE(name) name::provide_cpu(*backend);
+  CORPUSCLE_METHODS(CORPUSCLE_PROVIDE)
+  CORPUSCLE_MODELS(CORPUSCLE_PROVIDE)
+#define CORPUSCLE_PROVIDE_MODIFIER(name) analysis::provide_cpu_##name(*backend);
+  CORPUSCLE_MODIFIERS(CORPUSCLE_PROVIDE_MODIFIER)
   return backend;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

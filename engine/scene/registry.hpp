@@ -9,21 +9,21 @@
 #include "pipeline/layer.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
-std::span<const SourceKind* const> source_kinds();
-std::span<const ModifierKind* const> modifier_kinds();
-std::span<const LayerKind* const> layer_kinds();
+std::span<const pipeline::SourceKind* const> source_kinds();
+std::span<const pipeline::ModifierKind* const> modifier_kinds();
+std::span<const pipeline::LayerKind* const> layer_kinds();
 /// These throw if there is none of that name.
-const SourceKind& source_kind(std::string_view name);
-const ModifierKind& modifier_kind(std::string_view name);
-const LayerKind& layer_kind(std::string_view name);
+const pipeline::SourceKind& source_kind(std::string_view name);
+const pipeline::ModifierKind& modifier_kind(std::string_view name);
+const pipeline::LayerKind& layer_kind(std::string_view name);
 /// Of a kind in the list "sources", "modifiers" or "layers".
 const Parameters& parameters_of(std::string_view list, std::string_view kind);
 /// The kind of source that simulates such particles, or null.
-const SourceKind* simulation_of(Matter matter);
+const pipeline::SourceKind* simulation_of(pipeline::Matter matter);
 
-/// It has no methods for drawing, which provide_cpu_render() adds.
+/// It has no methods for drawing, which render::provide_cpu() adds.
 std::unique_ptr<Backend> make_cpu_backend();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

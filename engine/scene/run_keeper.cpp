@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
-void RunKeeper::keep(uint64_t id, const std::shared_ptr<SimulationSource>& source) {
+void RunKeeper::keep(uint64_t id, const std::shared_ptr<pipeline::SimulationSource>& source) {
   if (kept_.contains(id)) return;
-  SimulationSource& run = *source;
-  const auto kept = std::make_shared<KeptRun>(
-      folder_() / text("undo-{}.{}", next_number_++, checkpoint_extension), run.wanted());
+  pipeline::SimulationSource& run = *source;
+  const auto kept = std::make_shared<pipeline::KeptRun>(
+      folder_() / text("undo-{}.{}", next_number_++, io::checkpoint_extension), run.wanted());
   run.set_aside(kept, plots_.notes_on(*source));
   kept_[id] = kept;
 }
@@ -37,7 +37,7 @@ bool RunKeeper::keep_all(const Scene& scene) {
 }
 
 bool RunKeeper::watch(const Scene& scene) {
-  std::map<uint64_t, std::shared_ptr<SimulationSource>> present;
+  std::map<uint64_t, std::shared_ptr<pipeline::SimulationSource>> present;
   for (const Scene::SourceItem& item : scene.sources()) {
     if (item.run) present[item.id] = item.run;
   }
@@ -45,7 +45,7 @@ bool RunKeeper::watch(const Scene& scene) {
   for (const auto& [id, source] : std::exchange(watched_, present)) {
     if (const auto found = present.find(id); found != present.end() && found->second == source)
       continue;
-    SimulationSource& run = *source;
+    pipeline::SimulationSource& run = *source;
     if (run.has_begun()) {
       keep(id, source);
       has_any = true;
@@ -54,8 +54,9 @@ bool RunKeeper::watch(const Scene& scene) {
     run.renumber(run.reached());  // which cuts a long frame short
     leaving_.push_back(source);
   }
-  leaving_.remove_if(
-      [](const std::shared_ptr<SimulationSource>& source) { return !source->is_changing(); });
+  leaving_.remove_if([](const std::shared_ptr<pipeline::SimulationSource>& source) {
+    return !source->is_changing();
+  });
   return has_any;
 }
 
@@ -92,4 +93,4 @@ KeptRuns RunKeeper::exchange(Scene& scene, const KeptRuns& runs,
   return std::exchange(kept_, std::move(earlier));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -7,10 +7,10 @@
 
 #include "scene/plots.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// By the ids of their sources.
-using KeptRuns = std::map<uint64_t, std::shared_ptr<const KeptRun>>;
+using KeptRuns = std::map<uint64_t, std::shared_ptr<const pipeline::KeptRun>>;
 
 /// Sets a scene's runs aside before they are reset, restarted, removed or changed by the brush.
 class RunKeeper {
@@ -34,14 +34,14 @@ class RunKeeper {
   bool is_busy() const { return !leaving_.empty(); }
 
  private:
-  void keep(uint64_t id, const std::shared_ptr<SimulationSource>& source);
+  void keep(uint64_t id, const std::shared_ptr<pipeline::SimulationSource>& source);
 
   const Plots& plots_;
   std::function<std::filesystem::path()> folder_;
-  std::map<uint64_t, std::shared_ptr<SimulationSource>> watched_;
-  std::list<std::shared_ptr<SimulationSource>> leaving_;
+  std::map<uint64_t, std::shared_ptr<pipeline::SimulationSource>> watched_;
+  std::list<std::shared_ptr<pipeline::SimulationSource>> leaving_;
   KeptRuns kept_;
   uint64_t next_number_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

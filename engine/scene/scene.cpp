@@ -7,7 +7,7 @@
 #include "scene/registry.hpp"
 #include "scene/source_opener.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 /// The place that "layers.2", "layers.#7" or "layers.surface" names in its list.
@@ -34,9 +34,9 @@ void detach(std::vector<Item>& items, size_t source) {
   }
 }
 
-void append_modifier(ModifierChain& chain, const Scene::ModifierItem& item,
-                     const ModifierChain* earlier, Backend& backend) {
-  ModifierChain::Recipe recipe{item.kind->title, {}, item.id};
+void append_modifier(pipeline::ModifierChain& chain, const Scene::ModifierItem& item,
+                     const pipeline::ModifierChain* earlier, Backend& backend) {
+  pipeline::ModifierChain::Recipe recipe{item.kind->title, {}, item.id};
   for (const Parameter& each : item.kind->parameters) {
     if (!each.keeps_frames) recipe.values.push_back(item.settings[each.name]);
   }
@@ -92,7 +92,7 @@ void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> mod
     return found == sources_.end() ? nullptr : &*found;
   };
   const auto other_runs = [&](const SourceItem& item) {
-    std::vector<std::shared_ptr<SimulationSource>> runs;
+    std::vector<std::shared_ptr<pipeline::SimulationSource>> runs;
     for (const auto* list : {&sources_, &sources}) {
       for (const SourceItem& other : *list) {
         if (other.id != item.id && other.run) runs.push_back(other.run);
@@ -104,15 +104,16 @@ void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> mod
     SourceItem& item = sources[place];
     const SourceItem* before = present(item);
     opener_->open(item, before, other_runs(item), *backend_, progress);
-    const ModifierChain* earlier = before != nullptr ? before->chain.get() : nullptr;
-    ModifierChain chain = source_chain(item.source, item.settings, earlier, *backend_, progress);
+    const pipeline::ModifierChain* earlier = before != nullptr ? before->chain.get() : nullptr;
+    pipeline::ModifierChain chain =
+        pipeline::source_chain(item.source, item.settings, earlier, *backend_, progress);
     for (const ModifierItem& each : modifiers) {
       if (each.source() == place && each.settings.toggle("enabled"))
         append_modifier(chain, each, earlier, *backend_);
     }
     item.chain = earlier != nullptr && chain == *earlier
                      ? before->chain
-                     : std::make_shared<const ModifierChain>(std::move(chain));
+                     : std::make_shared<const pipeline::ModifierChain>(std::move(chain));
   }
 
   // Nothing can fail from here on.
@@ -144,7 +145,7 @@ bool Scene::State::same_but_for_camera(const State& other) const {
 void Scene::renumber(size_t frame) {
   timeline_.set("frame", static_cast<int64_t>(frame));
   for (const SourceItem& item : sources_) {
-    if (SimulationSource* run = item.run.get()) run->renumber(frame);
+    if (pipeline::SimulationSource* run = item.run.get()) run->renumber(frame);
   }
 }
 
@@ -165,13 +166,14 @@ void Scene::restore(const State& earlier, Progress& progress) {
 void Scene::add(const Edit& edit, Progress& progress) {
   // Defaults are scaled to the source, which is itself one of the values.
   const auto suited = [&]<class Kind>(const Kind& kind, std::string_view what) {
-    Units units = source_of(assigned(Settings(kind.parameters), edit.values), what).source->units();
+    pipeline::Units units =
+        source_of(assigned(Settings(kind.parameters), edit.values), what).source->units();
     const Settings defaults =
         assigned(Settings(kind.parameters, units.typical_spacing), units.layer_defaults[kind.name]);
     return ItemOnSource<Kind>{next_id_, &kind, assigned(defaults, edit.values)};
   };
   if (edit.target == "sources") {
-    const SourceKind& kind = source_kind(edit.kind);
+    const pipeline::SourceKind& kind = source_kind(edit.kind);
     std::vector<SourceItem> sources = sources_;
     sources.push_back({next_id_, &kind, assigned(Settings(kind.parameters), edit.values)});
     adopt(std::move(sources), modifiers_, progress);
@@ -231,10 +233,11 @@ void Scene::set(const Edit& edit, Progress& progress) {
 
 void Scene::use_brush(const Edit& edit) {
   const SourceItem& item = sources_[place_of(sources_, edit.target)];
-  const SimulationKind* kind = item.kind->simulation;
-  if (kind == nullptr || std::ranges::count(kind->tools, edit.kind, &BrushTool::name) == 0)
+  const pipeline::SimulationKind* kind = item.kind->simulation;
+  if (kind == nullptr ||
+      std::ranges::count(kind->tools, edit.kind, &pipeline::BrushTool::name) == 0)
     fail("{} has no tool {}.", edit.target, excerpt(edit.kind));
-  item.run->use(stroke_of(edit));
+  item.run->use(pipeline::stroke_of(edit));
 }
 
 void Scene::remove(const std::string& item, Progress& progress) {
@@ -273,17 +276,17 @@ const Scene::SourceItem& Scene::source_of(const Settings& settings, std::string_
   return sources_[place];
 }
 
-std::vector<Plotted> Scene::plotted() const {
-  std::vector<Plotted> all;
+std::vector<pipeline::Plotted> Scene::plotted() const {
+  std::vector<pipeline::Plotted> all;
   for (const ModifierItem& item : modifiers_) {
-    const ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
+    const pipeline::ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
     if (scalar == nullptr || !item.settings.toggle("enabled")) continue;
-    all.push_back(
-        {item.id, item.source(), scalar, item.settings,
-         std::make_shared<const ModifierChain>(sources_[item.source()].chain->through(item.id))});
+    all.push_back({item.id, item.source(), scalar, item.settings,
+                   std::make_shared<const pipeline::ModifierChain>(
+                       sources_[item.source()].chain->through(item.id))});
   }
   for (const LayerItem& item : layers_) {
-    const ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
+    const pipeline::ScalarKind* scalar = item.kind->plottables.chosen(item.settings);
     if (scalar == nullptr || !item.settings.toggle("visible")) continue;
     all.push_back(
         {item.id, item.source(), scalar, item.settings, sources_[item.source()].chain, item.kind});
@@ -310,4 +313,4 @@ size_t Scene::current_frame() const {
   return std::max<int64_t>(std::min(frame < 0 ? frame + count : frame, count - 1), 0);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

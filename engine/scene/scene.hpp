@@ -8,7 +8,7 @@
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/view_settings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 class SourceOpener;
 
@@ -24,11 +24,12 @@ class Scene {
 
   struct SourceItem {
     uint64_t id;
-    const SourceKind* kind;
+    const pipeline::SourceKind* kind;
     Settings settings;
-    std::shared_ptr<Source> source;
-    std::shared_ptr<SimulationSource> run;  ///< the same object, if its kind is a simulation
-    std::shared_ptr<const ModifierChain> chain;
+    std::shared_ptr<pipeline::Source> source;
+    std::shared_ptr<pipeline::SimulationSource>
+        run;  ///< the same object, if its kind is a simulation
+    std::shared_ptr<const pipeline::ModifierChain> chain;
 
     /// What layers get: the source's frame after all its modifiers.
     FramePointer frame(size_t index) const { return chain->frame(index); }
@@ -45,8 +46,8 @@ class Scene {
 
     size_t source() const { return settings.integer("source"); }
   };
-  using ModifierItem = ItemOnSource<ModifierKind>;
-  using LayerItem = ItemOnSource<LayerKind>;
+  using ModifierItem = ItemOnSource<pipeline::ModifierKind>;
+  using LayerItem = ItemOnSource<pipeline::LayerKind>;
 
   /// All but the timeline, and without the open sources, so that it holds no memory of theirs.
   struct State {
@@ -86,7 +87,7 @@ class Scene {
   const Settings& output() const { return output_; }
 
   /// What the modifiers that are on, and the visible layers, are to plot.
-  std::vector<Plotted> plotted() const;
+  std::vector<pipeline::Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
   /// The number of frames of the longest source, as far as it is known.
@@ -119,4 +120,4 @@ class Scene {
   uint64_t next_id_ = 1;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

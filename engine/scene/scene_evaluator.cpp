@@ -4,7 +4,7 @@
 
 #include "pipeline/modifiers/source_keys.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progress* progress) {
   std::erase_if(cursors_, [&](const auto& entry) {
@@ -17,7 +17,7 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
     const size_t index = std::min(scene.current_frame(), last);
     if (!cursors_[item.id].follow(item.chain, index, stride, wait, progress)) reading_ = true;
   }
-  std::vector<LayerEvaluator::Request> requests;
+  std::vector<pipeline::LayerEvaluator::Request> requests;
   for (const Scene::LayerItem& layer : scene.layers()) {
     if (!layer.settings.toggle("visible") && !layer.kind->accumulates) continue;
     const Scene::SourceItem& item = scene.sources()[layer.source()];
@@ -25,7 +25,7 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
     const SourceStatus& status = cursor.status();
     requests.push_back({layer.id, layer.kind, layer.settings,
                         cursor.is_outdated() ? nullptr : status.frame, status.chain,
-                        image_shifts(item.settings, *status.frame),
+                        pipeline::image_shifts(item.settings, *status.frame),
                         layer.settings.toggle("visible")});
   }
   layers_.update(requests, wait, progress);
@@ -48,7 +48,7 @@ void SceneEvaluator::expect_success(const Scene& scene) const {
     if (const std::string& error = source_status(item.id)->error; !error.empty()) fail("{}", error);
   }
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const LayerEvaluator::Status* status = layers_.status(scene.layers()[i].id);
+    const pipeline::LayerEvaluator::Status* status = layers_.status(scene.layers()[i].id);
     if (status != nullptr && !status->error.empty())
       fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
   }
@@ -66,4 +66,4 @@ std::optional<Camera> SceneEvaluator::fitted_camera(const Scene& scene,
   return fitted ? std::optional(camera) : std::nullopt;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -7,13 +7,13 @@
 #include "scene/scene.hpp"
 #include "scene/source_cursor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// Carries the timeline's frame from each source of a scene, through its modifiers and layers, to a
 /// sink.
 class SceneEvaluator {
  public:
-  SceneEvaluator(Backend& backend, GeometrySink& sink) : layers_(backend, sink) {}
+  SceneEvaluator(Backend& backend, pipeline::GeometrySink& sink) : layers_(backend, sink) {}
 
   /// Without `wait`, a frame that is still being read leaves the one before it in place.
   /// `stride` is how the timeline is expected to move next. `progress` can cancel the waiting.
@@ -24,8 +24,8 @@ class SceneEvaluator {
   /// The work that runs beside the window, if any.
   Task* task();
 
-  LayerEvaluator& layers() { return layers_; }
-  const LayerEvaluator& layers() const { return layers_; }
+  pipeline::LayerEvaluator& layers() { return layers_; }
+  const pipeline::LayerEvaluator& layers() const { return layers_; }
   /// Null until the source has been through update().
   const SourceStatus* source_status(uint64_t source_id) const;
 
@@ -38,7 +38,7 @@ class SceneEvaluator {
  private:
   std::map<uint64_t, SourceCursor> cursors_;
   bool reading_ = false;
-  LayerEvaluator layers_;
+  pipeline::LayerEvaluator layers_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -12,7 +12,7 @@
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 constexpr size_t largest_scene_file = 16 << 20;
 
 bool is_built_in(const std::string& path) {
-  return path.starts_with(built_in_prefix);
+  return path.starts_with(io::built_in_prefix);
 }
 
 /// With links resolved, so that ".." from it means what it seems to.
@@ -41,7 +41,7 @@ std::string settings_to_text(const Settings& settings, const fs::path& folder) {
       if (parameter.control == Control::preset && path->find_first_of("./") == std::string::npos)
         *path = "./" + *path;
     }
-    lines += text("{} = {}\n", parameter.name, value_to_toml(value));
+    lines += text("{} = {}\n", parameter.name, io::value_to_toml(value));
   }
   return lines;
 }
@@ -123,7 +123,7 @@ class SceneReader {
       if (key.str() == except) continue;
       try {
         const Parameter& parameter = declared.parameter(key.str());
-        values.push_back({parameter.name, parameter.checked(from_toml(node, key.str()))});
+        values.push_back({parameter.name, parameter.checked(io::from_toml(node, key.str()))});
         for (std::string* file : parameter.paths_in(values.back().value)) {
           if (!is_built_in(*file)) *file = (folder_of(path_) / *file).lexically_normal();
         }
@@ -143,7 +143,7 @@ std::string state_to_text(const Scene::State& state, const Settings& timeline,
   std::string content = text("format = {}\n", scene_format);
   const auto write_list = [&](std::string_view list, const auto& items) {
     for (const auto& item : items) {
-      content += text("\n[[{}]]\nkind = {}\n{}", list, value_to_toml(item.kind->name),
+      content += text("\n[[{}]]\nkind = {}\n{}", list, io::value_to_toml(item.kind->name),
                       settings_to_text(item.settings, folder));
     }
   };
@@ -178,20 +178,21 @@ std::string scene_to_text(const Scene& scene, const std::string& path) {
 
 void save_scene(const Scene& scene, const std::string& path, const SceneSaving& saving) {
   spare_newer_scene(path);
-  OutputFile file(path);
+  io::OutputFile file(path);
   Scene::State state = scene.state();
   Settings timeline = scene.timeline();
-  std::list<OutputFile> checkpoints;
-  std::vector<std::pair<SimulationSource*, uint64_t>> saved_states;
+  std::list<io::OutputFile> checkpoints;
+  std::vector<std::pair<pipeline::SimulationSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {
-    SimulationSource* source = scene.sources()[i].run.get();
+    pipeline::SimulationSource* source = scene.sources()[i].run.get();
     Scene::SourceItem& item = state.sources[i];
     if (source == nullptr) continue;
     const bool has_begun = source->has_begun() || source->is_changing();
     if (!has_begun && item.settings.words("resume").empty()) continue;
-    OutputFile& saved = checkpoints.emplace_back(text("{}.{}.{}", path, i, checkpoint_extension));
+    io::OutputFile& saved =
+        checkpoints.emplace_back(text("{}.{}.{}", path, i, io::checkpoint_extension));
     saved_states.emplace_back(
-        source, source->save(saved, i < saving.notes.size() ? saving.notes[i] : Checkpoint()));
+        source, source->save(saved, i < saving.notes.size() ? saving.notes[i] : io::Checkpoint()));
     item.settings.set("resume", std::vector{saved.path()});
     item.settings.set("input", std::vector<std::string>());
     timeline.set("frame", int64_t{0});
@@ -199,8 +200,8 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
   file.write(state_to_text(state, timeline, path));
   // The earlier scene names the same checkpoints, so none is replaced until all can be.
   file.flush();
-  for (OutputFile& each : checkpoints) each.flush();
-  for (OutputFile& each : checkpoints) each.commit();
+  for (io::OutputFile& each : checkpoints) each.flush();
+  for (io::OutputFile& each : checkpoints) each.commit();
   file.commit();
   for (const auto& [source, state_number] : saved_states) {
     if (!saving.is_for_recovery) source->note_saved(state_number);
@@ -208,11 +209,11 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
 }
 
 Edits read_scene(const std::string& path, const Progress& progress) {
-  const InputFile file(path, progress);
+  const io::InputFile file(path, progress);
   if (file.size() > largest_scene_file) {
     fail("{}: a scene file may have {} at most.", path, size_in_words(largest_scene_file));
   }
-  return SceneReader(path).read(parse_toml(file.read(0, file.size()), path));
+  return SceneReader(path).read(io::parse_toml(file.read(0, file.size()), path));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -6,7 +6,7 @@
 #include "io/checkpoint.hpp"
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 constexpr int scene_format = 1;
 
@@ -16,7 +16,7 @@ std::string scene_to_text(const Scene& scene, const std::string& path);
 
 struct SceneSaving {
   /// For each source, the notes that its checkpoint gets. It may be empty.
-  std::vector<Checkpoint> notes;
+  std::vector<io::Checkpoint> notes;
   /// A copy that is kept for recovery does not make its runs count as saved.
   bool is_for_recovery = false;
 };
@@ -28,4 +28,4 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
 /// The edits that turn any scene into the one in a file.
 Edits read_scene(const std::string& path, const Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

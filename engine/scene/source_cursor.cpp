@@ -1,12 +1,12 @@
 #include "scene/source_cursor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
-bool SourceCursor::follow(const std::shared_ptr<const ModifierChain>& chain, size_t index,
+bool SourceCursor::follow(const std::shared_ptr<const pipeline::ModifierChain>& chain, size_t index,
                           int64_t stride, bool wait, Progress* progress) {
   // A shorter task finishes although its goal is stale, so that a drag shows steady results.
   constexpr double patience_ms = 400;
-  Source& source = chain->source();
+  pipeline::Source& source = chain->source();
   source.seek(index);
   if (wait && progress != nullptr) source.wait(*progress);
   const bool is_changing = source.is_changing();
@@ -45,7 +45,7 @@ bool SourceCursor::follow(const std::shared_ptr<const ModifierChain>& chain, siz
 void SourceCursor::start(const Goal& goal, bool wait, Progress* progress) {
   constexpr double inline_budget_ms = 5;
   if (!waiting_) waiting_.emplace();
-  const ModifierChain& chain = *goal.chain;
+  const pipeline::ModifierChain& chain = *goal.chain;
   cursor_.forget_from(chain.steps().size());
   double expected_ms = 0;
   for (const auto& step : chain.steps()) expected_ms += step->ms;
@@ -66,7 +66,7 @@ void SourceCursor::settle(const Goal& goal, const std::function<FramePointer()>&
   try {
     next.frame = make();
     if (!next.frame) return;
-  } catch (const ModifierError& failure) {
+  } catch (const pipeline::ModifierError& failure) {
     next.error = failure.what();
     next.failed_modifier = failure.modifier();
   } catch (const std::exception& failure) {
@@ -87,4 +87,4 @@ void SourceCursor::settle(const Goal& goal, const std::function<FramePointer()>&
   reached_ = goal;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

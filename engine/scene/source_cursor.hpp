@@ -3,16 +3,16 @@
 #include "base/task.hpp"
 #include "pipeline/chain_cursor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// What the layers of a source are getting.
 struct SourceStatus {
   FramePointer frame;  ///< after a modifier's failure, the input of that modifier
   std::string error;   ///< why the timeline's frame could not be read or modified
   double waiting_ms = 0;
-  std::shared_ptr<const ModifierChain> chain;  ///< that the frame is of
-  uint64_t failed_modifier = 0;                ///< its id, or 0
-  std::map<uint64_t, FramePointer> results;    ///< what each modifier of the scene gave, by its id
+  std::shared_ptr<const pipeline::ModifierChain> chain;  ///< that the frame is of
+  uint64_t failed_modifier = 0;                          ///< its id, or 0
+  std::map<uint64_t, FramePointer> results;  ///< what each modifier of the scene gave, by its id
 };
 
 /// Follows the timeline through one source's chain. Unless it is told to wait, it runs only quick
@@ -20,8 +20,8 @@ struct SourceStatus {
 class SourceCursor {
  public:
   /// Gives whether the status is now that of this frame. `progress` can cancel the waiting.
-  bool follow(const std::shared_ptr<const ModifierChain>& chain, size_t index, int64_t stride,
-              bool wait, Progress* progress);
+  bool follow(const std::shared_ptr<const pipeline::ModifierChain>& chain, size_t index,
+              int64_t stride, bool wait, Progress* progress);
 
   const SourceStatus& status() const { return status_; }
   /// Whether layers should wait, since the status lacks what the chain's modifiers are now adding.
@@ -30,7 +30,7 @@ class SourceCursor {
 
  private:
   struct Goal {
-    std::shared_ptr<const ModifierChain> chain;
+    std::shared_ptr<const pipeline::ModifierChain> chain;
     size_t index = 0;
     uint64_t source_revision = 0;
     bool operator==(const Goal&) const = default;
@@ -45,10 +45,10 @@ class SourceCursor {
   std::optional<Stopwatch> waiting_;
   bool is_superseded_ = false;  ///< whether the task was cancelled for a newer goal
   // A running task owns these three.
-  ChainCursor cursor_;
+  pipeline::ChainCursor cursor_;
   Goal pending_;
   FramePointer made_;
   std::optional<Task> task_;  // last, so that it ends before the members that it uses
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

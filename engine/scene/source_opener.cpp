@@ -3,7 +3,7 @@
 #include "base/strings.hpp"
 #include "scene/opening/suitable_modifiers.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 /// What decides which source is opened.
@@ -18,10 +18,10 @@ std::vector<Value> opening_key(const Scene::SourceItem& item) {
 }  // namespace
 
 void SourceOpener::open(Scene::SourceItem& item, const Scene::SourceItem* before,
-                        std::span<const std::shared_ptr<SimulationSource>> taken, Backend& backend,
-                        Progress& progress) {
+                        std::span<const std::shared_ptr<pipeline::SimulationSource>> taken,
+                        Backend& backend, Progress& progress) {
   const std::vector<Value> key = opening_key(item);
-  const SourceKind& kind = *item.kind;
+  const pipeline::SourceKind& kind = *item.kind;
   if (before != nullptr && opening_key(*before) == key) {
     item.source = before->source;
     item.run = before->run;
@@ -34,8 +34,8 @@ void SourceOpener::open(Scene::SourceItem& item, const Scene::SourceItem* before
     // No two runs share a state: neither two of one scene, nor one and its restart.
     if (kind.simulation != nullptr &&
         (!item.run || !item.run->is_unused() || std::ranges::count(taken, item.run) > 0))
-      item.source = item.run =
-          std::make_shared<SimulationSource>(kind, item.settings, backend, warn_, progress);
+      item.source = item.run = std::make_shared<pipeline::SimulationSource>(
+          kind, item.settings, backend, warn_, progress);
     if (!item.source) item.source = kind.open(item.settings, backend, warn_, progress);
     lock.lock();
     open_[key] = {item.source, item.run};
@@ -54,12 +54,12 @@ void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& 
   bool restarts = false;
   for (const Parameter& each : item.kind->parameters) {
     if (each.effect != Effect::restart || settings[each.name] == item.settings[each.name]) continue;
-    if (const std::string reason = why_fixed(*item.kind, settings, each); !reason.empty())
+    if (const std::string reason = pipeline::why_fixed(*item.kind, settings, each); !reason.empty())
       fail("{}", reason);
     restarts = true;
   }
   if (!restarts) return;
-  const SimulationSource& earlier = *item.run;
+  const pipeline::SimulationSource& earlier = *item.run;
   for (const auto& [name, value] : earlier.choices()) {
     const Value& initial = settings.parameter(name).initial;
     if (earlier.first_settings()[name] == initial && settings[name] == value &&
@@ -68,4 +68,4 @@ void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& 
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

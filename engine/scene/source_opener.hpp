@@ -5,7 +5,7 @@
 
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// Finds a source that some copy of a scene has open with the same settings, or else opens it.
 class SourceOpener {
@@ -15,13 +15,13 @@ class SourceOpener {
   /// Gives the item the source that its settings ask for, and writes down what they left to it.
   /// `before` is the item as the scene has it, or null. It is none of the runs in `taken`.
   void open(Scene::SourceItem& item, const Scene::SourceItem* before,
-            std::span<const std::shared_ptr<SimulationSource>> taken, Backend& backend,
+            std::span<const std::shared_ptr<pipeline::SimulationSource>> taken, Backend& backend,
             Progress& progress);
 
  private:
   struct Opened {
-    std::weak_ptr<Source> source;
-    std::weak_ptr<SimulationSource> run;
+    std::weak_ptr<pipeline::Source> source;
+    std::weak_ptr<pipeline::SimulationSource> run;
   };
 
   Warn warn_;
@@ -33,4 +33,4 @@ class SourceOpener {
 /// the run, what was left to the simulation is left to it again in `settings`.
 void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -5,7 +5,7 @@
 #include "base/colour.hpp"
 #include "scene/camera.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// Cuts away all that lies beyond a plane, and perhaps all beyond a second that faces away from it.
 struct Clip {
@@ -56,4 +56,4 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -1,6 +1,6 @@
 #include "scene/view_settings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 const Parameters& camera_parameters() {
   static const Parameters parameters{
@@ -253,4 +253,4 @@ Look look_of(const Settings& view) {
   return look;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -5,7 +5,7 @@
 #include "base/parameter.hpp"
 #include "scene/view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 const Parameters& camera_parameters();
 const Parameters& view_parameters();
@@ -17,4 +17,4 @@ Camera camera_of(const Settings& camera);
 Edit move_camera(const Camera& camera);
 Look look_of(const Settings& view);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

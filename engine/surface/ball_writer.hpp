@@ -4,7 +4,7 @@
 #include "data/geometry.hpp"
 #include "data/particle_view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// A ball's radius is `scale` times its particle's, plus `fixed`.
 struct BallSize {
@@ -36,4 +36,4 @@ class BallWriterOn final : public BallWriter {
   Loops loops_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -12,7 +12,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 constexpr int brick_side = 8;
 constexpr int brick_rows = brick_side * brick_side;
@@ -85,4 +85,4 @@ struct BrickField {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::surface {
 namespace {
 
 MeshSize index_rows(const Contour& contour, uint32_t brick) {
@@ -61,4 +61,4 @@ void CpuContourer::write_triangles(Triangle* triangles, MeshSize before) const {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -3,7 +3,7 @@
 #include "compute/buffer.hpp"
 #include "surface/marching_cubes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// Marching cubes for any BrickField: it numbers the mesh and writes its triangles. Vertices are
 /// left to the field's owner, who knows their normals and colours.
@@ -23,4 +23,4 @@ class CpuContourer {
   Contour contour_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -8,9 +8,9 @@
 #include "surface/periodic_images.hpp"
 #include "surface/quicksurf.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
-void provide_cpu_surface(Backend& backend) {
+void provide_cpu(Backend& backend) {
   backend.provide<QuickSurf>(make_cpu_quicksurf);
   backend.provide<MapMesher, MapMesherOn<CpuLoops, CpuContourer>>();
   backend.provide<BallWriter, BallWriterOn<CpuLoops>>();
@@ -19,4 +19,4 @@ void provide_cpu_surface(Backend& backend) {
   backend.provide<MeshColourer, MeshColourerOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -7,7 +7,7 @@
 #include "surface/cpu_contourer.hpp"
 #include "surface/slab_builder.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 namespace {
 
 template <class Visit>
@@ -169,4 +169,4 @@ std::unique_ptr<QuickSurf> make_cpu_quicksurf(Device& device) {
   });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -7,7 +7,7 @@
 #include "compute/device.hpp"
 #include "data/mesh.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 struct Section {
   vec3 place{0};
@@ -98,4 +98,4 @@ class ExtruderOn final : public Extruder {
   Loops loops_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

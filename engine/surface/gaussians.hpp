@@ -12,7 +12,7 @@
 #include "surface/bricks.hpp"
 #include "surface/marching_cubes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// A product that is not fused with a later sum, so that every kernel rounds a reach alike.
 CORPUSCLE_HD inline float rounded_product(float a, float b) {
@@ -216,4 +216,4 @@ struct BrickMembers {
   const uint32_t* members = nullptr;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -7,7 +7,7 @@
 #include "data/mesh.hpp"
 #include "surface/quicksurf.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// Takes the values from `from` to `to` onto the part of the colour scale from `start` to 1.
 struct ColourRamp {
@@ -56,4 +56,4 @@ class MapMesher {
   virtual void write_texels(const MapStyle& style, uint32_t* texels) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

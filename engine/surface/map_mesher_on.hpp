@@ -7,7 +7,7 @@
 #include "surface/map_mesher.hpp"
 #include "surface/marching_cubes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 struct MapStack {
   /// The field in the rim, which puts a surface's cap on the outermost voxels.
@@ -136,4 +136,4 @@ class MapMesherOn final : public MapMesher {
   Buffer<uint32_t> neighbours_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace corpuscle {
+namespace corpuscle::surface {
 namespace {
 
 constexpr int no_edge = -1;
@@ -90,4 +90,4 @@ const std::array<CubeCase, 256>& cube_cases() {
   return cases;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

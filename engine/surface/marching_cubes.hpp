@@ -12,7 +12,7 @@
 #include "surface/bricks.hpp"
 #include "surface/quicksurf.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// The triangles of a cube: up to five triples of 4-bit edge numbers, and their count in the top
 /// four bits. Edge 4a + k runs along axis a, and the bits of k place it on the next two axes.
@@ -149,4 +149,4 @@ struct Contour {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

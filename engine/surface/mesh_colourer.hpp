@@ -8,7 +8,7 @@
 #include "data/mesh.hpp"
 #include "data/palette.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// Arrays are in the back end's memory.
 struct MeshColouring {
@@ -76,4 +76,4 @@ class MeshColourerOn final : public MeshColourer {
   Loops loops_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

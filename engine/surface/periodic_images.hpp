@@ -9,7 +9,7 @@
 #include "data/particle_view.hpp"
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 class PeriodicImages {
  public:
@@ -87,4 +87,4 @@ class PeriodicImagesOn final : public PeriodicImages {
   Buffer<Rgba> colours_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -11,7 +11,7 @@
 #include "base/strings.hpp"
 #include "surface/slab_builder.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 namespace {
 
 constexpr std::string_view cure = "Use a larger spacing, a smaller radius scale or fewer atoms.";
@@ -172,4 +172,4 @@ std::unique_ptr<QuickSurf> quicksurf_by_slabs(Device& device, MakeSlabBuilder ma
   return std::make_unique<SlabbedQuickSurf>(device, make_builder);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -9,7 +9,7 @@
 #include "data/mesh.hpp"
 #include "data/particle_view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 struct QuickSurfOptions {
   double radius_scale = 1;
@@ -47,4 +47,4 @@ class QuickSurf {
 
 std::unique_ptr<QuickSurf> make_cpu_quicksurf(Device& device);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -7,7 +7,7 @@
 #include "surface/gaussians.hpp"
 #include "surface/quicksurf.hpp"
 
-namespace corpuscle {
+namespace corpuscle::surface {
 
 /// A pair is a particle with one of the bricks that it reaches.
 struct PairCensus {
@@ -52,4 +52,4 @@ using MakeSlabBuilder = std::unique_ptr<SlabBuilder> (*)(Device&);
 /// It builds a surface at once if memory allows, and else in slabs, with the same bits.
 std::unique_ptr<QuickSurf> quicksurf_by_slabs(Device& device, MakeSlabBuilder make_builder);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::surface

@@ -50,14 +50,14 @@ struct ClustersFixture {
                            std::vector<Assignment> values) {
     Progress progress;
     scene.apply(Edit::clear());
-    open_inputs(scene, {{scratch.write(name, content)}}, false, progress);
+    scene::open_inputs(scene, {{scratch.write(name, content)}}, false, progress);
     scene.apply(Edit::add("modifiers", "clusters", std::move(values)));
     return scene.sources()[0].frame(0);
   }
 
   Scratch scratch;
   std::unique_ptr<Backend> backend = backend_under_test();
-  Scene scene{*backend, ignore_warning};
+  scene::Scene scene{*backend, ignore_warning};
 };
 
 void check_row(const Frame& frame, size_t row, const std::array<double, 6>& wanted) {
@@ -86,7 +86,7 @@ BACKEND_TEST_CASE_METHOD(ClustersFixture, "Clusters are those of all pairs, in a
       clusters_of("a.extxyz", argon_xyz(points, cell_keys(cell)), {{"cutoff", 1.0}});
   const std::vector<double> wanted = plain_clusters(points, cell, 1);
   REQUIRE(std::ranges::max(wanted) > 2);
-  CHECK(find_numbers(*frame, "cluster") == wanted);
+  CHECK(molecule::find_numbers(*frame, "cluster") == wanted);
   CHECK(frame->scalars.at("clusters") == std::ranges::max(wanted));
   CHECK(frame->scalars.at("largest") == std::ranges::count(wanted, 1));
 }
@@ -99,10 +99,10 @@ BACKEND_TEST_CASE_METHOD(ClustersFixture,
   check_row(*frame, 2, {3, 1, 7, 8, 1, 0});
 
   scene.apply(Edit::set("modifiers.0.selection", "not index 3"));
-  CHECK(find_numbers(*scene.sources()[0].frame(0), "cluster") ==
+  CHECK(molecule::find_numbers(*scene.sources()[0].frame(0), "cluster") ==
         std::vector<double>{1, 1, 2, 0, 3, 4});
   scene.apply(Edit::set("modifiers.0.selection", "none"));
-  CHECK(find_numbers(*scene.sources()[0].frame(0), "cluster") == std::vector<double>(6));
+  CHECK(molecule::find_numbers(*scene.sources()[0].frame(0), "cluster") == std::vector<double>(6));
   CHECK(scene.sources()[0].frame(0)->tables.at("clusters").rows() == 0);
   scene.apply(Edit::set("modifiers.0.selection", "all"));
   scene.apply(Edit::set("modifiers.0.cutoff", 1e6));
@@ -135,10 +135,10 @@ BACKEND_TEST_CASE_METHOD(ClustersFixture, "Bonds join atoms, whose masses weigh 
                   "CONECT    1    2\n",
                   {{"by", "bonds"}});
   scene.apply(Edit::set("sources.0.periodic", "on"));
-  const std::vector<double> masses = find_numbers(*frame, "mass");
+  const std::vector<double> masses = molecule::find_numbers(*frame, "mass");
   const double share = masses[1] / (masses[0] + masses[1]);
   const FramePointer periodic = scene.sources()[0].frame(0);
-  CHECK(find_numbers(*periodic, "cluster") == std::vector<double>{1, 1, 2});
+  CHECK(molecule::find_numbers(*periodic, "cluster") == std::vector<double>{1, 1, 2});
   check_row(*periodic, 0, {1, 2, 1.1 * share - 0.4, 5, 5, 1.1 * std::sqrt(share * (1 - share))});
 }
 
@@ -146,16 +146,18 @@ BACKEND_TEST_CASE_METHOD(ClustersFixture, "Modifiers run in their order, and a s
                          "[analysis]") {
   clusters_of("a.extxyz", three_clusters(), {{"cutoff", 1.1}});
   scene.apply(Edit::add("modifiers", "clusters", {{"cutoff", 0.5}, {"selection", "cluster 1"}}));
-  const auto numbers = [&] { return find_numbers(*scene.sources()[0].frame(0), "cluster"); };
+  const auto numbers = [&] {
+    return molecule::find_numbers(*scene.sources()[0].frame(0), "cluster");
+  };
   CHECK(numbers() == std::vector<double>{0, 0, 1, 2, 3, 0});
-  save_scene(scene, scratch.path("a.toml"));
+  scene::save_scene(scene, scratch.path("a.toml"));
   scene.apply(Edit::set("modifiers.1.enabled", false));
   CHECK(numbers() == std::vector<double>{2, 2, 1, 1, 1, 3});
 
-  for (const Edit& edit : read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
+  for (const Edit& edit : scene::read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
   CHECK(numbers() == std::vector<double>{0, 0, 1, 2, 3, 0});
   scene.apply(Edit::move("modifiers.1", 0));
-  CHECK_THROWS_AS(numbers(), ModifierError);
+  CHECK_THROWS_AS(numbers(), pipeline::ModifierError);
   scene.apply(Edit::remove("sources.0"));
   CHECK(scene.modifiers().empty());
 }

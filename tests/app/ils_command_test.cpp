@@ -17,7 +17,7 @@ TEST_CASE_METHOD(CommandFixture, "ils writes a map that opens again, with its er
        "c.csv"});
   CHECK_THAT(err, ContainsSubstring("2,603 atoms from the input"));
   CHECK(json{result["frames"], result["blocks"], result["voxels"]} == json{6, 6, {21, 19, 17}});
-  const Grid map = read_mrc(InputFile(scratch.path("xe.mrc"), Progress()), ignore_warning);
+  const Grid map = io::read_mrc(io::InputFile(scratch.path("xe.mrc"), Progress()), ignore_warning);
   const double depth = result["sites"][0]["depth"];
   CHECK_THAT(depth, WithinRel(std::ranges::min(map.values.host()) * 300 / 503.2206, 1e-5));
   CHECK(map.lattice.origin == dvec3(29.5, 36.5, 7.5));

@@ -54,7 +54,7 @@ TEST_CASE("In the window, a map is added, averaged, explored and saved", "[windo
   desktop.type("errors.cube");
   desktop.press("Return");
   desktop.until("it is saved", [](Report& now) { return !now["notices"].empty(); });
-  CHECK(read_cube(InputFile(folder.path("errors.cube"), Progress()), ignore_warning)
+  CHECK(io::read_cube(io::InputFile(folder.path("errors.cube"), Progress()), ignore_warning)
             .lattice.counts.z > 40);
 
   desktop.click("layers.1.box.automatic");

@@ -8,11 +8,11 @@ namespace corpuscle::test {
 
 TEST_CASE("Dropped files open in any order, and a bad one leaves the scene as it was", "[window]") {
   const Scratch scratch;
-  const auto backend = make_cpu_backend();
-  Scene scene(*backend, ignore_warning);
-  Notices notices;
-  Preferences preferences;
-  IoQueue work(scene, notices, preferences);
+  const auto backend = scene::make_cpu_backend();
+  scene::Scene scene(*backend, ignore_warning);
+  app::Notices notices;
+  app::Preferences preferences;
+  app::IoQueue work(scene, notices, preferences);
   const auto drop = [&](const std::vector<std::string>& paths) {
     work.open(paths);
     while (!work.poll()) std::this_thread::yield();

@@ -66,7 +66,7 @@ TEST_CASE_METHOD(RanksFixture, "Ranks run gravity as one process does, and resum
   for (const char* key : {"energy", "kinetic_energy", "radius_50", "angular_momentum_z"})
     CHECK_THAT(three[key].get<double>(), WithinRel(one[key].get<double>(), 1e-4));
   const auto read = [&](const char* name) {
-    return read_bodies(scratch.path(name), "auto", ignore_warning, Progress());
+    return io::read_bodies(scratch.path(name), "auto", ignore_warning, Progress());
   };
   const auto furthest = [&](const char* first, const char* second) {
     const Bodies a = read(first);
@@ -96,7 +96,7 @@ TEST_CASE_METHOD(RanksFixture, "Five ranks keep two bodies on their circle", "[r
   scratch.write("pair.csv", "mass,x,y,vy\n0.5,0.5,0,0.5\n0.5,-0.5,0,-0.5\n");
   on(5).result_of({"run", "gravity", "pair.csv", "--dt", "0.01", "--steps", "100", "-o", "end.hdf5",
                    "--checkpoint", "a.ckpt"});
-  const Bodies end = read_bodies(scratch.path("end.hdf5"), "auto", ignore_warning, Progress());
+  const Bodies end = io::read_bodies(scratch.path("end.hdf5"), "auto", ignore_warning, Progress());
   CHECK(glm::distance(end.positions[0], 0.5 * dvec3(std::cos(1), std::sin(1), 0)) < 1e-4);
   CHECK_THAT(on(3).result_of({"run", "a.ckpt", "--steps", "0"})["energy"].get<double>(),
              WithinRel(-0.125, 1e-5));
@@ -119,8 +119,10 @@ TEST_CASE_METHOD(RanksFixture, "Maps, tables and images are those of one process
     CHECK((one["frames"] == many["frames"] && one["blocks"] == many["blocks"]));
     CHECK_THAT(many["region_energy"].get<double>(), WithinAbs(one["region_energy"], 1e-9));
     CHECK_THAT(many["sites"][0]["error"].get<double>(), WithinAbs(one["sites"][0]["error"], 1e-4));
-    const Grid expected = read_mrc(InputFile(scratch.path("one.mrc"), Progress()), ignore_warning);
-    const Grid found = read_mrc(InputFile(scratch.path("many.mrc"), Progress()), ignore_warning);
+    const Grid expected =
+        io::read_mrc(io::InputFile(scratch.path("one.mrc"), Progress()), ignore_warning);
+    const Grid found =
+        io::read_mrc(io::InputFile(scratch.path("many.mrc"), Progress()), ignore_warning);
     for (size_t i = 0; i < expected.values.size(); ++i)
       REQUIRE_THAT(found.values.host()[i], WithinAbs(expected.values.host()[i], 1e-4));
   }

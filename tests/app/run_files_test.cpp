@@ -196,8 +196,8 @@ TEST_CASE_METHOD(RunFilesFixture, "A second branch from a checkpoint keeps the f
 TEST_CASE_METHOD(RunFilesFixture,
                  "Hidden files of dead writers are cleared, and those of live ones stay",
                  "[commands][outputs]") {
-  OutputFile live(scratch.path("live.txt"));
-  const std::string dead = scratch.write(new_part_name(), "half");
+  io::OutputFile live(scratch.path("live.txt"));
+  const std::string dead = scratch.write(io::new_part_name(), "half");
   const std::string elsewhere = scratch.write(".corpuscle-00000001.part", "half");
   const std::string old = scratch.write(".corpuscle-00000002.part", "half");
   fs::last_write_time(old, fs::file_time_type::clock::now() - std::chrono::hours(25));

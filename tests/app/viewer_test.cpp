@@ -19,16 +19,16 @@ TEST_CASE("Edits from another thread reach a ticking window", "[.]") {
   while (!server.out().ends_with('\n') && !server.has_ended()) std::this_thread::yield();
   setenv("DISPLAY", text(":{}", trim(server.out())).c_str(), 1);
   setenv("XDG_STATE_HOME", scratch.folder().c_str(), 1);
-  const auto backend = open_backend("cpu", ignore_warning);
-  Scene scene(*backend, ignore_warning);
+  const auto backend = app::open_backend("cpu", ignore_warning);
+  scene::Scene scene(*backend, ignore_warning);
   Progress progress;
-  open_inputs(scene, {{scratch.write("a.pdb", peptide_pdb)}}, false, progress);
+  scene::open_inputs(scene, {{scratch.write("a.pdb", peptide_pdb)}}, false, progress);
   scene.apply(Edit::add("layers", "cell"));
   scene.apply(Edit::add("layers", "spheres"));
   const Edit later = scene.by_id(Edit::set("layers.1.radius_scale", 0.25));
 
-  Notices notices;
-  Viewer viewer(scene, notices, {{960, 540}});
+  app::Notices notices;
+  app::Viewer viewer(scene, notices, {{960, 540}});
   const std::jthread poster([&] {
     viewer.post(Edit::set("layers.7.visible", false));
     viewer.post(Edit::remove("layers.0"));

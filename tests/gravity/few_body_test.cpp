@@ -14,14 +14,14 @@ namespace {
 struct FewBodyFixture {
   void start(const std::string& table, std::vector<Assignment> values = {}) {
     values.push_back({"input", scratch.write("bodies.csv", table)});
-    run = open_run(source_kind("gravity"), *backend, std::move(values));
+    run = open_run(scene::source_kind("gravity"), *backend, std::move(values));
   }
   dvec3 position(size_t body) const { return run->checkpoint().get<dvec3>("positions")[body]; }
   dvec3 velocity(size_t body) const { return run->checkpoint().get<dvec3>("velocities")[body]; }
 
   std::unique_ptr<Backend> backend = backend_under_test();
   Scratch scratch;
-  std::unique_ptr<Simulation> run;
+  std::unique_ptr<pipeline::Simulation> run;
 };
 
 /// On an orbit with a semi-major axis and a mean motion of 1, from the apocentre on the x axis.
@@ -56,7 +56,8 @@ BACKEND_TEST_CASE_METHOD(FewBodyFixture, "An eccentric orbit follows Kepler's eq
 BACKEND_TEST_CASE_METHOD(FewBodyFixture,
                          "Small clusters keep their energy through close encounters", "[gravity]") {
   for (int64_t seed = 1; seed <= 6; ++seed) {
-    run = open_run(source_kind("gravity"), *backend, {{"bodies", int64_t{20}}, {"seed", seed}});
+    run = open_run(scene::source_kind("gravity"), *backend,
+                   {{"bodies", int64_t{20}}, {"seed", seed}});
     advance(*run, 1000);
     CHECK(reading(*run, "peak_energy_error") < 1e-6);
     CHECK(reading(*run, "peak_energy_error") >= std::abs(reading(*run, "energy_error")));
@@ -142,10 +143,10 @@ BACKEND_TEST_CASE_METHOD(FewBodyFixture, "Units in headings give G, and saved fi
     CHECK_THAT(reading(*run, "potential_energy"), WithinRel(-4.30091727e-3 * 6 / 4, 1e-8));
     CHECK_THAT(run->units().summary, ContainsSubstring("pc, Msun and km/s"));
     if (*name == '\0') break;
-    OutputFile file(scratch.path(name));
+    io::OutputFile file(scratch.path(name));
     run->write(file);
     file.commit();
-    run = open_run(source_kind("gravity"), *backend, {{"input", file.path()}});
+    run = open_run(scene::source_kind("gravity"), *backend, {{"input", file.path()}});
   }
 }
 

@@ -19,21 +19,21 @@ using std::numbers::pi;
 struct RunFixture {
   void start(const std::vector<Assignment>& values) {
     settings = assigned(Settings(kind.parameters), values);
-    simulation = open_simulation(kind, settings, *backend, ignore_warning, progress);
+    simulation = pipeline::open_simulation(kind, settings, *backend, ignore_warning, progress);
   }
   void advance(int64_t steps) { simulation->advance(steps, progress); }
   double reading(const std::string& name) const {
-    const Observables observables = simulation->observe();
-    return std::ranges::find(observables, name, &Observable::name)->value;
+    const pipeline::Observables observables = simulation->observe();
+    return std::ranges::find(observables, name, &pipeline::Observable::name)->value;
   }
   std::vector<dvec3> positions() const { return simulation->checkpoint().get<dvec3>("positions"); }
 
   std::unique_ptr<Backend> backend = backend_under_test();
-  const SourceKind& kind = source_kind("gravity");
+  const pipeline::SourceKind& kind = scene::source_kind("gravity");
   Settings settings{kind.parameters};
   Scratch scratch;
   Progress progress;
-  std::unique_ptr<Simulation> simulation;
+  std::unique_ptr<pipeline::Simulation> simulation;
 };
 
 }  // namespace
@@ -124,7 +124,7 @@ BACKEND_TEST_CASE_METHOD(RunFixture, "A merger's galaxies start on the orbit tha
          {"pericentre", 3.0},
          {"eccentricity", 0.8},
          {"separation", 20.0}});
-  const Checkpoint state = simulation->checkpoint();
+  const io::Checkpoint state = simulation->checkpoint();
   // The discs come after the halos' 250 and 125 bodies, and have 450 and 225.
   const auto between = [&](const char* name) {
     const std::vector<dvec3> values = state.get<dvec3>(name);
@@ -157,12 +157,12 @@ BACKEND_TEST_CASE_METHOD(RunFixture, "A resumed run has the bits of the one that
          {"dt", 0.05},
          {"point_mass", 0.3}});
   advance(3);
-  OutputFile file(scratch.path("a.ckpt"));
-  save_checkpoint(file, *simulation, kind, settings);
+  io::OutputFile file(scratch.path("a.ckpt"));
+  pipeline::save_checkpoint(file, *simulation, kind, settings);
   file.commit();
   advance(4);
-  const Checkpoint went_on = simulation->checkpoint();
-  start(simulation_edit({{file.path()}}, progress)->values);
+  const io::Checkpoint went_on = simulation->checkpoint();
+  start(scene::simulation_edit({{file.path()}}, progress)->values);
   CHECK(simulation->step() == 3);
   advance(1);
   advance(3);
@@ -200,7 +200,7 @@ BACKEND_TEST_CASE_METHOD(RunFixture, "A run that blows up keeps its last good st
 BACKEND_TEST_CASE_METHOD(RunFixture,
                          "As a source, a simulation follows the timeline, its tuning and a reset",
                          "[gravity]") {
-  Scene scene(*backend, ignore_warning);
+  scene::Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "gravity", {{"bodies", "1000"}, {"steps_per_frame", "2"}}));
   const auto& item = scene.sources()[0];
   CHECK_THAT(item.settings.number("softening"), WithinAbs(0.077, 0.006));
@@ -208,7 +208,7 @@ BACKEND_TEST_CASE_METHOD(RunFixture,
   const FramePointer third = item.frame(3);
   CHECK((third->step == 6 && third->time == 6 * dt && item.source->frame_count() == 5));
 
-  const Source* before = item.source.get();
+  const pipeline::Source* before = item.source.get();
   scene.apply(Edit::set("sources.0.dt", dt / 2));
   CHECK(item.source.get() == before);
   CHECK(item.frame(4)->time == 7 * dt);
@@ -219,11 +219,11 @@ BACKEND_TEST_CASE_METHOD(RunFixture,
                     ContainsSubstring("no last frame"));
 
   scene.apply(Edit::set("timeline.frame", int64_t{3}));
-  save_scene(scene, scratch.path("a.toml"));
+  scene::save_scene(scene, scratch.path("a.toml"));
   scene.apply(Edit::set("sources.0.bodies", int64_t{125}));
   CHECK(scene.timeline().integer("frame") == 0);
   CHECK(item.settings.number("softening") > 0.12);
-  open_inputs(scene, {{scratch.path("a.toml")}}, false, progress);
+  scene::open_inputs(scene, {{scratch.path("a.toml")}}, false, progress);
   const FramePointer resumed = scene.sources()[0].frame(scene.current_frame());
   CHECK(resumed->step == 6);
   CHECK(std::ranges::equal(resumed->positions.host(), third->positions.host()));

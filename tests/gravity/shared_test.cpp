@@ -12,14 +12,14 @@
 namespace corpuscle::test {
 namespace {
 
-using RankWork = std::function<void(DistributedGravitySystem&, Communicator&)>;
+using RankWork = std::function<void(gravity::DistributedGravitySystem&, Communicator&)>;
 
 /// Gives the bodies as the ranks store them after the work.
-Bodies shared(const Backend& like, int count, Bodies whole, const GravityParams& params,
+Bodies shared(const Backend& like, int count, Bodies whole, const gravity::Params& params,
               const RankWork& work) {
   whole.fields.resize(whole.size());
   on_ranks(count, [&](Communicator& ranks) {
-    const auto backend = open_backend(like.name(), ignore_warning);
+    const auto backend = app::open_backend(like.name(), ignore_warning);
     backend->spread_over(ranks);
     Bodies own{.wanted = ranks.part().of(whole.size())};
     own.append(whole.size(), Component::stars);
@@ -28,7 +28,7 @@ Bodies shared(const Backend& like, int count, Bodies whole, const GravityParams&
       own.velocities[i] = whole.velocities[own.before + i];
       own.masses[i] = whole.masses[own.before + i];
     }
-    DistributedGravitySystem system(*backend);
+    gravity::DistributedGravitySystem system(*backend);
     system.load(own);
     system.set_params(params);
     work(system, ranks);
@@ -41,11 +41,11 @@ Bodies shared(const Backend& like, int count, Bodies whole, const GravityParams&
   return whole;
 }
 
-GravityParams checked_laws(double softening, double theta = 0.5) {
+gravity::Params checked_laws(double softening, double theta = 0.5) {
   return {.softening = softening, .theta = theta, .checks_exchange = true};
 }
 
-void rest(DistributedGravitySystem& /*system*/, Communicator& /*ranks*/) {}
+void rest(gravity::DistributedGravitySystem& /*system*/, Communicator& /*ranks*/) {}
 
 }  // namespace
 
@@ -77,11 +77,12 @@ BACKEND_TEST_CASE("Ranks may outnumber bodies, and take the direct sum", "[ranks
   const size_t count = GENERATE(2, 3, 40, 700);
   const double theta = GENERATE(0.0, 0.5);
   CAPTURE(count, theta);
-  const Bodies stored = shared(*backend, 5, plummer_sphere(count, 1), checked_laws(0, theta),
-                               [](DistributedGravitySystem& system, Communicator&) {
-                                 Progress unwatched;
-                                 system.step(1e-3, unwatched);
-                               });
+  const Bodies stored =
+      shared(*backend, 5, gravity::plummer_sphere(count, 1), checked_laws(0, theta),
+             [](gravity::DistributedGravitySystem& system, Communicator&) {
+               Progress unwatched;
+               system.step(1e-3, unwatched);
+             });
   CHECK(errors_of(stored, stored.fields, 0).force_largest < (theta == 0 ? 2e-5 : 3e-3));
 }
 
@@ -89,8 +90,8 @@ BACKEND_TEST_CASE("A rank that sends too little is caught, with the check and wi
   const auto backend = backend_under_test();
   const auto with_a_careless_rank = [&](bool checks) {
     return shared(
-        *backend, 2, plummer_sphere(8000, 1), {},
-        [=](DistributedGravitySystem& system, Communicator& ranks) {
+        *backend, 2, gravity::plummer_sphere(8000, 1), {},
+        [=](gravity::DistributedGravitySystem& system, Communicator& ranks) {
           system.set_params({.softening = ranks.is_first() ? 0.001 : 1, .checks_exchange = checks});
         });
   };
@@ -101,37 +102,38 @@ BACKEND_TEST_CASE("A rank that sends too little is caught, with the check and wi
 
 BACKEND_TEST_CASE("Migrating bodies keep their places, their sums and their sample", "[ranks]") {
   const auto backend = backend_under_test();
-  Bodies bodies = galaxy_merger(6001, 1, {.separation = 8});
-  GravityParams params = checked_laws(0.2);
+  Bodies bodies = gravity::galaxy_merger(6001, 1, {.separation = 8});
+  gravity::Params params = checked_laws(0.2);
   params.fixed.point = 0.5;
   params.fixed.softening = 1;
-  const auto move = [](GravitySystem& system) {
+  const auto move = [](gravity::GravitySystem& system) {
     Progress unwatched;
     for (int step = 0; step < 20; ++step) system.step(0.05, unwatched);
   };
-  BodySums sums{};
-  DistributedGravitySystem::Figures figures;
+  gravity::BodySums sums{};
+  gravity::DistributedGravitySystem::Figures figures;
   std::vector<dvec3> drawn;
   std::vector<float> owners;
   double sampled_error = 0;
-  const Bodies stored = shared(
-      *backend, 3, bodies, params, [&](DistributedGravitySystem& system, Communicator& ranks) {
-        system.remember();
-        move(system);
-        system.restore();
-        move(system);
-        const auto found = std::tuple(system.sums(true), system.figures());
-        const double error = system.force_errors(300)[150];
-        const Frame frame = system.sampled_frame(4);
-        if (!ranks.is_first()) return;
-        std::tie(sums, figures) = found;
-        sampled_error = error;
-        for (const vec3 position : frame.positions.host())
-          drawn.push_back(frame.origin + dvec3(position));
-        std::ranges::copy(frame.columns.at("rank").values.host(), std::back_inserter(owners));
-      });
+  const Bodies stored = shared(*backend, 3, bodies, params,
+                               [&](gravity::DistributedGravitySystem& system, Communicator& ranks) {
+                                 system.remember();
+                                 move(system);
+                                 system.restore();
+                                 move(system);
+                                 const auto found = std::tuple(system.sums(true), system.figures());
+                                 const double error = system.force_errors(300)[150];
+                                 const Frame frame = system.sampled_frame(4);
+                                 if (!ranks.is_first()) return;
+                                 std::tie(sums, figures) = found;
+                                 sampled_error = error;
+                                 for (const vec3 position : frame.positions.host())
+                                   drawn.push_back(frame.origin + dvec3(position));
+                                 std::ranges::copy(frame.columns.at("rank").values.host(),
+                                                   std::back_inserter(owners));
+                               });
 
-  GravitySystem one(*backend);
+  gravity::GravitySystem one(*backend);
   one.load(bodies);
   one.set_params(params);
   move(one);
@@ -140,7 +142,7 @@ BACKEND_TEST_CASE("Migrating bodies keep their places, their sums and their samp
   for (size_t i = 0; i < bodies.size(); ++i)
     furthest = std::max(furthest, glm::distance(stored.positions[i], bodies.positions[i]));
   CHECK(furthest < 1e-3);
-  const BodySums expected = one.sums(true);
+  const gravity::BodySums expected = one.sums(true);
   CHECK_THAT(sums.twice_kinetic, WithinRel(expected.twice_kinetic, 1e-4));
   CHECK_THAT(sums.twice_own_potential, WithinRel(expected.twice_own_potential, 1e-4));
   CHECK_THAT(sums.fixed_potential, WithinRel(expected.fixed_potential, 1e-4));

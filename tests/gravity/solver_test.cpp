@@ -15,7 +15,7 @@ namespace corpuscle::test {
 namespace {
 
 std::vector<vec4> solved(Backend& backend, Bodies bodies, double softening, double theta = 0.5) {
-  GravitySystem system(backend);
+  gravity::GravitySystem system(backend);
   system.load(bodies);
   system.set_params({1, softening, theta});
   system.store(bodies, true);
@@ -25,12 +25,12 @@ std::vector<vec4> solved(Backend& backend, Bodies bodies, double softening, doub
 }  // namespace
 
 TEST_CASE("Hilbert keys number a block of cells in steps between neighbours") {
-  for (const int shift : {0, key_levels - 3}) {
+  for (const int shift : {0, neighbours::key_levels - 3}) {
     std::vector<std::pair<uint64_t, int>> cells;
     const auto place = [](int i) { return ivec3(i % 8, i / 8 % 8, i / 64); };
     cells.reserve(512);
     for (int i = 0; i < 512; ++i)
-      cells.emplace_back(hilbert_key(place(i) << shift) >> (3 * shift), i);
+      cells.emplace_back(neighbours::hilbert_key(place(i) << shift) >> (3 * shift), i);
     std::ranges::sort(cells);
     for (size_t k = 1; k < cells.size(); ++k) {
       REQUIRE(cells[k].first == k);
@@ -58,7 +58,7 @@ BACKEND_TEST_CASE(
     "The error falls with the opening angle, to that of the direct sum, and bits repeat",
     "[gravity]") {
   const auto backend = backend_under_test();
-  const Bodies bodies = plummer_sphere(6000, 4);
+  const Bodies bodies = gravity::plummer_sphere(6000, 4);
   double before = 1;
   for (const double theta : {1.0, 0.5, 0.25, 0.0}) {
     const double error = errors_of(bodies, solved(*backend, bodies, 0, theta), 0).force_p99;
@@ -72,10 +72,10 @@ BACKEND_TEST_CASE(
 BACKEND_TEST_CASE("Few bodies, in any units, and bodies without softening on one spot",
                   "[gravity]") {
   const auto backend = backend_under_test();
-  CHECK(solved(*backend, plummer_sphere(1, 1), 0.1) == std::vector{vec4(0)});
+  CHECK(solved(*backend, gravity::plummer_sphere(1, 1), 0.1) == std::vector{vec4(0)});
   for (const size_t count : {2, 31, 32, 33, 65}) {
     for (const double length : {1e-9, 1.0, 1e15}) {
-      Bodies bodies = plummer_sphere(count, 5);
+      Bodies bodies = gravity::plummer_sphere(count, 5);
       for (dvec3& position : bodies.positions) position *= length;
       for (double& mass : bodies.masses) mass *= length * length;
       const Errors errors = errors_of(bodies, solved(*backend, bodies, 0, 0), 0);
@@ -94,12 +94,12 @@ BACKEND_TEST_CASE("Few bodies, in any units, and bodies without softening on one
 BACKEND_TEST_CASE("One tree's bodies pull on another's", "[gravity]") {
   const auto backend = backend_under_test();
   Device& device = backend->device();
-  const Bodies sources = plummer_sphere(3000, 6);
+  const Bodies sources = gravity::plummer_sphere(3000, 6);
   // The same places, so the same units, but no body is then its own source.
   const Array positions(sources.positions);
-  const PointMasses points{3000, positions.on(device).data()};
-  const auto solver = backend->make<GravitySolver>();
-  const auto other = backend->make<GravitySolver>();
+  const gravity::PointMasses points{3000, positions.on(device).data()};
+  const auto solver = backend->make<gravity::Solver>();
+  const auto other = backend->make<gravity::Solver>();
   Buffer<vec4> fields(device);
   Progress progress;
   solver->solve(solver->build(points), other->build(points), {.softening = 0.01},
@@ -110,7 +110,7 @@ BACKEND_TEST_CASE("One tree's bodies pull on another's", "[gravity]") {
 
 BACKEND_TEST_CASE("Sums, sampled errors and densities are those of the bodies", "[gravity]") {
   const auto backend = backend_under_test();
-  Bodies bodies = plummer_sphere(20000, 7);
+  Bodies bodies = gravity::plummer_sphere(20000, 7);
   double twice_kinetic = 0;
   dvec3 spin(0);
   for (size_t i = 0; i < bodies.size(); ++i) {
@@ -119,10 +119,10 @@ BACKEND_TEST_CASE("Sums, sampled errors and densities are those of the bodies", 
     twice_kinetic += bodies.masses[i] * glm::dot(bodies.velocities[i], bodies.velocities[i]);
     spin += bodies.masses[i] * glm::cross(bodies.positions[i], bodies.velocities[i]);
   }
-  GravitySystem system(*backend);
+  gravity::GravitySystem system(*backend);
   system.load(bodies);
   system.set_params({1, 0.01, 1});
-  const BodySums sums = system.sums(true);
+  const gravity::BodySums sums = system.sums(true);
   CHECK_THAT(sums.twice_kinetic, WithinRel(twice_kinetic, 1e-12));
   CHECK_THAT(sums.twice_kinetic - 4, WithinRel(0.5, 0.03));
   CHECK_THAT(sums.twice_own_potential, WithinRel(-1, 0.03));
@@ -148,19 +148,20 @@ BACKEND_TEST_CASE("Sums, sampled errors and densities are those of the bodies", 
 }
 
 TEST_CASE("Fixed potentials have their closed forms, and their forces are their gradients") {
-  CHECK_THAT(FixedPotential{.point = 2}.at({0, 3, 4}).w, WithinRel(-0.4, 1e-14));
-  CHECK_THAT((FixedPotential{.nfw = 2, .nfw_radius = 5}.at({0, 3, 4}).w),
+  CHECK_THAT(gravity::FixedPotential{.point = 2}.at({0, 3, 4}).w, WithinRel(-0.4, 1e-14));
+  CHECK_THAT((gravity::FixedPotential{.nfw = 2, .nfw_radius = 5}.at({0, 3, 4}).w),
              WithinRel(-0.4 * std::numbers::ln2, 1e-14));
-  CHECK_THAT((FixedPotential{.disc = 2, .disc_radius = 7, .disc_height = 3}.at({5, 0, 4}).w),
-             WithinRel(-2.0 / 13, 1e-14));
-  const FixedPotential all{1, 0.1, 2, 3, 4, 0.5, 0.2};
+  CHECK_THAT(
+      (gravity::FixedPotential{.disc = 2, .disc_radius = 7, .disc_height = 3}.at({5, 0, 4}).w),
+      WithinRel(-2.0 / 13, 1e-14));
+  const gravity::FixedPotential all{1, 0.1, 2, 3, 4, 0.5, 0.2};
   const dvec3 place(0.3, -0.7, 0.2);
   for (int axis = 0; axis < 3; ++axis) {
     const dvec3 step = glm::dmat3(1e-6)[axis];
     CHECK_THAT(all.at(place)[axis],
                WithinRel((all.at(place - step).w - all.at(place + step).w) / 2e-6, 1e-7));
   }
-  CHECK(dvec3(FixedPotential{1, 0, 2, 3, 4, 0.5, 0.2}.at(dvec3(0))) == dvec3(0));
+  CHECK(dvec3(gravity::FixedPotential{1, 0, 2, 3, 4, 0.5, 0.2}.at(dvec3(0))) == dvec3(0));
 }
 
 }  // namespace corpuscle::test

@@ -11,7 +11,7 @@
 namespace corpuscle::test {
 namespace {
 
-void add(MapAverage& average, Device& device, size_t place, std::vector<float> energies) {
+void add(ils::MapAverage& average, Device& device, size_t place, std::vector<float> energies) {
   average.add(place, Array(std::move(energies)).on(device).data());
 }
 
@@ -33,12 +33,12 @@ BACKEND_TEST_CASE("An average is of the factors, counts a frame once, and has it
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(),
                std::mt19937(5));  // NOLINT(bugprone-random-generator-seed)
-  MapAverage average(*backend);
+  ils::MapAverage average(*backend);
   average.reset({{4, 1, 1}}, 5, 85);
   for (const size_t each : order) {
     const size_t i = each % frames;
     add(average, backend->device(), i,
-        {energy(i), blocked_energy, i == 9 ? 2 : blocked_energy, energy(i) - 1000});
+        {energy(i), ils::blocked_energy, i == 9 ? 2 : ils::blocked_energy, energy(i) - 1000});
   }
 
   std::array<double, 3> sums{};
@@ -50,7 +50,7 @@ BACKEND_TEST_CASE("An average is of the factors, counts a frame once, and has it
   }
   const double error = std::sqrt(squares / 2 / frames) / mean;
 
-  const AveragedMap map = average.result();
+  const ils::AveragedMap map = average.result();
   CHECK((map.frames == frames && map.blocks == 3));
   const std::span<const float> energies = map.energies.values.host();
   CHECK_THAT(energies[0], WithinAbs(-std::log(mean), 1e-5));
@@ -61,7 +61,7 @@ BACKEND_TEST_CASE("An average is of the factors, counts a frame once, and has it
   CHECK(map.errors.host()[1] == 0);
   CHECK_THAT(map.errors.host()[3], WithinAbs(error, 1e-4));
 
-  const std::vector<ConvergencePoint> points = average.convergence(0);
+  const std::vector<ils::ConvergencePoint> points = average.convergence(0);
   REQUIRE(points.size() == frames);
   CHECK_THAT(points[7].voxel.value(), WithinAbs(-std::log(sums[0] / 8), 1e-5));
   CHECK_THAT(points.back().voxel.value(), WithinAbs(energies[0], 1e-5));
@@ -69,7 +69,7 @@ BACKEND_TEST_CASE("An average is of the factors, counts a frame once, and has it
 
   average.reset({{4, 1, 1}}, 5, 85);
   add(average, backend->device(), 1000, {1, 2, 3, 90});
-  const AveragedMap lone = average.result();
+  const ils::AveragedMap lone = average.result();
   CHECK(std::ranges::equal(lone.energies.values.host(), std::vector<float>{1, 2, 3, 85}));
   CHECK(lone.errors.empty());
 }
@@ -78,7 +78,7 @@ TEST_CASE("Basins are listed by depth, and a shallow one belongs to its neighbou
   const Grid map = terrain({"9999999999999", "9204391993599", "9999999999999"});
   const auto listed = [&](float level, float prominence) {
     std::vector<std::pair<int, size_t>> found;
-    for (const Basin& basin : find_basins(map, level, prominence)) {
+    for (const ils::Basin& basin : ils::find_basins(map, level, prominence)) {
       found.emplace_back(map.lattice.voxel(basin.voxel).x, basin.voxels);
     }
     return found;
@@ -93,10 +93,11 @@ TEST_CASE("Basins are listed by depth, and a shallow one belongs to its neighbou
 TEST_CASE("A path takes the lowest pass, however far round, and no diagonal gap") {
   const Grid map = terrain({"0181", "1918", "1291", "9241"});
   const std::vector<uint32_t> path =
-      lowest_barrier_path(map, 0, [](uint32_t i) { return i == 11; }, Progress());
+      ils::lowest_barrier_path(map, 0, [](uint32_t i) { return i == 11; }, Progress());
   CHECK(path == std::vector<uint32_t>{0, 4, 8, 9, 13, 14, 15, 11});
-  CHECK(lowest_barrier_path(map, 0, [](uint32_t i) { return i == 0; }, Progress()).size() == 1);
-  CHECK(lowest_barrier_path(map, 0, [](uint32_t) { return false; }, Progress()).empty());
+  CHECK(
+      ils::lowest_barrier_path(map, 0, [](uint32_t i) { return i == 0; }, Progress()).size() == 1);
+  CHECK(ils::lowest_barrier_path(map, 0, [](uint32_t) { return false; }, Progress()).empty());
 }
 
 TEST_CASE("A path's barrier is the level at which flooding joins its ends") {
@@ -123,7 +124,7 @@ TEST_CASE("A path's barrier is the level at which flooding joins its ends") {
       }
     }
     const std::vector<uint32_t> path =
-        lowest_barrier_path(map, 0, [&](uint32_t i) { return i == last; }, Progress());
+        ils::lowest_barrier_path(map, 0, [&](uint32_t i) { return i == last; }, Progress());
     CHECK(std::ranges::adjacent_find(path, std::not_fn(are_faces)) == path.end());
     CHECK(energies[std::ranges::max(path, {}, [&](uint32_t i) { return energies[i]; })] ==
           barriers[last]);

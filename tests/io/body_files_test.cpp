@@ -17,7 +17,7 @@ namespace {
 using Rows = std::vector<std::array<float, 3>>;
 
 Bodies read(const std::string& path) {
-  return read_bodies(path, "auto", ignore_warning, Progress());
+  return io::read_bodies(path, "auto", ignore_warning, Progress());
 }
 
 void expect_refusal(const std::string& path, const char* cause) {
@@ -48,13 +48,13 @@ void write_part(const std::string& path, float x, int parts) {
 
 TEST_CASE("Bodies come back from HDF5 and extended XYZ with every bit") {
   const Scratch scratch;
-  Bodies bodies = galaxy_merger(100, 1, {});
+  Bodies bodies = gravity::galaxy_merger(100, 1, {});
   bodies.fields.resize(100, vec4(1));
   bodies.time = 0.1;
   bodies.gravitational_constant = 4.3e-6;
   const bool is_text = GENERATE(true, false);
-  OutputFile file(scratch.path(is_text ? "a.extxyz" : "a.hdf5"));
-  is_text ? write_extxyz_bodies(file, bodies, 5) : write_gadget_bodies(file, bodies);
+  io::OutputFile file(scratch.path(is_text ? "a.extxyz" : "a.hdf5"));
+  is_text ? io::write_extxyz_bodies(file, bodies, 5) : io::write_gadget_bodies(file, bodies);
   file.commit();
   const Bodies back = read(file.path());
   CHECK((back.positions == bodies.positions && back.velocities == bodies.velocities &&
@@ -70,10 +70,10 @@ TEST_CASE("Bodies come back from HDF5 and extended XYZ with every bit") {
 
 TEST_CASE("A saved snapshot holds no date, so the same bodies give the same bytes") {
   const Scratch scratch;
-  Bodies bodies = galaxy_merger(100, 1, {});
+  Bodies bodies = gravity::galaxy_merger(100, 1, {});
   bodies.fields.resize(100);
-  OutputFile output(scratch.path("a.hdf5"));
-  write_gadget_bodies(output, bodies);
+  io::OutputFile output(scratch.path("a.hdf5"));
+  io::write_gadget_bodies(output, bodies);
   output.commit();
   const HighFive::File file(output.path());
   for (const char* name : {"/", "Header", "PartType1", "PartType1/Coordinates"}) {
@@ -94,7 +94,7 @@ TEST_CASE("A label in quotes is one column of a body's row") {
 
 TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is several") {
   const Scratch scratch;
-  std::vector<Input> inputs;
+  std::vector<scene::Input> inputs;
   for (int i = 0; i < 4; ++i) {
     inputs.push_back({scratch.path(text("snap_{:03}.{}.hdf5", i / 2, i % 2))});
     write_part(inputs.back().path, static_cast<float>(i), 2);
@@ -105,15 +105,15 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
   CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.has_periodic_box));
   CHECK_THAT(bodies.gravitational_constant.value(), WithinRel(43009.2, 1e-5));
 
-  const auto backend = make_cpu_backend();
+  const auto backend = scene::make_cpu_backend();
   std::string warnings;
-  Scene scene(*backend, [&](const std::string& warning) { warnings += warning; });
+  scene::Scene scene(*backend, [&](const std::string& warning) { warnings += warning; });
   Progress progress;
-  open_inputs(scene, inputs, true, progress);
+  scene::open_inputs(scene, inputs, true, progress);
   CHECK((scene.sources().size() == 1 && scene.frame_count() == 2 &&
          scene.layers()[0].kind->name == "glow"));
   CHECK(scene.sources()[0].frame(1)->time == 2);
-  open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
+  scene::open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
   CHECK_THAT(warnings,
              ContainsSubstring("collisionless") && ContainsSubstring("periodic box is ignored"));
 

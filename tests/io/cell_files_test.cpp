@@ -17,16 +17,17 @@ struct CellFiles {
     return read_path(scratch.write(name, content));
   }
   Monolayer read_path(const std::string& path) {
-    return read_cells(
+    return io::read_cells(
         path, "auto", [&](const std::string& warning) { said += warning; }, Progress());
   }
-  std::unique_ptr<Simulation> open(const std::string& path, std::vector<Assignment> values = {}) {
+  std::unique_ptr<pipeline::Simulation> open(const std::string& path,
+                                             std::vector<Assignment> values = {}) {
     values.push_back({"input", std::vector{path}});
     return open_tissue(*backend, values, [&](const std::string& warning) { said += warning; });
   }
 
   Scratch scratch;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
   std::string said;
 };
 
@@ -88,9 +89,9 @@ TEST_CASE_METHOD(CellFiles, "A saved tissue starts again as it was, and its poly
   const auto tissue = open_tissue(
       *backend, {{"cells", "150"}, {"model", "disc"}, {"p0", "3.7,3.9"}, {"width", "14"}});
   advance(*tissue, 30);
-  tissue->use({"pin", Stroke::Phase::press, dvec3(3), 2});
+  tissue->use({"pin", pipeline::Stroke::Phase::press, dvec3(3), 2});
   for (const char* name : {"a.extxyz", "a.vtk"}) {
-    OutputFile file(scratch.path(name));
+    io::OutputFile file(scratch.path(name));
     tissue->write(file);
     file.commit();
   }

@@ -58,16 +58,16 @@ std::string with(std::string_view original, std::string_view from, std::string_v
 }
 
 struct FluidFiles {
-  std::unique_ptr<Simulation> open(const std::string& name, std::string_view content) {
+  std::unique_ptr<pipeline::Simulation> open(const std::string& name, std::string_view content) {
     return open_path(scratch.write(name, content));
   }
-  std::unique_ptr<Simulation> open_path(const std::string& path) {
+  std::unique_ptr<pipeline::Simulation> open_path(const std::string& path) {
     return open_md(*backend, {{"input", std::vector{path}}},
                    [&](const std::string& warning) { said += warning; });
   }
 
   Scratch scratch;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
   std::string said;
 };
 
@@ -138,7 +138,7 @@ TEST_CASE_METHOD(FluidFiles, "A saved fluid starts again with the same energies"
   const auto fluid =
       open_md(*backend, {{"model", model}, {"atoms", "500"}, {"mass", "2"}, {"cutoff", "2.2"}});
   advance(*fluid, 60);
-  OutputFile file(scratch.path(name));
+  io::OutputFile file(scratch.path(name));
   fluid->write(file);
   file.commit();
   const auto again = open_path(file.path());
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(FluidFiles, "chemfiles reads the trajectories back", "[io]") {
   const auto [name, format] = GENERATE(std::pair("a.xtc", "XTC"), std::pair("a.dcd", "DCD"),
                                        std::pair("a.lammpstrj", "LAMMPS"));
   const auto fluid = open_md(*backend, {{"atoms", GENERATE("8", "300")}, {"density", "0.03"}});
-  OutputFile file(scratch.path(name));
+  io::OutputFile file(scratch.path(name));
   for (int frame = 0; frame < 3; ++frame) {
     advance(*fluid, 200);
     fluid->write(file);

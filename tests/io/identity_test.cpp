@@ -37,7 +37,7 @@ std::string labels_of(const Frame& frame, std::string_view column) {
 }
 
 Indices select(const Frame& frame, std::string_view expression) {
-  return Selection(expression, frame).evaluate(frame);
+  return molecule::Selection(expression, frame).evaluate(frame);
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ TEST_CASE("Residue numbers past 9999 are read in hybrid-36 and in hexadecimal", 
   for (const std::string& word : words) lines.push_back(" O   HOH W" + word);
   CHECK(pdb_of(lines).topology->resid == numbers);
   for (const int64_t number : {100'000, 43'770'015, 43'770'016, 87'440'031})
-    CHECK(decode_hybrid36(encode_hybrid36(number, 5).value()) == number);
-  CHECK_FALSE(encode_hybrid36(87'440'032, 5));
+    CHECK(io::decode_hybrid36(io::encode_hybrid36(number, 5).value()) == number);
+  CHECK_FALSE(io::encode_hybrid36(87'440'032, 5));
 }
 
 TEST_CASE("A chain of two letters is told from a residue's name of four", "[io]") {
@@ -114,7 +114,7 @@ TEST_CASE("A type is selected by its name or its number in every format", "[io][
        {read_text("a.gsd", trimer_gsd()),
         read_text("a.data", text("{}Atom Type Labels\n\n1 C\n2 B\n{}", header, atoms)),
         read_text("a.data", text("{}Masses\n\n1 1 # C\n2 1 # B\n{}", header, atoms))}) {
-    const double number = find_numbers(frame, "type")[0];
+    const double number = molecule::find_numbers(frame, "type")[0];
     CHECK(select(frame, "type B") == Indices{1, 2});
     CHECK(select(frame, "type ne B") == Indices{0});
     CHECK(select(frame, text("type {}", number)) == Indices{0});
@@ -131,7 +131,7 @@ TEST_CASE("A dielectric data file, and a sheet with no third edge, are read as t
                                 "title\n\n1 atoms\n2 atom types\n\nAtoms # dielectric\n\n1 7 2 "
                                 "-0.5 4 5 6 0 0 1 0.8 8 6 1 0\n");
   CHECK((frame.positions.host()[0] == vec3(4, 5, 6) && frame.topology->resid[0] == 7 &&
-         find_numbers(frame, "charge")[0] == -0.5));
+         molecule::find_numbers(frame, "charge")[0] == -0.5));
   const Frame sheet =
       read_text("a.xyz", "2\nLattice=\"9 0 0 0 9 0 0 0 0\"\nC 0.2 0 0\nC 7.8 0 0\n");
   CHECK((sheet.cell->periodic == glm::bvec3(true, true, false) &&

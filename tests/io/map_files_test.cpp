@@ -14,7 +14,7 @@ namespace corpuscle::test {
 namespace {
 
 Grid read_map(const std::string& path) {
-  return choose_format(path, "auto").read_map(InputFile(path, Progress()), ignore_warning);
+  return io::choose_format(path, "auto").read_map(io::InputFile(path, Progress()), ignore_warning);
 }
 
 double slope(dvec3 p) {
@@ -39,8 +39,8 @@ constexpr std::string_view dx_header =
 TEST_CASE("A skewed map comes back from each format") {
   const Scratch scratch;
   const std::string path = scratch.path(GENERATE("a.dx", "a.MRC", "a.cube"));
-  OutputFile file(path);
-  write_map(
+  io::OutputFile file(path);
+  io::write_map(
       file,
       tabulated({{3, 4, 7}, {-1.5, 2, 0.25}, {0.5, 0, 0, 0.1, 0.7, 0, -0.2, 0.3, 0.4}}, slope),
       "Title");

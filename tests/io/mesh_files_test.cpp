@@ -18,9 +18,9 @@ std::string saved(const std::string& name) {
   CHECK_THAT(mesh.volume(), WithinAbs(1, 1e-12));
   CHECK_THAT(mesh.area(), WithinAbs(9, 1e-12));
   const Scratch scratch;
-  OutputFile file(scratch.path(name));
+  io::OutputFile file(scratch.path(name));
   Progress progress;
-  write_mesh(file, mesh, progress);
+  io::write_mesh(file, mesh, progress);
   file.commit();
   return scratch.read(name);
 }
@@ -74,10 +74,10 @@ TEST_CASE("GLB's description leads to its data", "[io]") {
 
 TEST_CASE("An output that is not committed leaves what was there", "[io]") {
   const Scratch scratch;
-  OutputFile(scratch.write("a.obj", "old")).write("new");
+  io::OutputFile(scratch.write("a.obj", "old")).write("new");
   CHECK(scratch.names() == std::vector<std::string>{"a.obj"});
   CHECK(scratch.read("a.obj") == "old");
-  CHECK_THROWS_WITH(OutputFile(scratch.path("missing/a.obj")),
+  CHECK_THROWS_WITH(io::OutputFile(scratch.path("missing/a.obj")),
                     ContainsSubstring("cannot be written"));
 }
 

@@ -58,9 +58,9 @@ bool are_finite(const Points& points) {
   return std::ranges::all_of(points, [](auto p) { return std::isfinite(glm::length(p)); });
 }
 
-std::string written(const std::string& name, const std::function<void(OutputFile&)>& write) {
+std::string written(const std::string& name, const std::function<void(io::OutputFile&)>& write) {
   const Scratch scratch;
-  OutputFile file(scratch.path(name));
+  io::OutputFile file(scratch.path(name));
   write(file);
   file.commit();
   return scratch.read(name);
@@ -85,10 +85,10 @@ TEST_CASE("A damaged map is refused by name, or has a finite value for each voxe
   const std::string name = GENERATE("a.dx", "a.mrc", "a.cube");
   const Grid whole = tabulated({{3, 4, 7}}, [](dvec3 p) { return p.x - 0.3 * p.z; });
   try_damaged_file(
-      name, written(name, [&](OutputFile& file) { write_map(file, whole, "A"); }),
+      name, written(name, [&](io::OutputFile& file) { io::write_map(file, whole, "A"); }),
       [](const std::string& path) {
-        const Grid map =
-            choose_format(path, "auto").read_map(InputFile(path, Progress()), ignore_warning);
+        const Grid map = io::choose_format(path, "auto")
+                             .read_map(io::InputFile(path, Progress()), ignore_warning);
         REQUIRE(map.values.host().size() == map.lattice.size());
         REQUIRE(map.lattice.voxel_volume() > 0);
         REQUIRE(are_finite(map.values.host()));
@@ -103,7 +103,7 @@ TEST_CASE("Damaged bodies are refused by name, or are fit to simulate", "[io]") 
        {"a.gadget", gadget_snapshot(false, false, false)},
        {"b.gadget", gadget_snapshot(true, true, false)}}));
   try_damaged_file(name, whole, [](const std::string& path) {
-    const Bodies bodies = read_bodies(path, "auto", ignore_warning, Progress());
+    const Bodies bodies = io::read_bodies(path, "auto", ignore_warning, Progress());
     REQUIRE((are_finite(bodies.positions) && are_finite(bodies.velocities)));
     REQUIRE(bodies.masses.size() == bodies.size());
     REQUIRE(std::ranges::min(bodies.masses) >= 0);
@@ -114,7 +114,7 @@ TEST_CASE("Damaged cells are refused by name, or have a value each in every colu
   const auto [name, whole] = GENERATE(table<std::string, std::string>(
       {{"a.csv", "x;y;type;area0\n1,5;2;0;1\n3;4,25;1;0,9\n"}, {"a.extxyz", pair_xyz}}));
   try_damaged_file(name, whole, [](const std::string& path) {
-    const Monolayer sheet = read_cells(path, "auto", ignore_warning, Progress());
+    const Monolayer sheet = io::read_cells(path, "auto", ignore_warning, Progress());
     REQUIRE(are_finite(sheet.positions));
     for (const auto& column : sheet.columns)
       REQUIRE(column.second.size() == sheet.positions.size());
@@ -129,7 +129,7 @@ TEST_CASE("A damaged fluid is refused by name, or has its types and bonds in ran
         "7 1 2 4.5 1 1\n3 1 1 3.5 1 1\n\nBonds\n\n1 1 3 7\n"},
        {"a.extxyz", pair_xyz}}));
   try_damaged_file(name, whole, [](const std::string& path) {
-    const Fluid fluid = read_fluid(path, "auto", ignore_warning, Progress());
+    const Fluid fluid = io::read_fluid(path, "auto", ignore_warning, Progress());
     REQUIRE(are_finite(fluid.positions));
     REQUIRE(std::ranges::max(fluid.types) < fluid.type_count);
     for (const TypedBond& bond : fluid.bonds) {
@@ -149,19 +149,20 @@ TEST_CASE("A damaged force field is refused by name, or has usable values", "[io
         "[ moleculetype ]\nOne 3\n[ atoms ]\n#ifndef A\n1 ca 1 RES C1 1\n#endif\n"
         "[ molecules ]\nOne 2\n"}}));
   try_damaged_file(name, whole, [](const std::string& path) {
-    for (const auto& type : read_force_field({path}, Progress()).types)
+    for (const auto& type : io::read_force_field({path}, Progress()).types)
       REQUIRE(type.second.is_usable());
   });
 }
 
 TEST_CASE("A damaged checkpoint never gives other values than were saved", "[io]") {
-  Checkpoint saved{.settings = "add gravity"};
+  io::Checkpoint saved{.settings = "add gravity"};
   const std::vector values{1.5, -2.0, 1e-9};
   saved.put("masses", values);
   try_damaged_file(
-      "a.ckpt", written("a.ckpt", [&](OutputFile& file) { write_checkpoint(file, saved); }),
+      "a.ckpt", written("a.ckpt", [&](io::OutputFile& file) { io::write_checkpoint(file, saved); }),
       [&](const std::string& path) {
-        const auto read = read_checkpoint(InputFile(path, Progress())).get<double>("masses");
+        const auto read =
+            io::read_checkpoint(io::InputFile(path, Progress())).get<double>("masses");
         REQUIRE(read == values);
       });
 }
@@ -171,7 +172,7 @@ TEST_CASE("A damaged selection is refused, or chooses atoms in order", "[selecti
   try_damaged(
       "(name \"C.*\" or resid 1 to 2) and not same residue as within 3.5 of (x * 2 - 1 > 0.5)",
       [&](const std::string& expression) {
-        const std::vector<uint32_t> chosen = Selection(expression, frame).evaluate(frame);
+        const std::vector<uint32_t> chosen = molecule::Selection(expression, frame).evaluate(frame);
         REQUIRE(std::ranges::is_sorted(chosen));
         REQUIRE((chosen.empty() || chosen.back() < frame.count()));
       });

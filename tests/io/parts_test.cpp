@@ -10,7 +10,7 @@ namespace corpuscle::test {
 namespace {
 
 Bodies read(const std::string& path, Part part = {}) {
-  return read_bodies(path, "auto", ignore_warning, Progress(), part);
+  return io::read_bodies(path, "auto", ignore_warning, Progress(), part);
 }
 
 template <class T>
@@ -46,15 +46,15 @@ TEST_CASE("Ranks make and write the bodies of one process, and read them back by
   const int count = GENERATE(3, 7);
   constexpr size_t bodies = 101;
   on_ranks(count, [&](Communicator& ranks) {
-    Bodies own = galaxy_merger(bodies, 1, {}, ranks);
+    Bodies own = gravity::galaxy_merger(bodies, 1, {}, ranks);
     if (own.size() != ranks.part().of(bodies).size()) fail("A rank holds more than its part.");
     own.fields.resize(own.size(), vec4(1));
-    OutputFile file(path, ranks.is_first());
-    path.ends_with("xyz") ? write_extxyz_bodies(file, own, 0, ranks)
-                          : write_gadget_bodies(file, own, ranks);
+    io::OutputFile file(path, ranks.is_first());
+    path.ends_with("xyz") ? io::write_extxyz_bodies(file, own, 0, ranks)
+                          : io::write_gadget_bodies(file, own, ranks);
     file.commit();
   });
-  const Bodies whole = galaxy_merger(bodies, 1, {});
+  const Bodies whole = gravity::galaxy_merger(bodies, 1, {});
   size_t place = 0;
   for (uint64_t number = 0; number < 4; ++number) {
     const Bodies part = read(path, {number, 4});
@@ -85,8 +85,9 @@ TEST_CASE("The last of billions of bodies are at their places in HDF5 and tipsy"
   constexpr Part last{9'999'999, 10'000'000};
   constexpr uint64_t halo = 2'500'000'000;
   constexpr uint64_t disc = 4'500'000'000;
-  OutputFile gadget(scratch.path("a.hdf5"));
-  const std::vector<uint64_t> offsets = lay_out_gadget_file(gadget, {}, {0, halo, disc, 0, 0, 0});
+  io::OutputFile gadget(scratch.path("a.hdf5"));
+  const std::vector<uint64_t> offsets =
+      io::lay_out_gadget_file(gadget, {}, {0, halo, disc, 0, 0, 0});
   REQUIRE(offsets.size() == 12);
   gadget.overwrite(offsets[6] + (disc - 1) * sizeof(dvec3), raw(std::vector{1.0, 2.0, 3.0}));
   gadget.overwrite(offsets[9] + (disc - 1) * sizeof(uint64_t), raw(std::vector{halo + disc}));
@@ -98,7 +99,7 @@ TEST_CASE("The last of billions of bodies are at their places in HDF5 and tipsy"
 
   constexpr uint32_t dark = 3'000'000'000;
   constexpr uint32_t stars = 100;
-  OutputFile tipsy(scratch.path("a.tipsy"));
+  io::OutputFile tipsy(scratch.path("a.tipsy"));
   tipsy.write(raw(std::vector<uint32_t>{0, 0, dark + stars, 3, 0, dark, stars, 0}));
   tipsy.overwrite(32 + 36 * uint64_t{dark} + 44 * uint64_t{stars - 1},
                   raw(std::vector<float>{9, 1, 2, 3, 4, 5, 6, 0, 0, 0, 0}));
@@ -112,16 +113,16 @@ TEST_CASE("The last of billions of bodies are at their places in HDF5 and tipsy"
 TEST_CASE("A checkpoint has the same bytes from any ranks, and damage to any part is found",
           "[ranks]") {
   const Scratch scratch;
-  const DividedArrays divided{{"values", sizeof(int)}};
+  const io::DividedArrays divided{{"values", sizeof(int)}};
   const auto save = [&](const char* name, Communicator& ranks) {
     const IndexRange own = ranks.part().of(4);
     std::vector<int> values(own.size());
     std::iota(values.begin(), values.end(), 100 + own.begin);
-    Checkpoint checkpoint{.settings = "some", .divided = divided};
+    io::Checkpoint checkpoint{.settings = "some", .divided = divided};
     checkpoint.put("values", values);
     checkpoint.put("clock", std::vector{0.5});
-    OutputFile file(scratch.path(name), ranks.is_first());
-    write_checkpoint(file, checkpoint, ranks);
+    io::OutputFile file(scratch.path(name), ranks.is_first());
+    io::write_checkpoint(file, checkpoint, ranks);
     file.commit();
   };
   save("one.ckpt", alone());
@@ -131,9 +132,9 @@ TEST_CASE("A checkpoint has the same bytes from any ranks, and damage to any par
 
   std::vector<std::vector<int>> parts(3);
   const auto resume = [&](Communicator& ranks) {
-    parts[ranks.rank()] =
-        read_checkpoint_part(InputFile(scratch.path("six.ckpt"), Progress()), divided, ranks)
-            .get<int>("values");
+    parts[ranks.rank()] = io::read_checkpoint_part(
+                              io::InputFile(scratch.path("six.ckpt"), Progress()), divided, ranks)
+                              .get<int>("values");
   };
   on_ranks(3, resume);
   CHECK(parts == std::vector<std::vector<int>>{{100, 101}, {102}, {103}});

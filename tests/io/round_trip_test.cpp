@@ -28,7 +28,7 @@ Frame random_frame(unsigned seed) {
   if (seed % 2 == 0) cell.edges[1] *= -1;
   if (seed % 3 == 0) cell.periodic = {seed % 2 == 0, seed % 2 == 0, false};
   Frame frame{.step = 40, .time = 12.5, .cell = cell};
-  AtomTable table{.count = atom_count};
+  molecule::AtomTable table{.count = atom_count};
   std::vector<vec3> positions;
   std::vector<float> velocities;
   for (uint32_t i = 0; i < atom_count; ++i) {
@@ -41,14 +41,14 @@ Frame random_frame(unsigned seed) {
   }
   frame.positions = Array(std::move(positions));
   frame.columns["velo"] = number_column(std::move(velocities), 3);
-  frame.topology = make_topology(std::move(table));
+  frame.topology = molecule::make_topology(std::move(table));
   return frame;
 }
 
 Frame saved_as(const std::string& extension, const Frame& frame) {
   const Scratch scratch;
-  OutputFile file(scratch.path("a." + extension));
-  FrameWriter writer(file, 1, ignore_warning);
+  io::OutputFile file(scratch.path("a." + extension));
+  io::FrameWriter writer(file, 1, ignore_warning);
   std::vector<uint32_t> all(frame.count());
   std::iota(all.begin(), all.end(), 0);
   writer.add(frame, all);

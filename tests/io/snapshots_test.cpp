@@ -15,11 +15,11 @@ using DoubleRows = std::vector<std::array<double, 3>>;
 using Attributes = std::vector<std::tuple<std::string, std::string, double>>;
 
 Bodies read_snapshot(const std::string& path, Part part = {}) {
-  return read_bodies(path, "auto", ignore_warning, Progress(), part);
+  return io::read_bodies(path, "auto", ignore_warning, Progress(), part);
 }
 
 Bodies shown(const std::string& path) {
-  return read_shown_bodies(path, "auto", true, ignore_warning, Progress())[0];
+  return io::read_shown_bodies(path, "auto", true, ignore_warning, Progress())[0];
 }
 
 HighFive::File snapshot(const std::string& path, const std::vector<int>& counts,
@@ -57,7 +57,7 @@ TEST_CASE("Gadget's binary formats are read in each byte order and precision", "
                     ContainsSubstring("snap.0 is missing"));
   CHECK(read_snapshot(scratch.write("snap.0", part)).masses ==
         std::vector{0.5, 1.5, 0.5, 1.5, 9.0, 9.0});
-  CHECK((is_later_part(scratch.path("snap.1")) && !is_later_part(scratch.path("snap.0"))));
+  CHECK((io::is_later_part(scratch.path("snap.1")) && !io::is_later_part(scratch.path("snap.0"))));
 }
 
 TEST_CASE("A snapshot's own G and comoving velocities are used", "[io]") {

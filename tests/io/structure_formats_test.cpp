@@ -29,13 +29,13 @@ bool is_at(const Frame& frame, size_t atom, dvec3 place) {
 }
 
 std::vector<Frame> read_all(const std::string& name, std::string_view content,
-                            const ReadingContext& context = {}) {
+                            const io::ReadingContext& context = {}) {
   const Scratch scratch;
   const std::string path = scratch.write(name, content);
-  const Format& format = choose_format(path, "auto");
+  const io::Format& format = io::choose_format(path, "auto");
   if (format.open != nullptr) return read_frames(path);
-  const auto file =
-      format.open_in(std::make_shared<const InputFile>(path, Progress()), ignore_warning, context);
+  const auto file = format.open_in(std::make_shared<const io::InputFile>(path, Progress()),
+                                   ignore_warning, context);
   std::vector<Frame> frames(file->find_frames(SIZE_MAX));
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = file->read(i);
   return frames;
@@ -75,14 +75,15 @@ TEST_CASE("A file named crd is CHARMM's, a restart or a trajectory, as its conte
   CHECK(restart.columns.at("velo").values.host()[0] == 20.455F);
   CHECK_THAT(restart.cell->lengths_and_angles()[4], WithinAbs(100, 1e-9));
 
-  const ReadingContext four{make_topology({.count = 4, .cell_angles = dvec3(109.47)})};
+  const io::ReadingContext four{
+      molecule::make_topology({.count = 4, .cell_angles = dvec3(109.47)})};
   const std::vector<Frame> frames = read_all("a.crd", water_mdcrd, four);
   REQUIRE(frames.size() == 2);
   CHECK(is_at(frames[1], 3, {4, 5, 6.5}));
   CHECK_THAT(frames[1].cell->lengths_and_angles()[2], WithinAbs(23, 1e-9));
   CHECK_THAT(frames[1].cell->lengths_and_angles()[3], WithinAbs(109.47, 1e-9));
   CHECK(read_all("a.mdcrd", water_mdcrd.substr(0, water_mdcrd.size() - 3), four).size() == 1);
-  CHECK_THROWS_WITH(read_all("a.mdcrd", water_mdcrd, {make_topology({.count = 5})}),
+  CHECK_THROWS_WITH(read_all("a.mdcrd", water_mdcrd, {molecule::make_topology({.count = 5})}),
                     ContainsSubstring("a frame of 5 atoms"));
 }
 
@@ -115,7 +116,7 @@ TEST_CASE("A substructure of MOL2 is one residue, wherever its atoms stand", "[i
   CHECK(frame.topology->residue == std::vector<uint32_t>{0, 1, 0, 1, 1, 0});
   CHECK(frame.topology->residue_count() == 2);
   CHECK(labels(frame, "element") == Labels{"N", "N", "C", "C", "H", "H"});
-  const std::vector<Monomer> monomers = find_monomers(*frame.topology);
+  const std::vector<molecule::Monomer> monomers = molecule::find_monomers(*frame.topology);
   REQUIRE(monomers.size() == 2);
   CHECK((monomers[1].n == 1 && monomers[1].trace == 3));
 }
@@ -150,8 +151,8 @@ TEST_CASE("mmCIF gives its models, and builds its assemblies", "[io]") {
 TEST_CASE("A LAMMPS data file is shown in any common style, in the order of its ids", "[io]") {
   const Frame water = read_text("data.water", water_data);
   CHECK(labels(water, "element") == Labels{"O", "H", "H"});
-  CHECK(find_numbers(water, "id") == Numbers{10, 20, 30});
-  CHECK(find_numbers(water, "velo_x") == Numbers{1, 2, 3});
+  CHECK(molecule::find_numbers(water, "id") == Numbers{10, 20, 30});
+  CHECK(molecule::find_numbers(water, "velo_x") == Numbers{1, 2, 3});
   CHECK(water.topology->bonds() == Bonds{{0, 1}, {0, 2}});
   CHECK(water.cell->edges == glm::dmat3(10, 0, 0, 2, 10, 0, 0, -1, 10));
   CHECK(water.cell->corner == dvec3(-1, 0, 0));
@@ -176,7 +177,7 @@ TEST_CASE("A LAMMPS data file is shown in any common style, in the order of its 
                      "Masses\n1 1\n2 1\nAtoms {}\n1 {}\n",
                      style, row));
   CHECK(is_at(one, 0, {4, 5, 6}));
-  CHECK(find_numbers(one, "type") == Numbers{2});
+  CHECK(molecule::find_numbers(one, "type") == Numbers{2});
   CHECK(labels(one, "element") == Labels{"X"});
 }
 
@@ -188,10 +189,10 @@ TEST_CASE("A dump's rows may be in any order, scaled or unwrapped, and of any nu
   CHECK(frames[0].cell->periodic == glm::bvec3(true, true, false));
   CHECK(is_at(frames[0], 0, {-1, 0, 0}));
   CHECK(is_at(frames[0], 1, {11, 9, 10}));
-  CHECK(find_numbers(frames[0], "speed") == Numbers{1000, 2000, 3000});  // from Å/fs
-  CHECK(find_numbers(frames[0], "c_s_1")[1] == 8);
-  CHECK(find_numbers(frames[1], "x") == Numbers{25, -12, 0});
-  CHECK(find_numbers(frames[2], "id") == Numbers{5, 10, 20, 30});
+  CHECK(molecule::find_numbers(frames[0], "speed") == Numbers{1000, 2000, 3000});  // from Å/fs
+  CHECK(molecule::find_numbers(frames[0], "c_s_1")[1] == 8);
+  CHECK(molecule::find_numbers(frames[1], "x") == Numbers{25, -12, 0});
+  CHECK(molecule::find_numbers(frames[2], "id") == Numbers{5, 10, 20, 30});
   CHECK(read_all("a.dump", water_dump.substr(0, water_dump.size() - 3)).size() == 2);
   CHECK_THROWS_WITH(read_all("a.dump", replaced_once(water_dump, "2 30 0.5", "2 20 0.5")),
                     ContainsSubstring("two atoms have the id 20"));
@@ -216,7 +217,7 @@ TEST_CASE("A frame of GSD takes what it lacks from the first", "[io]") {
   CHECK(frames[1].step == 5'000'000'000);
   CHECK(labels(frames[1], "name") == Labels{"C", "B", "B"});
   CHECK(labels(frames[1], "element") == Labels(3, "X"));
-  CHECK(find_numbers(frames[1], "radius") == Numbers(3, 0.5));
+  CHECK(molecule::find_numbers(frames[1], "radius") == Numbers(3, 0.5));
   CHECK(frames[1].topology->bonds() == Bonds{{1, 2}});
   CHECK(frames[1].cell->corner == dvec3(-10, -10, -15));
   CHECK(is_at(frames[1], 2, {2, 0, 7}));
@@ -269,7 +270,7 @@ TEST_CASE("Beads and virtual sites get their own radii, and no bonds", "[io]") {
     ++serial;
   }
   const Frame frame = read_text("a.gro", gro + "5 5 5\n");
-  const Numbers radii = find_numbers(frame, "radius");
+  const Numbers radii = molecule::find_numbers(frame, "radius");
   CHECK(std::vector<float>(radii.begin(), radii.end()) ==
         std::vector{2.35F, 2.35F, 2.35F, 2.35F, 1.7F, 0.0F, 0.0F});
   CHECK(frame.topology->bonds().empty());
@@ -289,7 +290,7 @@ TEST_CASE("A damaged file of any of these formats is read or refused", "[io]") {
                                                 {"a.tpr", water_tpr(110)},
                                                 {"b.tpr", water_tpr(129)},
                                                 {"a.gsd", trimer_gsd()}}));
-  const ReadingContext context{make_topology({.count = 4}), "2"};
+  const io::ReadingContext context{molecule::make_topology({.count = 4}), "2"};
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   size_t refused = 0;
   for (int trial = 0; trial < 150; ++trial) {

@@ -12,13 +12,13 @@ namespace {
 
 struct Tables {
   Bodies bodies(std::string_view content) {
-    return read_bodies(scratch.write("a.csv", content), "auto", warn, Progress());
+    return io::read_bodies(scratch.write("a.csv", content), "auto", warn, Progress());
   }
   Monolayer cells(std::string_view content) {
-    return read_cells(scratch.write("a.csv", content), "auto", warn, Progress());
+    return io::read_cells(scratch.write("a.csv", content), "auto", warn, Progress());
   }
   std::vector<Bodies> shown(std::string_view content) {
-    return read_shown_bodies(scratch.write("a.csv", content), "auto", true, warn, Progress());
+    return io::read_shown_bodies(scratch.write("a.csv", content), "auto", true, warn, Progress());
   }
 
   Scratch scratch;

@@ -12,9 +12,9 @@ namespace corpuscle::test {
 namespace {
 
 Frame read_joined(const std::vector<std::string>& paths, size_t index = 0) {
-  Settings settings(file_source_kind().parameters);
+  Settings settings(pipeline::file_source_kind().parameters);
   settings.set("files", paths);
-  return JoinedFiles(settings, ignore_warning, Progress()).read(index);
+  return pipeline::JoinedFiles(settings, ignore_warning, Progress()).read(index);
 }
 
 std::string data_file(std::string_view units) {
@@ -42,41 +42,41 @@ std::string dcd_file(std::string_view title, bool is_big) {
 }  // namespace
 
 TEST_CASE("Units are read in H5MD's grammar and in that of NetCDF", "[io]") {
-  using enum Measurand;
-  const auto [unit, measurand, factor] =
-      GENERATE(table<std::string, Measurand, double>({{"", length, 1},
-                                                      {"Angstrom", length, 1},
-                                                      {"Å", length, 1},
-                                                      {"NM", length, 10},
-                                                      {"10-10 m", length, 1},
-                                                      {"1e-9 m", length, 10},
-                                                      {"µm", length, 1e4},
-                                                      {"Mm", length, 1e16},
-                                                      {"bohr", length, 0.529177},
-                                                      {"lj", length, 1},
-                                                      {"10-15 s", time, 1e-3},
-                                                      {"ms", time, 1e9},
-                                                      {"femtoseconds", time, 1e-3},
-                                                      {"60 s", time, 6e13},
-                                                      {"nm+1 ps-1", velocity, 10},
-                                                      {"km s-1", velocity, 10},
-                                                      {"angstrom/femtosecond", velocity, 1000},
-                                                      {"kJ mol-1 nm-1", force, 0.1},
-                                                      {"kilocalorie/mole/angstrom", force, 4.184},
-                                                      {"(Kcal/mol)/Angstrom", force, 4.184},
-                                                      {"kJ/(mol*nm)", force, 0.1},
-                                                      {"eV/A", force, 96.48533},
-                                                      {"amu*angstrom/picosecond^2", force, 0.01},
-                                                      {"pN", force, 0.0602214},
-                                                      {"g mol-1", mass, 1},
-                                                      {"C", charge, 6.241509e18}}));
+  using enum io::Measurand;
+  const auto [unit, measurand, factor] = GENERATE(
+      table<std::string, io::Measurand, double>({{"", length, 1},
+                                                 {"Angstrom", length, 1},
+                                                 {"Å", length, 1},
+                                                 {"NM", length, 10},
+                                                 {"10-10 m", length, 1},
+                                                 {"1e-9 m", length, 10},
+                                                 {"µm", length, 1e4},
+                                                 {"Mm", length, 1e16},
+                                                 {"bohr", length, 0.529177},
+                                                 {"lj", length, 1},
+                                                 {"10-15 s", time, 1e-3},
+                                                 {"ms", time, 1e9},
+                                                 {"femtoseconds", time, 1e-3},
+                                                 {"60 s", time, 6e13},
+                                                 {"nm+1 ps-1", velocity, 10},
+                                                 {"km s-1", velocity, 10},
+                                                 {"angstrom/femtosecond", velocity, 1000},
+                                                 {"kJ mol-1 nm-1", force, 0.1},
+                                                 {"kilocalorie/mole/angstrom", force, 4.184},
+                                                 {"(Kcal/mol)/Angstrom", force, 4.184},
+                                                 {"kJ/(mol*nm)", force, 0.1},
+                                                 {"eV/A", force, 96.48533},
+                                                 {"amu*angstrom/picosecond^2", force, 0.01},
+                                                 {"pN", force, 0.0602214},
+                                                 {"g mol-1", mass, 1},
+                                                 {"C", charge, 6.241509e18}}));
   INFO(unit);
-  CHECK_THAT(conversion_factor(unit, measurand).value_or(0), WithinRel(factor, 1e-6));
+  CHECK_THAT(io::conversion_factor(unit, measurand).value_or(0), WithinRel(factor, 1e-6));
 }
 
 TEST_CASE("A unit of something else, or of nothing known, has no factor", "[io]") {
   for (const char* unit : {"ps", "nm2", "furlong", "0 m", "m) s", "10+999 m"})
-    CHECK_FALSE(conversion_factor(unit, Measurand::length));
+    CHECK_FALSE(io::conversion_factor(unit, io::Measurand::length));
 }
 
 TEST_CASE("LAMMPS's unit style holds for its data file, its dump and its DCD", "[io]") {

@@ -69,13 +69,13 @@ BACKEND_TEST_CASE(
   advance(*gas, 1300);
   CHECK_THAT(reading(*gas, "msd"), WithinRel(6 * 0.25 * (20 - 0.5), 0.06));
   CHECK(reading(*gas, "momentum") < 1e-3);
-  const Curve rdf = gas->curve();
+  const pipeline::Curve rdf = gas->curve();
   for (size_t bin = 60; bin < rdf.y.size(); ++bin) CHECK_THAT(rdf.y[bin], WithinAbs(1, 0.06));
 }
 
 BACKEND_TEST_CASE("The g(r) of a lattice counts its shells", "[md]") {
   const auto backend = backend_under_test();
-  const Curve rdf = open_md(*backend, {{"atoms", "500"}, {"density", "1"}})->curve();
+  const pipeline::Curve rdf = open_md(*backend, {{"atoms", "500"}, {"density", "1"}})->curve();
   const auto within = [&](double radius) {
     const double width = 2 * rdf.x[0];
     double count = 0;
@@ -130,8 +130,9 @@ BACKEND_TEST_CASE(
                                          {"remove_drift", "7"},
                                          {"settle", "50"}});
   Progress progress;
-  const auto open = [&](const Checkpoint* saved) {
-    return source_kind("md").simulation->make(settings, saved, *backend, ignore_warning, progress);
+  const auto open = [&](const io::Checkpoint* saved) {
+    return scene::source_kind("md").simulation->make(settings, saved, *backend, ignore_warning,
+                                                     progress);
   };
   const auto whole = open(nullptr);
   const auto parts = open(nullptr);
@@ -140,7 +141,7 @@ BACKEND_TEST_CASE(
     advance(*parts, steps);
     parts->frame();
   }
-  const Checkpoint saved = whole->checkpoint();
+  const io::Checkpoint saved = whole->checkpoint();
   CHECK((parts->checkpoint().arrays == saved.arrays));
   const auto resumed = open(&saved);
   advance(*whole, 200);

@@ -11,7 +11,7 @@ namespace {
 struct MdFixture {
   /// A shaken cubic lattice in the box's corner, with types in turn and bonds along its rows.
   void load(ivec3 counts, double temperature, bool is_bonded) {
-    std::vector<AtomState> atoms;
+    std::vector<md::AtomState> atoms;
     for (int i = 0; i < counts.x * counts.y * counts.z; ++i) {
       Random random(1, 0, i);
       const dvec3 position =
@@ -24,7 +24,7 @@ struct MdFixture {
         bonds.push_back(
             {static_cast<uint32_t>(i), static_cast<uint32_t>(i - 1), static_cast<uint32_t>(i % 2)});
     }
-    system->set_bonds(atoms.size(), bonds, find_molecules(atoms, bonds, true));
+    system->set_bonds(atoms.size(), bonds, md::find_molecules(atoms, bonds, true));
     system->load(atoms, params);
   }
 
@@ -36,28 +36,28 @@ struct MdFixture {
 
   /// A missed pair changes its atoms' energies by at least that at the cutoff.
   void check(size_t stride = 1) {
-    const std::vector<AtomState> atoms = system->atoms();
+    const std::vector<md::AtomState> atoms = system->atoms();
     const Frame frame = system->frame();
     const std::span<const float> forces = frame.columns.at("forces").values.host();
     dvec2 totals(0);
     for (size_t i = 0; i < atoms.size(); i += stride) {
       CAPTURE(i, step);
-      const PlainAtom exact = plain_atom(atoms, bonds, params, i);
+      const app::PlainAtom exact = app::plain_atom(atoms, bonds, params, i);
       totals += dvec2(exact.energy, exact.virial);
       REQUIRE(glm::distance(dvec3(forces[3 * i], forces[3 * i + 1], forces[3 * i + 2]),
                             exact.force) < 5e-4 + 1e-5 * glm::length(exact.force));
       REQUIRE_THAT(frame.columns.at("potential").values.host()[i], WithinAbs(exact.energy, 5e-5));
     }
     if (stride > 1) return;
-    const MdSums sums = system->sums();
+    const md::MdSums sums = system->sums();
     CHECK_THAT(sums.pair_energy + sums.bond_energy,
                WithinAbs(totals.x, 1e-5 * static_cast<double>(atoms.size())));
     CHECK_THAT(sums.virial, WithinAbs(totals.y, 1e-4 * static_cast<double>(atoms.size())));
   }
 
   std::unique_ptr<Backend> backend = backend_under_test();
-  std::unique_ptr<MdSystem> system = backend->make<MdSystem>();
-  MdParams params{.masses = {1}, .pairs = {{1, 1}}, .bonds = {{200, 1}, {50, 1.1}}};
+  std::unique_ptr<md::System> system = backend->make<md::System>();
+  md::Params params{.masses = {1}, .pairs = {{1, 1}}, .bonds = {{200, 1}, {50, 1.1}}};
   std::vector<TypedBond> bonds;
   int64_t step = 0;
 };
@@ -88,7 +88,7 @@ BACKEND_TEST_CASE_METHOD(MdFixture, "Lists grow as a block in an empty box pulls
                          "[md]") {
   params.box = dvec3(60);
   params.pairs = {{1, 0.8}};
-  params.thermostat = Thermostat::langevin;
+  params.thermostat = md::Thermostat::langevin;
   params.temperature = 0.3;
   load(ivec3(8), 0.1, false);
   check();
@@ -116,9 +116,9 @@ BACKEND_TEST_CASE_METHOD(MdFixture,
   params.pairs.assign(4, {1, 1});
   params.dt = 0.0005;
   bonds = {{0, 1, 0}};
-  std::vector<AtomState> atoms{{dvec3(0.5, 0.5, 0.5) * 0x1p32, 0, {0, 0, 9}},
-                               {dvec3(0.5 + 1.1 / 8, 0.5, 0.5) * 0x1p32, 1, {0, 0, 9}}};
-  system->set_bonds(2, bonds, find_molecules(atoms, bonds, true));
+  std::vector<md::AtomState> atoms{{dvec3(0.5, 0.5, 0.5) * 0x1p32, 0, {0, 0, 9}},
+                                   {dvec3(0.5 + 1.1 / 8, 0.5, 0.5) * 0x1p32, 1, {0, 0, 9}}};
+  system->set_bonds(2, bonds, md::find_molecules(atoms, bonds, true));
   system->load(atoms, params);
   advance(2000);
   atoms = system->atoms();

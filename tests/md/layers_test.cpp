@@ -17,7 +17,7 @@ BACKEND_TEST_CASE(
     "ILS on a running fluid gives Widom's chemical potential, and follows its temperature",
     "[md]") {
   const auto backend = backend_under_test();
-  Scene scene(*backend, ignore_warning);
+  scene::Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "md",
                         {{"atoms", "108"},
                          {"density", "0.6"},
@@ -25,15 +25,15 @@ BACKEND_TEST_CASE(
                          {"thermostat", "langevin"},
                          {"steps_per_frame", "200"}}));
   scene.apply(Edit::add("layers", "ils"));
-  const Scene::LayerItem& layer = scene.layers()[0];
-  LayerRun run(*layer.kind, *backend);
+  const scene::Scene::LayerItem& layer = scene.layers()[0];
+  pipeline::LayerRun run(*layer.kind, *backend);
   double weights = 0;
   int frames = 0;
   const auto compare = [&](size_t index, double temperature) {
     const FramePointer frame = scene.sources()[0].frame(index);
     Progress progress;
     run.compute(frame, layer.settings, progress, scene.sources()[0].chain);
-    const auto& report = dynamic_cast<const MapReport&>(*run.report());
+    const auto& report = dynamic_cast<const pipeline::MapReport&>(*run.report());
     const double side = frame->cell->edges[0].x;
     const int across = 3 * report.map.energies.lattice.counts.x;
     for (int i = 0; i < across * across * across; ++i) {
@@ -63,22 +63,22 @@ BACKEND_TEST_CASE(
     "Widom's insertion in a mixture feels the run's own pairs, also from a saved file", "[md]") {
   const auto backend = backend_under_test();
   const Scratch scratch;
-  Scene scene(*backend, ignore_warning);
+  scene::Scene scene(*backend, ignore_warning);
   scene.apply(
       Edit::add("sources", "md", {{"model", "mixture"}, {"atoms", "108"}, {"density", "0.5"}}));
   if (GENERATE(false, true)) {
-    OutputFile file(scratch.path("a.extxyz"));
-    scene.sources()[0].run->with_simulation([&](Simulation& run) { run.write(file); });
+    io::OutputFile file(scratch.path("a.extxyz"));
+    scene.sources()[0].run->with_simulation([&](pipeline::Simulation& run) { run.write(file); });
     file.commit();
     scene.apply(Edit::clear());
     scene.apply(Edit::add("sources", "files", {{"files", file.path()}}));
   }
   scene.apply(Edit::add("layers", "ils", {{"temperature", 2.0}}));
   const FramePointer frame = scene.sources()[0].frame(0);
-  LayerRun run(*scene.layers()[0].kind, *backend);
+  pipeline::LayerRun run(*scene.layers()[0].kind, *backend);
   Progress progress;
   run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].chain);
-  const auto& report = dynamic_cast<const MapReport&>(*run.report());
+  const auto& report = dynamic_cast<const pipeline::MapReport&>(*run.report());
 
   // Kob and Andersen's epsilon and sigma, by how many of the two atoms are of the second type.
   constexpr std::array pairs{dvec2(1, 1), dvec2(1.5, 0.8), dvec2(0.5, 0.88)};
@@ -110,14 +110,14 @@ BACKEND_TEST_CASE(
   const auto volume_at = [&](std::string_view place, bool wraps) {
     const auto frame = std::make_shared<const Frame>(read_text(
         "a.xyz", text("1\nLattice=\"{}\" Properties=pos:R:3:radius:R:1\n{} 2\n", lattice, place)));
-    LayerRun run(layer_kind("surface"), *backend);
+    pipeline::LayerRun run(scene::layer_kind("surface"), *backend);
     Progress progress;
     const Geometry geometry =
         run.compute(frame,
-                    assigned(Settings(layer_kind("surface").parameters),
+                    assigned(Settings(scene::layer_kind("surface").parameters),
                              {{"spacing", 0.08}, {"radius_scale", 0.7}, {"wrap", wraps}}),
                     progress);
-    GeometryBuffers buffers(backend->device());
+    pipeline::GeometryBuffers buffers(backend->device());
     run.write(buffers.room_for(geometry));
     const Mesh mesh = buffers.download_mesh(geometry);
     std::map<std::pair<uint32_t, uint32_t>, int> edges;

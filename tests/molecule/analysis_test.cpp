@@ -48,8 +48,8 @@ TEST_CASE("Lysozyme has the secondary structure that MDTraj gives it", "[analysi
         "CCHHHHHHHCCHHHHHHHHHHHHHHCHHHHHHCHHHHHHHHCCCHHHHHHHHHCCHHHHHCHHHHHHHHHHHHHCCHHHCC"}}));
   const Frame frame = lysozyme(index);
   std::string letters;
-  for (const Structure each :
-       secondary_structure(find_monomers(*frame.topology), frame.positions.host()))
+  for (const molecule::Structure each : molecule::secondary_structure(
+           molecule::find_monomers(*frame.topology), frame.positions.host()))
     letters += "CHE"[static_cast<int>(each)];
   CHECK(letters == wanted);
 }
@@ -66,8 +66,8 @@ TEST_CASE("Points give their distance, angle and signed dihedral, across a skewe
     std::vector<std::span<const uint32_t>> groups;
     groups.reserve(indices.size());
     for (const uint32_t& i : indices) groups.emplace_back(&i, 1);
-    PeriodicMolecules molecules;
-    return joined_centres(frame, groups, molecules);
+    molecule::PeriodicMolecules molecules;
+    return molecule::joined_centres(frame, groups, molecules);
   };
   // Seen from the second point to the third, the last lies clockwise from the first.
   std::vector<dvec3> points{{1, 0, -1},
@@ -77,23 +77,23 @@ TEST_CASE("Points give their distance, angle and signed dihedral, across a skewe
   points[1] += cell.edges * dvec3(2, -1, 0);
   points[3] += cell.edges * dvec3(0, 1, 3);
   points = joined(points);
-  CHECK_THAT(measure_points(std::span(points).first(2)), WithinAbs(std::sqrt(2), 1e-5));
-  CHECK_THAT(measure_points(std::span(points).first(3)), WithinAbs(135, 1e-3));
-  CHECK_THAT(measure_points(points), WithinAbs(twist, 1e-3));
+  CHECK_THAT(molecule::measure_points(std::span(points).first(2)), WithinAbs(std::sqrt(2), 1e-5));
+  CHECK_THAT(molecule::measure_points(std::span(points).first(3)), WithinAbs(135, 1e-3));
+  CHECK_THAT(molecule::measure_points(points), WithinAbs(twist, 1e-3));
 
   // Rounding the fractions would leave this one where it is.
   std::vector<dvec3> pair{dvec3(0), cell.edges * dvec3(0.45, 0.45, 0)};
   pair = joined(pair);
-  CHECK_THAT(measure_points(pair),
+  CHECK_THAT(molecule::measure_points(pair),
              WithinAbs(glm::length(cell.edges * dvec3(0.45, -0.55, 0)), 1e-5));
 }
 
 TEST_CASE("The radius of gyration is weighted by mass", "[analysis]") {
   const Frame frame =
       read_text("a.xyz", "2\nProperties=species:S:1:pos:R:3:mass:R:1\nC 0 0 0 3\nC 0 4 0 1\n");
-  CHECK(centre_of_mass(frame, select(frame, "all")) == dvec3(0, 1, 0));
-  PeriodicMolecules molecules;
-  CHECK_THAT(radius_of_gyration(frame, select(frame, "all"), molecules),
+  CHECK(molecule::centre_of_mass(frame, select(frame, "all")) == dvec3(0, 1, 0));
+  molecule::PeriodicMolecules molecules;
+  CHECK_THAT(molecule::radius_of_gyration(frame, select(frame, "all"), molecules),
              WithinAbs(std::sqrt(3), 1e-12));
 }
 
@@ -112,7 +112,7 @@ BACKEND_TEST_CASE(
         glm::angleAxis(2.0, glm::normalize(dvec3(1, 2, 3))) * dvec3(point) * (1 + swelling) + 70.0;
   }
   const Frame moved = read_text("a.xyz", argon_xyz(points));
-  CHECK_THAT(Fit(*backend, "all", moved, reference).deviation(moved),
+  CHECK_THAT(molecule::Fit(*backend, "all", moved, reference).deviation(moved),
              WithinAbs(swelling * std::sqrt(squares), 1e-4));
 }
 
@@ -121,10 +121,10 @@ TEST_CASE("Sequences pair across a gap, a mutation and loose ends", "[analysis]"
   const Frame second = chain_of("TRP CYS ALA TYR PHE LYS ARG ASP GLU ASN PRO");
   std::vector<uint32_t> a = select(first, "all");
   std::vector<uint32_t> b = select(second, "all");
-  pair_by_sequence(*first.topology, a, *second.topology, b);
+  molecule::pair_by_sequence(*first.topology, a, *second.topology, b);
   CHECK(a == std::vector<uint32_t>{14, 13, 12, 11, 10, 6, 5, 4, 3, 2});
   CHECK(b == std::vector<uint32_t>{9, 8, 7, 6, 5, 4, 3, 2, 1, 0});
-  CHECK(residues_as_selection(*first.topology, std::vector<uint32_t>{9, 0, 1, 2, 5, 8}) ==
+  CHECK(molecule::residues_as_selection(*first.topology, std::vector<uint32_t>{9, 0, 1, 2, 5, 8}) ==
         "residue 0 to 2 5 8 to 9");
 }
 
@@ -141,26 +141,27 @@ TEST_CASE("Hydrogen bonds are those that a search of all pairs finds", "[analysi
     if (elements[hydrogen] != 1 || (elements[donor] != 7 && elements[donor] != 8)) continue;
     wanted += std::ranges::count_if(acceptors, [&](uint32_t i) {
       return glm::distance(at[i], at[donor]) <= 3.3 &&
-             measure_points(std::array<dvec3, 3>{at[donor], at[hydrogen], at[i]}) >= 140;
+             molecule::measure_points(std::array<dvec3, 3>{at[donor], at[hydrogen], at[i]}) >= 140;
     });
   }
   CHECK(wanted > 100);
-  CHECK(HydrogenBondFinder(*frame.topology, select(frame, "all")).find(frame, 3.3F, 140).size() ==
-        wanted);
+  CHECK(molecule::HydrogenBondFinder(*frame.topology, select(frame, "all"))
+            .find(frame, 3.3F, 140)
+            .size() == wanted);
 
   const Frame waters = read_text("a.pdb",
                                  "HETATM    1  O   HOH A   1       0.000   0.000   0.000\nHETATM   "
                                  " 2  O   HOH A   2       2.800   0.000   0.000\n"
                                  "HETATM    3  O   HOH A   3       7.000   0.000   0.000\n");
-  CHECK(
-      HydrogenBondFinder(*waters.topology, select(waters, "all")).find(waters, 3.5F, 150).size() ==
-      1);
+  CHECK(molecule::HydrogenBondFinder(*waters.topology, select(waters, "all"))
+            .find(waters, 3.5F, 150)
+            .size() == 1);
 }
 
 TEST_CASE("A selection is completed with keywords, and with the file's own names", "[selection]") {
   const Frame frame = read_text("a.pdb", peptide_pdb);
   const auto words = [&](std::string_view typed) {
-    return join(complete_selection(typed, frame).words, " ");
+    return join(molecule::complete_selection(typed, frame).words, " ");
   };
   CHECK(words("pro") == "protein");
   CHECK(words("water or (not RESN") == "resname");

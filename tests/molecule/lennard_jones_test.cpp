@@ -13,11 +13,11 @@
 namespace corpuscle::test {
 namespace {
 
-using Origin = AtomValues::Origin;
+using Origin = molecule::AtomValues::Origin;
 
 struct ValuesFixture {
-  ForceField read(const std::string& name, std::string_view content) const {
-    return read_force_field({scratch.write(name, content)}, Progress());
+  molecule::ForceField read(const std::string& name, std::string_view content) const {
+    return io::read_force_field({scratch.write(name, content)}, Progress());
   }
   /// Each atom is a residue's name, a name, a type and a mass.
   Frame psf(const std::vector<std::string>& atoms) const {
@@ -26,7 +26,8 @@ struct ValuesFixture {
       const std::vector<std::string> words = split(atoms[i], ' ');
       content += text("{} A 1 {} {} {} 0.0 {} 0\n", i + 1, words[0], words[1], words[2], words[3]);
     }
-    return {read_psf(InputFile(scratch.write("a.psf", content + "\n 0 !NBOND\n"), Progress()))};
+    return {
+        io::read_psf(io::InputFile(scratch.write("a.psf", content + "\n 0 !NBOND\n"), Progress()))};
   }
   /// Each atom is a residue's name, a name and its x.
   static Frame gro(const std::vector<std::string>& atoms) {
@@ -39,9 +40,9 @@ struct ValuesFixture {
     return read_text("a.gro", content + "0 0 0\n");
   }
 
-  AtomValues::Account expect(const Frame& frame, const ForceField& files,
-                             const std::vector<LennardJones>& wanted) const {
-    const AtomValues values(frame, files, built_in_force_field());
+  molecule::AtomValues::Account expect(const Frame& frame, const molecule::ForceField& files,
+                                       const std::vector<molecule::LennardJones>& wanted) const {
+    const molecule::AtomValues values(frame, files, io::built_in_force_field());
     for (size_t i = 0; i < wanted.size(); ++i) {
       CAPTURE(i);
       CHECK_THAT(values.epsilons().host()[i], WithinAbs(wanted[i].epsilon, 1e-4));
@@ -107,7 +108,7 @@ TEST_CASE_METHOD(ValuesFixture,
 
 TEST_CASE_METHOD(ValuesFixture,
                  "Names and other force fields' types are not taken for CHARMM's types") {
-  const std::vector<LennardJones> alpha_and_beta{{0.032F, 2}, {0.078F, 2.04F}};
+  const std::vector<molecule::LennardJones> alpha_and_beta{{0.032F, 2}, {0.078F, 2.04F}};
   const auto account = expect(gro({"ALA CA 0", "ALA CB 1.5"}), {}, alpha_and_beta);
   CHECK(account.from(Origin::charmm_name) == 2);
   CHECK_THAT(account.warnings.at(0), ContainsSubstring("no hydrogens"));
@@ -119,7 +120,7 @@ TEST_CASE_METHOD(ValuesFixture,
 }
 
 TEST_CASE_METHOD(ValuesFixture, "Each convention's names for standard residues are found") {
-  const LennardJones polar{0.046F, 0.2245F};
+  const molecule::LennardJones polar{0.046F, 0.2245F};
   const auto account =
       expect(gro({"SER CB 0", "SER HB3 1.1", "SER OG 10", "SER HG 11", "ILE CD1 20",
                   "ILE 3HD1 21.1", "HIE NE2 30", "HIE HE2 31", "HIE HE1 40", "CALA OXT 50",
@@ -164,7 +165,7 @@ TEST_CASE_METHOD(ValuesFixture,
                          "0 A 0.3 0.8368\nh 1 1 0 A 0 0\n",
                          "[defaults]\n1 1\n[atomtypes]\nca 6 12 0 A 3.07652e-3 \\\n 5.65546e-6 ; "
                          "C6, C12\ncb 12 0 A 2.44011e-3 1.77884e-6\nh 1 0 A 0 0\n"));
-  const ForceField field = read("a.top", R"(#define SHALLOW 0.4184
+  const molecule::ForceField field = read("a.top", R"(#define SHALLOW 0.4184
 #include "types.itp"
 [ moleculetype ]
 One 3
@@ -179,8 +180,8 @@ One 3
 [ molecules ]
 One 2
 )");
-  const LennardJones first{0.1F, 1.96431F};
-  const LennardJones second{0.2F, 1.68369F};
+  const molecule::LennardJones first{0.1F, 1.96431F};
+  const molecule::LennardJones second{0.2F, 1.68369F};
   CHECK(expect(gro({"RES C1 0", "RES C1 3", "RES H1 4", "RES C1 9"}), field,
                {first, second, {}, first})
             .warnings.empty());
@@ -195,7 +196,8 @@ TEST_CASE("GROMACS's nonbond_params are read as fixed pairs, in kcal/mol and ån
       "a.itp",
       "[ defaults ]\n1 2\n[ atomtypes ]\nXE 54 131.3 0 A 0.4 2\nCT 6 12 0 A 0.35 0.3\n"
       "[ nonbond_params ]\nXE CT 1 0.3 2.092\n");
-  const LennardJones pair = read_force_field({path}, Progress()).pairs.at({"CT", "XE"});
+  const molecule::LennardJones pair =
+      io::read_force_field({path}, Progress()).pairs.at({"CT", "XE"});
   CHECK_THAT(pair.epsilon, WithinRel(0.5, 1e-6));
   CHECK_THAT(pair.rmin_half, WithinRel(1.5 * 1.122462, 1e-6));
 }
@@ -210,8 +212,8 @@ TEST_CASE_METHOD(ValuesFixture, "Faulty force fields are refused with their line
   refuses("a.prm", "BONDS\nC C 1 1\n", "no Lennard-Jones values");
   refuses("a.prm", "forcefield AMOEBA\n", "none of the sections");
   CHECK(
-      read_force_field({scratch.write("a.str", stream), scratch.write("b.str", "BONDS\nC C 1 1\n")},
-                       Progress())
+      io::read_force_field(
+          {scratch.write("a.str", stream), scratch.write("b.str", "BONDS\nC C 1 1\n")}, Progress())
           .types.size() == 2);
   refuses("a.txt", "x", "must end in");
   refuses("a.top", "#include \"amber99.ff/forcefield.itp\"\n", "GMXLIB");

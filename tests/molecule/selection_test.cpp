@@ -125,7 +125,7 @@ TEST_CASE("A mistake in a selection is pointed at", "[selection]") {
     try {
       select(frame, expression);
       FAIL("it was accepted");
-    } catch (const SelectionError& mistake) {
+    } catch (const molecule::SelectionError& mistake) {
       CHECK(mistake.start() == start);
       CHECK_THAT(mistake.cause(), ContainsSubstring(cause));
     }
@@ -136,11 +136,11 @@ TEST_CASE("A selection by position follows the frame", "[selection]") {
   const Scratch scratch;
   const auto frames = read_frames(scratch.write(
       "a.xyz", argon_xyz({vec3(0), vec3(1), vec3(9)}) + argon_xyz({vec3(0), vec3(9), vec3(1)})));
-  const Selection selection("element Ar and exwithin 2 of index 0", frames[0]);
+  const molecule::Selection selection("element Ar and exwithin 2 of index 0", frames[0]);
   CHECK(selection.varies_by_frame());
   CHECK(selection.evaluate(frames[0]) == Indices{1});
   CHECK(selection.evaluate(frames[1]) == Indices{2});
-  CHECK_FALSE(Selection("index 0 or not element Ar", frames[0]).varies_by_frame());
+  CHECK_FALSE(molecule::Selection("index 0 or not element Ar", frames[0]).varies_by_frame());
 }
 
 TEST_CASE("within and pbwithin agree with all pairs", "[selection]") {
@@ -181,7 +181,7 @@ TEST_CASE("Columns of a file can be selected by", "[selection]") {
 TEST_CASE("Only the first alternate location is kept", "[selection]") {
   const Frame frame = read_text("peptide.pdb", peptide_pdb);
   Indices chosen = select(frame, "resid 1");
-  drop_later_altlocs(*frame.topology, chosen);
+  molecule::drop_later_altlocs(*frame.topology, chosen);
   CHECK(chosen == Indices{0, 1, 2, 3, 4});
 }
 
@@ -203,7 +203,7 @@ TEST_CASE("Classes of residues know the names of force fields", "[selection]") {
 
 TEST_CASE("Every single word can be evaluated, and yields to a column of its name", "[selection]") {
   const Frame peptide = read_text("peptide.pdb", peptide_pdb);
-  for (const std::string& word : selection::single_words()) {
+  for (const std::string& word : molecule::selection::single_words()) {
     INFO(word);
     CHECK(select(peptide, word).size() + select(peptide, "not " + word).size() == peptide.count());
   }
@@ -222,18 +222,18 @@ TEST_CASE("Rings are those without a bond across them", "[selection]") {
                            i % 2 == 0 ? 0.25 : -0.25);
   positions.insert(positions.end(), {{2, 2, 0}, {3, 1, 0}, {2, 0, 0}, {4, 1, 0}});
   Frame frame{.positions = Array(positions)};
-  frame.topology = make_topology({.count = 10,
-                                  .bonds = {{0, 1},
-                                            {1, 2},
-                                            {2, 3},
-                                            {3, 4},
-                                            {4, 5},
-                                            {5, 0},
-                                            {1, 6},
-                                            {6, 7},
-                                            {7, 8},
-                                            {8, 0},
-                                            {7, 9}}});
+  frame.topology = molecule::make_topology({.count = 10,
+                                            .bonds = {{0, 1},
+                                                      {1, 2},
+                                                      {2, 3},
+                                                      {3, 4},
+                                                      {4, 5},
+                                                      {5, 0},
+                                                      {1, 6},
+                                                      {6, 7},
+                                                      {7, 8},
+                                                      {8, 0},
+                                                      {7, 9}}});
   CHECK(select(frame, "ringsize 5 from all") == Indices{0, 1, 6, 7, 8});
   CHECK(select(frame, "ringsize 6 from index > 3") == Indices{4, 5});
   CHECK(select(frame, "ringsize 9 from all").empty());

@@ -5,7 +5,7 @@
 namespace corpuscle::test {
 
 TEST_CASE("Elements come from the mass, and then from the name within its residue", "[molecule]") {
-  const std::pair<AtomClues, std::string_view> cases[] = {
+  const std::pair<molecule::AtomClues, std::string_view> cases[] = {
       {{"CA", "ALA"}, "C"},
       {{"CA", "ALA", true}, "C"},  // a trace of alpha carbons
       {{"CA", "CA", true}, "Ca"},
@@ -26,7 +26,7 @@ TEST_CASE("Elements come from the mass, and then from the name within its residu
   };
   for (const auto& [clues, symbol] : cases) {
     INFO(clues.name << " in " << clues.residue_name);
-    CHECK(element(guess_element(clues)).symbol == symbol);
+    CHECK(molecule::element(molecule::guess_element(clues)).symbol == symbol);
   }
 }
 
@@ -56,8 +56,8 @@ TEST_CASE("Bonds are found across a cell only where it repeats", "[molecule]") {
 TEST_CASE("Colours follow labels and numbers", "[molecule]") {
   const Frame frame = read_text("peptide.pdb", peptide_pdb);
   const std::vector<uint32_t> chosen{0, 1, 3, 6, 9};
-  const auto colours = [&](const Colouring& colouring) {
-    return colour_particles(frame, chosen, colouring);
+  const auto colours = [&](const molecule::Colouring& colouring) {
+    return molecule::colour_particles(frame, chosen, colouring);
   };
   const auto by_element = colours({"element"});
   CHECK(by_element[0] == by_element[3]);

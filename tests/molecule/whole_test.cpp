@@ -22,7 +22,7 @@ struct Mixture {
   Mixture() {
     std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
     const std::vector<vec3> steps = random_points(20'000, 2, 2);
-    AtomTable table;
+    molecule::AtomTable table;
     const auto add = [&](dvec3 place, const char* residue, uint32_t resid) {
       whole.push_back(place);
       table.texts["resname"].push_back(residue);
@@ -41,7 +41,7 @@ struct Mixture {
       for (uint32_t k = 1; k < 4; ++k) add(place + steps[oxygen + k], "SOL", oxygen);
       table.bonds.insert(table.bonds.end(), {{oxygen, oxygen + 1}, {oxygen, oxygen + 2}});
     }
-    topology = make_topology(std::move(table));
+    topology = molecule::make_topology(std::move(table));
   }
 
   /// Moved, and then with each atom put into the cell.
@@ -79,11 +79,12 @@ BACKEND_TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cel
   const auto backend = backend_under_test();
   const Mixture mixture;
   const size_t count = mixture.whole.size();
-  const WholeMolecules joiner(*backend, {true}, mixture.stored(dvec3(0)));
-  const WholeMolecules builder(*backend, {true, true}, mixture.stored(dvec3(0)));
-  const WholeMolecules centrer(*backend, {true, true, "resname ALA"}, mixture.stored(dvec3(0)));
+  const molecule::WholeMolecules joiner(*backend, {true}, mixture.stored(dvec3(0)));
+  const molecule::WholeMolecules builder(*backend, {true, true}, mixture.stored(dvec3(0)));
+  const molecule::WholeMolecules centrer(*backend, {true, true, "resname ALA"},
+                                         mixture.stored(dvec3(0)));
   for (const vec3 shift : random_points(6, 80, 4)) {
-    for (const WholeMolecules* modifier : {&joiner, &builder, &centrer}) {
+    for (const molecule::WholeMolecules* modifier : {&joiner, &builder, &centrer}) {
       Frame frame = mixture.stored(shift);
       modifier->apply(frame);
       double strain = 0;
@@ -102,23 +103,25 @@ BACKEND_TEST_CASE("Molecules are made whole, wrapped and centred in a skewed cel
       CHECK(glm::distance(centroid(frame, 0, 2 * chain_atoms), middle) < 1e-4);
     }
   }
-  CHECK_THROWS_WITH(WholeMolecules(*backend, {true, true, "none"}, mixture.stored(dvec3(0))),
-                    ContainsSubstring("no atom"));
+  CHECK_THROWS_WITH(
+      molecule::WholeMolecules(*backend, {true, true, "none"}, mixture.stored(dvec3(0))),
+      ContainsSubstring("no atom"));
 }
 
 BACKEND_TEST_CASE("A sheet is centred across itself only, and an endless chain stays put",
                   "[molecule]") {
   const auto backend = backend_under_test();
   std::vector<vec3> sheet;
-  AtomTable table{.count = 100};
+  molecule::AtomTable table{.count = 100};
   for (uint32_t i = 0; i < 100; ++i) {
     sheet.emplace_back(ivec3(i % 10, i / 10, 0));
     sheet.back() += vec3(0.5F, 0.5F, i % 2 == 0 ? 0.5F : 9.7F);
     table.bonds.push_back({i, i / 10 * 10 + (i + 1) % 10});
   }
-  Frame frame{
-      .topology = make_topology(table), .cell = Cell{glm::dmat3(10)}, .positions = Array(sheet)};
-  WholeMolecules(*backend, {true, true, "all"}, frame).apply(frame);
+  Frame frame{.topology = molecule::make_topology(table),
+              .cell = Cell{glm::dmat3(10)},
+              .positions = Array(sheet)};
+  molecule::WholeMolecules(*backend, {true, true, "all"}, frame).apply(frame);
   for (size_t i = 0; i < sheet.size(); ++i)
     CHECK(glm::distance(frame.positions.host()[i],
                         vec3(sheet[i].x, sheet[i].y, i % 2 == 0 ? 5.4F : 4.6F)) < 1e-5);
@@ -128,7 +131,7 @@ BACKEND_TEST_CASE("Smoothing follows atoms through the cell's faces", "[molecule
   const auto backend = backend_under_test();
   const Mixture mixture;
   for (const bool joins : {false, true}) {
-    const WholeMolecules modifier(*backend, {joins}, mixture.stored(dvec3(0)));
+    const molecule::WholeMolecules modifier(*backend, {joins}, mixture.stored(dvec3(0)));
     std::vector<FramePointer> frames;
     for (const double x : {-4, 0, 7}) {
       Frame frame = mixture.stored({x, x, 0});

@@ -26,13 +26,13 @@ TEST_CASE("A search finds every image within the cutoff once, in any cell", "[ne
   const std::vector<vec3> points = points_around(sample_cell(which), count, 7);
   const Frame frame{.cell = sample_cell(which), .positions = Array(points)};
   const auto device = make_host_device();
-  NeighbourFinder<CpuLoops> finder(*device, follows_curve);
-  const NeighbourSearch search = finder.build(frame, first_indices(count));
+  neighbours::NeighbourFinder<CpuLoops> finder(*device, follows_curve);
+  const neighbours::NeighbourSearch search = finder.build(frame, first_indices(count));
 
   size_t wrong = 0;
-  for (const SearchPoint& from : std::span(search.points, count)) {
+  for (const neighbours::SearchPoint& from : std::span(search.points, count)) {
     std::vector<size_t> found(count);
-    search.any_near(from.position, 1, HUGE_VALF, [&](const Neighbour& each) {
+    search.any_near(from.position, 1, HUGE_VALF, [&](const neighbours::Neighbour& each) {
       ++found[each.index];
       const dvec3 there =
           dvec3(search.points[each.slot].position) + search.edges * dvec3(each.image);
@@ -53,8 +53,8 @@ TEST_CASE("A far outlier does not coarsen the order of the other points", "[neig
   std::vector<vec3> points = random_points(4096, 16, 3);
   points[5] = vec3(1e20F);
   const auto device = make_host_device();
-  NeighbourFinder<CpuLoops> finder(*device, true);
-  const NeighbourSearch search =
+  neighbours::NeighbourFinder<CpuLoops> finder(*device, true);
+  const neighbours::NeighbourSearch search =
       finder.build({.positions = Array(points)}, first_indices(points.size()));
   double path = 0;
   size_t steps = 0;

@@ -16,8 +16,8 @@ TEST_CASE("Whole numbers beyond a float's are selected and saved exactly", "[io]
         16'777'217);
 
   const Scratch scratch;
-  OutputFile file(scratch.path("a.extxyz"));
-  write_extxyz_frame(file, frame, second);
+  io::OutputFile file(scratch.path("a.extxyz"));
+  io::write_extxyz_frame(file, frame, second);
   file.commit();
   CHECK_THAT(scratch.read("a.extxyz"),
              ContainsSubstring("small:I:1") && ContainsSubstring(" 9007199254740993 "));
@@ -30,7 +30,7 @@ BACKEND_TEST_CASE("A fit turns a tensor with the atoms", "[molecule]") {
   std::vector<float> stresses;
   for (int i = 0; i < 3; ++i) stresses.insert(stresses.end(), {1, 0, 5, 0, 2, 0, 0, 0, 3});
   frame.columns["stress"] = number_column(stresses, 9);
-  Fit(*backend, "all", frame, reference).apply(frame);
+  molecule::Fit(*backend, "all", frame, reference).apply(frame);
   // The frame's y becomes x, and its x becomes -y.
   const std::array<float, 9> turned{2, 0, 0, 0, 1, -5, 0, 0, 3};
   for (size_t k = 0; k < turned.size(); ++k)

@@ -16,7 +16,7 @@ struct Calls {
 };
 
 /// Multiplies the scalar "product" by a factor, and refuses 0.
-class Multiply final : public Modifier {
+class Multiply final : public pipeline::Modifier {
  public:
   Multiply(double factor, Calls& calls) : factor_(factor), calls_(calls) {}
 
@@ -38,34 +38,34 @@ struct ChainFixture {
     std::string content;
     for (const float x : {0, 1, 4, 9, 16}) content += argon_xyz({{x, 0, 0}, {x, 3, 0}, {x, 0, 5}});
     Progress progress;
-    open_inputs(scene, {{scratch.write("a.xyz", content)}}, false, progress);
+    scene::open_inputs(scene, {{scratch.write("a.xyz", content)}}, false, progress);
     scene.sources()[0].source->count_frames(SIZE_MAX, progress);
   }
 
   /// The source's own steps, and then one for each factor, with ids from 1.
-  std::shared_ptr<const ModifierChain> chain_with(const std::vector<double>& factors) {
-    const Scene::SourceItem& item = scene.sources()[0];
+  std::shared_ptr<const pipeline::ModifierChain> chain_with(const std::vector<double>& factors) {
+    const scene::Scene::SourceItem& item = scene.sources()[0];
     Progress progress;
-    ModifierChain chain =
-        source_chain(item.source, item.settings, latest.get(), *backend, progress);
+    pipeline::ModifierChain chain =
+        pipeline::source_chain(item.source, item.settings, latest.get(), *backend, progress);
     for (size_t i = 0; i < factors.size(); ++i) {
       chain.append({"Multiply", {factors[i]}, i + 1}, latest.get(),
                    [&] { return std::make_unique<Multiply>(factors[i], calls[i]); });
     }
-    return latest = std::make_shared<const ModifierChain>(chain);
+    return latest = std::make_shared<const pipeline::ModifierChain>(chain);
   }
 
   Scratch scratch;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
-  Scene scene{*backend, ignore_warning};
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
+  scene::Scene scene{*backend, ignore_warning};
   std::array<Calls, 3> calls;
-  std::shared_ptr<const ModifierChain> latest;
+  std::shared_ptr<const pipeline::ModifierChain> latest;
 };
 
 }  // namespace
 
 TEST_CASE_METHOD(ChainFixture, "An edit runs only the steps from its own on again", "[scene]") {
-  ChainCursor cursor;
+  pipeline::ChainCursor cursor;
   Progress progress;
   const auto product = [&](const std::vector<double>& factors, size_t index) {
     return cursor.frame(*chain_with(factors), index, progress)->scalars.at("product");
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(ChainFixture, "An edit runs only the steps from its own on agai
 
 TEST_CASE_METHOD(ChainFixture, "Smoothing takes as many frames as both sides have", "[scene]") {
   scene.apply(Edit::set("sources.0.smooth", int64_t{2}));
-  ChainCursor cursor(1);
+  pipeline::ChainCursor cursor(1);
   Progress progress;
   const std::array means{0.0, 5.0 / 3, 6.0, 29.0 / 3, 16.0};
   for (const size_t index : {0, 1, 2, 3, 4, 2}) {
@@ -100,12 +100,12 @@ TEST_CASE_METHOD(ChainFixture, "Smoothing takes as many frames as both sides hav
 
 TEST_CASE_METHOD(ChainFixture, "A new modifier runs beside the window, and its failure is its own",
                  "[scene]") {
-  SourceCursor cursor;
+  scene::SourceCursor cursor;
   const auto follow = [&](const std::vector<double>& factors) {
     const auto chain = chain_with(factors);
     while (!cursor.follow(chain, 0, 1, false, nullptr)) std::this_thread::yield();
   };
-  const SourceStatus& status = cursor.status();
+  const scene::SourceStatus& status = cursor.status();
   follow({2, 0, 5});
   CHECK(calls[0].thread.load() != std::this_thread::get_id());
   CHECK(status.error == "Multiply: zero");
@@ -126,7 +126,7 @@ TEST_CASE_METHOD(ChainFixture, "A state that cannot be restored changes no runni
                         {{"atoms", int64_t{108}}, {"dt", 0.001}, {"steps_per_frame", int64_t{1}}}));
   scene.apply(
       Edit::add("sources", "files", {{"files", std::vector{scratch.write("b.pdb", peptide_pdb)}}}));
-  const Scene::State earlier = scene.state();
+  const scene::Scene::State earlier = scene.state();
   scene.apply(Edit::remove("sources.2"));
   scene.apply(Edit::set("sources.1.dt", 0.002));
   std::filesystem::remove(scratch.path("b.pdb"));

@@ -13,7 +13,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   for (const float gap : {2, 4, 8}) content += argon_xyz({{0, 0, 0}, {gap, 0, 0}, {0, 5, 0}});
   open_text(content);
   scene.apply(Edit::add("layers", "measure", {{"quantity", "distance"}, {"first", "index 0"}}));
-  Plots plots;
+  scene::Plots plots;
   const auto values = [&] {
     do {
       plots.update(scene, evaluator);

@@ -13,12 +13,12 @@ namespace corpuscle::test {
 
 TEST_CASE("The camera fits a small thing on any side of the world's origin") {
   for (const dvec3 centre : {dvec3(0, 0, -100), dvec3(0, 0, 100), dvec3(-100, 50, 0)}) {
-    Camera camera;
+    scene::Camera camera;
     REQUIRE(camera.fit([&](const auto& visit) { visit(centre, 1); }, 1.5));
     CHECK(glm::distance(camera.target, centre) < 1e-9);
     CHECK_THAT(camera.half_height(), WithinRel(1 / 0.86, 1e-9));
   }
-  CHECK_FALSE(Camera().fit([](const auto&) {}, 1));
+  CHECK_FALSE(scene::Camera().fit([](const auto&) {}, 1));
 }
 
 BACKEND_TEST_CASE_METHOD(DrawingFixture, "A sphere has its true outline and depth", "[render]") {
@@ -133,15 +133,15 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
 
 TEST_CASE("The copying bridge carries a GPU's results to OpenGL", "[render][gpu]") {
   const auto backend = cuda_backend();
-  backend->provide<GlBridge>(make_copying_bridge);
-  const HeadlessContext context;
-  Scene scene(*backend, ignore_warning);
+  backend->provide<render::GlBridge>(render::make_copying_bridge);
+  const render::HeadlessContext context;
+  scene::Scene scene(*backend, ignore_warning);
   Progress progress;
-  open_inputs(scene, {{"demo:protein"}}, false, progress);
-  GlSink sink(*backend);
-  SceneEvaluator evaluator(*backend, sink);
+  scene::open_inputs(scene, {{"demo:protein"}}, false, progress);
+  render::GlSink sink(*backend);
+  scene::SceneEvaluator evaluator(*backend, sink);
   evaluator.update(scene, 0, true);
-  Renderer renderer(backend->device());
+  render::Renderer renderer(backend->device());
   renderer.draw(sink.drawables(), {evaluator.fitted_camera(scene, 1).value(), {}, {64, 64}}, 0);
   CHECK(sink.route() == "copy");
   CHECK(renderer.pick({32, 32}));

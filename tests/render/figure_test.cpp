@@ -21,8 +21,8 @@ struct Figure : DrawingFixture {
   }
   void open_lysozyme() {
     Progress progress;
-    open_inputs(scene, {{"builtin:demo/lysozyme.prmtop.gz"}, {"builtin:demo/lysozyme.xtc"}}, false,
-                progress);
+    scene::open_inputs(scene, {{"builtin:demo/lysozyme.prmtop.gz"}, {"builtin:demo/lysozyme.xtc"}},
+                       false, progress);
   }
   void fit() {
     settle();
@@ -31,9 +31,9 @@ struct Figure : DrawingFixture {
   vec3 middle() { return unpack_colour(draw().at(120, 100)); }
 
   Mesh mesh() {
-    const Scene::LayerItem& layer = scene.layers().back();
-    LayerRun run(*layer.kind, *backend);
-    GeometryBuffers buffers(backend->device());
+    const scene::Scene::LayerItem& layer = scene.layers().back();
+    pipeline::LayerRun run(*layer.kind, *backend);
+    pipeline::GeometryBuffers buffers(backend->device());
     Progress progress;
     const Geometry geometry = run.compute(scene.sources()[0].frame(0), layer.settings, progress);
     run.write(buffers.room_for(geometry));
@@ -169,19 +169,19 @@ BACKEND_TEST_CASE_METHOD(Figure,
   fit();
   CHECK(status(0).key.entries.size() == 3);
   const uint32_t wanted =
-      Selection("name CA and resid 70", *status(0).frame).evaluate(*status(0).frame)[0];
+      molecule::Selection("name CA and resid 70", *status(0).frame).evaluate(*status(0).frame)[0];
   view.camera.target = status(0).frame->origin + dvec3(status(0).frame->positions.host()[wanted]);
   view.look.clip = {.position = 1.5};
   draw();
-  CHECK(
-      particle_at(scene, evaluator.layers(), renderer.pick({120, 100}).value()).value().particle ==
-      wanted);
+  CHECK(render::particle_at(scene, evaluator.layers(), renderer.pick({120, 100}).value())
+            .value()
+            .particle == wanted);
 }
 
 BACKEND_TEST_CASE_METHOD(Figure, "A surface takes the colours of a map", "[render]") {
-  OutputFile file(scratch.path("slope.dx"));
-  write_map(file, tabulated({{9, 9, 9}, dvec3(-4)}, [](dvec3 p) { return p.x + p.y / 2; }),
-            "A slope");
+  io::OutputFile file(scratch.path("slope.dx"));
+  io::write_map(file, tabulated({{9, 9, 9}, dvec3(-4)}, [](dvec3 p) { return p.x + p.y / 2; }),
+                "A slope");
   file.commit();
   open_text(argon_xyz({{0, 0, 0}, {20, 0, 0}}));
   add("surface",
@@ -220,9 +220,9 @@ BACKEND_TEST_CASE_METHOD(Figure,
                "",
                {{"scale_bar", true}, {"time_stamp", true}, {"text_size", 60.0}}});
   settle();
-  const std::vector<Overlay> all = Annotator().overlays(scene, evaluator, view);
+  const std::vector<render::Overlay> all = render::Annotator().overlays(scene, evaluator, view);
   std::string words;
-  for (const Overlay& each : all) words += each.words + "|";
+  for (const render::Overlay& each : all) words += each.words + "|";
   REQUIRE(words == "5 Å|Charge: -1 1 3|t = 12.5 ps|2 Å|");
   const Image& bar = all.back().image;
   int pixels = 0;

@@ -64,8 +64,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   CHECK(status(0).geometry.links > 1000);
 
   const FramePointer frame = scene.sources()[0].frame(0);
-  LayerRun run(layer_kind("tree"), *backend);
-  GeometryBuffers buffers(backend->device());
+  pipeline::LayerRun run(scene::layer_kind("tree"), *backend);
+  pipeline::GeometryBuffers buffers(backend->device());
   Progress progress;
   const Geometry geometry = run.compute(frame, scene.layers()[1].settings, progress);
   run.write(buffers.room_for(geometry));
@@ -90,11 +90,11 @@ BACKEND_TEST_CASE("A column is coloured alike on the back end and on the host", 
   const auto backend = backend_under_test();
   const auto frame = std::make_shared<const Frame>(read_text(
       "a.xyz", "3\nProperties=pos:R:3:velo:R:3\n0 0 0 0 0 1\n1 0 0 6 8 0\n2 0 0 0 -100 0\n"));
-  const Settings settings = assigned(Settings(layer_kind("glow").parameters),
+  const Settings settings = assigned(Settings(scene::layer_kind("glow").parameters),
                                      {{"colour_by", "speed"}, {"colour_log", true}});
-  ParticleChooser on_host;
-  ParticleChooser on_backend(*backend);
-  for (ParticleChooser* chooser : {&on_host, &on_backend}) {
+  pipeline::ParticleChooser on_host;
+  pipeline::ParticleChooser on_backend(*backend);
+  for (pipeline::ParticleChooser* chooser : {&on_host, &on_backend}) {
     const std::span<const Rgba> colours = chooser->choose(frame, settings).colours.host();
     for (int i = 0; i < 3; ++i)
       CHECK(glm::distance(unpack_colour(colours[i]), unpack_colour(scale_colour(0.5F * i))) < 0.01);
@@ -105,15 +105,18 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
                          "A glow is not hidden by the solids of the picture before it",
                          "[render]") {
   unpack_kept_files(scratch);
-  Scene solids(*backend, ignore_warning);
-  for (const Edit& edit : read_scene(scratch.path("molecule.toml"), Progress())) solids.apply(edit);
-  for (const Edit& edit : read_scene(scratch.path("gravity.toml"), Progress())) scene.apply(edit);
-  GlSink second_sink(*backend);
-  SceneEvaluator second(*backend, second_sink);
-  const auto picture_of = [&](const Scene& shown, SceneEvaluator& own, const GlSink& own_sink) {
+  scene::Scene solids(*backend, ignore_warning);
+  for (const Edit& edit : scene::read_scene(scratch.path("molecule.toml"), Progress()))
+    solids.apply(edit);
+  for (const Edit& edit : scene::read_scene(scratch.path("gravity.toml"), Progress()))
+    scene.apply(edit);
+  render::GlSink second_sink(*backend);
+  scene::SceneEvaluator second(*backend, second_sink);
+  const auto picture_of = [&](const scene::Scene& shown, scene::SceneEvaluator& own,
+                              const render::GlSink& own_sink) {
     own.update(shown, 1, true);
-    view.camera = camera_of(shown.camera());
-    return render_image(renderer, own_sink.drawables(), view, 1);
+    view.camera = scene::camera_of(shown.camera());
+    return render::render_image(renderer, own_sink.drawables(), view, 1);
   };
   int spoiled = 0;
   for (int trial = 0; trial < 10; ++trial) {

@@ -17,10 +17,10 @@ using std::numbers::pi;
 /// A skewed map whose value is the distance from (1, 0, 0), less 8, between levels at 4 and 2 Å.
 struct MapFixture : DrawingFixture {
   MapFixture() {
-    OutputFile file(scratch.path("a.dx"));
+    io::OutputFile file(scratch.path("a.dx"));
     const Lattice lattice{{63, 40, 47}, {-8, -5, -5.5}, {0.25, 0, 0, 0.08, 0.25, 0, 0, 0, 0.24}};
-    write_map(file,
-              tabulated(lattice, [](dvec3 p) { return glm::distance(p, dvec3(1, 0, 0)) - 8; }), "");
+    io::write_map(
+        file, tabulated(lattice, [](dvec3 p) { return glm::distance(p, dvec3(1, 0, 0)) - 8; }), "");
     file.commit();
     open(file.path());
     scene.apply(Edit::add(
@@ -33,8 +33,8 @@ struct MapFixture : DrawingFixture {
   }
 
   Mesh mesh(Geometry& geometry) {
-    LayerRun run(*scene.layers()[0].kind, *backend);
-    GeometryBuffers buffers(backend->device());
+    pipeline::LayerRun run(*scene.layers()[0].kind, *backend);
+    pipeline::GeometryBuffers buffers(backend->device());
     Progress progress;
     geometry = run.compute(scene.sources()[0].frame(0), scene.layers()[0].settings, progress);
     run.write(buffers.room_for(geometry));
@@ -152,7 +152,7 @@ BACKEND_TEST_CASE_METHOD(
     settle();
   };
   const auto frames_averaged = [&] {
-    return dynamic_cast<const MapReport&>(*status(0).report).map.frames;
+    return dynamic_cast<const pipeline::MapReport&>(*status(0).report).map.frames;
   };
   for (int64_t frame = 0; frame < 6; ++frame) play(frame);
   const uint64_t allocations = backend->device().allocation_count();

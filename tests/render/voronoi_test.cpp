@@ -13,7 +13,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   if (GENERATE(true, false)) {
     scene.apply(Edit::add("sources", "tissue", values));
   } else {
-    OutputFile file(scratch.path("a.extxyz"));
+    io::OutputFile file(scratch.path("a.extxyz"));
     open_tissue(*backend, values)->write(file);
     file.commit();
     open(file.path());
@@ -72,11 +72,11 @@ BACKEND_TEST_CASE_METHOD(
   scene.apply(Edit::set("layers.0.colour", "white"));
 
   scene.apply(Edit::set("layers.0.arrows", "none"));
-  scene.apply(stroke_edit(0, {"pin", Stroke::Phase::press, dvec3(2, 2, 0), 1}));
+  scene.apply(pipeline::stroke_edit(0, {"pin", pipeline::Stroke::Phase::press, dvec3(2, 2, 0), 1}));
   CHECK_THAT(white_area(), WithinRel(14 * 0.64, 0.01));
   scene.apply(Edit::set("timeline.frame", int64_t{0}));
   CHECK_THAT(white_area(), WithinRel(16 * 0.64, 0.01));
-  CHECK_THROWS_WITH(scene.apply(stroke_edit(0, {"melt"})), ContainsSubstring("no tool"));
+  CHECK_THROWS_WITH(scene.apply(pipeline::stroke_edit(0, {"melt"})), ContainsSubstring("no tool"));
   CHECK_THROWS_WITH(scene.apply(Edit::set("sources.0.tension", "0,1;1,0")),
                     ContainsSubstring("1 by 1"));
 }
@@ -93,7 +93,7 @@ BACKEND_TEST_CASE_METHOD(
                 {{"selection", "area < 4.001 and shape_index < 4.001"}, {"edge_width", 0.0}}));
   view.camera.distance = 45;
   CHECK_THAT(covered_area(draw()), WithinRel(25 * 4, 0.03));
-  CHECK(std::ranges::max(find_numbers(*status(0).frame, "area")) < 40);
+  CHECK(std::ranges::max(molecule::find_numbers(*status(0).frame, "area")) < 40);
 
   points[0].z = 4;
   scene.apply(Edit::set("sources.0.files", std::vector{scratch.write("b.xyz", argon_xyz(points))}));

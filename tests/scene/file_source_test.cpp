@@ -16,8 +16,8 @@ namespace {
 struct FilesFixture {
   /// Twelve carbons in a row that starts at x = k², in each frame k from `first`.
   std::string write(const std::string& name, int first, int count) const {
-    OutputFile file(scratch.path(name));
-    FrameWriter writer(file, count, ignore_warning);
+    io::OutputFile file(scratch.path(name));
+    io::FrameWriter writer(file, count, ignore_warning);
     for (int k = first; k < first + count; ++k) {
       std::string xyz = "12\nLattice=\"500 0 0 0 60 0 0 0 70\"\n";
       for (int i = 0; i < 12; ++i) xyz += text("C {} 1 1\n", k * k + i * (k == 0 ? 1.5 : 3));
@@ -29,8 +29,8 @@ struct FilesFixture {
     return file.path();
   }
 
-  const Scene::SourceItem& open(const std::vector<std::string>& files,
-                                std::vector<Assignment> values = {}) {
+  const scene::Scene::SourceItem& open(const std::vector<std::string>& files,
+                                       std::vector<Assignment> values = {}) {
     values.push_back({"files", files});
     scene.apply(Edit::add("sources", "files", values));
     return scene.sources().back();
@@ -41,9 +41,9 @@ struct FilesFixture {
   }
 
   Scratch scratch;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
   std::vector<std::string> warnings;
-  Scene scene{*backend, [this](const std::string& warning) { warnings.push_back(warning); }};
+  scene::Scene scene{*backend, [this](const std::string& warning) { warnings.push_back(warning); }};
 };
 
 }  // namespace
@@ -74,7 +74,7 @@ TEST_CASE_METHOD(FilesFixture, "A growing file is followed through torn frames, 
   scratch.write(name, whole.substr(0, size));
   std::vector files{path};
   if (name == "a.xtc" || name == "a.dcd") files.insert(files.begin(), write("top.gro", 0, 1));
-  Source& source = *open(files, {{"follow", true}}).source;
+  pipeline::Source& source = *open(files, {{"follow", true}}).source;
   CHECK(source.count_frames(SIZE_MAX, Progress()) == 2);
   for (const size_t end : {size + 7, whole.size() * 3 / 4, whole.size()}) {
     std::ofstream(path, std::ios::app) << whole.substr(size, end - size);
@@ -116,10 +116,10 @@ TEST_CASE_METHOD(FilesFixture, "Frames beyond 4 GiB are found and read", "[scene
 
 TEST_CASE_METHOD(FilesFixture, "Bonds can follow the frame, and images lie about the cell",
                  "[scene]") {
-  const Scene::SourceItem& item = open({write("a.extxyz", 0, 2)}, {{"images", "3,1,2"}});
+  const scene::Scene::SourceItem& item = open({write("a.extxyz", 0, 2)}, {{"images", "3,1,2"}});
   item.source->count_frames(2, Progress());
-  const LayerKind& kind = layer_kind("bonds");
-  LayerRun run(kind, *backend);
+  const pipeline::LayerKind& kind = scene::layer_kind("bonds");
+  pipeline::LayerRun run(kind, *backend);
   Progress progress;
   const auto sticks = [&](size_t index, bool each_frame) {
     return run
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(FilesFixture, "Bonds can follow the frame, and images lie about
   CHECK(sticks(0, true) == 11);
   CHECK(sticks(1, true) == 0);
   CHECK(sticks(1, false) == 11);
-  CHECK(image_shifts(item.settings, *item.source->first()) ==
+  CHECK(pipeline::image_shifts(item.settings, *item.source->first()) ==
         std::vector<dvec3>{{-500, 0, 0}, {500, 0, 0}, {-500, 0, 70}, {0, 0, 70}, {500, 0, 70}});
 }
 
@@ -141,7 +141,7 @@ TEST_CASE_METHOD(FilesFixture, "A protein that its cell splits opens centred", "
                                   "1ALA     CA    2{:8.3f}   1.000   1.000\n3 3 3\n",
                                   is_split ? 2.9 : 0.2));
   Progress progress;
-  open_inputs(scene, {{path}}, true, progress);
+  scene::open_inputs(scene, {{path}}, true, progress);
   CHECK_THAT(start_of(0), WithinAbs(is_split ? 15.75 : 0.5, 1e-4));
 }
 

@@ -58,10 +58,10 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
   unpack_kept_files(scratch);
   for (const auto& [name, layers] : scenes) {
     INFO(name);
-    for (const Edit& edit : read_scene(scratch.path(name), Progress())) scene.apply(edit);
+    for (const Edit& edit : scene::read_scene(scratch.path(name), Progress())) scene.apply(edit);
     if (!scene.simulation()) scene.sources()[0].source->count_frames(SIZE_MAX, Progress());
     const auto kept = sections(scratch.read(name));
-    const auto held = sections(scene_to_text(scene, scratch.path(name)));
+    const auto held = sections(scene::scene_to_text(scene, scratch.path(name)));
     REQUIRE(held.size() == kept.size());
     for (size_t i = 0; i < kept.size(); ++i) {
       Words lost;
@@ -83,7 +83,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
       CHECK_THAT(static_cast<double>(status(i).geometry.links),
                  WithinRel(static_cast<double>(layers[i].links), 0.02));
     }
-    view.camera = camera_of(scene.camera());
+    view.camera = scene::camera_of(scene.camera());
     CHECK(covered_area(draw()) > 0);
   }
 }

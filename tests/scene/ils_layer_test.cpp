@@ -19,7 +19,7 @@ namespace {
 
 struct LayerFixture {
   void open(const std::string& path, const std::vector<Assignment>& values) {
-    open_inputs(scene, {{path}}, false, progress);
+    scene::open_inputs(scene, {{path}}, false, progress);
     scene.sources()[0].source->count_frames(SIZE_MAX, progress);
     if (scene.layers().empty()) scene.apply(Edit::add("layers", "ils"));
     scene.apply({Edit::Action::set, "layers.0", "", values});
@@ -34,10 +34,10 @@ struct LayerFixture {
     scene.apply(Edit::set("layers.0." + name, value));
   }
 
-  std::shared_ptr<const MapReport> show(size_t frame, bool waits = true) {
-    const Scene::SourceItem& item = scene.sources()[0];
+  std::shared_ptr<const pipeline::MapReport> show(size_t frame, bool waits = true) {
+    const scene::Scene::SourceItem& item = scene.sources()[0];
     run.compute(item.frame(frame), scene.layers()[0].settings, progress, item.chain, waits);
-    return std::dynamic_pointer_cast<const MapReport>(run.report());
+    return std::dynamic_pointer_cast<const pipeline::MapReport>(run.report());
   }
   std::vector<float> map_at(size_t frame) {
     const auto report = show(frame);
@@ -47,8 +47,8 @@ struct LayerFixture {
   std::unique_ptr<Backend> backend = backend_under_test();
   Scratch scratch;
   Progress progress;
-  Scene scene{*backend, ignore_warning};
-  LayerRun run{layer_kind("ils"), *backend};
+  scene::Scene scene{*backend, ignore_warning};
+  pipeline::LayerRun run{scene::layer_kind("ils"), *backend};
 };
 
 System moved(System system, dvec3 degrees, dvec3 shift) {
@@ -89,10 +89,10 @@ std::vector<System> six_frames() {
 
 std::vector<double> direct_average(const std::vector<System>& frames,
                                    const std::vector<size_t>& chosen) {
-  const IlsOptions options{.probe = named_probe("Xe"),
-                           .lattice = lattice_over({-4, -3, -3}, {4, 3, 3}, 1),
-                           .subres = 2,
-                           .thermal_energy = kt_at_300};
+  const ils::IlsOptions options{.probe = ils::named_probe("Xe"),
+                                .lattice = ils::lattice_over({-4, -3, -3}, {4, 3, 3}, 1),
+                                .subres = 2,
+                                .thermal_energy = kt_at_300};
   std::vector<double> mean(options.lattice.size());
   for (const size_t frame : chosen) {
     const std::vector<double> map = direct_map(frames[frame], options);
@@ -235,10 +235,10 @@ BACKEND_TEST_CASE_METHOD(LayerFixture,
   CHECK(map_error(map_at(0), named).largest < 1e-3);
 
   std::filesystem::create_directory(scratch.path("in"));
-  save_scene(scene, scratch.path("in/a.toml"));
+  scene::save_scene(scene, scratch.path("in/a.toml"));
   CHECK_THAT(scratch.read("in/a.toml"), ContainsSubstring("probe = \"../own.xyz\""));
   const Settings saved = scene.layers()[0].settings;
-  open_inputs(scene, {{scratch.path("in/a.toml")}}, false, progress);
+  scene::open_inputs(scene, {{scratch.path("in/a.toml")}}, false, progress);
   CHECK(scene.layers()[0].settings == saved);
   set("probe", scratch.write("bare.xyz", "1\n\nO 0 0 0\n"));
   CHECK_THROWS_WITH(show(0), ContainsSubstring("columns epsilon and rmin_half"));
@@ -250,7 +250,7 @@ BACKEND_TEST_CASE_METHOD(LayerFixture,
        {{"box", ""}, {"res", "1"}, {"subres", "3"}, {"path_from", "1"}, {"path_to", "solvent"}});
   const auto report = show(0);
   REQUIRE(report->sites.size() > 3);
-  const MapSite& site = report->sites[0];
+  const pipeline::MapSite& site = report->sites[0];
   CHECK(site.energy == std::ranges::min(report->map.energies.values.host()));
   // These line the cavity in the crystal structures with xenon and benzene.
   for (const char* residue : {"MET102", "VAL111", "LEU118", "LEU121", "PHE153"}) {
@@ -289,8 +289,8 @@ BACKEND_TEST_CASE_METHOD(LayerFixture, "The probe's own gas is left out of the a
   const size_t count = 8 + std::ranges::count(std::string_view(rows), '\n');
   open(scratch.write("a.xyz", text("{}{}{}", count, bare.substr(1), rows)),
        {{"probe", probe}, {"box", "-2,-2,-2,2,2,2"}, {"subres", "2"}});
-  const IlsOptions options{named_probe(probe), lattice_over(dvec3(-2), dvec3(2), 1), 2, 7, 12,
-                           kt_at_300};
+  const ils::IlsOptions options{
+      ils::named_probe(probe), ils::lattice_over(dvec3(-2), dvec3(2), 1), 2, 7, 12, kt_at_300};
   CHECK(map_error(map_at(0), direct_map(system, options)).largest < 0.05);
   CHECK_THAT(show(0)->notes[1], ContainsSubstring("left out"));
   set("feel_gas", "true");
@@ -338,8 +338,8 @@ BACKEND_TEST_CASE_METHOD(LayerFixture,
   open(scratch.write("a.xyz", text("{}\nProperties=species:S:1:pos:R:3:type:S:1\n{}",
                                    system.positions.size(), rows)),
        {{"probe", probe}, {"box", "-4,-3,-3,4,3,3"}, {"subres", "2"}, {"force_field", field}});
-  const IlsOptions options{named_probe(probe), lattice_over({-4, -3, -3}, {4, 3, 3}, 1), 2, 7, 12,
-                           kt_at_300};
+  const ils::IlsOptions options{
+      ils::named_probe(probe), ils::lattice_over({-4, -3, -3}, {4, 3, 3}, 1), 2, 7, 12, kt_at_300};
   const MapError error = map_error(map_at(0), direct_map(system, options));
   CHECK(error.open_voxels > 50);
   CHECK(error.rms < 0.012);

@@ -8,7 +8,7 @@ namespace corpuscle::test {
 BACKEND_TEST_CASE("A start value takes effect, or cannot be changed", "[scene]") {
   const auto backend = backend_under_test();
   const Scratch scratch;
-  Scene scene(*backend, ignore_warning);
+  scene::Scene scene(*backend, ignore_warning);
   scene.apply(Edit::add("sources", "tissue", {{"cells", int64_t{100}}}));
   const auto settings = [&] { return scene.sources()[0].settings; };
   scene.apply(
@@ -17,8 +17,8 @@ BACKEND_TEST_CASE("A start value takes effect, or cannot be changed", "[scene]")
   CHECK(settings().numbers("p0") == std::vector{3.9});
 
   scene.sources()[0].source->frame(2, {});
-  save_scene(scene, scratch.path("a.toml"));
-  for (const Edit& edit : read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
+  scene::save_scene(scene, scratch.path("a.toml"));
+  for (const Edit& edit : scene::read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
   CHECK_THROWS_WITH(scene.apply(Edit::set("sources.0.cells", int64_t{200})),
                     ContainsSubstring("Clear resume"));
   CHECK(scene.sources()[0].source->first()->step == 40);

@@ -16,19 +16,19 @@ namespace {
 
 struct SceneFixture {
   Edits open(const std::vector<std::string>& paths) {
-    std::vector<Input> inputs;
+    std::vector<scene::Input> inputs;
     inputs.reserve(paths.size());
     for (const std::string& path : paths) inputs.push_back({path});
-    Edits edits = open_inputs(scene, inputs, true, progress);
+    Edits edits = scene::open_inputs(scene, inputs, true, progress);
     for (const auto& item : scene.sources()) item.source->count_frames(SIZE_MAX, progress);
     return edits;
   }
-  std::string as_text() const { return scene_to_text(scene, scratch.path("scene.toml")); }
+  std::string as_text() const { return scene::scene_to_text(scene, scratch.path("scene.toml")); }
 
   Scratch scratch;
   Progress progress;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
-  Scene scene{*backend, ignore_warning};
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
+  scene::Scene scene{*backend, ignore_warning};
 };
 
 constexpr const char* demo_topology = "builtin:demo/lysozyme.prmtop.gz";
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(SceneFixture, "Edits replay from their text", "[scene]") {
   }
   const std::string wanted = as_text();
   scene.apply(Edit::clear());
-  for (const Edit& edit : edits) scene.apply(edit_from_text(edit_to_text(edit)));
+  for (const Edit& edit : edits) scene.apply(io::edit_from_text(io::edit_to_text(edit)));
   CHECK(as_text() == wanted);
 }
 
@@ -112,14 +112,15 @@ TEST_CASE_METHOD(SceneFixture, "A saved scene opens whole, also after its folder
   scene.apply(Edit::set("camera.rotation", "10,20,30"));
   const Settings layer = scene.layers()[0].settings;
   const Settings camera = scene.camera();
-  save_scene(scene, scratch.path("old/scene.toml"));
+  scene::save_scene(scene, scratch.path("old/scene.toml"));
   std::filesystem::rename(scratch.path("old"), scratch.path("new"));
 
   open({scratch.path("new/scene.toml")});
   CHECK(scene.layers()[0].settings == layer);
   CHECK(scene.camera() == camera);
   CHECK_FALSE(scene.sources()[0].frame(0)->cell->any_periodic());
-  CHECK(scene_to_text(scene, scratch.path("new/scene.toml")) == scratch.read("new/scene.toml"));
+  CHECK(scene::scene_to_text(scene, scratch.path("new/scene.toml")) ==
+        scratch.read("new/scene.toml"));
 }
 
 TEST_CASE_METHOD(SceneFixture, "Every key of format 1 keeps its meaning", "[scene]") {
@@ -155,8 +156,8 @@ colour = "#708090"
 radius = 0.125
 )")});
   CHECK(scene.sources().at(0).source->first()->count() == 11);
-  CHECK(camera_of(scene.camera()) == Camera{{4, 5, 6}, {1, 2, 3}, 7, 20, true});
-  CHECK(look_of(scene.view()) == Look{from_hex(0x102030), 0.5F, 0.25F});
+  CHECK(scene::camera_of(scene.camera()) == scene::Camera{{4, 5, 6}, {1, 2, 3}, 7, 20, true});
+  CHECK(scene::look_of(scene.view()) == scene::Look{from_hex(0x102030), 0.5F, 0.25F});
   CHECK(scene.timeline().word("repeat") == "bounce");
   CHECK(scene.layers().at(0).settings.number("isovalue") == 0.75);
   CHECK(scene.layers().at(3).settings.number("radius") == 0.125);
@@ -164,7 +165,8 @@ radius = 0.125
 
 TEST_CASE_METHOD(SceneFixture, "A name that a scene file cannot hold is not saved", "[scene]") {
   open({scratch.write("caf\xe9.pdb", peptide_pdb)});
-  CHECK_THROWS_WITH(save_scene(scene, scratch.path("scene.toml")), ContainsSubstring("UTF-8"));
+  CHECK_THROWS_WITH(scene::save_scene(scene, scratch.path("scene.toml")),
+                    ContainsSubstring("UTF-8"));
   CHECK(scratch.names().size() == 1);
 }
 
@@ -193,7 +195,7 @@ TEST_CASE_METHOD(SceneFixture, "Playback loops, bounces or stops", "[scene]") {
                  "timeline",
                  "",
                  {{"repeat", repeat}, {"frame", int64_t{0}}, {"speed", 10.0}}});
-    Player player;
+    scene::Player player;
     std::string frames;
     for (int tick = 0; tick < 12; ++tick) {  // at twice the speed of playback
       if (const auto step = player.step(scene, 1000 + 50 * tick)) {
@@ -212,7 +214,7 @@ TEST_CASE_METHOD(SceneFixture, "Playback loops, bounces or stops", "[scene]") {
 TEST_CASE("The frame cache reads ahead, within its budget", "[scene]") {
   constexpr size_t budget = 100'000;
   std::array<std::atomic<int>, 100> reads{};
-  FrameCache cache(
+  pipeline::FrameCache cache(
       [&](size_t index) {
         ++reads[index];
         if (index == 50) fail("frame 50 is damaged");
@@ -221,12 +223,12 @@ TEST_CASE("The frame cache reads ahead, within its budget", "[scene]") {
       },
       budget);
   cache.get(0, {}, 100);
-  const Cursor backward{-3};
+  const pipeline::Cursor backward{-3};
   cache.get(0, backward, 100);
   while (reads[97] == 0) std::this_thread::yield();
   CHECK(cache.get(97, {}, 100)->step == 97);
   CHECK(reads[97] == 1);
-  const Cursor forward{1};
+  const pipeline::Cursor forward{1};
   for (int64_t index = 0; index < 50; ++index) {
     CHECK(cache.get(index, forward, 100)->step == index);
     CHECK(cache.bytes() <= budget);
@@ -236,13 +238,13 @@ TEST_CASE("The frame cache reads ahead, within its budget", "[scene]") {
 
 TEST_CASE("A frame that could not be read is read again", "[scene]") {
   std::atomic<bool> is_whole = false;
-  FrameCache cache(
+  pipeline::FrameCache cache(
       [&](size_t index) {
         if (!is_whole) fail("cut short");
         return Frame{.step = static_cast<int64_t>(index)};
       },
       1 << 20);
-  const Cursor cursor{1, GENERATE(true, false)};
+  const pipeline::Cursor cursor{1, GENERATE(true, false)};
   const auto get = [&] {
     FramePointer frame;
     while (!frame) frame = cache.get(3, cursor, 10);
@@ -257,14 +259,14 @@ TEST_CASE("A pass over all frames leaves those of playback in the cache", "[scen
   constexpr size_t count = 300;
   std::array<std::atomic<int>, count> reads{};
   const Array<vec3> megabyte(std::vector<vec3>((1 << 20) / sizeof(vec3)));
-  FrameCache cache(
+  pipeline::FrameCache cache(
       [&](size_t index) {
         ++reads[index];
         return Frame{.positions = megabyte};
       },
       128 << 20);
   for (size_t index = 0; index < 20; ++index) cache.get(index, {}, count);
-  const Cursor pass{1};
+  const pipeline::Cursor pass{1};
   for (size_t index = 0; index < 250; ++index) cache.get(index, pass, count);
   for (size_t index = 0; index < 20; ++index) {
     cache.get(index, {}, count);

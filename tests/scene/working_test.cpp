@@ -13,16 +13,16 @@ namespace corpuscle::test {
 namespace {
 
 struct Working {
-  void open(const std::string& path) { open_inputs(scene, {{path}}, true, progress); }
+  void open(const std::string& path) { scene::open_inputs(scene, {{path}}, true, progress); }
   void apply(const Edits& edits) {
     for (const Edit& edit : edits) scene.apply(edit);
   }
-  std::string words() const { return scene_to_text(scene, scratch.path("a.toml")); }
+  std::string words() const { return scene::scene_to_text(scene, scratch.path("a.toml")); }
 
   Scratch scratch;
   Progress progress;
-  std::unique_ptr<Backend> backend = make_cpu_backend();
-  Scene scene{*backend, ignore_warning};
+  std::unique_ptr<Backend> backend = scene::make_cpu_backend();
+  scene::Scene scene{*backend, ignore_warning};
 };
 
 }  // namespace
@@ -31,8 +31,8 @@ TEST_CASE_METHOD(Working,
                  "Every kind of edit can be undone and redone, and history holds no source open",
                  "[scene]") {
   open(scratch.write("a.pdb", peptide_pdb));
-  const std::weak_ptr<Source> source = scene.sources()[0].source;
-  History history;
+  const std::weak_ptr<pipeline::Source> source = scene.sources()[0].source;
+  scene::History history;
   history.note(scene);
   std::vector<std::string> states{words()};
   for (const Edit& edit :
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Working,
   CHECK(source.expired());
   size_t place = states.size() - 1;
   for (const int way : {-1, 1, -1}) {
-    while (const Scene::State* state = history.neighbour(way)) {
+    while (const scene::Scene::State* state = history.neighbour(way)) {
       scene.restore(*state, progress);
       history.move(way, scene);
       CHECK_FALSE(history.note(scene));
@@ -71,19 +71,19 @@ TEST_CASE_METHOD(Working, "A scene finds all of its moved files from one, or doe
   std::filesystem::create_directories(scratch.path("old/deep"));
   open(scratch.write("old/a.pdb", peptide_pdb));
   open(scratch.write("old/deep/b.xyz", argon_xyz({{0, 0, 0}})));
-  save_scene(scene, scratch.path("a.toml"));
+  scene::save_scene(scene, scratch.path("a.toml"));
   std::filesystem::rename(scratch.path("old"), scratch.path("new"));
-  Edits edits = read_scene(scratch.path("a.toml"), progress);
+  Edits edits = scene::read_scene(scratch.path("a.toml"), progress);
   Edits others = edits;
-  const std::string lost = first_lost_file(edits).value();
+  const std::string lost = scene::first_lost_file(edits).value();
   CHECK(lost.ends_with("old/a.pdb"));
-  relocate(edits, lost, scratch.path("new/a.pdb"));
-  CHECK_FALSE(first_lost_file(edits));
+  scene::relocate(edits, lost, scratch.path("new/a.pdb"));
+  CHECK_FALSE(scene::first_lost_file(edits));
   apply(edits);
   CHECK(scene.sources().size() == 2);
 
-  do_without(others, lost);
-  relocate(others, first_lost_file(others).value(), scratch.path("new/deep/b.xyz"));
+  scene::do_without(others, lost);
+  scene::relocate(others, scene::first_lost_file(others).value(), scratch.path("new/deep/b.xyz"));
   apply(others);
   CHECK((scene.sources().size() == 1 && scene.layers().size() == 1 &&
          scene.layers()[0].source() == 0));
@@ -91,7 +91,8 @@ TEST_CASE_METHOD(Working, "A scene finds all of its moved files from one, or doe
 
 TEST_CASE_METHOD(Working, "A scene of a newer format is not overwritten", "[scene]") {
   const std::string newer = "# mine\r\nformat=2 # new\r\n[novelty]\r\n";
-  CHECK_THROWS_WITH(save_scene(scene, scratch.write("a.toml", newer)), ContainsSubstring("newer"));
+  CHECK_THROWS_WITH(scene::save_scene(scene, scratch.write("a.toml", newer)),
+                    ContainsSubstring("newer"));
   CHECK(scratch.read("a.toml") == newer);
 }
 
@@ -100,7 +101,7 @@ TEST_CASE_METHOD(Working, "A saved scene goes on from where its tuned simulation
   scene.sources()[0].frame(3);
   apply({Edit::set("sources.0.v0", "0.7"), Edit::set("timeline.frame", int64_t{6})});
   const FramePointer saved = scene.sources()[0].frame(6);
-  save_scene(scene, scratch.path("a.toml"));
+  scene::save_scene(scene, scratch.path("a.toml"));
   const FramePointer next = scene.sources()[0].frame(7);
   open(scratch.path("a.toml"));
   CHECK(scene.current_frame() == 0);
@@ -113,21 +114,21 @@ TEST_CASE_METHOD(Working, "A movie's frames and cameras follow its settings", "[
   for (int i = 0; i < 6; ++i) content += argon_xyz({{i, 0, 0}});
   open(scratch.write("a.xyz", content));
   using Frames = std::vector<size_t>;
-  CHECK(movie_frames(scene, progress) == Frames{0, 1, 2, 3, 4, 5});
+  CHECK(scene::movie_frames(scene, progress) == Frames{0, 1, 2, 3, 4, 5});
   apply({Edit::set("output.frames", "1::2"), Edit::set("output.frame_rate", 3.0),
          Edit::set("output.seconds", 2.0)});
-  CHECK(movie_frames(scene, progress) == Frames{1, 1, 3, 3, 5, 5});
+  CHECK(scene::movie_frames(scene, progress) == Frames{1, 1, 3, 3, 5, 5});
 
   apply({Edit::set("output.motion", "turntable")});
-  CHECK(glm::distance(movie_camera(scene, 1, 4).orientation() * dvec3(0, 0, 1), dvec3(1, 0, 0)) <
-        1e-12);
+  CHECK(glm::distance(scene::movie_camera(scene, 1, 4).orientation() * dvec3(0, 0, 1),
+                      dvec3(1, 0, 0)) < 1e-12);
   apply({Edit::set("output.motion", "keyframes")});
-  CHECK_THROWS_WITH(movie_camera(scene, 0, 5), ContainsSubstring("two or more"));
+  CHECK_THROWS_WITH(scene::movie_camera(scene, 0, 5), ContainsSubstring("two or more"));
   apply({Edit::set("output.keyframes", "0 0 0 0 0 170 10, 4 0 0 0 0 -170 40")});
-  const Camera middle = movie_camera(scene, 2, 5);
+  const scene::Camera middle = scene::movie_camera(scene, 2, 5);
   CHECK((middle.target == dvec3(2, 0, 0) && middle.distance == 20));
   CHECK(glm::distance(middle.orientation() * dvec3(1, 0, 0), dvec3(-1, 0, 0)) < 1e-9);
-  CHECK(movie_camera(scene, 4, 5).distance == 40);
+  CHECK(scene::movie_camera(scene, 4, 5).distance == 40);
 }
 
 }  // namespace corpuscle::test

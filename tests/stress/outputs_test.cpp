@@ -99,7 +99,7 @@ struct OutputsFixture : CommandFixture {
   bool is_whole(const std::string& name) const {
     const std::string bytes = scratch.read(name);
     if (bytes.size() != whole.at(name).size()) return false;
-    if (extension_of(name) != "webm") return bytes == whole.at(name);
+    if (io::extension_of(name) != "webm") return bytes == whole.at(name);
     return read_movie(inputs.write(name, whole.at(name)), 96, 64).back().pixels ==
            read_movie(scratch.path(name), 96, 64).back().pixels;
   }
@@ -109,7 +109,7 @@ struct OutputsFixture : CommandFixture {
   bool is_whole_so_far(const std::string& name) const {
     if (!std::filesystem::exists(scratch.path(name))) return true;
     if (name.ends_with("ckpt"))
-      return !read_checkpoint(InputFile(scratch.path(name), Progress())).arrays.empty();
+      return !io::read_checkpoint(io::InputFile(scratch.path(name), Progress())).arrays.empty();
     if (name == "g.csv")
       return std::ranges::count(scratch.read(name), '\n') ==
              std::ranges::count(whole.at(name), '\n');

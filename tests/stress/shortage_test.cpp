@@ -36,7 +36,7 @@ class FullDisk {
   rlimit before_{};
 };
 
-void add_bodies(Scene& scene, int64_t steps_per_frame) {
+void add_bodies(scene::Scene& scene, int64_t steps_per_frame) {
   scene.apply(Edit::add(
       "sources", "gravity",
       {{"bodies", int64_t{4}}, {"softening", 0.5}, {"steps_per_frame", steps_per_frame}}));
@@ -50,20 +50,20 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
   Device& device = backend->device();
   for (const char* name : {"molecule.toml", "gravity.toml", "tissue.toml", "md.toml"}) {
     INFO(name);
-    for (const Edit& edit : read_scene(scratch.path(name), Progress())) scene.apply(edit);
+    for (const Edit& edit : scene::read_scene(scratch.path(name), Progress())) scene.apply(edit);
     if (!scene.simulation()) scene.sources()[0].source->count_frames(SIZE_MAX, Progress());
-    view.camera = camera_of(scene.camera());
-    const auto picture_of = [&](SceneEvaluator& own, const GlSink& own_sink) {
+    view.camera = scene::camera_of(scene.camera());
+    const auto picture_of = [&](scene::SceneEvaluator& own, const render::GlSink& own_sink) {
       own.update(scene, 1, true);
       own.expect_success(scene);
-      return render_image(renderer, own_sink.drawables(), view, 1);
+      return render::render_image(renderer, own_sink.drawables(), view, 1);
     };
     const Image wanted = picture_of(evaluator, sink);
     device.reset_peak();
     const size_t before = device.used();
     {
-      GlSink unhindered_sink(*backend);
-      SceneEvaluator unhindered(*backend, unhindered_sink);
+      render::GlSink unhindered_sink(*backend);
+      scene::SceneEvaluator unhindered(*backend, unhindered_sink);
       unhindered.update(scene, 1, true);
     }
     const size_t needed = device.peak() - before;
@@ -72,12 +72,12 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     for (size_t room = 64; room < needed; room += room / 3) {
       CAPTURE(room);
       {
-        GlSink hindered_sink(*backend);
-        SceneEvaluator hindered(*backend, hindered_sink);
+        render::GlSink hindered_sink(*backend);
+        scene::SceneEvaluator hindered(*backend, hindered_sink);
         device.set_cap(before + room);
         hindered.update(scene, 1, true);
         device.set_cap(SIZE_MAX);
-        for (const Scene::LayerItem& layer : scene.layers())
+        for (const scene::Scene::LayerItem& layer : scene.layers())
           failures += hindered.layers().status(layer.id)->error.empty() ? 0 : 1;
         // Any edit makes a layer try again, and this one leaves its picture as it was.
         for (size_t i = 0; i < scene.layers().size(); ++i) {
@@ -102,26 +102,26 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
 BACKEND_TEST_CASE_METHOD(DrawingFixture,
                          "A lack of memory for sharing buffers is an error of the layers",
                          "[outputs]") {
-  struct Refusing final : GlBridge {
+  struct Refusing final : render::GlBridge {
     std::string_view route() const override { return "copy"; }
     void map(std::span<Mapping> /*mappings*/) override { throw OutOfMemory("no room"); }
     void unmap(std::span<const Mapping> /*mappings*/) override { FAIL("Nothing was mapped."); }
     void forget(unsigned /*buffer*/) override {}
   };
-  backend->provide<GlBridge>(
-      [](Device&) -> std::unique_ptr<GlBridge> { return std::make_unique<Refusing>(); });
+  backend->provide<render::GlBridge>(
+      [](Device&) -> std::unique_ptr<render::GlBridge> { return std::make_unique<Refusing>(); });
   open(scratch.write("peptide.pdb", peptide_pdb));
   scene.apply(Edit::add("layers", "spheres"));
-  GlSink hindered_sink(*backend);
-  SceneEvaluator hindered(*backend, hindered_sink);
+  render::GlSink hindered_sink(*backend);
+  scene::SceneEvaluator hindered(*backend, hindered_sink);
   hindered.update(scene, 1, true);
   CHECK(hindered.layers().status(scene.layers()[0].id)->error == "no room");
 }
 
 BACKEND_TEST_CASE_METHOD(DrawingFixture, "A layer that cannot even be made has that as its error",
                          "[outputs]") {
-  backend->provide<QuickSurf>(
-      [](Device&) -> std::unique_ptr<QuickSurf> { throw OutOfMemory("no room"); });
+  backend->provide<surface::QuickSurf>(
+      [](Device&) -> std::unique_ptr<surface::QuickSurf> { throw OutOfMemory("no room"); });
   open(scratch.write("peptide.pdb", peptide_pdb));
   scene.apply(Edit::add("layers", "surface"));
   scene.apply(Edit::add("layers", "spheres"));
@@ -139,8 +139,8 @@ BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it 
   for (const char* name : {"gravity.toml", "tissue.toml", "md.toml"}) {
     INFO(name);
     const auto opened = [&] {
-      Scene scene(*backend, ignore_warning);
-      for (const Edit& edit : read_scene(scratch.path(name), Progress())) scene.apply(edit);
+      scene::Scene scene(*backend, ignore_warning);
+      for (const Edit& edit : scene::read_scene(scratch.path(name), Progress())) scene.apply(edit);
       return scene.sources()[0].source;
     };
     device.reset_peak();
@@ -152,7 +152,7 @@ BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it 
     int failures = 0;
     for (size_t room = 0; room < needed; room += needed / 60) {
       CAPTURE(room);
-      std::shared_ptr<Source> source;
+      std::shared_ptr<pipeline::Source> source;
       device.reset_peak();
       device.set_cap(before + room);
       try {
@@ -173,12 +173,12 @@ BACKEND_TEST_CASE("A simulation that lacked memory for a frame goes on as if it 
 
 TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][outputs]") {
   const Scratch scratch;
-  const auto backend = make_cpu_backend();
-  Scene scene(*backend, ignore_warning);
+  const auto backend = scene::make_cpu_backend();
+  scene::Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1);
   for (int i = 0; i < 8; ++i) scene.apply(Edit::add("layers", "glow"));
   scene.sources()[0].frame(1);
-  save_scene(scene, scratch.path("a.toml"));
+  scene::save_scene(scene, scratch.path("a.toml"));
   const std::string saved = scratch.read("a.toml");
   const std::string checkpoint = scratch.read("a.toml.0.ckpt");
   REQUIRE(checkpoint.size() + 200 < saved.size());
@@ -188,7 +188,7 @@ TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][o
     std::string refusal;
     try {
       const FullDisk full(room);
-      save_scene(scene, scratch.path("a.toml"));
+      scene::save_scene(scene, scratch.path("a.toml"));
     } catch (const Error& error) {
       refusal = error.what();
     }
@@ -200,11 +200,11 @@ TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][o
 
 TEST_CASE("A full disk leaves what the window remembers", "[outputs]") {
   const Scratch scratch;
-  keep_state(scratch.path("window.json"), "earlier");
+  app::keep_state(scratch.path("window.json"), "earlier");
   for (const size_t room : {0, 10, 19999}) {
     {
       const FullDisk full(room);
-      keep_state(scratch.path("window.json"), std::string(20000, 'x'));
+      app::keep_state(scratch.path("window.json"), std::string(20000, 'x'));
     }
     CHECK(scratch.read("window.json") == "earlier");
     CHECK(scratch.names().size() == 1);
@@ -212,13 +212,13 @@ TEST_CASE("A full disk leaves what the window remembers", "[outputs]") {
 }
 
 TEST_CASE("A frame of very many steps can be saved within, and cut short", "[scene][threads]") {
-  const auto backend = make_cpu_backend();
-  Scene scene(*backend, ignore_warning);
+  const auto backend = scene::make_cpu_backend();
+  scene::Scene scene(*backend, ignore_warning);
   add_bodies(scene, 1'000'000'000);
-  SimulationSource& source = *scene.sources()[0].run;
+  pipeline::SimulationSource& source = *scene.sources()[0].run;
   source.seek(1);
   int64_t step = 0;
-  while (step == 0) source.with_simulation([&](Simulation& lent) { step = lent.step(); });
+  while (step == 0) source.with_simulation([&](pipeline::Simulation& lent) { step = lent.step(); });
   CHECK(source.reached() == 0);
   scene.apply(Edit::set("sources.0.steps_per_frame", int64_t{1}));
   CHECK(source.frame(1, {})->index == 1);

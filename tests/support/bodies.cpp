@@ -37,7 +37,8 @@ Errors errors_of(const Bodies& bodies, const std::vector<vec4>& fields, double s
 
 Bodies awkward(const std::string& kind) {
   constexpr size_t count = 20000;
-  Bodies bodies = kind == "galaxy" ? disc_galaxy(count, 2) : plummer_sphere(count, 2);
+  Bodies bodies =
+      kind == "galaxy" ? gravity::disc_galaxy(count, 2) : gravity::plummer_sphere(count, 2);
   const std::vector<dvec3> sphere = bodies.positions;
   for (size_t i = 0; i < count; ++i) {
     Random random(3, 0, i);

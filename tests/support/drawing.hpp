@@ -17,7 +17,7 @@ namespace corpuscle::test {
 struct DrawingFixture {
   void open(const std::string& path) {
     Progress progress;
-    open_inputs(scene, {{path}}, false, progress);
+    scene::open_inputs(scene, {{path}}, false, progress);
     scene.sources()[0].source->count_frames(SIZE_MAX, progress);
   }
   void open_text(const std::string& content) { open(scratch.write("a.xyz", content)); }
@@ -31,9 +31,9 @@ struct DrawingFixture {
   }
   Image draw(int samples = 1, int tile = 1000) {
     settle();
-    return render_image(renderer, sink.drawables(), view, samples, tile);
+    return render::render_image(renderer, sink.drawables(), view, samples, tile);
   }
-  const LayerEvaluator::Status& status(size_t layer) const {
+  const pipeline::LayerEvaluator::Status& status(size_t layer) const {
     return *evaluator.layers().status(scene.layers()[layer].id);
   }
 
@@ -46,12 +46,13 @@ struct DrawingFixture {
 
   Scratch scratch;
   std::unique_ptr<Backend> backend = backend_under_test();
-  HeadlessContext context;
-  Scene scene{*backend, ignore_warning};
-  GlSink sink{*backend};
-  SceneEvaluator evaluator{*backend, sink};
-  Renderer renderer{backend->device()};
-  View view{{.distance = 20, .orthographic = true}, {from_hex(0x000000), 0.3F, 0.7F}, {240, 200}};
+  render::HeadlessContext context;
+  scene::Scene scene{*backend, ignore_warning};
+  render::GlSink sink{*backend};
+  scene::SceneEvaluator evaluator{*backend, sink};
+  render::Renderer renderer{backend->device()};
+  scene::View view{
+      {.distance = 20, .orthographic = true}, {from_hex(0x000000), 0.3F, 0.7F}, {240, 200}};
 };
 
 }  // namespace corpuscle::test

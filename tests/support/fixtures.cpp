@@ -17,7 +17,7 @@ namespace corpuscle::test {
 
 std::unique_ptr<Backend> cuda_backend() {
   try {
-    return open_backend("cuda", ignore_warning);
+    return app::open_backend("cuda", ignore_warning);
   } catch (const Error& reason) {
     SKIP(reason.what());
   }
@@ -28,7 +28,7 @@ std::unique_ptr<Backend> backend_under_test() {
   const std::string test = Catch::getResultCapture().getCurrentTestName();
   if (test.ends_with("(CUDA)")) return cuda_backend();
   if (!test.ends_with("(CPU)")) FAIL("Declare this test with BACKEND_TEST_CASE.");
-  return open_backend("cpu", ignore_warning);
+  return app::open_backend("cpu", ignore_warning);
 }
 
 Scratch::Scratch() : folder_(std::filesystem::temp_directory_path() / "corpuscle-test-XXXXXX") {
@@ -62,9 +62,9 @@ std::vector<std::string> Scratch::names() const {
 }
 
 std::vector<Frame> read_frames(const std::string& path, const Warn& warn) {
-  const Format& format = choose_format(path, "auto");
-  const auto file = std::make_shared<const InputFile>(path, Progress());
-  if (format.role == Role::topology) return {Frame{format.read_topology(*file)}};
+  const io::Format& format = io::choose_format(path, "auto");
+  const auto file = std::make_shared<const io::InputFile>(path, Progress());
+  if (format.role == io::Role::topology) return {Frame{format.read_topology(*file)}};
   const auto trajectory =
       format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, {});
   std::vector<Frame> frames(trajectory->find_frames(SIZE_MAX));

@@ -71,7 +71,7 @@ std::string System::extxyz() const {
   return lines;
 }
 
-std::vector<float> sample(Backend& backend, const System& system, const IlsOptions& options) {
+std::vector<float> sample(Backend& backend, const System& system, const ils::IlsOptions& options) {
   Device& device = backend.device();
   std::vector<uint32_t> all(system.positions.size());
   std::iota(all.begin(), all.end(), 0);
@@ -79,21 +79,21 @@ std::vector<float> sample(Backend& backend, const System& system, const IlsOptio
   const Array positions(system.positions);
   const Array epsilons(system.epsilons);
   const Array half_rmins(system.half_rmins);
-  const IlsAtoms atoms{{.count = static_cast<uint32_t>(all.size()),
-                        .positions = positions.on(device).data(),
-                        .indices = indices.on(device).data()},
-                       {epsilons.on(device).data(), half_rmins.on(device).data()},
-                       system.cell};
+  const ils::IlsAtoms atoms{{.count = static_cast<uint32_t>(all.size()),
+                             .positions = positions.on(device).data(),
+                             .indices = indices.on(device).data()},
+                            {epsilons.on(device).data(), half_rmins.on(device).data()},
+                            system.cell};
   Buffer<float> energies(device);
   Progress progress;
-  backend.make<IlsSampler>()->sample(atoms, options, energies.resize(options.lattice.size()),
-                                     progress);
+  backend.make<ils::Sampler>()->sample(atoms, options, energies.resize(options.lattice.size()),
+                                       progress);
   return energies.download();
 }
 
-std::vector<double> direct_map(const System& system, const IlsOptions& options) {
-  const Probe& probe = options.probe;
-  const std::vector<dvec3> poses = probe_poses(probe, options.orient);
+std::vector<double> direct_map(const System& system, const ils::IlsOptions& options) {
+  const ils::Probe& probe = options.probe;
+  const std::vector<dvec3> poses = ils::probe_poses(probe, options.orient);
   const std::vector<dvec3> shifts = shifts_of(system.cell, 4);
   const Lattice samples{ivec3(options.subres)};
   std::vector<double> map;
@@ -112,7 +112,7 @@ std::vector<double> direct_map(const System& system, const IlsOptions& options) 
       const dvec3 place =
           options.lattice.steps * ((dvec3(samples.voxel(s)) + 0.5) / dvec3(options.subres) - 0.5);
       for (size_t k = 0; k < poses.size(); ++k) {
-        const ProbeAtom& own = probe[k % probe.size()];
+        const ils::ProbeAtom& own = probe[k % probe.size()];
         if (k % probe.size() == 0) energies.push_back(0);
         for (const auto& [offset, i] : atoms) {
           const double distance = std::max(glm::distance(offset, place + poses[k]), 1e-6);

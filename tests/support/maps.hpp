@@ -26,9 +26,9 @@ struct System {
 
 constexpr double kt_at_300 = 300 / 503.2206;
 
-std::vector<float> sample(Backend& backend, const System& system, const IlsOptions& options);
+std::vector<float> sample(Backend& backend, const System& system, const ils::IlsOptions& options);
 /// Every atom and image for every pose, in double. Not capped.
-std::vector<double> direct_map(const System& system, const IlsOptions& options);
+std::vector<double> direct_map(const System& system, const ils::IlsOptions& options);
 
 struct MapError {
   double rms = 0;

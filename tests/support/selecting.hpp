@@ -5,7 +5,7 @@
 namespace corpuscle::test {
 
 inline std::vector<uint32_t> select(const Frame& frame, std::string_view expression) {
-  return Selection(expression, frame).evaluate(frame);
+  return molecule::Selection(expression, frame).evaluate(frame);
 }
 
 }  // namespace corpuscle::test

@@ -10,7 +10,7 @@ namespace corpuscle::test {
 
 void TissueFixture::load(const std::vector<dvec2>& points, dvec2 sides) {
   box = sides;
-  std::vector<CellState> cells;
+  std::vector<tissue::CellState> cells;
   cells.reserve(points.size());
   for (const dvec2 point : points) {
     cells.push_back({.id = std::ssize(cells),
@@ -34,7 +34,7 @@ void TissueFixture::check_invariants() {
   CAPTURE(clock.step);
   REQUIRE_THAT(system->sums().area, WithinRel(box.x * box.y, 1e-6));
   REQUIRE(system->unshared_corners() == 0);
-  const auto fresh = backend->make<TissueSystem>();
+  const auto fresh = backend->make<tissue::System>();
   fresh->set_params(params);
   fresh->load(system->cells(), box);
   const Rings kept = system->rings();
@@ -56,13 +56,13 @@ void TissueFixture::check_invariants() {
 }
 
 void TissueFixture::check_polygons(double tolerance) {
-  const PlainTissue plain(*system, box, params);
-  const std::vector<CellReport> reports = system->reports();
+  const app::PlainTissue plain(*system, box, params);
+  const std::vector<tissue::CellReport> reports = system->reports();
   const Rings rings = system->rings();
   double energy = 0;
   for (size_t cell = 0; cell < reports.size(); ++cell) {
     CAPTURE(cell);
-    const PlainTissue::Polygon polygon = plain.polygon(cell);
+    const app::PlainTissue::Polygon polygon = plain.polygon(cell);
     energy += polygon.energy;
     REQUIRE_THAT(reports[cell].shape.outline.area, WithinAbs(polygon.area, tolerance));
     REQUIRE_THAT(reports[cell].shape.outline.perimeter, WithinAbs(polygon.perimeter, tolerance));
@@ -75,8 +75,8 @@ void TissueFixture::check_polygons(double tolerance) {
 }
 
 void TissueFixture::check_forces(size_t stride) {
-  const PlainTissue plain(*system, box, params);
-  const std::vector<CellReport> reports = system->reports();
+  const app::PlainTissue plain(*system, box, params);
+  const std::vector<tissue::CellReport> reports = system->reports();
   for (size_t cell = 0; cell < reports.size(); cell += stride) {
     const dvec2 exact = plain.force(cell);
     CAPTURE(cell, clock.step, exact.x, exact.y);
@@ -92,14 +92,14 @@ std::vector<dvec2> scattered(size_t count, dvec2 box, unsigned seed) {
 }
 
 Settings tissue_settings(std::vector<Assignment> values) {
-  return assigned(Settings(source_kind("tissue").parameters), std::move(values));
+  return assigned(Settings(scene::source_kind("tissue").parameters), std::move(values));
 }
 
-std::unique_ptr<Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
-                                        const Warn& warn) {
+std::unique_ptr<pipeline::Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
+                                                  const Warn& warn) {
   Progress progress;
-  return open_simulation(source_kind("tissue"), tissue_settings(std::move(values)), backend, warn,
-                         progress);
+  return pipeline::open_simulation(scene::source_kind("tissue"), tissue_settings(std::move(values)),
+                                   backend, warn, progress);
 }
 
 }  // namespace corpuscle::test

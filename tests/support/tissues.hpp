@@ -18,17 +18,17 @@ struct TissueFixture {
   void check_forces(size_t stride = 1);
 
   std::unique_ptr<Backend> backend = backend_under_test();
-  std::unique_ptr<TissueSystem> system = backend->make<TissueSystem>();
-  TissueParams params;
-  TissueClock clock;
+  std::unique_ptr<tissue::System> system = backend->make<tissue::System>();
+  tissue::Params params;
+  tissue::TissueClock clock;
   dvec2 box{0};
 };
 
 std::vector<dvec2> scattered(size_t count, dvec2 box, unsigned seed);
 
 /// As `run` opens it.
-std::unique_ptr<Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
-                                        const Warn& warn = ignore_warning);
+std::unique_ptr<pipeline::Simulation> open_tissue(Backend& backend, std::vector<Assignment> values,
+                                                  const Warn& warn = ignore_warning);
 Settings tissue_settings(std::vector<Assignment> values);
 
 }  // namespace corpuscle::test

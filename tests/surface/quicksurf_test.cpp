@@ -34,8 +34,8 @@ Atoms random_atoms(size_t count, float side, unsigned seed) {
   return atoms;
 }
 
-Mesh build(QuickSurf& builder, Device& device, const Atoms& atoms,
-           const QuickSurfOptions& options) {
+Mesh build(surface::QuickSurf& builder, Device& device, const Atoms& atoms,
+           const surface::QuickSurfOptions& options) {
   std::vector<uint32_t> all(atoms.positions.size());
   std::iota(all.begin(), all.end(), 0);
   const Array positions(atoms.positions);
@@ -43,7 +43,7 @@ Mesh build(QuickSurf& builder, Device& device, const Atoms& atoms,
   const Array colours(atoms.colours);
   const Array indices(all);
   Progress progress;
-  const MeshSize size = builder.sample(
+  const surface::MeshSize size = builder.sample(
       {static_cast<uint32_t>(all.size()), positions.on(device).data(), radii.on(device).data(),
        indices.on(device).data(), colours.on(device).data(), atoms.origin},
       options, progress);
@@ -59,8 +59,9 @@ Mesh build(QuickSurf& builder, Device& device, const Atoms& atoms,
   return mesh;
 }
 
-Mesh build(const Backend& backend, const Atoms& atoms, const QuickSurfOptions& options = {}) {
-  return build(*backend.make<QuickSurf>(), backend.device(), atoms, options);
+Mesh build(const Backend& backend, const Atoms& atoms,
+           const surface::QuickSurfOptions& options = {}) {
+  return build(*backend.make<surface::QuickSurf>(), backend.device(), atoms, options);
 }
 
 /// Every edge is used once in each direction, and every vertex is used and finite.
@@ -110,14 +111,16 @@ TEST_CASE("Each cube's triangles use exactly the edges that cross", "[surface]")
   for (int inside = 0; inside < 256; ++inside) {
     std::set<int> crossing;
     for (int edge = 0; edge < 12; ++edge) {
-      if ((inside >> edge_start(edge) & 1) != (inside >> (edge_start(edge) | 1 << edge / 4) & 1)) {
+      if ((inside >> surface::edge_start(edge) & 1) !=
+          (inside >> (surface::edge_start(edge) | 1 << edge / 4) & 1)) {
         crossing.insert(edge);
       }
     }
-    const CubeCase cube = cube_cases()[inside];
+    const surface::CubeCase cube = surface::cube_cases()[inside];
     std::set<int> used;
-    for (uint32_t i = 0; i < 3 * triangle_count(cube); ++i) used.insert(cube >> (4 * i) & 15);
-    REQUIRE(triangle_count(cube) <= 5);
+    for (uint32_t i = 0; i < 3 * surface::triangle_count(cube); ++i)
+      used.insert(cube >> (4 * i) & 15);
+    REQUIRE(surface::triangle_count(cube) <= 5);
     REQUIRE(used == crossing);
   }
 }
@@ -135,8 +138,9 @@ BACKEND_TEST_CASE("One atom gives the sphere of the closed form", "[surface]") {
 
 BACKEND_TEST_CASE("Vertices, normals and colours match the untruncated float64 sum", "[surface]") {
   const auto backend = backend_under_test();
-  const QuickSurfOptions options =
-      GENERATE(QuickSurfOptions{}, QuickSurfOptions{0.7, 0.2, 0.6}, QuickSurfOptions{2, 8, 2});
+  const surface::QuickSurfOptions options =
+      GENERATE(surface::QuickSurfOptions{}, surface::QuickSurfOptions{0.7, 0.2, 0.6},
+               surface::QuickSurfOptions{2, 8, 2});
   const Atoms atoms = random_atoms(200, 16, 1);
   const Mesh mesh = build(*backend, atoms, options);
   REQUIRE(mesh.vertices.size() > 100);
@@ -165,9 +169,9 @@ BACKEND_TEST_CASE("Vertices, normals and colours match the untruncated float64 s
 BACKEND_TEST_CASE("The mesh is closed and wound outward, whatever the parameters", "[surface]") {
   const auto backend = backend_under_test();
   // The first is noise on the scale of the grid, in which every ambiguous cube occurs.
-  const QuickSurfOptions options =
-      GENERATE(QuickSurfOptions{0.25, 0.2, 1}, QuickSurfOptions{1, 1e-5, 1.5},
-               QuickSurfOptions{1, 15, 1}, QuickSurfOptions{0.3, 0.01, 9});
+  const surface::QuickSurfOptions options =
+      GENERATE(surface::QuickSurfOptions{0.25, 0.2, 1}, surface::QuickSurfOptions{1, 1e-5, 1.5},
+               surface::QuickSurfOptions{1, 15, 1}, surface::QuickSurfOptions{0.3, 0.01, 9});
   const Mesh mesh = build(*backend, random_atoms(4000, 24, 2), options);
   CHECK(is_closed(mesh));
   CHECK(mesh.volume() > 0);
@@ -259,7 +263,7 @@ BACKEND_TEST_CASE("Nothing to enclose gives an empty mesh", "[surface]") {
 BACKEND_TEST_CASE("A builder repeats its bits, and then allocates nothing", "[surface]") {
   const auto backend = backend_under_test();
   Device& device = backend->device();
-  const auto builder = backend->make<QuickSurf>();
+  const auto builder = backend->make<surface::QuickSurf>();
   const Atoms atoms = random_atoms(3000, 40, 7);
   const Mesh first = build(*builder, device, atoms, {});
   build(*builder, device, random_atoms(3000, 20, 8), {});
@@ -276,14 +280,14 @@ BACKEND_TEST_CASE("A grid that is built in slabs gives the same bits", "[surface
   Atoms atoms = random_atoms(1500, 50, 11);
   // A column with a gap in it, so that some slabs are empty.
   for (vec3& position : atoms.positions) position.z = 12 * position.z + (position.z > 5 ? 200 : 0);
-  QuickSurfOptions options;
+  surface::QuickSurfOptions options;
   if (GENERATE(false, true)) options.within = Cell::from_lengths({20, 20, 400}, {90, 90, 80});
   const Mesh whole = build(*backend, atoms, options);
 
   Device& device = backend->device();
   device.set_cap(device.peak() * 3 / 4);
   device.reset_peak();
-  const auto builder = backend->make<QuickSurf>();
+  const auto builder = backend->make<surface::QuickSurf>();
   for (int again = 0; again < 2; ++again) {
     const Mesh parts = build(*builder, device, atoms, options);
     REQUIRE(parts.triangles == whole.triangles);
@@ -297,7 +301,7 @@ BACKEND_TEST_CASE("A grid too large even for slabs is refused, and the builder g
   const auto backend = backend_under_test();
   Device& device = backend->device();
   device.set_cap(64 << 20);
-  const auto builder = backend->make<QuickSurf>();
+  const auto builder = backend->make<surface::QuickSurf>();
   const Atoms atoms = random_atoms(40, 200, 9);
   for (const double spacing : {1e-9, 1e-4, 0.005, 0.02}) {
     CHECK_THROWS_WITH(build(*builder, device, atoms, {1, 0.5, spacing}),
@@ -310,7 +314,7 @@ BACKEND_TEST_CASE("A grid too large even for slabs is refused, and the builder g
 TEST_CASE("The GPU and the CPU give the same surface", "[surface][gpu]") {
   const auto gpu = cuda_backend();
   const Atoms atoms = random_atoms(3000, 45, 10);
-  const Mesh wanted = build(*make_cpu_backend(), atoms);
+  const Mesh wanted = build(*scene::make_cpu_backend(), atoms);
   const Mesh found = build(*gpu, atoms);
   REQUIRE(found.triangles == wanted.triangles);
   vec3 worst(0);

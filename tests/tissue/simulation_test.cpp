@@ -13,7 +13,7 @@ std::span<const float> column(const Frame& frame, std::string_view name) {
   return frame.column(name)->values.host();
 }
 
-size_t count_of(Simulation& tissue, std::string_view name) {
+size_t count_of(pipeline::Simulation& tissue, std::string_view name) {
   return std::ranges::count(column(tissue.frame(), name), 1);
 }
 
@@ -46,11 +46,11 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is a
                          "[tissue]") {
   params = {.ka = 0, .kp = 0, .v0 = {2}, .dt = 0.1, .dr = 0};
   load(scattered(100, dvec2(10), 1), dvec2(10));
-  std::vector<CellState> cells = system->cells();
-  for (CellState& cell : cells) cell.heading = std::atan2(4.0F, 3.0F);
+  std::vector<tissue::CellState> cells = system->cells();
+  for (tissue::CellState& cell : cells) cell.heading = std::atan2(4.0F, 3.0F);
   system->load(cells, box);
   advance(200);
-  const TissueSums sums = system->sums();
+  const tissue::TissueSums sums = system->sums();
   CHECK(glm::distance(sums.travel / 100.0, dvec2(24, 32)) < 1e-4);
   CHECK_THAT(sums.travel_squared / 100, WithinRel(1600, 1e-5));
   CHECK(clock.gained_neighbours == 0);
@@ -63,8 +63,8 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other cou
   for (int i = 0; i < 64; ++i) points.emplace_back(i % 8 + 0.5 * (i / 8 % 2), i / 8);
   params = {.ka = 0, .kp = 0, .dt = 0.13, .dr = 0};
   load(points, dvec2(8));
-  std::vector<CellState> cells = system->cells();
-  for (CellState& cell : cells) {
+  std::vector<tissue::CellState> cells = system->cells();
+  for (tissue::CellState& cell : cells) {
     cell.heading = 0;
     cell.v0 = cell.id < 8 ? 1 : 0;
   }
@@ -116,10 +116,10 @@ BACKEND_TEST_CASE("A tissue's bits depend neither on how its steps are grouped n
   advance(*whole, 700);
   const auto parts = open_tissue(*backend, values);
   for (const int steps : {1, 7, 200, 115}) advance(*parts, steps);
-  const Checkpoint saved = parts->checkpoint();
+  const io::Checkpoint saved = parts->checkpoint();
   Progress progress;
-  const auto resumed = source_kind("tissue").simulation->make(tissue_settings(values), &saved,
-                                                              *backend, ignore_warning, progress);
+  const auto resumed = scene::source_kind("tissue").simulation->make(
+      tissue_settings(values), &saved, *backend, ignore_warning, progress);
   advance(*resumed, 377);
   CHECK((resumed->checkpoint().arrays == whole->checkpoint().arrays));
   CHECK(reading(*resumed, "msd") == reading(*whole, "msd"));
@@ -150,7 +150,7 @@ BACKEND_TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue
   const auto tissue = open_tissue(
       *backend, {{"model", "square"}, {"cells", "256"}, {"types", "2"}, {"share", "0"}});
   const auto use = [&](const char* tool, dvec2 at, double radius,
-                       Stroke::Phase phase = Stroke::Phase::press) {
+                       pipeline::Stroke::Phase phase = pipeline::Stroke::Phase::press) {
     tissue->use({tool, phase, dvec3(at, 0), radius, 1});
   };
   use("paint", {0.5, 0.5}, 1.5);  // across the box's corner
@@ -161,7 +161,7 @@ BACKEND_TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue
   CHECK(count_of(*tissue, "pinned") == 4);
 
   use("drag", {4.5, 4.5}, 0.5);
-  use("drag", {0.3, -0.2}, 0.5, Stroke::Phase::move);
+  use("drag", {0.3, -0.2}, 0.5, pipeline::Stroke::Phase::move);
   advance(*tissue, 100);
   const Frame frame = tissue->frame();
   CHECK(glm::distance(frame.positions.host()[4 * 16 + 4], vec3(4.8, 4.3, 0)) < 1e-5);
@@ -174,7 +174,7 @@ BACKEND_TEST_CASE("The brush paints, pins, drags, divides and removes", "[tissue
   CHECK(glm::length(balance) < 1e-3);
   CHECK(column(frame, "forces")[3 * (4 * 16 + 4)] == 0);
   CHECK(column(frame, "pin_force")[3 * (4 * 16 + 4)] != 0);
-  use("drag", {0, 0}, 0.5, Stroke::Phase::release);
+  use("drag", {0, 0}, 0.5, pipeline::Stroke::Phase::release);
   CHECK(count_of(*tissue, "pinned") == 4);
 
   use("divide", {0.5, 0.5}, 0.1);

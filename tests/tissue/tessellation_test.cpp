@@ -38,10 +38,10 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
   params = {.types = 2, .tensions = {0.02, 0.2, 0.2, -0.05}, .v0 = {0, 0}, .dt = 1e-4};
   load(points, dvec2(15));
   REQUIRE(system->reports().back().shape.neighbours > 16);
-  const PlainTissue plain(*system, box, params);
+  const app::PlainTissue plain(*system, box, params);
   advance(1);
   check_invariants();
-  const std::vector<CellState> cells = system->cells();
+  const std::vector<tissue::CellState> cells = system->cells();
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     const dvec2 velocity = dvec2(cells[cell].travel) * box * 0x1p-32 / params.dt;
     const dvec2 exact = plain.force(cell);
@@ -55,14 +55,15 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
                          "[tissue]") {
   const bool is_square = GENERATE(true, false);
   const dvec2 sides = GENERATE(dvec2(0), dvec2(11.3, 12.9));
-  const Monolayer monolayer = make_monolayer(
-      {.points = is_square ? MonolayerPlan::Points::square : MonolayerPlan::Points::hexagonal,
-       .cells = 144,
-       .box = sides});
+  const Monolayer monolayer =
+      tissue::make_monolayer({.points = is_square ? tissue::MonolayerPlan::Points::square
+                                                  : tissue::MonolayerPlan::Points::hexagonal,
+                              .cells = 144,
+                              .box = sides});
   load(monolayer.positions, monolayer.box);
   check_invariants();
   check_polygons();
-  for (const CellReport& report : system->reports()) {
+  for (const tissue::CellReport& report : system->reports()) {
     REQUIRE(report.shape.neighbours == 6);
     REQUIRE(glm::length(report.force) < 1e-5);
     if (sides == dvec2(0))
@@ -112,7 +113,7 @@ BACKEND_TEST_CASE_METHOD(
   advance(1);
   check_invariants();
   CHECK(clock.limited_moves >= 2);
-  for (const CellState& cell : system->cells())
+  for (const tissue::CellState& cell : system->cells())
     REQUIRE(glm::length(dvec2(cell.travel) * box * 0x1p-32) < 0.5);
 }
 
@@ -131,7 +132,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "A cell may have hundreds of neighbours,
   points.emplace_back(1, 1);
   params.dt = 1e-6;
   load(points, dvec2(30));
-  const CellShape giant = system->reports().back().shape;
+  const tissue::CellShape giant = system->reports().back().shape;
   CHECK(giant.neighbours == around);
   CHECK_THAT(giant.outline.area,
              WithinRel(around * 2.25 * std::tan(std::numbers::pi / around), 1e-5));
@@ -173,7 +174,8 @@ BACKEND_TEST_CASE_METHOD(
 BACKEND_TEST_CASE_METHOD(
     TissueFixture, "Rings are repaired after moves so long that cells pass through each other",
     "[tissue]") {
-  params = {.ka = 0, .kp = 0, .dynamics = Dynamics::brownian, .dt = 1, .temperature = 0.012};
+  params = {
+      .ka = 0, .kp = 0, .dynamics = tissue::Dynamics::brownian, .dt = 1, .temperature = 0.012};
   load(scattered(400, dvec2(20), 6), dvec2(20));
   for (int step = 0; step < 60; ++step) {
     advance(1);

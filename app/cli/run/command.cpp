@@ -10,31 +10,32 @@
 #include "pipeline/modifiers/source_keys.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 bool is_flag(const Parameter& parameter) {
-  return parameter.control != Control::paths && !is_modifier(parameter) &&
+  return parameter.control != Control::paths && !pipeline::is_modifier(parameter) &&
          !is_one_of(parameter.name, "input_format most_drawn steps_per_frame");
 }
 
-std::vector<const SourceKind*> simulation_kinds() {
-  std::vector<const SourceKind*> kinds;
-  std::ranges::copy_if(source_kinds(), std::back_inserter(kinds),
-                       [](const SourceKind* kind) { return kind->simulation != nullptr; });
+std::vector<const pipeline::SourceKind*> simulation_kinds() {
+  std::vector<const pipeline::SourceKind*> kinds;
+  std::ranges::copy_if(
+      scene::source_kinds(), std::back_inserter(kinds),
+      [](const pipeline::SourceKind* kind) { return kind->simulation != nullptr; });
   return kinds;
 }
 
 std::string simulation_names() {
   std::vector<std::string> names;
-  for (const SourceKind* kind : simulation_kinds()) names.push_back(kind->name);
+  for (const pipeline::SourceKind* kind : simulation_kinds()) names.push_back(kind->name);
   return join(names, ", ");
 }
 
 /// The parameters of every simulation. One that several have is checked once the kind is known.
 Parameters simulation_flags() {
   Parameters flags;
-  for (const SourceKind* kind : simulation_kinds()) {
+  for (const pipeline::SourceKind* kind : simulation_kinds()) {
     for (Parameter each : kind->parameters) {
       if (!is_flag(each)) continue;
       each.help = text("{}: {}", kind->simulation->title, each.help);
@@ -57,14 +58,15 @@ Parameters simulation_flags() {
 }
 
 /// The simulation that the inputs name, with the flags applied.
-std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Progress& progress) {
-  const std::optional<Edit> edit = simulation_edit(invocation.inputs, progress);
+std::pair<const pipeline::SourceKind*, Settings> choose(const Invocation& invocation,
+                                                        Progress& progress) {
+  const std::optional<Edit> edit = scene::simulation_edit(invocation.inputs, progress);
   if (!edit) {
     throw UsageError(
         text("{}: name a simulation first ({}), or a checkpoint, or a scene that has a simulation.",
              invocation.inputs[0].path, simulation_names()));
   }
-  const SourceKind& kind = source_kind(edit->kind);
+  const pipeline::SourceKind& kind = scene::source_kind(edit->kind);
   const Settings stated = assigned(Settings(kind.parameters), edit->values);
   const bool resumes = !stated.words("resume").empty();
   std::vector<Assignment> flags;
@@ -78,7 +80,7 @@ std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Prog
       throw UsageError(
           text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
     }
-    if (const std::string reason = why_fixed(kind, stated, parameter); !reason.empty())
+    if (const std::string reason = pipeline::why_fixed(kind, stated, parameter); !reason.empty())
       throw UsageError(parameter.flag() + reason.substr(parameter.name.size()));
     if (!resumes && !parameter.with_flag.name.empty()) flags.push_back(parameter.with_flag);
     try {
@@ -91,7 +93,7 @@ std::pair<const SourceKind*, Settings> choose(const Invocation& invocation, Prog
 }
 
 /// Writes the simulation's choices into the settings and the result, and gives those that count.
-std::vector<std::string> take_choices(const Simulation& simulation, Settings& settings,
+std::vector<std::string> take_choices(const pipeline::Simulation& simulation, Settings& settings,
                                       Json& result) {
   const std::vector<Assignment> choices = simulation.choices();
   for (const auto& [name, value] : choices) {
@@ -124,7 +126,8 @@ void name_idle_flags(const Invocation& invocation, const Settings& settings, int
 }
 
 /// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
-void advance_to(int64_t last, Simulation& simulation, RunOutputs& outputs, Progress& progress) {
+void advance_to(int64_t last, pipeline::Simulation& simulation, RunOutputs& outputs,
+                Progress& progress) {
   constexpr double stretch_ms = 250;
   const int64_t first = simulation.step();
   int64_t stretch = 1;
@@ -143,19 +146,19 @@ void advance_to(int64_t last, Simulation& simulation, RunOutputs& outputs, Progr
 }
 
 Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) {
-  const SourceKind* kind = nullptr;
+  const pipeline::SourceKind* kind = nullptr;
   std::optional<Settings> settings;
-  std::unique_ptr<Simulation> simulation;
+  std::unique_ptr<pipeline::Simulation> simulation;
   run_watched("Starting", [&](Progress& progress) {
     std::tie(kind, settings) = choose(invocation, progress);
     RunOutputs::check(invocation, *kind, *settings);
-    simulation = open_simulation(*kind, *settings, backend, say, progress);
+    simulation = pipeline::open_simulation(*kind, *settings, backend, say, progress);
     simulation->advance(0, progress);  // which checks the settings
   });
   Json result;
   const Settings stated = *settings;
   const std::vector<std::string> said = take_choices(*simulation, *settings, result);
-  const Units units = simulation->units();
+  const pipeline::Units units = simulation->units();
   const int64_t last_step = simulation->step() + std::get<int64_t>(*invocation.flag("steps"));
   if (!is_in_sweep) {
     say(text("Running with {}.", join(said, said.size() > 2 ? "; " : " and ")));
@@ -172,7 +175,7 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
     } catch (const Cancelled&) {
       if (is_in_sweep) throw;
       fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
-    } catch (const BlowUp& failure) {
+    } catch (const pipeline::BlowUp& failure) {
       if (is_in_sweep) throw;
       fail("{} {}", failure.what(), outputs.finish_early());
     } catch (const WriteFailure& failure) {
@@ -180,8 +183,8 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
            outputs.finish_early());
     }
   });
-  for (const Observables& observables : {simulation->observe(), simulation->audit()}) {
-    for (const Observable& each : observables) result[each.name] = each.value;
+  for (const pipeline::Observables& observables : {simulation->observe(), simulation->audit()}) {
+    for (const pipeline::Observable& each : observables) result[each.name] = each.value;
   }
   result["step"] = simulation->step();
   result["files"] = outputs.files();
@@ -200,7 +203,7 @@ Json run(const Invocation& invocation) {
       [&](const Invocation& one) {
         const Settings settings = choose(one, unwatched).second;
         for (const std::string& input : settings.words("input"))
-          spare_input(input, invocation.output);
+          io::spare_input(input, invocation.output);
       },
       [&](const Invocation& one) { return run_once(one, *backend, true); });
 }
@@ -239,4 +242,4 @@ Command run_command() {
           .needs_output = false};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -17,7 +17,7 @@ std::optional<uint64_t> checksum_before(const std::string& path, uint64_t end, u
   std::string bytes(length, '\0');
   file.seekg(static_cast<std::streamoff>(end - length));
   file.read(bytes.data(), static_cast<std::streamsize>(length));
-  return file ? std::optional(checksum_of(bytes)) : std::nullopt;
+  return file ? std::optional(io::checksum_of(bytes)) : std::nullopt;
 }
 
 constexpr uint64_t longest_stamp = 1 << 16;
@@ -65,7 +65,7 @@ void Backups::copy_aside(const std::string& path) {
   made_.push_back(backup);
 }
 
-void Backups::replace_with(OutputFile& file) {
+void Backups::replace_with(io::OutputFile& file) {
   file.flush();
   if (fs::exists(file.path())) {
     // With a second link, the name is never without a file. Some file systems have no links.
@@ -87,4 +87,4 @@ void Backups::report() {
   made_.clear();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

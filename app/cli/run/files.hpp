@@ -8,7 +8,7 @@
 
 #include "io/checkpoint.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// A checksum of the last bytes that a file had at some time. Checkpoints hold these.
 struct FileStamp {
@@ -24,7 +24,7 @@ struct FileStamp {
 
 /// A checkpoint's note of one value, if it has it.
 template <class T>
-std::optional<T> note_in(const Checkpoint& notes, const std::string& name) {
+std::optional<T> note_in(const io::Checkpoint& notes, const std::string& name) {
   return notes.arrays.contains(name) ? std::optional(notes.get<T>(name, 1)[0]) : std::nullopt;
 }
 
@@ -36,7 +36,7 @@ class Backups {
   Backups(const std::vector<std::string>& paths, bool is_branch);
 
   /// Commits a file, and first keeps the one that it replaces.
-  void replace_with(OutputFile& file);
+  void replace_with(io::OutputFile& file);
   void move_aside(const std::string& path);
   void copy_aside(const std::string& path);
   bool is_branch() const { return is_branch_; }
@@ -51,4 +51,4 @@ class Backups {
   std::vector<std::string> made_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,11 +7,11 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 const std::string& row_note() {
-  static const std::string name = text("{}log_row", note_prefix);
+  static const std::string name = text("{}log_row", io::note_prefix);
   return name;
 }
 
@@ -21,19 +21,20 @@ std::optional<int64_t> step_of(std::string_view row) {
 
 }  // namespace
 
-RunLog::RunLog(std::string path, Simulation& simulation, const Settings& settings,
-               const Checkpoint* resumed)
+RunLog::RunLog(std::string path, pipeline::Simulation& simulation, const Settings& settings,
+               const io::Checkpoint* resumed)
     : path_(std::move(path)), simulation_(simulation), settings_(settings) {
-  for (const Observable& each : simulation.observe()) columns_.push_back(each.name);
+  for (const pipeline::Observable& each : simulation.observe()) columns_.push_back(each.name);
   if (!std::filesystem::exists(path_)) return;
-  file_.emplace(path_, OutputFile::Appended());
+  file_.emplace(path_, io::OutputFile::Appended());
   if (resumed != nullptr && file_->size() > 0) find_own_rows(*resumed);
 }
 
-bool RunLog::is_of_present_state(const std::string& row, const Observables& observables) const {
+bool RunLog::is_of_present_state(const std::string& row,
+                                 const pipeline::Observables& observables) const {
   // A flag that changes the parameters changes some of these at once, but never all.
   const std::vector<std::string> cells = split(row, ',');
-  return std::ranges::any_of(observables, [&](const Observable& each) {
+  return std::ranges::any_of(observables, [&](const pipeline::Observable& each) {
     const auto place =
         static_cast<size_t>(std::ranges::find(columns_, each.name) - columns_.begin());
     return is_one_of(each.name, "potential_energy kinetic_energy shape_index") &&
@@ -43,7 +44,7 @@ bool RunLog::is_of_present_state(const std::string& row, const Observables& obse
   });
 }
 
-void RunLog::find_own_rows(const Checkpoint& resumed) {
+void RunLog::find_own_rows(const io::Checkpoint& resumed) {
   const auto refuse = [&] {
     fail("{}: it is not the log of the run in {}, and is left as it is. Give --log another name.",
          path_, resumed.path);
@@ -54,7 +55,8 @@ void RunLog::find_own_rows(const Checkpoint& resumed) {
   const std::vector<std::string> known = std::exchange(columns_, split(row, ','));
   const auto is_known = [&](const std::string& name) {
     return std::ranges::count(known, name) > 0 ||
-           (name.starts_with(setting_prefix) && settings_.has(name.substr(setting_prefix.size())));
+           (name.starts_with(pipeline::setting_prefix) &&
+            settings_.has(name.substr(pipeline::setting_prefix.size())));
   };
   if (!row.starts_with("step,time,") || !std::ranges::all_of(columns_, is_known)) refuse();
   whole_bytes_ = row.size() + 1;
@@ -84,13 +86,13 @@ void RunLog::find_own_rows(const Checkpoint& resumed) {
   if (has_later_rows_ || (last_step_ >= 0 && !ends_just_before)) refuse();
 }
 
-void RunLog::open(Backups& backups, const std::vector<SettingChange>& changes) {
+void RunLog::open(Backups& backups, const std::vector<pipeline::SettingChange>& changes) {
   if (whole_bytes_ == 0) {
-    OutputFile fresh(path_);
+    io::OutputFile fresh(path_);
     fresh.write(join(columns_, ",") + "\n");
     whole_bytes_ = fresh.size();
     backups.replace_with(fresh);
-    file_.emplace(path_, OutputFile::Appended());
+    file_.emplace(path_, io::OutputFile::Appended());
     return;
   }
   if (has_later_rows_ && backups.is_branch()) backups.copy_aside(path_);
@@ -98,16 +100,16 @@ void RunLog::open(Backups& backups, const std::vector<SettingChange>& changes) {
   add_columns(changes);
 }
 
-void RunLog::add_columns(const std::vector<SettingChange>& changes) {
+void RunLog::add_columns(const std::vector<pipeline::SettingChange>& changes) {
   std::string earlier;  // the cells that rows so far get
-  for (const SettingChange& change : changes) {
-    const std::string name = text("{}{}", setting_prefix, change.name);
+  for (const pipeline::SettingChange& change : changes) {
+    const std::string name = text("{}{}", pipeline::setting_prefix, change.name);
     if (std::ranges::count(columns_, name) > 0) continue;
     columns_.push_back(name);
     earlier += "," + csv_cell(change.before);
   }
   if (earlier.empty()) return;
-  OutputFile wider(path_);
+  io::OutputFile wider(path_);
   std::ifstream lines(path_, std::ios::binary);
   std::string row;
   std::getline(lines, row);
@@ -116,20 +118,21 @@ void RunLog::add_columns(const std::vector<SettingChange>& changes) {
   if (!lines.eof()) fail("{}: cannot be read.", path_);
   whole_bytes_ = wider.size();
   wider.commit();
-  file_.emplace(path_, OutputFile::Appended());
+  file_.emplace(path_, io::OutputFile::Appended());
 }
 
 void RunLog::add_row() {
   constexpr size_t most_waiting_bytes = 1 << 16;
   constexpr double longest_wait_ms = 1000;
   if (std::exchange(last_step_, simulation_.step()) == simulation_.step()) return;
-  const Observables observables = simulation_.observe();
+  const pipeline::Observables observables = simulation_.observe();
   waiting_rows_ += std::to_string(last_step_);
   for (const std::string& name : std::span(columns_).subspan(1)) {
-    const auto reading = std::ranges::find(observables, name, &Observable::name);
-    waiting_rows_ += reading != observables.end()
-                         ? text(",{:.12g}", reading->value)
-                         : "," + csv_cell(to_text(settings_[name.substr(setting_prefix.size())]));
+    const auto reading = std::ranges::find(observables, name, &pipeline::Observable::name);
+    waiting_rows_ +=
+        reading != observables.end()
+            ? text(",{:.12g}", reading->value)
+            : "," + csv_cell(to_text(settings_[name.substr(pipeline::setting_prefix.size())]));
   }
   waiting_rows_ += '\n';
   if (waiting_rows_.size() > most_waiting_bytes || since_publishing_.ms() > longest_wait_ms)
@@ -157,8 +160,8 @@ void RunLog::flush() {
   file_->flush();
 }
 
-void RunLog::add_note(Checkpoint& notes) const {
+void RunLog::add_note(io::Checkpoint& notes) const {
   if (!last_row_.empty()) notes.arrays[row_note()] = last_row_;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "io/formats.hpp"
 #include "io/toml/edit_text.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 int64_t interval(const Invocation& invocation, std::string_view flag, int64_t otherwise) {
@@ -15,19 +15,20 @@ int64_t interval(const Invocation& invocation, std::string_view flag, int64_t ot
   return value == nullptr ? otherwise : std::get<int64_t>(*value);
 }
 
-bool is_trajectory(const std::string& output, const SourceKind& kind) {
-  return is_one_of(extension_of(output), kind.simulation->trajectory_extensions);
+bool is_trajectory(const std::string& output, const pipeline::SourceKind& kind) {
+  return is_one_of(io::extension_of(output), kind.simulation->trajectory_extensions);
 }
 
 /// Each checkpoint of `run` has this note: the stamp of the file that the first run started from.
 std::string input_note() {
-  return text("{}input", note_prefix);
+  return text("{}input", io::note_prefix);
 }
 
 /// Its settings and notes, or nothing for a new run.
-Checkpoint resumed_notes(const Settings& settings) {
+io::Checkpoint resumed_notes(const Settings& settings) {
   const std::vector<std::string>& resume = settings.words("resume");
-  return resume.empty() ? Checkpoint() : read_checkpoint(InputFile(resume[0], Progress()), false);
+  return resume.empty() ? io::Checkpoint()
+                        : io::read_checkpoint(io::InputFile(resume[0], Progress()), false);
 }
 
 void spare_start(const Settings& settings, const std::optional<FileStamp>& start,
@@ -74,13 +75,13 @@ Parameters RunOutputs::flags() {
            .help = "Where to save the mean g(r) of molecular dynamics (.csv)."}};
 }
 
-void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
+void RunOutputs::check(const Invocation& invocation, const pipeline::SourceKind& kind,
                        const Settings& settings) {
   const std::pair<std::string, std::string> files[] = {
       {invocation.output,
        kind.simulation->trajectory_extensions + " " + kind.simulation->snapshot_extensions},
       {invocation.word("log").value_or(""), "csv"},
-      {invocation.word("checkpoint").value_or(""), std::string(checkpoint_extension)},
+      {invocation.word("checkpoint").value_or(""), std::string(io::checkpoint_extension)},
       {invocation.word("rdf").value_or(""), "csv"}};
   const char* intervals[] = {"every", "log_every", "checkpoint_every", ""};
   const char* names[] = {"-o", "--log", "--checkpoint", "--rdf"};
@@ -101,7 +102,7 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
       continue;
     }
     Invocation{.output = path}.expect_extension(extensions);
-    const OutputFile can_be_written(path);
+    const io::OutputFile can_be_written(path);
     spare_start(settings, start, path);
   }
 
@@ -110,8 +111,9 @@ void RunOutputs::check(const Invocation& invocation, const SourceKind& kind,
     spare_start(settings, std::nullopt, path);
 }
 
-RunOutputs::RunOutputs(const Invocation& invocation, Simulation& simulation, const SourceKind& kind,
-                       const Settings& settings, const Settings& stated)
+RunOutputs::RunOutputs(const Invocation& invocation, pipeline::Simulation& simulation,
+                       const pipeline::SourceKind& kind, const Settings& settings,
+                       const Settings& stated)
     : simulation_(simulation),
       kind_(kind),
       settings_(settings),
@@ -125,16 +127,17 @@ RunOutputs::RunOutputs(const Invocation& invocation, Simulation& simulation, con
       notes_(resumed_notes(settings)) {
   if (!curve_path_.empty() && simulation.curve().title.empty())
     throw UsageError(text("--rdf is no flag of {}.", kind.name));
-  const Checkpoint* resumed = notes_.path.empty() ? nullptr : &notes_;
+  const io::Checkpoint* resumed = notes_.path.empty() ? nullptr : &notes_;
   std::error_code absent;
   const bool advances_checkpoint =
       std::filesystem::equivalent(notes_.path, checkpoint_path_, absent);
-  std::vector<SettingChange> changes;
+  std::vector<pipeline::SettingChange> changes;
   if (resumed != nullptr) {
-    std::erase_if(notes_.arrays, [](const auto& note) { return is_plot_note(note.first); });
-    changes =
-        setting_changes(assigned(Settings(kind.parameters), edit_from_text(notes_.settings).values),
-                        stated, first_step_);
+    std::erase_if(notes_.arrays,
+                  [](const auto& note) { return pipeline::is_plot_note(note.first); });
+    changes = pipeline::setting_changes(
+        assigned(Settings(kind.parameters), io::edit_from_text(notes_.settings).values), stated,
+        first_step_);
     own_files_.insert(curve_path_);
     if (advances_checkpoint) own_files_.insert(checkpoint_path_);
   }
@@ -184,8 +187,8 @@ void RunOutputs::list(const std::string& path) {
   if (listed_.insert(path).second) files_.push_back(path);
 }
 
-void RunOutputs::save(const std::string& path, const FileWriter& write) {
-  OutputFile file(path);
+void RunOutputs::save(const std::string& path, const io::FileWriter& write) {
+  io::OutputFile file(path);
   write(file);
   own_files_.contains(path) ? file.commit() : backups_->replace_with(file);
   own_files_.insert(path);
@@ -194,8 +197,9 @@ void RunOutputs::save(const std::string& path, const FileWriter& write) {
 
 bool RunOutputs::save_checkpoint_as(const std::string& path) {
   return attempt([&] {
-    save(path,
-         [&](OutputFile& file) { save_checkpoint(file, simulation_, kind_, settings_, notes_); });
+    save(path, [&](io::OutputFile& file) {
+      pipeline::save_checkpoint(file, simulation_, kind_, settings_, notes_);
+    });
   });
 }
 
@@ -210,8 +214,9 @@ void RunOutputs::save_progress() {
       save_checkpoint_as(checkpoint_path_))
     checkpoint_step_ = simulation_.step();
   if (!curve_path_.empty())
-    attempt(
-        [&] { save(curve_path_, [&](OutputFile& file) { simulation_.curve().write_csv(file); }); });
+    attempt([&] {
+      save(curve_path_, [&](io::OutputFile& file) { simulation_.curve().write_csv(file); });
+    });
 }
 
 void RunOutputs::write_due() {
@@ -236,7 +241,7 @@ void RunOutputs::finish() {
       list(states_->add_state());
       states_->flush();
     } else if (!output_.empty()) {
-      save(output_, [&](OutputFile& file) { simulation_.write(file); });
+      save(output_, [&](io::OutputFile& file) { simulation_.write(file); });
     }
   });
   is_finished_ = true;
@@ -247,7 +252,7 @@ void RunOutputs::finish() {
 std::string RunOutputs::finish_early() {
   if (!is_finished_) save_progress();
   if (checkpoint_step_ != simulation_.step()) {
-    checkpoint_path_ = unused_path("corpuscle", text(".{}", checkpoint_extension));
+    checkpoint_path_ = io::unused_path("corpuscle", text(".{}", io::checkpoint_extension));
     if (!save_checkpoint_as(checkpoint_path_)) checkpoint_path_.clear();
   }
   backups_->report();
@@ -257,4 +262,4 @@ std::string RunOutputs::finish_early() {
   return join(sentences, " ");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -7,7 +7,7 @@
 #include "app/cli/run/log.hpp"
 #include "app/cli/run/states.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The states, the log and the checkpoints of `run`. Each is due at the multiples of its interval.
 class RunOutputs {
@@ -16,11 +16,12 @@ class RunOutputs {
       "every log log_every checkpoint checkpoint_every rdf";
   static Parameters flags();
   /// Throws if the flags disagree, or a file could not be written.
-  static void check(const Invocation& invocation, const SourceKind& kind, const Settings& settings);
+  static void check(const Invocation& invocation, const pipeline::SourceKind& kind,
+                    const Settings& settings);
 
   /// `stated` are the settings before the simulation made its choices.
-  RunOutputs(const Invocation& invocation, Simulation& simulation, const SourceKind& kind,
-             const Settings& settings, const Settings& stated);
+  RunOutputs(const Invocation& invocation, pipeline::Simulation& simulation,
+             const pipeline::SourceKind& kind, const Settings& settings, const Settings& stated);
 
   int64_t steps_to_next() const;
   /// These two save all that they can, and then throw if any file failed.
@@ -36,12 +37,12 @@ class RunOutputs {
   bool attempt(const std::function<void()>& work);
   void throw_failures();
   void list(const std::string& path);
-  void save(const std::string& path, const FileWriter& write);
+  void save(const std::string& path, const io::FileWriter& write);
   void save_progress();
   bool save_checkpoint_as(const std::string& path);
 
-  Simulation& simulation_;
-  const SourceKind& kind_;
+  pipeline::Simulation& simulation_;
+  const pipeline::SourceKind& kind_;
   const Settings& settings_;
   std::string output_;
   std::string checkpoint_path_;
@@ -51,7 +52,7 @@ class RunOutputs {
   int64_t checkpoint_every_;
   int64_t first_step_;
   std::optional<int64_t> checkpoint_step_;  ///< The step of the latest checkpoint.
-  Checkpoint notes_;                        ///< on this run's files, for its checkpoints
+  io::Checkpoint notes_;                    ///< on this run's files, for its checkpoints
   std::optional<RunLog> log_;
   std::unique_ptr<RunStates> states_;
   std::optional<Backups> backups_;
@@ -69,4 +70,4 @@ class WriteFailure : public Error {
   using Error::Error;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

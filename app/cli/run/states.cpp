@@ -6,7 +6,7 @@
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 namespace fs = std::filesystem;
@@ -28,10 +28,11 @@ struct LastState {
 
 class GrowingTrajectory final : public RunStates {
  public:
-  GrowingTrajectory(std::string path, Simulation& simulation, const Checkpoint* resumed)
+  GrowingTrajectory(std::string path, pipeline::Simulation& simulation,
+                    const io::Checkpoint* resumed)
       : path_(std::move(path)), simulation_(simulation) {
     if (!fs::exists(path_)) return;
-    file_.emplace(path_, OutputFile::Appended());
+    file_.emplace(path_, io::OutputFile::Appended());
     if (resumed == nullptr || file_->size() == 0) return;
     last_ = note_in<LastState>(*resumed, note_).value_or(LastState());
     if (!last_.stamp.fits(path_)) {
@@ -52,9 +53,9 @@ class GrowingTrajectory final : public RunStates {
         backups.copy_aside(path_);
       return cut_to_last();
     }
-    OutputFile fresh(path_);
+    io::OutputFile fresh(path_);
     backups.replace_with(fresh);
-    file_.emplace(path_, OutputFile::Appended());
+    file_.emplace(path_, io::OutputFile::Appended());
   }
 
   std::string add_state() override {
@@ -67,7 +68,10 @@ class GrowingTrajectory final : public RunStates {
         if (next.frames == 0) next.first_time = time;
         next.interval = time - next.first_time;
         // Of one frame, any interval gives the time.
-        time_dcd(*file_, next.first_time, next.frames > 0 ? next.interval : time > 0 ? time : 1);
+        io::time_dcd(*file_, next.first_time,
+                     next.frames > 0 ? next.interval
+                     : time > 0      ? time
+                                     : 1);
       }
       file_->publish();
     } catch (const Error&) {
@@ -83,29 +87,29 @@ class GrowingTrajectory final : public RunStates {
   }
 
   void flush() override { file_->flush(); }
-  void add_note(Checkpoint& notes) const override { notes.put(note_, std::vector{last_}); }
+  void add_note(io::Checkpoint& notes) const override { notes.put(note_, std::vector{last_}); }
 
  private:
-  bool is_dcd() const { return extension_of(path_) == "dcd"; }
+  bool is_dcd() const { return io::extension_of(path_) == "dcd"; }
 
   void cut_to_last() {
     file_->truncate(last_.stamp.size);
-    if (is_dcd() && last_.frames > 0) count_dcd_frames(*file_, last_.frames);
+    if (is_dcd() && last_.frames > 0) io::count_dcd_frames(*file_, last_.frames);
   }
 
-  std::string note_ = text("{}trajectory", note_prefix);
+  std::string note_ = text("{}trajectory", io::note_prefix);
   std::string path_;
-  Simulation& simulation_;
-  std::optional<OutputFile> file_;
+  pipeline::Simulation& simulation_;
+  std::optional<io::OutputFile> file_;
   LastState last_;
 };
 
 class SnapshotSeries final : public RunStates {
  public:
-  SnapshotSeries(std::string path, Simulation& simulation, const Checkpoint* resumed)
+  SnapshotSeries(std::string path, pipeline::Simulation& simulation, const io::Checkpoint* resumed)
       : path_(std::move(path)), simulation_(simulation), replaced_(snapshots_of(path_)) {
     if (resumed != nullptr && !replaced_.empty()) find_own_snapshots(*resumed);
-    for (const auto& [step, file] : replaced_) const OutputFile can_be_written(file);
+    for (const auto& [step, file] : replaced_) const io::OutputFile can_be_written(file);
   }
 
   std::vector<std::string> earlier_files() const override {
@@ -126,7 +130,7 @@ class SnapshotSeries final : public RunStates {
   std::string add_state() override {
     std::string path = snapshot_path(path_, simulation_.step());
     if (last_.step == simulation_.step()) return path;
-    OutputFile file(path);
+    io::OutputFile file(path);
     simulation_.write(file);
     file.commit();
     if (std::error_code unsupported; permissions_)
@@ -135,13 +139,13 @@ class SnapshotSeries final : public RunStates {
     return path;
   }
 
-  void add_note(Checkpoint& notes) const override {
+  void add_note(io::Checkpoint& notes) const override {
     if (last_.step >= 0) notes.put(note_, std::vector{last_});
   }
 
  private:
   /// Takes those that came before the checkpoint out of `replaced_`.
-  void find_own_snapshots(const Checkpoint& resumed) {
+  void find_own_snapshots(const io::Checkpoint& resumed) {
     const std::optional<LastState> noted = note_in<LastState>(resumed, note_);
     const auto last = noted ? replaced_.find(noted->step) : replaced_.end();
     if (last != replaced_.end() && noted->stamp.fits(last->second)) {
@@ -159,9 +163,9 @@ class SnapshotSeries final : public RunStates {
     replaced_.erase(replaced_.begin(), replaced_.lower_bound(simulation_.step()));
   }
 
-  std::string note_ = text("{}series", note_prefix);
+  std::string note_ = text("{}series", io::note_prefix);
   std::string path_;
-  Simulation& simulation_;
+  pipeline::Simulation& simulation_;
   std::map<int64_t, std::string> replaced_;
   std::optional<fs::perms> permissions_;  ///< of those
   LastState last_;
@@ -169,13 +173,13 @@ class SnapshotSeries final : public RunStates {
 
 }  // namespace
 
-std::unique_ptr<RunStates> run_trajectory(const std::string& path, Simulation& simulation,
-                                          const Checkpoint* resumed) {
+std::unique_ptr<RunStates> run_trajectory(const std::string& path, pipeline::Simulation& simulation,
+                                          const io::Checkpoint* resumed) {
   return std::make_unique<GrowingTrajectory>(path, simulation, resumed);
 }
 
-std::unique_ptr<RunStates> run_series(const std::string& path, Simulation& simulation,
-                                      const Checkpoint* resumed) {
+std::unique_ptr<RunStates> run_series(const std::string& path, pipeline::Simulation& simulation,
+                                      const io::Checkpoint* resumed) {
   return std::make_unique<SnapshotSeries>(path, simulation, resumed);
 }
 
@@ -193,4 +197,4 @@ std::map<int64_t, std::string> snapshots_of(const std::string& path) {
   return found;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include "app/cli/run/files.hpp"
 #include "pipeline/simulation/simulation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The states that `run --every` saves: one trajectory, or a series of snapshots.
 class RunStates {
@@ -22,17 +22,17 @@ class RunStates {
   /// Puts all on the disk.
   virtual void flush() {}
   /// Notes the last state, from which a resumed run goes on.
-  virtual void add_note(Checkpoint& notes) const = 0;
+  virtual void add_note(io::Checkpoint& notes) const = 0;
 };
 
 /// These change no file. `resumed` is null for a new run, and else has its checkpoint's notes. They
 /// throw if the files are another run's, and this one would continue them.
-std::unique_ptr<RunStates> run_trajectory(const std::string& path, Simulation& simulation,
-                                          const Checkpoint* resumed);
-std::unique_ptr<RunStates> run_series(const std::string& path, Simulation& simulation,
-                                      const Checkpoint* resumed);
+std::unique_ptr<RunStates> run_trajectory(const std::string& path, pipeline::Simulation& simulation,
+                                          const io::Checkpoint* resumed);
+std::unique_ptr<RunStates> run_series(const std::string& path, pipeline::Simulation& simulation,
+                                      const io::Checkpoint* resumed);
 
 /// For snap.hdf5, the files that have names like snap_000100.hdf5, by their steps.
 std::map<int64_t, std::string> snapshots_of(const std::string& path);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// The keys that hold one number, of which the first is the parameter.
@@ -23,7 +23,7 @@ std::vector<std::string> numeric_keys(const Json& results) {
 
 void save_table(const std::string& path, const Json& results) {
   const std::vector<std::string> keys = numeric_keys(results);
-  OutputFile file(path);
+  io::OutputFile file(path);
   file.write(join(keys, ",") + "\n");
   for (const Json& result : results) {
     for (const std::string& key : keys)
@@ -62,7 +62,7 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
   }
   if (!invocation.output.empty()) {
     invocation.expect_extension("csv");
-    const OutputFile can_be_written(invocation.output);
+    const io::OutputFile can_be_written(invocation.output);
   }
 
   std::vector<Invocation> runs(values.size(), invocation);
@@ -93,4 +93,4 @@ std::string describe_sweep(const Json& results) {
   return lines;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -5,7 +5,7 @@
 
 #include "app/cli/command.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 Parameter sweep_flag();
 
@@ -15,4 +15,4 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
                const std::function<Json(const Invocation&)>& run);
 std::string describe_sweep(const Json& results);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "pipeline/labelled_values.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::optional<Value> offer_reset(PanelContext& context, const Subject& subject, const char* name) {
@@ -28,8 +28,8 @@ std::optional<Value> edit_colours(PanelContext& context, const Subject& subject)
     ImGui::PushID(place++);
     if (ImGui::ColorEdit3("##swatch", &shown.x,
                           ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip))
-      changed = with_labelled_value(subject.settings, "colours", label,
-                                    colour_to_text(pack_colour(shown)));
+      changed = pipeline::with_labelled_value(subject.settings, "colours", label,
+                                              colour_to_text(pack_colour(shown)));
     name_control(context, text("{}.colours.{}", subject.target, label),
                  "Click to choose its colour.");
     ImGui::PopID();
@@ -47,10 +47,12 @@ std::optional<Value> RadiiEditor::edit(PanelContext& context, const Subject& sub
   if (topology_.lock() != frame.topology) {
     topology_ = frame.topology;
     const TextColumn& elements = frame.topology->labels("element");
-    const TextColumn labels = elements.labels().size() > 1 ? elements : type_labels(frame);
+    const TextColumn labels =
+        elements.labels().size() > 1 ? elements : pipeline::type_labels(frame);
     kinds_.clear();
     // Labels are coded in the order of their first use.
-    for (size_t i = 0; i < labels.size() && kinds_.size() < ColourKey::most_entries; ++i) {
+    for (size_t i = 0; i < labels.size() && kinds_.size() < molecule::ColourKey::most_entries;
+         ++i) {
       if (labels.codes()[i] == kinds_.size())
         kinds_.emplace_back(labels[i], frame.column("radius")->values.host()[i]);
     }
@@ -68,7 +70,7 @@ std::optional<Value> RadiiEditor::edit(PanelContext& context, const Subject& sub
     if (ImGui::DragFloat("##radius", &radius,
                          0.01F * static_cast<float>(subject.settings.typical_spacing()), 0, 1e9F,
                          "%.3g", ImGuiSliderFlags_AlwaysClamp))
-      changed = with_labelled_value(subject.settings, "radii", label, text("{}", radius));
+      changed = pipeline::with_labelled_value(subject.settings, "radii", label, text("{}", radius));
     name_control(context, text("{}.radii.{}", subject.target, label),
                  "Drag, or Ctrl+click to type.");
     ImGui::PopID();
@@ -80,4 +82,4 @@ std::optional<Value> RadiiEditor::edit(PanelContext& context, const Subject& sub
   return changed;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

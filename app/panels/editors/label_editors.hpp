@@ -3,7 +3,7 @@
 
 #include "app/panels/controls.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Subject;
 
@@ -21,4 +21,4 @@ class RadiiEditor {
   std::vector<std::pair<std::string, float>> kinds_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -5,7 +5,7 @@
 
 #include "app/panels/editors/parameter_editor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 void OutputOptions::draw(PanelContext& context, bool is_movie, float shape) {
   const Settings& output = context.scene.output();
@@ -44,4 +44,4 @@ void OutputOptions::draw(PanelContext& context, bool is_movie, float shape) {
   ImGui::EndTable();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

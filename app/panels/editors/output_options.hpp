@@ -2,7 +2,7 @@
 
 #include "app/panels/controls.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// The rows of a dialog that set the size of an image, or all about a movie.
 class OutputOptions {
@@ -15,4 +15,4 @@ class OutputOptions {
   bool keeps_shape_ = true;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

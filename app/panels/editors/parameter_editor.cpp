@@ -13,7 +13,7 @@
 #include "molecule/attributes.hpp"
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 bool is_slider(const Parameter& parameter) {
@@ -21,10 +21,11 @@ bool is_slider(const Parameter& parameter) {
 }
 
 /// How a number is shown, which for an energy is not how it is kept.
-EnergyUnit shown_unit(const Subject& subject, const Parameter& parameter) {
+pipeline::EnergyUnit shown_unit(const Subject& subject, const Parameter& parameter) {
   if (parameter.dimension == Dimension::temperature && subject.length_unit == "σ") return {"ε/k"};
-  return parameter.dimension == Dimension::energy ? EnergyUnit::of(subject.settings)
-                                                  : EnergyUnit{parameter.unit(subject.length_unit)};
+  return parameter.dimension == Dimension::energy
+             ? pipeline::EnergyUnit::of(subject.settings)
+             : pipeline::EnergyUnit{parameter.unit(subject.length_unit)};
 }
 
 std::string tooltip(const Subject& subject, const Parameter& parameter) {
@@ -42,7 +43,7 @@ std::optional<Value> edit_number(const Subject& subject, const Parameter& parame
   const bool is_integer = parameter.control == Control::integer;
   double number =
       is_integer ? static_cast<double>(std::get<int64_t>(value)) : std::get<double>(value);
-  const EnergyUnit unit = shown_unit(subject, parameter);
+  const pipeline::EnergyUnit unit = shown_unit(subject, parameter);
   number *= unit.per_kt;
   const std::string format = text("{} {}",
                                   is_integer             ? "%.0f"
@@ -74,7 +75,8 @@ std::optional<Value> edit_choice(PanelContext& context, const Subject& subject,
   }
   std::vector<std::string> choices = parameter.choices;
   if (parameter.control == Control::attribute && subject.frame != nullptr) {
-    for (const auto& names : {number_attributes(*subject.frame), text_attributes(*subject.frame)}) {
+    for (const auto& names :
+         {molecule::number_attributes(*subject.frame), molecule::text_attributes(*subject.frame)}) {
       std::ranges::copy_if(names, std::back_inserter(choices), [&](const auto& name) {
         return std::ranges::count(parameter.choices, name) == 0;
       });
@@ -205,8 +207,9 @@ void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
     ImGui::SameLine(em(8));
   }
   ImGui::SetNextItemWidth(-FLT_MIN);
-  const std::string reason =
-      subject.kind == nullptr ? "" : why_fixed(*subject.kind, subject.settings, parameter);
+  const std::string reason = subject.kind == nullptr
+                                 ? ""
+                                 : pipeline::why_fixed(*subject.kind, subject.settings, parameter);
   if (reason.empty()) return draw_control(context, subject, parameter);
   const std::string value = to_text(subject.settings[parameter.name]);
   ImGui::TextDisabled("%s", value.empty() ? "none" : value.c_str());
@@ -237,4 +240,4 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
   ImGui::PopID();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

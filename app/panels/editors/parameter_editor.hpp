@@ -5,7 +5,7 @@
 #include "app/panels/editors/label_editors.hpp"
 #include "app/panels/editors/selection_editor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// Whose parameters are shown.
 struct Subject {
@@ -18,9 +18,9 @@ struct Subject {
   std::optional<Lattice> lattice;
   /// The values in that map, if it holds no energy.
   std::optional<Range> densities;
-  const ColourKey* key = nullptr;
+  const molecule::ColourKey* key = nullptr;
   /// This and `natural_length` are set only for a source.
-  const SourceKind* kind = nullptr;
+  const pipeline::SourceKind* kind = nullptr;
   double natural_length = 1;
 
   /// The ends of a parameter's slider, at the scale of the source.
@@ -40,4 +40,4 @@ class ParameterEditor {
   RadiiEditor radii_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -11,11 +11,11 @@
 #include "molecule/selection.hpp"
 #include "molecule/selection/completion.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// Repeats the words around a mistake with the mistake underlined, and says what is wrong.
-void point_at(const std::string& typed, const SelectionError& mistake) {
+void point_at(const std::string& typed, const molecule::SelectionError& mistake) {
   constexpr size_t context = 24;
   const size_t first = mistake.start() - std::min(mistake.start(), context);
   const std::string before =
@@ -37,10 +37,10 @@ void point_at(const std::string& typed, const SelectionError& mistake) {
 
 int complete_word(ImGuiInputTextCallbackData* box) {
   const auto* frame = static_cast<const Frame*>(box->UserData);
-  const Completion completion =
+  const molecule::Completion completion =
       frame == nullptr
-          ? Completion()
-          : complete_selection({box->Buf, static_cast<size_t>(box->CursorPos)}, *frame);
+          ? molecule::Completion()
+          : molecule::complete_selection({box->Buf, static_cast<size_t>(box->CursorPos)}, *frame);
   if (completion.words.empty()) return 0;
   const auto start = static_cast<int>(completion.start);
   box->DeleteChars(start, box->CursorPos - start);
@@ -76,22 +76,22 @@ void SelectionEditor::draw(PanelContext& context, const Subject& subject,
   name_control(context, path, help + "\nIt takes effect with Enter, or when the box is left.");
   if (subject.frame == nullptr) return;
   const bool is_typing = ImGui::IsItemActive();
-  if (const auto words = is_typing ? complete_selection(draft.typed, *subject.frame).words
+  if (const auto words = is_typing ? molecule::complete_selection(draft.typed, *subject.frame).words
                                    : std::vector<std::string>();
       !words.empty())
     suggest(context, path, join(words, "  "));
   if (draft.typed == in_scene) return;
   try {
-    const Selection valid(draft.typed, *subject.frame);
+    const molecule::Selection valid(draft.typed, *subject.frame);
     if (is_left) {
       context.set(path, draft.in_scene = draft.typed);
     } else if (!is_typing) {
       draft.typed = in_scene;  // it was typed for a layer that has since gone
     }
-  } catch (const SelectionError& mistake) {
+  } catch (const molecule::SelectionError& mistake) {
     point_at(draft.typed, mistake);
     name_control(context, path + ".mistake", mistake.cause());
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 
 #include "app/panels/context.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct Subject;
 
@@ -24,4 +24,4 @@ class SelectionEditor {
   std::map<std::string, Draft> drafts_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

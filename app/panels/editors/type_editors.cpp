@@ -5,7 +5,7 @@
 #include "app/panels/controls.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 std::string help_of(const Parameter& parameter, const std::string& path) {
@@ -171,4 +171,4 @@ std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
   return changed ? std::optional<Value>(matrix_to_text(matrix)) : std::nullopt;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

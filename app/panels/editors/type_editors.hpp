@@ -3,7 +3,7 @@
 
 #include "app/panels/editors/parameter_editor.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// A square button in a type's colour. Users count types from `first`.
 bool type_swatch(int type, bool is_chosen, int first = 0);
@@ -12,4 +12,4 @@ std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject
 std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
                                  const Parameter& parameter);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

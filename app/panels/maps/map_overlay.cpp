@@ -1,11 +1,12 @@
 #include "app/panels/maps/map_panel.hpp"
 #include "app/panels/theme.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// Of the deepest few, since more would hide the map.
-void draw_site_numbers(const Camera& camera, const MapReport& report, const Box& view) {
+void draw_site_numbers(const scene::Camera& camera, const pipeline::MapReport& report,
+                       const Box& view) {
   constexpr size_t most = 6;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(view.low, view.high);
@@ -27,9 +28,9 @@ void draw_site_numbers(const Camera& camera, const MapReport& report, const Box&
 }  // namespace
 
 void draw_map_overlay(PanelContext& context, const ShownMap& map, const Box& view) {
-  if (const Camera camera = camera_of(context.scene.camera()); camera.distance > 0) {
+  if (const scene::Camera camera = scene::camera_of(context.scene.camera()); camera.distance > 0) {
     draw_site_numbers(camera, *map.report, view);
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,7 +4,7 @@
 #include "base/strings.hpp"
 #include "pipeline/maps/map_export.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 void draw_averaging(PanelContext& context, const ShownMap& map) {
@@ -30,13 +30,13 @@ void draw_saving(PanelContext& context, Layout& layout, const ShownMap& map) {
   if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("exports");
   name_control(context, "map.save", "Save the map or a table, as it stands.");
   if (!ImGui::BeginPopup("exports")) return;
-  for (const MapExport& kind : map_exports()) {
+  for (const pipeline::MapExport& kind : pipeline::map_exports()) {
     const std::string name(kind.name);
     const std::string obstacle = kind.obstacle(*map.report);
     if (ImGui::MenuItem(Parameter{name}.label().c_str(), nullptr, false, obstacle.empty())) {
       layout.file_dialog.show_export(
           name, kind.extensions,
-          [&kind, report = map.report](OutputFile& file) { kind.write(file, *report); });
+          [&kind, report = map.report](io::OutputFile& file) { kind.write(file, *report); });
     }
     name_control(context, "map.save." + name, obstacle.empty() ? std::string(kind.help) : obstacle);
   }
@@ -44,7 +44,7 @@ void draw_saving(PanelContext& context, Layout& layout, const ShownMap& map) {
 }
 
 void draw_header(PanelContext& context, Layout& layout, const ShownMap& map) {
-  const MapReport& report = *map.report;
+  const pipeline::MapReport& report = *map.report;
   heading(report.subject.empty() ? "Map" : report.subject);
   const ivec3 counts = report.map.energies.lattice.counts;
   std::string words = text("{} x {} x {} voxels", counts.x, counts.y, counts.z);
@@ -68,7 +68,7 @@ void draw_header(PanelContext& context, Layout& layout, const ShownMap& map) {
 }
 
 void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_t place) {
-  const MapSite& site = map.report->sites[place];
+  const pipeline::MapSite& site = map.report->sites[place];
   const double scale = map.report->unit.per_kt;
   const std::string name = text("map.sites.{}", place + 1);
   // Sites change places as the average grows, so a path keeps to their positions.
@@ -113,7 +113,7 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
 }
 
 void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, float width) {
-  const MapReport& report = *map.report;
+  const pipeline::MapReport& report = *map.report;
   if (report.sites.empty()) {
     ImGui::BeginChild("no sites", {width, 0});
     paragraph(map.settings->integer("most_sites") == 0 ? "No sites are looked for."
@@ -149,10 +149,11 @@ void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, floa
 std::optional<ShownMap> shown_map(const PanelContext& context, uint64_t preferred_layer) {
   std::optional<ShownMap> found;
   for (size_t i = 0; i < context.scene.layers().size(); ++i) {
-    const Scene::LayerItem& layer = context.scene.layers()[i];
-    const LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
-    auto report =
-        status == nullptr ? nullptr : std::dynamic_pointer_cast<const MapReport>(status->report);
+    const scene::Scene::LayerItem& layer = context.scene.layers()[i];
+    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+    auto report = status == nullptr
+                      ? nullptr
+                      : std::dynamic_pointer_cast<const pipeline::MapReport>(status->report);
     if (report && (!found || layer.id == preferred_layer))
       found = {text("layers.{}", i), &layer.settings, std::move(report)};
   }
@@ -174,4 +175,4 @@ void draw_map_panel(PanelContext& context, Layout& layout, const ShownMap& map, 
   ImGui::End();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -4,13 +4,13 @@
 #include "app/panels/layout.hpp"
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 /// A layer that shows a map, and what it found.
 struct ShownMap {
   std::string target;  ///< as edits name the layer
   const Settings* settings = nullptr;
-  std::shared_ptr<const MapReport> report;
+  std::shared_ptr<const pipeline::MapReport> report;
 };
 
 /// The preferred layer's map if it shows one, or else the first that is shown.
@@ -24,4 +24,4 @@ void draw_map_plots(PanelContext& context, Layout& layout, const ShownMap& map);
 /// The sites' numbers, over the picture.
 void draw_map_overlay(PanelContext& context, const ShownMap& map, const Box& view);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

@@ -3,7 +3,7 @@
 #include "app/panels/maps/map_panel.hpp"
 #include "app/panels/theme.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 struct Curve {
@@ -36,7 +36,7 @@ void plot(const char* x_label, const std::string& y_label, std::span<const Curve
   ImGui::PopFont();
 }
 
-void plot_convergence(PanelContext& context, const MapReport& report) {
+void plot_convergence(PanelContext& context, const pipeline::MapReport& report) {
   if (report.convergence.size() < 2)
     return paragraph("This needs an average of two frames or more.", tint::muted);
   Curve curves[] = {{"Region", tint::accent}, {"Site 1", tint::warning}};
@@ -48,12 +48,12 @@ void plot_convergence(PanelContext& context, const MapReport& report) {
   name_control(context, "map.convergence.plot", "");
 }
 
-void plot_profile(PanelContext& context, const MapReport& report) {
+void plot_profile(PanelContext& context, const pipeline::MapReport& report) {
   if (!report.path_problem.empty()) return paragraph(report.path_problem, tint::warning);
   if (report.path.empty())
     return paragraph("Press 'out' or 'to' beside a site to find a path.", tint::muted);
   Curve curve{"Path", IM_COL32(255, 122, 89, 255)};
-  for (const PathPoint& point : report.path)
+  for (const pipeline::PathPoint& point : report.path)
     curve.add(point.distance, point.energy * report.unit.per_kt);
   const double barrier = (report.saddle().energy - report.path[0].energy) * report.unit.per_kt;
   plot(text("{} along the path. Barrier: {:.1f} {}", report.length_unit, barrier, report.unit.name)
@@ -88,4 +88,4 @@ void draw_map_plots(PanelContext& context, Layout& layout, const ShownMap& map) 
   ImGui::EndTabBar();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

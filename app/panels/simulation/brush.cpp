@@ -7,19 +7,19 @@
 #include "app/panels/theme.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 constexpr Range radii{0.3, 100};
 
-const Scene::SourceItem& simulation_of(const Scene& scene) {
+const scene::Scene::SourceItem& simulation_of(const scene::Scene& scene) {
   return scene.sources()[scene.simulation().value()];
 }
 
-const BrushTool* tool_in_hand(const Scene& scene, const BrushState& brush) {
+const pipeline::BrushTool* tool_in_hand(const scene::Scene& scene, const BrushState& brush) {
   if (!scene.simulation()) return nullptr;
-  const std::vector<BrushTool>& tools = simulation_of(scene).kind->simulation->tools;
-  const auto found = std::ranges::find(tools, brush.tool, &BrushTool::name);
+  const std::vector<pipeline::BrushTool>& tools = simulation_of(scene).kind->simulation->tools;
+  const auto found = std::ranges::find(tools, brush.tool, &pipeline::BrushTool::name);
   return found == tools.end() ? nullptr : &*found;
 }
 
@@ -33,7 +33,7 @@ void draw_types(PanelContext& context, BrushState& brush, int types) {
   }
 }
 
-void draw_outline(const Camera& camera, dvec3 centre, double radius, const Box& view) {
+void draw_outline(const scene::Camera& camera, dvec3 centre, double radius, const Box& view) {
   const double depth =
       camera.orthographic
           ? 1
@@ -48,8 +48,8 @@ void draw_outline(const Camera& camera, dvec3 centre, double radius, const Box& 
 }  // namespace
 
 void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view) {
-  const Scene::SourceItem& item = simulation_of(context.scene);
-  const std::vector<BrushTool>& tools = item.kind->simulation->tools;
+  const scene::Scene::SourceItem& item = simulation_of(context.scene);
+  const std::vector<pipeline::BrushTool>& tools = item.kind->simulation->tools;
   if (tools.empty()) return;
   begin_overlay("brush", view, {0, 0}, em(6.6F), 0.85F);
   const auto offer = [&](const std::string& name, const std::string& tool,
@@ -58,9 +58,9 @@ void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view)
     name_control(context, "brush." + name, help);
   };
   offer("look", "", "Move the view (Esc). With a tool in hand, the right button does that.");
-  for (const BrushTool& each : tools) offer(each.name, each.name, each.help);
+  for (const pipeline::BrushTool& each : tools) offer(each.name, each.name, each.help);
   if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !brush.last) brush.tool.clear();
-  if (const BrushTool* tool = tool_in_hand(context.scene, brush)) {
+  if (const pipeline::BrushTool* tool = tool_in_hand(context.scene, brush)) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (slider(brush.radius, radii, "size %.2g"))
       brush.radius = std::clamp(brush.radius, radii.low, radii.high);
@@ -83,7 +83,7 @@ void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view)
 }
 
 bool use_brush(PanelContext& context, BrushState& brush, const Box& view) {
-  const BrushTool* tool = tool_in_hand(context.scene, brush);
+  const pipeline::BrushTool* tool = tool_in_hand(context.scene, brush);
   if (tool == nullptr) {
     brush.last.reset();
     return false;
@@ -93,35 +93,36 @@ bool use_brush(PanelContext& context, BrushState& brush, const Box& view) {
     brush.radius = std::clamp(brush.radius * std::pow(1.2, io.MouseWheel), radii.low, radii.high);
   const double spacing = simulation_of(context.scene).source->units().typical_spacing;
   const double radius = brush.radius * spacing;
-  const auto act = [&](Stroke::Phase phase, dvec3 at) {
+  const auto act = [&](pipeline::Stroke::Phase phase, dvec3 at) {
     context.requests.edits.push_back(
-        stroke_edit(*context.scene.simulation(),
-                    {tool->name, phase, at, radius, tool->takes_type ? brush.type : 0}));
+        pipeline::stroke_edit(*context.scene.simulation(),
+                              {tool->name, phase, at, radius, tool->takes_type ? brush.type : 0}));
   };
-  const bool carries = tool->gesture == BrushTool::Gesture::carries;
+  const bool carries = tool->gesture == pipeline::BrushTool::Gesture::carries;
   if (brush.last && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    if (carries) act(Stroke::Phase::release, dvec3(0));
+    if (carries) act(pipeline::Stroke::Phase::release, dvec3(0));
     brush.last.reset();
   }
-  const Camera camera = camera_of(context.scene.camera());
+  const scene::Camera camera = scene::camera_of(context.scene.camera());
   const std::optional<dvec3> at = camera.on_floor(view.heights_from_middle(io.MousePos));
   if (!at || !(ImGui::IsItemHovered() || brush.last)) return true;
   draw_outline(camera, *at, radius, view);
 
   if (ImGui::IsItemClicked(ImGuiMouseButton_Left) && !io.KeyShift) {
-    act(Stroke::Phase::press, *(brush.last = at));
+    act(pipeline::Stroke::Phase::press, *(brush.last = at));
   } else if (brush.last && carries && *at != *brush.last) {
-    act(Stroke::Phase::move, *at - *std::exchange(brush.last, at));
+    act(pipeline::Stroke::Phase::move, *at - *std::exchange(brush.last, at));
   } else if (brush.last) {
     // A quick hand leaves no gaps.
     constexpr int most = 64;
-    const double pace =
-        tool->gesture == BrushTool::Gesture::dabs ? std::max(2 * radius, spacing) : radius / 2;
+    const double pace = tool->gesture == pipeline::BrushTool::Gesture::dabs
+                            ? std::max(2 * radius, spacing)
+                            : radius / 2;
     for (int k = 0; k < most && glm::distance(*at, *brush.last) >= pace; ++k) {
-      act(Stroke::Phase::press, *brush.last += pace * glm::normalize(*at - *brush.last));
+      act(pipeline::Stroke::Phase::press, *brush.last += pace * glm::normalize(*at - *brush.last));
     }
   }
   return true;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

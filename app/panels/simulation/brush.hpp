@@ -3,7 +3,7 @@
 
 #include "app/panels/controls.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 
 struct BrushState {
   std::string tool;   ///< empty while the pointer moves the camera
@@ -18,4 +18,4 @@ void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view)
 /// For the latest control, which is the picture. Gives whether a tool is in hand.
 bool use_brush(PanelContext& context, BrushState& brush, const Box& view);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

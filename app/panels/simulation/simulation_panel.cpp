@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 void draw_buttons(PanelContext& context) {
@@ -26,47 +26,48 @@ void draw_buttons(PanelContext& context) {
   }
 }
 
-void draw_saving(PanelContext& context, Layout& layout, const Scene::SourceItem& item,
-                 const SimulationSource::Log& log) {
+void draw_saving(PanelContext& context, Layout& layout, const scene::Scene::SourceItem& item,
+                 const pipeline::SimulationSource::Log& log) {
   if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("saves");
   name_control(context, "simulation.save", "Save a checkpoint, the present state, or the plots.");
   if (!ImGui::BeginPopup("saves")) return;
   const auto offer = [&](const char* name, const std::string& extensions, const char* help,
-                         FileWriter write) {
+                         io::FileWriter write) {
     if (ImGui::MenuItem(Parameter{name}.label().c_str())) {
       context.set("timeline.playing", false);
       layout.file_dialog.show_export(name, extensions, std::move(write));
     }
     name_control(context, text("simulation.save.{}", name), help);
   };
-  offer("checkpoint", std::string(checkpoint_extension),
-        "All that is needed to go on, here or with 'corpuscle run'.", [item](OutputFile& file) {
-          SimulationSource& run = *item.run;
+  offer("checkpoint", std::string(io::checkpoint_extension),
+        "All that is needed to go on, here or with 'corpuscle run'.", [item](io::OutputFile& file) {
+          pipeline::SimulationSource& run = *item.run;
           const uint64_t saved = run.save(file);
           file.flush();
           run.note_saved(saved);
         });
-  const SimulationKind& kind = *item.kind->simulation;
+  const pipeline::SimulationKind& kind = *item.kind->simulation;
   offer("state", kind.snapshot_extensions + " " + kind.trajectory_extensions,
-        "The particles, for other programs.", [item](OutputFile& file) {
-          item.run->with_simulation([&](Simulation& simulation) { simulation.write(file); });
+        "The particles, for other programs.", [item](io::OutputFile& file) {
+          item.run->with_simulation(
+              [&](pipeline::Simulation& simulation) { simulation.write(file); });
         });
   if (!log.curve.title.empty()) {
     offer("curve", "csv", "The plot that is not against time.",
-          [curve = log.curve](OutputFile& file) { curve.write_csv(file); });
+          [curve = log.curve](io::OutputFile& file) { curve.write_csv(file); });
   }
   offer("log", "csv", "The values in the plots, and the settings that changed.",
-        [log](OutputFile& file) { log.write_csv(file); });
+        [log](io::OutputFile& file) { log.write_csv(file); });
   ImGui::EndPopup();
 }
 
-void draw_figures(PanelContext& context, const Scene::SourceItem& item,
-                  const SimulationSource::Log& log) {
+void draw_figures(PanelContext& context, const scene::Scene::SourceItem& item,
+                  const pipeline::SimulationSource::Log& log) {
   std::string words =
       text("Step {}    Time {}", with_commas(static_cast<uint64_t>(log.latest[0].value)),
            trim(text("{:.4g} {}", log.latest[1].value, item.source->units().time)));
-  for (const Observables* observables : {&log.latest, &log.audit}) {
-    for (const Observable& each : *observables) {
+  for (const pipeline::Observables* observables : {&log.latest, &log.audit}) {
+    for (const pipeline::Observable& each : *observables) {
       if (each.plot.empty() && !each.label.empty())
         words += text("    {} {:.1e}", each.label, each.value);
     }
@@ -85,8 +86,8 @@ void draw_figures(PanelContext& context, const Scene::SourceItem& item,
 }  // namespace
 
 Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
-  const Scene::SourceItem& item = context.scene.sources()[source];
-  const SimulationSource::Log log = item.run->log();
+  const scene::Scene::SourceItem& item = context.scene.sources()[source];
+  const pipeline::SimulationSource::Log log = item.run->log();
   const Box whole = view;
   // A flat scene is about square, and so leaves room at the side.
   const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";
@@ -114,4 +115,4 @@ Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, 
   return view;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

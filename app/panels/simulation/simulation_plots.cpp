@@ -6,11 +6,11 @@
 
 #include "app/panels/theme.hpp"
 
-namespace corpuscle {
+namespace corpuscle::app {
 namespace {
 
 /// Leaves out the first tenth of a run, if that would flatten all the rest.
-Range range_to_show(const SimulationSource::Log& log, std::span<const size_t> shown) {
+Range range_to_show(const pipeline::SimulationSource::Log& log, std::span<const size_t> shown) {
   const auto from = [&](size_t first) {
     Range range{HUGE_VAL, -HUGE_VAL};
     for (const size_t i : shown) {
@@ -28,8 +28,8 @@ Range range_to_show(const SimulationSource::Log& log, std::span<const size_t> sh
   return {range.low - margin, range.high + margin};
 }
 
-void draw_plot(PanelContext& context, const SimulationSource::Log& log, const std::string& title,
-               ImVec2 size, bool shows_times) {
+void draw_plot(PanelContext& context, const pipeline::SimulationSource::Log& log,
+               const std::string& title, ImVec2 size, bool shows_times) {
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", title.c_str());
@@ -63,7 +63,7 @@ void draw_plot(PanelContext& context, const SimulationSource::Log& log, const st
   name_control(context, "simulation.plots." + title, help);
 }
 
-void draw_curve(PanelContext& context, const Curve& curve, ImVec2 size) {
+void draw_curve(PanelContext& context, const pipeline::Curve& curve, ImVec2 size) {
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", curve.title.c_str());
   if (ImPlot::BeginPlot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
@@ -80,9 +80,10 @@ void draw_curve(PanelContext& context, const Curve& curve, ImVec2 size) {
 
 }  // namespace
 
-void draw_plots(PanelContext& context, const SimulationSource::Log& log, bool in_a_column) {
+void draw_plots(PanelContext& context, const pipeline::SimulationSource::Log& log,
+                bool in_a_column) {
   std::vector<std::string> titles;
-  for (const Observable& each : log.latest) {
+  for (const pipeline::Observable& each : log.latest) {
     if (!each.plot.empty() && std::ranges::count(titles, each.plot) == 0)
       titles.push_back(each.plot);
   }
@@ -106,4 +107,4 @@ void draw_plots(PanelContext& context, const SimulationSource::Log& log, bool in
   ImGui::PopFont();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::app

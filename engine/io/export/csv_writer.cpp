@@ -6,7 +6,7 @@
 #include "io/export/particle_rows.hpp"
 #include "io/nbody/body_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Such as " [pc]", or nothing.
@@ -142,4 +142,4 @@ void write_csv_fluid(OutputFile& file, const Fluid& fluid) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

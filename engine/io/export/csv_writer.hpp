@@ -8,7 +8,7 @@
 #include "data/states/fluid.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Writes a table with one row of headings, and a row for each particle of each frame.
 class CsvWriter {
@@ -31,4 +31,4 @@ void write_csv_fluid(OutputFile& file, const Fluid& fluid);
 /// All particles of one frame.
 void write_csv_frame(OutputFile& file, const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

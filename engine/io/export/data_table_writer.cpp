@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 void write_data_table(OutputFile& file, const DataTable& table, std::optional<size_t> frame,
                       bool with_headings) {
@@ -22,4 +22,4 @@ void write_data_table(OutputFile& file, const DataTable& table, std::optional<si
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

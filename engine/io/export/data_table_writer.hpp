@@ -5,11 +5,11 @@
 #include "data/columns.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// As CSV. With a frame's number, that is the first column, so that the tables of several frames
 /// can follow each other under the headings of the first.
 void write_data_table(OutputFile& file, const DataTable& table,
                       std::optional<size_t> frame = std::nullopt, bool with_headings = true);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

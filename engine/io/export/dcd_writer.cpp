@@ -9,7 +9,7 @@
 #include "io/molecular/structures/title_marks.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Of the first of the header's twenty numbers.
@@ -74,4 +74,4 @@ void time_dcd(OutputFile& file, double start, double interval) {
       bytes_of(std::vector{static_cast<float>(interval / steps_a_frame / picoseconds_per_akma)}));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

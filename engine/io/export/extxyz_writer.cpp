@@ -5,7 +5,7 @@
 #include "io/export/frame_files.hpp"
 #include "io/export/particle_rows.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// The format has quotes but no escapes.
@@ -49,4 +49,4 @@ void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const ui
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 namespace {
 
@@ -43,7 +43,7 @@ Frame upright(Frame frame) {
 /// or more of their spread.
 double xtc_steps_for(const Frame& frame) {
   constexpr double usual = 100;
-  if (has_elements(*frame.topology)) return usual;
+  if (molecule::has_elements(*frame.topology)) return usual;
   double reach = 1e-20;
   for (const vec3 position : frame.positions.host())
     reach = std::max(reach, glm::length(frame.origin + dvec3(position)));
@@ -134,4 +134,4 @@ void FrameWriter::finish() {
   time_dcd(file_, times_[0], interval);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -11,7 +11,7 @@
 #include "io/export/pdb_writer.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr std::string_view frame_extensions = "pdb gro extxyz xyz csv xtc dcd";
 
@@ -64,4 +64,4 @@ void write_xtc_frame(OutputFile& file, const Coordinates& frame);
 void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
 void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 #include "io/stream/fixed_columns.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms) {
   constexpr double nanometres = 1 / angstroms_per_nanometre;
@@ -37,4 +37,4 @@ void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint3
   file.write("\n");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

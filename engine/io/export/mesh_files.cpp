@@ -8,7 +8,7 @@
 
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Calls `write` for each index, as the part from `from` to `to` of the whole job.
@@ -185,4 +185,4 @@ void write_mesh(OutputFile& file, const Mesh& mesh, Progress& progress) {
   fail("{}: a mesh is written as one of {}.", file.path(), mesh_extensions);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -16,7 +16,7 @@
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 std::string encoding(const std::string& format, bool is_transparent) {
@@ -114,4 +114,4 @@ void MovieFile::commit() {
   file_.commit();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

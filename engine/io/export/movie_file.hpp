@@ -5,7 +5,7 @@
 
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr std::string_view movie_extensions = "mp4 webm gif";
 
@@ -33,4 +33,4 @@ class MovieFile {
   pid_t encoder_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "molecule/attributes.hpp"
 #include "molecule/periodic/image_flags.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// The fewest digits that give it back. One that a float holds came from a float.
@@ -53,7 +53,7 @@ std::vector<WrittenColumn> written_columns(const Frame& frame) {
     columns.push_back({"resid", 'I', 1, [&topology](uint32_t i, size_t) {
                          return std::to_string(topology.resid[i]);
                        }});
-  for (const std::string& name : text_attributes(frame)) {
+  for (const std::string& name : molecule::text_attributes(frame)) {
     const TextColumn& labels = topology.labels(name);
     if (name == "element" || labels.labels() == std::vector<std::string>{""} ||
         (name == "name" && labels == topology.labels("element")) ||
@@ -67,10 +67,11 @@ std::vector<WrittenColumn> written_columns(const Frame& frame) {
   }
   for (const auto& [name, column] : numbers) {
     // The image flags of the structure are not those of a trajectory's frames.
-    if (std::ranges::count(image_flag_columns, name) > 0 && !frame.columns.contains(name)) continue;
+    if (std::ranges::count(molecule::image_flag_columns, name) > 0 && !frame.columns.contains(name))
+      continue;
     columns.push_back(written_numbers(name, *column));
   }
   return columns;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 struct WrittenColumn {
   std::string name;
@@ -21,4 +21,4 @@ struct WrittenColumn {
 /// left out.
 std::vector<WrittenColumn> written_columns(const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

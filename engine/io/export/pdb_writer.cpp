@@ -10,7 +10,7 @@
 #include "molecule/chemistry/bonds.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 std::string serial_field(size_t place) {
@@ -61,7 +61,8 @@ void PdbWriter::choose_bonds(const Frame& frame, std::span<const uint32_t> atoms
   first_atoms_.assign(atoms.begin(), atoms.end());
   std::vector<uint32_t> places(topology.count, absent);
   for (uint32_t k = 0; k < atoms.size(); ++k) places[atoms[k]] = k;
-  std::vector<Bond> near = bonds_by_distance(topology, frame.positions.host(), frame.cell, atoms);
+  std::vector<Bond> near =
+      molecule::bonds_by_distance(topology, frame.positions.host(), frame.cell, atoms);
   for (Bond& bond : near)
     bond = {std::min(bond.first, bond.second), std::max(bond.first, bond.second)};
   std::ranges::sort(near);
@@ -70,9 +71,9 @@ void PdbWriter::choose_bonds(const Frame& frame, std::span<const uint32_t> atoms
   if (lists_all) file_.write(text("{}\n", pdb_remark::all_bonds));
 
   const TextColumn& residues = topology.labels("resname");
-  const std::vector<ResidueKind> kinds = residue_kinds(residues.labels());
+  const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(residues.labels());
   const auto is_ligand = [&](uint32_t i) {
-    return kinds[residues.codes()[i]] == ResidueKind::other && !residues[i].empty();
+    return kinds[residues.codes()[i]] == molecule::ResidueKind::other && !residues[i].empty();
   };
   for (const Bond& bond : topology.bonds()) {
     const auto [a, b] = std::pair(places[bond.first], places[bond.second]);
@@ -114,7 +115,7 @@ void PdbWriter::write_atoms(const Frame& frame, std::span<const uint32_t> atoms,
              padded(label("chain").substr(0, has_long_chains ? 2 : 1), 5 - name.size(), true),
              wraps_numbers ? number : encode_hybrid36(topology.resid[i], 4).value_or(number),
              padded(label("insertion"), 1));
-    const bool in_polymer = is_polymer(residue_kind(label("resname")));
+    const bool in_polymer = molecule::is_polymer(molecule::residue_kind(label("resname")));
     if (k > 0 && topology.residue[i] != topology.residue[atoms[k - 1]] &&
         (residue == last_residue ||
          (was_polymer && label("chain") != topology.labels("chain")[atoms[k - 1]])))
@@ -150,4 +151,4 @@ void PdbWriter::finish() {
   file_.write("END\n");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

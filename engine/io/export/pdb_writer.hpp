@@ -6,7 +6,7 @@
 #include "data/frame.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Writes frames as the models of a PDB file. The first frame's bonds follow the last model.
 class PdbWriter {
@@ -33,4 +33,4 @@ class PdbWriter {
   std::vector<Bond> bonds_;  ///< by places among the first model's atoms, in both directions
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 void write_png(OutputFile& file, const Image& image) {
   png_image png{.version = PNG_IMAGE_VERSION,
@@ -22,4 +22,4 @@ void write_png(OutputFile& file, const Image& image) {
   file.write({bytes.get(), size});
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

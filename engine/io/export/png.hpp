@@ -3,8 +3,8 @@
 #include "data/image.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 void write_png(OutputFile& file, const Image& image);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -8,7 +8,7 @@
 #include "io/molecular/trajectories/xtc_digits.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using namespace xtc;
@@ -132,4 +132,4 @@ void write_xtc_frame(OutputFile& file, const Coordinates& frame) {
   file.write(bytes);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

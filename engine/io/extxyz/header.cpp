@@ -6,7 +6,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Takes a word, or what stands in quotes or brackets, from the front of `rest`.
@@ -185,4 +185,4 @@ std::optional<size_t> ExtxyzHeader::place_of(std::string_view names, size_t widt
   return std::nullopt;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "data/topology.hpp"
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// What the second line of an extended XYZ frame says.
 struct ExtxyzHeader {
@@ -51,4 +51,4 @@ std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first);
 /// The line of keys, which may be blank, and may follow blank lines.
 ExtxyzHeader read_extxyz_header(LineReader& lines);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

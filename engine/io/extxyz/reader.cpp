@@ -10,7 +10,7 @@
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/forcefield/self_pairs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using Property = ExtxyzHeader::Property;
@@ -64,7 +64,8 @@ class Columns {
       TextColumn& symbols = table_.texts["element"];
       for (const double number : numbers)
         symbols.push_back(
-            element(number >= 1 && number < 256 ? static_cast<uint8_t>(number) : 0).symbol);
+            molecule::element(number >= 1 && number < 256 ? static_cast<uint8_t>(number) : 0)
+                .symbol);
     };
     std::vector<double> numbers;
     for (const std::string& label : species_.labels()) {
@@ -106,7 +107,7 @@ class Columns {
     for (const float type : columns["type"].values.host())
       types.push_back(type >= 1 && type <= most_atom_types ? static_cast<uint32_t>(type) - 1
                                                            : UINT32_MAX);
-    add_self_pairs(columns, types, type_count, pairs);
+    molecule::add_self_pairs(columns, types, type_count, pairs);
   }
 
   void add(const Property& property, Words words, std::vector<double>& numbers) {
@@ -142,7 +143,7 @@ class Columns {
 
   const LineReader& lines_;
   const ExtxyzHeader& header_;
-  AtomTable table_;
+  molecule::AtomTable table_;
   TextColumn species_;
   std::vector<std::vector<double>> numbers_;
   std::vector<dvec3> positions_;
@@ -191,4 +192,4 @@ std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn) {
   return std::make_unique<Extxyz>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Splits a row at white space, except within double quotes, which it removes.
@@ -60,4 +60,4 @@ std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& w
   return last;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

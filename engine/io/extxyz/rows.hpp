@@ -5,7 +5,7 @@
 
 #include "io/extxyz/header.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Reads the rows that follow a header. Places in a row are those of ExtxyzHeader::place_of().
 class ExtxyzRows {
@@ -36,4 +36,4 @@ class ExtxyzRows {
 /// Warns if there are several, and throws if it is cut short.
 std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& warn);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -8,7 +8,7 @@
 #include "io/fluid/fluid_files.hpp"
 #include "molecule/chemistry/elements.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 void check_header(const ExtxyzHeader& header, const std::string& name, const Warn& warn) {
@@ -101,8 +101,8 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
     renamed.push_back(text("{} is {}", excerpt(kinds[k].first), numbers[k] + 1));
     fluid.type_count = std::max<size_t>(fluid.type_count, numbers[k] + 1);
   }
-  if (std::ranges::all_of(species,
-                          [](const std::string& name) { return atomic_number_of(name) != 0; }))
+  if (std::ranges::all_of(
+          species, [](const std::string& name) { return molecule::atomic_number_of(name) != 0; }))
     fluid.elements = species.size();
   if (first == 0 && kinds.size() > 1)
     warn(text("{}: types count from 1, so {}.", file.name(), join(renamed, ", ")));
@@ -155,4 +155,4 @@ void write_extxyz_fluid(OutputFile& file, const Fluid& fluid) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 Fluid read_fluid(const std::string& path, std::string_view format, const Warn& warn,
                  const Progress& progress) {
@@ -54,4 +54,4 @@ void write_fluid(OutputFile& file, const Fluid& fluid) {
   extension == "xtc" ? write_xtc_frame(file, frame) : write_dcd_frame(file, frame);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

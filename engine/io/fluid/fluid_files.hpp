@@ -7,7 +7,7 @@
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr std::string_view lammps_data_extensions = "data lmp";
 constexpr std::string_view fluid_trajectory_extensions = "extxyz xyz dump lammpstrj xtc dcd";
@@ -26,4 +26,4 @@ void write_extxyz_fluid(OutputFile& file, const Fluid& fluid);
 void write_lammps_data(OutputFile& file, const Fluid& fluid);
 void write_lammps_dump(OutputFile& file, const Fluid& fluid);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "io/fluid/fluid_files.hpp"
 #include "io/molecular/lammps/lines.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class DataReader : LammpsLines {
@@ -222,4 +222,4 @@ Fluid read_lammps_data(const InputFile& file) {
   return DataReader(file).read();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

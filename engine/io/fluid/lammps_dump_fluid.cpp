@@ -6,7 +6,7 @@
 #include "io/fluid/fluid_files.hpp"
 #include "io/molecular/lammps/dump_heading.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 Place find_last_frame(const InputFile& file, const Warn& warn) {
@@ -106,4 +106,4 @@ Fluid read_dump_fluid(const InputFile& file, const Warn& warn) {
   return fluid;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

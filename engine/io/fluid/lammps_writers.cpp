@@ -3,7 +3,7 @@
 
 #include "io/fluid/fluid_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// LAMMPS has no ids under 1, so others are raised together.
@@ -89,4 +89,4 @@ void write_lammps_dump(OutputFile& file, const Fluid& fluid) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

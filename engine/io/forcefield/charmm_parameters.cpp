@@ -6,7 +6,7 @@
 #include "io/forcefield/parameter_files.hpp"
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// In capitals and without its comment. A line that ends in a hyphen runs on in the next.
@@ -22,7 +22,8 @@ std::optional<std::string> next_charmm_statement(LineReader& lines) {
   return statement.empty() ? std::nullopt : std::optional(statement);
 }
 
-LennardJones read_values(const LineReader& lines, const std::vector<std::string_view>& words) {
+molecule::LennardJones read_values(const LineReader& lines,
+                                   const std::vector<std::string_view>& words) {
   if (words.size() != 4 && words.size() != 7) {
     lines.refuse(
         "a NONBONDED line has a type, a number that is ignored, epsilon and Rmin/2, and may "
@@ -34,29 +35,31 @@ LennardJones read_values(const LineReader& lines, const std::vector<std::string_
                  excerpt(words[0]));
   }
   lines.number(words[1], "the number after the type");
-  const LennardJones values{static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
-                            static_cast<float>(lines.number(words[3], "Rmin/2"))};
+  const molecule::LennardJones values{
+      static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
+      static_cast<float>(lines.number(words[3], "Rmin/2"))};
   if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
   return values;
 }
 
 void read_pair(const LineReader& lines, const std::vector<std::string_view>& words,
-               ForceField& field) {
+               molecule::ForceField& field) {
   if (words.size() != 4 && words.size() != 6) {
     lines.refuse(
         "an NBFIX line has two types, epsilon and Rmin, and may have two more for 1-4 pairs. This "
         "one has {} words, starting with {}.",
         words.size(), excerpt(words[0]));
   }
-  const LennardJones values{static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
-                            static_cast<float>(lines.number(words[3], "Rmin") / 2)};
+  const molecule::LennardJones values{
+      static_cast<float>(std::abs(lines.number(words[2], "epsilon"))),
+      static_cast<float>(lines.number(words[3], "Rmin") / 2)};
   if (!values.is_usable()) lines.refuse("the values of {} are out of range.", excerpt(words[0]));
   field.fix_pair(words[0], words[1], values);
 }
 
 }  // namespace
 
-void read_charmm(const InputFile& file, ForceField& field) {
+void read_charmm(const InputFile& file, molecule::ForceField& field) {
   // CHARMM reads four letters of a keyword.
   constexpr std::string_view other_sections =
       "END ATOM BOND ANGL THET DIHE PHI IMPR IMPH CMAP HBON THOL NBTH READ RETU PRES";
@@ -94,4 +97,4 @@ void read_charmm(const InputFile& file, ForceField& field) {
     fail("{}: it has none of the sections of a CHARMM file, such as NONBONDED.", file.name());
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

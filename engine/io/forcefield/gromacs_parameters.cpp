@@ -6,14 +6,14 @@
 #include "io/forcefield/gromacs_preprocessor.hpp"
 #include "io/forcefield/parameter_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using Words = std::vector<std::string_view>;
 
 class TopologyReader {
  public:
-  explicit TopologyReader(ForceField& field) : field_(field) {}
+  explicit TopologyReader(molecule::ForceField& field) : field_(field) {}
 
   void take(const Words& words, const LineReader& lines) {
     if (words[0].starts_with('[')) {
@@ -40,7 +40,7 @@ class TopologyReader {
              field_.types[a] == field_.types[b];
     };
     for (const auto& [name, atoms] : molecules_) {
-      for (const TypedAtom& atom : atoms) {
+      for (const molecule::TypedAtom& atom : atoms) {
         auto& names = field_.residues[upper_case(atom.residue)];
         std::string& type = names.try_emplace(upper_case(atom.name), atom.type).first->second;
         if (type != atom.type && !same_values(type, atom.type)) type.clear();
@@ -74,7 +74,7 @@ class TopologyReader {
     field_.fix_pair(words[0], words[1], values_at_end(words, lines));
   }
 
-  LennardJones values_at_end(const Words& words, const LineReader& lines) const {
+  molecule::LennardJones values_at_end(const Words& words, const LineReader& lines) const {
     const size_t count = words.size();
     const double v = lines.number(words[count - 2], rule_ == 1 ? "C6" : "sigma");
     const double w = lines.number(words[count - 1], rule_ == 1 ? "C12" : "epsilon");
@@ -88,7 +88,7 @@ class TopologyReader {
     if (v < 0 || w < 0 || (rule_ == 1 && v > 0 && w == 0)) {
       lines.refuse("the values of {} describe no Lennard-Jones well.", excerpt(words[0]));
     }
-    LennardJones values;
+    molecule::LennardJones values;
     if (v > 0 && w > 0) {
       const double rmin = rule_ == 1 ? std::pow(2 * w / v, 1.0 / 6) : std::pow(2, 1.0 / 6) * v;
       values = {static_cast<float>((rule_ == 1 ? v * v / (4 * w) : w) / 4.184),
@@ -116,7 +116,7 @@ class TopologyReader {
       lines.refuse("no [ moleculetype ] is named {}.", excerpt(words[0]));
     const size_t copies = lines.count(words.size() > 1 ? words[1] : "", "molecules", 0);
     if (copies == 0 || found->second.empty()) return;
-    for (const TypedAtom& atom : found->second) {
+    for (const molecule::TypedAtom& atom : found->second) {
       if (field_.types.contains(atom.type)) continue;
       lines.refuse("{} has an atom of the type {}, to which no [ atomtypes ] gives values.",
                    excerpt(words[0]), excerpt(atom.type));
@@ -124,17 +124,17 @@ class TopologyReader {
     field_.system.push_back({found->second, copies});
   }
 
-  ForceField& field_;
+  molecule::ForceField& field_;
   std::string section_;
   int64_t rule_ = 0;
-  std::map<std::string, std::vector<TypedAtom>> molecules_;
-  std::vector<TypedAtom>* molecule_ = nullptr;
+  std::map<std::string, std::vector<molecule::TypedAtom>> molecules_;
+  std::vector<molecule::TypedAtom>* molecule_ = nullptr;
   size_t headings_ = 0;
 };
 
 }  // namespace
 
-void read_gromacs(const std::vector<std::string>& paths, ForceField& field,
+void read_gromacs(const std::vector<std::string>& paths, molecule::ForceField& field,
                   const Progress& progress) {
   TopologyReader reader(field);
   GromacsPreprocessor preprocessor(
@@ -148,4 +148,4 @@ void read_gromacs(const std::vector<std::string>& paths, ForceField& field,
   reader.list_residues();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

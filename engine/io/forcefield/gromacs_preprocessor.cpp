@@ -6,7 +6,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -114,4 +114,4 @@ std::string GromacsPreprocessor::find_included(std::string_view name,
       excerpt(name));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

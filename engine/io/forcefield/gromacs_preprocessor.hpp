@@ -7,7 +7,7 @@
 
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Follows #include, #define and #ifdef as grompp does, when it is given no definitions.
 class GromacsPreprocessor {
@@ -31,4 +31,4 @@ class GromacsPreprocessor {
   size_t files_read_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

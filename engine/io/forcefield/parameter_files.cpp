@@ -3,10 +3,11 @@
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
-ForceField read_force_field(const std::vector<std::string>& paths, const Progress& progress) {
-  ForceField field;
+molecule::ForceField read_force_field(const std::vector<std::string>& paths,
+                                      const Progress& progress) {
+  molecule::ForceField field;
   std::vector<std::string> gromacs;
   for (const std::string& path : paths) {
     if (is_one_of(extension_of(path), gromacs_extensions)) {
@@ -27,10 +28,10 @@ ForceField read_force_field(const std::vector<std::string>& paths, const Progres
   return field;
 }
 
-const ForceField& built_in_force_field() {
-  static const ForceField field =
+const molecule::ForceField& built_in_force_field() {
+  static const molecule::ForceField field =
       read_force_field({text("{}force_field/charmm36.str", built_in_prefix)}, Progress());
   return field;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
                    const Progress& progress, Part part) {
@@ -53,4 +53,4 @@ double comoving_velocity_factor(double time, double redshift) {
              : 1;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 struct BodyRequest {
   Part part;
@@ -60,4 +60,4 @@ void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator&
 std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodies,
                                           const std::vector<uint64_t>& counts);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

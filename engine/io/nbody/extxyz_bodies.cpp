@@ -5,7 +5,7 @@
 #include "io/extxyz/rows.hpp"
 #include "io/nbody/body_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest request) {
   const std::optional<Place> last = find_last_extxyz_frame(file, warn);
@@ -73,4 +73,4 @@ void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
   ranks.funnel(bodies.size(), most_rows, rows_of, [&](std::string_view rows) { file.write(rows); });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/stream/byte_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr uint32_t header_bytes = 256;
@@ -216,4 +216,4 @@ Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyReque
   return bodies;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

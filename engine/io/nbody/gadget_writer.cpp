@@ -5,7 +5,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/stream/hdf5.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct Column {
@@ -157,4 +157,4 @@ void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator&
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/nbody/hdf5_header.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using HighFive::File;
@@ -297,4 +297,4 @@ bool is_later_part(const std::string& path) {
          });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 
 #include "io/nbody/body_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using HighFive::File;
@@ -91,4 +91,4 @@ double velocity_factor(const File& file) {
   return comoving_velocity_factor(time, header_value(file, "Redshift"));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

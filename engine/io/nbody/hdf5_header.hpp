@@ -5,7 +5,7 @@
 #include "data/states/body_units.hpp"
 #include "io/stream/hdf5.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Of any shape, and empty if it is absent. The group may lie within others.
 std::vector<double> group_attribute(const HighFive::File& file, const std::string& group,
@@ -19,4 +19,4 @@ std::optional<double> stated_g(const HighFive::File& file);
 /// What makes the stored velocities peculiar ones.
 double velocity_factor(const HighFive::File& file);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

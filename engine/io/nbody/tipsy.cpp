@@ -3,7 +3,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/stream/byte_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr std::array<uint64_t, 3> floats_in_record{12, 9, 11};
@@ -87,4 +87,4 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyReques
   return bodies;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

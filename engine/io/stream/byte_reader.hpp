@@ -10,7 +10,7 @@
 #include "base/error.hpp"
 #include "io/stream/input_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Reads numbers of either byte order from a stretch of a file, and never beyond it.
 class ByteReader {
@@ -41,4 +41,4 @@ class ByteReader {
   size_t at_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

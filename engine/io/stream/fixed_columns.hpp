@@ -9,7 +9,7 @@
 #include "data/frame.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// A number in a field of fixed width, with fewer decimals if it would not fit.
 inline std::string fitted(const OutputFile& file, double value, size_t width, int decimals) {
@@ -39,4 +39,4 @@ inline std::span<const float> values_of(const Frame& frame, std::string_view nam
                                                      : std::span<const float>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

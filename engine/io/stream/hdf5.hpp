@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 inline std::recursive_mutex& hdf5_mutex() {
   static std::recursive_mutex mutex;  // the library has global state
@@ -50,4 +50,4 @@ std::vector<double> read_attribute(const Object& object, const std::string& name
 
 constexpr std::string_view unreadable_hdf5 = "it is truncated, damaged, or not HDF5.";
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

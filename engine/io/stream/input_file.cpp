@@ -16,7 +16,7 @@
 #include "base/assets.hpp"
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 std::FILE* open_bytes(const std::string& path) {
@@ -154,4 +154,4 @@ std::string InputFile::read(uint64_t offset, uint64_t count) const {
   return bytes;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

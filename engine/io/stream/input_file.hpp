@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/progress.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Paths that start like this name a file that is embedded in the program.
 constexpr std::string_view built_in_prefix = "builtin:";
@@ -52,4 +52,4 @@ std::string start_of_file(const std::string& path);
 
 using InputPointer = std::shared_ptr<const InputFile>;
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 LineReader::LineReader(const InputFile& file, BeforeBinary /*mode*/)
     : file_(file), buffer_offset_(0), line_(0) {
@@ -137,4 +137,4 @@ std::optional<std::pair<int32_t, std::string_view>> parse_resid(std::string_view
   return std::pair(static_cast<int32_t>(*number), word.substr(digits));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

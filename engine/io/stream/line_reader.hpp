@@ -11,7 +11,7 @@
 #include "base/vector.hpp"
 #include "io/stream/input_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// A place in a file. `line` counts the lines before it, in a text file.
 struct Place {
@@ -79,4 +79,4 @@ void split_decimals(std::string_view line, size_t decimals, std::vector<std::str
 /// "27B" as its number and its insertion code, or nothing if it is not like that.
 std::optional<std::pair<int32_t, std::string_view>> parse_resid(std::string_view word);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -15,7 +15,7 @@
 #include "base/error.hpp"
 #include "io/stream/part_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -144,4 +144,4 @@ std::string unused_path(const std::string& stem, const std::string& extension) {
   return path;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

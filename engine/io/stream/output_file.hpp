@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// A file that appears whole or not at all. It is written under a temporary name beside its place,
 /// and takes that place in commit(). Without a commit, what was there before stays. A file that
@@ -65,4 +65,4 @@ void spare_input(const std::string& input, const std::string& output);
 /// `stem` + `extension`, or with the first number from 2 between them that names no file yet.
 std::string unused_path(const std::string& stem, const std::string& extension);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -11,7 +11,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -53,4 +53,4 @@ void clear_stale_parts(const fs::path& folder) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

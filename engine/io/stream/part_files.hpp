@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <string>
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 std::string new_part_name();
 /// Removes those whose writers have died. It searches each folder once in a process.
 void clear_stale_parts(const std::filesystem::path& folder);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/nbody/body_files.hpp"
 #include "io/table/table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using table::Row;
@@ -219,4 +219,4 @@ std::vector<Bodies> read_table_frames(const InputFile& file, const Warn& warn) {
   return BodyReader(file, warn, true).read(0, {});
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/table/table.hpp"
 #include "io/tissue/cell_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using table::Row;
@@ -90,4 +90,4 @@ Monolayer read_table_cells(const InputFile& file, const Warn& warn) {
   return monolayer;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "data/states/body_units.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 namespace {
 
 std::string key_of(std::string_view name) {
@@ -159,4 +159,4 @@ bool is_unit(std::string_view cell) {
   return !cell.empty() && !known_unit(cell).empty();
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

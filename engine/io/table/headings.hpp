@@ -8,7 +8,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 struct Heading {
   std::string title;  ///< as it is written
@@ -42,4 +42,4 @@ Axes find_velocities(const Headings& headings);
 /// Whether a cell below a heading gives its unit.
 bool is_unit(std::string_view cell);
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -8,7 +8,7 @@
 #include "base/strings.hpp"
 #include "io/table/numbers.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 namespace {
 
 /// The earlier wins a tie. Commas come late, since they may be decimal.
@@ -348,4 +348,4 @@ Layout find_layout(const InputFile& file, const Warn& warn) {
   return LayoutFinder(file, warn).find();
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -3,7 +3,7 @@
 #include "io/table/headings.hpp"
 #include "io/table/record.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 /// How a table lies in its file, as its first few hundred lines show.
 struct Layout {
@@ -24,4 +24,4 @@ Layout find_layout(const InputFile& file, const Warn& warn);
 
 size_t count_numbers(const Cells& cells);
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

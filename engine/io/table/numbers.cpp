@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 namespace {
 
 /// With a plain minus, an apostrophe for each kind of space, and e for Fortran's D. It is empty if
@@ -92,4 +92,4 @@ bool is_missing(std::string_view cell) {
                                     "-- ? #n/a #div/0! #value! #ref! #name? #num! #null!"));
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 /// A cell's value with a decimal point and with a decimal comma, where each is possible.
 struct Readings {
@@ -34,4 +34,4 @@ struct Notation {
 /// Whether a cell is empty, or holds a program's word for no value, such as NA or #DIV/0!.
 bool is_missing(std::string_view cell);
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

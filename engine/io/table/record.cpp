@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "io/table/numbers.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 namespace {
 
 constexpr std::string_view no_break = "\u00A0";
@@ -112,4 +112,4 @@ bool Record::read(LineReader& lines, char separator) {
   lines.refuse("the quote that opens in line {} is never closed.", start);
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

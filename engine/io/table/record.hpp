@@ -6,7 +6,7 @@
 
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 using Cells = std::vector<std::string_view>;
 
@@ -43,4 +43,4 @@ class Record {
   size_t written_width_ = 0;
 };
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -6,7 +6,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 namespace {
 
 constexpr std::string_view totals = "total totals subtotal grandtotal totalmass";
@@ -226,4 +226,4 @@ Survey survey_rows(const InputFile& file, const Layout& layout, const Warn& warn
   return Surveyor(file, layout, warn).run();
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

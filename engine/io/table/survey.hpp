@@ -5,7 +5,7 @@
 #include "io/table/layout.hpp"
 #include "io/table/numbers.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 struct ColumnSummary {
   uint64_t filled = 0;
@@ -43,4 +43,4 @@ bool is_passed_over(const Layout& layout, const Record& record);
 /// Warns of the summaries and footers that it leaves out.
 Survey survey_rows(const InputFile& file, const Layout& layout, const Warn& warn);
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 std::string_view Row::text(size_t column) const {
   const std::string_view cell = column < cells.size() ? cells[column] : "";
@@ -214,4 +214,4 @@ void Table::for_each_row(const std::function<void(const Row&)>& visit) const {
   }
 }
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

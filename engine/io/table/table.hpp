@@ -5,7 +5,7 @@
 
 #include "io/table/survey.hpp"
 
-namespace corpuscle::table {
+namespace corpuscle::io::table {
 
 class Table;
 
@@ -75,4 +75,4 @@ class Table {
   std::vector<uint64_t> frame_sizes_;
 };
 
-}  // namespace corpuscle::table
+}  // namespace corpuscle::io::table

@@ -5,7 +5,7 @@
 
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 void check_column(const std::string& path, const std::string& name,
@@ -52,4 +52,4 @@ Monolayer read_cells(const std::string& path, std::string_view format, const War
   return monolayer;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

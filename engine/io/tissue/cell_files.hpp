@@ -6,7 +6,7 @@
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// From any format that holds cells, checked. Of several frames, it takes the last.
 Monolayer read_cells(const std::string& path, std::string_view format, const Warn& warn,
@@ -27,4 +27,4 @@ void write_vtk_cells(OutputFile& file, const Frame& frame, std::span<const dvec2
 /// The columns of a tissue that hold whole numbers.
 constexpr std::string_view whole_columns = "type neighbours pinned";
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

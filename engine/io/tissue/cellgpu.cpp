@@ -7,7 +7,7 @@
 #include "io/tissue/cell_files.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using HighFive::File;
@@ -72,7 +72,7 @@ class CellGpu final : public Trajectory {
     const Monolayer first = read_record(name(), 0).monolayer;
     const size_t count = first.positions.size();
     spacing_ = std::sqrt(first.box.x * first.box.y / static_cast<double>(count));
-    topology_ = make_topology(
+    topology_ = molecule::make_topology(
         {.count = count,
          .numbers = {
              {"radius", number_column(std::vector(count, static_cast<float>(spacing_ / 2)))}}});
@@ -134,4 +134,4 @@ Monolayer read_cellgpu_cells(const InputFile& file, const Warn& warn) {
   return std::move(monolayer);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -3,7 +3,7 @@
 #include "io/extxyz/rows.hpp"
 #include "io/tissue/cell_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr std::string_view properties = "type area0 perimeter0 v0 heading pinned";
@@ -103,4 +103,4 @@ void write_extxyz_cells(OutputFile& file, const Frame& frame) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

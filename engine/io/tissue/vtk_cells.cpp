@@ -2,7 +2,7 @@
 #include "base/strings.hpp"
 #include "io/tissue/cell_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 void write_vtk_cells(OutputFile& file, const Frame& frame, std::span<const dvec2> corners) {
   const size_t count = frame.count();
@@ -27,4 +27,4 @@ void write_vtk_cells(OutputFile& file, const Frame& frame, std::span<const dvec2
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "io/toml/toml_values.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr std::array<std::string_view, 6> action_names{"set",   "add",    "remove",
@@ -40,4 +40,4 @@ Edit edit_from_text(std::string_view line) {
   fail("{} is not an edit.", excerpt(line));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

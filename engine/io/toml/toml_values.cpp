@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 std::string to_toml(bool value) {
@@ -70,4 +70,4 @@ toml::table parse_toml(std::string_view content, std::string_view name) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

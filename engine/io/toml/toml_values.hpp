@@ -5,7 +5,7 @@
 
 #include "base/parameter.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Text that reads back as the same value. Throws if there is none.
 std::string value_to_toml(const Value& value);
@@ -13,4 +13,4 @@ std::string value_to_toml(const Value& value);
 Value from_toml(const toml::node& node, std::string_view key);
 toml::table parse_toml(std::string_view content, std::string_view name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

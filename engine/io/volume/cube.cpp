@@ -5,7 +5,7 @@
 #include "io/units.hpp"
 #include "io/volume/map_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct HeaderLine {
@@ -80,4 +80,4 @@ void write_cube(OutputFile& file, const Grid& map, std::string_view title) {
   write_values(file, map, 6, true);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

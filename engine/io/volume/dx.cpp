@@ -5,7 +5,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/volume/map_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 namespace {
 
@@ -111,4 +111,4 @@ void write_dx(OutputFile& file, const Grid& map, std::string_view title) {
            title));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 namespace {
 
@@ -127,4 +127,4 @@ void write_values(OutputFile& file, const Grid& map, int in_a_line, bool by_rows
   if (in_this_line > 0) file.write("\n");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

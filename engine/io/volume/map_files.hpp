@@ -8,7 +8,7 @@
 #include "io/stream/line_reader.hpp"
 #include "io/stream/output_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr std::string_view map_extensions = "dx mrc cube";
 
@@ -33,4 +33,4 @@ std::vector<float> read_values(LineReader& lines, size_t count);
 /// With z fastest. If `by_rows`, each row along z starts a line.
 void write_values(OutputFile& file, const Grid& map, int in_a_line, bool by_rows);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -9,7 +9,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/volume/map_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr size_t header_bytes = 1024;
@@ -144,4 +144,4 @@ void write_mrc(OutputFile& file, const Grid& map, std::string_view title) {
   file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -8,7 +8,7 @@
 #include "gravity/fixed_potential.hpp"
 #include "gravity/solver.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 struct BodyArrays {
   uint32_t count;
@@ -70,4 +70,4 @@ class BodyKernels {
   virtual std::vector<CellBox> boxes(const Tree& tree, uint32_t most_bodies) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

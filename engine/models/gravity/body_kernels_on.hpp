@@ -5,7 +5,7 @@
 #include "gravity/body_kernels.hpp"
 #include "neighbours/hilbert.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// In the tree's units, at one of its bodies, which does not count. Cells much smaller than the
 /// kernel count as points, so that a lone body beside a dense core costs no more than any other.
@@ -137,7 +137,7 @@ class BodyKernelsOn final : public BodyKernels {
     probes_.upload(radii);
     uint64_t* probes = probes_.data();
     loops_.for_each(radii.size(), [=] CORPUSCLE_HD(size_t k) {
-      const uint32_t inside = count_up_to(sorted, count, probes[k]);
+      const uint32_t inside = neighbours::count_up_to(sorted, count, probes[k]);
       probes[k] = inside > 0 ? sorted[count + inside - 1] : 0;
     });
     loops_.finish("finding radii");
@@ -251,4 +251,4 @@ class BodyKernelsOn final : public BodyKernels {
   Buffer<CellBox> boxes_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,9 +4,9 @@
 #include "data/states/bodies.hpp"
 #include "gravity/body_kernels.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
-struct GravityParams {
+struct Params {
   double g = 1;
   double softening = 0;
   double theta = 0.5;
@@ -24,7 +24,7 @@ class BodySystem {
   /// Into bodies that are otherwise those loaded. Fields are of the bodies and the fixed
   /// potentials.
   virtual void store(Bodies& bodies, bool with_fields) = 0;
-  virtual void set_params(const GravityParams& params) = 0;
+  virtual void set_params(const Params& params) = 0;
 
   /// Keeps the state, for restore() to go back to.
   virtual void remember() = 0;
@@ -42,4 +42,4 @@ class BodySystem {
   virtual Frame frame() = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

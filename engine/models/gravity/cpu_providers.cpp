@@ -6,10 +6,10 @@
 #include "gravity/solver.hpp"
 #include "gravity/tree_densities.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
-void provide_cpu_gravity(Backend& backend) {
-  backend.provide<GravitySolver>(make_cpu_gravity_solver);
+void provide_cpu(Backend& backend) {
+  backend.provide<Solver>(make_cpu_gravity_solver);
   backend.provide<BodyKernels, BodyKernelsOn<CpuLoops>>();
   backend
       .provide<DensityEstimator, TreeDensities<BodyKernelsOn<CpuLoops>, make_cpu_gravity_solver>>();
@@ -17,4 +17,4 @@ void provide_cpu_gravity(Backend& backend) {
   backend.provide<EssentialTrees, EssentialTreesOn<CpuLoops>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

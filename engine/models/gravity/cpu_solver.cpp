@@ -6,7 +6,7 @@
 #include "gravity/tree_builder.hpp"
 #include "gravity/walk.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 constexpr size_t lanes = 8;
@@ -136,7 +136,7 @@ CORPUSCLE_WIDE_VECTORS void walk_leaf_widely(const Walk& walk, uint32_t number, 
   walk_leaf(walk, number, lists);
 }
 
-class CpuGravitySolver final : public GravitySolver {
+class CpuGravitySolver final : public Solver {
  public:
   explicit CpuGravitySolver(Device& device) : builder_(device) {}
 
@@ -164,8 +164,8 @@ class CpuGravitySolver final : public GravitySolver {
 
 }  // namespace
 
-std::unique_ptr<GravitySolver> make_cpu_gravity_solver(Device& device) {
+std::unique_ptr<Solver> make_cpu_gravity_solver(Device& device) {
   return std::make_unique<CpuGravitySolver>(device);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,7 +4,7 @@
 
 #include "compute/wide_vectors.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 void DirectSum::resize(size_t count) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -98,4 +98,4 @@ DirectPull fixed_pull(const FixedPotential& fixed, dvec3 position, dvec3 velocit
   return pull;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

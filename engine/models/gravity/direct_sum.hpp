@@ -6,7 +6,7 @@
 
 #include "gravity/body_system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 struct DirectPull {
   dvec3 acceleration{0};
@@ -35,4 +35,4 @@ class DirectSum {
 
 DirectPull fixed_pull(const FixedPotential& fixed, dvec3 position, dvec3 velocity);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -11,7 +11,7 @@
 #include "base/vector.hpp"
 #include "compute/fast_math.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// The highest degree of the field about a target. Sources have moments to one less.
 constexpr int expansion_order = 4;
@@ -214,4 +214,4 @@ struct alignas(16) Quadrupole {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,7 +4,7 @@
 #include <bit>
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 /// Times within a step are whole numbers of ticks, of which it has 2 to this power.
@@ -60,7 +60,7 @@ void FewBodySystem::store(Bodies& bodies, bool with_fields) {
   }
 }
 
-void FewBodySystem::set_params(const GravityParams& params) {
+void FewBodySystem::set_params(const Params& params) {
   params_ = params;
   pulls_.clear();
 }
@@ -249,4 +249,4 @@ Frame FewBodySystem::frame() {
   return drawn_.frame();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

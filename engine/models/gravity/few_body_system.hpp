@@ -3,7 +3,7 @@
 #include "gravity/direct_sum.hpp"
 #include "gravity/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 constexpr uint64_t max_few_bodies = 65'536;
 
@@ -25,7 +25,7 @@ class FewBodySystem final : public BodySystem {
 
   void load(const Bodies& bodies) override;
   void store(Bodies& bodies, bool with_fields) override;
-  void set_params(const GravityParams& params) override;
+  void set_params(const Params& params) override;
 
   void remember() override;
   void restore() override;
@@ -45,7 +45,7 @@ class FewBodySystem final : public BodySystem {
 
   Communicator& ranks_;
   bool is_adaptive_;
-  GravityParams params_;
+  Params params_;
   Bodies bodies_;
   std::vector<size_t> massive_;        ///< the body of each source
   std::vector<size_t> source_places_;  ///< of each body, or SIZE_MAX if it has no mass
@@ -56,4 +56,4 @@ class FewBodySystem final : public BodySystem {
   GravitySystem drawn_;  ///< makes frames in the back end's memory
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

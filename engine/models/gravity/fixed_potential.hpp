@@ -4,7 +4,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// Potentials that stay at the world's origin. Each strength is G times a mass, and 0 for none.
 struct FixedPotential {
@@ -44,4 +44,4 @@ struct FixedPotential {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "gravity/sphere.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 using std::numbers::pi;
@@ -244,4 +244,4 @@ Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Co
   return bodies;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

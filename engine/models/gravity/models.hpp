@@ -4,7 +4,7 @@
 
 #include "data/states/bodies.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 Bodies plummer_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 Bodies hernquist_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
@@ -25,4 +25,4 @@ struct Encounter {
 Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter,
                      Communicator& ranks = alone());
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -9,7 +9,7 @@
 #include "data/particle_view.hpp"
 #include "gravity/tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// One rank's range of the Hilbert curve, in the units that all ranks share.
 struct Domain {
@@ -64,9 +64,9 @@ class Runaway : public Error {
 };
 
 /// Keeps its scratch memory from one call to the next. What it gives depends on nothing else.
-class GravitySolver {
+class Solver {
  public:
-  virtual ~GravitySolver() = default;
+  virtual ~Solver() = default;
 
   /// The tree lasts until the next is built. Throws Runaway.
   virtual Tree build(const PointMasses& bodies) = 0;
@@ -78,6 +78,6 @@ class GravitySolver {
   virtual std::string card() const { return {}; }
 };
 
-std::unique_ptr<GravitySolver> make_cpu_gravity_solver(Device& device);
+std::unique_ptr<Solver> make_cpu_gravity_solver(Device& device);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

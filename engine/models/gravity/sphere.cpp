@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 // Tables run over radii in even steps of their logarithm, and over speeds in even steps of their
@@ -96,4 +96,4 @@ double SpeedProfile::draw(double radius, Random& random) const {
   return root * root * std::sqrt(2 * interpolated(depths_, shell));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

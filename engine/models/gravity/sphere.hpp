@@ -6,7 +6,7 @@
 
 #include "compute/random.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 using Profile = std::function<double(double radius)>;
 
@@ -35,4 +35,4 @@ class SpeedProfile {
   std::vector<std::vector<double>> chances_;  ///< at each radius, of each speed or a lower one
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 GravitySystem::GravitySystem(Backend& backend, Communicator& ranks)
     : device_(backend.device()),
       ranks_(ranks),
-      solver_(backend.make<GravitySolver>()),
+      solver_(backend.make<Solver>()),
       kernels_(backend.make<BodyKernels>()) {}
 
 void GravitySystem::load(const Bodies& bodies) {
@@ -48,7 +48,7 @@ void GravitySystem::add_fixed_fields(Bodies& bodies) const {
     bodies.fields[i] += params_.fixed.at(bodies.positions[i]);
 }
 
-void GravitySystem::set_params(const GravityParams& params) {
+void GravitySystem::set_params(const Params& params) {
   if (params.g != params_.g || params.softening != params_.softening ||
       params.theta != params_.theta)
     tree_.reset();
@@ -165,4 +165,4 @@ Frame GravitySystem::frame() {
                       {"smoothing", {Array(std::move(reaches))}}}};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

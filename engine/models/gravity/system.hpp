@@ -5,7 +5,7 @@
 #include "compute/backend.hpp"
 #include "gravity/body_system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// Bodies on a back end, in double and in the order of their input, with forces in float from the
 /// tree. They move by kick-drift-kick leapfrog.
@@ -17,8 +17,8 @@ class GravitySystem : public BodySystem {
   /// Takes their fields, without those of the fixed potentials, as the current forces.
   void load_with_fields(const Bodies& bodies);
   void store(Bodies& bodies, bool with_fields) override;
-  void set_params(const GravityParams& params) override;
-  const GravityParams& params() const { return params_; }
+  void set_params(const Params& params) override;
+  const Params& params() const { return params_; }
 
   void remember() override;
   void restore() override;
@@ -41,7 +41,7 @@ class GravitySystem : public BodySystem {
 
   Device& device_;
   Communicator& ranks_;
-  std::unique_ptr<GravitySolver> solver_;
+  std::unique_ptr<Solver> solver_;
   std::unique_ptr<BodyKernels> kernels_;
   double total_mass_ = 0;
   std::optional<Tree> tree_;      ///< only while the forces are current
@@ -53,8 +53,8 @@ class GravitySystem : public BodySystem {
  private:
   dvec3 lagrangian_radii(const BodyArrays& bodies, dvec3 centre);
 
-  GravityParams params_;
+  Params params_;
   Buffer<dvec3> remembered_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

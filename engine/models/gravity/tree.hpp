@@ -13,7 +13,7 @@
 
 #include "gravity/expansion.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 constexpr uint32_t leaf_capacity = 32;
 
@@ -80,4 +80,4 @@ CORPUSCLE_HD inline void walk_down(const Node* nodes, Visit visit, uint32_t root
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -10,7 +10,7 @@
 #include "gravity/solver.hpp"
 #include "neighbours/hilbert.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// The leading bits that two neighbours share, counting on into their places where keys tie.
 CORPUSCLE_HD inline uint8_t shared_bits(const uint64_t* keys, uint32_t second) {
@@ -103,10 +103,10 @@ class TreeBuilder {
         position = vec3(0);
       }
       unsorted[i] = {position, input.shares == nullptr ? 1.0F / count : input.shares[i]};
-      keys[count + i] = key_of(position);
+      keys[count + i] = neighbours::key_of(position);
       order[count + i] = i;
     });
-    loops_.sort_pairs(keys + count, keys, order + count, order, count, 3 * key_levels);
+    loops_.sort_pairs(keys + count, keys, order + count, order, count, 3 * neighbours::key_levels);
 
     TreeBody* bodies = bodies_.data();
     uint8_t* depths = depths_.resize(count + 1);  // of the split before each body
@@ -255,4 +255,4 @@ class TreeBuilder {
   Buffer<uint32_t> shallowest_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

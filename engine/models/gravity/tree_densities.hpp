@@ -5,10 +5,10 @@
 #include "data/states/density_estimator.hpp"
 #include "gravity/body_kernels.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// Takes each body's density from the leaf of the tree that holds it.
-template <class Kernels, std::unique_ptr<GravitySolver> (*MakeSolver)(Device&)>
+template <class Kernels, std::unique_ptr<Solver> (*MakeSolver)(Device&)>
 class TreeDensities final : public DensityEstimator {
  public:
   explicit TreeDensities(Device& device) : device_(device) {}
@@ -33,11 +33,11 @@ class TreeDensities final : public DensityEstimator {
  private:
   Device& device_;
   std::mutex mutex_;
-  std::unique_ptr<GravitySolver> solver_ = MakeSolver(device_);
+  std::unique_ptr<Solver> solver_ = MakeSolver(device_);
   Kernels kernels_{device_};
   Buffer<dvec3> positions_{device_};
   Buffer<float> shares_{device_};
   Buffer<float> reaches_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -9,7 +9,7 @@
 
 #include "gravity/solver.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 enum class Use { nothing, field, quadrupole, bodies, children };
 
@@ -189,4 +189,4 @@ struct Walk {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -6,7 +6,7 @@
 
 #include "compute/atomics.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 struct alignas(16) AtomSpot {
   uint32_t x, y, z;
@@ -132,4 +132,4 @@ struct MdBins {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

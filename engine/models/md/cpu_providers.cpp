@@ -3,10 +3,10 @@
 #include "compute/thread_grid.hpp"
 #include "md/system_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
-void provide_cpu_md(Backend& backend) {
-  backend.provide<MdSystem, MdSystemOn<CpuLoops, CpuThreadGrid>>();
+void provide_cpu(Backend& backend) {
+  backend.provide<System, SystemOn<CpuLoops, CpuThreadGrid>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

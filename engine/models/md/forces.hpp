@@ -4,7 +4,7 @@
 #include "compute/fast_math.hpp"
 #include "md/atoms.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 struct alignas(16) PairLaw {
   float sigma_squared;
@@ -127,4 +127,4 @@ struct MdForces {
 /// The CPU's pair force, eight entries at a time.
 vec3 wide_pair_force(const MdForces& forces, const MdAtoms& atoms, uint32_t atom);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

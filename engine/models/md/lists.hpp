@@ -3,7 +3,7 @@
 
 #include "md/atoms.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// `Shares` is that of the atoms.
 template <uint32_t Shares>
@@ -134,4 +134,4 @@ struct BuildLists {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

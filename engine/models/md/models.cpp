@@ -6,7 +6,7 @@
 
 #include "compute/random.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 namespace {
 
 constexpr double liquid_density = 0.8442;
@@ -131,4 +131,4 @@ std::vector<dvec3> thermal_velocities(const std::vector<double>& masses, double 
   return velocities;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -5,7 +5,7 @@
 
 #include "data/states/fluid.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 struct FluidPlan {
   std::string_view model;  ///< fcc, droplet, slab, mixture or chains
@@ -20,4 +20,4 @@ Fluid make_fluid(const FluidPlan& plan);
 std::vector<dvec3> thermal_velocities(const std::vector<double>& masses, double temperature,
                                       uint64_t seed);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -6,7 +6,7 @@
 #include "md/forces.hpp"
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// Sums that one loop leaves for the next.
 struct StepSums {
@@ -155,7 +155,7 @@ CORPUSCLE_HD inline double chi_squared(Random& random, double count) {
 
 /// To the temperature exactly, or to one drawn as by Bussi, Donadio and Parrinello (2007).
 template <class Loops>
-void rescale(Loops& loops, const MdAtoms& atoms, const MdParams& params, int64_t step,
+void rescale(Loops& loops, const MdAtoms& atoms, const Params& params, int64_t step,
              StepSums* sums) {
   sum_twice_kinetic(loops, atoms, &sums->twice_kinetic);
   const double freedom = 3.0 * atoms.count - 3;
@@ -196,4 +196,4 @@ glm::dvec4 sum_for_fire(Loops& loops, const MdAtoms& atoms) {
       });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -5,7 +5,7 @@
 #include "md/forces.hpp"
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// The ranks in each molecule.
 struct MoleculeList {
@@ -108,4 +108,4 @@ void histogram_pairs(Loops& loops, const MdAtoms& atoms, const MdBins& bins, flo
   });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

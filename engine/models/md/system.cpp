@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::md {
 
-double MdParams::smallest_sigma() const {
+double Params::smallest_sigma() const {
   return std::ranges::min(pairs, {}, [](dvec2 pair) { return pair.y; }).y;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

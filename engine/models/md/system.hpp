@@ -11,7 +11,7 @@
 #include "data/frame.hpp"
 #include "data/states/fluid.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// The most atoms. Their lists are found by 32-bit places.
 constexpr size_t max_md_atoms = 100'000'000;
@@ -31,7 +31,7 @@ struct AtomState {
 
 enum class Thermostat { none, rescale, bussi, langevin };
 
-struct MdParams {
+struct Params {
   dvec3 box{0};
   std::vector<double> masses;
   std::vector<dvec2> pairs;  ///< epsilon and sigma for each pair of types
@@ -49,7 +49,7 @@ struct MdParams {
   double tolerance = 0;
   uint64_t seed = 1;
 
-  bool operator==(const MdParams&) const = default;
+  bool operator==(const Params&) const = default;
   double smallest_sigma() const;
 };
 
@@ -79,18 +79,18 @@ class AtomsRunaway : public Error {
 };
 
 /// After advance() has thrown, only load() and restore() may be called.
-class MdSystem {
+class System {
  public:
-  virtual ~MdSystem() = default;
+  virtual ~System() = default;
 
   /// `molecules` lists the ranks in each.
   virtual void set_bonds(size_t atoms, std::span<const TypedBond> bonds,
                          const std::vector<std::vector<uint32_t>>& molecules) = 0;
   /// It sorts the atoms and builds their lists anew, and what follows depends on nothing earlier.
-  virtual void load(std::span<const AtomState> atoms, const MdParams& params) = 0;
-  virtual void set_params(const MdParams& params) = 0;
+  virtual void load(std::span<const AtomState> atoms, const Params& params) = 0;
+  virtual void set_params(const Params& params) = 0;
   virtual void remember() = 0;
-  virtual void restore(const MdParams& params) = 0;
+  virtual void restore(const Params& params) = 0;
   virtual void advance(int64_t first_step, int64_t steps, Fire& fire, Progress& progress) = 0;
   virtual void forget_travel() = 0;
 
@@ -105,4 +105,4 @@ class MdSystem {
   virtual Frame frame() = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -10,12 +10,12 @@
 #include "md/survey.hpp"
 #include "md/tables.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 template <class Loops, class ThreadGrid>
-class MdSystemOn final : public MdSystem {
+class SystemOn final : public System {
  public:
-  explicit MdSystemOn(Device& device) : device_(device), loops_(device) {}
+  explicit SystemOn(Device& device) : device_(device), loops_(device) {}
 
   void set_bonds(size_t atoms, std::span<const TypedBond> bonds,
                  const std::vector<std::vector<uint32_t>>& molecules) override {
@@ -33,7 +33,7 @@ class MdSystemOn final : public MdSystem {
     molecule_members_.upload(members);
   }
 
-  void load(std::span<const AtomState> atoms, const MdParams& params) override {
+  void load(std::span<const AtomState> atoms, const Params& params) override {
     type_counts_.assign(params.masses.size(), 0);
     for (const AtomState& atom : atoms) ++type_counts_[atom.type];
     states_.upload(atoms);
@@ -41,14 +41,14 @@ class MdSystemOn final : public MdSystem {
     start_from(states_, params);
   }
 
-  void set_params(const MdParams& params) override {
+  void set_params(const Params& params) override {
     if (params == params_) return;
     gather(states_.data());
     start_from(states_, params);
   }
 
   void remember() override { gather(remembered_.resize(count_)); }
-  void restore(const MdParams& params) override { start_from(remembered_, params); }
+  void restore(const Params& params) override { start_from(remembered_, params); }
 
   void advance(int64_t first_step, int64_t steps, Fire& fire, Progress& progress) override {
     // So much is queued as soon ends, and the host then looks for faults.
@@ -216,7 +216,7 @@ class MdSystemOn final : public MdSystem {
   }
   double longest_move() const { return std::min(params_.smallest_sigma(), params_.cutoff) / 2; }
 
-  void start_from(const Buffer<AtomState>& states, const MdParams& params) {
+  void start_from(const Buffer<AtomState>& states, const Params& params) {
     params_ = params;
     pairs_.upload(pair_params(params));
     bonds_.upload(std::vector<vec2>(params.bonds.begin(), params.bonds.end()));
@@ -335,7 +335,7 @@ class MdSystemOn final : public MdSystem {
 
   Device& device_;
   Loops loops_;
-  MdParams params_;
+  Params params_;
   uint32_t count_ = 0;
   std::vector<double> type_counts_;
   PairLaw only_pair_{};
@@ -379,4 +379,4 @@ class MdSystemOn final : public MdSystem {
   Buffer<uint32_t> binned_ranks_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::md {
 
-std::vector<PairLaw> pair_params(const MdParams& params) {
+std::vector<PairLaw> pair_params(const Params& params) {
   std::vector<PairLaw> table;
   for (const dvec2 pair : params.pairs) {
     const double sixth = std::pow(pair.y / params.cutoff, 6);
@@ -14,7 +14,7 @@ std::vector<PairLaw> pair_params(const MdParams& params) {
   return table;
 }
 
-ivec3 bin_counts_for(const MdParams& params, size_t atoms) {
+ivec3 bin_counts_for(const Params& params, size_t atoms) {
   constexpr double along_x = 4;
   for (double side = params.cutoff + params.skin;; side *= 1.1) {
     const dvec3 counts = glm::max(glm::floor(params.box * dvec3(along_x, 1, 1) / side), 1.0);
@@ -60,4 +60,4 @@ std::vector<std::vector<uint32_t>> find_molecules(std::span<AtomState> atoms,
   return molecules;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -4,11 +4,11 @@
 #include "md/forces.hpp"
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
-std::vector<PairLaw> pair_params(const MdParams& params);
+std::vector<PairLaw> pair_params(const Params& params);
 /// No more than a few for each atom.
-ivec3 bin_counts_for(const MdParams& params, size_t atoms);
+ivec3 bin_counts_for(const Params& params, size_t atoms);
 
 /// The bonds of each rank.
 struct BondTable {
@@ -23,4 +23,4 @@ std::vector<std::vector<uint32_t>> find_molecules(std::span<AtomState> atoms,
                                                   std::span<const TypedBond> bonds,
                                                   bool makes_whole);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -3,7 +3,7 @@
 #include "compute/wide_vectors.hpp"
 #include "md/forces.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 CORPUSCLE_WIDE_VECTORS vec3 wide_pair_force(const MdForces& forces, const MdAtoms& atoms,
                                             uint32_t atom) {
@@ -54,4 +54,4 @@ CORPUSCLE_WIDE_VECTORS vec3 wide_pair_force(const MdForces& forces, const MdAtom
   return {x, y, z};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -4,7 +4,7 @@
 
 #include "compute/wide_vectors.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 constexpr uint32_t lanes = CellBatch::most;
@@ -165,4 +165,4 @@ Each<bool> CellBatch::measure_if_sound(const RingView& view, const Mechanics& me
   return measure(*this, view, mechanics);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

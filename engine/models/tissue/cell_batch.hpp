@@ -5,7 +5,7 @@
 
 #include "tissue/mechanics.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 struct CellBatch {
   static constexpr uint32_t most = 16;
@@ -20,4 +20,4 @@ struct CellBatch {
   Each<bool> measure_if_sound(const RingView& view, const Mechanics& mechanics) const;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

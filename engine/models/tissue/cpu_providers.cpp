@@ -4,11 +4,11 @@
 #include "tissue/polygon_mesher_on.hpp"
 #include "tissue/system_on.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
-void provide_cpu_tissue(Backend& backend) {
-  backend.provide<TissueSystem, TissueSystemOn<CpuLoops, CpuThreadGrid>>();
+void provide_cpu(Backend& backend) {
+  backend.provide<System, SystemOn<CpuLoops, CpuThreadGrid>>();
   backend.provide<PolygonMesher, PolygonMesherOn<CpuLoops, CpuThreadGrid>>();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

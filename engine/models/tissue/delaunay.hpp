@@ -5,7 +5,7 @@
 #include "compute/atomics.hpp"
 #include "tissue/torus.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// Cells are stored bin after bin, in rows, by where they were when they were sorted.
 struct Bins {
@@ -197,4 +197,4 @@ struct RingMaker {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

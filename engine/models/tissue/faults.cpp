@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 void check_box(dvec2 box, size_t cells) {
   if (cells > max_cells)
@@ -47,4 +47,4 @@ void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other, d
            with_commas(cells), box.x, box.y, cell));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

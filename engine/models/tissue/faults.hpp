@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "tissue/delaunay.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// The most cells. Their rings are found by 32-bit places.
 constexpr size_t max_cells = 100'000'000;
@@ -28,4 +28,4 @@ void check_box(dvec2 box, size_t cells);
 [[noreturn]] void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other,
                                dvec2 box, size_t cells);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

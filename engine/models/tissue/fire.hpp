@@ -2,13 +2,12 @@
 
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// Writes each cell's next move, or gives false if every force is under the tolerance.
 template <class Loops>
 bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* reports,
-                    const TissueParams& params, TissueClock& clock, float longest_move,
-                    vec2* moves) {
+                    const Params& params, TissueClock& clock, float longest_move, vec2* moves) {
   CellState* cells = all.data();
   const auto force_on = [=] CORPUSCLE_HD(size_t i) {
     return reports[i].traits.is_fixed != 0 ? vec2(0) : reports[i].force;
@@ -40,4 +39,4 @@ bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* re
   return true;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

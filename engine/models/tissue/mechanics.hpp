@@ -3,7 +3,7 @@
 
 #include "tissue/torus.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// What the parameters make of one cell.
 struct alignas(16) CellTraits {
@@ -81,4 +81,4 @@ struct Mechanics {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

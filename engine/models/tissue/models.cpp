@@ -6,7 +6,7 @@
 
 #include "compute/random.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 /// Beyond any step's.
@@ -66,4 +66,4 @@ Monolayer make_monolayer(const MonolayerPlan& plan) {
   return monolayer;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

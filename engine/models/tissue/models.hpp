@@ -3,7 +3,7 @@
 
 #include "data/states/monolayer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 struct MonolayerPlan {
   enum class Points { random, hexagonal, square };
@@ -20,4 +20,4 @@ struct MonolayerPlan {
 
 Monolayer make_monolayer(const MonolayerPlan& plan);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

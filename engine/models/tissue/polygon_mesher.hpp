@@ -9,7 +9,7 @@
 #include "data/particle_view.hpp"
 #include "data/rings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// Arrays are in the back end's memory.
 struct PolygonStyle {
@@ -39,4 +39,4 @@ class PolygonMesher {
   virtual void write(PolygonVertex* vertices, Triangle* triangles) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -4,7 +4,7 @@
 #include "tissue/survey.hpp"
 #include "tissue/tessellation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 template <class Loops, class ThreadGrid>
 class PolygonMesherOn final : public PolygonMesher {
@@ -132,4 +132,4 @@ class PolygonMesherOn final : public PolygonMesher {
   float longest_arrow_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

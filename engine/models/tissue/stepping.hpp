@@ -9,7 +9,7 @@
 #include "tissue/cell_batch.hpp"
 #include "tissue/delaunay.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 struct Motion {
   float dt;
@@ -233,4 +233,4 @@ struct Steps {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -4,7 +4,7 @@
 #include "data/column_writer.hpp"
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// The columns that come from shapes alone.
 struct ShapeColumns {
@@ -151,4 +151,4 @@ Frame tabulate_cells(Device& device, Loops& loops, std::span<const CellState> al
   return frame;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

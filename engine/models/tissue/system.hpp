@@ -10,7 +10,7 @@
 #include "data/frame.hpp"
 #include "tissue/mechanics.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// What a checkpoint keeps of a cell.
 struct CellState {
@@ -31,7 +31,7 @@ struct CellState {
 
 enum class Dynamics { active, brownian, fire };
 
-struct TissueParams {
+struct Params {
   double ka = 1;
   double kp = 1;
   size_t types = 1;
@@ -52,7 +52,7 @@ struct TissueParams {
   double tolerance = 0;  ///< the force under which FIRE rests
   uint64_t seed = 1;
 
-  bool operator==(const TissueParams&) const = default;
+  bool operator==(const Params&) const = default;
 };
 
 /// What goes on from step to step beside the cells.
@@ -103,13 +103,13 @@ struct Brush {
 
 /// Whatever changes the cells may throw BadCells or StepTooLarge, after which only load() and
 /// restore() may be called.
-class TissueSystem {
+class System {
  public:
-  virtual ~TissueSystem() = default;
+  virtual ~System() = default;
 
   /// The parameters must have been set, for all the cells' types.
   virtual void load(std::span<const CellState> cells, dvec2 box) = 0;
-  virtual void set_params(const TissueParams& params) = 0;
+  virtual void set_params(const Params& params) = 0;
   virtual void remember() = 0;
   virtual void restore() = 0;
 
@@ -130,4 +130,4 @@ class TissueSystem {
   virtual Frame frame() = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -7,12 +7,12 @@
 #include "tissue/tessellation.hpp"
 #include "tissue/turnover.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 template <class Loops, class ThreadGrid>
-class TissueSystemOn final : public TissueSystem {
+class SystemOn final : public System {
  public:
-  explicit TissueSystemOn(Device& device) : device_(device), loops_(device) {}
+  explicit SystemOn(Device& device) : device_(device), loops_(device) {}
 
   void load(std::span<const CellState> cells, dvec2 box) override {
     check_box(box, cells.size());
@@ -21,7 +21,7 @@ class TissueSystemOn final : public TissueSystem {
     arrange();
   }
 
-  void set_params(const TissueParams& params) override {
+  void set_params(const Params& params) override {
     if (params == params_ && table_.size() > 0) return;
     params_ = params;
     std::vector<float> table(params.tensions.begin(), params.tensions.end());
@@ -257,7 +257,7 @@ class TissueSystemOn final : public TissueSystem {
   Loops loops_;
   Tessellation<Loops, ThreadGrid> tessellation_{device_, loops_};
   dvec2 box_{0};
-  TissueParams params_;
+  Params params_;
   /// The tensions, and then area0, p0 and v0 for each type, which are negative for a cell's own.
   Buffer<float> table_{device_};
   bool is_arranged_ = false;
@@ -284,4 +284,4 @@ class TissueSystemOn final : public TissueSystem {
   Buffer<StepOutcome> outcome_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

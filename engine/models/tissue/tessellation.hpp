@@ -7,7 +7,7 @@
 #include "compute/buffer.hpp"
 #include "tissue/faults.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 struct BuildRings {
   static constexpr int blocks_a_processor = 3;
@@ -148,4 +148,4 @@ class Tessellation {
   Buffer<Status> status_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -7,7 +7,7 @@
 #include "compute/fast_math.hpp"
 #include "data/rings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 struct Offset {
   int32_t x;
@@ -235,4 +235,4 @@ struct CellShape {
   CORPUSCLE_HD float shape_index() const { return outline.perimeter / sqrtf(outline.area); }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -5,7 +5,7 @@
 #include "tissue/faults.hpp"
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// Each adds to a count of the cells that stay, and in its upper half of those that are born.
 namespace fate {
@@ -101,4 +101,4 @@ void apply_brush(Loops& loops, std::span<CellState> all, const Brush& brush, dve
   });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

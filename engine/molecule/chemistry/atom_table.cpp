@@ -12,7 +12,7 @@
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 void add_missing_texts(Topology& topology) {
@@ -180,4 +180,4 @@ AtomTable table_of_rows(const Topology& topology, std::span<const uint32_t> rows
   return table;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

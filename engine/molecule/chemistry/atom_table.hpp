@@ -5,7 +5,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// What a file says about its atoms. Each column is either absent or complete.
 struct AtomTable {
@@ -31,4 +31,4 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
 /// The table of some of a topology's atoms, in the order of `rows`, with the bonds among them.
 AtomTable table_of_rows(const Topology& topology, std::span<const uint32_t> rows);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 Monomer monomer_of(const Topology& topology, std::span<const uint32_t> atoms) {
@@ -65,4 +65,4 @@ bool are_linked(const Monomer& first, const Monomer& second, std::span<const vec
   return !second.starts_chain && gap > 0.1F && gap < longest;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The atoms that give the course of an amino acid or a nucleotide.
 struct Monomer {
@@ -29,4 +29,4 @@ std::vector<Monomer> find_monomers(const Topology& topology);
 /// Whether the second continues the first, without a gap and on the same side of any periodic cell.
 bool are_linked(const Monomer& first, const Monomer& second, std::span<const vec3> positions);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 BondGraph::BondGraph(const Topology& topology)
     : starts_(topology.count + 1), neighbours_(2 * topology.bonds().size()) {
@@ -76,4 +76,4 @@ void BondGraph::for_each_ring(size_t most,
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

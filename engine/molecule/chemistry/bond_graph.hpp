@@ -6,7 +6,7 @@
 
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Each atom's bonded neighbours.
 class BondGraph {
@@ -32,4 +32,4 @@ class BondGraph {
   std::vector<uint32_t> neighbours_;  ///< in rising order for each atom
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -8,7 +8,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 constexpr float tolerance = 0.45F;
@@ -16,8 +16,9 @@ constexpr float shortest_bond = 0.4F;
 /// More atoms than this within reach of one are piled up, and searching on would be quadratic.
 constexpr int most_neighbours = 200;
 
-std::vector<SearchPoint> atoms_that_bond(const Topology& topology, std::span<const vec3> positions,
-                                         std::span<const uint32_t> among) {
+std::vector<neighbours::SearchPoint> atoms_that_bond(const Topology& topology,
+                                                     std::span<const vec3> positions,
+                                                     std::span<const uint32_t> among) {
   const TextColumn& residues = topology.labels("resname");
   const TextColumn& elements = topology.labels("element");
   const std::vector<ResidueKind> kinds = residue_kinds(residues.labels());
@@ -25,7 +26,7 @@ std::vector<SearchPoint> atoms_that_bond(const Topology& topology, std::span<con
   for (const std::string& symbol : elements.labels()) {
     is_inert.push_back(is_one_of(symbol, "X He Ne Ar Kr Xe Rn"));
   }
-  std::vector<SearchPoint> atoms;
+  std::vector<neighbours::SearchPoint> atoms;
   for (const uint32_t i : among) {
     if (kinds[residues.codes()[i]] != ResidueKind::ion && !is_inert[elements.codes()[i]]) {
       atoms.push_back({positions[i], i});
@@ -46,13 +47,13 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
 std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
                                     const std::optional<Cell>& cell,
                                     std::span<const uint32_t> among) {
-  const std::vector<SearchPoint> atoms = atoms_that_bond(topology, positions, among);
+  const std::vector<neighbours::SearchPoint> atoms = atoms_that_bond(topology, positions, among);
   const auto radius = [&](uint32_t i) {
     return element(topology.atomic_number[i]).covalent_radius;
   };
   float largest = 0;
   for (const auto& atom : atoms) largest = std::max(largest, radius(atom.index));
-  const PointTree tree(atoms, 2 * largest + tolerance, cell);
+  const neighbours::PointTree tree(atoms, 2 * largest + tolerance, cell);
 
   const TextColumn& altlocs = topology.labels("altloc");
   const auto coexist = [&](uint32_t i, uint32_t j) {
@@ -63,7 +64,7 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
   {
     std::vector<Bond> found;
 #pragma omp for schedule(dynamic, 1024) nowait
-    for (const SearchPoint& atom : atoms) {
+    for (const neighbours::SearchPoint& atom : atoms) {
       const uint32_t i = atom.index;
       int seen = 0;
       // The larger atom of a pair finds it, so the many hydrogens need not look far.
@@ -84,4 +85,4 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
   return bonds;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

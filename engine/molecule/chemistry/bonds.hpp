@@ -7,7 +7,7 @@
 #include "data/cell.hpp"
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Bonds between atoms that are nearer than their covalent radii and 0.45 Å, also across a periodic
 /// cell. Free ions, noble gases, unknown elements and different alternate locations get none.
@@ -18,4 +18,4 @@ std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const ve
                                     const std::optional<Cell>& cell,
                                     std::span<const uint32_t> among);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -8,7 +8,7 @@
 #include "base/strings.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 // Van der Waals radii are Bondi's (1964), then those of Mantina et al. (2009) for the main group,
@@ -210,4 +210,4 @@ uint8_t guess_element(const AtomClues& atom) {
   return by_mass == 0 || may_imitate ? by_name : by_mass;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct Element {
   std::string_view symbol;
@@ -41,4 +41,4 @@ bool is_bead_name(std::string_view name);
 /// Whether only a coarse-grained residue has such a particle.
 bool marks_beads(std::string_view name, std::string_view residue_name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

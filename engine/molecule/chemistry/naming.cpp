@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 std::string chain_label(const Topology& topology, size_t particle) {
   const std::string& chain = topology.labels("chain")[particle];
@@ -56,4 +56,4 @@ std::string residues_as_selection(const Topology& topology, std::span<const uint
   return residues.empty() ? "none" : words;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

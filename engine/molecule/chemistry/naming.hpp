@@ -6,7 +6,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Such as "A" or "PROA". It is empty where the file has neither chains nor segments.
 std::string chain_label(const Topology& topology, size_t particle);
@@ -19,4 +19,4 @@ char residue_letter(std::string_view name);
 /// The selection of the residues that these particles are in.
 std::string residues_as_selection(const Topology& topology, std::span<const uint32_t> particles);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// The standard name first, then protonation states and common modified forms.
@@ -137,4 +137,4 @@ bool is_backbone_atom(ResidueKind kind, std::string_view atom_name) {
          is_one_of(atom_name, "P OP1 OP2 O1P O2P O5' C5' C4' C3' O3' O5* C5* C4* C3* O3*");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

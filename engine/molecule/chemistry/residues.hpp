@@ -8,7 +8,7 @@
 
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 enum class ResidueKind { other, protein, nucleic, water, ion, lipid };
 
@@ -32,4 +32,4 @@ bool is_uncharged_form(std::string_view name);
 
 bool is_backbone_atom(ResidueKind kind, std::string_view atom_name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

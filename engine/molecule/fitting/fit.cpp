@@ -14,7 +14,7 @@
 #include "molecule/fitting/vector_columns.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// By Jacobi's rotations, for a symmetric matrix.
@@ -184,4 +184,4 @@ void Fit::apply(Frame& frame) const {
   frame.origin = origin_;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

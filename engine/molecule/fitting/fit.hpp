@@ -8,7 +8,7 @@
 #include "data/frame.hpp"
 #include "molecule/fitting/superposer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// How atoms are paired with a reference's: as they come, or by name within aligned residues.
 enum class Pairing { order, sequence };
@@ -58,4 +58,4 @@ class Fit {
   std::unique_ptr<Superposer> superposer_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

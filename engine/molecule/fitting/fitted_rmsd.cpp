@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 FittedRmsd::FittedRmsd(PairedAtoms atoms, const Frame& reference, std::span<const uint32_t> fitted,
                        dvec3 centre)
@@ -38,4 +38,4 @@ double FittedRmsd::of(const Frame& frame) {
   return std::sqrt(squares / static_cast<double>(atoms_.size()));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

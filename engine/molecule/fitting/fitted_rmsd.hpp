@@ -3,7 +3,7 @@
 #include "molecule/fitting/fit.hpp"
 #include "molecule/periodic/periodic_molecules.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The RMSD of any atoms in frames that have been fitted already, with no second fit. Molecules are
 /// whole, and each is taken in its periodic image nearest to where the reference has it.
@@ -22,4 +22,4 @@ class FittedRmsd {
   PeriodicMolecules molecules_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

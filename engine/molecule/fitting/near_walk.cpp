@@ -7,7 +7,7 @@
 
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 using Links = std::vector<std::vector<uint32_t>>;
@@ -68,11 +68,11 @@ std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optiona
   walk = {0};
   tour(links, joined, walk);
   for (double distance = short_step / 4; std::ranges::count(joined, false) > 0;) {
-    std::vector<SearchPoint> members;
+    std::vector<neighbours::SearchPoint> members;
     for (uint32_t i = 0; i < count; ++i) {
       if (joined[i]) members.push_back({points[i], i});
     }
-    const PointTree tree(std::move(members), static_cast<float>(distance), cell);
+    const neighbours::PointTree tree(std::move(members), static_cast<float>(distance), cell);
     bool grew = false;
     for (uint32_t i = 0; i < count; ++i) {
       if (joined[i]) continue;
@@ -91,4 +91,4 @@ std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optiona
   return walk;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

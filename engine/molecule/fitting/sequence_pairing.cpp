@@ -8,7 +8,7 @@
 #include "base/strings.hpp"
 #include "molecule/chemistry/naming.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 struct Residue {
@@ -92,4 +92,4 @@ void pair_by_sequence(const Topology& first, std::vector<uint32_t>& first_atoms,
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

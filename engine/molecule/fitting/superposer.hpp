@@ -9,7 +9,7 @@
 #include "base/vector.hpp"
 #include "compute/buffer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// One step of a walk over the fitted atoms, each of which is near the one before. Following it
 /// makes the atoms whole across a periodic cell. The walk may come back to an atom.
@@ -92,4 +92,4 @@ class SuperposerOn final : public Superposer {
   Buffer<ivec3> cells_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

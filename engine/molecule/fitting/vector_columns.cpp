@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 Array<float> turned_tensors(std::span<const float> given, const glm::mat3& turn) {
@@ -54,4 +54,4 @@ void turn_vectors(Frame& frame, const glm::mat3& turn, Superposer& superposer, D
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology,
                                                         std::vector<uint8_t> atomic_numbers) {
@@ -38,4 +38,4 @@ std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology
   return found;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

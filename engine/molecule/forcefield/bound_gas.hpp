@@ -4,7 +4,7 @@
 
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The atoms of each molecule that has just these elements, such as bound xenon or O2. A molecule
 /// of several atoms is a residue, so one that bonds to a heme counts. Where residues have no names,
@@ -12,4 +12,4 @@ namespace corpuscle {
 std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology,
                                                         std::vector<uint8_t> atomic_numbers);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// Pairs of words, each a key and its value.
@@ -124,4 +124,4 @@ std::optional<TypedValues> CharmmTyping::by_element(size_t atom) {
   return of_type(type.empty() ? look_up(ion_types, symbol) : type);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

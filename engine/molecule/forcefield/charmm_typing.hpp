@@ -6,7 +6,7 @@
 #include "data/topology.hpp"
 #include "molecule/forcefield/force_field.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Finds the atoms of a topology in a table of CHARMM's, whoever named them.
 class CharmmTyping {
@@ -38,4 +38,4 @@ inline bool has_own_types(const Topology& topology) {
   return topology.labels("type") != topology.labels("name");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

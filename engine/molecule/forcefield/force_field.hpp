@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct LennardJones {
   float epsilon = 0;    ///< kcal/mol, and not negative
@@ -54,4 +54,4 @@ struct ForceField {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -10,7 +10,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/forcefield/charmm_typing.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 using Origin = AtomValues::Origin;
@@ -212,4 +212,4 @@ AtomValues::Account AtomValues::account_for(std::span<const uint32_t> chosen) co
   return account;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -8,7 +8,7 @@
 #include "data/frame.hpp"
 #include "molecule/forcefield/force_field.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The Lennard-Jones values of every atom of a frame, and where each came from.
 class AtomValues {
@@ -56,4 +56,4 @@ class AtomValues {
   Array<float> half_rmins_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 #include "data/states/fluid.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 void add_self_pairs(NumberColumns& columns, std::span<const uint32_t> types, size_t type_count,
                     std::span<const dvec2> pairs) {
@@ -21,4 +21,4 @@ void add_self_pairs(NumberColumns& columns, std::span<const uint32_t> types, siz
   columns["self_rmin"] = number_column(std::move(rmins));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// For a fluid of several types, adds the columns self_epsilon and self_rmin: those of each atom's
 /// pair with the first atom, which no mixing rule need give. Types count from 0, and `pairs` has
@@ -12,4 +12,4 @@ namespace corpuscle {
 void add_self_pairs(NumberColumns& columns, std::span<const uint32_t> types, size_t type_count,
                     std::span<const dvec2> pairs);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

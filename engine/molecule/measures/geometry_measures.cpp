@@ -6,7 +6,7 @@
 
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// `value_of` takes a place in `atoms`.
@@ -74,4 +74,4 @@ double measure_points(std::span<const dvec3> points) {
                                  glm::dot(normal, next_normal)));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -2,7 +2,7 @@
 
 #include "molecule/periodic/periodic_molecules.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Of the atoms as they lie. Where they have no mass, all weigh the same.
 dvec3 centre_of_mass(const Frame& frame, std::span<const uint32_t> atoms);
@@ -18,4 +18,4 @@ std::vector<dvec3> joined_centres(const Frame& frame,
 /// IUPAC's sign.
 double measure_points(std::span<const dvec3> points);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -10,7 +10,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 constexpr uint8_t hydrogen = 1;
@@ -152,10 +152,10 @@ std::vector<HydrogenBond> HydrogenBondFinder::find(const Frame& frame, float dis
   constexpr float placing_allowance = 20;
   const std::span<const vec3> positions = frame.positions.host();
   const std::vector<uint32_t>& residues = frame.topology->residue;
-  std::vector<SearchPoint> points;
+  std::vector<neighbours::SearchPoint> points;
   points.reserve(acceptors_.size());
   for (const uint32_t i : acceptors_) points.push_back({positions[i], i});
-  const PointTree tree(std::move(points), distance, frame.cell);
+  const neighbours::PointTree tree(std::move(points), distance, frame.cell);
   const Geometry geometry(frame, neighbours_);
   const auto is_straight = [](vec3 to_hydrogen, vec3 to_acceptor, float least_degrees) {
     return glm::dot(glm::normalize(-to_hydrogen), glm::normalize(to_acceptor - to_hydrogen)) <=
@@ -185,4 +185,4 @@ std::vector<HydrogenBond> HydrogenBondFinder::find(const Frame& frame, float dis
   return bonds;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct HydrogenBond {
   uint32_t donor;
@@ -38,4 +38,4 @@ class HydrogenBondFinder {
   bool places_hydrogens_ = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -7,7 +7,7 @@
 
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// The hydrogen bonds between peptide groups. Monomers are named by their places, which may be out
@@ -20,14 +20,14 @@ class PeptideBonds {
         stretches_(monomers.size()),
         acceptors_(monomers.size(), {none, none}) {
     constexpr float reach = 9;
-    std::vector<SearchPoint> points;
+    std::vector<neighbours::SearchPoint> points;
     for (uint32_t i = 0; i < monomers.size(); ++i) {
       const bool continues = i > 0 && monomers[i].has_peptide() && monomers[i - 1].has_peptide() &&
                              are_linked(monomers[i - 1], monomers[i], positions);
       stretches_[i] = continues ? stretches_[i - 1] : i;
       if (monomers[i].has_peptide()) points.push_back({positions[monomers[i].trace], i});
     }
-    const PointTree tree(std::move(points), reach, std::nullopt);
+    const neighbours::PointTree tree(std::move(points), reach, std::nullopt);
 #pragma omp parallel for if (count() > 2000)
     for (int donor = 1; donor < count(); ++donor) {
       if (is_unbroken(donor - 1, donor) && !monomers[donor].is_proline) find_acceptors(donor, tree);
@@ -48,7 +48,7 @@ class PeptideBonds {
   static constexpr int none = -100;
 
   /// The two strongest, of those under -0.5 kcal/mol.
-  void find_acceptors(int donor, const PointTree& tree) {
+  void find_acceptors(int donor, const neighbours::PointTree& tree) {
     const Monomer& before = monomers_[donor - 1];
     const vec3 n = positions_[monomers_[donor].n];
     const vec3 h = n + glm::normalize(positions_[before.c] - positions_[before.o]);
@@ -154,4 +154,4 @@ std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
   return structures;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

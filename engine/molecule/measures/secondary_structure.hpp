@@ -4,7 +4,7 @@
 
 #include "molecule/chemistry/backbone.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// DSSP's H, G and I are helix, and its E and B are strand.
 enum class Structure : uint8_t { coil, helix, strand };
@@ -21,4 +21,4 @@ std::string dssp_letters(std::span<const Monomer> monomers, std::span<const vec3
 std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
                                            std::span<const vec3> positions);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -6,7 +6,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// The centre of points in a periodic cell (Bai and Breen 2008). Along an axis that they fill, as a
 /// membrane does two, they have none.
@@ -25,4 +25,4 @@ struct CircularMean {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 bool has_image_flags(const Frame& frame) {
   return frame.cell && std::ranges::any_of(image_flag_columns, [&](const char* name) {
@@ -29,4 +29,4 @@ void apply_image_flags(Frame& frame) {
   frame.is_unwrapped = true;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

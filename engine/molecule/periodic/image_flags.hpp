@@ -5,7 +5,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 constexpr std::array<const char*, 3> image_flag_columns{"ix", "iy", "iz"};
 
@@ -14,4 +14,4 @@ bool has_image_flags(const Frame& frame);
 /// Moves each particle to its own image, and sets the flags to 0.
 void apply_image_flags(Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

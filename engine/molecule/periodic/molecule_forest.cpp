@@ -5,7 +5,7 @@
 
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 /// Virtual sites and beads may have no bonds, and then follow the particle before them.
@@ -108,4 +108,4 @@ std::vector<ForestNode> molecule_forest(const Frame& frame) {
   return nodes;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -4,7 +4,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// An atom in a spanning tree of its molecule. A tour of all the trees enters and leaves each atom
 /// once, so a running sum along it gives sums over paths and over molecules.
@@ -19,4 +19,4 @@ struct ForestNode {
 /// atoms of one that bonds to its own periodic image, as a crystal does, stand alone.
 std::vector<ForestNode> molecule_forest(const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

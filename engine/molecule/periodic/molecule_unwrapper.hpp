@@ -9,7 +9,7 @@
 #include "compute/buffer.hpp"
 #include "molecule/periodic/molecule_forest.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct PeriodicAtoms {
   size_t count = 0;
@@ -159,4 +159,4 @@ class MoleculeUnwrapperOn final : public MoleculeUnwrapper {
   Buffer<Fixed> sums_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -10,7 +10,7 @@
 #include "molecule/attributes.hpp"
 #include "molecule/periodic/circular_mean.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 using Molecule = PlacedAtoms::Molecule;
@@ -163,4 +163,4 @@ Array<vec3> PeriodicMolecules::with_gathered(const Frame& frame, std::span<const
   return Array(std::move(positions));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -7,7 +7,7 @@
 
 #include "molecule/periodic/molecule_forest.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Some atoms of a frame, each moved by whole cells.
 struct PlacedAtoms {
@@ -57,4 +57,4 @@ class PeriodicMolecules {
   uint64_t turn_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

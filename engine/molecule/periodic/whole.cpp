@@ -10,7 +10,7 @@
 #include "molecule/periodic/image_flags.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 WholeMolecules::WholeMolecules(Backend& backend, Options options, const Frame& first)
     : device_(backend.device()),
@@ -108,4 +108,4 @@ Frame WholeMolecules::smoothed(std::span<const FramePointer> frames) const {
   return result;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

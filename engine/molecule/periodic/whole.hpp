@@ -7,7 +7,7 @@
 #include "compute/backend.hpp"
 #include "molecule/periodic/molecule_unwrapper.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 /// Undoes what a periodic cell does to molecules, within a frame and from one to the next. Any
 /// thread may call any function.
@@ -49,4 +49,4 @@ class WholeMolecules {
   mutable Plan plan_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

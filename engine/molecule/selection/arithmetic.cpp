@@ -8,7 +8,7 @@
 #include "molecule/attributes.hpp"
 #include "molecule/selection/conditions.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 using Numbers = std::vector<double>;
@@ -169,4 +169,4 @@ Condition parse_comparison(Scanner& scanner) {
   return all_of(std::move(links));
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

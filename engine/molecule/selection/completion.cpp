@@ -8,7 +8,7 @@
 #include "molecule/selection/scanner.hpp"
 #include "molecule/selection/words.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 namespace {
 
 std::vector<std::string> words_after(std::string before, const Frame& frame) {
@@ -58,4 +58,4 @@ Completion complete_selection(std::string_view typed, const Frame& frame) {
   return completion;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

@@ -5,7 +5,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::molecule {
 
 struct Completion {
   size_t start = 0;  ///< of the word that is being typed
@@ -16,4 +16,4 @@ struct Completion {
 /// its values.
 Completion complete_selection(std::string_view typed, const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::molecule

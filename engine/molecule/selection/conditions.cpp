@@ -10,7 +10,7 @@
 #include "molecule/chemistry/naming.hpp"
 #include "molecule/derived_attributes.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 Mask where_label(const Frame& frame, const TextColumn& column,
@@ -163,4 +163,4 @@ double as_stored(double number) {
   return number == std::trunc(number) ? number : static_cast<float>(number);
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -8,7 +8,7 @@
 
 #include "molecule/selection.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 /// Of a regular expression and of what it is tried on, since std::regex recurses over both.
 constexpr size_t longest_pattern = 1000;
@@ -49,4 +49,4 @@ Condition same_as(const Frame& frame, const std::string& attribute, Condition op
 /// `charge <= -0.3` must compare with the float nearest to what was typed. Whole numbers stay.
 double as_stored(double number);
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -8,11 +8,11 @@
 #include "molecule/selection/conditions.hpp"
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
-std::vector<SearchPoint> points_of(const Mask& mask, std::span<const vec3> positions) {
-  std::vector<SearchPoint> points;
+std::vector<neighbours::SearchPoint> points_of(const Mask& mask, std::span<const vec3> positions) {
+  std::vector<neighbours::SearchPoint> points;
   for (uint32_t i = 0; i < mask.size(); ++i) {
     if (mask[i] != 0) points.push_back({positions[i], i});
   }
@@ -27,7 +27,8 @@ Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
     cell = frame.cell;
     if (!cell->any_periodic()) cell->periodic = glm::bvec3(true);  // it was asked for by name
   }
-  const PointTree tree(points_of(centres, positions), static_cast<float>(nearness.distance), cell);
+  const neighbours::PointTree tree(points_of(centres, positions),
+                                   static_cast<float>(nearness.distance), cell);
   Mask mask(centres.size());
 #pragma omp parallel for schedule(dynamic, 4096)
   for (size_t i = 0; i < mask.size(); ++i) {
@@ -41,12 +42,12 @@ Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
 
 Mask nearest_to(const Frame& frame, const Mask& centres, const Mask& candidates, size_t count) {
   const std::span<const vec3> positions = need_positions(frame);
-  const std::vector<SearchPoint> points = points_of(centres, positions);
+  const std::vector<neighbours::SearchPoint> points = points_of(centres, positions);
   std::vector<std::pair<float, uint32_t>> ranked;
   for (uint32_t i = 0; i < centres.size() && !points.empty(); ++i) {
     if (candidates[i] != 0 && centres[i] == 0) ranked.emplace_back(INFINITY, i);
   }
-  const PointTree tree(points, INFINITY, std::nullopt);
+  const neighbours::PointTree tree(points, INFINITY, std::nullopt);
   // The reach doubles until it takes in enough, so that atoms far away cost one test each time.
   for (float reach = 1.0F / 1024; !ranked.empty(); reach *= 2) {
 #pragma omp parallel for schedule(dynamic, 4096)
@@ -122,4 +123,4 @@ Condition in_rings(size_t fewest, size_t most, Condition operand) {
   return all_of({{members}, std::move(operand)});
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -3,7 +3,7 @@
 
 #include "molecule/selection.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 struct Nearness {
   double distance = 0;
@@ -17,4 +17,4 @@ Condition within_bonds(size_t bonds, Condition operand);
 /// The operand's atoms that are in a ring of so many.
 Condition in_rings(size_t fewest, size_t most, Condition operand);
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

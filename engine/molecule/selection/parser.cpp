@@ -11,7 +11,7 @@
 #include "molecule/selection/values.hpp"
 #include "molecule/selection/words.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 Condition parse_either(Scanner& scanner);
@@ -106,4 +106,4 @@ Condition parse(Scanner& scanner) {
   return condition;
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -3,7 +3,7 @@
 #include "molecule/selection.hpp"
 #include "molecule/selection/scanner.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 /// Parses a whole selection:
 ///
@@ -14,4 +14,4 @@ namespace corpuscle::selection {
 ///               | ATTRIBUTE VALUE {VALUE | "to" VALUE}
 Condition parse(Scanner& scanner);
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -9,7 +9,7 @@
 #include "molecule/derived_attributes.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 constexpr int deepest_nesting = 200;
@@ -174,4 +174,4 @@ Scanner::Level::Level(Scanner& scanner) : scanner_(scanner) {
   }
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -9,7 +9,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 constexpr std::string_view comparison_words = "eq ne lt le gt ge";
 
@@ -90,4 +90,4 @@ class Scanner {
   int depth_ = 0;
 };
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

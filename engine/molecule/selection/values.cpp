@@ -9,7 +9,7 @@
 #include "molecule/selection/conditions.hpp"
 #include "molecule/selection/words.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 using Labels = std::vector<std::string>;
@@ -233,4 +233,4 @@ Condition parse_sequences(Scanner& scanner) {
   return in_sequence(std::move(patterns));
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

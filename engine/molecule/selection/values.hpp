@@ -4,7 +4,7 @@
 #include "molecule/selection.hpp"
 #include "molecule/selection/scanner.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 /// Whether the attribute that comes next is meant as text. Types may have both names and numbers.
 bool labels_follow(Scanner scanner, const std::string& attribute);
@@ -14,4 +14,4 @@ Condition parse_labels(Scanner& scanner, const std::string& attribute);
 Condition parse_numbers(Scanner& scanner, const std::string& attribute);
 Condition parse_sequences(Scanner& scanner);
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

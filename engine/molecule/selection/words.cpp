@@ -7,7 +7,7 @@
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/selection/conditions.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 namespace {
 
 using Meaning = std::pair<std::string_view, std::string_view>;
@@ -134,4 +134,4 @@ Condition in_class(const std::string& word) {
   return {[word](const Frame& frame) { return class_members(frame, word); }};
 }
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

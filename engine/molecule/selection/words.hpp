@@ -6,7 +6,7 @@
 
 #include "molecule/selection.hpp"
 
-namespace corpuscle::selection {
+namespace corpuscle::molecule::selection {
 
 /// The words that start a longer form, and take no list of values.
 constexpr std::string_view prefix_words =
@@ -21,4 +21,4 @@ const std::vector<std::string>& single_words();
 std::string_view definition_of(std::string_view word);
 Condition in_class(const std::string& word);
 
-}  // namespace corpuscle::selection
+}  // namespace corpuscle::molecule::selection

@@ -5,7 +5,7 @@
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 std::span<const float> vectors_of(const Frame& frame, const std::string& name) {
@@ -24,7 +24,7 @@ std::span<const float> vectors_of(const Frame& frame, const std::string& name) {
 }
 
 void extrude_arrow(vec3 start, vec3 span, float radius, Rgba colour,
-                   std::vector<Extrusion>& extrusions) {
+                   std::vector<surface::Extrusion>& extrusions) {
   const float length = glm::length(span);
   radius = std::min(radius, length / 7);
   const vec3 head = span * (5 * radius / length);
@@ -61,7 +61,7 @@ class ArrowsLayer final : public ExtrudedLayer {
     const auto most = static_cast<size_t>(settings.integer("most"));
     const size_t stride = std::max<size_t>((chosen.size() + most - 1) / most, 1);
     const auto radius = static_cast<float>(settings.number("radius"));
-    std::vector<Extrusion> extrusions;
+    std::vector<surface::Extrusion> extrusions;
     for (size_t k = 0; k < chosen.size() && mean_square > 0; k += stride) {
       const vec3 span = scale * vector(k);
       if (std::isnormal(glm::length(span)))
@@ -124,4 +124,4 @@ const LayerKind& arrows_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,13 +5,13 @@
 #include "surface/ball_writer.hpp"
 #include "surface/extruder.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Draws a ball for each chosen particle, which the back end writes.
 class BallsLayer : public Layer {
  public:
   explicit BallsLayer(Backend& backend)
-      : device_(backend.device()), writer_(backend.make<BallWriter>()) {}
+      : device_(backend.device()), writer_(backend.make<surface::BallWriter>()) {}
 
   void write(GeometryMemory memory) override {
     writer_->write(particles_, size_, static_cast<Ball*>(memory.points));
@@ -20,7 +20,7 @@ class BallsLayer : public Layer {
  protected:
   Device& device() const { return device_; }
 
-  Geometry show(const ParticleView& particles, BallSize size) {
+  Geometry show(const ParticleView& particles, surface::BallSize size) {
     particles_ = particles;
     size_ = size;
     return {.shape = Shape::balls, .points = particles.count, .origin = particles.origin};
@@ -28,9 +28,9 @@ class BallsLayer : public Layer {
 
  private:
   Device& device_;
-  std::unique_ptr<BallWriter> writer_;
+  std::unique_ptr<surface::BallWriter> writer_;
   ParticleView particles_;
-  BallSize size_;
+  surface::BallSize size_;
 };
 
 /// Draws a few balls and sticks.
@@ -61,7 +61,7 @@ class MarksLayer : public Layer {
 class ExtrudedLayer : public Layer {
  public:
   explicit ExtrudedLayer(Backend& backend)
-      : extruder_(backend.make<Extruder>()), extrusions_(backend.device()) {}
+      : extruder_(backend.make<surface::Extruder>()), extrusions_(backend.device()) {}
 
   void write(GeometryMemory memory) final {
     extruder_->write(all_, static_cast<Vertex*>(memory.points),
@@ -69,7 +69,7 @@ class ExtrudedLayer : public Layer {
   }
 
  protected:
-  Geometry show(const std::vector<Extrusion>& extrusions, uint32_t bands, dvec3 origin) {
+  Geometry show(const std::vector<surface::Extrusion>& extrusions, uint32_t bands, dvec3 origin) {
     constexpr size_t most_triangles = 700'000'000;  // whose indices OpenGL can count
     all_ = {nullptr, extrusions.size(), bands};
     if (all_.triangles() > most_triangles)
@@ -80,9 +80,9 @@ class ExtrudedLayer : public Layer {
   }
 
  private:
-  std::unique_ptr<Extruder> extruder_;
-  Buffer<Extrusion> extrusions_;
-  Extrusions all_;
+  std::unique_ptr<surface::Extruder> extruder_;
+  Buffer<surface::Extrusion> extrusions_;
+  surface::Extrusions all_;
 };
 
 /// Any direction across a round extrusion. No axis or diagonal is parallel to the one that it uses.
@@ -91,18 +91,19 @@ inline vec3 side_of(vec3 along) {
 }
 
 /// Adds an extrusion, after a flat face if it does not start at the size at which the last ended.
-inline void continue_sweeps(std::vector<Extrusion>& extrusions, const Extrusion& next) {
-  Section open = next.from;
+inline void continue_sweeps(std::vector<surface::Extrusion>& extrusions,
+                            const surface::Extrusion& next) {
+  surface::Section open = next.from;
   open.size = extrusions.empty() ? vec2(0) : extrusions.back().to.size;
   if (open.size != next.from.size) extrusions.push_back({open, next.from, next.colour});
   extrusions.push_back(next);
 }
 
 /// Closes the last.
-inline void end_sweeps(std::vector<Extrusion>& extrusions) {
-  Extrusion cap{extrusions.back().to, extrusions.back().to, extrusions.back().colour};
+inline void end_sweeps(std::vector<surface::Extrusion>& extrusions) {
+  surface::Extrusion cap{extrusions.back().to, extrusions.back().to, extrusions.back().colour};
   cap.to.size = vec2(0);
   extrusions.push_back(cap);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

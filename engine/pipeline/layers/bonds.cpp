@@ -4,7 +4,7 @@
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// The bonds between chosen particles, by their places among the chosen.
@@ -16,7 +16,8 @@ std::vector<Bond> bonds_among(const Topology& topology, const std::vector<Bond>&
   // Rigid water models list the distance between their hydrogens as a bond.
   const auto is_water_brace = [&](const Bond& bond) {
     return topology.atomic_number[bond.first] == 1 && topology.atomic_number[bond.second] == 1 &&
-           residue_kind(topology.labels("resname")[bond.first]) == ResidueKind::water;
+           molecule::residue_kind(topology.labels("resname")[bond.first]) ==
+               molecule::ResidueKind::water;
   };
   std::vector<Bond> bonds;
   for (const Bond& bond : all) {
@@ -39,7 +40,8 @@ class BondsLayer final : public BallsLayer {
     recomputes_ = input.settings.toggle("each_frame");
     if (recomputes_) {
       bonds_.upload(bonds_among(
-          topology, bonds_by_distance(topology, frame.positions.host(), frame.cell, chosen),
+          topology,
+          molecule::bonds_by_distance(topology, frame.positions.host(), frame.cell, chosen),
           chosen));
       particles_version_ = 0;
     } else if (input.particles.version != particles_version_) {
@@ -48,10 +50,11 @@ class BondsLayer final : public BallsLayer {
     }
     const auto radius = static_cast<float>(input.settings.number("radius"));
 
-    Geometry geometry =
-        show(input.particles.view(frame, device()),
-             HasBalls ? BallSize{.scale = static_cast<float>(input.settings.number("radius_scale"))}
-                      : BallSize{.fixed = radius});
+    Geometry geometry = show(
+        input.particles.view(frame, device()),
+        HasBalls
+            ? surface::BallSize{.scale = static_cast<float>(input.settings.number("radius_scale"))}
+            : surface::BallSize{.fixed = radius});
     geometry.links = bonds_.size();
     geometry.cell = frame.cell;
     if (HasBalls) geometry.stick_radius = radius;
@@ -113,4 +116,4 @@ const LayerKind& ball_and_stick_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,11 +4,11 @@
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/layers/ribbon.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 void extrude_rung(vec3 from, vec3 to, float radius, Rgba colour,
-                  std::vector<Extrusion>& extrusions) {
+                  std::vector<surface::Extrusion>& extrusions) {
   const vec3 side = side_of(to - from);
   continue_sweeps(
       extrusions,
@@ -24,9 +24,9 @@ class CartoonLayer final : public ExtrudedLayer {
 
   FramePointer complete(const FramePointer& frame) override {
     const Topology& topology = *frame->topology;
-    if (frame->topology != topology_) monomers_ = find_monomers(topology);
+    if (frame->topology != topology_) monomers_ = molecule::find_monomers(topology);
     topology_ = frame->topology;
-    structures_ = secondary_structure(monomers_, frame->positions.host());
+    structures_ = molecule::secondary_structure(monomers_, frame->positions.host());
     std::vector<float> by_residue(topology.residue_count());
     for (size_t i = 0; i < monomers_.size(); ++i)
       by_residue[topology.residue[monomers_[i].trace]] = static_cast<float>(structures_[i]);
@@ -45,26 +45,27 @@ class CartoonLayer final : public ExtrudedLayer {
 
     const auto radius = static_cast<float>(input.settings.number("radius"));
     const auto width = IsTube ? 0 : static_cast<float>(input.settings.number("width"));
-    std::vector<Extrusion> extrusions;
+    std::vector<surface::Extrusion> extrusions;
     std::vector<RibbonNode> nodes;
     for (size_t i = 0; i <= monomers_.size(); ++i) {
       const auto place = i < monomers_.size() ? std::ranges::lower_bound(chosen, monomers_[i].trace)
                                               : chosen.end();
       const bool is_chosen = place != chosen.end() && *place == monomers_[i].trace;
       if (!nodes.empty() &&
-          (!is_chosen || !are_linked(monomers_[i - 1], monomers_[i], positions))) {
+          (!is_chosen || !molecule::are_linked(monomers_[i - 1], monomers_[i], positions))) {
         const float thickening = monomers_[i - 1].is_nucleic && !IsTube ? 3 : 1;
         if (nodes.size() > 1) extrude_ribbon(nodes, {thickening * radius, width}, extrusions);
         nodes.clear();
       }
       if (!is_chosen) continue;
-      const Monomer& monomer = monomers_[i];
+      const molecule::Monomer& monomer = monomers_[i];
       RibbonNode node{positions[monomer.trace], std::nullopt,
-                      IsTube ? Structure::coil : structures_[i], colours[place - chosen.begin()]};
+                      IsTube ? molecule::Structure::coil : structures_[i],
+                      colours[place - chosen.begin()]};
       if (monomer.has_peptide()) node.carbonyl = positions[monomer.o] - positions[monomer.c];
       nodes.push_back(node);
       constexpr float longest_rung = 12;
-      if (!IsTube && monomer.base != Monomer::absent &&
+      if (!IsTube && monomer.base != molecule::Monomer::absent &&
           glm::distance(node.place, positions[monomer.base]) < longest_rung)
         extrude_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, extrusions);
     }
@@ -78,8 +79,8 @@ class CartoonLayer final : public ExtrudedLayer {
 
  private:
   std::shared_ptr<const Topology> topology_;
-  std::vector<Monomer> monomers_;
-  std::vector<Structure> structures_;
+  std::vector<molecule::Monomer> monomers_;
+  std::vector<molecule::Structure> structures_;
 };
 
 Parameters chain_parameters(const Parameters& own) {
@@ -130,4 +131,4 @@ const LayerKind& tube_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

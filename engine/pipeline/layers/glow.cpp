@@ -1,7 +1,7 @@
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class GlowLayer final : public BallsLayer {
@@ -48,4 +48,4 @@ const LayerKind& glow_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class HydrogenBondsLayer final : public MarksLayer {
@@ -20,7 +20,7 @@ class HydrogenBondsLayer final : public MarksLayer {
     const auto radius = static_cast<float>(settings.number("radius"));
     const Rgba colour = settings.colour("colour");
     Marks marks;
-    for (const HydrogenBond& bond :
+    for (const molecule::HydrogenBond& bond :
          finder_->find(input.frame, static_cast<float>(settings.number("distance")),
                        static_cast<float>(settings.number("angle")))) {
       const auto first = static_cast<uint32_t>(marks.balls.size());
@@ -39,7 +39,7 @@ class HydrogenBondsLayer final : public MarksLayer {
   std::shared_ptr<const LayerReport> report() const override { return report_; }
 
  private:
-  std::optional<HydrogenBondFinder> finder_;
+  std::optional<molecule::HydrogenBondFinder> finder_;
   uint64_t version_ = 0;
   std::shared_ptr<LayerReport> report_;
 };
@@ -93,4 +93,4 @@ const LayerKind& hydrogen_bonds_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

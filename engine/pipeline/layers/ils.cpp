@@ -8,7 +8,7 @@
 #include "pipeline/maps/map_analysis.hpp"
 #include "pipeline/maps/map_display.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// The first frame of the window that ends at a frame.
@@ -232,4 +232,4 @@ const LayerKind& ils_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

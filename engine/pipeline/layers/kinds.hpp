@@ -2,7 +2,7 @@
 
 #include "pipeline/layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 const LayerKind& arrows_layer_kind();
 const LayerKind& ball_and_stick_layer_kind();
@@ -23,4 +23,4 @@ const LayerKind& tube_layer_kind();
 /// The settings with which a map layer shows something of this map.
 std::vector<Assignment> suitable_levels(const Grid& map);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

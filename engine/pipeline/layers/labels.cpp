@@ -6,7 +6,7 @@
 #include "molecule/measures/geometry_measures.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 constexpr size_t most_labels = 500;
@@ -15,16 +15,16 @@ constexpr size_t most_labels = 500;
 std::vector<Label> labels_of(const Frame& frame, std::span<const uint32_t> chosen,
                              const std::string& show, const std::string& own) {
   const Topology& topology = *frame.topology;
-  const TextColumn* column = find_text(frame, show);
+  const TextColumn* column = molecule::find_text(frame, show);
   const bool is_offered = is_one_of(show, "residue atom chain text");
   const std::vector<double> numbers =
-      column != nullptr || is_offered ? std::vector<double>() : find_numbers(frame, show);
+      column != nullptr || is_offered ? std::vector<double>() : molecule::find_numbers(frame, show);
   const auto words = [&](uint32_t i) {
     if (show == "text") return own;
-    if (show == "chain") return chain_label(topology, i);
+    if (show == "chain") return molecule::chain_label(topology, i);
     if (show == "residue" && !topology.labels("resname")[i].empty())
-      return residue_label(topology, i);
-    if (is_offered) return particle_label(frame, i);
+      return molecule::residue_label(topology, i);
+    if (is_offered) return molecule::particle_label(frame, i);
     return column != nullptr ? (*column)[i] : text("{:.6g}", numbers[i]);
   };
   const bool joins = is_offered && show != "atom";
@@ -33,7 +33,7 @@ std::vector<Label> labels_of(const Frame& frame, std::span<const uint32_t> chose
        begin = end) {
     const std::string shown = words(chosen[begin]);
     for (++end; joins && end < chosen.size() && words(chosen[end]) == shown;) ++end;
-    labels.push_back({centre_of_mass(frame, chosen.subspan(begin, end - begin)), shown});
+    labels.push_back({molecule::centre_of_mass(frame, chosen.subspan(begin, end - begin)), shown});
   }
   return labels;
 }
@@ -88,4 +88,4 @@ const LayerKind& labels_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,7 +5,7 @@
 #include "pipeline/maps/map_analysis.hpp"
 #include "pipeline/maps/map_display.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class MapLayer final : public Layer {
@@ -99,4 +99,4 @@ std::vector<Assignment> suitable_levels(const Grid& map) {
           {"slice_level", rounded(mean)}};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -8,7 +8,7 @@
 #include "pipeline/measurement.hpp"
 #include "pipeline/particle_chooser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class MeasureLayer final : public MarksLayer {
@@ -26,12 +26,12 @@ class MeasureLayer final : public MarksLayer {
       prepare_rmsd(input, progress);
       report_->value = fit_ ? fit_->deviation(input.frame) : fitted_rmsd_->of(input.frame);
     } else if (quantity == "gyration") {
-      report_->value = radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
+      report_->value = molecule::radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
     } else {
       std::vector<std::span<const uint32_t>> groups(selections_measured(quantity));
       for (size_t i = 0; i < groups.size(); ++i) groups[i] = atoms(settings, i);
-      points = joined_centres(input.frame, groups, molecules_);
-      report_->value = measure_points(points);
+      points = molecule::joined_centres(input.frame, groups, molecules_);
+      report_->value = molecule::measure_points(points);
     }
     settings_ = settings;
     const std::string unit = points.size() > 2 ? "°"
@@ -79,11 +79,12 @@ class MeasureLayer final : public MarksLayer {
     chain_ = input.chain;
     const std::string& selection = input.settings.word("first");
     const Alignment* alignment = chain != nullptr ? chain->alignment() : nullptr;
-    const Fit* fit = alignment != nullptr ? &alignment->fit : nullptr;
+    const molecule::Fit* fit = alignment != nullptr ? &alignment->fit : nullptr;
     if (fit != nullptr && input.settings.word("rmsd_from") == "alignment") {
       const Frame& reference = *alignment->reference;
-      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, reference, fit->pairing()),
-                           reference, fit->atoms().reference, fit->centre());
+      fitted_rmsd_.emplace(
+          molecule::PairedAtoms::of(selection, input.frame, reference, fit->pairing()), reference,
+          fit->atoms().reference, fit->centre());
       return;
     }
     const auto index = static_cast<size_t>(input.settings.integer("reference_frame"));
@@ -94,17 +95,18 @@ class MeasureLayer final : public MarksLayer {
     if (fit == nullptr) {
       fit_.emplace(backend_, selection, input.frame, *reference);
     } else {
-      fitted_rmsd_.emplace(PairedAtoms::of(selection, input.frame, *reference, Pairing::order),
-                           *reference, fit->atoms().own, fit->centre());
+      fitted_rmsd_.emplace(
+          molecule::PairedAtoms::of(selection, input.frame, *reference, molecule::Pairing::order),
+          *reference, fit->atoms().own, fit->centre());
     }
   }
 
   Backend& backend_;
   FramePointer frame_;
   std::array<ParticleChooser, measured_selections.size()> choosers_;
-  PeriodicMolecules molecules_;
-  std::optional<Fit> fit_;
-  std::optional<FittedRmsd> fitted_rmsd_;
+  molecule::PeriodicMolecules molecules_;
+  std::optional<molecule::Fit> fit_;
+  std::optional<molecule::FittedRmsd> fitted_rmsd_;
   std::optional<Settings> settings_;
   std::weak_ptr<const ModifierChain> chain_;
   std::shared_ptr<LayerReport> report_;
@@ -183,4 +185,4 @@ const LayerKind& measure_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

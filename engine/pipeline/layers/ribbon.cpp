@@ -4,19 +4,19 @@
 
 #include "pipeline/layers/bases.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// Draws a lone bridge as coil, and takes the pleats out of strands.
 void smooth_strands(std::vector<RibbonNode>& nodes) {
   const std::vector<RibbonNode> given = nodes;
   const auto is_strand = [&](size_t i) {
-    return i < given.size() && given[i].structure == Structure::strand;
+    return i < given.size() && given[i].structure == molecule::Structure::strand;
   };
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (!is_strand(i)) continue;
     if (!is_strand(i - 1) && !is_strand(i + 1)) {
-      nodes[i].structure = Structure::coil;
+      nodes[i].structure = molecule::Structure::coil;
     } else if (i > 0 && i + 1 < nodes.size()) {
       nodes[i].place = (given[i - 1].place + 2.0F * given[i].place + given[i + 1].place) / 4.0F;
     }
@@ -25,15 +25,15 @@ void smooth_strands(std::vector<RibbonNode>& nodes) {
 
 /// One at each node, without a size. A ribbon lies in the plane of its peptide groups (Carson and
 /// Bugg 1986).
-std::vector<Section> sections_at(std::span<const RibbonNode> nodes) {
+std::vector<surface::Section> sections_at(std::span<const RibbonNode> nodes) {
   constexpr float helix_stretch = 1.7F;  // of a tangent, which makes a turn round
-  std::vector<Section> sections(nodes.size());
+  std::vector<surface::Section> sections(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i) {
     const RibbonNode& before = nodes[i > 0 ? i - 1 : 0];
     const RibbonNode& after = nodes[std::min(i + 1, nodes.size() - 1)];
-    const bool is_helix = nodes[i].structure == Structure::helix;
+    const bool is_helix = nodes[i].structure == molecule::Structure::helix;
     const vec3 tangent = (after.place - before.place) * (is_helix ? helix_stretch / 2 : 0.6F);
-    const vec3 along = Extrusion::unit(tangent);
+    const vec3 along = surface::Extrusion::unit(tangent);
     const auto across = [&](vec3 vector) { return vector - glm::dot(vector, along) * along; };
     vec3 side = glm::cross(nodes[i].place - before.place, after.place - nodes[i].place);
     if (!is_helix && nodes[i].carbonyl && before.carbonyl) {
@@ -43,62 +43,66 @@ std::vector<Section> sections_at(std::span<const RibbonNode> nodes) {
     }
     const vec3 last_side = i > 0 ? across(sections[i - 1].side) : side_of(along);
     // A coil is round, and so need not twist.
-    if (glm::length(side) < 1e-3F || nodes[i].structure == Structure::coil) side = last_side;
+    if (glm::length(side) < 1e-3F || nodes[i].structure == molecule::Structure::coil)
+      side = last_side;
     sections[i] = {nodes[i].place, tangent,
-                   Extrusion::unit(glm::dot(side, last_side) < 0 ? -side : side)};
+                   surface::Extrusion::unit(glm::dot(side, last_side) < 0 ? -side : side)};
   }
   return sections;
 }
 
-Section between(const Section& from, const Section& to) {
+surface::Section between(const surface::Section& from, const surface::Section& to) {
   return {(from.place + to.place) / 2.0F + (from.tangent - to.tangent) / 8.0F,
           1.5F * (to.place - from.place) - (from.tangent + to.tangent) / 4.0F,
-          Extrusion::unit(from.side + to.side)};
+          surface::Extrusion::unit(from.side + to.side)};
 }
 
 }  // namespace
 
 void extrude_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style,
-                    std::vector<Extrusion>& extrusions) {
+                    std::vector<surface::Extrusion>& extrusions) {
   smooth_strands(nodes);
-  const std::vector<Section> sections = sections_at(nodes);
+  const std::vector<surface::Section> sections = sections_at(nodes);
   const auto structure = [&](size_t i) {
-    return i < nodes.size() ? nodes[i].structure : Structure::coil;
+    return i < nodes.size() ? nodes[i].structure : molecule::Structure::coil;
   };
   // Each extrusion is half of the way from one node to the next.
-  const auto shaped = [&](Section section, Structure shape, float width) {
+  const auto shaped = [&](surface::Section section, molecule::Structure shape, float width) {
     section.tangent /= 2;
-    section.size = shape == Structure::coil
-                       ? vec2(style.radius)
-                       : vec2(width / 2, shape == Structure::helix ? 1.1F * style.radius
-                                                                   : 0.85F * style.radius);
-    section.squareness = shape == Structure::strand ? 0.95F : shape == Structure::helix ? 0.4F : 0;
+    section.size =
+        shape == molecule::Structure::coil
+            ? vec2(style.radius)
+            : vec2(width / 2, shape == molecule::Structure::helix ? 1.1F * style.radius
+                                                                  : 0.85F * style.radius);
+    section.squareness = shape == molecule::Structure::strand  ? 0.95F
+                         : shape == molecule::Structure::helix ? 0.4F
+                                                               : 0;
     return section;
   };
   for (size_t i = 0; i < nodes.size(); ++i) {
-    const Structure own = structure(i);
+    const molecule::Structure own = structure(i);
     const bool is_last = i + 1 == nodes.size();
-    const bool is_head = own == Structure::strand && structure(i + 1) != own;
+    const bool is_head = own == molecule::Structure::strand && structure(i + 1) != own;
     const float head = 1.65F * style.width;
-    const Section centre =
+    const surface::Section centre =
         is_head && is_last
-            ? shaped(sections[i], Structure::coil, 0)
+            ? shaped(sections[i], molecule::Structure::coil, 0)
             : shaped(sections[i], own, is_head ? head / 2 + style.radius : style.width);
     if (i > 0) {
-      const bool widens = own == Structure::helix && structure(i - 1) != own;
-      continue_sweeps(extrusions,
-                      {shaped(between(sections[i - 1], sections[i]), widens ? Structure::coil : own,
-                              is_head ? head : style.width),
-                       centre, nodes[i].colour});
+      const bool widens = own == molecule::Structure::helix && structure(i - 1) != own;
+      continue_sweeps(extrusions, {shaped(between(sections[i - 1], sections[i]),
+                                          widens ? molecule::Structure::coil : own,
+                                          is_head ? head : style.width),
+                                   centre, nodes[i].colour});
     }
     if (!is_last)
-      continue_sweeps(extrusions,
-                      {centre,
-                       shaped(between(sections[i], sections[i + 1]),
-                              structure(i + 1) == own ? own : Structure::coil, style.width),
-                       nodes[i].colour});
+      continue_sweeps(extrusions, {centre,
+                                   shaped(between(sections[i], sections[i + 1]),
+                                          structure(i + 1) == own ? own : molecule::Structure::coil,
+                                          style.width),
+                                   nodes[i].colour});
   }
   end_sweeps(extrusions);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

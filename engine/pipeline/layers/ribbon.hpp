@@ -7,12 +7,12 @@
 #include "molecule/measures/secondary_structure.hpp"
 #include "surface/extruder.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 struct RibbonNode {
   vec3 place;
   std::optional<vec3> carbonyl;  ///< from its C to its O
-  Structure structure;
+  molecule::Structure structure;
   Rgba colour;
 };
 
@@ -23,6 +23,6 @@ struct RibbonStyle {
 
 /// Adds the extrusions of an unbroken stretch of a chain, of two nodes or more.
 void extrude_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style,
-                    std::vector<Extrusion>& extrusions);
+                    std::vector<surface::Extrusion>& extrusions);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

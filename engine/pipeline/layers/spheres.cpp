@@ -1,7 +1,7 @@
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class SpheresLayer final : public BallsLayer {
@@ -38,4 +38,4 @@ const LayerKind& spheres_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -7,31 +7,32 @@
 #include "surface/periodic_images.hpp"
 #include "surface/quicksurf.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class SurfaceLayer final : public Layer {
  public:
   explicit SurfaceLayer(Backend& backend)
       : device_(backend.device()),
-        builder_(backend.make<QuickSurf>()),
-        periodic_images_(backend.make<PeriodicImages>()),
+        builder_(backend.make<surface::QuickSurf>()),
+        periodic_images_(backend.make<surface::PeriodicImages>()),
         tint_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
-    QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
-                             settings.number("spacing")};
+    surface::QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
+                                      settings.number("spacing")};
     ParticleView particles = input.particles.view(input.frame, device_);
     const bool is_periodic = input.frame.cell && input.frame.cell->any_periodic();
     if (is_periodic && settings.toggle("wrap")) {
       options.within = input.frame.cell;
-      particles = periodic_images_->images(particles, *input.frame.cell, gaussian_reach(options));
+      particles =
+          periodic_images_->images(particles, *input.frame.cell, surface::gaussian_reach(options));
     } else if (is_periodic && input.is_measured) {
       whole_ = molecules_.with_gathered(input.frame, input.particles.indices.host());
       particles.positions = whole_.on(device_).data();
     }
-    const MeshSize size = builder_->sample(particles, options, progress);
+    const surface::MeshSize size = builder_->sample(particles, options, progress);
     tint_.prepare(settings, input.frame.origin, size.vertices, progress);
     const auto opacity = static_cast<float>(settings.number("opacity"));
     return {.shape = Shape::mesh,
@@ -48,7 +49,7 @@ class SurfaceLayer final : public Layer {
     });
   }
 
-  std::optional<ColourKey> own_key() const override { return tint_.key(); }
+  std::optional<molecule::ColourKey> own_key() const override { return tint_.key(); }
   bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
     return tint_.has_read(settings);
   }
@@ -62,10 +63,10 @@ class SurfaceLayer final : public Layer {
 
  private:
   Device& device_;
-  std::unique_ptr<QuickSurf> builder_;
-  std::unique_ptr<PeriodicImages> periodic_images_;
+  std::unique_ptr<surface::QuickSurf> builder_;
+  std::unique_ptr<surface::PeriodicImages> periodic_images_;
   SurfaceColours tint_;
-  PeriodicMolecules molecules_;
+  molecule::PeriodicMolecules molecules_;
   Array<vec3> whole_;
 };
 
@@ -162,4 +163,4 @@ const LayerKind& surface_layer_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -8,19 +8,19 @@
 #include "base/strings.hpp"
 #include "ils/insertion.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
-bool has_types(const Probe& probe) {
-  return std::ranges::any_of(probe, [](const ProbeAtom& atom) { return !atom.type.empty(); });
+bool has_types(const ils::Probe& probe) {
+  return std::ranges::any_of(probe, [](const ils::ProbeAtom& atom) { return !atom.type.empty(); });
 }
 
 /// `atoms` are names that start with their elements, each with its type. Gives whether they are
 /// the probe's.
-bool take_types(Probe& probe, std::vector<std::pair<std::string, std::string>> atoms) {
+bool take_types(ils::Probe& probe, std::vector<std::pair<std::string, std::string>> atoms) {
   if (atoms.size() != probe.size()) return false;
-  Probe typed = probe;
-  for (ProbeAtom& own : typed) {
+  ils::Probe typed = probe;
+  for (ils::ProbeAtom& own : typed) {
     const auto twin = std::ranges::find_if(atoms, [&](const auto& atom) {
       return !own.element.empty() && upper_case(atom.first).starts_with(upper_case(own.element));
     });
@@ -34,7 +34,7 @@ bool take_types(Probe& probe, std::vector<std::pair<std::string, std::string>> a
 
 }  // namespace
 
-void type_probe(Probe& probe, const std::string& name, const ForceField& field) {
+void type_probe(ils::Probe& probe, const std::string& name, const molecule::ForceField& field) {
   if (field.pairs.empty()) return;
   const auto take_from = [&](const auto& residue) {
     return take_types(probe, {residue.second.begin(), residue.second.end()});
@@ -48,7 +48,7 @@ void type_probe(Probe& probe, const std::string& name, const ForceField& field) 
     const auto next = field.pairs.lower_bound({type, ""});
     return next != field.pairs.end() && next->first.first == type;
   };
-  for (ProbeAtom& atom : probe) {
+  for (ils::ProbeAtom& atom : probe) {
     const std::string type = atom.type.empty() && probe.size() == 1 ? atom.element : atom.type;
     // CHARMM's files are read in capitals.
     for (const std::string& spelling : {upper_case(type), type}) {
@@ -57,8 +57,8 @@ void type_probe(Probe& probe, const std::string& name, const ForceField& field) 
   }
 }
 
-void type_probe(Probe& probe, std::span<const uint32_t> molecule, const Topology& topology,
-                const AtomValues& values) {
+void type_probe(ils::Probe& probe, std::span<const uint32_t> molecule, const Topology& topology,
+                const molecule::AtomValues& values) {
   if (has_types(probe) || values.types().size() == 0) return;
   std::vector<std::pair<std::string, std::string>> atoms;
   for (const uint32_t i : molecule)
@@ -66,7 +66,8 @@ void type_probe(Probe& probe, std::span<const uint32_t> molecule, const Topology
   take_types(probe, std::move(atoms));
 }
 
-FixedPairs::FixedPairs(const Probe& probe, const AtomValues& values, const ForceField& field)
+FixedPairs::FixedPairs(const ils::Probe& probe, const molecule::AtomValues& values,
+                       const molecule::ForceField& field)
     : epsilons_(values.epsilons()), half_rmins_(values.half_rmins()) {
   const TextColumn& types = values.types();
   if (!has_types(probe) || types.size() == 0) return;
@@ -83,7 +84,7 @@ FixedPairs::FixedPairs(const Probe& probe, const AtomValues& values, const Force
   const auto make_row = [&](const std::string& type, vec2 own) {
     Row row;
     std::vector<vec2> entries;
-    for (const ProbeAtom& site : probe) {
+    for (const ils::ProbeAtom& site : probe) {
       if (site.epsilon == 0) continue;
       entries.push_back(own);
       if (const auto fixed = field.pairs.find({site.type, type}); fixed != field.pairs.end()) {
@@ -94,9 +95,9 @@ FixedPairs::FixedPairs(const Probe& probe, const AtomValues& values, const Force
       }
       row.largest = glm::max(row.largest, entries.back());
     }
-    if (row.number > row_bits)
+    if (row.number > ils::row_bits)
       fail("The force field fixes the probe's pairs with over {} types, which is the limit.",
-           row_bits);
+           ils::row_bits);
     if (row.number > 0) table.insert(table.end(), entries.begin(), entries.end());
     row_count = std::max(row_count, row.number);
     return row;
@@ -119,7 +120,7 @@ FixedPairs::FixedPairs(const Probe& probe, const AtomValues& values, const Force
                join({names.begin(), names.end()}, ", "));
 }
 
-FixedPairs::FixedPairs(const ProbeAtom& site, std::span<const float> epsilons,
+FixedPairs::FixedPairs(const ils::ProbeAtom& site, std::span<const float> epsilons,
                        std::span<const float> rmins) {
   // Each atom gets the values that the mixing rule turns into its pair's.
   std::vector<float> own_epsilons(epsilons.size());
@@ -132,9 +133,9 @@ FixedPairs::FixedPairs(const ProbeAtom& site, std::span<const float> epsilons,
   half_rmins_ = Array(std::move(half_rmins));
 }
 
-IlsValues FixedPairs::on(Device& device) const {
+ils::IlsValues FixedPairs::on(Device& device) const {
   return {epsilons_.on(device).data(), half_rmins_.on(device).data(), rows_.on(device).data(),
           table_.on(device).data()};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -7,7 +7,7 @@
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/forcefield/bound_gas.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 namespace {
 
@@ -33,12 +33,14 @@ void FrameSampler::take_atoms(const IlsPlan& plan, const Frame& frame) {
   accounted_.reset();
   force_field_ = plan.force_field;
   probe_ = plan.options.probe;
-  values_.emplace(frame, *force_field_, built_in_force_field());
+  values_.emplace(frame, *force_field_, io::built_in_force_field());
   std::vector<uint8_t> formula;
-  for (const ProbeAtom& atom : probe_) formula.push_back(atomic_number_of(atom.element));
-  Probe typed = probe_;
+  for (const ils::ProbeAtom& atom : probe_)
+    formula.push_back(molecule::atomic_number_of(atom.element));
+  ils::Probe typed = probe_;
   gas_atoms_.clear();
-  for (const std::vector<uint32_t>& molecule : molecules_of_formula(*frame.topology, formula)) {
+  for (const std::vector<uint32_t>& molecule :
+       molecule::molecules_of_formula(*frame.topology, formula)) {
     if (gas_atoms_.empty()) type_probe(typed, molecule, *frame.topology, *values_);
     gas_atoms_.insert(gas_atoms_.end(), molecule.begin(), molecule.end());
   }
@@ -86,4 +88,4 @@ void FrameSampler::sample(const IlsPlan& plan, const FramePointer& frame, Buffer
                    energies.resize(plan.options.lattice.size()), progress);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include "base/strings.hpp"
 #include "pipeline/maps/map_analysis.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 void IlsAverage::reset(const IlsPlan& plan) {
   const std::scoped_lock lock(mutex_);
@@ -24,7 +24,7 @@ bool IlsAverage::has(size_t place) const {
 }
 
 void IlsAverage::add(size_t place, const Buffer<float>& energies,
-                     const AtomValues::Account& account) {
+                     const molecule::AtomValues::Account& account) {
   const std::scoped_lock lock(mutex_);
   average_.add(place, energies.data());
   account_ = account;
@@ -66,4 +66,4 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   return report;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,7 +5,7 @@
 #include "pipeline/maps/frame_sampler.hpp"
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// An average of ILS maps, which one thread may add to while another reports it.
 class IlsAverage {
@@ -15,7 +15,8 @@ class IlsAverage {
   void reset(const IlsPlan& plan);
   size_t frames() const;
   bool has(size_t place) const;
-  void add(size_t place, const Buffer<float>& energies, const AtomValues::Account& account);
+  void add(size_t place, const Buffer<float>& energies,
+           const molecule::AtomValues::Account& account);
   /// As MapAverage::gather.
   void gather(Communicator& ranks);
 
@@ -24,10 +25,10 @@ class IlsAverage {
 
  private:
   mutable std::mutex mutex_;
-  MapAverage average_;
+  ils::MapAverage average_;
   std::string subject_;
   bool covers_cell_ = false;
-  AtomValues::Account account_;
+  molecule::AtomValues::Account account_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -10,11 +10,12 @@
 #include "molecule/selection.hpp"
 #include "pipeline/maps/fixed_pairs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
-Probe read_probe(const std::string& path, const Progress& progress) {
-  const auto file = open_extxyz(std::make_shared<const InputFile>(path, progress), ignore_warning);
+ils::Probe read_probe(const std::string& path, const Progress& progress) {
+  const auto file =
+      io::open_extxyz(std::make_shared<const io::InputFile>(path, progress), ignore_warning);
   if (file->find_frames(2) > 1)
     fail("{}: a probe is rigid, so its file must have one frame.", path);
   const Frame frame = file->read(0);
@@ -27,23 +28,26 @@ Probe read_probe(const std::string& path, const Progress& progress) {
         "Properties=species:S:1:pos:R:3:epsilon:R:1:rmin_half:R:1.",
         path);
   }
-  Probe probe;
+  ils::Probe probe;
   for (size_t i = 0; i < frame.count(); ++i) {
-    const LennardJones values{std::abs(epsilons->values.host()[i]), half_rmins->values.host()[i]};
+    const molecule::LennardJones values{std::abs(epsilons->values.host()[i]),
+                                        half_rmins->values.host()[i]};
     if (!values.is_usable() || (values.epsilon > 0 && values.rmin_half == 0)) {
       fail("{}: the atom of index {} cannot have an epsilon of {} and an rmin_half of {}.", path, i,
            epsilons->values.host()[i], values.rmin_half);
     }
-    probe.push_back({frame.positions.host()[i], values.epsilon, values.rmin_half,
-                     frame.topology->labels("element")[i],
-                     has_own_types(*frame.topology) ? frame.topology->labels("type")[i] : ""});
+    probe.push_back(
+        {frame.positions.host()[i], values.epsilon, values.rmin_half,
+         frame.topology->labels("element")[i],
+         molecule::has_own_types(*frame.topology) ? frame.topology->labels("type")[i] : ""});
   }
   return probe;
 }
 
 std::vector<uint32_t> choose(const Settings& settings, std::string_view parameter,
                              const Frame& frame) {
-  std::vector<uint32_t> chosen = Selection(settings.word(parameter), frame).evaluate(frame);
+  std::vector<uint32_t> chosen =
+      molecule::Selection(settings.word(parameter), frame).evaluate(frame);
   if (chosen.empty()) fail("The selection {} chooses no atom.", excerpt(settings.word(parameter)));
   return chosen;
 }
@@ -62,8 +66,8 @@ Lattice cell_region(const Frame& frame, double res) {
     fail("To map the cell, it must be periodic, with its edges along x, y and z.");
   }
   res = sides.x / std::max(std::round(sides.x / res), 1.0);
-  return lattice_over(frame.cell->corner,
-                      frame.cell->corner + glm::max(glm::round(sides / res), 1.0) * res, res);
+  return ils::lattice_over(frame.cell->corner,
+                           frame.cell->corner + glm::max(glm::round(sides / res), 1.0) * res, res);
 }
 
 /// The setting, or with 0 the frame's own.
@@ -73,7 +77,7 @@ double stated_or_own(const Settings& settings, std::string_view name, double own
   return settings.number(name) > 0 ? settings.number(name) : own;
 }
 
-Probe probe_like_first_atom(const Frame& frame) {
+ils::Probe probe_like_first_atom(const Frame& frame) {
   const NumberColumn* epsilons = frame.column("epsilon");
   const NumberColumn* half_rmins = frame.column("rmin_half");
   if (frame.count() == 0 || epsilons == nullptr || half_rmins == nullptr)
@@ -83,10 +87,10 @@ Probe probe_like_first_atom(const Frame& frame) {
 
 Lattice region_of(const Settings& settings, const Frame& first) {
   const double res = settings.number("res");
-  const std::span<const vec3> positions = need_positions(first);
+  const std::span<const vec3> positions = molecule::need_positions(first);
   const std::vector<uint32_t> sampled = choose(settings, "selection", first);
   if (const auto& box = std::get<std::vector<double>>(settings["box"]); !box.empty()) {
-    return lattice_over({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, res);
+    return ils::lattice_over({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, res);
   }
   dvec3 low(HUGE_VAL);
   dvec3 high(-HUGE_VAL);
@@ -97,13 +101,13 @@ Lattice region_of(const Settings& settings, const Frame& first) {
   }
   // On the world's own grid, so that a change of margin or selection leaves the voxels in place.
   const double margin = settings.number("margin");
-  return lattice_over(glm::floor((low - margin) / res) * res, high + margin, res);
+  return ils::lattice_over(glm::floor((low - margin) / res) * res, high + margin, res);
 }
 
 /// Levels that suit the depth of a probe's wells in a protein.
 std::vector<Assignment> levels_for(const Value& probe, double /*typical_spacing*/) {
   const auto& name = std::get<std::string>(probe);
-  if (named_probe(name).empty()) return {};
+  if (ils::named_probe(name).empty()) return {};
   const double deep = name == "Xe" ? -8 : name == "H2" ? -2 : is_one_of(name, "O2 CH4") ? -5 : -6;
   return {{"level", deep / 4}, {"deep_level", deep}, {"site_level", deep / 4}};
 }
@@ -111,7 +115,7 @@ std::vector<Assignment> levels_for(const Value& probe, double /*typical_spacing*
 }  // namespace
 
 Parameter probe_parameter() {
-  std::vector<std::string> names = probe_names();
+  std::vector<std::string> names = ils::probe_names();
   names.emplace_back("self");
   return {.name = "probe",
           .control = Control::preset,
@@ -227,7 +231,7 @@ Parameters sampling_parameters() {
 IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
                  const IlsPlan* earlier, const Progress& progress, const Frame* latest)
     : settings(chosen),
-      options{.probe = named_probe(chosen.word("probe")),
+      options{.probe = ils::named_probe(chosen.word("probe")),
               .lattice = is_cell(chosen) ? Lattice() : region_of(chosen, *first),
               .subres = static_cast<int>(chosen.integer("subres")),
               .orient = static_cast<int>(chosen.integer("orient")),
@@ -239,13 +243,13 @@ IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units&
   const bool has_them =
       earlier != nullptr && earlier->settings["force_field"] == chosen["force_field"];
   force_field = has_them ? earlier->force_field
-                         : std::make_shared<const ForceField>(
-                               read_force_field(chosen.words("force_field"), progress));
+                         : std::make_shared<const molecule::ForceField>(
+                               io::read_force_field(chosen.words("force_field"), progress));
   type_probe(options.probe, chosen.word("probe"), *force_field);
 }
 
-IlsOptions IlsPlan::options_for(const Frame& frame) const {
-  IlsOptions suited = options;
+ils::IlsOptions IlsPlan::options_for(const Frame& frame) const {
+  ils::IlsOptions suited = options;
   suited.cutoff = stated_or_own(settings, "cutoff", frame.cutoff);
   suited.thermal_energy = boltzmann * stated_or_own(settings, "temperature", frame.temperature);
   if (covers_cell) suited.lattice = cell_region(frame, settings.number("res"));
@@ -263,10 +267,10 @@ bool IlsPlan::serves(const Settings& other) const {
 std::string IlsPlan::subject() const {
   const std::string& name = settings.word("probe");
   return text("{} at {:g}{}",
-              name == "self"              ? "its own atom"
-              : named_probe(name).empty() ? "own probe"
-                                          : name,
+              name == "self"                   ? "its own atom"
+              : ils::named_probe(name).empty() ? "own probe"
+                                               : name,
               options.thermal_energy / boltzmann, boltzmann == Units().boltzmann ? " K" : " ε/k");
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -6,7 +6,7 @@
 #include "molecule/forcefield/force_field.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// The parameters on which the map of a frame depends, apart from the selection and the probe.
 Parameters sampling_parameters();
@@ -20,7 +20,7 @@ struct IlsPlan {
           const IlsPlan* earlier, const Progress& progress, const Frame* latest = nullptr);
 
   /// The same, but for what the settings leave to the frame, which in a simulation may change.
-  IlsOptions options_for(const Frame& frame) const;
+  ils::IlsOptions options_for(const Frame& frame) const;
 
   /// Whether these settings give the same maps.
   bool serves(const Settings& other) const;
@@ -30,10 +30,10 @@ struct IlsPlan {
   std::string subject() const;
 
   Settings settings;
-  IlsOptions options;
+  ils::IlsOptions options;
   double boltzmann;
   bool covers_cell;
-  std::shared_ptr<const ForceField> force_field;
+  std::shared_ptr<const molecule::ForceField> force_field;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -9,21 +9,22 @@
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 constexpr float lining_distance = 4.5F;
 constexpr float solvent_distance = 5;
 
 /// The heavy atoms that are neither water nor ions.
-std::vector<SearchPoint> solute_of(const Frame& frame, std::span<const uint32_t> atoms) {
+std::vector<neighbours::SearchPoint> solute_of(const Frame& frame,
+                                               std::span<const uint32_t> atoms) {
   const TextColumn& names = frame.topology->labels("resname");
-  const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
+  const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(names.labels());
   const std::span<const vec3> positions = frame.positions.host();
-  std::vector<SearchPoint> solute;
+  std::vector<neighbours::SearchPoint> solute;
   for (const uint32_t i : atoms) {
-    const ResidueKind kind = kinds[names.codes()[i]];
-    if (kind != ResidueKind::water && kind != ResidueKind::ion &&
+    const molecule::ResidueKind kind = kinds[names.codes()[i]];
+    if (kind != molecule::ResidueKind::water && kind != molecule::ResidueKind::ion &&
         frame.topology->atomic_number[i] != 1)
       solute.push_back({positions[i], i});
   }
@@ -31,17 +32,19 @@ std::vector<SearchPoint> solute_of(const Frame& frame, std::span<const uint32_t>
 }
 
 /// Without a periodic cell, a solvent ends at a vacuum, and the dents in that edge are no sites.
-void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const Frame& frame,
+void drop_minima_in_solvent(std::vector<ils::Basin>& basins, MapReport& report, const Frame& frame,
                             std::span<const uint32_t> atoms,
-                            const std::vector<SearchPoint>& solute) {
+                            const std::vector<neighbours::SearchPoint>& solute) {
   if ((frame.cell && frame.cell->any_periodic()) || solute.empty()) return;
   const TextColumn& names = frame.topology->labels("resname");
-  const std::vector<ResidueKind> kinds = residue_kinds(names.labels());
-  const auto is_water = [&](uint32_t i) { return kinds[names.codes()[i]] == ResidueKind::water; };
+  const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(names.labels());
+  const auto is_water = [&](uint32_t i) {
+    return kinds[names.codes()[i]] == molecule::ResidueKind::water;
+  };
   if (std::ranges::count_if(atoms, is_water) <= std::ssize(solute)) return;
-  const PointTree tree(solute, solvent_distance, frame.cell);
+  const neighbours::PointTree tree(solute, solvent_distance, frame.cell);
   const Lattice& lattice = report.map.energies.lattice;
-  const size_t dropped = std::erase_if(basins, [&](const Basin& basin) {
+  const size_t dropped = std::erase_if(basins, [&](const ils::Basin& basin) {
     return !tree.any_near(lattice.position(lattice.voxel(basin.voxel)) - frame.origin,
                           [](uint32_t, float) { return true; });
   });
@@ -51,11 +54,12 @@ void drop_minima_in_solvent(std::vector<Basin>& basins, MapReport& report, const
 }
 
 /// Whether a residue's name and number are not enough to tell it from one in another part.
-bool numbers_repeat(const Topology& topology, const std::vector<SearchPoint>& solute,
+bool numbers_repeat(const Topology& topology, const std::vector<neighbours::SearchPoint>& solute,
                     const TextColumn& parts) {
   const std::vector<uint32_t>& names = topology.labels("resname").codes();
   std::map<std::pair<int32_t, uint32_t>, uint32_t> part_of;
-  return parts.labels().size() > 1 && std::ranges::any_of(solute, [&](const SearchPoint& atom) {
+  return parts.labels().size() > 1 &&
+         std::ranges::any_of(solute, [&](const neighbours::SearchPoint& atom) {
            const uint32_t part = parts.codes()[atom.index];
            return part_of.try_emplace({topology.resid[atom.index], names[atom.index]}, part)
                       .first->second != part;
@@ -63,13 +67,13 @@ bool numbers_repeat(const Topology& topology, const std::vector<SearchPoint>& so
 }
 
 void add_linings(std::vector<MapSite>& sites, const Frame& frame,
-                 const std::vector<SearchPoint>& solute) {
+                 const std::vector<neighbours::SearchPoint>& solute) {
   const Topology& topology = *frame.topology;
-  std::vector<SearchPoint> centres;
+  std::vector<neighbours::SearchPoint> centres;
   centres.reserve(sites.size());
   for (uint32_t i = 0; i < sites.size(); ++i)
     centres.push_back({sites[i].position - frame.origin, i});
-  const PointTree tree(std::move(centres), lining_distance, frame.cell);
+  const neighbours::PointTree tree(std::move(centres), lining_distance, frame.cell);
   const TextColumn& residue_names = topology.labels("resname");
   const TextColumn& segments = topology.labels("segname");
   const TextColumn& parts = segments.labels().size() > 1 ? segments : topology.labels("chain");
@@ -89,7 +93,7 @@ void add_linings(std::vector<MapSite>& sites, const Frame& frame,
   }
 }
 
-MapPoint point_at(const AveragedMap& map, uint32_t voxel) {
+MapPoint point_at(const ils::AveragedMap& map, uint32_t voxel) {
   const Lattice& lattice = map.energies.lattice;
   return {lattice.position(lattice.voxel(voxel)), map.energies.values.host()[voxel],
           map.errors.empty() ? std::nullopt : std::optional<double>(map.errors.host()[voxel])};
@@ -126,7 +130,7 @@ uint32_t voxel_named(const MapReport& report, std::string_view parameter, const 
   return lattice.index(voxel);
 }
 
-std::vector<PathPoint> traced(const AveragedMap& map, const std::vector<uint32_t>& voxels) {
+std::vector<PathPoint> traced(const ils::AveragedMap& map, const std::vector<uint32_t>& voxels) {
   std::vector<PathPoint> path;
   for (const uint32_t voxel : voxels) {
     const MapPoint point = point_at(map, voxel);
@@ -146,7 +150,7 @@ std::vector<PathPoint> traced(const AveragedMap& map, const std::vector<uint32_t
 }
 
 std::vector<PathPoint> find_path(const MapReport& report, const Settings& settings,
-                                 const Frame& frame, std::vector<SearchPoint> solute,
+                                 const Frame& frame, std::vector<neighbours::SearchPoint> solute,
                                  const Progress& progress) {
   const Grid& map = report.map.energies;
   check_path_ends(settings);
@@ -154,18 +158,18 @@ std::vector<PathPoint> find_path(const MapReport& report, const Settings& settin
   const std::string& end = settings.word("path_to");
   if (!is_solvent_name(end)) {
     const uint32_t goal = voxel_named(report, "path_to", end);
-    return traced(report.map,
-                  lowest_barrier_path(map, start, [&](uint32_t i) { return i == goal; }, progress));
+    return traced(report.map, ils::lowest_barrier_path(
+                                  map, start, [&](uint32_t i) { return i == goal; }, progress));
   }
   const bool has_solute = !solute.empty();
-  const PointTree tree(std::move(solute), solvent_distance, frame.cell);
+  const neighbours::PointTree tree(std::move(solute), solvent_distance, frame.cell);
   const auto is_solvent = [&](uint32_t i) {
     const ivec3 voxel = map.lattice.voxel(i);
     if (!has_solute) return !map.lattice.holds(voxel - 1) || !map.lattice.holds(voxel + 1);
     return !tree.any_near(map.lattice.position(voxel) - frame.origin,
                           [](uint32_t, float) { return true; });
   };
-  const std::vector<uint32_t> voxels = lowest_barrier_path(map, start, is_solvent, progress);
+  const std::vector<uint32_t> voxels = ils::lowest_barrier_path(map, start, is_solvent, progress);
   if (voxels.empty()) {
     fail(
         "No path leads to the solvent, since no voxel is {} Å from the solute. Enlarge the region.",
@@ -231,18 +235,19 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   const auto most = static_cast<size_t>(settings.integer("most_sites"));
   const bool wants_path = !trim(settings.word("path_from")).empty();
   if (most == 0 && !wants_path) return;
-  std::vector<SearchPoint> solute = solute_of(frame, atoms);
+  std::vector<neighbours::SearchPoint> solute = solute_of(frame, atoms);
   const Grid& map = report.map.energies;
   if (most > 0) {
-    std::vector<Basin> basins = find_basins(map, static_cast<float>(settings.number("site_level")),
-                                            static_cast<float>(settings.number("prominence")));
+    std::vector<ils::Basin> basins =
+        ils::find_basins(map, static_cast<float>(settings.number("site_level")),
+                         static_cast<float>(settings.number("prominence")));
     drop_minima_in_solvent(basins, report, frame, atoms, solute);
     if (basins.size() > most) {
       report.notes.push_back(
           text("The deepest {} of {} minima are listed.", most, with_commas(basins.size())));
       basins.resize(most);
     }
-    for (const Basin& basin : basins) {
+    for (const ils::Basin& basin : basins) {
       report.sites.push_back({point_at(report.map, basin.voxel),
                               static_cast<double>(basin.voxels) * map.lattice.voxel_volume()});
     }
@@ -256,4 +261,4 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Parameters site_parameters();
 /// Throws if an end of the path could mean nothing in any map.
@@ -15,4 +15,4 @@ void check_path_ends(const Settings& settings);
 void analyse_map(MapReport& report, const Settings& settings, const Frame& frame,
                  std::span<const uint32_t> atoms, const Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 std::shared_ptr<const Marks> marks_of(const MapReport& report, const Settings& settings) {
@@ -109,7 +109,8 @@ Geometry MapDisplay::describe(MapReport& report, const Settings& settings) {
       is_density ? std::max(number("deep_level"), outer) : std::min(number("deep_level"), outer);
   // The darkest colours would be lost against the background, unless they fill a slice.
   const float start = shape_ == Shape::slice ? 0 : 0.3F;
-  report.ramp = report.shows_errors ? ColourRamp{1, 0, start} : ColourRamp{outer, inner, start};
+  report.ramp = report.shows_errors ? surface::ColourRamp{1, 0, start}
+                                    : surface::ColourRamp{outer, inner, start};
   style_ = {.lattice = lattice,
             .values = report.map.energies.values.on(device_).data(),
             .tints = report.shows_errors ? report.map.errors.on(device_).data() : nullptr,
@@ -150,4 +151,4 @@ void MapDisplay::write(GeometryMemory memory) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,7 +2,7 @@
 
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Parameters map_display_parameters();
 
@@ -10,7 +10,7 @@ Parameters map_display_parameters();
 class MapDisplay {
  public:
   explicit MapDisplay(Backend& backend)
-      : device_(backend.device()), mesher_(backend.make<MapMesher>()) {}
+      : device_(backend.device()), mesher_(backend.make<surface::MapMesher>()) {}
 
   /// Also gives the report its legend. The report must live until write() has returned.
   Geometry describe(MapReport& report, const Settings& settings);
@@ -18,9 +18,9 @@ class MapDisplay {
 
  private:
   Device& device_;
-  std::unique_ptr<MapMesher> mesher_;
-  MapStyle style_;
+  std::unique_ptr<surface::MapMesher> mesher_;
+  surface::MapStyle style_;
   Shape shape_ = Shape::mesh;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include "base/strings.hpp"
 #include "io/volume/map_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// Quoted, and kept from being taken for a formula by a spreadsheet.
@@ -31,7 +31,7 @@ std::string title(const MapReport& report, std::string_view quantity) {
               report.map.frames == 1 ? "" : "s");
 }
 
-void write_sites(OutputFile& file, const MapReport& report) {
+void write_sites(io::OutputFile& file, const MapReport& report) {
   file.write(text("site,x,y,z,depth ({0}),error ({0}),volume,lining\n", report.unit.name));
   for (size_t i = 0; i < report.sites.size(); ++i) {
     const MapSite& site = report.sites[i];
@@ -40,14 +40,14 @@ void write_sites(OutputFile& file, const MapReport& report) {
   }
 }
 
-void write_path(OutputFile& file, const MapReport& report) {
+void write_path(io::OutputFile& file, const MapReport& report) {
   file.write(text("distance,x,y,z,energy ({0}),error ({0})\n", report.unit.name));
   for (const PathPoint& point : report.path) {
     file.write(text("{:.3f},{}\n", point.distance, point_cells(report, point)));
   }
 }
 
-void write_convergence(OutputFile& file, const MapReport& report) {
+void write_convergence(io::OutputFile& file, const MapReport& report) {
   file.write(text("frames,region ({0}),site 1 ({0})\n", report.unit.name));
   for (const auto& [frames, region, voxel] : report.convergence) {
     file.write(text("{},{},{}\n", frames, energy_cell(report, region), energy_cell(report, voxel)));
@@ -62,20 +62,20 @@ std::string no_obstacle(const MapReport& /*report*/) {
 
 std::span<const MapExport> map_exports() {
   static constexpr MapExport all[] = {
-      {"map", "The map, in kT (.dx, .mrc or .cube).", map_extensions, no_obstacle,
-       [](OutputFile& file, const MapReport& report) {
-         write_map(file, report.map.energies, title(report, "Free energy"));
+      {"map", "The map, in kT (.dx, .mrc or .cube).", io::map_extensions, no_obstacle,
+       [](io::OutputFile& file, const MapReport& report) {
+         io::write_map(file, report.map.energies, title(report, "Free energy"));
        }},
       {"errors", "A map of each voxel's standard error, in kT (.dx, .mrc or .cube).",
-       map_extensions,
+       io::map_extensions,
        [](const MapReport& report) -> std::string {
          return report.map.errors.empty()
                     ? "Standard errors need an average over two or more blocks of frames."
                     : "";
        },
-       [](OutputFile& file, const MapReport& report) {
-         write_map(file, {report.map.energies.lattice, report.map.errors},
-                   title(report, "Standard error"));
+       [](io::OutputFile& file, const MapReport& report) {
+         io::write_map(file, {report.map.energies.lattice, report.map.errors},
+                       title(report, "Standard error"));
        }},
       {"sites", "A table of the minima (.csv).", "csv", no_obstacle, write_sites},
       {"path", "A table of the energy along the lowest-barrier path (.csv).", "csv",
@@ -93,4 +93,4 @@ std::span<const MapExport> map_exports() {
   return all;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -7,7 +7,7 @@
 #include "io/stream/output_file.hpp"
 #include "pipeline/maps/map_report.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 struct MapExport {
   std::string_view name;
@@ -15,10 +15,10 @@ struct MapExport {
   std::string_view extensions;
   /// Why the report cannot give this file, or nothing if it can.
   std::string (*obstacle)(const MapReport&);
-  void (*write)(OutputFile&, const MapReport&);
+  void (*write)(io::OutputFile&, const MapReport&);
 };
 
 /// The first is the map itself.
 std::span<const MapExport> map_exports();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

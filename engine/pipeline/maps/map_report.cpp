@@ -4,7 +4,7 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 EnergyUnit EnergyUnit::of(const Settings& settings) {
   if (!settings.has("unit") || (settings.has("holds") && settings.word("holds") == "density"))
@@ -19,4 +19,4 @@ const PathPoint& MapReport::saddle() const {
   return *std::ranges::max_element(path, {}, &PathPoint::energy);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

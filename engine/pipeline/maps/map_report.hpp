@@ -9,7 +9,7 @@
 #include "pipeline/layer.hpp"
 #include "surface/map_mesher.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 struct EnergyUnit {
   std::string name = "kT";
@@ -36,18 +36,18 @@ struct PathPoint : MapPoint {
 };
 
 struct MapReport : LayerReport {
-  AveragedMap map;
+  ils::AveragedMap map;
   std::string subject;  ///< such as "Xe at 300 K"
   EnergyUnit unit;
   std::string length_unit = "Å";
   std::optional<Range> densities;  ///< the least and the greatest, of a map that holds no energy
-  ColourRamp ramp;
+  surface::ColourRamp ramp;
   bool shows_errors = false;
   std::vector<MapSite> sites;
   std::optional<uint32_t> deepest_voxel;
   std::vector<PathPoint> path;
   std::string path_problem;  ///< why there is no path, although one was asked for
-  std::vector<ConvergencePoint> convergence;
+  std::vector<ils::ConvergencePoint> convergence;
   /// Widom's, if the map covers the periodic cell.
   std::optional<double> excess_chemical_potential;
 
@@ -55,4 +55,4 @@ struct MapReport : LayerReport {
   const PathPoint& saddle() const;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

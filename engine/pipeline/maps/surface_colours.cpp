@@ -6,7 +6,7 @@
 
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 void SurfaceColours::prepare(const Settings& settings, dvec3 origin, size_t vertices,
                              const Progress& progress) {
@@ -14,10 +14,10 @@ void SurfaceColours::prepare(const Settings& settings, dvec3 origin, size_t vert
   const std::vector<std::string>& paths = settings.words("map");
   if (paths.size() > 1) fail("A surface is coloured by one map, and {} were given.", paths.size());
   if (!paths.empty() && paths != paths_) {
-    const Format& format = choose_format(paths[0], "auto");
+    const io::Format& format = io::choose_format(paths[0], "auto");
     if (format.read_map == nullptr)
       fail("{}: it is no map. Give a .dx, .mrc or .cube file.", paths[0]);
-    map_ = format.read_map(InputFile(paths[0], progress), ignore_warning);
+    map_ = format.read_map(io::InputFile(paths[0], progress), ignore_warning);
   }
   paths_ = paths;
   if (paths.empty()) return;
@@ -43,4 +43,4 @@ void SurfaceColours::write(Vertex* vertices, const std::function<void(Vertex*)>&
   key_->ends = {ends_.x, ends_.y};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 #include "molecule/periodic/whole.hpp"
 #include "pipeline/sources/file_source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 /// Drops what would be untrue once particles have moved.
@@ -30,7 +30,7 @@ class SetPeriodic final : public Modifier {
 
 class MakeWhole final : public Modifier {
  public:
-  MakeWhole(Backend& backend, const WholeMolecules::Options& options, const Frame& first)
+  MakeWhole(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first)
       : molecules_(backend, options, first) {}
 
   void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
@@ -40,14 +40,15 @@ class MakeWhole final : public Modifier {
   }
 
  private:
-  WholeMolecules molecules_;
+  molecule::WholeMolecules molecules_;
 };
 
 class Align final : public Modifier {
  public:
   Align(Backend& backend, const std::string& selection, const Frame& first,
-        const FramePointer& reference, Pairing pairing)
-      : alignment_{selection, reference, Fit(backend, selection, first, *reference, pairing)} {}
+        const FramePointer& reference, molecule::Pairing pairing)
+      : alignment_{selection, reference,
+                   molecule::Fit(backend, selection, first, *reference, pairing)} {}
 
   void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
              Progress& /*progress*/) override {
@@ -62,7 +63,8 @@ class Align final : public Modifier {
 
 class Smooth final : public Modifier {
  public:
-  Smooth(Backend& backend, const WholeMolecules::Options& options, const Frame& first, size_t reach)
+  Smooth(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first,
+         size_t reach)
       : molecules_(backend, options, first), reach_(reach) {}
 
   size_t reach() const override { return reach_; }
@@ -72,7 +74,7 @@ class Smooth final : public Modifier {
   }
 
  private:
-  WholeMolecules molecules_;
+  molecule::WholeMolecules molecules_;
   size_t reach_;
 };
 
@@ -181,8 +183,8 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
   const std::string aligned_on(trim(settings.word("align")));
   const bool wraps = settings.toggle("wrap_molecules") || !centre.empty();
   // A cell that turns with a fit is no shape to fill, so the solvent is packed about the centre.
-  const WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre,
-                                        !centre.empty() && !aligned_on.empty()};
+  const molecule::WholeMolecules::Options options{settings.toggle("whole") || wraps, wraps, centre,
+                                                  !centre.empty() && !aligned_on.empty()};
   if (options.joins) {
     chain.append({"whole", {wraps, centre, options.is_compact}}, earlier,
                  [&] { return std::make_unique<MakeWhole>(backend, options, *chain.frame(0)); });
@@ -193,9 +195,10 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
          {aligned_on, settings["align_frame"], settings["align_to"], settings["align_by"]}},
         earlier, [&] {
           const FramePointer reference = read_reference(chain, settings, backend, progress);
-          return std::make_unique<Align>(
-              backend, aligned_on, *chain.frame(0), reference,
-              settings.word("align_by") == "sequence" ? Pairing::sequence : Pairing::order);
+          return std::make_unique<Align>(backend, aligned_on, *chain.frame(0), reference,
+                                         settings.word("align_by") == "sequence"
+                                             ? molecule::Pairing::sequence
+                                             : molecule::Pairing::order);
         });
   }
   if (const int64_t reach = settings.integer("smooth"); reach > 0) {
@@ -218,4 +221,4 @@ std::vector<dvec3> image_shifts(const Settings& settings, const Frame& frame) {
   return shifts;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

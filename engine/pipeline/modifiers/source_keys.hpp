@@ -4,7 +4,7 @@
 
 #include "pipeline/modifier_chain.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Adds those keys, which every kind of source has after its own.
 Parameters with_modifier_parameters(Parameters own);
@@ -17,4 +17,4 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
 /// The shifts by which copies of a frame are drawn, as the key `images` says.
 std::vector<dvec3> image_shifts(const Settings& settings, const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 std::string types_in_words(const Parameter& parameter, size_t types) {
@@ -36,4 +36,4 @@ std::vector<double> for_each_pair(const Settings& settings, const std::string& n
   return values;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

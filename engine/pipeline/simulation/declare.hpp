@@ -3,7 +3,7 @@
 
 #include "base/parameter.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 inline Parameter declare(Control control, std::string name, Value initial, Range allowed,
                          Range usual, std::string help, Assignment only_when = {}) {
@@ -32,4 +32,4 @@ std::vector<double> for_each_type(const Settings& settings, const std::string& n
 /// A matrix, row after row. If it is one number, like pairs get the parameter's default.
 std::vector<double> for_each_pair(const Settings& settings, const std::string& name, size_t types);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

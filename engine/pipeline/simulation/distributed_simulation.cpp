@@ -4,7 +4,7 @@
 
 #include "io/toml/edit_text.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 enum class Verb : uint64_t {
@@ -45,7 +45,7 @@ std::string settings_to_text(const std::string& backend, const SourceKind& kind,
   Edit edit = Edit::add(backend, kind.name);
   for (const Parameter& each : kind.parameters)
     edit.values.push_back({each.name, settings[each.name]});
-  return edit_to_text(edit);
+  return io::edit_to_text(edit);
 }
 
 class DistributedSimulation final : public Simulation {
@@ -82,11 +82,11 @@ class DistributedSimulation final : public Simulation {
   Observables observe() override { return ask(Verb::observe, &Simulation::observe); }
   Observables audit() override { return ask(Verb::audit, &Simulation::audit); }
   Frame frame() override { return ask(Verb::frame, &Simulation::frame); }
-  Checkpoint checkpoint() override { return ask(Verb::checkpoint, &Simulation::checkpoint); }
-  void save(OutputFile& file, const Checkpoint& notes) override {
+  io::Checkpoint checkpoint() override { return ask(Verb::checkpoint, &Simulation::checkpoint); }
+  void save(io::OutputFile& file, const io::Checkpoint& notes) override {
     order({{Verb::save}, file.path()}, Progress(), [&](Progress&) { own_->save(file, notes); });
   }
-  void write(OutputFile& file) override {
+  void write(io::OutputFile& file) override {
     order({{Verb::write}, file.path()}, Progress(), [&](Progress&) { own_->write(file); });
   }
 
@@ -126,7 +126,7 @@ void carry_out(const Order& order, const FollowedPart& part, Progress& progress)
   const Verb verb = order.head.verb;
   if (verb == Verb::set_parameters)
     simulation.set_parameters(
-        assigned(Settings(part.kind->parameters), edit_from_text(order.words).values));
+        assigned(Settings(part.kind->parameters), io::edit_from_text(order.words).values));
   if (verb == Verb::reset) simulation.reset();
   if (verb == Verb::advance) simulation.advance(order.head.steps, progress);
   if (verb == Verb::observe) simulation.observe();
@@ -134,7 +134,7 @@ void carry_out(const Order& order, const FollowedPart& part, Progress& progress)
   if (verb == Verb::frame) simulation.frame();
   if (verb == Verb::checkpoint) simulation.checkpoint();
   if (verb != Verb::save && verb != Verb::write) return;
-  OutputFile unkept(order.words, false);
+  io::OutputFile unkept(order.words, false);
   verb == Verb::save ? simulation.save(unkept, {}) : simulation.write(unkept);
 }
 
@@ -158,7 +158,7 @@ void follow_orders(
   std::unique_ptr<Backend> backend;
   std::map<uint64_t, FollowedPart> parts;
   const auto open = [&](const Order& order, Progress& progress) {
-    const Edit edit = edit_from_text(order.words);
+    const Edit edit = io::edit_from_text(order.words);
     if (!backend) backend = open_backend(edit.target);
     backend->spread_over(ranks);
     const SourceKind& kind = kind_named(edit.kind);
@@ -183,4 +183,4 @@ void follow_orders(
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

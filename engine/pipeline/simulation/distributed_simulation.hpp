@@ -5,7 +5,7 @@
 
 #include "pipeline/simulation/simulation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// On the first of the back end's ranks.
 std::unique_ptr<Simulation> lead_simulation(const SourceKind& kind, const Settings& settings,
@@ -18,4 +18,4 @@ void dismiss_followers(Communicator& ranks);
 void follow_orders(Communicator& ranks, const SourceKind& (*kind_named)(std::string_view),
                    const std::function<std::unique_ptr<Backend>(const std::string&)>& open_backend);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <future>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A checkpoint that a simulation sets aside, and which is removed with this object.
 struct KeptRun {
@@ -22,4 +22,4 @@ struct KeptRun {
   }
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// The time at a step and the time step since, so that time is no long sum.
 struct RunClock {
@@ -23,4 +23,4 @@ constexpr int64_t next_multiple(int64_t step, int64_t interval) {
   return step - step % interval + interval;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

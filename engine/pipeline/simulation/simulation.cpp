@@ -5,15 +5,15 @@
 #include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/simulation/distributed_simulation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
-void Curve::write_csv(OutputFile& file) const {
+void Curve::write_csv(io::OutputFile& file) const {
   file.write(text("{},{}\n", x_name, y_name));
   for (size_t i = 0; i < x.size(); ++i) file.write(text("{:.9g},{:.9g}\n", x[i], y[i]));
 }
 
-void Simulation::save(OutputFile& file, const Checkpoint& notes) {
-  write_checkpoint(file, checkpoint().with(notes));
+void Simulation::save(io::OutputFile& file, const io::Checkpoint& notes) {
+  io::write_checkpoint(file, checkpoint().with(notes));
 }
 
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
@@ -67,9 +67,10 @@ std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const S
   }
   if (settings.words("resume").empty())
     return kind.simulation->make(settings, nullptr, backend, warn, progress);
-  const Checkpoint checkpoint = read_checkpoint_part(
-      InputFile(settings.words("resume")[0], progress), kind.simulation->divided, backend.ranks());
-  const Edit saved = edit_from_text(checkpoint.settings);
+  const io::Checkpoint checkpoint =
+      io::read_checkpoint_part(io::InputFile(settings.words("resume")[0], progress),
+                               kind.simulation->divided, backend.ranks());
+  const Edit saved = io::edit_from_text(checkpoint.settings);
   if (saved.kind != kind.name) {
     fail("{}: it is a checkpoint of {}, and not of {}.", checkpoint.path, excerpt(saved.kind),
          kind.name);
@@ -83,15 +84,15 @@ std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const S
   return kind.simulation->make(settings, &checkpoint, backend, warn, progress);
 }
 
-void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
-                     const Settings& settings, Checkpoint notes) {
+void save_checkpoint(io::OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings, io::Checkpoint notes) {
   Edit edit = Edit::add("sources", kind.name);
   for (const Parameter& each : kind.parameters) {
     // It needs no other file, and so names none.
     if (each.control != Control::paths && !is_modifier(each))
       edit.values.push_back({each.name, settings[each.name]});
   }
-  notes.settings = edit_to_text(edit);
+  notes.settings = io::edit_to_text(edit);
   simulation.save(file, notes);
 }
 
@@ -115,4 +116,4 @@ std::string why_fixed(const SourceKind& kind, const Settings& settings,
              : "";
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

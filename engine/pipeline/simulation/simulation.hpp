@@ -6,7 +6,7 @@
 #include "pipeline/simulation/stroke.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 struct LayerKind;
 
@@ -27,7 +27,7 @@ struct Curve {
   std::vector<double> x;
   std::vector<double> y;
 
-  void write_csv(OutputFile& file) const;
+  void write_csv(io::OutputFile& file) const;
 };
 
 /// A run went wrong. The message says which parameter to change.
@@ -65,11 +65,11 @@ class Simulation {
   virtual Frame frame() = 0;
 
   /// All but the settings. Of one that is spread over ranks, it is this rank's part.
-  virtual Checkpoint checkpoint() = 0;
+  virtual io::Checkpoint checkpoint() = 0;
   /// Writes the whole checkpoint, with the settings and the arrays of `notes`.
-  virtual void save(OutputFile& file, const Checkpoint& notes);
+  virtual void save(io::OutputFile& file, const io::Checkpoint& notes);
   /// In the format of the file's extension.
-  virtual void write(OutputFile& file) = 0;
+  virtual void write(io::OutputFile& file) = 0;
 };
 
 struct SimulationKind {
@@ -78,7 +78,7 @@ struct SimulationKind {
   std::string snapshot_extensions;
   std::string trajectory_extensions;
   /// `resumed` is null unless it starts from a checkpoint.
-  std::unique_ptr<Simulation> (*make)(const Settings&, const Checkpoint* resumed, Backend&,
+  std::unique_ptr<Simulation> (*make)(const Settings&, const io::Checkpoint* resumed, Backend&,
                                       const Warn&, Progress&);
   /// The parameters of a start that apply to an input too, and not only to a model.
   std::string input_parameters;
@@ -91,7 +91,7 @@ struct SimulationKind {
   void (*check)(const Settings&) = nullptr;
   std::vector<BrushTool> tools;
   /// The arrays of its checkpoints that ranks divide. A kind that has any is spread over ranks.
-  DividedArrays divided;
+  io::DividedArrays divided;
   /// The particles of files that it can start from.
   Matter matter = Matter::other;
   /// The kinds of layer that come with it, which work on any source.
@@ -109,9 +109,9 @@ std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settin
 std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
                                                  Backend& backend, const Warn& warn,
                                                  Progress& progress);
-void save_checkpoint(OutputFile& file, Simulation& simulation, const SourceKind& kind,
-                     const Settings& settings, Checkpoint notes = {});
+void save_checkpoint(io::OutputFile& file, Simulation& simulation, const SourceKind& kind,
+                     const Settings& settings, io::Checkpoint notes = {});
 /// Why a parameter cannot be changed under these settings, as a sentence. It is empty if it can.
 std::string why_fixed(const SourceKind& kind, const Settings& settings, const Parameter& parameter);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -6,11 +6,11 @@
 #include "base/strings.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 std::string plot_note(std::string_view name) {
-  return text("{}plot_{}", note_prefix, name);
+  return text("{}plot_{}", io::note_prefix, name);
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ bool is_plot_note(std::string_view name) {
   return name.starts_with(plot_note(""));
 }
 
-void SimulationLog::start(Observables observables, const Checkpoint& notes) {
+void SimulationLog::start(Observables observables, const io::Checkpoint& notes) {
   *this = {.latest = std::move(observables)};
   history.resize(latest.size());
   const auto rows_of = [&](const Observable& each) { return plot_note("of_" + each.name); };
@@ -75,7 +75,7 @@ void SimulationLog::add(const SettingChange& change) {
   same->after = change.after;
 }
 
-void SimulationLog::add_notes(Checkpoint& notes) const {
+void SimulationLog::add_notes(io::Checkpoint& notes) const {
   for (size_t i = 0; i < latest.size(); ++i)
     notes.put(plot_note("of_" + latest[i].name), history[i]);
   notes.put(plot_note("frames_a_row"), std::vector{frames_a_row});
@@ -83,7 +83,7 @@ void SimulationLog::add_notes(Checkpoint& notes) const {
     notes.arrays[plot_note("changes")] += text("{}|{}|{}|{}\n", step, name, before, after);
 }
 
-void SimulationLog::write_csv(OutputFile& file) const {
+void SimulationLog::write_csv(io::OutputFile& file) const {
   std::map<std::string, std::string> values;
   for (const SettingChange& change : changes) values.emplace(change.name, change.before);
   std::vector<std::string> cells;
@@ -102,4 +102,4 @@ void SimulationLog::write_csv(OutputFile& file) const {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 
 #include "pipeline/simulation/simulation.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A log has a column for each setting that changed in its run, whose name starts with this.
 constexpr std::string_view setting_prefix = "set_";
@@ -34,15 +34,15 @@ struct SimulationLog {
   std::string refusal;
 
   /// Starts with the plots in a checkpoint's notes, if it has any, and then the observables.
-  void start(Observables observables, const Checkpoint& notes);
+  void start(Observables observables, const io::Checkpoint& notes);
   /// Takes the observables after one more frame.
   void add(Observables observables);
   void add(const SettingChange& change);
-  void add_notes(Checkpoint& notes) const;
-  void write_csv(OutputFile& file) const;
+  void add_notes(io::Checkpoint& notes) const;
+  void write_csv(io::OutputFile& file) const;
 
   uint64_t frames = 0;
   uint64_t frames_a_row = 1;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 namespace {
 
-Checkpoint notes_of(const std::vector<std::string>& resume, const Progress& progress) {
-  return resume.empty() ? Checkpoint() : read_checkpoint(InputFile(resume[0], progress), false);
+io::Checkpoint notes_of(const std::vector<std::string>& resume, const Progress& progress) {
+  return resume.empty() ? io::Checkpoint()
+                        : io::read_checkpoint(io::InputFile(resume[0], progress), false);
 }
 
 }  // namespace
@@ -107,10 +108,10 @@ void SimulationSource::renumber(size_t index) {
   changed_.notify_all();
 }
 
-void SimulationSource::set_aside(std::shared_ptr<KeptRun> kept, Checkpoint notes) {
+void SimulationSource::set_aside(std::shared_ptr<KeptRun> kept, io::Checkpoint notes) {
   order([this, kept = std::move(kept), notes = std::move(notes)] {
     try {
-      OutputFile file(kept->path);
+      io::OutputFile file(kept->path);
       write_checkpoint(file, notes);
       file.commit();
     } catch (const std::exception& failure) {
@@ -216,7 +217,7 @@ std::shared_ptr<const SimulationSource::Origin> SimulationSource::origin() const
   return origin_;
 }
 
-uint64_t SimulationSource::save(OutputFile& file, Checkpoint notes) {
+uint64_t SimulationSource::save(io::OutputFile& file, io::Checkpoint notes) {
   {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this, given = orders_given_] { return orders_done_ >= given; });
@@ -229,7 +230,7 @@ uint64_t SimulationSource::save(OutputFile& file, Checkpoint notes) {
   return saved;
 }
 
-void SimulationSource::write_checkpoint(OutputFile& file, Checkpoint notes) {
+void SimulationSource::write_checkpoint(io::OutputFile& file, io::Checkpoint notes) {
   log().add_notes(notes);
   save_checkpoint(file, *simulation_, kind_, settings_, std::move(notes));
 }
@@ -409,4 +410,4 @@ void SimulationSource::run(const std::stop_token& stop) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -9,7 +9,7 @@
 #include "pipeline/simulation/kept_run.hpp"
 #include "pipeline/simulation/simulation_log.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A simulation as a source. It runs on a thread of its own to the frame that the timeline asks
 /// for, from its start if that frame is past. It keeps only the first frame and the latest.
@@ -21,7 +21,7 @@ class SimulationSource final : public Source {
 
   /// The notes of the checkpoint that it last went on from, and the frame at which it did.
   struct Origin {
-    Checkpoint notes;
+    io::Checkpoint notes;
     size_t frame = 0;
   };
 
@@ -56,7 +56,7 @@ class SimulationSource final : public Source {
   void forget_strokes();
   /// Its present state becomes this frame of the timeline.
   void renumber(size_t index);
-  void set_aside(std::shared_ptr<KeptRun> kept, Checkpoint notes);
+  void set_aside(std::shared_ptr<KeptRun> kept, io::Checkpoint notes);
   /// Goes on from one that was set aside, at its present frame. Its start stays what it was.
   void go_on_from(std::shared_ptr<const KeptRun> kept);
 
@@ -79,7 +79,7 @@ class SimulationSource final : public Source {
   Log log() const;
 
   /// Writes a checkpoint with its plots, and gives the number of the state in it.
-  uint64_t save(OutputFile& file, Checkpoint notes = {});
+  uint64_t save(io::OutputFile& file, io::Checkpoint notes = {});
   /// Lends the simulation between two frames, or within one that is long.
   void with_simulation(const std::function<void(Simulation&)>& work);
 
@@ -92,7 +92,7 @@ class SimulationSource final : public Source {
   int64_t advance(std::unique_lock<std::mutex>& busy);
   void take_parameters();
   void return_to_start(size_t index);
-  void write_checkpoint(OutputFile& file, Checkpoint notes);
+  void write_checkpoint(io::OutputFile& file, io::Checkpoint notes);
   /// With an origin, the log starts anew.
   void record(std::shared_ptr<const Origin> origin, double step_ms);
 
@@ -105,7 +105,7 @@ class SimulationSource final : public Source {
   std::unique_ptr<Simulation> simulation_;
   Settings settings_;         ///< The settings that the simulation runs with.
   bool is_replaced_ = false;  ///< Whether it was resumed, and so cannot reset itself.
-  Checkpoint first_notes_;
+  io::Checkpoint first_notes_;
   Units units_;
   std::vector<Assignment> choices_;
   FramePointer first_;
@@ -137,4 +137,4 @@ class SimulationSource final : public Source {
   std::jthread thread_;  // last, so that it ends before the members that it uses
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

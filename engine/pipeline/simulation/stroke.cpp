@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 const Parameters& stroke_parameters() {
@@ -40,4 +40,4 @@ Stroke stroke_of(const Edit& edit) {
       values.vector("at"), values.number("radius"), values.integer("type")};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 
 #include "base/edit.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 struct BrushTool {
   /// While the button is down: it acts all along the way, at intervals, or on what it first took.
@@ -30,4 +30,4 @@ Edit stroke_edit(size_t source, const Stroke& stroke);
 /// Throws if its values are not allowed.
 Stroke stroke_of(const Edit& edit);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

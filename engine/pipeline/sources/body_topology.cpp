@@ -6,7 +6,7 @@
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/chemistry/elements.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Units body_units(double half_mass_radius) {
   return {.length = "",
@@ -17,10 +17,10 @@ Units body_units(double half_mass_radius) {
 
 std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_mass_radius,
                                               const Frame* coordinates) {
-  AtomTable table{.count = bodies.size(),
-                  .texts = bodies.texts,
-                  .guesses_elements = false,
-                  .metadata = metadata_of(bodies)};
+  molecule::AtomTable table{.count = bodies.size(),
+                            .texts = bodies.texts,
+                            .guesses_elements = false,
+                            .metadata = io::metadata_of(bodies)};
   TextColumn& components = table.texts["component"] = {};
   for (const Component each : bodies.components)
     components.push_back(component_names[static_cast<size_t>(each)]);
@@ -29,13 +29,14 @@ std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_
       table.resid.push_back(std::abs(resid) < 2e9 ? static_cast<int32_t>(resid) : 0);
   }
   // A table with a column of elements is of atoms, which have their own masses, radii and bonds.
-  const bool are_atoms = table.texts.contains("element") &&
-                         std::ranges::any_of(table.texts["element"].labels(), atomic_number_of);
-  if (are_atoms) return make_topology(std::move(table), coordinates);
+  const bool are_atoms =
+      table.texts.contains("element") &&
+      std::ranges::any_of(table.texts["element"].labels(), molecule::atomic_number_of);
+  if (are_atoms) return molecule::make_topology(std::move(table), coordinates);
   table.numbers["mass"] = number_column({bodies.masses.begin(), bodies.masses.end()});
   const double radius = bodies.drawn_radius(half_mass_radius);
   table.numbers["radius"] = number_column(std::vector(bodies.size(), static_cast<float>(radius)));
-  return make_topology(std::move(table));
+  return molecule::make_topology(std::move(table));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 #include "data/topology.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// For a system of that half-mass radius, in units that have no name.
 Units body_units(double half_mass_radius);
@@ -13,4 +13,4 @@ Units body_units(double half_mass_radius);
 std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_mass_radius,
                                               const Frame* coordinates = nullptr);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

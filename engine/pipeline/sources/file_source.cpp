@@ -16,12 +16,12 @@
 #include "pipeline/sources/joined_files.hpp"
 #include "pipeline/sources/snapshot_source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 Units units_of(const Frame& frame, bool has_only_types) {
-  if (find_text(frame, "component") != nullptr &&
-      !has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
+  if (molecule::find_text(frame, "component") != nullptr &&
+      !molecule::has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
     Bodies bodies;
     bodies.append(frame.count(), Component::stars);
     std::ranges::copy(frame.positions.host(), bodies.positions.begin());
@@ -143,17 +143,17 @@ std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, c
   const auto& files = settings.words("files");
   const auto& formats = settings.words("formats");
   if (files.empty()) fail("A source needs at least one file.");
-  const Format& format = choose_format(files[0], formats.empty() ? "auto" : formats[0]);
+  const io::Format& format = io::choose_format(files[0], formats.empty() ? "auto" : formats[0]);
   const std::string assembly = lower_case(trim(settings.word("assembly")));
   if (!assembly.empty() && format.name != "mmcif" &&
-      (format.role != Role::structure || !is_one_of(assembly, CrystalMates::kinds)))
+      (format.role != io::Role::structure || !is_one_of(assembly, io::CrystalMates::kinds)))
     fail(
         "{}: biological assemblies are built from mmCIF files only. For a crystal structure, give "
         "cell or mates.",
         files[0]);
-  if (settings.toggle("follow") && format.role == Role::snapshot)
+  if (settings.toggle("follow") && format.role == io::Role::snapshot)
     fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
-  return within_range(format.role == Role::snapshot
+  return within_range(format.role == io::Role::snapshot
                           ? open_snapshots(settings, backend, warn, progress)
                           : std::make_shared<FileSource>(settings, warn, progress),
                       settings.word("range"), progress);
@@ -167,4 +167,4 @@ const SourceKind& file_source_kind() {
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,9 +2,9 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A topology or a structure, and the trajectories that follow it.
 const SourceKind& file_source_kind();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

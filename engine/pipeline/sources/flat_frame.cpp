@@ -5,7 +5,7 @@
 
 #include "molecule/attributes.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 struct Bounds {
@@ -44,12 +44,12 @@ void fill_gaps(FlatPoints& points, double pitch) {
 bool is_monolayer(const Frame& frame) {
   return frame.rings || (frame.cell && frame.cell->periodic == glm::bvec3(true, true, false) &&
                          frame.count() > 6 && frame.has_positions() &&
-                         !has_elements(*frame.topology) && Bounds(frame).is_flat());
+                         !molecule::has_elements(*frame.topology) && Bounds(frame).is_flat());
 }
 
 bool is_table_of_cells(const Frame& frame) {
   return frame.topology->texts.contains("component") && !frame.columns.contains("mass") &&
-         frame.count() > 6 && !has_elements(*frame.topology) && frame.has_positions() &&
+         frame.count() > 6 && !molecule::has_elements(*frame.topology) && frame.has_positions() &&
          !frame.cell && Bounds(frame).is_flat();
 }
 
@@ -95,4 +95,4 @@ FlatPoints flat_points(const Frame& frame) {
   return points;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

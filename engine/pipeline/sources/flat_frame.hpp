@@ -3,7 +3,7 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Whether it looks like a tissue: flat, periodic in x and y alone, and of no element.
 bool is_monolayer(const Frame& frame);
@@ -22,4 +22,4 @@ struct FlatPoints {
 /// Throws if the frame is not flat, or its periodic cell is no rectangle.
 FlatPoints flat_points(const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 Units fluid_units(double sigma, bool has_types) {
   const Assignment colouring{"colour_by", has_types ? "type" : "single"};
@@ -50,4 +50,4 @@ Units particle_units(const Frame& frame) {
                              {"surface", {colouring}}}};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

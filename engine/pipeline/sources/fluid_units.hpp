@@ -3,7 +3,7 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// `sigma` is the smallest.
 Units fluid_units(double sigma, bool has_types);
@@ -12,4 +12,4 @@ std::optional<Units> saved_fluid_units(const Frame& frame);
 /// For particles that have types but no elements, in whatever unit their radii are.
 Units particle_units(const Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

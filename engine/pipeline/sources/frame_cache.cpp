@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 size_t size_of(const Frame& frame, bool has_own_topology) {
@@ -117,4 +117,4 @@ void FrameCache::load(const Wanted& wanted, std::unique_lock<std::mutex>& lock) 
   keep(wanted.index, std::move(entry));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

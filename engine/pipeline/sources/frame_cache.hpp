@@ -12,7 +12,7 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Keeps recently used frames within a budget, and reads those to come on threads of its own.
 /// A pass over all frames, such as a plot's, takes only a little of the budget from playback.
@@ -65,4 +65,4 @@ class FrameCache {
   std::vector<std::jthread> readers_;  // last, so that they end before the members that they use
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 class RangedSource final : public Source {
@@ -74,4 +74,4 @@ std::shared_ptr<Source> within_range(std::shared_ptr<Source> source, const std::
   return std::make_shared<RangedSource>(std::move(source), kept);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

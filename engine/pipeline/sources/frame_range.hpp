@@ -4,7 +4,7 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Frames A:B:STEP, without B. Negative ends count from the last frame.
 struct FrameRange {
@@ -31,4 +31,4 @@ inline int64_t stride_of(std::span<const size_t> frames) {
 std::shared_ptr<Source> within_range(std::shared_ptr<Source> source, const std::string& range,
                                      const Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -7,19 +7,20 @@
 #include "molecule/attributes.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 JoinedFiles::JoinedFiles(const Settings& settings, const Warn& warn, const Progress& progress)
     : keeps_digits_(settings.toggle("every_digit")) {
   const std::string assembly(trim(settings.word("assembly")));
-  const bool builds_crystal = is_one_of(lower_case(assembly), CrystalMates::kinds);
+  const bool builds_crystal = is_one_of(lower_case(assembly), io::CrystalMates::kinds);
   const auto& files = settings.words("files");
   const auto& formats = settings.words("formats");
   for (size_t i = 0; i < files.size(); ++i) {
-    const Format& format = choose_format(files[i], i < formats.size() ? formats[i] : "auto");
-    if (format.role == Role::snapshot)
+    const io::Format& format =
+        io::choose_format(files[i], i < formats.size() ? formats[i] : "auto");
+    if (format.role == io::Role::snapshot)
       fail("{}: a snapshot of bodies cannot follow a file of atoms.", files[i]);
-    if (format.role == Role::map && files.size() > 1)
+    if (format.role == io::Role::map && files.size() > 1)
       fail("{}: a map is a source of its own, and takes no other file.", files[i]);
     const bool follows = settings.toggle("follow") && i + 1 == files.size();
     if (follows && is_one_of(format.name, "gsd h5md cellgpu"))
@@ -29,32 +30,32 @@ JoinedFiles::JoinedFiles(const Settings& settings, const Warn& warn, const Progr
       first_name_ = files[0];
       first_format_ = &format;
     }
-    add(format, std::make_shared<const InputFile>(files[i], progress),
+    add(format, std::make_shared<const io::InputFile>(files[i], progress),
         {named_.topology, builds_crystal ? "" : assembly}, warn, follows);
   }
   if (builds_crystal)
     mates_.emplace(has_frames() ? read_stored(0) : named_, lower_case(assembly), first_name_);
 }
 
-void JoinedFiles::add(const Format& format, const InputPointer& file, const ReadingContext& context,
-                      const Warn& warn, bool follows) {
-  if (format.role == Role::map) {
-    named_ = {.topology = make_topology({}), .grid = format.read_map(*file, warn)};
+void JoinedFiles::add(const io::Format& format, const io::InputPointer& file,
+                      const io::ReadingContext& context, const Warn& warn, bool follows) {
+  if (format.role == io::Role::map) {
+    named_ = {.topology = molecule::make_topology({}), .grid = format.read_map(*file, warn)};
     return;
   }
-  if (format.role == Role::topology) {
+  if (format.role == io::Role::topology) {
     if (named_.topology)
       fail("{}: a topology must come first, before the files that it describes.", file->name());
     named_.topology = format.read_topology(*file);
     return;
   }
-  if (format.role == Role::trajectory && !named_.topology) {
+  if (format.role == io::Role::trajectory && !named_.topology) {
     fail(
         "{}: a trajectory does not say what its atoms are. Name a topology or a structure (such as "
         "PSF, prmtop, TPR, PDB or GRO) before it.",
         file->name());
   }
-  std::unique_ptr<Trajectory> part =
+  std::unique_ptr<io::Trajectory> part =
       format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, context);
   if (follows) part->follow();
   part->find_frames(2);  // a wrong count of atoms shows only in what follows the first frame
@@ -62,25 +63,26 @@ void JoinedFiles::add(const Format& format, const InputPointer& file, const Read
   if (!named_.topology) {
     named_ = {.topology = first.topology, .ids = first.ids};
     frames_name_their_atoms_ = true;
-    has_trajectory_ = format.role == Role::particles;
-  } else if (format.role != Role::particles || &format != first_format_) {
-    if (format.role != Role::particles || (!has_trajectory_ && !name_subset(first)))
+    has_trajectory_ = format.role == io::Role::particles;
+  } else if (format.role != io::Role::particles || &format != first_format_) {
+    if (format.role != io::Role::particles || (!has_trajectory_ && !name_subset(first)))
       check_count(*part, first, 0);
     // A trajectory replaces the coordinates of the structure that named its atoms.
-    if (format.role != Role::structure && !std::exchange(has_trajectory_, true)) parts_.clear();
+    if (format.role != io::Role::structure && !std::exchange(has_trajectory_, true)) parts_.clear();
     frames_name_their_atoms_ = false;
   }
-  parts_.push_back({std::move(part), format.role == Role::particles});
+  parts_.push_back({std::move(part), format.role == io::Role::particles});
 }
 
 bool JoinedFiles::has_only_types() const {
   const bool has_types =
       first_format_->name == "extxyz" && named_.topology->numbers.contains("type");
-  return (first_format_->role == Role::particles || first_format_->name == "lammps" || has_types) &&
-         !has_elements(*named_.topology);
+  return (first_format_->role == io::Role::particles || first_format_->name == "lammps" ||
+          has_types) &&
+         !molecule::has_elements(*named_.topology);
 }
 
-void JoinedFiles::check_count(const Trajectory& part, const Frame& frame, size_t index) const {
+void JoinedFiles::check_count(const io::Trajectory& part, const Frame& frame, size_t index) const {
   if (frame.positions.size() == named_.count()) return;
   fail("{}: frame {} has {} atoms, but {} has {}. Use the topology that it was written with.",
        part.name(), index, frame.positions.size(), first_name_, named_.count());
@@ -111,7 +113,8 @@ bool JoinedFiles::name_subset(Frame& frame) const {
       if (found == known.end() || *found != id) return false;
       rows.push_back(found - known.begin());
     }
-    subset_ = {.topology = make_topology(table_of_rows(*named_.topology, rows)), .ids = frame.ids};
+    subset_ = {.topology = molecule::make_topology(molecule::table_of_rows(*named_.topology, rows)),
+               .ids = frame.ids};
   }
   frame.topology = subset_.topology;
   return true;
@@ -147,4 +150,4 @@ Frame JoinedFiles::read_stored(size_t index) const {
   return frame;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

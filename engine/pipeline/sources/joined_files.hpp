@@ -6,7 +6,7 @@
 #include "io/formats.hpp"
 #include "io/molecular/structures/crystal_mates.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// A topology or a structure with its trajectories, as one run of frames; or a map. Any thread may
 /// call any function.
@@ -29,31 +29,31 @@ class JoinedFiles {
 
  private:
   struct Part {
-    std::unique_ptr<Trajectory> frames;
+    std::unique_ptr<io::Trajectory> frames;
     /// Whether a frame whose particles are not those of the topology may bring its own.
     bool may_differ;
   };
 
-  void add(const Format& format, const InputPointer& file, const ReadingContext& context,
-           const Warn& warn, bool follows);
+  void add(const io::Format& format, const io::InputPointer& file,
+           const io::ReadingContext& context, const Warn& warn, bool follows);
   /// Gives a frame that has some of the named atoms their names and bonds. False if it has others.
   bool name_subset(Frame& frame) const;
   Frame read_stored(size_t index) const;
-  void check_count(const Trajectory& part, const Frame& frame, size_t index) const;
+  void check_count(const io::Trajectory& part, const Frame& frame, size_t index) const;
   std::optional<std::pair<const Part*, size_t>> locate(size_t index) const;
 
   Frame named_;  ///< The atoms as the first file names them, without positions.
   std::string first_name_;
-  const Format* first_format_ = nullptr;
+  const io::Format* first_format_ = nullptr;
   bool frames_name_their_atoms_ = false;
   bool has_trajectory_ = false;
   bool keeps_digits_;
   std::vector<Part> parts_;
-  std::optional<CrystalMates> mates_;
+  std::optional<io::CrystalMates> mates_;
   mutable std::mutex subset_mutex_;
   mutable Frame subset_;  ///< the ids and the topology of the latest subset
   mutable std::mutex mutex_;
   mutable std::vector<size_t> starts_{0};  ///< of the parts, as far as they have been counted
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

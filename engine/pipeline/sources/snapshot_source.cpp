@@ -11,7 +11,7 @@
 #include "pipeline/sources/flat_frame.hpp"
 #include "pipeline/sources/frame_cache.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 namespace {
 
 void reorder(Bodies& bodies, std::span<const uint32_t> rows) {
@@ -52,7 +52,8 @@ class SnapshotSource final : public Source {
         keeps_digits_(settings.toggle("every_digit")),
         cache_([this](size_t index) { return read(index); }, settings.integer("cache") << 20) {
     formats_.resize(paths_.size(), "auto");
-    table_frames_ = read_shown_bodies(paths_[0], formats_[0], paths_.size() == 1, warn, progress);
+    table_frames_ =
+        io::read_shown_bodies(paths_[0], formats_[0], paths_.size() == 1, warn, progress);
     count_ = std::max(paths_.size(), table_frames_.size());
     Bodies first = std::move(table_frames_[0]);
     size_ = first.half_mass_radius();
@@ -61,7 +62,7 @@ class SnapshotSource final : public Source {
     texts_ = std::move(first.texts);
     units_ = body_units(size_);
     if (is_table_of_cells(*first_)) units_.matter = Matter::cells;
-    if (has_elements(*first_->topology)) units_ = {};
+    if (molecule::has_elements(*first_->topology)) units_ = {};
   }
 
   Units units() const override { return units_; }
@@ -78,8 +79,8 @@ class SnapshotSource final : public Source {
     if (index == 0) return *first_;
     Bodies bodies = paths_.size() == 1
                         ? table_frames_[index]
-                        : std::move(read_shown_bodies(paths_[index], formats_[index], false,
-                                                      ignore_warning, Progress())[0]);
+                        : std::move(io::read_shown_bodies(paths_[index], formats_[index], false,
+                                                          ignore_warning, Progress())[0]);
     // Codes write their particles in any order, so each takes the row that its id has in the first
     // frame.
     if (const auto rows = rows_in_order_of(bodies.ids, first_->ids.host()); !rows.empty())
@@ -141,4 +142,4 @@ std::shared_ptr<Source> open_snapshots(const Settings& settings, Backend& backen
   return std::make_shared<SnapshotSource>(settings, backend, warn, progress);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

@@ -2,11 +2,11 @@
 
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::pipeline {
 
 /// Files of gravitating bodies, each of which is a frame. `settings` are those of a source of
 /// files.
 std::shared_ptr<Source> open_snapshots(const Settings& settings, Backend& backend, const Warn& warn,
                                        Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::pipeline

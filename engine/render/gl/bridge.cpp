@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "compute/buffer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 class CopyingBridge final : public GlBridge {
@@ -58,4 +58,4 @@ std::unique_ptr<GlBridge> make_copying_bridge(Device& device) {
   return std::make_unique<CopyingBridge>(device);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

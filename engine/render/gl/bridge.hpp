@@ -6,7 +6,7 @@
 
 #include "compute/device.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Lends OpenGL buffers to a back end to write. Only the thread that owns OpenGL may use it.
 class GlBridge {
@@ -33,4 +33,4 @@ class GlBridge {
 /// For the CPU back end, and for a GPU other than the one that draws.
 std::unique_ptr<GlBridge> make_copying_bridge(Device& device);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

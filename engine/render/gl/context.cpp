@@ -12,7 +12,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 thread_local size_t errors_taken = 0;  // as a context is its thread's
@@ -100,4 +100,4 @@ HeadlessContext::~HeadlessContext() {
   eglDestroyContext(display_, context_);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

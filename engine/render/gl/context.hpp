@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Loads OpenGL's functions for the current context, which must be of version 4.5 or later.
 void load_opengl(void* (*find_function)(const char*));
@@ -29,4 +29,4 @@ class HeadlessContext {
   void* context_ = nullptr;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

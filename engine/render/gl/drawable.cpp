@@ -7,7 +7,7 @@
 #include "compute/buffer.hpp"
 #include "render/gl/objects.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 void InteropBuffer::reserve(size_t bytes) {
   if (bytes <= capacity_) return;
@@ -92,4 +92,4 @@ void Drawable::show(const Geometry& next) {
   upload(mark_sticks, next.marks->sticks);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

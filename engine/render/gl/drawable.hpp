@@ -6,7 +6,7 @@
 #include "data/geometry.hpp"
 #include "render/gl/bridge.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// An OpenGL buffer that a back end writes through a bridge. It grows, and counts as device memory.
 class InteropBuffer {
@@ -73,4 +73,4 @@ struct Drawable {
   ComputeRasteriser* compute_rasteriser = nullptr;  ///< which must use the same bridge
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -9,7 +9,7 @@
 #include "compute/distributed/part.hpp"
 #include "render/gl/context.hpp"
 
-namespace corpuscle::gl {
+namespace corpuscle::render::gl {
 
 size_t limit(GLenum name) {
   GLint64 value = 0;
@@ -132,4 +132,4 @@ double Timer::ms() {
   return ms_;
 }
 
-}  // namespace corpuscle::gl
+}  // namespace corpuscle::render::gl

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-namespace corpuscle::gl {
+namespace corpuscle::render::gl {
 
 /// Owns one object, which `Traits::destroy` deletes.
 template <class Traits>
@@ -110,4 +110,4 @@ class Timer {
   double ms_ = 0;
 };
 
-}  // namespace corpuscle::gl
+}  // namespace corpuscle::render::gl

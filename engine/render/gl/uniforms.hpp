@@ -8,20 +8,20 @@
 #include "render/gl/objects.hpp"
 #include "scene/camera.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 constexpr GLuint map_unit = 6;
 constexpr GLint clipped_uniform = 7;
 
 /// Composed in double, so that a scene far from the world's origin does not tremble.
-inline glm::dmat4 to_eye(const Camera& camera, dvec3 origin) {
+inline glm::dmat4 to_eye(const scene::Camera& camera, dvec3 origin) {
   const glm::dmat3 orientation = camera.orientation();
   glm::dmat4 matrix(orientation);
   matrix[3] = {orientation * (origin - camera.target) - dvec3(0, 0, camera.distance), 1};
   return matrix;
 }
 
-inline glm::dmat4 from_texture_to_eye(const Camera& camera, const Lattice& lattice) {
+inline glm::dmat4 from_texture_to_eye(const scene::Camera& camera, const Lattice& lattice) {
   glm::dmat3 edges = lattice.steps;
   for (int axis = 0; axis < 3; ++axis) edges[axis] *= lattice.counts[axis];
   return to_eye(camera, lattice.corner(dvec3(0))) * glm::dmat4(edges);
@@ -41,4 +41,4 @@ inline void bind_map(GLuint texture) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -2,11 +2,11 @@
 
 #include "render/passes/gbuffer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
-ViewBlock make_block(const View& view, int sample) {
-  const Camera& camera = view.camera;
+ViewBlock make_block(const scene::View& view, int sample) {
+  const scene::Camera& camera = view.camera;
   const double pixel_size = 2 * camera.half_height() / view.image.y;
   const glm::dvec2 first_pixel =
       glm::dvec2(view.region.corner) - glm::dvec2(view.image) / 2.0 + sample_place(sample);
@@ -27,7 +27,7 @@ ViewBlock make_block(const View& view, int sample) {
     projection[2] = {-shift, 0, -1};
     projection[3].z = camera.distance / 100;  // the nearest depth; there is no farthest
   }
-  const Clip clip = view.look.clip.value_or(Clip());
+  const scene::Clip clip = view.look.clip.value_or(scene::Clip());
   const dvec3 normal =
       clip.normal == dvec3(0) ? dvec3(0, 0, 1) : camera.orientation() * clip.normal;
   return {
@@ -56,10 +56,10 @@ dvec2 sample_place(int sample) {
   return glm::fract(0.5 + dvec2(0.7548776662, 0.5698402910) * static_cast<double>(sample));
 }
 
-BoundView::BoundView(const View& seen, int sample, const gl::Buffer& uniforms)
+BoundView::BoundView(const scene::View& seen, int sample, const gl::Buffer& uniforms)
     : view(seen), block(make_block(seen, sample)) {
   glNamedBufferSubData(uniforms, 0, sizeof block, &block);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniforms);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -5,7 +5,7 @@
 #include "render/gl/objects.hpp"
 #include "scene/view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// The block View of shaders/view.glsl.
 struct ViewBlock {
@@ -33,12 +33,12 @@ dvec2 sample_place(int sample);
 /// One sample of a view, which the shaders see until the next is made.
 class BoundView {
  public:
-  BoundView(const View& seen, int sample, const gl::Buffer& uniforms);
+  BoundView(const scene::View& seen, int sample, const gl::Buffer& uniforms);
 
   bool clips(bool is_clipped) const { return is_clipped && view.look.clip.has_value(); }
 
-  const View& view;
+  const scene::View& view;
   ViewBlock block;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -7,11 +7,11 @@
 #include "pipeline/maps/map_report.hpp"
 #include "render/overlays/captions.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
-Overlay map_legend(Captions& captions, const MapReport& report) {
-  const ColourRamp& ramp = report.ramp;
+Overlay map_legend(Captions& captions, const pipeline::MapReport& report) {
+  const surface::ColourRamp& ramp = report.ramp;
   const auto value_at = [&](float fraction) {
     return std::lerp(std::min(ramp.from, ramp.to), std::max(ramp.from, ramp.to), fraction);
   };
@@ -26,11 +26,11 @@ Overlay map_legend(Captions& captions, const MapReport& report) {
   return legend;
 }
 
-std::optional<Overlay> legend_of(Captions& captions, const LayerEvaluator::Status& status,
+std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerEvaluator::Status& status,
                                  bool lists_labels) {
-  if (const auto* map = dynamic_cast<const MapReport*>(status.report.get()))
+  if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status.report.get()))
     return map_legend(captions, *map);
-  const ColourKey& key = status.key;
+  const molecule::ColourKey& key = status.key;
   if (status.geometry.points == 0) return std::nullopt;
   if (!key.ends)
     return lists_labels && !key.entries.empty()
@@ -44,11 +44,11 @@ std::optional<Overlay> legend_of(Captions& captions, const LayerEvaluator::Statu
       });
 }
 
-std::string time_of(const Scene& scene, const SceneEvaluator& evaluator) {
+std::string time_of(const scene::Scene& scene, const scene::SceneEvaluator& evaluator) {
   const auto longest = std::ranges::max_element(
       scene.sources(), {},
-      [](const Scene::SourceItem& item) { return item.source->frame_count(); });
-  const SourceStatus* shown = evaluator.source_status(longest->id);
+      [](const scene::Scene::SourceItem& item) { return item.source->frame_count(); });
+  const scene::SourceStatus* shown = evaluator.source_status(longest->id);
   if (shown == nullptr) return "";
   if (!shown->frame->time) return text("frame {}", shown->frame->index);
   const double time = *shown->frame->time;
@@ -69,8 +69,9 @@ glm::ivec2 size_of(const Overlay& overlay) {
 
 }  // namespace
 
-std::vector<Overlay> Annotator::overlays(const Scene& scene, const SceneEvaluator& evaluator,
-                                         const View& view) {
+std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
+                                         const scene::SceneEvaluator& evaluator,
+                                         const scene::View& view) {
   constexpr int least_legible = 6;
   const Settings& settings = scene.view();
   const auto height =
@@ -79,11 +80,11 @@ std::vector<Overlay> Annotator::overlays(const Scene& scene, const SceneEvaluato
   Captions captions(text_rasteriser_, height, view.look.background);
   std::vector<Overlay> all;
   std::vector<Overlay> legends;
-  for (const Scene::LayerItem& layer : scene.layers()) {
-    const LayerEvaluator::Status* status = evaluator.layers().status(layer.id);
+  for (const scene::Scene::LayerItem& layer : scene.layers()) {
+    const pipeline::LayerEvaluator::Status* status = evaluator.layers().status(layer.id);
     if (status == nullptr) continue;
-    for (const Label& label :
-         status->report ? std::span(status->report->labels) : std::span<const Label>()) {
+    for (const pipeline::Label& label :
+         status->report ? std::span(status->report->labels) : std::span<const pipeline::Label>()) {
       const std::optional<dvec2> place = view.place_of(label.place);
       if (!place || glm::clamp(*place, dvec2(0), dvec2(view.image)) != *place) continue;
       Overlay& overlay = all.emplace_back(captions.tag(label.words));
@@ -120,10 +121,10 @@ std::vector<Overlay> Annotator::overlays(const Scene& scene, const SceneEvaluato
   return all;
 }
 
-void Annotator::annotate(Image& image, const Scene& scene, const SceneEvaluator& evaluator,
-                         const View& view) {
+void Annotator::annotate(Image& image, const scene::Scene& scene,
+                         const scene::SceneEvaluator& evaluator, const scene::View& view) {
   for (const Overlay& each : overlays(scene, evaluator, view))
     paint(image, each.corner, each.image);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -4,19 +4,19 @@
 #include "render/overlays/text_rasteriser.hpp"
 #include "scene/scene_evaluator.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Sets the legends, scale bar, time stamp and labels of a picture.
 class Annotator {
  public:
-  std::vector<Overlay> overlays(const Scene& scene, const SceneEvaluator& evaluator,
-                                const View& view);
+  std::vector<Overlay> overlays(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
+                                const scene::View& view);
   /// Paints them onto an image of that view.
-  void annotate(Image& image, const Scene& scene, const SceneEvaluator& evaluator,
-                const View& view);
+  void annotate(Image& image, const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
+                const scene::View& view);
 
  private:
   TextRasteriser text_rasteriser_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

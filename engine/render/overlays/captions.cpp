@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 Captions::Captions(TextRasteriser& text_rasteriser, int height, Rgba background)
     : text_rasteriser_(text_rasteriser),
@@ -90,4 +90,4 @@ Overlay Captions::bar(std::string_view words, int pixels) {
   return overlay;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

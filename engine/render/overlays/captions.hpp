@@ -6,7 +6,7 @@
 #include "render/overlays/overlay.hpp"
 #include "render/overlays/text_rasteriser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Makes overlays with words of one height, in an ink that suits the background.
 class Captions {
@@ -33,4 +33,4 @@ class Captions {
   Rgba ink_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 Image blank_image(glm::ivec2 size) {
   return {size.x, size.y, std::vector<Rgba>(size_t{1} * size.x * size.y)};
@@ -37,4 +37,4 @@ void paint_box(Image& image, glm::ivec2 corner, glm::ivec2 size, Rgba colour, fl
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -6,7 +6,7 @@
 
 #include "data/image.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 struct Overlay {
   Image image;
@@ -21,4 +21,4 @@ void paint(Image& image, glm::ivec2 pixel, Rgba colour, float cover = 1);
 void paint(Image& image, glm::ivec2 corner, const Image& over);
 void paint_box(Image& image, glm::ivec2 corner, glm::ivec2 size, Rgba colour, float rounding = 0);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

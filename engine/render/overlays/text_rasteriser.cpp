@@ -10,7 +10,7 @@
 #include "base/assets.hpp"
 #include "render/overlays/overlay.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 /// Takes one character of UTF-8. A stray byte stands for itself.
@@ -84,4 +84,4 @@ Image TextRasteriser::set(std::string_view words, int height, Rgba colour) {
   return image;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -5,7 +5,7 @@
 
 #include "data/image.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Sets a line of UTF-8 text in the program's font.
 class TextRasteriser {
@@ -21,4 +21,4 @@ class TextRasteriser {
   std::unique_ptr<Font> font_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

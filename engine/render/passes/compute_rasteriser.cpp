@@ -4,7 +4,7 @@
 #include "render/gl/uniforms.hpp"
 #include "render/gl/view_block.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 ComputeRasteriser::ComputeRasteriser(Backend& backend, GlBridge& bridge)
     : backend_(backend),
@@ -60,4 +60,4 @@ void ComputeRasteriser::release() {
   leftovers_.release();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

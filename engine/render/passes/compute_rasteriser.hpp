@@ -6,7 +6,7 @@
 #include "render/gl/drawable.hpp"
 #include "render/passes/rasteriser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 class BoundView;
 
@@ -44,4 +44,4 @@ class ComputeRasteriser {
   InteropBuffer leftovers_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 GBuffer::GBuffer(Device& device, glm::ivec2 pixels) : size(pixels), device_(device) {
   const std::array<GLuint, 4> targets{colour_and_layer, normal, eye_depth, particle};
@@ -36,4 +36,4 @@ void GBuffer::clear(glm::ivec2 pixels) {
   glClearBufferfv(GL_DEPTH, 0, &farthest);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

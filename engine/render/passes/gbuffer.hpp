@@ -3,7 +3,7 @@
 #include "compute/device.hpp"
 #include "render/gl/objects.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// The images that geometry is drawn to, as shaders/gbuffer.glsl fills them, and those that shading
 /// makes of them. Depth is kept in a colour image too, since CUDA cannot map a depth texture.
@@ -38,4 +38,4 @@ class GBuffer {
   Device& device_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

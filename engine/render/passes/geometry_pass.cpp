@@ -5,7 +5,7 @@
 #include "render/gl/uniforms.hpp"
 #include "render/passes/compute_rasteriser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 // As the shaders number them.
@@ -168,4 +168,4 @@ void GeometryPass::draw_triangles(Shape shape, GLuint points, GLuint links, size
   glVertexArrayElementBuffer(layout, 0);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -4,7 +4,7 @@
 #include "render/gl/view_block.hpp"
 #include "render/renderer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Rasterises opaque meshes, spheres, sticks, slices and polygons into the bound G-buffer.
 class GeometryPass {
@@ -50,4 +50,4 @@ class GeometryPass {
   gl::VertexArray no_attributes_ = gl::create<gl::VertexArray>(glCreateVertexArrays);
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -6,7 +6,7 @@
 #include "data/geometry.hpp"
 #include "render/gl/uniforms.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 // As shaders/glow.glsl has them.
@@ -42,7 +42,7 @@ GlowPass::Pyramid::~Pyramid() {
   device.refund(texels() * bytes_a_texel);
 }
 
-std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
+std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const scene::View& view,
                                          const GBuffer& behind) {
   double brightest = 0;
   double all_light = 0;
@@ -91,7 +91,7 @@ std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const View& view,
   return -corner;
 }
 
-void GlowPass::splat(const Drawable& drawable, const View& view, double quantum) const {
+void GlowPass::splat(const Drawable& drawable, const scene::View& view, double quantum) const {
   const Geometry& geometry = drawable.geometry;
 
   glUseProgram(splat_);
@@ -109,4 +109,4 @@ void GlowPass::splat(const Drawable& drawable, const View& view, double quantum)
                          });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

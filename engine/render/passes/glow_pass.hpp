@@ -5,7 +5,7 @@
 #include "render/passes/gbuffer.hpp"
 #include "render/renderer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Sums the light of glowing particles in compute shaders, for shading to lay over the picture.
 /// A particle costs the same however far its light spreads.
@@ -15,7 +15,8 @@ class GlowPass {
 
   /// Leaves the light bound for shaders/shade.comp, and gives the texel of the region's first
   /// pixel. Gives nothing if nothing glows.
-  std::optional<glm::ivec2> draw(Drawables drawables, const View& view, const GBuffer& behind);
+  std::optional<glm::ivec2> draw(Drawables drawables, const scene::View& view,
+                                 const GBuffer& behind);
 
  private:
   struct Pyramid {
@@ -34,7 +35,7 @@ class GlowPass {
   };
 
   /// Sums are of whole quanta of light.
-  void splat(const Drawable& drawable, const View& view, double quantum) const;
+  void splat(const Drawable& drawable, const scene::View& view, double quantum) const;
 
   Device& device_;
   std::optional<Pyramid> pyramid_;
@@ -43,4 +44,4 @@ class GlowPass {
   gl::Variants gather_{gl::Stages{{"glow.glsl", "glow_gather.comp"}}};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -2,7 +2,7 @@
 
 #include "render/gl/objects.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 struct OverlayPass::State {
   gl::Program program = gl::make_program({{"screen.vert"}, {"overlay.frag"}});
@@ -13,7 +13,7 @@ OverlayPass::OverlayPass() : state_(std::make_unique<State>()) {}
 
 OverlayPass::~OverlayPass() = default;
 
-void OverlayPass::draw(std::span<const Overlay> overlays, const Region& picture) const {
+void OverlayPass::draw(std::span<const Overlay> overlays, const scene::Region& picture) const {
   glUseProgram(state_->program);
   glBindVertexArray(state_->no_attributes);
   glEnable(GL_BLEND);
@@ -36,4 +36,4 @@ void OverlayPass::draw(std::span<const Overlay> overlays, const Region& picture)
   glDisable(GL_BLEND);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

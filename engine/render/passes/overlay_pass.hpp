@@ -6,7 +6,7 @@
 #include "render/overlays/overlay.hpp"
 #include "scene/view.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Lays overlays over a picture in the window. It needs a current context.
 class OverlayPass {
@@ -14,11 +14,11 @@ class OverlayPass {
   OverlayPass();
   ~OverlayPass();
 
-  void draw(std::span<const Overlay> overlays, const Region& picture) const;
+  void draw(std::span<const Overlay> overlays, const scene::Region& picture) const;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

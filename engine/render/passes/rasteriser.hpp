@@ -10,7 +10,7 @@
 #include "data/geometry.hpp"
 #include "data/mesh.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// The nearest thing in a pixel, as shaders/fragments.frag reads it.
 struct alignas(16) Fragment {
@@ -51,4 +51,4 @@ class Rasteriser {
   virtual uint32_t draw(const RasterJob& job) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

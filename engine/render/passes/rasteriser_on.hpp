@@ -9,7 +9,7 @@
 #include "data/geometry.hpp"
 #include "render/passes/rasteriser.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace raster {
 
 constexpr uint64_t no_key = UINT64_MAX;
@@ -224,4 +224,4 @@ class RasteriserOn final : public Rasteriser {
   Buffer<uint32_t> left_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -8,15 +8,15 @@
 #include "render/gl/uniforms.hpp"
 #include "render/passes/gbuffer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 /// A square view that holds all of another, at the depth of its target.
-View from_the_light(const View& view, int sample, int side) {
+scene::View from_the_light(const scene::View& view, int sample, int side) {
   constexpr double spread = 0.22;
   const dvec3 key(-0.45, 0.6, 0.75);  // as shaders/lighting.glsl has it
   const dvec3 way = glm::normalize(key + spread * dvec3(sample_place(sample) - 0.5, 0));
-  View light{view.camera, {.clip = view.look.clip}, glm::ivec2(side)};
+  scene::View light{view.camera, {.clip = view.look.clip}, glm::ivec2(side)};
   light.camera.turn(glm::normalize(dvec3(way.y, -way.x, 0)) * glm::degrees(std::acos(way.z)));
   light.camera.orthographic = true;
   light.camera.distance *= 1.1 * glm::length(dvec2(view.image)) / view.image.y;
@@ -36,12 +36,12 @@ ShadowPass::Images::Images(Device& owner, int texels) : device(owner), side(texe
   device.charge(bytes());
 }
 
-void ShadowPass::draw(Drawables drawables, const View& view, int sample,
+void ShadowPass::draw(Drawables drawables, const scene::View& view, int sample,
                       const GeometryPass& geometry, const gl::Buffer& uniforms) {
   if (view.look.shadows == 0) return images_.reset();
   const int side = std::clamp(3 * view.image.y / 2, 512, 3072);
   if (!images_ || images_->side != side) images_.emplace(device_, side);
-  const View light = from_the_light(view, sample, side);
+  const scene::View light = from_the_light(view, sample, side);
   const BoundView bound(light, 0, uniforms);
   glBindFramebuffer(GL_FRAMEBUFFER, images_->target);
   GBuffer::clear(glm::ivec2(side));
@@ -61,4 +61,4 @@ void ShadowPass::bind(const gl::Program& shading) const {
   glBindTextureUnit(8, images_->depths);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

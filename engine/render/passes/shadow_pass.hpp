@@ -2,7 +2,7 @@
 
 #include "render/passes/geometry_pass.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Draws depths as the key light sees them. The light moves a little with each sample, so shadows
 /// soften with their distance from what casts them.
@@ -10,7 +10,7 @@ class ShadowPass {
  public:
   explicit ShadowPass(Device& device) : device_(device) {}
 
-  void draw(Drawables drawables, const View& view, int sample, const GeometryPass& geometry,
+  void draw(Drawables drawables, const scene::View& view, int sample, const GeometryPass& geometry,
             const gl::Buffer& uniforms);
   /// Gives what was last drawn, if anything, to shaders/shade.comp.
   void bind(const gl::Program& shading) const;
@@ -37,4 +37,4 @@ class ShadowPass {
   float texel_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -7,7 +7,7 @@
 
 #include "render/gl/uniforms.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 namespace {
 
 // As the shaders have them.
@@ -122,4 +122,4 @@ void TransparencyPass::draw_volume(const Drawable& drawable, const BoundView& bo
   glBindTextureUnit(map_unit, 0);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

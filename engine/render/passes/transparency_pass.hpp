@@ -5,7 +5,7 @@
 #include "render/passes/gbuffer.hpp"
 #include "render/passes/geometry_pass.hpp"
 
-namespace corpuscle {
+namespace corpuscle::render {
 
 /// Gathers translucent meshes, spheres and volumes in front of the G-buffer, for shading to lay
 /// over it.
@@ -52,4 +52,4 @@ class TransparencyPass {
       gl::make_program({{"clip.glsl", "lighting.glsl", "sheets.glsl", "map.glsl", "volume.comp"}});
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::render

@@ -7,7 +7,7 @@
 #include "base/strings.hpp"
 #include "io/stream/input_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 std::vector<std::string> demo_names() {
   constexpr std::string_view folder = "assets/demo/";
@@ -24,7 +24,7 @@ std::string demo_path(const std::string& name) {
   const std::vector<std::string> names = demo_names();
   if (std::ranges::count(names, name) == 0)
     fail("There is no {}. The demos are {}.", excerpt(name), join(names, ", "));
-  return text("{}demo/{}.toml", built_in_prefix, name.substr(demo_prefix.size()));
+  return text("{}demo/{}.toml", io::built_in_prefix, name.substr(demo_prefix.size()));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

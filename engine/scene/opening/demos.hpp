@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 constexpr std::string_view demo_prefix = "demo:";
 
@@ -14,4 +14,4 @@ std::vector<std::string> demo_names();
 /// The path of a demo's scene file. Throws if there is none of that name.
 std::string demo_path(const std::string& name);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -20,7 +20,7 @@
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 std::string scene_path(const std::string& input) {
@@ -29,7 +29,8 @@ std::string scene_path(const std::string& input) {
 
 /// The edit that adds the source of a checkpoint.
 Edit resume_edit(const std::string& path, const Progress& progress) {
-  Edit edit = edit_from_text(read_checkpoint(InputFile(path, progress), false).settings);
+  Edit edit =
+      io::edit_from_text(io::read_checkpoint(io::InputFile(path, progress), false).settings);
   if (edit.action != Edit::Action::add || edit.target != "sources" ||
       source_kind(edit.kind).simulation == nullptr) {
     fail("{}: the checkpoint names no simulation.", path);
@@ -75,21 +76,22 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
       fail("{}: a scene must be the first input, and the only scene.", input.path);
     }
     if (input.is_force_field()) continue;
-    const Role role = choose_format(input.path, input.format).role;
-    if (role == Role::snapshot && is_later_part(input.path) && !groups.empty() &&
+    const io::Role role = io::choose_format(input.path, input.format).role;
+    if (role == io::Role::snapshot && io::is_later_part(input.path) && !groups.empty() &&
         without_numbers(groups.back().files.back()) == without_numbers(input.path)) {
       continue;  // it is read with the first part
     }
-    const bool joins = !groups.empty() && (role != Role::particles || groups.back().has_atoms) &&
-                       (role == Role::trajectory || role == Role::particles ||
-                        (role == Role::snapshot && without_numbers(groups.back().files.back()) ==
-                                                       without_numbers(input.path)) ||
-                        (role == Role::structure && groups.back().is_bare_topology));
+    const bool joins =
+        !groups.empty() && (role != io::Role::particles || groups.back().has_atoms) &&
+        (role == io::Role::trajectory || role == io::Role::particles ||
+         (role == io::Role::snapshot &&
+          without_numbers(groups.back().files.back()) == without_numbers(input.path)) ||
+         (role == io::Role::structure && groups.back().is_bare_topology));
     if (!joins) groups.emplace_back();
     groups.back().files.push_back(input.path);
     groups.back().formats.push_back(input.format);
-    groups.back().is_bare_topology = role == Role::topology;
-    groups.back().has_atoms = role != Role::map && role != Role::snapshot;
+    groups.back().is_bare_topology = role == io::Role::topology;
+    groups.back().has_atoms = role != io::Role::map && role != io::Role::snapshot;
   }
   return groups;
 }
@@ -107,7 +109,7 @@ int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed
 Edits add_force_field(const Scene& scene, const std::string& path) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    if (scene.layers()[i].kind != &ils_layer_kind()) continue;
+    if (scene.layers()[i].kind != &pipeline::ils_layer_kind()) continue;
     std::vector<std::string> paths = scene.layers()[i].settings.words("force_field");
     paths.push_back(path);
     edits.push_back(Edit::set(text("layers.{}.force_field", i), paths));
@@ -124,19 +126,19 @@ Edits add_force_field(const Scene& scene, const std::string& path) {
 }  // namespace
 
 bool Input::is_force_field() const {
-  const std::string extension = extension_of(path);
-  return format == "auto" && (is_one_of(extension, charmm_extensions) || extension == "itp");
+  const std::string extension = io::extension_of(path);
+  return format == "auto" && (is_one_of(extension, io::charmm_extensions) || extension == "itp");
 }
 
 bool Input::is_scene() const {
-  return format == "auto" && (path.starts_with(demo_prefix) || extension_of(path) == "toml");
+  return format == "auto" && (path.starts_with(demo_prefix) || io::extension_of(path) == "toml");
 }
 
 std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress) {
   if (inputs.empty()) return std::nullopt;
   const Input& first = inputs[0];
   const auto is_simulation = [](const std::string& name) {
-    return std::ranges::any_of(source_kinds(), [&](const SourceKind* kind) {
+    return std::ranges::any_of(source_kinds(), [&](const pipeline::SourceKind* kind) {
       return kind->simulation != nullptr && same_ignoring_case(kind->name, name);
     });
   };
@@ -147,7 +149,8 @@ std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Prog
     return Edit::add("sources", first.path,
                      {{"input", std::vector{inputs[1].path}}, {"input_format", inputs[1].format}});
   }
-  if (!first.is_scene() && extension_of(first.path) != checkpoint_extension) return std::nullopt;
+  if (!first.is_scene() && io::extension_of(first.path) != io::checkpoint_extension)
+    return std::nullopt;
   if (inputs.size() > 1)
     fail("{}: it says what is simulated, and takes no other input.", first.path);
   if (!first.is_scene()) return resume_edit(first.path, progress);
@@ -188,7 +191,8 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
     apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
   }
   const auto is_map = [](const Input& input) {
-    return !input.is_force_field() && choose_format(input.path, input.format).role == Role::map;
+    return !input.is_force_field() &&
+           io::choose_format(input.path, input.format).role == io::Role::map;
   };
   if (add_layers && std::ranges::any_of(files, is_map)) apply(make_surfaces_translucent(scene));
   for (const Input& input : files) {
@@ -197,22 +201,23 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   return applied;
 }
 
-Edit add_modifier(const Scene& scene, const ModifierKind& kind) {
+Edit add_modifier(const Scene& scene, const pipeline::ModifierKind& kind) {
   return Edit::add("modifiers", kind.name, {{"source", latest_source(scene, false, "modifier")}});
 }
 
-Edits add_layer(const Scene& scene, const LayerKind& kind) {
-  const bool needs_map = &kind == &map_layer_kind();
+Edits add_layer(const Scene& scene, const pipeline::LayerKind& kind) {
+  const bool needs_map = &kind == &pipeline::map_layer_kind();
   const int64_t source = latest_source(scene, needs_map, "layer");
   const FramePointer first = scene.sources()[source].source->first();
   if (needs_map && first->grid) return suitable_layers(*first, source);
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
   if (is_one_of(kind.name, "ils cartoon tube"))
     std::ranges::move(make_surfaces_translucent(scene), std::back_inserter(edits));
-  if (&kind == &ils_layer_kind() && trim(scene.sources()[source].settings.word("align")).empty())
+  if (&kind == &pipeline::ils_layer_kind() &&
+      trim(scene.sources()[source].settings.word("align")).empty())
     edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));
-  if (&kind == &measure_layer_kind() &&
-      !Selection("protein and name CA", *first).evaluate(*first).empty())
+  if (&kind == &pipeline::measure_layer_kind() &&
+      !molecule::Selection("protein and name CA", *first).evaluate(*first).empty())
     edits[0].values.push_back({"first", "protein and name CA"});
   return edits;
 }
@@ -223,7 +228,7 @@ void spare_inputs(const Scene& scene, const std::string& output) {
     for (const Parameter& parameter : settings.parameters()) {
       if (parameter.name == "resume") continue;
       Value value = settings[parameter.name];
-      for (const std::string* input : parameter.paths_in(value)) spare_input(*input, output);
+      for (const std::string* input : parameter.paths_in(value)) io::spare_input(*input, output);
     }
   };
   for (const Scene::SourceItem& item : scene.sources()) spare(item.settings);
@@ -236,7 +241,7 @@ std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
   inputs.reserve(paths.size());
   for (const std::string& path : paths) inputs.push_back({path});
   std::ranges::stable_sort(inputs, {}, [](const Input& input) {
-    const Format* format = format_by_extension(input.path);
+    const io::Format* format = io::format_by_extension(input.path);
     return input.is_force_field() ? INT_MAX
            : format == nullptr    ? -1
                                   : static_cast<int>(format->role);
@@ -244,4 +249,4 @@ std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
   return inputs;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

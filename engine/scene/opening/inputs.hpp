@@ -6,7 +6,7 @@
 
 #include "scene/scene.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 constexpr std::string_view default_demo = "demo:protein";
 
@@ -32,9 +32,9 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
 std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress);
 
 /// The edit that adds a modifier to the latest source of particles.
-Edit add_modifier(const Scene& scene, const ModifierKind& kind);
+Edit add_modifier(const Scene& scene, const pipeline::ModifierKind& kind);
 /// The edit that adds a layer, and then any that let it be seen or that steady its source.
-Edits add_layer(const Scene& scene, const LayerKind& kind);
+Edits add_layer(const Scene& scene, const pipeline::LayerKind& kind);
 
 /// Throws if a source or a layer reads that file. A checkpoint may be replaced by a later one.
 void spare_inputs(const Scene& scene, const std::string& output);
@@ -42,4 +42,4 @@ void spare_inputs(const Scene& scene, const std::string& output);
 /// Puts files that were chosen together, in no order, into the one that open_inputs needs.
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -7,7 +7,7 @@
 #include "io/stream/input_file.hpp"
 #include "scene/registry.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,7 +20,7 @@ struct Mention {
 
 bool exists(const std::string& path) {
   std::error_code unknown;  // then opening it says why
-  return path.starts_with(built_in_prefix) || fs::exists(path, unknown) || unknown;
+  return path.starts_with(io::built_in_prefix) || fs::exists(path, unknown) || unknown;
 }
 
 std::vector<Mention> lost_files(Edits& edits) {
@@ -81,4 +81,4 @@ void do_without(Edits& edits, const std::string& lost) {
   values.erase(values.begin() + (found->setting - values.data()));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

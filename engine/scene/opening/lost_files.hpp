@@ -5,7 +5,7 @@
 
 #include "base/edit.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 
 /// The first file that the edits name and that does not exist.
 std::optional<std::string> first_lost_file(Edits edits);
@@ -15,4 +15,4 @@ void relocate(Edits& edits, const std::string& lost, const std::string& found);
 /// names it.
 void do_without(Edits& edits, const std::string& lost);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

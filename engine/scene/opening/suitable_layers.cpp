@@ -7,33 +7,34 @@
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/sources/flat_frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 Edits suitable_layers(const Frame& frame, size_t source) {
   if (frame.grid) {
-    std::vector<Assignment> values = suitable_levels(*frame.grid);
+    std::vector<Assignment> values = pipeline::suitable_levels(*frame.grid);
     values.push_back({"source", static_cast<int64_t>(source)});
     return {Edit::add("layers", "map", std::move(values))};
   }
   const auto has = [&](const char* selection) {
-    return !Selection(selection, frame).evaluate(frame).empty();
+    return !molecule::Selection(selection, frame).evaluate(frame).empty();
   };
   Edits edits;
   const auto add = [&](const char* kind, std::vector<Assignment> values) {
     values.push_back({"source", static_cast<int64_t>(source)});
     edits.push_back(Edit::add("layers", kind, std::move(values)));
   };
-  if (is_table_of_cells(frame)) {
+  if (pipeline::is_table_of_cells(frame)) {
     const bool has_types =
         frame.column("type") != nullptr || frame.topology->labels("type").labels().size() > 1;
     add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
     edits.push_back(Edit::set("camera.projection", "2d"));
     return edits;
   }
-  if (find_text(frame, "component") != nullptr && !has_elements(*frame.topology)) {
+  if (molecule::find_text(frame, "component") != nullptr &&
+      !molecule::has_elements(*frame.topology)) {
     add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
     return edits;
   }
-  if (is_monolayer(frame)) {
+  if (pipeline::is_monolayer(frame)) {
     const bool has_types =
         std::ranges::any_of(frame.column("type") != nullptr ? frame.column("type")->values.host()
                                                             : std::span<const float>(),
@@ -43,7 +44,8 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     return edits;
   }
   const bool is_periodic = frame.cell && frame.cell->any_periodic();
-  const std::vector<uint32_t> polymer = Selection("protein or nucleic", frame).evaluate(frame);
+  const std::vector<uint32_t> polymer =
+      molecule::Selection("protein or nucleic", frame).evaluate(frame);
   if (!polymer.empty()) {
     const TextColumn& chains = frame.topology->labels("chain");
     const TextColumn& segments = frame.topology->labels("segname");
@@ -71,11 +73,11 @@ Edits make_surfaces_translucent(const Scene& scene) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
     const Scene::LayerItem& layer = scene.layers()[i];
-    if (layer.kind == &surface_layer_kind() && layer.settings.number("opacity") == 1) {
+    if (layer.kind == &pipeline::surface_layer_kind() && layer.settings.number("opacity") == 1) {
       edits.push_back(Edit::set(text("layers.{}.opacity", i), 0.2));
     }
   }
   return edits;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

@@ -7,11 +7,11 @@
 #include "molecule/periodic/periodic_molecules.hpp"
 #include "molecule/selection.hpp"
 
-namespace corpuscle {
+namespace corpuscle::scene {
 namespace {
 
 std::vector<uint32_t> select(const std::string& selection, const Frame& frame) {
-  return Selection(selection, frame).evaluate(frame);
+  return molecule::Selection(selection, frame).evaluate(frame);
 }
 
 /// A test that needs no bonds, which take long to find in a large structure.
@@ -38,15 +38,15 @@ Edits suitable_modifiers(const Scene& scene, size_t source) {
   if (polymer.empty()) return {};
   const bool moves = item.source->count_frames(2, Progress()) > 1;
   if (cuts_a_residue(frame, polymer) ||
-      (moves && PeriodicMolecules().gathered(frame, polymer).has_moved))
+      (moves && molecule::PeriodicMolecules().gathered(frame, polymer).has_moved))
     return {Edit::set(text("sources.{}.centre", source), selection)};
   // With image flags, `whole` would let the solvent drift away from the cell.
-  const char* modifier = has_image_flags(frame) ? "wrap_molecules" : "whole";
+  const char* modifier = molecule::has_image_flags(frame) ? "wrap_molecules" : "whole";
   if (moves) return {Edit::set(text("sources.{}.{}", source, modifier), true)};
   return {};
 }
 
-std::string suitable_alignment(const Source& source) {
+std::string suitable_alignment(const pipeline::Source& source) {
   const Frame& frame = *source.first();
   std::string best;
   size_t most = 4;  // residues, of what is too small to be a macromolecule
@@ -59,4 +59,4 @@ std::string suitable_alignment(const Source& source) {
   return best;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::scene

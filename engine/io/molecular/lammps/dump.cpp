@@ -10,7 +10,7 @@
 #include "io/molecular/structures/structure_model.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct Column {
@@ -161,4 +161,4 @@ std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn,
   return std::make_unique<Dump>(std::move(file), std::move(warn), context.lammps_units());
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using Words = std::vector<std::string_view>;
@@ -118,4 +118,4 @@ dvec3 DumpRows::position() const {
   return is_scaled_ ? heading_.box.corner + heading_.box.edges * stored : stored;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

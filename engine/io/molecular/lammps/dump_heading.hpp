@@ -8,7 +8,7 @@
 #include "data/cell.hpp"
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 struct DumpHeading {
   int64_t step = 0;
@@ -49,4 +49,4 @@ class DumpRows {
   std::vector<std::string_view> words_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/stream/line_reader.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// The lines of a LAMMPS data file as words, for the reader that simulates and the one that shows.
 class LammpsLines {
@@ -80,4 +80,4 @@ class LammpsLines {
   std::string comment_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

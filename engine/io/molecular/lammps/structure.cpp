@@ -6,7 +6,7 @@
 #include "io/molecular/lammps/lines.hpp"
 #include "io/molecular/structures/structure_model.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// The places of values in a row of Atoms, which starts with the id. 0 is for none.
@@ -272,4 +272,4 @@ std::unique_ptr<Trajectory> open_lammps_data(InputPointer file, Warn warn) {
   return single_frame(std::move(file), std::move(warn), std::move(frame));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

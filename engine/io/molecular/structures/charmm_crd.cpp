@@ -3,7 +3,7 @@
 #include "io/formats.hpp"
 #include "io/molecular/structures/structure_model.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr size_t card_fields = 10;
@@ -58,4 +58,4 @@ std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn) {
   return single_frame(std::move(file), std::move(warn), std::move(model).named());
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

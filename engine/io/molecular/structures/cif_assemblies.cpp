@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 void check_copies(const std::string& path, size_t copies) {
@@ -125,4 +125,4 @@ StructureModel CifAssemblies::assemble(const std::string& id, const StructureMod
   return assembled;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 #include "io/molecular/structures/cif_reader.hpp"
 #include "io/molecular/structures/structure_model.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// The biological assemblies of an mmCIF file: which chains are copied, and by which operators.
 class CifAssemblies {
@@ -41,4 +41,4 @@ class CifAssemblies {
   std::map<std::string, glm::dmat4> matrices_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

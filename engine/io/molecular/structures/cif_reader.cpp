@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class Tokens {
@@ -115,4 +115,4 @@ void read_cif(LineReader& lines, const std::function<void(const CifRow&)>& visit
   if (tokens.kind() == Kind::value) lines.refuse("{} belongs to no item.", excerpt(tokens.word()));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

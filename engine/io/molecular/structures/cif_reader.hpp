@@ -4,7 +4,7 @@
 
 #include "io/stream/line_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// A row of a category of a CIF file.
 struct CifRow {
@@ -23,4 +23,4 @@ struct CifRow {
 /// Visits each row of the first data block, be it in a loop or a run of single items.
 void read_cif(LineReader& lines, const std::function<void(const CifRow&)>& visit);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -11,7 +11,7 @@
 #include "molecule/chemistry/atom_table.hpp"
 #include "neighbours/point_tree.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct Bounds {
@@ -37,8 +37,9 @@ std::vector<dvec3> fractions_of(const Frame& frame, const Cell& cell,
 }
 
 /// The shifts, in whole cells, that bring a copy into contact with the atoms in `tree`.
-std::vector<dvec3> touching_shifts(const Frame& frame, const PointTree& tree, const Bounds& own,
-                                   const std::vector<dvec3>& copy, const std::string& path) {
+std::vector<dvec3> touching_shifts(const Frame& frame, const neighbours::PointTree& tree,
+                                   const Bounds& own, const std::vector<dvec3>& copy,
+                                   const std::string& path) {
   constexpr double most_shifts = 10'000;
   const glm::dmat3& edges = frame.cell->edges;
   const glm::dmat3 normals = glm::transpose(glm::inverse(edges));
@@ -75,9 +76,9 @@ CrystalMates::CrystalMates(const Frame& first, std::string_view kind, const std:
   const std::vector<SymmetryOperator> operators = symmetry_operators(symbol, cell_);
   if (operators.empty()) fail("{}: its space group {} is not known.", path, excerpt(symbol));
 
-  std::vector<SearchPoint> points;
+  std::vector<neighbours::SearchPoint> points;
   for (const vec3 position : first.positions.host()) points.push_back({position, 0});
-  const PointTree tree(std::move(points), contact_distance, std::nullopt);
+  const neighbours::PointTree tree(std::move(points), contact_distance, std::nullopt);
   const Bounds own(fractions_of(first, cell_, operators[0]));
   if (!fills_cell_) add(0, operators[0], dvec3(0));
   for (size_t k = 0; k < operators.size(); ++k) {
@@ -107,7 +108,7 @@ void CrystalMates::add(size_t number, SymmetryOperator each, dvec3 shift) {
 
 void CrystalMates::name_atoms(const Topology& unit) {
   for (size_t i = 0; i < copies_.size() * unit.count; ++i) rows_.push_back(i % unit.count);
-  AtomTable table = table_of_rows(unit, rows_);
+  molecule::AtomTable table = molecule::table_of_rows(unit, rows_);
   table.metadata.erase(space_group_key);
   table.bonds.clear();
   TextColumn& segments = table.texts["segname"] = {};
@@ -120,7 +121,7 @@ void CrystalMates::name_atoms(const Topology& unit) {
     for (const Bond& bond : unit.bonds())
       table.bonds.push_back({start + bond.first, start + bond.second});
   }
-  topology_ = make_topology(std::move(table));
+  topology_ = molecule::make_topology(std::move(table));
 }
 
 Frame CrystalMates::build(const Frame& frame) const {
@@ -142,4 +143,4 @@ Frame CrystalMates::build(const Frame& frame) const {
   return result;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "data/frame.hpp"
 #include "io/molecular/structures/space_groups.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// The copies of a crystal's asymmetric unit by its space group. Each copy's segname is its
 /// symmetry code, such as 2_655: the operator counted from 1, and 5 plus its shift along a, b and
@@ -36,4 +36,4 @@ class CrystalMates {
   std::shared_ptr<const Topology> topology_;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 #include "io/units.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr size_t first_number_column = 20;
@@ -78,7 +78,7 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
   const auto heading = read_heading(lines, known == nullptr);
   if (!heading) throw CutShort();
   const bool names_wanted = known == nullptr || known->count != heading->atoms;
-  AtomTable table{.count = heading->atoms};
+  molecule::AtomTable table{.count = heading->atoms};
   TextColumn& residue_names = table.texts["resname"];
   TextColumn& names = table.texts["name"];
   std::vector<vec3> positions;
@@ -115,7 +115,7 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
     frame.columns["velo"] = number_column(std::move(velocities), 3);
   }
   frame.topology = known;
-  if (names_wanted) frame.topology = make_topology(std::move(table), &frame);
+  if (names_wanted) frame.topology = molecule::make_topology(std::move(table), &frame);
   return frame;
 }
 
@@ -149,4 +149,4 @@ std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn) {
   return std::make_unique<Gro>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr int64_t power(int64_t base, size_t exponent) {
@@ -35,4 +35,4 @@ std::optional<std::string> encode_hybrid36(int64_t number, int width) {
   return beyond < 26 * block ? upper_case(word) : word;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,11 +7,11 @@
 #include <string>
 #include <string_view>
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Of a word that fills a field of 4 or 5 columns, and starts with a letter.
 std::optional<int64_t> decode_hybrid36(std::string_view word);
 /// In decimal where that fits. It is empty if the number is beyond the field.
 std::optional<std::string> encode_hybrid36(int64_t number, int width);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 #include "io/formats.hpp"
 #include "io/molecular/structures/cif_assemblies.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// The atoms of one model.
@@ -142,4 +142,4 @@ std::unique_ptr<Trajectory> open_mmcif(InputPointer file, Warn warn,
   return std::make_unique<Mmcif>(std::move(file), std::move(warn), context.assembly);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/molecular/structures/structure_model.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class Molecule {
@@ -110,7 +110,7 @@ class Molecule {
     model_.atoms.residue.push_back(found->second);
     const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
     const auto number = parse_integer(name.substr(digits));
-    if (number && residue_kind(name.substr(0, digits)) != ResidueKind::other) {
+    if (number && molecule::residue_kind(name.substr(0, digits)) != molecule::ResidueKind::other) {
       resid = *number;
       name = name.substr(0, digits);
     }
@@ -132,4 +132,4 @@ std::unique_ptr<Trajectory> open_mol2(InputPointer file, Warn warn) {
       std::move(file), std::move(warn), [](LineReader& lines) { return Molecule(lines).read(); });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/molecular/structures/pdb_atoms.hpp"
 #include "io/molecular/structures/title_marks.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 enum class Record { other, atom, cell, model, end, bonds, experiment, chain_end, remark, title };
@@ -177,4 +177,4 @@ std::unique_ptr<Trajectory> open_pqr(InputPointer file, Warn warn) {
   return std::make_unique<Pdb>(std::move(file), std::move(warn), true);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -11,7 +11,7 @@
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/chemistry/residues.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 AtomLine names_in_columns(std::string_view line) {
@@ -190,7 +190,7 @@ void AtomRecords::find_long_chains() {
     return trim(std::string_view(aligned_residues_[i]).substr(0, 3));
   };
   const auto is_known = [](std::string_view name) {
-    return residue_kind(name) != ResidueKind::other;
+    return molecule::residue_kind(name) != molecule::ResidueKind::other;
   };
   const auto reads_as_chain = [&](size_t i) {
     return is_known(short_name(i)) && !is_known(resname_[i]);
@@ -223,14 +223,15 @@ void AtomRecords::take_elements_from_alignment() {
   for (const std::string_view name : aligned_names_.labels()) {
     has_indented_names = has_indented_names || name.starts_with(' ');
     const bool is_short = name.size() == 4 && is_letter(name[0]) && name[3] == ' ';
-    symbols.push_back(!is_short                                  ? ""
-                      : atomic_number_of(name.substr(0, 2)) != 0 ? name.substr(0, 2)
-                                                                 : "?");
+    symbols.push_back(!is_short                                            ? ""
+                      : molecule::atomic_number_of(name.substr(0, 2)) != 0 ? name.substr(0, 2)
+                                                                           : "?");
   }
   if (!has_indented_names || std::ranges::count(element_.labels(), "") == 0) return;
   std::vector<bool> is_trusted;
-  for (const ResidueKind kind : residue_kinds(resname_.labels()))
-    is_trusted.push_back(kind == ResidueKind::other || kind == ResidueKind::ion);
+  for (const molecule::ResidueKind kind : molecule::residue_kinds(resname_.labels()))
+    is_trusted.push_back(kind == molecule::ResidueKind::other ||
+                         kind == molecule::ResidueKind::ion);
   const auto symbol_of = [&](size_t i) { return symbols[aligned_names_.codes()[i]]; };
   for (size_t i = 0; i < table_.count; ++i) {
     // SOD and POT are ions' names, and no symbols.
@@ -259,7 +260,7 @@ std::shared_ptr<const Topology> AtomRecords::finish(const Frame& frame) {
     if (bond.first != ambiguous && bond.second != ambiguous) table_.bonds.push_back(bond);
   }
   table_.numbers = frame.columns;
-  return make_topology(std::move(table_), lists_all_bonds_ ? nullptr : &frame);
+  return molecule::make_topology(std::move(table_), lists_all_bonds_ ? nullptr : &frame);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/stream/line_reader.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 constexpr size_t pdb_coordinates_end = 54;
 
@@ -60,7 +60,7 @@ class AtomRecords {
   void find_long_chains();
   void take_elements_from_alignment();
 
-  AtomTable table_;
+  molecule::AtomTable table_;
   TextColumn& name_ = table_.texts["name"];
   TextColumn& altloc_ = table_.texts["altloc"];
   TextColumn& resname_ = table_.texts["resname"];
@@ -81,4 +81,4 @@ class AtomRecords {
   bool has_wrapped_numbers_ = false;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -5,7 +5,7 @@
 #include "io/formats.hpp"
 #include "io/molecular/structures/structure_model.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class SdfRecord {
@@ -121,4 +121,4 @@ std::unique_ptr<Trajectory> open_sdf(InputPointer file, Warn warn) {
       std::move(file), std::move(warn), [](LineReader& lines) { return SdfRecord(lines).read(); });
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

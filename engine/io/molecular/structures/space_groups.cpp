@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 std::vector<SymmetryOperator> operators_of(const gemmi::SpaceGroup* group) {
@@ -66,4 +66,4 @@ std::optional<Grid> filled_by_symmetry(const Grid& map, int ccp4_number, dvec3 s
   return Grid{lattice, Array(std::move(values))};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -10,7 +10,7 @@
 #include "data/cell.hpp"
 #include "data/grid.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// An operator of a space group, which acts on fractional coordinates.
 struct SymmetryOperator {
@@ -30,4 +30,4 @@ std::vector<SymmetryOperator> symmetry_operators(const std::string& symbol, cons
 std::optional<Grid> filled_by_symmetry(const Grid& map, int ccp4_number, dvec3 start,
                                        dvec3 divisions);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -11,7 +11,7 @@
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/periodic/image_flags.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Empty unless most are an element's. A mass of just 1 is no evidence, and CH2 is not nitrogen.
@@ -22,8 +22,8 @@ TextColumn elements_by_mass(std::span<const float> masses) {
   uint8_t found = 0;
   for (const float mass : masses) {
     if (mass != std::exchange(latest, mass))
-      found = element_by_mass(mass, mass < 20 ? 0.012F : 0.05F);
-    symbols.push_back(element(found).symbol);
+      found = molecule::element_by_mass(mass, mass < 20 ? 0.012F : 0.05F);
+    symbols.push_back(molecule::element(found).symbol);
     known += found != 0 && mass != 1 ? 1 : 0;
   }
   return 2 * known > masses.size() ? symbols : TextColumn();
@@ -60,7 +60,7 @@ void StructureModel::set_image_flags(std::span<const double> flags) {
   for (size_t axis = 0; axis < 3 && !flags.empty(); ++axis) {
     std::vector<float> values(flags.size() / 3);
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(flags[3 * i + axis]);
-    frame.columns[image_flag_columns[axis]] = number_column(std::move(values));
+    frame.columns[molecule::image_flag_columns[axis]] = number_column(std::move(values));
   }
 }
 
@@ -80,7 +80,8 @@ void StructureModel::identify_particles(double length_unit) {
     }
   } else if (!has_elements && atoms.count > 0 && volume_of(frame) > 0) {
     const double spacing = std::cbrt(volume_of(frame) / static_cast<double>(atoms.count));
-    const auto radius = static_cast<float>(std::min(spacing / 2, length_unit * element(0).radius));
+    const auto radius =
+        static_cast<float>(std::min(spacing / 2, length_unit * molecule::element(0).radius));
     atoms.numbers["radius"] = number_column(std::vector(atoms.count, radius));
   }
 }
@@ -90,7 +91,7 @@ Frame StructureModel::named() && {
     if (!is_one_of(name, "velo forces"))
       atoms.numbers.try_emplace(name, NumberColumn{column.values, column.width});
   }
-  frame.topology = make_topology(std::move(atoms), bonds_by_distance ? &frame : nullptr);
+  frame.topology = molecule::make_topology(std::move(atoms), bonds_by_distance ? &frame : nullptr);
   return std::move(frame);
 }
 
@@ -108,7 +109,7 @@ Frame AtomNamer::named(StructureModel model) const {
       model.frame.columns, first_.frame.columns, [](const auto& a, const auto& b) {
         return a.first == b.first && a.second.width == b.second.width;
       });
-  const AtomTable& own = model.atoms;
+  const molecule::AtomTable& own = model.atoms;
   if (!same_columns || own.count != first_.atoms.count || own.texts != first_.atoms.texts ||
       own.resid != first_.atoms.resid || own.residue != first_.atoms.residue ||
       own.bonds != first_.atoms.bonds)
@@ -137,7 +138,7 @@ std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::s
 
 StructureModel rows_of(const StructureModel& model, std::span<const uint32_t> rows) {
   StructureModel result{take_rows(model.frame, rows), model.atoms, model.bonds_by_distance};
-  AtomTable& atoms = result.atoms;
+  molecule::AtomTable& atoms = result.atoms;
   atoms.count = rows.size();
   atoms.texts = take_rows(atoms.texts, rows);
   atoms.numbers = take_rows(atoms.numbers, rows);
@@ -148,4 +149,4 @@ StructureModel rows_of(const StructureModel& model, std::span<const uint32_t> ro
   return result;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

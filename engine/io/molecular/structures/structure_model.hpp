@@ -7,12 +7,12 @@
 #include "io/trajectory.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// A frame without its topology, and what its file says of its atoms.
 struct StructureModel {
   Frame frame;
-  AtomTable atoms;
+  molecule::AtomTable atoms;
   bool bonds_by_distance = true;  ///< False if the file lists all its bonds.
 
   /// Also counts the atoms. Far from zero, they are measured from the first.
@@ -60,4 +60,4 @@ std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::s
 /// Some rows of a model, in that order, without its bonds.
 StructureModel rows_of(const StructureModel& model, std::span<const uint32_t> rows);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

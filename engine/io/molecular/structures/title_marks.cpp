@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// The word after a mark such as " t=", or nothing.
@@ -42,4 +42,4 @@ void read_title(std::string_view title, Frame& frame) {
     frame.cell->periodic = *periodic;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

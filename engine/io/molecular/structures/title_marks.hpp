@@ -7,7 +7,7 @@
 
 #include "data/frame.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// Such as " pbc= TTF" for a cell with an open axis, and otherwise nothing.
 std::string periodicity_mark(const std::optional<Cell>& cell);
@@ -18,4 +18,4 @@ std::string title_of(const Frame& frame);
 /// Sets those of them that the title states. The frame must have its cell already.
 void read_title(std::string_view title, Frame& frame);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

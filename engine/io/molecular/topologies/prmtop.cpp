@@ -8,7 +8,7 @@
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/chemistry/elements.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr std::string_view text_flags = "ATOM_NAME AMBER_ATOM_TYPE RESIDUE_LABEL RESIDUE_CHAINID";
@@ -130,7 +130,7 @@ constexpr size_t hydrogen_bond_count = 2;
 constexpr size_t residue_count = 11;
 constexpr size_t heavy_bond_count = 12;
 
-void add_residues(Sections& sections, AtomTable& table) {
+void add_residues(Sections& sections, molecule::AtomTable& table) {
   const size_t count = sections.pointer(residue_count);
   const auto& labels = sections.texts("RESIDUE_LABEL", count);
   const auto& firsts = sections.numbers("RESIDUE_POINTER", count);
@@ -146,7 +146,8 @@ void add_residues(Sections& sections, AtomTable& table) {
   }
 }
 
-void add_bonds(Sections& sections, const std::string& flag, size_t count, AtomTable& table) {
+void add_bonds(Sections& sections, const std::string& flag, size_t count,
+               molecule::AtomTable& table) {
   // Two atoms, as offsets into an array of coordinates, and a type.
   const auto& triples = sections.numbers(flag, 3 * count);
   const auto atom = [&](size_t i) {
@@ -156,7 +157,7 @@ void add_bonds(Sections& sections, const std::string& flag, size_t count, AtomTa
 }
 
 /// From each type's coefficients with itself: A = ε Rmin¹² and B = 2 ε Rmin⁶.
-void add_lennard_jones(Sections& sections, AtomTable& table) {
+void add_lennard_jones(Sections& sections, molecule::AtomTable& table) {
   const size_t types = sections.pointer(type_count);
   const size_t pairs = types * (types + 1) / 2;
   const auto& pair_of = sections.numbers("NONBONDED_PARM_INDEX", types * types);
@@ -180,7 +181,7 @@ void add_lennard_jones(Sections& sections, AtomTable& table) {
 
 std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   Sections sections(file);
-  AtomTable table{.count = sections.pointer(atom_count)};
+  molecule::AtomTable table{.count = sections.pointer(atom_count)};
   for (const auto& [flag, column] :
        {std::pair("ATOM_NAME", "name"), std::pair("AMBER_ATOM_TYPE", "type")}) {
     for (const std::string& label : sections.texts(flag, table.count)) {
@@ -190,7 +191,7 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   if (sections.has("ATOMIC_NUMBER")) {
     for (const double number : sections.numbers("ATOMIC_NUMBER", table.count)) {
       table.texts["element"].push_back(
-          element(static_cast<uint8_t>(std::clamp(number, 0.0, 255.0))).symbol);
+          molecule::element(static_cast<uint8_t>(std::clamp(number, 0.0, 255.0))).symbol);
     }
   }
   const auto& masses = sections.numbers("MASS", table.count);
@@ -209,7 +210,7 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
     const double beta = sections.numbers("BOX_DIMENSIONS", 4)[0];
     table.cell_angles = std::abs(beta - 109.47) < 0.1 ? dvec3(beta) : dvec3(90, beta, 90);
   }
-  return make_topology(std::move(table));
+  return molecule::make_topology(std::move(table));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -3,7 +3,7 @@
 #include "io/formats.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 /// Reads on to a heading such as "3341 !NATOM", and gives its count.
@@ -19,7 +19,7 @@ std::optional<size_t> find_section(LineReader& lines, std::string_view mark, std
   return std::nullopt;
 }
 
-void read_atoms(LineReader& lines, AtomTable& table) {
+void read_atoms(LineReader& lines, molecule::AtomTable& table) {
   std::vector<float> charges;
   std::vector<float> masses;
   std::vector<std::string_view> words;
@@ -81,7 +81,7 @@ std::vector<Bond> read_bonds(LineReader& lines, size_t count, size_t atoms) {
 
 std::shared_ptr<const Topology> read_psf(const InputFile& file) {
   LineReader lines(file);
-  AtomTable table;
+  molecule::AtomTable table;
   table.count = find_section(lines, "NATOM", "atoms", 14).value_or(0);
   if (table.count == 0) {
     fail("{}: the file has no atoms under !NATOM, so it is not a PSF.", file.name());
@@ -94,7 +94,7 @@ std::shared_ptr<const Topology> read_psf(const InputFile& file) {
   }
   table.bonds =
       read_bonds(lines, find_section(lines, "NBOND", "bonds", 4).value_or(0), table.count);
-  return make_topology(std::move(table));
+  return molecule::make_topology(std::move(table));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

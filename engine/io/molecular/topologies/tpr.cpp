@@ -8,7 +8,7 @@
 #include "io/units.hpp"
 #include "molecule/chemistry/elements.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct MoleculeKind {
@@ -204,7 +204,7 @@ class TprReader {
   /// As GROMACS does, it numbers molecules of one residue on from those before.
   void add_block(const MoleculeKind& kind) {
     const size_t copies = count(0);
-    AtomTable& table = model_.atoms;
+    molecule::AtomTable& table = model_.atoms;
     if (count(0) != kind.atoms.size() || copies * kind.atoms.size() > atoms_ - table.count)
       damaged();
     for (int state = 0; state < 2; ++state) skip(3 * count(4));  // restrained positions
@@ -221,7 +221,7 @@ class TprReader {
         highest_resid_ = std::max<int64_t>(highest_resid_, table.resid.back());
         table.texts["name"].push_back(atom.name);
         table.texts["type"].push_back(atom.type);
-        table.texts["element"].push_back(element(atom.atomic_number).symbol);
+        table.texts["element"].push_back(molecule::element(atom.atomic_number).symbol);
         table.texts["resname"].push_back(residue.name);
         table.texts["insertion"].push_back(residue.insertion);
         table.texts["segname"].push_back(kind.name);
@@ -279,4 +279,4 @@ std::unique_ptr<Trajectory> open_tpr(InputPointer file, Warn warn) {
   return single_frame(std::move(file), std::move(warn), std::move(frame));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -2,7 +2,7 @@
 // their parameters, so all must be known to get past them.
 #pragma once
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 struct TprInteraction {
   /// Springs that make no exclusions, such as those of elastic networks, are not bonds.
@@ -52,4 +52,4 @@ constexpr TprInteraction tpr_interactions[] = {
     {}, {}, {}, {{}, {}, 79}, {{}, {}, 79}, {{}, {}, 79}, {{}, {}, 79}, {{}, {}, 79}};
 // clang-format on
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using Words = std::vector<std::string_view>;
@@ -159,4 +159,4 @@ std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn) {
   return single_frame(std::move(file), std::move(warn), std::move(frame));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

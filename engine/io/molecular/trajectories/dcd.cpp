@@ -7,7 +7,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr uint32_t header_bytes = 84;
@@ -189,4 +189,4 @@ std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn, const Reading
   return std::make_unique<Dcd>(std::move(file), std::move(warn), context.lammps_units());
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -6,7 +6,7 @@
 #include "io/molecular/structures/structure_model.hpp"
 #include "io/stream/byte_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 struct Chunk {
@@ -219,4 +219,4 @@ std::unique_ptr<Trajectory> open_gsd(InputPointer file, Warn warn) {
   return std::make_unique<Gsd>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

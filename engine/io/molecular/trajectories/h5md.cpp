@@ -10,7 +10,7 @@
 #include "io/stream/hdf5.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using HighFive::DataSet;
@@ -238,4 +238,4 @@ std::unique_ptr<Trajectory> open_h5md(InputPointer file, Warn warn) {
   return std::make_unique<H5md>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -7,7 +7,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 class NetCdf final : public Trajectory {
@@ -123,4 +123,4 @@ std::unique_ptr<Trajectory> open_netcdf(InputPointer file, Warn warn) {
   return std::make_unique<NetCdf>(std::move(file), warn);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

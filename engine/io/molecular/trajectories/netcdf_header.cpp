@@ -4,7 +4,7 @@
 
 #include "io/stream/byte_reader.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr uint64_t largest_header = 1 << 20;
@@ -145,4 +145,4 @@ NetCdfHeader read_netcdf_header(const InputFile& file) {
   }
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -8,7 +8,7 @@
 
 #include "io/stream/input_file.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 struct NetCdfVariable {
   enum class Type { float32, float64, other };
@@ -34,4 +34,4 @@ struct NetCdfHeader {
 
 NetCdfHeader read_netcdf_header(const InputFile& file);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -3,7 +3,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr int32_t trr_magic = 1993;
@@ -104,4 +104,4 @@ std::unique_ptr<Trajectory> open_trr(InputPointer file, Warn warn) {
   return std::make_unique<Trr>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 #include "io/stream/byte_reader.hpp"
 #include "io/units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 constexpr int32_t xtc_magic = 1995;
@@ -86,4 +86,4 @@ std::unique_ptr<Trajectory> open_xtc(InputPointer file, Warn warn) {
   return std::make_unique<Xtc>(std::move(file), std::move(warn));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

@@ -10,7 +10,7 @@
 
 #include "io/molecular/trajectories/xtc_digits.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 namespace {
 
 using namespace xtc;
@@ -108,4 +108,4 @@ bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3
   return !reader.overran();
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

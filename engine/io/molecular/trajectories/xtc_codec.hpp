@@ -5,7 +5,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle {
+namespace corpuscle::io {
 
 /// What precedes the bits of an XTC frame. Coordinates are integers from `low` to `high`.
 struct XtcPacking {
@@ -18,4 +18,4 @@ struct XtcPacking {
 /// Unpacks a frame's positions. Gives false if the bits make no sense.
 bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3> positions);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::io

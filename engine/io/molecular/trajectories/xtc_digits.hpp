@@ -6,7 +6,7 @@
 
 #include "base/vector.hpp"
 
-namespace corpuscle::xtc {
+namespace corpuscle::io::xtc {
 
 __extension__ using Wide = unsigned __int128;
 using Triple = glm::vec<3, int64_t>;
@@ -28,4 +28,4 @@ inline int bit_width(Wide value) {
   return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<uint64_t>(value));
 }
 
-}  // namespace corpuscle::xtc
+}  // namespace corpuscle::io::xtc

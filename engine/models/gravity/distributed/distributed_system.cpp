@@ -5,7 +5,7 @@
 #include "data/column_writer.hpp"
 #include "data/topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 constexpr uint32_t samples_a_rank = 512;
@@ -21,7 +21,7 @@ DistributedGravitySystem::DistributedGravitySystem(Backend& backend)
       mover_(backend.make<BodyMover>()),
       forces_(backend, *solver_),
       exchange_(backend),
-      sample_solver_(backend.make<GravitySolver>()) {}
+      sample_solver_(backend.make<Solver>()) {}
 
 HeldBodies DistributedGravitySystem::held(bool with_fields) {
   const auto count = static_cast<uint32_t>(masses_.size());
@@ -225,4 +225,4 @@ DistributedGravitySystem::Figures DistributedGravitySystem::figures() {
           most(migrant_bytes_), most(device_.peak()), most(masses_.size())};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,7 +4,7 @@
 #include "gravity/distributed/migration.hpp"
 #include "gravity/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// A system that is spread over the back end's ranks, which call every function together.
 ///
@@ -79,9 +79,9 @@ class DistributedGravitySystem final : public GravitySystem {
   uint64_t migrant_bytes_ = 0;
   double worst_imbalance_ = 0;
 
-  std::unique_ptr<GravitySolver> sample_solver_;
+  std::unique_ptr<Solver> sample_solver_;
   Buffer<dvec3> sample_positions_{device_};
   Buffer<float> sample_shares_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -18,7 +18,7 @@
 #include "gravity/distributed/partition.hpp"
 #include "gravity/walk.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// The root is first. Children lie in pairs from `first`, and cells without any count as leaves.
 using TreeOutline = std::vector<TreeCell>;
@@ -78,4 +78,4 @@ class EssentialTrees {
                                               uint32_t samples) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -5,7 +5,7 @@
 #include "gravity/distributed/essential.hpp"
 #include "neighbours/hilbert.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// The trees of several ranks, end to end.
 template <class Node>
@@ -313,7 +313,7 @@ class EssentialTreesOn final : public EssentialTrees {
     loops_.for_each(samples, [=] CORPUSCLE_HD(size_t k) {
       const double each = static_cast<double>(sums[tree.leaf_count - 1]) / samples;
       const auto wanted = static_cast<uint64_t>((static_cast<double>(k) + 0.5) * each);
-      const uint32_t leaf = count_up_to(sums, tree.leaf_count, wanted);
+      const uint32_t leaf = neighbours::count_up_to(sums, tree.leaf_count, wanted);
       const uint64_t before = leaf > 0 ? sums[leaf - 1] : 0;
       const CellBox box = tree.boxes[tree.leaf_slots[leaf]];
       const uint64_t body = box.first + box.count * (wanted - before) / (sums[leaf] - before);
@@ -344,4 +344,4 @@ class EssentialTreesOn final : public EssentialTrees {
   Buffer<WorkSample> samples_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,7 +4,7 @@
 
 #include "base/strings.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 ForestArrays DistributedForces::Forest::resize(const Portion& size) {
   return {cells.resize(size.cells), moments.resize(size.cells), bodies.resize(size.bodies)};
@@ -17,7 +17,7 @@ void DistributedForces::Forest::list(int peer, const Portion& start, const Porti
   messages.push_back({peer, bodies.data() + start.bodies, size.bodies * sizeof(TreeBody)});
 }
 
-DistributedForces::DistributedForces(Backend& backend, GravitySolver& solver)
+DistributedForces::DistributedForces(Backend& backend, Solver& solver)
     : ranks_(backend.ranks()),
       solver_(solver),
       essential_(backend.make<EssentialTrees>()),
@@ -146,4 +146,4 @@ std::vector<WorkSample> DistributedForces::sample_work(const dvec3* positions, u
   return essential_->sample_work(tree_, positions, samples);
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

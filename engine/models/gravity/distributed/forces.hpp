@@ -4,12 +4,12 @@
 #include "compute/distributed/device_exchange.hpp"
 #include "gravity/distributed/essential.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// The forces on each rank's bodies from those of all ranks.
 class DistributedForces {
  public:
-  DistributedForces(Backend& backend, GravitySolver& solver);
+  DistributedForces(Backend& backend, Solver& solver);
 
   /// Gives this rank's tree, which may be empty. Throws Runaway on every rank or none. With
   /// `checks`, it throws unless every leaf got all that it needed.
@@ -49,7 +49,7 @@ class DistributedForces {
   void in_turn(const Communicator::Work& work);
 
   Communicator& ranks_;
-  GravitySolver& solver_;
+  Solver& solver_;
   std::unique_ptr<EssentialTrees> essential_;
   DeviceExchange exchange_;
   Forest packed_;
@@ -62,4 +62,4 @@ class DistributedForces {
   int own_turn_ = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -9,7 +9,7 @@
 #include "gravity/body_kernels.hpp"
 #include "gravity/distributed/partition.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 struct HeldBodies {
   uint32_t count;
@@ -71,4 +71,4 @@ class BodyMover {
                       const SampleColumns& columns) = 0;
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

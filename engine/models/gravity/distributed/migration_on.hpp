@@ -6,7 +6,7 @@
 #include "gravity/distributed/migration.hpp"
 #include "neighbours/hilbert.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 template <class Loops>
 class BodyMoverOn final : public BodyMover {
@@ -16,8 +16,9 @@ class BodyMoverOn final : public BodyMover {
   std::vector<uint64_t> sort_by_key(const HeldBodies& bodies, const Partition& partition,
                                     const uint32_t* among) override {
     const TreeUnits units = partition.units;
-    return sort(bodies.count, partition.bounds, among,
-                [=] CORPUSCLE_HD(size_t i) { return key_of(units.measure(bodies.positions[i])); });
+    return sort(bodies.count, partition.bounds, among, [=] CORPUSCLE_HD(size_t i) {
+      return neighbours::key_of(units.measure(bodies.positions[i]));
+    });
   }
 
   std::vector<uint64_t> sort_by_place(const HeldBodies& bodies, const std::vector<uint64_t>& bounds,
@@ -97,15 +98,15 @@ class BodyMoverOn final : public BodyMover {
     uint32_t* order = order_.resize(2 * count);
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t k) {
       const size_t i = among != nullptr ? among[k] : k;
-      owners[count + k] = count_up_to(ends, ranks, static_cast<uint64_t>(value_of(i)));
+      owners[count + k] = neighbours::count_up_to(ends, ranks, static_cast<uint64_t>(value_of(i)));
       order[count + k] = i;
     });
     loops_.sort_pairs(owners + count, owners, order + count, order, count, std::bit_width(ranks));
     uint64_t* counts = counts_.resize(ranks);
     loops_.for_each(ranks, [=] CORPUSCLE_HD(size_t rank) {
       const auto own = static_cast<uint32_t>(rank);
-      counts[rank] =
-          count_up_to(owners, count, own) - (own > 0 ? count_up_to(owners, count, own - 1) : 0);
+      counts[rank] = neighbours::count_up_to(owners, count, own) -
+                     (own > 0 ? neighbours::count_up_to(owners, count, own - 1) : 0);
     });
     loops_.finish("sorting bodies by rank");
     return counts_.download();
@@ -120,4 +121,4 @@ class BodyMoverOn final : public BodyMover {
   Buffer<uint64_t> counts_{device_};
 };
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

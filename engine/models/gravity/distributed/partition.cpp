@@ -5,7 +5,7 @@
 
 #include "neighbours/hilbert.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 /// Gives `before` if it lies within the quartiles, the upper times `slack` and the lower over it.
@@ -53,7 +53,7 @@ Partition partition_by_work(std::vector<WorkSample> samples, int ranks,
   along.reserve(samples.size());
   double total = 0;
   for (const WorkSample& each : samples) {
-    along.emplace_back(key_of(partition.units.measure(each.position)), each.work);
+    along.emplace_back(neighbours::key_of(partition.units.measure(each.position)), each.work);
     total += each.work;
   }
   std::ranges::sort(along);
@@ -65,8 +65,8 @@ Partition partition_by_work(std::vector<WorkSample> samples, int ranks,
     }
     passed += work;
   }
-  partition.bounds.resize(ranks + 1, end_of_curve);
+  partition.bounds.resize(ranks + 1, neighbours::end_of_curve);
   return partition;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -6,7 +6,7 @@
 
 #include "gravity/solver.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// A body that stands for some work.
 struct WorkSample {
@@ -27,4 +27,4 @@ struct Partition {
 Partition partition_by_work(std::vector<WorkSample> samples, int ranks,
                             const std::optional<TreeUnits>& before);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

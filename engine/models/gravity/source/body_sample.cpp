@@ -1,6 +1,6 @@
 #include "gravity/source/body_sample.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
   const auto gather = [&]<class T>(const std::vector<T>& values, std::vector<T>& all) {
@@ -18,4 +18,4 @@ Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
   return sample;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

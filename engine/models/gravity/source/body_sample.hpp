@@ -2,10 +2,10 @@
 
 #include "data/states/bodies.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// On the first rank, the masses, ids and components of the bodies whose places are multiples of
 /// `stride`.
 Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

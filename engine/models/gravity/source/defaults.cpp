@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "gravity/few_body_system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 /// The softening under which bodies sample a smooth distribution, and none passes close.
@@ -66,8 +66,8 @@ GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census,
           is_collisional && integrator == "auto" && settings.number("dt") == 0};
 }
 
-double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityParams& params,
-                double mass, Communicator& ranks) {
+double usual_dt(const Bodies& bodies, const BodySums& sums, const Params& params, double mass,
+                Communicator& ranks) {
   const double softening = params.softening;
   double squared = HUGE_VAL;
   for (const glm::dvec4 field : bodies.fields) {
@@ -85,4 +85,4 @@ double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityParams&
   return std::ldexp(1.0, std::ilogb(std::sqrt(squared)));
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

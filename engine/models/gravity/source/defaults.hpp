@@ -4,7 +4,7 @@
 #include "base/parameter.hpp"
 #include "gravity/body_system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 /// How mass is shared among all ranks' bodies.
 struct MassCensus {
@@ -36,7 +36,7 @@ GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census,
 
 /// A power of two in which the body that is pulled hardest falls a small part of the softening
 /// length, or without one, of its distance from what pulls it. The bodies need their fields.
-double usual_dt(const Bodies& bodies, const BodySums& sums, const GravityParams& params,
-                double mass, Communicator& ranks);
+double usual_dt(const Bodies& bodies, const BodySums& sums, const Params& params, double mass,
+                Communicator& ranks);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -8,7 +8,7 @@
 #include "gravity/models.hpp"
 #include "io/nbody/body_files.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 struct UnitSystem {
@@ -196,7 +196,7 @@ std::optional<BodyUnits> named_units(const Settings& settings) {
   return chosen != nullptr ? chosen->units : std::nullopt;
 }
 
-GravityParams gravity_params(const Settings& settings, double g, double softening, bool is_direct) {
+Params gravity_params(const Settings& settings, double g, double softening, bool is_direct) {
   return {g,
           softening,
           is_direct ? 0 : settings.number("theta"),
@@ -211,7 +211,8 @@ Start starting_bodies(const Settings& settings, const Backend& backend, const Wa
   Communicator& ranks = backend.ranks();
   if (!settings.words("input").empty()) {
     const std::string& path = settings.words("input")[0];
-    Bodies bodies = read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());
+    Bodies bodies =
+        io::read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());
     if (ranks.sum(std::ranges::count(bodies.components, Component::gas)) > 0) {
       warn(text("{}: its gas is treated as collisionless, without pressure.", path));
     }
@@ -250,4 +251,4 @@ Start starting_bodies(const Settings& settings, const Backend& backend, const Wa
   return {std::move(bodies), size};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -4,13 +4,13 @@
 #include "gravity/system.hpp"
 #include "pipeline/source.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
 Parameters gravity_parameters();
 /// Those that the parameter `units` names, if it names physical ones.
 std::optional<BodyUnits> named_units(const Settings& settings);
 
-GravityParams gravity_params(const Settings& settings, double g, double softening, bool is_direct);
+Params gravity_params(const Settings& settings, double g, double softening, bool is_direct);
 
 struct Start {
   Bodies bodies;
@@ -23,4 +23,4 @@ struct Start {
 Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

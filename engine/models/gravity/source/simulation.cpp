@@ -16,7 +16,7 @@
 #include "io/nbody/body_files.hpp"
 #include "pipeline/sources/body_topology.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
 /// What changes as a run goes on, beside the bodies.
@@ -43,19 +43,19 @@ double potential(const BodySums& sums) {
   return sums.twice_own_potential / 2 + sums.fixed_potential;
 }
 
-const DividedArrays& divided_arrays() {
-  static const DividedArrays arrays{{"positions", sizeof(dvec3)},
-                                    {"velocities", sizeof(dvec3)},
-                                    {"masses", sizeof(double)},
-                                    {"ids", sizeof(int64_t)},
-                                    {"components", sizeof(Component)}};
+const io::DividedArrays& divided_arrays() {
+  static const io::DividedArrays arrays{{"positions", sizeof(dvec3)},
+                                        {"velocities", sizeof(dvec3)},
+                                        {"masses", sizeof(double)},
+                                        {"ids", sizeof(int64_t)},
+                                        {"components", sizeof(Component)}};
   return arrays;
 }
 
 /// With several ranks, each has one, with its stretch of the bodies, and all are called together.
-class GravitySimulation final : public Simulation {
+class GravitySimulation final : public pipeline::Simulation {
  public:
-  GravitySimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+  GravitySimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
                     const Warn& warn, Progress& progress)
       : backend_(backend), ranks_(backend.ranks()) {
     check_memory(settings, resumed, backend.device());
@@ -77,8 +77,8 @@ class GravitySimulation final : public Simulation {
     if (settings.number("dt") == 0) dt_ = usual_dt_ = choose_dt();
   }
 
-  Units units() const override {
-    Units units = body_units(start_.size);
+  pipeline::Units units() const override {
+    pipeline::Units units = pipeline::body_units(start_.size);
     units.natural_length = start_.size;
     units.summary = text("G is {:.9g}, and no units are stated.", params_.g);
     if (const std::optional<BodyUnits>& stated = start_.bodies.units) {
@@ -113,7 +113,7 @@ class GravitySimulation final : public Simulation {
   }
 
   void advance(int64_t steps, Progress& progress) override {
-    if (!problem_.empty()) throw BlowUp(problem_);
+    if (!problem_.empty()) throw pipeline::BlowUp(problem_);
     if (std::isnan(clock_.first_energy)) note_first_energy(system_->sums(false));
     Clock clock = clock_;
     system_->remember();
@@ -146,12 +146,12 @@ class GravitySimulation final : public Simulation {
 
   int64_t step() const override { return static_cast<int64_t>(clock_.step); }
 
-  Observables observe() override {
+  pipeline::Observables observe() override {
     const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
     const double energy = kinetic(sums) + potential(sums);
     const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
-    Observables observables{
+    pipeline::Observables observables{
         {"step", clock_.step},
         {"time", clock_.time},
         {"energy", energy, "Energy", "E"},
@@ -179,9 +179,9 @@ class GravitySimulation final : public Simulation {
     return observables;
   }
 
-  Observables audit() override {
+  pipeline::Observables audit() override {
     const std::vector<double> errors = system_->force_errors(400);
-    Observables observables{
+    pipeline::Observables observables{
         {"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
         {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
     if (ranks_.is_alone()) return observables;
@@ -210,7 +210,7 @@ class GravitySimulation final : public Simulation {
       const Bodies sample =
           ranks_.is_alone() ? Bodies() : gather_sample(start_.bodies, stride, ranks_);
       const Bodies& drawn = ranks_.is_alone() ? start_.bodies : sample;
-      if (ranks_.is_first()) topology_ = body_topology(drawn, start_.size);
+      if (ranks_.is_first()) topology_ = pipeline::body_topology(drawn, start_.size);
       ids_ = Array(drawn.ids);
       drawn_stride_ = stride;
     }
@@ -222,12 +222,12 @@ class GravitySimulation final : public Simulation {
     return frame;
   }
 
-  Checkpoint checkpoint() override {
+  io::Checkpoint checkpoint() override {
     const Bodies bodies = present(false);
     // The ranks divide the bodies anew, as they will when they resume, so that both runs round
     // alike.
     if (shared_ != nullptr) shared_->load(bodies);
-    Checkpoint saved{.divided = divided_arrays()};
+    io::Checkpoint saved{.divided = divided_arrays()};
     saved.put("positions", bodies.positions);
     saved.put("velocities", bodies.velocities);
     saved.put("masses", bodies.masses);
@@ -242,15 +242,16 @@ class GravitySimulation final : public Simulation {
     return saved;
   }
 
-  void save(OutputFile& file, const Checkpoint& notes) override {
-    write_checkpoint(file, checkpoint().with(notes), ranks_);
+  void save(io::OutputFile& file, const io::Checkpoint& notes) override {
+    io::write_checkpoint(file, checkpoint().with(notes), ranks_);
   }
 
-  void write(OutputFile& file) override {
-    if (is_one_of(extension_of(file.path()), "hdf5 h5"))
-      return write_gadget_bodies(file, present(true), ranks_);
-    if (extension_of(file.path()) == "csv") return write_csv_bodies(file, present(true), ranks_);
-    write_extxyz_bodies(file, present(true), step(), ranks_);
+  void write(io::OutputFile& file) override {
+    if (is_one_of(io::extension_of(file.path()), "hdf5 h5"))
+      return io::write_gadget_bodies(file, present(true), ranks_);
+    if (io::extension_of(file.path()) == "csv")
+      return io::write_csv_bodies(file, present(true), ranks_);
+    io::write_extxyz_bodies(file, present(true), step(), ranks_);
   }
 
  private:
@@ -267,8 +268,8 @@ class GravitySimulation final : public Simulation {
     GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size);
     // Ranks share the work of a leapfrog, and each takes the whole of the adaptive scheme.
     if (!ranks_.is_alone()) scheme.is_in_double = scheme.is_adaptive;
-    const GravityParams params = gravity_params(settings, *start_.bodies.gravitational_constant,
-                                                softening, scheme.is_direct);
+    const Params params = gravity_params(settings, *start_.bodies.gravitational_constant, softening,
+                                         scheme.is_direct);
     if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
         scheme.is_adaptive != scheme_.is_adaptive)
       change_system(scheme);
@@ -305,7 +306,7 @@ class GravitySimulation final : public Simulation {
   }
 
   /// Before a model is made, which for too many bodies would take minutes.
-  void check_memory(const Settings& settings, const Checkpoint* resumed,
+  void check_memory(const Settings& settings, const io::Checkpoint* resumed,
                     const Device& device) const {
     const double bytes_a_body = ranks_.is_alone() ? 300 : 450;
     const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
@@ -318,7 +319,7 @@ class GravitySimulation final : public Simulation {
                            size_in_words(static_cast<double>(device.available()))));
   }
 
-  void resume(const Checkpoint& saved, const Settings& settings) {
+  void resume(const io::Checkpoint& saved, const Settings& settings) {
     Bodies& bodies = start_.bodies;
     bodies.positions = saved.get<dvec3>("positions");
     bodies.velocities = saved.get<dvec3>("velocities", bodies.size());
@@ -368,7 +369,7 @@ class GravitySimulation final : public Simulation {
         scheme_.is_adaptive ? "Raise"
                             : text("Lower dt from {:g}, {}or raise", dt_,
                                    scheme_.is_in_double ? "choose the integrator adaptive, " : "");
-    throw BlowUp(
+    throw pipeline::BlowUp(
         text("The run blew up by step {}: {}. It is kept as it was at step {}. {} the softening "
              "from {:g}.",
              clock.step, sign, step(), cure, params_.softening));
@@ -378,7 +379,7 @@ class GravitySimulation final : public Simulation {
   Communicator& ranks_;
   std::unique_ptr<BodySystem> system_;
   DistributedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
-  GravityParams params_;
+  Params params_;
   GravityScheme scheme_;
   MassCensus census_;
   std::string problem_;
@@ -398,13 +399,13 @@ class GravitySimulation final : public Simulation {
 
 }  // namespace
 
-const SourceKind& gravity_source_kind() {
-  static const SimulationKind simulation{
+const pipeline::SourceKind& source_kind() {
+  static const pipeline::SimulationKind simulation{
       .title = "Gravity",
       .snapshot_extensions = "hdf5 h5 csv",
       .trajectory_extensions = "extxyz xyz",
-      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
         return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
       },
       .input_parameters = "units g",
@@ -413,11 +414,11 @@ const SourceKind& gravity_source_kind() {
           "forces is sampled each second against a direct sum. With several ranks, the imbalance "
           "is how far the work of any is from the mean.",
       .divided = divided_arrays(),
-      .matter = Matter::bodies,
+      .matter = pipeline::Matter::bodies,
       .layers = {&tree_layer_kind()}};
-  static const SourceKind kind =
-      simulation_source_kind("gravity", gravity_parameters(), simulation);
+  static const pipeline::SourceKind kind =
+      pipeline::simulation_source_kind("gravity", gravity_parameters(), simulation);
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

@@ -3,18 +3,18 @@
 #include "gravity/body_kernels.hpp"
 #include "pipeline/layers/bases.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 namespace {
 
-class TreeLayer final : public MarksLayer {
+class TreeLayer final : public pipeline::MarksLayer {
  public:
   explicit TreeLayer(Backend& backend)
-      : MarksLayer(backend),
+      : pipeline::MarksLayer(backend),
         device_(backend.device()),
-        solver_(backend.make<GravitySolver>()),
+        solver_(backend.make<Solver>()),
         kernels_(backend.make<BodyKernels>()) {}
 
-  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+  Geometry compute(const pipeline::LayerInput& input, Progress& /*progress*/) override {
     const ParticleView particles = input.particles.view(input.frame, device_);
     if (particles.count == 0) return {};
     const Tree tree = solver_->build({.count = particles.count, .particles = particles});
@@ -37,39 +37,40 @@ class TreeLayer final : public MarksLayer {
 
  private:
   Device& device_;
-  std::unique_ptr<GravitySolver> solver_;
+  std::unique_ptr<Solver> solver_;
   std::unique_ptr<BodyKernels> kernels_;
 };
 
 }  // namespace
 
-const LayerKind& tree_layer_kind() {
-  static const LayerKind kind{
+const pipeline::LayerKind& tree_layer_kind() {
+  static const pipeline::LayerKind kind{
       "tree", "Tree boxes", "The boxes around the cells of the tree that gravity would use.",
-      layer_parameters({{.name = "selection",
-                         .control = Control::selection,
-                         .initial = "all",
-                         .help = "The particles that the tree is built on."},
-                        {.name = "boxes",
-                         .control = Control::integer,
-                         .initial = int64_t{200},
-                         .help = "About how many cells are drawn. None is smaller than a leaf.",
-                         .allowed = {1, 1e6},
-                         .usual = {1, 5000}},
-                        {.name = "colour",
-                         .control = Control::colour,
-                         .initial = "#3d6f86",
-                         .help = "The colour of the edges."},
-                        {.name = "radius",
-                         .control = Control::number,
-                         .initial = 0.02,
-                         .help = "The radius of the edges.",
-                         .dimension = Dimension::length,
-                         .allowed = {1e-30, 1e30},
-                         .usual = {0.01, 1}},
-                        altlocs_parameter()}),
-      make_layer<TreeLayer>};
+      pipeline::layer_parameters(
+          {{.name = "selection",
+            .control = Control::selection,
+            .initial = "all",
+            .help = "The particles that the tree is built on."},
+           {.name = "boxes",
+            .control = Control::integer,
+            .initial = int64_t{200},
+            .help = "About how many cells are drawn. None is smaller than a leaf.",
+            .allowed = {1, 1e6},
+            .usual = {1, 5000}},
+           {.name = "colour",
+            .control = Control::colour,
+            .initial = "#3d6f86",
+            .help = "The colour of the edges."},
+           {.name = "radius",
+            .control = Control::number,
+            .initial = 0.02,
+            .help = "The radius of the edges.",
+            .dimension = Dimension::length,
+            .allowed = {1e-30, 1e30},
+            .usual = {0.01, 1}},
+           pipeline::altlocs_parameter()}),
+      pipeline::make_layer<TreeLayer>};
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

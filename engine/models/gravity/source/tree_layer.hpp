@@ -2,8 +2,8 @@
 
 #include "pipeline/layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::gravity {
 
-const LayerKind& tree_layer_kind();
+const pipeline::LayerKind& tree_layer_kind();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::gravity

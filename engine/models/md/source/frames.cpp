@@ -3,10 +3,10 @@
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/forcefield/self_pairs.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 std::shared_ptr<const Topology> md_topology(const Fluid& fluid) {
-  AtomTable table{.count = fluid.size()};
+  molecule::AtomTable table{.count = fluid.size()};
   TextColumn& types = table.texts["type"];
   for (const uint32_t type : fluid.types) types.push_back(std::to_string(type + 1));
   for (const int64_t molecule : fluid.molecules) {
@@ -15,10 +15,10 @@ std::shared_ptr<const Topology> md_topology(const Fluid& fluid) {
   }
   for (const TypedBond& bond : fluid.bonds)
     table.bonds.push_back({std::min(bond.first, bond.second), std::max(bond.first, bond.second)});
-  return make_topology(std::move(table));
+  return molecule::make_topology(std::move(table));
 }
 
-NumberColumns md_type_columns(const Fluid& fluid, const MdParams& params, Device& device) {
+NumberColumns md_type_columns(const Fluid& fluid, const Params& params, Device& device) {
   NumberColumns columns;
   const auto add = [&](const char* name, const auto& of_type) {
     std::vector<float> values(fluid.size());
@@ -31,8 +31,8 @@ NumberColumns md_type_columns(const Fluid& fluid, const MdParams& params, Device
   add("radius", [&](uint32_t type) { return own(type).y / 2; });
   add("epsilon", [&](uint32_t type) { return own(type).x; });
   add("rmin_half", [&](uint32_t type) { return own(type).y * rmin_half_per_sigma; });
-  add_self_pairs(columns, fluid.types, fluid.type_count, params.pairs);
+  molecule::add_self_pairs(columns, fluid.types, fluid.type_count, params.pairs);
   return columns;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

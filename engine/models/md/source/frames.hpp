@@ -3,11 +3,11 @@
 
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// Types are text, and each molecule is a chain.
 std::shared_ptr<const Topology> md_topology(const Fluid& fluid);
 /// Mass, radius, epsilon and rmin_half, on the device too.
-NumberColumns md_type_columns(const Fluid& fluid, const MdParams& params, Device& device);
+NumberColumns md_type_columns(const Fluid& fluid, const Params& params, Device& device);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

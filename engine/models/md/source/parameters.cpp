@@ -4,7 +4,7 @@
 
 #include "pipeline/simulation/declare.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 namespace {
 
 constexpr Control number = Control::number;
@@ -18,10 +18,11 @@ const std::map<std::string, double>& usual_coefficients() {
 
 Parameter coefficient(const std::string& name, Range allowed, Range usual,
                       std::string_view meaning) {
-  Parameter parameter = declare(Control::per_type, name, std::vector<double>(), allowed, usual,
-                                text("{}: one value, or one for each type. With none, it is the "
-                                     "input's or the model's, or else {}.",
-                                     meaning, usual_coefficients().at(name)));
+  Parameter parameter =
+      pipeline::declare(Control::per_type, name, std::vector<double>(), allowed, usual,
+                        text("{}: one value, or one for each type. With none, it is the "
+                             "input's or the model's, or else {}.",
+                             meaning, usual_coefficients().at(name)));
   if (name.starts_with("bond_")) parameter.type_count = "bond_types";
   return parameter;
 }
@@ -75,73 +76,80 @@ Matrix factors_for(const Settings& settings, const Fluid& fluid, int which) {
 Parameters md_parameters() {
   const Assignment moves{"dynamics", "verlet"};
   Parameters all{
-      declare(number, "temperature", 1.0, {0, 1e10}, {0, 3},
-              "The thermostat's temperature, and that of the velocities which atoms get if they "
-              "have none. Without a thermostat, a change scales the velocities to it once."),
+      pipeline::declare(
+          number, "temperature", 1.0, {0, 1e10}, {0, 3},
+          "The thermostat's temperature, and that of the velocities which atoms get if they "
+          "have none. Without a thermostat, a change scales the velocities to it once."),
       choice("thermostat", {"none", "rescale", "bussi", "langevin"},
              "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
              "Langevin are canonical."),
-      declare(number, "damping", 1.0, {1e-10, 1e20}, {0.05, 20},
-              "The thermostat's time of relaxation.", {"thermostat", "bussi langevin"}),
-      declare(number, "density", 0.0, {0, 1e10}, {0.01, 1.3},
-              "Atoms in a unit of volume. With 0, it is the input's or the model's. In "
-              "a run, the box follows a change gradually."),
-      declare(number, "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
-              "The time step. FIRE's grows to ten times this."),
+      pipeline::declare(number, "damping", 1.0, {1e-10, 1e20}, {0.05, 20},
+                        "The thermostat's time of relaxation.", {"thermostat", "bussi langevin"}),
+      pipeline::declare(number, "density", 0.0, {0, 1e10}, {0.01, 1.3},
+                        "Atoms in a unit of volume. With 0, it is the input's or the model's. In "
+                        "a run, the box follows a change gradually."),
+      pipeline::declare(number, "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
+                        "The time step. FIRE's grows to ten times this."),
       choice("dynamics", {"verlet", "fire"},
              "Velocity Verlet, or minimisation of the energy by FIRE."),
-      declare(number, "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
-              "FIRE rests once no force is larger than this.", {"dynamics", "fire"})};
+      pipeline::declare(number, "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
+                        "FIRE rests once no force is larger than this.", {"dynamics", "fire"})};
   all[0].only_when = all[1].only_when = moves;
   all[0].with_flag = {"scale_velocities", true};
-  add_group(
+  pipeline::add_group(
       all, "Pairs",
-      {declare(number, "cutoff", 0.0, {0, 1e10}, {1.12, 5},
-               "The distance at which pairs end. With 0, it is the input's, or else 2.5, or 2.5 "
-               "times the largest sigma if that is over 1.25 or under 0.8."),
-       declare(Control::toggle, "shift", false, {}, {},
-               "Shift the energy of a pair to 0 at the cutoff."),
+      {pipeline::declare(
+           number, "cutoff", 0.0, {0, 1e10}, {1.12, 5},
+           "The distance at which pairs end. With 0, it is the input's, or else 2.5, or 2.5 "
+           "times the largest sigma if that is over 1.25 or under 0.8."),
+       pipeline::declare(Control::toggle, "shift", false, {}, {},
+                         "Shift the energy of a pair to 0 at the cutoff."),
        coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
        coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5}, "The distance at which a pair's energy is 0"),
        coefficient("mass", {1e-10, 1e10}, {0.2, 10}, "An atom's mass"),
        choice("mixing", {"geometric", "arithmetic"},
               "The mean that gives sigma between unlike types. That of epsilon is geometric."),
-       declare(Control::matrix, "epsilon_factors", "1", {0, 1e10}, {0, 3},
-               "What multiplies the mixed epsilon: one number for all unlike types, or a matrix "
-               "such as '1,0.5;0.5,1'."),
-       declare(Control::matrix, "sigma_factors", "1", {1e-6, 1e6}, {0.5, 1.5},
-               "What multiplies the mixed sigma, likewise.")});
-  add_group(all, "Bonds",
-            {coefficient("bond_k", {0, 1e10}, {10, 1000}, "K, in a bond's energy K (r − r₀)²"),
-             coefficient("bond_r0", {0, 1e6}, {0.5, 1.5}, "A bond's r₀")});
-  add_group(all, "Protocol",
-            {declare(integer, "settle", int64_t{0}, {.low = 0}, {},
-                     "The step from which means, g(r) and displacements are measured."),
-             declare(integer, "remove_drift", int64_t{0}, {.low = 0}, {},
-                     "The steps between removals of the total momentum, or 0 for none.", moves),
-             declare(number, "skin", 0.4, {1e-3, 10}, {0.1, 1},
-                     "How far beyond the cutoff the lists of neighbours reach, in the smallest "
-                     "sigma. It changes only the speed.")});
+       pipeline::declare(
+           Control::matrix, "epsilon_factors", "1", {0, 1e10}, {0, 3},
+           "What multiplies the mixed epsilon: one number for all unlike types, or a matrix "
+           "such as '1,0.5;0.5,1'."),
+       pipeline::declare(Control::matrix, "sigma_factors", "1", {1e-6, 1e6}, {0.5, 1.5},
+                         "What multiplies the mixed sigma, likewise.")});
+  pipeline::add_group(
+      all, "Bonds",
+      {coefficient("bond_k", {0, 1e10}, {10, 1000}, "K, in a bond's energy K (r − r₀)²"),
+       coefficient("bond_r0", {0, 1e6}, {0.5, 1.5}, "A bond's r₀")});
+  pipeline::add_group(
+      all, "Protocol",
+      {pipeline::declare(integer, "settle", int64_t{0}, {.low = 0}, {},
+                         "The step from which means, g(r) and displacements are measured."),
+       pipeline::declare(integer, "remove_drift", int64_t{0}, {.low = 0}, {},
+                         "The steps between removals of the total momentum, or 0 for none.", moves),
+       pipeline::declare(number, "skin", 0.4, {1e-3, 10}, {0.1, 1},
+                         "How far beyond the cutoff the lists of neighbours reach, in the smallest "
+                         "sigma. It changes only the speed.")});
   all.back().keeps_frames = true;
   Parameters start{
       choice("model", {"fcc", "droplet", "slab", "mixture", "chains"},
              "An fcc lattice, a droplet or a slab of it, Kob and Andersen's mixture, or "
              "bead-spring chains."),
-      declare(integer, "atoms", int64_t{0}, {0, max_md_atoms}, {},
-              "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU."),
-      declare(integer, "chain_length", int64_t{20}, {2, 1e9}, {}, "The beads in each chain.",
-              {"model", "chains"}),
-      declare(integer, "seed", int64_t{1}, {.low = 0}, {},
-              "Chooses the random numbers of the model, the velocities and the thermostat."),
-      declare(integer, "types", int64_t{0}, {0, most_atom_types}, {},
-              "The number of types of atom, which the input or the model sets."),
-      declare(integer, "bond_types", int64_t{0}, {0, most_atom_types}, {},
-              "The number of types of bond, likewise."),
-      declare(Control::toggle, "scale_velocities", false, {}, {},
-              "Without a thermostat, scale an input's velocities to the temperature even if that "
-              "is 1. The flag --temperature sets this.")};
+      pipeline::declare(integer, "atoms", int64_t{0}, {0, max_md_atoms}, {},
+                        "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU."),
+      pipeline::declare(integer, "chain_length", int64_t{20}, {2, 1e9}, {},
+                        "The beads in each chain.", {"model", "chains"}),
+      pipeline::declare(
+          integer, "seed", int64_t{1}, {.low = 0}, {},
+          "Chooses the random numbers of the model, the velocities and the thermostat."),
+      pipeline::declare(integer, "types", int64_t{0}, {0, most_atom_types}, {},
+                        "The number of types of atom, which the input or the model sets."),
+      pipeline::declare(integer, "bond_types", int64_t{0}, {0, most_atom_types}, {},
+                        "The number of types of bond, likewise."),
+      pipeline::declare(
+          Control::toggle, "scale_velocities", false, {}, {},
+          "Without a thermostat, scale an input's velocities to the temperature even if that "
+          "is 1. The flag --temperature sets this.")};
   start[0].implies = chosen_anew;
-  add_group(all, "Start", start, Effect::restart);
+  pipeline::add_group(all, "Start", start, Effect::restart);
   for (Parameter& each : all) {
     each.first_type = 1;
     if (each.name == "mixing" || each.name.ends_with("_factors"))
@@ -194,13 +202,15 @@ std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid)
   return own;
 }
 
-MdParams md_params(const Settings& settings, const Fluid& fluid) {
+Params md_params(const Settings& settings, const Fluid& fluid) {
   const size_t types = fluid.type_count;
-  const auto each = [&](const char* name) { return for_each_type(settings, name, types); };
+  const auto each = [&](const char* name) {
+    return pipeline::for_each_type(settings, name, types);
+  };
   const double scale = std::cbrt(static_cast<double>(fluid.size()) / settings.number("density") /
                                  (fluid.box.x * fluid.box.y * fluid.box.z));
   const std::vector<std::string>& thermostats = settings.parameter("thermostat").choices;
-  MdParams params{
+  Params params{
       .box = std::abs(scale - 1) < 1e-14 ? fluid.box : scale * fluid.box,
       .masses = each("mass"),
       .cutoff = settings.number("cutoff"),
@@ -216,16 +226,17 @@ MdParams md_params(const Settings& settings, const Fluid& fluid) {
       .seed = static_cast<uint64_t>(settings.integer("seed"))};
   const std::vector epsilons = each("epsilon");
   const std::vector sigmas = each("sigma");
-  const std::vector epsilon_factors = for_each_pair(settings, "epsilon_factors", types);
-  const std::vector sigma_factors = for_each_pair(settings, "sigma_factors", types);
+  const std::vector epsilon_factors = pipeline::for_each_pair(settings, "epsilon_factors", types);
+  const std::vector sigma_factors = pipeline::for_each_pair(settings, "sigma_factors", types);
   for (size_t k = 0; k < types * types; ++k) {
     params.pairs.push_back(mixed(settings, {epsilons[k / types], sigmas[k / types]},
                                  {epsilons[k % types], sigmas[k % types]}) *
                            dvec2(epsilon_factors[k], sigma_factors[k]));
   }
   for (size_t type = 0; type < fluid.bond_type_count && !fluid.bonds.empty(); ++type) {
-    params.bonds.emplace_back(for_each_type(settings, "bond_k", fluid.bond_type_count)[type],
-                              for_each_type(settings, "bond_r0", fluid.bond_type_count)[type]);
+    params.bonds.emplace_back(
+        pipeline::for_each_type(settings, "bond_k", fluid.bond_type_count)[type],
+        pipeline::for_each_type(settings, "bond_r0", fluid.bond_type_count)[type]);
   }
   params.skin = settings.number("skin") * params.smallest_sigma();
   const double side = std::min({params.box.x, params.box.y, params.box.z});
@@ -239,4 +250,4 @@ MdParams md_params(const Settings& settings, const Fluid& fluid) {
   return params;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -3,7 +3,7 @@
 #include "base/parameter.hpp"
 #include "md/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 Parameters md_parameters();
 /// The largest sigma, or 1 if that is near enough to 1 for the fluid to be in reduced units.
@@ -13,6 +13,6 @@ double usual_cutoff(const Settings& settings, const Fluid& fluid);
 std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid);
 /// In the fluid's box, scaled to the density. Nothing may be left to choose. Throws if they
 /// disagree.
-MdParams md_params(const Settings& settings, const Fluid& fluid);
+Params md_params(const Settings& settings, const Fluid& fluid);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -11,7 +11,7 @@
 #include "md/tables.hpp"
 #include "pipeline/sources/fluid_units.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 namespace {
 
 /// Means take a sample, and the box moves toward its density, at the multiples of these steps.
@@ -24,7 +24,7 @@ double volume_of(dvec3 box) {
 }
 
 /// Those that change what is measured.
-std::vector<double> numbers_of(const MdParams& params) {
+std::vector<double> numbers_of(const Params& params) {
   std::vector<double> numbers{params.box.x, params.cutoff, params.is_shifted ? 1.0 : 0,
                               params.minimises ? -1 : static_cast<double>(params.thermostat),
                               params.thermostat == Thermostat::none ? 0 : params.temperature};
@@ -35,12 +35,12 @@ std::vector<double> numbers_of(const MdParams& params) {
   return numbers;
 }
 
-class MdSimulation final : public Simulation {
+class MdSimulation final : public pipeline::Simulation {
  public:
-  MdSimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+  MdSimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
                const Warn& warn, Progress& progress)
       : device_(backend.device()),
-        system_(backend.make<MdSystem>()),
+        system_(backend.make<System>()),
         start_(resumed != nullptr ? resumed_md(*resumed)
                                   : starting_md(settings, device_, warn, progress)),
         is_resumed_(resumed != nullptr),
@@ -69,8 +69,8 @@ class MdSimulation final : public Simulation {
     }
   }
 
-  Units units() const override {
-    Units units = fluid_units(params_.smallest_sigma(), fluid_.type_count > 1);
+  pipeline::Units units() const override {
+    pipeline::Units units = pipeline::fluid_units(params_.smallest_sigma(), fluid_.type_count > 1);
     units.natural_length = length_;
     return units;
   }
@@ -110,7 +110,7 @@ class MdSimulation final : public Simulation {
   }
 
   void advance(int64_t steps, Progress& progress) override {
-    if (!problem_.empty()) throw BlowUp(problem_);
+    if (!problem_.empty()) throw pipeline::BlowUp(problem_);
     const MdHistory before = history_;
     system_->remember();
     const auto go_back = [&] {
@@ -121,7 +121,7 @@ class MdSimulation final : public Simulation {
       while (step() < before.step + steps) advance_to_event(before.step + steps, progress);
     } catch (const AtomsRunaway& sign) {
       go_back();
-      throw BlowUp(
+      throw pipeline::BlowUp(
           text("The run blew up: {}. It is kept as it was at step {}. Lower dt from {:g}, or "
                "minimise first with the dynamics fire.",
                sign.what(), step(), params_.dt));
@@ -133,14 +133,14 @@ class MdSimulation final : public Simulation {
 
   int64_t step() const override { return history_.step; }
 
-  Observables observe() override {
+  pipeline::Observables observe() override {
     const MdSums sums = system_->sums();
     const MdMeans& means = history_.means;
     const double samples = std::max(means.samples, 1.0);
     const double potential = sums.pair_energy + sums.bond_energy;
     const dvec3 drift = sums.travel / atoms();
     const dvec2 tail = tail_terms();
-    Observables observables{
+    pipeline::Observables observables{
         {"step", static_cast<double>(step())},
         {"time", history_.clock.time_at(step())},
         {"energy", potential + sums.twice_kinetic / 2, "Energy", "E"},
@@ -169,11 +169,11 @@ class MdSimulation final : public Simulation {
     return observables;
   }
 
-  Observables audit() override { return {}; }
+  pipeline::Observables audit() override { return {}; }
 
-  Curve curve() override {
+  pipeline::Curve curve() override {
     const MdMeans& means = history_.means;
-    Curve curve{"g(r)", "r", "g", {}, means.samples > 0 ? means.rdf : sample_rdf()};
+    pipeline::Curve curve{"g(r)", "r", "g", {}, means.samples > 0 ? means.rdf : sample_rdf()};
     for (size_t bin = 0; bin < rdf_bins; ++bin) {
       curve.x.push_back((static_cast<double>(bin) + 0.5) * rdf_range() / rdf_bins);
       curve.y[bin] /= std::max(means.samples, 1.0);
@@ -209,13 +209,13 @@ class MdSimulation final : public Simulation {
     return frame;
   }
 
-  Checkpoint checkpoint() override {
+  io::Checkpoint checkpoint() override {
     const std::vector<AtomState> states = system_->atoms();
     system_->load(states, present_params());  // as a run that resumes will
     return md_checkpoint(fluid_, states, history_);
   }
 
-  void write(OutputFile& file) override {
+  void write(io::OutputFile& file) override {
     Fluid now = fluid_;
     now.box = history_.box;
     now.corner = corner();
@@ -240,7 +240,7 @@ class MdSimulation final : public Simulation {
     for (size_t type = 0; type < now.type_count; ++type)
       add("epsilon", "sigma", params_.pairs[type * (now.type_count + 1)]);
     for (const dvec2 bond : params_.bonds) add("bond_k", "bond_r0", bond);
-    write_fluid(file, now);
+    io::write_fluid(file, now);
   }
 
  private:
@@ -256,8 +256,8 @@ class MdSimulation final : public Simulation {
         {4 * params_.smallest_sigma(), history_.box.x / 2, history_.box.y / 2, history_.box.z / 2});
   }
 
-  MdParams present_params() const {
-    MdParams params = params_;
+  Params present_params() const {
+    Params params = params_;
     params.box = history_.box;
     return params;
   }
@@ -275,7 +275,7 @@ class MdSimulation final : public Simulation {
     for (const auto& [name, value] : choices_) {
       if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
     }
-    MdParams params = md_params(settings, fluid_);
+    Params params = md_params(settings, fluid_);
     if (params.pairs != params_.pairs || params.masses != params_.masses) type_columns_.clear();
     params_ = std::move(params);
     settle_ = settings.integer("settle");
@@ -326,8 +326,9 @@ class MdSimulation final : public Simulation {
   }
 
   void advance_to_event(int64_t last, Progress& progress) {
-    last = std::min(last, next_multiple(step(), history_.box == params_.box ? sample_interval
-                                                                            : resize_interval));
+    last = std::min(last,
+                    pipeline::next_multiple(
+                        step(), history_.box == params_.box ? sample_interval : resize_interval));
     if (step() < settle_) last = std::min(last, settle_);
     system_->advance(step(), last - step(), history_.fire, progress);
     history_.step = last;
@@ -372,7 +373,7 @@ class MdSimulation final : public Simulation {
   }
 
   Device& device_;
-  std::unique_ptr<MdSystem> system_;
+  std::unique_ptr<System> system_;
   MdState start_;
   const Fluid& fluid_ = start_.fluid;
   bool is_resumed_;
@@ -382,7 +383,7 @@ class MdSimulation final : public Simulation {
   double length_;
   Warn warn_;
   size_t molecules_ = 0;
-  MdParams params_;
+  Params params_;
   int64_t settle_ = 0;
   std::string problem_;
   MdHistory history_;
@@ -394,13 +395,13 @@ class MdSimulation final : public Simulation {
 
 }  // namespace
 
-const SourceKind& md_source_kind() {
-  static const SimulationKind simulation{
+const pipeline::SourceKind& source_kind() {
+  static const pipeline::SimulationKind simulation{
       .title = "Molecular dynamics",
-      .snapshot_extensions = text("{} csv", lammps_data_extensions),
-      .trajectory_extensions = std::string(fluid_trajectory_extensions),
-      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+      .snapshot_extensions = text("{} csv", io::lammps_data_extensions),
+      .trajectory_extensions = std::string(io::fluid_trajectory_extensions),
+      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
         return std::make_unique<MdSimulation>(settings, resumed, backend, warn, progress);
       },
       .input_parameters = "seed scale_velocities",
@@ -409,9 +410,10 @@ const SourceKind& md_source_kind() {
           "Units are reduced, and energies are totals. Displacements and g(r) count from when the "
           "laws last changed.",
       .steps_per_frame = 10,
-      .matter = Matter::fluid};
-  static const SourceKind kind = simulation_source_kind("md", md_parameters(), simulation);
+      .matter = pipeline::Matter::fluid};
+  static const pipeline::SourceKind kind =
+      pipeline::simulation_source_kind("md", md_parameters(), simulation);
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -9,7 +9,7 @@
 #include "md/tables.hpp"
 #include "molecule/chemistry/elements.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 namespace {
 
 template <class Visit>
@@ -38,9 +38,9 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
 }
 
 /// A checkpoint without the array has it among its settings.
-double saved_temperature(const Checkpoint& saved) {
+double saved_temperature(const io::Checkpoint& saved) {
   if (saved.arrays.contains("temperature")) return saved.get<double>("temperature", 1)[0];
-  const Edit edit = edit_from_text(saved.settings);
+  const Edit edit = io::edit_from_text(saved.settings);
   const auto found = std::ranges::find(edit.values, "temperature", &Assignment::name);
   return found == edit.values.end() ? 1 : parse_number(to_text(found->value)).value_or(1);
 }
@@ -52,7 +52,7 @@ MdState starting_md(const Settings& settings, const Device& device, const Warn& 
   const std::vector<std::string>& input = settings.words("input");
   MdState state{input.empty()
                     ? model_fluid(settings, device)
-                    : read_fluid(input[0], settings.word("input_format"), warn, progress)};
+                    : io::read_fluid(input[0], settings.word("input_format"), warn, progress)};
   Fluid& fluid = state.fluid;
   if (fluid.size() > max_md_atoms)
     fail("There are {} atoms, and the limit is {}.", with_commas(fluid.size()),
@@ -82,7 +82,7 @@ bool seems_in_angstroms(const Fluid& fluid, double closest) {
   if (const auto masses = fluid.coefficients.find("mass");
       elements == 0 && masses != fluid.coefficients.end()) {
     const auto is_atomic = [](double mass) {
-      return element_by_mass(static_cast<float>(mass), 0.1F) != 0;
+      return molecule::element_by_mass(static_cast<float>(mass), 0.1F) != 0;
     };
     // Reduced masses are whole numbers, and atomic ones are not.
     const auto has_decimals = [](double mass) { return mass != std::round(mass); };
@@ -101,9 +101,9 @@ bool seems_in_angstroms(const Fluid& fluid, double closest) {
          (elements > 1 || (elements == 1 && closest > shortest_bond));
 }
 
-Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
-                         const MdHistory& history) {
-  Checkpoint saved;
+io::Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
+                             const MdHistory& history) {
+  io::Checkpoint saved;
   for_each_member([&]<class T>(const char* name, T AtomState::* member) {
     std::vector<T> values(atoms.size());
     std::ranges::transform(atoms, values.begin(), member);
@@ -127,7 +127,7 @@ Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms
   return saved;
 }
 
-MdState resumed_md(const Checkpoint& saved) {
+MdState resumed_md(const io::Checkpoint& saved) {
   const std::vector boxes = saved.get<dvec3>("boxes", 3);
   const std::vector counts = saved.get<int64_t>("counts", 5);
   const std::vector clock = saved.get<double>("clock", 4);
@@ -166,4 +166,4 @@ MdState resumed_md(const Checkpoint& saved) {
   return state;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -6,7 +6,7 @@
 #include "md/system.hpp"
 #include "pipeline/simulation/run_clock.hpp"
 
-namespace corpuscle {
+namespace corpuscle::md {
 
 /// Sums over the samples since the measurement began.
 struct MdMeans {
@@ -20,7 +20,7 @@ struct MdMeans {
 /// What changes as a run goes on, beside the atoms.
 struct MdHistory {
   int64_t step = 0;
-  RunClock clock;
+  pipeline::RunClock clock;
   dvec3 box{0};
   Fire fire;
   MdMeans means;
@@ -44,8 +44,8 @@ MdState starting_md(const Settings& settings, const Device& device, const Warn& 
 /// Whether these are real atoms, and not a fluid in reduced units. `closest` is the least distance
 /// between two.
 bool seems_in_angstroms(const Fluid& fluid, double closest);
-MdState resumed_md(const Checkpoint& saved);
-Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
-                         const MdHistory& history);
+MdState resumed_md(const io::Checkpoint& saved);
+io::Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
+                             const MdHistory& history);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::md

@@ -5,7 +5,7 @@
 #include "tissue/source/parameters.hpp"
 #include "tissue/source/state.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 template <class Visit>
@@ -27,8 +27,8 @@ using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
 }  // namespace
 
-Checkpoint tissue_checkpoint(const TissueState& state) {
-  Checkpoint saved;
+io::Checkpoint tissue_checkpoint(const TissueState& state) {
+  io::Checkpoint saved;
   for_each_member([&]<class T>(const char* name, T CellState::* member) {
     std::vector<Stored<T>> values(state.cells.size());
     std::ranges::transform(state.cells, values.begin(), member);
@@ -47,7 +47,7 @@ Checkpoint tissue_checkpoint(const TissueState& state) {
   return saved;
 }
 
-TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings) {
+TissueState resumed_tissue(const io::Checkpoint& saved, const Settings& settings) {
   const std::vector box = saved.get<dvec2>("box", 2);
   const std::vector counts = saved.get<int64_t>("counts", 6);
   const std::vector clock = saved.get<double>("clock", 5);
@@ -72,4 +72,4 @@ TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings) {
   return state;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -6,44 +6,50 @@
 #include "pipeline/simulation/declare.hpp"
 #include "tissue/faults.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 Parameter per_type(std::string name, std::string_view usual_value, Range usual,
                    std::string_view meaning, Assignment only_when = {}) {
-  return declare(Control::per_type, std::move(name), std::vector<double>(), {0, 1e10}, usual,
-                 text("{}: one value, or one for each type. With none, cells keep those of their "
-                      "file, or else have {}.",
-                      meaning, usual_value),
-                 std::move(only_when));
+  return pipeline::declare(
+      Control::per_type, std::move(name), std::vector<double>(), {0, 1e10}, usual,
+      text("{}: one value, or one for each type. With none, cells keep those of their "
+           "file, or else have {}.",
+           meaning, usual_value),
+      std::move(only_when));
 }
 
 constexpr Control number = Control::number;
 constexpr Control integer = Control::integer;
 
 Parameters start_parameters() {
-  return {{.name = "model",
-           .control = Control::choice,
-           .initial = "random",
-           .help = "Random points or a lattice, with types mixed at random; or random points with "
-                   "types in bands, or in a disc.",
-           .choices = {"random", "hexagonal", "square", "bands", "disc"},
-           .implies = [](const Value&,
-                         double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }},
-          declare(integer, "cells", int64_t{0}, {0, max_cells}, {},
-                  "The number of cells, which a lattice rounds to whole rows. With 0, it is 4,096 "
-                  "on a GPU and 1,024 on the CPU."),
-          declare(integer, "types", int64_t{0}, {0, most_cell_types}, {},
-                  "The number of types, which count from 0. With 0, it is as many as the input or "
-                  "the model needs."),
-          declare(number, "share", 0.5, {0, 1}, {},
-                  "The share of a model's cells that are not of type 0.", {"types", int64_t{2}}),
-          declare(number, "width", 0.0, {0, 1e12}, {},
-                  "The box's side along x. With 0, it is the input's, or such that a model's cells "
-                  "have a mean area of 1."),
-          declare(number, "height", 0.0, {0, 1e12}, {}, "The box's side along y, likewise."),
-          declare(integer, "seed", int64_t{1}, {.low = 0}, {},
-                  "Chooses the random numbers of the model and of the motion.")};
+  return {
+      {.name = "model",
+       .control = Control::choice,
+       .initial = "random",
+       .help = "Random points or a lattice, with types mixed at random; or random points with "
+               "types in bands, or in a disc.",
+       .choices = {"random", "hexagonal", "square", "bands", "disc"},
+       .implies = [](const Value&,
+                     double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }},
+      pipeline::declare(
+          integer, "cells", int64_t{0}, {0, max_cells}, {},
+          "The number of cells, which a lattice rounds to whole rows. With 0, it is 4,096 "
+          "on a GPU and 1,024 on the CPU."),
+      pipeline::declare(
+          integer, "types", int64_t{0}, {0, most_cell_types}, {},
+          "The number of types, which count from 0. With 0, it is as many as the input or "
+          "the model needs."),
+      pipeline::declare(number, "share", 0.5, {0, 1}, {},
+                        "The share of a model's cells that are not of type 0.",
+                        {"types", int64_t{2}}),
+      pipeline::declare(
+          number, "width", 0.0, {0, 1e12}, {},
+          "The box's side along x. With 0, it is the input's, or such that a model's cells "
+          "have a mean area of 1."),
+      pipeline::declare(number, "height", 0.0, {0, 1e12}, {}, "The box's side along y, likewise."),
+      pipeline::declare(integer, "seed", int64_t{1}, {.low = 0}, {},
+                        "Chooses the random numbers of the model and of the motion.")};
 }
 
 }  // namespace
@@ -54,54 +60,61 @@ Parameters tissue_parameters() {
                "The target shape index, perimeter over the root of area. Tissues melt near 3.81"),
       per_type("v0", "0.1 in the tissue's unit of length", {0, 0.5}, "The speed of self-propulsion",
                {"dynamics", "active"}),
-      declare(number, "dr", 1.0, {0, 1e10}, {0.01, 10}, "The rotational diffusion of headings.",
-              {"dynamics", "active"}),
-      declare(number, "temperature", -1.0, {-1, 1e20}, {1e-5, 0.05},
-              "kT. With -1, it is 0.001 times the square of the tissue's unit of length.",
-              {"dynamics", "brownian"}),
-      declare(number, "tolerance", -1.0, {-1, 1e20}, {1e-6, 0.01},
-              "FIRE rests once no force is larger than this. With -1, it is 0.0001 times the "
-              "tissue's unit of length.",
-              {"dynamics", "fire"}),
-      declare(Control::matrix, "tension", "0", {-1e10, 1e10}, {0, 0.3},
-              "The energy for each length of edge between unlike types, or a matrix such as "
-              "'0,0.05;0.05,0'. Each edge counts once, so it is twice cellGPU's.",
-              {"types", int64_t{2}}),
+      pipeline::declare(number, "dr", 1.0, {0, 1e10}, {0.01, 10},
+                        "The rotational diffusion of headings.", {"dynamics", "active"}),
+      pipeline::declare(number, "temperature", -1.0, {-1, 1e20}, {1e-5, 0.05},
+                        "kT. With -1, it is 0.001 times the square of the tissue's unit of length.",
+                        {"dynamics", "brownian"}),
+      pipeline::declare(
+          number, "tolerance", -1.0, {-1, 1e20}, {1e-6, 0.01},
+          "FIRE rests once no force is larger than this. With -1, it is 0.0001 times the "
+          "tissue's unit of length.",
+          {"dynamics", "fire"}),
+      pipeline::declare(
+          Control::matrix, "tension", "0", {-1e10, 1e10}, {0, 0.3},
+          "The energy for each length of edge between unlike types, or a matrix such as "
+          "'0,0.05;0.05,0'. Each edge counts once, so it is twice cellGPU's.",
+          {"types", int64_t{2}}),
       {.name = "dynamics",
        .control = Control::choice,
        .initial = "active",
        .help = "Self-propelled cells, Brownian motion, or minimisation by FIRE.",
        .choices = {"active", "brownian", "fire"}},
-      declare(number, "dt", 0.01, {1e-20, 1e20}, {0.001, 0.1},
-              "The time step. FIRE's grows to ten times this.")};
-  add_group(
+      pipeline::declare(number, "dt", 0.01, {1e-20, 1e20}, {0.001, 0.1},
+                        "The time step. FIRE's grows to ten times this.")};
+  pipeline::add_group(
       all, "Mechanics",
       {per_type("area0", "the square of the tissue's unit of length", {0.5, 2}, "The target area"),
-       declare(number, "ka", -1.0, {-1, 1e30}, {0, 5},
-               "The stiffness of areas, in ka (A − A₀)². With -1, it is one over the square of the "
-               "tissue's unit of length."),
-       declare(number, "kp", 1.0, {0, 1e10}, {0, 5},
-               "The stiffness of perimeters, in kp (P − P₀)²."),
-       declare(number, "mobility", 1.0, {0, 1e10}, {0.1, 5}, "The speed for each unit of force.",
-               {"dynamics", "active brownian"})});
-  add_group(all, "Division and death",
-            {declare(number, "division_rate", 0.0, {0, 1e10}, {0, 0.01},
-                     "How often each free cell divides, in a unit of time. Daughters inherit "
-                     "its type and targets.",
-                     {"dynamics", "active brownian"}),
-             declare(number, "death_rate", 0.0, {0, 1e10}, {0, 0.01},
-                     "How often each free cell dies, in a unit of time.",
-                     {"dynamics", "active brownian"})});
-  add_group(
+       pipeline::declare(
+           number, "ka", -1.0, {-1, 1e30}, {0, 5},
+           "The stiffness of areas, in ka (A − A₀)². With -1, it is one over the square of the "
+           "tissue's unit of length."),
+       pipeline::declare(number, "kp", 1.0, {0, 1e10}, {0, 5},
+                         "The stiffness of perimeters, in kp (P − P₀)²."),
+       pipeline::declare(number, "mobility", 1.0, {0, 1e10}, {0.1, 5},
+                         "The speed for each unit of force.", {"dynamics", "active brownian"})});
+  pipeline::add_group(
+      all, "Division and death",
+      {pipeline::declare(number, "division_rate", 0.0, {0, 1e10}, {0, 0.01},
+                         "How often each free cell divides, in a unit of time. Daughters inherit "
+                         "its type and targets.",
+                         {"dynamics", "active brownian"}),
+       pipeline::declare(number, "death_rate", 0.0, {0, 1e10}, {0, 0.01},
+                         "How often each free cell dies, in a unit of time.",
+                         {"dynamics", "active brownian"})});
+  pipeline::add_group(
       all, "Protocol",
-      {declare(integer, "settle", int64_t{-1}, {.low = -1}, {},
-               "The step from which displacements and exchanges are measured. With -1, the start "
-               "first relaxes for a time of 25 / (mobility kp), after any ramp."),
-       declare(integer, "ramp_steps", int64_t{0}, {.low = 0}, {},
-               "The first steps, over which shape indices go from ramp_p0 to their own values."),
-       declare(number, "ramp_p0", 3.6, {0, 1e10}, {}, "The shape index at the start of that ramp.",
-               {"ramp_steps", int64_t{1}})});
-  add_group(all, "Start", start_parameters(), Effect::restart);
+      {pipeline::declare(
+           integer, "settle", int64_t{-1}, {.low = -1}, {},
+           "The step from which displacements and exchanges are measured. With -1, the start "
+           "first relaxes for a time of 25 / (mobility kp), after any ramp."),
+       pipeline::declare(
+           integer, "ramp_steps", int64_t{0}, {.low = 0}, {},
+           "The first steps, over which shape indices go from ramp_p0 to their own values."),
+       pipeline::declare(number, "ramp_p0", 3.6, {0, 1e10}, {},
+                         "The shape index at the start of that ramp.",
+                         {"ramp_steps", int64_t{1}})});
+  pipeline::add_group(all, "Start", start_parameters(), Effect::restart);
   for (const auto& [name, power] : {std::pair("v0", 1),
                                     {"temperature", 2},
                                     {"tolerance", 1},
@@ -135,15 +148,15 @@ std::vector<Assignment> tissue_choices(const Settings& settings, double length) 
           {"settle", settle}};
 }
 
-TissueParams tissue_params(const Settings& settings, size_t types) {
+Params tissue_params(const Settings& settings, size_t types) {
   const std::string& dynamics = settings.word("dynamics");
   return {.ka = settings.number("ka"),
           .kp = settings.number("kp"),
           .types = types,
-          .tensions = for_each_pair(settings, "tension", types),
-          .area0 = for_each_type(settings, "area0", types),
-          .p0 = for_each_type(settings, "p0", types),
-          .v0 = for_each_type(settings, "v0", types),
+          .tensions = pipeline::for_each_pair(settings, "tension", types),
+          .area0 = pipeline::for_each_type(settings, "area0", types),
+          .p0 = pipeline::for_each_type(settings, "p0", types),
+          .v0 = pipeline::for_each_type(settings, "v0", types),
           .ramp_p0 = settings.number("ramp_p0"),
           .dynamics = dynamics == "active"     ? Dynamics::active
                       : dynamics == "brownian" ? Dynamics::brownian
@@ -156,4 +169,4 @@ TissueParams tissue_params(const Settings& settings, size_t types) {
           .seed = static_cast<uint64_t>(settings.integer("seed"))};
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -3,7 +3,7 @@
 #include "base/parameter.hpp"
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 constexpr size_t most_cell_types = 64;
 
@@ -18,6 +18,6 @@ Parameters tissue_parameters();
 /// unit of length is `length`.
 std::vector<Assignment> tissue_choices(const Settings& settings, double length);
 /// Throws if a list or the matrix does not suit the number of types.
-TissueParams tissue_params(const Settings& settings, size_t types);
+Params tissue_params(const Settings& settings, size_t types);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

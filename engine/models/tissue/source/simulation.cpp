@@ -15,7 +15,7 @@
 #include "tissue/source/state.hpp"
 #include "tissue/source/voronoi_layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 /// Cells divide and die, and a ramp moves on, at the multiples of these steps.
@@ -23,7 +23,7 @@ constexpr int64_t turnover_interval = 10;
 constexpr int64_t ramp_interval = 100;
 
 /// Those that change how a tissue moves.
-std::vector<double> numbers_of(const TissueParams& params) {
+std::vector<double> numbers_of(const Params& params) {
   std::vector<double> numbers{params.ka,       params.kp, static_cast<double>(params.dynamics),
                               params.mobility, params.dr, params.temperature};
   for (const std::vector<double>* each : {&params.tensions, &params.area0, &params.p0, &params.v0})
@@ -43,11 +43,11 @@ std::vector<dvec2> corners_of(const Rings& rings) {
   return corners;
 }
 
-class TissueSimulation final : public Simulation {
+class TissueSimulation final : public pipeline::Simulation {
  public:
-  TissueSimulation(const Settings& settings, const Checkpoint* resumed, Backend& backend,
+  TissueSimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
                    const Warn& warn, Progress& progress)
-      : system_(backend.make<TissueSystem>()), settings_(settings) {
+      : system_(backend.make<System>()), settings_(settings) {
     try {
       start_ = resumed != nullptr ? resumed_tissue(*resumed, settings)
                                   : starting_tissue(settings, backend.device(), warn, progress);
@@ -62,7 +62,7 @@ class TissueSimulation final : public Simulation {
                                              : settings.words("input")[0],
            cause.what());
     }
-    units_ = monolayer_units({.topology = topology(), .cell = cell()});
+    units_ = pipeline::monolayer_units({.topology = topology(), .cell = cell()});
     units_.natural_length = start_.length;
     if (start_.length != 1)
       units_.summary =
@@ -70,7 +70,7 @@ class TissueSimulation final : public Simulation {
                start_.length);
   }
 
-  Units units() const override { return units_; }
+  pipeline::Units units() const override { return units_; }
   std::vector<Assignment> choices() const override {
     std::vector<Assignment> chosen{{"types", static_cast<int64_t>(start_.types)}};
     for (const auto& [name, value] : start_.usual) chosen.push_back({name, settings_[name]});
@@ -98,16 +98,16 @@ class TissueSimulation final : public Simulation {
         while (step() < last) advance_to_event(last, progress);
       });
     } catch (const StepTooLarge& sign) {
-      throw BlowUp(text(
+      throw pipeline::BlowUp(text(
           "The step is too large: {}. The run is kept as it was at step {}. Lower dt from {:g}.",
           sign.what(), step(), params_.dt));
     } catch (const BadCells& cause) {
-      throw BlowUp(text("The run cannot go on, since {} It is kept as it was at step {}.",
-                        cause.what(), step()));
+      throw pipeline::BlowUp(text("The run cannot go on, since {} It is kept as it was at step {}.",
+                                  cause.what(), step()));
     }
   }
 
-  void use(const Stroke& stroke) override {
+  void use(const pipeline::Stroke& stroke) override {
     static const std::map<std::string, Brush::Tool> tools{
         {"paint", Brush::paint},   {"pin", Brush::pin},       {"free", Brush::free},
         {"divide", Brush::divide}, {"remove", Brush::remove}, {"drag", Brush::grab}};
@@ -115,9 +115,9 @@ class TissueSimulation final : public Simulation {
       fail("There is no type {}. Raise types, under Start.", stroke.type);
     Brush brush{tools.at(stroke.tool), dvec2(stroke.at) - start_.corner, stroke.radius,
                 static_cast<uint16_t>(stroke.type)};
-    if (brush.tool == Brush::grab && stroke.phase == Stroke::Phase::move)
+    if (brush.tool == Brush::grab && stroke.phase == pipeline::Stroke::Phase::move)
       brush = {Brush::drag, stroke.at};
-    if (brush.tool == Brush::grab && stroke.phase == Stroke::Phase::release)
+    if (brush.tool == Brush::grab && stroke.phase == pipeline::Stroke::Phase::release)
       brush = {Brush::release};
     try {
       as_a_whole([&] { system_->apply(brush, history_.clock); });
@@ -128,7 +128,7 @@ class TissueSimulation final : public Simulation {
 
   int64_t step() const override { return history_.clock.step; }
 
-  Observables observe() override {
+  pipeline::Observables observe() override {
     const TissueSums sums = system_->sums();
     const auto cells = static_cast<double>(system_->size());
     const auto ratio = [](double over, double under) { return under > 0 ? over / under : 0; };
@@ -162,7 +162,7 @@ class TissueSimulation final : public Simulation {
             {"limited_moves", static_cast<double>(history_.clock.limited_moves)}};
   }
 
-  Observables audit() override {
+  pipeline::Observables audit() override {
     return {
         {"area_error", system_->sums().area / (start_.box.x * start_.box.y) - 1, "", "Area error"},
         {"unshared_corners", static_cast<double>(system_->unshared_corners())}};
@@ -178,12 +178,12 @@ class TissueSimulation final : public Simulation {
     return frame;
   }
 
-  Checkpoint checkpoint() override {
+  io::Checkpoint checkpoint() override {
     return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
                               start_.types, history_, measured_params_});
   }
 
-  void write(OutputFile& file) override {
+  void write(io::OutputFile& file) override {
     Frame whole = frame();
     const std::vector<CellState> cells = system_->cells();
     const auto add = [&](const char* name, float CellState::* member) {
@@ -193,17 +193,17 @@ class TissueSimulation final : public Simulation {
     };
     add("heading", &CellState::heading);
     if (params_.v0.empty()) add("v0", &CellState::v0);
-    if (extension_of(file.path()) == "vtk")
-      return write_vtk_cells(file, whole, corners_of(*whole.rings));
-    if (extension_of(file.path()) == "csv") {
+    if (io::extension_of(file.path()) == "vtk")
+      return io::write_vtk_cells(file, whole, corners_of(*whole.rings));
+    if (io::extension_of(file.path()) == "csv") {
       // Every cell has the same element and size, so the topology's columns say nothing.
       auto topology = std::make_shared<Topology>();
       topology->count = whole.count();
       topology->texts = whole.topology->texts;
       whole.topology = std::move(topology);
-      return write_csv_frame(file, whole);
+      return io::write_csv_frame(file, whole);
     }
-    write_extxyz_cells(file, whole);
+    io::write_extxyz_cells(file, whole);
   }
 
  private:
@@ -217,8 +217,8 @@ class TissueSimulation final : public Simulation {
     settings_ = std::move(settings);
   }
 
-  TissueParams params_at(int64_t step) const {
-    TissueParams params = params_;
+  Params params_at(int64_t step) const {
+    Params params = params_;
     const int64_t ramp_steps = settings_.integer("ramp_steps");
     if (step < ramp_steps)
       params.ramp =
@@ -258,9 +258,9 @@ class TissueSimulation final : public Simulation {
         params_.dynamics == Dynamics::fire ? 0 : division + settings_.number("death_rate");
     const int64_t settle = settings_.integer("settle");
     const int64_t ramp_steps = settings_.integer("ramp_steps");
-    if (rate > 0) last = std::min(last, next_multiple(step(), turnover_interval));
+    if (rate > 0) last = std::min(last, pipeline::next_multiple(step(), turnover_interval));
     if (step() < ramp_steps)
-      last = std::min({last, ramp_steps, next_multiple(step(), ramp_interval)});
+      last = std::min({last, ramp_steps, pipeline::next_multiple(step(), ramp_interval)});
     if (step() < settle) last = std::min(last, settle);
     system_->advance(last - step(), history_.clock, progress);
     system_->set_params(params_at(step()));
@@ -274,7 +274,7 @@ class TissueSimulation final : public Simulation {
 
   const std::shared_ptr<const Topology>& topology() {
     if (const size_t count = system_->size(); !topology_ || topology_->count != count) {
-      topology_ = make_topology(
+      topology_ = molecule::make_topology(
           {.count = count,
            .numbers = {{"radius", number_column(std::vector(
                                       count, static_cast<float>(start_.spacing / 2)))}}});
@@ -282,27 +282,27 @@ class TissueSimulation final : public Simulation {
     return topology_;
   }
 
-  std::unique_ptr<TissueSystem> system_;
+  std::unique_ptr<System> system_;
   Settings settings_;
-  TissueParams params_;
+  Params params_;
   TissueState start_;
   std::vector<Assignment> choices_;
   TissueHistory history_;
   std::vector<double> measured_params_;
-  Units units_;
+  pipeline::Units units_;
   std::shared_ptr<const Topology> topology_;
 };
 
 }  // namespace
 
-const SourceKind& tissue_source_kind() {
-  using enum BrushTool::Gesture;
-  static const SimulationKind simulation{
+const pipeline::SourceKind& source_kind() {
+  using enum pipeline::BrushTool::Gesture;
+  static const pipeline::SimulationKind simulation{
       .title = "Tissue",
       .snapshot_extensions = "vtk csv",
       .trajectory_extensions = "extxyz xyz",
-      .make = [](const Settings& settings, const Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<Simulation> {
+      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
+                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
         return std::make_unique<TissueSimulation>(settings, resumed, backend, warn, progress);
       },
       .input_parameters = "types width height seed",
@@ -318,10 +318,11 @@ const SourceKind& tissue_source_kind() {
                 {"drag", "Pull cells through the tissue.", carries},
                 {"divide", "Split cells in two.", dabs},
                 {"remove", "Take cells out.", dabs}},
-      .matter = Matter::cells,
+      .matter = pipeline::Matter::cells,
       .layers = {&voronoi_layer_kind()}};
-  static const SourceKind kind = simulation_source_kind("tissue", tissue_parameters(), simulation);
+  static const pipeline::SourceKind kind =
+      pipeline::simulation_source_kind("tissue", tissue_parameters(), simulation);
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -10,7 +10,7 @@
 #include "tissue/source/parameters.hpp"
 #include "tissue/source/state.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
 dvec2 given_box(const Settings& settings) {
@@ -130,7 +130,7 @@ TissueState starting_tissue(const Settings& settings, const Device& device, cons
     monolayer = model_monolayer(settings, types, device, warn);
   } else {
     const std::string& path = settings.words("input")[0];
-    monolayer = read_cells(path, settings.word("input_format"), warn, progress);
+    monolayer = io::read_cells(path, settings.word("input_format"), warn, progress);
     complete_box(monolayer, given_box(settings), path, warn);
     const auto highest = static_cast<size_t>(
         monolayer.columns.contains("type") ? std::ranges::max(monolayer.columns["type"]) : 0);
@@ -168,4 +168,4 @@ TissueState starting_tissue(const Settings& settings, const Device& device, cons
   return state;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

@@ -6,12 +6,12 @@
 #include "pipeline/simulation/run_clock.hpp"
 #include "tissue/system.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
 /// What changes as a run goes on, beside the cells.
 struct TissueHistory {
   TissueClock clock;
-  RunClock times;
+  pipeline::RunClock times;
   /// When displacements and exchanges began to count.
   double measured_since = 0;
 
@@ -38,7 +38,7 @@ double tissue_length(double area);
 /// From the input, or else from the model.
 TissueState starting_tissue(const Settings& settings, const Device& device, const Warn& warn,
                             const Progress& progress);
-TissueState resumed_tissue(const Checkpoint& saved, const Settings& settings);
-Checkpoint tissue_checkpoint(const TissueState& state);
+TissueState resumed_tissue(const io::Checkpoint& saved, const Settings& settings);
+io::Checkpoint tissue_checkpoint(const TissueState& state);
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

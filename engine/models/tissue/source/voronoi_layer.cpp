@@ -6,17 +6,17 @@
 #include "tissue/faults.hpp"
 #include "tissue/polygon_mesher.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 namespace {
 
-class VoronoiLayer final : public Layer {
+class VoronoiLayer final : public pipeline::Layer {
  public:
   explicit VoronoiLayer(Backend& backend)
       : device_(backend.device()), mesher_(backend.make<PolygonMesher>()) {}
 
   FramePointer complete(const FramePointer& frame) override {
     if (frame->rings) return frame;
-    const FlatPoints points = flat_points(*frame);
+    const pipeline::FlatPoints points = pipeline::flat_points(*frame);
     auto completed = std::make_shared<Frame>(*frame);
     try {
       completed->rings = mesher_->tessellate(points.spots, points.box);
@@ -30,7 +30,7 @@ class VoronoiLayer final : public Layer {
     return completed;
   }
 
-  Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
+  Geometry compute(const pipeline::LayerInput& input, Progress& /*progress*/) override {
     const Settings& settings = input.settings;
     const Rings& rings = *input.frame.rings;
     const double spacing =
@@ -70,7 +70,7 @@ class VoronoiLayer final : public Layer {
 };
 
 Parameters voronoi_parameters() {
-  Parameters all = particle_layer_parameters(
+  Parameters all = pipeline::particle_layer_parameters(
       {{.name = "edge_width",
         .control = Control::number,
         .initial = 0.06,
@@ -105,11 +105,11 @@ Parameters voronoi_parameters() {
 
 }  // namespace
 
-const LayerKind& voronoi_layer_kind() {
-  static const LayerKind kind{"voronoi", "Voronoi cells",
-                              "The polygon around each particle of a flat frame.",
-                              voronoi_parameters(), make_layer<VoronoiLayer>};
+const pipeline::LayerKind& voronoi_layer_kind() {
+  static const pipeline::LayerKind kind{"voronoi", "Voronoi cells",
+                                        "The polygon around each particle of a flat frame.",
+                                        voronoi_parameters(), pipeline::make_layer<VoronoiLayer>};
   return kind;
 }
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue

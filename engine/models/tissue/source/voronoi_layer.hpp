@@ -2,8 +2,8 @@
 
 #include "pipeline/layer.hpp"
 
-namespace corpuscle {
+namespace corpuscle::tissue {
 
-const LayerKind& voronoi_layer_kind();
+const pipeline::LayerKind& voronoi_layer_kind();
 
-}  // namespace corpuscle
+}  // namespace corpuscle::tissue
