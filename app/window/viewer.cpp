@@ -245,7 +245,7 @@ class Viewer::Loop {
   void act(const UiRequests& requests) {
     // Panels name items by their places, which an earlier edit may shift.
     const auto by_id = [this](Edits edits) {
-      for (Edit& edit : edits) attempt([&] { edit = scene_.by_id(edit); });
+      for (Edit& edit : edits) edit = scene_.by_id(edit);
       return edits;
     };
     for (const Edit& edit : by_id(requests.slow_edits)) files_.apply_slowly(edit);

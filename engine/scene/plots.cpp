@@ -35,6 +35,16 @@ void take_noted_rows(const pipeline::SimulationSource::Origin& origin, const Set
   }
 }
 
+/// The frame on the screen as a plot takes it, or null while its modifiers have yet to give it.
+FramePointer shown_frame(const pipeline::Plotted& plotted, const Scene::SourceItem& source,
+                         const SceneEvaluator& evaluator) {
+  const SourceStatus* status = evaluator.source_status(source.id);
+  if (status == nullptr || status->is_placeholder || status->chain != source.chain) return nullptr;
+  if (plotted.layer != nullptr) return status->failed_modifier == 0 ? status->frame : nullptr;
+  const auto result = status->results.find(plotted.id);
+  return result != status->results.end() ? result->second : nullptr;
+}
+
 }  // namespace
 
 void Plot::measure(const FramePointer& frame, Progress& progress) {
@@ -98,7 +108,8 @@ void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
       // A change to a simulation's parameters makes a new revision, of the same run.
       return old.id == each.id && pipeline::measure_alike(old.settings, each.settings) &&
              &old.chain->source() == &each.chain->source() &&
-             (old.chain->revision() == each.chain->revision() || !each.chain->is_stored());
+             (old.chain->revision() == each.chain->revision() ||
+              (!each.chain->is_stored() && plot.error().empty()));
     });
     if (kept != plots_.end()) {
       wanted.splice(wanted.end(), plots_, kept);
@@ -106,12 +117,7 @@ void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
       wanted.emplace_back(each, scene.backend());
     }
     const Scene::SourceItem& source = scene.sources()[each.source];
-    FramePointer shown;
-    if (const SourceStatus* status = evaluator.source_status(source.id);
-        status != nullptr &&
-        (each.layer != nullptr ? status->failed_modifier == 0 : status->results.contains(each.id)))
-      shown = each.layer != nullptr ? status->frame : status->results.at(each.id);
-    wanted.back().update(source.run.get(), shown);
+    wanted.back().update(source.run.get(), shown_frame(each, source, evaluator));
   }
   plots_ = std::move(wanted);
 }

@@ -10,16 +10,22 @@
 namespace corpuscle::scene {
 namespace {
 
-/// The place that "layers.2", "layers.#7" or "layers.surface" names in its list.
+/// The item that "layers.2", "layers.#7" or "layers.surface" names in its list, or null.
 template <class Item>
-size_t place_of(const std::vector<Item>& items, const std::string& target) {
-  const size_t dot = target.find('.');
-  const std::string key = target.substr(dot + 1);
+const Item* item_named(const std::vector<Item>& items, const std::string& target) {
+  const std::string key = target.substr(target.find('.') + 1);
   for (size_t i = 0; i < items.size(); ++i) {
     if (key == std::to_string(i) || key == items[i].kind->name || key == text("#{}", items[i].id))
-      return i;
+      return &items[i];
   }
-  if (key.starts_with('#'))
+  return nullptr;
+}
+
+template <class Item>
+size_t place_of(const std::vector<Item>& items, const std::string& target) {
+  if (const Item* item = item_named(items, target)) return item - items.data();
+  const size_t dot = target.find('.');
+  if (target[dot + 1] == '#')
     fail("An edit is for one of the {} that has been removed.", target.substr(0, dot));
   fail("The scene has no {}. It has {} {}, counted from 0.", excerpt(target), items.size(),
        target.substr(0, dot));
@@ -76,8 +82,8 @@ void Scene::apply(const Edit& edit, Progress& progress) {
 
 Edit Scene::by_id(Edit edit) const {
   const auto rename = [&](const std::string& list, const auto& items) {
-    if (edit.target.starts_with(list))
-      edit.target = text("{}#{}", list, items[place_of(items, edit.target)].id);
+    const auto* item = edit.target.starts_with(list) ? item_named(items, edit.target) : nullptr;
+    if (item != nullptr) edit.target = text("{}#{}", list, item->id);
   };
   rename("sources.", sources_);
   rename("modifiers.", modifiers_);

@@ -66,7 +66,8 @@ class Scene {
   /// Changes nothing if it throws. It is slow only where it opens a source.
   void apply(const Edit& edit, Progress& progress);
   void apply(const Edit& edit);
-  /// The same edit with its item named by id, so that it can wait while others come and go.
+  /// The same edit with its item named by id, so that it can wait while others come and go. One
+  /// that names no item is unchanged.
   Edit by_id(Edit edit) const;
 
   /// Moves the timeline to a frame, and makes that the present state of each simulation.

@@ -29,7 +29,7 @@ bool SourceCursor::follow(const std::shared_ptr<const pipeline::ModifierChain>& 
   pending_ = {};
   is_superseded_ = false;
   if (is_new_source) {
-    status_ = {.frame = source.first(), .chain = chain};
+    status_ = {.frame = source.first(), .chain = chain, .is_placeholder = true};
     reached_.reset();
   }
 

@@ -13,6 +13,9 @@ struct SourceStatus {
   std::shared_ptr<const pipeline::ModifierChain> chain;  ///< that the frame is of
   uint64_t failed_modifier = 0;                          ///< its id, or 0
   std::map<uint64_t, FramePointer> results;  ///< what each modifier of the scene gave, by its id
+  /// Whether the frame is only the source's first, as it is stored, since the chain has given none
+  /// yet.
+  bool is_placeholder = false;
 };
 
 /// Follows the timeline through one source's chain. Unless it is told to wait, it runs only quick
@@ -25,7 +28,9 @@ class SourceCursor {
 
   const SourceStatus& status() const { return status_; }
   /// Whether layers should wait, since the status lacks what the chain's modifiers are now adding.
-  bool is_outdated() const { return task_ && (!reached_ || pending_.chain != status_.chain); }
+  bool is_outdated() const {
+    return task_ && (status_.is_placeholder || pending_.chain != status_.chain);
+  }
   Task* task() { return task_ ? &*task_ : nullptr; }
 
  private:

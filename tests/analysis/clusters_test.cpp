@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "scene/plots.hpp"
 #include "scene/scene_file.hpp"
 #include "support/cells.hpp"
 #include "support/commands.hpp"
@@ -172,10 +173,19 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface of the largest cluster follo
                          {"steps_per_frame", int64_t{1000}}}));
   scene.apply(Edit::add("modifiers", "clusters"));
   scene.apply(Edit::add("layers", "surface", {{"selection", "cluster 1"}}));
+  scene.apply(Edit::add("layers", "measure", {{"quantity", "gyration"}, {"first", "cluster 1"}}));
+  scene::Plots plots;
+  const auto play = [&] {
+    do {
+      evaluator.update(scene, 1, false);
+      plots.update(scene, evaluator);
+      std::this_thread::yield();
+    } while (evaluator.busy() || plots.is_busy());
+  };
   std::vector<size_t> sizes;
   for (const int64_t frame : {1, 2, 8}) {
     scene.apply(Edit::set("timeline.frame", frame));
-    settle();
+    play();
     REQUIRE(status(0).error.empty());
     CHECK(status(0).frame->index == static_cast<size_t>(frame));
     CHECK(status(0).geometry.links > 0);
@@ -186,6 +196,9 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface of the largest cluster follo
     CHECK(std::cmp_equal(sizes.emplace_back(status(0).particles), std::ranges::count(wanted, 1)));
   }
   CHECK(sizes.back() > sizes.front());
+  CHECK(plots.all().front().series().values.back() == sizes.back());
+  CHECK(plots.all().back().error().empty());
+  CHECK(plots.all().back().series().frames.back() == 8);
 }
 
 TEST_CASE_METHOD(CommandFixture, "The commands take clusters from flags", "[commands]") {
@@ -216,7 +229,7 @@ TEST_CASE_METHOD(CommandFixture, "The commands take clusters from flags", "[comm
 TEST_CASE("Clusters have a panel, a plot and a table", "[window]") {
   const Scratch scratch;
   scratch.write("a.extxyz", three_clusters() + three_clusters(1));
-  Desktop window(scratch, {"a.extxyz"});
+  Desktop window(scratch, {"a.extxyz", "--set", "timeline.playing=false"});
   const auto shows = [&](const std::string& control, const std::string& words) {
     window.until(words, [&](Report& now) { return now["controls"][control]["help"] == words; });
   };
