@@ -68,11 +68,11 @@ Json run_analyse(const Invocation& invocation) {
 std::string describe_analyse(const Json& result) {
   std::vector<std::string> settings;
   for (const auto& [name, value] : result["settings"].items())
-    settings.push_back(text("{} {}", name,
+    settings.push_back(text("{}: {}", name,
                             value.is_string()   ? value.get<std::string>()
                             : value.is_number() ? text("{:g}", value.get<double>())
                                                 : value.dump()));
-  std::string lines = text("{} {}, with {}:\n", result["frames"] == 1 ? "In" : "As means over",
+  std::string lines = text("{} {} ({}):\n", result["frames"] == 1 ? "In" : "As means over",
                            counted(result["frames"], "frame"), join(settings, ", "));
   for (const auto& each : result["by_frame"].items())
     lines += text("{} {:.9g}\n", each.key(), result[each.key()].get<double>());

@@ -75,9 +75,10 @@ void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocat
 void declare(CLI::App& app, const Command& command, Words& words) {
   using Arguments = Command::Arguments;
   Invocation& invocation = words.invocation;
-  if (!command.kinds.empty()) app.require_subcommand(1);
+
   for (const Command& kind : command.kinds)
-    declare(*app.add_subcommand(kind.name, kind.help), kind, words);
+    declare(*app.add_subcommand(kind.name, kind.help)->ignore_case(), kind, words);
+  if (!command.kinds.empty()) app.allow_extras();  // so that kind_of_command() names the fault
   if (command.name.empty()) app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
   if (command.arguments == Arguments::names) {
     app.add_option("NAME", invocation.names, text("Among {}.", join(command.names, ", ")))
@@ -242,6 +243,17 @@ void run(const Command& command, Words& words) {
   }
 }
 
+const Command& kind_of_command(const Command& command, const CLI::App& parsed,
+                               Invocation& invocation) {
+  std::vector<std::string> names;
+  for (const Command& kind : command.kinds) {
+    invocation.names = {names.emplace_back(kind.name)};
+    if (parsed.got_subcommand(kind.name) && parsed.remaining().empty()) return kind;
+  }
+  throw UsageError(text("{} takes a kind first, and then its inputs and flags. The kinds are: {}.",
+                        command.name, join(names, ", ")));
+}
+
 int run_on(Communicator& ranks, int argc, const char* const* argv) {
   try {
     expect_same_arguments(ranks, {argv, static_cast<size_t>(argc)});
@@ -261,13 +273,11 @@ int run_on(Communicator& ranks, int argc, const char* const* argv) {
     }
     const auto chosen = std::ranges::find_if(
         commands, [&](const Command& each) { return app.got_subcommand(each.name); });
-    const Command* command = chosen == commands.end() ? &window : &*chosen;
-    if (!command->kinds.empty()) {
-      words.invocation.names = {
-          app.get_subcommand(command->name)->get_subcommands()[0]->get_name()};
-      command = &*std::ranges::find(command->kinds, words.invocation.names[0], &Command::name);
-    }
-    run(*command, words);
+    const Command& command = chosen == commands.end() ? window : *chosen;
+    run(command.kinds.empty()
+            ? command
+            : kind_of_command(command, *app.get_subcommand(command.name), words.invocation),
+        words);
     return 0;
   } catch (const UsageError& error) {
     say(error.what());

@@ -196,7 +196,7 @@ class ClusterFinderOn final : public ClusterFinder {
       roots[before] = slot;
     });
     loops_.sort_pairs(keys, keys + count, roots, order_.data(), clusters,
-                      32 + static_cast<int>(std::bit_width(count)));
+                      32 + std::bit_width(count));
     return clusters;
   }
 

@@ -41,7 +41,7 @@ enum class ColumnKind {
 };
 
 /// `width` numbers for each particle, one particle after another.
-struct NumberColumn {
+struct NumberColumn {  // NOLINT(bugprone-exception-escape): no variant here is ever valueless
   /// As kernels read them.
   Array<float> values;
   size_t width = 1;

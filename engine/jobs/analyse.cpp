@@ -16,6 +16,7 @@ std::vector<pipeline::TimeSeries> analyse_frames(const Job& job, const scene::Sc
       scene.sources()[modifier.source()].chain->through(modifier.id);
   const std::string extension = io::extension_of(file.path());
   std::vector<pipeline::TimeSeries> all_series;
+  all_series.reserve(kind.plottables.scalars.size());
   for (const pipeline::ScalarKind& each : kind.plottables.scalars)
     all_series.push_back({each.name, unit_of(each.dimension, chain.source().units().length)});
   for_each_frame(job, [&](const JobStep& step) {

@@ -54,19 +54,18 @@ class NeighbourFinder {
     constexpr uint32_t samples = 64;
     constexpr uint32_t most_on_average = 5000;
     const vec3 cells = 2.0F * distance * search.cells_per_length + 1.0F;
-    const bool has_few_images = cells.x * cells.y * cells.z < 2 * most_on_average;
-    if (has_few_images &&
-        loops_.reduce(
-            samples, 0U,
-            [=] CORPUSCLE_HD(size_t sample) {
-              uint32_t found = 0;
-              search.any_near(search.points[sample * search.count / samples].position,
-                              distance * distance, HUGE_VALF,
-                              [&](const Neighbour&) { return ++found == 4 * most_on_average; });
-              return found;
-            },
-            std::plus<>()) < samples * most_on_average)
-      return;
+    if (cells.x * cells.y * cells.z < 2 * most_on_average) {
+      uint32_t* counts = order_.resize(samples);
+      loops_.for_each(samples, [=] CORPUSCLE_HD(size_t sample) {
+        uint32_t found = 0;
+        search.any_near(search.points[sample * search.count / samples].position,
+                        distance * distance, HUGE_VALF,
+                        [&](const Neighbour&) { return ++found == 4 * most_on_average; });
+        counts[sample] = found;
+      });
+      loops_.running_sum(counts, samples);
+      if (loops_.fetch(counts + samples - 1) < samples * most_on_average) return;
+    }
     fail(
         "Within {:g} of a particle lie more than {} others, or periodic images of the cell. Give a "
         "shorter cutoff.",

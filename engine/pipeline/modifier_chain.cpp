@@ -4,7 +4,7 @@
 
 namespace corpuscle::pipeline {
 
-void ModifierChain::append(Recipe recipe, const ModifierChain* earlier,
+void ModifierChain::append(const Recipe& recipe, const ModifierChain* earlier,
                            const std::function<std::unique_ptr<Modifier>()>& make) {
   static std::atomic<uint64_t> latest_revision = 0;
   const size_t place = steps_.size();
@@ -15,9 +15,8 @@ void ModifierChain::append(Recipe recipe, const ModifierChain* earlier,
   steps_.push_back(
       is_same && earlier->source_ == source_
           ? earlier->steps_[place]
-          : std::make_shared<Step>(std::move(recipe),
-                                   is_same ? earlier->steps_[place]->revision : ++latest_revision,
-                                   make()));
+          : std::make_shared<Step>(
+                recipe, is_same ? earlier->steps_[place]->revision : ++latest_revision, make()));
 }
 
 ModifierChain ModifierChain::through(uint64_t id) const {

@@ -34,7 +34,7 @@ class ModifierChain {
 
   /// Adds the step of `earlier`, the chain that this one replaces, if that gives the same frames.
   /// Otherwise it calls `make`.
-  void append(Recipe recipe, const ModifierChain* earlier,
+  void append(const Recipe& recipe, const ModifierChain* earlier,
               const std::function<std::unique_ptr<Modifier>()>& make);
   /// This chain as far as the scene's modifier of that id.
   ModifierChain through(uint64_t id) const;

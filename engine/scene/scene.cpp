@@ -119,7 +119,7 @@ void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> mod
     }
     item.chain = earlier != nullptr && chain == *earlier
                      ? before->chain
-                     : std::make_shared<const pipeline::ModifierChain>(std::move(chain));
+                     : std::make_shared<const pipeline::ModifierChain>(chain);
   }
 
   // Nothing can fail from here on.

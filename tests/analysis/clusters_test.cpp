@@ -187,7 +187,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface of the largest cluster follo
     scene.apply(Edit::set("timeline.frame", frame));
     play();
     REQUIRE(status(0).error.empty());
-    CHECK(status(0).frame->index == static_cast<size_t>(frame));
+    CHECK(std::cmp_equal(status(0).frame->index, frame));
     CHECK(status(0).geometry.links > 0);
     const std::span<const vec3> positions = status(0).frame->positions.host();
     const std::vector<double> wanted =
@@ -224,6 +224,8 @@ TEST_CASE_METHOD(CommandFixture, "The commands take clusters from flags", "[comm
   CHECK(result["measures"][0]["values"] == json{3, 2});
   CHECK_THAT(result["measures"][1]["values"][0].get<double>(), WithinAbs(std::sqrt(2.0 / 3), 1e-5));
   CHECK(run({"analyse", "a.extxyz"}) == 2);
+  CHECK_THAT(err, ContainsSubstring("The kinds are: clusters"));
+  CHECK(run({"analyse", "clusters", "a.extxyz", "--cutof", "1"}) == 2);
 }
 
 TEST_CASE("Clusters have a panel, a plot and a table", "[window]") {
