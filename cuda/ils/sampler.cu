@@ -74,8 +74,7 @@ __global__ void __launch_bounds__(block_threads, 6)
 
 class CudaIlsSampler final : public ils::BinnedSampler<Loops> {
  public:
-  explicit CudaIlsSampler(Device& device)
-      : BinnedSampler(device, size_t{1} << 29), queue_(device) {
+  explicit CudaIlsSampler(Device& device) : BinnedSampler(device, size_t{1} << 29), queue_(device) {
     int processors = 0;
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0), doing);
     blocks_ = processors * 12;
