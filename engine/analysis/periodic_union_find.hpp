@@ -1,4 +1,4 @@
-// Union-find with path halving, which many threads may use at once (Jaiganesh and Burtscher 2018).
+// Union-find with path halving, which many threads may use at once.
 // It also knows in which periodic image each member joins its set.
 #pragma once
 

@@ -55,15 +55,10 @@ struct NumberColumn {  // NOLINT(bugprone-exception-escape): no variant here is 
   /// Calls `visit` with the most exact Array of the values.
   template <class Visit>
   auto visit(Visit visit) const {
-    return std::visit(
-        [&]<class T>(const T& own) {
-          if constexpr (std::is_same_v<T, std::monostate>) {
-            return visit(values);
-          } else {
-            return visit(own);
-          }
-        },
-        exact);
+    if (const auto* doubles = std::get_if<Array<double>>(&exact)) return visit(*doubles);
+    if (const auto* narrow = std::get_if<Array<int32_t>>(&exact)) return visit(*narrow);
+    if (const auto* wide = std::get_if<Array<int64_t>>(&exact)) return visit(*wide);
+    return visit(values);
   }
 };
 

@@ -33,12 +33,10 @@ NumberColumns take_rows(const NumberColumns& columns, std::span<const uint32_t> 
   for (const auto& [name, column] : columns) {
     NumberColumn& taken = result[name] = column;
     taken.values = Array(take_rows(column.values.host(), rows, column.width));
-    std::visit(
-        [&]<class T>(T& exact) {
-          if constexpr (!std::is_same_v<T, std::monostate>)
-            exact = Array(take_rows(exact.host(), rows, taken.width));
-        },
-        taken.exact);
+    column.visit([&]<class T>(const Array<T>& exact) {
+      if constexpr (!std::is_same_v<T, float>)
+        taken.exact = Array(take_rows(exact.host(), rows, taken.width));
+    });
   }
   return result;
 }
