@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds as ./run does, and installs the program and the library: scripts/install.sh PREFIX
+# Builds the program and the library with their kernels, and installs them: scripts/install.sh PREFIX
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 # shellcheck source=scripts/build.sh
