@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/declare.hpp"
 #include "base/parameter.hpp"
 #include "scene/modules.hpp"
 #include "scene/registry.hpp"
@@ -36,10 +37,7 @@ std::unique_ptr<Backend> choose_backend(std::string_view choice, const Warn& war
 }
 
 size_t wanted_cap() {
-  const Parameter cap{.name = "CORPUSCLE_DEVICE_MIB",
-                      .control = Control::integer,
-                      .initial = int64_t{1},
-                      .allowed = {1, 1e9}};
+  const Parameter cap = declare::integer("CORPUSCLE_DEVICE_MIB", 1, {1, 1e9}, {}, "");
   const char* given = std::getenv(cap.name.c_str());
   if (given == nullptr || *given == '\0') return SIZE_MAX;
   return static_cast<size_t>(std::get<int64_t>(cap.checked(given))) << 20;

@@ -5,11 +5,16 @@
 
 #include "base/error.hpp"
 #include "compute/backend.hpp"
+#include "compute/distributed/communicator.hpp"
 
 namespace corpuscle::app {
 
 /// `choice` is "cpu", "cuda" or "auto". Where there is no GPU to use, "cuda" throws, and "auto"
 /// gives the CPU and says why.
 std::unique_ptr<Backend> open_backend(std::string_view choice, const Warn& warn);
+
+/// Those of the launcher that started this process, each with its own GPU first. Without a
+/// launcher it is this process alone, and MPI is not started. Call it before any thread starts.
+std::unique_ptr<Communicator> open_ranks();
 
 }  // namespace corpuscle::app

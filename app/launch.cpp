@@ -1,15 +1,14 @@
-#include "app/launch.hpp"
-
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/backends.hpp"
 #include "base/assets.hpp"
 #include "base/error.hpp"
-#include "compute/distributed/launcher.hpp"
+#include "compute/distributed/communicator.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA
-#include "cuda/choice.hpp"
+#include "cuda/backend.hpp"
 #endif
 
 namespace corpuscle::app {

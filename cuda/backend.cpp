@@ -1,7 +1,6 @@
 #include "cuda/backend.hpp"
 
-#include "cuda/device.hpp"
-#include "cuda/pinned_memory.hpp"
+#include "cuda/factories.hpp"
 #include "scene/modules.hpp"
 
 namespace corpuscle {

@@ -1,6 +1,4 @@
 // The choice is made in CUDA_VISIBLE_DEVICES, and so holds for every thread, for EGL and for MPI.
-#include "cuda/choice.hpp"
-
 #include <cuda_runtime_api.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include <cstdlib>
 
 #include "base/strings.hpp"
+#include "cuda/backend.hpp"
 
 namespace corpuscle {
 namespace {

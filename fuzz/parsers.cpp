@@ -12,7 +12,7 @@
 #include "io/fluid/fluid_files.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/crystal_mates.hpp"
+#include "io/molecular/structures/crystal.hpp"
 #include "io/units.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/selection.hpp"
@@ -25,10 +25,8 @@ using Parser = std::function<void(const io::InputPointer&)>;
 void ignore(const std::string& /*warning*/) {}
 
 void read_frames(const io::Format& format, const io::InputPointer& file) {
-  const io::ReadingContext context{molecule::make_topology({.count = 4}),
-                                   file->size() % 2 == 0 ? "" : "2"};
-  const auto frames =
-      format.open != nullptr ? format.open(file, ignore) : format.open_in(file, ignore, context);
+  const auto frames = format.open(
+      {file, ignore, molecule::make_topology({.count = 4}), file->size() % 2 == 0 ? "" : "2"});
   for (size_t i = 0; i < 4 && frames->find_frames(i + 1) > i; ++i) {
     const Frame frame = frames->read(i);
     if (!frame.topology) continue;
@@ -73,8 +71,7 @@ std::map<std::string, Parser> all_parsers() {
   for (const io::Format& format : io::formats()) {
     const std::string name(format.name);
     if (is_one_of(name, "hdf5 h5md cellgpu")) continue;  // the HDF5 library parses those
-    if (format.open != nullptr || format.open_in != nullptr)
-      all[name] = [&](const auto& file) { read_frames(format, file); };
+    if (format.open != nullptr) all[name] = [&](const auto& file) { read_frames(format, file); };
     if (format.read_topology != nullptr)
       all[name] = [&](const auto& file) { format.read_topology(*file)->fragments(); };
     if (format.read_map != nullptr)

@@ -12,10 +12,8 @@ Frame first_frame(const std::string& path, const Warn& warn) {
     fail("{}: this format, {}, is not one of atoms with their coordinates, as PDB and GRO are.",
          path, format.name);
   }
-  const Progress unwatched;
-  const auto file = std::make_shared<const io::InputFile>(path, unwatched);
-  const auto frames =
-      format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, {});
+  const auto file = std::make_shared<const io::InputFile>(path, unwatched());
+  const auto frames = format.open({file, warn});
   frames->find_frames(2);  // a wrong count of atoms shows only in what follows the first frame
   return frames->read(0);
 }
@@ -24,14 +22,10 @@ Frame first_frame(const std::string& path, const Warn& warn) {
 
 Particles read_particles(const std::string& path, const std::string& selection, const Warn& warn) {
   const Frame frame = first_frame(path, warn ? warn : [](const std::string&) {});
-  const molecule::Selection rule(selection, frame);
-  std::vector<uint32_t> chosen = rule.evaluate(frame);
-  if (!rule.mentions_altloc()) molecule::drop_later_altlocs(*frame.topology, chosen);
-
   const auto positions = frame.positions.host();
   const auto radii = frame.column("radius")->values.host();
   Particles particles;
-  for (const uint32_t index : chosen) {
+  for (const uint32_t index : molecule::select_first_altlocs(selection, frame)) {
     const dvec3 position = frame.origin + dvec3(positions[index]);
     particles.positions.push_back({position.x, position.y, position.z});
     particles.radii.push_back(radii[index]);

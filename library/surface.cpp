@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "compute/buffer.hpp"
 #include "io/export/mesh_files.hpp"
 #include "surface/quicksurf.hpp"
 
 #ifdef CORPUSCLE_WITH_CUDA
-#include "cuda/device.hpp"
-#include "cuda/surface/quicksurf.hpp"
+#include "cuda/factories.hpp"
 #endif
 
 namespace corpuscle::engine {
@@ -136,8 +135,7 @@ Backend SurfaceBuilder::backend() const {
 Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& options) {
   Device& device = *state_->device;
   const CentredPoints points(particles.positions, "particle");
-  std::vector<uint32_t> all(points.offsets.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::vector<uint32_t> all = indices_below(points.offsets.size());
   Buffer<vec3> positions(device);
   Buffer<float> radii(device);
   Buffer<uint32_t> indices(device);
@@ -147,7 +145,6 @@ Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& 
   indices.upload(all);
   colours.upload(std::vector(all.size(), grey));
 
-  Progress unwatched;
   const surface::MeshSize size =
       state_->quicksurf->sample({.count = static_cast<uint32_t>(all.size()),
                                  .positions = positions.data(),
@@ -155,7 +152,7 @@ Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& 
                                  .indices = indices.data(),
                                  .colours = colours.data(),
                                  .origin = points.origin},
-                                checked_options(options), unwatched);
+                                checked_options(options), unwatched());
   if (size.triangles == 0) return {};
   Buffer<Vertex> vertices(device);
   Buffer<Triangle> triangles(device);
@@ -166,8 +163,7 @@ Surface SurfaceBuilder::build(const Particles& particles, const SurfaceOptions& 
 void save(const Surface& surface, const std::string& path) {
   if (surface.triangles.empty()) fail("{}: the surface is empty, so it was not saved.", path);
   io::OutputFile file(path);
-  Progress unwatched;
-  io::write_mesh(file, to_mesh(surface), unwatched);
+  io::write_mesh(file, to_mesh(surface), unwatched());
   file.commit();
 }
 

@@ -8,10 +8,9 @@
 namespace corpuscle::app {
 
 std::vector<Benchmark> with_sizes(std::vector<Benchmark> all, std::string_view method,
-                                  std::initializer_list<int64_t> sizes,
-                                  const std::function<Benchmark::Run(int64_t)>& at_size) {
+                                  std::initializer_list<int64_t> sizes) {
   for (const int64_t size : sizes)
-    all.push_back({text("sizes-{}-{}", method, size), false, at_size(size)});
+    all.push_back({text("sizes-{}-{}", method, size), false, all[0].run, size});
   return all;
 }
 

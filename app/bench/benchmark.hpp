@@ -18,20 +18,34 @@ struct BenchmarkResult {
   std::vector<Assignment> details;
 };
 
-struct Benchmark {
-  using Run = std::function<BenchmarkResult(Backend&, const Frame& input, Progress&)>;
-
-  std::string name;
-  bool suits_cpu = false;
-  Run run;
+/// What a benchmark is given.
+struct Trial {
+  Backend& backend;
+  const Frame& input;
+  int64_t size;  ///< The number of atoms, bodies, cells or voxels.
+  Progress& progress;
 };
 
-/// Adds "sizes-METHOD-SIZE" for each of some sizes. They run only if they are named.
+struct Benchmark {
+  std::string name;
+  bool suits_cpu;
+  std::function<BenchmarkResult(const Trial&)> run;
+  int64_t size = 0;
+};
+
+/// Adds "sizes-METHOD-SIZE" for each of some sizes of the first. They run only if they are named.
 std::vector<Benchmark> with_sizes(std::vector<Benchmark> all, std::string_view method,
-                                  std::initializer_list<int64_t> sizes,
-                                  const std::function<Benchmark::Run(int64_t)>& at_size);
+                                  std::initializer_list<int64_t> sizes);
 
 /// The median time by the wall clock, after warming up. `work` must wait for its result.
 double median_ms(const std::function<void()>& work, Progress& progress);
+
+/// Surfaces of a structure tiled to 90 thousand, 1 million and 9 million atoms, alone and drawn.
+std::vector<Benchmark> surface_benchmarks();
+std::vector<Benchmark> ils_benchmarks();
+std::vector<Benchmark> gravity_benchmarks();
+
+std::vector<Benchmark> tissue_benchmarks();
+std::vector<Benchmark> md_benchmarks();
 
 }  // namespace corpuscle::app

@@ -1,4 +1,3 @@
-#include "app/bench/gravity.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +6,8 @@
 #include "compute/buffer.hpp"
 #include "gravity/models.hpp"
 #include "gravity/solver.hpp"
-#include "pipeline/simulation/simulation_source.hpp"
 #include "scene/opening/inputs.hpp"
+#include "scene/registry.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -34,7 +33,9 @@ double force_error(const Bodies& bodies, const std::vector<vec4>& fields, double
   return errors[samples * 99 / 100];
 }
 
-BenchmarkResult measure_forces(Backend& backend, uint32_t count, Progress& progress) {
+BenchmarkResult measure_forces(const Trial& trial) {
+  const auto& [backend, input, size, progress] = trial;
+  const auto count = static_cast<uint32_t>(size);
   const Bodies bodies = gravity::plummer_sphere(count, 1);
   const gravity::GravityOptions options{.softening = 0.01};
   Buffer<dvec3> positions(backend.device());
@@ -57,30 +58,50 @@ BenchmarkResult measure_forces(Backend& backend, uint32_t count, Progress& progr
           {{"bodies", int64_t{count}}, {"tree_ms", median_ms(build, progress)}}};
 }
 
-BenchmarkResult measure_gravity_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
-  scene::Scene scene(backend, ignore_warning);
-  scene::open_inputs(scene, {{"demo:galaxies"}}, false, progress);
-  BenchmarkResult measured = measure_playing(scene, progress);
-  measured.accuracy = scene.sources()[0].run->log().audit.back().value;
+BenchmarkResult measure_gravity_demo(const Trial& trial) {
+  scene::Scene scene(trial.backend, ignore_warning);
+  scene::open_inputs(scene, {{"demo:galaxies"}}, false, trial.progress);
+  const scene::SourceItem& item = scene.sources()[0];
+  BenchmarkResult measured = measure_playing(
+      scene, trial.progress, [&](const auto&) { return item.run->log().audit.back().value; });
   measured.accuracy_measure = gravity_accuracy;
-  measured.details.push_back(
-      {"bodies", static_cast<int64_t>(scene.sources()[0].source->first()->count())});
+  measured.details.push_back({"bodies", static_cast<int64_t>(item.source->first()->count())});
+  return measured;
+}
+
+/// Whole steps, on as many ranks as were launched.
+BenchmarkResult measure_leapfrog_steps(const Trial& trial) {
+  const auto& [backend, input, bodies, progress] = trial;
+  const pipeline::SourceKind& kind = scene::source_kind("gravity");
+  const Settings settings = assigned(Settings(kind.parameters),
+                                     {{"bodies", bodies}, {"softening", 0.01}, {"dt", 1.0 / 128}});
+  const auto simulation =
+      pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
+  BenchmarkResult measured{.accuracy_measure = gravity_accuracy, .details = {{"bodies", bodies}}};
+  measured.ms = median_ms(
+      [&] {
+        Progress within(&progress);
+        simulation->advance(1, within);
+      },
+      progress);
+  for (const pipeline::Observable& each : simulation->audit()) {
+    if (each.name == "force_error_p99") measured.accuracy = each.value;
+    if (!each.name.starts_with("force_error")) measured.details.push_back({each.name, each.value});
+  }
   return measured;
 }
 
 }  // namespace
 
 std::vector<Benchmark> gravity_benchmarks() {
-  const auto forces = [](uint32_t count) {
-    return [count](Backend& backend, const Frame&, Progress& progress) {
-      return measure_forces(backend, count, progress);
-    };
-  };
-  return with_sizes({{"gravity-64k", true, forces(1 << 16)},
-                     {"gravity-1m", false, forces(1 << 20)},
-                     {"gravity-16m", false, forces(1 << 24)},
-                     {"gravity-demo", false, measure_gravity_demo}},
-                    "gravity", {1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24}, forces);
+  return with_sizes({{"gravity-64k", true, measure_forces, 1 << 16},
+                     {"gravity-1m", false, measure_forces, 1 << 20},
+                     {"gravity-16m", false, measure_forces, 1 << 24},
+                     {"gravity-demo", false, measure_gravity_demo},
+                     {"step-64k", true, measure_leapfrog_steps, 1 << 16},
+                     {"step-1m", false, measure_leapfrog_steps, 1 << 20},
+                     {"step-16m", false, measure_leapfrog_steps, 1 << 24}},
+                    "gravity", {1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24});
 }
 
 }  // namespace corpuscle::app

@@ -1,17 +1,13 @@
-#include "app/bench/ils.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "app/bench/playing.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "pipeline/maps/frame_sampler.hpp"
 #include "pipeline/maps/map_report.hpp"
-#include "render/gl/context.hpp"
-#include "render/gl_sink.hpp"
-#include "render/renderer.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
-#include "scene/scene_evaluator.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -24,7 +20,7 @@ double direct_energy(const Frame& frame, const molecule::AtomValues& values,
   const std::span<const float> epsilons = values.epsilons().host();
   const std::span<const float> half_rmins = values.half_rmins().host();
   constexpr double beyond_cutoff = 3;  // farther than any probe atom lies from its voxel's centre
-  const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  const Cell cell = Cell::or_open(frame.cell);
   const glm::dmat3 to_fractions = cell.to_periodic_fractions();
   std::vector<std::pair<dvec3, size_t>> near;
   for (size_t i = 0; i < positions.size(); ++i) {
@@ -91,19 +87,13 @@ Value benchmark_box(const Frame& frame, double half) {
                      centre.x + half, centre.y + half, centre.z + half};
 }
 
-struct MapWorkload {
-  const char* probe;
-  double side = 64;  ///< in Å
-  bool is_coarse = false;
-};
-
-BenchmarkResult measure_map(Backend& backend, const Frame& input, const MapWorkload& workload,
-                            Progress& progress) {
+BenchmarkResult measure_map(const char* probe, bool is_coarse, const Trial& trial) {
+  const auto& [backend, input, voxels, progress] = trial;
   const auto frame = std::make_shared<const Frame>(input);
   Settings settings(scene::layer_kind("ils").parameters);
-  settings.set("probe", workload.probe);
-  if (workload.is_coarse) settings.set("subres", int64_t{1});
-  settings.set("box", benchmark_box(input, workload.side / 2));
+  settings.set("probe", probe);
+  if (is_coarse) settings.set("subres", int64_t{1});
+  settings.set("box", benchmark_box(input, std::round(std::cbrt(voxels)) / 2));
   const pipeline::IlsPlan plan(settings, frame, {}, nullptr, progress);
   pipeline::FrameSampler sampler(backend);
   Buffer<float> energies(backend.device());
@@ -126,69 +116,34 @@ BenchmarkResult measure_map(Backend& backend, const Frame& input, const MapWorkl
 }
 
 /// Each repetition takes the next frame, and shows that frame's own map, so that none is reused.
-BenchmarkResult measure_ils_demo(Backend& backend, const Frame& /*input*/, Progress& progress) {
-  scene::Scene scene(backend, ignore_warning);
-  scene::open_inputs(scene, {{"demo:ils"}}, false, progress);
+BenchmarkResult measure_ils_demo(const Trial& trial) {
+  scene::Scene scene(trial.backend, ignore_warning);
+  scene::open_inputs(scene, {{"demo:ils"}}, false, trial.progress);
   scene.apply(Edit::set("layers.ils.average", "frame"));
-  const auto frames =
-      static_cast<int64_t>(scene.sources()[0].source->count_frames(SIZE_MAX, progress));
-  const render::HeadlessContext context;
-  render::GlSink sink(backend);
-  scene::SceneEvaluator evaluator(backend, sink);
-  render::Renderer renderer(backend.device());
-  evaluator.update(scene, 1, true);
-  const scene::View view{scene.camera().number("distance") > 0
-                             ? scene::camera_of(scene.camera())
-                             : evaluator.fitted_camera(scene, 1920.0 / 1080).value(),
-                         scene::look_of(scene.view()),
-                         {1920, 1080}};
-  int64_t frame = 0;
-  BenchmarkResult measurement{.accuracy_measure = ils_accuracy};
-  measurement.ms = median_ms(
-      [&] {
-        scene.apply(Edit::set("timeline.frame", frame = (frame + 1) % frames));
-        evaluator.update(scene, 1, true);
-        renderer.draw(sink.drawables(), view, 0);
-        render::finish_drawing();
-      },
-      progress);
-
-  for (const scene::Scene::LayerItem& layer : scene.layers()) {
-    const pipeline::LayerEvaluator::Status& status = *evaluator.layers().status(layer.id);
-    if (!status.error.empty()) fail("{}", status.error);
-    measurement.details.push_back({layer.kind->name + "_ms", status.building_ms});
-    const auto* report = dynamic_cast<const pipeline::MapReport*>(status.report.get());
-    if (report == nullptr) continue;
-    const scene::Scene::SourceItem& item = scene.sources()[0];
-    const pipeline::IlsPlan plan(layer.settings, item.frame(0), {}, nullptr, progress);
-    measurement.accuracy =
-        map_error(*item.frame(frame), plan.options, report->map.energies.values.host());
-    measurement.details.push_back({"voxels", static_cast<int64_t>(plan.options.lattice.size())});
-  }
-  const render::Renderer::Times times = renderer.times();
-  measurement.details.insert(measurement.details.end(),
-                             {{"sharing_ms", evaluator.layers().sharing_ms()},
-                              {"geometry_ms", times.geometry_ms},
-                              {"shading_ms", times.shading_ms},
-                              {"route", std::string(sink.route())}});
-  return measurement;
+  const scene::SourceItem& item = scene.sources()[0];
+  const auto* layer = find_by(scene.layers(), &scene::LayerItem::kind, &scene::layer_kind("ils"));
+  const pipeline::IlsPlan plan(layer->settings, item.frame(0), {}, nullptr, trial.progress);
+  BenchmarkResult result = measure_playing(scene, trial.progress, [&](const auto& layers) {
+    const auto& report =
+        dynamic_cast<const pipeline::MapReport&>(*layers.status(layer->id)->report);
+    return map_error(*item.frame(scene.current_frame()), plan.options,
+                     report.map.energies.values.host());
+  });
+  result.accuracy_measure = ils_accuracy;
+  result.details.push_back({"voxels", static_cast<int64_t>(plan.options.lattice.size())});
+  return result;
 }
 
 }  // namespace
 
 std::vector<Benchmark> ils_benchmarks() {
-  const auto map = [](MapWorkload workload) {
-    return [workload](Backend& backend, const Frame& input, Progress& progress) {
-      return measure_map(backend, input, workload, progress);
-    };
-  };
-  return with_sizes({{"ils-xe", true, map({"Xe"})},
-                     {"ils-o2", true, map({"O2"})},
+  constexpr int64_t voxels = 64 * 64 * 64;
+  return with_sizes({{"ils-o2", true, std::bind_front(measure_map, "O2", false), voxels},
+                     {"ils-xe", true, std::bind_front(measure_map, "Xe", false), voxels},
                      {"ils-demo", false, measure_ils_demo},
-                     {"coarse-xe", true, map({.probe = "Xe", .is_coarse = true})},
-                     {"coarse-o2", true, map({.probe = "O2", .is_coarse = true})}},
-                    "ils", {512, 4'096, 32'768, 262'144},
-                    [&](int64_t voxels) { return map({"O2", std::round(std::cbrt(voxels))}); });
+                     {"coarse-xe", true, std::bind_front(measure_map, "Xe", true), voxels},
+                     {"coarse-o2", true, std::bind_front(measure_map, "O2", true), voxels}},
+                    "ils", {512, 4'096, 32'768, voxels});
 }
 
 }  // namespace corpuscle::app

@@ -1,6 +1,5 @@
-#include "app/bench/md.hpp"
-
-#include "app/bench/plain_md.hpp"
+#include "app/bench/benchmark.hpp"
+#include "app/bench/plain.hpp"
 #include "base/stopwatch.hpp"
 #include "md/source/parameters.hpp"
 #include "md/source/state.hpp"
@@ -11,7 +10,8 @@ namespace corpuscle::app {
 namespace {
 
 /// LAMMPS's melt. The mean of a step, with every list built and every mean sampled.
-BenchmarkResult measure_md_steps(Backend& backend, int64_t atoms, Progress& progress) {
+BenchmarkResult measure_md_steps(const Trial& trial) {
+  const auto& [backend, input, atoms, progress] = trial;
   const pipeline::SourceKind& kind = scene::source_kind("md");
   Settings settings =
       assigned(Settings(kind.parameters), {{"atoms", atoms}, {"temperature", 1.44}});
@@ -46,15 +46,10 @@ BenchmarkResult measure_md_steps(Backend& backend, int64_t atoms, Progress& prog
 }  // namespace
 
 std::vector<Benchmark> md_benchmarks() {
-  const auto steps = [](int64_t atoms) {
-    return [atoms](Backend& backend, const Frame&, Progress& progress) {
-      return measure_md_steps(backend, atoms, progress);
-    };
-  };
-  return with_sizes({{"md-32k", true, steps(32'000)},
-                     {"md-256k", false, steps(256'000)},
-                     {"md-1m", false, steps(1 << 20)}},
-                    "md", {500, 4'000, 32'000, 256'000, 2'048'000}, steps);
+  return with_sizes({{"md-32k", true, measure_md_steps, 32'000},
+                     {"md-256k", false, measure_md_steps, 256'000},
+                     {"md-1m", false, measure_md_steps, 1 << 20}},
+                    "md", {500, 4'000, 32'000, 256'000, 2'048'000});
 }
 
 }  // namespace corpuscle::app

@@ -1,6 +1,6 @@
-#include "app/bench/plain_md.hpp"
-
 #include <algorithm>
+
+#include "app/bench/plain.hpp"
 
 namespace corpuscle::app {
 
@@ -27,7 +27,7 @@ PlainAtom plain_atom(std::span<const md::AtomState> atoms, std::span<const Typed
   for (size_t other = 0; other < atoms.size(); ++other) {
     const dvec3 way = way_to(other);
     const double r = glm::length(way);
-    if (r >= params.cutoff || std::ranges::count(excluded, other) > 0) continue;
+    if (r >= params.cutoff || contains(excluded, other)) continue;
     const dvec2 pair = params.pairs[atoms[atom].type * params.masses.size() + atoms[other].type];
     const auto energy = [&](double at) {
       return 4 * pair.x * (std::pow(pair.y / at, 12) - std::pow(pair.y / at, 6));

@@ -1,6 +1,6 @@
-#include "app/bench/plain_tissue.hpp"
-
 #include <algorithm>
+
+#include "app/bench/plain.hpp"
 
 namespace corpuscle::app {
 

@@ -1,8 +1,7 @@
-#include "app/bench/tissue.hpp"
 
 #include <cmath>
 
-#include "app/bench/plain_tissue.hpp"
+#include "app/bench/plain.hpp"
 #include "app/bench/playing.hpp"
 #include "base/stopwatch.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
@@ -35,7 +34,8 @@ double force_error(const io::Checkpoint& saved, const Settings& settings, Backen
 }
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
-BenchmarkResult measure_tissue_steps(Backend& backend, int64_t cells, Progress& progress) {
+BenchmarkResult measure_tissue_steps(const Trial& trial) {
+  const auto& [backend, input, cells, progress] = trial;
   const pipeline::SourceKind& kind = scene::source_kind("tissue");
   const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
   auto simulation = pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
@@ -52,19 +52,20 @@ BenchmarkResult measure_tissue_steps(Backend& backend, int64_t cells, Progress& 
           {{"cells", cells}, {"steps", steps}}};
 }
 
-BenchmarkResult measure_frames(Backend& backend, const Frame& /*input*/, Progress& progress) {
+BenchmarkResult measure_frames(const Trial& trial) {
+  const auto& [backend, input, cells, progress] = trial;
   scene::Scene scene(backend, ignore_warning);
-  scene.apply(Edit::add("sources", "tissue",
-                        {{"cells", int64_t{1} << 20}, {"steps_per_frame", int64_t{1}}}),
+  scene.apply(Edit::add("sources", "tissue", {{"cells", cells}, {"steps_per_frame", int64_t{1}}}),
               progress);
   scene.apply(Edit::add("layers", "voronoi", {{"colour_by", "shape_index"}}));
   scene.apply(Edit::set("camera.projection", "2d"));
   pipeline::SimulationSource& source = *scene.sources()[0].run;
   source.with_simulation(
       [&](pipeline::Simulation& simulation) { simulation.advance(warm_up_steps, progress); });
-  BenchmarkResult measured = measure_playing(scene, progress);
-  source.with_simulation([&](pipeline::Simulation& simulation) {
-    measured.accuracy = std::abs(simulation.audit()[0].value);
+  BenchmarkResult measured = measure_playing(scene, progress, [&](const auto&) {
+    double error = 0;
+    source.with_simulation([&](pipeline::Simulation& run) { error = run.audit()[0].value; });
+    return std::abs(error);
   });
   measured.accuracy_measure = "relative error of the sum of the areas";
   return measured;
@@ -73,16 +74,11 @@ BenchmarkResult measure_frames(Backend& backend, const Frame& /*input*/, Progres
 }  // namespace
 
 std::vector<Benchmark> tissue_benchmarks() {
-  const auto steps = [](int64_t cells) {
-    return [cells](Backend& backend, const Frame&, Progress& progress) {
-      return measure_tissue_steps(backend, cells, progress);
-    };
-  };
-  return with_sizes({{"tissue-1k", true, steps(1 << 10)},
-                     {"tissue-16k", true, steps(1 << 14)},
-                     {"tissue-1m", false, steps(1 << 20)},
-                     {"tissue-frame", false, measure_frames}},
-                    "tissue", {1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22}, steps);
+  return with_sizes({{"tissue-1k", true, measure_tissue_steps, 1 << 10},
+                     {"tissue-16k", true, measure_tissue_steps, 1 << 14},
+                     {"tissue-1m", false, measure_tissue_steps, 1 << 20},
+                     {"tissue-frame", false, measure_frames, 1 << 20}},
+                    "tissue", {1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22});
 }
 
 }  // namespace corpuscle::app

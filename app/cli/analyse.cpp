@@ -1,5 +1,3 @@
-#include "jobs/analyse.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include <numeric>
@@ -8,6 +6,7 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 #include "io/formats.hpp"
+#include "jobs/jobs.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -32,8 +31,7 @@ Json run_analyse(const Invocation& invocation) {
   if (saves && io::extension_of(invocation.output) != "csv" && scene.sources().size() == 1 &&
       scene.sources()[0].kind->reads_files)
     scene.apply(Edit::set("sources.0.every_digit", true));
-  const scene::Scene::ModifierItem& modifier =
-      modifier_with_flags(scene, invocation.names[0], invocation);
+  const scene::ModifierItem& modifier = modifier_with_flags(scene, invocation.names[0], invocation);
   const std::vector sources{scene.sources()[modifier.source()].source.get()};
   const std::vector frames = invocation.flag("frames") != nullptr
                                  ? chosen_frames(invocation, sources)
@@ -57,8 +55,7 @@ Json run_analyse(const Invocation& invocation) {
   result["by_frame"] = by_frame;
   for (const Parameter& each : modifier.kind->parameters) {
     if (is_analysis_flag(each) && each.group.empty() && applies(modifier.settings, each))
-      result["settings"][each.name] =
-          std::visit([](const auto& value) { return Json(value); }, modifier.settings[each.name]);
+      result["settings"][each.name] = value_to_json(modifier.settings[each.name]);
   }
   result["file"] = saves ? Json(invocation.output) : Json();
   result["backend"] = backend->name();

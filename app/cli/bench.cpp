@@ -2,33 +2,25 @@
 
 #include <algorithm>
 
-#include "app/bench/gravity.hpp"
-#include "app/bench/ils.hpp"
-#include "app/bench/md.hpp"
-#include "app/bench/steps.hpp"
-#include "app/bench/surface.hpp"
-#include "app/bench/tissue.hpp"
+#include "app/bench/benchmark.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 
 namespace corpuscle::app {
 namespace {
 
 std::vector<Benchmark> all_benchmarks() {
-  std::vector<Benchmark> all = surface_benchmarks();
-  std::ranges::move(ils_benchmarks(), std::back_inserter(all));
-  std::ranges::move(gravity_benchmarks(), std::back_inserter(all));
-  std::ranges::move(step_benchmarks(), std::back_inserter(all));
-  std::ranges::move(tissue_benchmarks(), std::back_inserter(all));
-  std::ranges::move(md_benchmarks(), std::back_inserter(all));
+  std::vector<Benchmark> all;
+  for (const auto group :
+       {surface_benchmarks, ils_benchmarks, gravity_benchmarks, tissue_benchmarks, md_benchmarks})
+    std::ranges::move(group(), std::back_inserter(all));
   return all;
 }
 
 std::vector<std::string> benchmark_names() {
-  std::vector<std::string> names;
-  for (const Benchmark& each : all_benchmarks()) names.push_back(each.name);
-  return names;
+  return mapped(all_benchmarks(), &Benchmark::name);
 }
 
 /// Without names, all but the sizes on a GPU, and on the CPU those that take seconds.
@@ -70,7 +62,8 @@ Json run_bench(const Invocation& invocation) {
     device.reset_peak();
     BenchmarkResult measured;
     run_watched(benchmark.name, [&](Progress& progress) {
-      measured = benchmark.run(*backend, *scene.sources()[0].source->first(), progress);
+      measured =
+          benchmark.run({*backend, *scene.sources()[0].source->first(), benchmark.size, progress});
     });
     Json result{{"name", benchmark.name},
                 {"ms", measured.ms},
@@ -80,7 +73,7 @@ Json run_bench(const Invocation& invocation) {
                 {"accuracy", measured.accuracy},
                 {"accuracy_measure", measured.accuracy_measure}};
     for (const auto& [key, value] : measured.details) {
-      result[key] = std::visit([](const auto& held) { return Json(held); }, value);
+      result[key] = value_to_json(value);
     }
     results.push_back(result);
   }
@@ -101,20 +94,17 @@ std::string describe_bench(const Json& results) {
 }  // namespace
 
 Command bench_command() {
-  return {
-      .name = "bench",
-      .help =
-          "Time the code that the viewer runs: the groups surface, frame, ils, gravity, step, "
-          "tissue, md, coarse and sizes, or one benchmark, such as surface-1m.",
-      .arguments = Command::Arguments::names,
-      .names = benchmark_names(),
-      .flags = {{.name = "input",
-                 .control = Control::text,
-                 .initial = std::string(scene::default_demo),
-                 .help =
-                     "The structure that is tiled to each size of surface, or sampled for a map."}},
-      .run = run_bench,
-      .describe = describe_bench};
+  return {.name = "bench",
+          .help =
+              "Time the code that the viewer runs: the groups surface, frame, ils, gravity, step, "
+              "tissue, md, coarse and sizes, or one benchmark, such as surface-1m.",
+          .arguments = Command::Arguments::names,
+          .names = benchmark_names(),
+          .flags = {declare::text(
+              "input", std::string(scene::default_demo),
+              "The structure that is tiled to each size of surface, or sampled for a map.")},
+          .run = run_bench,
+          .describe = describe_bench};
 }
 
 }  // namespace corpuscle::app

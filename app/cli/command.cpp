@@ -1,5 +1,7 @@
 #include "app/cli/command.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 
 #include "app/backends.hpp"
@@ -8,9 +10,13 @@
 
 namespace corpuscle::app {
 
+Json value_to_json(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
 const Value* Invocation::flag(std::string_view name) const {
-  const auto found = std::ranges::find(given, name, &Assignment::name);
-  return found == given.end() ? nullptr : &found->value;
+  const auto* found = find_by(given, &Assignment::name, name);
+  return found == nullptr ? nullptr : &found->value;
 }
 
 std::optional<std::string> Invocation::word(std::string_view name) const {

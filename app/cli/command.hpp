@@ -14,11 +14,7 @@ namespace corpuscle::app {
 
 using Json = nlohmann::ordered_json;
 
-/// The command line itself is wrong, as opposed to the files that it names.
-class UsageError : public Error {
- public:
-  using Error::Error;
-};
+Json value_to_json(const Value& value);
 
 /// What the command line said.
 struct Invocation {

@@ -11,12 +11,11 @@
 #include "app/backends.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/launch.hpp"
 #include "app/stop_signals.hpp"
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 #include "pipeline/simulation/distributed_simulation.hpp"
-#include "scene/opening/demos.hpp"
+#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -38,14 +37,6 @@ std::vector<Command> named_commands() {
 
 std::vector<std::string> backend_names() {
   return {"auto", "cuda", "cpu"};
-}
-
-std::vector<std::string> simulation_names() {
-  std::vector<std::string> names;
-  for (const pipeline::SourceKind* kind : scene::source_kinds()) {
-    if (kind->simulation != nullptr) names.push_back(kind->name);
-  }
-  return names;
 }
 
 void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocation, bool repeats) {
@@ -87,7 +78,7 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     app.add_option("INPUT", words.inputs,
                    text("Data files, with the topology first; a scene (.toml); a checkpoint; a "
                         "simulation ({}), and perhaps a file to start from; or a demo ({}).",
-                        join(simulation_names(), ", "), join(scene::demo_names(), ", ")))
+                        join(scene::simulation_names(), ", "), join(scene::demo_names(), ", ")))
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,
@@ -126,14 +117,14 @@ void declare(CLI::App& app, const Command& command, Words& words) {
 
 Syntax::Values values_of(const Command& command, const std::string& name) {
   Syntax::Values values;
-  const auto own = std::ranges::find(command.flags, name, &Parameter::flag);
-  if (own != command.flags.end()) {
+  const auto* own = find_by(command.flags, &Parameter::flag, name);
+  if (own != nullptr) {
     values.words = own->choices;
     values.files = own->control == Control::paths || own->control == Control::preset ||
                    (own->control == Control::text && own->choices.empty());
   } else if (name == "INPUT") {
     values = {scene::demo_names(), true};
-    std::ranges::move(simulation_names(), std::back_inserter(values.words));
+    std::ranges::move(scene::simulation_names(), std::back_inserter(values.words));
   } else if (name == "NAME") {
     values.words = command.names;
   } else if (name == "--backend") {
@@ -171,17 +162,14 @@ Syntax syntax_of(const Command& command) {
     syntax.arguments.words.push_back(kind.name);
     syntax.arguments.files = true;
     for (const Syntax::Flag& flag : own.flags) {
-      if (std::ranges::count(syntax.flags, flag.name, &Syntax::Flag::name) == 0)
-        syntax.flags.push_back(flag);
+      if (!contains(syntax.flags, flag.name, &Syntax::Flag::name)) syntax.flags.push_back(flag);
     }
   }
   return syntax;
 }
 
 std::vector<scene::Input> pair_formats(const Words& words) {
-  std::vector<scene::Input> inputs;
-  inputs.reserve(words.inputs.size());
-  for (const std::string& path : words.inputs) inputs.push_back({path});
+  auto inputs = mapped(words.inputs, [&](const std::string& path) { return scene::Input{path}; });
   if (words.formats.size() != inputs.size() &&
       words.formats.size() > std::min<size_t>(inputs.size(), 1)) {
     throw UsageError("--format needs one name, for the last input, or one for each input.");
@@ -217,8 +205,8 @@ Json run_on_first(const Command& command, const Invocation& invocation) {
 
 Json run_on_all(const Command& command, const Invocation& invocation) {
   Json result;
-  Progress unwatched;
-  invocation.ranks->together(unwatched, [&] { result = run_sparing_inputs(command, invocation); });
+  invocation.ranks->together(unwatched(),
+                             [&] { result = run_sparing_inputs(command, invocation); });
   return result;
 }
 

@@ -29,9 +29,7 @@ std::string first_sentence(const std::string& help) {
 }
 
 std::vector<std::string> names_of(std::span<const Syntax> commands) {
-  std::vector<std::string> names;
-  for (const Syntax& each : commands.subspan(1)) names.push_back(each.command);
-  return names;
+  return mapped(commands.subspan(1), &Syntax::command);
 }
 
 /// A function for bash and zsh. From the words before the cursor's, it sets what may follow:

@@ -1,5 +1,3 @@
-#include "jobs/convert.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "app/backends.hpp"
@@ -8,6 +6,7 @@
 #include "base/strings.hpp"
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
+#include "jobs/jobs.hpp"
 #include "molecule/attributes.hpp"
 
 namespace corpuscle::app {
@@ -15,7 +14,7 @@ namespace {
 
 /// Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
 void prepare_to_lose_cell(scene::Scene& scene, const Invocation& invocation) {
-  const scene::Scene::SourceItem& item = scene.sources()[0];
+  const scene::SourceItem& item = scene.sources()[0];
   const FramePointer first = item.frame(0);
   if (!first->cell) return;
   if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty()) {
@@ -33,7 +32,7 @@ Json run_convert(const Invocation& invocation) {
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
-  const scene::Scene::SourceItem& item = source_with_flags(scene, invocation);
+  const scene::SourceItem& item = source_with_flags(scene, invocation);
   if (!item.chain->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
   molecule::need_positions(*item.source->first());
   if (is_one_of(io::extension_of(invocation.output), "extxyz xyz csv"))

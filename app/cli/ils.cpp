@@ -1,5 +1,3 @@
-#include "jobs/ils.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -9,9 +7,10 @@
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
-#include "pipeline/maps/map_analysis.hpp"
-#include "pipeline/maps/map_export.hpp"
+#include "jobs/jobs.hpp"
+#include "pipeline/maps/map_report.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -26,12 +25,9 @@ class Outputs {
       if (!path) continue;
       Invocation{.output = *path}.expect_extension(kind.extensions);
       for (const auto& [other, earlier] : wanted_) {
-        if (std::filesystem::weakly_canonical(std::filesystem::absolute(earlier)) !=
-            std::filesystem::weakly_canonical(std::filesystem::absolute(*path))) {
-          continue;
-        }
-        throw UsageError(
-            text("{} is named for both the {} and the {}.", *path, other->name, kind.name));
+        if (io::is_same_path(earlier, *path))
+          throw UsageError(
+              text("{} is named for both the {} and the {}.", *path, other->name, kind.name));
       }
       wanted_.emplace_back(&kind, *path);
     }
@@ -127,7 +123,7 @@ Json to_json(const pipeline::MapReport& report, const molecule::AtomValues::Acco
   return result;
 }
 
-Json average(const scene::Scene& scene, const scene::Scene::LayerItem& layer,
+Json average(const scene::Scene& scene, const scene::LayerItem& layer,
              const std::vector<size_t>& frames, Outputs& outputs, const std::string& output,
              Communicator& ranks, Progress& progress) {
   std::set<std::string> said;
@@ -150,8 +146,8 @@ Json average(const scene::Scene& scene, const scene::Scene::LayerItem& layer,
 /// a region must not turn.
 bool fits_by_default(const scene::Scene& scene, const Invocation& invocation) {
   return scene.sources().size() == 1 && scene.sources()[0].chain->alignment() == nullptr &&
-         std::ranges::count(scene.layers(), &scene::layer_kind("ils"),
-                            &scene::Scene::LayerItem::kind) == 0 &&
+         std::ranges::count(scene.layers(), &scene::layer_kind("ils"), &scene::LayerItem::kind) ==
+             0 &&
          invocation.flag("frame") == nullptr &&
          !same_ignoring_case(trim(invocation.word("around").value_or("")), "cell") &&
          scene.sources()[0].source->count_frames(2, Progress()) > 1;
@@ -163,7 +159,7 @@ Json run_ils(const Invocation& invocation) {
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
   if (fits_by_default(scene, invocation)) scene.apply(Edit::set("sources.0.align", "auto"));
-  const scene::Scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
+  const scene::LayerItem& layer = layer_with_flags(scene, "ils", invocation);
   outputs.spare_inputs_of(scene);
   if (outputs.wants("path") && trim(layer.settings.word("path_from")).empty()) {
     throw UsageError("--path needs --path-from, such as 1 for the deepest site.");
@@ -225,10 +221,7 @@ Command ils_command() {
   }
   flags = with_source_flags(flags);
   for (const pipeline::MapExport& kind : pipeline::map_exports().subspan(1)) {
-    flags.push_back({.name = std::string(kind.name),
-                     .control = Control::text,
-                     .initial = "",
-                     .help = std::string(kind.help)});
+    flags.push_back(declare::text(std::string(kind.name), "", std::string(kind.help)));
   }
   return {
       .name = "ils",

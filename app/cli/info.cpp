@@ -6,6 +6,7 @@
 #include "app/backends.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/measures/secondary_structure.hpp"
@@ -55,7 +56,7 @@ Json run_info(const Invocation& invocation) {
   const auto backend = open_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
-  const scene::Scene::SourceItem& item = source_with_flags(scene, invocation);
+  const scene::SourceItem& item = source_with_flags(scene, invocation);
   pipeline::Source& source = *item.source;
   size_t frames = 0;
   run_watched("Counting frames", [&](Progress& progress) {
@@ -65,13 +66,13 @@ Json run_info(const Invocation& invocation) {
     const pipeline::Cursor cursor{1};
     for (size_t i = 0; invocation.flag("read_all") != nullptr && i < frames; ++i) {
       source.frame(i, cursor);
-      progress.report(static_cast<double>(i) / static_cast<double>(frames));
+      progress.report(i, frames);
     }
   });
   const size_t index = chosen_frame(invocation, scene, {&source});
   const FramePointer frame = item.frame(index);
   const std::vector<uint32_t> chosen =
-      molecule::Selection(invocation.word("select").value_or("all"), *frame).evaluate(*frame);
+      molecule::select(invocation.word("select").value_or("all"), *frame);
 
   const Topology& topology = *frame->topology;
   Json result{{"atoms", topology.count},
@@ -82,7 +83,7 @@ Json run_info(const Invocation& invocation) {
               {"frame", frames > 0 ? Json(index) : Json()},
               {"time", frame->time ? Json(*frame->time) : Json()},
               {"cell", frame->cell ? Json(frame->cell->lengths_and_angles()) : Json()},
-              {"periodic", frame->cell && frame->cell->any_periodic()},
+              {"periodic", frame->is_periodic()},
               {"columns", molecule::number_attributes(*frame)},
               {"selected", chosen.size()},
               {"centroid", centroid(*frame, chosen)},
@@ -118,17 +119,11 @@ Command info_command() {
       .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
       .arguments = Command::Arguments::inputs,
       .flags = with_source_flags(
-          {frame_flag(),
-           select_flag(),
-           {.name = "read_all",
-            .control = Control::toggle,
-            .initial = false,
-            .help = "Read every frame, to find any that is damaged."},
-           {.name = "structure",
-            .control = Control::toggle,
-            .initial = false,
-            .help =
-                "Give each amino acid's secondary structure: H for helix, E for strand, or C."}}),
+          {frame_flag(), select_flag(),
+           declare::toggle("read_all", false, "Read every frame, to find any that is damaged."),
+           declare::toggle(
+               "structure", false,
+               "Give each amino acid's secondary structure: H for helix, E for strand, or C.")}),
       .run = run_info,
       .describe = describe_info};
 }

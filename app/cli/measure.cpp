@@ -1,5 +1,3 @@
-#include "jobs/measure.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -8,7 +6,9 @@
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
+#include "jobs/jobs.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -78,8 +78,8 @@ Json run_measure(const Invocation& invocation) {
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
   const std::optional<size_t> plotted = plotted_source(scene);
-  const scene::Scene::SourceItem& source = plotted ? source_with_flags(scene, *plotted, invocation)
-                                                   : source_with_flags(scene, invocation);
+  const scene::SourceItem& source = plotted ? source_with_flags(scene, *plotted, invocation)
+                                            : source_with_flags(scene, invocation);
   for (const Assignment& flag : invocation.given) {
     if (!is_one_of(flag.name, quantities)) continue;
     Edit edit = layer_of_flag(flag, invocation);
@@ -138,14 +138,10 @@ Command measure_command() {
         {"area", "Of a selection's QuickSurf."},
         {"volume", "Within that surface."},
         {"hydrogen_bonds", "Their number within a selection."}})
-    flags.push_back({.name = name, .control = Control::text, .initial = "", .help = help});
-  flags.insert(flags.end(), {{.name = "reference_frame",
-                              .control = Control::integer,
-                              .initial = int64_t{0},
-                              .help = "The frame that an RMSD is from.",
-                              .allowed = {.low = 0}},
-                             frame_flag(),
-                             frames_flag()});
+    flags.push_back(declare::text(name, "", help));
+  flags.insert(flags.end(), {declare::integer("reference_frame", 0, {.low = 0}, {},
+                                              "The frame that an RMSD is from."),
+                             frame_flag(), frames_flag()});
   return {.name = "measure",
           .help =
               "Measure distances, angles, RMSDs and more in each frame. Each may be given more "

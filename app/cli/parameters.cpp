@@ -22,13 +22,12 @@ std::string allowed_values(const Parameter& parameter) {
 Json describe_all(const Parameters& parameters) {
   Json list = Json::array();
   for (const Parameter& each : parameters) {
-    list.push_back(
-        {{"name", each.name},
-         {"default", std::visit([](const auto& value) { return Json(value); }, each.initial)},
-         {"unit", each.unit("Å")},
-         {"allowed", allowed_values(each)},
-         {"live", each.effect == Effect::live},
-         {"help", each.help}});
+    list.push_back({{"name", each.name},
+                    {"default", value_to_json(each.initial)},
+                    {"unit", each.unit("Å")},
+                    {"allowed", allowed_values(each)},
+                    {"live", each.effect == Effect::live},
+                    {"help", each.help}});
   }
   return list;
 }

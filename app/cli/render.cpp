@@ -1,11 +1,11 @@
-#include "app/cli/render.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
-#include "io/export/movie_file.hpp"
+#include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "scene/movie_plan.hpp"
 
@@ -57,8 +57,7 @@ Json run_render(const Invocation& invocation) {
     }
   }
   render_images(scene, requests, size, *invocation.ranks);
-  Json files = Json::array();
-  for (const render::ImageRequest& request : requests) files.push_back(request.path);
+  const Json files = mapped(requests, &render::ImageRequest::path);
   return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
 }
 
@@ -91,20 +90,15 @@ glm::ivec2 parse_size(const std::string& size) {
 }
 
 std::vector<pipeline::Source*> all_sources(const scene::Scene& scene) {
-  std::vector<pipeline::Source*> sources;
-  for (const scene::Scene::SourceItem& item : scene.sources()) sources.push_back(item.source.get());
-  return sources;
+  return mapped(scene.sources(), [](const scene::SourceItem& item) { return item.source.get(); });
 }
 
 Command render_command() {
   Parameter frames = frames_flag();
   frames.help += " As images, each is saved as NAME.00000.png, with its number.";
-  Parameters flags{{.name = "size",
-                    .control = Control::text,
-                    .initial = "1920x1080",
-                    .help = "The width and height in pixels, in place of the scene's."},
-                   frame_flag(),
-                   frames};
+  Parameters flags{declare::text("size", "1920x1080",
+                                 "The width and height in pixels, in place of the scene's."),
+                   frame_flag(), frames};
   std::ranges::copy_if(scene::output_parameters(), std::back_inserter(flags),
                        [](const Parameter& each) {
                          return is_one_of(each.name, "transparent frame_rate seconds motion");

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/file_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
-#include "scene/opening/suitable_modifiers.hpp"
+#include "scene/opening/defaults.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -95,26 +96,17 @@ Parameters with_source_flags(Parameters own) {
 }
 
 Parameter frame_flag() {
-  return {.name = "frame",
-          .control = Control::integer,
-          .initial = int64_t{0},
-          .help = "The frame to use, counted from 0. -1 is the last."};
+  return declare::integer("frame", 0, "The frame to use, counted from 0. -1 is the last.");
 }
 
 Parameter frames_flag() {
-  return {.name = "frames",
-          .control = Control::text,
-          .initial = "",
-          .help =
-              "The frames A:B:STEP, without B. Each part may be left out, and negative ones count "
-              "from the end."};
+  return declare::text("frames", "",
+                       "The frames A:B:STEP, without B. Each part may be left out, and negative "
+                       "ones count from the end.");
 }
 
 Parameter select_flag() {
-  return {.name = "select",
-          .control = Control::selection,
-          .initial = "all",
-          .help = "The atoms to use, in VMD's selection language."};
+  return declare::selection("select", "all", "The atoms to use, in VMD's selection language.");
 }
 
 void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults) {
@@ -151,21 +143,20 @@ void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defa
   scene::spare_inputs(scene, invocation.output);
 }
 
-const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene,
-                                                  const Invocation& invocation) {
+const scene::SourceItem& source_with_flags(scene::Scene& scene, const Invocation& invocation) {
   expect_one_source(scene);
   return source_with_flags(scene, 0, invocation);
 }
 
-const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
-                                                  const Invocation& invocation) {
+const scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
+                                           const Invocation& invocation) {
   Edit edit{Edit::Action::set, text("sources.{}", place)};
   for (const Assignment& each : invocation.given) {
     if (is_source_flag({each.name})) edit.values.push_back(each);
   }
   scene.apply(edit);
   scene::spare_inputs(scene, invocation.output);
-  const scene::Scene::SourceItem& item = scene.sources()[place];
+  const scene::SourceItem& item = scene.sources()[place];
   if (item.chain->alignment() == nullptr &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
     throw UsageError("A reference needs --align, to say which atoms are laid over it.");
@@ -173,11 +164,10 @@ const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene, size_t pl
   return item;
 }
 
-const scene::Scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
-                                                const Invocation& invocation) {
+const scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
+                                         const Invocation& invocation) {
   const auto find = [&] {
-    return std::ranges::find(scene.layers(), &scene::layer_kind(kind),
-                             &scene::Scene::LayerItem::kind);
+    return std::ranges::find(scene.layers(), &scene::layer_kind(kind), &scene::LayerItem::kind);
   };
   if (find() == scene.layers().end()) {
     expect_one_source(scene);
@@ -189,12 +179,11 @@ const scene::Scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string
   return *find();
 }
 
-const scene::Scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
-                                                      const Invocation& invocation) {
+const scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
+                                               const Invocation& invocation) {
   const auto& all = scene.modifiers();
   const size_t place =
-      std::ranges::find(all, &scene::modifier_kind(kind), &scene::Scene::ModifierItem::kind) -
-      all.begin();
+      std::ranges::find(all, &scene::modifier_kind(kind), &scene::ModifierItem::kind) - all.begin();
   if (place == all.size()) {
     expect_one_source(scene);
     scene.apply(Edit::add("modifiers", std::string(kind)));

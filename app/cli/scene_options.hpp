@@ -1,9 +1,13 @@
 // The options by which commands choose a scene and its frames.
 #pragma once
 
+#include <glm/vec2.hpp>
+
+#include <string>
 #include <vector>
 
 #include "app/cli/command.hpp"
+#include "render/render_jobs.hpp"
 
 namespace corpuscle::app {
 
@@ -21,19 +25,18 @@ enum class Defaults { none, modifiers, modifiers_and_layers };
 void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults);
 
 /// The scene's one source, after the flags that name its parameters.
-const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene,
-                                                  const Invocation& invocation);
+const scene::SourceItem& source_with_flags(scene::Scene& scene, const Invocation& invocation);
 /// The same for the source at a place.
-const scene::Scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
-                                                  const Invocation& invocation);
+const scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
+                                           const Invocation& invocation);
 /// The scene's first layer of a kind, which is added if there is none. The flags that name its
 /// parameters, or its source's, are applied.
-const scene::Scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
-                                                const Invocation& invocation);
+const scene::LayerItem& layer_with_flags(scene::Scene& scene, std::string_view kind,
+                                         const Invocation& invocation);
 
 /// The same for the scene's first modifier of a kind.
-const scene::Scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
-                                                      const Invocation& invocation);
+const scene::ModifierItem& modifier_with_flags(scene::Scene& scene, std::string_view kind,
+                                               const Invocation& invocation);
 
 /// The frame of --frame, or else the scene's own. Throws if there is no such frame.
 size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
@@ -44,5 +47,13 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
 /// The same, or with --frame that one alone.
 std::vector<size_t> frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
                                     pipeline::Source& source);
+
+/// Calls save_images() with a progress bar.
+void render_images(scene::Scene& scene, const std::vector<render::ImageRequest>& requests,
+                   glm::ivec2 size, Communicator& ranks = alone());
+
+/// From "1920x1080".
+glm::ivec2 parse_size(const std::string& size);
+std::vector<pipeline::Source*> all_sources(const scene::Scene& scene);
 
 }  // namespace corpuscle::app

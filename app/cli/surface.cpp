@@ -1,5 +1,3 @@
-#include "jobs/surface.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "app/cli/scene_options.hpp"
@@ -7,6 +5,7 @@
 #include "base/strings.hpp"
 #include "io/export/mesh_files.hpp"
 #include "io/formats.hpp"
+#include "jobs/jobs.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -23,7 +22,7 @@ Json run_surface(const Invocation& invocation) {
   const auto backend = invocation.agreed_backend();
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);
-  const scene::Scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
+  const scene::LayerItem& layer = layer_with_flags(scene, "surface", invocation);
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame =
       invocation.flag("frames") == nullptr && (!is_table || invocation.flag("frame") != nullptr);

@@ -3,11 +3,11 @@
 
 #include <filesystem>
 
-#include "app/cli/render.hpp"
 #include "app/cli/scene_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/stop_signals.hpp"
 #include "app/window/viewer.hpp"
+#include "base/declare.hpp"
 #include "io/stream/output_file.hpp"
 #include "scene/movie_plan.hpp"
 #include "scene/opening/lost_files.hpp"
@@ -62,15 +62,10 @@ Command window_command() {
               "Without a command it opens a window on the inputs, or on the protein demo.",
           .arguments = Command::Arguments::optional_inputs,
           .edits_scene = true,
-          .flags = {{.name = "size",
-                     .control = Control::text,
-                     .initial = "1360x860",
-                     .help = "The window's width and height."},
-                    {.name = "report",
-                     .control = Control::text,
-                     .initial = "",
-                     .help = "For tests: a JSON file that is kept up to date with the window's "
-                             "state and the places of its controls."}},
+          .flags = {declare::text("size", "1360x860", "The window's width and height."),
+                    declare::text("report", "",
+                                  "For tests: a JSON file that is kept up to date with the "
+                                  "window's state and the places of its controls.")},
           .run = run_window,
           .describe = [](const Json&) { return std::string(); }};
 }

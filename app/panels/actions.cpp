@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/panels/controls.hpp"
-#include "app/panels/timeline.hpp"
+#include "app/panels/panels.hpp"
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
 
@@ -65,6 +65,11 @@ void add_keyframe(PanelContext& context, Layout& /*layout*/) {
                        text("This view is keyframe {} of the movie.", keyframes.size()));
 }
 
+void take(const Action& action, PanelContext& context, Layout& layout) {
+  if (action.run != nullptr) return action.run(context, layout);
+  context.requests.open = {std::string(action.opens)};
+}
+
 bool is_available(const PanelContext& context, const Action& action) {
   const int way = action.run == travel<-1> ? -1 : action.run == travel<1> ? 1 : 0;
   return way == 0 || context.history.neighbour(way) != nullptr;
@@ -78,29 +83,25 @@ std::span<const Action> actions() {
       {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
        ask_for_file<Purpose::open>},
       {"File", "Open the demo", 0, "", "Replace the scene with a trajectory of T4 lysozyme.",
-       [](PanelContext& context, Layout&) {
-         context.requests.open = {std::string(scene::default_demo)};
-       }},
+       nullptr, scene::default_demo},
       {"File", "Open the ILS demo", 0, "",
-       "Replace the scene with xenon finding the cavity of T4 lysozyme.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:ils"}; }},
+       "Replace the scene with xenon finding the cavity of T4 lysozyme.", nullptr, "demo:ils"},
       {"File", "Open the galaxies demo", 0, "", "Replace the scene with two galaxies that merge.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:galaxies"}; }},
+       nullptr, "demo:galaxies"},
       {"File", "Open the cluster demo", 0, "",
-       "Replace the scene with a cold sphere that collapses into a cluster.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:cluster"}; }},
+       "Replace the scene with a cold sphere that collapses into a cluster.", nullptr,
+       "demo:cluster"},
       {"File", "Open the tissue demo", 0, "", "Replace the scene with a jammed tissue that melts.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:tissue"}; }},
+       nullptr, "demo:tissue"},
       {"File", "Open the sorting demo", 0, "",
-       "Replace the scene with two types of cell that cluster under tension.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:sorting"}; }},
+       "Replace the scene with two types of cell that cluster under tension.", nullptr,
+       "demo:sorting"},
       {"File", "Open the droplet demo", 0, "", "Replace the scene with a vapour that condenses.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:droplet"}; }},
-      {"File", "Open the melt demo", 0, "", "Replace the scene with a crystal that melts.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:melt"}; }},
+       nullptr, "demo:droplet"},
+      {"File", "Open the melt demo", 0, "", "Replace the scene with a crystal that melts.", nullptr,
+       "demo:melt"},
       {"File", "Open the polymer demo", 0, "",
-       "Replace the scene with a melt of bead-spring chains.",
-       [](PanelContext& context, Layout&) { context.requests.open = {"demo:polymer"}; }},
+       "Replace the scene with a melt of bead-spring chains.", nullptr, "demo:polymer"},
       {"File", "Save scene...", ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S",
        "Save the sources, layers and view as a TOML file.", ask_for_file<Purpose::save_scene>},
       {"File", "Save image...", ImGuiMod_Ctrl | ImGuiKey_E, "Ctrl+E",
@@ -176,7 +177,7 @@ void take_shortcuts(PanelContext& context, Layout& layout) {
     if (action.shortcut == 0 || (types && ImGui::GetIO().WantTextInput)) continue;
     if (ImGui::Shortcut(action.shortcut,
                         ImGuiInputFlags_RouteAlways | (repeats ? ImGuiInputFlags_Repeat : 0))) {
-      action.run(context, layout);
+      take(action, context, layout);
     }
   }
 }
@@ -194,7 +195,7 @@ float draw_menus(PanelContext& context, Layout& layout) {
     for (const Action& action : actions()) {
       if (menu != action.menu) continue;
       if (ImGui::MenuItem(action.label, action.shortcut_name, false, is_available(context, action)))
-        action.run(context, layout);
+        take(action, context, layout);
       name_control(context, text("menu.{}.{}", menu, action.label), action.help);
     }
     ImGui::EndMenu();

@@ -17,6 +17,7 @@ struct Action {
   const char* shortcut_name;
   const char* help;
   void (*run)(PanelContext&, Layout&);
+  std::string_view opens{};  ///< The input that it opens, if it has no `run`.
 };
 
 std::span<const Action> actions();

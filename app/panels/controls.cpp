@@ -1,6 +1,7 @@
 #include "app/panels/controls.hpp"
 
 #include <imgui_internal.h>
+#include <implot.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +9,6 @@
 #include <utility>
 
 #include "app/panels/theme.hpp"
-#include "pipeline/simulation/simulation.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -205,7 +205,43 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
   return pressed;
 }
 
-std::string source_title(const scene::Scene::SourceItem& item) {
+void remove_button(PanelContext& context, const std::string& target, const std::string& help) {
+  align_right(ImGui::GetFrameHeight());
+  if (icon_button(context, Icon::remove, target + ".remove", help))
+    context.requests.edits.push_back(Edit::remove(target));
+}
+
+void scrolling_table(const std::vector<std::string>& headings, size_t rows, float width,
+                     const std::function<void(int)>& draw_row) {
+  constexpr ImGuiTableFlags flags = ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY |
+                                    ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingFixedFit;
+  if (!ImGui::BeginTable("rows", static_cast<int>(headings.size()), flags, {width, 0})) return;
+  ImGui::TableSetupScrollFreeze(1, 1);
+  ImGui::TableNextRow();  // columns would not widen for a row of headers
+  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_FrameBg));
+  for (const std::string& each : headings) {
+    ImGui::TableNextColumn();
+    ImGui::TextDisabled("%s  ", each.c_str());
+  }
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(rows)); clipper.Step();) {
+    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) draw_row(row);
+  }
+  ImGui::EndTable();
+}
+
+bool begin_plain_plot(const char* name, ImVec2 size) {
+  return ImPlot::BeginPlot(name, size,
+                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs);
+}
+
+void plot_line(const char* name, std::span<const double> x, std::span<const double> y,
+               ImU32 colour) {
+  ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colour), em(0.12F));
+  ImPlot::PlotLine(name, x.data(), y.data(), static_cast<int>(y.size()));
+}
+
+std::string source_title(const scene::SourceItem& item) {
   if (!item.kind->reads_files)
     return item.kind->simulation != nullptr ? item.kind->simulation->title : item.kind->name;
   return std::filesystem::path(item.settings.words("files").back()).filename();

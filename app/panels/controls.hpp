@@ -70,7 +70,36 @@ bool icon_button(PanelContext& context, Icon icon, const std::string& name,
 bool list_row(std::string_view title, std::string_view detail, bool selected, float width = 0,
               ImGuiSelectableFlags flags = 0);
 
+/// A heading, with a button that offers the kinds of one of the scene's lists. Gives one if chosen.
+template <class Kind>
+const Kind* list_heading(PanelContext& context, const std::string& list,
+                         std::span<const Kind* const> kinds, const std::string& help) {
+  heading(Parameter{list}.label());
+  align_right(ImGui::GetFrameHeight());
+  ImGui::BeginDisabled(context.scene.sources().empty());
+  if (icon_button(context, Icon::add, list + ".add", help)) ImGui::OpenPopup(list.c_str());
+  ImGui::EndDisabled();
+  if (!ImGui::BeginPopup(list.c_str())) return nullptr;
+  const Kind* chosen = nullptr;
+  for (const Kind* kind : kinds) {
+    if (ImGui::Selectable(kind->title.c_str()) && !context.scene.sources().empty()) chosen = kind;
+    name_control(context, text("{}.add.{}", list, kind->name), kind->help);
+  }
+  ImGui::EndPopup();
+  return chosen;
+}
+
+/// At the end of the line, a button that removes an item of the scene.
+void remove_button(PanelContext& context, const std::string& target, const std::string& help);
+/// A table that scrolls, of which `draw_row` fills the rows that are in view.
+void scrolling_table(const std::vector<std::string>& headings, size_t rows, float width,
+                     const std::function<void(int)>& draw_row);
+/// Starts a plot that has only its axes, and takes no input. If it gives true, call EndPlot().
+bool begin_plain_plot(const char* name, ImVec2 size = {-1, -1});
+void plot_line(const char* name, std::span<const double> x, std::span<const double> y,
+               ImU32 colour);
+
 /// The name of a source's file.
-std::string source_title(const scene::Scene::SourceItem& item);
+std::string source_title(const scene::SourceItem& item);
 
 }  // namespace corpuscle::app

@@ -10,7 +10,7 @@
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
 #include "io/checkpoint.hpp"
-#include "io/export/movie_file.hpp"
+#include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "scene/opening/inputs.hpp"
 
@@ -51,9 +51,7 @@ int FileDialog::option_rows() const {
 
 bool FileDialog::draw_recent(PanelContext& context) {
   for (const std::vector<std::string>& paths : context.preferences.recent) {
-    std::vector<std::string> names(paths.size());
-    std::ranges::transform(paths, names.begin(),
-                           [](const fs::path& path) { return path.filename().string(); });
+    auto names = mapped(paths, [](const fs::path& path) { return path.filename().string(); });
     ImGui::PushID(paths[0].c_str());
     ImGui::PushID(paths.back().c_str());
     if (list_row(join(names, ", "), "recent, in " + fs::path(paths[0]).parent_path().string(),

@@ -11,16 +11,11 @@
 #include "app/panels/actions.hpp"
 #include "app/panels/controls.hpp"
 #include "app/panels/maps/map_panel.hpp"
-#include "app/panels/modifier_tables.hpp"
-#include "app/panels/navigation.hpp"
-#include "app/panels/overlays.hpp"
+#include "app/panels/panels.hpp"
 #include "app/panels/particle_table.hpp"
 #include "app/panels/sequence_strip.hpp"
 #include "app/panels/sidebar.hpp"
-#include "app/panels/simulation/simulation_panel.hpp"
 #include "app/panels/theme.hpp"
-#include "app/panels/time_series_plots.hpp"
-#include "app/panels/timeline.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -52,7 +47,7 @@ void begin_frame() {
 struct Interface::Panels {
   /// Those around the picture. Gives what they leave of the view.
   Box draw_frame(PanelContext& context, Box view);
-  Box draw_dock(PanelContext& context, const scene::Scene::LayerItem& chosen, Box view);
+  Box draw_dock(PanelContext& context, const scene::LayerItem& chosen, Box view);
 
   GLFWwindow* window;
   float scale = 0;
@@ -62,8 +57,7 @@ struct Interface::Panels {
   ParticleTable table;
 };
 
-Box Interface::Panels::draw_dock(PanelContext& context, const scene::Scene::LayerItem& chosen,
-                                 Box view) {
+Box Interface::Panels::draw_dock(PanelContext& context, const scene::LayerItem& chosen, Box view) {
   float& height = context.preferences.dock_height;
   height = std::max(std::min(height, 0.7F * view.height() / em(1)), 6.0F);
   const ImVec2 high = view.high;
@@ -92,10 +86,8 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
     draw_timeline(context, {{view.low.x, view.high.y}, high});
   }
   if (scene.layers().empty()) return view;
-  const auto found =
-      std::ranges::find(scene.layers(), sidebar.chosen_layer(), &scene::Scene::LayerItem::id);
-  const scene::Scene::LayerItem& chosen =
-      found != scene.layers().end() ? *found : scene.layers()[0];
+  const auto* found = find_by(scene.layers(), &scene::LayerItem::id, sidebar.chosen_layer());
+  const scene::LayerItem& chosen = found != nullptr ? *found : scene.layers()[0];
   if (context.preferences.shows_sequence) view = sequence.draw(context, layout.picks, chosen, view);
 
   // The table, the plots and a map's panel share one place.

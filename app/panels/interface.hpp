@@ -12,8 +12,6 @@ namespace corpuscle::app {
 class Interface {
  public:
   explicit Interface(GLFWwindow* window);
-  Interface(const Interface&) = delete;
-  Interface& operator=(const Interface&) = delete;
   ~Interface();
 
   /// Takes input and places the panels. Gives the pixels that they leave for the picture.

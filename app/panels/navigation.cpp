@@ -1,7 +1,7 @@
-#include "app/panels/navigation.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "app/panels/panels.hpp"
 
 namespace corpuscle::app {
 

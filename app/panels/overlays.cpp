@@ -1,6 +1,5 @@
-#include "app/panels/overlays.hpp"
-
 #include "app/panels/actions.hpp"
+#include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
 #include "scene/player.hpp"

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "app/panels/theme.hpp"
-#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
 namespace corpuscle::app {
@@ -38,61 +37,42 @@ std::vector<Column> columns_of(const Frame& frame, const std::string& length_uni
   for (const std::string& name : molecule::number_attributes(frame)) {
     const NumberColumn* numbers = frame.column(name);
     if (numbers == nullptr || columns.size() == most) continue;
-    const std::string unit = unit_of(numbers->dimension, length_unit);
-    columns.push_back({unit.empty() ? name : text("{} ({})", name, unit), [numbers](uint32_t i) {
-                         if (numbers->is_integer() && numbers->width == 1)
-                           return numbers->visit(
-                               [&](const auto& exact) { return text("{}", exact.host()[i]); });
-                         std::string words;
-                         for (const float each :
-                              numbers->values.host().subspan(i * numbers->width, numbers->width))
-                           words += text("{:.5g}  ", each);
-                         return words;
-                       }});
+    const auto cell = [numbers](uint32_t i) {
+      if (numbers->is_integer() && numbers->width == 1)
+        return numbers->visit([&](const auto& exact) { return text("{}", exact.host()[i]); });
+      std::string words;
+      for (const float each : numbers->values.host().subspan(i * numbers->width, numbers->width))
+        words += text("{:.5g}  ", each);
+      return words;
+    };
+    columns.push_back({with_unit(name, numbers->dimension, length_unit), cell});
   }
   return columns;
 }
 
-void draw_rows(PanelContext& context, Picks& picks, const scene::Scene::SourceItem& item,
-               const pipeline::LayerEvaluator::Status& status, float width) {
+void draw_rows(PanelContext& context, Picks& picks, const scene::SourceItem& item,
+               const pipeline::LayerStatus& status, float width) {
   const uint64_t source = item.id;
   const std::vector<Column> columns = columns_of(*status.frame, item.source->units().length);
   const std::span<const uint32_t> chosen = status.chosen.host();
-  if (!ImGui::BeginTable("particles", static_cast<int>(columns.size()),
-                         ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg |
-                             ImGuiTableFlags_SizingFixedFit,
-                         {width, 0}))
-    return;
-  ImGui::TableSetupScrollFreeze(1, 1);
-  ImGui::TableNextRow();  // columns would not widen for a row of headers
-  ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, ImGui::GetColorU32(ImGuiCol_FrameBg));
-  for (const Column& column : columns) {
+  scrolling_table(mapped(columns, &Column::name), chosen.size(), width, [&](int row) {
+    const uint32_t particle = chosen[row];
+    const std::string index = columns[0].cell(particle);
     ImGui::TableNextColumn();
-    ImGui::TextDisabled("%s  ", column.name.c_str());
-  }
-  ImGuiListClipper clipper;
-  for (clipper.Begin(static_cast<int>(chosen.size())); clipper.Step();) {
-    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-      const uint32_t particle = chosen[row];
-      const std::string index = columns[0].cell(particle);
-      ImGui::TableNextColumn();
-      if (ImGui::Selectable(
-              index.c_str(),
-              picks.source == source && std::ranges::count(picks.particles, particle) > 0,
-              ImGuiSelectableFlags_SpanAllColumns))
-        picks.toggle({source, particle});
-      name_control(context, "table." + index, "");
-      for (const Column& column : std::span(columns).subspan(1)) {
-        if (ImGui::TableNextColumn()) ImGui::TextUnformatted(column.cell(particle).c_str());
-      }
+    if (ImGui::Selectable(index.c_str(),
+                          picks.source == source && contains(picks.particles, particle),
+                          ImGuiSelectableFlags_SpanAllColumns))
+      picks.toggle({source, particle});
+    name_control(context, "table." + index, "");
+    for (const Column& column : std::span(columns).subspan(1)) {
+      if (ImGui::TableNextColumn()) ImGui::TextUnformatted(column.cell(particle).c_str());
     }
-  }
-  ImGui::EndTable();
+  });
 }
 
 }  // namespace
 
-void ParticleTable::count(const pipeline::LayerEvaluator::Status& status) {
+void ParticleTable::count(const pipeline::LayerStatus& status) {
   constexpr size_t bar_count = 40;
   const std::vector<double> all = molecule::find_numbers(*status.frame, column_);
   std::vector<double> values;
@@ -112,10 +92,9 @@ void ParticleTable::count(const pipeline::LayerEvaluator::Status& status) {
   summary_ = text("{:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
 }
 
-void ParticleTable::draw_histogram(PanelContext& context,
-                                   const pipeline::LayerEvaluator::Status& status) {
+void ParticleTable::draw_histogram(PanelContext& context, const pipeline::LayerStatus& status) {
   const std::vector<std::string> names = molecule::number_attributes(*status.frame);
-  if (std::ranges::count(names, column_) == 0) column_ = "x";
+  if (!contains(names, column_)) column_ = "x";
   ImGui::SetNextItemWidth(em(7));
   if (ImGui::BeginCombo("##column", column_.c_str(), ImGuiComboFlags_HeightLarge)) {
     for (const std::string& name : names) {
@@ -140,9 +119,7 @@ void ParticleTable::draw_histogram(PanelContext& context,
   ImGui::SameLine();
   ImGui::TextDisabled("%s", summary_.c_str());
   name_control(context, "table.summary", summary_);
-  if (!ImPlot::BeginPlot("##histogram", {-1, -1},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return;
+  if (!begin_plain_plot("##histogram")) return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit);
   ImPlot::SetupAxisLimits(ImAxis_Y1, 0, 1.05 * std::ranges::max(bars_), ImPlotCond_Always);
   const double width = (range_.high - range_.low) / static_cast<double>(bars_.size());
@@ -155,9 +132,8 @@ void ParticleTable::draw_histogram(PanelContext& context,
   ImPlot::EndPlot();
 }
 
-void ParticleTable::draw(PanelContext& context, Picks& picks,
-                         const scene::Scene::LayerItem& layer) {
-  const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+void ParticleTable::draw(PanelContext& context, Picks& picks, const scene::LayerItem& layer) {
+  const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
   if (status == nullptr || status->chosen.empty())
     return paragraph(
         "This lists the particles of the layer that is chosen in the sidebar, which has none.",

@@ -8,15 +8,15 @@ namespace corpuscle::app {
 class ParticleTable {
  public:
   /// Draws the table in what is left of the window.
-  void draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer);
+  void draw(PanelContext& context, Picks& picks, const scene::LayerItem& layer);
 
  private:
-  void count(const pipeline::LayerEvaluator::Status& status);
-  void draw_histogram(PanelContext& context, const pipeline::LayerEvaluator::Status& status);
+  void count(const pipeline::LayerStatus& status);
+  void draw_histogram(PanelContext& context, const pipeline::LayerStatus& status);
 
   std::string column_ = "x";
   /// The column, layer and version that the histogram was counted for.
-  std::tuple<std::string, const pipeline::LayerEvaluator::Status*, uint64_t> counted_;
+  std::tuple<std::string, const pipeline::LayerStatus*, uint64_t> counted_;
   std::vector<double> bars_;
   Range range_;
   std::string summary_;

@@ -4,7 +4,7 @@
 
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
-#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "molecule/measures/geometry_measures.hpp"
 
 namespace corpuscle::app {
@@ -35,9 +35,9 @@ void draw_rings(const scene::Camera& camera, std::span<const dvec3> points, cons
 }
 
 void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int64_t source) {
-  std::vector<std::span<const uint32_t>> groups;
-  groups.reserve(picks.particles.size());
-  for (const uint32_t& particle : picks.particles) groups.emplace_back(&particle, 1);
+  auto groups = mapped(picks.particles, [&](const uint32_t& particle) {
+    return std::span<const uint32_t>(&particle, 1);
+  });
   const std::vector<dvec3> points = molecule::joined_centres(frame, groups, picks.molecules);
   const std::string quantity = std::array{"distance", "angle", "dihedral"}[points.size() - 2];
   const std::string unit =
@@ -93,7 +93,7 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
   const Frame* frame = frame_with(context, {picks.source, std::ranges::max(picks.particles)});
   const auto& sources = context.scene.sources();
   const int64_t source =
-      std::ranges::find(sources, picks.source, &scene::Scene::SourceItem::id) - sources.begin();
+      std::ranges::find(sources, picks.source, &scene::SourceItem::id) - sources.begin();
   if (frame == nullptr || source == std::ssize(sources)) return picks.particles.clear();
   std::vector<dvec3> points;
   std::vector<std::string> names;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "app/panels/theme.hpp"
-#include "molecule/chemistry/naming.hpp"
 #include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle::app {
@@ -16,8 +15,8 @@ float pitch() {
 
 /// Of any cartoon of the same atoms.
 std::span<const float> structures_of(const PanelContext& context, const Topology* topology) {
-  for (const scene::Scene::LayerItem& layer : context.scene.layers()) {
-    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+  for (const scene::LayerItem& layer : context.scene.layers()) {
+    const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
     if (status == nullptr || !status->frame || status->frame->topology.get() != topology) continue;
     if (const NumberColumn* column = status->frame->column("structure"))
       return column->values.host();
@@ -102,9 +101,9 @@ void SequenceStrip::take_input(PanelContext& context, Picks& picks, uint64_t sou
   name_control(context, "sequence", name + "Click a residue, or drag over several.");
 }
 
-Box SequenceStrip::draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer,
+Box SequenceStrip::draw(PanelContext& context, Picks& picks, const scene::LayerItem& layer,
                         Box view) {
-  const scene::Scene::SourceItem& item = context.scene.sources()[layer.source()];
+  const scene::SourceItem& item = context.scene.sources()[layer.source()];
   const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
   const FramePointer frame = shown != nullptr ? shown->frame : item.source->first();
   read(frame->topology);

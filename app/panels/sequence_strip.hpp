@@ -9,7 +9,7 @@ namespace corpuscle::app {
 class SequenceStrip {
  public:
   /// Along the top of the view, if the layer's source has any. Gives what is left of the view.
-  Box draw(PanelContext& context, Picks& picks, const scene::Scene::LayerItem& layer, Box view);
+  Box draw(PanelContext& context, Picks& picks, const scene::LayerItem& layer, Box view);
 
  private:
   void read(const std::shared_ptr<const Topology>& topology);

@@ -4,7 +4,6 @@
 
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
-#include "molecule/attributes.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
@@ -18,7 +17,7 @@ void divider() {
   ImGui::Spacing();
 }
 
-void draw_status(const pipeline::LayerEvaluator::Status& status, bool has_selection) {
+void draw_status(const pipeline::LayerStatus& status, bool has_selection) {
   const Geometry& geometry = status.geometry;
   if (!status.error.empty()) return paragraph(status.error, tint::error);
   if (status.report) {
@@ -32,10 +31,10 @@ void draw_status(const pipeline::LayerEvaluator::Status& status, bool has_select
     }
     return;
   }
-  if (status.particles == 0) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words = counted(status.particles, geometry.shape == Shape::glow       ? "particle"
-                                                : geometry.shape == Shape::polygons ? "cell"
-                                                                                    : "atom");
+  if (status.chosen.empty()) return paragraph("The selection chooses no atom.", tint::warning);
+  std::string words = counted(status.chosen.size(), geometry.shape == Shape::glow       ? "particle"
+                                                    : geometry.shape == Shape::polygons ? "cell"
+                                                                                        : "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
   if (geometry.shape == Shape::balls && geometry.links > 0) {
     words += ", " + counted(geometry.links, "bond");
@@ -80,7 +79,7 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
 }
 
 void Sidebar::draw_source(PanelContext& context, size_t place) {
-  const scene::Scene::SourceItem& item = context.scene.sources()[place];
+  const scene::SourceItem& item = context.scene.sources()[place];
   const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
   const std::string target = text("sources.{}", place);
   ImGui::PushID(target.c_str());
@@ -91,11 +90,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   const std::string files =
       item.kind->reads_files ? join(item.settings.words("files"), "\n") + "\n\n" : "";
   name_control(context, target, files + "Click to show or hide this source's parameters.");
-  align_right(ImGui::GetFrameHeight());
-  if (icon_button(context, Icon::remove, target + ".remove",
-                  "Remove this source and its layers.")) {
-    context.requests.edits.push_back(Edit::remove(target));
-  }
+  remove_button(context, target, "Remove this source and its layers.");
   const size_t atoms = (shown != nullptr ? shown->frame : item.source->first())->count();
   const bool is_simulation = item.kind->simulation != nullptr;
   paragraph(counted(atoms, is_one_of(item.source->units().length, "Å σ") ? "atom" : "particle") +
@@ -131,8 +126,8 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
 
 void Sidebar::draw_superposition(PanelContext& context, size_t place,
                                  const scene::SourceStatus& shown) {
-  const scene::Scene::SourceItem& item = context.scene.sources()[place];
-  const scene::Scene::SourceItem& first = context.scene.sources()[0];
+  const scene::SourceItem& item = context.scene.sources()[place];
+  const scene::SourceItem& first = context.scene.sources()[0];
   const std::string target = text("sources.{}", place);
   if (const pipeline::Alignment* alignment = shown.chain->alignment();
       alignment != nullptr && shown.error.empty()) {
@@ -147,9 +142,9 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
                  words + ", from the reference that they are fitted to.");
     return;
   }
-  const auto has_name = [](const scene::Scene::SourceItem& each, const char* name) {
+  const auto has_name = [](const scene::SourceItem& each, const char* name) {
     return each.kind->reads_files &&
-           std::ranges::count(each.source->first()->topology->labels("name").labels(), name) > 0;
+           contains(each.source->first()->topology->labels("name").labels(), name);
   };
   const bool are_proteins = has_name(first, "CA") && has_name(item, "CA");
   if (place == 0 || (!are_proteins && (!has_name(first, "P") || !has_name(item, "P")))) return;
@@ -168,21 +163,8 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
 void Sidebar::draw_layers(PanelContext& context) {
   const scene::Scene& scene = context.scene;
   const auto& layers = scene.layers();
-  heading("Layers");
-  align_right(ImGui::GetFrameHeight());
-  ImGui::BeginDisabled(scene.sources().empty());
-  if (icon_button(context, Icon::add, "layers.add", "Add a layer.")) ImGui::OpenPopup("kinds");
-  ImGui::EndDisabled();
-  if (ImGui::BeginPopup("kinds")) {
-    for (const pipeline::LayerKind* kind : scene::layer_kinds()) {
-      if (ImGui::Selectable(kind->title.c_str())) {
-        std::ranges::move(scene::add_layer(scene, *kind),
-                          std::back_inserter(context.requests.edits));
-      }
-      name_control(context, "layers.add." + kind->name, kind->help);
-    }
-    ImGui::EndPopup();
-  }
+  if (const auto* kind = list_heading(context, "layers", scene::layer_kinds(), "Add a layer."))
+    std::ranges::move(scene::add_layer(scene, *kind), std::back_inserter(context.requests.edits));
   if (layers.empty()) return;
 
   // A layer that was just added is the one to work on. Of several, the first matters most.
@@ -195,8 +177,8 @@ void Sidebar::draw_layers(PanelContext& context) {
     if (layers[place].id == chosen_layer_) chosen = place;
   }
   for (size_t place = 0; place < layers.size(); ++place) {
-    const scene::Scene::LayerItem& layer = layers[place];
-    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+    const scene::LayerItem& layer = layers[place];
+    const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
     const std::string target = text("layers.{}", place);
     ImGui::PushID(target.c_str());
     editor_.draw_control(context, {target, layer.settings}, layer.settings.parameter("visible"));
@@ -214,10 +196,7 @@ void Sidebar::draw_layers(PanelContext& context) {
     ImGui::PopStyleColor();
     name_control(context, target,
                  failed ? status->error : layer.kind->help + " Click to show its parameters.");
-    align_right(ImGui::GetFrameHeight());
-    if (icon_button(context, Icon::remove, target + ".remove", "Remove this layer.")) {
-      context.requests.edits.push_back(Edit::remove(target));
-    }
+    remove_button(context, target, "Remove this layer.");
     ImGui::PopID();
   }
   divider();
@@ -226,10 +205,10 @@ void Sidebar::draw_layers(PanelContext& context) {
 
 void Sidebar::draw_layer(PanelContext& context, size_t place) {
   const scene::Scene& scene = context.scene;
-  const scene::Scene::LayerItem& layer = scene.layers()[place];
-  const scene::Scene::SourceItem& source = scene.sources()[layer.source()];
+  const scene::LayerItem& layer = scene.layers()[place];
+  const scene::SourceItem& source = scene.sources()[layer.source()];
   const scene::SourceStatus* shown = context.evaluator.source_status(source.id);
-  const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+  const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
   const auto* map =
       status != nullptr ? dynamic_cast<const pipeline::MapReport*>(status->report.get()) : nullptr;
   const Subject subject{text("layers.{}", place),
@@ -250,7 +229,7 @@ void Sidebar::draw_layer(PanelContext& context, size_t place) {
 void Sidebar::draw_source_choice(PanelContext& context, const Subject& subject) {
   const scene::Scene& scene = context.scene;
   if (scene.sources().size() == 1) return;
-  const scene::Scene::SourceItem& source = scene.sources()[subject.settings.integer("source")];
+  const scene::SourceItem& source = scene.sources()[subject.settings.integer("source")];
 
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::BeginCombo("##source", source_title(source).c_str())) {
@@ -275,7 +254,7 @@ void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
   // Declarations are joined from several lists, so a group's members need not be neighbours.
   std::vector<std::string> groups{""};
   for (const Parameter& parameter : subject.settings.parameters()) {
-    if (is_shown(parameter) && std::ranges::count(groups, parameter.group) == 0)
+    if (is_shown(parameter) && !contains(groups, parameter.group))
       groups.push_back(parameter.group);
   }
   std::ranges::stable_partition(groups, [](const std::string& group) { return group != "More"; });

@@ -9,8 +9,7 @@ namespace corpuscle::app {
 namespace {
 
 /// What a modifier found in the frame that is shown, or why it found nothing.
-std::string modifier_status(const scene::Scene::ModifierItem& item,
-                            const scene::SourceStatus* status) {
+std::string modifier_status(const scene::ModifierItem& item, const scene::SourceStatus* status) {
   if (!item.settings.toggle("enabled")) return "Switched off.";
   if (status != nullptr && status->failed_modifier == item.id) return status->error;
   if (status == nullptr || !status->results.contains(item.id)) return "Waiting for its input.";
@@ -27,27 +26,16 @@ std::string modifier_status(const scene::Scene::ModifierItem& item,
 
 void Sidebar::draw_modifiers(PanelContext& context) {
   const scene::Scene& scene = context.scene;
-  heading("Modifiers");
-  align_right(ImGui::GetFrameHeight());
-  ImGui::BeginDisabled(scene.sources().empty());
-  if (icon_button(context, Icon::add, "modifiers.add",
-                  "Add an analysis, whose results layers can select and colour by."))
-    ImGui::OpenPopup("modifiers");
-  ImGui::EndDisabled();
-  if (ImGui::BeginPopup("modifiers")) {
-    for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
-      if (ImGui::Selectable(kind->title.c_str()) && !scene.sources().empty())
-        context.requests.edits.push_back(scene::add_modifier(scene, *kind));
-      name_control(context, "modifiers.add." + kind->name, kind->help);
-    }
-    ImGui::EndPopup();
-  }
+  if (const auto* kind =
+          list_heading(context, "modifiers", scene::modifier_kinds(),
+                       "Add an analysis, whose results layers can select and colour by."))
+    context.requests.edits.push_back(scene::add_modifier(scene, *kind));
   for (size_t place = 0; place < scene.modifiers().size(); ++place) draw_modifier(context, place);
 }
 
 void Sidebar::draw_modifier(PanelContext& context, size_t place) {
-  const scene::Scene::ModifierItem& item = context.scene.modifiers()[place];
-  const scene::Scene::SourceItem& source = context.scene.sources()[item.source()];
+  const scene::ModifierItem& item = context.scene.modifiers()[place];
+  const scene::SourceItem& source = context.scene.sources()[item.source()];
   const scene::SourceStatus* status = context.evaluator.source_status(source.id);
   const Subject subject{text("modifiers.{}", place), item.settings,
                         status != nullptr ? status->frame.get() : nullptr,
@@ -67,9 +55,7 @@ void Sidebar::draw_modifier(PanelContext& context, size_t place) {
       context.requests.edits.push_back(Edit::move(target, place - 1));
     name_control(context, target + ".up", "Run this modifier before the one above it.");
   }
-  align_right(ImGui::GetFrameHeight());
-  if (icon_button(context, Icon::remove, target + ".remove", "Remove this modifier."))
-    context.requests.edits.push_back(Edit::remove(target));
+  remove_button(context, target, "Remove this modifier.");
 
   const std::string words = modifier_status(item, status);
   paragraph(words,

@@ -1,14 +1,11 @@
-#include "app/panels/time_series_plots.hpp"
-
 #include <implot.h>
 
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 
-#include "app/panels/modifier_tables.hpp"
+#include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
-#include "app/panels/timeline.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -64,16 +61,12 @@ void draw_buttons(PanelContext& context, Layout& layout, const scene::Plot& plot
 void draw_curve(PanelContext& context, const scene::Plot& plot, const std::string& name) {
   const pipeline::ModifierChain& chain = *plot.plotted().chain;
   const pipeline::TimeSeries shown = thinned(plot.series());
-  if (!ImPlot::BeginPlot("##trace", {-1, -1},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
-    return;
+  if (!begin_plain_plot("##trace")) return;
   ImPlot::SetupAxes(nullptr, nullptr, 0, ImPlotAxisFlags_AutoFit);
   ImPlot::SetupAxisLimits(
       ImAxis_X1, 0, static_cast<double>(std::max<size_t>(chain.source().frame_count(), 2) - 1),
       ImPlotCond_Always);
-  ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::accent), em(0.12F));
-  ImPlot::PlotLine("values", shown.frames.data(), shown.values.data(),
-                   static_cast<int>(shown.frames.size()));
+  plot_line("values", shown.frames, shown.values, tint::accent);
   const auto now = static_cast<double>(context.scene.current_frame());
   ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::warning), em(0.1F));
   ImPlot::PlotInfLines("now", &now, 1);

@@ -1,9 +1,8 @@
-#include "app/panels/timeline.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "app/panels/editors/parameter_editor.hpp"
+#include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 
 namespace corpuscle::app {
@@ -66,7 +65,7 @@ void draw_position(PanelContext& context) {
   name_control(context, "timeline.frame",
                "The frame that is shown, counted from 0. Type one to go there.");
   std::string words = text("/ {}", last_frame(scene));
-  for (const scene::Scene::SourceItem& item : scene.sources()) {
+  for (const scene::SourceItem& item : scene.sources()) {
     const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
     if (shown == nullptr || !shown->frame->time ||
         item.source->frame_count() < scene.frame_count()) {

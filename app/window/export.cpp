@@ -1,7 +1,7 @@
 #include "app/window/export.hpp"
 
 #include "compute/distributed/communicator.hpp"
-#include "io/export/png.hpp"
+#include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "render/gl/context.hpp"

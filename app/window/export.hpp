@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "io/export/movie_file.hpp"
+#include "io/export/pictures.hpp"
 #include "render/gl_sink.hpp"
 #include "render/overlays/annotator.hpp"
 #include "render/tiled_image.hpp"
@@ -17,8 +17,6 @@ class Export {
   /// As the scene's output settings say. Its camera must have been fitted.
   Export(scene::Scene& scene, scene::SceneEvaluator& evaluator, const render::GlSink& sink,
          std::string path);
-  Export(const Export&) = delete;
-  Export& operator=(const Export&) = delete;
 
   const std::string& path() const { return path_; }
   bool is_movie() const { return movie_file_.has_value(); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/export/png.hpp"
+#include "io/export/pictures.hpp"
 #include "io/stream/input_file.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/opening/lost_files.hpp"
@@ -12,14 +12,12 @@
 namespace corpuscle::app {
 namespace {
 
-bool is_demo(const scene::Scene::SourceItem& item) {
+bool is_demo(const scene::SourceItem& item) {
   return !item.files().empty() && item.files()[0].starts_with(io::built_in_prefix);
 }
 
 std::vector<uint64_t> source_ids(const scene::Scene& scene) {
-  std::vector<uint64_t> ids;
-  for (const scene::Scene::SourceItem& item : scene.sources()) ids.push_back(item.id);
-  return ids;
+  return mapped(scene.sources(), &scene::SourceItem::id);
 }
 
 }  // namespace
@@ -67,9 +65,9 @@ void IoQueue::travel(scene::History& history, scene::RunKeeper& keeper, int way,
   };
   jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "",
                    [this, &history, &keeper, way, work, then = std::move(then)] {
-                     Progress unwatched;
-                     scene::KeptRuns replaced = keeper.exchange(
-                         scene_, history.runs_of_neighbour(way), [&] { work(scene_, unwatched); });
+                     scene::KeptRuns replaced =
+                         keeper.exchange(scene_, history.runs_of_neighbour(way),
+                                         [&] { work(scene_, unwatched()); });
                      history.move(way, scene_, std::move(replaced));
                      then();
                    }});

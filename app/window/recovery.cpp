@@ -34,8 +34,8 @@ namespace {
 
 uint64_t state_numbers(const scene::Scene& scene) {
   uint64_t sum = 0;
-  for (const scene::Scene::SourceItem& item : scene.sources()) {
-    if (const pipeline::SimulationSource* run = item.run.get()) sum += run->state_number();
+  for (const scene::SourceItem& item : scene.sources()) {
+    if (const pipeline::SimulationSource* run = item.run.get()) sum += run->status().state_number;
   }
   return sum;
 }

@@ -13,8 +13,6 @@ namespace corpuscle::app {
 class Recovery {
  public:
   explicit Recovery(Warn warn);
-  Recovery(const Recovery&) = delete;
-  Recovery& operator=(const Recovery&) = delete;
   ~Recovery();
 
   /// This window's, which is made when it is first needed.

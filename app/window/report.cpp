@@ -52,23 +52,23 @@ void write_report(const std::string& path, const PanelContext& context, const Ac
               {"modifiers", json::array()},
               {"layers", json::array()},
               {"notices", json::array()}};
-  for (const scene::Scene::SourceItem& item : scene.sources()) {
+  for (const scene::SourceItem& item : scene.sources()) {
     report["sources"].push_back(to_json(item.settings));
     if (const pipeline::SimulationSource* run = item.run.get()) {
-      const pipeline::SimulationSource::Log log = run->log();
+      const pipeline::SimulationLog log = run->log();
       json observables{{"rows", log.history[0].size()}};
       for (const pipeline::Observable& each : log.latest) observables[each.name] = each.value;
       report["runs"].push_back(observables);
     }
   }
-  for (const scene::Scene::ModifierItem& item : scene.modifiers())
+  for (const scene::ModifierItem& item : scene.modifiers())
     report["modifiers"].push_back(to_json(item.settings));
-  for (const scene::Scene::LayerItem& layer : scene.layers()) {
+  for (const scene::LayerItem& layer : scene.layers()) {
     json entry = to_json(layer.settings);
     entry["kind"] = layer.kind->name;
-    if (const pipeline::LayerEvaluator::Status* status = layers.status(layer.id)) {
+    if (const pipeline::LayerStatus* status = layers.status(layer.id)) {
       entry.update({{"error", status->error},
-                    {"particles", status->particles},
+                    {"particles", status->chosen.size()},
                     {"links", status->geometry.links}});
       if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status->report.get())) {
         entry.update({{"frames", map->map.frames},

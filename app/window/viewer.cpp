@@ -102,8 +102,8 @@ class Viewer::Loop {
   }
 
   bool has_unsaved_run() const {
-    return std::ranges::any_of(scene_.sources(), [](const scene::Scene::SourceItem& item) {
-      return item.run && item.run->is_unsaved();
+    return std::ranges::any_of(scene_.sources(), [](const scene::SourceItem& item) {
+      return item.run && item.run->status().is_unsaved;
     });
   }
   bool may_close() const { return discards_runs_ || (is_quitting_ && !has_unsaved_run()); }
@@ -157,7 +157,7 @@ class Viewer::Loop {
   }
 
   bool needs_panels() {
-    const auto is_counting = [](const scene::Scene::SourceItem& item) {
+    const auto is_counting = [](const scene::SourceItem& item) {
       return item.source->is_counting();
     };
     const auto will_expire = [](const Notice& notice) { return notice.kind == Notice::Kind::done; };
@@ -214,15 +214,15 @@ class Viewer::Loop {
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
   void pause_after_blow_up() {
-    for (const scene::Scene::SourceItem& item : scene_.sources()) {
+    for (const scene::SourceItem& item : scene_.sources()) {
       const scene::SourceStatus* shown = evaluator_.source_status(item.id);
       const pipeline::SimulationSource* simulation = item.run.get();
       if (simulation == nullptr || shown == nullptr || shown->error.empty() ||
-          shown->failed_modifier != 0 || scene_.current_frame() <= simulation->reached())
+          shown->failed_modifier != 0 || scene_.current_frame() <= simulation->status().reached)
         continue;
       notices_.post(Notice::Kind::error, shown->error);
       apply(Edit::set("timeline.playing", false));
-      scene_.renumber(simulation->reached());
+      scene_.renumber(simulation->status().reached);
     }
   }
 
@@ -291,7 +291,7 @@ class Viewer::Loop {
     attempt([&] {
       files_.recover(recovery_.left_scene(), [this] {
         recovery_.adopt_left_scene();
-        for (const scene::Scene::SourceItem& item : scene_.sources()) {
+        for (const scene::SourceItem& item : scene_.sources()) {
           if (item.run && !item.settings.words("resume").empty()) item.run->note_start_unsaved();
         }
       });
@@ -312,7 +312,7 @@ class Viewer::Loop {
 
   /// Any other move of the camera ends its animation.
   void fly(const UiRequests& requests) {
-    if (std::ranges::count(requests.edits, "camera", &Edit::target) > 0) animation_.reset();
+    if (contains(requests.edits, "camera", &Edit::target)) animation_.reset();
     if (requests.fly_to) animation_.emplace(camera_, *requests.fly_to);
     if (!animation_) return;
     apply(scene::move_camera(animation_->advance()));

@@ -1,10 +1,11 @@
 // ILS on the GPU. Atoms mark their clashes, the voxels with a free sample are listed, and a warp
 // takes each of those.
-#include "cuda/ils/sampler.hpp"
+#include "compute/backend.hpp"
 #include "cuda/ils/voxel.cuh"
 #include "cuda/primitives/loops.cuh"
 #include "cuda/primitives/warp.cuh"
 #include "ils/binned_sampler.hpp"
+#include "ils/map_sums.hpp"
 
 namespace corpuscle::cuda {
 namespace {
@@ -105,8 +106,13 @@ class CudaIlsSampler final : public ils::BinnedSampler<Loops> {
 
 }  // namespace
 
-std::unique_ptr<ils::Sampler> make_ils_sampler(Device& device) {
-  return std::make_unique<CudaIlsSampler>(device);
+}  // namespace corpuscle::cuda
+
+namespace corpuscle::ils {
+
+void provide_cuda(Backend& backend) {
+  backend.provide<Sampler, cuda::CudaIlsSampler>();
+  backend.provide<MapSums, MapSumsOn<cuda::Loops>>();
 }
 
-}  // namespace corpuscle::cuda
+}  // namespace corpuscle::ils

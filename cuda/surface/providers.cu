@@ -1,7 +1,7 @@
 #include "compute/backend.hpp"
+#include "cuda/factories.hpp"
 #include "cuda/primitives/loops.cuh"
 #include "cuda/surface/contourer.hpp"
-#include "cuda/surface/quicksurf.hpp"
 #include "surface/ball_writer.hpp"
 #include "surface/extruder.hpp"
 #include "surface/map_mesher_on.hpp"

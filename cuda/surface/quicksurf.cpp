@@ -1,7 +1,6 @@
 // QuickSurf on the GPU. The host waits three times, for the counts of pairs, bricks and triangles,
 // so that every buffer has its true size and nothing can overflow.
-#include "cuda/surface/quicksurf.hpp"
-
+#include "cuda/factories.hpp"
 #include "cuda/surface/brick_sorter.hpp"
 #include "cuda/surface/contourer.hpp"
 #include "cuda/surface/gaussian_kernels.hpp"

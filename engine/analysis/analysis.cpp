@@ -1,5 +1,6 @@
 #include "analysis/analysis.hpp"
 
+#include "base/declare.hpp"
 #include "molecule/attributes.hpp"
 
 namespace corpuscle::analysis {
@@ -10,32 +11,16 @@ void Analysis::apply(std::span<const FramePointer> inputs, Frame& frame, Progres
 }
 
 Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables& plottables) {
-  Parameters all{{.name = "source",
-                  .control = Control::integer,
-                  .initial = int64_t{0},
-                  .help = "The source whose frames it takes, counted from 0.",
-                  .allowed = {.low = 0},
-                  .keeps_frames = true},
-                 {.name = "enabled",
-                  .control = Control::toggle,
-                  .initial = true,
-                  .help = "Whether this modifier runs."},
-                 {.name = "selection",
-                  .control = Control::selection,
-                  .initial = "all",
-                  .help = "The particles that take part. The others get 0."}};
-  all.insert(all.end(), own.begin(), own.end());
-  Parameter plot{.name = "plot",
-                 .control = Control::choice,
-                 .help = "What to plot over the frames.",
-                 .keeps_frames = true};
-  for (const pipeline::ScalarKind& each : plottables.scalars) plot.choices.push_back(each.choice);
-  plot.choices.emplace_back("none");
-  plot.initial = plot.choices[0];
-  all.push_back(plot);
-  all.push_back(pipeline::altlocs_parameter());
-  all.back().group = "More";
-  return all;
+  std::vector<std::string> plots = mapped(plottables.scalars, &pipeline::ScalarKind::choice);
+  plots.emplace_back("none");
+  const Parameters first{
+      declare::integer("source", 0, {.low = 0}, {},
+                       "The source whose frames it takes, counted from 0.", {.keeps_frames = true}),
+      declare::toggle("enabled", true, "Whether this modifier runs."),
+      declare::selection("selection", "all", "The particles that take part. The others get 0.")};
+  const Parameter plot = declare::choice("plot", plots[0], plots, "What to plot over the frames.",
+                                         {.keeps_frames = true});
+  return first + own + Parameters{plot} + declare::group("More", {pipeline::altlocs_parameter()});
 }
 
 }  // namespace corpuscle::analysis

@@ -1,6 +1,7 @@
 #include "analysis/clusters.hpp"
 
 #include "analysis/analysis.hpp"
+#include "base/declare.hpp"
 #include "compute/cpu_loops.hpp"
 
 namespace corpuscle::analysis {
@@ -18,8 +19,7 @@ class ClustersModifier final : public Analysis {
       bonds_ = Array(frame.topology->bonds());
       bonded_ = frame.topology;
     }
-    finder_->find(frame, chosen, static_cast<float>(settings().number("cutoff")),
-                  by_bonds ? &bonds_ : nullptr);
+    finder_->find(frame, chosen, settings().as_float("cutoff"), by_bonds ? &bonds_ : nullptr);
   }
 
   std::unique_ptr<ClusterFinder> finder_;
@@ -32,26 +32,18 @@ class ClustersModifier final : public Analysis {
 const pipeline::ModifierKind& clusters_modifier_kind() {
   static const pipeline::Plottables plottables{
       {{"largest", "Largest cluster"}, {"clusters", "Clusters"}}};
+  static const Parameters own{
+      declare::choice("by", "distance", {"distance", "bonds"},
+                      "What joins two particles: a distance up to the cutoff, or a bond."),
+      declare::number("cutoff", 4.5, {1e-18, 1e18}, {1, 10},
+                      "The longest distance that joins two particles, or their periodic images.",
+                      {.dimension = Dimension::length, .only_when = {"by", "distance"}})};
   static const pipeline::ModifierKind kind{
       "clusters",
       "Clusters",
       "Finds the groups of joined particles, and numbers them in the column cluster, with 1 for "
       "the largest.",
-      analysis_parameters(
-          {{.name = "by",
-            .control = Control::choice,
-            .initial = "distance",
-            .help = "What joins two particles: a distance up to the cutoff, or a bond.",
-            .choices = {"distance", "bonds"}},
-           {.name = "cutoff",
-            .control = Control::number,
-            .initial = 4.5,
-            .help = "The longest distance that joins two particles, or their periodic images.",
-            .dimension = Dimension::length,
-            .allowed = {1e-18, 1e18},
-            .usual = {1, 10},
-            .only_when = {"by", "distance"}}},
-          plottables),
+      analysis_parameters(own, plottables),
       [](const Settings& settings, const pipeline::ModifierChain&,
          Backend& backend) -> std::unique_ptr<pipeline::Modifier> {
         return std::make_unique<ClustersModifier>(settings, backend);

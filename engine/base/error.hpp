@@ -13,6 +13,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What was asked for is wrong in itself, as opposed to the files that it names.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
 class OutOfMemory : public Error {
  public:
   using Error::Error;

@@ -110,9 +110,7 @@ std::string to_text(const Value& value) {
       []<class T>(const T& held) {
         if constexpr (std::is_same_v<T, std::vector<double>> ||
                       std::is_same_v<T, std::vector<std::string>>) {
-          std::vector<std::string> parts;
-          parts.reserve(held.size());
-          for (const auto& each : held) parts.push_back(text("{}", each));
+          auto parts = mapped(held, [&](const auto& each) { return text("{}", each); });
           return join(parts, ",");
         } else {
           return text("{}", held);
@@ -126,9 +124,7 @@ std::string colour_to_text(Rgba colour) {
 }
 
 std::string matrix_to_text(const Matrix& matrix) {
-  std::vector<std::string> rows;
-  rows.reserve(matrix.size());
-  for (const std::vector<double>& row : matrix) rows.push_back(to_text(row));
+  auto rows = mapped(matrix, [&](const std::vector<double>& row) { return to_text(row); });
   return join(rows, ";");
 }
 
@@ -169,6 +165,11 @@ std::string unit_of(Dimension dimension, std::string_view length_unit) {
   }
 }
 
+std::string with_unit(const std::string& name, Dimension dimension, std::string_view length_unit) {
+  const std::string unit = unit_of(dimension, length_unit);
+  return unit.empty() ? name : text("{} ({})", name, unit);
+}
+
 Value Parameter::checked(const Value& value) const {
   std::string word = lower_case(trim(to_text(value)));
   switch (control) {
@@ -197,7 +198,7 @@ Value Parameter::checked(const Value& value) const {
       if (const auto colour = parse_colour(word)) return colour_to_text(*colour);
       refuse(*this, value, "a colour such as #3fa7d6, white or black");
     case Control::attribute:
-      return std::ranges::count(choices, word) > 0 ? word : std::string(trim(to_text(value)));
+      return contains(choices, word) ? word : std::string(trim(to_text(value)));
     case Control::vector:
       return checked_vector(*this, value);
     case Control::words:
@@ -219,8 +220,7 @@ std::vector<std::string*> Parameter::paths_in(Value& value) const {
   std::vector<std::string*> paths;
   if (control == Control::paths) {
     for (std::string& path : std::get<std::vector<std::string>>(value)) paths.push_back(&path);
-  } else if (control == Control::preset &&
-             std::ranges::count(choices, std::get<std::string>(value)) == 0) {
+  } else if (control == Control::preset && !contains(choices, std::get<std::string>(value))) {
     paths.push_back(&std::get<std::string>(value));
   }
   return paths;
@@ -235,14 +235,13 @@ Settings::Settings(const Parameters& parameters, double typical_spacing)
 }
 
 bool Settings::has(std::string_view name) const {
-  return std::ranges::count(*parameters_, name, &Parameter::name) > 0;
+  return contains(*parameters_, name, &Parameter::name);
 }
 
 size_t Settings::place(std::string_view name) const {
   const auto found = std::ranges::find(*parameters_, name, &Parameter::name);
   if (found != parameters_->end()) return found - parameters_->begin();
-  std::vector<std::string> names;
-  for (const Parameter& each : *parameters_) names.push_back(each.name);
+  std::vector<std::string> names = mapped(*parameters_, &Parameter::name);
   fail("There is no parameter {}.{} The parameters here are {}.", excerpt(name),
        suggestion(name, names), join(names, ", "));
 }
@@ -269,7 +268,7 @@ bool applies(const Settings& settings, const Parameter& parameter) {
     return is_one_of(settings.word(name), to_text(wanted));
   if (const auto* least = std::get_if<int64_t>(&wanted)) return settings.integer(name) >= *least;
   if (wanted != Value("column")) return settings[name] == wanted;
-  return std::ranges::count(settings.parameter(name).choices, settings.word(name)) == 0;
+  return !contains(settings.parameter(name).choices, settings.word(name));
 }
 
 Settings assigned(Settings settings, std::vector<Assignment> values) {

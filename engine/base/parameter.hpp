@@ -11,6 +11,7 @@
 
 #include "base/colour.hpp"
 #include "base/dimension.hpp"
+#include "base/ranges.hpp"
 
 namespace corpuscle {
 
@@ -50,10 +51,12 @@ struct Assignment {
 };
 
 std::string unit_of(Dimension dimension, std::string_view length_unit);
+/// A heading such as "area (Å²)".
+std::string with_unit(const std::string& name, Dimension dimension, std::string_view length_unit);
 
 struct Parameter {
   std::string name;  ///< the scene key; with hyphens for underscores, the flag
-  Control control;
+  Control control = Control::choice;
   Value initial;  ///< a length is a multiple of the source's typical spacing, as is `usual`
   std::string help;
   Dimension dimension = Dimension::none;
@@ -90,6 +93,11 @@ struct Parameter {
 
 using Parameters = std::vector<Parameter>;
 
+inline Parameters operator+(Parameters first, const Parameters& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
 /// The value as it would be typed on the command line.
 std::string to_text(const Value& value);
 std::string colour_to_text(Rgba colour);
@@ -113,6 +121,7 @@ class Settings {
   bool toggle(std::string_view name) const { return std::get<bool>((*this)[name]); }
   int64_t integer(std::string_view name) const { return std::get<int64_t>((*this)[name]); }
   double number(std::string_view name) const { return std::get<double>((*this)[name]); }
+  float as_float(std::string_view name) const { return static_cast<float>(number(name)); }
   const std::string& word(std::string_view name) const {
     return std::get<std::string>((*this)[name]);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <stdexcept>
 
 namespace corpuscle {
@@ -22,6 +23,9 @@ class Progress {
     fraction_ = fraction;
     check();
   }
+  void report(uint64_t done, uint64_t total) {
+    report(static_cast<double>(done) / static_cast<double>(total));
+  }
   void check() const {
     if (cancelled()) throw Cancelled();
   }
@@ -36,5 +40,11 @@ class Progress {
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
 };
+
+/// For work that nobody watches or cancels.
+inline Progress& unwatched() {
+  static Progress progress;
+  return progress;
+}
 
 }  // namespace corpuscle

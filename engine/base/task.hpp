@@ -15,8 +15,6 @@ namespace corpuscle {
 class Task {
  public:
   Task(std::string label, std::function<void(Progress&)> work);
-  Task(const Task&) = delete;
-  Task& operator=(const Task&) = delete;
   ~Task();
 
   const std::string& label() const { return label_; }

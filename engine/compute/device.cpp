@@ -58,48 +58,28 @@ void Device::recycle(Block block) {
 
 void Device::charge(size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  const auto passes_cap = [&] { return bytes > cap_ - std::min(used_, cap_); };
+  const auto passes_cap = [&] { return bytes > cap_ - std::min<size_t>(used_, cap_); };
   if (passes_cap()) free_recycled();
   if (passes_cap()) refuse(*this, bytes);
   used_ += bytes;
-  peak_ = std::max(peak_, used_);
+  peak_ = std::max<size_t>(peak_, used_);
   ++allocation_count_;
 }
 
-void Device::refund(size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  used_ -= bytes;
-}
-
-void Device::set_cap(size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  cap_ = bytes;
-}
-
 size_t Device::available() const {
-  const std::scoped_lock lock(mutex_);
-  return std::min(free_bytes(), cap_ - std::min(used_, cap_));
+  return std::min(free_bytes(), cap_ - std::min<size_t>(used_, cap_));
 }
 
-size_t Device::used() const {
-  const std::scoped_lock lock(mutex_);
-  return used_;
-}
-
-size_t Device::peak() const {
-  const std::scoped_lock lock(mutex_);
-  return peak_;
+void Device::expect_room(double bytes, std::string_view what) const {
+  if (bytes <= static_cast<double>(available())) return;
+  throw OutOfMemory(text("{} need about {}, and {} has {} free.", what, size_in_words(bytes),
+                         name(), size_in_words(available())));
 }
 
 void Device::reset_peak() {
   const std::scoped_lock lock(mutex_);
   free_recycled();
-  peak_ = used_;
-}
-
-uint64_t Device::allocation_count() const {
-  const std::scoped_lock lock(mutex_);
-  return allocation_count_;
+  peak_ = used();
 }
 
 void Device::free_recycled() {

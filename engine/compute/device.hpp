@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -18,9 +19,6 @@ class Device {
     size_t bytes = 0;
   };
 
-  Device() = default;
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
 
   virtual std::string name() const = 0;
@@ -35,20 +33,20 @@ class Device {
   /// Like release, but keeps the block for the next frame, which will ask for the same again.
   void recycle(Block block);
 
-  /// Counts memory that another allocator holds on this device, such as OpenGL's.
-  /// Throws OutOfMemory if that would pass the cap.
+  /// Counts memory as in use. Throws OutOfMemory if that would pass the cap.
   void charge(size_t bytes);
-  void refund(size_t bytes);
-
-  void set_cap(size_t bytes);
+  void refund(size_t bytes) { used_ -= bytes; }
+  void set_cap(size_t bytes) { cap_ = bytes; }
   /// What could still be allocated.
   size_t available() const;
-  size_t used() const;
-  size_t peak() const;
+  /// Throws OutOfMemory unless that many bytes are available. `what` is like "1,000 atoms".
+  void expect_room(double bytes, std::string_view what) const;
+  size_t used() const { return used_; }
+  size_t peak() const { return peak_; }
   /// Frees recycled blocks, and starts the peak again from what is in use.
   void reset_peak();
   /// How often memory was really obtained. It stands still during steady playback.
-  uint64_t allocation_count() const;
+  uint64_t allocation_count() const { return allocation_count_; }
 
  protected:
   /// Null if there is no room.
@@ -61,10 +59,24 @@ class Device {
  private:
   mutable std::recursive_mutex mutex_;
   std::vector<Block> recycled_;
-  size_t used_ = 0;
-  size_t peak_ = 0;
-  size_t cap_ = SIZE_MAX;
-  uint64_t allocation_count_ = 0;
+  std::atomic<size_t> used_ = 0;
+  std::atomic<size_t> peak_ = 0;
+  std::atomic<size_t> cap_ = SIZE_MAX;
+  std::atomic<uint64_t> allocation_count_ = 0;
+};
+
+/// While it lives, a device counts memory that another allocator holds there, such as OpenGL's.
+class Charge {
+ public:
+  Charge(Device& device, size_t bytes) : device_(device), bytes_(bytes) { device.charge(bytes); }
+  Charge(const Charge&) = delete;
+  Charge& operator=(const Charge&) = delete;
+  ~Charge() { device_.refund(bytes_); }
+  size_t bytes() const { return bytes_; }
+
+ private:
+  Device& device_;
+  size_t bytes_;
 };
 
 std::unique_ptr<Device> make_host_device();

@@ -37,4 +37,16 @@ struct Fire {
   }
 };
 
+/// Of one particle: force · velocity, velocity², force², and force² again.
+CORPUSCLE_HD inline glm::dvec4 fire_terms(dvec3 force, dvec3 velocity) {
+  return {glm::dot(force, velocity), glm::dot(velocity, velocity), dvec2(glm::dot(force, force))};
+}
+
+/// Sums the first three of fire_terms(), and keeps the largest of the last.
+struct AddFireTerms {
+  CORPUSCLE_HD glm::dvec4 operator()(glm::dvec4 a, glm::dvec4 b) const {
+    return {dvec3(a) + dvec3(b), fmax(a.w, b.w)};
+  }
+};
+
 }  // namespace corpuscle

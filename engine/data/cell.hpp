@@ -18,6 +18,10 @@ struct Cell {
   /// plane. An edge of zero beside others marks an open axis, and gets a length of 1.
   static std::optional<Cell> from_edges(const glm::dmat3& edges);
   static std::optional<Cell> from_lengths(dvec3 lengths, dvec3 degrees);
+  /// The cell itself, or without one a cell that repeats along no axis.
+  static Cell or_open(const std::optional<Cell>& cell) {
+    return cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  }
 
   /// A rectangle that repeats in x and y.
   static Cell flat(dvec2 box, double depth, dvec2 corner = dvec2(0)) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/dimension.hpp"
+#include "base/ranges.hpp"
 #include "compute/array.hpp"
 
 namespace corpuscle {

@@ -50,6 +50,7 @@ struct Frame {
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }
+  bool is_periodic() const { return cell && cell->any_periodic(); }
 
   /// The frame's column of this name, or else the topology's, or else null.
   const NumberColumn* column(std::string_view name) const {

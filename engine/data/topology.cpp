@@ -1,7 +1,6 @@
 #include "data/topology.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace corpuscle {
 
@@ -21,8 +20,7 @@ const std::vector<Bond>& Topology::bonds() const {
 
 std::vector<uint32_t> Topology::fragments() const {
   // Union-find in which a parent never has a higher index than its child.
-  std::vector<uint32_t> parent(count);
-  std::iota(parent.begin(), parent.end(), 0);
+  std::vector<uint32_t> parent = indices_below(count);
   const auto root = [&](uint32_t i) {
     while (parent[i] != i) i = parent[i] = parent[parent[i]];
     return i;

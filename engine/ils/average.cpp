@@ -1,5 +1,7 @@
 #include "ils/average.hpp"
 
+#include "base/ranges.hpp"
+
 namespace corpuscle::ils {
 
 MapAverage::MapAverage(Backend& backend)
@@ -49,9 +51,8 @@ void MapAverage::gather(Communicator& ranks) {
     size_t place;
     double energy;
   };
-  std::vector<Entry> own;
-  own.reserve(region_energies_.size());
-  for (const auto& [place, energy] : region_energies_) own.push_back({place, energy});
+  const auto own =
+      mapped(region_energies_, [](const auto& each) { return Entry{each.first, each.second}; });
   std::vector<Entry> all;
   ranks.funnel(bytes_of<Entry>(own), [&](std::string_view bytes) { append_values(bytes, all); });
   for (const Entry& each : all) region_energies_[each.place] = each.energy;

@@ -2,13 +2,32 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "compute/buffer.hpp"
 #include "ils/atom_bins.hpp"
 #include "ils/clash_mask.hpp"
-#include "ils/probe_tables.hpp"
+#include "ils/insertion.hpp"
 
 namespace corpuscle::ils {
+
+/// Keeps the probe's sites and poses in the back end's memory.
+class ProbeTables {
+ public:
+  explicit ProbeTables(Device& device) : sites_(device), offsets_(device) {}
+
+  /// Does nothing if the options are those of the last call.
+  void update(const IlsOptions& options);
+  const Insertion& insertion() const { return insertion_; }
+  /// A pair energy that the attraction of all other atoms cannot bring down to the map's cap.
+  float clash_energy(float largest_root_epsilon) const;
+
+ private:
+  std::optional<IlsOptions> options_;
+  Insertion insertion_{};
+  Buffer<ProbeSite> sites_;
+  Buffer<vec4> offsets_;
+};
 
 struct AtomCensus {
   uint64_t images = 0;
@@ -163,7 +182,7 @@ class BinnedSampler : public Sampler {
       for (size_t first = z * plane; first < end_z * plane; first += step) {
         const size_t end = std::min(first + step, end_z * plane);
         evaluate(sampling, first, end);
-        progress.report(static_cast<double>(end) / static_cast<double>(insertion.lattice.size()));
+        progress.report(end, insertion.lattice.size());
       }
     }
   }

@@ -3,9 +3,12 @@
 #include <array>
 #include <vector>
 
+#include "compute/backend.hpp"
 #include "compute/cpu_loops.hpp"
 #include "compute/wide_vectors.hpp"
 #include "ils/binned_sampler.hpp"
+#include "ils/map_sums.hpp"
+#include "ils/sampler.hpp"
 
 namespace corpuscle::ils {
 namespace {
@@ -235,8 +238,9 @@ class CpuIlsSampler final : public BinnedSampler<CpuLoops> {
 
 }  // namespace
 
-std::unique_ptr<Sampler> make_cpu_ils_sampler(Device& device) {
-  return std::make_unique<CpuIlsSampler>(device);
+void provide_cpu(Backend& backend) {
+  backend.provide<Sampler, CpuIlsSampler>();
+  backend.provide<MapSums, MapSumsOn<CpuLoops>>();
 }
 
 }  // namespace corpuscle::ils

@@ -1,5 +1,3 @@
-#include "ils/probe.hpp"
-
 #include <glm/gtc/constants.hpp>
 #include <glm/gtc/quaternion.hpp>
 
@@ -7,7 +5,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "ils/sampler.hpp"
 
 namespace corpuscle::ils {
 namespace {
@@ -112,9 +112,7 @@ std::vector<double> spins(const Probe& probe, dvec3 axis, double radius, size_t 
 }  // namespace
 
 std::vector<std::string> probe_names() {
-  std::vector<std::string> names;
-  for (const auto& [name, probe] : named_probes()) names.push_back(name);
-  return names;
+  return mapped(named_probes(), [](const auto& entry) { return entry.first; });
 }
 
 Probe named_probe(std::string_view name) {

@@ -1,6 +1,5 @@
-#include "ils/probe_tables.hpp"
-
 #include "base/error.hpp"
+#include "ils/binned_sampler.hpp"
 
 namespace corpuscle::ils {
 

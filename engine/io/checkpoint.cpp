@@ -54,9 +54,9 @@ Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& di
       offset += size + 1;
       continue;
     }
-    const auto item = divided.find(words[0]);
-    Communicator& readers = item != divided.end() ? ranks : alone();
-    const uint64_t width = item != divided.end() ? item->second : 1;
+    const auto* item = find_in(divided, words[0]);
+    Communicator& readers = item != nullptr ? ranks : alone();
+    const uint64_t width = item != nullptr ? *item : 1;
     const IndexRange own = readers.part().of(size / width);
     std::string bytes = file.read(offset + own.begin * width, own.size() * width);
     offset += size + 1;

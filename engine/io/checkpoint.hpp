@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "compute/distributed/communicator.hpp"
 #include "io/stream/input_file.hpp"
 #include "io/stream/output_file.hpp"
@@ -37,13 +38,13 @@ struct Checkpoint {
   /// Throws unless it has that array, with `count` values if that is given.
   template <class T>
   std::vector<T> get(const std::string& name, std::optional<size_t> count = {}) const {
-    const auto found = arrays.find(name);
-    const size_t held = found == arrays.end() ? 0 : found->second.size() / sizeof(T);
-    const bool may_be_empty = found != arrays.end() && divided.contains(name);
+    const auto* found = find_in(arrays, name);
+    const size_t held = found == nullptr ? 0 : found->size() / sizeof(T);
+    const bool may_be_empty = found != nullptr && divided.contains(name);
     if ((held == 0 && !may_be_empty) || held != count.value_or(held))
       fail("{}: its array {} is missing, or of the wrong size.", path, name);
     std::vector<T> values;
-    append_values(found->second, values);
+    append_values(*found, values);
     return values;
   }
 };

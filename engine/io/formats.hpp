@@ -21,25 +21,15 @@ enum class Role {
   snapshot,    ///< gravitating bodies at one time
 };
 
-/// What a few formats need to know beyond their file.
-struct ReadingContext {
-  std::shared_ptr<const Topology> topology;  ///< of the files before it
-  std::string assembly;                      ///< empty for the atoms as they are deposited
-
-  std::string lammps_units() const { return topology ? topology->lammps_units : ""; }
-};
-
 struct Format {
   std::string_view name;
   std::string_view extensions;
   Role role;
-  std::unique_ptr<Trajectory> (*open)(InputPointer, Warn) = nullptr;
+  std::unique_ptr<Trajectory> (*open)(const Opening&) = nullptr;
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&, const Warn&) = nullptr;
   Bodies (*read_bodies)(const InputFile&, const Warn&, BodyRequest) = nullptr;
   Monolayer (*read_cells)(const InputFile&, const Warn&) = nullptr;
-  /// In place of `open`.
-  std::unique_ptr<Trajectory> (*open_in)(InputPointer, Warn, const ReadingContext&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -51,27 +41,26 @@ const Format* format_by_extension(std::string_view path);
 /// extension, or have none, the content decides. Throws if there is none.
 const Format& choose_format(std::string_view path, std::string_view name);
 
-std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn, const ReadingContext& context);
-std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_gsd(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_h5md(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_lammps_data(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn,
-                                             const ReadingContext& context);
-std::unique_ptr<Trajectory> open_mdcrd(InputPointer file, Warn warn, const ReadingContext& context);
-std::unique_ptr<Trajectory> open_mmcif(InputPointer file, Warn warn, const ReadingContext& context);
-std::unique_ptr<Trajectory> open_mol2(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_netcdf(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_pdb(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_pqr(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_sdf(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_tpr(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_trr(InputPointer file, Warn warn);
-std::unique_ptr<Trajectory> open_xtc(InputPointer file, Warn warn);
+std::unique_ptr<Trajectory> open_amber_restart(const Opening& opening);
+std::unique_ptr<Trajectory> open_cellgpu(const Opening& opening);
+std::unique_ptr<Trajectory> open_charmm_crd(const Opening& opening);
+std::unique_ptr<Trajectory> open_dcd(const Opening& opening);
+std::unique_ptr<Trajectory> open_extxyz(const Opening& opening);
+std::unique_ptr<Trajectory> open_gro(const Opening& opening);
+std::unique_ptr<Trajectory> open_gsd(const Opening& opening);
+std::unique_ptr<Trajectory> open_h5md(const Opening& opening);
+std::unique_ptr<Trajectory> open_lammps_data(const Opening& opening);
+std::unique_ptr<Trajectory> open_lammps_dump(const Opening& opening);
+std::unique_ptr<Trajectory> open_mdcrd(const Opening& opening);
+std::unique_ptr<Trajectory> open_mmcif(const Opening& opening);
+std::unique_ptr<Trajectory> open_mol2(const Opening& opening);
+std::unique_ptr<Trajectory> open_netcdf(const Opening& opening);
+std::unique_ptr<Trajectory> open_pdb(const Opening& opening);
+std::unique_ptr<Trajectory> open_pqr(const Opening& opening);
+std::unique_ptr<Trajectory> open_sdf(const Opening& opening);
+std::unique_ptr<Trajectory> open_tpr(const Opening& opening);
+std::unique_ptr<Trajectory> open_trr(const Opening& opening);
+std::unique_ptr<Trajectory> open_xtc(const Opening& opening);
 bool is_h5md(const std::string& path);
 std::shared_ptr<const Topology> read_prmtop(const InputFile& file);
 std::shared_ptr<const Topology> read_psf(const InputFile& file);

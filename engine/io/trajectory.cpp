@@ -7,17 +7,13 @@ namespace {
 
 class SingleFrame final : public Trajectory {
  public:
-  SingleFrame(InputPointer file, Warn warn, Frame frame)
-      : Trajectory(std::move(file), std::move(warn)), frame_(std::move(frame)) {}
+  SingleFrame(const Opening& opening, Frame frame)
+      : Trajectory(opening), frame_(std::move(frame)) {}
 
  private:
-  std::optional<Place> find_next() override {
-    return std::exchange(is_found_, true) ? std::nullopt : std::optional(Place{});
-  }
   Frame decode(Place /*place*/, size_t /*index*/) const override { return frame_; }
 
   Frame frame_;
-  bool is_found_ = false;
 };
 
 }  // namespace
@@ -96,8 +92,8 @@ std::optional<Place> TextTrajectory::find_next() {
   return std::exchange(next_, finder_.place());
 }
 
-std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame frame) {
-  return std::make_unique<SingleFrame>(std::move(file), std::move(warn), std::move(frame));
+std::unique_ptr<Trajectory> single_frame(const Opening& opening, Frame frame) {
+  return std::make_unique<SingleFrame>(opening, std::move(frame));
 }
 
 }  // namespace corpuscle::io

@@ -11,13 +11,21 @@
 
 namespace corpuscle::io {
 
+/// A file to open, with what a few formats need to know beyond it.
+struct Opening {
+  InputPointer file;
+  Warn warn = ignore_warning;
+  std::shared_ptr<const Topology> topology;  ///< That of the files before it, if any.
+  std::string assembly;                      ///< Empty for the atoms as they are deposited.
+
+  std::string lammps_units() const { return topology ? topology->lammps_units : ""; }
+};
+
 /// The frames of one file. They are found only as far as asked for, so the first is shown at once
 /// however long the file is. Any thread may call any function.
 class Trajectory {
  public:
-  Trajectory(InputPointer file, Warn warn) : file_(std::move(file)), warn_(std::move(warn)) {}
-  Trajectory(const Trajectory&) = delete;
-  Trajectory& operator=(const Trajectory&) = delete;
+  explicit Trajectory(const Opening& opening) : file_(opening.file), warn_(opening.warn) {}
   virtual ~Trajectory() = default;
 
   const std::string& name() const { return file_->name(); }
@@ -35,12 +43,17 @@ class Trajectory {
  protected:
   /// Checks that the frame after the latest is whole, and gives its place, or nothing at the end of
   /// the file. Throws CutShort if the file ends within it. One thread calls this at a time,
-  /// and may call it again when the file has grown.
-  virtual std::optional<Place> find_next() = 0;
+  /// and may call it again when the file has grown. A format that states its number of frames sets
+  /// `stated_frames_` instead.
+  virtual std::optional<Place> find_next() {
+    return places_.size() < stated_frames_ ? std::optional(Place{}) : std::nullopt;
+  }
   virtual Frame decode(Place place, size_t index) const = 0;
 
   const InputFile& file() const { return *file_; }
   bool is_followed() const { return is_followed_; }
+
+  size_t stated_frames_ = 1;
 
  private:
   void find_one_more();
@@ -71,6 +84,6 @@ class TextTrajectory : public Trajectory {
 };
 
 /// For a file that holds one frame, which has been read.
-std::unique_ptr<Trajectory> single_frame(InputPointer file, Warn warn, Frame frame);
+std::unique_ptr<Trajectory> single_frame(const Opening& opening, Frame frame);
 
 }  // namespace corpuscle::io

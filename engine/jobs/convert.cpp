@@ -1,7 +1,6 @@
-#include "jobs/convert.hpp"
-
 #include "base/strings.hpp"
 #include "io/export/frame_files.hpp"
+#include "jobs/jobs.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle::jobs {

@@ -1,5 +1,4 @@
-#include "jobs/frames.hpp"
-
+#include "jobs/jobs.hpp"
 #include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle::jobs {

@@ -1,11 +1,10 @@
-#include "jobs/ils.hpp"
-
-#include "pipeline/maps/ils_average.hpp"
+#include "jobs/jobs.hpp"
+#include "pipeline/maps/frame_sampler.hpp"
 
 namespace corpuscle::jobs {
 
 std::optional<AveragedIls> average_ils(const Job& job, const scene::Scene& scene,
-                                       const scene::Scene::LayerItem& layer) {
+                                       const scene::LayerItem& layer) {
   const std::shared_ptr<const pipeline::ModifierChain>& chain =
       scene.sources()[layer.source()].chain;
   // The atoms of a frame that is mapped alone may have left the region that they had in frame 0.

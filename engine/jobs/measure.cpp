@@ -1,6 +1,6 @@
-#include "jobs/measure.hpp"
-
 #include <list>
+
+#include "jobs/jobs.hpp"
 
 namespace corpuscle::jobs {
 

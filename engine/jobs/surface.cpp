@@ -1,21 +1,20 @@
-#include "jobs/surface.hpp"
-
 #include "base/strings.hpp"
 #include "io/export/mesh_files.hpp"
+#include "jobs/jobs.hpp"
 
 namespace corpuscle::jobs {
 namespace {
 
 using MeshTaker = std::function<void(const Mesh&, const SurfaceSummary&)>;
 
-void for_each_surface(const Job& job, const scene::Scene& scene,
-                      const scene::Scene::LayerItem& layer, const MeshTaker& take) {
+void for_each_surface(const Job& job, const scene::Scene& scene, const scene::LayerItem& layer,
+                      const MeshTaker& take) {
   const std::shared_ptr<const pipeline::ModifierChain>& chain =
       scene.sources()[layer.source()].chain;
   pipeline::BufferedLayer surface(*layer.kind, layer.settings, chain, scene.backend());
   for_each_frame(job, [&](const JobStep& step) {
     const FramePointer frame = step.frame(*chain);
-    const size_t particles = surface.evaluate(frame, step.progress).particles;
+    const size_t particles = surface.evaluate(frame, step.progress).chosen.size();
     const Mesh mesh = surface.mesh();
     take(mesh, {step.index, frame->time, mesh.area(), mesh.volume(), mesh.triangles.size(),
                 mesh.vertices.size(), particles});
@@ -29,7 +28,7 @@ void expect_particles(size_t count, const Settings& layer) {
 }  // namespace
 
 SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
-                            const scene::Scene::LayerItem& layer, io::OutputFile& file) {
+                            const scene::LayerItem& layer, io::OutputFile& file) {
   SurfaceSummary saved;
   for_each_surface(job, scene, layer, [&](const Mesh& mesh, const SurfaceSummary& summary) {
     expect_particles(summary.particles, layer.settings);
@@ -46,7 +45,7 @@ SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
 }
 
 SurfaceSummary save_surface_table(const Job& job, const scene::Scene& scene,
-                                  const scene::Scene::LayerItem& layer, io::OutputFile& file) {
+                                  const scene::LayerItem& layer, io::OutputFile& file) {
   std::vector<SurfaceSummary> own;
   for_each_surface(job, scene, layer,
                    [&](const Mesh&, const SurfaceSummary& row) { own.push_back(row); });

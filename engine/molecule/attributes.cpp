@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "molecule/derived_attributes.hpp"
 
 namespace corpuscle::molecule {
 namespace {
@@ -103,14 +102,13 @@ std::vector<std::string> text_attributes(const Frame& frame) {
 }
 
 const TextColumn* find_text(const Frame& frame, std::string_view name) {
-  const auto found = frame.topology->texts.find(name);
+  const auto* found = find_in(frame.topology->texts, name);
   const bool hidden = frame.column(name) != nullptr;  // as `type` is, where types are numbers
-  return hidden || found == frame.topology->texts.end() ? nullptr : &found->second;
+  return hidden || found == nullptr ? nullptr : found;
 }
 
 std::shared_ptr<const TextColumn> find_labels(const Frame& frame, std::string_view name) {
-  if (const auto found = frame.topology->texts.find(name); found != frame.topology->texts.end())
-    return {frame.topology, &found->second};
+  if (const auto* found = find_in(frame.topology->texts, name)) return {frame.topology, found};
   return is_one_of(name, derived_texts)
              ? std::make_shared<const TextColumn>(derive_text(frame, name))
              : nullptr;

@@ -7,7 +7,6 @@
 #include "base/strings.hpp"
 #include "compute/cpu_loops.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/chemistry/naming.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/column_colourer.hpp"
 
@@ -108,8 +107,7 @@ std::vector<Rgba> by_kind(Kinds kinds, const Colouring& colouring, ColourKey& ke
   std::vector<bool> is_used(kinds.labels.size());
   for (const uint32_t kind : kinds.of_chosen) is_used[kind] = true;
   for (size_t kind = 0; kind < is_used.size(); ++kind) {
-    if (const auto own = colouring.own.find(kinds.labels[kind]); own != colouring.own.end())
-      kinds.colours[kind] = own->second;
+    if (const auto* own = find_in(colouring.own, kinds.labels[kind])) kinds.colours[kind] = *own;
     if (is_used[kind] && key.entries.size() < ColourKey::most_entries)
       key.entries.emplace_back(kinds.labels[kind], kinds.colours[kind]);
   }
@@ -147,10 +145,6 @@ Rgba component_colour(std::string_view name, Rgba otherwise) {
 }
 
 }  // namespace
-
-bool Colouring::varies_by_frame(const Frame& frame) const {
-  return molecule::varies_by_frame(frame, by);
-}
 
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
                                    const Colouring& colouring, ColourKey* key) {

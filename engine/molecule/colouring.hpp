@@ -25,7 +25,6 @@ struct Colouring {
   /// In place of the palette's, for some labels.
   std::map<std::string, Rgba, std::less<>> own;
 
-  bool varies_by_frame(const Frame& frame) const;
   bool operator==(const Colouring&) const = default;
 };
 

@@ -1,5 +1,3 @@
-#include "molecule/derived_attributes.hpp"
-
 #include <glm/gtc/constants.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -7,30 +5,17 @@
 #include <cmath>
 
 #include "molecule/attributes.hpp"
-#include "molecule/chemistry/bond_graph.hpp"
+#include "molecule/chemistry/bonds.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/measures/secondary_structure.hpp"
 
 namespace corpuscle::molecule {
 namespace {
 
-/// Gives each atom the value of its residue's monomer, or `otherwise`.
-template <class T>
-std::vector<T> by_atom(const Topology& topology, const std::vector<Monomer>& monomers,
-                       std::span<const T> values, T otherwise) {
-  std::vector<T> by_residue(topology.residue_count(), otherwise);
-  for (size_t i = 0; i < monomers.size(); ++i)
-    by_residue[topology.residue[monomers[i].trace]] = values[i];
-  std::vector<T> result(topology.count);
-  std::ranges::transform(topology.residue, result.begin(),
-                         [&](uint32_t residue) { return by_residue[residue]; });
-  return result;
-}
-
 /// From one atom to the nearest image of another.
 dvec3 way(const Frame& frame, std::span<const vec3> positions, uint32_t from, uint32_t to) {
   const dvec3 vector = dvec3(positions[to]) - dvec3(positions[from]);
-  return frame.cell && frame.cell->any_periodic() ? frame.cell->nearest_image(vector) : vector;
+  return frame.is_periodic() ? frame.cell->nearest_image(vector) : vector;
 }
 
 /// As in VMD, an angle that a residue lacks is 0.
@@ -44,7 +29,7 @@ std::vector<double> backbone_angles(const Frame& frame, bool is_phi) {
     const Monomer& after = monomers[i];
     const auto atoms = is_phi ? std::array{before.c, after.n, after.trace, after.c}
                               : std::array{before.n, before.trace, before.c, after.n};
-    if (after.starts_chain || std::ranges::count(atoms, Monomer::absent) > 0 ||
+    if (after.starts_chain || contains(atoms, Monomer::absent) ||
         glm::length(way(frame, positions, before.c, after.n)) > longest_peptide_bond)
       continue;
     const auto step = [&](size_t k) { return way(frame, positions, atoms[k], atoms[k + 1]); };
@@ -117,12 +102,10 @@ std::vector<double> derive_numbers(const Frame& frame, std::string_view name) {
   if (name == "phi" || name == "psi") return backbone_angles(frame, name == "phi");
   if (name == "pfrag" || name == "nfrag") return polymer_fragments(topology, name == "nfrag");
   if (name == "pucker") return puckers(frame);
+  if (name == "structure")
+    return mapped(structure_letters(frame),
+                  [](char letter) -> double { return static_cast<int>(structure_of(letter)); });
   std::vector<double> values(topology.count);
-  if (name == "structure") {
-    std::ranges::transform(structure_letters(frame), values.begin(),
-                           [](char letter) { return static_cast<int>(structure_of(letter)); });
-    return values;
-  }
   for (const Bond& bond : topology.bonds()) {
     ++values[bond.first];
     ++values[bond.second];

@@ -31,12 +31,22 @@ Selection::Selection(std::string_view expression, const Frame& frame) {
   mentions_altloc_ = scanner.has_read_attribute("altloc");
 }
 
-std::vector<uint32_t> Selection::evaluate(const Frame& frame) const {
-  const Mask mask = condition_.evaluate(frame);
+std::vector<uint32_t> indices_in(const Mask& mask) {
   std::vector<uint32_t> chosen;
   for (uint32_t i = 0; i < mask.size(); ++i) {
     if (mask[i] != 0) chosen.push_back(i);
   }
+  return chosen;
+}
+
+std::vector<uint32_t> select(std::string_view expression, const Frame& frame) {
+  return Selection(expression, frame).evaluate(frame);
+}
+
+std::vector<uint32_t> select_first_altlocs(std::string_view expression, const Frame& frame) {
+  const Selection selection(expression, frame);
+  std::vector<uint32_t> chosen = selection.evaluate(frame);
+  if (!selection.mentions_altloc()) drop_later_altlocs(*frame.topology, chosen);
   return chosen;
 }
 

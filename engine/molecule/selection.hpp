@@ -29,6 +29,7 @@ class SelectionError : public Error {
 
 /// 1 or 0 for each particle.
 using Mask = std::vector<uint8_t>;
+std::vector<uint32_t> indices_in(const Mask& mask);
 
 /// A part of a selection, ready to run.
 struct Condition {
@@ -45,7 +46,9 @@ class Selection {
   Selection(std::string_view expression, const Frame& frame);
 
   /// The chosen particles, in increasing order. Parts that no frame changes are computed once.
-  std::vector<uint32_t> evaluate(const Frame& frame) const;
+  std::vector<uint32_t> evaluate(const Frame& frame) const {
+    return indices_in(condition_.evaluate(frame));
+  }
   bool varies_by_frame() const { return condition_.varies_by_frame; }
   bool mentions_altloc() const { return mentions_altloc_; }
 
@@ -56,5 +59,19 @@ class Selection {
 
 /// Keeps, of each residue's alternate locations, the one that comes first in the file.
 void drop_later_altlocs(const Topology& topology, std::vector<uint32_t>& chosen);
+
+/// The particles that an expression chooses in one frame.
+std::vector<uint32_t> select(std::string_view expression, const Frame& frame);
+/// The same without later alternate locations, unless the expression names altloc.
+std::vector<uint32_t> select_first_altlocs(std::string_view expression, const Frame& frame);
+
+struct Completion {
+  size_t start = 0;  ///< of the word that is being typed
+  std::vector<std::string> words;
+};
+
+/// What could finish the last word of a selection: keywords and columns, or after a column of text
+/// its values.
+Completion complete_selection(std::string_view typed, const Frame& frame);
 
 }  // namespace corpuscle::molecule

@@ -16,7 +16,6 @@
 #include "base/stopwatch.hpp"
 #include "base/strings.hpp"
 #include "compute/distributed/communicator.hpp"
-#include "compute/distributed/launcher.hpp"
 
 namespace corpuscle {
 namespace {

@@ -2,17 +2,21 @@
 
 namespace corpuscle::pipeline {
 
-const LayerEvaluator::Status& BufferedLayer::evaluate(const FramePointer& frame,
-                                                      Progress& progress) {
+const LayerStatus& BufferedLayer::evaluate(const FramePointer& frame, Progress& progress) {
   request_.frame = frame;
   evaluator_.update({&request_, 1}, true, &progress);
-  const LayerEvaluator::Status& status = *evaluator_.status(request_.id);
+  const LayerStatus& status = *evaluator_.status(request_.id);
   if (status.failure) std::rethrow_exception(status.failure);
   return status;
 }
 
 Mesh BufferedLayer::mesh() const {
-  return download_mesh(evaluator_.status(request_.id)->geometry, memory_, backend_.device());
+  const Geometry& geometry = evaluator_.status(request_.id)->geometry;
+  Mesh mesh{std::vector<Vertex>(geometry.points), std::vector<Triangle>(geometry.links),
+            geometry.origin};
+  backend_.device().copy(mesh.vertices.data(), memory_.points, geometry.point_bytes());
+  backend_.device().copy(mesh.triangles.data(), memory_.links, geometry.link_bytes());
+  return mesh;
 }
 
 void BufferedLayer::reserve(uint64_t /*layer*/, const Geometry& geometry) {

@@ -13,20 +13,21 @@ class BufferedLayer final : GeometrySink {
       : backend_(backend), request_{0, &kind, std::move(settings), nullptr, std::move(chain)} {}
 
   /// Waits for the result, and throws if the layer fails.
-  const LayerEvaluator::Status& evaluate(const FramePointer& frame, Progress& progress);
+  const LayerStatus& evaluate(const FramePointer& frame, Progress& progress);
   /// The latest result, which must be a mesh.
   Mesh mesh() const;
+  const GeometryMemory& memory() const { return memory_; }
 
  private:
   void reserve(uint64_t layer, const Geometry& geometry) override;
   void map(std::span<Delivery> deliveries) override { deliveries[0].memory = memory_; }
 
   Backend& backend_;
-  LayerEvaluator::Request request_;
+  LayerRequest request_;
   GeometryBuffers buffers_{backend_.device()};
   std::unique_ptr<PinnedMemory> pinned_;  ///< for a result that the GPU cannot hold
   GeometryMemory memory_;
-  LayerEvaluator evaluator_{backend_, *this, LayerRun::Purpose::measuring};
+  LayerEvaluator evaluator_{backend_, *this, LayerEvaluator::Purpose::measuring};
 };
 
 }  // namespace corpuscle::pipeline

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "compute/buffer.hpp"
 #include "data/geometry.hpp"
 
 namespace corpuscle::pipeline {
@@ -27,6 +28,17 @@ class GeometrySink {
   /// Takes the written results. It follows every map(), even one that threw. A layer that failed
   /// has an empty geometry by now.
   virtual void unmap(std::span<const Delivery> /*deliveries*/) {}
+};
+
+/// A geometry's arrays in plain memory of the back end.
+struct GeometryBuffers {
+  explicit GeometryBuffers(Device& device) : points(device), links(device) {}
+  GeometryMemory room_for(const Geometry& geometry) {
+    return {points.resize(geometry.point_bytes()), links.resize(geometry.link_bytes())};
+  }
+
+  Buffer<std::byte> points;
+  Buffer<std::byte> links;
 };
 
 }  // namespace corpuscle::pipeline

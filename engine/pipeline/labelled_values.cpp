@@ -1,8 +1,7 @@
-#include "pipeline/labelled_values.hpp"
-
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "pipeline/particle_chooser.hpp"
 
 namespace corpuscle::pipeline {
 namespace {

@@ -84,9 +84,19 @@ class Layer {
     return true;
   }
   /// What the layer has to say about its latest result, or null.
-  virtual std::shared_ptr<const LayerReport> report() const { return nullptr; }
+  const std::shared_ptr<LayerReport>& report() const { return report_; }
   /// Of the result that was last written, unless that has its particles' colours.
   virtual std::optional<molecule::ColourKey> own_key() const { return std::nullopt; }
+
+ protected:
+  /// Takes the place of the report before.
+  template <class Report = LayerReport>
+  Report& new_report(Report report = {}) {
+    return static_cast<Report&>(*(report_ = std::make_shared<Report>(std::move(report))));
+  }
+
+ private:
+  std::shared_ptr<LayerReport> report_;
 };
 
 struct LayerKind {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "molecule/attributes.hpp"
 #include "surface/bricks.hpp"
 
 namespace corpuscle::pipeline {
@@ -35,89 +36,102 @@ void visit_bulk(const Frame& frame, std::span<const uint32_t> chosen,
   for (const vec3 point : points) visit(frame.origin + dvec3(point), 0);
 }
 
-bool same_work(const LayerEvaluator::Request& a, const LayerEvaluator::Request& b) {
+bool same_work(const LayerRequest& a, const LayerRequest& b) {
   return a.frame == b.frame && a.settings == b.settings && a.images == b.images;
 }
 
 }  // namespace
 
 struct LayerEvaluator::LayerState {
-  // A running task owns these two. Its first job makes the run, since that too can lack memory.
-  std::optional<LayerRun> run;
-  std::optional<GeometryBuffers> private_buffers;
+  explicit LayerState(Backend& backend) : chooser(backend) {}
 
-  std::optional<Request> shown;
-  Status status;
+  // A running task owns these. Its first job makes the layer, since that too can lack memory.
+  std::unique_ptr<Layer> layer;
+  ParticleChooser chooser;
+  std::optional<GeometryBuffers> private_buffers;
+  FramePointer given;
+  FramePointer completed;            ///< The given frame, with the columns that the layer adds.
+  std::optional<Settings> computed;  ///< The settings of the latest work, unless that failed.
+
+  std::optional<LayerRequest> shown;
+  LayerStatus status;
   Stopwatch since_shown;
   bool is_hidden = false;
 
   bool has_work_beside() const { return !is_hidden && status.report && status.report->progress; }
+
+  /// How long a request is likely to take, or infinity if there is no telling.
+  double expected_ms(const LayerRequest& next) const {
+    if (!computed || !shown || shown->chain != next.chain ||
+        !chooser.is_routine(*next.frame, next.settings) ||
+        !layer->is_routine(*next.frame, next.settings))
+      return HUGE_VAL;
+    const double growth = layer->relative_cost(next.settings) / layer->relative_cost(*computed);
+    return (next.frame == given ? 0 : status.selecting_ms) + status.building_ms * growth;
+  }
 };
 
 struct LayerEvaluator::Job {
   std::shared_ptr<LayerState> state;
-  Request request;
-  Geometry geometry;
-  std::string error;
-  std::exception_ptr failure;
+  LayerRequest request;
+  LayerStatus status;
 
   /// Runs a step, unless an earlier one failed. A failure stays with this layer.
   template <class Step>
   void attempt(Step step) {
     try {
-      if (error.empty()) step();
+      if (!status.failure) step();
     } catch (const std::exception& caught) {
-      error = caught.what();
-      failure = std::current_exception();
-      geometry = {};
+      status = {
+          .error = caught.what(), .frame = state->completed, .failure = std::current_exception()};
     }
   }
 
   void compute(const LayerEvaluator& owner, Progress& progress, bool waits) {
-    attempt([&] {
-      if (!state->run) state->run.emplace(*request.kind, owner.backend_, owner.purpose_);
-      geometry =
-          state->run->compute(request.frame, request.settings, progress, request.chain, waits);
-      geometry.is_clipped = request.settings.toggle("clipped");
-      if (!geometry.lattice) geometry.images = request.images;
-    });
+    state->computed.reset();
+    if (!request.frame->has_positions()) molecule::need_positions(*request.frame);
+    if (!state->layer) state->layer = request.kind->make(owner.backend_);
+    Stopwatch watch;
+    if (request.frame != state->given) state->completed = state->layer->complete(request.frame);
+    state->given = request.frame;
+    status = {.building_ms = watch.lap_ms(), .frame = state->completed};
+    const Particles& particles = state->chooser.choose(status.frame, request.settings);
+    status.selecting_ms = watch.lap_ms();
+    progress.check();
+    status.geometry =
+        state->layer->compute({*status.frame, particles, request.settings, request.chain, waits,
+                               owner.purpose_ == Purpose::measuring},
+                              progress);
+    status.building_ms += watch.ms();
+    status.geometry.is_clipped = request.settings.toggle("clipped");
+    if (!status.geometry.lattice) status.geometry.images = request.images;
+    status.report = state->layer->report();
+    status.colour_scale = particles.scale;
+    status.key = particles.key;
+    status.chosen = particles.indices;
+    state->computed = request.settings;
   }
 
-  void compute_privately(const LayerEvaluator& owner, Progress& progress) {
-    compute(owner, progress, false);
-    if (!state->private_buffers) state->private_buffers.emplace(owner.backend_.device());
-    attempt([&] { state->run->write(state->private_buffers->room_for(geometry)); });
+  /// Gives the time that it took.
+  double write(GeometryMemory memory) {
+    const Stopwatch watch;
+    if (memory.points != nullptr) state->layer->write(memory);
+    if (auto key = state->layer->own_key()) status.key = std::move(*key);
+    status.building_ms += watch.ms();
+    return watch.ms();
   }
 
-  /// Writes the result and the layer's status, and gives the time that the layer itself took for
-  /// it.
+  /// Gives the time that the layer itself took.
   double deliver(Device& device, GeometryMemory memory) {
-    std::optional<LayerRun>& run = state->run;
-    const double built_ms = run ? run->building_ms() : 0;
-    attempt([&] {
-      if (!state->private_buffers) return run->write(memory);
-      device.copy(memory.points, state->private_buffers->points.data(), geometry.point_bytes());
-      device.copy(memory.links, state->private_buffers->links.data(), geometry.link_bytes());
-    });
-    state->since_shown.lap_ms();
-    state->shown = std::move(request);
-    Status& status = state->status = {.error = error, .geometry = geometry, .failure = failure};
-    if (!run) return 0;
-    status.selecting_ms = run->selecting_ms();
-    status.building_ms = run->building_ms();
-    status.frame = run->frame();
-    if (error.empty()) {
-      status.chosen = run->particles().indices;
-      status.particles = status.chosen.size();
-      status.report = run->report();
-      status.colour_scale = run->particles().scale;
-      status.key = run->key();
-    }
-    return status.building_ms - built_ms;
+    if (!state->private_buffers) return write(memory);
+    device.copy(memory.points, state->private_buffers->points.data(),
+                status.geometry.point_bytes());
+    device.copy(memory.links, state->private_buffers->links.data(), status.geometry.link_bytes());
+    return 0;
   }
 };
 
-LayerEvaluator::LayerEvaluator(Backend& backend, GeometrySink& sink, LayerRun::Purpose purpose)
+LayerEvaluator::LayerEvaluator(Backend& backend, GeometrySink& sink, Purpose purpose)
     : backend_(backend), sink_(sink), purpose_(purpose) {}
 
 LayerEvaluator::~LayerEvaluator() = default;
@@ -129,14 +143,14 @@ void LayerEvaluator::collect() {
   publish();
 }
 
-void LayerEvaluator::update(std::span<const Request> requests, bool wait, Progress* progress) {
+void LayerEvaluator::update(std::span<const LayerRequest> requests, bool wait, Progress* progress) {
   if (wait && task_) task_->finish();
   collect();
   arrange(requests);
   if (task_) return cancel_stale_task(requests);
 
   double expected_ms = 0;
-  for (const Request& request : requests) {
+  for (const LayerRequest& request : requests) {
     const std::shared_ptr<LayerState>& state = states_.at(request.id);
     const bool has_news =
         state->has_work_beside() && (wait || state->since_shown.ms() > news_interval_ms);
@@ -144,34 +158,37 @@ void LayerEvaluator::update(std::span<const Request> requests, bool wait, Progre
         (state->shown && same_work(*state->shown, request) && !has_news))
       continue;
     jobs_.push_back({state, request});
-    const bool is_new_chain = state->shown && state->shown->chain != request.chain;
-    expected_ms += is_new_chain || !state->run
-                       ? HUGE_VAL
-                       : state->run->expected_ms(*request.frame, request.settings);
+    expected_ms += state->expected_ms(request);
   }
   if (jobs_.empty()) return;
   if (wait || (!backend_.device().is_host() && expected_ms <= inline_budget_ms)) {
-    Progress unwatched;
     for (Job& job : jobs_) {
       job.state->private_buffers.reset();
-      job.compute(*this, progress != nullptr ? *progress : unwatched, wait);
+      job.attempt([&] { job.compute(*this, progress != nullptr ? *progress : unwatched(), wait); });
     }
     return publish();
   }
   task_.emplace(text("Computing {}", jobs_[0].request.kind->title), [this](Progress& own) {
-    for (Job& job : jobs_) job.compute_privately(*this, own);
+    for (Job& job : jobs_) {
+      job.attempt([&] {
+        job.compute(*this, own, false);
+        std::optional<GeometryBuffers>& buffers = job.state->private_buffers;
+        if (!buffers) buffers.emplace(backend_.device());
+        job.write(buffers->room_for(job.status.geometry));
+      });
+    }
   });
 }
 
-void LayerEvaluator::arrange(std::span<const Request> requests) {
+void LayerEvaluator::arrange(std::span<const LayerRequest> requests) {
   std::erase_if(states_, [&](const auto& entry) {
-    return std::ranges::count(requests, entry.first, &Request::id) == 0;
+    return !contains(requests, entry.first, &LayerRequest::id);
   });
   std::vector<uint64_t> kept;
   std::vector<uint64_t> visible;
-  for (const Request& request : requests) {
+  for (const LayerRequest& request : requests) {
     std::shared_ptr<LayerState>& state = states_[kept.emplace_back(request.id)];
-    if (!state) state = std::make_shared<LayerState>();
+    if (!state) state = std::make_shared<LayerState>(backend_);
     state->is_hidden = !request.is_visible;
     if (request.is_visible) visible.push_back(request.id);
   }
@@ -179,10 +196,10 @@ void LayerEvaluator::arrange(std::span<const Request> requests) {
   if (std::exchange(visible_, visible) != visible) ++version_;
 }
 
-void LayerEvaluator::cancel_stale_task(std::span<const Request> requests) {
+void LayerEvaluator::cancel_stale_task(std::span<const LayerRequest> requests) {
   const auto is_stale = [&](const Job& job) {
-    const auto found = std::ranges::find(requests, job.request.id, &Request::id);
-    return found == requests.end() || !same_work(*found, job.request);
+    const auto* found = find_by(requests, &LayerRequest::id, job.request.id);
+    return found == nullptr || !same_work(*found, job.request);
   };
   if (task_->elapsed_ms() < patience_ms || std::ranges::none_of(jobs_, is_stale)) return;
   superseded_ = true;
@@ -197,8 +214,8 @@ void LayerEvaluator::publish() {
   const Stopwatch watch;
   std::vector<GeometrySink::Delivery> deliveries;
   for (Job& job : jobs_) {
-    job.attempt([&] { sink_.reserve(job.request.id, job.geometry); });
-    deliveries.push_back({job.request.id, job.geometry});
+    job.attempt([&] { sink_.reserve(job.request.id, job.status.geometry); });
+    deliveries.push_back({job.request.id, job.status.geometry});
   }
   try {
     sink_.map(deliveries);
@@ -207,8 +224,12 @@ void LayerEvaluator::publish() {
   }
   double writing_ms = 0;
   for (size_t i = 0; i < jobs_.size(); ++i) {
-    writing_ms += jobs_[i].deliver(backend_.device(), deliveries[i].memory);
-    deliveries[i].geometry = jobs_[i].geometry;
+    Job& job = jobs_[i];
+    job.attempt([&] { writing_ms += job.deliver(backend_.device(), deliveries[i].memory); });
+    deliveries[i].geometry = job.status.geometry;
+    job.state->since_shown.lap_ms();
+    job.state->shown = std::move(job.request);
+    job.state->status = std::move(job.status);
   }
   sink_.unmap(deliveries);
   jobs_.clear();
@@ -216,11 +237,9 @@ void LayerEvaluator::publish() {
   sharing_ms_ = watch.ms() - writing_ms;
 }
 
-const LayerEvaluator::Status* LayerEvaluator::status(uint64_t id) const {
-  const auto found = states_.find(id);
-  return found == states_.end() || !found->second->shown || found->second->is_hidden
-             ? nullptr
-             : &found->second->status;
+const LayerStatus* LayerEvaluator::status(uint64_t id) const {
+  const auto* found = find_in(states_, id);
+  return found == nullptr || !(*found)->shown || (*found)->is_hidden ? nullptr : &(*found)->status;
 }
 
 bool LayerEvaluator::has_work_beside() const {

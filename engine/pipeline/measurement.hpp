@@ -2,10 +2,27 @@
 
 #include <array>
 
+#include "data/frame.hpp"
+#include "io/stream/output_file.hpp"
 #include "pipeline/buffered_layer.hpp"
-#include "pipeline/time_series.hpp"
 
 namespace corpuscle::pipeline {
+
+/// A measurement's values, in the order of their frames.
+struct TimeSeries {
+  std::string name;
+  std::string unit;
+  std::vector<double> frames;
+  std::vector<double> times;  ///< NaN where a frame has no time
+  std::vector<double> values;
+
+  void add(const Frame& frame, double value);
+};
+
+/// A row for each frame that any has, and a column for each. They are of one source.
+void write_time_series(io::OutputFile& file, std::span<const TimeSeries> all_series);
+/// Their names, with a number after each that came before.
+std::vector<std::string> column_names(std::span<const TimeSeries> all_series);
 
 constexpr std::array<const char*, 4> measured_selections{"first", "second", "third", "fourth"};
 /// How many of those a quantity of the measure layer takes.

@@ -33,8 +33,7 @@ const Alignment* ModifierChain::alignment() const {
 }
 
 FramePointer ModifierChain::frame(size_t index) const {
-  Progress unwatched;
-  return ChainCursor().frame(*this, index, unwatched);
+  return ChainCursor().frame(*this, index, unwatched());
 }
 
 }  // namespace corpuscle::pipeline

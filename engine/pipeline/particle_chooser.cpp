@@ -11,7 +11,7 @@ namespace {
 molecule::Colouring colouring_of(const Settings& settings, const Frame& frame) {
   if (!settings.has("colour_by")) return {.by = "single"};
   const std::string& by = settings.word("colour_by");
-  const bool is_offered = std::ranges::count(settings.parameter("colour_by").choices, by) > 0;
+  const bool is_offered = contains(settings.parameter("colour_by").choices, by);
   const bool has_scale = settings.toggle("colour_log") ||
                          settings.number("colour_low") != settings.number("colour_high");
   const NumberColumn* column = frame.column(by);
@@ -50,8 +50,8 @@ bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) c
 
 Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouring& colouring) {
   particles_.scale.reset();
-  const auto column = frame.columns.find(molecule::column_meant(frame, colouring.by));
-  if (backend_ == nullptr || column == frame.columns.end() ||
+  const auto* column = find_in(frame.columns, molecule::column_meant(frame, colouring.by));
+  if (backend_ == nullptr || column == nullptr ||
       is_one_of(colouring.by, "element residue chain single structure") ||
       (colouring.is_categorical && !colouring.own.empty())) {
     return Array(
@@ -63,10 +63,10 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouri
   Buffer<Rgba> made(device);
   vec2 ends(NAN);
   colourer_->colour(
-      {column->second.values.on(device).data(), column->second.width,
-       particles_.indices.on(device).data(), count, static_cast<float>(colouring.low),
-       static_cast<float>(colouring.high), colouring.is_logarithmic, colouring.is_categorical,
-       &ends, colouring.is_categorical ? colouring.categories : colouring.scale},
+      {column->values.on(device).data(), column->width, particles_.indices.on(device).data(), count,
+       static_cast<float>(colouring.low), static_cast<float>(colouring.high),
+       colouring.is_logarithmic, colouring.is_categorical, &ends,
+       colouring.is_categorical ? colouring.categories : colouring.scale},
       made.resize(count));
   molecule::ColourKey& key = particles_.key;
   key = {.title = Parameter{colouring.by}.label(),
@@ -109,7 +109,7 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
 
   const molecule::Colouring colouring = colouring_of(settings, *frame);
   if (changed || colouring != old_colouring ||
-      (is_new_frame && colouring.varies_by_frame(*frame))) {
+      (is_new_frame && molecule::varies_by_frame(*frame, colouring.by))) {
     particles_.colours = colours(*frame, colouring);
   }
   const LabelledValues radii = labelled_values(settings, "radii", Control::number);

@@ -1,14 +1,31 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
+#include "base/parameter.hpp"
+#include "data/frame.hpp"
 #include "molecule/colouring.hpp"
 #include "molecule/column_colourer.hpp"
 #include "molecule/selection.hpp"
-#include "pipeline/labelled_values.hpp"
 #include "pipeline/layer.hpp"
 
 namespace corpuscle::pipeline {
+
+// Lists such as C=#404040,N=#4878e8, which give some types values of their own.
+
+using LabelledValues = std::map<std::string, Value, std::less<>>;
+
+/// Of the list `name`, with each value as `control` takes it. Throws if one is not.
+LabelledValues labelled_values(const Settings& settings, std::string_view name, Control control);
+/// That list, with a label's value replaced.
+Value with_labelled_value(const Settings& settings, std::string_view name, const std::string& label,
+                          const std::string& value);
+
+/// Each particle's type, as text.
+TextColumn type_labels(const Frame& frame);
+/// The frame's radii, but those given for a particle's type, or else for its element.
+std::vector<float> radii_by_type(const Frame& frame, const LabelledValues& radii);
 
 /// Keeps a layer's Particles up to date, and does again only what a change calls for.
 class ParticleChooser {

@@ -21,8 +21,7 @@ struct Plottables {
 
   const ScalarKind* chosen(const Settings& settings) const {
     if (scalars.empty()) return nullptr;
-    const auto found = std::ranges::find(scalars, settings.word(parameter), &ScalarKind::choice);
-    return found == scalars.end() ? nullptr : &*found;
+    return find_by(scalars, &ScalarKind::choice, settings.word(parameter));
   }
 };
 

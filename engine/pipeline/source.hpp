@@ -54,14 +54,14 @@ class Source {
   virtual ~Source() = default;
 
   virtual Access access() const { return Access::random; }
-  virtual Units units() const = 0;
+  const Units& units() const { return units_; }
   /// Frame 0, or a frame without positions if there are no frames. It never waits.
-  virtual FramePointer first() const = 0;
+  const FramePointer& first() const { return first_; }
 
   /// The frames known so far.
   virtual size_t frame_count() const = 0;
   /// Whether frame_count() may still grow.
-  virtual bool is_counting() const = 0;
+  virtual bool is_counting() const { return false; }
   /// Waits until `wanted` frames are known or there are no more, and gives the number known.
   virtual size_t count_frames(size_t wanted, const Progress& progress) = 0;
 
@@ -76,6 +76,11 @@ class Source {
   virtual uint64_t revision() const { return 0; }
   /// Whether revision() is about to change.
   virtual bool is_changing() const { return false; }
+
+ protected:
+  // A source sets these two in its constructor.
+  Units units_;
+  FramePointer first_;
 };
 
 struct SimulationKind;

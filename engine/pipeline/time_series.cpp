@@ -1,10 +1,9 @@
-#include "pipeline/time_series.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "pipeline/measurement.hpp"
 
 namespace corpuscle::pipeline {
 

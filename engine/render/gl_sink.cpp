@@ -5,8 +5,7 @@
 namespace corpuscle::render {
 
 void GlSink::arrange(std::span<const uint64_t> kept, std::span<const uint64_t> shown) {
-  std::erase_if(drawables_,
-                [&](const auto& entry) { return std::ranges::count(kept, entry.first) == 0; });
+  std::erase_if(drawables_, [&](const auto& entry) { return !contains(kept, entry.first); });
   for (const uint64_t layer : kept) {
     drawables_.try_emplace(layer, backend_.device(), *bridge_).first->second.compute_rasteriser =
         &compute_rasteriser_;

@@ -12,8 +12,7 @@ namespace {
 void pass_on_remarks(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
                      const Warn& say) {
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const pipeline::LayerEvaluator::Status* status =
-        evaluator.layers().status(scene.layers()[i].id);
+    const pipeline::LayerStatus* status = evaluator.layers().status(scene.layers()[i].id);
     if (status != nullptr && status->report) {
       const pipeline::LayerReport& report = *status->report;
       std::ranges::for_each(report.notes, say);
@@ -26,7 +25,7 @@ void pass_on_remarks(const scene::Scene& scene, const scene::SceneEvaluator& eva
 
 /// Whether what is drawn of a frame depends on which were shown before it.
 bool has_memory(const scene::Scene& scene) {
-  return std::ranges::any_of(scene.layers(), [](const scene::Scene::LayerItem& layer) {
+  return std::ranges::any_of(scene.layers(), [](const scene::LayerItem& layer) {
     return layer.kind->accumulates && layer.settings.word("average") != "frame";
   });
 }

@@ -7,8 +7,8 @@
 namespace corpuscle::render {
 namespace {
 
-std::optional<uint32_t> nearest_particle(const pipeline::LayerEvaluator::Status& status,
-                                         dvec3 point, bool on_backbone) {
+std::optional<uint32_t> nearest_particle(const pipeline::LayerStatus& status, dvec3 point,
+                                         bool on_backbone) {
   const Frame& frame = *status.frame;
   const std::span<const vec3> positions = frame.positions.host();
   const std::span<const float> radii = frame.column("radius")->values.host();
@@ -32,10 +32,10 @@ std::optional<uint32_t> nearest_particle(const pipeline::LayerEvaluator::Status&
 std::optional<Pick> particle_at(const scene::Scene& scene, const pipeline::LayerEvaluator& layers,
                                 const Renderer::Hit& hit) {
   size_t place = 0;
-  const auto layer = std::ranges::find_if(scene.layers(), [&](const scene::Scene::LayerItem& each) {
+  const auto layer = std::ranges::find_if(scene.layers(), [&](const scene::LayerItem& each) {
     return each.settings.toggle("visible") && place++ == hit.drawable;
   });
-  const pipeline::LayerEvaluator::Status* status =
+  const pipeline::LayerStatus* status =
       layer == scene.layers().end() ? nullptr : layers.status(layer->id);
   if (status == nullptr || !status->frame) return std::nullopt;
   std::optional<uint32_t> particle = hit.particle;

@@ -1,7 +1,6 @@
 #include "render/render_jobs.hpp"
 
-#include "io/export/movie_file.hpp"
-#include "io/export/png.hpp"
+#include "io/export/pictures.hpp"
 #include "render/offscreen_renderer.hpp"
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
@@ -11,9 +10,8 @@ namespace corpuscle::render {
 void save_images(scene::Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
                  const Warn& warn, Communicator& ranks, Progress& progress) {
   for (const ImageRequest& request : requests) scene::spare_inputs(scene, request.path);
-  std::vector<size_t> frames(requests.size());
-  std::ranges::transform(requests, frames.begin(), &ImageRequest::frame);
-  OffscreenRenderer offscreen(scene, std::move(frames), size, ranks.size(), warn);
+  OffscreenRenderer offscreen(scene, mapped(requests, &ImageRequest::frame), size, ranks.size(),
+                              warn);
   ranks.deal(requests.size(), progress, [&](size_t place) {
     io::OutputFile file(requests[place].path);
     offscreen.go_to(place, progress);
@@ -35,7 +33,7 @@ size_t save_movie(scene::Scene& scene, const std::string& path, glm::ivec2 size,
     count = frames.size();
     OffscreenRenderer offscreen(scene, frames, size, ranks.size(), warn);
     for (size_t first = 0; first < count; first += ranks.size()) {
-      progress.report(static_cast<double>(first) / static_cast<double>(count));
+      progress.report(first, count);
       Image image;
       if (const size_t own = first + ranks.rank(); own < count) {
         offscreen.go_to(own, progress);

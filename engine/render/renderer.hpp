@@ -48,8 +48,4 @@ class Renderer {
   std::unique_ptr<State> state_;
 };
 
-/// A finished image of any size, drawn in tiles of at most `tile` pixels a side.
-Image render_image(Renderer& renderer, Drawables drawables, const scene::View& view,
-                   int samples = Renderer::full_samples, int tile = 2560);
-
 }  // namespace corpuscle::render

@@ -31,11 +31,4 @@ void TiledImage::advance(Renderer& renderer, Drawables drawables) {
   }
 }
 
-Image render_image(Renderer& renderer, Drawables drawables, const scene::View& view, int samples,
-                   int tile) {
-  TiledImage image(view, samples, tile);
-  while (!image.is_done()) image.advance(renderer, drawables);
-  return image.take();
-}
-
 }  // namespace corpuscle::render

@@ -61,7 +61,7 @@ std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress) {
   if (!range)
     fail("A movie's frames are A:B or A:B:STEP, such as 0:100:10, and not {}.", excerpt(words));
   size_t count = 1;
-  for (const Scene::SourceItem& item : scene.sources())
+  for (const SourceItem& item : scene.sources())
     count = std::max(count, item.source->count_frames(
                                 range->counts_from_end() ? SIZE_MAX : range->end, progress));
   const pipeline::FrameRange kept = range->from_start(count);

@@ -17,9 +17,7 @@ std::optional<Edit> Player::step(const Scene& scene, double now_ms) {
   if (repeat == "bounce") {
     backward_ = frame == last || (backward_ && frame > 0);
   } else if (frame == last) {
-    const auto is_counting = [](const Scene::SourceItem& item) {
-      return item.source->is_counting();
-    };
+    const auto is_counting = [](const SourceItem& item) { return item.source->is_counting(); };
     if (std::ranges::any_of(scene.sources(), is_counting)) return std::nullopt;
     return repeat == "loop" ? Edit::set("timeline.frame", int64_t{0})
                             : Edit::set("timeline.playing", false);

@@ -36,13 +36,13 @@ void take_noted_rows(const pipeline::SimulationSource::Origin& origin, const Set
 }
 
 /// The frame on the screen as a plot takes it, or null while its modifiers have yet to give it.
-FramePointer shown_frame(const pipeline::Plotted& plotted, const Scene::SourceItem& source,
+FramePointer shown_frame(const pipeline::Plotted& plotted, const SourceItem& source,
                          const SceneEvaluator& evaluator) {
   const SourceStatus* status = evaluator.source_status(source.id);
   if (status == nullptr || status->is_placeholder || status->chain != source.chain) return nullptr;
   if (plotted.layer != nullptr) return status->failed_modifier == 0 ? status->frame : nullptr;
-  const auto result = status->results.find(plotted.id);
-  return result != status->results.end() ? result->second : nullptr;
+  const auto* result = find_in(status->results, plotted.id);
+  return result != nullptr ? *result : nullptr;
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ void Plot::update(const pipeline::SimulationSource* run, const FramePointer& sho
 }
 
 void Plot::follow_run(const pipeline::SimulationSource& run, const FramePointer& shown) {
-  if (const auto origin = run.origin(); std::exchange(origin_, origin) != origin) {
+  if (const auto origin = run.status().origin; std::exchange(origin_, origin) != origin) {
     series_ = measurement_.empty_series();
     take_noted_rows(*origin, plotted().settings, series_);
   }
@@ -93,7 +93,7 @@ void Plot::follow_run(const pipeline::SimulationSource& run, const FramePointer&
   const auto index = static_cast<double>(shown->index);
   if (!series_.frames.empty() && index <= series_.frames.back()) {
     // A frame from before the run was brought back may still be on the screen.
-    if (index == series_.frames.back() || shown->index != run.reached()) return;
+    if (index == series_.frames.back() || shown->index != run.status().reached) return;
     const size_t rows = std::ranges::lower_bound(series_.frames, index) - series_.frames.begin();
     for (const auto column : series_columns) (series_.*column).resize(rows);
   }
@@ -116,7 +116,7 @@ void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {
     } else {
       wanted.emplace_back(each, scene.backend());
     }
-    const Scene::SourceItem& source = scene.sources()[each.source];
+    const SourceItem& source = scene.sources()[each.source];
     wanted.back().update(source.run.get(), shown_frame(each, source, evaluator));
   }
   plots_ = std::move(wanted);
@@ -133,7 +133,7 @@ io::Checkpoint Plots::notes_on(const pipeline::SimulationSource& run) const {
       if (each.control != Control::paths && each.name != "source")
         layer.values.push_back({each.name, plot.plotted().settings[each.name]});
     }
-    const auto reached = static_cast<double>(run.reached());
+    const auto reached = static_cast<double>(run.status().reached);
     std::vector<dvec3> rows(series.frames.size());
     for (size_t i = 0; i < rows.size(); ++i)
       rows[i] = {series.frames[i] - reached, series.times[i], series.values[i]};
@@ -144,11 +144,9 @@ io::Checkpoint Plots::notes_on(const pipeline::SimulationSource& run) const {
 }
 
 std::vector<io::Checkpoint> Plots::notes_on(const Scene& scene) const {
-  std::vector<io::Checkpoint> notes;
-  notes.reserve(scene.sources().size());
-  for (const Scene::SourceItem& item : scene.sources())
-    notes.push_back(item.run ? notes_on(*item.run) : io::Checkpoint());
-  return notes;
+  return mapped(scene.sources(), [&](const SourceItem& item) {
+    return item.run ? notes_on(*item.run) : io::Checkpoint();
+  });
 }
 
 bool Plots::is_busy() const {

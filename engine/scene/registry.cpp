@@ -82,6 +82,14 @@ const Parameters& parameters_of(std::string_view list, std::string_view kind) {
                                : layer_kind(kind).parameters;
 }
 
+std::vector<std::string> simulation_names() {
+  std::vector<std::string> names;
+  for (const pipeline::SourceKind* kind : source_kinds()) {
+    if (kind->simulation != nullptr) names.push_back(kind->name);
+  }
+  return names;
+}
+
 const pipeline::SourceKind* simulation_of(pipeline::Matter matter) {
   for (const pipeline::SourceKind* kind : source_kinds()) {
     if (kind->simulation != nullptr && kind->simulation->matter == matter) return kind;

@@ -40,7 +40,7 @@ void detach(std::vector<Item>& items, size_t source) {
   }
 }
 
-void append_modifier(pipeline::ModifierChain& chain, const Scene::ModifierItem& item,
+void append_modifier(pipeline::ModifierChain& chain, const ModifierItem& item,
                      const pipeline::ModifierChain* earlier, Backend& backend) {
   pipeline::ModifierChain::Recipe recipe{item.kind->title, {}, item.id};
   for (const Parameter& each : item.kind->parameters) {
@@ -53,11 +53,6 @@ void append_modifier(pipeline::ModifierChain& chain, const Scene::ModifierItem& 
 
 Scene::Scene(Backend& backend, Warn warn)
     : backend_(&backend), opener_(std::make_shared<SourceOpener>(std::move(warn))) {}
-
-void Scene::apply(const Edit& edit) {
-  Progress unwatched;
-  apply(edit, unwatched);
-}
 
 void Scene::apply(const Edit& edit, Progress& progress) {
   switch (edit.action) {
@@ -94,8 +89,7 @@ Edit Scene::by_id(Edit edit) const {
 void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> modifiers,
                   Progress& progress) {
   const auto present = [&](const SourceItem& item) {
-    const auto found = std::ranges::find(sources_, item.id, &SourceItem::id);
-    return found == sources_.end() ? nullptr : &*found;
+    return find_by(sources_, &SourceItem::id, item.id);
   };
   const auto other_runs = [&](const SourceItem& item) {
     std::vector<std::shared_ptr<pipeline::SimulationSource>> runs;
@@ -223,8 +217,8 @@ void Scene::set(const Edit& edit, Progress& progress) {
                          : target == "output" ? output_
                                               : timeline_;
     settings = assigned(settings, edit.values);
-    const bool rewinds = std::ranges::count(edit.values, "frame", &Assignment::name) > 0 &&
-                         settings.integer("frame") == 0;
+    const bool rewinds =
+        contains(edit.values, "frame", &Assignment::name) && settings.integer("frame") == 0;
     for (const SourceItem& item : sources_) {
       if (rewinds && item.run) item.run->forget_strokes();
     }
@@ -240,8 +234,7 @@ void Scene::set(const Edit& edit, Progress& progress) {
 void Scene::use_brush(const Edit& edit) {
   const SourceItem& item = sources_[place_of(sources_, edit.target)];
   const pipeline::SimulationKind* kind = item.kind->simulation;
-  if (kind == nullptr ||
-      std::ranges::count(kind->tools, edit.kind, &pipeline::BrushTool::name) == 0)
+  if (kind == nullptr || !contains(kind->tools, edit.kind, &pipeline::BrushTool::name))
     fail("{} has no tool {}.", edit.target, excerpt(edit.kind));
   item.run->use(pipeline::stroke_of(edit));
 }
@@ -274,7 +267,7 @@ void Scene::move(const Edit& edit, Progress& progress) {
   adopt(sources_, std::move(modifiers), progress);
 }
 
-const Scene::SourceItem& Scene::source_of(const Settings& settings, std::string_view what) const {
+const SourceItem& Scene::source_of(const Settings& settings, std::string_view what) const {
   const auto place = static_cast<size_t>(settings.integer("source"));
   if (place >= sources_.size())
     fail("A {} is of source {}, but the scene has {} sources, counted from 0.", what, place,

@@ -12,6 +12,33 @@ namespace corpuscle::scene {
 
 class SourceOpener;
 
+struct SourceItem {
+  uint64_t id;
+  const pipeline::SourceKind* kind;
+  Settings settings;
+  std::shared_ptr<pipeline::Source> source;
+  std::shared_ptr<pipeline::SimulationSource>
+      run;  ///< the same object, if its kind is a simulation
+  std::shared_ptr<const pipeline::ModifierChain> chain;
+
+  /// What layers get: the source's frame after all its modifiers.
+  FramePointer frame(size_t index) const { return chain->frame(index); }
+  std::span<const std::string> files() const {
+    return kind->reads_files ? settings.words("files") : std::span<const std::string>();
+  }
+};
+
+template <class Kind>
+struct ItemOnSource {
+  uint64_t id;
+  const Kind* kind;
+  Settings settings;
+
+  size_t source() const { return settings.integer("source"); }
+};
+using ModifierItem = ItemOnSource<pipeline::ModifierKind>;
+using LayerItem = ItemOnSource<pipeline::LayerKind>;
+
 /// Sources, modifiers, layers and how they are seen. The window and every command drive one of
 /// these.
 ///
@@ -21,33 +48,6 @@ class Scene {
  public:
   /// A pixel of the renderer has a byte for the layer that it shows.
   static constexpr size_t most_layers = 255;
-
-  struct SourceItem {
-    uint64_t id;
-    const pipeline::SourceKind* kind;
-    Settings settings;
-    std::shared_ptr<pipeline::Source> source;
-    std::shared_ptr<pipeline::SimulationSource>
-        run;  ///< the same object, if its kind is a simulation
-    std::shared_ptr<const pipeline::ModifierChain> chain;
-
-    /// What layers get: the source's frame after all its modifiers.
-    FramePointer frame(size_t index) const { return chain->frame(index); }
-    std::span<const std::string> files() const {
-      return kind->reads_files ? settings.words("files") : std::span<const std::string>();
-    }
-  };
-
-  template <class Kind>
-  struct ItemOnSource {
-    uint64_t id;
-    const Kind* kind;
-    Settings settings;
-
-    size_t source() const { return settings.integer("source"); }
-  };
-  using ModifierItem = ItemOnSource<pipeline::ModifierKind>;
-  using LayerItem = ItemOnSource<pipeline::LayerKind>;
 
   /// All but the timeline, and without the open sources, so that it holds no memory of theirs.
   struct State {
@@ -64,8 +64,7 @@ class Scene {
   Scene(Backend& backend, Warn warn);
 
   /// Changes nothing if it throws. It is slow only where it opens a source.
-  void apply(const Edit& edit, Progress& progress);
-  void apply(const Edit& edit);
+  void apply(const Edit& edit, Progress& progress = unwatched());
   /// The same edit with its item named by id, so that it can wait while others come and go. One
   /// that names no item is unchanged.
   Edit by_id(Edit edit) const;

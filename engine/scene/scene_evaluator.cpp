@@ -8,19 +8,19 @@ namespace corpuscle::scene {
 
 void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progress* progress) {
   std::erase_if(cursors_, [&](const auto& entry) {
-    return std::ranges::count(scene.sources(), entry.first, &Scene::SourceItem::id) == 0;
+    return !contains(scene.sources(), entry.first, &SourceItem::id);
   });
   reading_ = false;
-  for (const Scene::SourceItem& item : scene.sources()) {
+  for (const SourceItem& item : scene.sources()) {
     // A source shorter than the timeline stays at its last frame.
     const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
     const size_t index = std::min(scene.current_frame(), last);
     if (!cursors_[item.id].follow(item.chain, index, stride, wait, progress)) reading_ = true;
   }
-  std::vector<pipeline::LayerEvaluator::Request> requests;
-  for (const Scene::LayerItem& layer : scene.layers()) {
+  std::vector<pipeline::LayerRequest> requests;
+  for (const LayerItem& layer : scene.layers()) {
     if (!layer.settings.toggle("visible") && !layer.kind->accumulates) continue;
-    const Scene::SourceItem& item = scene.sources()[layer.source()];
+    const SourceItem& item = scene.sources()[layer.source()];
     const SourceCursor& cursor = cursors_[item.id];
     const SourceStatus& status = cursor.status();
     requests.push_back({layer.id, layer.kind, layer.settings,
@@ -39,16 +39,16 @@ Task* SceneEvaluator::task() {
 }
 
 const SourceStatus* SceneEvaluator::source_status(uint64_t source_id) const {
-  const auto found = cursors_.find(source_id);
-  return found == cursors_.end() ? nullptr : &found->second.status();
+  const auto* found = find_in(cursors_, source_id);
+  return found == nullptr ? nullptr : &found->status();
 }
 
 void SceneEvaluator::expect_success(const Scene& scene) const {
-  for (const Scene::SourceItem& item : scene.sources()) {
+  for (const SourceItem& item : scene.sources()) {
     if (const std::string& error = source_status(item.id)->error; !error.empty()) fail("{}", error);
   }
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const pipeline::LayerEvaluator::Status* status = layers_.status(scene.layers()[i].id);
+    const pipeline::LayerStatus* status = layers_.status(scene.layers()[i].id);
     if (status != nullptr && !status->error.empty())
       fail("Layer {} ({}): {}", i, scene.layers()[i].kind->name, status->error);
   }
@@ -56,7 +56,7 @@ void SceneEvaluator::expect_success(const Scene& scene) const {
 
 std::optional<Camera> SceneEvaluator::fitted_camera(const Scene& scene,
                                                     double width_over_height) const {
-  const auto is_awaited = [&](const Scene::LayerItem& layer) {
+  const auto is_awaited = [&](const LayerItem& layer) {
     return layer.settings.toggle("visible") && layers_.status(layer.id) == nullptr;
   };
   if (std::ranges::any_of(scene.layers(), is_awaited)) return std::nullopt;

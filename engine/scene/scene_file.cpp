@@ -61,7 +61,7 @@ class SceneReader {
     const std::vector<std::string> keys{"format", "sources", "modifiers", "layers",
                                         "camera", "view",    "timeline",  "output"};
     for (const auto& [key, node] : root) {
-      if (std::ranges::count(keys, key.str()) > 0) continue;
+      if (contains(keys, key.str())) continue;
       refuse(node, text("there is no key {}.{}", excerpt(key.str()), suggestion(key.str(), keys)));
     }
     Edits edits{Edit::clear()};
@@ -185,9 +185,9 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
   std::vector<std::pair<pipeline::SimulationSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {
     pipeline::SimulationSource* source = scene.sources()[i].run.get();
-    Scene::SourceItem& item = state.sources[i];
+    SourceItem& item = state.sources[i];
     if (source == nullptr) continue;
-    const bool has_begun = source->has_begun() || source->is_changing();
+    const bool has_begun = source->status().has_begun || source->is_changing();
     if (!has_begun && item.settings.words("resume").empty()) continue;
     io::OutputFile& saved =
         checkpoints.emplace_back(text("{}.{}.{}", path, i, io::checkpoint_extension));

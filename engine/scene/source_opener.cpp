@@ -1,13 +1,13 @@
 #include "scene/source_opener.hpp"
 
 #include "base/strings.hpp"
-#include "scene/opening/suitable_modifiers.hpp"
+#include "scene/opening/defaults.hpp"
 
 namespace corpuscle::scene {
 namespace {
 
 /// What decides which source is opened.
-std::vector<Value> opening_key(const Scene::SourceItem& item) {
+std::vector<Value> opening_key(const SourceItem& item) {
   std::vector<Value> key{item.kind->name};
   for (const Parameter& each : item.kind->parameters) {
     if (each.effect == Effect::restart) key.push_back(item.settings[each.name]);
@@ -17,7 +17,7 @@ std::vector<Value> opening_key(const Scene::SourceItem& item) {
 
 }  // namespace
 
-void SourceOpener::open(Scene::SourceItem& item, const Scene::SourceItem* before,
+void SourceOpener::open(SourceItem& item, const SourceItem* before,
                         std::span<const std::shared_ptr<pipeline::SimulationSource>> taken,
                         Backend& backend, Progress& progress) {
   const std::vector<Value> key = opening_key(item);
@@ -33,7 +33,7 @@ void SourceOpener::open(Scene::SourceItem& item, const Scene::SourceItem* before
     lock.unlock();
     // No two runs share a state: neither two of one scene, nor one and its restart.
     if (kind.simulation != nullptr &&
-        (!item.run || !item.run->is_unused() || std::ranges::count(taken, item.run) > 0))
+        (!item.run || !item.run->status().is_unused || contains(taken, item.run)))
       item.source = item.run = std::make_shared<pipeline::SimulationSource>(
           kind, item.settings, backend, warn_, progress);
     if (!item.source) item.source = kind.open(item.settings, backend, warn_, progress);
@@ -50,7 +50,7 @@ void SourceOpener::open(Scene::SourceItem& item, const Scene::SourceItem* before
   if (kind.simulation->check != nullptr) kind.simulation->check(item.settings);
 }
 
-void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings) {
+void prepare_restart(const SourceItem& item, const Edit& edit, Settings& settings) {
   bool restarts = false;
   for (const Parameter& each : item.kind->parameters) {
     if (each.effect != Effect::restart || settings[each.name] == item.settings[each.name]) continue;
@@ -63,7 +63,7 @@ void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& 
   for (const auto& [name, value] : earlier.choices()) {
     const Value& initial = settings.parameter(name).initial;
     if (earlier.first_settings()[name] == initial && settings[name] == value &&
-        std::ranges::count(edit.values, name, &Assignment::name) == 0)
+        !contains(edit.values, name, &Assignment::name))
       settings.set(name, initial);
   }
 }

@@ -14,7 +14,7 @@ class SourceOpener {
 
   /// Gives the item the source that its settings ask for, and writes down what they left to it.
   /// `before` is the item as the scene has it, or null. It is none of the runs in `taken`.
-  void open(Scene::SourceItem& item, const Scene::SourceItem* before,
+  void open(SourceItem& item, const SourceItem* before,
             std::span<const std::shared_ptr<pipeline::SimulationSource>> taken, Backend& backend,
             Progress& progress);
 
@@ -31,6 +31,6 @@ class SourceOpener {
 
 /// Throws if an edit changes a simulation's start value that would have no effect. If it restarts
 /// the run, what was left to the simulation is left to it again in `settings`.
-void prepare_restart(const Scene::SourceItem& item, const Edit& edit, Settings& settings);
+void prepare_restart(const SourceItem& item, const Edit& edit, Settings& settings);
 
 }  // namespace corpuscle::scene

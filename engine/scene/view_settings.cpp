@@ -1,41 +1,27 @@
 #include "scene/view_settings.hpp"
 
+#include "base/declare.hpp"
+
 namespace corpuscle::scene {
 
 const Parameters& camera_parameters() {
   static const Parameters parameters{
-      {.name = "projection",
-       .control = Control::choice,
-       .initial = "perspective",
-       .help = "In perspective, nearer things are larger. Orthographic keeps sizes and parallels. "
-               "2d does too, and always looks along z.",
-       .choices = {"perspective", "orthographic", "2d"}},
-      {.name = "field_of_view",
-       .control = Control::number,
-       .initial = 30.0,
-       .help = "The angle from the bottom of the view to its top.",
-       .dimension = Dimension::angle,
-       .allowed = {1, 150},
-       .usual = {10, 90},
-       .only_when = {"projection", "perspective"}},
-      {.name = "rotation",
-       .control = Control::vector,
-       .initial = to_value(dvec3(0)),
-       .help =
-           "How the scene is turned, as an axis times an angle: 0,90,0 is a quarter turn about y.",
-       .dimension = Dimension::angle,
-       .allowed = {-1e6, 1e6}},
-      {.name = "target",
-       .control = Control::vector,
-       .initial = to_value(dvec3(0)),
-       .help = "The point in the middle of the view, about which the scene turns.",
-       .dimension = Dimension::length},
-      {.name = "distance",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "From the eye to the target. With 0, both are chosen to fit what is shown.",
-       .dimension = Dimension::length,
-       .allowed = {0, 1e15}}};
+      declare::choice("projection", "perspective", {"perspective", "orthographic", "2d"},
+                      "In perspective, nearer things are larger. Orthographic keeps sizes and "
+                      "parallels. 2d does too, and always looks along z."),
+      declare::number("field_of_view", 30, {1, 150}, {10, 90},
+                      "The angle from the bottom of the view to its top.",
+                      {.dimension = Dimension::angle, .only_when = {"projection", "perspective"}}),
+      declare::vector(
+          "rotation", {0, 0, 0}, {-1e6, 1e6}, {},
+          "How the scene is turned, as an axis times an angle: 0,90,0 is a quarter turn about y.",
+          {.dimension = Dimension::angle}),
+      declare::vector("target", {0, 0, 0},
+                      "The point in the middle of the view, about which the scene turns.",
+                      {.dimension = Dimension::length}),
+      declare::number("distance", 0, {0, 1e15}, {},
+                      "From the eye to the target. With 0, both are chosen to fit what is shown.",
+                      {.dimension = Dimension::length})};
   return parameters;
 }
 
@@ -60,170 +46,77 @@ std::vector<Assignment> with_look(const Value& value, double /*typical_spacing*/
 }  // namespace
 
 const Parameters& view_parameters() {
-  static const Parameters parameters{
-      {.name = "look",
-       .control = Control::choice,
-       .initial = "plain",
-       .help = "Sets the next five together. Plain is the quickest, studio adds shadows, and paper "
-               "and outlined are on white.",
-       .choices = {"plain", "studio", "paper", "outlined"},
-       .implies = with_look},
-      {.name = "background",
-       .control = Control::colour,
-       .initial = "#15191f",
-       .help = "The colour behind everything."},
-      {.name = "occlusion",
-       .control = Control::number,
-       .initial = 0.7,
-       .help = "How much pockets and clefts are darkened.",
-       .allowed = {0, 1},
-       .usual = {0, 1}},
-      {.name = "depth_cue",
-       .control = Control::number,
-       .initial = 0.4,
-       .help = "How much distant things fade into the background.",
-       .allowed = {0, 1},
-       .usual = {0, 1}},
-      {.name = "shadows",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "How dark soft shadows are. They take a second pass over the geometry.",
-       .allowed = {0, 1},
-       .usual = {0, 1}},
-      {.name = "outlines",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "The width of lines around shapes, in thousandths of the picture's height.",
-       .allowed = {0, 10},
-       .usual = {0, 4}},
-      {.name = "clip",
-       .control = Control::choice,
-       .initial = "off",
-       .help = "Cuts away what lies beyond a plane: toward the eye, or along an axis.",
-       .choices = {"off", "view", "x", "y", "z", "-x", "-y", "-z"},
-       .group = "Clipping"},
-      {.name = "clip_position",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "How far that plane is from the camera's target.",
-       .dimension = Dimension::length,
-       .allowed = {-1e15, 1e15},
-       .usual = {-50, 50},
-       .only_when = {"clip", "view x y z -x -y -z"},
-       .group = "Clipping"},
-      {.name = "clip_thickness",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "If it is not 0, a second plane leaves a slab so thick.",
-       .dimension = Dimension::length,
-       .allowed = {0, 1e15},
-       .usual = {0, 50},
-       .only_when = {"clip", "view x y z -x -y -z"},
-       .group = "Clipping"},
-      {.name = "legends",
-       .control = Control::choice,
-       .initial = "scales",
-       .help =
-           "Which colours are explained: those of scales, also those of chains and types, or none.",
-       .choices = {"scales", "all", "none"},
-       .group = "Legends and captions"},
-      {.name = "scale_bar",
-       .control = Control::toggle,
-       .initial = false,
-       .help = "Show a round length, as it is at the depth of the camera's target.",
-       .group = "Legends and captions"},
-      {.name = "time_stamp",
-       .control = Control::toggle,
-       .initial = false,
-       .help = "Show the frame's time, or else its number.",
-       .group = "Legends and captions"},
-      {.name = "text_size",
-       .control = Control::number,
-       .initial = 28.0,
-       .help = "The height of all words, in thousandths of the picture's.",
-       .allowed = {5, 200},
-       .usual = {12, 60},
-       .group = "Legends and captions"}};
+  static const Assignment clips{"clip", "view x y z -x -y -z"};
+  static const Parameters look{
+      declare::choice("look", "plain", {"plain", "studio", "paper", "outlined"},
+                      "Sets the next five together. Plain is the quickest, studio adds shadows, "
+                      "and paper and outlined are on white.",
+                      {.implies = with_look}),
+      declare::colour("background", "#15191f", "The colour behind everything."),
+      declare::fraction("occlusion", 0.7, "How much pockets and clefts are darkened."),
+      declare::fraction("depth_cue", 0.4, "How much distant things fade into the background."),
+      declare::fraction("shadows", 0,
+                        "How dark soft shadows are. They take a second pass over the geometry."),
+      declare::number("outlines", 0, {0, 10}, {0, 4},
+                      "The width of lines around shapes, in thousandths of the picture's height.")};
+  static const Parameters clipping{
+      declare::choice("clip", "off", {"off", "view", "x", "y", "z", "-x", "-y", "-z"},
+                      "Cuts away what lies beyond a plane: toward the eye, or along an axis."),
+      declare::number("clip_position", 0, {-1e15, 1e15}, {-50, 50},
+                      "How far that plane is from the camera's target.",
+                      {.dimension = Dimension::length, .only_when = clips}),
+      declare::number("clip_thickness", 0, {0, 1e15}, {0, 50},
+                      "If it is not 0, a second plane leaves a slab so thick.",
+                      {.dimension = Dimension::length, .only_when = clips})};
+  static const Parameters captions{
+      declare::choice(
+          "legends", "scales", {"scales", "all", "none"},
+          "Which colours are explained: those of scales, also those of chains and types, or none."),
+      declare::toggle("scale_bar", false,
+                      "Show a round length, as it is at the depth of the camera's target."),
+      declare::toggle("time_stamp", false, "Show the frame's time, or else its number."),
+      declare::number("text_size", 28, {5, 200}, {12, 60},
+                      "The height of all words, in thousandths of the picture's.")};
+  static const Parameters parameters = look + declare::group("Clipping", clipping) +
+                                       declare::group("Legends and captions", captions);
   return parameters;
 }
 
 const Parameters& output_parameters() {
   static const Parameters parameters{
-      {.name = "width",
-       .control = Control::integer,
-       .initial = int64_t{1920},
-       .help = "Of images and movies, in pixels.",
-       .allowed = {1, 16384}},
-      {.name = "height",
-       .control = Control::integer,
-       .initial = int64_t{1080},
-       .help = "Of images and movies, in pixels.",
-       .allowed = {1, 16384}},
-      {.name = "transparent",
-       .control = Control::toggle,
-       .initial = false,
-       .help = "Leave out the background, in PNG, WebM and GIF."},
-      {.name = "frames",
-       .control = Control::text,
-       .initial = "",
-       .help = "A movie's frames, as A:B:STEP. Empty is all, or for a simulation those from the "
-               "present one on."},
-      {.name = "frame_rate",
-       .control = Control::number,
-       .initial = 25.0,
-       .help = "Of a movie.",
-       .dimension = Dimension::frame_rate,
-       .allowed = {1, 240},
-       .usual = {5, 60}},
-      {.name = "seconds",
-       .control = Control::number,
-       .initial = 0.0,
-       .help = "A movie's length, over which its frames are spread. With 0 each is shown once, or "
-               "else it lasts 6 seconds.",
-       .allowed = {0, 3600}},
-      {.name = "motion",
-       .control = Control::choice,
-       .initial = "still",
-       .help = "What the camera does in a movie: nothing, one turn about the picture's upright, or "
-               "a passage through the keyframes.",
-       .choices = {"still", "turntable", "keyframes"}},
-      {.name = "keyframes",
-       .control = Control::words,
-       .initial = std::vector<std::string>(),
-       .help = "Cameras at even times. Each is seven numbers with spaces between: its target, "
-               "rotation and distance.",
-       .only_when = {"motion", "keyframes"}}};
+      declare::integer("width", 1920, {1, 16384}, {}, "Of images and movies, in pixels."),
+      declare::integer("height", 1080, {1, 16384}, {}, "Of images and movies, in pixels."),
+      declare::toggle("transparent", false, "Leave out the background, in PNG, WebM and GIF."),
+      declare::text("frames", "",
+                    "A movie's frames, as A:B:STEP. Empty is all, or for a simulation those from "
+                    "the present one on."),
+      declare::number("frame_rate", 25, {1, 240}, {5, 60}, "Of a movie.",
+                      {.dimension = Dimension::frame_rate}),
+      declare::number("seconds", 0, {0, 3600}, {},
+                      "A movie's length, over which its frames are spread. With 0 each is shown "
+                      "once, or else it lasts 6 seconds."),
+      declare::choice("motion", "still", {"still", "turntable", "keyframes"},
+                      "What the camera does in a movie: nothing, one turn about the picture's "
+                      "upright, or a passage through the keyframes."),
+      declare::words("keyframes", {},
+                     "Cameras at even times. Each is seven numbers with spaces between: its "
+                     "target, rotation and distance.",
+                     {.only_when = {"motion", "keyframes"}})};
   return parameters;
 }
 
 const Parameters& timeline_parameters() {
   static const Parameters parameters{
-      {.name = "frame",
-       .control = Control::integer,
-       .initial = int64_t{0},
-       .help = "The frame that is shown, counted from 0. -1 is the last."},
-      {.name = "playing",
-       .control = Control::toggle,
-       .initial = true,
-       .help = "Whether the window plays."},
-      {.name = "speed",
-       .control = Control::number,
-       .initial = 20.0,
-       .help = "The fastest that frames follow each other. None is left out to keep up.",
-       .dimension = Dimension::frame_rate,
-       .allowed = {0.01, 10000},
-       .usual = {1, 240}},
-      {.name = "stride",
-       .control = Control::integer,
-       .initial = int64_t{1},
-       .help = "How many frames each step of playback moves on.",
-       .allowed = {1, 1e9},
-       .usual = {1, 100}},
-      {.name = "repeat",
-       .control = Control::choice,
-       .initial = "loop",
-       .help = "At the last frame: loop starts again, bounce plays backward, and once stops.",
-       .choices = {"loop", "bounce", "once"}}};
+      declare::integer("frame", 0, "The frame that is shown, counted from 0. -1 is the last."),
+      declare::toggle("playing", true, "Whether the window plays."),
+      declare::number("speed", 20, {0.01, 10000}, {1, 240},
+                      "The fastest that frames follow each other. None is left out to keep up.",
+                      {.dimension = Dimension::frame_rate}),
+      declare::integer("stride", 1, {1, 1e9}, {1, 100},
+                       "How many frames each step of playback moves on."),
+      declare::choice(
+          "repeat", "loop", {"loop", "bounce", "once"},
+          "At the last frame: loop starts again, bounce plays backward, and once stops.")};
   return parameters;
 }
 
@@ -243,9 +136,8 @@ Edit move_camera(const Camera& camera) {
 }
 
 Look look_of(const Settings& view) {
-  const auto number = [&](std::string_view name) { return static_cast<float>(view.number(name)); };
-  Look look{view.colour("background"), number("depth_cue"), number("occlusion"), number("shadows"),
-            number("outlines")};
+  Look look{view.colour("background"), view.as_float("depth_cue"), view.as_float("occlusion"),
+            view.as_float("shadows"), view.as_float("outlines")};
   const std::string& clip = view.word("clip");
   if (clip == "off") return look;
   look.clip = {dvec3(0), view.number("clip_position"), view.number("clip_thickness")};

@@ -1,6 +1,6 @@
-#include "surface/cpu_contourer.hpp"
-
 #include <numeric>
+
+#include "surface/marching_cubes.hpp"
 
 namespace corpuscle::surface {
 namespace {

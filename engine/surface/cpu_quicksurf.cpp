@@ -4,7 +4,7 @@
 
 #include "compute/buffer.hpp"
 #include "compute/wide_vectors.hpp"
-#include "surface/cpu_contourer.hpp"
+#include "surface/marching_cubes.hpp"
 #include "surface/slab_builder.hpp"
 
 namespace corpuscle::surface {

@@ -73,11 +73,10 @@ class SlabbedQuickSurf final : public QuickSurf {
   void write(Vertex* vertices, Triangle* triangles) override {
     for (const Part& part : parts_) {
       if (!is_sampled_) {
-        Progress unwatched;
         grid_.slab = part.slab;
         builder_->survey(particles_, grid_);
-        builder_->sort([](uint64_t) { return true; }, unwatched);
-        builder_->sample(unwatched);
+        builder_->sort([](uint64_t) { return true; }, unwatched());
+        builder_->sample(unwatched());
       }
       builder_->write(vertices, triangles, part.before);
     }

@@ -193,7 +193,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "A surface of the largest cluster follo
     const std::vector<double> wanted =
         plain_clusters({positions.begin(), positions.end()}, status(0).frame->cell,
                        scene.modifiers()[0].settings.number("cutoff"));
-    CHECK(std::cmp_equal(sizes.emplace_back(status(0).particles), std::ranges::count(wanted, 1)));
+    CHECK(
+        std::cmp_equal(sizes.emplace_back(status(0).chosen.size()), std::ranges::count(wanted, 1)));
   }
   CHECK(sizes.back() > sizes.front());
   CHECK(plots.all().front().series().values.back() == sizes.back());

@@ -7,7 +7,6 @@
 
 #include "base/strings.hpp"
 #include "io/stream/output_file.hpp"
-#include "io/stream/part_files.hpp"
 #include "support/commands.hpp"
 
 namespace corpuscle::test {

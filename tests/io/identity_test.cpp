@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "io/molecular/structures/hybrid36.hpp"
+#include "io/molecular/structures/pdb_atoms.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
 #include "support/binary_samples.hpp"

@@ -29,13 +29,12 @@ bool is_at(const Frame& frame, size_t atom, dvec3 place) {
 }
 
 std::vector<Frame> read_all(const std::string& name, std::string_view content,
-                            const io::ReadingContext& context = {}) {
+                            io::Opening context = {}) {
   const Scratch scratch;
   const std::string path = scratch.write(name, content);
   const io::Format& format = io::choose_format(path, "auto");
-  if (format.open != nullptr) return read_frames(path);
-  const auto file = format.open_in(std::make_shared<const io::InputFile>(path, Progress()),
-                                   ignore_warning, context);
+  context.file = std::make_shared<const io::InputFile>(path, Progress());
+  const auto file = format.open(context);
   std::vector<Frame> frames(file->find_frames(SIZE_MAX));
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = file->read(i);
   return frames;
@@ -75,16 +74,17 @@ TEST_CASE("A file named crd is CHARMM's, a restart or a trajectory, as its conte
   CHECK(restart.columns.at("velo").values.host()[0] == 20.455F);
   CHECK_THAT(restart.cell->lengths_and_angles()[4], WithinAbs(100, 1e-9));
 
-  const io::ReadingContext four{
-      molecule::make_topology({.count = 4, .cell_angles = dvec3(109.47)})};
+  const io::Opening four{.topology =
+                             molecule::make_topology({.count = 4, .cell_angles = dvec3(109.47)})};
   const std::vector<Frame> frames = read_all("a.crd", water_mdcrd, four);
   REQUIRE(frames.size() == 2);
   CHECK(is_at(frames[1], 3, {4, 5, 6.5}));
   CHECK_THAT(frames[1].cell->lengths_and_angles()[2], WithinAbs(23, 1e-9));
   CHECK_THAT(frames[1].cell->lengths_and_angles()[3], WithinAbs(109.47, 1e-9));
   CHECK(read_all("a.mdcrd", water_mdcrd.substr(0, water_mdcrd.size() - 3), four).size() == 1);
-  CHECK_THROWS_WITH(read_all("a.mdcrd", water_mdcrd, {molecule::make_topology({.count = 5})}),
-                    ContainsSubstring("a frame of 5 atoms"));
+  CHECK_THROWS_WITH(
+      read_all("a.mdcrd", water_mdcrd, {.topology = molecule::make_topology({.count = 5})}),
+      ContainsSubstring("a frame of 5 atoms"));
 }
 
 TEST_CASE("Each molecule of MOL2 and SDF is a frame, with the bonds that it lists", "[io]") {
@@ -290,7 +290,7 @@ TEST_CASE("A damaged file of any of these formats is read or refused", "[io]") {
                                                 {"a.tpr", water_tpr(110)},
                                                 {"b.tpr", water_tpr(129)},
                                                 {"a.gsd", trimer_gsd()}}));
-  const io::ReadingContext context{molecule::make_topology({.count = 4}), "2"};
+  const io::Opening context{.topology = molecule::make_topology({.count = 4}), .assembly = "2"};
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   size_t refused = 0;
   for (int trial = 0; trial < 150; ++trial) {

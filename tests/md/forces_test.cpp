@@ -1,6 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include "app/bench/plain_md.hpp"
+#include "app/bench/plain.hpp"
 #include "compute/random.hpp"
 #include "md/tables.hpp"
 #include "support/fixtures.hpp"

@@ -4,11 +4,11 @@
 #include <map>
 #include <numbers>
 
-#include "pipeline/layer_run.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene.hpp"
+#include "support/layer_run.hpp"
 #include "support/simulations.hpp"
 
 namespace corpuscle::test {
@@ -25,8 +25,8 @@ BACKEND_TEST_CASE(
                          {"thermostat", "langevin"},
                          {"steps_per_frame", "200"}}));
   scene.apply(Edit::add("layers", "ils"));
-  const scene::Scene::LayerItem& layer = scene.layers()[0];
-  pipeline::LayerRun run(*layer.kind, *backend);
+  const scene::LayerItem& layer = scene.layers()[0];
+  LayerRun run(*layer.kind, *backend);
   double weights = 0;
   int frames = 0;
   const auto compare = [&](size_t index, double temperature) {
@@ -75,7 +75,7 @@ BACKEND_TEST_CASE(
   }
   scene.apply(Edit::add("layers", "ils", {{"temperature", 2.0}}));
   const FramePointer frame = scene.sources()[0].frame(0);
-  pipeline::LayerRun run(*scene.layers()[0].kind, *backend);
+  LayerRun run(*scene.layers()[0].kind, *backend);
   Progress progress;
   run.compute(frame, scene.layers()[0].settings, progress, scene.sources()[0].chain);
   const auto& report = dynamic_cast<const pipeline::MapReport&>(*run.report());
@@ -110,16 +110,14 @@ BACKEND_TEST_CASE(
   const auto volume_at = [&](std::string_view place, bool wraps) {
     const auto frame = std::make_shared<const Frame>(read_text(
         "a.xyz", text("1\nLattice=\"{}\" Properties=pos:R:3:radius:R:1\n{} 2\n", lattice, place)));
-    pipeline::LayerRun run(scene::layer_kind("surface"), *backend);
+    LayerRun run(scene::layer_kind("surface"), *backend);
     Progress progress;
     const Geometry geometry =
         run.compute(frame,
                     assigned(Settings(scene::layer_kind("surface").parameters),
                              {{"spacing", 0.08}, {"radius_scale", 0.7}, {"wrap", wraps}}),
                     progress);
-    pipeline::GeometryBuffers buffers(backend->device());
-    run.write(buffers.room_for(geometry));
-    const Mesh mesh = buffers.download_mesh(geometry);
+    const Mesh mesh = run.mesh();
     std::map<std::pair<uint32_t, uint32_t>, int> edges;
     for (const Triangle triangle : mesh.triangles) {
       for (int k = 0; k < 3; ++k)

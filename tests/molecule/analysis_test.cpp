@@ -5,14 +5,13 @@
 #include <numeric>
 
 #include "base/strings.hpp"
-#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "molecule/fitting/fit.hpp"
-#include "molecule/fitting/sequence_pairing.hpp"
+#include "molecule/fitting/steps.hpp"
 #include "molecule/measures/geometry_measures.hpp"
 #include "molecule/measures/hydrogen_bonds.hpp"
 #include "molecule/measures/secondary_structure.hpp"
 #include "molecule/selection.hpp"
-#include "molecule/selection/completion.hpp"
 #include "support/fixtures.hpp"
 #include "support/selecting.hpp"
 

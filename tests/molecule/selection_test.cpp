@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "molecule/chemistry/atom_table.hpp"
-#include "molecule/selection/words.hpp"
+#include "molecule/selection/parser.hpp"
 #include "support/fixtures.hpp"
 #include "support/selecting.hpp"
 

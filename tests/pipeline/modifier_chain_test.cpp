@@ -44,7 +44,7 @@ struct ChainFixture {
 
   /// The source's own steps, and then one for each factor, with ids from 1.
   std::shared_ptr<const pipeline::ModifierChain> chain_with(const std::vector<double>& factors) {
-    const scene::Scene::SourceItem& item = scene.sources()[0];
+    const scene::SourceItem& item = scene.sources()[0];
     Progress progress;
     pipeline::ModifierChain chain =
         pipeline::source_chain(item.source, item.settings, latest.get(), *backend, progress);

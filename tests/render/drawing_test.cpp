@@ -117,7 +117,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   };
   play();
   play();
-  const size_t at_last_frame = status(1).particles;
+  const size_t at_last_frame = status(1).chosen.size();
   const uint64_t allocations = backend->device().allocation_count();
   play();
   CHECK(backend->device().allocation_count() == allocations);
@@ -128,7 +128,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   CHECK(evaluator.layers().version() == version);
   scene.apply(Edit::set("timeline.frame", int64_t{100}));
   settle();
-  CHECK(status(1).particles != at_last_frame);
+  CHECK(status(1).chosen.size() != at_last_frame);
 }
 
 TEST_CASE("The copying bridge carries a GPU's results to OpenGL", "[render][gpu]") {

@@ -3,11 +3,11 @@
 #include <numbers>
 
 #include "io/volume/map_files.hpp"
-#include "pipeline/layer_run.hpp"
 #include "render/overlays/annotator.hpp"
 #include "render/picking.hpp"
 #include "support/desktop.hpp"
 #include "support/drawing.hpp"
+#include "support/layer_run.hpp"
 #include "support/maps.hpp"
 
 namespace corpuscle::test {
@@ -31,13 +31,11 @@ struct Figure : DrawingFixture {
   vec3 middle() { return unpack_colour(draw().at(120, 100)); }
 
   Mesh mesh() {
-    const scene::Scene::LayerItem& layer = scene.layers().back();
-    pipeline::LayerRun run(*layer.kind, *backend);
-    pipeline::GeometryBuffers buffers(backend->device());
+    const scene::LayerItem& layer = scene.layers().back();
+    LayerRun run(*layer.kind, *backend);
     Progress progress;
-    const Geometry geometry = run.compute(scene.sources()[0].frame(0), layer.settings, progress);
-    run.write(buffers.room_for(geometry));
-    return buffers.download_mesh(geometry);
+    run.compute(scene.sources()[0].frame(0), layer.settings, progress);
+    return run.mesh();
   }
 };
 

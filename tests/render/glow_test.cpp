@@ -1,11 +1,11 @@
 #include <catch2/generators/catch_generators.hpp>
 
-#include "pipeline/layer_run.hpp"
 #include "render/gl_sink.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/drawing.hpp"
 #include "support/kept_files.hpp"
+#include "support/layer_run.hpp"
 
 namespace corpuscle::test {
 namespace {
@@ -64,13 +64,10 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   CHECK(status(0).geometry.links > 1000);
 
   const FramePointer frame = scene.sources()[0].frame(0);
-  pipeline::LayerRun run(scene::layer_kind("tree"), *backend);
-  pipeline::GeometryBuffers buffers(backend->device());
+  LayerRun run(scene::layer_kind("tree"), *backend);
   Progress progress;
   const Geometry geometry = run.compute(frame, scene.layers()[1].settings, progress);
-  run.write(buffers.room_for(geometry));
-  std::vector<Ball> corners(geometry.points);
-  backend->device().copy(corners.data(), buffers.points.data(), geometry.point_bytes());
+  const std::vector<Ball> corners = run.points<Ball>();
   CHECK(corners.size() / 8 >= 7);
   CHECK(corners.size() / 8 < 70);
   size_t held = 0;
@@ -116,7 +113,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
                               const render::GlSink& own_sink) {
     own.update(shown, 1, true);
     view.camera = scene::camera_of(shown.camera());
-    return render::render_image(renderer, own_sink.drawables(), view, 1);
+    return render_image(renderer, own_sink.drawables(), view, 1);
   };
   int spoiled = 0;
   for (int trial = 0; trial < 10; ++trial) {

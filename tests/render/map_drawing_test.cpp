@@ -4,9 +4,9 @@
 #include <numbers>
 
 #include "io/volume/map_files.hpp"
-#include "pipeline/layer_run.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "support/drawing.hpp"
+#include "support/layer_run.hpp"
 #include "support/maps.hpp"
 
 namespace corpuscle::test {
@@ -33,12 +33,10 @@ struct MapFixture : DrawingFixture {
   }
 
   Mesh mesh(Geometry& geometry) {
-    pipeline::LayerRun run(*scene.layers()[0].kind, *backend);
-    pipeline::GeometryBuffers buffers(backend->device());
+    LayerRun run(*scene.layers()[0].kind, *backend);
     Progress progress;
     geometry = run.compute(scene.sources()[0].frame(0), scene.layers()[0].settings, progress);
-    run.write(buffers.room_for(geometry));
-    return buffers.download_mesh(geometry);
+    return run.mesh();
   }
   vec3 colour_at(const Image& image, double x, double y) const {
     const double scale = image.height / (2 * view.camera.half_height());

@@ -4,11 +4,11 @@
 #include <thread>
 
 #include "io/export/frame_files.hpp"
-#include "pipeline/layer_run.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
+#include "support/layer_run.hpp"
 
 namespace corpuscle::test {
 namespace {
@@ -29,8 +29,8 @@ struct FilesFixture {
     return file.path();
   }
 
-  const scene::Scene::SourceItem& open(const std::vector<std::string>& files,
-                                       std::vector<Assignment> values = {}) {
+  const scene::SourceItem& open(const std::vector<std::string>& files,
+                                std::vector<Assignment> values = {}) {
     values.push_back({"files", files});
     scene.apply(Edit::add("sources", "files", values));
     return scene.sources().back();
@@ -116,10 +116,10 @@ TEST_CASE_METHOD(FilesFixture, "Frames beyond 4 GiB are found and read", "[scene
 
 TEST_CASE_METHOD(FilesFixture, "Bonds can follow the frame, and images lie about the cell",
                  "[scene]") {
-  const scene::Scene::SourceItem& item = open({write("a.extxyz", 0, 2)}, {{"images", "3,1,2"}});
+  const scene::SourceItem& item = open({write("a.extxyz", 0, 2)}, {{"images", "3,1,2"}});
   item.source->count_frames(2, Progress());
   const pipeline::LayerKind& kind = scene::layer_kind("bonds");
-  pipeline::LayerRun run(kind, *backend);
+  LayerRun run(kind, *backend);
   Progress progress;
   const auto sticks = [&](size_t index, bool each_frame) {
     return run

@@ -79,7 +79,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
     for (size_t i = 0; i < layers.size(); ++i) {
       INFO(layers[i].kind);
       CHECK(scene.layers()[i].kind->name == layers[i].kind);
-      CHECK(status(i).particles == layers[i].particles);
+      CHECK(status(i).chosen.size() == layers[i].particles);
       CHECK_THAT(static_cast<double>(status(i).geometry.links),
                  WithinRel(static_cast<double>(layers[i].links), 0.02));
     }

@@ -7,11 +7,11 @@
 #include <random>
 #include <thread>
 
-#include "pipeline/layer_run.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
+#include "support/layer_run.hpp"
 #include "support/maps.hpp"
 
 namespace corpuscle::test {
@@ -35,7 +35,7 @@ struct LayerFixture {
   }
 
   std::shared_ptr<const pipeline::MapReport> show(size_t frame, bool waits = true) {
-    const scene::Scene::SourceItem& item = scene.sources()[0];
+    const scene::SourceItem& item = scene.sources()[0];
     run.compute(item.frame(frame), scene.layers()[0].settings, progress, item.chain, waits);
     return std::dynamic_pointer_cast<const pipeline::MapReport>(run.report());
   }
@@ -48,7 +48,7 @@ struct LayerFixture {
   Scratch scratch;
   Progress progress;
   scene::Scene scene{*backend, ignore_warning};
-  pipeline::LayerRun run{scene::layer_kind("ils"), *backend};
+  LayerRun run{scene::layer_kind("ils"), *backend};
 };
 
 System moved(System system, dvec3 degrees, dvec3 shift) {

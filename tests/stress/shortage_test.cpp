@@ -56,7 +56,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
     const auto picture_of = [&](scene::SceneEvaluator& own, const render::GlSink& own_sink) {
       own.update(scene, 1, true);
       own.expect_success(scene);
-      return render::render_image(renderer, own_sink.drawables(), view, 1);
+      return render_image(renderer, own_sink.drawables(), view, 1);
     };
     const Image wanted = picture_of(evaluator, sink);
     device.reset_peak();
@@ -77,7 +77,7 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
         device.set_cap(before + room);
         hindered.update(scene, 1, true);
         device.set_cap(SIZE_MAX);
-        for (const scene::Scene::LayerItem& layer : scene.layers())
+        for (const scene::LayerItem& layer : scene.layers())
           failures += hindered.layers().status(layer.id)->error.empty() ? 0 : 1;
         // Any edit makes a layer try again, and this one leaves its picture as it was.
         for (size_t i = 0; i < scene.layers().size(); ++i) {
@@ -219,7 +219,7 @@ TEST_CASE("A frame of very many steps can be saved within, and cut short", "[sce
   source.seek(1);
   int64_t step = 0;
   while (step == 0) source.with_simulation([&](pipeline::Simulation& lent) { step = lent.step(); });
-  CHECK(source.reached() == 0);
+  CHECK(source.status().reached == 0);
   scene.apply(Edit::set("sources.0.steps_per_frame", int64_t{1}));
   CHECK(source.frame(1, {})->index == 1);
 }

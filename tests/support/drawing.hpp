@@ -7,11 +7,20 @@
 #include "render/gl/context.hpp"
 #include "render/gl_sink.hpp"
 #include "render/renderer.hpp"
+#include "render/tiled_image.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/scene_evaluator.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {
+
+inline Image render_image(render::Renderer& renderer, render::Drawables drawables,
+                          const scene::View& view, int samples = render::Renderer::full_samples,
+                          int tile = 2560) {
+  render::TiledImage image(view, samples, tile);
+  while (!image.is_done()) image.advance(renderer, drawables);
+  return image.take();
+}
 
 /// From a scene to pixels, on each back end.
 struct DrawingFixture {
@@ -31,9 +40,9 @@ struct DrawingFixture {
   }
   Image draw(int samples = 1, int tile = 1000) {
     settle();
-    return render::render_image(renderer, sink.drawables(), view, samples, tile);
+    return render_image(renderer, sink.drawables(), view, samples, tile);
   }
-  const pipeline::LayerEvaluator::Status& status(size_t layer) const {
+  const pipeline::LayerStatus& status(size_t layer) const {
     return *evaluator.layers().status(scene.layers()[layer].id);
   }
 

@@ -65,8 +65,7 @@ std::vector<Frame> read_frames(const std::string& path, const Warn& warn) {
   const io::Format& format = io::choose_format(path, "auto");
   const auto file = std::make_shared<const io::InputFile>(path, Progress());
   if (format.role == io::Role::topology) return {Frame{format.read_topology(*file)}};
-  const auto trajectory =
-      format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, {});
+  const auto trajectory = format.open({file, warn});
   std::vector<Frame> frames(trajectory->find_frames(SIZE_MAX));
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = trajectory->read(i);
   return frames;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/bench/plain_tissue.hpp"
+#include "app/bench/plain.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::test {

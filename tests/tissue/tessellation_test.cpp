@@ -4,7 +4,7 @@
 #include <numbers>
 #include <utility>
 
-#include "app/bench/plain_tissue.hpp"
+#include "app/bench/plain.hpp"
 #include "support/tissues.hpp"
 #include "tissue/faults.hpp"
 #include "tissue/models.hpp"

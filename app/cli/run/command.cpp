@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "app/cli/run/outputs.hpp"
 #include "app/cli/run/sweep.hpp"
 #include "app/cli/terminal.hpp"
-#include "base/stopwatch.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
+#include "jobs/run/outputs.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "scene/registry.hpp"
 
@@ -18,29 +18,16 @@ bool is_flag(const Parameter& parameter) {
          !is_one_of(parameter.name, "input_format most_drawn steps_per_frame");
 }
 
-std::vector<const pipeline::SourceKind*> simulation_kinds() {
-  std::vector<const pipeline::SourceKind*> kinds;
-  std::ranges::copy_if(
-      scene::source_kinds(), std::back_inserter(kinds),
-      [](const pipeline::SourceKind* kind) { return kind->simulation != nullptr; });
-  return kinds;
-}
-
-std::string simulation_names() {
-  std::vector<std::string> names;
-  for (const pipeline::SourceKind* kind : simulation_kinds()) names.push_back(kind->name);
-  return join(names, ", ");
-}
-
 /// The parameters of every simulation. One that several have is checked once the kind is known.
 Parameters simulation_flags() {
   Parameters flags;
-  for (const pipeline::SourceKind* kind : simulation_kinds()) {
+  for (const std::string& name : scene::simulation_names()) {
+    const pipeline::SourceKind* kind = &scene::source_kind(name);
     for (Parameter each : kind->parameters) {
       if (!is_flag(each)) continue;
       each.help = text("{}: {}", kind->simulation->title, each.help);
-      const auto other = std::ranges::find(flags, each.name, &Parameter::name);
-      if (other == flags.end()) {
+      auto* other = find_by(flags, &Parameter::name, each.name);
+      if (other == nullptr) {
         flags.push_back(each);
         continue;
       }
@@ -64,15 +51,14 @@ std::pair<const pipeline::SourceKind*, Settings> choose(const Invocation& invoca
   if (!edit) {
     throw UsageError(
         text("{}: name a simulation first ({}), or a checkpoint, or a scene that has a simulation.",
-             invocation.inputs[0].path, simulation_names()));
+             invocation.inputs[0].path, join(scene::simulation_names(), ", ")));
   }
   const pipeline::SourceKind& kind = scene::source_kind(edit->kind);
   const Settings stated = assigned(Settings(kind.parameters), edit->values);
   const bool resumes = !stated.words("resume").empty();
   std::vector<Assignment> flags;
   for (const Assignment& each : invocation.given) {
-    if (is_one_of(each.name, RunOutputs::flag_names) || is_one_of(each.name, "steps sweep"))
-      continue;
+    if (is_one_of(each.name, output_flag_names) || is_one_of(each.name, "steps sweep")) continue;
     if (!stated.has(each.name))
       throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
     const Parameter& parameter = stated.parameter(each.name);
@@ -98,7 +84,7 @@ std::vector<std::string> take_choices(const pipeline::Simulation& simulation, Se
   const std::vector<Assignment> choices = simulation.choices();
   for (const auto& [name, value] : choices) {
     settings.set(name, value);
-    result[name] = std::visit([](const auto& held) { return Json(held); }, value);
+    result[name] = value_to_json(value);
   }
   std::vector<std::string> said;
   for (const auto& [name, value] : choices) {
@@ -125,24 +111,48 @@ void name_idle_flags(const Invocation& invocation, const Settings& settings, int
   }
 }
 
-/// In stretches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
-void advance_to(int64_t last, pipeline::Simulation& simulation, RunOutputs& outputs,
-                Progress& progress) {
-  constexpr double stretch_ms = 250;
-  const int64_t first = simulation.step();
-  int64_t stretch = 1;
-  while (simulation.step() < last) {
-    progress.report(static_cast<double>(simulation.step() - first) /
-                    static_cast<double>(last - first));
-    const int64_t steps = std::min({stretch, last - simulation.step(), outputs.steps_to_next()});
-    const Stopwatch watch;
-    Progress within(&progress);
-    simulation.advance(steps, within);
-    stretch = std::clamp<int64_t>(
-        static_cast<int64_t>(stretch_ms * static_cast<double>(steps) / (watch.ms() + 0.01)), 1,
-        2 * stretch);
-    outputs.write_due();
+Parameters output_flags() {
+  const auto steps = [](std::string name, Value initial, std::string help) {
+    return declare::with(Control::integer, std::move(name), std::move(initial), std::move(help),
+                         {.allowed = {.low = 1}});
+  };
+  return {
+      steps("every", "",
+            "Save the state at every multiple of this step: all in one trajectory, or each "
+            "under a name like NAME_000100.hdf5."),
+      declare::text("log", "", "A table of the observables (.csv). A resumed run continues it."),
+      steps("log_every", int64_t{1}, "The steps between rows of the log."),
+      declare::text("checkpoint", "",
+                    "Where to save a checkpoint (.ckpt) at the end, or when the run is stopped."),
+      steps("checkpoint_every", "", "Also save the checkpoint at every multiple of this step."),
+      declare::text("rdf", "", "Where to save the mean g(r) of molecular dynamics (.csv).")};
+}
+
+/// Throws if the flags disagree.
+jobs::RunPlan plan_of(const Invocation& invocation, const pipeline::SimulationKind& kind) {
+  const auto file = [&](const char* flag, std::string path, std::string_view extensions,
+                        const char* interval) {
+    if (!path.empty()) Invocation{.output = path}.expect_extension(extensions);
+    if (path.empty() && invocation.flag(interval) != nullptr)
+      throw UsageError(text("{} needs {}.", Parameter{interval}.flag(), flag));
+    return path;
+  };
+  const auto word = [&](const char* flag) { return invocation.word(flag).value_or(""); };
+  const auto steps = [&](const char* flag) { return parse_integer(word(flag)); };
+  const std::pair<const char*, std::string> tables[] = {
+      {"-o", invocation.output}, {"--log", word("log")}, {"--rdf", word("rdf")}};
+  for (const auto& [a, b] : {std::pair(0, 1), {0, 2}, {1, 2}}) {
+    if (io::is_same_path(tables[a].second, tables[b].second))
+      throw UsageError(text("{} and {} need different files.", tables[a].first, tables[b].first));
   }
+  return {file("-o", invocation.output, kind.trajectory_extensions + " " + kind.snapshot_extensions,
+               "every"),
+          file("--log", word("log"), "csv", "log_every"),
+          file("--checkpoint", word("checkpoint"), io::checkpoint_extension, "checkpoint_every"),
+          file("--rdf", word("rdf"), "csv", ""),
+          steps("every").value_or(0),
+          steps("log_every").value_or(1),
+          steps("checkpoint_every").value_or(0)};
 }
 
 Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) {
@@ -151,7 +161,7 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
   std::unique_ptr<pipeline::Simulation> simulation;
   run_watched("Starting", [&](Progress& progress) {
     std::tie(kind, settings) = choose(invocation, progress);
-    RunOutputs::check(invocation, *kind, *settings);
+    jobs::RunOutputs::check(plan_of(invocation, *kind->simulation), *kind, *settings);
     simulation = pipeline::open_simulation(*kind, *settings, backend, say, progress);
     simulation->advance(0, progress);  // which checks the settings
   });
@@ -166,22 +176,10 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
   }
   name_idle_flags(invocation, *settings, last_step);
 
-  RunOutputs outputs(invocation, *simulation, *kind, *settings, stated);
+  jobs::RunOutputs outputs(plan_of(invocation, *kind->simulation), *simulation, *kind, *settings,
+                           stated, say);
   run_watched("Running", [&](Progress& progress) {
-    try {
-      outputs.write_due();
-      advance_to(last_step, *simulation, outputs, progress);
-      outputs.finish();
-    } catch (const Cancelled&) {
-      if (is_in_sweep) throw;
-      fail("Stopped at step {}. {}", simulation->step(), outputs.finish_early());
-    } catch (const pipeline::BlowUp& failure) {
-      if (is_in_sweep) throw;
-      fail("{} {}", failure.what(), outputs.finish_early());
-    } catch (const WriteFailure& failure) {
-      fail("{} The run stopped at step {}. {}", failure.what(), simulation->step(),
-           outputs.finish_early());
-    }
+    jobs::run_to_step(last_step, *simulation, outputs, !is_in_sweep, progress);
   });
   for (const pipeline::Observables& observables : {simulation->observe(), simulation->audit()}) {
     for (const pipeline::Observable& each : observables) result[each.name] = each.value;
@@ -197,11 +195,10 @@ Json run(const Invocation& invocation) {
     throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
   const auto backend = invocation.leading_backend();
   if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
-  Progress unwatched;
   return run_sweep(
       invocation,
       [&](const Invocation& one) {
-        const Settings settings = choose(one, unwatched).second;
+        const Settings settings = choose(one, unwatched()).second;
         for (const std::string& input : settings.words("input"))
           io::spare_input(input, invocation.output);
       },
@@ -220,23 +217,18 @@ std::string describe(const Json& result) {
 }  // namespace
 
 Command run_command() {
-  Parameters flags{{.name = "steps",
-                    .control = Control::integer,
-                    .initial = "",
-                    .help = "The steps to take, beyond those of a checkpoint.",
-                    .allowed = {.low = 0}}};
-  std::ranges::move(RunOutputs::flags(), std::back_inserter(flags));
-  flags.push_back(sweep_flag());
-  std::ranges::move(simulation_flags(), std::back_inserter(flags));
+  const Parameters steps{declare::with(Control::integer, "steps", "",
+                                       "The steps to take, beyond those of a checkpoint.",
+                                       {.allowed = {.low = 0}})};
   return {.name = "run",
           .help = text("Run a simulation without a window: one of {}, and perhaps its input; a "
                        "scene; or a checkpoint.",
-                       simulation_names()),
+                       join(scene::simulation_names(), ", ")),
           .arguments = Command::Arguments::inputs,
           .output =
               "The last state, or those of --every (.extxyz or .csv; .hdf5 for gravity; .data, "
               ".dump, .xtc or .dcd for md; .vtk for a tissue).",
-          .flags = flags,
+          .flags = steps + output_flags() + Parameters{sweep_flag()} + simulation_flags(),
           .run = run,
           .describe = describe,
           .needs_output = false};

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/cli/run/outputs.hpp"
 #include "app/cli/terminal.hpp"
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "io/stream/output_file.hpp"
 
@@ -35,12 +35,9 @@ void save_table(const std::string& path, const Json& results) {
 }  // namespace
 
 Parameter sweep_flag() {
-  return {.name = "sweep",
-          .control = Control::text,
-          .initial = "",
-          .help =
-              "Run from the start for each value of a parameter, as in p0=3.6,3.8,3.9, and "
-              "tabulate how the runs end. -o saves that table (.csv)."};
+  return declare::text("sweep", "",
+                       "Run from the start for each value of a parameter, as in p0=3.6,3.8,3.9, "
+                       "and tabulate how the runs end. -o saves that table (.csv).");
 }
 
 Json run_sweep(const Invocation& invocation, const std::function<void(const Invocation&)>& check,
@@ -54,10 +51,10 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
   }
   std::string& name = sides[0];
   std::ranges::replace(name, '-', '_');
-  if (is_one_of(name, "steps sweep") || is_one_of(name, RunOutputs::flag_names))
+  if (is_one_of(name, "steps sweep") || is_one_of(name, output_flag_names))
     throw UsageError(text("--sweep needs a parameter of the simulation, which {} is not.", name));
   for (const Assignment& each : invocation.given) {
-    if (each.name == name || is_one_of(each.name, RunOutputs::flag_names))
+    if (each.name == name || is_one_of(each.name, output_flag_names))
       throw UsageError(text("{} cannot be used with this sweep.", Parameter{each.name}.flag()));
   }
   if (!invocation.output.empty()) {

@@ -7,6 +7,10 @@
 
 namespace corpuscle::app {
 
+/// The flags of `run` that name its files and their intervals, which a sweep cannot have.
+constexpr std::string_view output_flag_names =
+    "every log log_every checkpoint checkpoint_every rdf";
+
 Parameter sweep_flag();
 
 /// Gives a list of results. `check` throws for a run that is wrongly asked for, and is called for

@@ -1,10 +1,8 @@
-#include "app/panels/editors/label_editors.hpp"
-
 #include <algorithm>
 
 #include "app/panels/editors/parameter_editor.hpp"
 #include "base/strings.hpp"
-#include "pipeline/labelled_values.hpp"
+#include "pipeline/particle_chooser.hpp"
 
 namespace corpuscle::app {
 namespace {

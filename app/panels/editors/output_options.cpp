@@ -1,9 +1,8 @@
-#include "app/panels/editors/output_options.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "app/panels/editors/parameter_editor.hpp"
+#include "app/panels/file_dialog.hpp"
 
 namespace corpuscle::app {
 

@@ -7,8 +7,6 @@
 #include <cmath>
 
 #include "app/panels/controls.hpp"
-#include "app/panels/editors/type_editors.hpp"
-#include "app/panels/theme.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "pipeline/maps/map_report.hpp"
@@ -77,9 +75,8 @@ std::optional<Value> edit_choice(PanelContext& context, const Subject& subject,
   if (parameter.control == Control::attribute && subject.frame != nullptr) {
     for (const auto& names :
          {molecule::number_attributes(*subject.frame), molecule::text_attributes(*subject.frame)}) {
-      std::ranges::copy_if(names, std::back_inserter(choices), [&](const auto& name) {
-        return std::ranges::count(parameter.choices, name) == 0;
-      });
+      std::ranges::copy_if(names, std::back_inserter(choices),
+                           [&](const auto& name) { return !contains(parameter.choices, name); });
     }
   }
   std::optional<Value> chosen;
@@ -104,7 +101,7 @@ std::optional<Value> edit_text(const Value& value, const char* hint) {
 std::optional<Value> edit_preset(PanelContext& context, const Subject& subject,
                                  const Parameter& parameter) {
   const std::string& current = subject.settings.word(parameter.name);
-  const bool is_file = std::ranges::count(parameter.choices, current) == 0;
+  const bool is_file = !contains(parameter.choices, current);
   const float left = ImGui::GetCursorPosX();
   const float middle = left + em(5);
   ImGui::SetCursorPosX(middle + ImGui::GetStyle().ItemInnerSpacing.x);

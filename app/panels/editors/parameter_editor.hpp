@@ -1,9 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 
-#include "app/panels/editors/label_editors.hpp"
-#include "app/panels/editors/selection_editor.hpp"
+#include "app/panels/context.hpp"
+#include "app/panels/controls.hpp"
 
 namespace corpuscle::app {
 
@@ -26,6 +27,47 @@ struct Subject {
   /// The ends of a parameter's slider, at the scale of the source.
   Range usual(const Parameter& parameter) const;
 };
+
+/// Boxes for selections, which complete words with Tab and point at mistakes.
+class SelectionEditor {
+ public:
+  void draw(PanelContext& context, const Subject& subject, const Parameter& parameter,
+            const std::string& help);
+
+ private:
+  /// A selection as it is being typed. It reaches the scene once it is valid and the box is left.
+  struct Draft {
+    std::string typed;
+    std::string in_scene;
+  };
+
+  std::map<std::string, Draft> drafts_;
+};
+
+// Controls for the lists that give types their own colours and radii.
+
+/// A swatch for each label that the layer shows.
+std::optional<Value> edit_colours(PanelContext& context, const Subject& subject);
+
+/// A number for each element, or for each type where elements are not known.
+class RadiiEditor {
+ public:
+  std::optional<Value> edit(PanelContext& context, const Subject& subject);
+
+ private:
+  std::weak_ptr<const Topology> topology_;
+  /// Each type, with its first particle's radius.
+  std::vector<std::pair<std::string, float>> kinds_;
+};
+
+// Controls for parameters that may differ by type, or by pair of types.
+
+/// A square button in a type's colour. Users count types from `first`.
+bool type_swatch(int type, bool is_chosen, int first = 0);
+std::optional<Value> edit_per_type(PanelContext& context, const Subject& subject,
+                                   const Parameter& parameter);
+std::optional<Value> edit_matrix(PanelContext& context, const Subject& subject,
+                                 const Parameter& parameter);
 
 /// Makes a control for any parameter from its declaration.
 class ParameterEditor {

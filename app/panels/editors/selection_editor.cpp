@@ -1,5 +1,3 @@
-#include "app/panels/editors/selection_editor.hpp"
-
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -9,7 +7,6 @@
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
 #include "molecule/selection.hpp"
-#include "molecule/selection/completion.hpp"
 
 namespace corpuscle::app {
 namespace {

@@ -1,8 +1,7 @@
-#include "app/panels/editors/type_editors.hpp"
-
 #include <algorithm>
 
 #include "app/panels/controls.hpp"
+#include "app/panels/editors/parameter_editor.hpp"
 #include "base/strings.hpp"
 
 namespace corpuscle::app {

@@ -2,7 +2,7 @@
 
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
-#include "pipeline/maps/map_export.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -149,8 +149,8 @@ void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, floa
 std::optional<ShownMap> shown_map(const PanelContext& context, uint64_t preferred_layer) {
   std::optional<ShownMap> found;
   for (size_t i = 0; i < context.scene.layers().size(); ++i) {
-    const scene::Scene::LayerItem& layer = context.scene.layers()[i];
-    const pipeline::LayerEvaluator::Status* status = context.evaluator.layers().status(layer.id);
+    const scene::LayerItem& layer = context.scene.layers()[i];
+    const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
     auto report = status == nullptr
                       ? nullptr
                       : std::dynamic_pointer_cast<const pipeline::MapReport>(status->report);

@@ -26,10 +26,8 @@ void plot(const char* x_label, const std::string& y_label, std::span<const Curve
     ImPlot::SetupAxes(x_label, y_label.c_str(), ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
     ImPlot::SetupLegend(ImPlotLocation_East);
     for (const Curve& curve : curves) {
-      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(curve.colour), em(0.13F));
       if (curve.x.size() <= 32) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, em(0.15F));
-      ImPlot::PlotLine(curve.name, curve.x.data(), curve.y.data(),
-                       static_cast<int>(curve.x.size()));
+      plot_line(curve.name, curve.x, curve.y, curve.colour);
     }
     ImPlot::EndPlot();
   }

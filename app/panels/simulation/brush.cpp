@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/panels/editors/type_editors.hpp"
+#include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/theme.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 
@@ -12,15 +12,14 @@ namespace {
 
 constexpr Range radii{0.3, 100};
 
-const scene::Scene::SourceItem& simulation_of(const scene::Scene& scene) {
+const scene::SourceItem& simulation_of(const scene::Scene& scene) {
   return scene.sources()[scene.simulation().value()];
 }
 
 const pipeline::BrushTool* tool_in_hand(const scene::Scene& scene, const BrushState& brush) {
   if (!scene.simulation()) return nullptr;
   const std::vector<pipeline::BrushTool>& tools = simulation_of(scene).kind->simulation->tools;
-  const auto found = std::ranges::find(tools, brush.tool, &pipeline::BrushTool::name);
-  return found == tools.end() ? nullptr : &*found;
+  return find_by(tools, &pipeline::BrushTool::name, brush.tool);
 }
 
 void draw_types(PanelContext& context, BrushState& brush, int types) {
@@ -48,7 +47,7 @@ void draw_outline(const scene::Camera& camera, dvec3 centre, double radius, cons
 }  // namespace
 
 void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view) {
-  const scene::Scene::SourceItem& item = simulation_of(context.scene);
+  const scene::SourceItem& item = simulation_of(context.scene);
   const std::vector<pipeline::BrushTool>& tools = item.kind->simulation->tools;
   if (tools.empty()) return;
   begin_overlay("brush", view, {0, 0}, em(6.6F), 0.85F);

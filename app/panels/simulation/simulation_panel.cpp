@@ -1,8 +1,5 @@
-#include "app/panels/simulation/simulation_panel.hpp"
-
 #include "app/panels/editors/parameter_editor.hpp"
-#include "app/panels/simulation/simulation_plots.hpp"
-#include "app/panels/timeline.hpp"
+#include "app/panels/panels.hpp"
 #include "base/strings.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 
@@ -26,8 +23,8 @@ void draw_buttons(PanelContext& context) {
   }
 }
 
-void draw_saving(PanelContext& context, Layout& layout, const scene::Scene::SourceItem& item,
-                 const pipeline::SimulationSource::Log& log) {
+void draw_saving(PanelContext& context, Layout& layout, const scene::SourceItem& item,
+                 const pipeline::SimulationLog& log) {
   if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("saves");
   name_control(context, "simulation.save", "Save a checkpoint, the present state, or the plots.");
   if (!ImGui::BeginPopup("saves")) return;
@@ -61,8 +58,8 @@ void draw_saving(PanelContext& context, Layout& layout, const scene::Scene::Sour
   ImGui::EndPopup();
 }
 
-void draw_figures(PanelContext& context, const scene::Scene::SourceItem& item,
-                  const pipeline::SimulationSource::Log& log) {
+void draw_figures(PanelContext& context, const scene::SourceItem& item,
+                  const pipeline::SimulationLog& log) {
   std::string words =
       text("Step {}    Time {}", with_commas(static_cast<uint64_t>(log.latest[0].value)),
            trim(text("{:.4g} {}", log.latest[1].value, item.source->units().time)));
@@ -86,8 +83,8 @@ void draw_figures(PanelContext& context, const scene::Scene::SourceItem& item,
 }  // namespace
 
 Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view) {
-  const scene::Scene::SourceItem& item = context.scene.sources()[source];
-  const pipeline::SimulationSource::Log log = item.run->log();
+  const scene::SourceItem& item = context.scene.sources()[source];
+  const pipeline::SimulationLog log = item.run->log();
   const Box whole = view;
   // A flat scene is about square, and so leaves room at the side.
   const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";

@@ -1,16 +1,15 @@
-#include "app/panels/simulation/simulation_plots.hpp"
-
 #include <implot.h>
 
 #include <algorithm>
 
+#include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 
 namespace corpuscle::app {
 namespace {
 
 /// Leaves out the first tenth of a run, if that would flatten all the rest.
-Range range_to_show(const pipeline::SimulationSource::Log& log, std::span<const size_t> shown) {
+Range range_to_show(const pipeline::SimulationLog& log, std::span<const size_t> shown) {
   const auto from = [&](size_t first) {
     Range range{HUGE_VAL, -HUGE_VAL};
     for (const size_t i : shown) {
@@ -28,8 +27,8 @@ Range range_to_show(const pipeline::SimulationSource::Log& log, std::span<const 
   return {range.low - margin, range.high + margin};
 }
 
-void draw_plot(PanelContext& context, const pipeline::SimulationSource::Log& log,
-               const std::string& title, ImVec2 size, bool shows_times) {
+void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const std::string& title,
+               ImVec2 size, bool shows_times) {
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", title.c_str());
@@ -43,19 +42,15 @@ void draw_plot(PanelContext& context, const pipeline::SimulationSource::Log& log
     help += text("\n{} = {:.6g}", log.latest[i].name, log.latest[i].value);
     shown.push_back(i);
   }
-  if (ImPlot::BeginPlot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
-                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
+  if (begin_plain_plot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
     ImPlot::SetupAxes(nullptr, nullptr,
                       ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
     const Range range = range_to_show(log, shown);
     ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < shown.size(); ++k) {
-      const std::vector<double>& values = log.history[shown[k]];
-      ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(colours[k % std::size(colours)]),
-                               em(0.12F));
-      ImPlot::PlotLine(log.latest[shown[k]].name.c_str(), log.history[1].data(), values.data(),
-                       static_cast<int>(values.size()));
+      plot_line(log.latest[shown[k]].name.c_str(), log.history[1], log.history[shown[k]],
+                colours[k % std::size(colours)]);
     }
     ImPlot::EndPlot();
   }
@@ -66,11 +61,9 @@ void draw_plot(PanelContext& context, const pipeline::SimulationSource::Log& log
 void draw_curve(PanelContext& context, const pipeline::Curve& curve, ImVec2 size) {
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", curve.title.c_str());
-  if (ImPlot::BeginPlot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()},
-                        ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs)) {
+  if (begin_plain_plot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
-    ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::accent), em(0.12F));
-    ImPlot::PlotLine("curve", curve.x.data(), curve.y.data(), static_cast<int>(curve.x.size()));
+    plot_line("curve", curve.x, curve.y, tint::accent);
     ImPlot::EndPlot();
   }
   ImGui::EndGroup();
@@ -80,12 +73,10 @@ void draw_curve(PanelContext& context, const pipeline::Curve& curve, ImVec2 size
 
 }  // namespace
 
-void draw_plots(PanelContext& context, const pipeline::SimulationSource::Log& log,
-                bool in_a_column) {
+void draw_plots(PanelContext& context, const pipeline::SimulationLog& log, bool in_a_column) {
   std::vector<std::string> titles;
   for (const pipeline::Observable& each : log.latest) {
-    if (!each.plot.empty() && std::ranges::count(titles, each.plot) == 0)
-      titles.push_back(each.plot);
+    if (!each.plot.empty() && !contains(titles, each.plot)) titles.push_back(each.plot);
   }
   ImGui::PushFont(nullptr, 0.8F * ImGui::GetStyle().FontSizeBase);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.15F));

@@ -38,7 +38,7 @@ void Communicator::deal(size_t count, Progress& progress, const std::function<vo
       const Stopwatch watch;
       const size_t end = std::min(first + each * size(), count);
       for (size_t number = first + rank(); number < end; number += size()) {
-        progress.report(static_cast<double>(number) / static_cast<double>(count));
+        progress.report(number, count);
         work(number);
       }
       first = end;

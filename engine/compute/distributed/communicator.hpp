@@ -1,10 +1,12 @@
 // The processes of one launch. docs/architecture.md says how they work together.
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <functional>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -117,5 +119,13 @@ class Communicator {
 
 /// For work that involves no other process. It has no state.
 Communicator& alone();
+
+// What a launcher such as mpirun or srun tells a process through its environment.
+
+/// Whether this process was started as one of several that MPI can join.
+bool is_launched();
+std::optional<int64_t> launched_count();
+/// This process's number among the launch's processes on its node.
+int place_on_node();
 
 }  // namespace corpuscle

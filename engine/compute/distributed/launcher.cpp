@@ -1,8 +1,7 @@
-#include "compute/distributed/launcher.hpp"
-
 #include <cstdlib>
 
 #include "base/strings.hpp"
+#include "compute/distributed/communicator.hpp"
 
 namespace corpuscle {
 namespace {

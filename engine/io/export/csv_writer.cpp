@@ -1,9 +1,5 @@
-#include "io/export/csv_writer.hpp"
-
-#include <numeric>
-
 #include "base/strings.hpp"
-#include "io/export/particle_rows.hpp"
+#include "io/export/frame_files.hpp"
 #include "io/nbody/body_files.hpp"
 
 namespace corpuscle::io {
@@ -11,8 +7,8 @@ namespace {
 
 /// Such as " [pc]", or nothing.
 std::string unit_of(const Metadata& metadata, std::string_view key) {
-  const auto found = metadata.find(key);
-  return found == metadata.end() ? "" : text(" [{}]", found->second);
+  const auto* found = find_in(metadata, key);
+  return found == nullptr ? "" : text(" [{}]", *found);
 }
 
 std::string heading_of(const WrittenColumn& column, size_t component, const Metadata& metadata) {
@@ -30,18 +26,18 @@ std::string heading_of(const WrittenColumn& column, size_t component, const Meta
 std::string shared_cells(std::optional<double> time, const Metadata& metadata, bool as_headings) {
   std::string cells;
   if (time) cells += as_headings ? ",time" : text(",{:.15g}", *time);
-  if (const auto g = metadata.find("G"); g != metadata.end())
-    cells += ',' + csv_cell(as_headings ? "gravitational_constant" : g->second);
+  if (const auto* g = find_in(metadata, "G"))
+    cells += ',' + csv_cell(as_headings ? "gravitational_constant" : *g);
   return cells;
 }
 
 /// Whether a column of a snapshot or a table was not in its file, and was only filled in for
 /// drawing.
 bool is_filled_in(const Frame& frame, const std::string& name) {
-  const auto components = frame.topology->texts.find("component");
-  if (components == frame.topology->texts.end()) return false;
+  const auto* components = find_in(frame.topology->texts, "component");
+  if (components == nullptr) return false;
   if (name == "component")
-    return components->second.labels() == std::vector<std::string>{"stars"} &&
+    return components->labels() == std::vector<std::string>{"stars"} &&
            !frame.columns.contains("mass");
   return is_one_of(name, "mass velo radius density smoothing") && frame.column(name) != nullptr &&
          !frame.column(name)->has_exact();
@@ -90,9 +86,24 @@ void CsvWriter::add(const Frame& frame, std::span<const uint32_t> atoms) {
 }
 
 void write_csv_frame(OutputFile& file, const Frame& frame) {
-  std::vector<uint32_t> all(frame.count());
-  std::iota(all.begin(), all.end(), 0);
-  CsvWriter(file, false).add(frame, all);
+  CsvWriter(file, false).add(frame, indices_below(frame.count()));
+}
+
+void write_data_table(OutputFile& file, const DataTable& table, std::optional<size_t> frame,
+                      bool with_headings) {
+  std::vector<std::string> cells;
+  const auto end_row = [&](const std::string& first) {
+    file.write(text("{}{}\n", frame ? first + "," : "", join(std::exchange(cells, {}), ",")));
+  };
+  if (with_headings) {
+    for (const DataTable::Column& column : table.columns) cells.push_back(csv_cell(column.name));
+    end_row("frame");
+  }
+  for (size_t row = 0; row < table.rows(); ++row) {
+    for (const DataTable::Column& column : table.columns)
+      cells.push_back(text("{:.9g}", column.values.host()[row]));
+    end_row(std::to_string(frame.value_or(0)));
+  }
 }
 
 void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& ranks) {

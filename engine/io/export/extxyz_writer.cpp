@@ -1,9 +1,9 @@
 // Extended XYZ, with every column that a frame has.
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "io/export/frame_files.hpp"
-#include "io/export/particle_rows.hpp"
 
 namespace corpuscle::io {
 namespace {
@@ -34,10 +34,9 @@ std::string keys_of(const Frame& frame) {
 
 void write_extxyz_frame(OutputFile& file, const Frame& frame, std::span<const uint32_t> atoms) {
   const std::vector<WrittenColumn> columns = written_columns(frame);
-  std::vector<std::string> properties;
-  properties.reserve(columns.size());
-  for (const WrittenColumn& column : columns)
-    properties.push_back(text("{}:{}:{}", as_identifier(column.name), column.type, column.width));
+  const auto properties = mapped(columns, [](const WrittenColumn& column) {
+    return text("{}:{}:{}", as_identifier(column.name), column.type, column.width);
+  });
   file.write(text("{}\n{} Properties={}\n", atoms.size(), keys_of(frame), join(properties, ":")));
   for (const uint32_t i : atoms) {
     std::string row;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
@@ -23,10 +24,8 @@ Frame upright(Frame frame) {
   cell.edges = turn * cell.edges;
   cell.edges[0].y = cell.edges[0].z = cell.edges[1].z = 0;
   frame.origin = turn * frame.origin;
-  std::vector<vec3> positions;
-  positions.reserve(frame.positions.size());
-  for (const vec3 position : frame.positions.host()) positions.emplace_back(turn * dvec3(position));
-  frame.positions = Array(std::move(positions));
+  frame.positions = Array(
+      mapped(frame.positions.host(), [&](vec3 position) { return vec3(turn * dvec3(position)); }));
   if (const NumberColumn* stored = frame.column("velo"); stored != nullptr && stored->width == 3) {
     const std::span<const float> given = stored->values.host();
     std::vector<float> turned;

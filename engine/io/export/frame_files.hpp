@@ -1,17 +1,85 @@
 // Saves chosen atoms of any frames. Each format has a file of its own here.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/error.hpp"
+#include "data/columns.hpp"
 #include "data/frame.hpp"
-#include "io/export/csv_writer.hpp"
-#include "io/export/pdb_writer.hpp"
+#include "data/states/bodies.hpp"
+#include "data/states/fluid.hpp"
 #include "io/stream/output_file.hpp"
 
 namespace corpuscle::io {
+
+/// Writes a table with one row of headings, and a row for each particle of each frame.
+class CsvWriter {
+ public:
+  CsvWriter(OutputFile& file, bool numbers_frames) : file_(file), numbers_frames_(numbers_frames) {}
+
+  /// Throws if its columns are not those of the first frame.
+  void add(const Frame& frame, std::span<const uint32_t> atoms);
+
+ private:
+  OutputFile& file_;
+  bool numbers_frames_;
+  size_t frames_ = 0;
+  std::string headings_;
+};
+
+/// Each rank gives its part, and the first rank's file gets them all.
+void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& ranks = alone());
+void write_csv_fluid(OutputFile& file, const Fluid& fluid);
+/// All particles of one frame.
+void write_csv_frame(OutputFile& file, const Frame& frame);
+
+/// As CSV. With a frame's number, that is the first column, so that the tables of several frames
+/// can follow each other under the headings of the first.
+void write_data_table(OutputFile& file, const DataTable& table,
+                      std::optional<size_t> frame = std::nullopt, bool with_headings = true);
+
+// A frame's values as text, for the formats that hold every column and digit.
+
+struct WrittenColumn {
+  std::string name;
+  char type;  ///< as in extended XYZ: R for reals, I for integers and S for text
+  size_t width;
+  /// One of a particle's values. It reads the frame, which must outlive it.
+  std::function<std::string(uint32_t particle, size_t component)> value;
+};
+
+/// The elements and positions first, as "species" and "pos". Text that a reader would fill in is
+/// left out.
+std::vector<WrittenColumn> written_columns(const Frame& frame);
+
+/// Writes frames as the models of a PDB file. The first frame's bonds follow the last model.
+class PdbWriter {
+ public:
+  PdbWriter(OutputFile& file, bool has_models) : file_(file), has_models_(has_models) {}
+
+  /// Whether these atoms' chains have two letters, and their residues' names leave room for that.
+  static bool keeps_long_chains(const Topology& topology, std::span<const uint32_t> atoms);
+
+  /// Its cell must lie as its lengths and angles imply.
+  void add(const Frame& frame, std::span<const uint32_t> atoms);
+  void finish();
+
+ private:
+  void choose_bonds(const Frame& frame, std::span<const uint32_t> atoms);
+  void write_cell(const Frame& frame);
+  void write_atoms(const Frame& frame, std::span<const uint32_t> atoms, bool wraps_numbers,
+                   bool has_long_chains);
+
+  OutputFile& file_;
+  bool has_models_;
+  size_t models_ = 0;
+  std::vector<uint32_t> first_atoms_;
+  std::vector<Bond> bonds_;  ///< by places among the first model's atoms, in both directions
+};
 
 constexpr std::string_view frame_extensions = "pdb gro extxyz xyz csv xtc dcd";
 

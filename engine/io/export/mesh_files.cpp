@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "data/bounds.hpp"
 #include "io/formats.hpp"
 
 namespace corpuscle::io {
@@ -102,12 +103,7 @@ void write_stl(OutputFile& file, const Mesh& mesh, Progress& progress) {
 
 /// The description of a glTF file whose buffer holds interleaved vertices and then triangles.
 std::string describe_gltf(const Mesh& mesh, size_t vertex_size) {
-  vec3 low = mesh.vertices[0].position;
-  vec3 high = low;
-  for (const Vertex& vertex : mesh.vertices) {
-    low = glm::min(low, vertex.position);
-    high = glm::max(high, vertex.position);
-  }
+  const auto [low, high] = Bounds::of(mesh.vertices | std::views::transform(&Vertex::position));
   constexpr int float_type = 5126;
   constexpr int index_type = 5125;
   constexpr int vertex_target = 34962;

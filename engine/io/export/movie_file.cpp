@@ -1,5 +1,3 @@
-#include "io/export/movie_file.hpp"
-
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -14,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 
 namespace corpuscle::io {

@@ -1,8 +1,7 @@
-#include "io/export/particle_rows.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "io/export/frame_files.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/periodic/image_flags.hpp"
 
@@ -67,8 +66,7 @@ std::vector<WrittenColumn> written_columns(const Frame& frame) {
   }
   for (const auto& [name, column] : numbers) {
     // The image flags of the structure are not those of a trajectory's frames.
-    if (std::ranges::count(molecule::image_flag_columns, name) > 0 && !frame.columns.contains(name))
-      continue;
+    if (contains(molecule::image_flag_columns, name) && !frame.columns.contains(name)) continue;
     columns.push_back(written_numbers(name, *column));
   }
   return columns;

@@ -1,9 +1,7 @@
-#include "io/export/pdb_writer.hpp"
-
 #include <cmath>
 
 #include "base/strings.hpp"
-#include "io/molecular/structures/hybrid36.hpp"
+#include "io/export/frame_files.hpp"
 #include "io/molecular/structures/pdb_atoms.hpp"
 #include "io/molecular/structures/title_marks.hpp"
 #include "io/stream/fixed_columns.hpp"
@@ -90,10 +88,10 @@ void PdbWriter::write_cell(const Frame& frame) {
   file_.write("CRYST1");
   for (size_t i = 0; i < 6; ++i) file_.write(fitted(file_, cell[i], i < 3 ? 9 : 7, i < 3 ? 3 : 2));
   const Metadata& metadata = frame.topology->metadata;
-  const auto group = metadata.find(space_group_key);
+  const auto* group = find_in(metadata, space_group_key);
   // A cell that repeats as it stands holds all its atoms, which symmetry would copy again.
-  const bool has_symmetry = group != metadata.end() && !frame.cell->any_periodic();
-  file_.write(has_symmetry ? text(" {}\n", padded(group->second, 11)) : " P 1           1\n");
+  const bool has_symmetry = group != nullptr && !frame.cell->any_periodic();
+  file_.write(has_symmetry ? text(" {}\n", padded(*group, 11)) : " P 1           1\n");
 }
 
 void PdbWriter::write_atoms(const Frame& frame, std::span<const uint32_t> atoms, bool wraps_numbers,

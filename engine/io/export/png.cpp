@@ -1,10 +1,9 @@
-#include "io/export/png.hpp"
-
 #include <png.h>
 
 #include <memory>
 
 #include "base/error.hpp"
+#include "io/export/pictures.hpp"
 
 namespace corpuscle::io {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/export/frame_files.hpp"
-#include "io/molecular/trajectories/xtc_digits.hpp"
+#include "io/molecular/trajectories/xtc_codec.hpp"
 #include "io/units.hpp"
 
 namespace corpuscle::io {

@@ -1,10 +1,9 @@
-#include "io/extxyz/header.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "base/strings.hpp"
+#include "io/extxyz/extxyz.hpp"
 
 namespace corpuscle::io {
 namespace {

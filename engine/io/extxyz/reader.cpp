@@ -4,11 +4,11 @@
 
 #include "base/strings.hpp"
 #include "data/states/fluid.hpp"
-#include "io/extxyz/rows.hpp"
+#include "io/extxyz/extxyz.hpp"
 #include "io/formats.hpp"
 #include "io/molecular/structures/structure_model.hpp"
 #include "molecule/chemistry/elements.hpp"
-#include "molecule/forcefield/self_pairs.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
 
 namespace corpuscle::io {
 namespace {
@@ -74,9 +74,9 @@ class Columns {
     const bool are_numbers = !numbers.empty() && numbers.size() == species_.labels().size();
     if (are_numbers || species_.size() == 0) {
       for (const char* name : {"Z", "z", "numbers", "atomic_number", "atomic_numbers"}) {
-        const auto column = columns.find(name);
-        if (column == columns.end() || column->second.width != 1) continue;
-        set_elements(std::get<Array<double>>(column->second.exact).host());
+        const auto* column = find_in(columns, name);
+        if (column == nullptr || column->width != 1) continue;
+        set_elements(std::get<Array<double>>(column->exact).host());
         return false;
       }
     }
@@ -84,8 +84,7 @@ class Columns {
       if (species_.size() > 0) table_.texts["element"] = std::move(species_);
       return false;
     }
-    std::vector<double> each_number;
-    for (const uint32_t code : species_.codes()) each_number.push_back(numbers[code]);
+    auto each_number = mapped(species_.codes(), [&](uint32_t code) { return numbers[code]; });
     if (!are_types(numbers)) {
       set_elements(each_number);
       return false;
@@ -103,10 +102,9 @@ class Columns {
     std::vector<dvec2> pairs(type_count * type_count);
     for (size_t k = 0; k < pairs.size(); ++k)
       pairs[k] = {header_.pairs[2 * k], header_.pairs[2 * k + 1]};
-    std::vector<uint32_t> types;
-    for (const float type : columns["type"].values.host())
-      types.push_back(type >= 1 && type <= most_atom_types ? static_cast<uint32_t>(type) - 1
-                                                           : UINT32_MAX);
+    std::vector<uint32_t> types = mapped(columns["type"].values.host(), [&](const float type) {
+      return type >= 1 && type <= most_atom_types ? static_cast<uint32_t>(type) - 1 : UINT32_MAX;
+    });
     molecule::add_self_pairs(columns, types, type_count, pairs);
   }
 
@@ -188,8 +186,8 @@ class Extxyz final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_extxyz(InputPointer file, Warn warn) {
-  return std::make_unique<Extxyz>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_extxyz(const Opening& opening) {
+  return std::make_unique<Extxyz>(opening);
 }
 
 }  // namespace corpuscle::io

@@ -1,8 +1,7 @@
-#include "io/extxyz/rows.hpp"
-
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "io/extxyz/extxyz.hpp"
 
 namespace corpuscle::io {
 namespace {
@@ -29,11 +28,10 @@ ExtxyzRows::ExtxyzRows(LineReader& lines, const ExtxyzHeader& header)
 }
 
 std::span<const std::string_view> ExtxyzRows::next() {
-  const auto line = lines_.next_filled();
-  if (!line) throw CutShort();
-  split_row(*line, words_);
+  const std::string_view line = lines_.expect_filled();
+  split_row(line, words_);
   if (words_.size() < width_ || (words_.size() > width_ && !allows_more_)) {
-    const bool other_separator = line->find_first_of(",;") != std::string_view::npos;
+    const bool other_separator = line.find_first_of(",;") != std::string_view::npos;
     lines_.refuse("the row has {} values, where {} are expected.{}", words_.size(), width_,
                   other_separator ? " Separate them with spaces or tabs." : "");
   }
@@ -41,23 +39,11 @@ std::span<const std::string_view> ExtxyzRows::next() {
 }
 
 std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& warn) {
-  LineReader lines(file);
-  Place last;
-  size_t frames = 0;
-  try {
-    for (Place start = lines.place(); const auto count = read_extxyz_count(lines, frames == 0);
-         start = lines.place()) {
-      read_extxyz_header(lines);
-      lines.skip_frame(*count);
-      last = start;
-      ++frames;
-    }
-  } catch (const CutShort&) {
-    fail("{}: it is truncated in frame {}.", file.name(), frames);
-  }
-  if (frames == 0) return std::nullopt;
-  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
-  return last;
+  return find_last_frame(file, warn, [](LineReader& lines, bool is_first) {
+    const std::optional<size_t> count = read_extxyz_count(lines, is_first);
+    if (count) read_extxyz_header(lines);
+    return count;
+  });
 }
 
 }  // namespace corpuscle::io

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/strings.hpp"
-#include "io/extxyz/rows.hpp"
+#include "io/extxyz/extxyz.hpp"
 #include "io/fluid/fluid_files.hpp"
 #include "molecule/chemistry/elements.hpp"
 
@@ -86,15 +86,13 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
     fluid.ids.push_back(id ? rows.integer(*id, "the id") : static_cast<int64_t>(i + 1));
   }
 
-  std::vector<int64_t> numbers(kinds.size());
-  std::ranges::transform(kinds, numbers.begin(),
-                         [](const Kind& kind) { return parse_integer(kind.first).value_or(-1); });
+  auto numbers =
+      mapped(kinds, [](const Kind& kind) { return parse_integer(kind.first).value_or(-1); });
   const bool keeps_numbers = std::ranges::all_of(numbers, [&](int64_t number) {
-    return number >= 0 &&
-           number < int64_t{most_atom_types} + (std::ranges::count(numbers, 0) == 0 ? 1 : 0) &&
+    return number >= 0 && number < int64_t{most_atom_types} + (!contains(numbers, 0) ? 1 : 0) &&
            std::ranges::count(numbers, number) == 1;
   });
-  const int64_t first = keeps_numbers && std::ranges::count(numbers, 0) == 0 ? 1 : 0;
+  const int64_t first = keeps_numbers && !contains(numbers, 0) ? 1 : 0;
   std::vector<std::string> renamed;
   for (size_t k = 0; k < kinds.size(); ++k) {
     numbers[k] = keeps_numbers ? numbers[k] - first : static_cast<int64_t>(k);
@@ -129,9 +127,7 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
 }
 
 void write_extxyz_fluid(OutputFile& file, const Fluid& fluid) {
-  std::vector<std::string> pairs;
-  pairs.reserve(fluid.pairs.size());
-  for (const dvec2 pair : fluid.pairs) pairs.push_back(text("{} {}", pair.x, pair.y));
+  const auto pairs = mapped(fluid.pairs, [](dvec2 pair) { return text("{} {}", pair.x, pair.y); });
   file.write(text(
       "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
       "Properties=species:S:1:pos:R:3:velo:R:3:forces:R:3:type:I:1:id:I:1:mass:R:1:"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "io/export/csv_writer.hpp"
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "io/fluid/fluid_files.hpp"
 #include "io/molecular/lammps/lines.hpp"
@@ -102,11 +103,11 @@ class DataReader : LammpsLines {
     return type - 1;
   }
   uint32_t atom_at(size_t place, std::string_view what) const {
-    const auto found = places_.find(lines_.integer(words_[place], "an atom's id"));
-    if (found == places_.end())
+    const auto* found = find_in(places_, lines_.integer(words_[place], "an atom's id"));
+    if (found == nullptr)
       lines_.refuse("{} names the atom {}, which is missing from the section Atoms before it.",
                     what, words_[place]);
-    return found->second;
+    return *found;
   }
 
   void read_cutoff(size_t place) {
@@ -210,8 +211,6 @@ class DataReader : LammpsLines {
   }
 
   std::set<std::string> seen_;
-  size_t atoms_ = 0;
-  size_t bonds_ = 0;
   std::unordered_map<int64_t, uint32_t> places_;
   Fluid fluid_;
 };

@@ -9,28 +9,6 @@
 namespace corpuscle::io {
 namespace {
 
-Place find_last_frame(const InputFile& file, const Warn& warn) {
-  LineReader lines(file);
-  Place last;
-  size_t frames = 0;
-  try {
-    for (Place start = lines.place(); const auto heading = read_dump_heading(lines, frames == 0);
-         start = lines.place()) {
-      if (!heading->units.empty() && heading->units != "lj")
-        fail("{}: its units are {}, and only LAMMPS's lj units are simulated.", file.name(),
-             excerpt(heading->units));
-      lines.skip_frame(heading->atoms);
-      last = start;
-      ++frames;
-    }
-  } catch (const CutShort&) {
-    fail("{}: it is truncated in frame {}.", file.name(), frames);
-  }
-  if (frames == 0) fail("{}: the file holds no coordinates.", file.name());
-  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
-  return last;
-}
-
 void check_box(const Cell& box, const std::string& path) {
   if (box.periodic != glm::bvec3(true))
     fail("{}: its box has an open axis, and molecular dynamics is periodic in all three.", path);
@@ -54,7 +32,15 @@ void check_molecules(std::vector<int64_t> molecules, const std::string& path) {
 }  // namespace
 
 Fluid read_dump_fluid(const InputFile& file, const Warn& warn) {
-  LineReader lines(file, find_last_frame(file, warn));
+  const auto last = find_last_frame(file, warn, [&](LineReader& lines, bool is_first) {
+    const auto heading = read_dump_heading(lines, is_first);
+    if (heading && !heading->units.empty() && heading->units != "lj")
+      fail("{}: its units are {}, and only LAMMPS's lj units are simulated.", file.name(),
+           excerpt(heading->units));
+    return heading ? std::optional(heading->atoms) : std::nullopt;
+  });
+  if (!last) fail("{}: the file holds no coordinates.", file.name());
+  LineReader lines(file, *last);
   const DumpHeading heading = read_dump_heading(lines, true).value();
   const glm::dmat3& edges = heading.box.edges;
   check_box(heading.box, file.name());

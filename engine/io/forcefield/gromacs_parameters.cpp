@@ -2,6 +2,7 @@
 // each atom of the system.
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "io/forcefield/gromacs_preprocessor.hpp"
 #include "io/forcefield/parameter_files.hpp"
@@ -111,17 +112,16 @@ class TopologyReader {
   }
 
   void read_copies(const Words& words, const LineReader& lines) {
-    const auto found = molecules_.find(lower_case(words[0]));
-    if (found == molecules_.end())
-      lines.refuse("no [ moleculetype ] is named {}.", excerpt(words[0]));
+    const auto* found = find_in(molecules_, lower_case(words[0]));
+    if (found == nullptr) lines.refuse("no [ moleculetype ] is named {}.", excerpt(words[0]));
     const size_t copies = lines.count(words.size() > 1 ? words[1] : "", "molecules", 0);
-    if (copies == 0 || found->second.empty()) return;
-    for (const molecule::TypedAtom& atom : found->second) {
+    if (copies == 0 || found->empty()) return;
+    for (const molecule::TypedAtom& atom : *found) {
       if (field_.types.contains(atom.type)) continue;
       lines.refuse("{} has an atom of the type {}, to which no [ atomtypes ] gives values.",
                    excerpt(words[0]), excerpt(atom.type));
     }
-    field_.system.push_back({found->second, copies});
+    field_.system.push_back({*found, copies});
   }
 
   molecule::ForceField& field_;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 
 namespace corpuscle::io {
@@ -26,7 +27,7 @@ std::optional<std::string> next_statement(LineReader& lines) {
 }
 
 bool all_hold(const std::vector<bool>& conditions) {
-  return conditions.empty() || std::ranges::count(conditions, false) == 0;
+  return conditions.empty() || !contains(conditions, false);
 }
 
 }  // namespace
@@ -49,8 +50,8 @@ void GromacsPreprocessor::read(const std::string& path) {
       split_words(*statement, words);
       std::string expanded;
       for (const std::string_view word : words) {
-        const auto macro = macros_.find(word);
-        expanded.append(macro == macros_.end() ? word : macro->second).push_back(' ');
+        const auto* macro = find_in(macros_, word);
+        expanded.append(macro == nullptr ? word : *macro).push_back(' ');
       }
       split_words(expanded, words);
       if (!words.empty()) take_(words, lines);

@@ -1,8 +1,7 @@
 // Bodies in extended XYZ, with all their digits.
 #include <algorithm>
 
-#include "base/strings.hpp"
-#include "io/extxyz/rows.hpp"
+#include "io/extxyz/extxyz.hpp"
 #include "io/nbody/body_files.hpp"
 
 namespace corpuscle::io {

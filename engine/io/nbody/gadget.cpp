@@ -126,14 +126,13 @@ class Piece {
 
   /// Gives the bytes of each value, which are 4 or 8.
   uint64_t check_block(const std::string& name, const Counts& holders, size_t width) const {
-    const auto block = blocks_.find(name);
-    if (block == blocks_.end())
-      fail("{}: it has no block {}. It may be truncated.", file_.name(), name);
+    const auto* block = find_in(blocks_, name);
+    if (block == nullptr) fail("{}: it has no block {}. It may be truncated.", file_.name(), name);
     const uint64_t values = sum(holders) * width;
-    if (block->second.bytes != 4 * values && block->second.bytes != 8 * values)
+    if (block->bytes != 4 * values && block->bytes != 8 * values)
       fail("{}: its block {} does not hold {} values for each of {} bodies.", file_.name(), name,
            width, sum(holders));
-    return block->second.bytes / values;
+    return block->bytes / values;
   }
 
   /// `holders` counts the bodies of each type that the block has.
@@ -161,7 +160,7 @@ class Piece {
            {Counts{all[0]}, Counts{0, 0, 0, 0, all[4]}, Counts{all[0], 0, 0, 0, all[4]}, all}) {
         for (const size_t width : {1, 3}) {
           if (block.bytes == sum(holders) * width * each &&
-              std::ranges::count(fits, std::pair(holders, width)) == 0)
+              !contains(fits, std::pair(holders, width)))
             fits.emplace_back(holders, width);
         }
       }

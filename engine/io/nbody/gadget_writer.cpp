@@ -62,8 +62,7 @@ struct Unlocked {
 void write_header(HighFive::Group header, const Bodies& bodies,
                   const std::vector<uint64_t>& counts) {
   const std::vector<uint32_t> low_words(counts.begin(), counts.end());
-  std::vector<uint32_t> high_words(counts.size());
-  std::ranges::transform(counts, high_words.begin(), [](uint64_t count) { return count >> 32; });
+  const auto high_words = mapped(counts, [](uint64_t count) -> uint32_t { return count >> 32; });
   // Some readers take 32 bits as signed.
   if (std::ranges::max(counts) > INT32_MAX) {
     header.createAttribute("NumPart_ThisFile", counts);

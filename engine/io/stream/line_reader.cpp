@@ -28,6 +28,11 @@ LineReader::LineReader(const InputFile& file, Place start)
   }
 }
 
+std::string_view LineReader::expect_filled() & {
+  if (const auto line = next_filled()) return *line;
+  throw CutShort();
+}
+
 void LineReader::seek(Place place) {
   if (place.offset == buffer_offset_ + at_) return;
   buffer_.clear();
@@ -113,6 +118,24 @@ size_t LineReader::count(std::string_view word, std::string_view items, size_t b
     refuse("{} {} are more than the limit of {}.", value, items, with_commas(max_particles));
   }
   return value;
+}
+
+std::optional<Place> find_last_frame(
+    const InputFile& file, const Warn& warn,
+    const std::function<std::optional<size_t>(LineReader&, bool)>& count_rows) {
+  LineReader lines(file);
+  std::optional<Place> last;
+  size_t frames = 0;
+  try {
+    for (Place start = lines.place(); const auto rows = count_rows(lines, frames == 0); ++frames) {
+      lines.skip_frame(*rows);
+      last = std::exchange(start, lines.place());
+    }
+  } catch (const CutShort&) {
+    fail("{}: it is truncated in frame {}.", file.name(), frames);
+  }
+  if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
+  return last;
 }
 
 std::string_view columns(std::string_view line, size_t first, size_t count) {

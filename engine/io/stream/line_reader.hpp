@@ -33,6 +33,8 @@ class LineReader {
   std::optional<std::string_view> next() &;
   /// Passes over blank lines.
   std::optional<std::string_view> next_filled() &;
+  /// The same, but it throws CutShort at the end of the file.
+  std::string_view expect_filled() &;
   void seek(Place place);
   /// Where the next line starts.
   Place place() const { return {buffer_offset_ + at_, line_}; }
@@ -71,6 +73,12 @@ class LineReader {
   bool line_ended_ = true;
   std::pair<size_t, size_t> last_values_and_decimals_;
 };
+
+/// Where the last frame starts. `count_rows` reads the lines before a frame's rows, or gives
+/// nothing at the end. Warns of several frames, and throws if the last is cut short.
+std::optional<Place> find_last_frame(
+    const InputFile& file, const Warn& warn,
+    const std::function<std::optional<size_t>(LineReader&, bool is_first)>& count_rows);
 
 /// The trimmed text in some columns of a line, counted from 0. The line may be shorter.
 std::string_view columns(std::string_view line, size_t first, size_t count);

@@ -13,7 +13,6 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "io/stream/part_files.hpp"
 
 namespace corpuscle::io {
 
@@ -142,6 +141,12 @@ std::string unused_path(const std::string& stem, const std::string& extension) {
     path = text("{}-{}{}", stem, number, extension);
   }
   return path;
+}
+
+bool is_same_path(const std::string& a, const std::string& b) {
+  return !a.empty() && !b.empty() &&
+         std::filesystem::weakly_canonical(std::filesystem::absolute(a)) ==
+             std::filesystem::weakly_canonical(std::filesystem::absolute(b));
 }
 
 }  // namespace corpuscle::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -64,5 +65,13 @@ void spare_input(const std::string& input, const std::string& output);
 
 /// `stem` + `extension`, or with the first number from 2 between them that names no file yet.
 std::string unused_path(const std::string& stem, const std::string& extension);
+
+/// Whether two names, which may be empty, are of one file. It need not exist.
+bool is_same_path(const std::string& a, const std::string& b);
+
+/// For the hidden file in which an output is written until it is whole. A writer locks its own.
+std::string new_part_name();
+/// Removes the hidden files whose writers have died. It searches each folder once in a process.
+void clear_stale_parts(const std::filesystem::path& folder);
 
 }  // namespace corpuscle::io

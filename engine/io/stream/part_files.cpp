@@ -1,5 +1,3 @@
-#include "io/stream/part_files.hpp"
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/utsname.h>
@@ -10,6 +8,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "io/stream/output_file.hpp"
 
 namespace corpuscle::io {
 namespace {

@@ -1,10 +1,10 @@
-#include "io/table/headings.hpp"
-
 #include <algorithm>
 #include <cstring>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "data/states/body_units.hpp"
+#include "io/table/layout.hpp"
 
 namespace corpuscle::io::table {
 namespace {
@@ -39,7 +39,7 @@ std::optional<size_t> find_one(const Headings& headings, Matches matches) {
   }
   if (found.size() == 2 && headings[found[0]].name != headings[found[1]].name) {
     // Beside x and y, z is a position and Z is something else.
-    const bool has_small_x = std::ranges::count(headings, "x", &Heading::name) > 0;
+    const bool has_small_x = contains(headings, "x", &Heading::name);
     for (const size_t i : found) {
       if (has_small_x && headings[i].name == headings[i].key) return i;
     }

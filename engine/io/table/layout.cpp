@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/strings.hpp"
-#include "io/table/numbers.hpp"
+#include "io/table/record.hpp"
 
 namespace corpuscle::io::table {
 namespace {

@@ -1,9 +1,8 @@
-#include "io/table/numbers.hpp"
-
 #include <algorithm>
 #include <string>
 
 #include "base/strings.hpp"
+#include "io/table/record.hpp"
 
 namespace corpuscle::io::table {
 namespace {

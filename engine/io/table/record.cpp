@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "io/table/numbers.hpp"
 
 namespace corpuscle::io::table {
 namespace {

@@ -1,10 +1,9 @@
-#include "io/table/survey.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "base/strings.hpp"
+#include "io/table/table.hpp"
 
 namespace corpuscle::io::table {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 
 namespace corpuscle::io::table {
@@ -68,8 +69,7 @@ bool Table::marks_frames(size_t column) const {
         summary(other).repeats_first)
       return true;
   }
-  if (std::ranges::count(layout_.headings, "id", &Heading::key) > 0 ||
-      4 * tallies.size() > survey_.rows)
+  if (contains(layout_.headings, "id", &Heading::key) || 4 * tallies.size() > survey_.rows)
     return false;
   if (std::ranges::all_of(tallies, [&](const auto& each) {
         return each.second.rows * tallies.size() == survey_.rows;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "io/formats.hpp"
 #include "io/stream/hdf5.hpp"
 #include "io/tissue/cell_files.hpp"
@@ -66,9 +67,9 @@ Record read_record(const std::string& path, size_t frame) {
 
 class CellGpu final : public Trajectory {
  public:
-  CellGpu(InputPointer input, Warn warn)
-      : Trajectory(std::move(input), std::move(warn)), frames_(count_frames(name())) {
-    if (frames_ == 0) return;
+  explicit CellGpu(const Opening& opening) : Trajectory(opening) {
+    stated_frames_ = count_frames(name());
+    if (stated_frames_ == 0) return;
     const Monolayer first = read_record(name(), 0).monolayer;
     const size_t count = first.positions.size();
     spacing_ = std::sqrt(first.box.x * first.box.y / static_cast<double>(count));
@@ -79,20 +80,14 @@ class CellGpu final : public Trajectory {
   }
 
  private:
-  std::optional<Place> find_next() override {
-    return found_++ < frames_ ? std::optional(Place{}) : std::nullopt;
-  }
-
   Frame decode(Place /*place*/, size_t index) const override {
     const auto [monolayer, velocities] = read_record(name(), index);
     Frame frame{.topology = topology_,
                 .step = static_cast<int64_t>(index),
                 .time = monolayer.time,
                 .cell = Cell::flat(monolayer.box, spacing_)};
-    std::vector<vec3> positions;
-    positions.reserve(monolayer.positions.size());
-    for (const dvec2 position : monolayer.positions) positions.emplace_back(position, 0);
-    frame.positions = Array(std::move(positions));
+    frame.positions =
+        Array(mapped(monolayer.positions, [](dvec2 place) { return vec3(place, 0); }));
     for (const auto& [key, values] : monolayer.columns)
       frame.columns[key] = number_column({values.begin(), values.end()});
     std::vector<float> velo(velocities.size() / 2 * 3);
@@ -102,8 +97,6 @@ class CellGpu final : public Trajectory {
     return frame;
   }
 
-  size_t frames_;
-  size_t found_ = 0;
   double spacing_ = 1;
   std::shared_ptr<const Topology> topology_;
 };
@@ -114,8 +107,8 @@ bool is_cellgpu(const std::string& path) {
   return hdf5_has(path, "boxMatrix");
 }
 
-std::unique_ptr<Trajectory> open_cellgpu(InputPointer file, Warn warn) {
-  return std::make_unique<CellGpu>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_cellgpu(const Opening& opening) {
+  return std::make_unique<CellGpu>(opening);
 }
 
 Monolayer read_cellgpu_cells(const InputFile& file, const Warn& warn) {

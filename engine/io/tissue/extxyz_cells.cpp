@@ -1,6 +1,6 @@
 // The cells of a tissue in extended XYZ.
 #include "base/strings.hpp"
-#include "io/extxyz/rows.hpp"
+#include "io/extxyz/extxyz.hpp"
 #include "io/tissue/cell_files.hpp"
 
 namespace corpuscle::io {

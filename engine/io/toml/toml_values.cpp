@@ -33,10 +33,7 @@ std::string to_toml(const std::string& value) {
 
 template <class T>
 std::string to_toml(const std::vector<T>& values) {
-  std::vector<std::string> parts;
-  parts.reserve(values.size());
-  for (const T& each : values) parts.push_back(to_toml(each));
-  return "[" + join(parts, ", ") + "]";
+  return "[" + join(mapped(values, [](const T& each) { return to_toml(each); }), ", ") + "]";
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // OpenDX maps, as VMD, APBS and GridDataFormats write them: a header, then values with z fastest.
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "io/stream/byte_reader.hpp"
 #include "io/volume/map_files.hpp"
@@ -39,7 +40,7 @@ Grid read_dx(const InputFile& file, const Warn& /*warn*/) {
   std::optional<dvec3> origin;
   std::vector<dvec3> steps;
   std::vector<std::string_view> words;
-  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  const auto has = [&](std::string_view word) { return contains(words, word); };
   const auto after = [&](std::string_view keyword, size_t which = 0) {
     const size_t place = std::ranges::find(words, keyword) - words.begin() + 1 + which;
     return place < words.size() ? words[place] : std::string_view();

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "data/cell.hpp"
-#include "io/molecular/structures/space_groups.hpp"
+#include "io/molecular/structures/crystal.hpp"
 #include "io/stream/byte_reader.hpp"
 #include "io/volume/map_files.hpp"
 

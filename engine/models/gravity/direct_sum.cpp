@@ -1,8 +1,7 @@
-#include "gravity/direct_sum.hpp"
-
 #include <algorithm>
 
 #include "compute/wide_vectors.hpp"
+#include "gravity/few_body_system.hpp"
 
 namespace corpuscle::gravity {
 

@@ -48,8 +48,7 @@ void FewBodySystem::load(const Bodies& bodies) {
 }
 
 void FewBodySystem::store(Bodies& bodies, bool with_fields) {
-  Progress unwatched;
-  if (with_fields) find_forces(unwatched);
+  if (with_fields) find_forces(unwatched());
   bodies.fields.clear();
   for (size_t i = 0; i < bodies.size(); ++i) {
     const size_t place = bodies.before + i;
@@ -175,8 +174,7 @@ void FewBodySystem::hermite_step(double dt, Progress& progress) {
 }
 
 BodySums FewBodySystem::sums(bool all) {
-  Progress unwatched;
-  find_forces(unwatched);
+  find_forces(unwatched());
   BodySums sums{0, 0, 0, 0, dvec3(0), dvec3(0), dvec3(0), dvec3(0)};
   double total_mass = 0;
   for (const size_t i : massive_) {
@@ -199,10 +197,10 @@ BodySums FewBodySystem::sums(bool all) {
 }
 
 dvec3 FewBodySystem::lagrangian_radii(dvec3 centre, double total_mass) const {
-  std::vector<std::pair<double, double>> shells;
-  shells.reserve(massive_.size());
-  for (const size_t i : massive_)
-    shells.emplace_back(glm::distance(bodies_.positions[i], centre), bodies_.masses[i]);
+  auto shells = mapped(massive_, [&](const size_t i) {
+    return std::pair<double, double>(glm::distance(bodies_.positions[i], centre),
+                                     bodies_.masses[i]);
+  });
   std::ranges::sort(shells);
   dvec3 radii(0);
   double within = 0;
@@ -217,8 +215,7 @@ dvec3 FewBodySystem::lagrangian_radii(dvec3 centre, double total_mass) const {
 
 std::vector<double> FewBodySystem::force_errors(uint32_t samples) {
   using Exact = glm::vec<3, long double>;
-  Progress unwatched;
-  find_forces(unwatched);
+  find_forces(unwatched());
   std::vector<double> errors(std::min<size_t>(samples, bodies_.size()));
   for (size_t k = 0; k < errors.size(); ++k) {
     const size_t i = k * bodies_.size() / errors.size();
@@ -238,8 +235,7 @@ std::vector<double> FewBodySystem::force_errors(uint32_t samples) {
 }
 
 Frame FewBodySystem::frame() {
-  Progress unwatched;
-  find_forces(unwatched);
+  find_forces(unwatched());
   bodies_.fields.clear();
   for (size_t i = 0; i < bodies_.size(); ++i)
     bodies_.fields.emplace_back(glm::dvec4(pulls_[i].acceleration, pulls_[i].potential) -

@@ -73,8 +73,7 @@ void GravitySystem::find_forces(Progress& progress) {
 }
 
 BodyArrays GravitySystem::arrays() {
-  Progress unwatched;
-  find_forces(unwatched);
+  find_forces(unwatched());
   const auto count = static_cast<uint32_t>(masses_.size());
   return {count,          state_.data(),  state_.data() + count,
           masses_.data(), fields_.data(), params_.fixed};

@@ -186,14 +186,9 @@ glm::dvec4 sum_for_fire(Loops& loops, const MdAtoms& atoms) {
   return loops.reduce(
       atoms.count, glm::dvec4(0),
       [=] CORPUSCLE_HD(size_t i) {
-        const dvec3 force = atoms.forces[i].vector();
-        const dvec3 velocity = atoms.velocities[i].vector();
-        return glm::dvec4(glm::dot(force, velocity), glm::dot(velocity, velocity),
-                          dvec2(glm::dot(force, force)));
+        return fire_terms(atoms.forces[i].vector(), atoms.velocities[i].vector());
       },
-      [] CORPUSCLE_HD(glm::dvec4 a, glm::dvec4 b) {
-        return glm::dvec4(dvec3(a) + dvec3(b), fmax(a.w, b.w));
-      });
+      AddFireTerms());
 }
 
 }  // namespace corpuscle::md

@@ -2,6 +2,7 @@
 // the input.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -50,7 +51,9 @@ struct Params {
   uint64_t seed = 1;
 
   bool operator==(const Params&) const = default;
-  double smallest_sigma() const;
+  double smallest_sigma() const {
+    return std::ranges::min(pairs, {}, [](dvec2 pair) { return pair.y; }).y;
+  }
 };
 
 struct MdSums {

@@ -12,18 +12,12 @@ bool plan_fire_step(Loops& loops, std::span<CellState> all, const CellReport* re
   const auto force_on = [=] CORPUSCLE_HD(size_t i) {
     return reports[i].traits.is_fixed != 0 ? vec2(0) : reports[i].force;
   };
-  // The power, the squares of the velocity and the force, and the largest of the latter
   const glm::dvec4 sums = loops.reduce(
       all.size(), glm::dvec4(0),
       [=] CORPUSCLE_HD(size_t i) {
-        const dvec2 force = force_on(i);
-        const dvec2 velocity = cells[i].velocity;
-        return glm::dvec4(glm::dot(force, velocity), glm::dot(velocity, velocity),
-                          dvec2(glm::dot(force, force)));
+        return fire_terms(dvec3(force_on(i), 0), dvec3(cells[i].velocity, 0));
       },
-      [] CORPUSCLE_HD(glm::dvec4 a, glm::dvec4 b) {
-        return glm::dvec4(dvec3(a) + dvec3(b), fmax(a.w, b.w));
-      });
+      AddFireTerms());
   if (std::sqrt(sums.w) <= params.tolerance) return false;
 
   const Fire::Step step = clock.fire.adapt(dvec3(sums), params.dt);

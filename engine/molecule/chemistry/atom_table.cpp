@@ -56,8 +56,7 @@ void number_residues(Topology& topology, std::span<const uint32_t> stated_starts
 /// For each residue, whether any of its names shows it to be coarse-grained.
 std::vector<bool> find_beads(const Topology& topology) {
   const TextColumn& names = topology.labels("name");
-  std::vector<bool> may_be_bead;
-  for (const std::string& name : names.labels()) may_be_bead.push_back(is_bead_name(name));
+  const std::vector<bool> may_be_bead = mapped(names.labels(), is_bead_name);
   std::vector<bool> of_beads(topology.residue_count());
   for (size_t i = 0; i < topology.count; ++i) {
     if (may_be_bead[names.codes()[i]] && marks_beads(names[i], topology.labels("resname")[i]))
@@ -71,11 +70,8 @@ void identify_elements(Topology& topology, bool guesses) {
   const TextColumn& names = topology.labels("name");
   const TextColumn& residue_names = topology.labels("resname");
   const TextColumn& given = topology.labels("element");
-  const auto mass_column = topology.numbers.find("mass");
-  const std::span<const float> given_masses = mass_column == topology.numbers.end()
-                                                  ? std::span<const float>()
-                                                  : mass_column->second.values.host();
-
+  const NumberColumn* column = find_in(topology.numbers, "mass");
+  const auto given_masses = column != nullptr ? column->values.host() : std::span<const float>();
   struct Identity {
     uint8_t atomic_number;
     float radius;
@@ -147,7 +143,8 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
   topology->find_bonds = [listed = std::move(table.bonds), positions = frame.positions,
                           cell = frame.cell](const Topology& self) {
     std::vector<Bond> bonds;
-    if (!positions.empty()) bonds = bonds_by_distance(self, positions.host(), cell);
+    if (!positions.empty())
+      bonds = bonds_by_distance(self, positions.host(), cell, indices_below(self.count));
     bonds.insert(bonds.end(), listed.begin(), listed.end());
     return bonds;
   };
@@ -160,22 +157,18 @@ AtomTable table_of_rows(const Topology& topology, std::span<const uint32_t> rows
                   .texts = take_rows(topology.texts, rows),
                   .numbers = take_rows(topology.numbers, rows),
                   .resid = take_rows<int32_t>(topology.resid, rows),
+                  .bonds = bonds_among(topology.bonds(), topology.count, rows),
                   .guesses_elements = false,
                   .cell_angles = topology.cell_angles,
                   .metadata = topology.metadata,
                   .lammps_units = topology.lammps_units};
-  std::vector<uint32_t> places(topology.count, absent);
+
   std::vector<uint32_t> residues(topology.residue_count(), absent);
   uint32_t residue_count = 0;
-  for (uint32_t i = 0; i < rows.size(); ++i) {
-    places[rows[i]] = i;
-    uint32_t& residue = residues[topology.residue[rows[i]]];
+  for (const uint32_t i : rows) {
+    uint32_t& residue = residues[topology.residue[i]];
     if (residue == absent) residue = residue_count++;
     table.residue.push_back(residue);
-  }
-  for (const Bond& bond : topology.bonds()) {
-    if (places[bond.first] != absent && places[bond.second] != absent)
-      table.bonds.push_back({places[bond.first], places[bond.second]});
   }
   return table;
 }

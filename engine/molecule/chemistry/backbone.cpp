@@ -1,7 +1,6 @@
 #include "molecule/chemistry/backbone.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "molecule/chemistry/residues.hpp"
 
@@ -43,8 +42,7 @@ std::vector<Monomer> find_monomers(const Topology& topology) {
     return std::tuple(chains[monomer.trace], segments[monomer.trace], monomer.is_nucleic);
   };
   std::vector<Monomer> monomers;
-  std::vector<uint32_t> atoms(topology.count);
-  std::iota(atoms.begin(), atoms.end(), 0);
+  std::vector<uint32_t> atoms = indices_below(topology.count);
   const auto residue_of = [&](uint32_t atom) { return topology.residue[atom]; };
   if (!std::ranges::is_sorted(topology.residue)) std::ranges::stable_sort(atoms, {}, residue_of);
   for (auto begin = atoms.begin(), end = begin; begin != atoms.end(); begin = end) {

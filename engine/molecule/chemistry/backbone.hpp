@@ -26,6 +26,16 @@ struct Monomer {
 /// In order, with the first of any alternate locations. Residues that have a protein's backbone
 /// count, whatever their names.
 std::vector<Monomer> find_monomers(const Topology& topology);
+/// Gives each atom the value of its residue's monomer, or `otherwise`.
+template <class T>
+std::vector<T> by_atom(const Topology& topology, const std::vector<Monomer>& monomers,
+                       std::span<const T> values, T otherwise) {
+  std::vector<T> by_residue(topology.residue_count(), otherwise);
+  for (size_t i = 0; i < monomers.size(); ++i)
+    by_residue[topology.residue[monomers[i].trace]] = values[i];
+  return mapped(topology.residue, [&](uint32_t residue) { return by_residue[residue]; });
+}
+
 /// Whether the second continues the first, without a gap and on the same side of any periodic cell.
 bool are_linked(const Monomer& first, const Monomer& second, std::span<const vec3> positions);
 

@@ -1,21 +1,20 @@
-#include "molecule/chemistry/bond_graph.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include "base/error.hpp"
+#include "molecule/chemistry/bonds.hpp"
 
 namespace corpuscle::molecule {
 
-BondGraph::BondGraph(const Topology& topology)
-    : starts_(topology.count + 1), neighbours_(2 * topology.bonds().size()) {
-  for (const Bond& bond : topology.bonds()) {
+BondGraph::BondGraph(size_t atoms, const std::vector<Bond>& bonds)
+    : starts_(atoms + 1), neighbours_(2 * bonds.size()) {
+  for (const Bond& bond : bonds) {
     ++starts_[bond.first + 1];
     ++starts_[bond.second + 1];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   std::vector<size_t> next = starts_;
-  for (const Bond& bond : topology.bonds()) {
+  for (const Bond& bond : bonds) {
     neighbours_[next[bond.first]++] = bond.second;
     neighbours_[next[bond.second]++] = bond.first;
   }

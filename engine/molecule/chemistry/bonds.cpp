@@ -1,7 +1,6 @@
 #include "molecule/chemistry/bonds.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/strings.hpp"
 #include "molecule/chemistry/elements.hpp"
@@ -22,10 +21,9 @@ std::vector<neighbours::SearchPoint> atoms_that_bond(const Topology& topology,
   const TextColumn& residues = topology.labels("resname");
   const TextColumn& elements = topology.labels("element");
   const std::vector<ResidueKind> kinds = residue_kinds(residues.labels());
-  std::vector<bool> is_inert;
-  for (const std::string& symbol : elements.labels()) {
-    is_inert.push_back(is_one_of(symbol, "X He Ne Ar Kr Xe Rn"));
-  }
+  std::vector<bool> is_inert = mapped(elements.labels(), [&](const std::string& symbol) {
+    return is_one_of(symbol, "X He Ne Ar Kr Xe Rn");
+  });
   std::vector<neighbours::SearchPoint> atoms;
   for (const uint32_t i : among) {
     if (kinds[residues.codes()[i]] != ResidueKind::ion && !is_inert[elements.codes()[i]]) {
@@ -37,11 +35,17 @@ std::vector<neighbours::SearchPoint> atoms_that_bond(const Topology& topology,
 
 }  // namespace
 
-std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,
-                                    const std::optional<Cell>& cell) {
-  std::vector<uint32_t> all(topology.count);
-  std::iota(all.begin(), all.end(), 0);
-  return bonds_by_distance(topology, positions, cell, all);
+std::vector<Bond> bonds_among(std::span<const Bond> bonds, size_t count,
+                              std::span<const uint32_t> rows) {
+  constexpr uint32_t absent = UINT32_MAX;
+  std::vector<uint32_t> places(count, absent);
+  for (uint32_t i = 0; i < rows.size(); ++i) places[rows[i]] = i;
+  std::vector<Bond> kept;
+  for (const Bond& bond : bonds) {
+    if (places[bond.first] != absent && places[bond.second] != absent)
+      kept.push_back({places[bond.first], places[bond.second]});
+  }
+  return kept;
 }
 
 std::vector<Bond> bonds_by_distance(const Topology& topology, std::span<const vec3> positions,

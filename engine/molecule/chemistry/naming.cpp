@@ -1,5 +1,3 @@
-#include "molecule/chemistry/naming.hpp"
-
 #include <set>
 
 #include "base/error.hpp"

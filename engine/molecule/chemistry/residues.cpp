@@ -79,8 +79,8 @@ std::unordered_map<std::string, Meaning> make_dictionary() {
 
 Meaning meaning(std::string_view name) {
   static const auto dictionary = make_dictionary();
-  const auto found = dictionary.find(upper_case(name));
-  return found == dictionary.end() ? Meaning{} : found->second;
+  const auto* found = find_in(dictionary, upper_case(name));
+  return found == nullptr ? Meaning{} : *found;
 }
 
 }  // namespace
@@ -90,10 +90,7 @@ ResidueKind residue_kind(std::string_view name) {
 }
 
 std::vector<ResidueKind> residue_kinds(std::span<const std::string> names) {
-  std::vector<ResidueKind> kinds;
-  kinds.reserve(names.size());
-  for (const std::string& name : names) kinds.push_back(residue_kind(name));
-  return kinds;
+  return mapped(names, residue_kind);
 }
 
 std::vector<ResidueKind> kinds_of_atoms(const Topology& topology) {

@@ -9,9 +9,7 @@
 #include "base/strings.hpp"
 #include "data/rows.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/fitting/near_walk.hpp"
-#include "molecule/fitting/sequence_pairing.hpp"
-#include "molecule/fitting/vector_columns.hpp"
+#include "molecule/fitting/steps.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle::molecule {
@@ -48,14 +46,6 @@ glm::dmat3 best_turn(const glm::dmat3& s) {
   return glm::mat3_cast(glm::dquat(q.w, q.x, q.y, q.z));
 }
 
-std::vector<uint32_t> choose(const std::string& expression, const Frame& frame) {
-  need_positions(frame);
-  const Selection selection(expression, frame);
-  std::vector<uint32_t> chosen = selection.evaluate(frame);
-  if (!selection.mentions_altloc()) drop_later_altlocs(*frame.topology, chosen);
-  return chosen;
-}
-
 bool lie_on_a_line(const std::vector<dvec3>& centred) {
   const dvec3 farthest = std::ranges::max(centred, {}, [](dvec3 p) { return glm::length(p); });
   return std::ranges::all_of(centred, [&](dvec3 point) {
@@ -67,7 +57,9 @@ bool lie_on_a_line(const std::vector<dvec3>& centred) {
 
 PairedAtoms PairedAtoms::of(const std::string& selection, const Frame& frame,
                             const Frame& reference, Pairing pairing) {
-  PairedAtoms atoms{choose(selection, frame), choose(selection, reference)};
+  for (const Frame* each : {&frame, &reference}) need_positions(*each);
+  PairedAtoms atoms{select_first_altlocs(selection, frame),
+                    select_first_altlocs(selection, reference)};
   if (pairing == Pairing::sequence)
     pair_by_sequence(*frame.topology, atoms.own, *reference.topology, atoms.reference);
   if (atoms.own.size() != atoms.reference.size()) {
@@ -101,13 +93,11 @@ Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
   }
 
   const std::span<const vec3> positions = reference.positions.host();
-  std::vector<vec3> points;
-  points.reserve(models.size());
-  for (const uint32_t i : models) points.push_back(positions[i]);
+  const std::vector<vec3> points = take_rows(positions, models);
   const std::vector<uint32_t> walk = near_walk(points, reference.cell, example.cell);
 
   // The reference is made whole as frames will be, and stays where most of its atoms are.
-  const Cell cell = reference.cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  const Cell cell = Cell::or_open(reference.cell);
   const glm::dmat3 to_fractions = cell.to_periodic_fractions();
   std::vector<dvec3> cells(points.size(), dvec3(0));
   for (size_t i = 1; i < walk.size(); ++i) {
@@ -154,7 +144,7 @@ FitSums Fit::sum(const Frame& frame, const Cell& cell) const {
 
 double Fit::deviation(const Frame& frame) const {
   const std::scoped_lock lock(mutex_);
-  const FitSums sums = sum(frame, frame.cell.value_or(Cell{.periodic = glm::bvec3(false)}));
+  const FitSums sums = sum(frame, Cell::or_open(frame.cell));
   const auto count = static_cast<double>(fitted_count());
   const dvec3 centre = sums.positions / count;
   const glm::dmat3 products = sums.products - glm::outerProduct(target_sum_, centre);
@@ -166,7 +156,7 @@ double Fit::deviation(const Frame& frame) const {
 
 void Fit::apply(Frame& frame) const {
   const std::scoped_lock lock(mutex_);
-  const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  const Cell cell = Cell::or_open(frame.cell);
   const FitSums sums = sum(frame, cell);
   const auto count = static_cast<double>(fitted_count());
   const dvec3 centre = sums.positions / count - cell.edges * glm::round(sums.cells / count);

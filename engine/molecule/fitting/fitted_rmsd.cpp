@@ -1,8 +1,7 @@
-#include "molecule/fitting/fitted_rmsd.hpp"
-
 #include <cmath>
 
 #include "base/error.hpp"
+#include "molecule/fitting/fit.hpp"
 
 namespace corpuscle::molecule {
 

@@ -1,10 +1,8 @@
-#include "molecule/fitting/near_walk.hpp"
-
 #include <glm/matrix.hpp>
 
 #include <algorithm>
-#include <numeric>
 
+#include "molecule/fitting/steps.hpp"
 #include "neighbours/point_tree.hpp"
 
 namespace corpuscle::molecule {
@@ -40,8 +38,7 @@ void tour(const Links& links, std::vector<bool>& seen, std::vector<uint32_t>& wa
 std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optional<Cell>& cell,
                                 const std::optional<Cell>& moving_in) {
   const auto count = static_cast<uint32_t>(points.size());
-  std::vector<uint32_t> walk(count);
-  std::iota(walk.begin(), walk.end(), 0);
+  std::vector<uint32_t> walk = indices_below(count);
   if (!moving_in || !moving_in->any_periodic()) return walk;
 
   Links links(count);
@@ -49,7 +46,7 @@ std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optiona
     links[a].push_back(b);
     links[b].push_back(a);
   };
-  const Cell own = cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  const Cell own = Cell::or_open(cell);
   const glm::dmat3 to_fractions = own.to_periodic_fractions();
   const double short_step = narrowest_width(*moving_in) / 5;
   bool is_one_run = true;
@@ -67,7 +64,7 @@ std::vector<uint32_t> near_walk(std::span<const vec3> points, const std::optiona
   std::vector<bool> joined(count);
   walk = {0};
   tour(links, joined, walk);
-  for (double distance = short_step / 4; std::ranges::count(joined, false) > 0;) {
+  for (double distance = short_step / 4; contains(joined, false);) {
     std::vector<neighbours::SearchPoint> members;
     for (uint32_t i = 0; i < count; ++i) {
       if (joined[i]) members.push_back({points[i], i});

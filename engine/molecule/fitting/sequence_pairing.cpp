@@ -1,12 +1,11 @@
-#include "molecule/fitting/sequence_pairing.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
-#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
+#include "molecule/fitting/steps.hpp"
 
 namespace corpuscle::molecule {
 namespace {

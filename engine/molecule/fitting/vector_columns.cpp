@@ -1,9 +1,9 @@
-#include "molecule/fitting/vector_columns.hpp"
-
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
 #include <array>
+
+#include "molecule/fitting/steps.hpp"
 
 namespace corpuscle::molecule {
 namespace {

@@ -1,8 +1,8 @@
-#include "molecule/forcefield/bound_gas.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
+
+#include "molecule/forcefield/lennard_jones.hpp"
 
 namespace corpuscle::molecule {
 
@@ -13,8 +13,7 @@ std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology
   const std::vector<uint8_t>& elements = topology.atomic_number;
   std::vector<std::vector<uint32_t>> found;
   const uint8_t first = atomic_numbers[0];
-  if (atomic_numbers.size() == 1 &&
-      std::ranges::count(std::array{2, 10, 18, 36, 54, 86}, first) > 0) {
+  if (atomic_numbers.size() == 1 && contains(std::array{2, 10, 18, 36, 54, 86}, first)) {
     for (uint32_t i = 0; i < topology.count; ++i) {
       if (elements[i] == first) found.push_back({i});
     }
@@ -26,8 +25,7 @@ std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology
   for (size_t i = 0; i < topology.count; ++i) sizes[groups[i]] += elements[i] != 0 ? 1 : 0;
   std::map<uint32_t, std::vector<uint32_t>> candidates;
   for (uint32_t i = 0; i < topology.count; ++i) {
-    if (sizes[groups[i]] == atomic_numbers.size() &&
-        std::ranges::count(atomic_numbers, elements[i]) > 0)
+    if (sizes[groups[i]] == atomic_numbers.size() && contains(atomic_numbers, elements[i]))
       candidates[groups[i]].push_back(i);
   }
   for (auto& [group, atoms] : candidates) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/strings.hpp"
 #include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle::molecule {
@@ -56,12 +55,6 @@ CharmmTyping::CharmmTyping(const Topology& topology, const ForceField& table)
   const auto known =
       std::ranges::count_if(types, [&](const auto& type) { return of_type(type).has_value(); });
   has_charmm_types_ = has_own_types(topology) && 3 * known > 2 * std::ssize(types);
-}
-
-std::optional<TypedValues> CharmmTyping::of_type(std::string_view type) const {
-  const auto found = table_.types.find(upper_case(type));
-  return found == table_.types.end() ? std::nullopt
-                                     : std::optional(TypedValues{found->second, found->first});
 }
 
 std::optional<TypedValues> CharmmTyping::by_type(size_t atom) const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "data/topology.hpp"
 #include "molecule/forcefield/force_field.hpp"
 
@@ -25,7 +26,9 @@ class CharmmTyping {
 
   /// The atom that a hydrogen is bonded to.
   Partner partner(size_t atom);
-  std::optional<TypedValues> of_type(std::string_view type) const;
+  std::optional<TypedValues> of_type(std::string_view type) const {
+    return table_.of_type(upper_case(type));
+  }
 
   const Topology& topology_;
   const ForceField& table_;

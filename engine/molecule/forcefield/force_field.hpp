@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,12 @@ struct ForceField {
   /// Values that replace the mixing rule between two types: CHARMM's NBFIX, and GROMACS's
   /// nonbond_params. Each pair is listed in both orders.
   std::map<std::pair<std::string, std::string>, LennardJones> pairs;
+
+  std::optional<TypedValues> of_type(std::string_view type) const {
+    const auto found = types.find(type);
+    return found == types.end() ? std::nullopt
+                                : std::optional(TypedValues{found->second, found->first});
+  }
 
   void fix_pair(std::string_view first, std::string_view second, LennardJones values) {
     pairs[{std::string(first), std::string(second)}] = values;

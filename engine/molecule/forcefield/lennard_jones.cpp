@@ -45,7 +45,7 @@ class FileTyping {
               excerpt(atom.name), excerpt(names[listed_.size()]), listed_.size());
           return;
         }
-        listed_.push_back(of_type(atom.type).value());
+        listed_.push_back(files.of_type(atom.type).value());
       }
     }
   }
@@ -56,13 +56,12 @@ class FileTyping {
     if (files_.types.empty()) return std::nullopt;
     if (atom < listed_.size()) return listed_[atom];
     const std::string& type = topology_.labels("type")[atom];
-    if (has_own_types_ && !parse_integer(type)) {
-      return files_.types.contains(type) ? of_type(type) : of_type(upper_case(type));
-    }
-    const auto residue = files_.residues.find(upper_case(topology_.labels("resname")[atom]));
-    if (residue == files_.residues.end()) return std::nullopt;
-    const auto named = residue->second.find(upper_case(topology_.labels("name")[atom]));
-    return named == residue->second.end() ? std::nullopt : of_type(named->second);
+    if (has_own_types_ && !parse_integer(type))
+      return files_.of_type(files_.types.contains(type) ? type : upper_case(type));
+    const auto* residue = find_in(files_.residues, upper_case(topology_.labels("resname")[atom]));
+    if (residue == nullptr) return std::nullopt;
+    const auto named = residue->find(upper_case(topology_.labels("name")[atom]));
+    return named == residue->end() ? std::nullopt : files_.of_type(named->second);
   }
 
  private:
@@ -72,12 +71,6 @@ class FileTyping {
         std::string_view(listed).substr(0, std::max<size_t>(given.size(), 4));
     return same_ignoring_case(cut, given) || (!given.empty() && is_digit(given[0]) &&
                                               same_ignoring_case(cut, given.substr(1) + given[0]));
-  }
-
-  std::optional<TypedValues> of_type(const std::string& type) const {
-    const auto found = files_.types.find(type);
-    return found == files_.types.end() ? std::nullopt
-                                       : std::optional(TypedValues{found->second, found->first});
   }
 
   const Topology& topology_;

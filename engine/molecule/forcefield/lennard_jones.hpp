@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/frame.hpp"
+#include "data/topology.hpp"
 #include "molecule/forcefield/force_field.hpp"
 
 namespace corpuscle::molecule {
@@ -55,5 +56,17 @@ class AtomValues {
   Array<float> epsilons_;
   Array<float> half_rmins_;
 };
+
+/// The atoms of each molecule that has just these elements, such as bound xenon or O2. A molecule
+/// of several atoms is a residue, so one that bonds to a heme counts. Where residues have no names,
+/// it is what bonds join.
+std::vector<std::vector<uint32_t>> molecules_of_formula(const Topology& topology,
+                                                        std::vector<uint8_t> atomic_numbers);
+
+/// For a fluid of several types, adds the columns self_epsilon and self_rmin: those of each atom's
+/// pair with the first atom, which no mixing rule need give. Types count from 0, and `pairs` has
+/// epsilon and sigma for each pair of `type_count`.
+void add_self_pairs(NumberColumns& columns, std::span<const uint32_t> types, size_t type_count,
+                    std::span<const dvec2> pairs);
 
 }  // namespace corpuscle::molecule

@@ -1,9 +1,7 @@
-#include "molecule/forcefield/self_pairs.hpp"
-
 #include <algorithm>
 
 #include "data/states/fluid.hpp"
-#include "molecule/chemistry/atom_table.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
 
 namespace corpuscle::molecule {
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
@@ -152,10 +153,8 @@ std::vector<HydrogenBond> HydrogenBondFinder::find(const Frame& frame, float dis
   constexpr float placing_allowance = 20;
   const std::span<const vec3> positions = frame.positions.host();
   const std::vector<uint32_t>& residues = frame.topology->residue;
-  std::vector<neighbours::SearchPoint> points;
-  points.reserve(acceptors_.size());
-  for (const uint32_t i : acceptors_) points.push_back({positions[i], i});
-  const neighbours::PointTree tree(std::move(points), distance, frame.cell);
+  const auto point_of = [&](uint32_t i) { return neighbours::SearchPoint{positions[i], i}; };
+  const neighbours::PointTree tree(mapped(acceptors_, point_of), distance, frame.cell);
   const Geometry geometry(frame, neighbours_);
   const auto is_straight = [](vec3 to_hydrogen, vec3 to_acceptor, float least_degrees) {
     return glm::dot(glm::normalize(-to_hydrogen), glm::normalize(to_acceptor - to_hydrogen)) <=

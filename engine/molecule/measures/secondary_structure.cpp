@@ -40,7 +40,7 @@ class PeptideBonds {
   }
   /// Whether the C=O of one takes the N-H of the other.
   bool has(int acceptor, int donor) const {
-    return donor >= 0 && donor < count() && std::ranges::count(acceptors_[donor], acceptor) > 0;
+    return donor >= 0 && donor < count() && contains(acceptors_[donor], acceptor);
   }
   const std::array<int, 2>& acceptors(int donor) const { return acceptors_[donor]; }
 
@@ -149,9 +149,7 @@ std::string dssp_letters(std::span<const Monomer> monomers, std::span<const vec3
 
 std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
                                            std::span<const vec3> positions) {
-  std::vector<Structure> structures(monomers.size());
-  std::ranges::transform(dssp_letters(monomers, positions), structures.begin(), structure_of);
-  return structures;
+  return mapped(dssp_letters(monomers, positions), structure_of);
 }
 
 }  // namespace corpuscle::molecule

@@ -16,14 +16,14 @@ void apply_image_flags(Frame& frame) {
   const std::span<const vec3> stored = frame.positions.host();
   std::vector<vec3> positions(stored.begin(), stored.end());
   for (int axis = 0; axis < 3; ++axis) {
-    const auto column = frame.columns.find(image_flag_columns[axis]);
-    if (column == frame.columns.end() || column->second.width != 1) continue;
-    const std::span<const float> flags = column->second.values.host();
+    auto* column = find_in(frame.columns, image_flag_columns[axis]);
+    if (column == nullptr || column->width != 1) continue;
+    const std::span<const float> flags = column->values.host();
     for (size_t i = 0; i < positions.size(); ++i) {
       if (!(std::abs(flags[i]) < 1e9F)) continue;
       positions[i] = dvec3(positions[i]) + double{flags[i]} * frame.cell->edges[axis];
     }
-    column->second = number_column(std::vector<float>(positions.size()));
+    *column = number_column(std::vector<float>(positions.size()));
   }
   frame.positions = Array(std::move(positions));
   frame.is_unwrapped = true;

@@ -1,8 +1,8 @@
 #include "molecule/periodic/molecule_forest.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "molecule/chemistry/bonds.hpp"
 #include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle::molecule {
@@ -34,36 +34,12 @@ std::vector<Bond> links_of(const Topology& topology) {
   return links;
 }
 
-class Neighbours {
- public:
-  Neighbours(size_t count, const std::vector<Bond>& links)
-      : starts_(count + 2), atoms_(2 * links.size()) {
-    for (const Bond& link : links) {
-      ++starts_[link.first + 2];
-      ++starts_[link.second + 2];
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (const Bond& link : links) {
-      atoms_[starts_[link.first + 1]++] = link.second;
-      atoms_[starts_[link.second + 1]++] = link.first;
-    }
-  }
-
-  std::span<const uint32_t> of(uint32_t atom) const {
-    return std::span(atoms_).subspan(starts_[atom], starts_[atom + 1] - starts_[atom]);
-  }
-
- private:
-  std::vector<size_t> starts_;
-  std::vector<uint32_t> atoms_;
-};
-
 }  // namespace
 
 std::vector<ForestNode> molecule_forest(const Frame& frame) {
   constexpr uint32_t unseen = UINT32_MAX;
   const auto count = static_cast<uint32_t>(frame.count());
-  const Neighbours neighbours(count, links_of(*frame.topology));
+  const BondGraph graph(count, links_of(*frame.topology));
   const std::span<const vec3> positions = frame.positions.host();
   const glm::mat3 to_fractions = frame.cell ? frame.cell->to_periodic_fractions() : glm::dmat3(0);
 
@@ -78,7 +54,7 @@ std::vector<ForestNode> molecule_forest(const Frame& frame) {
     order.push_back(root);
     for (size_t next = start; next < order.size(); ++next) {
       const uint32_t i = order[next];
-      for (const uint32_t j : neighbours.of(i)) {
+      for (const uint32_t j : graph.neighbours(i)) {
         const vec3 cell =
             cells[i] + glm::floor(to_fractions * (positions[i] - positions[j]) + 0.5F);
         if (nodes[j].parent == unseen) {

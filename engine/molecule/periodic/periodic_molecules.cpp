@@ -78,8 +78,7 @@ dvec3 PlacedAtoms::shift_toward(const PlacedAtoms& others, dvec3 centre, dvec3 o
   std::unordered_map<uint32_t, dvec3> shifts;
   for (const Molecule& each : others.molecules) shifts[each.root] = each.shift;
   for (const Molecule& each : molecules) {
-    if (const auto shared = shifts.find(each.root); shared != shifts.end())
-      return shared->second - each.shift;
+    if (const auto* shared = find_in(shifts, each.root)) return *shared - each.shift;
   }
   return cell->nearest_image(centre - others_centre) - (centre - others_centre);
 }
@@ -89,7 +88,7 @@ PlacedAtoms PeriodicMolecules::whole(const Frame& frame, std::span<const uint32_
   PlacedAtoms placed;
   placed.positions.reserve(atoms.size());
   for (const uint32_t i : atoms) placed.positions.push_back(frame.origin + dvec3(stored[i]));
-  if (!frame.cell || !frame.cell->any_periodic()) return placed;
+  if (!frame.is_periodic()) return placed;
   if (topology_ != frame.topology) {
     forest_ = molecule_forest(frame);
     visits_.assign(forest_.size(), {});
@@ -154,7 +153,7 @@ PlacedAtoms PeriodicMolecules::gathered(const Frame& frame, std::span<const uint
 }
 
 Array<vec3> PeriodicMolecules::with_gathered(const Frame& frame, std::span<const uint32_t> atoms) {
-  if (!frame.cell || !frame.cell->any_periodic()) return frame.positions;
+  if (!frame.is_periodic()) return frame.positions;
   const PlacedAtoms placed = gathered(frame, atoms);
   if (!placed.has_moved) return frame.positions;
   std::vector<vec3> positions(frame.positions.host().begin(), frame.positions.host().end());

@@ -25,7 +25,7 @@ PeriodicAtoms WholeMolecules::prepare(const Frame& frame) const {
     const std::vector<ForestNode> nodes = molecule_forest(frame);
     plan_.nodes.upload(nodes);
     if (!options_.centre.empty()) {
-      const std::vector<uint32_t> chosen = Selection(options_.centre, frame).evaluate(frame);
+      const std::vector<uint32_t> chosen = select(options_.centre, frame);
       if (chosen.empty()) fail("{} chooses no atom to centre on.", excerpt(options_.centre));
       std::vector<uint8_t> is_held(nodes.size());
       for (const uint32_t i : chosen) is_held[nodes[i].root] = 1;
@@ -66,7 +66,7 @@ void WholeMolecules::centre(const PeriodicAtoms& atoms, const Frame& frame, vec3
   const auto sum = [&] {
     return unwrapper_->sum(atoms, whole, plan_.chosen.data(), plan_.chosen.size());
   };
-  const Cell cell = frame.cell.value_or(Cell{.periodic = glm::bvec3(false)});
+  const Cell cell = Cell::or_open(frame.cell);
   const glm::dmat3 to_fractions = glm::inverse(cell.edges);
   dvec3 has_centre(1);
   if (plan_.held_molecules > 1 && cell.any_periodic()) {

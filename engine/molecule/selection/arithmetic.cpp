@@ -1,5 +1,3 @@
-#include "molecule/selection/arithmetic.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -7,6 +5,7 @@
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/selection/conditions.hpp"
+#include "molecule/selection/parser.hpp"
 
 namespace corpuscle::molecule::selection {
 namespace {

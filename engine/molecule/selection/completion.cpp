@@ -1,12 +1,11 @@
-#include "molecule/selection/completion.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/selection.hpp"
+#include "molecule/selection/parser.hpp"
 #include "molecule/selection/scanner.hpp"
-#include "molecule/selection/words.hpp"
 
 namespace corpuscle::molecule {
 namespace {
@@ -36,8 +35,7 @@ std::vector<std::string> words_after(std::string before, const Frame& frame) {
     if (const TextColumn* column = find_text(frame, *word)) all = column->labels();
   }
   const std::vector<std::string> numbers = number_attributes(frame);
-  if (find_text(frame, last) == nullptr && std::ranges::count(numbers, last) == 0 &&
-      !last.ends_with("within"))
+  if (find_text(frame, last) == nullptr && !contains(numbers, last) && !last.ends_with("within"))
     all.insert(all.end(), {"and", "or"});
   return all;
 }
@@ -52,7 +50,7 @@ Completion complete_selection(std::string_view typed, const Frame& frame) {
        words_after(std::string(typed.substr(0, completion.start)), frame)) {
     if (completion.words.size() < most && !word.empty() && word != begun &&
         same_ignoring_case(word.substr(0, begun.size()), begun) &&
-        std::ranges::count(completion.words, word) == 0)
+        !contains(completion.words, word))
       completion.words.push_back(word);
   }
   return completion;

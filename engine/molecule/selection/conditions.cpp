@@ -7,17 +7,15 @@
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/chemistry/backbone.hpp"
-#include "molecule/chemistry/naming.hpp"
-#include "molecule/derived_attributes.hpp"
+#include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle::molecule::selection {
 namespace {
 
 Mask where_label(const Frame& frame, const TextColumn& column,
                  const std::function<bool(const std::string&)>& matches) {
-  std::vector<uint8_t> by_code;
-  for (const std::string& label : column.labels()) by_code.push_back(matches(label) ? 1 : 0);
-  return where(frame, [&](size_t i) { return by_code[column.codes()[i]] != 0; });
+  const std::vector<bool> by_code = mapped(column.labels(), matches);
+  return where(frame, [&](size_t i) { return by_code[column.codes()[i]]; });
 }
 
 template <class Combine>

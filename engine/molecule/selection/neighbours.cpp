@@ -1,10 +1,9 @@
-#include "molecule/selection/neighbours.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/chemistry/bond_graph.hpp"
+#include "molecule/chemistry/bonds.hpp"
 #include "molecule/selection/conditions.hpp"
 #include "neighbours/point_tree.hpp"
 
@@ -12,11 +11,8 @@ namespace corpuscle::molecule::selection {
 namespace {
 
 std::vector<neighbours::SearchPoint> points_of(const Mask& mask, std::span<const vec3> positions) {
-  std::vector<neighbours::SearchPoint> points;
-  for (uint32_t i = 0; i < mask.size(); ++i) {
-    if (mask[i] != 0) points.push_back({positions[i], i});
-  }
-  return points;
+  return mapped(indices_in(mask),
+                [&](uint32_t i) { return neighbours::SearchPoint{positions[i], i}; });
 }
 
 Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
@@ -95,10 +91,7 @@ Condition within_bonds(size_t bonds, Condition operand) {
   return {[bonds, evaluate = std::move(operand.evaluate)](const Frame& frame) {
             const BondGraph graph(*frame.topology);
             Mask mask = evaluate(frame);
-            std::vector<uint32_t> front;
-            for (uint32_t i = 0; i < mask.size(); ++i) {
-              if (mask[i] != 0) front.push_back(i);
-            }
+            std::vector<uint32_t> front = indices_in(mask);
             for (size_t step = 0; step < bonds && !front.empty(); ++step) {
               for (const uint32_t atom : std::exchange(front, {})) {
                 for (const uint32_t next : graph.neighbours(atom)) {

@@ -4,12 +4,8 @@
 #include <cmath>
 
 #include "base/strings.hpp"
-#include "molecule/chemistry/bond_graph.hpp"
-#include "molecule/selection/arithmetic.hpp"
+#include "molecule/chemistry/bonds.hpp"
 #include "molecule/selection/conditions.hpp"
-#include "molecule/selection/neighbours.hpp"
-#include "molecule/selection/values.hpp"
-#include "molecule/selection/words.hpp"
 
 namespace corpuscle::molecule::selection {
 namespace {
@@ -66,7 +62,7 @@ Condition parse_condition(Scanner& scanner) {
   }
   // A file's own column comes before any word that is not reserved.
   const auto attribute = scanner.attribute(word);
-  const bool is_single_word = std::ranges::count(single_words(), lower_case(word.text)) > 0;
+  const bool is_single_word = contains(single_words(), lower_case(word.text));
   if (is_single_word && (!attribute || word.is(reserved_words) || scanner.is_definition()))
     return parse_single_word(scanner, word);
   if (!attribute && word.is(prefix_words)) {

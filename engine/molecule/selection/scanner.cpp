@@ -6,7 +6,6 @@
 
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/derived_attributes.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle::molecule::selection {
@@ -124,9 +123,7 @@ std::optional<std::string> Scanner::attribute(const Token& token) const {
   constexpr std::pair<std::string_view, std::string_view> aliases[] = {
       {"segid", "segname"}, {"species", "element"}, {"vx", "velo_x"},   {"vy", "velo_y"},
       {"vz", "velo_z"},     {"fx", "forces_x"},     {"fy", "forces_y"}, {"fz", "forces_z"}};
-  const auto exists = [&](std::string_view name) {
-    return std::ranges::count(*attributes_, name) > 0;
-  };
+  const auto exists = [&](std::string_view name) { return contains(*attributes_, name); };
   if (token.quote != 0) return std::nullopt;
   if (exists(token.text)) return std::string(token.text);
   std::string name = lower_case(token.text);

@@ -1,13 +1,10 @@
-#include "molecule/selection/values.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/derived_attributes.hpp"
 #include "molecule/selection/conditions.hpp"
-#include "molecule/selection/words.hpp"
+#include "molecule/selection/parser.hpp"
 
 namespace corpuscle::molecule::selection {
 namespace {
@@ -16,9 +13,7 @@ using Labels = std::vector<std::string>;
 
 /// All that the attribute can be, found without a search of the frame.
 Labels labels_of(const Frame& frame, const std::string& attribute) {
-  if (const auto found = frame.topology->texts.find(attribute);
-      found != frame.topology->texts.end())
-    return found->second.labels();
+  if (const auto* found = find_in(frame.topology->texts, attribute)) return found->labels();
   return split(attribute == "structure"     ? "H G I E B T C"
                : attribute == "residuetype" ? "protein nucleic waters nothing"
                                             : "proteinback nucleicback hydrogen normal",
@@ -50,8 +45,7 @@ void check_value(const Scanner& scanner, const Token& token, const Labels& label
         token, text("{} is no value here. To leave values out, write 'not' before the keyword.",
                     excerpt(word)));
   if (!is_first && word.size() > 2 && is_lower_case &&
-      (token.is(prefix_words) || std::ranges::count(single_words(), word) > 0 ||
-       scanner.attribute(token)))
+      (token.is(prefix_words) || contains(single_words(), word) || scanner.attribute(token)))
     scanner.mistake(token, text("Put 'and' or 'or' before {}.", excerpt(word)));
   if (word.find_first_of(",;") != std::string_view::npos)
     scanner.mistake(token, "Separate values with spaces, and write decimals with a point.");

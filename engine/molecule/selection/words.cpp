@@ -1,11 +1,9 @@
-#include "molecule/selection/words.hpp"
-
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "molecule/chemistry/naming.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/selection/conditions.hpp"
+#include "molecule/selection/parser.hpp"
 
 namespace corpuscle::molecule::selection {
 namespace {
@@ -70,8 +68,8 @@ constexpr Meaning nucleotide_classes[] = {
     {"purine", "AG"}, {"pyrimidine", "CTU"}, {"at", "AT"}, {"cg", "CG"}};
 
 std::string_view look_up(std::span<const Meaning> table, std::string_view word) {
-  const auto found = std::ranges::find(table, word, &Meaning::first);
-  return found == table.end() ? "" : found->second;
+  const auto* found = find_by(table, &Meaning::first, word);
+  return found == nullptr ? "" : found->second;
 }
 
 Mask class_members(const Frame& frame, const std::string& name) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
@@ -17,8 +18,8 @@ std::span<const float> vectors_of(const Frame& frame, const std::string& name) {
   }
   if (names.empty()) fail("This frame has no column of vectors, such as velocities or forces.");
   if (name == "auto")
-    return frame.column(std::ranges::count(names, "velo") > 0 ? "velo" : names[0])->values.host();
-  if (std::ranges::count(names, name) == 0)
+    return frame.column(contains(names, "velo") ? "velo" : names[0])->values.host();
+  if (!contains(names, name))
     fail("This frame has no vectors {}. It has {}.", excerpt(name), join(names, ", "));
   return frame.column(name)->values.host();
 }
@@ -60,67 +61,40 @@ class ArrowsLayer final : public ExtrudedLayer {
                              : settings.number("length") / std::sqrt(mean_square);
     const auto most = static_cast<size_t>(settings.integer("most"));
     const size_t stride = std::max<size_t>((chosen.size() + most - 1) / most, 1);
-    const auto radius = static_cast<float>(settings.number("radius"));
+    const float radius = settings.as_float("radius");
     std::vector<surface::Extrusion> extrusions;
     for (size_t k = 0; k < chosen.size() && mean_square > 0; k += stride) {
       const vec3 span = scale * vector(k);
       if (std::isnormal(glm::length(span)))
         extrude_arrow(positions[chosen[k]], span, radius, colours[k], extrusions);
     }
-    report_ = std::make_shared<LayerReport>();
-    report_->notes.push_back(text("{} arrows{}. The root mean square of the vectors is {:.4g}.",
-                                  with_commas(extrusions.size() / 4),
-                                  stride > 1 ? text(", for one particle in {}", stride) : "",
-                                  std::sqrt(mean_square)));
+    LayerReport& report = new_report();
+    report.notes.push_back(text("{} arrows{}. The root mean square of the vectors is {:.4g}.",
+                                with_commas(extrusions.size() / 4),
+                                stride > 1 ? text(", for one particle in {}", stride) : "",
+                                std::sqrt(mean_square)));
     return show(extrusions, 1, input.frame.origin);
   }
-
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
-
- private:
-  std::shared_ptr<LayerReport> report_;
 };
 
 }  // namespace
 
 const LayerKind& arrows_layer_kind() {
+  static const Parameters own{
+      declare::choice("vectors", "auto", {"auto"},
+                      "The column to draw. With auto it is the velocities, or else the first.",
+                      {.control = Control::attribute}),
+      declare::length("length", 3, {0.5, 20},
+                      "The length of the arrow of a root-mean-square vector."),
+      declare::number(
+          "scale", 0, {0, 1e30}, {},
+          "If it is not 0, each arrow is this times its vector, in place of that rule."),
+      declare::length("radius", 0.15, {0.03, 1}, "The radius of the shafts."),
+      declare::integer("most", 10000, {1, 1e6}, {100, 1e5},
+                       "The most arrows. Of more particles, an even sample gets them.")};
   static const LayerKind kind{
       "arrows", "Arrows", "An arrow from each particle, for any column of vectors.",
-      with_initial(
-          particle_layer_parameters(
-              {{.name = "vectors",
-                .control = Control::attribute,
-                .initial = "auto",
-                .help = "The column to draw. With auto it is the velocities, or else the first.",
-                .choices = {"auto"}},
-               {.name = "length",
-                .control = Control::number,
-                .initial = 3.0,
-                .help = "The length of the arrow of a root-mean-square vector.",
-                .dimension = Dimension::length,
-                .allowed = {1e-9, 1e9},
-                .usual = {0.5, 20}},
-               {.name = "scale",
-                .control = Control::number,
-                .initial = 0.0,
-                .help =
-                    "If it is not 0, each arrow is this times its vector, in place of that rule.",
-                .allowed = {0, 1e30}},
-               {.name = "radius",
-                .control = Control::number,
-                .initial = 0.15,
-                .help = "The radius of the shafts.",
-                .dimension = Dimension::length,
-                .allowed = {1e-9, 1e9},
-                .usual = {0.03, 1}},
-               {.name = "most",
-                .control = Control::integer,
-                .initial = int64_t{10000},
-                .help = "The most arrows. Of more particles, an even sample gets them.",
-                .allowed = {1, 1e6},
-                .usual = {100, 1e5}}}),
-          "colour_by", "single"),
-      make_layer<ArrowsLayer>};
+      with_initial(particle_layer_parameters(own), "colour_by", "single"), make_layer<ArrowsLayer>};
   return kind;
 }
 

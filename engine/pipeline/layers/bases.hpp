@@ -1,6 +1,11 @@
 // What layers share that draw the same kind of shape.
 #pragma once
 
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "molecule/measures/secondary_structure.hpp"
 #include "pipeline/layer.hpp"
 #include "surface/ball_writer.hpp"
 #include "surface/extruder.hpp"
@@ -105,5 +110,21 @@ inline void end_sweeps(std::vector<surface::Extrusion>& extrusions) {
   cap.to.size = vec2(0);
   extrusions.push_back(cap);
 }
+
+struct RibbonNode {
+  vec3 place;
+  std::optional<vec3> carbonyl;  ///< from its C to its O
+  molecule::Structure structure;
+  Rgba colour;
+};
+
+struct RibbonStyle {
+  float radius;  ///< of a coil
+  float width;   ///< of a helix or a strand
+};
+
+/// Adds the extrusions of an unbroken stretch of a chain, of two nodes or more.
+void extrude_ribbon(std::vector<RibbonNode> nodes, RibbonStyle style,
+                    std::vector<surface::Extrusion>& extrusions);
 
 }  // namespace corpuscle::pipeline

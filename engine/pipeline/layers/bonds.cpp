@@ -1,5 +1,6 @@
 #include "molecule/chemistry/bonds.hpp"
 
+#include "base/declare.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
@@ -10,21 +11,14 @@ namespace {
 /// The bonds between chosen particles, by their places among the chosen.
 std::vector<Bond> bonds_among(const Topology& topology, const std::vector<Bond>& all,
                               std::span<const uint32_t> chosen) {
-  constexpr uint32_t absent = UINT32_MAX;
-  std::vector<uint32_t> place(topology.count, absent);
-  for (uint32_t i = 0; i < chosen.size(); ++i) place[chosen[i]] = i;
+  std::vector<Bond> bonds = molecule::bonds_among(all, topology.count, chosen);
   // Rigid water models list the distance between their hydrogens as a bond.
-  const auto is_water_brace = [&](const Bond& bond) {
-    return topology.atomic_number[bond.first] == 1 && topology.atomic_number[bond.second] == 1 &&
-           molecule::residue_kind(topology.labels("resname")[bond.first]) ==
+  std::erase_if(bonds, [&](const Bond& bond) {
+    const uint32_t first = chosen[bond.first];
+    return topology.atomic_number[first] == 1 && topology.atomic_number[chosen[bond.second]] == 1 &&
+           molecule::residue_kind(topology.labels("resname")[first]) ==
                molecule::ResidueKind::water;
-  };
-  std::vector<Bond> bonds;
-  for (const Bond& bond : all) {
-    if (place[bond.first] != absent && place[bond.second] != absent && !is_water_brace(bond)) {
-      bonds.push_back({place[bond.first], place[bond.second]});
-    }
-  }
+  });
   return bonds;
 }
 
@@ -48,13 +42,12 @@ class BondsLayer final : public BallsLayer {
       bonds_.upload(bonds_among(topology, topology.bonds(), chosen));
       particles_version_ = input.particles.version;
     }
-    const auto radius = static_cast<float>(input.settings.number("radius"));
+    const float radius = input.settings.as_float("radius");
 
-    Geometry geometry = show(
-        input.particles.view(frame, device()),
-        HasBalls
-            ? surface::BallSize{.scale = static_cast<float>(input.settings.number("radius_scale"))}
-            : surface::BallSize{.fixed = radius});
+    Geometry geometry =
+        show(input.particles.view(frame, device()),
+             HasBalls ? surface::BallSize{.scale = input.settings.as_float("radius_scale")}
+                      : surface::BallSize{.fixed = radius});
     geometry.links = bonds_.size();
     geometry.cell = frame.cell;
     if (HasBalls) geometry.stick_radius = radius;
@@ -77,20 +70,11 @@ class BondsLayer final : public BallsLayer {
 };
 
 Parameters bond_parameters(double radius, const Parameters& more) {
-  Parameters own{
-      {.name = "radius",
-       .control = Control::number,
-       .initial = radius,
-       .help = "The radius of the sticks.",
-       .dimension = Dimension::length,
-       .allowed = {1e-9, 1e9},
-       .usual = {0.02, 0.8}},
-      {.name = "each_frame",
-       .control = Control::toggle,
-       .initial = false,
-       .help = "Find bonds by distance anew in each frame, so that they form and break."}};
-  own.insert(own.end(), more.begin(), more.end());
-  return particle_layer_parameters(own);
+  const Parameters own{
+      declare::length("radius", radius, {0.02, 0.8}, "The radius of the sticks."),
+      declare::toggle("each_frame", false,
+                      "Find bonds by distance anew in each frame, so that they form and break.")};
+  return particle_layer_parameters(own + more);
 }
 
 }  // namespace
@@ -102,17 +86,12 @@ const LayerKind& bonds_layer_kind() {
 }
 
 const LayerKind& ball_and_stick_layer_kind() {
-  static const LayerKind kind{
-      "ball_and_stick", "Ball and stick",
-      "A small sphere for each atom, and a stick for each bond.",
-      bond_parameters(0.13, {{.name = "radius_scale",
-                              .control = Control::number,
-                              .initial = 0.24,
-                              .help = "A ball's radius, as a multiple of its particle's.",
-                              .allowed = {0.001, 1000},
-                              .usual = {0.1, 0.7}},
-                             radii_parameter()}),
-      make_layer<BondsLayer<true>>};
+  static const Parameters own{declare::number("radius_scale", 0.24, {0.001, 1000}, {0.1, 0.7},
+                                              "A ball's radius, as a multiple of its particle's."),
+                              radii_parameter()};
+  static const LayerKind kind{"ball_and_stick", "Ball and stick",
+                              "A small sphere for each atom, and a stick for each bond.",
+                              bond_parameters(0.13, own), make_layer<BondsLayer<true>>};
   return kind;
 }
 

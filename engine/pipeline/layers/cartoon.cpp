@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
-#include "pipeline/layers/ribbon.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -27,14 +27,10 @@ class CartoonLayer final : public ExtrudedLayer {
     if (frame->topology != topology_) monomers_ = molecule::find_monomers(topology);
     topology_ = frame->topology;
     structures_ = molecule::secondary_structure(monomers_, frame->positions.host());
-    std::vector<float> by_residue(topology.residue_count());
-    for (size_t i = 0; i < monomers_.size(); ++i)
-      by_residue[topology.residue[monomers_[i].trace]] = static_cast<float>(structures_[i]);
-    std::vector<float> by_atom(topology.count);
-    std::ranges::transform(topology.residue, by_atom.begin(),
-                           [&](uint32_t residue) { return by_residue[residue]; });
+    const auto numbers = mapped(structures_, [](auto each) { return static_cast<float>(each); });
     auto completed = std::make_shared<Frame>(*frame);
-    completed->columns["structure"] = number_column(std::move(by_atom));
+    completed->columns["structure"] =
+        number_column(molecule::by_atom<float>(topology, monomers_, numbers, 0));
     return completed;
   }
 
@@ -43,8 +39,8 @@ class CartoonLayer final : public ExtrudedLayer {
     const std::span<const uint32_t> chosen = input.particles.indices.host();
     const std::span<const Rgba> colours = input.particles.colours.host();
 
-    const auto radius = static_cast<float>(input.settings.number("radius"));
-    const auto width = IsTube ? 0 : static_cast<float>(input.settings.number("width"));
+    const float radius = input.settings.as_float("radius");
+    const auto width = IsTube ? 0 : input.settings.as_float("width");
     std::vector<surface::Extrusion> extrusions;
     std::vector<RibbonNode> nodes;
     for (size_t i = 0; i <= monomers_.size(); ++i) {
@@ -97,37 +93,21 @@ Parameters chain_parameters(const Parameters& own) {
 }  // namespace
 
 const LayerKind& cartoon_layer_kind() {
+  static const Parameters own{
+      declare::length("width", 2.3, {1, 4}, "The width of helices and strands."),
+      declare::length("radius", 0.26, {0.1, 0.8},
+                      "The radius of coils, which sets the thickness of the rest.")};
   static const LayerKind kind{
       "cartoon", "Cartoon",
       "Helices, strands and nucleic acids, with secondary structure found in each frame.",
-      chain_parameters({{.name = "width",
-                         .control = Control::number,
-                         .initial = 2.3,
-                         .help = "The width of helices and strands.",
-                         .dimension = Dimension::length,
-                         .allowed = {1e-9, 1e9},
-                         .usual = {1, 4}},
-                        {.name = "radius",
-                         .control = Control::number,
-                         .initial = 0.26,
-                         .help = "The radius of coils, which sets the thickness of the rest.",
-                         .dimension = Dimension::length,
-                         .allowed = {1e-9, 1e9},
-                         .usual = {0.1, 0.8}}}),
-      make_layer<CartoonLayer<false>>};
+      chain_parameters(own), make_layer<CartoonLayer<false>>};
   return kind;
 }
 
 const LayerKind& tube_layer_kind() {
+  static const Parameters own{declare::length("radius", 0.5, {0.1, 2}, "The radius of the tube.")};
   static const LayerKind kind{"tube", "Tube", "A smooth tube along each chain.",
-                              chain_parameters({{.name = "radius",
-                                                 .control = Control::number,
-                                                 .initial = 0.5,
-                                                 .help = "The radius of the tube.",
-                                                 .dimension = Dimension::length,
-                                                 .allowed = {1e-9, 1e9},
-                                                 .usual = {0.1, 2}}}),
-                              make_layer<CartoonLayer<true>>};
+                              chain_parameters(own), make_layer<CartoonLayer<true>>};
   return kind;
 }
 

@@ -1,3 +1,4 @@
+#include "base/declare.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
@@ -13,8 +14,7 @@ class CellLayer final : public MarksLayer {
     const Cell& cell = *input.frame.cell;
     Marks box;
     box.add_box([&](dvec3 corner) { return cell.edges * corner; },
-                static_cast<float>(input.settings.number("radius")),
-                input.settings.colour("colour"));
+                input.settings.as_float("radius"), input.settings.colour("colour"));
     return show(std::move(box), cell.corner);
   }
 };
@@ -22,20 +22,13 @@ class CellLayer final : public MarksLayer {
 }  // namespace
 
 const LayerKind& cell_layer_kind() {
+  static const Parameters own{
+      declare::colour("colour", "#8c99a8", "The colour of the edges."),
+      declare::length("radius", 0.1, {0.02, 1}, "The radius of the edges.")};
   static const LayerKind kind{.name = "cell",
                               .title = "Cell",
                               .help = "The edges of the cell, if the frame has one.",
-                              .parameters = layer_parameters({{.name = "colour",
-                                                               .control = Control::colour,
-                                                               .initial = "#8c99a8",
-                                                               .help = "The colour of the edges."},
-                                                              {.name = "radius",
-                                                               .control = Control::number,
-                                                               .initial = 0.1,
-                                                               .help = "The radius of the edges.",
-                                                               .dimension = Dimension::length,
-                                                               .allowed = {1e-9, 1e9},
-                                                               .usual = {0.02, 1}}}),
+                              .parameters = layer_parameters(own),
                               .make = make_layer<CellLayer>,
                               .draws_cell = true};
   return kind;

@@ -1,3 +1,4 @@
+#include "base/declare.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
@@ -15,7 +16,7 @@ class GlowLayer final : public BallsLayer {
         reaches != nullptr && reaches->width == 1) {
       particles.radii = reaches->values.on(device()).data();
     }
-    Geometry geometry = show(particles, {.scale = static_cast<float>(settings.number("blur"))});
+    Geometry geometry = show(particles, {.scale = settings.as_float("blur")});
     geometry.shape = Shape::glow;
     // The same picture from any number of particles, and in any unit of length.
     const double area = std::pow(spacings_in_a_system * settings.typical_spacing(), 2);
@@ -28,23 +29,15 @@ class GlowLayer final : public BallsLayer {
 }  // namespace
 
 const LayerKind& glow_layer_kind() {
-  static const LayerKind kind{
-      "glow", "Glow", "Particles as light that adds up, as in a photograph of stars.",
-      particle_layer_parameters(
-          {{.name = "brightness",
-            .control = Control::number,
-            .initial = 1.0,
-            .help = "The exposure. Every particle gives the same light, whatever its mass.",
-            .allowed = {0, 1e9},
-            .usual = {0.01, 100}},
-           {.name = "blur",
-            .control = Control::number,
-            .initial = 0.45,
-            .help = "How far a particle's light spreads, as a multiple of its column smoothing, or "
-                    "else of its radius.",
-            .allowed = {0, 1000},
-            .usual = {0, 2}}}),
-      make_layer<GlowLayer>};
+  static const Parameters own{
+      declare::number("brightness", 1, {0, 1e9}, {0.01, 100},
+                      "The exposure. Every particle gives the same light, whatever its mass."),
+      declare::number("blur", 0.45, {0, 1000}, {0, 2},
+                      "How far a particle's light spreads, as a multiple of its column smoothing, "
+                      "or else of its radius.")};
+  static const LayerKind kind{"glow", "Glow",
+                              "Particles as light that adds up, as in a photograph of stars.",
+                              particle_layer_parameters(own), make_layer<GlowLayer>};
   return kind;
 }
 

@@ -1,5 +1,6 @@
 #include "molecule/measures/hydrogen_bonds.hpp"
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
@@ -17,77 +18,51 @@ class HydrogenBondsLayer final : public MarksLayer {
       finder_.emplace(*input.frame.topology, input.particles.indices.host());
     version_ = input.particles.version;
     const std::span<const vec3> positions = input.frame.positions.host();
-    const auto radius = static_cast<float>(settings.number("radius"));
+    const float radius = settings.as_float("radius");
     const Rgba colour = settings.colour("colour");
     Marks marks;
     for (const molecule::HydrogenBond& bond :
-         finder_->find(input.frame, static_cast<float>(settings.number("distance")),
-                       static_cast<float>(settings.number("angle")))) {
+         finder_->find(input.frame, settings.as_float("distance"), settings.as_float("angle"))) {
       const auto first = static_cast<uint32_t>(marks.balls.size());
       marks.balls.push_back({positions[bond.hydrogen], radius, colour, bond.hydrogen});
       marks.balls.push_back({positions[bond.hydrogen] + bond.span, radius, colour, bond.acceptor});
       marks.sticks.push_back({first, first + 1});
     }
-    report_ = std::make_shared<LayerReport>();
-    report_->value = marks.sticks.size();
-    report_->notes.push_back(
+    LayerReport& report = new_report();
+    report.value = marks.sticks.size();
+    report.notes.push_back(
         text("Hydrogen bonds: {}.{}", with_commas(marks.sticks.size()),
              finder_->places_hydrogens() ? " Missing hydrogens are placed by geometry." : ""));
     return show(std::move(marks), input.frame.origin, 2.5F * radius);
   }
 
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
-
  private:
   std::optional<molecule::HydrogenBondFinder> finder_;
   uint64_t version_ = 0;
-  std::shared_ptr<LayerReport> report_;
 };
 
 }  // namespace
 
 const LayerKind& hydrogen_bonds_layer_kind() {
+  static const Parameters own{
+      declare::selection("selection", "not water",
+                         "The donors and acceptors, which are its nitrogens and oxygens."),
+      declare::number("distance", 3.5, {0, 10}, {2.5, 4},
+                      "The farthest that a donor is from its acceptor.",
+                      {.dimension = Dimension::length}),
+      declare::number("angle", 150, {0, 180}, {90, 180},
+                      "The least angle from the donor through its hydrogen to the acceptor. Where "
+                      "a missing hydrogen is placed by geometry, it is 20 degrees less.",
+                      {.dimension = Dimension::angle}),
+      declare::colour("colour", "#3fb8d0", "The colour of the lines."),
+      declare::length("radius", 0.07, {0.02, 0.3}, "The radius of the lines."),
+      declare::choice("plot", "none", {"none", "count"}, "What to plot over the frames."),
+      altlocs_parameter()};
   static const LayerKind kind{
       .name = "hydrogen_bonds",
       .title = "Hydrogen bonds",
       .help = "A dashed line for each hydrogen bond, found in each frame.",
-      .parameters = layer_parameters(
-          {{.name = "selection",
-            .control = Control::selection,
-            .initial = "not water",
-            .help = "The donors and acceptors, which are its nitrogens and oxygens."},
-           {.name = "distance",
-            .control = Control::number,
-            .initial = 3.5,
-            .help = "The farthest that a donor is from its acceptor.",
-            .dimension = Dimension::length,
-            .allowed = {0, 10},
-            .usual = {2.5, 4}},
-           {.name = "angle",
-            .control = Control::number,
-            .initial = 150.0,
-            .help = "The least angle from the donor through its hydrogen to the acceptor. Where a "
-                    "missing hydrogen is placed by geometry, it is 20 degrees less.",
-            .dimension = Dimension::angle,
-            .allowed = {0, 180},
-            .usual = {90, 180}},
-           {.name = "colour",
-            .control = Control::colour,
-            .initial = "#3fb8d0",
-            .help = "The colour of the lines."},
-           {.name = "radius",
-            .control = Control::number,
-            .initial = 0.07,
-            .help = "The radius of the lines.",
-            .dimension = Dimension::length,
-            .allowed = {1e-9, 1e9},
-            .usual = {0.02, 0.3}},
-           {.name = "plot",
-            .control = Control::choice,
-            .initial = "none",
-            .help = "What to plot over the frames.",
-            .choices = {"none", "count"}},
-           altlocs_parameter()}),
+      .parameters = layer_parameters(own),
       .make = make_layer<HydrogenBondsLayer>,
       .plottables = {{{"hydrogen_bonds", "Hydrogen bonds", Dimension::none, "count"}}}};
   return kind;

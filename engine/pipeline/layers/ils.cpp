@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <map>
 
+#include "base/declare.hpp"
 #include "base/task.hpp"
 #include "pipeline/chain_cursor.hpp"
 #include "pipeline/layers/kinds.hpp"
-#include "pipeline/maps/ils_average.hpp"
-#include "pipeline/maps/map_analysis.hpp"
+#include "pipeline/maps/frame_sampler.hpp"
 #include "pipeline/maps/map_display.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -28,7 +29,6 @@ class IlsLayer final : public Layer {
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
     const auto frame = std::make_shared<const Frame>(input.frame);
-    report_.reset();
     if (settings.word("average") != "all") stop_averaging();
     follow_plan(input, frame, progress);
 
@@ -53,12 +53,10 @@ class IlsLayer final : public Layer {
     report.progress = share_done;
     report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
     if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
-    report_ = std::make_shared<MapReport>(std::move(report));
-    return display_.describe(*report_, settings);
+    return display_.describe(new_report(std::move(report)), settings);
   }
 
   void write(GeometryMemory memory) override { display_.write(memory); }
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
 
   bool is_routine(const Frame& frame, const Settings& settings) const override {
     if (!plan_ || !plan_->serves(settings)) return false;
@@ -121,8 +119,7 @@ class IlsLayer final : public Layer {
         recent_.emplace(i, std::move(energies));
       }
       window_.add(i - start, recent_.at(i), sampler_.account());
-      progress.report(static_cast<double>(i + 1 - start) /
-                      static_cast<double>(last->index + 1 - start));
+      progress.report(i + 1 - start, last->index + 1 - start);
     }
   }
 
@@ -132,7 +129,7 @@ class IlsLayer final : public Layer {
     Source& source = chain_->source();
     ChainCursor cursor(1);
     for (size_t i = 0; i < source.frame_count() || i < source.count_frames(i + 1, progress); ++i) {
-      progress.report(static_cast<double>(i) / static_cast<double>(source.frame_count()));
+      progress.report(i, source.frame_count());
       if (running_.has(i)) continue;
       Progress within(&progress);
       const FramePointer frame = cursor.frame(*chain_, i, within);
@@ -178,44 +175,26 @@ class IlsLayer final : public Layer {
   IlsAverage window_{backend_};
   IlsAverage running_{backend_};
   MapDisplay display_{backend_};
-  std::shared_ptr<MapReport> report_;
   std::string averaging_failure_;
   std::optional<Task> averaging_;  // last, so that it ends before the members that it uses
 };
 
 Parameters ils_parameters() {
-  Parameters all = layer_parameters(
-      {{.name = "selection",
-        .control = Control::selection,
-        .initial = "all",
-        .help = "The atoms that the probe feels, apart from any that are the gas itself. Keep the "
-                "water."},
-       probe_parameter(),
-       {.name = "average",
-        .control = Control::choice,
-        .initial = "running",
-        .help =
-            "The frames in the map: this frame alone, the running average of those shown so far, "
-            "a window that ends at this frame, or all. A frame counts once.",
-        .choices = {"frame", "running", "window", "all"}},
-       {.name = "window",
-        .control = Control::integer,
-        .initial = int64_t{20},
-        .help = "The number of frames in the window. The map of each is kept in memory.",
-        .allowed = {1, 1e5},
-        .usual = {2, 200},
-        .only_when = {"average", "window"}}});
-  const Parameter errors{.name = "show_errors",
-                         .control = Control::toggle,
-                         .initial = false,
-                         .help = "Colour the map by its standard error, once it has one."};
-  Parameter altlocs = altlocs_parameter();
-  altlocs.group = "Sampling";
-  for (const Parameters& part :
-       {map_display_parameters(), {errors}, sampling_parameters(), {altlocs}, site_parameters()}) {
-    all.insert(all.end(), part.begin(), part.end());
-  }
-  return all;
+  const Parameters own{
+      declare::selection("selection", "all",
+                         "The atoms that the probe feels, apart from any that are the gas itself. "
+                         "Keep the water."),
+      probe_parameter(),
+      declare::choice("average", "running", {"frame", "running", "window", "all"},
+                      "The frames in the map: this frame alone, the running average of those shown "
+                      "so far, a window that ends at this frame, or all. A frame counts once."),
+      declare::integer("window", 20, {1, 1e5}, {2, 200},
+                       "The number of frames in the window. The map of each is kept in memory.",
+                       {.only_when = {"average", "window"}})};
+  const Parameters errors{declare::toggle(
+      "show_errors", false, "Colour the map by its standard error, once it has one.")};
+  return layer_parameters(own) + map_display_parameters() + errors + sampling_parameters() +
+         declare::group("Sampling", {altlocs_parameter()}) + site_parameters();
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
-#include "molecule/chemistry/naming.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "molecule/measures/geometry_measures.hpp"
 #include "pipeline/layers/kinds.hpp"
 
@@ -43,48 +44,37 @@ class LabelsLayer final : public Layer {
   explicit LabelsLayer(Backend& /*backend*/) {}
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
-    report_ = std::make_shared<LayerReport>();
-    report_->labels = labels_of(input.frame, input.particles.indices.host(),
-                                input.settings.word("show"), input.settings.word("text"));
-    if (report_->labels.size() > most_labels) {
-      report_->labels.pop_back();
-      report_->warnings.push_back(
+    LayerReport& report = new_report();
+    report.labels = labels_of(input.frame, input.particles.indices.host(),
+                              input.settings.word("show"), input.settings.word("text"));
+    if (report.labels.size() > most_labels) {
+      report.labels.pop_back();
+      report.warnings.push_back(
           text("Only the first {} labels are shown. Choose fewer particles.", most_labels));
     }
-    if (report_->labels.empty())
-      report_->warnings.emplace_back("The selection chooses no atom to label.");
+    if (report.labels.empty())
+      report.warnings.emplace_back("The selection chooses no atom to label.");
     return {};
   }
 
   void write(GeometryMemory /*memory*/) override {}
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
-
- private:
-  std::shared_ptr<LayerReport> report_;
 };
 
 }  // namespace
 
 const LayerKind& labels_layer_kind() {
-  static const LayerKind kind{
-      "labels", "Labels", "Words beside residues, atoms or chains.",
-      layer_parameters({{.name = "selection",
-                         .control = Control::selection,
-                         .initial = "not (protein or nucleic or water or lipid)",
-                         .help = "The particles to label."},
-                        {.name = "show",
-                         .control = Control::attribute,
-                         .initial = "residue",
-                         .help = "What a label says: the residue, the atom, the chain, your own "
-                                 "text, or any column.",
-                         .choices = {"residue", "atom", "chain", "text"}},
-                        {.name = "text",
-                         .control = Control::text,
-                         .initial = "",
-                         .help = "The words at the centre of the selection.",
-                         .only_when = {"show", "text"}},
-                        altlocs_parameter()}),
-      make_layer<LabelsLayer>};
+  static const Parameters own{
+      declare::selection("selection", "not (protein or nucleic or water or lipid)",
+                         "The particles to label."),
+      declare::choice(
+          "show", "residue", {"residue", "atom", "chain", "text"},
+          "What a label says: the residue, the atom, the chain, your own text, or any column.",
+          {.control = Control::attribute}),
+      declare::text("text", "", "The words at the centre of the selection.",
+                    {.only_when = {"show", "text"}}),
+      altlocs_parameter()};
+  static const LayerKind kind{"labels", "Labels", "Words beside residues, atoms or chains.",
+                              layer_parameters(own), make_layer<LabelsLayer>};
   return kind;
 }
 

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/declare.hpp"
 #include "pipeline/layers/kinds.hpp"
-#include "pipeline/maps/map_analysis.hpp"
 #include "pipeline/maps/map_display.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -13,58 +14,45 @@ class MapLayer final : public Layer {
   explicit MapLayer(Backend& backend) : display_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
-    report_.reset();
     if (!input.frame.grid)
       fail("This source has no map. Open a .dx, .mrc or .cube file, or add an ILS layer.");
     // A copy that is kept also keeps its values on the device.
     const Grid& grid = *input.frame.grid;
     if (grid.values.host().data() != grid_.values.host().data()) grid_ = grid;
-    report_ = std::make_shared<MapReport>();
-    report_->map.energies = grid_;
-    report_->unit = EnergyUnit::of(input.settings);
+    auto& report = new_report<MapReport>();
+    report.map.energies = grid_;
+    report.unit = EnergyUnit::of(input.settings);
     if (input.settings.word("holds") == "energy") {
-      analyse_map(*report_, input.settings, input.frame, {}, progress);
+      analyse_map(report, input.settings, input.frame, {}, progress);
     } else {
       const auto [lowest, highest] = std::ranges::minmax(grid.values.host());
-      report_->densities = {lowest, highest};
+      report.densities = {lowest, highest};
     }
-    Geometry geometry = display_.describe(*report_, input.settings);
-    grid_ = report_->map.energies;
+    Geometry geometry = display_.describe(report, input.settings);
+    grid_ = report.map.energies;
     return geometry;
   }
 
   void write(GeometryMemory memory) override { display_.write(memory); }
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
 
  private:
   MapDisplay display_;
   Grid grid_;
-  std::shared_ptr<MapReport> report_;
 };
 
 Parameters map_parameters() {
-  Parameters all = layer_parameters(
-      {{.name = "holds",
-        .control = Control::choice,
-        .initial = "energy",
-        .help = "An energy in kT, whose surfaces enclose low values, or a density, whose surfaces "
-                "enclose high ones.",
-        .choices = {"energy", "density"}},
-       {.name = "temperature",
-        .control = Control::number,
-        .initial = 300.0,
-        .help = "The temperature that turns kT into the other units.",
-        .dimension = Dimension::temperature,
-        .allowed = {0.01, 1e6},
-        .usual = {100, 500},
-        .only_when = {"holds", "energy"}}});
-  for (const Parameters& part : {map_display_parameters(), site_parameters()}) {
-    for (Parameter each : part) {
-      if (each.name == "unit" || !each.group.empty()) each.only_when = {"holds", "energy"};
-      all.push_back(each);
-    }
+  const Parameters own{
+      declare::choice("holds", "energy", {"energy", "density"},
+                      "An energy in kT, whose surfaces enclose low values, or a density, whose "
+                      "surfaces enclose high ones."),
+      declare::number("temperature", 300, {0.01, 1e6}, {100, 500},
+                      "The temperature that turns kT into the other units.",
+                      {.dimension = Dimension::temperature, .only_when = {"holds", "energy"}})};
+  Parameters shared = map_display_parameters() + site_parameters();
+  for (Parameter& each : shared) {
+    if (each.name == "unit" || !each.group.empty()) each.only_when = {"holds", "energy"};
   }
-  return all;
+  return layer_parameters(own) + shared;
 }
 
 }  // namespace

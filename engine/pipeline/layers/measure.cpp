@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
-#include "molecule/fitting/fitted_rmsd.hpp"
+#include "molecule/fitting/fit.hpp"
 #include "molecule/measures/geometry_measures.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
@@ -20,30 +21,30 @@ class MeasureLayer final : public MarksLayer {
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
     const std::string& quantity = settings.word("quantity");
-    report_ = std::make_shared<LayerReport>();
+    LayerReport& report = new_report();
     std::vector<dvec3> points;
     if (quantity == "rmsd") {
       prepare_rmsd(input, progress);
-      report_->value = fit_ ? fit_->deviation(input.frame) : fitted_rmsd_->of(input.frame);
+      report.value = fit_ ? fit_->deviation(input.frame) : fitted_rmsd_->of(input.frame);
     } else if (quantity == "gyration") {
-      report_->value = molecule::radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
+      report.value = molecule::radius_of_gyration(input.frame, atoms(settings, 0), molecules_);
     } else {
       std::vector<std::span<const uint32_t>> groups(selections_measured(quantity));
       for (size_t i = 0; i < groups.size(); ++i) groups[i] = atoms(settings, i);
       points = molecule::joined_centres(input.frame, groups, molecules_);
-      report_->value = molecule::measure_points(points);
+      report.value = molecule::measure_points(points);
     }
     settings_ = settings;
     const std::string unit = points.size() > 2 ? "°"
                              : input.chain     ? " " + input.chain->source().units().length
                                                : "";
-    const std::string words = std::string(trim(text("{:.4g}{}", *report_->value, unit)));
-    report_->notes.push_back(
+    const std::string words = std::string(trim(text("{:.4g}{}", *report.value, unit)));
+    report.notes.push_back(
         text("{}: {}", measure_layer_kind().plottables.chosen(settings)->title, words));
     if (points.empty()) return {};
-    report_->labels.push_back(
+    report.labels.push_back(
         {(points[points.size() / 2] + points[(points.size() - 1) / 2]) / 2.0, words});
-    const auto radius = static_cast<float>(settings.number("radius"));
+    const float radius = settings.as_float("radius");
     Marks marks;
     for (uint32_t i = 0; i < points.size(); ++i) {
       marks.balls.push_back(
@@ -56,7 +57,6 @@ class MeasureLayer final : public MarksLayer {
   bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
     return settings_ == settings;
   }
-  std::shared_ptr<const LayerReport> report() const override { return report_; }
 
  private:
   std::span<const uint32_t> atoms(const Settings& settings, size_t which) {
@@ -109,72 +109,44 @@ class MeasureLayer final : public MarksLayer {
   std::optional<molecule::FittedRmsd> fitted_rmsd_;
   std::optional<Settings> settings_;
   std::weak_ptr<const ModifierChain> chain_;
-  std::shared_ptr<LayerReport> report_;
 };
 
 }  // namespace
 
 const LayerKind& measure_layer_kind() {
+  static const Parameters own{
+      declare::choice(
+          "quantity", "rmsd", {"distance", "angle", "dihedral", "rmsd", "gyration"},
+          "The first three are between the selections' centres of mass: along a molecule that they "
+          "share, or else at their nearest periodic images. The RMSD is after the source's own "
+          "alignment, or else after the best fit. The radius of gyration is weighted by mass."),
+      declare::selection("first", "all",
+                         "The first point, or all the atoms of an RMSD or a radius of gyration."),
+      declare::selection("second", "index 1", "The second point.",
+                         {.only_when = {"quantity", "distance angle dihedral"}}),
+      declare::selection("third", "index 2", "The third point.",
+                         {.only_when = {"quantity", "angle dihedral"}}),
+      declare::selection("fourth", "index 3", "The fourth point.",
+                         {.only_when = {"quantity", "dihedral"}}),
+      declare::choice("rmsd_from", "alignment", {"alignment", "frame"},
+                      "In a source that is aligned: whether the RMSD is from the reference of that "
+                      "alignment, or from the reference frame.",
+                      {.only_when = {"quantity", "rmsd"}}),
+      declare::integer(
+          "reference_frame", 0, {.low = 0}, {},
+          "The frame that the RMSD is from. Setting it sets rmsd_from to frame.",
+          {.implies = [](const Value&,
+                         double) { return std::vector<Assignment>{{"rmsd_from", "frame"}}; },
+           .only_when = {"quantity", "rmsd"}}),
+      declare::colour("colour", "#f0b030", "The colour of the line.",
+                      {.only_when = {"quantity", "distance angle dihedral"}}),
+      declare::length("radius", 0.12, {0.02, 0.5}, "The radius of the line.",
+                      {.only_when = {"quantity", "distance angle dihedral"}})};
   static const LayerKind kind{
       .name = "measure",
       .title = "Measure",
       .help = "A distance, an angle, a dihedral, an RMSD or a radius of gyration, with its plot.",
-      .parameters = layer_parameters(
-          {{.name = "quantity",
-            .control = Control::choice,
-            .initial = "rmsd",
-            .help = "The first three are between the selections' centres of mass: along a molecule "
-                    "that they share, or else at their nearest periodic images. The RMSD is after "
-                    "the source's own alignment, or else after the best fit. The radius of "
-                    "gyration is weighted by mass.",
-            .choices = {"distance", "angle", "dihedral", "rmsd", "gyration"}},
-           {.name = "first",
-            .control = Control::selection,
-            .initial = "all",
-            .help = "The first point, or all the atoms of an RMSD or a radius of gyration."},
-           {.name = "second",
-            .control = Control::selection,
-            .initial = "index 1",
-            .help = "The second point.",
-            .only_when = {"quantity", "distance angle dihedral"}},
-           {.name = "third",
-            .control = Control::selection,
-            .initial = "index 2",
-            .help = "The third point.",
-            .only_when = {"quantity", "angle dihedral"}},
-           {.name = "fourth",
-            .control = Control::selection,
-            .initial = "index 3",
-            .help = "The fourth point.",
-            .only_when = {"quantity", "dihedral"}},
-           {.name = "rmsd_from",
-            .control = Control::choice,
-            .initial = "alignment",
-            .help = "In a source that is aligned: whether the RMSD is from the reference of that "
-                    "alignment, or from the reference frame.",
-            .choices = {"alignment", "frame"},
-            .only_when = {"quantity", "rmsd"}},
-           {.name = "reference_frame",
-            .control = Control::integer,
-            .initial = int64_t{0},
-            .help = "The frame that the RMSD is from. Setting it sets rmsd_from to frame.",
-            .allowed = {.low = 0},
-            .implies = [](const Value&,
-                          double) { return std::vector<Assignment>{{"rmsd_from", "frame"}}; },
-            .only_when = {"quantity", "rmsd"}},
-           {.name = "colour",
-            .control = Control::colour,
-            .initial = "#f0b030",
-            .help = "The colour of the line.",
-            .only_when = {"quantity", "distance angle dihedral"}},
-           {.name = "radius",
-            .control = Control::number,
-            .initial = 0.12,
-            .help = "The radius of the line.",
-            .dimension = Dimension::length,
-            .allowed = {1e-9, 1e9},
-            .usual = {0.02, 0.5},
-            .only_when = {"quantity", "distance angle dihedral"}}}),
+      .parameters = layer_parameters(own),
       .make = make_layer<MeasureLayer>,
       .plottables = {{{"distance", "Distance", Dimension::length},
                       {"angle", "Angle", Dimension::angle},

@@ -1,3 +1,4 @@
+#include "base/declare.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
@@ -10,8 +11,8 @@ class SpheresLayer final : public BallsLayer {
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     Geometry geometry = show(input.particles.view(input.frame, device()),
-                             {.scale = static_cast<float>(input.settings.number("radius_scale"))});
-    geometry.opacity = static_cast<float>(input.settings.number("opacity"));
+                             {.scale = input.settings.as_float("radius_scale")});
+    geometry.opacity = input.settings.as_float("opacity");
     return geometry;
   }
 };
@@ -19,22 +20,13 @@ class SpheresLayer final : public BallsLayer {
 }  // namespace
 
 const LayerKind& spheres_layer_kind() {
-  static const LayerKind kind{
-      "spheres", "Spheres", "A ray-cast sphere for each particle.",
-      particle_layer_parameters({{.name = "radius_scale",
-                                  .control = Control::number,
-                                  .initial = 1.0,
-                                  .help = "A sphere's radius, as a multiple of its particle's.",
-                                  .allowed = {0.001, 1000},
-                                  .usual = {0.1, 2}},
-                                 {.name = "opacity",
-                                  .control = Control::number,
-                                  .initial = 1.0,
-                                  .help = "How much a sphere hides of what is behind it.",
-                                  .allowed = {0, 1},
-                                  .usual = {0, 1}},
-                                 radii_parameter()}),
-      make_layer<SpheresLayer>};
+  static const Parameters own{
+      declare::number("radius_scale", 1, {0.001, 1000}, {0.1, 2},
+                      "A sphere's radius, as a multiple of its particle's."),
+      declare::fraction("opacity", 1, "How much a sphere hides of what is behind it."),
+      radii_parameter()};
+  static const LayerKind kind{"spheres", "Spheres", "A ray-cast sphere for each particle.",
+                              particle_layer_parameters(own), make_layer<SpheresLayer>};
   return kind;
 }
 

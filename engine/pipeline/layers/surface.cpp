@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/declare.hpp"
 #include "molecule/periodic/periodic_molecules.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/maps/surface_colours.hpp"
@@ -23,7 +24,7 @@ class SurfaceLayer final : public Layer {
     surface::QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
                                       settings.number("spacing")};
     ParticleView particles = input.particles.view(input.frame, device_);
-    const bool is_periodic = input.frame.cell && input.frame.cell->any_periodic();
+    const bool is_periodic = input.frame.is_periodic();
     if (is_periodic && settings.toggle("wrap")) {
       options.within = input.frame.cell;
       particles =
@@ -34,7 +35,7 @@ class SurfaceLayer final : public Layer {
     }
     const surface::MeshSize size = builder_->sample(particles, options, progress);
     tint_.prepare(settings, input.frame.origin, size.vertices, progress);
-    const auto opacity = static_cast<float>(settings.number("opacity"));
+    const float opacity = settings.as_float("opacity");
     return {.shape = Shape::mesh,
             .points = size.vertices,
             .links = size.triangles,
@@ -81,82 +82,40 @@ std::vector<Assignment> at_resolution(const Value& value, double typical_spacing
 }  // namespace
 
 const LayerKind& surface_layer_kind() {
+  static const Parameters shape{
+      declare::number("resolution", 1, {0.05, 100}, {0.5, 4},
+                      "Sets radius scale, isovalue and spacing together. Lower shows single atoms, "
+                      "and higher only the overall shape.",
+                      {.implies = at_resolution}),
+      declare::number(
+          "radius_scale", 1, {0.001, 1000}, {0.3, 4},
+          "The standard deviation of each Gaussian, as a multiple of its particle's radius."),
+      declare::number("isovalue", 0.5, {1e-6, 1e9}, {0.05, 100},
+                      "The density on the surface, where a lone particle's is 1 at its centre. "
+                      "Higher draws the surface in."),
+      declare::length(
+          "spacing", 1, {0.25, 4},
+          "The distance between grid points. Halving it gives four times the triangles."),
+      declare::fraction("opacity", 1, "How much the surface hides of what is inside it."),
+      declare::toggle("wrap", false,
+                      "Count the periodic images too, and cut the surface off at the cell's faces, "
+                      "where it is closed."),
+      declare::choice("plot", "none", {"none", "area", "volume"}, "What to plot over the frames.")};
+  static const Parameters map{
+      declare::paths("map", {},
+                     "A map whose values colour the surface, such as an electrostatic potential. "
+                     "What lies beyond it is grey."),
+      declare::choice("map_palette", "red_blue", scale_palette_names(), "Its colours."),
+      declare::number("map_low", 0,
+                      "The value at the start of the palette. While both ends are equal, the scale "
+                      "spans the surface's values, and red_blue is centred on 0."),
+      declare::number("map_high", 0, "The value at its end.")};
   static const LayerKind kind{
       .name = "surface",
       .title = "QuickSurf",
       .help = "A smooth surface around the particles: a level of their Gaussian density.",
-      .parameters = particle_layer_parameters(
-          {{.name = "resolution",
-            .control = Control::number,
-            .initial = 1.0,
-            .help =
-                "Sets radius scale, isovalue and spacing together. Lower shows single atoms, and "
-                "higher only the overall shape.",
-            .allowed = {0.05, 100},
-            .usual = {0.5, 4},
-            .implies = at_resolution},
-           {.name = "radius_scale",
-            .control = Control::number,
-            .initial = 1.0,
-            .help =
-                "The standard deviation of each Gaussian, as a multiple of its particle's radius.",
-            .allowed = {0.001, 1000},
-            .usual = {0.3, 4}},
-           {.name = "isovalue",
-            .control = Control::number,
-            .initial = 0.5,
-            .help =
-                "The density on the surface, where a lone particle's is 1 at its centre. Higher "
-                "draws the surface in.",
-            .allowed = {1e-6, 1e9},
-            .usual = {0.05, 100}},
-           {.name = "spacing",
-            .control = Control::number,
-            .initial = 1.0,
-            .help = "The distance between grid points. Halving it gives four times the triangles.",
-            .dimension = Dimension::length,
-            .allowed = {1e-9, 1e9},
-            .usual = {0.25, 4}},
-           {.name = "opacity",
-            .control = Control::number,
-            .initial = 1.0,
-            .help = "How much the surface hides of what is inside it.",
-            .allowed = {0, 1},
-            .usual = {0, 1}},
-           {.name = "wrap",
-            .control = Control::toggle,
-            .initial = false,
-            .help = "Count the periodic images too, and cut the surface off at the cell's faces, "
-                    "where it is closed."},
-           {.name = "plot",
-            .control = Control::choice,
-            .initial = "none",
-            .help = "What to plot over the frames.",
-            .choices = {"none", "area", "volume"}},
-           {.name = "map",
-            .control = Control::paths,
-            .initial = std::vector<std::string>(),
-            .help = "A map whose values colour the surface, such as an electrostatic potential. "
-                    "What lies beyond it is grey.",
-            .group = "Colour by a map"},
-           {.name = "map_palette",
-            .control = Control::choice,
-            .initial = "red_blue",
-            .help = "Its colours.",
-            .choices = scale_palette_names(),
-            .group = "Colour by a map"},
-           {.name = "map_low",
-            .control = Control::number,
-            .initial = 0.0,
-            .help = "The value at the start of the palette. While both ends are equal, the scale "
-                    "spans the surface's values, and red_blue is centred on 0.",
-            .group = "Colour by a map"},
-           {.name = "map_high",
-            .control = Control::number,
-            .initial = 0.0,
-            .help = "The value at its end.",
-            .group = "Colour by a map"},
-           radii_parameter()}),
+      .parameters = particle_layer_parameters(shape + declare::group("Colour by a map", map) +
+                                              Parameters{radii_parameter()}),
       .make = make_layer<SurfaceLayer>,
       .reach = 2,  // since the Gaussians of many atoms add up
       .plottables = {{{"area", "Area", Dimension::area}, {"volume", "Volume", Dimension::volume}}}};

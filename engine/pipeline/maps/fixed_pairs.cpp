@@ -87,9 +87,9 @@ FixedPairs::FixedPairs(const ils::Probe& probe, const molecule::AtomValues& valu
     for (const ils::ProbeAtom& site : probe) {
       if (site.epsilon == 0) continue;
       entries.push_back(own);
-      if (const auto fixed = field.pairs.find({site.type, type}); fixed != field.pairs.end()) {
-        entries.back() = {fixed->second.epsilon / std::sqrt(site.epsilon),
-                          2 * fixed->second.rmin_half - site.rmin_half};
+      if (const auto* fixed = find_in(field.pairs, std::pair(site.type, type))) {
+        entries.back() = {fixed->epsilon / std::sqrt(site.epsilon),
+                          2 * fixed->rmin_half - site.rmin_half};
         names.insert(text("{} with {}", site.type, type));
         row.number = row_count + 1;
       }

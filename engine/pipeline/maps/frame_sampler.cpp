@@ -5,7 +5,7 @@
 #include "base/strings.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "molecule/chemistry/elements.hpp"
-#include "molecule/forcefield/bound_gas.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -34,9 +34,8 @@ void FrameSampler::take_atoms(const IlsPlan& plan, const Frame& frame) {
   force_field_ = plan.force_field;
   probe_ = plan.options.probe;
   values_.emplace(frame, *force_field_, io::built_in_force_field());
-  std::vector<uint8_t> formula;
-  for (const ils::ProbeAtom& atom : probe_)
-    formula.push_back(molecule::atomic_number_of(atom.element));
+  std::vector<uint8_t> formula = mapped(
+      probe_, [&](const ils::ProbeAtom& atom) { return molecule::atomic_number_of(atom.element); });
   ils::Probe typed = probe_;
   gas_atoms_.clear();
   for (const std::vector<uint32_t>& molecule :

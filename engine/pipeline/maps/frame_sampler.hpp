@@ -1,13 +1,46 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 
+#include "ils/sampler.hpp"
+#include "molecule/forcefield/force_field.hpp"
 #include "molecule/forcefield/lennard_jones.hpp"
 #include "pipeline/maps/fixed_pairs.hpp"
-#include "pipeline/maps/ils_plan.hpp"
+#include "pipeline/maps/map_report.hpp"
 #include "pipeline/particle_chooser.hpp"
+#include "pipeline/source.hpp"
 
 namespace corpuscle::pipeline {
+
+/// The parameters on which the map of a frame depends, apart from the selection and the probe.
+Parameters sampling_parameters();
+Parameter probe_parameter();
+
+/// An ILS layer's settings, with its files read and its region fixed.
+struct IlsPlan {
+  /// The region is found in `first`. The force field's files are read unless `earlier` has them.
+  /// What is left to the frame is taken from `latest`, or else from `first`.
+  IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
+          const IlsPlan* earlier, const Progress& progress, const Frame* latest = nullptr);
+
+  /// The same, but for what the settings leave to the frame, which in a simulation may change.
+  ils::IlsOptions options_for(const Frame& frame) const;
+
+  /// Whether these settings give the same maps.
+  bool serves(const Settings& other) const;
+  /// Whether molecules of the probe's own gas count, as they must for a chemical potential.
+  bool feels_gas() const { return covers_cell || settings.toggle("feel_gas"); }
+  /// Such as "Xe at 300 K". It holds no name of a file.
+  std::string subject() const;
+
+  Settings settings;
+  ils::IlsOptions options;
+  double boltzmann;
+  bool covers_cell;
+  std::shared_ptr<const molecule::ForceField> force_field;
+};
 
 /// Makes the ILS map of one frame after another: it chooses the atoms, finds their values, and
 /// samples. One thread may use it at a time.
@@ -40,6 +73,30 @@ class FrameSampler {
   molecule::AtomValues::Account account_;
   /// The version of the chosen particles that the last two are for, and whether gas was kept.
   std::optional<std::pair<uint64_t, bool>> accounted_;
+};
+
+/// An average of ILS maps, which one thread may add to while another reports it.
+class IlsAverage {
+ public:
+  explicit IlsAverage(Backend& backend) : average_(backend) {}
+
+  void reset(const IlsPlan& plan);
+  size_t frames() const;
+  bool has(size_t place) const;
+  void add(size_t place, const Buffer<float>& energies,
+           const molecule::AtomValues::Account& account);
+  /// As MapAverage::gather.
+  void gather(Communicator& ranks);
+
+  /// The map as it stands, with its sites, path and convergence. It must have a frame.
+  MapReport report(const LayerInput& input, const Progress& progress);
+
+ private:
+  mutable std::mutex mutex_;
+  ils::MapAverage average_;
+  std::string subject_;
+  bool covers_cell_ = false;
+  molecule::AtomValues::Account account_;
 };
 
 }  // namespace corpuscle::pipeline

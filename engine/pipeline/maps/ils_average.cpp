@@ -1,7 +1,6 @@
-#include "pipeline/maps/ils_average.hpp"
-
 #include "base/strings.hpp"
-#include "pipeline/maps/map_analysis.hpp"
+#include "pipeline/maps/frame_sampler.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -53,8 +52,7 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
     report.notes.emplace_back("Frames are averaged as stored, without a fit.");
   }
   analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);
-  if (!report.path.empty() &&
-      report.saddle().energy >= static_cast<float>(input.settings.number("max_energy"))) {
+  if (!report.path.empty() && report.saddle().energy >= input.settings.as_float("max_energy")) {
     report.warnings.emplace_back(
         "The path crosses voxels at the highest energy, so no way was open in these frames, and "
         "its course there means nothing.");

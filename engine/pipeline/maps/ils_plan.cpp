@@ -1,21 +1,22 @@
-#include "pipeline/maps/ils_plan.hpp"
-
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
+#include "data/bounds.hpp"
+#include "data/rows.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
 #include "molecule/forcefield/charmm_typing.hpp"
 #include "molecule/selection.hpp"
 #include "pipeline/maps/fixed_pairs.hpp"
+#include "pipeline/maps/frame_sampler.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
 
 ils::Probe read_probe(const std::string& path, const Progress& progress) {
-  const auto file =
-      io::open_extxyz(std::make_shared<const io::InputFile>(path, progress), ignore_warning);
+  const auto file = io::open_extxyz({std::make_shared<const io::InputFile>(path, progress)});
   if (file->find_frames(2) > 1)
     fail("{}: a probe is rigid, so its file must have one frame.", path);
   const Frame frame = file->read(0);
@@ -46,8 +47,7 @@ ils::Probe read_probe(const std::string& path, const Progress& progress) {
 
 std::vector<uint32_t> choose(const Settings& settings, std::string_view parameter,
                              const Frame& frame) {
-  std::vector<uint32_t> chosen =
-      molecule::Selection(settings.word(parameter), frame).evaluate(frame);
+  std::vector<uint32_t> chosen = molecule::select(settings.word(parameter), frame);
   if (chosen.empty()) fail("The selection {} chooses no atom.", excerpt(settings.word(parameter)));
   return chosen;
 }
@@ -92,13 +92,10 @@ Lattice region_of(const Settings& settings, const Frame& first) {
   if (const auto& box = std::get<std::vector<double>>(settings["box"]); !box.empty()) {
     return ils::lattice_over({box[0], box[1], box[2]}, {box[3], box[4], box[5]}, res);
   }
-  dvec3 low(HUGE_VAL);
-  dvec3 high(-HUGE_VAL);
-  for (const uint32_t i :
-       trim(settings.word("around")).empty() ? sampled : choose(settings, "around", first)) {
-    low = glm::min(low, first.origin + dvec3(positions[i]));
-    high = glm::max(high, first.origin + dvec3(positions[i]));
-  }
+  const bool is_around_all = trim(settings.word("around")).empty();
+  const auto [low, high] =
+      Bounds::of(take_rows(positions, is_around_all ? sampled : choose(settings, "around", first)),
+                 first.origin);
   // On the world's own grid, so that a change of margin or selection leaves the voxels in place.
   const double margin = settings.number("margin");
   return ils::lattice_over(glm::floor((low - margin) / res) * res, high + margin, res);
@@ -117,115 +114,55 @@ std::vector<Assignment> levels_for(const Value& probe, double /*typical_spacing*
 Parameter probe_parameter() {
   std::vector<std::string> names = ils::probe_names();
   names.emplace_back("self");
-  return {.name = "probe",
-          .control = Control::preset,
-          .initial = "Xe",
-          .help =
-              "The gas; self, for one more of the first atom; or an extended XYZ file with the "
-              "columns epsilon and rmin_half. A named gas also sets the levels.",
-          .choices = names,
-          .implies = levels_for};
+  return declare::choice(
+      "probe", "Xe", names,
+      "The gas; self, for one more of the first atom; or an extended XYZ file with the columns "
+      "epsilon and rmin_half. A named gas also sets the levels.",
+      {.control = Control::preset, .implies = levels_for});
 }
 
 Parameters sampling_parameters() {
-  const std::string region = "Region";
-  const std::string sampling = "Sampling";
-  return {
-      {.name = "box",
-       .control = Control::box,
-       .initial = std::vector<double>(),
-       .help = "The region's low and high corners, as x0,y0,z0,x1,y1,z1. Empty for the bounds of "
-               "the atoms in frame 0, and a margin.",
-       .dimension = Dimension::length,
-       .allowed = {-1e12, 1e12},
-       .group = region},
-      {.name = "around",
-       .control = Control::text,
-       .initial = "",
-       .help = "The atoms whose bounds make the region, such as: protein. Empty for the selection, "
-               "and cell for the periodic cell.",
-       .only_when = {"box", std::vector<double>()},
-       .group = region},
-      {.name = "margin",
-       .control = Control::number,
-       .initial = 5.0,
-       .help = "How far the region reaches beyond those bounds.",
-       .dimension = Dimension::length,
-       .allowed = {0, 1e9},
-       .usual = {0, 15},
-       .only_when = {"box", std::vector<double>()},
-       .group = region},
-      {.name = "temperature",
-       .control = Control::number,
-       .initial = 300.0,
-       .help = "The temperature at which the frames were simulated. With 0, it is that of a "
-               "running simulation.",
-       .dimension = Dimension::temperature,
-       .allowed = {0, 1e6},
-       .usual = {100, 500},
-       .group = sampling},
-      {.name = "res",
-       .control = Control::number,
-       .initial = 1.0,
-       .help = "The side of a voxel.",
-       .dimension = Dimension::length,
-       .allowed = {1e-3, 1e3},
-       .usual = {0.3, 2},
-       .group = sampling},
-      {.name = "subres",
-       .control = Control::integer,
-       .initial = int64_t{3},
-       .help = "The samples along each side of a voxel.",
-       .allowed = {1, 32},
-       .usual = {1, 5},
-       .group = sampling},
-      {.name = "orient",
-       .control = Control::integer,
-       .initial = int64_t{7},
-       .help = "How finely the probe is turned, as in VMD: 1 is not at all, 2 to 6 give 6, 8, 12, "
-               "20 and 32 directions, and N from 7 gives 10 (N - 5)² + 2.",
-       .allowed = {1, 40},
-       .usual = {1, 10},
-       .group = sampling},
-      {.name = "cutoff",
-       .control = Control::number,
-       .initial = 12.0,
-       .help = "Atoms farther than this from an atom of the probe do not count. With 0, it is that "
-               "of a running simulation.",
-       .dimension = Dimension::length,
-       .allowed = {0, 1e3},
-       .usual = {4, 20},
-       .group = sampling},
-      {.name = "max_energy",
-       .control = Control::number,
-       .initial = 85.0,
-       .help = "Higher energies are given as this.",
-       .dimension = Dimension::energy,
-       .allowed = {0, 1e6},
-       .usual = {20, 150},
-       .group = sampling},
-      {.name = "blocks",
-       .control = Control::integer,
-       .initial = int64_t{10},
-       .help = "The most blocks of consecutive frames that standard errors are found from. More "
-               "than half as many are used.",
-       .allowed = {2, 32},
-       .usual = {4, 24},
-       .group = sampling},
-      {.name = "feel_gas",
-       .control = Control::toggle,
-       .initial = false,
-       .help = "Keep the molecules of the probe's own gas among the atoms. They are left out "
-               "otherwise, unless the region is the cell.",
-       .group = sampling},
-      {.name = "force_field",
-       .control = Control::paths,
-       .initial = std::vector<std::string>(),
-       .help =
-           "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, with commas between, whose "
-           "Lennard-Jones values come before all others. Their NBFIX or nonbond_params apply where "
-           "they name the probe's type.",
-       .group = sampling}};
+  const Assignment has_no_box{"box", std::vector<double>()};
+  const Parameters region{
+      declare::box("box", {}, {-1e12, 1e12}, {},
+                   "The region's low and high corners, as x0,y0,z0,x1,y1,z1. Empty for the bounds "
+                   "of the atoms in frame 0, and a margin.",
+                   {.dimension = Dimension::length}),
+      declare::text("around", "",
+                    "The atoms whose bounds make the region, such as: protein. Empty for the "
+                    "selection, and cell for the periodic cell.",
+                    {.only_when = has_no_box}),
+      declare::number("margin", 5, {0, 1e9}, {0, 15},
+                      "How far the region reaches beyond those bounds.",
+                      {.dimension = Dimension::length, .only_when = has_no_box})};
+  const Parameters sampling{
+      declare::number("temperature", 300, {0, 1e6}, {100, 500},
+                      "The temperature at which the frames were simulated. With 0, it is that of a "
+                      "running simulation.",
+                      {.dimension = Dimension::temperature}),
+      declare::number("res", 1, {1e-3, 1e3}, {0.3, 2}, "The side of a voxel.",
+                      {.dimension = Dimension::length}),
+      declare::integer("subres", 3, {1, 32}, {1, 5}, "The samples along each side of a voxel."),
+      declare::integer("orient", 7, {1, 40}, {1, 10},
+                       "How finely the probe is turned, as in VMD: 1 is not at all, 2 to 6 give 6, "
+                       "8, 12, 20 and 32 directions, and N from 7 gives 10 (N - 5)² + 2."),
+      declare::number("cutoff", 12, {0, 1e3}, {4, 20},
+                      "Atoms farther than this from an atom of the probe do not count. With 0, it "
+                      "is that of a running simulation.",
+                      {.dimension = Dimension::length}),
+      declare::number("max_energy", 85, {0, 1e6}, {20, 150}, "Higher energies are given as this.",
+                      {.dimension = Dimension::energy}),
+      declare::integer("blocks", 10, {2, 32}, {4, 24},
+                       "The most blocks of consecutive frames that standard errors are found from. "
+                       "More than half as many are used."),
+      declare::toggle("feel_gas", false,
+                      "Keep the molecules of the probe's own gas among the atoms. They are left "
+                      "out otherwise, unless the region is the cell."),
+      declare::paths("force_field", {},
+                     "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, with commas "
+                     "between, whose Lennard-Jones values come before all others. Their NBFIX or "
+                     "nonbond_params apply where they name the probe's type.")};
+  return declare::group("Region", region) + declare::group("Sampling", sampling);
 }
 
 IlsPlan::IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,

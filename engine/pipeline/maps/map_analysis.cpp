@@ -1,13 +1,13 @@
-#include "pipeline/maps/map_analysis.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "ils/landscape.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -35,7 +35,7 @@ std::vector<neighbours::SearchPoint> solute_of(const Frame& frame,
 void drop_minima_in_solvent(std::vector<ils::Basin>& basins, MapReport& report, const Frame& frame,
                             std::span<const uint32_t> atoms,
                             const std::vector<neighbours::SearchPoint>& solute) {
-  if ((frame.cell && frame.cell->any_periodic()) || solute.empty()) return;
+  if (frame.is_periodic() || solute.empty()) return;
   const TextColumn& names = frame.topology->labels("resname");
   const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(names.labels());
   const auto is_water = [&](uint32_t i) {
@@ -181,42 +181,22 @@ std::vector<PathPoint> find_path(const MapReport& report, const Settings& settin
 }  // namespace
 
 Parameters site_parameters() {
-  const std::string group = "Sites and paths";
-  return {
-      {.name = "most_sites",
-       .control = Control::integer,
-       .initial = int64_t{200},
-       .help = "How many of the deepest minima are listed. With 0, none are looked for.",
-       .allowed = {0, 10000},
-       .usual = {0, 200},
-       .group = group},
-      {.name = "site_level",
-       .control = Control::number,
-       .initial = -2.0,
-       .help = "A site's minimum lies below this, and its volume is what does.",
-       .dimension = Dimension::energy,
-       .usual = {-15, 10},
-       .group = group},
-      {.name = "prominence",
-       .control = Control::number,
-       .initial = 1.0,
-       .help =
-           "A minimum is a site of its own if a barrier this high parts it from all deeper ones.",
-       .dimension = Dimension::energy,
-       .allowed = {.low = 0},
-       .usual = {0, 10},
-       .group = group},
-      {.name = "path_from",
-       .control = Control::text,
-       .initial = "",
-       .help = "Where the lowest-barrier path starts: a site's number, or a place x,y,z. Empty for "
-               "no path.",
-       .group = group},
-      {.name = "path_to",
-       .control = Control::text,
-       .initial = "solvent",
-       .help = "Where it ends: a site's number, a place x,y,z, or solvent.",
-       .group = group}};
+  const Parameters all{
+      declare::integer("most_sites", 200, {0, 10000}, {0, 200},
+                       "How many of the deepest minima are listed. With 0, none are looked for."),
+      declare::number("site_level", -2, {}, {-15, 10},
+                      "A site's minimum lies below this, and its volume is what does.",
+                      {.dimension = Dimension::energy}),
+      declare::number(
+          "prominence", 1, {.low = 0}, {0, 10},
+          "A minimum is a site of its own if a barrier this high parts it from all deeper ones.",
+          {.dimension = Dimension::energy}),
+      declare::text("path_from", "",
+                    "Where the lowest-barrier path starts: a site's number, or a place x,y,z. "
+                    "Empty for no path."),
+      declare::text("path_to", "solvent",
+                    "Where it ends: a site's number, a place x,y,z, or solvent.")};
+  return declare::group("Sites and paths", all);
 }
 
 void check_path_ends(const Settings& settings) {
@@ -239,8 +219,7 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
   const Grid& map = report.map.energies;
   if (most > 0) {
     std::vector<ils::Basin> basins =
-        ils::find_basins(map, static_cast<float>(settings.number("site_level")),
-                         static_cast<float>(settings.number("prominence")));
+        ils::find_basins(map, settings.as_float("site_level"), settings.as_float("prominence"));
     drop_minima_in_solvent(basins, report, frame, atoms, solute);
     if (basins.size() > most) {
       report.notes.push_back(

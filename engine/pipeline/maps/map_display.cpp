@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 
@@ -29,84 +30,44 @@ std::shared_ptr<const Marks> marks_of(const MapReport& report, const Settings& s
 
 Parameters map_display_parameters() {
   return {
-      {.name = "style",
-       .control = Control::choice,
-       .initial = "isosurfaces",
-       .help = "Nested surfaces, a translucent volume, or a slice.",
-       .choices = {"isosurfaces", "volume", "slice"}},
-      {.name = "level",
-       .control = Control::number,
-       .initial = -2.0,
-       .help = "The value on the outermost surface, and where the volume starts.",
-       .dimension = Dimension::energy,
-       .allowed = {-1e30, 1e30},
-       .usual = {-15, 10},
-       .only_when = {"style", "isosurfaces volume"}},
-      {.name = "deep_level",
-       .control = Control::number,
-       .initial = -8.0,
-       .help = "The value on the innermost surface, and at the light end of the colour scale.",
-       .dimension = Dimension::energy,
-       .allowed = {-1e30, 1e30},
-       .usual = {-15, 10}},
-      {.name = "surfaces",
-       .control = Control::integer,
-       .initial = int64_t{3},
-       .help = "How many surfaces are spread evenly over the two levels. The innermost is opaque.",
-       .allowed = {1, 12},
-       .usual = {1, 6},
-       .only_when = {"style", "isosurfaces"}},
-      {.name = "opacity",
-       .control = Control::number,
-       .initial = 0.3,
-       .help = "How much the outer surfaces, or the volume, hide.",
-       .allowed = {0, 1},
-       .usual = {0, 1},
-       .only_when = {"style", "isosurfaces volume"}},
-      {.name = "slice_level",
-       .control = Control::number,
-       .initial = 10.0,
-       .help = "The value at the dark end of a slice's colour scale.",
-       .dimension = Dimension::energy,
-       .allowed = {-1e30, 1e30},
-       .usual = {-5, 40},
-       .only_when = {"style", "slice"}},
-      {.name = "slice_axis",
-       .control = Control::choice,
-       .initial = "z",
-       .help = "The axis of the map that the slice cuts across.",
-       .choices = {"x", "y", "z"},
-       .only_when = {"style", "slice"}},
-      {.name = "slice_position",
-       .control = Control::number,
-       .initial = 0.5,
-       .help = "Where the slice lies along that axis, from 0 to 1.",
-       .allowed = {0, 1},
-       .usual = {0, 1},
-       .only_when = {"style", "slice"}},
-      {.name = "unit",
-       .control = Control::choice,
-       .initial = "kT",
-       .help = "The unit of the legend, the panels and the tables. Map files, flags and scene "
-               "keys are always in kT.",
-       .choices = {"kT", "kcal/mol", "kJ/mol"}},
-      {.name = "show_region",
-       .control = Control::toggle,
-       .initial = true,
-       .help = "Draw the edges of the map."}};
+      declare::choice("style", "isosurfaces", {"isosurfaces", "volume", "slice"},
+                      "Nested surfaces, a translucent volume, or a slice."),
+      declare::number(
+          "level", -2, {-1e30, 1e30}, {-15, 10},
+          "The value on the outermost surface, and where the volume starts.",
+          {.dimension = Dimension::energy, .only_when = {"style", "isosurfaces volume"}}),
+      declare::number(
+          "deep_level", -8, {-1e30, 1e30}, {-15, 10},
+          "The value on the innermost surface, and at the light end of the colour scale.",
+          {.dimension = Dimension::energy}),
+      declare::integer(
+          "surfaces", 3, {1, 12}, {1, 6},
+          "How many surfaces are spread evenly over the two levels. The innermost is opaque.",
+          {.only_when = {"style", "isosurfaces"}}),
+      declare::fraction("opacity", 0.3, "How much the outer surfaces, or the volume, hide.",
+                        {.only_when = {"style", "isosurfaces volume"}}),
+      declare::number("slice_level", 10, {-1e30, 1e30}, {-5, 40},
+                      "The value at the dark end of a slice's colour scale.",
+                      {.dimension = Dimension::energy, .only_when = {"style", "slice"}}),
+      declare::choice("slice_axis", "z", {"x", "y", "z"},
+                      "The axis of the map that the slice cuts across.",
+                      {.only_when = {"style", "slice"}}),
+      declare::fraction("slice_position", 0.5, "Where the slice lies along that axis, from 0 to 1.",
+                        {.only_when = {"style", "slice"}}),
+      declare::choice("unit", "kT", {"kT", "kcal/mol", "kJ/mol"},
+                      "The unit of the legend, the panels and the tables. Map files, flags and "
+                      "scene keys are always in kT."),
+      declare::toggle("show_region", true, "Draw the edges of the map.")};
 }
 
 Geometry MapDisplay::describe(MapReport& report, const Settings& settings) {
-  const auto number = [&](std::string_view name) {
-    return static_cast<float>(settings.number(name));
-  };
   const Lattice& lattice = report.map.energies.lattice;
   const std::string& style = settings.word("style");
   shape_ = style == "volume" ? Shape::volume : style == "slice" ? Shape::slice : Shape::mesh;
   const bool is_density = report.unit.name.empty();
-  const float outer = number(shape_ == Shape::slice ? "slice_level" : "level");
-  const float inner =
-      is_density ? std::max(number("deep_level"), outer) : std::min(number("deep_level"), outer);
+  const float outer = settings.as_float(shape_ == Shape::slice ? "slice_level" : "level");
+  const float inner = is_density ? std::max(settings.as_float("deep_level"), outer)
+                                 : std::min(settings.as_float("deep_level"), outer);
   // The darkest colours would be lost against the background, unless they fill a slice.
   const float start = shape_ == Shape::slice ? 0 : 0.3F;
   report.ramp = report.shows_errors ? surface::ColourRamp{1, 0, start}
@@ -123,10 +84,10 @@ Geometry MapDisplay::describe(MapReport& report, const Settings& settings) {
   Geometry geometry{.shape = shape_,
                     .points = lattice.size(),
                     .origin = lattice.origin,
-                    .opacity = number("opacity"),
+                    .opacity = settings.as_float("opacity"),
                     .lattice = lattice,
                     .slice_axis = settings.word("slice_axis")[0] - 'x',
-                    .slice_position = number("slice_position"),
+                    .slice_position = settings.as_float("slice_position"),
                     .marks = marks_of(report, settings)};
   if (shape_ != Shape::mesh) return geometry;
   const auto [whole, innermost] = mesher_->contour(style_);

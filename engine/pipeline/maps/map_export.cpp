@@ -1,19 +1,9 @@
-#include "pipeline/maps/map_export.hpp"
-
 #include "base/strings.hpp"
 #include "io/volume/map_files.hpp"
+#include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
-
-/// Quoted, and kept from being taken for a formula by a spreadsheet.
-std::string text_cell(const std::string& words) {
-  std::string cell =
-      !words.empty() && std::string_view("=+-@\t\r").find(words[0]) != std::string::npos ? "\"'"
-                                                                                         : "\"";
-  for (const char c : words) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
 
 std::string energy_cell(const MapReport& report, std::optional<double> energy) {
   return energy ? text("{:.4f}", *energy * report.unit.per_kt) : "";
@@ -27,8 +17,7 @@ std::string point_cells(const MapReport& report, const MapPoint& point) {
 /// Says nothing that a user typed, since the formats have no way to quote it.
 std::string title(const MapReport& report, std::string_view quantity) {
   if (report.map.frames == 0) return "Map";
-  return text("{} [kT], {}, {} frame{}", quantity, report.subject, report.map.frames,
-              report.map.frames == 1 ? "" : "s");
+  return text("{} [kT], {}, {}", quantity, report.subject, counted(report.map.frames, "frame"));
 }
 
 void write_sites(io::OutputFile& file, const MapReport& report) {
@@ -36,7 +25,7 @@ void write_sites(io::OutputFile& file, const MapReport& report) {
   for (size_t i = 0; i < report.sites.size(); ++i) {
     const MapSite& site = report.sites[i];
     file.write(text("{},{},{:.6g},{}\n", i + 1, point_cells(report, site), site.volume,
-                    text_cell(join(site.lining, " "))));
+                    csv_cell(join(site.lining, " "))));
   }
 }
 

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ils/average.hpp"
+#include "io/stream/output_file.hpp"
 #include "pipeline/layer.hpp"
 #include "surface/map_mesher.hpp"
 
@@ -54,5 +57,27 @@ struct MapReport : LayerReport {
   /// The highest point of the path, which must exist.
   const PathPoint& saddle() const;
 };
+
+Parameters site_parameters();
+/// Throws if an end of the path could mean nothing in any map.
+void check_path_ends(const Settings& settings);
+
+/// Fills in the sites and the path of a report that has its map. The atoms that were sampled, if
+/// any, line the sites and say where the solvent is.
+void analyse_map(MapReport& report, const Settings& settings, const Frame& frame,
+                 std::span<const uint32_t> atoms, const Progress& progress);
+
+/// A file that a report can become. The window and the command offer the same ones.
+struct MapExport {
+  std::string_view name;
+  std::string_view help;
+  std::string_view extensions;
+  /// Why the report cannot give this file, or nothing if it can.
+  std::string (*obstacle)(const MapReport&);
+  void (*write)(io::OutputFile&, const MapReport&);
+};
+
+/// The first is the map itself.
+std::span<const MapExport> map_exports();
 
 }  // namespace corpuscle::pipeline

@@ -1,5 +1,6 @@
 #include "pipeline/modifiers/source_keys.hpp"
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "molecule/periodic/whole.hpp"
 #include "pipeline/sources/file_source.hpp"
@@ -28,21 +29,6 @@ class SetPeriodic final : public Modifier {
   std::string choice_;
 };
 
-class MakeWhole final : public Modifier {
- public:
-  MakeWhole(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first)
-      : molecules_(backend, options, first) {}
-
-  void apply(std::span<const FramePointer> /*inputs*/, Frame& frame,
-             Progress& /*progress*/) override {
-    prepare_to_move(frame);
-    molecules_.apply(frame);
-  }
-
- private:
-  molecule::WholeMolecules molecules_;
-};
-
 class Align final : public Modifier {
  public:
   Align(Backend& backend, const std::string& selection, const Frame& first,
@@ -61,16 +47,18 @@ class Align final : public Modifier {
   Alignment alignment_;
 };
 
-class Smooth final : public Modifier {
+/// With a reach, it averages the frames within it, in each of which it makes molecules whole.
+class MakeWhole final : public Modifier {
  public:
-  Smooth(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first,
-         size_t reach)
+  MakeWhole(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first,
+            size_t reach)
       : molecules_(backend, options, first), reach_(reach) {}
 
   size_t reach() const override { return reach_; }
   void apply(std::span<const FramePointer> inputs, Frame& frame, Progress& /*progress*/) override {
     if (inputs.size() > 1) frame = molecules_.smoothed(inputs);
     prepare_to_move(frame);
+    if (reach_ == 0) molecules_.apply(frame);
   }
 
  private:
@@ -100,70 +88,39 @@ FramePointer read_reference(const ModifierChain& input, const Settings& settings
 }  // namespace
 
 Parameters with_modifier_parameters(Parameters own) {
-  const std::string group = "Periodic cell and smoothing";
-  own.insert(
-      own.end(),
-      {{.name = "align",
-        .control = Control::text,
-        .initial = "",
-        .help =
-            "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
-            "periodic images, to lay these atoms over the reference's. Empty leaves frames as "
-            "they are stored. With auto, it is the backbone of any protein or nucleic acid."},
-       {.name = "align_frame",
-        .control = Control::integer,
-        .initial = int64_t{0},
-        .help = "The frame that is the reference, counted from 0.",
-        .allowed = {.low = 0}},
-       {.name = "align_to",
-        .control = Control::paths,
-        .initial = std::vector<std::string>(),
-        .help =
-            "Another structure to take the reference from, in which the same selection is made."},
-       {.name = "align_by",
-        .control = Control::choice,
-        .initial = "order",
-        .help = "How atoms are paired with the reference's: in their order, or by name within "
-                "residues whose sequences are aligned.",
-        .choices = {"order", "sequence"}},
-       {.name = "whole",
-        .control = Control::toggle,
-        .initial = false,
-        .help = "Join the molecules that the periodic cell splits.",
-        .group = group},
-       {.name = "wrap_molecules",
-        .control = Control::toggle,
-        .initial = false,
-        .help = "Make molecules whole, and move each so that its centre is in the cell.",
-        .group = group},
-       {.name = "centre",
-        .control = Control::text,
-        .initial = "",
-        .help = "A selection, such as: protein. Its molecules are kept together in the middle of "
-                "the cell, and the others are wrapped around them.",
-        .group = group},
-       {.name = "images",
-        .control = Control::vector,
-        .initial = std::vector{1.0, 1.0, 1.0},
-        .help = "How many periodic cells are drawn along a, b and c.",
-        .allowed = {1, 9},
-        .usual = {1, 5},
-        .group = group,
-        .keeps_frames = true},
-       {.name = "smooth",
-        .control = Control::integer,
-        .initial = int64_t{0},
-        .help = "Average each position over so many frames before and after, or as many as both "
-                "sides have.",
-        .allowed = {0, 100},
-        .usual = {0, 10},
-        .group = group}});
-  return own;
+  const Parameters fitting{
+      declare::text(
+          "align", "",
+          "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
+          "periodic images, to lay these atoms over the reference's. Empty leaves frames as they "
+          "are stored. With auto, it is the backbone of any protein or nucleic acid."),
+      declare::integer("align_frame", 0, {.low = 0}, {},
+                       "The frame that is the reference, counted from 0."),
+      declare::paths(
+          "align_to", {},
+          "Another structure to take the reference from, in which the same selection is made."),
+      declare::choice("align_by", "order", {"order", "sequence"},
+                      "How atoms are paired with the reference's: in their order, or by name "
+                      "within residues whose sequences are aligned.")};
+  const Parameters periodic{
+      declare::toggle("whole", false, "Join the molecules that the periodic cell splits."),
+      declare::toggle("wrap_molecules", false,
+                      "Make molecules whole, and move each so that its centre is in the cell."),
+      declare::text("centre", "",
+                    "A selection, such as: protein. Its molecules are kept together in the middle "
+                    "of the cell, and the others are wrapped around them."),
+      declare::vector("images", {1, 1, 1}, {1, 9}, {1, 5},
+                      "How many periodic cells are drawn along a, b and c.",
+                      {.keeps_frames = true}),
+      declare::integer("smooth", 0, {0, 100}, {0, 10},
+                       "Average each position over so many frames before and after, or as many as "
+                       "both sides have.")};
+  return std::move(own) + fitting + declare::group("Periodic cell and smoothing", periodic);
 }
 
 bool is_modifier(const Parameter& parameter) {
   static const Parameters all = with_modifier_parameters({});
-  return std::ranges::count(all, parameter.name, &Parameter::name) > 0;
+  return contains(all, parameter.name, &Parameter::name);
 }
 
 ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& settings,
@@ -187,7 +144,7 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
                                                   !centre.empty() && !aligned_on.empty()};
   if (options.joins) {
     chain.append({"whole", {wraps, centre, options.is_compact}}, earlier,
-                 [&] { return std::make_unique<MakeWhole>(backend, options, *chain.frame(0)); });
+                 [&] { return std::make_unique<MakeWhole>(backend, options, *chain.frame(0), 0); });
   }
   if (!aligned_on.empty()) {
     chain.append(
@@ -205,7 +162,7 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
     if (!chain.is_stored())
       fail("A simulation cannot be smoothed, since its next frames are not known.");
     chain.append({"smooth", {reach}}, earlier, [&] {
-      return std::make_unique<Smooth>(backend, options, *chain.frame(0), reach);
+      return std::make_unique<MakeWhole>(backend, options, *chain.frame(0), reach);
     });
   }
   return chain;

@@ -1,5 +1,6 @@
 #include "pipeline/simulation/simulation.hpp"
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "io/toml/edit_text.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
@@ -18,35 +19,18 @@ void Simulation::save(io::OutputFile& file, const io::Checkpoint& notes) {
 
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
                                   const SimulationKind& simulation) {
-  const std::string group = "Files and fitting";
-  Parameters all{{.name = "steps_per_frame",
-                  .control = Control::integer,
-                  .initial = simulation.steps_per_frame,
-                  .help = "The steps from one frame to the next.",
-                  .allowed = {1, 1e9},
-                  .usual = {1, 100},
-                  .keeps_frames = true}};
-  all.insert(all.end(), own.begin(), own.end());
-  for (Parameter each :
-       with_modifier_parameters({{.name = "input",
-                                  .control = Control::paths,
-                                  .initial = std::vector<std::string>(),
-                                  .help = "A file to start from, in place of the model.",
-                                  .effect = Effect::restart},
-                                 {.name = "input_format",
-                                  .control = Control::text,
-                                  .initial = "auto",
-                                  .help = "The format of that file, or auto to go by its name.",
-                                  .effect = Effect::restart},
-                                 {.name = "resume",
-                                  .control = Control::paths,
-                                  .initial = std::vector<std::string>(),
-                                  .help = "A checkpoint to go on from, in place of either.",
-                                  .effect = Effect::restart}})) {
-    each.group = group;
-    all.push_back(each);
-  }
-  return {std::move(name), all, nullptr, &simulation};
+  const std::string heading = "Files and fitting";
+  const Parameters pace{declare::integer("steps_per_frame", simulation.steps_per_frame, {1, 1e9},
+                                         {1, 100}, "The steps from one frame to the next.",
+                                         {.keeps_frames = true})};
+  const Parameters files{
+      declare::paths("input", {}, "A file to start from, in place of the model."),
+      declare::text("input_format", "auto", "The format of that file, or auto to go by its name."),
+      declare::paths("resume", {}, "A checkpoint to go on from, in place of either.")};
+  return {std::move(name),
+          pace + own + declare::group(heading, files, Effect::restart) +
+              declare::group(heading, with_modifier_parameters({})),
+          nullptr, &simulation};
 }
 
 std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,

@@ -1,12 +1,41 @@
 // What every simulation offers to the window and to `run`.
 #pragma once
 
+#include <cstdint>
+
 #include "base/edit.hpp"
+#include "base/parameter.hpp"
 #include "io/checkpoint.hpp"
-#include "pipeline/simulation/stroke.hpp"
 #include "pipeline/source.hpp"
 
 namespace corpuscle::pipeline {
+
+// A touch of the brush on a running simulation.
+
+struct BrushTool {
+  /// While the button is down: it acts all along the way, at intervals, or on what it first took.
+  enum class Gesture { sweeps, dabs, carries };
+
+  std::string name;
+  std::string help;
+  Gesture gesture = Gesture::sweeps;
+  bool takes_type = false;
+};
+
+struct Stroke {
+  /// Only a tool that carries has all three.
+  enum class Phase { press, move, release };
+
+  std::string tool;
+  Phase phase = Phase::press;
+  dvec3 at{0};  ///< The brush's place, or for a move its displacement.
+  double radius = 0;
+  int64_t type = 0;
+};
+
+Edit stroke_edit(size_t source, const Stroke& stroke);
+/// Throws if its values are not allowed.
+Stroke stroke_of(const Edit& edit);
 
 struct LayerKind;
 
@@ -98,6 +127,13 @@ struct SimulationKind {
   std::vector<const LayerKind*> layers;
 };
 
+template <class Kind>
+std::unique_ptr<Simulation> make_simulation(const Settings& settings, const io::Checkpoint* resumed,
+                                            Backend& backend, const Warn& warn,
+                                            Progress& progress) {
+  return std::make_unique<Kind>(settings, resumed, backend, warn, progress);
+}
+
 /// Its own parameters between those that all have: `input`, `format`, `resume` and
 /// `steps_per_frame`.
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
@@ -113,5 +149,30 @@ void save_checkpoint(io::OutputFile& file, Simulation& simulation, const SourceK
                      const Settings& settings, io::Checkpoint notes = {});
 /// Why a parameter cannot be changed under these settings, as a sentence. It is empty if it can.
 std::string why_fixed(const SourceKind& kind, const Settings& settings, const Parameter& parameter);
+
+/// The time at a step and the time step since, so that time is no long sum.
+struct RunClock {
+  int64_t known_step = 0;
+  double known_time = 0;
+  double dt = 0;
+
+  double time_at(int64_t step) const {
+    return known_time + static_cast<double>(step - known_step) * dt;
+  }
+  void set_dt(int64_t step, double next_dt) {
+    if (next_dt != dt) *this = {step, time_at(step), next_dt};
+  }
+};
+
+/// The first multiple of `interval` after `step`.
+constexpr int64_t next_multiple(int64_t step, int64_t interval) {
+  return step - step % interval + interval;
+}
+
+/// A list of the kind per_type, with a value for each type, or none. Throws if it has the wrong
+/// size.
+std::vector<double> for_each_type(const Settings& settings, const std::string& name, size_t types);
+/// A matrix, row after row. If it is one number, like pairs get the parameter's default.
+std::vector<double> for_each_pair(const Settings& settings, const std::string& name, size_t types);
 
 }  // namespace corpuscle::pipeline

@@ -43,8 +43,8 @@ void SimulationLog::start(Observables observables, const io::Checkpoint& notes) 
     }
     frames_a_row = std::max<uint64_t>(notes.get<uint64_t>(plot_note("frames_a_row"), 1)[0], 1);
   }
-  if (const auto saved = notes.arrays.find(plot_note("changes")); saved != notes.arrays.end()) {
-    for (const std::string& line : split(saved->second, '\n')) {
+  if (const auto* saved = find_in(notes.arrays, plot_note("changes"))) {
+    for (const std::string& line : split(*saved, '\n')) {
       if (const std::vector<std::string> parts = split(line, '|'); parts.size() == 4)
         changes.push_back({parse_integer(parts[0]).value_or(0), parts[1], parts[2], parts[3]});
     }
@@ -86,9 +86,7 @@ void SimulationLog::add_notes(io::Checkpoint& notes) const {
 void SimulationLog::write_csv(io::OutputFile& file) const {
   std::map<std::string, std::string> values;
   for (const SettingChange& change : changes) values.emplace(change.name, change.before);
-  std::vector<std::string> cells;
-  cells.reserve(latest.size() + values.size());
-  for (const Observable& each : latest) cells.push_back(each.name);
+  std::vector<std::string> cells = mapped(latest, &Observable::name);
   for (const auto& [name, value] : values) cells.push_back(text("{}{}", setting_prefix, name));
   file.write(join(cells, ",") + "\n");
   auto change = changes.begin();

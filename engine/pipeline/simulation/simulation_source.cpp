@@ -22,11 +22,10 @@ SimulationSource::SimulationSource(const SourceKind& kind, const Settings& setti
       simulation_(open_simulation(kind, settings, backend, warn_, progress)),
       settings_(settings),
       first_notes_(notes_of(settings.words("resume"), progress)),
-      units_(simulation_->units()),
       choices_(simulation_->choices()),
-      first_(std::make_shared<const Frame>(simulation_->frame())),
-      steps_per_frame_(settings.integer("steps_per_frame")),
-      latest_(first_) {
+      steps_per_frame_(settings.integer("steps_per_frame")) {
+  units_ = simulation_->units();
+  latest_ = first_ = std::make_shared<const Frame>(simulation_->frame());
   for (const auto& [name, value] : choices_) settings_.set(name, value);
   record(std::make_shared<const Origin>(first_notes_), 0);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
@@ -133,7 +132,7 @@ void SimulationSource::go_on_from(std::shared_ptr<const KeptRun> kept) {
       settings.set("resume", resume);
       simulation_ = open_simulation(kind_, settings, backend_, ignore_warning, stopping_);
       is_replaced_ = true;
-      record(std::make_shared<const Origin>(notes_of(resume, stopping_), reached()), 0);
+      record(std::make_shared<const Origin>(notes_of(resume, stopping_), status().reached), 0);
     } catch (const std::exception& failure) {
       return warn_(text("The run could not be brought back. {}", failure.what()));
     }
@@ -172,34 +171,15 @@ void SimulationSource::wait(Progress& progress) {
   }
 }
 
-size_t SimulationSource::reached() const {
+SimulationSource::Status SimulationSource::status() const {
   const std::scoped_lock lock(mutex_);
-  return reached_;
-}
-
-size_t SimulationSource::wanted() const {
-  const std::scoped_lock lock(mutex_);
-  return wanted_;
-}
-
-bool SimulationSource::is_unused() const {
-  const std::scoped_lock lock(mutex_);
-  return is_unused_;
-}
-
-bool SimulationSource::has_begun() const {
-  const std::scoped_lock lock(mutex_);
-  return has_begun_ || (wanted_ > std::max(reached_, renumbered_) && !failure_);
-}
-
-uint64_t SimulationSource::state_number() const {
-  const std::scoped_lock lock(mutex_);
-  return state_number_;
-}
-
-bool SimulationSource::is_unsaved() const {
-  const std::scoped_lock lock(mutex_);
-  return (has_begun_ || is_start_unsaved_) && saved_state_ != state_number_;
+  return {reached_,
+          wanted_,
+          is_unused_,
+          has_begun_ || (wanted_ > std::max(reached_, renumbered_) && !failure_),
+          (has_begun_ || is_start_unsaved_) && saved_state_ != state_number_,
+          state_number_,
+          origin_};
 }
 
 void SimulationSource::note_start_unsaved() {
@@ -212,11 +192,6 @@ void SimulationSource::note_saved(uint64_t state_number) {
   saved_state_ = state_number;
 }
 
-std::shared_ptr<const SimulationSource::Origin> SimulationSource::origin() const {
-  const std::scoped_lock lock(mutex_);
-  return origin_;
-}
-
 uint64_t SimulationSource::save(io::OutputFile& file, io::Checkpoint notes) {
   {
     std::unique_lock lock(mutex_);
@@ -225,7 +200,7 @@ uint64_t SimulationSource::save(io::OutputFile& file, io::Checkpoint notes) {
   uint64_t saved = 0;
   with_simulation([&](Simulation&) {
     write_checkpoint(file, std::move(notes));
-    saved = state_number();
+    saved = status().state_number;
   });
   return saved;
 }
@@ -235,7 +210,7 @@ void SimulationSource::write_checkpoint(io::OutputFile& file, io::Checkpoint not
   save_checkpoint(file, *simulation_, kind_, settings_, std::move(notes));
 }
 
-SimulationSource::Log SimulationSource::log() const {
+SimulationLog SimulationSource::log() const {
   const std::scoped_lock lock(mutex_);
   return log_;
 }
@@ -346,7 +321,7 @@ void SimulationSource::carry_out_orders() {
   for (const auto& each : orders) attempt(each);
   attempt([&] {
     Frame made = simulation_->frame();
-    made.index = reached();
+    made.index = status().reached;
     Observables observables = simulation_->observe();
     const std::scoped_lock publishing(mutex_);
     latest_ = std::make_shared<const Frame>(std::move(made));

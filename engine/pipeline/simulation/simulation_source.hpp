@@ -1,15 +1,33 @@
 #pragma once
 
 #include <condition_variable>
+#include <filesystem>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <thread>
 
 #include "base/stopwatch.hpp"
-#include "pipeline/simulation/kept_run.hpp"
 #include "pipeline/simulation/simulation_log.hpp"
 
 namespace corpuscle::pipeline {
+
+/// A checkpoint that a simulation sets aside, and which is removed with this object.
+struct KeptRun {
+  std::filesystem::path path;
+  size_t frame = 0;  ///< of the timeline
+  std::promise<void> writing;
+  /// Ready once the file is whole, or has failed.
+  std::shared_future<void> written = writing.get_future();
+
+  KeptRun(std::filesystem::path file, size_t at) : path(std::move(file)), frame(at) {}
+  KeptRun(const KeptRun&) = delete;
+  KeptRun& operator=(const KeptRun&) = delete;
+  ~KeptRun() {
+    std::error_code absent;
+    std::filesystem::remove(path, absent);
+  }
+};
 
 /// A simulation as a source. It runs on a thread of its own to the frame that the timeline asks
 /// for, from its start if that frame is past. It keeps only the first frame and the latest.
@@ -17,12 +35,21 @@ namespace corpuscle::pipeline {
 /// Frames have the timeline's numbers. One that joins a running scene starts at a later number.
 class SimulationSource final : public Source {
  public:
-  using Log = SimulationLog;
-
   /// The notes of the checkpoint that it last went on from, and the frame at which it did.
   struct Origin {
     io::Checkpoint notes;
     size_t frame = 0;
+  };
+
+  struct Status {
+    size_t reached;  ///< The latest frame that it has made.
+    size_t wanted;
+    bool is_unused;   ///< Whether no timeline has followed it yet.
+    bool has_begun;   ///< Whether it has left its start, or is about to.
+    bool is_unsaved;  ///< Whether its state is in no file of the user's, and is not just a start.
+    uint64_t state_number;  ///< Changes whenever its state does.
+    /// It is a new object after each return to the start, and each go_on_from().
+    std::shared_ptr<const Origin> origin;
   };
 
   /// Opens the simulation. The back end must outlive it.
@@ -31,11 +58,8 @@ class SimulationSource final : public Source {
   ~SimulationSource() override;
 
   Access access() const override { return Access::replayable; }
-  Units units() const override { return units_; }
-  FramePointer first() const override { return first_; }
   /// The frames reached so far, and one more, since a simulation can always go on.
   size_t frame_count() const override;
-  bool is_counting() const override { return false; }
   size_t count_frames(size_t wanted, const Progress& progress) override;
   FramePointer frame(size_t index, const Cursor& cursor) override;
   void seek(size_t index) override;
@@ -60,23 +84,12 @@ class SimulationSource final : public Source {
   /// Goes on from one that was set aside, at its present frame. Its start stays what it was.
   void go_on_from(std::shared_ptr<const KeptRun> kept);
 
-  /// The latest frame that was reached.
-  size_t reached() const;
-  size_t wanted() const;
-  /// Whether no timeline has followed it yet.
-  bool is_unused() const;
-  /// Whether it has left its start, or is about to.
-  bool has_begun() const;
-  /// Changes whenever its state does.
-  uint64_t state_number() const;
-  /// Whether its state is in no file of the user's, and is not just a start.
-  bool is_unsaved() const;
+  Status status() const;
   void note_saved(uint64_t state_number);
   /// Marks a run whose start is a temporary checkpoint, as after a recovery.
   void note_start_unsaved();
-  /// It is a new object after each return to the start, and each go_on_from().
-  std::shared_ptr<const Origin> origin() const;
-  Log log() const;
+
+  SimulationLog log() const;
 
   /// Writes a checkpoint with its plots, and gives the number of the state in it.
   uint64_t save(io::OutputFile& file, io::Checkpoint notes = {});
@@ -106,9 +119,7 @@ class SimulationSource final : public Source {
   Settings settings_;         ///< The settings that the simulation runs with.
   bool is_replaced_ = false;  ///< Whether it was resumed, and so cannot reset itself.
   io::Checkpoint first_notes_;
-  Units units_;
   std::vector<Assignment> choices_;
-  FramePointer first_;
   std::optional<Stopwatch> since_audit_;
   Progress stopping_;
 
@@ -133,7 +144,7 @@ class SimulationSource final : public Source {
   uint64_t orders_done_ = 0;
   std::exception_ptr failure_;
   std::shared_ptr<const Origin> origin_;
-  Log log_;
+  SimulationLog log_;
   std::jthread thread_;  // last, so that it ends before the members that it uses
 };
 

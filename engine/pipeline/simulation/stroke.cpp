@@ -1,21 +1,17 @@
-#include "pipeline/simulation/stroke.hpp"
-
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/error.hpp"
+#include "pipeline/simulation/simulation.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
 
 const Parameters& stroke_parameters() {
-  static const Parameters all{
-      {.name = "phase",
-       .control = Control::choice,
-       .initial = "press",
-       .choices = {"press", "move", "release"}},
-      {.name = "at", .control = Control::vector, .initial = to_value(dvec3(0))},
-      {.name = "radius", .control = Control::number, .initial = 0.0, .allowed = {.low = 0}},
-      {.name = "type", .control = Control::integer, .initial = int64_t{0}, .allowed = {.low = 0}}};
+  static const Parameters all{declare::choice("phase", "press", {"press", "move", "release"}, ""),
+                              declare::vector("at", {0, 0, 0}, ""),
+                              declare::number("radius", 0, {.low = 0}, {}, ""),
+                              declare::integer("type", 0, {.low = 0}, {}, "")};
   return all;
 }
 

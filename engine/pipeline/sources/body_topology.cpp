@@ -1,10 +1,9 @@
-#include "pipeline/sources/body_topology.hpp"
-
 #include <cmath>
 
 #include "io/nbody/body_files.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/chemistry/elements.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -24,8 +23,8 @@ std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_
   TextColumn& components = table.texts["component"] = {};
   for (const Component each : bodies.components)
     components.push_back(component_names[static_cast<size_t>(each)]);
-  if (const auto resids = bodies.columns.find("resid"); resids != bodies.columns.end()) {
-    for (const double resid : resids->second.values)
+  if (const auto* resids = find_in(bodies.columns, "resid")) {
+    for (const double resid : resids->values)
       table.resid.push_back(std::abs(resid) < 2e9 ? static_cast<int32_t>(resid) : 0);
   }
   // A table with a column of elements is of atoms, which have their own masses, radii and bonds.

@@ -3,18 +3,16 @@
 #include <atomic>
 #include <optional>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "base/task.hpp"
 #include "io/formats.hpp"
 #include "molecule/attributes.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
-#include "pipeline/sources/body_topology.hpp"
-#include "pipeline/sources/flat_frame.hpp"
-#include "pipeline/sources/fluid_units.hpp"
 #include "pipeline/sources/frame_cache.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "pipeline/sources/joined_files.hpp"
-#include "pipeline/sources/snapshot_source.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -54,8 +52,6 @@ class FileSource final : public Source {
     });
   }
 
-  Units units() const override { return units_; }
-  FramePointer first() const override { return first_; }
   size_t frame_count() const override { return known_; }
   bool is_counting() const override { return counter_ && !counter_->done(); }
 
@@ -74,68 +70,43 @@ class FileSource final : public Source {
  private:
   JoinedFiles files_;
   std::atomic<size_t> known_ = 0;
-  FramePointer first_;
-  Units units_;
   // These have threads that use the members above, and so come last.
   std::optional<FrameCache> cache_;
   std::optional<Task> counter_;
 };
 
 Parameters file_parameters() {
-  Parameters all = with_modifier_parameters(
-      {{.name = "files",
-        .control = Control::paths,
-        .initial = std::vector<std::string>(),
-        .help = "A topology or a structure, then its trajectories, which play one after another.",
-        .effect = Effect::restart},
-       {.name = "formats",
-        .control = Control::words,
-        .initial = std::vector<std::string>(),
-        .help = "The format of each file, or auto to go by its extension.",
-        .effect = Effect::restart},
-       {.name = "periodic",
-        .control = Control::choice,
-        .initial = "auto",
-        .help = "Whether the cell repeats. With auto it does in a simulation's files, and does not "
-                "in a crystal structure.",
-        .choices = {"auto", "on", "off"}},
-       {.name = "cache",
-        .control = Control::integer,
-        .initial = int64_t{512},
-        .help = "The most memory that frames read from disk may take.",
-        .dimension = Dimension::memory,
-        .allowed = {1, 1e6},
-        .usual = {64, 8192},
-        .effect = Effect::restart,
-        .keeps_frames = true}});
-  for (Parameter each : Parameters{
-           {.name = "range",
-            .control = Control::text,
-            .initial = "",
-            .help = "The frames A:B:STEP of the joined files to keep, without B. Each part may be "
-                    "left out."},
-           {.name = "follow",
-            .control = Control::toggle,
-            .initial = false,
-            .help = "Keep looking for new frames in the last file, while a simulation writes it.",
-            .keeps_frames = true},
-           {.name = "assembly",
-            .control = Control::text,
-            .initial = "",
-            .help = "What to build from the deposited atoms: the biological assembly of an mmCIF "
-                    "file, usually 1; "
-                    "a crystal's unit cell, with cell; or the copies that touch them, with mates."},
-           {.name = "every_digit",
-            .control = Control::toggle,
-            .initial = false,
-            .help = "Keep every digit of the file beside the 32-bit values, as convert does to "
-                    "save extended XYZ or CSV.",
-            .keeps_frames = true}}) {
-    each.effect = Effect::restart;
-    each.group = "Frames and assembly";
-    all.push_back(each);
-  }
-  return all;
+  const Parameters files{
+      declare::paths(
+          "files", {},
+          "A topology or a structure, then its trajectories, which play one after another.",
+          {.effect = Effect::restart}),
+      declare::words("formats", {}, "The format of each file, or auto to go by its extension.",
+                     {.effect = Effect::restart}),
+      declare::choice("periodic", "auto", {"auto", "on", "off"},
+                      "Whether the cell repeats. With auto it does in a simulation's files, and "
+                      "does not in a crystal structure."),
+      declare::integer(
+          "cache", 512, {1, 1e6}, {64, 8192},
+          "The most memory that frames read from disk may take.",
+          {.dimension = Dimension::memory, .effect = Effect::restart, .keeps_frames = true})};
+  const Parameters frames{
+      declare::text(
+          "range", "",
+          "The frames A:B:STEP of the joined files to keep, without B. Each part may be left out."),
+      declare::toggle("follow", false,
+                      "Keep looking for new frames in the last file, while a simulation writes it.",
+                      {.keeps_frames = true}),
+      declare::text("assembly", "",
+                    "What to build from the deposited atoms: the biological assembly of an mmCIF "
+                    "file, usually 1; a crystal's unit cell, with cell; or the copies that touch "
+                    "them, with mates."),
+      declare::toggle("every_digit", false,
+                      "Keep every digit of the file beside the 32-bit values, as convert does to "
+                      "save extended XYZ or CSV.",
+                      {.keeps_frames = true})};
+  return with_modifier_parameters(files) +
+         declare::group("Frames and assembly", frames, Effect::restart);
 }
 
 std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, const Warn& warn,

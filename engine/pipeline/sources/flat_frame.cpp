@@ -1,25 +1,20 @@
-#include "pipeline/sources/flat_frame.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "data/bounds.hpp"
 #include "molecule/attributes.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
 
-struct Bounds {
-  dvec3 low{HUGE_VAL};
-  dvec3 high{-HUGE_VAL};
+Bounds bounds_of(const Frame& frame) {
+  return Bounds::of(frame.positions.host(), frame.origin);
+}
 
-  explicit Bounds(const Frame& frame) {
-    for (const vec3 position : frame.positions.host()) {
-      low = glm::min(low, frame.origin + dvec3(position));
-      high = glm::max(high, frame.origin + dvec3(position));
-    }
-  }
-  bool is_flat() const { return high.z - low.z <= 1e-5 * glm::distance(low, high); }
-};
+bool is_flat(const Bounds& bounds) {
+  return bounds.high.z - bounds.low.z <= 1e-5 * glm::distance(bounds.low, bounds.high);
+}
 
 /// A point in the middle of each square of a grid that has no particle in it or beside it.
 void fill_gaps(FlatPoints& points, double pitch) {
@@ -44,13 +39,13 @@ void fill_gaps(FlatPoints& points, double pitch) {
 bool is_monolayer(const Frame& frame) {
   return frame.rings || (frame.cell && frame.cell->periodic == glm::bvec3(true, true, false) &&
                          frame.count() > 6 && frame.has_positions() &&
-                         !molecule::has_elements(*frame.topology) && Bounds(frame).is_flat());
+                         !molecule::has_elements(*frame.topology) && is_flat(bounds_of(frame)));
 }
 
 bool is_table_of_cells(const Frame& frame) {
   return frame.topology->texts.contains("component") && !frame.columns.contains("mass") &&
          frame.count() > 6 && !molecule::has_elements(*frame.topology) && frame.has_positions() &&
-         !frame.cell && Bounds(frame).is_flat();
+         !frame.cell && is_flat(bounds_of(frame));
 }
 
 Units monolayer_units(const Frame& frame) {
@@ -64,8 +59,8 @@ Units monolayer_units(const Frame& frame) {
 
 FlatPoints flat_points(const Frame& frame) {
   if (frame.count() == 0) fail("This frame has no particles to make cells of.");
-  const Bounds bounds(frame);
-  if (!bounds.is_flat())
+  const Bounds bounds = bounds_of(frame);
+  if (!is_flat(bounds))
     fail("Voronoi cells need particles in one plane of z, and these lie from {:.4g} to {:.4g}.",
          bounds.low.z, bounds.high.z);
   FlatPoints points{bounds.high - bounds.low, bounds.low};

@@ -1,7 +1,7 @@
-#include "pipeline/sources/fluid_units.hpp"
-
 #include <algorithm>
 #include <numeric>
+
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
 

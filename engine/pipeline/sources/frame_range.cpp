@@ -10,10 +10,11 @@ namespace {
 class RangedSource final : public Source {
  public:
   RangedSource(std::shared_ptr<Source> whole, FrameRange range)
-      : whole_(std::move(whole)), range_(range), first_(whole_->frame(range.first, {})) {}
+      : whole_(std::move(whole)), range_(range) {
+    units_ = whole_->units();
+    first_ = whole_->frame(range.first, {});
+  }
 
-  Units units() const override { return whole_->units(); }
-  FramePointer first() const override { return first_; }
   size_t frame_count() const override { return range_.size_among(whole_->frame_count()); }
   bool is_counting() const override {
     return whole_->is_counting() && frame_count() < range_.size_among(INT64_MAX);
@@ -30,7 +31,6 @@ class RangedSource final : public Source {
  private:
   std::shared_ptr<Source> whole_;
   FrameRange range_;
-  FramePointer first_;
 };
 
 }  // namespace

@@ -30,17 +30,20 @@ JoinedFiles::JoinedFiles(const Settings& settings, const Warn& warn, const Progr
       first_name_ = files[0];
       first_format_ = &format;
     }
-    add(format, std::make_shared<const io::InputFile>(files[i], progress),
-        {named_.topology, builds_crystal ? "" : assembly}, warn, follows);
+    add(format,
+        {std::make_shared<const io::InputFile>(files[i], progress), warn, named_.topology,
+         builds_crystal ? "" : assembly},
+        follows);
   }
   if (builds_crystal)
     mates_.emplace(has_frames() ? read_stored(0) : named_, lower_case(assembly), first_name_);
 }
 
-void JoinedFiles::add(const io::Format& format, const io::InputPointer& file,
-                      const io::ReadingContext& context, const Warn& warn, bool follows) {
+void JoinedFiles::add(const io::Format& format, const io::Opening& opening, bool follows) {
+  const io::InputPointer& file = opening.file;
   if (format.role == io::Role::map) {
-    named_ = {.topology = molecule::make_topology({}), .grid = format.read_map(*file, warn)};
+    named_ = {.topology = molecule::make_topology({}),
+              .grid = format.read_map(*file, opening.warn)};
     return;
   }
   if (format.role == io::Role::topology) {
@@ -55,8 +58,7 @@ void JoinedFiles::add(const io::Format& format, const io::InputPointer& file,
         "PSF, prmtop, TPR, PDB or GRO) before it.",
         file->name());
   }
-  std::unique_ptr<io::Trajectory> part =
-      format.open != nullptr ? format.open(file, warn) : format.open_in(file, warn, context);
+  std::unique_ptr<io::Trajectory> part = format.open(opening);
   if (follows) part->follow();
   part->find_frames(2);  // a wrong count of atoms shows only in what follows the first frame
   Frame first = part->read(0);

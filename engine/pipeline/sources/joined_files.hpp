@@ -4,7 +4,7 @@
 
 #include "base/parameter.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/crystal_mates.hpp"
+#include "io/molecular/structures/crystal.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -34,8 +34,7 @@ class JoinedFiles {
     bool may_differ;
   };
 
-  void add(const io::Format& format, const io::InputPointer& file,
-           const io::ReadingContext& context, const Warn& warn, bool follows);
+  void add(const io::Format& format, const io::Opening& opening, bool follows);
   /// Gives a frame that has some of the named atoms their names and bonds. False if it has others.
   bool name_subset(Frame& frame) const;
   Frame read_stored(size_t index) const;

@@ -1,5 +1,3 @@
-#include "pipeline/sources/snapshot_source.hpp"
-
 #include <cmath>
 
 #include "base/strings.hpp"
@@ -7,9 +5,9 @@
 #include "data/states/density_estimator.hpp"
 #include "io/nbody/body_files.hpp"
 #include "molecule/attributes.hpp"
-#include "pipeline/sources/body_topology.hpp"
-#include "pipeline/sources/flat_frame.hpp"
+#include "pipeline/sources/file_source.hpp"
 #include "pipeline/sources/frame_cache.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -65,10 +63,7 @@ class SnapshotSource final : public Source {
     if (molecule::has_elements(*first_->topology)) units_ = {};
   }
 
-  Units units() const override { return units_; }
-  FramePointer first() const override { return first_; }
   size_t frame_count() const override { return count_; }
-  bool is_counting() const override { return false; }
   size_t count_frames(size_t /*wanted*/, const Progress& /*progress*/) override { return count_; }
   FramePointer frame(size_t index, const Cursor& cursor) override {
     return index == 0 ? first_ : cache_.get(index, cursor, count_);
@@ -127,11 +122,9 @@ class SnapshotSource final : public Source {
   size_t count_ = 1;
   std::vector<Bodies> table_frames_;  ///< of a single table; the first has become `first_`
   double size_ = 1;
-  Units units_;
   /// Of the first frame, whose topology is shared by the frames that have the same.
   std::vector<Component> components_;
   TextColumns texts_;
-  FramePointer first_;
   FrameCache cache_;  // last, since its threads use the members above
 };
 

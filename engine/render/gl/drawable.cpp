@@ -3,23 +3,18 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/strings.hpp"
 #include "compute/buffer.hpp"
 #include "render/gl/objects.hpp"
 
 namespace corpuscle::render {
 
 void InteropBuffer::reserve(size_t bytes) {
-  if (bytes <= capacity_) return;
+  if (bytes <= (capacity_ ? capacity_->bytes() : 0)) return;
   release();
   const size_t wanted = with_headroom(bytes);
   // A driver may grant more than it has, and fail only when the buffer is used.
-  if (wanted > device_.available()) {
-    throw OutOfMemory(text("{} is needed to draw this, and {} has {} free.", size_in_words(wanted),
-                           device_.name(), size_in_words(device_.available())));
-  }
-  device_.charge(wanted);
-  capacity_ = wanted;
+  device_.expect_room(wanted, "The shapes to draw");
+  capacity_.emplace(device_, wanted);
   glCreateBuffers(1, &name_);
   glNamedBufferData(name_, wanted, nullptr, GL_DYNAMIC_COPY);
   try {
@@ -34,21 +29,20 @@ void InteropBuffer::release() {
   if (name_ == 0) return;
   bridge_.forget(name_);
   glDeleteBuffers(1, &name_);
-  device_.refund(capacity_);
   name_ = 0;
-  capacity_ = 0;
+  capacity_.reset();
 }
 
 void MapTexture::resize(ivec3 counts) {
   if (counts == counts_) return;
-  const auto bytes = [](ivec3 size) { return Lattice{size}.size() * sizeof(uint32_t); };
   glDeleteTextures(1, &name_);
   name_ = 0;
-  device_.refund(bytes(std::exchange(counts_, ivec3(0))));
+  counts_ = ivec3(0);
+  charge_.reset();
   if (counts == ivec3(0)) return;
   gl::check_limit(GL_MAX_3D_TEXTURE_SIZE, std::max({counts.x, counts.y, counts.z}),
                   "voxels along a map's side");
-  device_.charge(bytes(counts));
+  charge_.emplace(device_, Lattice{counts}.size() * sizeof(uint32_t));
   counts_ = counts;
   glCreateTextures(GL_TEXTURE_3D, 1, &name_);
   glTextureStorage3D(name_, 1, GL_RG16, counts.x, counts.y, counts.z);

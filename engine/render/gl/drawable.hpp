@@ -25,7 +25,7 @@ class InteropBuffer {
   Device& device_;
   GlBridge& bridge_;
   unsigned name_ = 0;
-  size_t capacity_ = 0;
+  std::optional<Charge> capacity_;
 };
 
 /// The 3D texture of a map. It counts as device memory.
@@ -46,6 +46,7 @@ class MapTexture {
   Device& device_;
   unsigned name_ = 0;
   ivec3 counts_{0};
+  std::optional<Charge> charge_;
 };
 
 class ComputeRasteriser;

@@ -5,6 +5,7 @@
 
 #include "base/assets.hpp"
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "compute/distributed/part.hpp"
 #include "render/gl/context.hpp"
@@ -85,7 +86,7 @@ Program make_program(const Stages& stages, std::string_view prefix) {
 const Program& Variants::with(std::initializer_list<std::pair<const char*, bool>> switches) const {
   unsigned bits = 0;
   for (const auto& each : switches) bits = 2 * bits + (each.second ? 1 : 0);
-  if (const auto found = compiled_.find(bits); found != compiled_.end()) return found->second;
+  if (const auto* found = find_in(compiled_, bits)) return *found;
   std::string prefix;
   for (const auto& [name, is_on] : switches) prefix += text("const bool {} = {};\n", name, is_on);
   return compiled_.emplace(bits, make_program(stages_, prefix)).first->second;

@@ -5,7 +5,6 @@
 
 #include "base/strings.hpp"
 #include "pipeline/maps/map_report.hpp"
-#include "render/overlays/captions.hpp"
 
 namespace corpuscle::render {
 namespace {
@@ -26,7 +25,7 @@ Overlay map_legend(Captions& captions, const pipeline::MapReport& report) {
   return legend;
 }
 
-std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerEvaluator::Status& status,
+std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus& status,
                                  bool lists_labels) {
   if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status.report.get()))
     return map_legend(captions, *map);
@@ -47,7 +46,7 @@ std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerEvalua
 std::string time_of(const scene::Scene& scene, const scene::SceneEvaluator& evaluator) {
   const auto longest = std::ranges::max_element(
       scene.sources(), {},
-      [](const scene::Scene::SourceItem& item) { return item.source->frame_count(); });
+      [](const scene::SourceItem& item) { return item.source->frame_count(); });
   const scene::SourceStatus* shown = evaluator.source_status(longest->id);
   if (shown == nullptr) return "";
   if (!shown->frame->time) return text("frame {}", shown->frame->index);
@@ -80,8 +79,8 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
   Captions captions(text_rasteriser_, height, view.look.background);
   std::vector<Overlay> all;
   std::vector<Overlay> legends;
-  for (const scene::Scene::LayerItem& layer : scene.layers()) {
-    const pipeline::LayerEvaluator::Status* status = evaluator.layers().status(layer.id);
+  for (const scene::LayerItem& layer : scene.layers()) {
+    const pipeline::LayerStatus* status = evaluator.layers().status(layer.id);
     if (status == nullptr) continue;
     for (const pipeline::Label& label :
          status->report ? std::span(status->report->labels) : std::span<const pipeline::Label>()) {
@@ -95,7 +94,7 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
         settings.word("legends") == "none"
             ? std::nullopt
             : legend_of(captions, *status, settings.word("legends") == "all");
-    if (legend && std::ranges::count(legends, legend->words, &Overlay::words) == 0)
+    if (legend && !contains(legends, legend->words, &Overlay::words))
       legends.push_back(std::move(*legend));
   }
   const int margin = 2 * height / 3;

@@ -1,8 +1,7 @@
-#include "render/overlays/captions.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "render/overlays/annotator.hpp"
 
 namespace corpuscle::render {
 

@@ -2,7 +2,9 @@
 // the same ones.
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
 
 #include "data/image.hpp"
 
@@ -20,5 +22,19 @@ Image blank_image(glm::ivec2 size);
 void paint(Image& image, glm::ivec2 pixel, Rgba colour, float cover = 1);
 void paint(Image& image, glm::ivec2 corner, const Image& over);
 void paint_box(Image& image, glm::ivec2 corner, glm::ivec2 size, Rgba colour, float rounding = 0);
+
+/// Sets a line of UTF-8 text in the program's font.
+class TextRasteriser {
+ public:
+  TextRasteriser();
+  ~TextRasteriser();
+
+  /// An image that is `height` pixels high, and as wide as the words.
+  Image set(std::string_view words, int height, Rgba colour);
+
+ private:
+  struct Font;
+  std::unique_ptr<Font> font_;
+};
 
 }  // namespace corpuscle::render

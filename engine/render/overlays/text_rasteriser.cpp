@@ -1,4 +1,4 @@
-#include "render/overlays/text_rasteriser.hpp"
+#include "render/overlays/overlay.hpp"
 
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
@@ -8,7 +8,6 @@
 #include <map>
 
 #include "base/assets.hpp"
-#include "render/overlays/overlay.hpp"
 
 namespace corpuscle::render {
 namespace {

@@ -4,7 +4,8 @@
 
 namespace corpuscle::render {
 
-GBuffer::GBuffer(Device& device, glm::ivec2 pixels) : size(pixels), device_(device) {
+GBuffer::GBuffer(Device& device, glm::ivec2 pixels)
+    : size(pixels), charge(device, size_t{34} * size.x * size.y) {
   const std::array<GLuint, 4> targets{colour_and_layer, normal, eye_depth, particle};
   std::array<GLenum, 4> attachments{};
   for (size_t i = 0; i < targets.size(); ++i) {
@@ -15,11 +16,6 @@ GBuffer::GBuffer(Device& device, glm::ivec2 pixels) : size(pixels), device_(devi
   glNamedFramebufferTexture(geometry_target, GL_DEPTH_ATTACHMENT, depth_test, 0);
   glNamedFramebufferTexture(picture_source, GL_COLOR_ATTACHMENT0, picture, 0);
   gl::check("making room for an image");
-  device_.charge(bytes());
-}
-
-GBuffer::~GBuffer() {
-  device_.refund(bytes());
 }
 
 void GBuffer::bind_and_clear() const {

@@ -12,15 +12,13 @@ class GBuffer {
   static constexpr float nothing = 3e38F;
 
   GBuffer(Device& device, glm::ivec2 pixels);
-  GBuffer(const GBuffer&) = delete;
-  GBuffer& operator=(const GBuffer&) = delete;
-  ~GBuffer();
 
   void bind_and_clear() const;
   /// Of whichever framebuffer is bound, with its depths where a G-buffer has them.
   static void clear(glm::ivec2 pixels);
 
   glm::ivec2 size;
+  Charge charge;
   gl::Texture colour_and_layer = gl::make_texture(GL_RGBA8, size);
   gl::Texture normal = gl::make_texture(GL_RGB10_A2, size);
   gl::Texture eye_depth = gl::make_texture(GL_R32F, size);
@@ -31,11 +29,6 @@ class GBuffer {
   gl::Texture picture = gl::make_texture(GL_RGBA8, size);
   gl::Framebuffer geometry_target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
   gl::Framebuffer picture_source = gl::create<gl::Framebuffer>(glCreateFramebuffers);
-
- private:
-  size_t bytes() const { return size_t{34} * size.x * size.y; }
-
-  Device& device_;
 };
 
 }  // namespace corpuscle::render

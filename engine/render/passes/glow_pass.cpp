@@ -24,7 +24,8 @@ bool glows(const Drawable* drawable) {
 
 }  // namespace
 
-GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels) : device(owner), size(pixels) {
+GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels)
+    : size(pixels), charge(owner, texels() * bytes_a_texel) {
   gl::check_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, texels() * bytes_a_sum,
                   "bytes for the light of a glow");
   gl::check_limit(GL_MAX_TEXTURE_BUFFER_SIZE, texels(), "texels for the light of a glow");
@@ -35,11 +36,6 @@ GlowPass::Pyramid::Pyramid(Device& owner, glm::ivec2 pixels) : device(owner), si
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
     glTextureParameteri(light, axis, GL_CLAMP_TO_EDGE);
   gl::check("making room for an image");
-  device.charge(texels() * bytes_a_texel);
-}
-
-GlowPass::Pyramid::~Pyramid() {
-  device.refund(texels() * bytes_a_texel);
 }
 
 std::optional<glm::ivec2> GlowPass::draw(Drawables drawables, const scene::View& view,

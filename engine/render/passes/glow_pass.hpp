@@ -21,14 +21,11 @@ class GlowPass {
  private:
   struct Pyramid {
     Pyramid(Device& owner, glm::ivec2 pixels);
-    Pyramid(const Pyramid&) = delete;
-    Pyramid& operator=(const Pyramid&) = delete;
-    ~Pyramid();
 
     size_t texels() const { return size_t{4} * size.x * size.y / 3; }
 
-    Device& device;
     glm::ivec2 size;
+    Charge charge;
     gl::Buffer sums = gl::create<gl::Buffer>(glCreateBuffers);
     gl::Texture sum_texels = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_BUFFER});
     gl::Texture light = gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_2D});

@@ -27,13 +27,13 @@ scene::View from_the_light(const scene::View& view, int sample, int side) {
 
 }  // namespace
 
-ShadowPass::Images::Images(Device& owner, int texels) : device(owner), side(texels) {
+ShadowPass::Images::Images(Device& owner, int texels)
+    : side(texels), charge(owner, size_t{8} * side * side) {
   constexpr std::array<GLenum, 3> outputs{GL_NONE, GL_NONE, GL_COLOR_ATTACHMENT0};
   glNamedFramebufferTexture(target, GL_COLOR_ATTACHMENT0, depths, 0);
   glNamedFramebufferTexture(target, GL_DEPTH_ATTACHMENT, depth_test, 0);
   glNamedFramebufferDrawBuffers(target, outputs.size(), outputs.data());
   gl::check("making room for shadows");
-  device.charge(bytes());
 }
 
 void ShadowPass::draw(Drawables drawables, const scene::View& view, int sample,

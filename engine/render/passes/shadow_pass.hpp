@@ -18,14 +18,9 @@ class ShadowPass {
  private:
   struct Images {
     Images(Device& owner, int texels);
-    Images(const Images&) = delete;
-    Images& operator=(const Images&) = delete;
-    ~Images() { device.refund(bytes()); }
 
-    size_t bytes() const { return size_t{8} * side * side; }
-
-    Device& device;
     int side;
+    Charge charge;
     gl::Texture depths = gl::make_texture(GL_R32F, glm::ivec2(side));
     gl::Texture depth_test = gl::make_texture(GL_DEPTH_COMPONENT32F, glm::ivec2(side));
     gl::Framebuffer target = gl::create<gl::Framebuffer>(glCreateFramebuffers);

@@ -22,7 +22,8 @@ bool is_volume(const Drawable* drawable) {
 
 }  // namespace
 
-TransparencyPass::Images::Images(Device& owner, glm::ivec2 pixels) : device(owner), size(pixels) {
+TransparencyPass::Images::Images(Device& owner, glm::ivec2 pixels)
+    : size(pixels), charge(owner, bytes_a_pixel * size.x * size.y) {
   constexpr std::array<GLenum, 2> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
   glNamedFramebufferTexture(target, attachments[0], weighted_colour, 0);
   glNamedFramebufferTexture(target, attachments[1], thickness, 0);
@@ -36,11 +37,6 @@ TransparencyPass::Images::Images(Device& owner, glm::ivec2 pixels) : device(owne
   glTextureBuffer(depth_texels, GL_RGBA32UI, sheet_depths);
   glTextureBuffer(colour_texels, GL_RGBA32UI, sheet_colours);
   gl::check("making room for an image");
-  device.charge(bytes_a_pixel * size.x * size.y);
-}
-
-TransparencyPass::Images::~Images() {
-  device.refund(bytes_a_pixel * size.x * size.y);
 }
 
 bool TransparencyPass::draw(Drawables drawables, const BoundView& bound, const GBuffer& behind,

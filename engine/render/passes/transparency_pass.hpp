@@ -20,12 +20,9 @@ class TransparencyPass {
  private:
   struct Images {
     Images(Device& owner, glm::ivec2 pixels);
-    Images(const Images&) = delete;
-    Images& operator=(const Images&) = delete;
-    ~Images();
 
-    Device& device;
     glm::ivec2 size;
+    Charge charge;
     gl::Texture weighted_colour = gl::make_texture(GL_RGBA16F, size);
     gl::Texture thickness = gl::make_texture(GL_R16F, size);
     gl::Buffer sheet_depths = gl::create<gl::Buffer>(glCreateBuffers);

@@ -1,11 +1,10 @@
-#include "scene/opening/demos.hpp"
-
 #include <algorithm>
 
 #include "base/assets.hpp"
 #include "base/error.hpp"
 #include "base/strings.hpp"
 #include "io/stream/input_file.hpp"
+#include "scene/opening/inputs.hpp"
 
 namespace corpuscle::scene {
 
@@ -22,7 +21,7 @@ std::vector<std::string> demo_names() {
 
 std::string demo_path(const std::string& name) {
   const std::vector<std::string> names = demo_names();
-  if (std::ranges::count(names, name) == 0)
+  if (!contains(names, name))
     fail("There is no {}. The demos are {}.", excerpt(name), join(names, ", "));
   return text("{}demo/{}.toml", io::built_in_prefix, name.substr(demo_prefix.size()));
 }

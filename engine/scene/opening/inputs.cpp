@@ -14,9 +14,7 @@
 #include "molecule/selection.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation.hpp"
-#include "scene/opening/demos.hpp"
-#include "scene/opening/suitable_layers.hpp"
-#include "scene/opening/suitable_modifiers.hpp"
+#include "scene/opening/defaults.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 
@@ -66,7 +64,7 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
   std::vector<Group> groups;
   if (!scene.sources().empty() && scene.sources().back().kind->reads_files &&
       !scene.sources().back().source->first()->grid) {
-    const Scene::SourceItem& last = scene.sources().back();
+    const SourceItem& last = scene.sources().back();
     groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
                       last.settings.words("formats"), last.source->frame_count() == 0});
     groups[0].formats.resize(groups[0].files.size(), "auto");
@@ -138,9 +136,7 @@ std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Prog
   if (inputs.empty()) return std::nullopt;
   const Input& first = inputs[0];
   const auto is_simulation = [](const std::string& name) {
-    return std::ranges::any_of(source_kinds(), [&](const pipeline::SourceKind* kind) {
-      return kind->simulation != nullptr && same_ignoring_case(kind->name, name);
-    });
+    return contains(simulation_names(), lower_case(name));
   };
   if (is_simulation(first.path)) {
     if (inputs.size() > 2)
@@ -217,7 +213,7 @@ Edits add_layer(const Scene& scene, const pipeline::LayerKind& kind) {
       trim(scene.sources()[source].settings.word("align")).empty())
     edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));
   if (&kind == &pipeline::measure_layer_kind() &&
-      !molecule::Selection("protein and name CA", *first).evaluate(*first).empty())
+      !molecule::select("protein and name CA", *first).empty())
     edits[0].values.push_back({"first", "protein and name CA"});
   return edits;
 }
@@ -231,15 +227,13 @@ void spare_inputs(const Scene& scene, const std::string& output) {
       for (const std::string* input : parameter.paths_in(value)) io::spare_input(*input, output);
     }
   };
-  for (const Scene::SourceItem& item : scene.sources()) spare(item.settings);
-  for (const Scene::ModifierItem& item : scene.modifiers()) spare(item.settings);
-  for (const Scene::LayerItem& layer : scene.layers()) spare(layer.settings);
+  for (const SourceItem& item : scene.sources()) spare(item.settings);
+  for (const ModifierItem& item : scene.modifiers()) spare(item.settings);
+  for (const LayerItem& layer : scene.layers()) spare(layer.settings);
 }
 
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
-  std::vector<Input> inputs;
-  inputs.reserve(paths.size());
-  for (const std::string& path : paths) inputs.push_back({path});
+  auto inputs = mapped(paths, [&](const std::string& path) { return Input{path}; });
   std::ranges::stable_sort(inputs, {}, [](const Input& input) {
     const io::Format* format = io::format_by_extension(input.path);
     return input.is_force_field() ? INT_MAX

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scene/scene.hpp"
@@ -41,5 +42,13 @@ void spare_inputs(const Scene& scene, const std::string& output);
 
 /// Puts files that were chosen together, in no order, into the one that open_inputs needs.
 std::vector<Input> in_opening_order(const std::vector<std::string>& paths);
+
+/// Starts the names of the built-in scenes, which are the files assets/demo/NAME.toml.
+constexpr std::string_view demo_prefix = "demo:";
+
+/// As they are typed, such as "demo:protein".
+std::vector<std::string> demo_names();
+/// The path of a demo's scene file. Throws if there is none of that name.
+std::string demo_path(const std::string& name);
 
 }  // namespace corpuscle::scene

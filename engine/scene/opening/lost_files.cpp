@@ -42,8 +42,8 @@ void drop_source(Edits& edits, const Edit* dropped) {
       edits.data(), dropped, [](const Edit& edit) { return edit.target == "sources"; });
   edits.erase(edits.begin() + (dropped - edits.data()));
   const auto source_of = [](const Edit& layer) {
-    const auto found = std::ranges::find(layer.values, "source", &Assignment::name);
-    return found == layer.values.end() ? 0 : std::get<int64_t>(found->value);
+    const auto* found = find_by(layer.values, &Assignment::name, "source");
+    return found == nullptr ? 0 : std::get<int64_t>(found->value);
   };
   std::erase_if(edits, [&](const Edit& edit) {
     return is_one_of(edit.target, "modifiers layers") && source_of(edit) == place;

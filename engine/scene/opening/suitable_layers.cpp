@@ -1,11 +1,10 @@
-#include "scene/opening/suitable_layers.hpp"
-
 #include <algorithm>
 
 #include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
 #include "pipeline/layers/kinds.hpp"
-#include "pipeline/sources/flat_frame.hpp"
+#include "pipeline/sources/matter.hpp"
+#include "scene/opening/defaults.hpp"
 
 namespace corpuscle::scene {
 Edits suitable_layers(const Frame& frame, size_t source) {
@@ -15,7 +14,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     return {Edit::add("layers", "map", std::move(values))};
   }
   const auto has = [&](const char* selection) {
-    return !molecule::Selection(selection, frame).evaluate(frame).empty();
+    return !molecule::select(selection, frame).empty();
   };
   Edits edits;
   const auto add = [&](const char* kind, std::vector<Assignment> values) {
@@ -43,9 +42,8 @@ Edits suitable_layers(const Frame& frame, size_t source) {
     edits.push_back(Edit::set("camera.projection", "2d"));
     return edits;
   }
-  const bool is_periodic = frame.cell && frame.cell->any_periodic();
-  const std::vector<uint32_t> polymer =
-      molecule::Selection("protein or nucleic", frame).evaluate(frame);
+  const bool is_periodic = frame.is_periodic();
+  const std::vector<uint32_t> polymer = molecule::select("protein or nucleic", frame);
   if (!polymer.empty()) {
     const TextColumn& chains = frame.topology->labels("chain");
     const TextColumn& segments = frame.topology->labels("segname");
@@ -72,7 +70,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
 Edits make_surfaces_translucent(const Scene& scene) {
   Edits edits;
   for (size_t i = 0; i < scene.layers().size(); ++i) {
-    const Scene::LayerItem& layer = scene.layers()[i];
+    const LayerItem& layer = scene.layers()[i];
     if (layer.kind == &pipeline::surface_layer_kind() && layer.settings.number("opacity") == 1) {
       edits.push_back(Edit::set(text("layers.{}.opacity", i), 0.2));
     }

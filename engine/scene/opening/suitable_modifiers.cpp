@@ -1,18 +1,13 @@
-#include "scene/opening/suitable_modifiers.hpp"
-
 #include <algorithm>
 
 #include "base/strings.hpp"
 #include "molecule/periodic/image_flags.hpp"
 #include "molecule/periodic/periodic_molecules.hpp"
 #include "molecule/selection.hpp"
+#include "scene/opening/defaults.hpp"
 
 namespace corpuscle::scene {
 namespace {
-
-std::vector<uint32_t> select(const std::string& selection, const Frame& frame) {
-  return molecule::Selection(selection, frame).evaluate(frame);
-}
 
 /// A test that needs no bonds, which take long to find in a large structure.
 bool cuts_a_residue(const Frame& frame, std::span<const uint32_t> atoms) {
@@ -27,14 +22,15 @@ bool cuts_a_residue(const Frame& frame, std::span<const uint32_t> atoms) {
 }  // namespace
 
 Edits suitable_modifiers(const Scene& scene, size_t source) {
-  const Scene::SourceItem& item = scene.sources()[source];
+  const SourceItem& item = scene.sources()[source];
   const Frame& frame = *item.source->first();
-  if (!frame.cell || !frame.cell->any_periodic() || !frame.has_positions() ||
-      !item.chain->is_stored() || item.settings.toggle("whole") ||
-      item.settings.toggle("wrap_molecules") || !trim(item.settings.word("centre")).empty())
+  if (!frame.is_periodic() || !frame.has_positions() || !item.chain->is_stored() ||
+      item.settings.toggle("whole") || item.settings.toggle("wrap_molecules") ||
+      !trim(item.settings.word("centre")).empty())
     return {};
-  const std::string selection = select("nucleic", frame).empty() ? "protein" : "protein or nucleic";
-  const std::vector<uint32_t> polymer = select(selection, frame);
+  const std::string selection =
+      molecule::select("nucleic", frame).empty() ? "protein" : "protein or nucleic";
+  const std::vector<uint32_t> polymer = molecule::select(selection, frame);
   if (polymer.empty()) return {};
   const bool moves = item.source->count_frames(2, Progress()) > 1;
   if (cuts_a_residue(frame, polymer) ||
@@ -51,7 +47,7 @@ std::string suitable_alignment(const pipeline::Source& source) {
   std::string best;
   size_t most = 4;  // residues, of what is too small to be a macromolecule
   for (const char* each : {"protein and name CA", "protein and name BB", "nucleic and name P"}) {
-    const size_t count = frame.has_positions() ? select(each, frame).size() : 0;
+    const size_t count = frame.has_positions() ? molecule::select(each, frame).size() : 0;
     if (count <= most) continue;
     most = count;
     best = each;

@@ -28,8 +28,7 @@ Column column_for(const std::string& name, const std::map<std::string, size_t>& 
   const auto find_all = [&](const std::string& stem, std::initializer_list<const char*> ends) {
     std::vector<size_t> found;
     for (const char* end : ends) {
-      if (const auto place = places.find(stem + end); place != places.end())
-        found.push_back(place->second);
+      if (const auto* place = find_in(places, stem + end)) found.push_back(*place);
     }
     return found;
   };
@@ -43,8 +42,7 @@ Column column_for(const std::string& name, const std::map<std::string, size_t>& 
   if (const size_t bracket = name.find('['); bracket != std::string::npos) {
     const std::string stem = name.substr(0, bracket);
     const std::vector<size_t> parts = find_all(stem, {"[1]", "[2]", "[3]"});
-    if (parts.size() == 3 && std::ranges::count(parts, own[0]) > 0 &&
-        find_all(stem, {"", "[4]"}).empty())
+    if (parts.size() == 3 && contains(parts, own[0]) && find_all(stem, {"", "[4]"}).empty())
       return {as_identifier(stem), parts};
     return {as_identifier(name), own};
   }
@@ -128,8 +126,7 @@ StructureModel read_model(LineReader& lines, const DumpHeading& heading, const L
 
 class Dump final : public TextTrajectory {
  public:
-  Dump(InputPointer input, Warn warn, std::string style)
-      : TextTrajectory(std::move(input), std::move(warn)), style_(std::move(style)) {}
+  explicit Dump(const Opening& opening) : TextTrajectory(opening), style_(opening.lammps_units()) {}
 
  private:
   bool skip_frame(LineReader& lines) override {
@@ -156,9 +153,8 @@ class Dump final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_lammps_dump(InputPointer file, Warn warn,
-                                             const ReadingContext& context) {
-  return std::make_unique<Dump>(std::move(file), std::move(warn), context.lammps_units());
+std::unique_ptr<Trajectory> open_lammps_dump(const Opening& opening) {
+  return std::make_unique<Dump>(opening);
 }
 
 }  // namespace corpuscle::io

@@ -103,9 +103,7 @@ DumpRows::DumpRows(LineReader& lines, const DumpHeading& heading)
 }
 
 std::span<const std::string_view> DumpRows::next() {
-  const auto line = lines_.next_filled();
-  if (!line) throw CutShort();
-  split_words(*line, words_);
+  split_words(lines_.expect_filled(), words_);
   if (words_.size() != heading_.columns.size())
     lines_.refuse("the row has {} values, where ITEM: ATOMS names {}.", words_.size(),
                   heading_.columns.size());

@@ -78,6 +78,8 @@ class LammpsLines {
   LineReader lines_;
   std::vector<std::string_view> words_;
   std::string comment_;
+  size_t atoms_ = 0;
+  size_t bonds_ = 0;
 };
 
 }  // namespace corpuscle::io

@@ -114,8 +114,8 @@ class StructureReader : LammpsLines {
   }
 
   std::optional<int64_t> find_type(std::string_view word) const {
-    const auto label = labels_.find(word);
-    const auto type = label != labels_.end() ? label->second : parse_integer(word);
+    const auto* label = find_in(labels_, word);
+    const auto type = label != nullptr ? *label : parse_integer(word);
     return type && *type >= 1 && std::cmp_less_equal(*type, types_) ? type : std::nullopt;
   }
 
@@ -154,9 +154,9 @@ class StructureReader : LammpsLines {
   void add_masses() {
     std::vector<double> masses;
     for (const float type : model_.frame.columns["type"].values.host()) {
-      const auto found = masses_.find(static_cast<int64_t>(type));
-      if (found == masses_.end()) return;
-      masses.push_back(found->second);
+      const auto* found = find_in(masses_, static_cast<int64_t>(type));
+      if (found == nullptr) return;
+      masses.push_back(*found);
     }
     model_.frame.columns["mass"] = exact_column(std::move(masses));
   }
@@ -252,8 +252,6 @@ class StructureReader : LammpsLines {
     }
   }
 
-  size_t atoms_ = 0;
-  size_t bonds_ = 0;
   size_t types_ = 0;
   glm::dmat3 edges_{1};
   dvec3 corner_{-0.5};
@@ -267,9 +265,8 @@ class StructureReader : LammpsLines {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_lammps_data(InputPointer file, Warn warn) {
-  Frame frame = StructureReader(*file).read();
-  return single_frame(std::move(file), std::move(warn), std::move(frame));
+std::unique_ptr<Trajectory> open_lammps_data(const Opening& opening) {
+  return single_frame(opening, StructureReader(*opening.file).read());
 }
 
 }  // namespace corpuscle::io

@@ -23,11 +23,11 @@ void split_card(std::string_view line, bool is_extended, std::vector<std::string
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn) {
-  LineReader lines(*file);
+std::unique_ptr<Trajectory> open_charmm_crd(const Opening& opening) {
+  LineReader lines(*opening.file);
   auto line = lines.next_filled();
   while (line && trim(*line).starts_with('*')) line = lines.next_filled();
-  if (!line) fail("{}: the file has a title, and no atoms.", file->name());
+  if (!line) fail("{}: the file has a title, and no atoms.", opening.file->name());
   std::vector<std::string_view> words;
   split_words(*line, words);
   const bool is_extended = words.size() > 1;
@@ -52,10 +52,10 @@ std::unique_ptr<Trajectory> open_charmm_crd(InputPointer file, Warn warn) {
   }
   // A count of 0 means as many as there are.
   if (positions.empty() || (count > 0 && count != positions.size()))
-    fail("{}: it counts {} atoms, but lists {}.", file->name(), count, positions.size());
+    fail("{}: it counts {} atoms, but lists {}.", opening.file->name(), count, positions.size());
   model.set_positions(positions);
   model.frame.columns["beta"] = number_column(std::move(weights));
-  return single_frame(std::move(file), std::move(warn), std::move(model).named());
+  return single_frame(opening, std::move(model).named());
 }
 
 }  // namespace corpuscle::io

@@ -1,9 +1,8 @@
-#include "io/molecular/structures/cif_assemblies.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "base/strings.hpp"
+#include "io/molecular/structures/cif.hpp"
 
 namespace corpuscle::io {
 namespace {
@@ -37,10 +36,10 @@ void CifAssemblies::add(const LineReader& lines, const CifRow& row) {
 std::vector<CifAssemblies::Operator> CifAssemblies::list(std::string_view group) const {
   std::vector<Operator> operators;
   const auto add_named = [&](const std::string& name) {
-    const auto found = matrices_.find(name);
-    if (found == matrices_.end())
+    const auto* found = find_in(matrices_, name);
+    if (found == nullptr)
       fail("{}: the assembly needs the operator {}, which is missing.", path_, excerpt(name));
-    operators.push_back({name, found->second});
+    operators.push_back({name, *found});
     check_copies(path_, operators.size());
   };
   for (const std::string& item : split(group, ',')) {

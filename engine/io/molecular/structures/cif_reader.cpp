@@ -1,8 +1,7 @@
-#include "io/molecular/structures/cif_reader.hpp"
-
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "io/molecular/structures/cif.hpp"
 
 namespace corpuscle::io {
 namespace {

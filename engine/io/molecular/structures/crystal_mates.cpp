@@ -1,39 +1,25 @@
-#include "io/molecular/structures/crystal_mates.hpp"
-
 #include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/strings.hpp"
+#include "data/bounds.hpp"
 #include "data/rows.hpp"
-#include "io/molecular/structures/cif_assemblies.hpp"
+#include "io/molecular/structures/cif.hpp"
+#include "io/molecular/structures/crystal.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "neighbours/point_tree.hpp"
 
 namespace corpuscle::io {
 namespace {
 
-struct Bounds {
-  dvec3 low{HUGE_VAL};
-  dvec3 high{-HUGE_VAL};
-
-  explicit Bounds(const std::vector<dvec3>& points) {
-    for (const dvec3 point : points) {
-      low = glm::min(low, point);
-      high = glm::max(high, point);
-    }
-  }
-};
-
 std::vector<dvec3> fractions_of(const Frame& frame, const Cell& cell,
                                 const SymmetryOperator& each) {
   const glm::dmat3 to_fractions = glm::inverse(cell.edges);
-  std::vector<dvec3> fractions;
-  fractions.reserve(frame.count());
-  for (const vec3 position : frame.positions.host())
-    fractions.push_back(each(to_fractions * (frame.origin + dvec3(position))));
-  return fractions;
+  return mapped(frame.positions.host(), [&](const vec3 position) {
+    return each(to_fractions * (frame.origin + dvec3(position)));
+  });
 }
 
 /// The shifts, in whole cells, that bring a copy into contact with the atoms in `tree`.
@@ -46,7 +32,7 @@ std::vector<dvec3> touching_shifts(const Frame& frame, const neighbours::PointTr
   const dvec3 margin =
       double{CrystalMates::contact_distance} *
       dvec3(glm::length(normals[0]), glm::length(normals[1]), glm::length(normals[2]));
-  const Bounds other(copy);
+  const Bounds other = Bounds::of(copy);
   const dvec3 first = glm::ceil(own.low - other.high - margin);
   const dvec3 counts = glm::max(glm::floor(own.high - other.low + margin) - first + 1.0, 0.0);
   if (!(counts.x * counts.y * counts.z < most_shifts))
@@ -71,15 +57,15 @@ CrystalMates::CrystalMates(const Frame& first, std::string_view kind, const std:
   if (!first.cell || first.count() == 0)
     fail("{}: it has no unit cell, so it is no crystal structure.", path);
   cell_ = *first.cell;
-  const auto stated = first.topology->metadata.find(space_group_key);
-  const std::string symbol = stated == first.topology->metadata.end() ? "P 1" : stated->second;
+  const auto* stated = find_in(first.topology->metadata, space_group_key);
+  const std::string symbol = stated == nullptr ? "P 1" : *stated;
   const std::vector<SymmetryOperator> operators = symmetry_operators(symbol, cell_);
   if (operators.empty()) fail("{}: its space group {} is not known.", path, excerpt(symbol));
 
   std::vector<neighbours::SearchPoint> points;
   for (const vec3 position : first.positions.host()) points.push_back({position, 0});
   const neighbours::PointTree tree(std::move(points), contact_distance, std::nullopt);
-  const Bounds own(fractions_of(first, cell_, operators[0]));
+  const Bounds own = Bounds::of(fractions_of(first, cell_, operators[0]));
   if (!fills_cell_) add(0, operators[0], dvec3(0));
   for (size_t k = 0; k < operators.size(); ++k) {
     const std::vector<dvec3> copy = fractions_of(first, cell_, operators[k]);

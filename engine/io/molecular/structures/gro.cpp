@@ -50,16 +50,15 @@ size_t number_width(const LineReader& lines, std::string_view line) {
 }
 
 std::optional<Cell> read_box(LineReader& lines) {
-  const auto line = lines.next_filled();
-  if (!line) throw CutShort();
+  const std::string_view line = lines.expect_filled();
   std::vector<std::string_view> words;
-  split_words(*line, words);
+  split_words(line, words);
   // From 1,000 nm on, the ten columns of each number are full, and no space is left between them.
-  if (const auto points = std::ranges::count(*line, '.'); points > std::ssize(words)) {
+  if (const auto points = std::ranges::count(line, '.'); points > std::ssize(words)) {
     words.resize(points);
     for (size_t i = 0; i < words.size(); ++i) {
-      const size_t width = (line->find_last_not_of(' ') + 1) / words.size();
-      words[i] = columns(*line, i * width, width);
+      const size_t width = (line.find_last_not_of(' ') + 1) / words.size();
+      words[i] = columns(line, i * width, width);
     }
   }
   if ((words.size() != 3 && words.size() != 9) || !parse_number(words[0])) {
@@ -85,13 +84,12 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
   std::vector<float> velocities;
   size_t width = 0;
   for (size_t i = 0; i < heading->atoms; ++i) {
-    const auto line = lines.next_filled();
-    if (!line) throw CutShort();
-    if (i == 0) width = number_width(lines, *line);
+    const std::string_view line = lines.expect_filled();
+    if (i == 0) width = number_width(lines, line);
     const auto field = [&](size_t place) {
-      return columns(*line, first_number_column + place * width, width);
+      return columns(line, first_number_column + place * width, width);
     };
-    if (line->size() <= first_number_column + 2 * width) {
+    if (line.size() <= first_number_column + 2 * width) {
       lines.refuse("atom {} of {} should be here, but the line is too short.", i + 1,
                    heading->atoms);
     }
@@ -102,9 +100,9 @@ Frame read_frame(LineReader& lines, const std::shared_ptr<const Topology>& known
       velocities.push_back(angstroms_per_nanometre * parse_number(field(place)).value_or(NAN));
     }
     if (!names_wanted) continue;
-    table.resid.push_back(lines.integer(columns(*line, 0, 5), "the residue's number"));
-    residue_names.push_back(columns(*line, 5, 5));
-    names.push_back(columns(*line, 10, 5));
+    table.resid.push_back(lines.integer(columns(line, 0, 5), "the residue's number"));
+    residue_names.push_back(columns(line, 5, 5));
+    names.push_back(columns(line, 10, 5));
   }
 
   Frame frame;
@@ -145,8 +143,8 @@ class Gro final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_gro(InputPointer file, Warn warn) {
-  return std::make_unique<Gro>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_gro(const Opening& opening) {
+  return std::make_unique<Gro>(opening);
 }
 
 }  // namespace corpuscle::io

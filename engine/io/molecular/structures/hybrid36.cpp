@@ -1,9 +1,8 @@
-#include "io/molecular/structures/hybrid36.hpp"
-
 #include <charconv>
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "io/molecular/structures/pdb_atoms.hpp"
 
 namespace corpuscle::io {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/strings.hpp"
 #include "io/formats.hpp"
-#include "io/molecular/structures/cif_assemblies.hpp"
+#include "io/molecular/structures/cif.hpp"
 
 namespace corpuscle::io {
 namespace {
@@ -73,8 +73,7 @@ class AtomSites {
 
 class Mmcif final : public Trajectory {
  public:
-  Mmcif(InputPointer input, Warn warn, std::string assembly)
-      : Trajectory(std::move(input), std::move(warn)), assembly_(std::move(assembly)) {
+  explicit Mmcif(const Opening& opening) : Trajectory(opening), assembly_(opening.assembly) {
     LineReader lines(file());
     std::optional<AtomSites> sites;
     bool is_crystal = false;
@@ -101,6 +100,7 @@ class Mmcif final : public Trajectory {
           name());
     }
     models_.push_back(sites->finish());
+    stated_frames_ = models_.size();
     if (cell_) cell_->periodic = glm::bvec3(!is_crystal);
     for (auto& [model, units] : models_) {
       model.frame.cell = cell_;
@@ -115,10 +115,6 @@ class Mmcif final : public Trajectory {
                                {value("angle_alpha"), value("angle_beta"), value("angle_gamma")});
   }
 
-  std::optional<Place> find_next() override {
-    return found_ < models_.size() ? std::optional(Place{found_++}) : std::nullopt;
-  }
-
   Frame decode(Place /*place*/, size_t index) const override {
     const auto& [model, units] = models_[index];
     Frame frame =
@@ -131,15 +127,14 @@ class Mmcif final : public Trajectory {
   CifAssemblies assemblies_{name()};
   std::vector<std::pair<StructureModel, TextColumn>> models_;
   std::optional<Cell> cell_;
-  size_t found_ = 0;
+
   AtomNamer namer_;
 };
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_mmcif(InputPointer file, Warn warn,
-                                       const ReadingContext& context) {
-  return std::make_unique<Mmcif>(std::move(file), std::move(warn), context.assembly);
+std::unique_ptr<Trajectory> open_mmcif(const Opening& opening) {
+  return std::make_unique<Mmcif>(opening);
 }
 
 }  // namespace corpuscle::io

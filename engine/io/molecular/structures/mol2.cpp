@@ -65,9 +65,9 @@ class Molecule {
   }
 
   uint32_t atom_of(std::string_view word) const {
-    const auto found = places_.find(lines_.integer(word, "an atom of a bond"));
-    if (found == places_.end()) lines_.refuse("a bond names the atom {}, which is missing.", word);
-    return found->second;
+    const auto* found = find_in(places_, lines_.integer(word, "an atom of a bond"));
+    if (found == nullptr) lines_.refuse("a bond names the atom {}, which is missing.", word);
+    return *found;
   }
 
   /// SYBYL's types start with a symbol. Amber's, such as CA and ca, do not.
@@ -127,9 +127,9 @@ class Molecule {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_mol2(InputPointer file, Warn warn) {
+std::unique_ptr<Trajectory> open_mol2(const Opening& opening) {
   return std::make_unique<ModelTrajectory>(
-      std::move(file), std::move(warn), [](LineReader& lines) { return Molecule(lines).read(); });
+      opening, [](LineReader& lines) { return Molecule(lines).read(); });
 }
 
 }  // namespace corpuscle::io

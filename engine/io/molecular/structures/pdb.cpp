@@ -42,8 +42,7 @@ bool is_displaced_atom(std::string_view line) {
 
 class Pdb final : public TextTrajectory {
  public:
-  Pdb(InputPointer input, Warn warn, bool is_pqr)
-      : TextTrajectory(std::move(input), std::move(warn)), is_pqr_(is_pqr) {
+  Pdb(const Opening& opening, bool is_pqr) : TextTrajectory(opening), is_pqr_(is_pqr) {
     AtomRecords atoms;
     LineReader lines(file());
     first_ = read_model(lines, &atoms, 0);
@@ -169,12 +168,12 @@ class Pdb final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_pdb(InputPointer file, Warn warn) {
-  return std::make_unique<Pdb>(std::move(file), std::move(warn), false);
+std::unique_ptr<Trajectory> open_pdb(const Opening& opening) {
+  return std::make_unique<Pdb>(opening, false);
 }
 
-std::unique_ptr<Trajectory> open_pqr(InputPointer file, Warn warn) {
-  return std::make_unique<Pdb>(std::move(file), std::move(warn), true);
+std::unique_ptr<Trajectory> open_pqr(const Opening& opening) {
+  return std::make_unique<Pdb>(opening, true);
 }
 
 }  // namespace corpuscle::io

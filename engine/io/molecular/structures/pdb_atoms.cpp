@@ -7,7 +7,6 @@
 #include <unordered_map>
 
 #include "base/strings.hpp"
-#include "io/molecular/structures/hybrid36.hpp"
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/chemistry/residues.hpp"
 
@@ -227,7 +226,7 @@ void AtomRecords::take_elements_from_alignment() {
                       : molecule::atomic_number_of(name.substr(0, 2)) != 0 ? name.substr(0, 2)
                                                                            : "?");
   }
-  if (!has_indented_names || std::ranges::count(element_.labels(), "") == 0) return;
+  if (!has_indented_names || !contains(element_.labels(), "")) return;
   std::vector<bool> is_trusted;
   for (const molecule::ResidueKind kind : molecule::residue_kinds(resname_.labels()))
     is_trusted.push_back(kind == molecule::ResidueKind::other ||

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include "io/stream/line_reader.hpp"
 #include "molecule/chemistry/atom_table.hpp"
@@ -80,5 +84,13 @@ class AtomRecords {
   bool has_long_chains_ = false;
   bool has_wrapped_numbers_ = false;
 };
+
+// Hybrid-36, in which a field of PDB goes on from its last decimal number with A000 to ZZZZ, and
+// then with a000 to zzzz (Grosse-Kunstleve, for the cctbx).
+
+/// Of a word that fills a field of 4 or 5 columns, and starts with a letter.
+std::optional<int64_t> decode_hybrid36(std::string_view word);
+/// In decimal where that fits. It is empty if the number is beyond the field.
+std::optional<std::string> encode_hybrid36(int64_t number, int width);
 
 }  // namespace corpuscle::io

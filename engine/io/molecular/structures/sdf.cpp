@@ -58,10 +58,9 @@ class SdfRecord {
 
   void add_bond(std::string_view from, std::string_view to) {
     const auto place = [&](std::string_view word) {
-      const auto found = places_.find(lines_.integer(word, "an atom of a bond"));
-      if (found == places_.end())
-        lines_.refuse("a bond names the atom {}, which is missing.", word);
-      return found->second;
+      const auto* found = find_in(places_, lines_.integer(word, "an atom of a bond"));
+      if (found == nullptr) lines_.refuse("a bond names the atom {}, which is missing.", word);
+      return *found;
     };
     model_.atoms.bonds.push_back({place(from), place(to)});
   }
@@ -88,10 +87,9 @@ class SdfRecord {
       // A row that ends in a dash goes on in the next line.
       do {
         if (!row.empty()) row.pop_back();
-        const auto line = lines_.next_filled();
-        if (!line) throw CutShort();
-        if (line->starts_with("M  END")) return;
-        row += trim(*line).substr(std::min<size_t>(7, trim(*line).size()));
+        const std::string_view line = lines_.expect_filled();
+        if (line.starts_with("M  END")) return;
+        row += trim(line).substr(std::min<size_t>(7, trim(line).size()));
       } while (row.ends_with('-'));
       split_words(row, words_);
       if (words_.size() == 2 && is_one_of(words_[0], "BEGIN END")) {
@@ -116,9 +114,9 @@ class SdfRecord {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_sdf(InputPointer file, Warn warn) {
+std::unique_ptr<Trajectory> open_sdf(const Opening& opening) {
   return std::make_unique<ModelTrajectory>(
-      std::move(file), std::move(warn), [](LineReader& lines) { return SdfRecord(lines).read(); });
+      opening, [](LineReader& lines) { return SdfRecord(lines).read(); });
 }
 
 }  // namespace corpuscle::io

@@ -1,9 +1,9 @@
-#include "io/molecular/structures/space_groups.hpp"
-
 #include <gemmi/symmetry.hpp>
 
 #include <algorithm>
 #include <cmath>
+
+#include "io/molecular/structures/crystal.hpp"
 
 namespace corpuscle::io {
 namespace {

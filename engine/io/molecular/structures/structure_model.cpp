@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/strings.hpp"
+#include "data/bounds.hpp"
 #include "data/rows.hpp"
 #include "molecule/chemistry/elements.hpp"
 #include "molecule/periodic/image_flags.hpp"
@@ -32,12 +32,7 @@ TextColumn elements_by_mass(std::span<const float> masses) {
 /// The volume of the cell, or else of the box around the particles.
 double volume_of(const Frame& frame) {
   if (frame.cell) return std::abs(glm::determinant(frame.cell->edges));
-  vec3 low(INFINITY);
-  vec3 high(-INFINITY);
-  for (const vec3 position : frame.positions.host()) {
-    low = glm::min(low, position);
-    high = glm::max(high, position);
-  }
+  const auto [low, high] = Bounds::of(frame.positions.host());
   const dvec3 sides = high - low;
   return sides.x * sides.y * sides.z;
 }
@@ -48,9 +43,7 @@ void StructureModel::set_positions(std::span<const dvec3> positions) {
   constexpr double far = 8192;  // beyond it, a float is coarser than 0.001
   if (!positions.empty() && glm::length(positions[0]) > far)
     frame.origin = glm::round(positions[0]);
-  std::vector<vec3> measured;
-  measured.reserve(positions.size());
-  for (const dvec3 each : positions) measured.emplace_back(each - frame.origin);
+  auto measured = mapped(positions, [&](const dvec3 each) { return vec3(each - frame.origin); });
   frame.positions = Array(std::move(measured));
   frame.exact_positions = Array(std::vector(positions.begin(), positions.end()));
   atoms.count = positions.size();
@@ -66,9 +59,9 @@ void StructureModel::set_image_flags(std::span<const double> flags) {
 
 void StructureModel::identify_particles(double length_unit) {
   atoms.guesses_elements = false;
-  if (const auto masses = frame.columns.find("mass");
-      !atoms.texts.contains("element") && masses != frame.columns.end()) {
-    TextColumn symbols = elements_by_mass(masses->second.values.host());
+  if (const auto* masses = find_in(frame.columns, "mass");
+      !atoms.texts.contains("element") && masses != nullptr) {
+    TextColumn symbols = elements_by_mass(masses->values.host());
     if (symbols.size() > 0) atoms.texts["element"] = std::move(symbols);
   }
   const bool has_elements = atoms.texts.contains("element");
@@ -127,8 +120,7 @@ Frame ModelTrajectory::decode(Place place, size_t index) const {
 }
 
 std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::string& path) {
-  std::vector<uint32_t> order(ids.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<uint32_t> order = indices_below(ids.size());
   const auto id_of = [&](uint32_t row) { return ids[row]; };
   if (!std::ranges::is_sorted(ids)) std::ranges::sort(order, {}, id_of);
   if (const auto twice = std::ranges::adjacent_find(order, {}, id_of); twice != order.end())

@@ -44,8 +44,7 @@ class ModelTrajectory final : public TextTrajectory {
   /// Gives nothing at the end of the file.
   using Read = std::optional<StructureModel> (*)(LineReader&);
 
-  ModelTrajectory(InputPointer file, Warn warn, Read reader)
-      : TextTrajectory(std::move(file), std::move(warn)), read_(reader) {}
+  ModelTrajectory(const Opening& opening, Read reader) : TextTrajectory(opening), read_(reader) {}
 
  private:
   bool skip_frame(LineReader& lines) override { return read_(lines).has_value(); }

@@ -196,10 +196,8 @@ std::shared_ptr<const Topology> read_prmtop(const InputFile& file) {
   }
   const auto& masses = sections.numbers("MASS", table.count);
   table.numbers["mass"] = number_column({masses.begin(), masses.end()});
-  std::vector<float> charges;
-  for (const double stored : sections.numbers("CHARGE", table.count)) {
-    charges.push_back(stored / charge_unit);
-  }
+  std::vector<float> charges = mapped(sections.numbers("CHARGE", table.count),
+                                      [](double stored) -> float { return stored / charge_unit; });
   table.numbers["charge"] = number_column(std::move(charges));
   add_residues(sections, table);
   add_bonds(sections, "BONDS_INC_HYDROGEN", sections.pointer(hydrogen_bond_count), table);

@@ -269,14 +269,14 @@ class TprReader {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_tpr(InputPointer file, Warn warn) {
+std::unique_ptr<Trajectory> open_tpr(const Opening& opening) {
   Frame frame;
   try {
-    frame = TprReader(*file).read();
+    frame = TprReader(*opening.file).read();
   } catch (const CutShort&) {
-    fail("{}: the file ends before its coordinates do.", file->name());
+    fail("{}: the file ends before its coordinates do.", opening.file->name());
   }
-  return single_frame(std::move(file), std::move(warn), std::move(frame));
+  return single_frame(opening, std::move(frame));
 }
 
 }  // namespace corpuscle::io

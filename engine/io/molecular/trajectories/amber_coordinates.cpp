@@ -29,10 +29,8 @@ bool are_numbers(const Words& words) {
 
 class Mdcrd final : public TextTrajectory {
  public:
-  Mdcrd(InputPointer input, Warn warn, const Topology& topology)
-      : TextTrajectory(std::move(input), std::move(warn)),
-        values_(3 * topology.count),
-        angles_(topology.cell_angles) {}
+  Mdcrd(const Opening& opening, const Topology& topology)
+      : TextTrajectory(opening), values_(3 * topology.count), angles_(topology.cell_angles) {}
 
  private:
   static constexpr size_t values_a_row = 10;
@@ -114,16 +112,15 @@ class Mdcrd final : public TextTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_mdcrd(InputPointer file, Warn warn,
-                                       const ReadingContext& context) {
-  if (!context.topology || context.topology->count == 0)
-    fail("{}: it does not count its atoms. Name its topology before it.", file->name());
-  return std::make_unique<Mdcrd>(std::move(file), std::move(warn), *context.topology);
+std::unique_ptr<Trajectory> open_mdcrd(const Opening& opening) {
+  if (!opening.topology || opening.topology->count == 0)
+    fail("{}: it does not count its atoms. Name its topology before it.", opening.file->name());
+  return std::make_unique<Mdcrd>(opening, *opening.topology);
 }
 
-std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn) {
+std::unique_ptr<Trajectory> open_amber_restart(const Opening& opening) {
   constexpr double time_units_a_picosecond = 20.455;
-  LineReader lines(*file);
+  LineReader lines(*opening.file);
   Words words;
   const auto is_count = [&](LineReader& from) {
     split_words(from.next_filled().value_or(""), words);
@@ -149,14 +146,14 @@ std::unique_ptr<Trajectory> open_amber_restart(InputPointer file, Warn warn) {
   if (count == 0 ||
       (values.size() != box && values.size() != box + 3 && values.size() != box + 6)) {
     fail("{}: its {} numbers are not the positions of {} atoms, with perhaps velocities and a box.",
-         file->name(), values.size(), count / 3);
+         opening.file->name(), values.size(), count / 3);
   }
   frame.positions = Array(triples(std::span(values).first(count)));
   frame.cell = cell_of(std::span(values).subspan(box), dvec3(90));
   std::vector<float> velocities;
   for (size_t i = count; i < box; ++i) velocities.push_back(time_units_a_picosecond * values[i]);
   if (has_velocities) frame.columns["velo"] = number_column(std::move(velocities), 3);
-  return single_frame(std::move(file), std::move(warn), std::move(frame));
+  return single_frame(opening, std::move(frame));
 }
 
 }  // namespace corpuscle::io

@@ -36,8 +36,7 @@ std::optional<Cell> interpret_cell(const std::array<double, 6>& stored, int vers
 
 class Dcd final : public Trajectory {
  public:
-  Dcd(InputPointer input, Warn warn, const std::string& lammps_units)
-      : Trajectory(std::move(input), std::move(warn)) {
+  Dcd(const Opening& opening, const std::string& lammps_units) : Trajectory(opening) {
     try {
       read_header(lammps_units);
     } catch (const CutShort&) {
@@ -185,8 +184,8 @@ class Dcd final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_dcd(InputPointer file, Warn warn, const ReadingContext& context) {
-  return std::make_unique<Dcd>(std::move(file), std::move(warn), context.lammps_units());
+std::unique_ptr<Trajectory> open_dcd(const Opening& opening) {
+  return std::make_unique<Dcd>(opening, opening.lammps_units());
 }
 
 }  // namespace corpuscle::io

@@ -29,7 +29,7 @@ bool is_below(double value, double end) {
 
 class Gsd final : public Trajectory {
  public:
-  Gsd(InputPointer input, Warn warn) : Trajectory(std::move(input), std::move(warn)) {
+  explicit Gsd(const Opening& opening) : Trajectory(opening) {
     try {
       read_index();
     } catch (const CutShort&) {
@@ -88,10 +88,10 @@ class Gsd final : public Trajectory {
 
   /// What a frame lacks is as in the first, if that has as many rows. `rows` is 0 for any number.
   const Chunk* find(uint64_t frame, const std::string& key, uint64_t rows = 0) const {
-    const auto name = names_.find(key);
+    const auto* name = find_in(names_, key);
     for (const uint64_t each : {frame, uint64_t{0}}) {
       for (const Chunk& chunk : std::ranges::equal_range(chunks_, each, {}, &Chunk::frame)) {
-        if (name != names_.end() && chunk.name == name->second && (rows == 0 || chunk.rows == rows))
+        if (name != nullptr && chunk.name == *name && (rows == 0 || chunk.rows == rows))
           return &chunk;
       }
     }
@@ -215,8 +215,8 @@ class Gsd final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_gsd(InputPointer file, Warn warn) {
-  return std::make_unique<Gsd>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_gsd(const Opening& opening) {
+  return std::make_unique<Gsd>(opening);
 }
 
 }  // namespace corpuscle::io

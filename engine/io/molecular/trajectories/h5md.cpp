@@ -46,7 +46,7 @@ struct LockedGroup : std::optional<Group> {
 
 class H5md final : public Trajectory {
  public:
-  H5md(InputPointer input, Warn warn) : Trajectory(std::move(input), std::move(warn)) {
+  explicit H5md(const Opening& opening) : Trajectory(opening) {
     with_hdf5(name(), unreadable_hdf5, [&] {
       const HighFive::File whole(name());
       if (!whole.exist("particles"))
@@ -61,11 +61,11 @@ class H5md final : public Trajectory {
         fail("{}: none of its particles have positions in two or three dimensions.", name());
       atoms_ = positions->shape[0];
       axes_ = positions->shape[1];
-      frames_ = std::max<size_t>(positions->frames, 1);
+      stated_frames_ = std::max<size_t>(positions->frames, 1);
       // Compression can shrink positions, but not to under a byte for each.
-      if (atoms_ == 0 || atoms_ > max_particles || frames_ > file().size() / atoms_)
-        fail("{}: it promises {} frames of {} particles, which it cannot hold.", name(), frames_,
-             atoms_);
+      if (atoms_ == 0 || atoms_ > max_particles || stated_frames_ > file().size() / atoms_)
+        fail("{}: it promises {} frames of {} particles, which it cannot hold.", name(),
+             stated_frames_, atoms_);
     });
   }
 
@@ -98,7 +98,7 @@ class H5md final : public Trajectory {
     const auto wanted = moment("position/step", index);
     const auto step_at = [&](size_t row) { return moment(key + "/step", row); };
     if (!wanted || !step_at(0))
-      return series.frames == frames_ ? std::optional(index) : std::nullopt;
+      return series.frames == stated_frames_ ? std::optional(index) : std::nullopt;
     if (index < series.frames && step_at(index) == wanted) return index;
     const auto rows = std::views::iota(size_t{0}, series.frames);
     const auto row = std::ranges::lower_bound(rows, wanted, {}, step_at);
@@ -179,10 +179,6 @@ class H5md final : public Trajectory {
     return cell;
   }
 
-  std::optional<Place> find_next() override {
-    return found_ < frames_ ? std::optional(Place{found_++}) : std::nullopt;
-  }
-
   Frame decode(Place /*place*/, size_t index) const override {
     StructureModel model;
     std::vector<int64_t> ids;
@@ -223,8 +219,7 @@ class H5md final : public Trajectory {
   LockedGroup group_;
   size_t atoms_ = 0;
   size_t axes_ = 3;
-  size_t frames_ = 0;
-  size_t found_ = 0;
+
   AtomNamer namer_;
 };
 
@@ -234,8 +229,8 @@ bool is_h5md(const std::string& path) {
   return hdf5_has(path, "h5md");
 }
 
-std::unique_ptr<Trajectory> open_h5md(InputPointer file, Warn warn) {
-  return std::make_unique<H5md>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_h5md(const Opening& opening) {
+  return std::make_unique<H5md>(opening);
 }
 
 }  // namespace corpuscle::io

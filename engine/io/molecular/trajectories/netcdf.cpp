@@ -12,14 +12,14 @@ namespace {
 
 class NetCdf final : public Trajectory {
  public:
-  NetCdf(InputPointer input, const Warn& warn)
-      : Trajectory(std::move(input), warn), header_(read_netcdf_header(file())) {
-    const auto found = header_.variables.find("coordinates");
-    atoms_ = found == header_.variables.end() ? 0 : found->second.values / 3;
+  explicit NetCdf(const Opening& opening)
+      : Trajectory(opening), header_(read_netcdf_header(file())) {
+    const auto* found = find_in(header_.variables, "coordinates");
+    atoms_ = found == nullptr ? 0 : found->values / 3;
     if (atoms_ == 0 || atoms_ > max_particles || variable("coordinates", 3 * atoms_) == nullptr) {
       fail("{}: it has no coordinates, so it is not an Amber NetCDF trajectory.", name());
     }
-    convert_units(warn);
+    convert_units(opening.warn);
     frames_ = is_restart() ? 1 : header_.frames;
   }
 
@@ -45,19 +45,19 @@ class NetCdf final : public Trajectory {
       warn(problem + ", so that variable is left out.");
       header_.variables.erase(found);
     }
-    if (const auto angles = header_.variables.find("cell_angles");
-        angles != header_.variables.end() && lower_case(angles->second.units).starts_with("rad"))
-      angles->second.scale_factor *= 180 / std::numbers::pi;
+    if (auto* angles = find_in(header_.variables, "cell_angles");
+        angles != nullptr && lower_case(angles->units).starts_with("rad"))
+      angles->scale_factor *= 180 / std::numbers::pi;
   }
 
   bool is_restart() const { return header_.variables.at("coordinates").stride == 0; }
 
   /// Null unless it exists, and has so many real numbers for each frame.
   const NetCdfVariable* variable(const std::string& key, uint64_t values) const {
-    const auto found = header_.variables.find(key);
-    const bool usable = found != header_.variables.end() && found->second.values == values &&
-                        found->second.type != NetCdfVariable::Type::other;
-    return usable ? &found->second : nullptr;
+    const auto* found = find_in(header_.variables, key);
+    const bool usable =
+        found != nullptr && found->values == values && found->type != NetCdfVariable::Type::other;
+    return usable ? found : nullptr;
   }
 
   /// Empty if there is no such variable.
@@ -118,9 +118,8 @@ class NetCdf final : public Trajectory {
 
 }  // namespace
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): every format is opened alike
-std::unique_ptr<Trajectory> open_netcdf(InputPointer file, Warn warn) {
-  return std::make_unique<NetCdf>(std::move(file), warn);
+std::unique_ptr<Trajectory> open_netcdf(const Opening& opening) {
+  return std::make_unique<NetCdf>(opening);
 }
 
 }  // namespace corpuscle::io

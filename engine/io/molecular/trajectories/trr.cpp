@@ -100,8 +100,8 @@ class Trr final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_trr(InputPointer file, Warn warn) {
-  return std::make_unique<Trr>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_trr(const Opening& opening) {
+  return std::make_unique<Trr>(opening);
 }
 
 }  // namespace corpuscle::io

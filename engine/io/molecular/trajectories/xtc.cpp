@@ -15,7 +15,7 @@ constexpr float nanometre = angstroms_per_nanometre;  // the format is in single
 struct XtcHeader {
   Frame frame;
   uint32_t atoms = 0;
-  XtcPacking packing;
+  xtc::Packing packing;
   uint64_t own_size = 0;
   uint64_t body_size = 0;
 };
@@ -70,7 +70,7 @@ class Xtc final : public Trajectory {
       for (vec3& position : positions) {
         position = nanometre * vec3{bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
       }
-    } else if (!unpack_xtc(bytes.take(header.body_size), header.packing, positions)) {
+    } else if (!xtc::unpack(bytes.take(header.body_size), header.packing, positions)) {
       fail("{}: frame {} is damaged: its coordinates cannot be unpacked.", name(), index);
     }
     header.frame.positions = Array(std::move(positions));
@@ -82,8 +82,8 @@ class Xtc final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_xtc(InputPointer file, Warn warn) {
-  return std::make_unique<Xtc>(std::move(file), std::move(warn));
+std::unique_ptr<Trajectory> open_xtc(const Opening& opening) {
+  return std::make_unique<Xtc>(opening);
 }
 
 }  // namespace corpuscle::io

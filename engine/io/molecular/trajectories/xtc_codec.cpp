@@ -8,12 +8,8 @@
 #include <cstring>
 #include <iterator>
 
-#include "io/molecular/trajectories/xtc_digits.hpp"
-
-namespace corpuscle::io {
+namespace corpuscle::io::xtc {
 namespace {
-
-using namespace xtc;
 
 /// Reads the highest bit of each byte first. Beyond the end it reads zeros, and remembers that.
 class BitReader {
@@ -65,7 +61,7 @@ class BitReader {
 
 }  // namespace
 
-bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3> positions) {
+bool unpack(std::string_view bits, const Packing& packing, std::span<vec3> positions) {
   const Triple radices = Triple(packing.high) - Triple(packing.low) + int64_t{1};
   if (std::min({radices.x, radices.y, radices.z}) < 1) return false;
   const bool share_a_field = std::max({radices.x, radices.y, radices.z}) <= 0xffffff;
@@ -108,4 +104,4 @@ bool unpack_xtc(std::string_view bits, const XtcPacking& packing, std::span<vec3
   return !reader.overran();
 }
 
-}  // namespace corpuscle::io
+}  // namespace corpuscle::io::xtc

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/declare.hpp"
 #include "data/topology.hpp"
 #include "gravity/models.hpp"
 #include "io/nbody/body_files.hpp"
@@ -29,8 +30,7 @@ const std::vector<UnitSystem>& unit_systems() {
 }
 
 const UnitSystem* chosen_units(const Settings& settings) {
-  const auto found = std::ranges::find(unit_systems(), settings.word("units"), &UnitSystem::name);
-  return found == unit_systems().end() ? nullptr : &*found;
+  return find_by(unit_systems(), &UnitSystem::name, settings.word("units"));
 }
 
 /// Other bodies need another softening, step and scheme.
@@ -38,75 +38,48 @@ std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spa
   return {{"softening", -1.0}, {"dt", 0.0}, {"method", "auto"}, {"integrator", "auto"}};
 }
 
-Parameter number(std::string name, double initial, Range allowed, Range usual, std::string help) {
-  return {.name = std::move(name),
-          .control = Control::number,
-          .initial = initial,
-          .help = std::move(help),
-          .allowed = allowed,
-          .usual = usual};
-}
-
 Parameters start_parameters() {
-  std::vector<std::string> unit_names{"auto"};
-  for (const UnitSystem& each : unit_systems()) unit_names.push_back(each.name);
-  const auto tilt = [](std::string name, dvec3 initial, std::string_view which) {
-    return Parameter{.name = std::move(name),
-                     .control = Control::vector,
-                     .initial = to_value(initial),
-                     .help = text("How the {} disc is turned out of the orbit's plane, as an axis "
-                                  "times an angle. With 0,0,0 it spins with the orbit.",
-                                  which),
-                     .dimension = Dimension::angle,
-                     .allowed = {-360, 360}};
+  std::vector<std::string> unit_names = mapped(unit_systems(), &UnitSystem::name);
+  unit_names.insert(unit_names.begin(), "auto");
+  const auto tilt = [](std::string name, std::vector<double> initial, std::string_view which) {
+    return declare::vector(std::move(name), std::move(initial), {-360, 360}, {},
+                           text("How the {} disc is turned out of the orbit's plane, as an axis "
+                                "times an angle. With 0,0,0 it spins with the orbit.",
+                                which),
+                           {.dimension = Dimension::angle});
   };
   Parameters all{
-      {.name = "model",
-       .control = Control::choice,
-       .initial = "plummer",
-       .help = "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, or a "
-               "merger of two.",
-       .choices = {"plummer", "hernquist", "collapse", "galaxy", "merger"}},
-      {.name = "bodies",
-       .control = Control::integer,
-       .initial = int64_t{0},
-       .help = "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the CPU, or "
-               "fewer if memory is short.",
-       .allowed = {0, max_bodies}},
-      {.name = "seed",
-       .control = Control::integer,
-       .initial = int64_t{1},
-       .help = "Chooses the model's random numbers.",
-       .allowed = {.low = 0}},
-      number("mass", 1, {1e-30, 1e50}, {},
-             "The model's unit of mass: that of a sphere, or of the first disc."),
-      number("radius", 1, {1e-30, 1e30}, {},
-             "The model's unit of length: a sphere's virial radius, the cold sphere's own, or the "
-             "first disc's scale length."),
-      {.name = "units",
-       .control = Control::choice,
-       .initial = "auto",
-       .help = "The units that the numbers are in, which give G. With auto, G is that of the "
-               "input's units if it states any, and else 1.",
-       .choices = unit_names},
-      number("g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units.")};
+      declare::choice("model", "plummer", {"plummer", "hernquist", "collapse", "galaxy", "merger"},
+                      "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, "
+                      "or a merger of two."),
+      declare::integer("bodies", 0, {0, max_bodies}, {},
+                       "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
+                       "CPU, or fewer if memory is short."),
+      declare::integer("seed", 1, {.low = 0}, {}, "Chooses the model's random numbers."),
+      declare::number("mass", 1, {1e-30, 1e50}, {},
+                      "The model's unit of mass: that of a sphere, or of the first disc."),
+      declare::number("radius", 1, {1e-30, 1e30}, {},
+                      "The model's unit of length: a sphere's virial radius, the cold sphere's "
+                      "own, or the first disc's scale length."),
+      declare::choice("units", "auto", unit_names,
+                      "The units that the numbers are in, which give G. With auto, G is that of "
+                      "the input's units if it states any, and else 1."),
+      declare::number("g", 0, {0, 1e30}, {},
+                      "The gravitational constant, or 0 for that of the units.")};
   for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
-  for (Parameter each :
-       {number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
-        number("pericentre", 4, {0.01, 1000}, {},
-               "The closest approach of two points on this orbit, in units of radius."),
-        number("eccentricity", 1, {0, 100}, {}, "The orbit's eccentricity: 1 is a parabola."),
-        number("separation", 24, {0.01, 1e4}, {},
-               "The distance at the start, in units of radius, or the apocentre if that is less."),
-        tilt("first_tilt", {10, 0, 0}, "first"), tilt("second_tilt", {-30, 35, 0}, "second")}) {
-    each.only_when = {"model", "merger"};
-    all.push_back(each);
-  }
-  for (Parameter& each : all) {
-    each.effect = Effect::restart;
-    each.group = "Start";
-  }
-  return all;
+  Parameters orbit{
+      declare::number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
+      declare::number("pericentre", 4, {0.01, 1000}, {},
+                      "The closest approach of two points on this orbit, in units of radius."),
+      declare::number("eccentricity", 1, {0, 100}, {},
+                      "The orbit's eccentricity: 1 is a parabola."),
+      declare::number(
+          "separation", 24, {0.01, 1e4}, {},
+          "The distance at the start, in units of radius, or the apocentre if that is less."),
+      tilt("first_tilt", {10, 0, 0}, "first"),
+      tilt("second_tilt", {-30, 35, 0}, "second")};
+  for (Parameter& each : orbit) each.only_when = {"model", "merger"};
+  return declare::group("Start", all + orbit, Effect::restart);
 }
 
 /// It leaves room to draw them.
@@ -134,61 +107,47 @@ void settle_units(const Settings& settings, Bodies& bodies, const Warn& warn) {
 }  // namespace
 
 Parameters gravity_parameters() {
-  Parameters all{
-      number(
-          "dt", 0, {0, 1e30}, {1e-4, 0.25},
-          "The time step. With 0, it is chosen from the softening and the largest acceleration."),
-      number("softening", -1, {-1, 1e30}, {1e-3, 0.5},
-             "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
-             "of the number of bodies with mass, and 0 where a few bodies hold most of the mass."),
-      number("theta", 0.5, {0, 2}, {0.2, 1.2},
-             "The tree's opening angle. Errors grow about as its third power, and 0 is the direct "
-             "sum."),
-      {.name = "method",
-       .control = Control::choice,
-       .initial = "auto",
-       .help = "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct sum, "
-               "and more if most have no mass.",
-       .choices = {"auto", "tree", "direct"},
-       .only_when = {"integrator", "auto leapfrog"}},
-      {.name = "integrator",
-       .control = Control::choice,
-       .initial = "auto",
-       .help =
-           "Leapfrog, or an adaptive Hermite scheme on the direct sum, in which each body divides "
-           "the time step as it needs. With auto, a few bodies take that unless dt is given.",
-       .choices = {"auto", "leapfrog", "adaptive"}}};
-  all[1].length_power = 1;
-
-  all[2].only_when = {"method", "auto tree"};
-  std::ranges::move(start_parameters(), std::back_inserter(all));
   constexpr Range masses{0, 1e50};
   constexpr Range lengths{1e-30, 1e30};
-  for (Parameter each : {number("point_mass", 0, masses, {},
-                                "A fixed point mass at the origin, softened as the bodies are."),
-                         number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
-                         number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
-                         number("disc_mass", 0, masses, {},
-                                "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
-                         number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
-                         number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")}) {
-    each.group = "Fixed potentials";
-    all.push_back(each);
-  }
-  all.push_back({.name = "most_drawn",
-                 .control = Control::integer,
-                 .initial = int64_t{1} << 20,
-                 .help = "With several ranks, the most bodies in a frame: every nth of the input.",
-                 .allowed = {1, max_particles},
-                 .group = "Several ranks"});
-  all.push_back({.name = "check_exchange",
-                 .control = Control::toggle,
-                 .initial = false,
-                 .help = "With several ranks, prove in each step that each got every cell and body "
-                         "that it needed.",
-                 .group = "Several ranks",
-                 .keeps_frames = true});
-  return all;
+  const Parameters steps{
+      declare::number(
+          "dt", 0, {0, 1e30}, {1e-4, 0.25},
+          "The time step. With 0, it is chosen from the softening and the largest acceleration."),
+      declare::number(
+          "softening", -1, {-1, 1e30}, {1e-3, 0.5},
+          "Plummer's softening length. With -1, it is the half-mass radius over the cube root of "
+          "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
+          {.length_power = 1}),
+      declare::number("theta", 0.5, {0, 2}, {0.2, 1.2},
+                      "The tree's opening angle. Errors grow about as its third power, and 0 is "
+                      "the direct sum.",
+                      {.only_when = {"method", "auto tree"}}),
+      declare::choice("method", "auto", {"auto", "tree", "direct"},
+                      "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct "
+                      "sum, and more if most have no mass.",
+                      {.only_when = {"integrator", "auto leapfrog"}}),
+      declare::choice(
+          "integrator", "auto", {"auto", "leapfrog", "adaptive"},
+          "Leapfrog, or an adaptive Hermite scheme on the direct sum, in which each body divides "
+          "the time step as it needs. With auto, a few bodies take that unless dt is given.")};
+  const Parameters fixed{
+      declare::number("point_mass", 0, masses, {},
+                      "A fixed point mass at the origin, softened as the bodies are."),
+      declare::number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
+      declare::number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
+      declare::number("disc_mass", 0, masses, {},
+                      "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
+      declare::number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
+      declare::number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")};
+  const Parameters ranks{
+      declare::integer("most_drawn", int64_t{1} << 20, {1, max_particles}, {},
+                       "With several ranks, the most bodies in a frame: every nth of the input."),
+      declare::toggle("check_exchange", false,
+                      "With several ranks, prove in each step that each got every cell and body "
+                      "that it needed.",
+                      {.keeps_frames = true})};
+  return steps + start_parameters() + declare::group("Fixed potentials", fixed) +
+         declare::group("Several ranks", ranks);
 }
 
 std::optional<BodyUnits> named_units(const Settings& settings) {

@@ -2,6 +2,7 @@
 
 #include "data/states/bodies.hpp"
 #include "gravity/system.hpp"
+#include "pipeline/layer.hpp"
 #include "pipeline/source.hpp"
 
 namespace corpuscle::gravity {
@@ -22,5 +23,7 @@ struct Start {
 /// input say. Each of the back end's ranks gets its part.
 Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
                       const Progress& progress);
+
+const pipeline::LayerKind& tree_layer_kind();
 
 }  // namespace corpuscle::gravity

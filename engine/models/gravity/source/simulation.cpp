@@ -7,24 +7,39 @@
 #include "base/strings.hpp"
 #include "gravity/distributed/distributed_system.hpp"
 #include "gravity/few_body_system.hpp"
-#include "gravity/source/body_sample.hpp"
 #include "gravity/source/defaults.hpp"
 #include "gravity/source/parameters.hpp"
-#include "gravity/source/tree_layer.hpp"
-#include "io/export/csv_writer.hpp"
+#include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 #include "io/nbody/body_files.hpp"
-#include "pipeline/sources/body_topology.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::gravity {
 namespace {
+
+/// On the first rank, the masses, ids and components of the bodies whose places are multiples of
+/// `stride`.
+Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
+  const auto gather = [&]<class T>(const std::vector<T>& values, std::vector<T>& all) {
+    std::vector<T> chosen;
+    for (uint64_t i = (stride - own.before % stride) % stride; i < own.size(); i += stride)
+      chosen.push_back(values[i]);
+    ranks.funnel(bytes_of<T>(chosen), [&](std::string_view bytes) { append_values(bytes, all); });
+  };
+  Bodies sample;
+  gather(own.masses, sample.masses);
+  gather(own.ids, sample.ids);
+  gather(own.components, sample.components);
+  sample.positions.resize(sample.masses.size());
+  sample.velocities.resize(sample.masses.size());
+  return sample;
+}
 
 /// What changes as a run goes on, beside the bodies.
 struct Clock {
   double step = 0;
   double time = 0;
-  /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until then
-  /// known.
+  /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until known.
   double first_energy = NAN;
   double energy_scale = 0;
   double peak_energy_error = 0;  ///< the largest size after any step since then
@@ -58,10 +73,14 @@ class GravitySimulation final : public pipeline::Simulation {
   GravitySimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
                     const Warn& warn, Progress& progress)
       : backend_(backend), ranks_(backend.ranks()) {
-    check_memory(settings, resumed, backend.device());
     if (resumed != nullptr) {
       resume(*resumed, settings);
     } else {
+      // Before a model is made, which for too many bodies would take minutes.
+      const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
+      const uint64_t bytes_a_body = ranks_.is_alone() ? 300 : 450;
+      if (settings.words("input").empty())
+        backend.device().expect_room(own * bytes_a_body, with_commas(own) + " bodies");
       start_ = starting_bodies(settings, backend, warn, progress);
       first_clock_.time = start_.bodies.time;
     }
@@ -305,20 +324,6 @@ class GravitySimulation final : public pipeline::Simulation {
     shared_ = dynamic_cast<DistributedGravitySystem*>(system_.get());
   }
 
-  /// Before a model is made, which for too many bodies would take minutes.
-  void check_memory(const Settings& settings, const io::Checkpoint* resumed,
-                    const Device& device) const {
-    const double bytes_a_body = ranks_.is_alone() ? 300 : 450;
-    const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
-    const double needed = bytes_a_body * static_cast<double>(own);
-    if (resumed != nullptr || !settings.words("input").empty() ||
-        needed <= static_cast<double>(device.available()))
-      return;
-    throw OutOfMemory(text("{} bodies need about {}, and {} has {} free.", with_commas(own),
-                           size_in_words(needed), device.name(),
-                           size_in_words(static_cast<double>(device.available()))));
-  }
-
   void resume(const io::Checkpoint& saved, const Settings& settings) {
     Bodies& bodies = start_.bodies;
     bodies.positions = saved.get<dvec3>("positions");
@@ -404,10 +409,7 @@ const pipeline::SourceKind& source_kind() {
       .title = "Gravity",
       .snapshot_extensions = "hdf5 h5 csv",
       .trajectory_extensions = "extxyz xyz",
-      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
-        return std::make_unique<GravitySimulation>(settings, resumed, backend, warn, progress);
-      },
+      .make = pipeline::make_simulation<GravitySimulation>,
       .input_parameters = "units g",
       .figures_help =
           "Errors are relative. That of the energy is since the laws last changed. That of the "

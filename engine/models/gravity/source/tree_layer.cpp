@@ -1,6 +1,6 @@
-#include "gravity/source/tree_layer.hpp"
-
+#include "base/declare.hpp"
 #include "gravity/body_kernels.hpp"
+#include "gravity/source/parameters.hpp"
 #include "pipeline/layers/bases.hpp"
 
 namespace corpuscle::gravity {
@@ -23,7 +23,7 @@ class TreeLayer final : public pipeline::MarksLayer {
         particles.count *
         std::min(3.0 / static_cast<double>(input.settings.integer("boxes")), 1.0));
     Marks boxes;
-    const auto radius = static_cast<float>(input.settings.number("radius"));
+    const float radius = input.settings.as_float("radius");
     const Rgba colour = input.settings.colour("colour");
     for (const CellBox& box : kernels_->boxes(tree, most)) {
       boxes.add_box(
@@ -44,32 +44,17 @@ class TreeLayer final : public pipeline::MarksLayer {
 }  // namespace
 
 const pipeline::LayerKind& tree_layer_kind() {
+  static const Parameters own{
+      declare::selection("selection", "all", "The particles that the tree is built on."),
+      declare::integer("boxes", 200, {1, 1e6}, {1, 5000},
+                       "About how many cells are drawn. None is smaller than a leaf."),
+      declare::colour("colour", "#3d6f86", "The colour of the edges."),
+      declare::number("radius", 0.02, {1e-30, 1e30}, {0.01, 1}, "The radius of the edges.",
+                      {.dimension = Dimension::length}),
+      pipeline::altlocs_parameter()};
   static const pipeline::LayerKind kind{
       "tree", "Tree boxes", "The boxes around the cells of the tree that gravity would use.",
-      pipeline::layer_parameters(
-          {{.name = "selection",
-            .control = Control::selection,
-            .initial = "all",
-            .help = "The particles that the tree is built on."},
-           {.name = "boxes",
-            .control = Control::integer,
-            .initial = int64_t{200},
-            .help = "About how many cells are drawn. None is smaller than a leaf.",
-            .allowed = {1, 1e6},
-            .usual = {1, 5000}},
-           {.name = "colour",
-            .control = Control::colour,
-            .initial = "#3d6f86",
-            .help = "The colour of the edges."},
-           {.name = "radius",
-            .control = Control::number,
-            .initial = 0.02,
-            .help = "The radius of the edges.",
-            .dimension = Dimension::length,
-            .allowed = {1e-30, 1e30},
-            .usual = {0.01, 1}},
-           pipeline::altlocs_parameter()}),
-      pipeline::make_layer<TreeLayer>};
+      pipeline::layer_parameters(own), pipeline::make_layer<TreeLayer>};
   return kind;
 }
 

@@ -1,7 +1,6 @@
-#include "md/source/frames.hpp"
-
+#include "md/source/state.hpp"
 #include "molecule/chemistry/atom_table.hpp"
-#include "molecule/forcefield/self_pairs.hpp"
+#include "molecule/forcefield/lennard_jones.hpp"
 
 namespace corpuscle::md {
 

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "pipeline/simulation/declare.hpp"
+#include "base/declare.hpp"
+#include "base/strings.hpp"
+#include "pipeline/simulation/simulation.hpp"
 
 namespace corpuscle::md {
 namespace {
-
-constexpr Control number = Control::number;
-constexpr Control integer = Control::integer;
 
 const std::map<std::string, double>& usual_coefficients() {
   static const std::map<std::string, double> all{
@@ -18,21 +17,12 @@ const std::map<std::string, double>& usual_coefficients() {
 
 Parameter coefficient(const std::string& name, Range allowed, Range usual,
                       std::string_view meaning) {
-  Parameter parameter =
-      pipeline::declare(Control::per_type, name, std::vector<double>(), allowed, usual,
-                        text("{}: one value, or one for each type. With none, it is the "
-                             "input's or the model's, or else {}.",
-                             meaning, usual_coefficients().at(name)));
+  Parameter parameter = declare::per_type(name, {}, allowed, usual,
+                                          text("{}: one value, or one for each type. With none, it "
+                                               "is the input's or the model's, or else {}.",
+                                               meaning, usual_coefficients().at(name)));
   if (name.starts_with("bond_")) parameter.type_count = "bond_types";
   return parameter;
-}
-
-Parameter choice(std::string name, std::vector<std::string> choices, std::string help) {
-  return {.name = std::move(name),
-          .control = Control::choice,
-          .initial = choices[0],
-          .help = std::move(help),
-          .choices = std::move(choices)};
 }
 
 std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
@@ -75,99 +65,97 @@ Matrix factors_for(const Settings& settings, const Fluid& fluid, int which) {
 
 Parameters md_parameters() {
   const Assignment moves{"dynamics", "verlet"};
-  Parameters all{
-      pipeline::declare(
-          number, "temperature", 1.0, {0, 1e10}, {0, 3},
-          "The thermostat's temperature, and that of the velocities which atoms get if they "
-          "have none. Without a thermostat, a change scales the velocities to it once."),
-      choice("thermostat", {"none", "rescale", "bussi", "langevin"},
-             "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
-             "Langevin are canonical."),
-      pipeline::declare(number, "damping", 1.0, {1e-10, 1e20}, {0.05, 20},
-                        "The thermostat's time of relaxation.", {"thermostat", "bussi langevin"}),
-      pipeline::declare(number, "density", 0.0, {0, 1e10}, {0.01, 1.3},
-                        "Atoms in a unit of volume. With 0, it is the input's or the model's. In "
-                        "a run, the box follows a change gradually."),
-      pipeline::declare(number, "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
-                        "The time step. FIRE's grows to ten times this."),
-      choice("dynamics", {"verlet", "fire"},
-             "Velocity Verlet, or minimisation of the energy by FIRE."),
-      pipeline::declare(number, "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
-                        "FIRE rests once no force is larger than this.", {"dynamics", "fire"})};
-  all[0].only_when = all[1].only_when = moves;
-  all[0].with_flag = {"scale_velocities", true};
-  pipeline::add_group(
-      all, "Pairs",
-      {pipeline::declare(
-           number, "cutoff", 0.0, {0, 1e10}, {1.12, 5},
-           "The distance at which pairs end. With 0, it is the input's, or else 2.5, or 2.5 "
-           "times the largest sigma if that is over 1.25 or under 0.8."),
-       pipeline::declare(Control::toggle, "shift", false, {}, {},
-                         "Shift the energy of a pair to 0 at the cutoff."),
-       coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
-       coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5}, "The distance at which a pair's energy is 0"),
-       coefficient("mass", {1e-10, 1e10}, {0.2, 10}, "An atom's mass"),
-       choice("mixing", {"geometric", "arithmetic"},
-              "The mean that gives sigma between unlike types. That of epsilon is geometric."),
-       pipeline::declare(
-           Control::matrix, "epsilon_factors", "1", {0, 1e10}, {0, 3},
-           "What multiplies the mixed epsilon: one number for all unlike types, or a matrix "
-           "such as '1,0.5;0.5,1'."),
-       pipeline::declare(Control::matrix, "sigma_factors", "1", {1e-6, 1e6}, {0.5, 1.5},
-                         "What multiplies the mixed sigma, likewise.")});
-  pipeline::add_group(
-      all, "Bonds",
-      {coefficient("bond_k", {0, 1e10}, {10, 1000}, "K, in a bond's energy K (r − r₀)²"),
-       coefficient("bond_r0", {0, 1e6}, {0.5, 1.5}, "A bond's r₀")});
-  pipeline::add_group(
-      all, "Protocol",
-      {pipeline::declare(integer, "settle", int64_t{0}, {.low = 0}, {},
-                         "The step from which means, g(r) and displacements are measured."),
-       pipeline::declare(integer, "remove_drift", int64_t{0}, {.low = 0}, {},
-                         "The steps between removals of the total momentum, or 0 for none.", moves),
-       pipeline::declare(number, "skin", 0.4, {1e-3, 10}, {0.1, 1},
-                         "How far beyond the cutoff the lists of neighbours reach, in the smallest "
-                         "sigma. It changes only the speed.")});
-  all.back().keeps_frames = true;
-  Parameters start{
-      choice("model", {"fcc", "droplet", "slab", "mixture", "chains"},
-             "An fcc lattice, a droplet or a slab of it, Kob and Andersen's mixture, or "
-             "bead-spring chains."),
-      pipeline::declare(integer, "atoms", int64_t{0}, {0, max_md_atoms}, {},
-                        "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU."),
-      pipeline::declare(integer, "chain_length", int64_t{20}, {2, 1e9}, {},
-                        "The beads in each chain.", {"model", "chains"}),
-      pipeline::declare(
-          integer, "seed", int64_t{1}, {.low = 0}, {},
+  Parameters motion{
+      declare::number(
+          "temperature", 1, {0, 1e10}, {0, 3},
+          "The thermostat's temperature, and that of the velocities which atoms get if they have "
+          "none. Without a thermostat, a change scales the velocities to it once."),
+      declare::choice("thermostat", "none", {"none", "rescale", "bussi", "langevin"},
+                      "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
+                      "Langevin are canonical."),
+      declare::number("damping", 1, {1e-10, 1e20}, {0.05, 20},
+                      "The thermostat's time of relaxation.",
+                      {.only_when = {"thermostat", "bussi langevin"}}),
+      declare::number("density", 0, {0, 1e10}, {0.01, 1.3},
+                      "Atoms in a unit of volume. With 0, it is the input's or the model's. In a "
+                      "run, the box follows a change gradually."),
+      declare::number("dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
+                      "The time step. FIRE's grows to ten times this."),
+      declare::choice("dynamics", "verlet", {"verlet", "fire"},
+                      "Velocity Verlet, or minimisation of the energy by FIRE."),
+      declare::number("tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
+                      "FIRE rests once no force is larger than this.",
+                      {.only_when = {"dynamics", "fire"}})};
+  motion[0].only_when = motion[1].only_when = moves;
+  motion[0].with_flag = {"scale_velocities", true};
+  const Parameters pairs{
+      declare::number("cutoff", 0, {0, 1e10}, {1.12, 5},
+                      "The distance at which pairs end. With 0, it is the input's, or else 2.5, or "
+                      "2.5 times the largest sigma if that is over 1.25 or under 0.8."),
+      declare::toggle("shift", false, "Shift the energy of a pair to 0 at the cutoff."),
+      coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
+      coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5}, "The distance at which a pair's energy is 0"),
+      coefficient("mass", {1e-10, 1e10}, {0.2, 10}, "An atom's mass"),
+      declare::choice(
+          "mixing", "geometric", {"geometric", "arithmetic"},
+          "The mean that gives sigma between unlike types. That of epsilon is geometric."),
+      declare::matrix("epsilon_factors", "1", {0, 1e10}, {0, 3},
+                      "What multiplies the mixed epsilon: one number for all unlike types, or a "
+                      "matrix such as '1,0.5;0.5,1'."),
+      declare::matrix("sigma_factors", "1", {1e-6, 1e6}, {0.5, 1.5},
+                      "What multiplies the mixed sigma, likewise.")};
+  const Parameters bonds{
+      coefficient("bond_k", {0, 1e10}, {10, 1000}, "K, in a bond's energy K (r − r₀)²"),
+      coefficient("bond_r0", {0, 1e6}, {0.5, 1.5}, "A bond's r₀")};
+  const Parameters protocol{
+      declare::integer("settle", 0, {.low = 0}, {},
+                       "The step from which means, g(r) and displacements are measured."),
+      declare::integer("remove_drift", 0, {.low = 0}, {},
+                       "The steps between removals of the total momentum, or 0 for none.",
+                       {.only_when = moves}),
+      declare::number("skin", 0.4, {1e-3, 10}, {0.1, 1},
+                      "How far beyond the cutoff the lists of neighbours reach, in the smallest "
+                      "sigma. It changes only the speed.",
+                      {.keeps_frames = true})};
+  const Parameters start{
+      declare::choice("model", "fcc", {"fcc", "droplet", "slab", "mixture", "chains"},
+                      "An fcc lattice, a droplet or a slab of it, Kob and Andersen's mixture, or "
+                      "bead-spring chains.",
+                      {.implies = chosen_anew}),
+      declare::integer("atoms", 0, {0, max_md_atoms}, {},
+                       "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU."),
+      declare::integer("chain_length", 20, {2, 1e9}, {}, "The beads in each chain.",
+                       {.only_when = {"model", "chains"}}),
+      declare::integer(
+          "seed", 1, {.low = 0}, {},
           "Chooses the random numbers of the model, the velocities and the thermostat."),
-      pipeline::declare(integer, "types", int64_t{0}, {0, most_atom_types}, {},
-                        "The number of types of atom, which the input or the model sets."),
-      pipeline::declare(integer, "bond_types", int64_t{0}, {0, most_atom_types}, {},
-                        "The number of types of bond, likewise."),
-      pipeline::declare(
-          Control::toggle, "scale_velocities", false, {}, {},
-          "Without a thermostat, scale an input's velocities to the temperature even if that "
-          "is 1. The flag --temperature sets this.")};
-  start[0].implies = chosen_anew;
-  pipeline::add_group(all, "Start", start, Effect::restart);
+      declare::integer("types", 0, {0, most_atom_types}, {},
+                       "The number of types of atom, which the input or the model sets."),
+      declare::integer("bond_types", 0, {0, most_atom_types}, {},
+                       "The number of types of bond, likewise."),
+      declare::toggle("scale_velocities", false,
+                      "Without a thermostat, scale an input's velocities to the temperature even "
+                      "if that is 1. The flag --temperature sets this.")};
+  Parameters all = motion + declare::group("Pairs", pairs) + declare::group("Bonds", bonds) +
+                   declare::group("Protocol", protocol) +
+                   declare::group("Start", start, Effect::restart);
   for (Parameter& each : all) {
     each.first_type = 1;
     if (each.name == "mixing" || each.name.ends_with("_factors"))
       each.only_when = {"types", int64_t{2}};
     if (each.group == "Bonds") each.only_when = {"bond_types", int64_t{1}};
-    if (each.name == "cutoff" || each.name == "sigma" || each.name == "bond_r0")
-      each.length_power = 1;
+    if (is_one_of(each.name, "cutoff sigma bond_r0")) each.length_power = 1;
     if (each.name == "density") each.length_power = -3;
   }
   return all;
 }
 
 double md_length(const Settings& settings, const Fluid& fluid) {
-  const auto own = fluid.coefficients.find("sigma");
+  const auto* own = find_in(fluid.coefficients, "sigma");
   const double sigma = !settings.numbers("sigma").empty()
                            ? std::ranges::max(settings.numbers("sigma"))
-                       : own != fluid.coefficients.end() ? std::ranges::max(own->second)
-                                                         : 1;
+                       : own != nullptr ? std::ranges::max(*own)
+                                        : 1;
   return sigma < 0.8 || sigma > 1.25 ? sigma : 1;
 }
 
@@ -187,9 +175,9 @@ std::vector<Assignment> md_choices(const Settings& settings, const Fluid& fluid)
       {"density", static_cast<double>(fluid.size()) / (fluid.box.x * fluid.box.y * fluid.box.z)},
       {"cutoff", usual_cutoff(settings, fluid)}};
   for (const auto& [name, usual] : usual_coefficients()) {
-    const auto found = fluid.coefficients.find(name);
-    if (found != fluid.coefficients.end() || !name.starts_with("bond_") || !fluid.bonds.empty())
-      own.push_back({name, found != fluid.coefficients.end() ? found->second : std::vector{usual}});
+    const auto* found = find_in(fluid.coefficients, name);
+    if (found != nullptr || !name.starts_with("bond_") || !fluid.bonds.empty())
+      own.push_back({name, found != nullptr ? *found : std::vector{usual}});
   }
   for (int which = 0; which < 2 && fluid.pairs.size() > 1; ++which) {
     own.push_back({which == 0 ? "epsilon_factors" : "sigma_factors",

@@ -5,11 +5,10 @@
 
 #include "io/fluid/fluid_files.hpp"
 #include "md/models.hpp"
-#include "md/source/frames.hpp"
 #include "md/source/parameters.hpp"
 #include "md/source/state.hpp"
 #include "md/tables.hpp"
-#include "pipeline/sources/fluid_units.hpp"
+#include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::md {
 namespace {
@@ -296,9 +295,8 @@ class MdSimulation final : public pipeline::Simulation {
   }
 
   void give_thermal_velocities(std::vector<AtomState>& states) const {
-    std::vector<double> masses(fluid_.size());
-    std::ranges::transform(fluid_.types, masses.begin(),
-                           [&](uint32_t type) { return params_.masses[type]; });
+    const auto masses =
+        mapped(fluid_.types, [&](uint32_t type) -> double { return params_.masses[type]; });
     const std::vector velocities =
         thermal_velocities(masses, params_.minimises ? 0 : params_.temperature, params_.seed);
     for (size_t i = 0; i < velocities.size(); ++i) states[i].velocity = velocities[i];
@@ -400,10 +398,7 @@ const pipeline::SourceKind& source_kind() {
       .title = "Molecular dynamics",
       .snapshot_extensions = text("{} csv", io::lammps_data_extensions),
       .trajectory_extensions = std::string(io::fluid_trajectory_extensions),
-      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
-        return std::make_unique<MdSimulation>(settings, resumed, backend, warn, progress);
-      },
+      .make = pipeline::make_simulation<MdSimulation>,
       .input_parameters = "seed scale_velocities",
       .checkpoint_parameters = "seed",
       .figures_help =

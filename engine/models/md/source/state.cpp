@@ -27,11 +27,7 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
                                                      : 32'000;
   if (atoms < 2) fail("At least two atoms are needed.");
   constexpr size_t bytes_an_atom = 900;
-  if (bytes_an_atom * atoms > device.available()) {
-    throw OutOfMemory(text("{} atoms need about {}, and {} has {} free.", with_commas(atoms),
-                           size_in_words(bytes_an_atom * atoms), device.name(),
-                           size_in_words(device.available())));
-  }
+  device.expect_room(bytes_an_atom * atoms, counted(atoms, "atom"));
   return make_fluid({settings.word("model"), atoms, settings.number("density"),
                      static_cast<size_t>(settings.integer("chain_length")),
                      static_cast<uint64_t>(settings.integer("seed"))});
@@ -41,8 +37,8 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
 double saved_temperature(const io::Checkpoint& saved) {
   if (saved.arrays.contains("temperature")) return saved.get<double>("temperature", 1)[0];
   const Edit edit = io::edit_from_text(saved.settings);
-  const auto found = std::ranges::find(edit.values, "temperature", &Assignment::name);
-  return found == edit.values.end() ? 1 : parse_number(to_text(found->value)).value_or(1);
+  const auto* found = find_by(edit.values, &Assignment::name, "temperature");
+  return found == nullptr ? 1 : parse_number(to_text(found->value)).value_or(1);
 }
 
 }  // namespace
@@ -79,16 +75,15 @@ MdState starting_md(const Settings& settings, const Device& device, const Warn& 
 
 bool seems_in_angstroms(const Fluid& fluid, double closest) {
   size_t elements = fluid.elements;
-  if (const auto masses = fluid.coefficients.find("mass");
-      elements == 0 && masses != fluid.coefficients.end()) {
+  if (const auto* masses = find_in(fluid.coefficients, "mass");
+      elements == 0 && masses != nullptr) {
     const auto is_atomic = [](double mass) {
       return molecule::element_by_mass(static_cast<float>(mass), 0.1F) != 0;
     };
     // Reduced masses are whole numbers, and atomic ones are not.
     const auto has_decimals = [](double mass) { return mass != std::round(mass); };
-    if (std::ranges::all_of(masses->second, is_atomic) &&
-        std::ranges::any_of(masses->second, has_decimals))
-      elements = masses->second.size();
+    if (std::ranges::all_of(*masses, is_atomic) && std::ranges::any_of(*masses, has_decimals))
+      elements = masses->size();
   }
   // Diamond has 0.176 atoms in a cubic ångström. One name, often Ar, may just be a label, but then
   // some atoms are about one sigma apart.
@@ -105,8 +100,7 @@ io::Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& a
                              const MdHistory& history) {
   io::Checkpoint saved;
   for_each_member([&]<class T>(const char* name, T AtomState::* member) {
-    std::vector<T> values(atoms.size());
-    std::ranges::transform(atoms, values.begin(), member);
+    std::vector<T> values = mapped(atoms, member);
     saved.put(name, values);
   });
   saved.put("ids", fluid.ids);

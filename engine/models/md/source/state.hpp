@@ -4,7 +4,7 @@
 #include "base/parameter.hpp"
 #include "io/checkpoint.hpp"
 #include "md/system.hpp"
-#include "pipeline/simulation/run_clock.hpp"
+#include "pipeline/simulation/simulation.hpp"
 
 namespace corpuscle::md {
 
@@ -47,5 +47,10 @@ bool seems_in_angstroms(const Fluid& fluid, double closest);
 MdState resumed_md(const io::Checkpoint& saved);
 io::Checkpoint md_checkpoint(const Fluid& fluid, const std::vector<AtomState>& atoms,
                              const MdHistory& history);
+
+/// Types are text, and each molecule is a chain.
+std::shared_ptr<const Topology> md_topology(const Fluid& fluid);
+/// Mass, radius, epsilon and rmin_half, on the device too.
+NumberColumns md_type_columns(const Fluid& fluid, const Params& params, Device& device);
 
 }  // namespace corpuscle::md

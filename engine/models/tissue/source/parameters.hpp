@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/parameter.hpp"
+#include "pipeline/layer.hpp"
 #include "tissue/system.hpp"
 
 namespace corpuscle::tissue {
@@ -19,5 +20,7 @@ Parameters tissue_parameters();
 std::vector<Assignment> tissue_choices(const Settings& settings, double length);
 /// Throws if a list or the matrix does not suit the number of types.
 Params tissue_params(const Settings& settings, size_t types);
+
+const pipeline::LayerKind& voronoi_layer_kind();
 
 }  // namespace corpuscle::tissue

@@ -4,16 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "base/strings.hpp"
-#include "io/export/csv_writer.hpp"
+#include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 #include "io/tissue/cell_files.hpp"
 #include "molecule/chemistry/atom_table.hpp"
-#include "pipeline/sources/flat_frame.hpp"
+#include "pipeline/sources/matter.hpp"
 #include "tissue/faults.hpp"
 #include "tissue/source/parameters.hpp"
 #include "tissue/source/state.hpp"
-#include "tissue/source/voronoi_layer.hpp"
 
 namespace corpuscle::tissue {
 namespace {
@@ -187,8 +185,7 @@ class TissueSimulation final : public pipeline::Simulation {
     Frame whole = frame();
     const std::vector<CellState> cells = system_->cells();
     const auto add = [&](const char* name, float CellState::* member) {
-      std::vector<float> values(cells.size());
-      std::ranges::transform(cells, values.begin(), member);
+      std::vector<float> values = mapped(cells, member);
       whole.columns[name] = number_column(std::move(values));
     };
     add("heading", &CellState::heading);
@@ -301,10 +298,7 @@ const pipeline::SourceKind& source_kind() {
       .title = "Tissue",
       .snapshot_extensions = "vtk csv",
       .trajectory_extensions = "extxyz xyz",
-      .make = [](const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
-                 const Warn& warn, Progress& progress) -> std::unique_ptr<pipeline::Simulation> {
-        return std::make_unique<TissueSimulation>(settings, resumed, backend, warn, progress);
-      },
+      .make = pipeline::make_simulation<TissueSimulation>,
       .input_parameters = "types width height seed",
       .checkpoint_parameters = "types seed",
       .figures_help =

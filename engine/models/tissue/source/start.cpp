@@ -26,11 +26,7 @@ Monolayer model_monolayer(const Settings& settings, size_t types, const Device& 
                        : device.is_host()            ? 1024
                                                      : 4096;
   constexpr size_t bytes_a_cell = 500;
-  if (bytes_a_cell * cells > device.available()) {
-    throw OutOfMemory(text("{} cells need about {}, and {} has {} free.", with_commas(cells),
-                           size_in_words(bytes_a_cell * cells), device.name(),
-                           size_in_words(device.available())));
-  }
+  device.expect_room(bytes_a_cell * cells, counted(cells, "cell"));
   Monolayer monolayer = make_monolayer({model == "hexagonal" ? hexagonal
                                         : model == "square"  ? square
                                                              : MonolayerPlan::Points::random,
@@ -87,8 +83,8 @@ std::vector<CellState> cells_of(const Monolayer& monolayer, double length, uint6
   std::vector<CellState> cells(monolayer.positions.size());
   for (size_t i = 0; i < cells.size(); ++i) {
     const auto value = [&](std::string_view name, double otherwise) {
-      const auto column = monolayer.columns.find(name);
-      return static_cast<float>(column == monolayer.columns.end() ? otherwise : column->second[i]);
+      const auto* column = find_in(monolayer.columns, name);
+      return static_cast<float>(column == nullptr ? otherwise : (*column)[i]);
     };
     const int64_t id = monolayer.ids.empty() ? static_cast<int64_t>(i) : monolayer.ids[i];
     const float area0 = value("area0", usual_area0 * length * length);
@@ -106,12 +102,12 @@ std::vector<CellState> cells_of(const Monolayer& monolayer, double length, uint6
 
 /// The mean of the target areas that the settings or the monolayer state, if they state any.
 std::optional<double> stated_target(const Monolayer& monolayer, const Settings& settings) {
-  const auto column = monolayer.columns.find("area0");
+  const auto* column = find_in(monolayer.columns, "area0");
   const auto mean = [](const auto& values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   };
   if (!settings.numbers("area0").empty()) return mean(settings.numbers("area0"));
-  return column == monolayer.columns.end() ? std::nullopt : std::optional(mean(column->second));
+  return column == nullptr ? std::nullopt : std::optional(mean(*column));
 }
 
 }  // namespace

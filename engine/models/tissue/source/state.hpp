@@ -3,7 +3,7 @@
 
 #include "base/parameter.hpp"
 #include "io/checkpoint.hpp"
-#include "pipeline/simulation/run_clock.hpp"
+#include "pipeline/simulation/simulation.hpp"
 #include "tissue/system.hpp"
 
 namespace corpuscle::tissue {

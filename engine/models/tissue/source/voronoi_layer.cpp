@@ -1,10 +1,10 @@
-#include "tissue/source/voronoi_layer.hpp"
-
 #include <algorithm>
 
-#include "pipeline/sources/flat_frame.hpp"
+#include "base/declare.hpp"
+#include "pipeline/sources/matter.hpp"
 #include "tissue/faults.hpp"
 #include "tissue/polygon_mesher.hpp"
+#include "tissue/source/parameters.hpp"
 
 namespace corpuscle::tissue {
 namespace {
@@ -71,29 +71,17 @@ class VoronoiLayer final : public pipeline::Layer {
 
 Parameters voronoi_parameters() {
   Parameters all = pipeline::particle_layer_parameters(
-      {{.name = "edge_width",
-        .control = Control::number,
-        .initial = 0.06,
-        .help = "The width of the lines between cells, as a share of the root of their mean area.",
-        .allowed = {0, 1},
-        .usual = {0, 0.25}},
-       {.name = "edge_colour",
-        .control = Control::colour,
-        .initial = "#15191f",
-        .help = "The colour of those lines."},
-       {.name = "arrows",
-        .control = Control::choice,
-        .initial = "none",
-        .help = "A column of vectors to draw on the cells.",
-        .choices = {"none", "velo", "polarity", "forces", "pin_force", "displacement"}},
-       {.name = "arrow_length",
-        .control = Control::number,
-        .initial = 0.7,
-        .help = "The length, in cells, of the arrow of a root-mean-square vector. None is over "
-                "three times as long.",
-        .allowed = {0, 1e6},
-        .usual = {0.2, 3},
-        .only_when = {"arrows", "velo polarity forces pin_force displacement"}}});
+      {declare::number(
+           "edge_width", 0.06, {0, 1}, {0, 0.25},
+           "The width of the lines between cells, as a share of the root of their mean area."),
+       declare::colour("edge_colour", "#15191f", "The colour of those lines."),
+       declare::choice("arrows", "none",
+                       {"none", "velo", "polarity", "forces", "pin_force", "displacement"},
+                       "A column of vectors to draw on the cells."),
+       declare::number("arrow_length", 0.7, {0, 1e6}, {0.2, 3},
+                       "The length, in cells, of the arrow of a root-mean-square vector. None is "
+                       "over three times as long.",
+                       {.only_when = {"arrows", "velo polarity forces pin_force displacement"}})});
   Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
   colour_by.initial = "type";
   colour_by.choices = {"type", "single"};

@@ -1,0 +1,46 @@
+// The panels that keep no state, each of which has a file of its own here.
+#pragma once
+
+#include "app/panels/controls.hpp"
+#include "app/panels/layout.hpp"
+#include "app/panels/picks.hpp"
+#include "app/panels/simulation/brush.hpp"
+#include "pipeline/simulation/simulation_source.hpp"
+
+namespace corpuscle::app {
+
+/// Turns the mouse's movements over the picture into edits of the camera.
+void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view);
+
+/// What floats over the picture: frame time, progress, notices and help.
+void draw_overlays(PanelContext& context, Layout& layout, const Box& view);
+
+/// Fills what is left of the window with the scene's plots, which follow and move the timeline.
+void draw_time_series_plots(PanelContext& context, Layout& layout);
+
+float timeline_height();
+void draw_timeline(PanelContext& context, const Box& box);
+
+void toggle_playing(PanelContext& context);
+/// Pauses, and goes to the nearest frame that exists.
+void stop_at_frame(PanelContext& context, int64_t frame);
+
+/// Run, step and reset, with the observables as figures and plots. Gives what is left of the view.
+Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view);
+
+/// Fills what is left of the window with a row of plots, or a column.
+void draw_plots(PanelContext& context, const pipeline::SimulationLog& log, bool in_a_column);
+
+/// The table that a modifier made of the frame that is shown.
+struct ShownTable {
+  const pipeline::ModifierKind* kind;
+  const DataTable* table;
+  std::string length_unit;
+};
+
+std::vector<ShownTable> shown_tables(const PanelContext& context);
+/// Fills the current window. `name` starts the names of its controls.
+void draw_table(PanelContext& context, Layout& layout, const ShownTable& shown,
+                const std::string& name);
+
+}  // namespace corpuscle::app
