@@ -1,9 +1,21 @@
 #include "io/trajectory.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace corpuscle::io {
 namespace {
+
+/// Whether all coordinates are far within a float's range. It tests their bits, many at a time.
+bool are_modest(std::span<const vec3> positions) {
+  constexpr uint32_t exponent = 0x7f800000;
+  constexpr uint32_t sign = 0x80000000;
+  constexpr uint32_t margin = 4 << 23;
+  const std::span numbers(reinterpret_cast<const float*>(positions.data()), 3 * positions.size());
+  uint32_t carries = 0;
+  for (const float each : numbers) carries |= (std::bit_cast<uint32_t>(each) & exponent) + margin;
+  return (carries & sign) == 0;
+}
 
 class SingleFrame final : public Trajectory {
  public:
@@ -68,7 +80,8 @@ Frame Trajectory::read(size_t index) const {
     fail("{}: frame {} is damaged: it ends before its last atom.", name(), index);
   }
   const std::span<const vec3> positions = frame.positions.host();
-  for (size_t i = 0; i < positions.size(); ++i) {
+  const bool is_in_doubt = !are_modest(positions);
+  for (size_t i = 0; is_in_doubt && i < positions.size(); ++i) {
     if (!std::isfinite(positions[i].x + positions[i].y + positions[i].z)) {
       fail("{}: in frame {}, the atom of index {} has a coordinate that is not finite.", name(),
            index, i);

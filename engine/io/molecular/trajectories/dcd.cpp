@@ -2,6 +2,8 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <cstring>
+
 #include "io/formats.hpp"
 #include "io/molecular/structures/title_marks.hpp"
 #include "io/stream/byte_reader.hpp"
@@ -154,11 +156,16 @@ class Dcd final : public Trajectory {
     if (count < atoms_) {
       std::ranges::copy(decode({first_frame_}, 0).positions.host(), positions.begin());
     }
+    const auto scale = static_cast<float>(length_unit_);
+    const bool is_swapped = order_ != std::endian::native;
     for (int axis = 0; axis < 3; ++axis) {
       expect_length(count * sizeof(float));
+      const char* stored = bytes.take(count * sizeof(float)).data();
       for (size_t i = 0; i < count; ++i) {
+        uint32_t bits = 0;
+        std::memcpy(&bits, stored + i * sizeof bits, sizeof bits);
         positions[count < atoms_ ? moving_[i] : i][axis] =
-            static_cast<float>(length_unit_) * bytes.get<float>();
+            scale * std::bit_cast<float>(is_swapped ? __builtin_bswap32(bits) : bits);
       }
       expect_length(count * sizeof(float));
     }
