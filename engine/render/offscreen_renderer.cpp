@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pipeline/simulation/simulation_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "render/tiled_image.hpp"
 #include "scene/movie_plan.hpp"
@@ -63,6 +64,10 @@ void OffscreenRenderer::go_to(size_t place, Progress& progress) {
 
 Image OffscreenRenderer::draw(const scene::Camera& camera, const std::string& path,
                               Progress& progress) {
+  // Simulations go on to the next frame while this one is drawn.
+  for (const scene::SourceItem& item : scene_.sources()) {
+    if (item.run && passed_ < frames_.size()) item.run->seek(frames_[passed_]);
+  }
   const scene::View view = scene::output_view(scene_, camera, size_, path);
   TiledImage tiles(view);
   while (!tiles.is_done()) {

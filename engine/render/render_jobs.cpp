@@ -1,23 +1,57 @@
 #include "render/render_jobs.hpp"
 
+#include <deque>
+#include <future>
+
 #include "io/export/pictures.hpp"
 #include "render/offscreen_renderer.hpp"
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
 
 namespace corpuscle::render {
+namespace {
+
+/// Work on finished pictures, which goes on while the next are drawn.
+class Backlog {
+ public:
+  explicit Backlog(size_t most) : most_(most) {}
+
+  /// Waits while the backlog is full. This and finish() throw what earlier work has thrown.
+  template <class Work>
+  void add(Work work) {
+    wait_until(most_ - 1);
+    running_.push_back(std::async(std::launch::async, std::move(work)));
+  }
+  void finish() { wait_until(0); }
+
+ private:
+  void wait_until(size_t left) {
+    for (; running_.size() > left; running_.pop_front()) running_.front().get();
+  }
+
+  size_t most_;
+  std::deque<std::future<void>> running_;
+};
+
+}  // namespace
 
 void save_images(scene::Scene& scene, const std::vector<ImageRequest>& requests, glm::ivec2 size,
                  const Warn& warn, Communicator& ranks, Progress& progress) {
   for (const ImageRequest& request : requests) scene::spare_inputs(scene, request.path);
   OffscreenRenderer offscreen(scene, mapped(requests, &ImageRequest::frame), size, ranks.size(),
                               warn);
+  constexpr size_t most_waiting_pixels = 1 << 25;
+  Backlog encoding(std::clamp<size_t>(most_waiting_pixels / size.x / size.y, 1, 16));
   ranks.deal(requests.size(), progress, [&](size_t place) {
-    io::OutputFile file(requests[place].path);
+    auto file = std::make_unique<io::OutputFile>(requests[place].path);
     offscreen.go_to(place, progress);
-    io::write_png(file, offscreen.draw(scene::camera_of(scene.camera()), file.path(), progress));
-    progress.check();
-    file.commit();
+    Image image = offscreen.draw(scene::camera_of(scene.camera()), file->path(), progress);
+    encoding.add([file = std::move(file), image = std::move(image), &progress] {
+      io::write_png(*file, image);
+      progress.check();
+      file->commit();
+    });
+    if (place + ranks.size() >= requests.size()) encoding.finish();
   });
 }
 
@@ -32,6 +66,7 @@ size_t save_movie(scene::Scene& scene, const std::string& path, glm::ivec2 size,
     const std::vector<size_t> frames = scene::movie_frames(scene, progress);
     count = frames.size();
     OffscreenRenderer offscreen(scene, frames, size, ranks.size(), warn);
+    Backlog encoding(1);
     for (size_t first = 0; first < count; first += ranks.size()) {
       progress.report(first, count);
       Image image;
@@ -39,9 +74,11 @@ size_t save_movie(scene::Scene& scene, const std::string& path, glm::ivec2 size,
         offscreen.go_to(own, progress);
         image = offscreen.draw(scene::movie_camera(scene, own, count), path, progress);
       }
-      ranks.funnel(bytes_of<Rgba>(image.pixels),
-                   [&](std::string_view pixels) { movie.value().write(pixels); });
+      ranks.funnel(bytes_of<Rgba>(image.pixels), [&](std::string_view pixels) {
+        encoding.add([&movie, kept = std::string(pixels)] { movie.value().write(kept); });
+      });
     }
+    encoding.finish();
     if (movie) movie->commit();
   });
   return count;
