@@ -71,7 +71,8 @@ surface::QuickSurfOptions checked_options(const SurfaceOptions& options) {
 }
 
 Surface to_surface(const Mesh& mesh) {
-  Surface surface{.area = mesh.area(), .volume = mesh.volume()};
+  const MeshMeasures measures = mesh.measures();
+  Surface surface{.area = measures.area, .volume = measures.volume};
   for (uint32_t i = 0; i < mesh.vertices.size(); ++i) {
     surface.vertices.push_back(from_glm(mesh.position(i)));
     surface.normals.push_back(from_glm(unpack_normal(mesh.vertices[i].normal)));

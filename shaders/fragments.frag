@@ -14,5 +14,10 @@ void main() {
   int bits = int(found.normal);
   vec3 normal = vec3(bitfieldExtract(bits, 0, 10), bitfieldExtract(bits, 10, 10), bitfieldExtract(bits, 20, 10));
   gl_FragDepth = window_depth(vec3(0, 0, -found.depth));
-  store(unpackUnorm4x8(found.colour).rgb, normal / 511.0, found.depth, found.particle);
+  vec3 colour = unpackUnorm4x8(found.colour).rgb;
+  if (bitfieldExtract(found.normal, 30, 1) == 0u) {
+    store(colour, normal / 511.0, found.depth, found.particle);
+  } else {
+    store_inside(colour, normal / 511.0, found.depth);
+  }
 }

@@ -42,11 +42,11 @@ Json describe_map(const Grid& map) {
 
 std::string structure_letters(const Frame& frame) {
   const std::vector<molecule::Monomer> monomers = molecule::find_monomers(*frame.topology);
-  const std::vector<molecule::Structure> structures =
-      molecule::secondary_structure(monomers, molecule::need_positions(frame));
+  const std::string found = molecule::dssp_letters(frame);
   std::string letters;
   for (size_t i = 0; i < monomers.size(); ++i) {
-    if (!monomers[i].is_nucleic) letters += "CHE"[static_cast<int>(structures[i])];
+    if (!monomers[i].is_nucleic)
+      letters += "CHE"[static_cast<int>(molecule::structure_of(found[i]))];
   }
   return letters;
 }

@@ -6,7 +6,9 @@
 #include "surface/extruder.hpp"
 #include "surface/map_mesher_on.hpp"
 #include "surface/mesh_colourer.hpp"
+#include "surface/mesh_measurer.hpp"
 #include "surface/periodic_images.hpp"
+#include "surface/ribbons_on.hpp"
 
 namespace corpuscle::surface {
 
@@ -17,6 +19,8 @@ void provide_cuda(Backend& backend) {
   backend.provide<PeriodicImages, PeriodicImagesOn<cuda::Loops>>();
   backend.provide<Extruder, ExtruderOn<cuda::Loops>>();
   backend.provide<MeshColourer, MeshColourerOn<cuda::Loops>>();
+  backend.provide<MeshMeasurer, MeshMeasurerOn<cuda::Loops>>();
+  backend.provide<RibbonBuilder, RibbonBuilderOn<cuda::Loops>>();
 }
 
 }  // namespace corpuscle::surface

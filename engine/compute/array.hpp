@@ -16,8 +16,9 @@ template <class T>
 class Array {
  public:
   Array() = default;
-  explicit Array(std::vector<T> values)
-      : size_(values.size()), host_(std::make_shared<const std::vector<T>>(std::move(values))) {}
+  explicit Array(std::vector<T> values) : size_(values.size()), host_(share(std::move(values))) {}
+  /// Of host memory that `first` keeps alive.
+  Array(std::shared_ptr<const T> first, size_t size) : size_(size), host_(std::move(first)) {}
   explicit Array(Buffer<T> values) : size_(values.size()), device_(share(std::move(values))) {}
   Array(const Array& other) { *this = other; }
   Array& operator=(const Array& other) {
@@ -35,8 +36,8 @@ class Array {
   std::span<const T> host() const {
     if (empty()) return {};
     const std::scoped_lock lock(mutex_);
-    if (!host_) host_ = std::make_shared<const std::vector<T>>(device_->download());
-    return *host_;
+    if (!host_) host_ = share(device_->download());
+    return {host_.get(), size_};
   }
 
   std::span<const T> on(Device& device) const {
@@ -51,6 +52,10 @@ class Array {
   }
 
  private:
+  static std::shared_ptr<const T> share(std::vector<T> values) {
+    const auto owner = std::make_shared<const std::vector<T>>(std::move(values));
+    return {owner, owner->data()};
+  }
   static std::shared_ptr<Buffer<T>> share(Buffer<T> values) {
     return {new Buffer<T>(std::move(values)), [](Buffer<T>* buffer) {
               buffer->recycle();
@@ -60,7 +65,7 @@ class Array {
 
   size_t size_ = 0;
   mutable std::recursive_mutex mutex_;
-  mutable std::shared_ptr<const std::vector<T>> host_;
+  mutable std::shared_ptr<const T> host_;
   mutable std::shared_ptr<Buffer<T>> device_;
 };
 

@@ -16,6 +16,14 @@ CORPUSCLE_HD inline uint32_t add_atomically(uint32_t& place, uint32_t value) {
 #endif
 }
 
+CORPUSCLE_HD inline int64_t add_atomically(int64_t& place, int64_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(reinterpret_cast<unsigned long long*>(&place), value);
+#else
+  return std::atomic_ref(place).fetch_add(value, std::memory_order_relaxed);
+#endif
+}
+
 CORPUSCLE_HD inline uint32_t exchange_atomically(uint32_t& place, uint32_t value) {
 #ifdef __CUDA_ARCH__
   return atomicExch(&place, value);

@@ -51,14 +51,7 @@ glm::dmat3 Cell::to_periodic_fractions() const {
 }
 
 dvec3 Cell::nearest_image(dvec3 vector) const {
-  // Rounding may miss the nearest by one cell, where that is skewed.
-  const dvec3 rounded = vector - edges * glm::round(to_periodic_fractions() * vector);
-  for (int k = 0; k < 27; ++k) {
-    const dvec3 image =
-        rounded + edges * (dvec3(ivec3(k % 3, k / 3 % 3, k / 9) - 1) * dvec3(periodic));
-    if (glm::dot(image, image) < glm::dot(vector, vector)) vector = image;
-  }
-  return vector;
+  return shortest_image(vector, edges, to_periodic_fractions(), dvec3(periodic));
 }
 
 glm::dmat3 Cell::turn_to_standard() const {

@@ -9,6 +9,18 @@
 
 namespace corpuscle {
 
+/// Cell::nearest_image(), for kernels. `repeats` is 1 or 0 for each axis.
+CORPUSCLE_HD inline dvec3 shortest_image(dvec3 vector, const glm::dmat3& edges,
+                                         const glm::dmat3& to_fractions, dvec3 repeats) {
+  // Rounding may miss the nearest by one cell, where that is skewed.
+  const dvec3 rounded = vector - edges * glm::round(to_fractions * vector);
+  for (int k = 0; k < 27; ++k) {
+    const dvec3 image = rounded + edges * (dvec3(ivec3(k % 3, k / 3 % 3, k / 9) - 1) * repeats);
+    if (glm::dot(image, image) < glm::dot(vector, vector)) vector = image;
+  }
+  return vector;
+}
+
 struct Cell {
   glm::dmat3 edges{1};  ///< one column for each of a, b and c
   glm::bvec3 periodic{true};

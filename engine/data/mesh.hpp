@@ -39,6 +39,22 @@ inline vec3 unpack_normal(uint32_t packed) {
   return glm::normalize(vec3(part(22), part(12), part(2)));
 }
 
+struct MeshMeasures {
+  double area = 0;    ///< The walls of cavities count.
+  double volume = 0;  ///< Cavities do not count.
+
+  /// One triangle's share of those of a closed mesh.
+  CORPUSCLE_HD static MeshMeasures of(const Vertex* vertices, Triangle triangle) {
+    const dvec3 first = vertices[triangle.x].position;
+    const dvec3 normal = glm::cross(dvec3(vertices[triangle.y].position) - first,
+                                    dvec3(vertices[triangle.z].position) - first);
+    return {glm::length(normal) / 2, glm::dot(first, normal) / 6};
+  }
+  CORPUSCLE_HD MeshMeasures operator+(const MeshMeasures& other) const {
+    return {area + other.area, volume + other.volume};
+  }
+};
+
 /// A mesh in host memory, to measure or save.
 struct Mesh {
   std::vector<Vertex> vertices;
@@ -46,10 +62,7 @@ struct Mesh {
   dvec3 origin{0};
 
   dvec3 position(uint32_t vertex) const { return origin + dvec3(vertices[vertex].position); }
-  /// The walls of cavities count.
-  double area() const;
-  /// Cavities do not count.
-  double volume() const;
+  MeshMeasures measures() const;
 };
 
 }  // namespace corpuscle

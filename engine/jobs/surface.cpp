@@ -5,7 +5,7 @@
 namespace corpuscle::jobs {
 namespace {
 
-using MeshTaker = std::function<void(const Mesh&, const SurfaceSummary&)>;
+using MeshTaker = std::function<void(const pipeline::BufferedLayer&, const SurfaceSummary&)>;
 
 void for_each_surface(const Job& job, const scene::Scene& scene, const scene::LayerItem& layer,
                       const MeshTaker& take) {
@@ -14,10 +14,10 @@ void for_each_surface(const Job& job, const scene::Scene& scene, const scene::La
   pipeline::BufferedLayer surface(*layer.kind, layer.settings, chain, scene.backend());
   for_each_frame(job, [&](const JobStep& step) {
     const FramePointer frame = step.frame(*chain);
-    const size_t particles = surface.evaluate(frame, step.progress).chosen.size();
-    const Mesh mesh = surface.mesh();
-    take(mesh, {step.index, frame->time, mesh.area(), mesh.volume(), mesh.triangles.size(),
-                mesh.vertices.size(), particles});
+    const pipeline::LayerStatus& status = surface.evaluate(frame, step.progress);
+    const auto [area, volume] = surface.measures();
+    take(surface, {step.index, frame->time, area, volume, status.geometry.links,
+                   status.geometry.points, status.chosen.size()});
   });
 }
 
@@ -30,25 +30,28 @@ void expect_particles(size_t count, const Settings& layer) {
 SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
                             const scene::LayerItem& layer, io::OutputFile& file) {
   SurfaceSummary saved;
-  for_each_surface(job, scene, layer, [&](const Mesh& mesh, const SurfaceSummary& summary) {
-    expect_particles(summary.particles, layer.settings);
-    if (mesh.triangles.empty()) {
-      fail(
-          "There is no surface: the density reaches the isovalue {} at no grid point. Lower the "
-          "isovalue or the spacing.",
-          layer.settings.number("isovalue"));
-    }
-    io::write_mesh(file, mesh, job.progress);
-    saved = summary;
-  });
+  for_each_surface(job, scene, layer,
+                   [&](const pipeline::BufferedLayer& surface, const SurfaceSummary& summary) {
+                     expect_particles(summary.particles, layer.settings);
+                     if (summary.triangles == 0) {
+                       fail(
+                           "There is no surface: the density reaches the isovalue {} at no grid "
+                           "point. Lower the "
+                           "isovalue or the spacing.",
+                           layer.settings.number("isovalue"));
+                     }
+                     io::write_mesh(file, surface.mesh(), job.progress);
+                     saved = summary;
+                   });
   return saved;
 }
 
 SurfaceSummary save_surface_table(const Job& job, const scene::Scene& scene,
                                   const scene::LayerItem& layer, io::OutputFile& file) {
   std::vector<SurfaceSummary> own;
-  for_each_surface(job, scene, layer,
-                   [&](const Mesh&, const SurfaceSummary& row) { own.push_back(row); });
+  for_each_surface(
+      job, scene, layer,
+      [&](const pipeline::BufferedLayer&, const SurfaceSummary& row) { own.push_back(row); });
   std::vector<SurfaceSummary> rows;
   constexpr uint64_t most_rows = 1 << 16;
   job.ranks.funnel(

@@ -47,13 +47,6 @@ Rgba residue_colour(std::string_view name, Rgba otherwise) {
   return look_up(table, standard_amino_acid(name), otherwise);
 }
 
-/// Particles sorted into labelled kinds.
-struct Kinds {
-  std::vector<std::string> labels;
-  std::vector<Rgba> colours;
-  std::vector<uint32_t> of_chosen;
-};
-
 Kinds by_label(const TextColumn& column, std::span<const uint32_t> chosen, const Palette& palette,
                Rgba (*colour_of)(std::string_view, Rgba) = nullptr) {
   Kinds kinds{column.labels()};
@@ -103,18 +96,6 @@ Kinds by_category(const std::vector<double>& numbers, std::span<const uint32_t> 
   return kinds;
 }
 
-std::vector<Rgba> by_kind(Kinds kinds, const Colouring& colouring, ColourKey& key) {
-  std::vector<bool> is_used(kinds.labels.size());
-  for (const uint32_t kind : kinds.of_chosen) is_used[kind] = true;
-  for (size_t kind = 0; kind < is_used.size(); ++kind) {
-    if (const auto* own = find_in(colouring.own, kinds.labels[kind])) kinds.colours[kind] = *own;
-    if (is_used[kind] && key.entries.size() < ColourKey::most_entries)
-      key.entries.emplace_back(kinds.labels[kind], kinds.colours[kind]);
-  }
-  for (uint32_t& each : kinds.of_chosen) each = kinds.colours[each];
-  return std::move(kinds.of_chosen);
-}
-
 std::vector<Rgba> by_number(const std::vector<double>& numbers, std::span<const uint32_t> chosen,
                             const Colouring& colouring, ColourKey& key) {
   // From the lower end or the first value, so that floats keep the digits of large numbers.
@@ -146,18 +127,12 @@ Rgba component_colour(std::string_view name, Rgba otherwise) {
 
 }  // namespace
 
-std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
-                                   const Colouring& colouring, ColourKey* key) {
+std::optional<Kinds> sort_into_kinds(const Frame& frame, std::span<const uint32_t> chosen,
+                                     const Colouring& colouring) {
   const Topology& topology = *frame.topology;
   const std::string& by = colouring.by;
   const Palette& palette = colouring.categories;
-  ColourKey unwanted;
-  ColourKey& meaning = key != nullptr ? *key : unwanted;
-  meaning = {.title = Parameter{by}.label(),
-             .scale = colouring.scale,
-             .is_logarithmic = colouring.is_logarithmic};
-  if (by == "single") return std::vector<Rgba>(chosen.size(), colouring.single);
-  const TextColumn* column = find_text(frame, by);
+  if (by == "single") return std::nullopt;
   Kinds kinds;
   if (by == "element") {
     kinds = by_label(topology.labels("element"), chosen, palette, element_colour);
@@ -165,14 +140,46 @@ std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t>
     kinds = by_label(topology.labels("resname"), chosen, palette, residue_colour);
   } else if (by == "chain") {
     kinds = by_chain(topology, chosen, palette);
-  } else if (column != nullptr) {
+  } else if (const TextColumn* column = find_text(frame, by)) {
     kinds = by_label(*column, chosen, palette, by == "component" ? component_colour : nullptr);
   } else if (colouring.is_categorical) {
     kinds = by_category(find_numbers(frame, by), chosen, colouring);
   } else {
-    return by_number(find_numbers(frame, by), chosen, colouring, meaning);
+    return std::nullopt;
   }
-  return by_kind(std::move(kinds), colouring, meaning);
+  for (size_t kind = 0; kind < kinds.labels.size(); ++kind) {
+    if (const auto* own = find_in(colouring.own, kinds.labels[kind])) kinds.colours[kind] = *own;
+  }
+  return kinds;
+}
+
+ColourKey key_of(const Colouring& colouring, const Kinds& kinds,
+                 std::span<const uint32_t> is_used) {
+  ColourKey key{.title = Parameter{colouring.by}.label(),
+                .scale = colouring.scale,
+                .is_logarithmic = colouring.is_logarithmic};
+  for (size_t kind = 0; kind < kinds.labels.size() && key.entries.size() < ColourKey::most_entries;
+       ++kind) {
+    if (is_used[kind] != 0) key.entries.emplace_back(kinds.labels[kind], kinds.colours[kind]);
+  }
+  return key;
+}
+
+std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
+                                   const Colouring& colouring, ColourKey* key) {
+  ColourKey unwanted;
+  ColourKey& meaning = key != nullptr ? *key : unwanted;
+  meaning = key_of(colouring);
+  if (colouring.by == "single") return std::vector<Rgba>(chosen.size(), colouring.single);
+  std::optional<Kinds> kinds = sort_into_kinds(frame, chosen, colouring);
+  if (!kinds) return by_number(find_numbers(frame, colouring.by), chosen, colouring, meaning);
+  std::vector<uint32_t> is_used(kinds->labels.size());
+  for (uint32_t& each : kinds->of_chosen) {
+    is_used[each] = 1;
+    each = kinds->colours[each];
+  }
+  meaning = key_of(colouring, *kinds, is_used);
+  return std::move(kinds->of_chosen);
 }
 
 }  // namespace corpuscle::molecule

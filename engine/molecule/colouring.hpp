@@ -40,6 +40,20 @@ struct ColourKey {
   bool is_logarithmic = false;
 };
 
+/// Particles sorted into labelled kinds.
+struct Kinds {
+  std::vector<std::string> labels;
+  std::vector<Rgba> colours;
+  std::vector<uint32_t> of_chosen;
+};
+
+/// Nothing for a single colour, or a scale.
+std::optional<Kinds> sort_into_kinds(const Frame& frame, std::span<const uint32_t> chosen,
+                                     const Colouring& colouring);
+/// `is_used` has a flag for each kind.
+ColourKey key_of(const Colouring& colouring, const Kinds& kinds = {},
+                 std::span<const uint32_t> is_used = {});
+
 /// A colour for each of the chosen particles.
 std::vector<Rgba> colour_particles(const Frame& frame, std::span<const uint32_t> chosen,
                                    const Colouring& colouring, ColourKey* key = nullptr);

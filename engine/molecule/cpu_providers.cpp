@@ -2,7 +2,10 @@
 #include "compute/cpu_loops.hpp"
 #include "molecule/column_colourer.hpp"
 #include "molecule/fitting/superposer.hpp"
+#include "molecule/measures/dssp_on.hpp"
+#include "molecule/periodic/molecule_gatherer.hpp"
 #include "molecule/periodic/molecule_unwrapper.hpp"
+#include "molecule/selection/mask_kernels_on.hpp"
 
 namespace corpuscle::molecule {
 
@@ -10,6 +13,9 @@ void provide_cpu(Backend& backend) {
   backend.provide<ColumnColourer, ColumnColourerOn<CpuLoops>>();
   backend.provide<MoleculeUnwrapper, MoleculeUnwrapperOn<CpuLoops>>();
   backend.provide<Superposer, SuperposerOn<CpuLoops>>();
+  backend.provide<MoleculeGatherer, HostGatherer>();
+  backend.provide<Dssp, DsspOn<CpuLoops>>();
+  backend.provide<MaskKernels, MaskKernelsOn<CpuLoops>>();
 }
 
 }  // namespace corpuscle::molecule

@@ -90,8 +90,7 @@ std::vector<double> puckers(const Frame& frame) {
 
 std::vector<char> structure_letters(const Frame& frame) {
   const std::vector<Monomer> monomers = find_monomers(*frame.topology);
-  return by_atom<char>(*frame.topology, monomers, dssp_letters(monomers, need_positions(frame)),
-                       'C');
+  return by_atom<char>(*frame.topology, monomers, dssp_letters(frame), 'C');
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "data/frame.hpp"
+#include "molecule/selection/mask_kernels.hpp"
 
 namespace corpuscle::molecule {
 
@@ -37,6 +38,13 @@ struct Condition {
   bool varies_by_frame = false;
   /// If set, it chooses only among the particles that the conditions before an 'and' have left.
   std::function<Mask(const Frame&, const Mask& candidates)> evaluate_among;
+  /// If set, it gives what `evaluate` does, by a back end's kernels.
+  std::function<MaskArray(const Frame&, MaskKernels&)> evaluate_by;
+
+  /// By the kernels where it can, and else on the host.
+  MaskArray mask_by(const Frame& frame, MaskKernels& kernels) const {
+    return evaluate_by ? evaluate_by(frame, kernels) : MaskArray(evaluate(frame));
+  }
 };
 
 /// A parsed selection, for the frames of one topology. It is not for two threads at once.
@@ -50,6 +58,12 @@ class Selection {
     return indices_in(condition_.evaluate(frame));
   }
   bool varies_by_frame() const { return condition_.varies_by_frame; }
+  /// Whether kernels can evaluate any of the parts that vary by frame.
+  bool suits_kernels() const { return varies_by_frame() && condition_.evaluate_by; }
+  /// Every call must have the same kernels.
+  MaskArray mask_by(const Frame& frame, MaskKernels& kernels) const {
+    return condition_.mask_by(frame, kernels);
+  }
   bool mentions_altloc() const { return mentions_altloc_; }
 
  private:

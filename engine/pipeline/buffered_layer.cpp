@@ -19,6 +19,13 @@ Mesh BufferedLayer::mesh() const {
   return mesh;
 }
 
+MeshMeasures BufferedLayer::measures() {
+  if (!measurer_) measurer_ = backend_.make<surface::MeshMeasurer>();
+  return measurer_->measure(static_cast<const Vertex*>(memory_.points),
+                            static_cast<const Triangle*>(memory_.links),
+                            evaluator_.status(request_.id)->geometry.links);
+}
+
 void BufferedLayer::reserve(uint64_t /*layer*/, const Geometry& geometry) {
   try {
     memory_ = buffers_.room_for(geometry);

@@ -2,6 +2,7 @@
 
 #include "compute/distributed/device_exchange.hpp"
 #include "pipeline/layer_evaluator.hpp"
+#include "surface/mesh_measurer.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -14,8 +15,9 @@ class BufferedLayer final : GeometrySink {
 
   /// Waits for the result, and throws if the layer fails.
   const LayerStatus& evaluate(const FramePointer& frame, Progress& progress);
-  /// The latest result, which must be a mesh.
+  /// For these two, the latest result must be a mesh.
   Mesh mesh() const;
+  MeshMeasures measures();
   const GeometryMemory& memory() const { return memory_; }
 
  private:
@@ -26,6 +28,7 @@ class BufferedLayer final : GeometrySink {
   LayerRequest request_;
   GeometryBuffers buffers_{backend_.device()};
   std::unique_ptr<PinnedMemory> pinned_;  ///< for a result that the GPU cannot hold
+  std::unique_ptr<surface::MeshMeasurer> measurer_;
   GeometryMemory memory_;
   LayerEvaluator evaluator_{backend_, *this, LayerEvaluator::Purpose::measuring};
 };

@@ -38,8 +38,8 @@ double Measurement::measure(const FramePointer& frame, Progress& progress) {
   Progress within(&progress);
   if (const auto& report = layer_->evaluate(frame, within).report)
     return report->value.value_or(NAN);
-  const Mesh mesh = layer_->mesh();
-  return plotted_.scalar->dimension == Dimension::area ? mesh.area() : mesh.volume();
+  const MeshMeasures measures = layer_->measures();
+  return plotted_.scalar->dimension == Dimension::area ? measures.area : measures.volume;
 }
 
 }  // namespace corpuscle::pipeline

@@ -48,8 +48,59 @@ bool ParticleChooser::is_routine(const Frame& frame, const Settings& settings) c
          (colouring_ && rule_ == rule_of(frame, settings) && std::ranges::all_of(names, is_same));
 }
 
+void ParticleChooser::take_rule(const Frame& frame, const Rule& rule) {
+  selection_.emplace(rule.selection, frame);
+  later_altlocs_ = {};
+  const bool uses_kernels =
+      backend_ != nullptr && !backend_->device().is_host() && selection_->suits_kernels();
+  kernels_ = uses_kernels ? backend_->make<molecule::MaskKernels>() : nullptr;
+  if (!uses_kernels || rule.all_altlocs || selection_->mentions_altloc()) return;
+  std::vector<uint32_t> kept = indices_below(frame.count());
+  molecule::drop_later_altlocs(*frame.topology, kept);
+  if (kept.size() == frame.count()) return;
+  molecule::Mask is_later(frame.count(), 1);
+  for (const uint32_t i : kept) is_later[i] = 0;
+  later_altlocs_ = Array(std::move(is_later));
+}
+
+bool ParticleChooser::select(const Frame& frame, const Rule& rule, bool is_new_rule) {
+  if (kernels_) {
+    molecule::MaskArray mask = selection_->mask_by(frame, *kernels_);
+    if (!later_altlocs_.empty())
+      mask = kernels_->combine(molecule::MaskKernels::Logic::second_only, later_altlocs_, mask);
+    particles_.indices = kernels_->indices(mask);
+    return true;
+  }
+  std::vector<uint32_t> chosen = selection_->evaluate(frame);
+  if (!rule.all_altlocs && !selection_->mentions_altloc())
+    molecule::drop_later_altlocs(*frame.topology, chosen);
+  if (!is_new_rule && std::ranges::equal(chosen, particles_.indices.host())) return false;
+  particles_.indices = Array(std::move(chosen));
+  return true;
+}
+
+std::optional<Array<Rgba>> ParticleChooser::colours_by_kernels(
+    const Frame& frame, const molecule::Colouring& colouring) {
+  if (!kernels_ || molecule::varies_by_frame(frame, colouring.by)) return std::nullopt;
+  if (!all_kinds_) {
+    std::optional<molecule::Kinds> kinds =
+        colouring.by == "single"
+            ? molecule::Kinds{{}, {colouring.single}, std::vector<uint32_t>(frame.count())}
+            : molecule::sort_into_kinds(frame, indices_below(frame.count()), colouring);
+    if (!kinds) return std::nullopt;
+    all_kinds_ = {
+        {kinds->labels, kinds->colours}, Array(std::move(kinds->of_chosen)), Array(kinds->colours)};
+  }
+  std::vector<uint32_t> is_used;
+  Array<Rgba> made =
+      kernels_->colours(particles_.indices, all_kinds_->of_particle, all_kinds_->colours, is_used);
+  particles_.key = molecule::key_of(colouring, all_kinds_->named, is_used);
+  return made;
+}
+
 Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouring& colouring) {
   particles_.scale.reset();
+  if (const auto made = colours_by_kernels(frame, colouring)) return *made;
   const auto* column = find_in(frame.columns, molecule::column_meant(frame, colouring.by));
   if (backend_ == nullptr || column == nullptr ||
       is_one_of(colouring.by, "element residue chain single structure") ||
@@ -69,9 +120,7 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouri
        colouring.is_categorical ? colouring.categories : colouring.scale},
       made.resize(count));
   molecule::ColourKey& key = particles_.key;
-  key = {.title = Parameter{colouring.by}.label(),
-         .scale = colouring.scale,
-         .is_logarithmic = colouring.is_logarithmic};
+  key = molecule::key_of(colouring);
   if (std::isfinite(ends.x - ends.y) && !colouring.is_categorical)
     key.ends = particles_.scale = {ends.x, ends.y};
   for (auto number = static_cast<size_t>(std::clamp(ends.x, 0.0F, 1e9F));
@@ -91,23 +140,15 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   const auto old_colouring = std::exchange(colouring_, std::nullopt);
   rule_ = {};
 
-  bool changed = is_new_rule;
-  if (is_new_rule) selection_.emplace(rule.selection, *frame);
-  if (is_new_rule || (is_new_frame && selection_->varies_by_frame())) {
-    std::vector<uint32_t> chosen = selection_->evaluate(*frame);
-    if (!rule.all_altlocs && !selection_->mentions_altloc()) {
-      molecule::drop_later_altlocs(*frame->topology, chosen);
-    }
-    changed = changed || !std::ranges::equal(chosen, particles_.indices.host());
-    if (changed) {
-      particles_.indices = Array(std::move(chosen));
-      ++particles_.version;
-    }
-  }
+  if (is_new_rule) take_rule(*frame, rule);
+  const bool changed = (is_new_rule || (is_new_frame && selection_->varies_by_frame())) &&
+                       select(*frame, rule, is_new_rule);
+  if (changed) ++particles_.version;
   rule_ = rule;
   frame_ = frame;
 
   const molecule::Colouring colouring = colouring_of(settings, *frame);
+  if (is_new_rule || colouring != old_colouring) all_kinds_.reset();
   if (changed || colouring != old_colouring ||
       (is_new_frame && molecule::varies_by_frame(*frame, colouring.by))) {
     particles_.colours = colours(*frame, colouring);

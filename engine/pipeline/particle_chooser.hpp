@@ -31,7 +31,8 @@ std::vector<float> radii_by_type(const Frame& frame, const LabelledValues& radii
 class ParticleChooser {
  public:
   ParticleChooser() = default;
-  /// With a back end, columns that change with the frame are coloured on it.
+  /// With a back end, columns that change with the frame are coloured on it. A GPU also evaluates
+  /// selections that do.
   explicit ParticleChooser(Backend& backend) : backend_(&backend) {}
 
   /// Whether choose() has nothing to do that it did not also do for the frame before.
@@ -48,12 +49,27 @@ class ParticleChooser {
     bool operator==(const Rule&) const = default;
   };
 
+  /// The kinds of all particles, from which kernels colour any that are chosen.
+  struct AllKinds {
+    molecule::Kinds named;
+    Array<uint32_t> of_particle;
+    Array<Rgba> colours;
+  };
+
   static Rule rule_of(const Frame& frame, const Settings& settings);
 
+  void take_rule(const Frame& frame, const Rule& rule);
+  /// Gives whether the chosen particles may have changed.
+  bool select(const Frame& frame, const Rule& rule, bool is_new_rule);
+  std::optional<Array<Rgba>> colours_by_kernels(const Frame& frame,
+                                                const molecule::Colouring& colouring);
   Array<Rgba> colours(const Frame& frame, const molecule::Colouring& colouring);
 
   Backend* backend_ = nullptr;
   std::unique_ptr<molecule::ColumnColourer> colourer_;
+  std::unique_ptr<molecule::MaskKernels> kernels_;  ///< null unless they evaluate the selection
+  molecule::MaskArray later_altlocs_;               ///< empty unless the kernels must drop some
+  std::optional<AllKinds> all_kinds_;
   Rule rule_;
   std::optional<molecule::Selection> selection_;
   std::optional<molecule::Colouring> colouring_;

@@ -5,8 +5,10 @@
 #include "surface/map_mesher_on.hpp"
 #include "surface/marching_cubes.hpp"
 #include "surface/mesh_colourer.hpp"
+#include "surface/mesh_measurer.hpp"
 #include "surface/periodic_images.hpp"
 #include "surface/quicksurf.hpp"
+#include "surface/ribbons_on.hpp"
 
 namespace corpuscle::surface {
 
@@ -17,6 +19,8 @@ void provide_cpu(Backend& backend) {
   backend.provide<PeriodicImages, PeriodicImagesOn<CpuLoops>>();
   backend.provide<Extruder, ExtruderOn<CpuLoops>>();
   backend.provide<MeshColourer, MeshColourerOn<CpuLoops>>();
+  backend.provide<MeshMeasurer, MeshMeasurerOn<CpuLoops>>();
+  backend.provide<RibbonBuilder, RibbonBuilderOn<CpuLoops>>();
 }
 
 }  // namespace corpuscle::surface

@@ -55,6 +55,34 @@ struct Extrusion {
   }
 };
 
+/// Any direction across a round extrusion. No axis or diagonal is parallel to the one that it uses.
+CORPUSCLE_HD inline vec3 side_of(vec3 along) {
+  return glm::cross(along, vec3(0.48F, 0.6F, 0.64F));
+}
+
+/// Gives extrusions to `take`, with a flat face wherever one does not start at the size at which
+/// the last ended.
+template <class Take>
+struct Sweep {
+  Take take;
+  vec2 open{0};  ///< the size at which the last ended
+
+  CORPUSCLE_HD void add(const Extrusion& next) {
+    Extrusion face{next.from, next.from, next.colour};
+    face.from.size = open;
+    if (open != next.from.size) take(face);
+    take(next);
+    open = next.to.size;
+  }
+  /// Adds an extrusion, and closes its end.
+  CORPUSCLE_HD void end_with(const Extrusion& last) {
+    add(last);
+    Extrusion cap{last.to, last.to, last.colour};
+    cap.to.size = open = vec2(0);
+    take(cap);
+  }
+};
+
 struct Extrusions {
   const Extrusion* extrusions = nullptr;  ///< in the back end's memory
   size_t count = 0;

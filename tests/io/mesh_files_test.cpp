@@ -15,8 +15,8 @@ std::string saved(const std::string& name) {
   for (const vec3 corner : {vec3(10, 0, 0), vec3(11, 0, 0), vec3(10, 2, 0), vec3(10, 0, 3)}) {
     mesh.vertices.push_back({corner, pack_normal({0, 0, -1}), from_hex(0xff0033)});
   }
-  CHECK_THAT(mesh.volume(), WithinAbs(1, 1e-12));
-  CHECK_THAT(mesh.area(), WithinAbs(9, 1e-12));
+  CHECK_THAT(mesh.measures().volume, WithinAbs(1, 1e-12));
+  CHECK_THAT(mesh.measures().area, WithinAbs(9, 1e-12));
   const Scratch scratch;
   io::OutputFile file(scratch.path(name));
   Progress progress;

@@ -130,7 +130,7 @@ BACKEND_TEST_CASE(
             return glm::all(glm::lessThan(glm::abs(to_fractions * dvec3(vertex.position) - 0.5),
                                           dvec3(0.5001)));
           }));
-    return mesh.volume();
+    return mesh.measures().volume;
   };
   const double sphere = 4 * std::numbers::pi / 3 * std::pow(1.4 * std::sqrt(2 * std::log(2)), 3);
   CHECK_THAT(volume_at("0.3 0.2 0.1", false), WithinRel(sphere, 0.005));

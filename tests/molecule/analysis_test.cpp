@@ -37,7 +37,7 @@ Frame chain_of(std::string_view names) {
 
 }  // namespace
 
-TEST_CASE("Lysozyme has the secondary structure that MDTraj gives it", "[analysis]") {
+BACKEND_TEST_CASE("Lysozyme has the secondary structure that MDTraj gives it", "[analysis]") {
   const auto [index, wanted] = GENERATE(table<size_t, std::string>(
       {{0,
         "CCHHHHHHHHHCCEEEEEECCCCCEEEECCEEEECCCCHHHHHHHHHHHHCCCCCCECCHHHHHHHHHHHHHHHHHHHHHC"
@@ -46,10 +46,12 @@ TEST_CASE("Lysozyme has the secondary structure that MDTraj gives it", "[analysi
         "CCHHHHHHHHCCCEEEEEECCCCCEEEECCEECCCCCCHHHHHHHHHHHHCCCCCCECCHHHHHHHHHHHHHHHHHHHHHC"
         "CCHHHHHHHCCHHHHHHHHHHHHHHCHHHHHHCHHHHHHHHCCCHHHHHHHHHCCHHHHHCHHHHHHHHHHHHHCCHHHCC"}}));
   const Frame frame = lysozyme(index);
+  const auto backend = backend_under_test();
+  const Array<char> found = backend->make<molecule::Dssp>()->letters(frame);
+  CHECK(std::ranges::equal(found.host(), molecule::dssp_letters(frame)));
   std::string letters;
-  for (const molecule::Structure each : molecule::secondary_structure(
-           molecule::find_monomers(*frame.topology), frame.positions.host()))
-    letters += "CHE"[static_cast<int>(each)];
+  for (const char each : found.host())
+    letters += "CHE"[static_cast<int>(molecule::structure_of(each))];
   CHECK(letters == wanted);
 }
 

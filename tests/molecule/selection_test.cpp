@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <numbers>
 
+#include "compute/backend.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "molecule/selection/parser.hpp"
+#include "pipeline/particle_chooser.hpp"
+#include "scene/registry.hpp"
 #include "support/fixtures.hpp"
 #include "support/selecting.hpp"
 
@@ -257,6 +260,44 @@ TEST_CASE("nearest agrees with all pairs", "[selection]") {
   std::ranges::sort(wanted);
   CHECK(select(read_text("a.xyz", argon_xyz(points)), text("nearest {} to index < 10", count)) ==
         wanted);
+}
+
+BACKEND_TEST_CASE("Kernels choose and colour what the host does", "[selection]") {
+  const auto backend = backend_under_test();
+  const auto kernels = backend->make<molecule::MaskKernels>();
+  const std::string expression = GENERATE(
+      "within 5 of resname TRP", "exwithin 4 of (resid 10 to 20 and x > 50)",
+      "pbwithin 9 of index 7", "within 3 of none", "same residue as within 3 of resname PHE",
+      "same resname as (z < 8 and name CA)", "not hydrogen and 40 <= y < 50.5",
+      "-50 >= charge or z 10 to 12 30 to 31", "not load 0.1 or mass > 20",
+      "load == 0.3 and sqr(x) > 2500", "load > 0.1", "0.2 < load");
+  const std::vector<Frame> frames = read_frames("builtin:demo/lysozyme.xtc");
+  const auto topology = read_frames("builtin:demo/lysozyme.prmtop.gz")[0].topology;
+  const auto frame_at = [&](size_t index) {
+    Frame frame = frames[index];
+    frame.topology = topology;
+    frame.cell = Cell{{40, 0, 0, 8, 44, 0, 0, 5, 38}};
+    frame.columns["load"] = number_column(mapped(indices_below(frame.count()), [&](uint32_t i) {
+      return static_cast<float>(0.1 * static_cast<double>((i + index) % 5));
+    }));
+    return std::make_shared<const Frame>(std::move(frame));
+  };
+  const molecule::Selection selection(expression, *frame_at(0));
+  REQUIRE(selection.suits_kernels());
+  Settings settings(scene::layer_kind("spheres").parameters);
+  settings.set("selection", expression);
+  settings.set("colour_by", GENERATE("residue", "single"));
+  pipeline::ParticleChooser chooser(*backend);
+  for (const size_t index : {0, 41}) {
+    const FramePointer frame = frame_at(index);
+    const Indices wanted = select(*frame, expression);
+    CHECK(std::ranges::equal(kernels->indices(selection.mask_by(*frame, *kernels)).host(), wanted));
+    const pipeline::Particles on_host = pipeline::ParticleChooser().choose(frame, settings);
+    const pipeline::Particles& found = chooser.choose(frame, settings);
+    CHECK(std::ranges::equal(found.indices.host(), wanted));
+    CHECK(std::ranges::equal(found.colours.host(), on_host.colours.host()));
+    CHECK(found.key.entries == on_host.key.entries);
+  }
 }
 
 }  // namespace corpuscle::test

@@ -1,10 +1,14 @@
 #include "molecule/periodic/whole.hpp"
 
+#include <catch2/generators/catch_generators.hpp>
 #include <glm/matrix.hpp>
 
+#include <numeric>
 #include <random>
 
+#include "compute/cpu_loops.hpp"
 #include "molecule/chemistry/atom_table.hpp"
+#include "molecule/periodic/molecule_gatherer.hpp"
 #include "support/fixtures.hpp"
 
 namespace corpuscle::test {
@@ -146,6 +150,31 @@ BACKEND_TEST_CASE("Smoothing follows atoms through the cell's faces", "[molecule
           glm::distance(mean.positions.host()[i] - frames[1]->positions.host()[i], vec3(1, 1, 0)));
     CHECK(worst < 1e-4);
   }
+}
+
+BACKEND_TEST_CASE("Kernels gather molecules as measures do", "[molecule]") {
+  const auto backend = backend_under_test();
+  Device& device = backend->device();
+  const Mixture mixture;
+  Frame frame = mixture.stored(GENERATE(dvec3(0), dvec3(17, 5, 1), dvec3(25, 31, 15)));
+  frame.origin = GENERATE(dvec3(0), dvec3(1003, -27, 9));
+  // Both chains, a part of each, and everything.
+  const auto [first, end] = GENERATE(table<size_t, size_t>({{0, 6000}, {2500, 3300}, {0, 10'000}}));
+  std::vector<uint32_t> atoms(end - first);
+  std::iota(atoms.begin(), atoms.end(), first);
+
+  const auto gatherer = device.is_host()
+                            ? std::make_unique<molecule::MoleculeGathererOn<CpuLoops>>(device)
+                            : backend->make<molecule::MoleculeGatherer>();
+  Frame found = frame;
+  std::vector<vec3> positions(frame.count());
+  device.copy(&positions[first], gatherer->gathered(frame, Array(atoms)) + first,
+              atoms.size() * sizeof(vec3));
+  const Array<vec3> wanted = molecule::PeriodicMolecules().with_gathered(frame, atoms);
+  CHECK(std::ranges::all_of(
+      atoms, [&](uint32_t i) { return glm::distance(positions[i], wanted.host()[i]) < 1e-3; }));
+  found.positions = Array(std::move(positions));
+  CHECK(mixture.strain(found, first, std::min<size_t>(end, 2 * chain_atoms)) < 1e-3);
 }
 
 }  // namespace corpuscle::test

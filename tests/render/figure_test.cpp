@@ -47,10 +47,13 @@ constexpr double section_area = 3;
 BACKEND_TEST_CASE_METHOD(Figure, "The rasteriser for tiny shapes draws what OpenGL does",
                          "[render]") {
   open_lysozyme();
-  add(GENERATE("surface", "spheres"));
+  add(GENERATE("surface", "spheres", "bonds", "ball_and_stick"));
   view.camera = {.rotation = {20, 30, 0}, .orthographic = GENERATE(true, false)};
   fit();
-  view.camera.distance *= GENERATE(0.15, 1.0, 3.0);
+  const int variant = GENERATE(0, 1, 2, 3, 4);
+  view.camera.distance *= std::array{0.15, 1.0, 3.0, 1.0, 1.0}[variant];
+  if (variant == 3) view.look.clip = {.position = 2};
+  if (variant == 4) view.look.clip = {.normal = {0.6, 0, 0.8}, .thickness = 9};
   sink.compute_rasteriser().thresholds = {};
   const Image plain = draw(2);
   const size_t memory = backend->device().used();
@@ -134,7 +137,7 @@ BACKEND_TEST_CASE_METHOD(Figure, "A tube is closed, has the volume of a prism, a
     content += text("ATOM  {0:5}  CA  ALA A{0:4}    {1:8.3f}   1.000   2.000\n", i, 3.8 * i);
   open(scratch.write("a.pdb", content));
   add("tube", {{"radius", 0.5}});
-  CHECK_THAT(mesh().volume(), WithinRel(section_area * 0.25 * 3.8 * 4, 1e-4));
+  CHECK_THAT(mesh().measures().volume, WithinRel(section_area * 0.25 * 3.8 * 4, 1e-4));
 }
 
 BACKEND_TEST_CASE_METHOD(Figure, "An arrow ends where its vector does", "[render]") {
@@ -142,7 +145,7 @@ BACKEND_TEST_CASE_METHOD(Figure, "An arrow ends where its vector does", "[render
   add("arrows", {{"scale", 2.0}, {"radius", 0.2}});
   const Mesh arrow = mesh();
   CHECK(glm::distance(arrow.position(arrow.vertices.size() - 1), dvec3(1, 7, 9)) < 1e-5);
-  CHECK_THAT(arrow.volume(), WithinRel(section_area * (0.04 * 9 + 0.46 * 0.46 / 3), 1e-4));
+  CHECK_THAT(arrow.measures().volume, WithinRel(section_area * (0.04 * 9 + 0.46 * 0.46 / 3), 1e-4));
 }
 
 BACKEND_TEST_CASE_METHOD(Figure,
@@ -161,8 +164,8 @@ BACKEND_TEST_CASE_METHOD(Figure,
         -0.2 * glm::length(area))
       agreeing += glm::length(area);
   }
-  CHECK(agreeing > 0.995 * cartoon.area());
-  CHECK(cartoon.volume() > 0);
+  CHECK(agreeing > 0.995 * cartoon.measures().area);
+  CHECK(cartoon.measures().volume > 0);
 
   fit();
   CHECK(status(0).key.entries.size() == 3);

@@ -62,7 +62,7 @@ BACKEND_TEST_CASE_METHOD(MapFixture,
   Geometry geometry;
   Mesh both = mesh(geometry);
   CHECK(is_closed(both));
-  CHECK_THAT(both.volume(), WithinRel(4 * pi / 3 * (64 + 8), 0.01));
+  CHECK_THAT(both.measures().volume, WithinRel(4 * pi / 3 * (64 + 8), 0.01));
   double least_alignment = 1;
   for (uint32_t i = 0; i < both.vertices.size(); ++i) {
     const dvec3 outward = glm::normalize(both.position(i) - dvec3(1, 0, 0));
@@ -71,16 +71,16 @@ BACKEND_TEST_CASE_METHOD(MapFixture,
   }
   CHECK(least_alignment > 0.995);
   both.triangles.resize(geometry.links - geometry.translucent_links);
-  CHECK_THAT(both.area(), WithinRel(4 * pi * 4, 0.01));
+  CHECK_THAT(both.measures().area, WithinRel(4 * pi * 4, 0.01));
 
   set("surfaces", "1");
   const double whole = 62 * 39 * 46 * 0.25 * 0.25 * 0.24;
   set("level", "100");
   CHECK(is_closed(mesh(geometry)));
-  CHECK_THAT(mesh(geometry).volume(), WithinRel(whole, 1e-4));
+  CHECK_THAT(mesh(geometry).measures().volume, WithinRel(whole, 1e-4));
   set("level", "-4");
   set("holds", "density");
-  CHECK_THAT(mesh(geometry).volume(), WithinRel(whole - 4 * pi / 3 * 64, 0.002));
+  CHECK_THAT(mesh(geometry).measures().volume, WithinRel(whole - 4 * pi / 3 * 64, 0.002));
 }
 
 BACKEND_TEST_CASE_METHOD(MapFixture,

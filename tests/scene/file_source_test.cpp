@@ -5,6 +5,7 @@
 
 #include "io/export/frame_files.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
+#include "pipeline/sources/pinned_pool.hpp"
 #include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
@@ -143,6 +144,27 @@ TEST_CASE_METHOD(FilesFixture, "A protein that its cell splits opens centred", "
   Progress progress;
   scene::open_inputs(scene, {{path}}, true, progress);
   CHECK_THAT(start_of(0), WithinAbs(is_split ? 15.75 : 0.5, 1e-4));
+}
+
+TEST_CASE("Frames share a bounded pool of pinned memory, and outlive it", "[scene][gpu]") {
+  const auto backend = cuda_backend();
+  const Array<vec3> positions(random_points(50'000, 10, 1));
+  const vec3* unpinned = positions.host().data();
+  std::optional<pipeline::PinnedPool> pool(std::in_place, *backend,
+                                           2 * positions.host().size_bytes());
+  Array<vec3> first = pool->pinned(positions);
+  const Array<vec3> second = pool->pinned(positions);
+  const vec3* place = first.host().data();
+  CHECK(place != unpinned);
+  CHECK(second.host().data() != unpinned);
+  CHECK(pool->pinned(positions).host().data() == unpinned);
+  first = {};
+  CHECK(pool->pinned(positions).host().data() == place);
+  pool.reset();
+  std::vector<vec3> back(positions.size());
+  backend->device().copy(back.data(), second.on(backend->device()).data(),
+                         positions.host().size_bytes());
+  CHECK(std::ranges::equal(back, positions.host()));
 }
 
 }  // namespace corpuscle::test

@@ -12,6 +12,7 @@
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
 #include "surface/marching_cubes.hpp"
+#include "surface/mesh_measurer.hpp"
 
 namespace corpuscle::test {
 namespace {
@@ -131,8 +132,9 @@ BACKEND_TEST_CASE("One atom gives the sphere of the closed form", "[surface]") {
   const double radius = 1.5 * 1.2 * std::sqrt(-2 * std::log(isovalue));
   const Mesh mesh = build(*backend, {{{0.31F, -7.2F, 3.9F}}}, {1.2, isovalue, radius / 40});
   CHECK(is_closed(mesh));
-  CHECK_THAT(mesh.area(), WithinRel(4 * std::numbers::pi * radius * radius, 0.003));
-  CHECK_THAT(mesh.volume(), WithinRel(4 * std::numbers::pi * std::pow(radius, 3) / 3, 0.004));
+  CHECK_THAT(mesh.measures().area, WithinRel(4 * std::numbers::pi * radius * radius, 0.003));
+  CHECK_THAT(mesh.measures().volume,
+             WithinRel(4 * std::numbers::pi * std::pow(radius, 3) / 3, 0.004));
   CHECK(mesh.vertices[0].colour == from_hex(0x804020));
 }
 
@@ -174,7 +176,7 @@ BACKEND_TEST_CASE("The mesh is closed and wound outward, whatever the parameters
                surface::QuickSurfOptions{1, 15, 1}, surface::QuickSurfOptions{0.3, 0.01, 9});
   const Mesh mesh = build(*backend, random_atoms(4000, 24, 2), options);
   CHECK(is_closed(mesh));
-  CHECK(mesh.volume() > 0);
+  CHECK(mesh.measures().volume > 0);
 }
 
 BACKEND_TEST_CASE("A pile of atoms, whose tails alone pass the isovalue, leaves no hole",
@@ -182,7 +184,7 @@ BACKEND_TEST_CASE("A pile of atoms, whose tails alone pass the isovalue, leaves 
   const auto backend = backend_under_test();
   const Mesh mesh = build(*backend, {std::vector<vec3>(3000, vec3(2.75F, 5.25F, -2.7F))});
   CHECK(is_closed(mesh));
-  CHECK(mesh.volume() > 0);
+  CHECK(mesh.measures().volume > 0);
 }
 
 BACKEND_TEST_CASE("A cavity adds to the area and not to the volume", "[surface]") {
@@ -197,8 +199,9 @@ BACKEND_TEST_CASE("A cavity adds to the area and not to the volume", "[surface]"
     inner = std::min<double>(inner, glm::length(vertex.position));
   }
   CHECK(inner > 6);
-  CHECK_THAT(mesh.area(), WithinRel(4 * std::numbers::pi * (outer * outer + inner * inner), 0.06));
-  CHECK_THAT(mesh.volume(),
+  CHECK_THAT(mesh.measures().area,
+             WithinRel(4 * std::numbers::pi * (outer * outer + inner * inner), 0.06));
+  CHECK_THAT(mesh.measures().volume,
              WithinRel(4 * std::numbers::pi * (std::pow(outer, 3) - std::pow(inner, 3)) / 3, 0.15));
 }
 
@@ -221,7 +224,7 @@ BACKEND_TEST_CASE("The grid is anchored to the world", "[surface]") {
     for (vec3& position : moved.positions) position -= vec3(0.25F, -3.5F, 0.125F);
     const Mesh mesh = build(*backend, moved);
     CHECK(mesh.triangles.size() == alone.triangles.size());
-    CHECK_THAT(mesh.volume(), WithinRel(alone.volume(), 1e-5));
+    CHECK_THAT(mesh.measures().volume, WithinRel(alone.measures().volume, 1e-5));
   }
 }
 
@@ -233,7 +236,7 @@ BACKEND_TEST_CASE("Memory follows the occupied space", "[surface]") {
     backend->device().reset_peak();
     const Mesh mesh = build(*backend, atoms);
     CHECK(is_closed(mesh));
-    return std::pair(static_cast<double>(backend->device().peak()), mesh.volume());
+    return std::pair(static_cast<double>(backend->device().peak()), mesh.measures().volume);
   };
   const auto [near_bytes, near_volume] = cost(64);
   const auto [far_bytes, far_volume] =
@@ -245,12 +248,12 @@ BACKEND_TEST_CASE("Memory follows the occupied space", "[surface]") {
 BACKEND_TEST_CASE("One huge radius leaves the other atoms' surface as it was", "[surface]") {
   const auto backend = backend_under_test();
   Atoms atoms = random_atoms(300, 20, 6);
-  const double small = build(*backend, atoms).volume();
+  const double small = build(*backend, atoms).measures().volume;
   atoms.positions.emplace_back(100, 0, 0);
   atoms.radii.push_back(15);
   atoms.colours.push_back(0);
   const double ball = 4 * std::numbers::pi / 3 * std::pow(15 * std::sqrt(2 * std::log(2)), 3);
-  CHECK_THAT(build(*backend, atoms).volume(), WithinRel(small + ball, 0.002));
+  CHECK_THAT(build(*backend, atoms).measures().volume, WithinRel(small + ball, 0.002));
 }
 
 BACKEND_TEST_CASE("Nothing to enclose gives an empty mesh", "[surface]") {
@@ -326,6 +329,21 @@ TEST_CASE("The GPU and the CPU give the same surface", "[surface][gpu]") {
   }
   CHECK(worst.x < 0.01);
   CHECK(worst.y < 0.02);
+}
+
+BACKEND_TEST_CASE("The area and the volume of a mesh are summed where it lies", "[surface]") {
+  const auto backend = backend_under_test();
+  const vec3 corner(100, -40, 7);
+  Buffer<Vertex> vertices(backend->device());
+  vertices.upload(std::vector<Vertex>{
+      {corner}, {corner + vec3(2, 0, 0)}, {corner + vec3(0, 2, 0)}, {corner + vec3(0, 0, 2)}});
+  Buffer<Triangle> triangles(backend->device());
+  triangles.upload(std::vector<Triangle>{{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}});
+  const auto measurer = backend->make<surface::MeshMeasurer>();
+  const auto [area, volume] = measurer->measure(vertices.data(), triangles.data(), 4);
+  CHECK_THAT(area, WithinRel(6 + 2 * std::sqrt(3.0), 1e-12));
+  CHECK_THAT(volume, WithinRel(8.0 / 6, 1e-12));
+  CHECK(measurer->measure(nullptr, nullptr, 0).area == 0);
 }
 
 }  // namespace corpuscle::test

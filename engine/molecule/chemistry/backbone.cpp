@@ -57,10 +57,4 @@ std::vector<Monomer> find_monomers(const Topology& topology) {
   return monomers;
 }
 
-bool are_linked(const Monomer& first, const Monomer& second, std::span<const vec3> positions) {
-  const float gap = glm::distance(positions[first.trace], positions[second.trace]);
-  const float longest = second.is_nucleic ? 8.5F : second.has_peptide() ? 4.5F : 5.5F;
-  return !second.starts_chain && gap > 0.1F && gap < longest;
-}
-
 }  // namespace corpuscle::molecule

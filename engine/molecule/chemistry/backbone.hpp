@@ -20,7 +20,11 @@ struct Monomer {
   bool is_proline = false;
   bool starts_chain = false;
 
-  bool has_peptide() const { return n != absent && c != absent && o != absent; }
+  CORPUSCLE_HD bool has_peptide() const { return n != absent && c != absent && o != absent; }
+  /// The farthest that its trace atom lies from that of the monomer before, if the two are linked.
+  CORPUSCLE_HD float longest_gap() const {
+    return starts_chain ? 0 : is_nucleic ? 8.5F : has_peptide() ? 4.5F : 5.5F;
+  }
 };
 
 /// In order, with the first of any alternate locations. Residues that have a protein's backbone
@@ -35,8 +39,5 @@ std::vector<T> by_atom(const Topology& topology, const std::vector<Monomer>& mon
     by_residue[topology.residue[monomers[i].trace]] = values[i];
   return mapped(topology.residue, [&](uint32_t residue) { return by_residue[residue]; });
 }
-
-/// Whether the second continues the first, without a gap and on the same side of any periodic cell.
-bool are_linked(const Monomer& first, const Monomer& second, std::span<const vec3> positions);
 
 }  // namespace corpuscle::molecule

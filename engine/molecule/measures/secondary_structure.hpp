@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "data/frame.hpp"
 #include "molecule/chemistry/backbone.hpp"
 
 namespace corpuscle::molecule {
@@ -15,10 +16,17 @@ constexpr Structure structure_of(char letter) {
                                           : Structure::helix;
 }
 
-/// H, G, I, E, B, T or C for each monomer, by the hydrogen bonds of the backbone (Kabsch and Sander
-/// 1983).
-std::string dssp_letters(std::span<const Monomer> monomers, std::span<const vec3> positions);
-std::vector<Structure> secondary_structure(std::span<const Monomer> monomers,
-                                           std::span<const vec3> positions);
+/// Finds secondary structure by the hydrogen bonds of the backbone (Kabsch and Sander 1983).
+class Dssp {
+ public:
+  virtual ~Dssp() = default;
+  /// H, G, I, E, B, T or C for each monomer of the frame, as find_monomers() lists them.
+  virtual Array<char> letters(const Frame& frame) = 0;
+  /// Each atom's Structure, as the values of a column.
+  virtual Array<float> structures(const Frame& frame) = 0;
+};
+
+/// Dssp::letters() on the host, for a single frame.
+std::string dssp_letters(const Frame& frame);
 
 }  // namespace corpuscle::molecule

@@ -57,4 +57,13 @@ class PeriodicMolecules {
   uint64_t turn_ = 0;
 };
 
+/// Gathers molecules as PeriodicMolecules does, for kernels that take every chosen atom.
+class MoleculeGatherer {
+ public:
+  virtual ~MoleculeGatherer() = default;
+  /// Positions by atom, in the back end's memory, of which those of `atoms` are set. They last
+  /// until the next call. The frame must be periodic.
+  virtual const vec3* gathered(const Frame& frame, const Array<uint32_t>& atoms) = 0;
+};
+
 }  // namespace corpuscle::molecule

@@ -15,6 +15,8 @@ using Numbers = std::vector<double>;
 struct Quantity {
   std::function<Numbers(const Frame&)> evaluate;
   bool varies_by_frame = false;
+  std::string attribute;  ///< if it is just that
+  std::optional<double> constant;
 };
 
 struct Operator {
@@ -76,7 +78,7 @@ Quantity applied(double (*function)(double), Quantity operand) {
             std::ranges::transform(values, values.begin(), function);
             return values;
           },
-          varies};
+          varies, "", operand.constant ? std::optional(function(*operand.constant)) : std::nullopt};
 }
 
 /// Operands with an operator between each two, applied from the left.
@@ -115,7 +117,8 @@ Quantity parse_bracketed(Scanner& scanner) {
 
 Quantity parse_atom(Scanner& scanner) {
   if (const auto number = scanner.take_number()) {
-    return {[value = *number](const Frame& frame) { return Numbers(frame.count(), value); }};
+    return {[value = *number](const Frame& frame) { return Numbers(frame.count(), value); }, false,
+            "", number};
   }
   if (scanner.take("(")) return parse_bracketed(scanner);
   for (const auto& [name, function] : functions) {
@@ -130,7 +133,7 @@ Quantity parse_atom(Scanner& scanner) {
     scanner.mistake(token, text("{} is text, so it has no place in arithmetic.", name));
   }
   return {[name](const Frame& frame) { return find_numbers(frame, name); },
-          varies_by_frame(scanner.frame(), name)};
+          varies_by_frame(scanner.frame(), name), name};
 }
 
 Quantity parse_signed(Scanner& scanner) {
@@ -149,6 +152,23 @@ Quantity parse_sum(Scanner& scanner) {
   return parse_chain(scanner, sums, parse_product);
 }
 
+/// Where an attribute is compared with a constant, the values that pass are an interval.
+Condition with_kernel(const Condition& link, const Frame& frame, const Quantity& left,
+                      const Operator& comparison, const Quantity& right) {
+  const Quantity& fixed = left.constant ? left : right;
+  const Quantity& other = left.constant ? right : left;
+  if (!fixed.constant || other.attribute.empty() || !std::isfinite(*fixed.constant)) return link;
+  const auto passes = [&](double value) {
+    return (left.constant ? comparison.apply(0, value) : comparison.apply(value, 0)) != 0;
+  };
+  if (passes(-1) && passes(1)) return link;
+  const double at = as_stored(*fixed.constant);
+  const auto end = [&](double way) {
+    return passes(way) ? way * HUGE_VAL : passes(0) ? at : std::nextafter(at, -way * HUGE_VAL);
+  };
+  return with_interval_kernel(link, frame, other.attribute, {{end(-1), end(1)}});
+}
+
 }  // namespace
 
 Condition parse_comparison(Scanner& scanner) {
@@ -157,11 +177,12 @@ Condition parse_comparison(Scanner& scanner) {
   while (const Operator* comparison = take_operator(scanner, comparisons)) {
     Quantity right = parse_sum(scanner);
     const Quantity holds = folded({left, right}, {comparison});
-    links.push_back({[holds](const Frame& frame) {
-                       const Numbers values = holds.evaluate(frame);
-                       return Mask(values.begin(), values.end());
-                     },
-                     holds.varies_by_frame});
+    const Condition link{[holds](const Frame& frame) {
+                           const Numbers values = holds.evaluate(frame);
+                           return Mask(values.begin(), values.end());
+                         },
+                         holds.varies_by_frame};
+    links.push_back(with_kernel(link, scanner.frame(), left, *comparison, right));
     left = std::move(right);
   }
   if (links.empty()) scanner.expected("a comparison such as < or ==");

@@ -35,19 +35,14 @@ Condition labels_compare(const std::string& first, const std::string& second,
 /// The residues of any stretch of a chain's one-letter sequence that a pattern matches.
 Condition in_sequence(std::vector<std::regex> patterns);
 
-/// Both ends are included.
-struct Interval {
-  double low;
-  double high;
-};
 Condition number_in(const Frame& frame, const std::string& attribute,
                     std::vector<Interval> intervals);
 
+/// Lets kernels evaluate a condition that means an attribute in some intervals, if they can read
+/// it. The intervals must rise in both of their ends.
+Condition with_interval_kernel(Condition condition, const Frame& frame,
+                               const std::string& attribute, std::vector<Interval> intervals);
 Condition same_as(const Frame& frame, const std::string& attribute, Condition operand);
-
-/// A number as it would be had a file held it. Columns are floats, so that `occupancy 0.1` and
-/// `charge <= -0.3` must compare with the float nearest to what was typed. Whole numbers stay.
-double as_stored(double number);
 
 // The forms of the selection language that choose atoms by what is near them, in space or by bonds.
 

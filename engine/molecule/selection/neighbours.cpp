@@ -15,16 +15,19 @@ std::vector<neighbours::SearchPoint> points_of(const Mask& mask, std::span<const
                 [&](uint32_t i) { return neighbours::SearchPoint{positions[i], i}; });
 }
 
+std::optional<Cell> cell_for(const Frame& frame, Nearness nearness) {
+  if (!nearness.periodic) return std::nullopt;
+  if (!frame.cell) fail("pbwithin needs a cell, and this frame has none. Use within.");
+  Cell cell = *frame.cell;
+  if (!cell.any_periodic()) cell.periodic = glm::bvec3(true);  // it was asked for by name
+  return cell;
+}
+
 Mask near_to(const Frame& frame, const Mask& centres, Nearness nearness) {
   const std::span<const vec3> positions = need_positions(frame);
-  std::optional<Cell> cell;
-  if (nearness.periodic) {
-    if (!frame.cell) fail("pbwithin needs a cell, and this frame has none. Use within.");
-    cell = frame.cell;
-    if (!cell->any_periodic()) cell->periodic = glm::bvec3(true);  // it was asked for by name
-  }
   const neighbours::PointTree tree(points_of(centres, positions),
-                                   static_cast<float>(nearness.distance), cell);
+                                   static_cast<float>(nearness.distance),
+                                   cell_for(frame, nearness));
   Mask mask(centres.size());
 #pragma omp parallel for schedule(dynamic, 4096)
   for (size_t i = 0; i < mask.size(); ++i) {
@@ -71,10 +74,21 @@ Mask nearest_to(const Frame& frame, const Mask& centres, const Mask& candidates,
 }  // namespace
 
 Condition within(Nearness nearness, Condition operand) {
-  return {[nearness, centres = remembered(std::move(operand))](const Frame& frame) {
-            return near_to(frame, centres.evaluate(frame), nearness);
-          },
-          true};
+  const Condition centres = remembered(std::move(operand));
+  return {.evaluate =
+              [nearness, centres](const Frame& frame) {
+                return near_to(frame, centres.evaluate(frame), nearness);
+              },
+          .varies_by_frame = true,
+          .evaluate_by =
+              [nearness, centres](const Frame& frame, MaskKernels& kernels) {
+                const MaskArray own = centres.mask_by(frame, kernels);
+                const MaskArray near = kernels.near(frame, cell_for(frame, nearness), own,
+                                                    static_cast<float>(nearness.distance));
+                return nearness.without_operand
+                           ? kernels.combine(MaskKernels::Logic::second_only, own, near)
+                           : near;
+              }};
 }
 
 Condition nearest(size_t count, Condition operand) {

@@ -30,18 +30,16 @@ void extrude_arrow(vec3 start, vec3 span, float radius, Rgba colour,
   radius = std::min(radius, length / 7);
   const vec3 head = span * (5 * radius / length);
   const vec3 neck = start + span - head;
-  const vec3 side = side_of(span);
-  continue_sweeps(
-      extrusions,
+  const vec3 side = surface::side_of(span);
+  surface::Sweep sweep{[&](const surface::Extrusion& each) { extrusions.push_back(each); }};
+  sweep.add(
       {{start, span - head, side, vec2(radius)}, {neck, span - head, side, vec2(radius)}, colour});
-  continue_sweeps(
-      extrusions,
-      {{neck, head, side, vec2(2.3F * radius)}, {start + span, head, side, vec2(0)}, colour});
+  sweep.add({{neck, head, side, vec2(2.3F * radius)}, {start + span, head, side, vec2(0)}, colour});
 }
 
 class ArrowsLayer final : public ExtrudedLayer {
  public:
-  using ExtrudedLayer::ExtrudedLayer;
+  explicit ArrowsLayer(Backend& backend) : ExtrudedLayer(backend), extrusions_(backend.device()) {}
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     const Settings& settings = input.settings;
@@ -73,8 +71,12 @@ class ArrowsLayer final : public ExtrudedLayer {
                                 with_commas(extrusions.size() / 4),
                                 stride > 1 ? text(", for one particle in {}", stride) : "",
                                 std::sqrt(mean_square)));
-    return show(extrusions, 1, input.frame.origin);
+    extrusions_.upload(extrusions);
+    return show(extrusions_.span(), 1, input.frame.origin);
   }
+
+ private:
+  Buffer<surface::Extrusion> extrusions_;
 };
 
 }  // namespace

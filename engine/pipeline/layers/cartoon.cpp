@@ -1,72 +1,66 @@
 #include <algorithm>
 
 #include "base/declare.hpp"
+#include "molecule/measures/secondary_structure.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
+#include "surface/ribbons.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
 
-void extrude_rung(vec3 from, vec3 to, float radius, Rgba colour,
-                  std::vector<surface::Extrusion>& extrusions) {
-  const vec3 side = side_of(to - from);
-  continue_sweeps(
-      extrusions,
-      {{from, to - from, side, vec2(radius)}, {to, to - from, side, vec2(radius)}, colour});
-  end_sweeps(extrusions);
+/// Those whose trace atoms are chosen. Nucleic acids are thicker, and have rungs, except in a tube.
+std::vector<surface::RibbonResidue> ribbon_residues(std::span<const molecule::Monomer> monomers,
+                                                    std::span<const uint32_t> chosen,
+                                                    bool is_tube) {
+  constexpr uint32_t absent = surface::RibbonResidue::absent;
+  static_assert(absent == molecule::Monomer::absent);
+  std::vector<surface::RibbonResidue> residues;
+  bool was_chosen = false;
+  for (const molecule::Monomer& each : monomers) {
+    const auto place = std::ranges::lower_bound(chosen, each.trace);
+    const bool is_chosen = place != chosen.end() && *place == each.trace;
+    if (is_chosen)
+      residues.push_back(
+          {each.trace, each.c, each.has_peptide() ? each.o : absent, is_tube ? absent : each.base,
+           static_cast<uint32_t>(place - chosen.begin()), was_chosen ? each.longest_gap() : 0,
+           each.is_nucleic && !is_tube ? 3.0F : 1.0F});
+    was_chosen = is_chosen;
+  }
+  return residues;
 }
 
 /// A tube is a cartoon that has no width, and so draws every residue as coil.
 template <bool IsTube>
 class CartoonLayer final : public ExtrudedLayer {
  public:
-  using ExtrudedLayer::ExtrudedLayer;
+  explicit CartoonLayer(Backend& backend)
+      : ExtrudedLayer(backend),
+        device_(backend.device()),
+        dssp_(backend.make<molecule::Dssp>()),
+        builder_(backend.make<surface::RibbonBuilder>()) {}
 
   FramePointer complete(const FramePointer& frame) override {
-    const Topology& topology = *frame->topology;
-    if (frame->topology != topology_) monomers_ = molecule::find_monomers(topology);
-    topology_ = frame->topology;
-    structures_ = molecule::secondary_structure(monomers_, frame->positions.host());
-    const auto numbers = mapped(structures_, [](auto each) { return static_cast<float>(each); });
+    const Array<float> structures = dssp_->structures(*frame);
     auto completed = std::make_shared<Frame>(*frame);
-    completed->columns["structure"] =
-        number_column(molecule::by_atom<float>(topology, monomers_, numbers, 0));
+    completed->columns["structure"] = {structures};
     return completed;
   }
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
-    const std::span<const vec3> positions = input.frame.positions.host();
-    const std::span<const uint32_t> chosen = input.particles.indices.host();
-    const std::span<const Rgba> colours = input.particles.colours.host();
-
-    const float radius = input.settings.as_float("radius");
-    const auto width = IsTube ? 0 : input.settings.as_float("width");
-    std::vector<surface::Extrusion> extrusions;
-    std::vector<RibbonNode> nodes;
-    for (size_t i = 0; i <= monomers_.size(); ++i) {
-      const auto place = i < monomers_.size() ? std::ranges::lower_bound(chosen, monomers_[i].trace)
-                                              : chosen.end();
-      const bool is_chosen = place != chosen.end() && *place == monomers_[i].trace;
-      if (!nodes.empty() &&
-          (!is_chosen || !molecule::are_linked(monomers_[i - 1], monomers_[i], positions))) {
-        const float thickening = monomers_[i - 1].is_nucleic && !IsTube ? 3 : 1;
-        if (nodes.size() > 1) extrude_ribbon(nodes, {thickening * radius, width}, extrusions);
-        nodes.clear();
-      }
-      if (!is_chosen) continue;
-      const molecule::Monomer& monomer = monomers_[i];
-      RibbonNode node{positions[monomer.trace], std::nullopt,
-                      IsTube ? molecule::Structure::coil : structures_[i],
-                      colours[place - chosen.begin()]};
-      if (monomer.has_peptide()) node.carbonyl = positions[monomer.o] - positions[monomer.c];
-      nodes.push_back(node);
-      constexpr float longest_rung = 12;
-      if (!IsTube && monomer.base != molecule::Monomer::absent &&
-          glm::distance(node.place, positions[monomer.base]) < longest_rung)
-        extrude_rung(node.place, positions[monomer.base], 1.6F * radius, node.colour, extrusions);
-    }
+    const Frame& frame = input.frame;
+    if (frame.topology != topology_) monomers_ = molecule::find_monomers(*frame.topology);
+    topology_ = frame.topology;
+    if (input.particles.version != particles_version_)
+      residues_.upload(ribbon_residues(monomers_, input.particles.indices.host(), IsTube));
+    particles_version_ = input.particles.version;
+    const std::span<const surface::Extrusion> extrusions = builder_->build(
+        {residues_.data(), residues_.size(), frame.positions.on(device_).data(),
+         IsTube ? nullptr : frame.column("structure")->values.on(device_).data(),
+         input.particles.colours.on(device_).data(), input.settings.as_float("radius"),
+         IsTube ? 0 : input.settings.as_float("width")});
     constexpr size_t many = 200'000;
-    return show(extrusions, extrusions.size() > many ? 2 : 4, input.frame.origin);
+    return show(extrusions, extrusions.size() > many ? 2 : 4, frame.origin);
   }
 
   bool is_routine(const Frame& frame, const Settings& /*settings*/) const override {
@@ -74,9 +68,13 @@ class CartoonLayer final : public ExtrudedLayer {
   }
 
  private:
+  Device& device_;
+  std::unique_ptr<molecule::Dssp> dssp_;
+  std::unique_ptr<surface::RibbonBuilder> builder_;
   std::shared_ptr<const Topology> topology_;
   std::vector<molecule::Monomer> monomers_;
-  std::vector<molecule::Structure> structures_;
+  Buffer<surface::RibbonResidue> residues_{device_};
+  uint64_t particles_version_ = 0;
 };
 
 Parameters chain_parameters(const Parameters& own) {

@@ -17,6 +17,7 @@ class SurfaceLayer final : public Layer {
       : device_(backend.device()),
         builder_(backend.make<surface::QuickSurf>()),
         periodic_images_(backend.make<surface::PeriodicImages>()),
+        gatherer_(backend.make<molecule::MoleculeGatherer>()),
         tint_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
@@ -29,9 +30,8 @@ class SurfaceLayer final : public Layer {
       options.within = input.frame.cell;
       particles =
           periodic_images_->images(particles, *input.frame.cell, surface::gaussian_reach(options));
-    } else if (is_periodic && input.is_measured) {
-      whole_ = molecules_.with_gathered(input.frame, input.particles.indices.host());
-      particles.positions = whole_.on(device_).data();
+    } else if (is_periodic && input.is_measured && particles.count > 0) {
+      particles.positions = gatherer_->gathered(input.frame, input.particles.indices);
     }
     const surface::MeshSize size = builder_->sample(particles, options, progress);
     tint_.prepare(settings, input.frame.origin, size.vertices, progress);
@@ -66,9 +66,8 @@ class SurfaceLayer final : public Layer {
   Device& device_;
   std::unique_ptr<surface::QuickSurf> builder_;
   std::unique_ptr<surface::PeriodicImages> periodic_images_;
+  std::unique_ptr<molecule::MoleculeGatherer> gatherer_;
   SurfaceColours tint_;
-  molecule::PeriodicMolecules molecules_;
-  Array<vec3> whole_;
 };
 
 /// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue

@@ -13,6 +13,7 @@
 #include "pipeline/sources/frame_range.hpp"
 #include "pipeline/sources/joined_files.hpp"
 #include "pipeline/sources/matter.hpp"
+#include "pipeline/sources/pinned_pool.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
@@ -32,15 +33,15 @@ Units units_of(const Frame& frame, bool has_only_types) {
 
 class FileSource final : public Source {
  public:
-  FileSource(const Settings& settings, const Warn& warn, Progress& progress)
-      : files_(settings, warn, progress) {
+  FileSource(const Settings& settings, Backend& backend, const Warn& warn, Progress& progress)
+      : files_(settings, warn, progress),
+        pool_(backend, std::min(2 * settings.integer("cache"), most_pinned_mib) << 20) {
     if (!files_.has_frames()) {
       first_ = std::make_shared<const Frame>(files_.without_frames());
       return;
     }
     known_ = 1;
-    cache_.emplace([this](size_t index) { return files_.read(index); }, settings.integer("cache")
-                                                                            << 20);
+    cache_.emplace([this](size_t index) { return read(index); }, settings.integer("cache") << 20);
     first_ = frame(0, {});
     units_ = units_of(*first_, files_.has_only_types());
     counter_.emplace("Counting frames", [this, follows = settings.toggle("follow")](Progress& own) {
@@ -68,7 +69,17 @@ class FileSource final : public Source {
   }
 
  private:
+  static constexpr int64_t most_pinned_mib = 1024;
+
+  /// Locking memory is slow, and pays only if more frames follow the first.
+  Frame read(size_t index) {
+    Frame frame = files_.read(index);
+    if (index > 0) frame.positions = pool_.pinned(frame.positions);
+    return frame;
+  }
+
   JoinedFiles files_;
+  PinnedPool pool_;
   std::atomic<size_t> known_ = 0;
   // These have threads that use the members above, and so come last.
   std::optional<FrameCache> cache_;
@@ -126,7 +137,7 @@ std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, c
     fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
   return within_range(format.role == io::Role::snapshot
                           ? open_snapshots(settings, backend, warn, progress)
-                          : std::make_shared<FileSource>(settings, warn, progress),
+                          : std::make_shared<FileSource>(settings, backend, warn, progress),
                       settings.word("range"), progress);
 }
 

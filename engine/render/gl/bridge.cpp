@@ -2,6 +2,7 @@
 
 #include <glad/glad.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/error.hpp"
@@ -17,6 +18,10 @@ class CopyingBridge final : public GlBridge {
   std::string_view route() const override { return "copy"; }
 
   void map(std::span<Mapping> mappings) override {
+    // The rasteriser reads a layer, and writes over buffers that were just drawn from. Mesa's
+    // llvmpipe
+    // does not wait for the shaders that still read those.
+    if (std::ranges::any_of(mappings, &Mapping::is_read)) glFinish();
     for (Mapping& mapping : mappings) {
       mapping.data =
           device_.is_host() ? map_for_host(mapping) : staging(mapping).resize(mapping.bytes);

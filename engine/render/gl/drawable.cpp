@@ -25,6 +25,12 @@ void InteropBuffer::reserve(size_t bytes) {
   }
 }
 
+void InteropBuffer::read(size_t offset, std::span<std::byte> bytes) const {
+  glGetNamedBufferSubData(name_, static_cast<GLintptr>(offset),
+                          static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+  gl::check("reading a layer's shapes");
+}
+
 void InteropBuffer::release() {
   if (name_ == 0) return;
   bridge_.forget(name_);

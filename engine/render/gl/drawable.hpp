@@ -20,6 +20,8 @@ class InteropBuffer {
   void reserve(size_t bytes);
   void release();
   unsigned name() const { return name_; }
+  /// Copies from the buffer, which must not be mapped.
+  void read(size_t offset, std::span<std::byte> bytes) const;
 
  private:
   Device& device_;

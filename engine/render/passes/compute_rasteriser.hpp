@@ -16,7 +16,7 @@ class ComputeRasteriser {
   /// The fewest of a layer for which it is used. docs/performance.md has the measurements.
   struct Thresholds {
     size_t triangles = SIZE_MAX;
-    size_t spheres = SIZE_MAX;
+    size_t spheres = SIZE_MAX;  ///< or sticks
   };
 
   /// With buffers as OpenGL names them.
@@ -28,8 +28,9 @@ class ComputeRasteriser {
 
   ComputeRasteriser(Backend& backend, GlBridge& bridge);
 
-  /// The first `count` of a layer's triangles or spheres. Gives nothing if OpenGL should draw all.
-  std::optional<Drawn> draw(const Drawable& drawable, size_t count, dvec3 origin,
+  /// The first `count` of a layer's triangles, spheres or sticks. Gives nothing if OpenGL should
+  /// draw all.
+  std::optional<Drawn> draw(const Drawable& drawable, Solids solids, size_t count, dvec3 origin,
                             const BoundView& bound);
   /// Gives back the memory that drawing took.
   void release();

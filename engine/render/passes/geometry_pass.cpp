@@ -91,28 +91,31 @@ void GeometryPass::draw_sticks(const Copy& copy, GLuint balls, size_t ball_count
   });
 }
 
-void GeometryPass::draw_solids(const Copy& copy, size_t count) const {
+void GeometryPass::draw_solids(const Copy& copy, Solids solids, size_t count) const {
   const Drawable& drawable = copy.drawable;
-  const bool is_mesh = drawable.geometry.shape == Shape::mesh;
-  const bool is_cut = copy.bound.clips(drawable.geometry.is_clipped);
-  GLuint solids = is_mesh ? drawable.links.name() : drawable.points.name();
-  if (const auto drawn =
-          drawable.compute_rasteriser == nullptr || is_cut
-              ? std::nullopt
-              : drawable.compute_rasteriser->draw(drawable, count, copy.origin, copy.bound)) {
+  GLuint left = solids == Solids::spheres ? drawable.points.name() : drawable.links.name();
+  const bool is_dashed = solids == Solids::sticks && drawable.geometry.dash > 0;
+  if (const auto drawn = drawable.compute_rasteriser == nullptr || is_dashed
+                             ? std::nullopt
+                             : drawable.compute_rasteriser->draw(drawable, solids, count,
+                                                                 copy.origin, copy.bound)) {
     glUseProgram(fragments_);
     glUniform1ui(layer_uniform, copy.layer);
+    glUniform1i(clipped_uniform, 1);  // which matters only for the inside of a mesh that is cut
     glUniform1i(width_uniform, copy.bound.view.region.size.x);
     glBindVertexArray(no_attributes_);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, drawn->fragments);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    solids = drawn->leftovers;
+    left = drawn->leftovers;
     count = drawn->leftover_count;
   }
   if (count == 0) return;
-  copy.use_clipped(is_mesh ? mesh_.with({{"shows_inside", is_cut}}) : sphere_);
-  if (!is_mesh) return draw_spheres(solids, count);
-  draw_triangles(Shape::mesh, drawable.points.name(), solids, 0, count, is_cut);
+  if (solids == Solids::sticks)
+    return draw_sticks(copy, drawable.points.name(), drawable.geometry.points, left, count);
+  const bool is_cut = copy.bound.clips(drawable.geometry.is_clipped);
+  copy.use_clipped(solids == Solids::triangles ? mesh_.with({{"shows_inside", is_cut}}) : sphere_);
+  if (solids == Solids::spheres) return draw_spheres(left, count);
+  draw_triangles(Shape::mesh, drawable.points.name(), left, 0, count, is_cut);
 }
 
 void GeometryPass::draw_layer(const Copy& copy) const {
@@ -125,11 +128,10 @@ void GeometryPass::draw_layer(const Copy& copy) const {
                 marks->sticks.size());
   }
   if (geometry.shape == Shape::balls && geometry.points > 0 && !geometry.has_translucent_balls()) {
-    draw_solids(copy, geometry.points);
-    draw_sticks(copy, drawable.points.name(), geometry.points, drawable.links.name(),
-                geometry.links);
+    draw_solids(copy, Solids::spheres, geometry.points);
+    draw_solids(copy, Solids::sticks, geometry.links);
   } else if (geometry.shape == Shape::mesh && geometry.links > geometry.translucent_links) {
-    draw_solids(copy, geometry.links - geometry.translucent_links);
+    draw_solids(copy, Solids::triangles, geometry.links - geometry.translucent_links);
   } else if (geometry.shape == Shape::polygons && geometry.links > 0) {
     copy.use(tile_);
     glUniform2f(edge_uniform, geometry.edge_width, geometry.polygon_size);

@@ -2,6 +2,7 @@
 
 #include "render/gl/objects.hpp"
 #include "render/gl/view_block.hpp"
+#include "render/passes/rasteriser.hpp"
 #include "render/renderer.hpp"
 
 namespace corpuscle::render {
@@ -31,17 +32,19 @@ class GeometryPass {
   };
 
   void draw_layer(const Copy& copy) const;
-  /// A mesh's opaque triangles, or the spheres of balls.
-  void draw_solids(const Copy& copy, size_t count) const;
+  /// A mesh's opaque triangles, or the spheres or the sticks of balls.
+  void draw_solids(const Copy& copy, Solids solids, size_t count) const;
   void draw_sticks(const Copy& copy, GLuint balls, size_t ball_count, GLuint links,
                    size_t count) const;
 
-  gl::Variants mesh_{{{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "mesh.frag"}}};
+  gl::Variants mesh_{
+      {{"clip.glsl", "mesh.vert"}, {"clip.glsl", "gbuffer.glsl", "inside.glsl", "mesh.frag"}}};
   gl::Program sphere_ = gl::make_program(
       {{"balls.glsl", "sphere.vert"}, {"clip.glsl", "gbuffer.glsl", "sphere.frag"}});
   gl::Program stick_ =
       gl::make_program({{"balls.glsl", "stick.vert"}, {"clip.glsl", "gbuffer.glsl", "stick.frag"}});
-  gl::Program fragments_ = gl::make_program({{"screen.vert"}, {"gbuffer.glsl", "fragments.frag"}});
+  gl::Program fragments_ = gl::make_program(
+      {{"screen.vert"}, {"clip.glsl", "gbuffer.glsl", "inside.glsl", "fragments.frag"}});
   gl::Program slice_ =
       gl::make_program({{"slice.vert"}, {"gbuffer.glsl", "map.glsl", "slice.frag"}});
   gl::Program tile_ = gl::make_program({{"polygon.vert"}, {"gbuffer.glsl", "polygon.frag"}});

@@ -1,5 +1,5 @@
-// Draws triangles and spheres of a few pixels each, on the back end. A GPU's raster units take as
-// long for those as for large ones, and a data-centre card has few.
+// Draws triangles, spheres and sticks of a few pixels each, on the back end. A GPU's raster units
+// take as long for those as for large ones, and a data-centre card has few.
 #pragma once
 
 #include <glm/mat4x3.hpp>
@@ -15,6 +15,8 @@ namespace corpuscle::render {
 /// The nearest thing in a pixel, as shaders/fragments.frag reads it.
 struct alignas(16) Fragment {
   static constexpr float nothing = 3e38F;
+  /// A bit of `normal`, which marks the inside of a mesh that is cut open.
+  static constexpr uint32_t inside = 1U << 30;
 
   float depth;
   Rgba colour;
@@ -30,18 +32,27 @@ struct RasterView {
   float pixel_size;
   float target_depth;
   bool orthographic;
+  bool is_cut;
+  vec4 clip_plane;
+  float clip_thickness;
 };
+
+enum class Solids { triangles, spheres, sticks };
 
 /// Its arrays are in the back end's memory.
 struct RasterJob {
   RasterView view;
-  const void* points;         ///< Vertex or Ball
-  const Triangle* triangles;  ///< null for spheres
+  Solids solids;
+  const void* points;  ///< Vertex or Ball
+  const void* links;   ///< Triangle or Bond, or null for spheres
   uint32_t count;
   Fragment* fragments;  ///< from the bottom row up
-  /// Gets the triangles or balls that are too large or too near, as far as it has room.
+  /// Gets the triangles, balls or bonds that are too large, too near or cut by a clipping plane, as
+  /// far as it has room.
   void* leftovers;
   uint32_t room;
+  float stick_radius;  ///< or 0 for that of the first ball
+  glm::mat3 to_periodic_fractions;
 };
 
 class Rasteriser {

@@ -1,4 +1,4 @@
-// A thread to a triangle or sphere lowers each pixel's key of depth and number, by an atomic
+// A thread to a triangle, sphere or stick lowers each pixel's key of depth and number, by an atomic
 // minimum. Then a thread to a pixel works out what its winner looks like there.
 #pragma once
 
@@ -49,13 +49,59 @@ CORPUSCLE_HD inline Pixels pixels_in(const RasterView& view, vec2 low, vec2 high
   return {Extent::small, first, last};
 }
 
+CORPUSCLE_HD inline float height_over_plane(const RasterView& view, vec3 point) {
+  return glm::dot(view.clip_plane, vec4(point, 1));
+}
+
+/// For a solid between two heights over the clipping plane. OpenGL gets one that a plane passes
+/// through.
+CORPUSCLE_HD inline Pixels after_clipping(const RasterView& view, Pixels pixels, float low,
+                                          float high) {
+  if (!view.is_cut || pixels.extent == Extent::none) return pixels;
+  if (low > 0 || high < -view.clip_thickness) return {};
+  return high > 0 || low < -view.clip_thickness ? Pixels{Extent::large} : pixels;
+}
+
+/// Those that a sphere may cover as it moves from one place to another, as the eye sees them.
+CORPUSCLE_HD inline Pixels pixels_along(const RasterView& view, vec3 from, vec3 to, float radius) {
+  if (fminf(from.z, to.z) > radius && !view.orthographic) return {};
+  if (-fmaxf(from.z, to.z) - 2 * radius < view.target_depth / 100) return {Extent::large};
+  vec2 low(HUGE_VALF);
+  vec2 high(-HUGE_VALF);
+  for (int end = 0; end < 2; ++end) {
+    const vec3 centre = end == 0 ? from : to;
+    const vec2 middle = vec2(centre) / pixel_size_at(view, -centre.z) - view.first_pixel;
+    const vec2 slope = view.orthographic ? vec2(0) : vec2(centre) / centre.z;
+    const vec2 reach =
+        radius * glm::sqrt(1.0F + slope * slope) / pixel_size_at(view, -centre.z - radius);
+    low = glm::min(low, middle - reach);
+    high = glm::max(high, middle + reach);
+  }
+  const vec2 heights(height_over_plane(view, from), height_over_plane(view, to));
+  return after_clipping(view, pixels_in(view, low, high), fminf(heights.x, heights.y) - radius,
+                        fmaxf(heights.x, heights.y) + radius);
+}
+
+/// A pixel's line of sight, where that passes a point.
+struct Sight {
+  vec3 offset;  ///< from the point to the line, at the point's depth
+  vec3 back;    ///< toward the eye
+
+  CORPUSCLE_HD Sight(const RasterView& view, vec2 pixel, vec3 point) {
+    const vec3 beside((pixel + view.first_pixel) * pixel_size_at(view, -point.z), point.z);
+    offset = beside - point;
+    back = view.orthographic ? vec3(0, 0, 1) : -glm::normalize(beside);
+  }
+};
+
 class ProjectedTriangle {
  public:
   CORPUSCLE_HD ProjectedTriangle(const RasterJob& job, uint32_t number)
-      : job_(job), corners_(job.triangles[number]) {
+      : job_(job), corners_(static_cast<const Triangle*>(job.links)[number]) {
     for (int k = 0; k < 3; ++k) {
       const vec3 point = job.view.to_eye * vec4(vertex(k).position, 1);
       depths_[k] = -point.z;
+      heights_[k] = height_over_plane(job.view, point);
       // On OpenGL's grid of 256ths of a pixel, the sums of weights() are exact.
       places_[k] =
           glm::floor((vec2(point) / pixel_size_at(job.view, -point.z) - job.view.first_pixel) *
@@ -63,6 +109,7 @@ class ProjectedTriangle {
                      0.5F) /
           256.0F;
     }
+    facing_ = glm::sign(cross(places_[1] - places_[0], places_[2] - places_[0]));
   }
 
   CORPUSCLE_HD Pixels pixels() const {
@@ -71,9 +118,11 @@ class ProjectedTriangle {
       const bool is_behind = fmaxf(depths_.x, fmaxf(depths_.y, depths_.z)) < nearest;
       return {is_behind && !job_.view.orthographic ? Extent::none : Extent::large};
     }
-    if (cross(places_[1] - places_[0], places_[2] - places_[0]) <= 0) return {};
-    return pixels_in(job_.view, glm::min(places_[0], glm::min(places_[1], places_[2])),
-                     glm::max(places_[0], glm::max(places_[1], places_[2])));
+    if (facing_ == 0 || (facing_ < 0 && !job_.view.is_cut)) return {};
+    const Pixels all = pixels_in(job_.view, glm::min(places_[0], glm::min(places_[1], places_[2])),
+                                 glm::max(places_[0], glm::max(places_[1], places_[2])));
+    return after_clipping(job_.view, all, fminf(heights_.x, fminf(heights_.y, heights_.z)),
+                          fmaxf(heights_.x, fmaxf(heights_.y, heights_.z)));
   }
 
   /// 0 where it misses. An edge that two triangles share belongs to both.
@@ -94,7 +143,9 @@ class ProjectedTriangle {
     }
     normal = job_.view.to_eye * vec4(normal, 0);
     return {depth, pack_colour(colour / (shares.x + shares.y + shares.z)),
-            pack_normal(normal / fmaxf(glm::length(normal), 1e-30F)), no_particle};
+            pack_normal(normal / fmaxf(glm::length(normal), 1e-30F)) |
+                (facing_ < 0 ? uint32_t{Fragment::inside} : 0),
+            no_particle};
   }
 
   CORPUSCLE_HD void leave(uint32_t place) const {
@@ -110,7 +161,7 @@ class ProjectedTriangle {
     const vec2 a = places_[0] - pixel;
     const vec2 b = places_[1] - pixel;
     const vec2 c = places_[2] - pixel;
-    const vec3 areas(cross(b, c), cross(c, a), cross(a, b));
+    const vec3 areas = facing_ * vec3(cross(b, c), cross(c, a), cross(a, b));
     return job_.view.orthographic ? areas : areas * (depths_.x / depths_);
   }
 
@@ -118,6 +169,8 @@ class ProjectedTriangle {
   Triangle corners_;
   vec2 places_[3];
   vec3 depths_;
+  vec3 heights_;
+  float facing_;  ///< 1 from the front, and -1 from behind
 };
 
 /// As shaders/sphere.frag draws it.
@@ -130,14 +183,7 @@ class ProjectedSphere {
         radius_(fmaxf(ball_.radius, 0.6F * pixel_size_at(job.view, -centre_.z))) {}
 
   CORPUSCLE_HD Pixels pixels() const {
-    const RasterView& view = job_.view;
-    if (ball_.radius <= 0 || (centre_.z > radius_ && !view.orthographic)) return {};
-    if (-centre_.z - 2 * radius_ < view.target_depth / 100) return {Extent::large};
-    const vec2 middle = vec2(centre_) / pixel_size_at(view, -centre_.z) - view.first_pixel;
-    const vec2 slope = view.orthographic ? vec2(0) : vec2(centre_) / centre_.z;
-    const vec2 reach =
-        radius_ * glm::sqrt(1.0F + slope * slope) / pixel_size_at(view, -centre_.z - radius_);
-    return pixels_in(view, middle - reach, middle + reach);
+    return ball_.radius > 0 ? pixels_along(job_.view, centre_, centre_, radius_) : Pixels{};
   }
 
   CORPUSCLE_HD float depth_at(vec2 pixel) const {
@@ -157,10 +203,7 @@ class ProjectedSphere {
 
  private:
   CORPUSCLE_HD bool meets(vec2 pixel, vec3& outward) const {
-    const vec3 beside((pixel + job_.view.first_pixel) * pixel_size_at(job_.view, -centre_.z),
-                      centre_.z);
-    const vec3 back = job_.view.orthographic ? vec3(0, 0, 1) : -glm::normalize(beside);
-    const vec3 offset = beside - centre_;
+    const auto [offset, back] = Sight(job_.view, pixel, centre_);
     const vec3 closest = offset - glm::dot(offset, back) * back;
     const float half_chord_squared = radius_ * radius_ - glm::dot(closest, closest);
     outward = closest + sqrtf(fmaxf(half_chord_squared, 0)) * back;
@@ -173,6 +216,65 @@ class ProjectedSphere {
   float radius_;
 };
 
+/// As shaders/stick.vert and shaders/stick.frag draw it.
+class ProjectedStick {
+ public:
+  CORPUSCLE_HD ProjectedStick(const RasterJob& job, uint32_t number)
+      : job_(job), bond_(static_cast<const Bond*>(job.links)[number]) {
+    const vec3 span = ball(bond_.second).centre - ball(bond_.first).centre;
+    const vec3 fractions = glm::abs(job.to_periodic_fractions * span);
+    half_length_ =
+        fmaxf(fractions.x, fmaxf(fractions.y, fractions.z)) > 0.5F ? 0 : glm::length(span) / 2;
+    middle_ = job.view.to_eye * vec4(ball(bond_.first).centre + span / 2.0F, 1);
+    axis_ = job.view.to_eye * vec4(glm::normalize(span), 0);
+    radius_ = fmaxf(job.stick_radius > 0 ? job.stick_radius : ball(bond_.first).radius,
+                    0.6F * pixel_size_at(job.view, -middle_.z));
+  }
+
+  CORPUSCLE_HD Pixels pixels() const {
+    if (half_length_ == 0) return {};
+    return pixels_along(job_.view, middle_ - half_length_ * axis_, middle_ + half_length_ * axis_,
+                        radius_);
+  }
+  CORPUSCLE_HD float depth_at(vec2 pixel) const {
+    vec3 hit;
+    return meets(pixel, hit) ? -middle_.z - hit.z : 0;
+  }
+  CORPUSCLE_HD Fragment fragment_at(vec2 pixel, float depth) const {
+    vec3 hit;
+    meets(pixel, hit);
+    const Ball& owner = ball(glm::dot(hit, axis_) < 0 ? bond_.first : bond_.second);
+    return {depth, owner.colour, pack_normal(glm::normalize(across(hit))), owner.particle};
+  }
+  CORPUSCLE_HD void leave(uint32_t place) const {
+    static_cast<Bond*>(job_.leftovers)[place] = bond_;
+  }
+
+ private:
+  CORPUSCLE_HD const Ball& ball(uint32_t number) const {
+    return static_cast<const Ball*>(job_.points)[number];
+  }
+  CORPUSCLE_HD vec3 across(vec3 vector) const { return vector - glm::dot(vector, axis_) * axis_; }
+
+  /// Seen along its axis, the cylinder is a circle. `hit` is measured from its middle.
+  CORPUSCLE_HD bool meets(vec2 pixel, vec3& hit) const {
+    const auto [offset, back] = Sight(job_.view, pixel, middle_);
+    const float a = glm::dot(across(back), across(back));
+    const float b = glm::dot(across(back), across(offset));
+    const float discriminant =
+        b * b - a * (glm::dot(across(offset), across(offset)) - radius_ * radius_);
+    hit = offset + (sqrtf(fmaxf(discriminant, 0)) - b) / fmaxf(a, 1e-30F) * back;
+    return discriminant > 0 && fabsf(glm::dot(hit, axis_)) <= half_length_;
+  }
+
+  const RasterJob& job_;
+  Bond bond_;
+  vec3 middle_;
+  vec3 axis_;
+  float half_length_;
+  float radius_;
+};
+
 }  // namespace raster
 
 template <class Loops>
@@ -181,8 +283,9 @@ class RasteriserOn final : public Rasteriser {
   explicit RasteriserOn(Device& device) : loops_(device), keys_(device), left_(device) {}
 
   uint32_t draw(const RasterJob& job) override {
-    return job.triangles != nullptr ? draw_all<raster::ProjectedTriangle>(job)
-                                    : draw_all<raster::ProjectedSphere>(job);
+    if (job.solids == Solids::triangles) return draw_all<raster::ProjectedTriangle>(job);
+    return job.solids == Solids::spheres ? draw_all<raster::ProjectedSphere>(job)
+                                         : draw_all<raster::ProjectedStick>(job);
   }
 
   template <class Solid>

@@ -39,9 +39,9 @@ class TransparencyPass {
 
   Device& device_;
   std::optional<Images> images_;
-  gl::Variants mesh_{
-      {{"clip.glsl", "mesh.vert"},
-       {"clip.glsl", "lighting.glsl", "sheets.glsl", "transparency.glsl", "mesh.frag"}}};
+  gl::Variants mesh_{{{"clip.glsl", "mesh.vert"},
+                      {"clip.glsl", "lighting.glsl", "sheets.glsl", "transparency.glsl",
+                       "inside.glsl", "mesh.frag"}}};
   gl::Variants sphere_{
       {{"balls.glsl", "sphere.vert"},
        {"clip.glsl", "lighting.glsl", "sheets.glsl", "transparency.glsl", "sphere.frag"}}};

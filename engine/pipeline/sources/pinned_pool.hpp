@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "compute/backend.hpp"
+#include "compute/distributed/device_exchange.hpp"
+#include "data/frame.hpp"
+
+namespace corpuscle::pipeline {
+
+/// Page-locked memory for the positions of frames that are read, from which a GPU copies several
+/// times as fast as from any other. Frames give it back when they go. Any thread may use it.
+class PinnedPool {
+ public:
+  PinnedPool(Backend& backend, size_t most_bytes) : backend_(backend), most_bytes_(most_bytes) {}
+
+  /// The same positions, in the pool if they are many, the back end is a GPU, and there is room.
+  Array<vec3> pinned(const Array<vec3>& positions);
+
+ private:
+  struct Block {
+    std::unique_ptr<PinnedMemory> memory;
+    size_t bytes = 0;
+  };
+  struct Stock {
+    std::mutex mutex;
+    std::vector<Block> idle;
+    size_t bytes = 0;  ///< of all blocks, idle or not
+  };
+
+  /// It has no memory if the pool is full.
+  Block take(size_t bytes);
+
+  Backend& backend_;
+  size_t most_bytes_;
+  std::shared_ptr<Stock> stock_ = std::make_shared<Stock>();
+};
+
+}  // namespace corpuscle::pipeline
