@@ -42,6 +42,7 @@ double median_ms(const std::function<void()>& work, Progress& progress);
 
 /// Surfaces of a structure tiled to 90 thousand, 1 million and 9 million atoms, alone and drawn.
 std::vector<Benchmark> surface_benchmarks();
+std::vector<Benchmark> trajectory_benchmarks();
 std::vector<Benchmark> ils_benchmarks();
 std::vector<Benchmark> gravity_benchmarks();
 

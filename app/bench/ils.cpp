@@ -56,23 +56,31 @@ double direct_energy(const Frame& frame, const molecule::AtomValues& values,
                    static_cast<double>(samples.size() * poses.size()));
 }
 
-/// Over a few hundred of the voxels under 10 kT, spread through the map.
+/// Over a few hundred voxels that the map has under 10 kT, and any that are truly so among as many
+/// others. So a map that is blocked where it should be open has an error too.
 double map_error(const Frame& frame, const ils::IlsOptions& options,
                  std::span<const float> energies) {
   constexpr size_t most_checked = 300;
-  std::vector<uint32_t> low;
-  for (uint32_t i = 0; i < energies.size(); ++i) {
-    if (energies[i] < 10) low.push_back(i);
-  }
+  constexpr double open_below = 10;
   const molecule::AtomValues values(frame, {}, io::built_in_force_field());
-  const size_t count = std::min(low.size(), most_checked);
   double squares = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : squares)
-  for (size_t k = 0; k < count; ++k) {
-    const uint32_t voxel = low[k * low.size() / count];
-    squares += std::pow(energies[voxel] - direct_energy(frame, values, options, voxel), 2);
+  size_t checked = 0;
+  for (const bool is_open : {true, false}) {
+    std::vector<uint32_t> voxels = indices_below(energies.size());
+    std::erase_if(voxels, [&](uint32_t i) { return (energies[i] < open_below) != is_open; });
+    const size_t count = std::min(voxels.size(), most_checked);
+#pragma omp parallel for schedule(dynamic) reduction(+ : squares, checked)
+    for (size_t k = 0; k < count; ++k) {
+      const uint32_t voxel = voxels[k * voxels.size() / count];
+      const double direct = direct_energy(frame, values, options, voxel);
+      if (!is_open && direct >= open_below) continue;
+      squares += std::pow(energies[voxel] - direct, 2);
+      ++checked;
+    }
   }
-  return std::sqrt(squares / static_cast<double>(std::max<size_t>(count, 1)));
+  if (checked == 0)
+    fail("No voxel of the map lies under {} kT, so it cannot be judged.", open_below);
+  return std::sqrt(squares / static_cast<double>(checked));
 }
 
 constexpr const char* ils_accuracy = "rms error under 10 kT, in kT";

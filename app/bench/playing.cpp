@@ -17,6 +17,12 @@ void Screen::add_details(const pipeline::LayerEvaluator& layers, BenchmarkResult
                                                {"route", std::string(sink.route())}});
 }
 
+scene::Camera camera_askew(const pipeline::LayerEvaluator& layers) {
+  scene::Camera camera{.rotation = {20, 30, 0}};
+  camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, Screen::aspect);
+  return camera;
+}
+
 BenchmarkResult measure_playing(
     scene::Scene& scene, Progress& progress,
     const std::function<double(const pipeline::LayerEvaluator&)>& accuracy) {

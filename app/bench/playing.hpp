@@ -21,6 +21,9 @@ struct Screen {
   render::Renderer renderer;
 };
 
+/// Seen askew, since square on the front tiles would hide the rest.
+scene::Camera camera_askew(const pipeline::LayerEvaluator& layers);
+
 /// Each repetition takes the scene's next frame, and draws it. `accuracy` judges the last.
 BenchmarkResult measure_playing(
     scene::Scene& scene, Progress& progress,

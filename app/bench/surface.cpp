@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "app/bench/mesh_check.hpp"
 #include "app/bench/playing.hpp"
 #include "data/bounds.hpp"
 #include "molecule/attributes.hpp"
@@ -12,8 +13,6 @@
 
 namespace corpuscle::app {
 namespace {
-
-constexpr const char* surface_accuracy = "rms error of vertices, in Å, against the untruncated sum";
 
 /// Copies of the input on a cubic lattice, 60 Å apart or as far as they are wide, and as many as
 /// come nearest to `atoms`.
@@ -44,81 +43,25 @@ Frame tiled(const Frame& input, double atoms) {
           .positions = Array(std::move(tiles))};
 }
 
-/// For a sample of vertices, how far each lies from where the untruncated float64 density puts it
-/// on its edge of the grid. It assumes the default spacing and radius scale of 1.
-double vertex_error(const Frame& frame, Device& device, const Vertex* points, size_t point_count,
-                    double isovalue) {
-  constexpr size_t samples = 200;
-  if (point_count == 0) fail("The input has no surface.");
-  const std::span<const vec3> positions = frame.positions.host();
-  const std::span<const float> radii = frame.column("radius")->values.host();
-  std::vector<Vertex> vertices(samples);
-  for (size_t i = 0; i < samples; ++i)
-    device.copy(&vertices[i], points + i * point_count / samples, sizeof(Vertex));
-  double sum = 0;
-  size_t count = 0;
-#pragma omp parallel for reduction(+ : sum, count)
-  for (const Vertex& vertex : vertices) {
-    const dvec3 point = frame.origin + dvec3(vertex.position);
-    const dvec3 off_grid = glm::abs(point - glm::round(point));
-    const int axis = off_grid.x > std::max(off_grid.y, off_grid.z) ? 0
-                     : off_grid.y > off_grid.z                     ? 1
-                                                                   : 2;
-    if (off_grid[axis] < 0.01) continue;  // too near a grid point to tell its edge
-    std::array ends{glm::round(point), glm::round(point)};
-    ends[0][axis] = std::floor(point[axis]);
-    ends[1][axis] = ends[0][axis] + 1;
-    std::array<double, 2> density{};
-    for (size_t i = 0; i < positions.size(); ++i) {
-      for (size_t end = 0; end < 2; ++end) {
-        const dvec3 offset = ends[end] - frame.origin - dvec3(positions[i]);
-        const double exponent = glm::dot(offset, offset) / (2.0 * radii[i] * radii[i]);
-        if (exponent < 50) density[end] += std::exp(-exponent);  // the rest are below rounding
-      }
-    }
-    sum += std::pow(
-        ends[0][axis] + (isovalue - density[0]) / (density[1] - density[0]) - point[axis], 2);
-    ++count;
-  }
-  return std::sqrt(sum / static_cast<double>(count));
-}
-
-/// With `repeats` unset it builds once, for the accuracy alone.
-BenchmarkResult build_surface(const Frame& frame, bool repeats, const Trial& trial) {
+BenchmarkResult measure_surface(const Trial& trial) {
+  const Frame frame = tiled(trial.input, trial.size);
   const pipeline::LayerKind& kind = scene::layer_kind("surface");
-  const Settings settings(kind.parameters);
-  pipeline::BufferedLayer layer(kind, settings, nullptr, trial.backend);
+  pipeline::BufferedLayer layer(kind, Settings(kind.parameters), nullptr, trial.backend);
   Geometry geometry;
   // To the evaluator a copy is a new frame, and it shares the positions that are on the device.
   frame.positions.on(trial.backend.device());
   const auto build = [&] {
     geometry = layer.evaluate(std::make_shared<const Frame>(frame), unwatched()).geometry;
   };
-  build();
-  return {
-      repeats ? median_ms(build, trial.progress) : 0,
-      vertex_error(frame, trial.backend.device(), static_cast<const Vertex*>(layer.memory().points),
-                   geometry.points, settings.number("isovalue")),
-      surface_accuracy,
-      {{"atoms", static_cast<int64_t>(frame.count())},
-       {"triangles", static_cast<int64_t>(geometry.links)}}};
-}
-
-BenchmarkResult measure_surface(const Trial& trial) {
-  return build_surface(tiled(trial.input, trial.size), true, trial);
-}
-
-/// Seen askew, since square on the front tiles would hide the rest.
-scene::Camera camera_askew(const pipeline::LayerEvaluator& layers) {
-  scene::Camera camera{.rotation = {20, 30, 0}};
-  camera.fit([&](const auto& visit) { layers.for_each_sphere(visit); }, Screen::aspect);
-  return camera;
+  BenchmarkResult result{median_ms(build, trial.progress)};
+  judge_surface(MeshView::of(geometry, layer.memory(), trial.backend.device()), frame, result);
+  return result;
 }
 
 BenchmarkResult measure_frame(const Trial& trial) {
   const Frame frame = tiled(trial.input, trial.size);
-  BenchmarkResult result = build_surface(frame, false, trial);
-  trial.backend.device().reset_peak();
+  frame.positions.on(trial.backend.device());
+  BenchmarkResult result;
   Screen screen(trial.backend);
   pipeline::LayerEvaluator layers(trial.backend, screen.sink);
   const pipeline::LayerKind& kind = scene::layer_kind("surface");
@@ -137,6 +80,7 @@ BenchmarkResult measure_frame(const Trial& trial) {
         screen.draw(camera, look);
       },
       trial.progress);
+  judge_surface(MeshView::of(*screen.sink.drawables()[0]), frame, result);
   result.details.push_back({"surface_ms", layers.status(1)->building_ms});
   screen.add_details(layers, result);
   return result;

@@ -14,8 +14,9 @@ namespace {
 
 constexpr int64_t warm_up_steps = 1000;
 
-/// Of 100 cells of a checkpoint.
-double force_error(const io::Checkpoint& saved, const Settings& settings, Backend& backend) {
+/// Of 100 cells, whose forces the run found with the tessellation that it had kept and repaired.
+double force_error(std::span<const float> forces, const io::Checkpoint& saved,
+                   const Settings& settings, Backend& backend) {
   constexpr size_t samples = 100;
   const tissue::TissueState state = tissue::resumed_tissue(saved, settings);
   const tissue::Params params = tissue::tissue_params(settings, state.types);
@@ -23,12 +24,13 @@ double force_error(const io::Checkpoint& saved, const Settings& settings, Backen
   system->set_params(params);
   system->load(state.cells, state.box);
   const PlainTissue plain(*system, state.box, params);
-  const std::vector<tissue::CellReport> reports = system->reports();
+
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
   for (size_t k = 0; k < samples; ++k) {
-    const size_t cell = k * reports.size() / samples;
-    squares += std::pow(glm::distance(dvec2(reports[cell].force), plain.force(cell)), 2);
+    const size_t cell = k * state.cells.size() / samples;
+    squares += std::pow(
+        glm::distance(dvec2(forces[3 * cell], forces[3 * cell + 1]), plain.force(cell)), 2);
   }
   return std::sqrt(squares / samples);
 }
@@ -44,10 +46,12 @@ BenchmarkResult measure_tissue_steps(const Trial& trial) {
   const Stopwatch watch;
   simulation->advance(steps, progress);
   const double ms = watch.ms() / static_cast<double>(steps);
+  const std::vector<float> forces =
+      mapped(simulation->frame().columns.at("forces").values.host(), std::identity());
   const io::Checkpoint saved = simulation->checkpoint();
   simulation.reset();
   return {ms,
-          force_error(saved, settings, backend),
+          force_error(forces, saved, settings, backend),
           "rms error of the force, against finite differences in double",
           {{"cells", cells}, {"steps", steps}}};
 }
