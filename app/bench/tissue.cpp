@@ -19,7 +19,8 @@ double force_error(std::span<const float> forces, const io::Checkpoint& saved,
                    const Settings& settings, Backend& backend) {
   constexpr size_t samples = 100;
   const tissue::TissueState state = tissue::resumed_tissue(saved, settings);
-  const tissue::Params params = tissue::tissue_params(settings, state.types);
+  const tissue::Params params =
+      tissue::tissue_params(assigned(settings, tissue::tissue_choices(settings, 1)), state.types);
   const auto system = backend.make<tissue::System>();
   system->set_params(params);
   system->load(state.cells, state.box);

@@ -76,6 +76,7 @@ TEST_CASE_METHOD(CommandFixture, "bench reports its time, memory and accuracy", 
   CHECK(result["backend"] == "cpu");
   CHECK(result["peak_device_mib"] > 1);
   CHECK(result["accuracy"] < 0.01);
+  CHECK(result_of({"bench", "tissue-1k"}).at(0)["accuracy"] < 1e-5);
 }
 
 TEST_CASE_METHOD(CommandFixture, "Bad input is status 1, bad usage 2, and neither leaves a file",

@@ -33,13 +33,13 @@ Array<vec3> PinnedPool::pinned(const Array<vec3>& positions) {
     return positions;  // The system will lock no more, so the block stays counted as in use.
   }
   std::ranges::copy(positions.host(), first);
-  const auto give_back = [block, pool = std::weak_ptr(stock_)](const vec3* /*first*/) {
+  const auto release = [block, pool = std::weak_ptr(stock_)](const vec3* /*first*/) {
     const std::shared_ptr<Stock> stock = pool.lock();
     if (!stock) return;
     const std::scoped_lock lock(stock->mutex);
     stock->idle.push_back(std::move(*block));
   };
-  return {std::shared_ptr<const vec3>(first, give_back), positions.size()};
+  return {std::shared_ptr<const vec3>(first, release), positions.size()};
 }
 
 }  // namespace corpuscle::pipeline
