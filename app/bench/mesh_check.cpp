@@ -23,7 +23,7 @@ size_t sampled(size_t sample, size_t count) {
 std::vector<Vertex> sample_vertices(const MeshView& mesh) {
   if (mesh.geometry.points == 0) fail("The input gives no mesh.");
   return mapped(indices_below(sample_count),
-                [&](size_t i) { return mesh.vertex(sampled(i, mesh.geometry.points)); });
+                [&](size_t i) { return mesh.vertex(i * mesh.geometry.points / sample_count); });
 }
 
 /// Throws unless triangles are small, and wound as their normals say.

@@ -75,7 +75,7 @@ TEST_CASE_METHOD(CommandFixture, "bench reports its time, memory and accuracy", 
   CHECK(result["atoms"] == 27 * 2603);
   CHECK(result["backend"] == "cpu");
   CHECK(result["peak_device_mib"] > 1);
-  CHECK(result["accuracy"] < 0.015);  // The rms over 8,000 vertices is 0.0114 Å.
+  CHECK(result["accuracy"] < 0.01);
   CHECK(result_of({"bench", "tissue-1k"}).at(0)["accuracy"] < 1e-5);
 }
 
