@@ -101,12 +101,12 @@ class ClusterFinderOn final : public ClusterFinder {
     loops_.for_each_slowly(
         arrays.search.count,
         [=] CORPUSCLE_HD(size_t slot) {
-          arrays.search.any_around(slot, cutoff * cutoff, HUGE_VALF,
-                                   [&](const neighbours::Neighbour& other) {
-                                     if (other.slot <= slot)
-                                       arrays.join(slot, other.slot, other.image);
-                                     return false;
-                                   });
+          arrays.search.for_each_near(
+              arrays.search.points[slot].position, cutoff * cutoff, slot,
+              [&](const neighbours::Neighbour& other) {
+                if (other.slot < slot || (other.slot == slot && other.image != ivec3(0)))
+                  arrays.join(slot, other.slot, other.image);
+              });
         },
         progress);
   }

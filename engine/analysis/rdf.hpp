@@ -19,14 +19,13 @@ struct CountPairs {
   CORPUSCLE_HD void operator()(size_t k, Tally tally) const {
     const neighbours::SearchPoint centre = centres[k];
     uint32_t within = 0;
-    search.any_near(
-        centre.position, squared_cutoff, HUGE_VALF, [&](const neighbours::Neighbour& each) {
-          if (each.index == centre.index && each.image == ivec3(0)) return false;
+    search.for_each_near(
+        centre.position, squared_cutoff, UINT32_MAX, [&](const neighbours::Neighbour& each) {
+          if (each.index == centre.index && each.image == ivec3(0)) return;
           const auto bin =
               static_cast<uint32_t>(square_root(each.squared_distance) * bins_per_length);
           tally.add(glm::min(bin, bins - 1));
           within += each.squared_distance <= squared_shell ? 1 : 0;
-          return false;
         });
     coordinations[centre.index] = static_cast<float>(within);
   }

@@ -26,6 +26,8 @@ struct PointSpread {
 template <class Loops>
 class NeighbourFinder {
  public:
+  static constexpr uint32_t most_on_average = 5000;
+
   /// A GPU sorts the points along a Hilbert curve, and the host splits them at medians.
   explicit NeighbourFinder(Device& device) : NeighbourFinder(device, !device.is_host()) {}
   NeighbourFinder(Device& device, bool follows_curve)
@@ -36,12 +38,16 @@ class NeighbourFinder {
   NeighbourSearch build(const Frame& frame, const Array<uint32_t>& chosen) {
     std::optional<Cell> cell = frame.cell;
     if (cell) cell->corner -= frame.origin;
+    return build(frame.positions.on(device_).data(), chosen.on(device_), cell);
+  }
+  /// The same, for arrays in the back end's memory.
+  NeighbourSearch build(const vec3* positions, std::span<const uint32_t> chosen,
+                        const std::optional<Cell>& cell) {
     NeighbourSearch search(chosen.size(), cell);
     search.points = points_.resize(search.count);
     search.boxes = boxes_.resize(search.node_count());
     SearchPoint* gathered = follows_curve_ ? unsorted_.resize(search.count) : search.points;
-    const vec3* positions = frame.positions.on(device_).data();
-    const uint32_t* indices = chosen.on(device_).data();
+    const uint32_t* indices = chosen.data();
     loops_.for_each(search.count, [=] CORPUSCLE_HD(size_t k) {
       gathered[k] = {search.wrapped(positions[indices[k]]), indices[k]};
     });
@@ -49,24 +55,36 @@ class NeighbourFinder {
     return search;
   }
 
-  /// Throws if a search within this distance would take very long, as judged from a sample.
-  void expect_few_neighbours(const NeighbourSearch& search, float distance, std::string_view cure) {
-    if (search.count == 0) return;
+  /// Whether a search within this distance would soon end, as judged from a sample.
+  bool has_few_neighbours(const NeighbourSearch& search, float distance) {
+    if (search.count == 0 || (search.count < most_on_average && !search.is_periodic)) return true;
     constexpr uint32_t samples = 64;
-    constexpr uint32_t most_on_average = 5000;
     const vec3 cells = 2.0F * distance * search.cells_per_length + 1.0F;
     if (cells.x * cells.y * cells.z < 2 * most_on_average) {
       uint32_t* counts = order_.resize(samples);
-      loops_.for_each(samples, [=] CORPUSCLE_HD(size_t sample) {
-        uint32_t found = 0;
-        search.any_near(search.points[sample * search.count / samples].position,
-                        distance * distance, HUGE_VALF,
-                        [&](const Neighbour&) { return ++found == 4 * most_on_average; });
-        counts[sample] = found;
-      });
-      loops_.running_sum(counts, samples);
-      if (loops_.fetch(counts + samples - 1) < samples * most_on_average) return;
+      // Whole nodes give a bound sooner, which is nearly always low enough.
+      for (const bool is_exact : {false, true}) {
+        loops_.for_each(samples, [=] CORPUSCLE_HD(size_t sample) {
+          constexpr uint32_t enough = 4 * most_on_average;
+          const vec3 place = search.points[sample * search.count / samples].position;
+          uint32_t found = 0;
+          if (is_exact) {
+            search.any_near(place, distance * distance, HUGE_VALF,
+                            [&](const Neighbour&) { return ++found == enough; });
+          } else {
+            found = search.bound_on_count(place, distance * distance, 2, enough);
+          }
+          counts[sample] = found;
+        });
+        loops_.running_sum(counts, samples);
+        if (loops_.fetch(counts + samples - 1) < samples * most_on_average) return true;
+      }
     }
+    return false;
+  }
+  /// Throws if it would not.
+  void expect_few_neighbours(const NeighbourSearch& search, float distance, std::string_view cure) {
+    if (has_few_neighbours(search, distance)) return;
     fail(
         "Within {:g} of a particle lie more than {} others, or periodic images, among the {} that "
         "are searched. {}",
