@@ -55,12 +55,13 @@ corpuscle_module(engine/compute PUBLIC corpuscle_base)
 corpuscle_module(engine/data PUBLIC corpuscle_compute)
 corpuscle_module(engine/neighbours PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/molecule PUBLIC corpuscle_neighbours PRIVATE OpenMP::OpenMP_CXX)
-corpuscle_module(engine/surface PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
+corpuscle_module(engine/surface PUBLIC corpuscle_neighbours PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/ils PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/io PUBLIC corpuscle_molecule tomlplusplus::tomlplusplus
   PRIVATE gemmi::gemmi_cpp HighFive::HighFive LibArchive::LibArchive nlohmann_json::nlohmann_json
           PNG::PNG ZLIB::ZLIB OpenMP::OpenMP_CXX)
-corpuscle_module(engine/pipeline PUBLIC corpuscle_ils corpuscle_io corpuscle_surface)
+corpuscle_module(engine/pipeline PUBLIC corpuscle_ils corpuscle_io corpuscle_surface
+  PRIVATE OpenMP::OpenMP_CXX)
 file(GLOB models CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/engine/models engine/models/*)
 foreach(model IN LISTS models)
   corpuscle_module(engine/models/${model} PUBLIC corpuscle_pipeline PRIVATE OpenMP::OpenMP_CXX)
@@ -68,7 +69,7 @@ endforeach()
 list(TRANSFORM models PREPEND corpuscle_)
 target_compile_options(corpuscle_tissue PRIVATE -ffp-contract=off) # see --fmad below
 corpuscle_module(engine/analysis PUBLIC corpuscle_pipeline PRIVATE OpenMP::OpenMP_CXX)
-foreach(method corpuscle_analysis corpuscle_ils ${models})
+foreach(method corpuscle_analysis corpuscle_ils corpuscle_surface ${models})
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()

@@ -1,7 +1,10 @@
 // In place of gbuffer.glsl, for a translucent surface. All are drawn twice: first to sort each
-// pixel's nearest depths, and then to colour those sheets. Its switch is is_sorting.
+// pixel's nearest depths, and then to colour those sheets. Its switch is_sorting tells them apart.
+// Balls and sticks overlap, so with is_merged only their nearest sheet counts. A drawing before,
+// with finds_nearest, leaves its depth in `nearest`.
 
 layout(location = 1) uniform float opacity;
+layout(binding = 11) uniform sampler2D nearest;
 
 layout(location = 0) out vec4 weighted_colour;
 layout(location = 1) out float thickness;
@@ -9,6 +12,11 @@ layout(location = 1) out float thickness;
 void store(vec3 colour, vec3 normal, float depth, uint particle) {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   if (depth >= texelFetch(depths, pixel, 0).r) discard;
+  if (finds_nearest) {
+    weighted_colour = vec4(depth);
+    return;
+  }
+  if (is_merged && depth > texelFetch(nearest, pixel, 0).r + 1e-5 * view.target_depth) discard;
   int first = first_sheet(pixel);
   uint key = key_of_depth(depth);
   if (is_sorting) {

@@ -125,6 +125,28 @@ void judge_surface(const MeshView& mesh, const Frame& frame, BenchmarkResult& re
                          {"colour_error", errors.z}});
 }
 
+void judge_excluded(const MeshView& mesh, const Frame& frame, BenchmarkResult& result) {
+  constexpr double probe = 1.4;
+  const std::vector<Vertex> vertices = sample_vertices(mesh);
+  check_triangles(mesh, 0.87F);  // the diagonal of a voxel
+  const std::span<const vec3> positions = frame.positions.host();
+  const std::span<const float> radii = frame.column("radius")->values.host();
+  std::vector<double> gaps(sample_count, HUGE_VAL);
+#pragma omp parallel for
+  for (size_t k = 0; k < sample_count; ++k) {
+    const dvec3 centre =
+        dvec3(vertices[k].position) + probe * dvec3(unpack_normal(vertices[k].normal));
+    for (size_t i = 0; i < positions.size(); ++i)
+      gaps[k] = std::min(gaps[k], glm::distance(centre, dvec3(positions[i])) - radii[i] - probe);
+  }
+  result.accuracy =
+      std::sqrt(std::inner_product(gaps.begin(), gaps.end(), gaps.begin(), 0.0) / sample_count);
+  result.accuracy_measure = "rms gap, in Å, between a probe laid on a vertex and the nearest atom";
+  result.details.insert(result.details.end(),
+                        {{"atoms", static_cast<int64_t>(frame.count())},
+                         {"triangles", static_cast<int64_t>(mesh.geometry.links)}});
+}
+
 void judge_cartoon(const MeshView& mesh, const Frame& frame, BenchmarkResult& result) {
   constexpr float farthest = 4;  // in Å, from the nearest trace atom
   const std::span<const vec3> positions = frame.positions.host();

@@ -22,6 +22,9 @@ struct MeshView {
 /// For a surface of all atoms at default settings, against the untruncated sum in double. Throws if
 /// its normals, colours or triangles are wrong.
 void judge_surface(const MeshView& mesh, const Frame& frame, BenchmarkResult& result);
+/// For an excluded surface of all atoms: a probe laid on a vertex must touch an atom, and overlap
+/// none. Throws if its triangles are wrong.
+void judge_excluded(const MeshView& mesh, const Frame& frame, BenchmarkResult& result);
 /// Compares its column `structure` with the host's. Throws if the mesh does not follow the chains.
 void judge_cartoon(const MeshView& mesh, const Frame& frame, BenchmarkResult& result);
 

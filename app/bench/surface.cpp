@@ -10,10 +10,11 @@
 namespace corpuscle::app {
 namespace {
 
-BenchmarkResult measure_surface(const Trial& trial) {
+BenchmarkResult measure_method(const std::string& method, const Trial& trial) {
   const Frame frame = tiled(trial.input, trial.size);
   const pipeline::LayerKind& kind = scene::layer_kind("surface");
-  pipeline::BufferedLayer layer(kind, Settings(kind.parameters), nullptr, trial.backend);
+  pipeline::BufferedLayer layer(kind, assigned(Settings(kind.parameters), {{"method", method}}),
+                                nullptr, trial.backend);
   Geometry geometry;
   // To the evaluator a copy is a new frame, and it shares the positions that are on the device.
   frame.positions.on(trial.backend.device());
@@ -21,7 +22,8 @@ BenchmarkResult measure_surface(const Trial& trial) {
     geometry = layer.evaluate(std::make_shared<const Frame>(frame), unwatched()).geometry;
   };
   BenchmarkResult result{median_ms(build, trial.progress)};
-  judge_surface(MeshView::of(geometry, layer.memory(), trial.backend.device()), frame, result);
+  (method == "gaussian" ? judge_surface : judge_excluded)(
+      MeshView::of(geometry, layer.memory(), trial.backend.device()), frame, result);
   return result;
 }
 
@@ -93,9 +95,11 @@ BenchmarkResult measure_raster(const Trial& trial) {
 }  // namespace
 
 std::vector<Benchmark> surface_benchmarks() {
+  const auto measure_surface = std::bind_front(measure_method, "gaussian");
   return with_sizes({{"surface-90k", true, measure_surface, 90'207},
                      {"surface-1m", true, measure_surface, 1'145'963},
                      {"surface-9m", false, measure_surface, 9'167'704},
+                     {"excluded-1m", false, std::bind_front(measure_method, "excluded"), 1'145'963},
                      {"frame-1m", false, measure_frame, 1'145'963},
                      {"frame-9m", false, measure_frame, 9'167'704},
                      {"raster", false, measure_raster}},

@@ -76,7 +76,8 @@ BenchmarkResult measure_trajectory(const std::string& layer, ivec3 tiles, const 
   scene.apply(Edit::add("sources", "files",
                         {{"files", stored.files()}, {"whole", true}, {"align", "name CA"}}),
               trial.progress);
-  scene.apply(Edit::add("layers", layer, {}));
+  const scene::LayerChoice& choice = scene::layer_choice(layer);
+  scene.apply(Edit::add("layers", choice.kind->name, choice.values));
   scene.sources()[0].source->count_frames(SIZE_MAX, trial.progress);
   Screen screen(trial.backend);
   scene::SceneEvaluator evaluator(trial.backend, screen.sink);
@@ -104,8 +105,10 @@ BenchmarkResult measure_trajectory(const std::string& layer, ivec3 tiles, const 
                     {"frame_ms", evaluator.source_status(scene.sources()[0].id)->waiting_ms},
                     {layer + "_ms", status.building_ms}};
   screen.add_details(evaluator.layers(), result);
-  (layer == "surface" ? judge_surface : judge_cartoon)(MeshView::of(*screen.sink.drawables()[0]),
-                                                       *status.frame, result);
+  (layer == "surface" ? judge_surface
+   : layer == "cartoon"
+       ? judge_cartoon
+       : judge_excluded)(MeshView::of(*screen.sink.drawables()[0]), *status.frame, result);
   return result;
 }
 
@@ -115,7 +118,9 @@ std::vector<Benchmark> trajectory_benchmarks() {
   constexpr ivec3 tiles(11, 8, 5);
   return {{"play-1m", false, std::bind_front(measure_trajectory, "surface", tiles)},
           {"play-9m", false, std::bind_front(measure_trajectory, "surface", 2 * tiles)},
-          {"play-cartoon", false, std::bind_front(measure_trajectory, "cartoon", tiles)}};
+          {"play-cartoon", false, std::bind_front(measure_trajectory, "cartoon", tiles)},
+          {"play-excluded", false,
+           std::bind_front(measure_trajectory, "excluded_surface", ivec3(2, 1, 1))}};
 }
 
 }  // namespace corpuscle::app

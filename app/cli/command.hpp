@@ -24,6 +24,7 @@ struct Invocation {
   std::string backend = "auto";
   std::vector<std::string> modifiers;
   std::vector<std::string> layers;
+  std::string binding_site;
   std::vector<std::string> sets;
   /// The command's own flags that were given, with valid values.
   std::vector<Assignment> given;

@@ -98,6 +98,9 @@ void declare(CLI::App& app, const Command& command, Words& words) {
     app.add_option("--layer", invocation.layers, "Add a layer, such as surface:protein or cell.")
         ->type_name("KIND[:SELECTION]")
         ->allow_extra_args(false);
+    app.add_option("--binding-site", invocation.binding_site,
+                   "Make a figure of a ligand's pocket. With auto, it is the largest ligand's.")
+        ->type_name("SELECTION");
   }
   if (command.takes_modifiers) {
     app.add_option("--modify", invocation.modifiers,
@@ -135,7 +138,7 @@ Syntax::Values values_of(const Command& command, const std::string& name) {
     for (const pipeline::ModifierKind* kind : scene::modifier_kinds())
       values.words.push_back(kind->name);
   } else if (name == "--layer") {
-    for (const pipeline::LayerKind* kind : scene::layer_kinds()) values.words.push_back(kind->name);
+    for (const scene::LayerChoice& each : scene::layer_choices()) values.words.push_back(each.name);
   } else {
     values.files = name == "--output";
   }

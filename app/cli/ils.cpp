@@ -113,7 +113,8 @@ Json to_json(const pipeline::MapReport& report, const molecule::AtomValues::Acco
                                {"depth", energy(site.energy)},
                                {"error", energy(site.error)},
                                {"volume", site.volume},
-                               {"lining", site.lining}});
+                               {"lining", site.lining},
+                               {"buried", site.is_buried ? Json(*site.is_buried) : Json()}});
   }
   if (!report.path.empty()) {
     result["path"] = {{"length", report.path.back().distance},
@@ -198,10 +199,13 @@ std::string describe_ils(const Json& result) {
   }
   for (size_t i = 0; i < std::min(result["sites"].size(), most_shown); ++i) {
     const Json& site = result["sites"][i];
-    lines +=
-        text("site {} {:7.2f}{} {} at {:18} {}\n", i + 1, site["depth"].get<double>(),
-             site["error"].is_null() ? "" : text(" ± {:.2f}", site["error"].get<double>()), unit,
-             place(site["position"]), join(site["lining"].get<std::vector<std::string>>(), " "));
+    lines += text("site {} {:7.2f}{} {} at {:18} {}{}\n", i + 1, site["depth"].get<double>(),
+                  site["error"].is_null() ? "" : text(" ± {:.2f}", site["error"].get<double>()),
+                  unit, place(site["position"]),
+                  site["buried"].is_null() ? ""
+                  : site["buried"] == true ? "buried:  "
+                                           : "surface: ",
+                  join(site["lining"].get<std::vector<std::string>>(), " "));
   }
   if (const Json& path = result["path"]; !path.is_null()) {
     lines += text("path of {:.1f} {}, with a barrier of {:.2f} {} at {}\n",
@@ -217,7 +221,9 @@ Command ils_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   flags[0].help = "One frame to use in place of all, counted from 0. -1 is the last.";
   for (const Parameter& each : scene::layer_kind("ils").parameters) {
-    if (!each.group.empty() || is_one_of(each.name, "probe unit")) flags.push_back(each);
+    if (each.group.empty() ? is_one_of(each.name, "probe unit")
+                           : !is_one_of(each.name, "name numbered_sites"))
+      flags.push_back(each);
   }
   flags = with_source_flags(flags);
   for (const pipeline::MapExport& kind : pipeline::map_exports().subspan(1)) {

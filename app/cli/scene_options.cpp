@@ -8,6 +8,7 @@
 #include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/file_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
+#include "scene/opening/binding_site.hpp"
 #include "scene/opening/defaults.hpp"
 #include "scene/registry.hpp"
 
@@ -26,7 +27,7 @@ int64_t count_frames(const std::vector<pipeline::Source*>& sources, size_t wante
 
 Edits layer_edits(const scene::Scene& scene, const std::string& argument) {
   const size_t colon = argument.find(':');
-  Edits edits = scene::add_layer(scene, scene::layer_kind(argument.substr(0, colon)));
+  Edits edits = scene::add_layer(scene, scene::layer_choice(argument.substr(0, colon)));
   // Other layers stay as the command line has them.
   std::erase_if(edits, [](const Edit& edit) { return edit.target.starts_with("layers."); });
   if (colon != std::string::npos)
@@ -120,8 +121,8 @@ void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defa
         std::ranges::stable_partition(files, std::not_fn(&scene::Input::is_force_field));
     const std::vector<scene::Input> force_fields(rest.begin(), rest.end());
     files.erase(rest.begin(), rest.end());
-    const bool adds_layers =
-        defaults == Defaults::modifiers_and_layers && invocation.layers.empty();
+    const bool adds_layers = defaults == Defaults::modifiers_and_layers &&
+                             invocation.layers.empty() && invocation.binding_site.empty();
     // A back end that cannot start is reported here, and before any fault of the files.
     try {
       scene::open_inputs(scene, files, adds_layers, progress);
@@ -131,6 +132,10 @@ void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defa
     }
     scene.backend().started();
     if (defaults != Defaults::none && !adds_layers) apply_suitable_modifiers(scene, invocation);
+    if (defaults == Defaults::modifiers_and_layers && !adds_layers && !files.empty() &&
+        !files[0].is_scene()) {
+      for (const Edit& edit : scene::suitable_camera(scene, 0)) scene.apply(edit);
+    }
     const auto apply = [&](std::string_view flag, const std::string& argument,
                            const auto& make_edits) {
       try {
@@ -141,6 +146,13 @@ void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defa
     };
     for (const std::string& each : invocation.modifiers) {
       apply("--modify", each, [&] { return modifier_edits(scene, each); });
+    }
+    if (!invocation.binding_site.empty()) {
+      apply("--binding-site", invocation.binding_site, [&] {
+        if (scene.sources().empty()) fail("There is no source.");
+        return scene::show_binding_site(scene, 0, *scene.sources()[0].frame(0),
+                                        invocation.binding_site);
+      });
     }
     for (const std::string& each : invocation.layers) {
       apply("--layer", each, [&] { return layer_edits(scene, each); });

@@ -65,12 +65,14 @@ std::string describe_surface(const Json& result) {
 Command surface_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
   for (const Parameter& each : scene::layer_kind("surface").parameters) {
-    if (!is_one_of(each.name, "source visible selection opacity clipped plot"))
+    if (!is_one_of(each.name, "source visible selection opacity clipped plot name"))
       flags.push_back(each);
   }
   flags = with_source_flags(flags);
   return {.name = "surface",
-          .help = "Save a QuickSurf mesh, or a table of its area and volume by frame.",
+          .help =
+              "Save a QuickSurf, excluded or accessible surface, or a table of its area and volume "
+              "by frame.",
           .arguments = Command::Arguments::inputs,
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
           .takes_modifiers = true,

@@ -65,6 +65,14 @@ void add_keyframe(PanelContext& context, Layout& /*layout*/) {
                        text("This view is keyframe {} of the movie.", keyframes.size()));
 }
 
+void zoom_to_selection(PanelContext& context, Layout& layout) {
+  std::string selection = picked_selection(context, layout.picks);
+  const auto* layer = find_by(context.scene.layers(), &scene::LayerItem::id, layout.chosen_layer);
+  if (selection.empty() && layer != nullptr && layer->settings.has("selection"))
+    selection = layer->settings.word("selection");
+  if (!selection.empty()) context.set("camera.zoom_to", selection);
+}
+
 void take(const Action& action, PanelContext& context, Layout& layout) {
   if (action.run != nullptr) return action.run(context, layout);
   context.requests.open = {std::string(action.opens)};
@@ -75,6 +83,25 @@ bool is_available(const PanelContext& context, const Action& action) {
   return way == 0 || context.history.neighbour(way) != nullptr;
 }
 
+void draw_items(PanelContext& context, Layout& layout, const std::string& menu) {
+  bool has_demos = false;
+  for (const Action& action : actions()) {
+    if (menu == "File" && std::string_view(action.menu) == "Demos" &&
+        !std::exchange(has_demos, true)) {
+      const bool is_open = ImGui::BeginMenu("Demos");
+      if (is_open) {
+        draw_items(context, layout, "Demos");
+        ImGui::EndMenu();
+      }
+      name_control(context, "menu.File.Demos", is_open ? "" : "Examples that replace the scene.");
+    }
+    if (menu != action.menu) continue;
+    if (ImGui::MenuItem(action.label, action.shortcut_name, false, is_available(context, action)))
+      take(action, context, layout);
+    name_control(context, text("menu.{}.{}", menu, action.label), action.help);
+  }
+}
+
 }  // namespace
 
 std::span<const Action> actions() {
@@ -82,28 +109,28 @@ std::span<const Action> actions() {
   static constexpr Action all[] = {
       {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
        ask_for_file<Purpose::open>},
-      {"File", "Open the demo", 0, "", "Replace the scene with a trajectory of T4 lysozyme.",
-       nullptr, scene::default_demo},
-      {"File", "Open the ILS demo", 0, "",
-       "Replace the scene with xenon finding the cavity of T4 lysozyme.", nullptr, "demo:ils"},
-      {"File", "Open the galaxies demo", 0, "", "Replace the scene with two galaxies that merge.",
-       nullptr, "demo:galaxies"},
-      {"File", "Open the cluster demo", 0, "",
+      {"Demos", "Protein", 0, "", "Replace the scene with a trajectory of T4 lysozyme.", nullptr,
+       scene::default_demo},
+      {"Demos", "ILS", 0, "", "Replace the scene with xenon finding the cavity of T4 lysozyme.",
+       nullptr, "demo:ils"},
+      {"Demos", "Galaxies", 0, "", "Replace the scene with two galaxies that merge.", nullptr,
+       "demo:galaxies"},
+      {"Demos", "Cluster", 0, "",
        "Replace the scene with a cold sphere that collapses into a cluster.", nullptr,
        "demo:cluster"},
-      {"File", "Open the tissue demo", 0, "", "Replace the scene with a jammed tissue that melts.",
-       nullptr, "demo:tissue"},
-      {"File", "Open the sorting demo", 0, "",
+      {"Demos", "Tissue", 0, "", "Replace the scene with a jammed tissue that melts.", nullptr,
+       "demo:tissue"},
+      {"Demos", "Sorting", 0, "",
        "Replace the scene with two types of cell that cluster under tension.", nullptr,
        "demo:sorting"},
-      {"File", "Open the droplet demo", 0, "", "Replace the scene with a vapour that condenses.",
-       nullptr, "demo:droplet"},
-      {"File", "Open the melt demo", 0, "", "Replace the scene with a crystal that melts.", nullptr,
+      {"Demos", "Droplet", 0, "", "Replace the scene with a vapour that condenses.", nullptr,
+       "demo:droplet"},
+      {"Demos", "Melt", 0, "", "Replace the scene with a crystal that melts.", nullptr,
        "demo:melt"},
-      {"File", "Open the crystal demo", 0, "", "Replace the scene with a liquid that crystallises.",
-       nullptr, "demo:crystal"},
-      {"File", "Open the polymer demo", 0, "",
-       "Replace the scene with a melt of bead-spring chains.", nullptr, "demo:polymer"},
+      {"Demos", "Crystal", 0, "", "Replace the scene with a liquid that crystallises.", nullptr,
+       "demo:crystal"},
+      {"Demos", "Polymer", 0, "", "Replace the scene with a melt of bead-spring chains.", nullptr,
+       "demo:polymer"},
       {"File", "Save scene...", ImGuiMod_Ctrl | ImGuiKey_S, "Ctrl+S",
        "Save the sources, layers and view as a TOML file.", ask_for_file<Purpose::save_scene>},
       {"File", "Save image...", ImGuiMod_Ctrl | ImGuiKey_E, "Ctrl+E",
@@ -123,6 +150,11 @@ std::span<const Action> actions() {
        "Keep this view for a movie's camera to pass through.", add_keyframe},
       {"View", "Fit", ImGuiKey_F, "F", "Bring everything that is drawn into view.",
        [](PanelContext& context, Layout&) { context.set("camera.distance", 0.0); }},
+      {"View", "Zoom to the selection", ImGuiKey_Z, "Z",
+       "Fit what is picked, or else the chosen layer's selection.", zoom_to_selection},
+      {"View", "Show the binding site", ImGuiKey_B, "B",
+       "Make a figure of the picked ligand in its pocket, or else of the largest.",
+       [](PanelContext& context, Layout& layout) { show_binding_site(context, layout.picks); }},
       {"View", "Reset", ImGuiKey_R, "R", "Look along z again, and fit.",
        [](PanelContext& context, Layout&) {
          context.requests.edits.push_back(scene::move_camera({.distance = 0}));
@@ -194,12 +226,7 @@ float draw_menus(PanelContext& context, Layout& layout) {
       name_control(context, "menu." + menu, "");
       continue;
     }
-    for (const Action& action : actions()) {
-      if (menu != action.menu) continue;
-      if (ImGui::MenuItem(action.label, action.shortcut_name, false, is_available(context, action)))
-        take(action, context, layout);
-      name_control(context, text("menu.{}.{}", menu, action.label), action.help);
-    }
+    draw_items(context, layout, menu);
     ImGui::EndMenu();
   }
   const Backend& backend = context.scene.backend();

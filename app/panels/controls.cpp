@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <filesystem>
 #include <utility>
 
 #include "app/panels/theme.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -64,10 +66,11 @@ void begin_panel(const char* name, const Box& box, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(box.low);
   ImGui::SetNextWindowSize({box.width(), box.height()});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
   ImGui::Begin(name, nullptr,
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
+  ImGui::PopStyleVar(2);
 }
 
 void begin_overlay(const char* name, const Box& view, ImVec2 pivot, float width, float opacity) {
@@ -213,6 +216,15 @@ bool list_row(std::string_view title, std::string_view detail, bool selected, fl
   return pressed;
 }
 
+bool list_heading(PanelContext& context, const std::string& list, const std::string& help) {
+  heading(Parameter{list}.label());
+  align_right(ImGui::GetFrameHeight());
+  ImGui::BeginDisabled(context.scene.sources().empty());
+  if (icon_button(context, Icon::add, list + ".add", help)) ImGui::OpenPopup(list.c_str());
+  ImGui::EndDisabled();
+  return !context.scene.sources().empty() && ImGui::BeginPopup(list.c_str());
+}
+
 void remove_button(PanelContext& context, const std::string& target, const std::string& help) {
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::remove, target + ".remove", help))
@@ -239,8 +251,15 @@ void scrolling_table(const std::vector<std::string>& headings, size_t rows, floa
 }
 
 bool begin_plain_plot(const char* name, ImVec2 size) {
-  return ImPlot::BeginPlot(name, size,
-                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs);
+  if (!ImPlot::BeginPlot(name, size,
+                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame | ImPlotFlags_NoInputs))
+    return false;
+  for (const ImAxis axis : {ImAxis_X1, ImAxis_Y1}) {
+    ImPlot::SetupAxisFormat(axis, [](double value, char* buffer, int room, void*) {
+      return std::snprintf(buffer, room, "%s", readable(value, 6).c_str());
+    });
+  }
+  return true;
 }
 
 void plot_line(const char* name, std::span<const double> x, std::span<const double> y,

@@ -73,23 +73,15 @@ bool icon_button(PanelContext& context, Icon icon, const std::string& name,
 bool list_row(std::string_view title, std::string_view detail, bool selected, float width = 0,
               ImGuiSelectableFlags flags = 0);
 
-/// A heading, with a button that offers the kinds of one of the scene's lists. Gives one if chosen.
+/// A heading, with a button that opens a menu of what can be added to one of the scene's lists.
+/// If it gives true, fill the menu and call ImGui::EndPopup().
+bool list_heading(PanelContext& context, const std::string& list, const std::string& help);
+/// An entry of that menu, for a kind or a choice of layer.
 template <class Kind>
-const Kind* list_heading(PanelContext& context, const std::string& list,
-                         std::span<const Kind* const> kinds, const std::string& help) {
-  heading(Parameter{list}.label());
-  align_right(ImGui::GetFrameHeight());
-  ImGui::BeginDisabled(context.scene.sources().empty());
-  if (icon_button(context, Icon::add, list + ".add", help)) ImGui::OpenPopup(list.c_str());
-  ImGui::EndDisabled();
-  if (!ImGui::BeginPopup(list.c_str())) return nullptr;
-  const Kind* chosen = nullptr;
-  for (const Kind* kind : kinds) {
-    if (ImGui::Selectable(kind->title.c_str()) && !context.scene.sources().empty()) chosen = kind;
-    name_control(context, text("{}.add.{}", list, kind->name), kind->help);
-  }
-  ImGui::EndPopup();
-  return chosen;
+bool offer_to_add(PanelContext& context, const std::string& list, const Kind& kind) {
+  const bool is_chosen = ImGui::Selectable(kind.title.c_str());
+  name_control(context, text("{}.add.{}", list, kind.name), kind.help);
+  return is_chosen;
 }
 
 /// At the end of the line, a button that removes an item of the scene.

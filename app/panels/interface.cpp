@@ -42,6 +42,14 @@ void begin_frame() {
   for (const ImGuiInputEvent& event : waiting) queue.push_back(event);
 }
 
+/// Escape closes any menu or list that is open, and then does nothing else.
+bool take_escape() {
+  if (!ImGui::IsKeyPressed(ImGuiKey_Escape, false)) return false;
+  if (!ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return true;
+  ImGui::ClosePopupsExceptModals();
+  return false;
+}
+
 }  // namespace
 
 struct Interface::Panels {
@@ -75,18 +83,18 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   float& width = context.preferences.sidebar_width;
   width = std::max(std::min(width, 0.5F * view.width() / em(1)), 17.0F);
   view.low.x = std::floor(em(width));
-  sidebar.draw(context, layout, {{0, view.low.y}, {view.low.x, view.high.y}});
+  sidebar.draw(context, layout,
+               draw_notices(context, {{0, view.low.y}, {view.low.x, view.high.y}}));
   splitter(context, "sidebar.edge", {view.low, {view.low.x, view.high.y}}, {1, 0}, width);
   if (const auto source = scene.simulation()) {
     view = draw_simulation_panel(context, layout, *source, view);
-    draw_brush_tools(context, layout.brush, view);
   } else if (scene.frame_count() > 1) {
     const ImVec2 high = view.high;
     view.high.y -= std::floor(timeline_height());
     draw_timeline(context, {{view.low.x, view.high.y}, high});
   }
   if (scene.layers().empty()) return view;
-  const auto* found = find_by(scene.layers(), &scene::LayerItem::id, sidebar.chosen_layer());
+  const auto* found = find_by(scene.layers(), &scene::LayerItem::id, layout.chosen_layer);
   const scene::LayerItem& chosen = found != nullptr ? *found : scene.layers()[0];
   if (context.preferences.shows_sequence) view = sequence.draw(context, layout.picks, chosen, view);
 
@@ -102,7 +110,6 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
     const float bottom = std::exchange(view.high.y, view.high.y - std::floor(map_panel_height()));
     draw_map_panel(context, layout, *map, {{view.low.x, view.high.y}, {view.high.x, bottom}});
   }
-  if (map) draw_map_overlay(context, *map, view);
   return view;
 }
 
@@ -132,11 +139,13 @@ scene::Region Interface::lay_out(PanelContext& context) {
   Layout& layout = panels_->layout;
   const ImGuiIO& io = ImGui::GetIO();
 
+  layout.has_escaped = take_escape();
   take_shortcuts(context, layout);
   Box view{{0, draw_menus(context, layout)}, io.DisplaySize};
-  if (layout.shows_panels) view = panels_->draw_frame(context, view);
+  view = layout.shows_panels ? panels_->draw_frame(context, view) : draw_notices(context, view);
+  view = draw_tool_bar(context, layout, view);
   navigate(context, layout.brush, layout.picks, view);
-  draw_picks(context, layout.picks, view);
+  ring_picks(context, layout.picks, view);
   draw_overlays(context, layout, view);
   layout.file_dialog.draw(context, view.width() / std::max(view.height(), 1.0F));
   context.requests.is_mid_gesture = ImGui::IsAnyMouseDown() || io.WantTextInput;

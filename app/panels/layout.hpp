@@ -20,6 +20,9 @@ struct Layout {
   bool shows_table = false;
   bool shows_help = false;
   bool shows_plots = true;
+  /// Whether Escape was pressed in this frame, and closed no menu.
+  bool has_escaped = false;
+  uint64_t chosen_layer = 0;  ///< its id
   /// Brings the plot of the path to the front.
   bool wants_profile = false;
   std::map<std::string, TableView> tables;  ///< by their controls' names

@@ -26,7 +26,7 @@ std::string cell_text(const DataTable::Column& column, size_t row) {
   if (column.labels) return (*column.labels)[static_cast<size_t>(value)];
   if (!std::isfinite(value)) return "";
   return value == std::round(value) && std::abs(value) < 1e9 ? text("{:.0f}", value)
-                                                             : text("{:.5g}", value);
+                                                             : readable(value, 5);
 }
 
 std::string row_text(const DataTable& table, size_t row) {

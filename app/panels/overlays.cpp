@@ -2,6 +2,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "scene/layer_choices.hpp"
 #include "scene/player.hpp"
 
 namespace corpuscle::app {
@@ -46,7 +47,7 @@ void draw_times(PanelContext& context, const Box& view) {
   row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
   for (const auto& layer : scene.layers()) {
     if (const auto* status = layers.status(layer.id)) {
-      row(layer.kind->title, status->building_ms, "Computing this layer.");
+      row(scene::title_of(layer), status->building_ms, "Computing this layer.");
     }
   }
   row(context.sink.route() == "interop" ? "Interop" : "Copy", layers.sharing_ms(),
@@ -66,22 +67,6 @@ void draw_times(PanelContext& context, const Box& view) {
                "What the layers and the picture hold of the computing device's memory.");
   ImGui::PopStyleVar();
   ImGui::PopFont();
-  ImGui::End();
-}
-
-void draw_task(PanelContext& context, const Box& view) {
-  constexpr double worth_showing_ms = 300;
-  Task* task = context.task;
-  if (task == nullptr || task->elapsed_ms() < worth_showing_ms) return;
-  begin_overlay("task", view, {0.5F, 0}, em(19));
-  ImGui::TextUnformatted(task->label().c_str());
-  // Without a known fraction, the bar only moves.
-  const double fraction = task->progress().fraction();
-  ImGui::ProgressBar(static_cast<float>(fraction > 0 ? fraction : -ImGui::GetTime()), {-em(5), 0},
-                     "");
-  ImGui::SameLine();
-  if (ImGui::Button("Cancel", {-FLT_MIN, 0})) task->progress().cancel();
-  name_control(context, "task.cancel", "Stop this work. The rest of the scene goes on.");
   ImGui::End();
 }
 
@@ -124,27 +109,8 @@ void draw_quitting(PanelContext& context, Layout& layout, const Box& view) {
   if (button(context, "Discard", "quit.discard", "Close, and lose the run."))
     context.requests.discard_runs = true;
   ImGui::SameLine();
-  if (button(context, "Cancel", "quit.cancel", "Keep the window open (Esc).") ||
-      (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)))
+  if (button(context, "Cancel", "quit.cancel", "Keep the window open (Esc).") || layout.has_escaped)
     context.requests.discard_runs = false;
-  ImGui::End();
-}
-
-void draw_notices(PanelContext& context, const Box& view) {
-  const std::vector<Notice> notices = context.notices.current();
-  if (notices.empty()) return;
-  begin_overlay("notices", view, {0.5F, 1}, em(42), 0.97F);
-  for (size_t i = 0; i < notices.size(); ++i) {
-    const Notice::Kind kind = notices[i].kind;
-    if (icon_button(context, Icon::remove, text("notices.{}.dismiss", i),
-                    "Dismiss this message.")) {
-      context.notices.dismiss(notices[i].id);
-    }
-    ImGui::SameLine();
-    paragraph(notices[i].message, kind == Notice::Kind::done      ? tint::good
-                                  : kind == Notice::Kind::warning ? tint::warning
-                                                                  : tint::error);
-  }
   ImGui::End();
 }
 
@@ -170,7 +136,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
   heading("Mouse and keys");
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::remove, "help.close", "Close this (F1 or Esc).") ||
-      ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+      layout.has_escaped) {
     layout.shows_help = false;
   }
   ImGui::Separator();
@@ -209,9 +175,7 @@ void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
   if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
   if (context.can_recover) draw_recovery(context, view);
   if (context.is_quitting) draw_quitting(context, layout, view);
-  draw_task(context, view);
   draw_export(context);
-  draw_notices(context, view);
   if (layout.shows_help) draw_help(context, layout, view);
 }
 

@@ -12,8 +12,14 @@ namespace corpuscle::app {
 /// Turns the mouse's movements over the picture into edits of the camera.
 void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view);
 
-/// What floats over the picture: frame time, progress, notices and help.
+/// What floats over the picture: frame time, questions and help.
 void draw_overlays(PanelContext& context, Layout& layout, const Box& view);
+
+/// Along the top of the view: the brush, what is picked, and work that takes long. Gives what is
+/// left of the view.
+Box draw_tool_bar(PanelContext& context, Layout& layout, Box view);
+/// Along the bottom of a box. Gives what is left of it.
+Box draw_notices(PanelContext& context, Box box);
 
 /// Fills what is left of the window with the scene's plots, which follow and move the timeline.
 void draw_time_series_plots(PanelContext& context, Layout& layout);

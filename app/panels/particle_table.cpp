@@ -42,7 +42,7 @@ std::vector<Column> columns_of(const Frame& frame, const std::string& length_uni
         return numbers->visit([&](const auto& exact) { return text("{}", exact.host()[i]); });
       std::string words;
       for (const float each : numbers->values.host().subspan(i * numbers->width, numbers->width))
-        words += text("{:.5g}  ", each);
+        words += readable(each, 5) + "  ";
       return words;
     };
     columns.push_back({with_unit(name, numbers->dimension, length_unit), cell});
@@ -89,7 +89,7 @@ void ParticleTable::count(const pipeline::LayerStatus& status) {
         std::fmin(bar_count * (value - range_.low) / (range_.high - range_.low), bar_count - 1))];
     mean += value / static_cast<double>(values.size());
   }
-  summary_ = text("{:.4g} to {:.4g}, mean {:.4g}", low, high, mean);
+  summary_ = text("{} to {}, mean {}", readable(low, 4), readable(high, 4), readable(mean, 4));
 }
 
 void ParticleTable::draw_histogram(PanelContext& context, const pipeline::LayerStatus& status) {

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "app/panels/layout.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "molecule/attributes.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "molecule/measures/geometry_measures.hpp"
+#include "scene/opening/binding_site.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -42,8 +45,8 @@ void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int6
   const std::string quantity = std::array{"distance", "angle", "dihedral"}[points.size() - 2];
   const std::string unit =
       points.size() > 2 ? "°" : " " + context.scene.sources()[source].source->units().length;
-  const std::string label = text("{} {:.4g}{}###measure", Parameter{quantity}.label(),
-                                 molecule::measure_points(points), unit);
+  const std::string label = text("{} {}{}###measure", Parameter{quantity}.label(),
+                                 readable(molecule::measure_points(points), 4), unit);
   if (!button(context, label.c_str(), "picks.measure",
               "Keep this measure, and plot it over the frames."))
     return;
@@ -51,6 +54,71 @@ void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int6
   for (size_t i = 0; i < points.size(); ++i)
     edit.values.push_back({pipeline::measured_selections[i], text("index {}", picks.particles[i])});
   context.requests.edits.push_back(edit);
+}
+
+std::string attribute_in_words(const Frame& frame, const std::string& name, uint32_t particle) {
+  if (const TextColumn* column = molecule::find_text(frame, name)) return (*column)[particle];
+  const NumberColumn* column = frame.column(name);
+  const double value = molecule::find_numbers(frame, name)[particle];
+  if (column != nullptr && value >= 0 && value < static_cast<double>(column->categories.size()))
+    return std::string(column->categories[static_cast<size_t>(value)].name);
+  return readable(value, value == std::round(value) ? 15 : 4);
+}
+
+/// The value that gives a particle its colour, unless its name says that already.
+std::string colouring_value(const PanelContext& context, const render::Pick& pick,
+                            Picks::Description& last) {
+  const pipeline::LayerStatus* status = context.evaluator.layers().status(pick.layer);
+  if (status == nullptr || !status->frame || pick.particle >= status->frame->count()) return "";
+  const std::string& by = status->key.by;
+  if (by.empty() || is_one_of(by, "single element residue chain molecule_kind type name index id"))
+    return "";
+  if (last.frame.lock() != status->frame || last.particle != pick.particle || last.column != by)
+    last = {status->frame, pick.particle, by,
+            attribute_in_words(*status->frame, by, pick.particle)};
+  return text("{} = {}", by, last.value);
+}
+
+std::string identity_of(const Frame& frame, uint32_t particle) {
+  std::vector<std::string> parts;
+  if (!frame.ids.empty()) parts.push_back(text("id {}", frame.ids.host()[particle]));
+  parts.push_back(text("index {}", particle));
+  std::string type = frame.topology->labels("type")[particle];
+  if (const NumberColumn* numbers = frame.column("type"); numbers != nullptr && type.empty())
+    type = readable(numbers->values.host()[particle * numbers->width], 9);
+  if (!type.empty()) parts.push_back("type " + type);
+  return join(parts, ", ");
+}
+
+/// The place of their source in the scene, or else the number of sources.
+size_t source_of(const PanelContext& context, const Picks& picks) {
+  const auto& sources = context.scene.sources();
+  return std::ranges::find(sources, picks.source, &scene::SourceItem::id) - sources.begin();
+}
+
+/// Null unless there are picks, and the present frame has them all.
+const Frame* frame_of(const PanelContext& context, const Picks& picks) {
+  if (picks.particles.empty() || source_of(context, picks) == context.scene.sources().size())
+    return nullptr;
+  return frame_with(context, {picks.source, std::ranges::max(picks.particles)});
+}
+
+bool is_ligand(const Frame& frame, uint32_t particle) {
+  const TextColumn& residues = frame.topology->labels("resname");
+  const molecule::ResidueKind kind = molecule::residue_kind(residues[particle]);
+  return !molecule::is_polymer(kind) && kind != molecule::ResidueKind::water &&
+         std::ranges::any_of(molecule::residue_kinds(residues.labels()), molecule::is_polymer);
+}
+
+std::string names_of(const Frame& frame, const Picks& picks) {
+  if (!picks.selection.empty()) return picks.title;
+  if (picks.is_stretch) {
+    return text("{} to {}", molecule::residue_label(*frame.topology, picks.particles.front()),
+                molecule::residue_label(*frame.topology, picks.particles.back()));
+  }
+  return join(
+      mapped(picks.particles, [&](uint32_t i) { return molecule::particle_label(frame, i); }),
+      ", ");
 }
 
 }  // namespace
@@ -79,52 +147,75 @@ void point_at_particles(PanelContext& context, Picks& picks, const Box& view) {
   const uint32_t particle = context.pointed->particle;
   const dvec3 position = position_of(*frame, particle);
   const std::string name = molecule::particle_label(*frame, particle);
+  const std::string details(
+      trim(text("{}\nat {}, {}, {}\n{}", identity_of(*frame, particle), readable(position.x, 4),
+                readable(position.y, 4), readable(position.z, 4),
+                colouring_value(context, *context.pointed, picks.described))));
   context.controls["pointed"].help = name;
+  context.controls["pointed.details"].help = details;
   ImGui::BeginTooltip();
   ImGui::TextUnformatted(name.c_str());
-  ImGui::TextDisabled("index %u at %.4g, %.4g, %.4g", particle, position.x, position.y, position.z);
+  ImGui::TextDisabled("%s", details.c_str());
   ImGui::EndTooltip();
 }
 
-void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
-  if (picks.particles.empty()) {
-    picks.molecules = {};
-    return;
-  }
-  const Frame* frame = frame_with(context, {picks.source, std::ranges::max(picks.particles)});
-  const auto& sources = context.scene.sources();
-  const int64_t source =
-      std::ranges::find(sources, picks.source, &scene::SourceItem::id) - sources.begin();
-  if (frame == nullptr || source == std::ssize(sources)) return picks.particles.clear();
-  std::vector<dvec3> points;
-  std::vector<std::string> names;
-  for (const uint32_t i : picks.particles) {
-    points.push_back(position_of(*frame, i));
-    if (!picks.is_stretch) names.push_back(molecule::particle_label(*frame, i));
-  }
-  if (!picks.selection.empty()) {
-    names = {picks.title};
-  } else if (picks.is_stretch) {
-    names = {text("{} to {}", molecule::residue_label(*frame->topology, picks.particles.front()),
-                  molecule::residue_label(*frame->topology, picks.particles.back()))};
-  }
-  draw_rings(scene::camera_of(context.scene.camera()), points, view);
+void ring_picks(const PanelContext& context, const Picks& picks, const Box& view) {
+  const Frame* frame = frame_of(context, picks);
+  if (frame == nullptr) return;
+  draw_rings(scene::camera_of(context.scene.camera()),
+             mapped(picks.particles, [&](uint32_t i) { return position_of(*frame, i); }), view);
+}
 
-  begin_overlay("picks", view, {0.5F, 0}, em(25));
-  paragraph(join(names, ",  "), ImGui::GetColorU32(ImGuiCol_Text));
-  name_control(context, "picks", join(names, ", "));
+std::string picked_selection(const PanelContext& context, const Picks& picks) {
+  const Frame* frame = frame_of(context, picks);
+  if (frame == nullptr) return "";
+  if (!picks.selection.empty()) return picks.selection;
+  if (frame->topology->residue_count() > 1)
+    return molecule::residues_as_selection(*frame->topology, picks.particles);
+  std::string selection = "index";
+  for (const uint32_t i : picks.particles) selection += text(" {}", i);
+  return selection;
+}
+
+void show_binding_site(PanelContext& context, Picks& picks) {
+  const auto& sources = context.scene.sources();
+  const std::string picked = picked_selection(context, picks);
+  if (sources.empty()) return;
+  size_t source = picked.empty() ? sources.size() - 1 : source_of(context, picks);
+  while (source > 0 && sources[source].source->first()->count() == 0) --source;
+  const scene::SourceStatus* shown = context.evaluator.source_status(sources[source].id);
+  if (shown == nullptr) return;
+  try {
+    std::ranges::move(scene::show_binding_site(context.scene, source, *shown->frame,
+                                               picked.empty() ? "auto" : picked),
+                      std::back_inserter(context.requests.edits));
+    picks.particles.clear();
+  } catch (const Error& error) {
+    context.notices.post(Notice::Kind::error, error.what());
+  }
+}
+
+bool draw_pick_tools(PanelContext& context, Layout& layout) {
+  Picks& picks = layout.picks;
+  const Frame* frame = frame_of(context, picks);
+  if (frame == nullptr) {
+    picks.particles.clear();
+    picks.molecules = {};
+    return false;
+  }
+  const auto source = static_cast<int64_t>(source_of(context, picks));
+  const std::string names = names_of(*frame, picks);
+  const std::string selection = picked_selection(context, picks);
   const size_t edits = context.requests.edits.size();
-  if (!picks.is_stretch && points.size() > 1) {
+  const bool is_forgotten =
+      icon_button(context, Icon::remove, "picks.clear", "Forget these (Esc).");
+  ImGui::SameLine();
+  if (!picks.is_stretch && picks.particles.size() > 1) {
     offer_measure(context, picks, *frame, source);
     ImGui::SameLine();
   }
   if (button(context, "Centre", "picks.centre", "Go close to these particles."))
     context.requests.fly_to = molecule::centre_of_mass(*frame, picks.particles);
-  std::string selection = "index";
-  for (const uint32_t i : picks.particles) selection += text(" {}", i);
-  if (frame->topology->residue_count() > 1)
-    selection = molecule::residues_as_selection(*frame->topology, picks.particles);
-  if (!picks.selection.empty()) selection = picks.selection;
   for (const auto& [label, kind] :
        {std::pair("Show", "ball_and_stick"), std::pair("Label", "labels")}) {
     ImGui::SameLine();
@@ -133,11 +224,18 @@ void draw_picks(PanelContext& context, Picks& picks, const Box& view) {
       context.requests.edits.push_back(
           Edit::add("layers", kind, {{"source", source}, {"selection", selection}}));
   }
-  align_right(ImGui::GetFrameHeight());
-  if (icon_button(context, Icon::remove, "picks.clear", "Forget these (Esc).") ||
-      ImGui::IsKeyPressed(ImGuiKey_Escape) || context.requests.edits.size() > edits)
+  ImGui::SameLine();
+  if (is_ligand(*frame, picks.particles[0])) {
+    if (button(context, "Show the binding site", "picks.binding_site",
+               "Make a figure of this ligand in its pocket (B)."))
+      show_binding_site(context, picks);
+    ImGui::SameLine();
+  }
+  ImGui::TextUnformatted(names.c_str());
+  name_control(context, "picks", names);
+  if (is_forgotten || layout.has_escaped || context.requests.edits.size() > edits)
     picks.particles.clear();
-  ImGui::End();
+  return true;
 }
 
 }  // namespace corpuscle::app

@@ -16,6 +16,14 @@ struct Picks {
   std::string selection;
   std::string title;
 
+  /// What was last said of the particle under the pointer, which may take long to find.
+  struct Description {
+    std::weak_ptr<const Frame> frame;
+    uint32_t particle = 0;
+    std::string column;
+    std::string value;
+  } described;
+
   /// Adds it, or takes it away if it is there. A fifth starts anew.
   void toggle(const render::Pick& pick);
 };
@@ -23,7 +31,15 @@ struct Picks {
 /// Names the particle under the pointer, and picks it on a click. The latest control is the
 /// picture.
 void point_at_particles(PanelContext& context, Picks& picks, const Box& view);
-/// Rings around them, and a bar of buttons.
-void draw_picks(PanelContext& context, Picks& picks, const Box& view);
+void ring_picks(const PanelContext& context, const Picks& picks, const Box& view);
+
+struct Layout;
+
+/// Their names and a row of buttons. Gives false if nothing is picked.
+bool draw_pick_tools(PanelContext& context, Layout& layout);
+/// The selection of what is picked, as whole residues where there are such. It may be empty.
+std::string picked_selection(const PanelContext& context, const Picks& picks);
+/// Of the picked ligand, or else of the largest in the latest source that has atoms.
+void show_binding_site(PanelContext& context, Picks& picks);
 
 }  // namespace corpuscle::app

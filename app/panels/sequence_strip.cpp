@@ -29,6 +29,8 @@ std::span<const float> structures_of(const PanelContext& context, const Topology
 void SequenceStrip::read(const std::shared_ptr<const Topology>& topology) {
   if (topology_.lock() == topology) return;
   topology_ = topology;
+  chosen_ = {};
+  is_chosen_.clear();
   atoms_.clear();
   letters_.clear();
   const TextColumn& residues = topology->labels("resname");
@@ -43,6 +45,27 @@ void SequenceStrip::read(const std::shared_ptr<const Topology>& topology) {
     letters_ += molecule::residue_letter(residues[monomer.trace]);
     atoms_.push_back(monomer.trace);
   }
+}
+
+void SequenceStrip::follow(const PanelContext& context, const scene::LayerItem& layer) {
+  const std::shared_ptr<const Topology> topology = topology_.lock();
+  const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
+  if (status == nullptr || !status->frame || status->frame->topology != topology ||
+      !layer.settings.has("selection")) {
+    chosen_ = {};
+    return is_chosen_.clear();
+  }
+  if (!is_chosen_.empty() && chosen_.host().data() == status->chosen.host().data()) return;
+  chosen_ = status->chosen;
+  is_chosen_.assign(topology->residue_count(), false);
+  for (const uint32_t i : chosen_.host()) is_chosen_[topology->residue[i]] = true;
+  const std::pair followed(layer.id, layer.settings.word("selection"));
+  if (std::exchange(followed_, followed) == followed) return;
+  const auto first = std::ranges::find_if(atoms_, [&](uint32_t atom) {
+    return atom != molecule::Monomer::absent && is_chosen_[topology->residue[atom]];
+  });
+  if (first != atoms_.end())
+    ImGui::SetScrollX(pitch() * std::max(static_cast<float>(first - atoms_.begin()) - 6, 0.0F));
 }
 
 void SequenceStrip::draw_letters(const Picks& picks, std::span<const float> structures) const {
@@ -61,6 +84,8 @@ void SequenceStrip::draw_letters(const Picks& picks, std::span<const float> stru
       colour = structure == 1   ? tint::error
                : structure == 2 ? tint::warning
                                 : ImGui::GetColorU32(ImGuiCol_Text);
+      if (!is_chosen_.empty() && !is_chosen_[topology->residue[atom]])
+        colour = ImGui::GetColorU32(colour, 0.3F);
       if (std::ranges::any_of(picks.particles, [&](uint32_t each) {
             return each < topology->count && topology->residue[each] == topology->residue[atom];
           }))
@@ -115,6 +140,7 @@ Box SequenceStrip::draw(PanelContext& context, Picks& picks, const scene::LayerI
               ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   ImGui::InvisibleButton("letters", {pitch() * static_cast<float>(letters_.size()), em(1.9F)});
+  follow(context, layer);
   draw_letters(picks.source == item.id ? picks : Picks(),
                structures_of(context, frame->topology.get()));
   take_input(context, picks, item.id, *frame);

@@ -4,43 +4,10 @@
 
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
-#include "pipeline/maps/map_report.hpp"
-#include "scene/opening/inputs.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
 namespace {
-
-void divider() {
-  ImGui::Spacing();
-  ImGui::Separator();
-  ImGui::Spacing();
-}
-
-void draw_status(const pipeline::LayerStatus& status, bool has_selection) {
-  const Geometry& geometry = status.geometry;
-  if (!status.error.empty()) return paragraph(status.error, tint::error);
-  if (status.report) {
-    for (const std::string& warning : status.report->warnings) paragraph(warning, tint::warning);
-    for (const std::string& note : status.report->notes) paragraph(note, tint::muted);
-    return;
-  }
-  if (!has_selection) {
-    if (geometry.points == 0) {
-      paragraph("This frame has nothing for the layer to draw.", tint::warning);
-    }
-    return;
-  }
-  if (status.chosen.empty()) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words = counted(status.chosen.size(), geometry.shape == Shape::glow       ? "particle"
-                                                    : geometry.shape == Shape::polygons ? "cell"
-                                                                                        : "atom");
-  if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
-  if (geometry.shape == Shape::balls && geometry.links > 0) {
-    words += ", " + counted(geometry.links, "bond");
-  }
-  paragraph(words, geometry.points == 0 ? tint::warning : tint::muted);
-}
 
 /// Whether it is open.
 bool draw_fold(PanelContext& context, const std::string& target, const std::string& group) {
@@ -52,7 +19,31 @@ bool draw_fold(PanelContext& context, const std::string& target, const std::stri
   return is_open;
 }
 
+/// What a simulation chose, of the numbers that are still as it chose them.
+std::map<std::string, double, std::less<>> chosen_by(const scene::SourceItem& item) {
+  std::map<std::string, double, std::less<>> chosen;
+  if (!item.run) return chosen;
+  const auto number = [](const Value& value) { return parse_number(to_text(value)); };
+  for (const auto& [name, value] : item.run->choices()) {
+    const Parameter& parameter = item.settings.parameter(name);
+    if (parameter.automatic && item.settings[name] == value &&
+        number(item.run->first_settings()[name]) == parameter.automatic)
+      chosen[name] = number(value).value_or(0);
+  }
+  for (const char* name : {"bodies", "cells", "atoms"}) {
+    if (item.settings.has(name) && item.settings.integer(name) == 0)
+      chosen[name] = static_cast<double>(item.source->first()->count());
+  }
+  return chosen;
+}
+
 }  // namespace
+
+void divider() {
+  ImGui::Spacing();
+  ImGui::Separator();
+  ImGui::Spacing();
+}
 
 void Sidebar::draw(PanelContext& context, Layout& layout, const Box& box) {
   begin_panel("sidebar", box);
@@ -60,7 +51,7 @@ void Sidebar::draw(PanelContext& context, Layout& layout, const Box& box) {
   divider();
   draw_modifiers(context);
   if (!context.scene.modifiers().empty()) divider();
-  draw_layers(context);
+  draw_layers(context, layout);
   divider();
   draw_view(context);
   ImGui::End();
@@ -119,7 +110,9 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
                     {.target = target,
                      .settings = item.settings,
                      .kind = item.kind,
-                     .natural_length = item.source->units().natural_length},
+                     .natural_length = item.source->units().natural_length,
+                     .source = &item,
+                     .chosen = chosen_by(item)},
                     "files formats");
   ImGui::PopID();
 }
@@ -160,72 +153,6 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
         {"align_by", "sequence"}}});
 }
 
-void Sidebar::draw_layers(PanelContext& context) {
-  const scene::Scene& scene = context.scene;
-  const auto& layers = scene.layers();
-  if (const auto* kind = list_heading(context, "layers", scene::layer_kinds(), "Add a layer."))
-    std::ranges::move(scene::add_layer(scene, *kind), std::back_inserter(context.requests.edits));
-  if (layers.empty()) return;
-
-  // A layer that was just added is the one to work on. Of several, the first matters most.
-  const auto added =
-      std::ranges::find_if(layers, [&](const auto& layer) { return layer.id > newest_layer_; });
-  if (added != layers.end()) chosen_layer_ = added->id;
-  newest_layer_ = std::max(newest_layer_, layers.back().id);
-  size_t chosen = 0;
-  for (size_t place = 0; place < layers.size(); ++place) {
-    if (layers[place].id == chosen_layer_) chosen = place;
-  }
-  for (size_t place = 0; place < layers.size(); ++place) {
-    const scene::LayerItem& layer = layers[place];
-    const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
-    const std::string target = text("layers.{}", place);
-    ImGui::PushID(target.c_str());
-    editor_.draw_control(context, {target, layer.settings}, layer.settings.parameter("visible"));
-    ImGui::SameLine(0, em(0.8F));
-    const bool failed = status != nullptr && !status->error.empty();
-    ImGui::PushStyleColor(ImGuiCol_Text, failed ? tint::error : ImGui::GetColorU32(ImGuiCol_Text));
-    const pipeline::ScalarKind* plotted = layer.kind->plottables.chosen(layer.settings);
-    if (list_row(layer.kind->title,
-                 layer.settings.has("selection") ? layer.settings.word("selection")
-                 : plotted != nullptr            ? plotted->name
-                                                 : "",
-                 place == chosen, row_width())) {
-      chosen_layer_ = layer.id;
-    }
-    ImGui::PopStyleColor();
-    name_control(context, target,
-                 failed ? status->error : layer.kind->help + " Click to show its parameters.");
-    remove_button(context, target, "Remove this layer.");
-    ImGui::PopID();
-  }
-  divider();
-  draw_layer(context, chosen);
-}
-
-void Sidebar::draw_layer(PanelContext& context, size_t place) {
-  const scene::Scene& scene = context.scene;
-  const scene::LayerItem& layer = scene.layers()[place];
-  const scene::SourceItem& source = scene.sources()[layer.source()];
-  const scene::SourceStatus* shown = context.evaluator.source_status(source.id);
-  const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
-  const auto* map =
-      status != nullptr ? dynamic_cast<const pipeline::MapReport*>(status->report.get()) : nullptr;
-  const Subject subject{text("layers.{}", place),
-                        layer.settings,
-                        status != nullptr && status->frame ? status->frame.get()
-                        : shown != nullptr                 ? shown->frame.get()
-                                                           : nullptr,
-                        source.source->units().length,
-                        status != nullptr ? status->geometry.lattice : std::nullopt,
-                        map != nullptr ? map->densities : std::nullopt,
-                        status != nullptr ? &status->key : nullptr};
-  heading(layer.kind->title);
-  draw_source_choice(context, subject);
-  draw_parameters(context, subject, "source visible");
-  if (status != nullptr) draw_status(*status, layer.settings.has("selection"));
-}
-
 void Sidebar::draw_source_choice(PanelContext& context, const Subject& subject) {
   const scene::Scene& scene = context.scene;
   if (scene.sources().size() == 1) return;
@@ -248,7 +175,7 @@ void Sidebar::draw_source_choice(PanelContext& context, const Subject& subject) 
 void Sidebar::draw_parameters(PanelContext& context, const Subject& subject,
                               std::string_view except) {
   const auto is_shown = [&](const Parameter& parameter) {
-    return !is_one_of(parameter.name, except) && applies(subject.settings, parameter) &&
+    return !is_one_of(parameter.name, except) && subject.shows(parameter) &&
            (parameter.group != "Several ranks" || !context.scene.backend().ranks().is_alone());
   };
   // Declarations are joined from several lists, so a group's members need not be neighbours.
@@ -276,6 +203,12 @@ void Sidebar::draw_view(PanelContext& context) {
   for (const char* name : {"projection", "field_of_view"}) {
     editor_.draw_row(context, {"camera", camera}, camera.parameter(name));
   }
+  const scene::SourceStatus* shown =
+      context.scene.sources().empty()
+          ? nullptr
+          : context.evaluator.source_status(context.scene.sources()[0].id);
+  if (shown != nullptr)
+    editor_.draw_row(context, {"camera", camera, shown->frame.get()}, camera.parameter("zoom_to"));
   draw_parameters(
       context,
       {"view", context.scene.view(), nullptr,

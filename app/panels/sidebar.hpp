@@ -11,7 +11,6 @@ namespace corpuscle::app {
 class Sidebar {
  public:
   void draw(PanelContext& context, Layout& layout, const Box& box);
-  uint64_t chosen_layer() const { return chosen_layer_; }
 
  private:
   void draw_sources(PanelContext& context, Layout& layout);
@@ -20,7 +19,9 @@ class Sidebar {
   void draw_modifiers(PanelContext& context);
   void draw_modifier(PanelContext& context, size_t place);
   void draw_source_choice(PanelContext& context, const Subject& subject);
-  void draw_layers(PanelContext& context);
+  void draw_layers(PanelContext& context, Layout& layout);
+  void draw_layer_row(PanelContext& context, Layout& layout, size_t place);
+  void draw_layer_name(PanelContext& context, size_t place);
   void draw_layer(PanelContext& context, size_t place);
   void draw_parameters(PanelContext& context, const Subject& subject, std::string_view except);
   void draw_view(PanelContext& context);
@@ -32,8 +33,13 @@ class Sidebar {
   uint64_t newest_source_ = 0;
   uint64_t open_modifier_ = 0;
   uint64_t newest_modifier_ = 0;
-  uint64_t chosen_layer_ = 0;
   uint64_t newest_layer_ = 0;
+  /// The layer whose name is being typed, and whether its box is yet to take the keys.
+  uint64_t renamed_layer_ = 0;
+  bool starts_renaming_ = false;
 };
+
+/// A line between the parts of the sidebar.
+void divider();
 
 }  // namespace corpuscle::app

@@ -18,8 +18,7 @@ std::string modifier_status(const scene::ModifierItem& item, const scene::Source
     const double* value = find_in(status->results.at(item.id)->scalars, each.name);
     if (value == nullptr || !std::isfinite(*value)) continue;
     found.emplace_back(
-        trim(text("{}: {} {}", each.title,
-                  *value == std::round(*value) ? text("{:.9g}", *value) : text("{:.5g}", *value),
+        trim(text("{}: {} {}", each.title, readable(*value, *value == std::round(*value) ? 9 : 5),
                   status->chain->source().units().name_of(each.dimension))));
   }
   return join(found, ", ");
@@ -42,11 +41,15 @@ void draw_summing(PanelContext& context, const pipeline::ModifierChain& chain, u
 
 void Sidebar::draw_modifiers(PanelContext& context) {
   const scene::Scene& scene = context.scene;
-  if (const auto* kind =
-          list_heading(context, "modifiers", scene::modifier_kinds(),
-                       "Add an analysis, whose results layers can select and colour by.")) {
-    for (const Edits& some : {scene::add_modifier(scene, *kind), scene::show_results(scene, *kind)})
-      std::ranges::copy(some, std::back_inserter(context.requests.edits));
+  if (list_heading(context, "modifiers",
+                   "Add an analysis, whose results layers can select and colour by.")) {
+    for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
+      if (!offer_to_add(context, "modifiers", *kind)) continue;
+      for (const Edits& some :
+           {scene::add_modifier(scene, *kind), scene::show_results(scene, *kind)})
+        std::ranges::copy(some, std::back_inserter(context.requests.edits));
+    }
+    ImGui::EndPopup();
   }
   for (size_t place = 0; place < scene.modifiers().size(); ++place) draw_modifier(context, place);
 }
@@ -55,9 +58,15 @@ void Sidebar::draw_modifier(PanelContext& context, size_t place) {
   const scene::ModifierItem& item = context.scene.modifiers()[place];
   const scene::SourceItem& source = context.scene.sources()[item.source()];
   const scene::SourceStatus* status = context.evaluator.source_status(source.id);
-  const Subject subject{text("modifiers.{}", place), item.settings,
-                        status != nullptr ? status->frame.get() : nullptr,
-                        source.source->units().length};
+  Subject subject{text("modifiers.{}", place), item.settings,
+                  status != nullptr ? status->frame.get() : nullptr, source.source->units().length};
+  subject.source = &source;
+  const FramePointer* result = status != nullptr ? find_in(status->results, item.id) : nullptr;
+  for (const Parameter& each : item.kind->parameters) {
+    const double* found = result != nullptr ? find_in((*result)->scalars, each.name) : nullptr;
+    if (found != nullptr && each.automatic && item.settings[each.name] == Value(*each.automatic))
+      subject.chosen[each.name] = *found;
+  }
   const std::string& target = subject.target;
   if (item.id > newest_modifier_) open_modifier_ = newest_modifier_ = item.id;
 

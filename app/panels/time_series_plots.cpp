@@ -6,9 +6,59 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
+#include "base/strings.hpp"
+#include "molecule/chemistry/residues.hpp"
 
 namespace corpuscle::app {
 namespace {
+
+std::string heading_of(const std::string& title, const std::string& unit) {
+  return unit.empty() ? title : text("{} ({})", title, unit);
+}
+
+/// The horizontal axis of a plot: time if the frames have times that rise, and else their numbers.
+struct Abscissa {
+  std::string label = "Frame";
+  std::vector<double> values;
+  Range ends;
+
+  explicit Abscissa(const scene::Plot& plot) : values(plot.series().frames) {
+    const pipeline::TimeSeries& series = plot.series();
+    const pipeline::Source& source = plot.plotted().chain->source();
+    ends = {0, static_cast<double>(std::max<size_t>(source.frame_count(), 2) - 1)};
+    const auto fails_to_rise = [](double earlier, double later) { return !(later > earlier); };
+    if (values.size() < 2 ||
+        std::ranges::adjacent_find(series.times, fails_to_rise) != series.times.end())
+      return;
+    // Frames that are yet to be measured are taken to follow at the same pace.
+    const double pace = (series.times.back() - series.times[0]) / (values.back() - values[0]);
+    const double last = series.times.back() + pace * (ends.high - values.back());
+    const auto [unit, size] = suitable_time_unit(last, source.units().time);
+    label = heading_of("Time", unit);
+    ends = {series.times[0] / size, last / size};
+    values = mapped(series.times, [size](double time) { return time / size; });
+  }
+};
+
+/// The atoms that a layer measures, by their names where they were picked one by one.
+std::string subject_of(const pipeline::Plotted& plotted) {
+  const Settings& settings = plotted.settings;
+  if (!settings.has("quantity")) {
+    const std::string& selection = settings.word("selection");
+    return selection == "all" ? "" : selection;
+  }
+  const Frame& frame = *plotted.chain->source().first();
+  std::vector<std::string> names;
+  for (size_t i = 0; i < pipeline::selections_measured(settings.word("quantity")); ++i) {
+    const std::string& selection = settings.word(pipeline::measured_selections[i]);
+    const auto index =
+        selection.starts_with("index ") ? parse_integer(selection.substr(6)) : std::nullopt;
+    names.push_back(index && *index >= 0 && std::cmp_less(*index, frame.count())
+                        ? molecule::particle_label(frame, *index)
+                        : selection);
+  }
+  return join(names, " – ");
+}
 
 void draw_buttons(PanelContext& context, Layout& layout, const scene::Plot& plot,
                   const std::string& name) {
@@ -35,32 +85,36 @@ void draw_buttons(PanelContext& context, Layout& layout, const scene::Plot& plot
     });
   }
   if (small_button(context, "PNG", name + ".image", "Save this plot as an image.")) {
-    const bool has_times =
-        std::ranges::all_of(series.times, [](double time) { return std::isfinite(time); });
-    const auto heading_of = [](const std::string& title, const std::string& unit) {
-      return unit.empty() ? title : text("{} ({})", title, unit);
-    };
+    const Abscissa axis(plot);
     DataTable table{.chart = {DataTable::Chart::Shape::line}};
-    table.add("time", has_times ? series.times : series.frames);
+    table.add("time", axis.values);
     table.add(series.name, series.values);
     save_chart(layout, series.name, table,
-               {has_times ? heading_of("Time", chain.source().units().time) : "Frame",
-                heading_of(plot.plotted().scalar->title, series.unit)});
+               {axis.label, heading_of(plot.plotted().scalar->title, series.unit)});
   }
   ImGui::EndDisabled();
+}
+
+/// Among some values that rise, of which there must be one.
+size_t nearest_row(std::span<const double> values, double value) {
+  const size_t above = std::ranges::lower_bound(values, value) - values.begin();
+  if (above == 0 || above == values.size()) return above == 0 ? 0 : above - 1;
+  return value - values[above - 1] < values[above] - value ? above - 1 : above;
 }
 
 void draw_curve(PanelContext& context, const scene::Plot& plot, const std::string& name) {
   const pipeline::ModifierChain& chain = *plot.plotted().chain;
   const pipeline::TimeSeries& shown = plot.series();
   if (!begin_plain_plot("##trace")) return;
-  ImPlot::SetupAxes("frame", shown.unit.empty() ? nullptr : shown.unit.c_str(), 0,
+  const Abscissa axis(plot);
+  ImPlot::SetupAxes(axis.label.c_str(), shown.unit.empty() ? nullptr : shown.unit.c_str(), 0,
                     ImPlotAxisFlags_AutoFit);
-  ImPlot::SetupAxisLimits(
-      ImAxis_X1, 0, static_cast<double>(std::max<size_t>(chain.source().frame_count(), 2) - 1),
-      ImPlotCond_Always);
-  plot_line("values", shown.frames, shown.values, tint::accent);
-  const auto now = static_cast<double>(context.scene.current_frame());
+  ImPlot::SetupAxisLimits(ImAxis_X1, axis.ends.low, axis.ends.high, ImPlotCond_Always);
+  plot_line("values", axis.values, shown.values, tint::accent);
+  const double now = shown.frames.empty()
+                         ? 0
+                         : axis.values[nearest_row(
+                               shown.frames, static_cast<double>(context.scene.current_frame()))];
   ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(tint::warning), em(0.1F));
   ImPlot::PlotInfLines("now", &now, 1);
   const ImVec2 corner = ImPlot::GetPlotPos();
@@ -70,23 +124,26 @@ void draw_curve(PanelContext& context, const scene::Plot& plot, const std::strin
   if (!chain.is_stored() || size.x <= 0 || size.y <= 0) return;
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton("scrub", size);
-  if (ImGui::IsItemActive()) stop_at_frame(context, std::llround(pointed));
-  name_control(context, name, "By frame. Click or drag to go to one.");
+  if (ImGui::IsItemActive() && !axis.values.empty())
+    stop_at_frame(context, std::llround(shown.frames[nearest_row(axis.values, pointed)]));
+  name_control(context, name,
+               text("Against {}. Click or drag to go to a frame.", lower_case(axis.label)));
 }
 
 void draw_plot(PanelContext& context, Layout& layout, const scene::Plot& plot,
                const std::string& name) {
   const pipeline::TimeSeries& series = plot.series();
   draw_buttons(context, layout, plot, name);
-  const auto row =
-      std::ranges::lower_bound(series.frames, static_cast<double>(context.scene.current_frame())) -
-      series.frames.begin();
+  const auto now = static_cast<double>(context.scene.current_frame());
   const std::string value =
       series.values.empty()
           ? ""
-          : text("{:.5g} {}", series.values[std::min(row, std::ssize(series.values) - 1)],
-                 series.unit);
+          : text("{} {}", readable(series.values[nearest_row(series.frames, now)], 5), series.unit);
+  const std::string subject = subject_of(plot.plotted());
   ImGui::Text(" %s  %s", plot.plotted().scalar->title.c_str(), value.c_str());
+  ImGui::SameLine();
+  ImGui::TextDisabled("%s", subject.c_str());
+  if (!subject.empty()) name_control(context, name + ".subject", subject);
   if (!plot.error().empty()) paragraph(plot.error(), tint::error);
   draw_curve(context, plot, name);
 }

@@ -4,6 +4,7 @@
 #include "app/panels/editors/parameter_editor.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -67,15 +68,16 @@ void draw_position(PanelContext& context) {
   std::string words = text("/ {}", last_frame(scene));
   for (const scene::SourceItem& item : scene.sources()) {
     const scene::SourceStatus* shown = context.evaluator.source_status(item.id);
-    if (shown == nullptr || !shown->frame->time ||
-        item.source->frame_count() < scene.frame_count()) {
-      continue;
-    }
-    words += text("     {:.6g} {}", *shown->frame->time, item.source->units().time);
+    if (shown == nullptr || item.source->frame_count() < scene.frame_count()) continue;
+    const Frame& present = *shown->frame;
+    if (present.time) words += "     " + time_in_words(*present.time, item.source->units().time);
+    if (present.step >= 0 && item.counts_steps(present))
+      words += "     step " + with_commas(present.step);
     break;
   }
   ImGui::SameLine();
   ImGui::TextDisabled("%s", words.c_str());
+  name_control(context, "timeline.position", words);
 }
 
 }  // namespace

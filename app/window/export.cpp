@@ -77,7 +77,8 @@ void Export::start_picture() {
 }
 
 void Export::hand_over(Image image) {
-  annotator_.annotate(image, scene_, evaluator_, view_);
+  annotator_.annotate(image, scene_, evaluator_, view_,
+                      [&] { return tiles_->depths(renderer_, sink_.drawables()); });
   task_.emplace("Encoding", [this, image = std::move(image),
                              is_last = ++drawn_ == frames_.size()](Progress& progress) {
     if (image_file_) io::write_png(*image_file_, image);

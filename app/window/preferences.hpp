@@ -17,7 +17,7 @@ struct Preferences {
   float sidebar_width = 22.5F;
   float dock_height = 13;
   float text_scale = 1;
-  bool shows_times = true;
+  bool shows_times = false;
   bool shows_sequence = true;
   /// Files that were opened together, the latest first.
   std::vector<std::vector<std::string>> recent;

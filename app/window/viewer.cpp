@@ -322,12 +322,16 @@ class Viewer::Loop {
 
   scene::Camera camera_for(glm::ivec2 size) {
     if (scene_.camera().number("distance") == 0) {
-      if (const auto fitted =
-              evaluator_.fitted_camera(scene_, static_cast<double>(size.x) / size.y)) {
-        apply(scene::move_camera(*fitted));
+      std::optional<scene::Camera> fitted;
+      if (!attempt([&] { fitted = evaluator_.fitted_camera(scene_, 1.0 * size.x / size.y); })) {
+        fitted = scene::camera_of(scene_.camera());
+        fitted->distance = has_aimed_ ? camera_.distance : 0;
       }
+      if (fitted) apply(scene::move_camera(*fitted));
     }
-    if (scene_.camera().number("distance") > 0) camera_ = scene::camera_of(scene_.camera());
+    if (scene_.camera().number("distance") == 0) return camera_;
+    has_aimed_ = true;
+    camera_ = scene::camera_of(scene_.camera());
     return camera_;
   }
 
@@ -439,6 +443,7 @@ class Viewer::Loop {
   std::optional<Settings> drawn_timeline_;
   uint64_t drawn_version_ = 0;
   Activity activity_;
+  bool has_aimed_ = false;  ///< whether `camera_` was ever the scene's
   bool scrubbing_ = false;
   bool is_quitting_ = false;
   bool discards_runs_ = false;

@@ -34,7 +34,9 @@ void Viewport::update(const render::GlSink& sink, uint64_t version, const scene:
 
 void Viewport::present(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
                        const scene::Region& region) {
-  if (annotated_ != scene.view()) overlays_ = annotator_.overlays(scene, evaluator, view_.value());
+  if (annotated_ != scene.view())
+    overlays_ = annotator_.overlays(scene, evaluator, view_.value(),
+                                    [this] { return renderer_.read_depths(); });
   annotated_ = scene.view();
   renderer_.present(region.corner);
   overlay_pass_.draw(overlays_, region);

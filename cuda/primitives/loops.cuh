@@ -16,6 +16,7 @@
 #include "compute/atomics.hpp"
 #include "cuda/primitives/cub_workspace.cuh"
 #include "cuda/primitives/mailbox.hpp"
+#include "cuda/primitives/warp.cuh"
 
 namespace corpuscle::cuda {
 
@@ -33,6 +34,19 @@ __global__ void __launch_bounds__(slow_threads)
     run_slowly(size_t count, const __grid_constant__ Body body) {
   const size_t i = size_t{blockIdx.x} * slow_threads + threadIdx.x;
   if (i < count) body(i);
+}
+
+/// Each warp takes `lanes` items at a time, until none is left.
+template <class Body>
+__global__ void __launch_bounds__(slow_threads)
+    run_in_few_warps(size_t count, uint32_t lanes, uint32_t* taken,
+                     const __grid_constant__ Body body) {
+  while (true) {
+    const size_t first =
+        size_t{lanes} * __shfl_sync(all_lanes, lane() == 0 ? atomicAdd(taken, 1) : 0, 0);
+    if (first >= count) return;
+    if (lane() < lanes && first + lane() < count) body(first + lane());
+  }
 }
 
 template <class Body>
@@ -92,6 +106,21 @@ class Loops {
     progress.check();
     if (count == 0) return;
     run_slowly<<<blocks_for(count, slow_threads), slow_threads, 0, stream()>>>(count, body);
+  }
+
+  /// Only so many warps run at once as the caches have room for. Few items are spread over more
+  /// warps, whose threads then wait less for each other.
+  template <class Body>
+  void for_each_with_room(size_t count, const Body& body, const Progress& progress) {
+    constexpr unsigned blocks_per_processor = 3;
+    progress.check();
+    if (count == 0) return;
+    const unsigned blocks = blocks_per_processor * gpu_traits().processors;
+    const uint32_t lanes = std::min<uint32_t>(
+        std::bit_ceil(blocks_for(count, blocks * slow_threads / warp_lanes)), warp_lanes);
+    auto* taken = reinterpret_cast<uint32_t*>(result_.resize(most_result_bytes));
+    check(cudaMemsetAsync(taken, 0, sizeof *taken, stream()), "starting a loop");
+    run_in_few_warps<<<blocks, slow_threads, 0, stream()>>>(count, lanes, taken, body);
   }
 
   template <class Body>

@@ -2,6 +2,7 @@
 #include "cuda/factories.hpp"
 #include "cuda/primitives/loops.cuh"
 #include "cuda/surface/contourer.hpp"
+#include "cuda/surface/excluded.hpp"
 #include "surface/ball_writer.hpp"
 #include "surface/extruder.hpp"
 #include "surface/map_mesher_on.hpp"
@@ -14,6 +15,7 @@ namespace corpuscle::surface {
 
 void provide_cuda(Backend& backend) {
   backend.provide<QuickSurf>(cuda::make_quicksurf);
+  cuda::provide_excluded_surface(backend);
   backend.provide<MapMesher, MapMesherOn<cuda::Loops, cuda::Contourer>>();
   backend.provide<BallWriter, BallWriterOn<cuda::Loops>>();
   backend.provide<PeriodicImages, PeriodicImagesOn<cuda::Loops>>();

@@ -67,6 +67,7 @@ Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables
 
 Parameter optional_length(std::string name, Range usual, std::string help, Parameter rest) {
   rest.dimension = Dimension::length;
+  rest.automatic = 0;
   return declare::number(std::move(name), 0, {0, 1e18}, usual, std::move(help), std::move(rest));
 }
 

@@ -1,115 +1,25 @@
-// Voronoi cells in three dimensions. Each is a cube that is cut by ever farther neighbours, until
-// none is left that could reach it (Ray, Sokolov, Lefebvre and Lévy 2018).
+// Measures Voronoi cells, and makes meshes of them.
 #pragma once
 
-#include "analysis/convex_cell.hpp"
-#include "analysis/kernel.hpp"
-#include "neighbours/nearest_neighbours.hpp"
+#include "analysis/voronoi_space.hpp"
+#include "compute/backend.hpp"
+#include "data/particle_view.hpp"
+#include "neighbours/cell_loop.hpp"
+#include "surface/quicksurf.hpp"
 
 namespace corpuscle::analysis {
 
-/// The points of a search, and the walls that end their cells along the axes that do not repeat.
-struct VoronoiSpace {
-  neighbours::NeighbourSearch search;
-  int wall_count = 0;
-  vec4 walls[6];     ///< Each keeps the points x with xyz · x <= w, where xyz has a length of 1.
-  float widest = 0;  ///< No cell reaches farther from its particle.
-  float most_cells = 0;  ///< No image that is farther along an edge can be a neighbour.
+struct MeasureCells {
+  template <int Capacity>
+  using Room = neighbours::ConvexCell::Room<Capacity>;
 
-  /// How a cell was cut, which tells its true faces.
-  struct Cutting {
-    float shortest_edge;  ///< that counts
-    float rounding;       ///< of its corners
-  };
-
-  CORPUSCLE_HD Cutting cut_out(uint32_t slot, ConvexCell& cell) const {
-    constexpr int wanted = 16;
-    const neighbours::NearestNeighbours<wanted> nearest(search, slot, wanted);
-    // In a lattice, the planes of farther neighbours touch the cell's corners and edges. The
-    // rounding of a file must not make faces of those. A lattice shows by its equal distances.
-    int ties = 0;
-    float last = 0;
-    for (int k = 0; k < nearest.size(); ++k) {
-      const float length = glm::length(nearest[k].offset);
-      if (length < 1.0001F * last) ++ties;
-      last = length;
-    }
-    const float lattice_slack = ties >= 6 ? 2e-4F * glm::length(nearest[0].offset) : 0;
-    const float squared_last = last * last;
-    const neighbours::SearchPoint own = search.points[slot];
-
-    // A small cube keeps more digits. It grows until the cell lies within it.
-    for (float half_side = last > 0 ? glm::min(1.5F * last, widest) : widest;;
-         half_side = glm::min(8 * half_side, widest)) {
-      const float rounding = 2e-7F * half_side;
-      const float slack = glm::max(lattice_slack, rounding);
-      const auto cut_by = [&](vec3 offset, uint32_t other) {
-        const float squared = glm::dot(offset, offset);
-        // Of particles on one spot, the first has the cell.
-        if (squared == 0 && search.points[other].index < own.index) cell.clear();
-        return squared > 0 && cell.cut(offset, squared / 2, slack * square_root(squared));
-      };
-      cell.start_as_cube(half_side);
-      for (int k = 0; k < wall_count; ++k)
-        cell.cut(vec3(walls[k]), walls[k].w - glm::dot(vec3(walls[k]), own.position), rounding);
-      for (int k = 0; k < nearest.size(); ++k) cut_by(nearest[k].offset, nearest[k].slot);
-
-      float bound = 4 * cell.squared_radius();
-      const auto has_cut = [&](const neighbours::Neighbour& each) {
-        if (each.squared_distance < 0.9999F * squared_last) return true;
-        for (int k = 0; k < nearest.size() && each.squared_distance <= 1.0001F * squared_last;
-             ++k) {
-          const vec3 apart = nearest[k].offset - each.offset;
-          if (nearest[k].slot == each.slot && glm::dot(apart, apart) <= 1e-6F * squared_last)
-            return true;
-        }
-        return false;
-      };
-      search.any_around(
-          slot, bound, most_cells,
-          [&](const neighbours::Neighbour& each) {
-            if (each.squared_distance <= bound && !has_cut(each) && cut_by(each.offset, each.slot))
-              bound = 4 * cell.squared_radius();
-            return cell.size() == 0;
-          },
-          // A long cell, as at a surface, can be cut only by a point that is nearer to some corner.
-          [&](const neighbours::BoundingBox& box, vec3 place) {
-            if (bound < 4 * squared_last) return true;
-            for (int c = 0; c < cell.size(); ++c) {
-              const vec3 corner = cell.corner(c);
-              if (squared_gap(corner, box.low - place, box.high - place) <=
-                  glm::dot(corner, corner))
-                return true;
-            }
-            return false;
-          });
-      if (cell.squared_radius() < 0.99F * half_side * half_side || half_side == widest)
-        return {2 * lattice_slack, rounding};
-    }
-  }
-
-  /// Whether all of a face's corners lie on one wall.
-  CORPUSCLE_HD bool is_on_wall(const ConvexCell& cell, int face, vec3 position,
-                               float rounding) const {
-    for (int k = 0; k < wall_count; ++k) {
-      const float level = walls[k].w - glm::dot(vec3(walls[k]), position);
-      bool is_on = true;
-      cell.for_each_edge(face, [&](vec3 corner, vec3) {
-        is_on = is_on && glm::dot(vec3(walls[k]), corner) > level - 16 * rounding;
-      });
-      if (is_on) return true;
-    }
-    return false;
-  }
-};
-
-struct VoronoiMeasures {
   VoronoiSpace space;
   float* volumes;
   float* faces;
 
-  /// Gives false if the cell has too little room.
-  CORPUSCLE_HD bool measure(uint32_t slot, ConvexCell cell) const {
+  template <int Capacity>
+  CORPUSCLE_HD bool operator()(uint32_t slot, Room<Capacity>& room) const {
+    neighbours::ConvexCell cell(room);
     const VoronoiSpace::Cutting cutting = space.cut_out(slot, cell);
     const neighbours::SearchPoint own = space.search.points[slot];
     float volume = 0;
@@ -133,36 +43,99 @@ struct VoronoiMeasures {
   }
 };
 
-/// With room for the usual cell. It lists the slots of those that need more, after their count.
-struct MeasureCells : VoronoiMeasures {
-  uint32_t* too_large;
+/// Each face is a fan of triangles, with vertices of its own. Without a mesh it only counts.
+struct MeshCells {
+  template <int Capacity>
+  using Room = neighbours::ConvexCell::Room<Capacity>;
 
-  CORPUSCLE_HD void operator()(size_t slot) const {
-    constexpr int capacity = 96;
-    ConvexCell::Corner corners[capacity];
-    uint16_t twins[4 * capacity];
-    if (!measure(slot, {corners, twins, capacity}))
-      too_large[1 + add_atomically(too_large[0], 1)] = slot;
+  VoronoiSpace space;
+  ParticleView shown;
+  float scale;
+  const uint32_t* places;    ///< by particle of the frame, its place among those shown
+  surface::MeshSize* sizes;  ///< by slot; when a mesh is written, their running sums
+  Vertex* vertices = nullptr;
+  Triangle* triangles = nullptr;
+
+  template <int Capacity>
+  CORPUSCLE_HD bool operator()(uint32_t slot, Room<Capacity>& room) const {
+    const uint32_t place = places[space.search.points[slot].index];
+    neighbours::ConvexCell cell(room);
+    if (place < shown.count) space.cut_out(slot, cell);
+    surface::MeshSize at = vertices == nullptr || slot == 0 ? surface::MeshSize{} : sizes[slot - 1];
+    cell.for_each_face([&](int face) {
+      const vec3 first = cell.corner(face / 4);
+      vec3 area(0);
+      cell.for_each_edge(face,
+                         [&](vec3 from, vec3 to) { area += glm::cross(from - first, to - first); });
+      const float size = glm::length(area);
+      const uint32_t normal = pack_normal(size > 0 ? area / size : vec3(0, 0, 1));
+      const uint64_t hub = at.vertices;
+      cell.for_each_edge(face, [&](vec3 corner, vec3) {
+        const bool ends_triangle = at.vertices >= hub + 2;
+        if (vertices != nullptr) {
+          vertices[at.vertices] = {shown.position(place) + scale * corner, normal,
+                                   shown.colours[place]};
+          if (ends_triangle) triangles[at.triangles] = Triangle(hub, at.vertices - 1, at.vertices);
+        }
+        at = at + surface::MeshSize{1, ends_triangle ? 1U : 0U};
+      });
+    });
+    if (vertices == nullptr) sizes[slot] = at;
+    return !cell.has_overflowed();
   }
 };
 
-struct MeasureLargeCells : VoronoiMeasures {
-  static constexpr int capacity = 8192;
+class VoronoiCutter {
+ public:
+  virtual ~VoronoiCutter() = default;
 
-  const uint32_t* slots;
-  ConvexCell::Corner* corners;
-  uint16_t* twins;
-  uint32_t* failures;
+  virtual void measure(const MeasureCells& job, const Progress& progress) = 0;
+  /// Counts a mesh of the cells of some particles, each scaled about its particle.
+  virtual surface::MeshSize count(const VoronoiSpace& space, const ParticleView& shown,
+                                  size_t particles, float scale, const Progress& progress) = 0;
+  /// Writes that mesh. The space and the particles must still exist.
+  virtual void write(Vertex* vertices, Triangle* triangles) = 0;
+};
 
-  CORPUSCLE_HD void operator()(size_t k) const {
-    if (!measure(slots[k], {corners + k * capacity, twins + 4 * k * capacity, capacity}))
-      add_atomically(*failures, 1);
+template <class Loops>
+class VoronoiCutterOn final : public VoronoiCutter {
+ public:
+  explicit VoronoiCutterOn(Device& device)
+      : loops_(device), cells_(device), places_(device), sizes_(device) {}
+
+  void measure(const MeasureCells& job, const Progress& progress) override {
+    cells_.run(job.space.search.count, job, progress);
   }
+
+  surface::MeshSize count(const VoronoiSpace& space, const ParticleView& shown, size_t particles,
+                          float scale, const Progress& progress) override {
+    const size_t count = space.search.count;
+    uint32_t* places = places_.resize(particles);
+    loops_.for_each(particles, [=] CORPUSCLE_HD(size_t i) { places[i] = UINT32_MAX; });
+    loops_.for_each(shown.count, [=] CORPUSCLE_HD(size_t k) { places[shown.indices[k]] = k; });
+    mesh_ = {space, shown, scale, places, sizes_.resize(count)};
+    cells_.run(count, *mesh_, progress);
+    loops_.running_sum(mesh_->sizes, count);
+    return loops_.fetch(mesh_->sizes + count - 1);
+  }
+
+  void write(Vertex* vertices, Triangle* triangles) override {
+    mesh_->vertices = vertices;
+    mesh_->triangles = triangles;
+    cells_.run(mesh_->space.search.count, *mesh_, unwatched());
+  }
+
+ private:
+  Loops loops_;
+  neighbours::CellLoop<Loops> cells_;
+  Buffer<uint32_t> places_;
+  Buffer<surface::MeshSize> sizes_;
+  std::optional<MeshCells> mesh_;
 };
 
 template <class Loops>
 void provide_voronoi(Backend& backend) {
-  provide_kernels<Loops, MeasureCells, MeasureLargeCells>(backend);
+  backend.provide<VoronoiCutter, VoronoiCutterOn<Loops>>();
 }
 
 }  // namespace corpuscle::analysis

@@ -26,6 +26,16 @@ Parameter choice(std::string name, std::string initial, std::vector<std::string>
   return with(control, std::move(name), std::move(initial), std::move(help), std::move(rest));
 }
 
+Parameter automatic(Parameter parameter, double value) {
+  parameter.automatic = value;
+  return parameter;
+}
+
+Parameter needing(Needs needs, Parameter parameter) {
+  parameter.needs = needs;
+  return parameter;
+}
+
 Parameters group(const std::string& heading, Parameters members, Effect effect) {
   for (Parameter& each : members) {
     each.group = heading;

@@ -47,6 +47,10 @@ Parameter length(std::string name, double initial, Range usual, std::string help
 Parameter choice(std::string name, std::string initial, std::vector<std::string> choices,
                  std::string help, Parameter rest = {});
 
+/// Marks the number by which a parameter is left to the program. It may also be typed as auto.
+Parameter automatic(Parameter parameter, double value = 0);
+Parameter needing(Needs needs, Parameter parameter);
+
 /// Puts parameters under a heading. With Effect::restart, a change to any opens the source again.
 Parameters group(const std::string& heading, Parameters members, Effect effect = Effect::live);
 

@@ -28,7 +28,7 @@ struct Edit {
   static Edit add(std::string list, std::string kind, std::vector<Assignment> values = {}) {
     return {Action::add, std::move(list), std::move(kind), std::move(values)};
   }
-  /// Takes a modifier to another place in its list.
+  /// Takes a modifier or a layer to another place in its list.
   static Edit move(std::string item, size_t place) {
     return {Action::move, std::move(item), "", {{"to", static_cast<int64_t>(place)}}};
   }

@@ -177,6 +177,7 @@ std::string with_unit(const std::string& name, Dimension dimension, std::string_
 
 Value Parameter::checked(const Value& value) const {
   std::string word = lower_case(trim(to_text(value)));
+  if (automatic && word == "auto") return checked(*automatic);
   switch (control) {
     case Control::toggle:
       if (!is_one_of(word, "true on yes 1 false off no 0")) refuse(*this, value, "true or false");
@@ -272,6 +273,7 @@ bool applies(const Settings& settings, const Parameter& parameter) {
   if (settings.parameter(name).control == Control::choice)
     return is_one_of(settings.word(name), to_text(wanted));
   if (const auto* least = std::get_if<int64_t>(&wanted)) return settings.integer(name) >= *least;
+  if (wanted == Value("given")) return !trim(to_text(settings[name])).empty();
   if (wanted != Value("column")) return settings[name] == wanted;
   return !contains(settings.parameter(name).choices, settings.word(name));
 }

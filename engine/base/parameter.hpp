@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -40,6 +41,9 @@ enum class Control {
 /// Whether a change applies at once, or opens the source again.
 enum class Effect { live, restart };
 
+/// What a source must have for a parameter to be of any use.
+enum class Needs { nothing, cell, periodic_cell, frames, bases, altlocs, bond_orders, modifier };
+
 struct Range {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
@@ -68,7 +72,8 @@ struct Parameter {
   std::vector<Assignment> (*implies)(const Value&, double typical_spacing) = nullptr;
   /// If given, the panel shows this parameter only while the named one holds the value, or for a
   /// choice one of several with spaces between. For an attribute, "column" stands for any value
-  /// beyond its choices. An integer is the least that it may hold.
+  /// beyond its choices. An integer is the least that it may hold. For a text or a selection,
+  /// "given" stands for any that is not blank.
   Assignment only_when;
   /// The heading under which the panel folds it away, if any.
   std::string group;
@@ -81,6 +86,10 @@ struct Parameter {
   int length_power = 0;
   /// What `run` also sets when this is given as a flag, and not left at the same value.
   Assignment with_flag;
+  /// The panel hides it for a source that lacks this, unless it has been changed.
+  Needs needs = Needs::nothing;
+  /// The number that leaves the choice to the program, if there is one.
+  std::optional<double> automatic;
 
   std::string label() const;
   std::string flag() const;

@@ -155,6 +155,29 @@ std::string with_commas(uint64_t count) {
   return digits;
 }
 
+std::string readable(double number, int digits) {
+  if (number == 0 || !std::isfinite(number)) return number == 0 ? "0" : text("{}", number);
+  const std::string scientific = text("{:.{}e}", number, digits - 1);
+  const size_t mark = scientific.find('e');
+  const int power = std::stoi(scientific.substr(mark + 1));
+  const bool is_plain = power >= -4 && power < 7;
+  std::string written = is_plain ? text("{:.{}f}", number, std::max(digits - 1 - power, 0))
+                                 : scientific.substr(0, mark);
+  if (written.find('.') != std::string::npos) written.erase(written.find_last_not_of('0') + 1);
+  if (written.ends_with('.')) written.pop_back();
+  return is_plain ? written : text("{}e{}", written, power);
+}
+
+std::pair<std::string, double> suitable_time_unit(double longest, std::string_view unit) {
+  if (unit != "ps" || std::abs(longest) < 1e3) return {std::string(unit), 1};
+  return std::abs(longest) < 1e6 ? std::pair("ns", 1e3) : std::pair("µs", 1e6);
+}
+
+std::string time_in_words(double time, std::string_view unit) {
+  const auto [name, size] = suitable_time_unit(time, unit);
+  return std::string(trim(text("{} {}", readable(time / size, 6), name)));
+}
+
 std::string counted(uint64_t count, std::string_view thing) {
   return text("{} {}{}", with_commas(count), thing, count == 1 ? "" : "s");
 }

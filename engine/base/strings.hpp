@@ -47,6 +47,13 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
 std::string excerpt(std::string_view word);
 /// 1234567 as "1,234,567".
 std::string with_commas(uint64_t count);
+/// So many significant digits, as people write them: 1160 and 0.025, and 3.1e9 only for the very
+/// large or small. Whole digits are never rounded away.
+std::string readable(double number, int digits = 3);
+/// A time in the source's unit, but picoseconds in one that suits: "40 ns".
+std::string time_in_words(double time, std::string_view unit);
+/// The unit that suits times up to `longest`, and how many of the given one it has.
+std::pair<std::string, double> suitable_time_unit(double longest, std::string_view unit);
 /// "1 frame" or "2,000 frames".
 std::string counted(uint64_t count, std::string_view thing);
 std::string size_in_words(double bytes);

@@ -36,6 +36,12 @@ class CpuLoops {
     progress.check();
   }
 
+  /// The same for a body that works in a kilobyte or two of its own.
+  template <class Body>
+  void for_each_with_room(size_t count, const Body& body, const Progress& progress) {
+    for_each_slowly(count, body, progress);
+  }
+
   /// Adds to a histogram of up to 8,192 bins what `body(i, Tally)` counts.
   template <class Body>
   void tally(int64_t* totals, uint32_t bins, size_t count, const Body& body,

@@ -82,6 +82,15 @@ struct Geometry {
   /// Where periodic images of its points are drawn too, from the points themselves.
   std::vector<dvec3> images;
 
+  static Geometry of_mesh(size_t vertices, size_t triangles, dvec3 origin, float opacity) {
+    return {.shape = Shape::mesh,
+            .points = vertices,
+            .links = triangles,
+            .origin = origin,
+            .translucent_links = opacity < 1 ? triangles : 0,
+            .opacity = opacity};
+  }
+
   /// Calls `draw` with the origin of each copy.
   template <class Draw>
   void for_each_copy(Draw draw) const {

@@ -34,7 +34,7 @@ CORPUSCLE_HD inline uint32_t pack_normal(vec3 unit) {
   return bits.x | bits.y << 10 | bits.z << 20;
 }
 
-inline vec3 unpack_normal(uint32_t packed) {
+CORPUSCLE_HD inline vec3 unpack_normal(uint32_t packed) {
   const auto part = [&](int shift) { return static_cast<int32_t>(packed << shift) >> 22; };
   return glm::normalize(vec3(part(22), part(12), part(2)));
 }

@@ -18,6 +18,16 @@ const std::vector<Bond>& Topology::bonds() const {
   return bonds_;
 }
 
+BondOrder Topology::order_of(Bond bond) const {
+  if (const auto* stated = find_in(bond_orders.by_atoms, bond)) return *stated;
+  if (bond_orders.by_names.empty() || residue[bond.first] != residue[bond.second])
+    return BondOrder::single;
+  const auto [first, second] = std::minmax(labels("name")[bond.first], labels("name")[bond.second]);
+  const auto* named =
+      find_in(bond_orders.by_names, std::array{labels("resname")[bond.first], first, second});
+  return named != nullptr ? *named : BondOrder::single;
+}
+
 std::vector<uint32_t> Topology::fragments() const {
   // Union-find in which a parent never has a higher index than its child.
   std::vector<uint32_t> parent = indices_below(count);

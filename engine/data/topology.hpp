@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <mutex>
@@ -19,6 +20,22 @@ struct Bond {
   uint32_t first;
   uint32_t second;
   auto operator<=>(const Bond&) const = default;
+};
+
+enum class BondOrder : uint8_t { single, twofold, threefold, aromatic };
+
+/// The bonds that a file states to be more than single.
+struct BondOrders {
+  std::map<Bond, BondOrder> by_atoms;
+  /// By the name of a residue, and those of two of its atoms in alphabetical order.
+  std::map<std::array<std::string, 3>, BondOrder> by_names;
+
+  void state(Bond bond, BondOrder order) {
+    if (order == BondOrder::single) return;
+    by_atoms[{std::min(bond.first, bond.second), std::max(bond.first, bond.second)}] = order;
+  }
+  bool empty() const { return by_atoms.empty() && by_names.empty(); }
+  bool operator==(const BondOrders&) const = default;
 };
 
 /// What a file states about all its particles, under the keys that extended XYZ has for it.
@@ -43,6 +60,7 @@ class Topology {
   Metadata metadata;
   /// LAMMPS's unit style, if the file states one. Its trajectories are in the same units.
   std::string lammps_units;
+  BondOrders bond_orders;
   /// Runs at most once, and only if bonds are wanted, since it may search by distance.
   std::function<std::vector<Bond>(const Topology&)> find_bonds;
 
@@ -52,6 +70,8 @@ class Topology {
   }
   /// Sorted, without repeats.
   const std::vector<Bond>& bonds() const;
+  /// Of one of those.
+  BondOrder order_of(Bond bond) const;
   /// For each particle, its set of bonded particles, counted from 0.
   std::vector<uint32_t> fragments() const;
 

@@ -31,19 +31,24 @@ void expect_particles(size_t count, const Settings& layer) {
 SurfaceSummary save_surface(const Job& job, const scene::Scene& scene,
                             const scene::LayerItem& layer, io::OutputFile& file) {
   SurfaceSummary saved;
-  for_each_surface(job, scene, layer,
-                   [&](const pipeline::BufferedLayer& surface, const SurfaceSummary& summary) {
-                     expect_particles(summary.particles, layer.settings);
-                     if (summary.triangles == 0) {
-                       fail(
-                           "There is no surface: the density reaches the isovalue {} at no grid "
-                           "point. Lower the "
-                           "isovalue or the spacing.",
-                           layer.settings.number("isovalue"));
-                     }
-                     io::write_mesh(file, surface.mesh(), job.progress);
-                     saved = summary;
-                   });
+  for_each_surface(
+      job, scene, layer,
+      [&](const pipeline::BufferedLayer& surface, const SurfaceSummary& summary) {
+        expect_particles(summary.particles, layer.settings);
+        if (summary.triangles == 0 && !trim(layer.settings.word("near")).empty())
+          fail("No part of the surface is near {}.", excerpt(layer.settings.word("near")));
+        if (summary.triangles == 0 && layer.settings.word("method") != "gaussian")
+          fail("There is no surface, since no grid point is within it. Lower the spacing.");
+        if (summary.triangles == 0) {
+          fail(
+              "There is no surface: the density reaches the isovalue {} at no grid "
+              "point. Lower the "
+              "isovalue or the spacing.",
+              layer.settings.number("isovalue"));
+        }
+        io::write_mesh(file, surface.mesh(), job.progress);
+        saved = summary;
+      });
   return saved;
 }
 

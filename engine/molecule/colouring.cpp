@@ -44,6 +44,10 @@ Rgba residue_colour(std::string_view name, Rgba otherwise) {
       {"SER THR", 0x78cca8},     {"ASN GLN", 0x60bcc0}, {"CYS MET", 0xecd068},
       {"PHE TRP TYR", 0xb8a0dc}, {"GLY PRO", 0xecb888}, {"ALA VAL LEU ILE", 0xe8e4d8}};
   if (residue_kind(name) == ResidueKind::water) return from_hex(0x9cc8e8);
+  constexpr NamedColour bases[] = {
+      {"A", 0xe8786c}, {"C", 0xecd068}, {"G", 0x78cc90}, {"T U", 0x6c9ce8}};
+  if (residue_kind(name) == ResidueKind::nucleic)
+    return look_up(bases, std::string(1, residue_letter(name)), otherwise);
   return look_up(table, standard_amino_acid(name), otherwise);
 }
 
@@ -71,6 +75,28 @@ Kinds by_chain(const Topology& topology, std::span<const uint32_t> chosen, const
     kinds.labels.push_back(chain_label(topology, i));
   }
   for (const uint32_t i : chosen) kinds.of_chosen.push_back(order[chain_of(i)]);
+  return kinds;
+}
+
+/// Proteins are one kind and nucleic acids another. Any other residue's name is that of its kind.
+Kinds by_molecule_kind(const Topology& topology, std::span<const uint32_t> chosen,
+                       const Palette& palette) {
+  const TextColumn& residues = topology.labels("resname");
+  Kinds kinds;
+  std::vector<uint32_t> of_residue;
+  std::map<std::string, uint32_t> places;
+  for (const std::string& name : residues.labels()) {
+    const ResidueKind kind = residue_kind(name);
+    const std::string label = kind == ResidueKind::protein   ? "protein"
+                              : kind == ResidueKind::nucleic ? "nucleic"
+                                                             : name;
+    const auto [found, is_new] = places.try_emplace(label, places.size());
+    of_residue.push_back(found->second);
+    if (!is_new) continue;
+    kinds.colours.push_back(palette.category(kinds.labels.size()));
+    kinds.labels.push_back(label);
+  }
+  for (const uint32_t i : chosen) kinds.of_chosen.push_back(of_residue[residues.codes()[i]]);
   return kinds;
 }
 
@@ -140,6 +166,8 @@ std::optional<Kinds> sort_into_kinds(const Frame& frame, std::span<const uint32_
     kinds = by_label(topology.labels("resname"), chosen, palette, residue_colour);
   } else if (by == "chain") {
     kinds = by_chain(topology, chosen, palette);
+  } else if (by == "molecule_kind") {
+    kinds = by_molecule_kind(topology, chosen, palette);
   } else if (const TextColumn* column = find_text(frame, by)) {
     kinds = by_label(*column, chosen, palette, by == "component" ? component_colour : nullptr);
   } else if (colouring.is_categorical) {
@@ -155,9 +183,9 @@ std::optional<Kinds> sort_into_kinds(const Frame& frame, std::span<const uint32_
 
 ColourKey key_of(const Colouring& colouring, const Kinds& kinds,
                  std::span<const uint32_t> is_used) {
-  ColourKey key{.title = is_one_of(colouring.by, "dssp rmsd rmsf sasa")
-                             ? upper_case(colouring.by)
-                             : Parameter{colouring.by}.label(),
+  const bool is_column = !is_one_of(colouring.by, "element residue chain molecule_kind structure");
+  ColourKey key{.title = is_column ? colouring.by : Parameter{colouring.by}.label(),
+                .by = colouring.by,
                 .scale = colouring.scale,
                 .is_logarithmic = colouring.is_logarithmic};
   for (size_t kind = 0; kind < kinds.labels.size() && key.entries.size() < ColourKey::most_entries;

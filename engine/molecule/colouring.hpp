@@ -12,7 +12,7 @@
 namespace corpuscle::molecule {
 
 struct Colouring {
-  /// "element", "residue", "chain", "single", or the name of any attribute.
+  /// "element", "residue", "chain", "molecule_kind", "single", or the name of any attribute.
   std::string by = "element";
   Rgba single = 0;
   /// The numbers at the ends of the colour scale. If they are equal, the particles' own range.
@@ -33,6 +33,7 @@ struct ColourKey {
   static constexpr size_t most_entries = 64;
 
   std::string title;
+  std::string by;  ///< as in the Colouring
   std::vector<std::pair<std::string, Rgba>> entries;
   /// The particles of each entry, for categories that a modifier named. Otherwise it is empty.
   std::vector<size_t> counts;

@@ -31,13 +31,20 @@ class PointTree {
   /// The same, within another distance.
   template <class Visit>
   bool any_nearer(vec3 place, float squared, Visit visit) const {
-    constexpr float most_cells = 2;
     return search_.any_near(
         search_.wrapped(place), squared, most_cells,
         [&](const Neighbour& each) { return visit(each.index, each.squared_distance); });
   }
 
+  /// Calls `visit(Neighbour)` for points within the distance, until it returns true.
+  template <class Visit>
+  bool any_neighbour(vec3 place, Visit visit) const {
+    return search_.any_near(search_.wrapped(place), squared_distance_, most_cells, visit);
+  }
+
  private:
+  static constexpr float most_cells = 2;
+
   std::vector<SearchPoint> points_;
   NeighbourSearch search_;
   std::vector<BoundingBox> boxes_;

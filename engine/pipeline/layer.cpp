@@ -27,9 +27,11 @@ Parameters layer_parameters(const Parameters& own) {
                                      "The source that this layer shows, counted from 0."),
                     declare::toggle("visible", true, "Whether this layer is computed and drawn.")} +
          own +
-         declare::group("More",
-                        {declare::toggle("clipped", true,
-                                         "Whether the view's clipping planes cut this layer.")});
+         declare::group(
+             "More",
+             {declare::text("name", "", "What the window calls this layer, in place of its kind."),
+              declare::toggle("clipped", true,
+                              "Whether the view's clipping planes cut this layer.")});
 }
 
 Parameters with_initial(Parameters all, std::string_view name, Value initial) {
@@ -45,9 +47,11 @@ Parameter radii_parameter() {
 }
 
 Parameter altlocs_parameter() {
-  return declare::toggle("all_altlocs", false,
-                         "Take every alternate location of a residue. Otherwise only the first is "
-                         "taken, unless the selection names altloc.");
+  return declare::needing(
+      Needs::altlocs,
+      declare::toggle("all_altlocs", false,
+                      "Take every alternate location of a residue. Otherwise only the first is "
+                      "taken, unless the selection names altloc."));
 }
 
 Parameters particle_layer_parameters(const Parameters& own) {
@@ -56,18 +60,21 @@ Parameters particle_layer_parameters(const Parameters& own) {
       declare::selection("selection", "all",
                          "The particles to show, in VMD's language: protein and not hydrogen, "
                          "resid 10 to 20, water and within 5 of resname LIG."),
-      declare::choice("colour_by", "element", {"element", "residue", "chain", "single"},
+      declare::choice("colour_by", "element",
+                      {"element", "residue", "chain", "molecule_kind", "single"},
                       "What gives particles their colours: element, residue (by its chemistry), "
-                      "chain, a single colour, or any column.",
+                      "chain, the kind of molecule, a single colour, or any column.",
                       {.control = Control::attribute, .implies = ends_colouring_by_result}),
-      declare::toggle("colour_by_result", false,
-                      "Colour by what the last modifier found, while there is any. Adding a "
-                      "modifier switches this on, and a choice of colour_by switches it off."),
+      declare::needing(
+          Needs::modifier,
+          declare::toggle("colour_by_result", false,
+                          "Colour by what the last modifier found, while there is any. Adding a "
+                          "modifier switches this on, and a choice of colour_by switches it off.")),
       declare::colour("colour", "#7fb4d8", "The single colour.",
                       {.only_when = {"colour_by", "single"}}),
       declare::number("colour_low", 0,
                       "The column's value at the dark end of the colour scale. While both ends are "
-                      "equal, the scale spans the selection.",
+                      "equal, the scale spans the selection, and holds while later frames suit it.",
                       {.only_when = by_column}),
       declare::number("colour_high", 0, "The column's value at the light end of the colour scale.",
                       {.only_when = by_column}),

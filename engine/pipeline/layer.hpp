@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include <memory>
 #include <string>
 
@@ -19,13 +21,15 @@ namespace corpuscle::pipeline {
 struct Particles {
   Array<uint32_t> indices;
   Array<Rgba> colours;
-  /// Changes whenever the indices or the topology do.
+  /// Changes whenever the indices, the others or the topology do.
   uint64_t version = 0;
   /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
   std::optional<Range> scale;
   molecule::ColourKey key;
   /// For the whole frame, if the layer has radii of its own.
   Array<float> radii;
+  /// Those of the layer's second selection, unless it has none or that is blank.
+  std::optional<Array<uint32_t>> others;
 
   ParticleView view(const Frame& frame, Device& device) const;
 };
@@ -44,10 +48,21 @@ struct LayerInput {
   bool is_measured = false;
 };
 
-/// Words that are shown at a place in the scene.
+/// Words that are shown beside a place in the scene.
 struct Label {
   dvec3 place;
   std::string words;
+  double radius = 0;  ///< of what it names, which cannot hide it
+};
+
+/// How all the labels of a layer are shown.
+struct LabelStyle {
+  double size = 1;  ///< as a multiple of the view's text size
+  std::optional<Rgba> colour;
+  dvec3 offset{0};  ///< rightward, upward and toward the eye, in the source's lengths
+  bool can_be_hidden = false;
+  /// Spheres that no label of any layer should cover, with their radii in w.
+  std::vector<glm::dvec4> keep_clear;
 };
 
 /// What a layer has to say about its result. A kind of layer may derive its own.
@@ -61,6 +76,7 @@ struct LayerReport {
   /// The share done of work that goes on. While there is any, the layer is computed now and again.
   std::optional<double> progress;
   std::vector<Label> labels;
+  LabelStyle label_style;
   /// The measured value, in the layer's unit, if the layer measures one.
   std::optional<double> value;
 };
@@ -111,6 +127,8 @@ struct LayerKind {
   double reach = 1;
   bool draws_cell = false;
   Plottables plottables;
+  /// The name of a parameter that chooses other particles, if it has one.
+  std::string second_selection;
 };
 
 template <class Kind>

@@ -4,6 +4,8 @@
 
 #include "base/error.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/measures/geometry_measures.hpp"
+#include "pipeline/sources/matter.hpp"
 #include "surface/bricks.hpp"
 
 namespace corpuscle::pipeline {
@@ -34,6 +36,19 @@ void visit_bulk(const Frame& frame, std::span<const uint32_t> chosen,
   std::ranges::sort(points, {}, [&](vec3 point) { return glm::distance(point, middle); });
   points.resize(points.size() - points.size() / 10);
   for (const vec3 point : points) visit(frame.origin + dvec3(point), 0);
+}
+
+/// Bodies go round their centre of mass, so each is also visited at other turns about z.
+void visit_orbits(const Frame& frame, std::span<const uint32_t> chosen,
+                  const std::function<void(dvec3, double)>& visit) {
+  if (chosen.empty()) return;
+  const dvec3 centre = molecule::centre_of_mass(frame, chosen);
+  for (const uint32_t i : chosen) {
+    const dvec3 offset = frame.origin + dvec3(frame.positions.host()[i]) - centre;
+    const double radius = glm::length(dvec2(offset));
+    for (const dvec2 way : {dvec2(1, 0), dvec2(0, 1), dvec2(-1, 0), dvec2(0, -1)})
+      visit(centre + dvec3(radius * way, offset.z), 0);
+  }
 }
 
 bool same_work(const LayerRequest& a, const LayerRequest& b) {
@@ -95,7 +110,8 @@ struct LayerEvaluator::Job {
     if (request.frame != state->given) state->completed = state->layer->complete(request.frame);
     state->given = request.frame;
     status = {.building_ms = watch.lap_ms(), .frame = state->completed};
-    const Particles& particles = state->chooser.choose(status.frame, request.settings);
+    const Particles& particles =
+        state->chooser.choose(status.frame, request.settings, request.kind->second_selection);
     status.selecting_ms = watch.lap_ms();
     progress.check();
     status.geometry =
@@ -264,10 +280,14 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
     }
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
-    if (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow) {
+    if (frame.count() > few_bodies &&
+        (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow)) {
       visit_bulk(frame, state->status.chosen.host(), visit);
       continue;
     }
+    if (frame.count() <= few_bodies && frame.column("velo") != nullptr && state->shown->chain &&
+        state->shown->chain->source().units().matter == Matter::bodies)
+      visit_orbits(frame, state->status.chosen.host(), visit);
     for (const uint32_t i : state->status.chosen.host()) {
       visit(frame.origin + dvec3(positions[i]), state->shown->kind->reach * radii[i]);
     }

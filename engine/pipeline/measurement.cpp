@@ -15,7 +15,7 @@ bool measure_alike(const Settings& a, const Settings& b) {
   return std::ranges::all_of(a.parameters(), [&](const Parameter& each) {
     return a[each.name] == b[each.name] || each.name.starts_with("colour") ||
            each.name.starts_with("map") ||
-           is_one_of(each.name, "opacity radius clipped palette scale_palette");
+           is_one_of(each.name, "name opacity radius clipped palette scale_palette");
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
@@ -111,8 +112,9 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouri
                                               ? column->categories
                                               : std::span<const Category>();
   if (backend_ == nullptr || column == nullptr ||
-      (named.empty() && (is_one_of(colouring.by, "element residue chain single structure") ||
-                         (colouring.is_categorical && !colouring.own.empty())))) {
+      (named.empty() &&
+       (is_one_of(colouring.by, "element residue chain molecule_kind single structure") ||
+        (colouring.is_categorical && !colouring.own.empty())))) {
     return Array(
         molecule::colour_particles(frame, particles_.indices.host(), colouring, &particles_.key));
   }
@@ -149,8 +151,46 @@ Array<Rgba> ParticleChooser::colours(const Frame& frame, const molecule::Colouri
   return Array(std::move(made));
 }
 
-const Particles& ParticleChooser::choose(const FramePointer& frame, const Settings& settings) {
+void ParticleChooser::hold_scale(const Frame& frame, molecule::Colouring colouring) {
+  constexpr double overshoot = 0.1;
+  constexpr double least_filled = 0.25;
+  if (!particles_.key.ends || colouring.low != colouring.high) return;
+  const Range own = *particles_.key.ends;
+  if (!held_scale_) held_scale_ = own;
+  Range& held = *held_scale_;
+  const double span = held.high - held.low;
+  // A scale that has to grow takes some room to spare, so that it does so seldom.
+  if (own.low < held.low - overshoot * span) held.low = own.low;
+  if (own.high > held.high + overshoot * span)
+    held.high = own.high + (span > 0 ? overshoot * (own.high - held.low) : 0);
+  if (own.high - own.low < least_filled * (held.high - held.low)) held = own;
+  if (held.low == own.low && held.high == own.high) return;
+  colouring.low = colouring.is_logarithmic ? std::exp(held.low) : held.low;
+  colouring.high = colouring.is_logarithmic ? std::exp(held.high) : held.high;
+  particles_.colours = colours(frame, colouring);
+}
+
+void ParticleChooser::choose_others(const FramePointer& frame, const Settings& settings,
+                                    std::string_view name) {
+  static const Parameters plain{declare::selection("selection", "all", ""), altlocs_parameter()};
+  if (name.empty() || trim(settings.word(name)).empty()) {
+    if (of_others_) ++particles_.version;
+    of_others_.reset();
+    return particles_.others.reset();
+  }
+  if (!of_others_) of_others_ = std::make_unique<ParticleChooser>();
+  of_others_->backend_ = backend_;
+  const uint64_t version = of_others_->particles_.version;
+  const Settings own = assigned(
+      Settings(plain), {{"selection", settings[name]}, {"all_altlocs", settings["all_altlocs"]}});
+  particles_.others = of_others_->choose(frame, own).indices;
+  if (of_others_->particles_.version != version) ++particles_.version;
+}
+
+const Particles& ParticleChooser::choose(const FramePointer& frame, const Settings& settings,
+                                         std::string_view second_selection) {
   if (!settings.has("selection")) return particles_;
+  choose_others(frame, settings, second_selection);
   const bool is_new_frame = frame_.lock() != frame;
   const Rule rule = rule_of(*frame, settings);
   const bool is_new_rule = rule != rule_;
@@ -166,10 +206,14 @@ const Particles& ParticleChooser::choose(const FramePointer& frame, const Settin
   frame_ = frame;
 
   const molecule::Colouring colouring = colouring_of(settings, *frame);
-  if (is_new_rule || colouring != old_colouring) all_kinds_.reset();
+  if (is_new_rule || colouring != old_colouring) {
+    all_kinds_.reset();
+    held_scale_.reset();
+  }
   if (changed || colouring != old_colouring ||
       (is_new_frame && molecule::varies_by_frame(*frame, colouring.by))) {
     particles_.colours = colours(*frame, colouring);
+    hold_scale(*frame, colouring);
   }
   const LabelledValues radii = labelled_values(settings, "radii", Control::number);
   if (radii != radii_ || is_new_rule ||

@@ -38,7 +38,8 @@ class ParticleChooser {
   /// Whether choose() has nothing to do that it did not also do for the frame before.
   bool is_routine(const Frame& frame, const Settings& settings) const;
   /// No particles, for a layer without a selection.
-  const Particles& choose(const FramePointer& frame, const Settings& settings);
+  const Particles& choose(const FramePointer& frame, const Settings& settings,
+                          std::string_view second_selection = {});
 
  private:
   struct Rule {
@@ -58,12 +59,15 @@ class ParticleChooser {
 
   static Rule rule_of(const Frame& frame, const Settings& settings);
 
+  void choose_others(const FramePointer& frame, const Settings& settings, std::string_view name);
   void take_rule(const Frame& frame, const Rule& rule);
   /// Gives whether the chosen particles may have changed.
   bool select(const Frame& frame, const Rule& rule, bool is_new_rule);
   std::optional<Array<Rgba>> colours_by_kernels(const Frame& frame,
                                                 const molecule::Colouring& colouring);
   Array<Rgba> colours(const Frame& frame, const molecule::Colouring& colouring);
+  /// Keeps the ends of a scale that the particles set, while later frames suit them.
+  void hold_scale(const Frame& frame, molecule::Colouring colouring);
 
   Backend* backend_ = nullptr;
   std::unique_ptr<molecule::ColumnColourer> colourer_;
@@ -74,8 +78,10 @@ class ParticleChooser {
   std::optional<molecule::Selection> selection_;
   std::optional<molecule::Colouring> colouring_;
   std::optional<Settings> settings_;
+  std::optional<Range> held_scale_;  ///< as a ColourKey has its ends
   LabelledValues radii_;
   std::weak_ptr<const Frame> frame_;
+  std::unique_ptr<ParticleChooser> of_others_;
   Particles particles_;
 };
 

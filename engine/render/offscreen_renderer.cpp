@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "render/tiled_image.hpp"
@@ -27,8 +29,30 @@ void pass_on_remarks(const scene::Scene& scene, const scene::SceneEvaluator& eva
 /// Whether what is drawn of a frame depends on which were shown before it.
 bool has_memory(const scene::Scene& scene) {
   return std::ranges::any_of(scene.layers(), [](const scene::LayerItem& layer) {
-    return layer.kind->accumulates && layer.settings.word("average") != "frame";
+    return layer.kind == &pipeline::trails_layer_kind() ||
+           (layer.kind->accumulates && layer.settings.word("average") != "frame");
   });
+}
+
+/// Whether the particles set the ends of a colour scale, which is then held from frame to frame.
+bool holds_a_scale(const scene::Scene& scene, const scene::SceneEvaluator& evaluator) {
+  return std::ranges::any_of(scene.layers(), [&](const scene::LayerItem& layer) {
+    const pipeline::LayerStatus* status = evaluator.layers().status(layer.id);
+    const Settings& settings = layer.settings;
+    return status != nullptr && status->key.ends && settings.has("colour_low") &&
+           (settings.toggle("colour_by_result") ||
+            settings["colour_low"] == settings["colour_high"]);
+  });
+}
+
+/// How many frames before the first picture a run must show, for its trails.
+size_t lead_in(const scene::Scene& scene) {
+  size_t longest = 0;
+  for (const scene::LayerItem& layer : scene.layers()) {
+    if (layer.kind == &pipeline::trails_layer_kind() && scene.sources()[layer.source()].run)
+      longest = std::max<size_t>(longest, layer.settings.integer("length"));
+  }
+  return longest;
 }
 
 }  // namespace
@@ -44,8 +68,14 @@ OffscreenRenderer::OffscreenRenderer(scene::Scene& scene, std::vector<size_t> fr
       renderer_(scene.backend().device()) {}
 
 void OffscreenRenderer::show(size_t place, Progress& progress) {
-  scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[place])));
   Progress within(&progress);
+  for (size_t before = place == 0 ? std::min(lead_in(scene_), frames_[0]) : 0; before > 0;
+       --before) {
+    scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[0] - before)));
+    evaluator_.update(scene_, 1, true, &within);
+    progress.check();
+  }
+  scene_.apply(Edit::set("timeline.frame", static_cast<int64_t>(frames_[place])));
   evaluator_.update(scene_, stride_, true, frames_.size() == 1 ? &progress : &within);
   progress.check();
   evaluator_.expect_success(scene_);
@@ -58,7 +88,8 @@ void OffscreenRenderer::show(size_t place, Progress& progress) {
 
 void OffscreenRenderer::go_to(size_t place, Progress& progress) {
   for (; passed_ <= place; ++passed_) {
-    if (passed_ == 0 || passed_ == place || needs_all_) show(passed_, progress);
+    if (passed_ == 0 || passed_ == place || needs_all_ || holds_a_scale(scene_, evaluator_))
+      show(passed_, progress);
   }
 }
 
@@ -75,7 +106,8 @@ Image OffscreenRenderer::draw(const scene::Camera& camera, const std::string& pa
     tiles.advance(renderer_, sink_.drawables());
   }
   Image image = tiles.take();
-  annotator_.annotate(image, scene_, evaluator_, view);
+  annotator_.annotate(image, scene_, evaluator_, view,
+                      [&] { return tiles.depths(renderer_, sink_.drawables()); });
   return image;
 }
 

@@ -42,7 +42,7 @@ std::optional<Pick> particle_at(const scene::Scene& scene, const pipeline::Layer
   if (status->geometry.shape == Shape::mesh && !status->geometry.lattice)
     particle = nearest_particle(*status, hit.point, is_one_of(layer->kind->name, "cartoon tube"));
   if (!particle || *particle >= status->frame->count()) return std::nullopt;
-  return Pick{scene.sources()[layer->source()].id, *particle};
+  return Pick{scene.sources()[layer->source()].id, *particle, layer->id};
 }
 
 }  // namespace corpuscle::render

@@ -114,6 +114,16 @@ Image Renderer::read() const {
   return image;
 }
 
+DepthImage Renderer::read_depths() const {
+  static_assert(DepthImage::nothing == GBuffer::nothing);
+  const GBuffer& images = state_->drawn();
+  DepthImage image{images.size, std::vector<float>(size_t{1} * images.size.x * images.size.y)};
+  glGetTextureImage(images.eye_depth, 0, GL_RED, GL_FLOAT, image.depths.size() * sizeof(float),
+                    image.depths.data());
+  gl::check("reading depths");
+  return image;
+}
+
 std::optional<Renderer::Hit> Renderer::pick(glm::ivec2 pixel) const {
   if (!state_->images) return std::nullopt;
   const GBuffer& images = *state_->images;

@@ -13,6 +13,21 @@ namespace corpuscle::render {
 
 using Drawables = std::span<const Drawable* const>;
 
+/// The distance along the line of sight to the nearest opaque thing, by pixel from the bottom left.
+struct DepthImage {
+  static constexpr float nothing = 3e38F;
+
+  glm::ivec2 size{0};
+  std::vector<float> depths;
+
+  /// By fractions of the width and the height, from the top left.
+  float at(dvec2 fractions) const {
+    const glm::ivec2 pixel =
+        glm::clamp(glm::ivec2(fractions * dvec2(size)), glm::ivec2(0), size - 1);
+    return depths[size_t{1} * (size.y - 1 - pixel.y) * size.x + pixel.x];
+  }
+};
+
 /// Draws geometry into a G-buffer, and lights that in a compute shader.
 class Renderer {
  public:
@@ -39,6 +54,8 @@ class Renderer {
   /// Copies the picture to the window, with its bottom left corner at `corner`.
   void present(glm::ivec2 corner) const;
   Image read() const;
+  /// Of the latest sample.
+  DepthImage read_depths() const;
   /// What the picture shows at a pixel, counted from its bottom left corner.
   std::optional<Hit> pick(glm::ivec2 pixel) const;
   /// Of a recent sample.

@@ -31,4 +31,13 @@ void TiledImage::advance(Renderer& renderer, Drawables drawables) {
   }
 }
 
+DepthImage TiledImage::depths(Renderer& renderer, Drawables drawables) const {
+  if (const int shrinking = std::max(tiles_.x, tiles_.y); shrinking > 1) {
+    renderer.draw(drawables,
+                  {view_.camera, {.clip = view_.look.clip}, glm::max(view_.image / shrinking, 1)},
+                  0);
+  }
+  return renderer.read_depths();
+}
+
 }  // namespace corpuscle::render

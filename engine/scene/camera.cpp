@@ -31,6 +31,12 @@ std::optional<dvec3> Camera::on_floor(glm::dvec2 heights) const {
   return through + beyond * sight;
 }
 
+void Camera::orient(dvec3 right, dvec3 up) {
+  glm::dquat turned = glm::quat_cast(glm::transpose(glm::dmat3(right, up, glm::cross(right, up))));
+  if (turned.w < 0) turned = -turned;
+  rotation = glm::axis(turned) * glm::degrees(glm::angle(glm::normalize(turned)));
+}
+
 void Camera::turn(dvec3 degrees) {
   glm::dquat turned = glm::normalize(to_quaternion(degrees) * to_quaternion(rotation));
   if (turned.w < 0) turned = -turned;

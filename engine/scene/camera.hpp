@@ -30,6 +30,8 @@ struct Camera {
   /// from its middle.
   std::optional<dvec3> on_floor(glm::dvec2 heights) const;
 
+  /// Turns the scene so that these two directions, which are at right angles, point right and up.
+  void orient(dvec3 right, dvec3 up);
   /// Turns the scene about the eye's axes, by an axis times degrees.
   void turn(dvec3 degrees);
   /// Moves the scene right and up, in heights of the view.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/polyhedra_layer.hpp"
 #include "base/strings.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation.hpp"
@@ -41,20 +42,14 @@ std::span<const pipeline::ModifierKind* const> modifier_kinds() {
 
 std::span<const pipeline::LayerKind* const> layer_kinds() {
   static const std::vector kinds = [] {
-    std::vector all{&pipeline::surface_layer_kind(),
-                    &pipeline::cartoon_layer_kind(),
-                    &pipeline::tube_layer_kind(),
-                    &pipeline::spheres_layer_kind(),
-                    &pipeline::bonds_layer_kind(),
-                    &pipeline::ball_and_stick_layer_kind(),
-                    &pipeline::hydrogen_bonds_layer_kind(),
-                    &pipeline::arrows_layer_kind(),
-                    &pipeline::labels_layer_kind(),
-                    &pipeline::measure_layer_kind(),
-                    &pipeline::cell_layer_kind(),
-                    &pipeline::ils_layer_kind(),
-                    &pipeline::map_layer_kind(),
-                    &pipeline::glow_layer_kind()};
+    std::vector all{&pipeline::surface_layer_kind(),   &pipeline::cartoon_layer_kind(),
+                    &pipeline::tube_layer_kind(),      &pipeline::spheres_layer_kind(),
+                    &pipeline::bonds_layer_kind(),     &pipeline::ball_and_stick_layer_kind(),
+                    &analysis::polyhedra_layer_kind(), &pipeline::hydrogen_bonds_layer_kind(),
+                    &pipeline::arrows_layer_kind(),    &pipeline::trails_layer_kind(),
+                    &pipeline::labels_layer_kind(),    &pipeline::measure_layer_kind(),
+                    &pipeline::cell_layer_kind(),      &pipeline::ils_layer_kind(),
+                    &pipeline::map_layer_kind(),       &pipeline::glow_layer_kind()};
     for (const pipeline::SourceKind* kind : source_kinds()) {
       if (kind->simulation != nullptr)
         std::ranges::copy(kind->simulation->layers, std::back_inserter(all));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "io/formats.hpp"
 #include "pipeline/frame_sum.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "scene/registry.hpp"
@@ -53,6 +54,14 @@ void append_modifier(pipeline::ModifierChain& chain, const ModifierItem& item,
 }
 
 }  // namespace
+
+bool SourceItem::counts_steps(const Frame& frame) const {
+  const io::Format* format = files().empty() ? nullptr : io::format_by_extension(files().back());
+  if (format != nullptr && format->name == "dump") return true;
+  // A file without steps numbers its frames, so these would be those of each file, or of all.
+  return files().size() == 1 && trim(settings.word("range")).empty() && frame.step != 0 &&
+         std::cmp_not_equal(frame.step, frame.index);
+}
 
 Scene::Scene(Backend& backend, Warn warn)
     : backend_(&backend), opener_(std::make_shared<SourceOpener>(std::move(warn))) {}
@@ -260,13 +269,21 @@ void Scene::remove(const std::string& item, Progress& progress) {
 }
 
 void Scene::move(const Edit& edit, Progress& progress) {
+  const auto moved = [&](auto items, const std::string& list) {
+    const size_t from = place_of(items, edit.target);
+    const size_t to = place_of(items, list + to_text(edit.values.at(0).value));
+    const auto item = items[from];
+    items.erase(items.begin() + from);
+    items.insert(items.begin() + to, item);
+    return items;
+  };
+  if (edit.target.starts_with("layers.")) {
+    layers_ = moved(layers_, "layers.");
+    return;
+  }
   if (!edit.target.starts_with("modifiers."))
-    fail("Only a modifier can be moved, not {}.", excerpt(edit.target));
-  const size_t from = place_of(modifiers_, edit.target);
-  const size_t to = place_of(modifiers_, "modifiers." + to_text(edit.values.at(0).value));
-  std::vector<ModifierItem> modifiers = modifiers_;
-  modifiers.erase(modifiers.begin() + from);
-  modifiers.insert(modifiers.begin() + to, modifiers_[from]);
+    fail("Only a modifier or a layer can be moved, not {}.", excerpt(edit.target));
+  std::vector<ModifierItem> modifiers = moved(modifiers_, "modifiers.");
   adopt(sources_, std::move(modifiers), progress);
 }
 

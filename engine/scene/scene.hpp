@@ -23,6 +23,8 @@ struct SourceItem {
 
   /// What layers get: the source's frame after all its modifiers.
   FramePointer frame(size_t index) const { return chain->frame(index); }
+  /// Whether a frame's step is that of the simulation that made it, and not only its place.
+  bool counts_steps(const Frame& frame) const;
   std::span<const std::string> files() const {
     return kind->reads_files ? settings.words("files") : std::span<const std::string>();
   }

@@ -2,9 +2,40 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "molecule/selection.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 
 namespace corpuscle::scene {
+namespace {
+
+/// The selected particles of all sources, each with room around it. Throws if there are none.
+void for_each_selected(const Scene& scene, const SceneEvaluator& evaluator,
+                       const std::string& selection,
+                       const std::function<void(dvec3, double)>& visit) {
+  constexpr double margin = 1;  // in typical spacings
+  std::string cause = text("{} chooses no particle.", excerpt(selection));
+  bool is_found = false;
+  for (const SourceItem& item : scene.sources()) {
+    const SourceStatus* status = evaluator.source_status(item.id);
+    if (status == nullptr || status->frame->positions.empty()) continue;
+    const Frame& frame = *status->frame;
+    try {
+      const std::span<const vec3> positions = frame.positions.host();
+      const std::span<const float> radii = frame.column("radius")->values.host();
+      for (const uint32_t i : molecule::select(selection, frame)) {
+        visit(frame.origin + dvec3(positions[i]),
+              std::max<double>(radii[i], margin * item.source->units().typical_spacing));
+        is_found = true;
+      }
+    } catch (const molecule::SelectionError& mistake) {
+      cause = mistake.what();  // unless another source has that column
+    }
+  }
+  if (!is_found) fail("The camera cannot zoom to its selection: {}", cause);
+}
+
+}  // namespace
 
 void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progress* progress) {
   std::erase_if(cursors_, [&](const auto& entry) {
@@ -63,8 +94,13 @@ std::optional<Camera> SceneEvaluator::fitted_camera(const Scene& scene,
   };
   if (std::ranges::any_of(scene.layers(), is_awaited)) return std::nullopt;
   Camera camera = camera_of(scene.camera());
-  const bool fitted =
-      camera.fit([&](const auto& visit) { layers_.for_each_sphere(visit); }, width_over_height);
+  const std::string selection(trim(scene.camera().word("zoom_to")));
+  const bool fitted = camera.fit(
+      [&](const auto& visit) {
+        selection.empty() ? layers_.for_each_sphere(visit)
+                          : for_each_selected(scene, *this, selection, visit);
+      },
+      width_over_height);
   return fitted ? std::optional(camera) : std::nullopt;
 }
 

@@ -101,6 +101,24 @@ class SceneReader {
         refuse(item, error.what());
       }
       edits.push_back(Edit::add(list, kind, read_values(table, *parameters, "kind")));
+      // A saved layer states every key, so one without a name is from before layers had names.
+      if (list == "layers" && table.contains("clipped") && table.contains("visible") &&
+          table.contains("source") && !table.contains("name"))
+        keep_earlier_look(table, edits.back());
+    }
+  }
+
+  /// Gives the keys that came with names the values that draw a layer as it was drawn before them.
+  static void keep_earlier_look(const toml::table& table, Edit& layer) {
+    const std::pair<const char*, Assignment> earlier[] = {
+        {"cartoon", {"bases", "rungs"}},
+        {"bonds", {"bond_orders", false}},
+        {"ball_and_stick", {"bond_orders", false}},
+        {"labels", {"format", "ASP 113"}},
+        {"labels", {"on_top", true}},
+        {"ils", {"show_outside", true}}};
+    for (const auto& [kind, value] : earlier) {
+      if (layer.kind == kind && !table.contains(value.name)) layer.values.push_back(value);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "scene/view_settings.hpp"
 
 #include "base/declare.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::scene {
 
@@ -21,7 +22,15 @@ const Parameters& camera_parameters() {
                       {.dimension = Dimension::length}),
       declare::number("distance", 0, {0, 1e15}, {},
                       "From the eye to the target. With 0, both are chosen to fit what is shown.",
-                      {.dimension = Dimension::length})};
+                      {.dimension = Dimension::length}),
+      declare::selection("zoom_to", "",
+                         "Fits the view to these particles, in place of all that is shown. It is "
+                         "emptied once the camera has moved there.",
+                         {.implies = [](const Value& selection, double) {
+                           return trim(to_text(selection)).empty()
+                                      ? std::vector<Assignment>()
+                                      : std::vector<Assignment>{{"distance", 0.0}};
+                         }})};
   return parameters;
 }
 
@@ -92,9 +101,10 @@ const Parameters& output_parameters() {
                     "the present one on."),
       declare::number("frame_rate", 25, {1, 240}, {5, 60}, "Of a movie.",
                       {.dimension = Dimension::frame_rate}),
-      declare::number("seconds", 0, {0, 3600}, {},
-                      "A movie's length, over which its frames are spread. With 0 each is shown "
-                      "once, or else it lasts 6 seconds."),
+      declare::automatic(declare::number(
+          "seconds", 0, {0, 3600}, {},
+          "A movie's length, over which its frames are spread. With 0 each is shown "
+          "once, or else it lasts 6 seconds.")),
       declare::choice("motion", "still", {"still", "turntable", "keyframes"},
                       "What the camera does in a movie: nothing, one turn about the picture's "
                       "upright, or a passage through the keyframes."),
@@ -132,7 +142,8 @@ Edit move_camera(const Camera& camera) {
           "",
           {{"target", to_value(camera.target)},
            {"rotation", to_value(camera.rotation)},
-           {"distance", camera.distance}}};
+           {"distance", camera.distance},
+           {"zoom_to", ""}}};
 }
 
 Look look_of(const Settings& view) {

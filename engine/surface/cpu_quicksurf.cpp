@@ -1,23 +1,14 @@
 // QuickSurf on the CPU: a brick to a thread.
 #include <algorithm>
-#include <unordered_map>
 
 #include "compute/buffer.hpp"
 #include "compute/wide_vectors.hpp"
+#include "surface/cpu_brick_sorter.hpp"
 #include "surface/marching_cubes.hpp"
 #include "surface/slab_builder.hpp"
 
 namespace corpuscle::surface {
 namespace {
-
-template <class Visit>
-void for_each_brick(const BrickRange& range, Visit visit) {
-  for (int z = range.first.z; z <= range.last.z; ++z) {
-    for (int y = range.first.y; y <= range.last.y; ++y) {
-      for (int x = range.first.x; x <= range.last.x; ++x) visit(brick_key({x, y, z}));
-    }
-  }
-}
 
 CORPUSCLE_WIDE_VECTORS void sample_brick(const SurfaceGrid& grid, const BrickMembers& lists,
                                          const BrickField& field, uint32_t brick) {
@@ -56,54 +47,26 @@ class CpuSlabBuilder final : public SlabBuilder {
   PairCensus survey(const ParticleView& particles, const SurfaceGrid& grid) override {
     particles_ = particles;
     grid_ = grid;
-    PairCensus census;
-    Gaussian* gaussians = gaussians_.resize(particles.count);
-    for (uint32_t i = 0; i < particles.count; ++i) {
-      gaussians[i] = grid.gaussian(particles, i);
-      census = census + PairCensus::of(grid, gaussians[i]);
-    }
-    return census;
+    return sorter_.survey(particles, grid);
   }
 
-  /// A counting sort of the pairs by brick, with a hash table for the counts.
   bool sort(const std::function<bool(uint64_t)>& holds, Progress& progress) override {
-    std::unordered_map<BrickKey, uint32_t> places;
-    for (const Gaussian& gaussian : gaussians_.span()) {
-      progress.check();
-      for_each_brick(grid_.bricks(gaussian), [&](BrickKey key) { ++places[key]; });
-      if (!holds(places.size())) return false;
-    }
-
-    keys_.resize(places.size());
-    std::ranges::transform(places, keys_.data(), [](const auto& entry) { return entry.first; });
-    std::ranges::sort(keys_.span());
-    uint32_t* start = starts_.resize(places.size() + 1);
-    *start = 0;
-    for (const BrickKey key : keys_.span()) {
-      start[1] = start[0] + std::exchange(places[key], start[0]);
-      ++start;
-    }
-    uint32_t* members = members_.resize(*start);
-    for (uint32_t i = 0; i < particles_.count; ++i) {
-      progress.check();
-      for_each_brick(grid_.bricks(gaussians_.data()[i]),
-                     [&](BrickKey key) { members[places[key]++] = i; });
-    }
-    return true;
+    return sorter_.sort(holds, progress);
   }
 
   MeshSize sample(Progress& progress) override {
-    const auto count = static_cast<uint32_t>(keys_.size());
-    const BrickField field{count, keys_.data(), values_.resize(size_t{count} * brick_points),
-                           inside_.resize(size_t{count} * brick_rows),
-                           neighbours_.resize(size_t{count} * 8)};
+    const auto count = static_cast<uint32_t>(sorter_.keys().size());
+    const BrickField field{
+        count, sorter_.keys().data(), values_.resize(size_t{count} * brick_points),
+        inside_.resize(size_t{count} * brick_rows), neighbours_.resize(size_t{count} * 8)};
 
     constexpr uint32_t batch = 4096;
     for (uint32_t first = 0; first < count; first += batch) {
       progress.report(0.2 + 0.5 * first / count);
       const uint32_t end = std::min(first + batch, count);
 #pragma omp parallel for schedule(dynamic, 4)
-      for (uint32_t brick = first; brick < end; ++brick) sample_brick(grid_, lists(), field, brick);
+      for (uint32_t brick = first; brick < end; ++brick)
+        sample_brick(grid_, sorter_.lists(), field, brick);
     }
     return contourer_.count(field, grid_.isovalue, grid_.slab.end_key());
   }
@@ -123,11 +86,9 @@ class CpuSlabBuilder final : public SlabBuilder {
   }
 
  private:
-  BrickMembers lists() const { return {gaussians_.data(), starts_.data(), members_.data()}; }
-
   void write_vertices(uint32_t brick, std::vector<BlendTerm>& terms, Vertex* out) const {
     const ivec3 corner = brick_corner(contour_.field.keys[brick]);
-    const auto [gaussians, starts, members] = lists();
+    const auto [gaussians, starts, members] = sorter_.lists();
     terms.clear();
     for (uint32_t m = starts[brick]; m < starts[brick + 1]; ++m) {
       const Gaussian& gaussian = gaussians[members[m]];
@@ -152,10 +113,7 @@ class CpuSlabBuilder final : public SlabBuilder {
   SurfaceGrid grid_{};
   CpuContourer contourer_{device_};
   const Contour& contour_ = contourer_.contour();
-  Buffer<Gaussian> gaussians_{device_};
-  Buffer<BrickKey> keys_{device_};
-  Buffer<uint32_t> starts_{device_};
-  Buffer<uint32_t> members_{device_};
+  CpuBrickSorter sorter_{device_};
   Buffer<float> values_{device_};
   Buffer<uint8_t> inside_{device_};
   Buffer<uint32_t> neighbours_{device_};

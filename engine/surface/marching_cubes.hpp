@@ -91,6 +91,17 @@ struct Crossing {
   vec3 outward;
 };
 
+/// The last place below `count` that passes a test which only the first few pass, or else 0.
+template <class Test>
+CORPUSCLE_HD uint32_t last_place(uint32_t count, Test passes) {
+  uint32_t low = 0;
+  for (uint32_t high = count; high - low > 1;) {
+    const uint32_t middle = low + (high - low) / 2;
+    (passes(middle) ? low : high) = middle;
+  }
+  return low;
+}
+
 /// A field, with the numbering of its mesh.
 struct Contour {
   BrickField field;
@@ -125,6 +136,18 @@ struct Contour {
     const vec3 direction(edge.direction);
     return {vec3(edge.start) + direction * ((isovalue - from) / (to - from)),
             from > to ? direction : -direction};
+  }
+
+  /// It also finds the brick that holds the edge.
+  CORPUSCLE_HD Edge edge_of_vertex(uint64_t vertex, uint32_t& brick) const {
+    brick = last_place(field.count, [&](uint32_t k) { return firsts[k].vertices <= vertex; });
+    const auto within = static_cast<uint32_t>(vertex - firsts[brick].vertices);
+    const RowIndex* own = rows + size_t{brick} * brick_rows;
+    const uint32_t row =
+        last_place(brick_rows, [&](uint32_t k) { return own[k].first_vertex <= within; });
+    uint32_t bits = own[row].crossings;
+    for (uint32_t k = own[row].first_vertex; k < within; ++k) bits &= bits - 1;
+    return Edge::of_crossing(static_cast<int>(row), lowest_bit(bits));
   }
 
   CORPUSCLE_HD uint32_t vertex_index(uint32_t brick, ivec3 cube, int edge) const {

@@ -14,8 +14,10 @@ namespace corpuscle::surface {
 class PeriodicImages {
  public:
   virtual ~PeriodicImages() = default;
-  /// Each reaches `reach` radii along the world's axes. The result lasts until the next call.
-  virtual ParticleView images(const ParticleView& particles, const Cell& cell, double reach) = 0;
+  /// Each reaches `reach` radii and then `beyond` along the world's axes. The result lasts until
+  /// the next call.
+  virtual ParticleView images(const ParticleView& particles, const Cell& cell, double reach,
+                              double beyond) = 0;
 };
 
 /// The whole numbers of edges by which a particle can be moved to reach a cell.
@@ -23,14 +25,15 @@ struct ImageShifts {
   ParticleView particles;
   glm::mat3 to_fractions;
   vec3 corner;
-  vec3 margin;  ///< in fractions, for each unit of radius
+  vec3 margin;   ///< in fractions, for each unit of radius
+  float growth;  ///< of each radius
 
   CORPUSCLE_HD vec3 first(uint32_t i) const {
-    return glm::ceil(-margin * particles.radius(i) -
+    return glm::ceil(-margin * (particles.radius(i) + growth) -
                      to_fractions * (particles.position(i) - corner));
   }
   CORPUSCLE_HD vec3 counts(uint32_t i) const {
-    const vec3 last = glm::floor(glm::sign(margin) + margin * particles.radius(i) -
+    const vec3 last = glm::floor(glm::sign(margin) + margin * (particles.radius(i) + growth) -
                                  to_fractions * (particles.position(i) - corner));
     return glm::min(last - first(i) + 1.0F, 1000.0F);
   }
@@ -41,12 +44,14 @@ class PeriodicImagesOn final : public PeriodicImages {
  public:
   explicit PeriodicImagesOn(Device& device) : device_(device), loops_(device) {}
 
-  ParticleView images(const ParticleView& particles, const Cell& cell, double reach) override {
+  ParticleView images(const ParticleView& particles, const Cell& cell, double reach,
+                      double beyond) override {
     if (particles.count == 0) return particles;
     const glm::dmat3 to_fractions = cell.to_periodic_fractions();
-    const ImageShifts shifts{particles, to_fractions, cell.corner - particles.origin,
-                             reach * (glm::abs(to_fractions[0]) + glm::abs(to_fractions[1]) +
-                                      glm::abs(to_fractions[2]))};
+    const ImageShifts shifts{
+        particles, to_fractions, cell.corner - particles.origin,
+        reach * (glm::abs(to_fractions[0]) + glm::abs(to_fractions[1]) + glm::abs(to_fractions[2])),
+        static_cast<float>(beyond / reach)};
     uint64_t* ends = ends_.resize(particles.count);
     loops_.for_each(particles.count, [=] CORPUSCLE_HD(size_t i) {
       const ivec3 counts = shifts.counts(i);

@@ -18,6 +18,12 @@ struct RibbonResidue {
   uint32_t colour;    ///< its place among the colours
   float longest_gap;  ///< from the residue before it, beyond which the ribbon breaks
   float thickening;
+  uint32_t rings = absent;  ///< its place among the bases
+};
+
+/// The ring atoms of a nucleotide's base. A pyrimidine lacks the last three.
+struct BaseRings {
+  uint32_t n1, c2, n3, c4, c5, c6, n7, c8, n9;
 };
 
 /// Arrays are in the back end's memory.
@@ -30,6 +36,8 @@ struct Ribbons {
   const Rgba* colours;
   float radius;  ///< of a coil
   float width;   ///< of a helix or a strand
+  const BaseRings* bases = nullptr;
+  bool has_slabs = false;  ///< in place of the bases' rings
 };
 
 class RibbonBuilder {

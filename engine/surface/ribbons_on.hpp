@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compute/buffer.hpp"
-#include "surface/ribbons.hpp"
+#include "surface/base_shapes.hpp"
 
 namespace corpuscle::surface {
 
@@ -73,7 +73,12 @@ struct RibbonSteps {
     const RibbonNode node = nodes[i];
     const Rgba colour = ribbons.colours[ribbons.residues[i].colour];
     Sweep<Take> sweep{take};
-    extrude_rung(i, colour, sweep);
+    if (ribbons.residues[i].rings != RibbonResidue::absent) {
+      BaseShapes<Take>{ribbons, ribbons.bases[ribbons.residues[i].rings], colour, sweep}.extrude(
+          trace(i));
+    } else {
+      extrude_rung(i, colour, sweep);
+    }
     if (node.is_first && node.is_last) return;
     const Shape own = node.shape;
     const Shape next = node.is_last ? Shape::coil : nodes[i + 1].shape;

@@ -1,4 +1,4 @@
-// What a back end does for QuickSurf: it builds the mesh of the layers of bricks that a grid names.
+// What a back end does for a surface: it builds the mesh of the layers of bricks that a grid names.
 #pragma once
 
 #include <functional>
@@ -47,9 +47,49 @@ class SlabBuilder {
   virtual void write(Vertex* vertices, Triangle* triangles, MeshSize before) = 0;
 };
 
+/// It lacks the fields that say what is sampled. `within` is a cell that cuts the surface off.
+SurfaceGrid grid_about(dvec3 origin, double spacing, const std::optional<Cell>& within);
+
+/// Builds a surface at once if memory allows, and else in slabs, with the same bits.
+class SlabMesher {
+ public:
+  using MakeBuilder = std::function<std::unique_ptr<SlabBuilder>()>;
+
+  /// `cure` ends the error for a grid that cannot be held.
+  SlabMesher(Device& device, MakeBuilder make_builder, std::string_view cure)
+      : device_(device), make_builder_(std::move(make_builder)), cure_(cure) {}
+
+  /// These are as in QuickSurf.
+  MeshSize sample(const ParticleView& particles, const SurfaceGrid& grid, Progress& progress);
+  void write(Vertex* vertices, Triangle* triangles);
+
+ private:
+  struct Part {
+    Slab slab;
+    MeshSize before;
+  };
+
+  /// Adds the surveyed slab to the mesh, unless it needs more than a share of memory.
+  bool count_part(const PairCensus& census, double share, Progress& progress);
+  /// Halves slabs until they fit, from the lowest up.
+  void count_in_slabs(const PairCensus& whole, Progress& progress);
+  [[noreturn]] void refuse(double bytes) const;
+
+  Device& device_;
+  MakeBuilder make_builder_;
+  std::string_view cure_;
+  std::unique_ptr<SlabBuilder> builder_ = make_builder_();
+  ParticleView particles_;
+  SurfaceGrid grid_{};
+  std::vector<Part> parts_;
+  MeshSize size_;
+  bool is_sampled_ = false;  ///< whether the builder holds the whole grid
+  double held_bytes_ = 0;
+  double needed_bytes_ = 0;  ///< by the latest slab
+};
+
 using MakeSlabBuilder = std::unique_ptr<SlabBuilder> (*)(Device&);
 
-/// It builds a surface at once if memory allows, and else in slabs, with the same bits.
 std::unique_ptr<QuickSurf> quicksurf_by_slabs(Device& device, MakeSlabBuilder make_builder);
 
 }  // namespace corpuscle::surface

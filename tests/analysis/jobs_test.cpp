@@ -207,7 +207,7 @@ TEST_CASE(
   window.click("modifiers.1");
   add_modifier(window, "rmsf");
   await_help(window, "modifiers.2.status", "Mean RMSF: ");
-  await_help(window, "legend", "RMSF");
+  await_help(window, "legend", "rmsf");
   window.click("modifiers.2");
   window.click("layers.add");
   window.click("layers.add.spheres");

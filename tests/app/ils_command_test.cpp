@@ -19,11 +19,20 @@ TEST_CASE_METHOD(CommandFixture, "ils writes a map that opens again, with its er
   CHECK(json{result["frames"], result["blocks"], result["voxels"]} == json{6, 6, {21, 19, 17}});
   const Grid map = io::read_mrc(io::InputFile(scratch.path("xe.mrc"), Progress()), ignore_warning);
   const double depth = result["sites"][0]["depth"];
-  CHECK_THAT(depth, WithinRel(std::ranges::min(map.values.host()) * 300 / 503.2206, 1e-5));
+  // The cavity of Leu99Ala comes first, though a dent in the surface is deeper.
+  CHECK(result["sites"][0]["buried"] == true);
+  CHECK(contains(result["sites"][0]["lining"].get<Words>(), "ALA99"));
+  const json deepest =
+      std::ranges::min(result["sites"].get<std::vector<json>>(), {},
+                       [](const json& site) { return site["depth"].get<double>(); });
+  CHECK(deepest["buried"] == false);
+  CHECK_THAT(deepest["depth"].get<double>(),
+             WithinRel(std::ranges::min(map.values.host()) * 300 / 503.2206, 1e-5));
   CHECK(map.lattice.origin == dvec3(29.5, 36.5, 7.5));
 
   const auto rows = [&](const char* name) { return split(trim(scratch.read(name)), '\n'); };
-  CHECK(rows("sites.csv")[0] == "site,x,y,z,depth (kcal/mol),error (kcal/mol),volume,lining");
+  CHECK(rows("sites.csv")[0] ==
+        "site,x,y,z,depth (kcal/mol),error (kcal/mol),volume,lining,buried");
   CHECK(rows("sites.csv").size() == result["sites"].size() + 1);
   CHECK(split(rows("path.csv")[1], ',')[4] == text("{:.4f}", depth));
   CHECK(split(rows("path.csv").back(), ',')[4] == split(rows("sites.csv")[2], ',')[4]);
@@ -43,7 +52,7 @@ TEST_CASE_METHOD(CommandFixture,
       result_of({"ils", "a.gro", "-o", "a.dx", "--sites", "s.csv", "--site-level", "-0.4"});
   CHECK(result["values_from"]["element"] == 2);
   CHECK_THAT(err, ContainsSubstring("guessed by element"));
-  CHECK_THAT(scratch.read("s.csv"), ContainsSubstring(",\"'=A\"\"11\"\n"));
+  CHECK_THAT(scratch.read("s.csv"), ContainsSubstring(",\"'=A\"\"11\",\n"));
 }
 
 TEST_CASE_METHOD(CommandFixture, "ils names what is wrong, and leaves no file", "[commands]") {

@@ -25,7 +25,6 @@ TEST_CASE("The window plays the demo, and its controls change what is drawn", "[
   desktop.until("the demo plays", [](Report& now) {
     return now["timeline"]["frame"] > 3 && now["layers"][0]["links"] > 10000;
   });
-  desktop.press("t");  // its figures would differ from one look to the next
   desktop.press("Home");
   Report report = desktop.settle();
   CHECK(report["timeline"]["playing"] == false);
@@ -75,7 +74,6 @@ TEST_CASE("The window edits layers, survives bad files, and saves what it shows"
   folder.write("peptide.pdb", peptide_pdb);
   folder.write("broken.gro", "title\n2000000000\n");
   Desktop desktop(folder, {"--set", "timeline.playing=false"});
-  desktop.press("t");
 
   use_dialog(desktop, "ctrl+o", "broken.gro");
   Report report =

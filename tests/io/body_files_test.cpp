@@ -111,7 +111,7 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
   Progress progress;
   scene::open_inputs(scene, inputs, true, progress);
   CHECK((scene.sources().size() == 1 && scene.frame_count() == 2 &&
-         scene.layers()[0].kind->name == "glow"));
+         scene.layers()[0].kind->name == "spheres"));
   CHECK(scene.sources()[0].frame(1)->time == 2);
   scene::open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
   CHECK_THAT(warnings,

@@ -131,11 +131,11 @@ TEST_CASE_METHOD(Tables, "A table that could be misread is refused with its caus
 
 TEST_CASE_METHOD(Tables, "A row of units gives G, and what is left out is told", "[io]") {
   const Bodies read = bodies(
-      "name,mass,x,y,z,vx,vy,vz\n,Msun,pc,pc,pc,km/s,km/s,km/"
+      "note,mass,x,y,z,vx,vy,vz\n,Msun,pc,pc,pc,km/s,km/s,km/"
       "s\na,1,0,0,0,0,0,0\nTotal,1,0,0,0,0,0,0\n");
   CHECK_THAT(read.gravitational_constant.value(), WithinRel(4.30091e-3, 1e-5));
   CHECK_THAT(said,
-             ContainsSubstring("left out: 'Total'") && ContainsSubstring("'name' is not used"));
+             ContainsSubstring("left out: 'Total'") && ContainsSubstring("'note' is not used"));
 }
 
 TEST_CASE_METHOD(Tables, "Types in words are numbered, and a shown table keeps its other columns",

@@ -248,11 +248,12 @@ BACKEND_TEST_CASE_METHOD(Figure,
                "",
                {{"scale_bar", true}, {"time_stamp", true}, {"text_size", 60.0}}});
   settle();
-  const std::vector<render::Overlay> all = render::Annotator().overlays(scene, evaluator, view);
+  const std::vector<render::Overlay> all =
+      render::Annotator().overlays(scene, evaluator, view, [&] { return renderer.read_depths(); });
   std::string words;
   for (const render::Overlay& each : all) words += each.words + "|";
-  REQUIRE(words == "5 Å|Charge: -1 1 3|t = 12.5 ps|2 Å|");
-  const Image& bar = all.back().image;
+  REQUIRE(words == "charge: -1 1 3|t = 12.5 ps|2 Å|5 Å|");
+  const Image& bar = all[2].image;
   int pixels = 0;
   for (int x = 0; x < bar.width; ++x)
     pixels += unpack_colour(bar.at(x, bar.height - 5)).y > 0.5 ? 1 : 0;

@@ -41,8 +41,8 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
   const std::map<std::string, std::vector<KeptLayer>> scenes{
       {"molecule.toml",
        {{"surface", 67, 1808},
-        {"cartoon", 199, 2304},
-        {"tube", 107, 1152},
+        {"cartoon", 199, 4608},
+        {"tube", 107, 2304},
         {"spheres", 12},
         {"bonds", 22, 21},
         {"ball_and_stick", 20, 20},
@@ -82,6 +82,12 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
       CHECK(status(i).chosen.size() == layers[i].particles);
       CHECK_THAT(static_cast<double>(status(i).geometry.links),
                  WithinRel(static_cast<double>(layers[i].links), 0.02));
+    }
+    if (name == "molecule.toml") {
+      CHECK(scene.layers()[1].settings.word("bases") == "rungs");
+      CHECK(scene.layers()[7].settings.word("format") == "ASP 113");
+      CHECK(scene.layers()[7].settings.toggle("on_top"));
+      CHECK(scene.layers()[10].settings.toggle("show_outside"));
     }
     view.camera = scene::camera_of(scene.camera());
     CHECK(covered_area(draw()) > 0);

@@ -106,17 +106,18 @@ TEST_CASE_METHOD(SceneFixture, "Edits replay from their text", "[scene]") {
 TEST_CASE_METHOD(SceneFixture, "A saved scene opens whole, also after its folder has moved",
                  "[scene]") {
   open({scratch.write("old/data/peptide.pdb", peptide_pdb)});
-  scene.apply(Edit::set("layers.0.resolution", 1.7));
-  scene.apply(Edit::set("layers.0.isovalue", 1.0 / 3));
+  scene.apply(Edit::add("layers", "surface", {{"method", "excluded"}}));
+  scene.apply(Edit::set("layers.surface.resolution", 1.7));
+  scene.apply(Edit::set("layers.surface.isovalue", 1.0 / 3));
   scene.apply(Edit::set("sources.0.periodic", "off"));
   scene.apply(Edit::set("camera.rotation", "10,20,30"));
-  const Settings layer = scene.layers()[0].settings;
+  const Settings layer = scene.layers().back().settings;
   const Settings camera = scene.camera();
   scene::save_scene(scene, scratch.path("old/scene.toml"));
   std::filesystem::rename(scratch.path("old"), scratch.path("new"));
 
   open({scratch.path("new/scene.toml")});
-  CHECK(scene.layers()[0].settings == layer);
+  CHECK(scene.layers().back().settings == layer);
   CHECK(scene.camera() == camera);
   CHECK_FALSE(scene.sources()[0].frame(0)->cell->any_periodic());
   CHECK(scene::scene_to_text(scene, scratch.path("new/scene.toml")) ==

@@ -36,11 +36,11 @@ TEST_CASE_METHOD(Working,
   history.note(scene);
   std::vector<std::string> states{words()};
   for (const Edit& edit :
-       {Edit::set("layers.0.isovalue", 2.0), Edit::add("layers", "cartoon"),
-        Edit::set("view.look", "paper"), Edit::set("sources.0.whole", true),
-        Edit::remove("layers.0"), Edit::add("sources", "tissue", {{"cells", "64"}}),
-        Edit::set("sources.1.v0", "0.5"), Edit::set("sources.1.cells", "100"),
-        Edit::remove("sources.0"), Edit::clear()}) {
+       {Edit::set("layers.0.radius", 2.0), Edit::add("layers", "cartoon"),
+        Edit::move("layers.cartoon", 0), Edit::set("view.look", "paper"),
+        Edit::set("sources.0.whole", true), Edit::remove("layers.0"),
+        Edit::add("sources", "tissue", {{"cells", "64"}}), Edit::set("sources.1.v0", "0.5"),
+        Edit::set("sources.1.cells", "100"), Edit::remove("sources.0"), Edit::clear()}) {
     scene.apply(edit);
     CHECK(history.note(scene));
     states.push_back(words());

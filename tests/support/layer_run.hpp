@@ -10,16 +10,17 @@ namespace corpuscle::test {
 class LayerRun {
  public:
   LayerRun(const pipeline::LayerKind& kind, Backend& backend)
-      : device_(backend.device()), layer_(kind.make(backend)), chooser_(backend) {}
+      : device_(backend.device()), layer_(kind.make(backend)), chooser_(backend), kind_(kind) {}
 
   Geometry compute(const FramePointer& frame, const Settings& settings, Progress& progress,
                    std::shared_ptr<const pipeline::ModifierChain> chain = nullptr,
                    bool waits = true) {
     molecule::need_positions(*frame);
     frame_ = layer_->complete(frame);
-    return geometry_ = layer_->compute(
-               {*frame_, chooser_.choose(frame_, settings), settings, std::move(chain), waits},
-               progress);
+    return geometry_ =
+               layer_->compute({*frame_, chooser_.choose(frame_, settings, kind_.second_selection),
+                                settings, std::move(chain), waits},
+                               progress);
   }
   std::shared_ptr<const pipeline::LayerReport> report() const { return layer_->report(); }
 
@@ -42,6 +43,7 @@ class LayerRun {
   Device& device_;
   std::unique_ptr<pipeline::Layer> layer_;
   pipeline::ParticleChooser chooser_;
+  const pipeline::LayerKind& kind_;
   FramePointer frame_;
   Geometry geometry_;
   pipeline::GeometryBuffers buffers_{device_};

@@ -11,6 +11,7 @@
 
 #include "scene/registry.hpp"
 #include "support/fixtures.hpp"
+#include "support/meshes.hpp"
 #include "surface/marching_cubes.hpp"
 #include "surface/mesh_measurer.hpp"
 
@@ -63,27 +64,6 @@ Mesh build(surface::QuickSurf& builder, Device& device, const Atoms& atoms,
 Mesh build(const Backend& backend, const Atoms& atoms,
            const surface::QuickSurfOptions& options = {}) {
   return build(*backend.make<surface::QuickSurf>(), backend.device(), atoms, options);
-}
-
-/// Every edge is used once in each direction, and every vertex is used and finite.
-bool is_closed(const Mesh& mesh) {
-  std::vector<std::pair<uint32_t, uint32_t>> edges;
-  std::vector<bool> used(mesh.vertices.size());
-  for (const Triangle& triangle : mesh.triangles) {
-    for (int i = 0; i < 3; ++i) {
-      if (triangle[i] >= used.size() ||
-          !std::isfinite(glm::length(mesh.vertices[triangle[i]].position))) {
-        return false;
-      }
-      used[triangle[i]] = true;
-      edges.emplace_back(triangle[i], triangle[(i + 1) % 3]);
-    }
-  }
-  std::ranges::sort(edges);
-  return std::ranges::count(used, false) == 0 && std::ranges::adjacent_find(edges) == edges.end() &&
-         std::ranges::all_of(edges, [&](const auto& edge) {
-           return std::ranges::binary_search(edges, std::pair(edge.second, edge.first));
-         });
 }
 
 struct Exact {

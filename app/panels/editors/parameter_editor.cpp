@@ -9,6 +9,7 @@
 #include "app/panels/controls.hpp"
 #include "base/strings.hpp"
 #include "molecule/attributes.hpp"
+#include "molecule/chemistry/residues.hpp"
 #include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::app {
@@ -32,34 +33,49 @@ std::string tooltip(const Subject& subject, const Parameter& parameter) {
       parameter.control == Control::number || parameter.control == Control::integer;
   std::string words = parameter.help + "\n";
   if (is_number) words += unit.empty() ? "\nNo unit. " : text("\nIn {}. ", unit);
-  if (is_slider(parameter)) words += "Ctrl+click to type any value.";
+  if (is_slider(parameter)) words += "Ctrl+click to type any value. ";
+  if (parameter.automatic)
+    words +=
+        is_slider(parameter) ? "Right-click for auto." : "Type auto to leave it to the program.";
   return words + text("\n{}.{}", subject.target, parameter.name);
 }
 
-std::optional<Value> edit_number(const Subject& subject, const Parameter& parameter) {
+std::optional<Value> edit_number(PanelContext& context, const Subject& subject,
+                                 const Parameter& parameter) {
   const Value& value = subject.settings[parameter.name];
   const bool is_integer = parameter.control == Control::integer;
   double number =
       is_integer ? static_cast<double>(std::get<int64_t>(value)) : std::get<double>(value);
+  const double* chosen = find_in(subject.chosen, parameter.name);
+  const bool is_automatic = chosen != nullptr || number == parameter.automatic;
   const pipeline::EnergyUnit unit = shown_unit(subject, parameter);
-  number *= unit.per_kt;
-  const std::string format = text("{} {}",
-                                  is_integer             ? "%.0f"
-                                  : is_slider(parameter) ? "%.3g"
-                                                         : "%g",
-                                  unit.name);
+  number = (chosen != nullptr ? *chosen : number) * unit.per_kt;
+  const auto in_words = [&](const std::string& digits) {
+    const std::string amount(trim(text("{} {}", digits, unit.name)));
+    return chosen != nullptr ? text("auto ({})", amount) : is_automatic ? "auto" : amount;
+  };
+  std::string typed = in_words(readable(number, is_integer ? 15 : is_automatic ? 3 : 6));
+  if (is_automatic)
+    context.controls[text("{}.{}.auto", subject.target, parameter.name)].help = typed;
   if (!is_slider(parameter)) {
-    ImGui::InputDouble("##value", &number, 0, 0, format.c_str());
+    ImGui::InputText("##value", &typed, ImGuiInputTextFlags_AutoSelectAll);
     // Typed digits count once they are all there. ImGui gives them again in the frame that ends the
     // edit.
-    return ImGui::IsItemDeactivatedAfterEdit() ? std::optional<Value>(number) : std::nullopt;
+    if (!ImGui::IsItemDeactivatedAfterEdit()) return std::nullopt;
+    if (typed.ends_with(unit.name)) typed.resize(typed.size() - unit.name.size());
+    const std::optional<double> parsed = parse_number(typed);
+    return parsed ? Value(*parsed / unit.per_kt)
+                  : Value(parameter.automatic && trim(typed).empty() ? "auto" : typed);
   }
+  const std::string format = in_words(is_integer || std::abs(number) >= 999.5 ? "%.0f" : "%.3g");
   const double scale =
       parameter.dimension == Dimension::length ? subject.settings.typical_spacing() : unit.per_kt;
   Range ends{subject.usual(parameter).low * scale, subject.usual(parameter).high * scale};
   if (unit.name == "ε/k") ends = {0, 3};
   if (parameter.dimension == Dimension::energy && subject.densities) ends = *subject.densities;
-  if (!slider(number, ends, format)) return std::nullopt;
+  const bool has_moved = slider(number, ends, format);
+  if (parameter.automatic && ImGui::IsItemClicked(ImGuiMouseButton_Right)) return "auto";
+  if (!has_moved) return std::nullopt;
   number /= unit.per_kt;
   return std::clamp(is_integer ? std::round(number) : number, parameter.allowed.low,
                     parameter.allowed.high);
@@ -156,7 +172,7 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
     }
     case Control::integer:
     case Control::number:
-      return edit_number(subject, parameter);
+      return edit_number(context, subject, parameter);
     case Control::choice:
     case Control::attribute:
       return edit_choice(context, subject, parameter);
@@ -188,7 +204,38 @@ std::optional<Value> edit_value(PanelContext& context, const Subject& subject,
   }
 }
 
+bool is_met(Needs needs, const scene::SourceItem& source, const Frame& frame) {
+  const Frame& first = *source.source->first();
+  const Topology& topology = *first.topology;
+  switch (needs) {
+    case Needs::cell:
+      return first.cell || frame.cell;
+    case Needs::periodic_cell:
+      return first.is_periodic() || frame.is_periodic();
+    case Needs::frames:
+      return source.run || source.source->frame_count() > 1;
+    case Needs::bases:
+      return contains(molecule::residue_kinds(topology.labels("resname").labels()),
+                      molecule::ResidueKind::nucleic);
+    case Needs::altlocs:
+      return topology.labels("altloc").labels().size() > 1;
+    case Needs::bond_orders:
+      return !topology.bond_orders.empty();
+    case Needs::modifier:
+      return !frame.result_column.empty();
+    case Needs::nothing:
+      break;
+  }
+  return true;
+}
+
 }  // namespace
+
+bool Subject::shows(const Parameter& parameter) const {
+  return applies(settings, parameter) &&
+         (source == nullptr || settings[parameter.name] != parameter.initial ||
+          is_met(parameter.needs, *source, frame != nullptr ? *frame : *source->source->first()));
+}
 
 Range Subject::usual(const Parameter& parameter) const {
   const double scale = std::pow(natural_length, parameter.length_power);
@@ -197,8 +244,8 @@ Range Subject::usual(const Parameter& parameter) const {
 
 void ParameterEditor::draw_row(PanelContext& context, const Subject& subject,
                                const Parameter& parameter) {
-  if (!applies(subject.settings, parameter)) return;
-  if (parameter.control != Control::selection) {  // which needs the whole width
+  if (!subject.shows(parameter)) return;
+  if (parameter.name != "selection") {  // which needs the whole width
     ImGui::AlignTextToFramePadding();
     ImGui::TextDisabled("%s", parameter.label().c_str());
     ImGui::SameLine(em(8));
@@ -233,6 +280,12 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
     Edits& edits =
         parameter.effect == Effect::live ? context.requests.edits : context.requests.slow_edits;
     if (value) edits.push_back(Edit::set(path, *value));
+    // The other end of a scale stays where the program had put it.
+    if (value && is_one_of(parameter.name, "colour_low colour_high")) {
+      const char* other = parameter.name == "colour_low" ? "colour_high" : "colour_low";
+      if (const double* end = find_in(subject.chosen, other))
+        edits.back().values.push_back({other, *end});
+    }
   }
   ImGui::PopID();
 }

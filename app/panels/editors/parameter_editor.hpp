@@ -23,9 +23,15 @@ struct Subject {
   /// This and `natural_length` are set only for a source.
   const pipeline::SourceKind* kind = nullptr;
   double natural_length = 1;
+  /// The source that it is, or is of. Parameters that would be of no use for that are hidden.
+  const scene::SourceItem* source = nullptr;
+  /// The numbers that the program chose, for the parameters that are left to it.
+  std::map<std::string, double, std::less<>> chosen;
 
   /// The ends of a parameter's slider, at the scale of the source.
   Range usual(const Parameter& parameter) const;
+  /// Whether a parameter applies, and is of use or has been changed.
+  bool shows(const Parameter& parameter) const;
 };
 
 /// Boxes for selections, which complete words with Tab and point at mistakes.

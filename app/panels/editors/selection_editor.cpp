@@ -65,9 +65,10 @@ void SelectionEditor::draw(PanelContext& context, const Subject& subject,
   const std::string& in_scene = subject.settings.word(parameter.name);
   Draft& draft = drafts_[path];
   if (draft.in_scene != in_scene) draft = {in_scene, in_scene};
-  ImGui::InputTextWithHint("##value", "Selection, such as: protein", &draft.typed,
-                           ImGuiInputTextFlags_CallbackCompletion, complete_word,
-                           const_cast<Frame*>(subject.frame));
+  ImGui::InputTextWithHint(
+      "##value", parameter.name == "selection" ? "Selection, such as: protein" : "a selection",
+      &draft.typed, ImGuiInputTextFlags_CallbackCompletion, complete_word,
+      const_cast<Frame*>(subject.frame));
 
   const bool is_left = ImGui::IsItemDeactivated();
   name_control(context, path, help + "\nIt takes effect with Enter, or when the box is left.");
@@ -79,7 +80,8 @@ void SelectionEditor::draw(PanelContext& context, const Subject& subject,
     suggest(context, path, join(words, "  "));
   if (draft.typed == in_scene) return;
   try {
-    const molecule::Selection valid(draft.typed, *subject.frame);
+    if (!trim(draft.typed).empty() || parameter.initial != Value(""))
+      const molecule::Selection valid(draft.typed, *subject.frame);
     if (is_left) {
       context.set(path, draft.in_scene = draft.typed);
     } else if (!is_typing) {

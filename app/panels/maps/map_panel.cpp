@@ -93,6 +93,7 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
   cell(text("{:.1f}{}", site.energy * scale,
             site.error ? text(" ± {:.1f}", *site.error * scale) : ""));
   cell(text("{:.1f}", site.volume));
+  cell(!site.is_buried ? "" : *site.is_buried ? "buried" : "surface");
   cell(text("{:.1f}  {:.1f}  {:.1f}", site.position.x, site.position.y, site.position.z));
   ImGui::TableNextColumn();
   if (ImGui::SmallButton("out")) {
@@ -107,7 +108,7 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
     set_path("path_to", position);
   }
   name_control(context, name + ".to",
-               "End the path here. It starts where it did, or at the deepest site.");
+               "End the path here. It starts where it did, or at the first site.");
   cell(join(site.lining, " "));
   ImGui::PopID();
 }
@@ -123,14 +124,12 @@ void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, floa
     return;
   }
   if (!ImGui::BeginTable(
-          "sites", 6, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX,
+          "sites", 7, ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX,
           {width, 0}))
     return;
-  const std::pair<std::string, float> columns[] = {{"Site", 1.8F},
-                                                   {report.unit.name, 4.6F},
-                                                   {report.length_unit + "³", 2.6F},
-                                                   {"Position", 7.8F},
-                                                   {"Path", 4.8F}};
+  const std::pair<std::string, float> columns[] = {
+      {"Site", 1.8F},  {report.unit.name, 4.6F}, {report.length_unit + "³", 2.6F},
+      {"Place", 3.4F}, {"Position", 7.8F},       {"Path", 4.8F}};
   for (const auto& [title, size] : columns)
     ImGui::TableSetupColumn(title.c_str(), ImGuiTableColumnFlags_WidthFixed, em(size));
   ImGui::TableSetupColumn("Lining", ImGuiTableColumnFlags_WidthStretch);

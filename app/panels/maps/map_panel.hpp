@@ -21,7 +21,5 @@ float map_panel_height();
 void draw_map_panel(PanelContext& context, Layout& layout, const ShownMap& map, const Box& box);
 /// The convergence and the path's profile, in what is left of the current window.
 void draw_map_plots(PanelContext& context, Layout& layout, const ShownMap& map);
-/// The sites' numbers, over the picture.
-void draw_map_overlay(PanelContext& context, const ShownMap& map, const Box& view);
 
 }  // namespace corpuscle::app

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/panels/editors/parameter_editor.hpp"
+#include "app/panels/layout.hpp"
 #include "app/panels/theme.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 
@@ -23,9 +24,8 @@ const pipeline::BrushTool* tool_in_hand(const scene::Scene& scene, const BrushSt
 }
 
 void draw_types(PanelContext& context, BrushState& brush, int types) {
-  constexpr int in_a_row = 3;
   for (int type = 0; type < types; ++type) {
-    if (type % in_a_row != 0) ImGui::SameLine(0, em(0.2F));
+    ImGui::SameLine(0, em(0.2F));
     if (type_swatch(type, type == brush.type)) brush.type = type;
     name_control(context, text("brush.type.{}", type),
                  text("Paint type {}. For more types, raise types under Start.", type));
@@ -46,22 +46,26 @@ void draw_outline(const scene::Camera& camera, dvec3 centre, double radius, cons
 
 }  // namespace
 
-void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view) {
+bool draw_brush_tools(PanelContext& context, Layout& layout) {
+  if (!context.scene.simulation()) return false;
+  BrushState& brush = layout.brush;
   const scene::SourceItem& item = simulation_of(context.scene);
   const std::vector<pipeline::BrushTool>& tools = item.kind->simulation->tools;
-  if (tools.empty()) return;
-  begin_overlay("brush", view, {0, 0}, em(6.6F), 0.85F);
+  if (tools.empty()) return false;
   const auto offer = [&](const std::string& name, const std::string& tool,
                          const std::string& help) {
-    if (ImGui::Selectable(Parameter{name}.label().c_str(), brush.tool == tool)) brush.tool = tool;
-    name_control(context, "brush." + name, help);
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          brush.tool == tool ? ImGui::GetColorU32(ImGuiCol_Header) : 0);
+    if (button(context, Parameter{name}.label().c_str(), "brush." + name, help)) brush.tool = tool;
+    ImGui::PopStyleColor();
+    ImGui::SameLine(0, em(0.15F));
   };
   offer("look", "", "Move the view (Esc). With a tool in hand, the right button does that.");
   for (const pipeline::BrushTool& each : tools) offer(each.name, each.name, each.help);
-  if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !brush.last) brush.tool.clear();
+  if (layout.has_escaped && !brush.last) brush.tool.clear();
   if (const pipeline::BrushTool* tool = tool_in_hand(context.scene, brush)) {
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (slider(brush.radius, radii, "size %.2g"))
+    ImGui::SetNextItemWidth(em(5));
+    if (slider(brush.radius, radii, "size %.3g"))
       brush.radius = std::clamp(brush.radius, radii.low, radii.high);
     name_control(
         context, "brush.radius",
@@ -72,13 +76,11 @@ void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view)
       draw_types(context, brush, types);
     }
   }
-  ImGui::End();
-  const std::string refusal = item.run->log().refusal;
-  if (refusal.empty() || brush.tool.empty()) return;
-  begin_overlay("refusal", view, {0.5F, 0.5F}, em(26));
-  paragraph(refusal, tint::warning);
-  context.controls["brush.refusal"].help = refusal;
-  ImGui::End();
+  const std::string refusal = brush.tool.empty() ? "" : item.run->log().refusal;
+  ImGui::SameLine();
+  ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(tint::warning), "%s", refusal.c_str());
+  if (!refusal.empty()) name_control(context, "brush.refusal", refusal);
+  return true;
 }
 
 bool use_brush(PanelContext& context, BrushState& brush, const Box& view) {

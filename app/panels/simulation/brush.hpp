@@ -13,8 +13,10 @@ struct BrushState {
   std::optional<dvec3> last;
 };
 
-/// The bar of the simulation's tools, if it has any.
-void draw_brush_tools(PanelContext& context, BrushState& brush, const Box& view);
+struct Layout;
+
+/// In a row. Gives false if there is no simulation that has tools.
+bool draw_brush_tools(PanelContext& context, Layout& layout);
 /// For the latest control, which is the picture. Gives whether a tool is in hand.
 bool use_brush(PanelContext& context, BrushState& brush, const Box& view);
 

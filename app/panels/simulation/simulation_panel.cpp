@@ -62,11 +62,11 @@ void draw_figures(PanelContext& context, const scene::SourceItem& item,
                   const pipeline::SimulationLog& log) {
   std::string words =
       text("Step {}    Time {}", with_commas(static_cast<uint64_t>(log.latest[0].value)),
-           trim(text("{:.4g} {}", log.latest[1].value, item.source->units().time)));
+           trim(text("{} {}", readable(log.latest[1].value, 4), item.source->units().time)));
   for (const pipeline::Observables* observables : {&log.latest, &log.audit}) {
     for (const pipeline::Observable& each : *observables) {
       if (each.plot.empty() && !each.label.empty())
-        words += text("    {} {:.1e}", each.label, each.value);
+        words += text("    {} {}", each.label, readable(each.value, 2));
     }
   }
   ImGui::SameLine(0, em(1));
@@ -90,7 +90,7 @@ Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, 
   const bool plots_beside = layout.shows_plots && context.scene.camera().word("projection") == "2d";
   const bool plots_below = layout.shows_plots && !plots_beside;
   view.high.y -= std::floor(ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y +
-                            (plots_below ? em(9) : 0));
+                            (plots_below ? em(10) : 0));
   begin_panel("simulation", {{view.low.x, view.high.y}, whole.high}, ImGuiWindowFlags_NoScrollbar);
   draw_buttons(context);
   draw_figures(context, item, log);

@@ -4,6 +4,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -29,6 +30,9 @@ Range range_to_show(const pipeline::SimulationLog& log, std::span<const size_t> 
 
 void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const std::string& title,
                ImVec2 size, bool shows_times) {
+  const std::string& unit =
+      context.scene.sources()[context.scene.simulation().value()].source->units().time;
+  const std::string time_label = unit.empty() ? "Time" : text("Time ({})", unit);
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", title.c_str());
@@ -39,15 +43,14 @@ void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const 
     ImGui::SameLine(0, em(0.4F));
     ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colours[shown.size() % std::size(colours)]),
                        "%s", log.latest[i].label.c_str());
-    help += text("\n{} = {:.6g}", log.latest[i].name, log.latest[i].value);
+    help += text("\n{} = {}", log.latest[i].name, readable(log.latest[i].value, 6));
     shown.push_back(i);
   }
   if (begin_plain_plot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
-    ImPlot::SetupAxes(nullptr, nullptr,
+    ImPlot::SetupAxes(shows_times ? time_label.c_str() : nullptr, nullptr,
                       ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
     const Range range = range_to_show(log, shown);
     ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
-    ImPlot::SetupAxisFormat(ImAxis_Y1, "%.4g");
     for (size_t k = 0; k < shown.size(); ++k) {
       plot_line(log.latest[shown[k]].name.c_str(), log.history[1], log.history[shown[k]],
                 colours[k % std::size(colours)]);
@@ -62,7 +65,8 @@ void draw_curve(PanelContext& context, const pipeline::Curve& curve, ImVec2 size
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", curve.title.c_str());
   if (begin_plain_plot("curve", {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+    ImPlot::SetupAxes(curve.x_name.c_str(), nullptr, ImPlotAxisFlags_AutoFit,
+                      ImPlotAxisFlags_AutoFit);
     plot_line("curve", curve.x, curve.y, tint::accent);
     ImPlot::EndPlot();
   }

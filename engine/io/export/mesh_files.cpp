@@ -46,7 +46,7 @@ class Line {
 };
 
 void write_obj(OutputFile& file, const Mesh& mesh, Progress& progress) {
-  file.write("# Corpuscle QuickSurf. A vertex has x y z, then red green blue.\n");
+  file.write("# Corpuscle surface. A vertex has x y z, then red green blue.\n");
   for_each_index(mesh.vertices.size(), progress, 0, 0.5, [&](uint32_t i) {
     const Vertex& vertex = mesh.vertices[i];
     Line line;
@@ -70,7 +70,7 @@ void write_obj(OutputFile& file, const Mesh& mesh, Progress& progress) {
 void write_ply(OutputFile& file, const Mesh& mesh, Progress& progress) {
   const bool needs_doubles = mesh.origin != dvec3(0);
   file.write(
-      text("ply\nformat binary_little_endian 1.0\ncomment Corpuscle QuickSurf\nelement vertex {0}\n"
+      text("ply\nformat binary_little_endian 1.0\ncomment Corpuscle surface\nelement vertex {0}\n"
            "property {2} x\nproperty {2} y\nproperty {2} z\n"
            "property float nx\nproperty float ny\nproperty float nz\n"
            "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty uchar alpha\n"
@@ -88,7 +88,7 @@ void write_ply(OutputFile& file, const Mesh& mesh, Progress& progress) {
 }
 
 void write_stl(OutputFile& file, const Mesh& mesh, Progress& progress) {
-  file.write(text("{:80}", "Corpuscle QuickSurf"));
+  file.write(text("{:80}", "Corpuscle surface"));
   file.write_raw(static_cast<uint32_t>(mesh.triangles.size()));
   for_each_index(mesh.triangles.size(), progress, 0, 1, [&](uint32_t i) {
     const Triangle& triangle = mesh.triangles[i];

@@ -113,6 +113,12 @@ class BodyReader {
       name_further_columns();
       return;
     }
+    // A run keeps the names of a few bodies, for their labels.
+    constexpr uint64_t most_named = 1000;
+    if (table_.frame_sizes().back() <= most_named) {
+      if (const auto names = table_.take("name body planet object"))
+        further_.push_back({"name", *names});
+    }
     table_.warn_of_rest();
     std::vector<std::string> absent;
     for (size_t column = 0; column < (empty_.has_velocities ? mass_column : 3); ++column) {

@@ -114,7 +114,7 @@ void identify_elements(Topology& topology, bool guesses) {
           stated != 0 || is_bead || is_dummy || !guesses ? stated : guess_element(clues);
       entry->second = {number, element(number).radius, i};
       if (number == 0 && guesses && (is_dummy || is_virtual_site(clues))) entry->second.radius = 0;
-      if (number == 0 && is_bead) entry->second.radius = bead_radius;
+      if (number == 0 && is_bead) entry->second.radius = bead_radius(clues);
     }
     const Element& found = element(entry->second.atomic_number);
     topology.atomic_number.push_back(entry->second.atomic_number);
@@ -147,6 +147,7 @@ std::shared_ptr<const Topology> make_topology(AtomTable table, const Frame* coor
   topology->cell_angles = table.cell_angles;
   topology->metadata = std::move(table.metadata);
   topology->lammps_units = std::move(table.lammps_units);
+  topology->bond_orders = std::move(table.bond_orders);
 
   const Frame frame = coordinates != nullptr ? *coordinates : Frame{};
   topology->find_bonds = [listed = std::move(table.bonds), positions = frame.positions,
@@ -170,7 +171,13 @@ AtomTable table_of_rows(const Topology& topology, std::span<const uint32_t> rows
                   .guesses_elements = false,
                   .cell_angles = topology.cell_angles,
                   .metadata = topology.metadata,
-                  .lammps_units = topology.lammps_units};
+                  .lammps_units = topology.lammps_units,
+                  .bond_orders = {.by_names = topology.bond_orders.by_names}};
+  for (size_t k = 0; k < table.bonds.size() && !topology.bond_orders.by_atoms.empty(); ++k) {
+    const auto [first, second] =
+        std::minmax(rows[table.bonds[k].first], rows[table.bonds[k].second]);
+    table.bond_orders.state(table.bonds[k], topology.order_of({first, second}));
+  }
 
   std::vector<uint32_t> residues(topology.residue_count(), absent);
   uint32_t residue_count = 0;

@@ -22,6 +22,7 @@ struct AtomTable {
   std::vector<uint32_t> residue_starts;
   Metadata metadata;
   std::string lammps_units;
+  BondOrders bond_orders;
 };
 
 /// Completes a table with residues, elements, masses and radii. With `coordinates`, the bonds found

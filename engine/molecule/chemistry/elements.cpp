@@ -189,6 +189,19 @@ bool is_virtual_site(const AtomClues& atom) {
          (is_light && (letters.starts_with('D') || (atom.mass == 0 && element_by_name(atom) == 0)));
 }
 
+float bead_radius(const AtomClues& bead) {
+  // Martini 2 has small beads of 45 daltons. Martini 3 has small ones of 54 and tiny ones of 36.
+  constexpr std::pair<float, float> by_mass[] = {{72, 2.35F}, {45, 2.15F}, {54, 2.05F}, {36, 1.7F}};
+  for (const auto& [mass, radius] : by_mass) {
+    if (bead.mass == mass) return radius;
+  }
+  if (is_one_of(bead.residue_name, "SW TW")) return bead.residue_name == "SW" ? 2.05F : 1.7F;
+  const bool is_in_ring = bead.name.starts_with("SC")
+                              ? is_one_of(standard_amino_acid(bead.residue_name), "HIS PHE TRP TYR")
+                              : bead.residue_name == "CHOL" && bead.name.starts_with('R');
+  return is_in_ring ? 2.15F : 2.35F;
+}
+
 bool is_bead_name(std::string_view name) {
   return is_one_of(name, "BB BAS BB1 SC1 W WF WN PO4 NC3 GL1 AM1 ROH");
 }

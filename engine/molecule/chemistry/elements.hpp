@@ -34,8 +34,8 @@ uint8_t guess_element(const AtomClues& atom);
 /// A point that is no atom, such as the fourth site of TIP4P water, a lone pair or a Drude charge.
 bool is_virtual_site(const AtomClues& atom);
 
-/// Half of Martini's σ.
-constexpr float bead_radius = 2.35F;
+/// Half of Martini's σ, which is smaller for a lighter bead or one of a ring.
+float bead_radius(const AtomClues& bead);
 /// Whether marks_beads() can hold for this name.
 bool is_bead_name(std::string_view name);
 /// Whether only a coarse-grained residue has such a particle.

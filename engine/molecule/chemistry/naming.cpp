@@ -20,6 +20,23 @@ std::string residue_label(const Topology& topology, size_t particle) {
                              topology.labels("insertion")[particle]);
 }
 
+std::string format_residue(const Topology& topology, size_t particle, std::string_view format) {
+  const std::string& name = topology.labels("resname")[particle];
+  const std::string_view standard = standard_amino_acid(name);
+  const std::string chain = format.starts_with("A:") ? chain_label(topology, particle) : "";
+  const std::string prefix = chain.empty() ? "" : chain + ":";
+  // A modified amino acid keeps its own name, but a protonation state does not.
+  const bool is_modified = is_one_of(upper_case(name),
+                                     "DALA AIB CSO CSD CME OCS SEC PCA NLE MLY M3L KCX ALY PYL ORN "
+                                     "MSE FME SME HYP SEP TPO PTR TYS");
+  if (format == "ASP 113" || standard.empty() || is_modified)
+    return prefix + residue_label(topology, particle);
+  return text("{}{}{}{}", prefix,
+              format == "D113" ? std::string(1, residue_letter(name))
+                               : standard[0] + lower_case(standard.substr(1)),
+              topology.resid[particle], topology.labels("insertion")[particle]);
+}
+
 std::string particle_label(const Frame& frame, size_t particle) {
   const Topology& topology = *frame.topology;
   const std::string residue = residue_label(topology, particle);

@@ -39,6 +39,10 @@ bool is_backbone_atom(ResidueKind kind, std::string_view atom_name);
 std::string chain_label(const Topology& topology, size_t particle);
 /// Such as "ALA 12". It is empty where the file has no residues.
 std::string residue_label(const Topology& topology, size_t particle);
+/// The ways in which format_residue() names an amino acid, each as its own example.
+constexpr std::string_view residue_formats[] = {"Asp113", "D113", "ASP 113", "A:Asp113"};
+/// Any other residue is named as by residue_label(), with its chain if the format has that.
+std::string format_residue(const Topology& topology, size_t particle, std::string_view format);
 /// Such as "A ALA 12 CA", or else its type and index.
 std::string particle_label(const Frame& frame, size_t particle);
 /// Such as 'W'. It is 'X' for an amino acid or a nucleotide that has none.

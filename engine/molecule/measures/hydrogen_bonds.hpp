@@ -38,12 +38,14 @@ class HydrogenBondFinder {
   virtual ~HydrogenBondFinder() = default;
 
   /// Gives whether any donor's hydrogens are missing, and so are placed from the atoms that it
-  /// bonds to.
-  virtual bool choose(const Frame& frame, const Array<uint32_t>& chosen) = 0;
+  /// bonds to. With `others`, a bond has one end among those, and one among the chosen.
+  virtual bool choose(const Frame& frame, const Array<uint32_t>& chosen,
+                      const std::optional<Array<uint32_t>>& others = {}) = 0;
   /// `degrees` is the least angle from the donor through its hydrogen to the acceptor. The result
   /// is in the back end's memory until the next call.
   virtual std::span<const HydrogenBond> find(const Frame& frame, float distance, float degrees) = 0;
-  /// Two balls and a stick for each that was last found, into the back end's memory.
+  /// Two balls and a stick for each that was last found, into the back end's memory. It starts
+  /// at the donor unless its hydrogen is chosen too.
   virtual void draw(float radius, Rgba colour, Ball* balls, Bond* sticks) = 0;
 };
 

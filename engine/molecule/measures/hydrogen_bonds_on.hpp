@@ -6,13 +6,14 @@
 #include <algorithm>
 
 #include "compute/collector.hpp"
-#include "molecule/chemistry/chosen_places.hpp"
 #include "molecule/measures/hydrogen_bonds.hpp"
 #include "neighbours/neighbour_finder.hpp"
 
 namespace corpuscle::molecule {
 
 struct HydrogenBondSearch {
+  /// By atom, bit 0 for the first selection and bit 1 for the second.
+  const uint8_t* sides;
   const vec3* positions;
   const PolarAtom* atoms;
   const uint32_t* residues;
@@ -37,6 +38,7 @@ struct HydrogenBondSearch {
         place, distance * distance, most_cells, [&](const neighbours::Neighbour& near) {
           const uint32_t acceptor = near.index;
           if (acceptor == donor) return false;
+          if ((sides[donor] | sides[acceptor]) != 3) return ++seen > most_neighbours;
           const vec3 span = acceptors.points[near.slot].position - place + edges * vec3(near.image);
           if (hydrogen != donor) {
             const vec3 bond = way(donor, hydrogen);
@@ -94,21 +96,21 @@ struct HydrogenBondSearch {
 
 struct ChosenDonors {
   const Bond* donors;
-  const uint32_t* places;
+  const uint8_t* sides;
 
   template <class Add>
   CORPUSCLE_HD void operator()(size_t i, Add add) const {
-    if (places[donors[i].first] != not_chosen) add(donors[i]);
+    if (sides[donors[i].first] != 0) add(donors[i]);
   }
 };
 
 struct ChosenAcceptors {
-  const uint32_t* chosen;
+  const uint8_t* sides;
   const PolarAtom* atoms;
 
   template <class Add>
-  CORPUSCLE_HD void operator()(size_t place, Add add) const {
-    if (atoms[chosen[place]].accepts) add(chosen[place]);
+  CORPUSCLE_HD void operator()(size_t atom, Add add) const {
+    if (sides[atom] != 0 && atoms[atom].accepts) add(static_cast<uint32_t>(atom));
   }
 };
 
@@ -117,7 +119,8 @@ class HydrogenBondFinderOn final : public HydrogenBondFinder {
  public:
   explicit HydrogenBondFinderOn(Device& device) : device_(device) {}
 
-  bool choose(const Frame& frame, const Array<uint32_t>& chosen) override {
+  bool choose(const Frame& frame, const Array<uint32_t>& chosen,
+              const std::optional<Array<uint32_t>>& others) override {
     if (topology_ != frame.topology) {
       topology_.reset();
       const PolarSites sites(*frame.topology);
@@ -126,12 +129,17 @@ class HydrogenBondFinderOn final : public HydrogenBondFinder {
       residues_.upload(frame.topology->residue);
       topology_ = frame.topology;
     }
-    const uint32_t* places = place_chosen(loops_, frame.count(), chosen, places_);
-    donor_collector_.collect(loops_, all_donors_.size(), ChosenDonors{all_donors_.data(), places},
+    uint8_t* sides = sides_.resize(frame.count());
+    loops_.for_each(frame.count(), [=] CORPUSCLE_HD(size_t i) { sides[i] = 0; });
+    for (const uint8_t side : {1, 2}) {
+      const std::span<const uint32_t> atoms = (side == 2 && others ? *others : chosen).on(device_);
+      const uint32_t* indices = atoms.data();
+      loops_.for_each(atoms.size(), [=] CORPUSCLE_HD(size_t k) { sides[indices[k]] |= side; });
+    }
+    donor_collector_.collect(loops_, all_donors_.size(), ChosenDonors{all_donors_.data(), sides},
                              donors_);
     Buffer<uint32_t> acceptors(device_);
-    acceptor_collector_.collect(loops_, chosen.size(),
-                                ChosenAcceptors{chosen.on(device_).data(), atoms_.data()},
+    acceptor_collector_.collect(loops_, frame.count(), ChosenAcceptors{sides, atoms_.data()},
                                 acceptors);
     acceptors_ = Array(std::move(acceptors));
     const Bond* donors = donors_.data();
@@ -150,10 +158,11 @@ class HydrogenBondFinderOn final : public HydrogenBondFinder {
     const Cell cell = Cell::or_open(frame.cell);
     const vec3* positions = frame.positions.on(device_).data();
     positions_ = frame.positions;
+    cell_ = cell;
     bond_collector_.collect(
         loops_, donors_.size(),
-        HydrogenBondSearch{positions, atoms_.data(), residues_.data(), donors_.data(),
-                           finder_.build(frame, acceptors_), cell.edges,
+        HydrogenBondSearch{sides_.data(), positions, atoms_.data(), residues_.data(),
+                           donors_.data(), finder_.build(frame, acceptors_), cell.edges,
                            cell.to_periodic_fractions(), distance, cosine(degrees),
                            cosine(degrees - placing_allowance)},
         bonds_);
@@ -163,10 +172,17 @@ class HydrogenBondFinderOn final : public HydrogenBondFinder {
   void draw(float radius, Rgba colour, Ball* balls, Bond* sticks) override {
     const vec3* positions = positions_.on(device_).data();
     const HydrogenBond* bonds = bonds_.data();
+    const uint8_t* sides = sides_.data();
+    const glm::mat3 edges = cell_.edges;
+    const glm::mat3 to_fractions = cell_.to_periodic_fractions();
     loops_.for_each(bonds_.size(), [=] CORPUSCLE_HD(uint32_t i) {
       const HydrogenBond bond = bonds[i];
-      balls[2 * i] = {positions[bond.hydrogen], radius, colour, bond.hydrogen};
-      balls[2 * i + 1] = {positions[bond.hydrogen] + bond.span, radius, colour, bond.acceptor};
+      const uint32_t start = sides[bond.hydrogen] != 0 ? bond.hydrogen : bond.donor;
+      vec3 to_hydrogen = positions[bond.hydrogen] - positions[start];
+      to_hydrogen -= edges * glm::floor(to_fractions * to_hydrogen + 0.5F);
+      balls[2 * i] = {positions[start], radius, colour, start};
+      balls[2 * i + 1] = {positions[start] + to_hydrogen + bond.span, radius, colour,
+                          bond.acceptor};
       sticks[i] = {2 * i, 2 * i + 1};
     });
     loops_.finish("drawing hydrogen bonds");
@@ -186,12 +202,13 @@ class HydrogenBondFinderOn final : public HydrogenBondFinder {
   Buffer<uint32_t> residues_{device_};
 
   // Of the selection
-  Buffer<uint32_t> places_{device_};
+  Buffer<uint8_t> sides_{device_};
   Buffer<Bond> donors_{device_};
   Array<uint32_t> acceptors_;
 
   // Of the latest frame
   Array<vec3> positions_;
+  Cell cell_;
   Buffer<HydrogenBond> bonds_{device_};
 };
 

@@ -72,13 +72,13 @@ class ExtrudedLayer : public Layer {
 
  protected:
   /// The extrusions are in the back end's memory, and must last until they are written.
-  Geometry show(std::span<const surface::Extrusion> extrusions, uint32_t bands, dvec3 origin) {
+  Geometry show(std::span<const surface::Extrusion> extrusions, uint32_t bands, dvec3 origin,
+                float opacity = 1) {
     constexpr size_t most_triangles = 700'000'000;  // whose indices OpenGL can count
     all_ = {extrusions.data(), extrusions.size(), bands};
     if (all_.triangles() > most_triangles)
       fail("This layer would have too many triangles. Choose fewer particles.");
-
-    return {Shape::mesh, all_.vertices(), all_.triangles(), origin};
+    return Geometry::of_mesh(all_.vertices(), all_.triangles(), origin, opacity);
   }
 
  private:

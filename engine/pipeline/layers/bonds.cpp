@@ -1,5 +1,6 @@
 #include "base/declare.hpp"
 #include "molecule/chemistry/bond_finder.hpp"
+#include "molecule/chemistry/multiple_bonds.hpp"
 #include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
 
@@ -21,6 +22,9 @@ class BondsLayer final : public BallsLayer {
     } else if (input.particles.version != particles_version_) {
       particles_version_ = 0;
       bonds_ = finder_->listed(frame, input.particles.indices);
+      multiple_ = frame.topology->bond_orders.empty()
+                      ? molecule::MultipleBonds()
+                      : molecule::MultipleBonds(*frame.topology, input.particles.indices.host());
       particles_version_ = input.particles.version;
     }
     const float radius = input.settings.as_float("radius");
@@ -29,7 +33,17 @@ class BondsLayer final : public BallsLayer {
         show(input.particles.view(frame, device()),
              HasBalls ? surface::BallSize{.scale = input.settings.as_float("radius_scale")}
                       : surface::BallSize{.fixed = radius});
-    geometry.links = bonds_.size();
+    beside_ = {};
+    if (!recomputes_ && !multiple_.empty() && input.settings.toggle("bond_orders")) {
+      const float thinner = HasBalls ? radius : 0.45F * radius;
+      beside_ = multiple_.marks(frame, input.particles.colours.host(), thinner,
+                                1.35F * (radius + thinner));
+    }
+    atoms_ = geometry.points;
+    for (Bond& each : beside_.sticks) each = {each.first + atoms_, each.second + atoms_};
+    geometry.points += beside_.balls.size();
+    geometry.links = bonds_.size() + beside_.sticks.size();
+    geometry.opacity = input.settings.as_float("opacity");
     geometry.cell = frame.cell;
     if (HasBalls) geometry.stick_radius = radius;
     return geometry;
@@ -38,6 +52,11 @@ class BondsLayer final : public BallsLayer {
   void write(GeometryMemory memory) override {
     BallsLayer::write(memory);
     device().copy(memory.links, bonds_.data(), bonds_.size_bytes());
+    if (beside_.balls.empty()) return;
+    device().copy(static_cast<Ball*>(memory.points) + atoms_, beside_.balls.data(),
+                  std::span(beside_.balls).size_bytes());
+    device().copy(static_cast<Bond*>(memory.links) + bonds_.size(), beside_.sticks.data(),
+                  std::span(beside_.sticks).size_bytes());
   }
 
   bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
@@ -48,14 +67,24 @@ class BondsLayer final : public BallsLayer {
   std::unique_ptr<molecule::BondFinder> finder_;
   bool recomputes_ = false;
   std::span<const Bond> bonds_;
+  molecule::MultipleBonds multiple_;
+  Marks beside_;  ///< which follow the atoms and their bonds
+  uint32_t atoms_ = 0;
   uint64_t particles_version_ = 0;
 };
 
 Parameters bond_parameters(double radius, const Parameters& more) {
   const Parameters own{
       declare::length("radius", radius, {0.02, 0.8}, "The radius of the sticks."),
-      declare::toggle("each_frame", false,
-                      "Find bonds by distance anew in each frame, so that they form and break.")};
+      declare::fraction("opacity", 1, "How much the sticks hide of what is behind them."),
+      declare::toggle("bond_orders", true,
+                      "Draw double, triple and aromatic bonds, where the file states them.",
+                      {.needs = Needs::bond_orders}),
+      declare::needing(
+          Needs::frames,
+          declare::toggle(
+              "each_frame", false,
+              "Find bonds by distance anew in each frame, so that they form and break."))};
   return particle_layer_parameters(own + more);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "base/declare.hpp"
 #include "molecule/measures/secondary_structure.hpp"
@@ -8,6 +9,24 @@
 
 namespace corpuscle::pipeline {
 namespace {
+
+/// Nothing if the nucleotide lacks a ring atom, as one of beads does.
+std::optional<surface::BaseRings> base_rings(const Topology& topology, uint32_t trace) {
+  constexpr uint32_t absent = surface::RibbonResidue::absent;
+  constexpr std::array names{"N1", "C2", "N3", "C4", "C5", "C6", "N7", "C8", "N9"};
+  std::array<uint32_t, names.size()> atoms{};
+  atoms.fill(absent);
+  const auto is_own = [&](size_t i) { return topology.residue[i] == topology.residue[trace]; };
+  uint32_t first = trace;
+  while (first > 0 && is_own(first - 1)) --first;
+  for (uint32_t i = first; i < topology.count && is_own(i); ++i) {
+    const size_t place = std::ranges::find(names, topology.labels("name")[i]) - names.begin();
+    if (place < names.size()) atoms[place] = std::min(atoms[place], i);
+  }
+  if (contains(std::span(atoms).first(6), absent)) return std::nullopt;
+  if (contains(atoms, absent)) atoms.back() = absent;
+  return std::bit_cast<surface::BaseRings>(atoms);
+}
 
 /// Those whose trace atoms are chosen. Nucleic acids are thicker, and have rungs, except in a tube.
 std::vector<surface::RibbonResidue> ribbon_residues(std::span<const molecule::Monomer> monomers,
@@ -51,16 +70,35 @@ class CartoonLayer final : public ExtrudedLayer {
     const Frame& frame = input.frame;
     if (frame.topology != topology_) monomers_ = molecule::find_monomers(*frame.topology);
     topology_ = frame.topology;
-    if (input.particles.version != particles_version_)
-      residues_.upload(ribbon_residues(monomers_, input.particles.indices.host(), IsTube));
+    const std::string bases = IsTube ? "rungs" : input.settings.word("bases");
+    if (input.particles.version != particles_version_ || bases != bases_shown_) {
+      std::vector<surface::RibbonResidue> residues =
+          ribbon_residues(monomers_, input.particles.indices.host(), IsTube);
+      std::vector<surface::BaseRings> rings;
+      for (surface::RibbonResidue& each : residues) {
+        if (bases == "rungs" || each.base == surface::RibbonResidue::absent) continue;
+        if (const auto own = base_rings(*topology_, each.trace)) {
+          each.rings = rings.size();
+          rings.push_back(*own);
+        }
+      }
+      residues_.upload(residues);
+      bases_.upload(rings);
+    }
     particles_version_ = input.particles.version;
+    bases_shown_ = bases;
     const std::span<const surface::Extrusion> extrusions = builder_->build(
         {residues_.data(), residues_.size(), frame.positions.on(device_).data(),
          IsTube ? nullptr : frame.column("structure")->values.on(device_).data(),
          input.particles.colours.on(device_).data(), input.settings.as_float("radius"),
-         IsTube ? 0 : input.settings.as_float("width")});
+         IsTube ? 0 : input.settings.as_float("width"), bases_.data(), bases == "slabs"});
+    constexpr size_t few = 6000;
     constexpr size_t many = 200'000;
-    return show(extrusions, extrusions.size() > many ? 2 : 4, frame.origin);
+    return show(extrusions,
+                extrusions.size() > many  ? 2
+                : extrusions.size() > few ? 4
+                                          : 8,
+                frame.origin, input.settings.as_float("opacity"));
   }
 
   bool is_routine(const Frame& frame, const Settings& /*settings*/) const override {
@@ -74,11 +112,16 @@ class CartoonLayer final : public ExtrudedLayer {
   std::shared_ptr<const Topology> topology_;
   std::vector<molecule::Monomer> monomers_;
   Buffer<surface::RibbonResidue> residues_{device_};
+  Buffer<surface::BaseRings> bases_{device_};
+  std::string bases_shown_;
   uint64_t particles_version_ = 0;
 };
 
 Parameters chain_parameters(const Parameters& own) {
-  Parameters all = with_initial(particle_layer_parameters(own), "selection", "protein or nucleic");
+  const Parameters opacity{
+      declare::fraction("opacity", 1, "How much it hides of what is behind it.")};
+  Parameters all =
+      with_initial(particle_layer_parameters(own + opacity), "selection", "protein or nucleic");
   Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
   colour_by.initial = "chain";
   colour_by.choices = {"chain", "structure", "residue", "single"};
@@ -94,7 +137,9 @@ const LayerKind& cartoon_layer_kind() {
   static const Parameters own{
       declare::length("width", 2.3, {1, 4}, "The width of helices and strands."),
       declare::length("radius", 0.26, {0.1, 0.8},
-                      "The radius of coils, which sets the thickness of the rest.")};
+                      "The radius of coils, which sets the thickness of the rest."),
+      declare::choice("bases", "slabs", {"slabs", "rings", "rungs"},
+                      "The shape of a nucleotide's base.", {.needs = Needs::bases})};
   static const LayerKind kind{
       "cartoon", "Cartoon",
       "Helices, strands and nucleic acids, with secondary structure found in each frame.",

@@ -17,7 +17,8 @@ class HydrogenBondsLayer final : public Layer {
     const Settings& settings = input.settings;
     if (version_ != input.particles.version) {
       version_.reset();
-      places_hydrogens_ = finder_->choose(input.frame, input.particles.indices);
+      places_hydrogens_ =
+          finder_->choose(input.frame, input.particles.indices, input.particles.others);
       version_ = input.particles.version;
     }
     radius_ = settings.as_float("radius");
@@ -51,8 +52,13 @@ class HydrogenBondsLayer final : public Layer {
 
 const LayerKind& hydrogen_bonds_layer_kind() {
   static const Parameters own{
-      declare::selection("selection", "not water",
-                         "The donors and acceptors, which are its nitrogens and oxygens."),
+      declare::selection(
+          "selection", "not water",
+          "The donors and acceptors, which are its nitrogens and oxygens. A line starts "
+          "at the donor unless its hydrogen is selected too."),
+      declare::selection("with", "",
+                         "If this is not empty, only the bonds between the selection and these "
+                         "atoms count."),
       declare::number("distance", 3.5, {0, 10}, {2.5, 4},
                       "The farthest that a donor is from its acceptor.",
                       {.dimension = Dimension::length}),
@@ -62,7 +68,8 @@ const LayerKind& hydrogen_bonds_layer_kind() {
                       {.dimension = Dimension::angle}),
       declare::colour("colour", "#3fb8d0", "The colour of the lines."),
       declare::length("radius", 0.07, {0.02, 0.3}, "The radius of the lines."),
-      declare::choice("plot", "none", {"none", "count"}, "What to plot over the frames."),
+      declare::needing(Needs::frames, declare::choice("plot", "none", {"none", "count"},
+                                                      "What to plot over the frames.")),
       altlocs_parameter()};
   static const LayerKind kind{
       .name = "hydrogen_bonds",
@@ -70,7 +77,8 @@ const LayerKind& hydrogen_bonds_layer_kind() {
       .help = "A dashed line for each hydrogen bond, found in each frame.",
       .parameters = layer_parameters(own),
       .make = make_layer<HydrogenBondsLayer>,
-      .plottables = {{{"hydrogen_bonds", "Hydrogen bonds", Dimension::none, true, "count"}}}};
+      .plottables = {{{"hydrogen_bonds", "Hydrogen bonds", Dimension::none, true, "count"}}},
+      .second_selection = "with"};
   return kind;
 }
 

@@ -5,6 +5,7 @@
 #include "base/task.hpp"
 #include "pipeline/chain_cursor.hpp"
 #include "pipeline/layers/kinds.hpp"
+#include "pipeline/maps/enclosure.hpp"
 #include "pipeline/maps/frame_sampler.hpp"
 #include "pipeline/maps/map_display.hpp"
 #include "pipeline/maps/map_report.hpp"
@@ -53,7 +54,12 @@ class IlsLayer final : public Layer {
     report.progress = share_done;
     report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
     if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
-    return display_.describe(new_report(std::move(report)), settings);
+    const std::span<const float> hidden = settings.toggle("show_outside") || input.is_measured
+                                              ? std::span<const float>()
+                                              : openness(input, report.map.energies.lattice);
+    if (!hidden.empty())
+      report.notes.emplace_back("There is no water, so the map is not drawn outside the solute.");
+    return display_.describe(new_report(std::move(report)), settings, hidden);
   }
 
   void write(GeometryMemory memory) override { display_.write(memory); }
@@ -71,6 +77,18 @@ class IlsLayer final : public Layer {
  private:
   /// Most calls find their frame's map made, so the time that the last one took says little.
   static constexpr double quick_ms = 20;
+
+  /// In a vacuum, all the outside of a macromolecule attracts the probe, and would hide the sites.
+  /// It is empty for any other system, and is found once for each plan.
+  std::span<const float> openness(const LayerInput& input, const Lattice& lattice) {
+    if (openness_) return *openness_;
+    const Frame& frame = first_->topology == input.frame.topology ? *first_ : input.frame;
+    const std::span<const uint32_t> atoms = input.particles.indices.host();
+    const std::vector<neighbours::SearchPoint> solute = solute_of(frame, atoms);
+    const std::optional<Enclosure> enclosure =
+        is_solvated(frame, atoms, solute.size()) ? std::nullopt : Enclosure::of(frame, solute);
+    return openness_.emplace(enclosure ? enclosure->openness(lattice) : std::vector<float>());
+  }
 
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
     // A stored trajectory's cell may breathe, and its average goes on.
@@ -91,6 +109,7 @@ class IlsLayer final : public Layer {
     plan_ = std::move(plan);
     chain_ = input.chain;
     first_ = first;
+    openness_.reset();
     running_.reset(*plan_);
     recent_.clear();
   }
@@ -174,6 +193,7 @@ class IlsLayer final : public Layer {
   std::map<size_t, Buffer<float>> recent_;
   IlsAverage window_{backend_};
   IlsAverage running_{backend_};
+  std::optional<std::vector<float>> openness_;
   MapDisplay display_{backend_};
   std::string averaging_failure_;
   std::optional<Task> averaging_;  // last, so that it ends before the members that it uses
@@ -185,14 +205,20 @@ Parameters ils_parameters() {
                          "The atoms that the probe feels, apart from any that are the gas itself. "
                          "Keep the water."),
       probe_parameter(),
-      declare::choice("average", "running", {"frame", "running", "window", "all"},
-                      "The frames in the map: this frame alone, the running average of those shown "
-                      "so far, a window that ends at this frame, or all. A frame counts once."),
+      declare::needing(
+          Needs::frames,
+          declare::choice(
+              "average", "running", {"frame", "running", "window", "all"},
+              "The frames in the map: this frame alone, the running average of those shown "
+              "so far, a window that ends at this frame, or all. A frame counts once.")),
       declare::integer("window", 20, {1, 1e5}, {2, 200},
                        "The number of frames in the window. The map of each is kept in memory.",
                        {.only_when = {"average", "window"}})};
-  const Parameters errors{declare::toggle(
-      "show_errors", false, "Colour the map by its standard error, once it has one.")};
+  const Parameters errors{
+      declare::toggle("show_errors", false,
+                      "Colour the map by its standard error, once it has one."),
+      declare::toggle("show_outside", false,
+                      "Also draw the map on the outside of a macromolecule that has no water.")};
   return layer_parameters(own) + map_display_parameters() + errors + sampling_parameters() +
          declare::group("Sampling", {altlocs_parameter()}) + site_parameters();
 }

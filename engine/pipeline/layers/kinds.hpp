@@ -17,7 +17,7 @@ const LayerKind& map_layer_kind();
 const LayerKind& measure_layer_kind();
 const LayerKind& spheres_layer_kind();
 const LayerKind& surface_layer_kind();
-
+const LayerKind& trails_layer_kind();
 const LayerKind& tube_layer_kind();
 
 /// The settings with which a map layer shows something of this map.

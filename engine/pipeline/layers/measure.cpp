@@ -38,7 +38,7 @@ class MeasureLayer final : public MarksLayer {
     const std::string unit = points.size() > 2 ? "°"
                              : input.chain     ? " " + input.chain->source().units().length
                                                : "";
-    const std::string words = std::string(trim(text("{:.4g}{}", *report.value, unit)));
+    const std::string words = std::string(trim(readable(*report.value, 4) + unit));
     report.notes.push_back(
         text("{}: {}", measure_layer_kind().plottables.chosen(settings)->title, words));
     if (points.empty()) return {};

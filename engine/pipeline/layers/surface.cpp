@@ -5,6 +5,8 @@
 #include "molecule/periodic/periodic_molecules.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/maps/surface_colours.hpp"
+#include "surface/excluded/excluded.hpp"
+#include "surface/mesh_trimmer.hpp"
 #include "surface/periodic_images.hpp"
 #include "surface/quicksurf.hpp"
 
@@ -13,62 +15,105 @@ namespace {
 
 class SurfaceLayer final : public Layer {
  public:
-  explicit SurfaceLayer(Backend& backend)
-      : device_(backend.device()),
-        builder_(backend.make<surface::QuickSurf>()),
-        periodic_images_(backend.make<surface::PeriodicImages>()),
-        gatherer_(backend.make<molecule::MoleculeGatherer>()),
-        tint_(backend) {}
+  explicit SurfaceLayer(Backend& backend) : backend_(backend) {}
 
   Geometry compute(const LayerInput& input, Progress& progress) override {
     const Settings& settings = input.settings;
-    surface::QuickSurfOptions options{settings.number("radius_scale"), settings.number("isovalue"),
-                                      settings.number("spacing")};
-    ParticleView particles = input.particles.view(input.frame, device_);
-    const bool is_periodic = input.frame.is_periodic();
-    if (is_periodic && settings.toggle("wrap")) {
-      options.within = input.frame.cell;
-      particles =
-          periodic_images_->images(particles, *input.frame.cell, surface::gaussian_reach(options));
-    } else if (is_periodic && input.is_measured && particles.count > 0) {
-      particles.positions = gatherer_->gathered(input.frame, input.particles.indices);
+    surface::MeshSize size = sample(input, progress);
+    const std::optional<Array<uint32_t>>& near = input.particles.others;
+    is_trimmed_ = near.has_value();
+    if (near && near->empty()) size = {};
+    if (near && size.triangles > 0) {
+      write_whole(whole_vertices_.resize(size.vertices), whole_triangles_.resize(size.triangles));
+      size = made(trimmer_).count(
+          {whole_vertices_.data(), whole_triangles_.data(), size,
+           settings.as_float("near_distance"), settings.as_float("spacing"), !input.is_measured},
+          input.frame, *near);
     }
-    const surface::MeshSize size = builder_->sample(particles, options, progress);
     tint_.prepare(settings, input.frame.origin, size.vertices, progress);
-    const float opacity = settings.as_float("opacity");
-    return {.shape = Shape::mesh,
-            .points = size.vertices,
-            .links = size.triangles,
-            .origin = input.frame.origin,
-            .translucent_links = opacity < 1 ? size.triangles : 0,
-            .opacity = opacity};
+    return Geometry::of_mesh(size.vertices, size.triangles, input.frame.origin,
+                             settings.as_float("opacity"));
   }
 
   void write(GeometryMemory memory) override {
+    auto* triangles = static_cast<Triangle*>(memory.links);
     tint_.write(static_cast<Vertex*>(memory.points), [&](Vertex* plain) {
-      builder_->write(plain, static_cast<Triangle*>(memory.links));
+      is_trimmed_ ? trimmer_->write(plain, triangles) : write_whole(plain, triangles);
     });
   }
 
   std::optional<molecule::ColourKey> own_key() const override { return tint_.key(); }
   bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
-    return tint_.has_read(settings);
+    return tint_.has_read(settings) && is_gaussian(settings) == (gaussian_ != nullptr);
   }
 
   /// About the number of bricks that an atom reaches.
   double relative_cost(const Settings& settings) const override {
-    return std::pow(1 + 1.3 * settings.typical_spacing() * settings.number("radius_scale") /
-                            settings.number("spacing"),
-                    3);
+    const double reach = is_gaussian(settings)
+                             ? 1.3 * settings.typical_spacing() * settings.number("radius_scale")
+                             : settings.typical_spacing() + settings.number("probe");
+    return std::pow(1 + reach / settings.number("spacing"), 3);
   }
 
  private:
-  Device& device_;
-  std::unique_ptr<surface::QuickSurf> builder_;
-  std::unique_ptr<surface::PeriodicImages> periodic_images_;
+  static bool is_gaussian(const Settings& settings) {
+    return settings.word("method") == "gaussian";
+  }
+
+  template <class Interface>
+  Interface& made(std::unique_ptr<Interface>& held) const {
+    if (!held) held = backend_.make<Interface>();
+    return *held;
+  }
+
+  surface::MeshSize sample(const LayerInput& input, Progress& progress) {
+    const Settings& settings = input.settings;
+    const double spacing = settings.number("spacing");
+    const double probe = settings.number("probe");
+    const bool is_periodic = input.frame.is_periodic();
+    const std::optional<Cell> within =
+        is_periodic && settings.toggle("wrap") ? input.frame.cell : std::nullopt;
+    const surface::QuickSurfOptions options{settings.number("radius_scale"),
+                                            settings.number("isovalue"), spacing, within};
+    ParticleView particles = input.particles.view(input.frame, backend_.device());
+    if (within) {
+      // An atom shapes the excluded surface through a probe that touches it.
+      particles =
+          is_gaussian(settings)
+              ? made(images_).images(particles, *within, surface::gaussian_reach(options), 0)
+              : made(images_).images(particles, *within, 1, 2 * probe + spacing);
+    } else if (is_periodic && input.is_measured && particles.count > 0) {
+      particles.positions = made(gatherer_).gathered(input.frame, input.particles.indices);
+    }
+    if (is_gaussian(settings)) {
+      excluded_.reset();
+      return made(gaussian_).sample(particles, options, progress);
+    }
+    gaussian_.reset();
+    return made(excluded_).sample(
+        particles, {probe, spacing, settings.word("method") == "accessible", within}, progress);
+  }
+
+  void write_whole(Vertex* vertices, Triangle* triangles) {
+    gaussian_ ? gaussian_->write(vertices, triangles) : excluded_->write(vertices, triangles);
+  }
+
+  Backend& backend_;
+  std::unique_ptr<surface::QuickSurf> gaussian_;
+  std::unique_ptr<surface::ExcludedSurface> excluded_;
+  std::unique_ptr<surface::PeriodicImages> images_;
   std::unique_ptr<molecule::MoleculeGatherer> gatherer_;
-  SurfaceColours tint_;
+  std::unique_ptr<surface::MeshTrimmer> trimmer_;
+  Buffer<Vertex> whole_vertices_{backend_.device()};
+  Buffer<Triangle> whole_triangles_{backend_.device()};
+  bool is_trimmed_ = false;
+  SurfaceColours tint_{backend_};
 };
+
+/// The creases of an excluded surface need a finer grid than Gaussians do.
+std::vector<Assignment> by_method(const Value& method, double typical_spacing) {
+  return {{"spacing", (std::get<std::string>(method) == "gaussian" ? 1 : 0.5) * typical_spacing}};
+}
 
 /// Wider Gaussians raise the density within a protein as the cube of their width. The isovalue
 /// rises toward half of that density, which keeps the enclosed volume about the same.
@@ -81,43 +126,66 @@ std::vector<Assignment> at_resolution(const Value& value, double typical_spacing
 }  // namespace
 
 const LayerKind& surface_layer_kind() {
+  static const Assignment of_gaussians{"method", "gaussian"};
   static const Parameters shape{
+      declare::choice("method", "gaussian", {"gaussian", "excluded", "accessible"},
+                      "The kind of surface: QuickSurf's level of a Gaussian density, the edge of "
+                      "what a probe cannot cover, or the edge of where its centre can go. It also "
+                      "sets the spacing, which is half as much for the last two.",
+                      {.implies = by_method}),
+      declare::length("probe", 1.4, {0.5, 5}, "The radius of the probe sphere.",
+                      {.only_when = {"method", "excluded accessible"}}),
       declare::number("resolution", 1, {0.05, 100}, {0.5, 4},
                       "Sets radius scale, isovalue and spacing together. Lower shows single atoms, "
                       "and higher only the overall shape.",
-                      {.implies = at_resolution}),
+                      {.implies = at_resolution, .only_when = of_gaussians}),
       declare::number(
           "radius_scale", 1, {0.001, 1000}, {0.3, 4},
-          "The standard deviation of each Gaussian, as a multiple of its particle's radius."),
+          "The standard deviation of each Gaussian, as a multiple of its particle's radius.",
+          {.only_when = of_gaussians}),
       declare::number("isovalue", 0.5, {1e-6, 1e9}, {0.05, 100},
                       "The density on the surface, where a lone particle's is 1 at its centre. "
-                      "Higher draws the surface in."),
+                      "Higher draws the surface in.",
+                      {.only_when = of_gaussians}),
       declare::length(
           "spacing", 1, {0.25, 4},
           "The distance between grid points. Halving it gives four times the triangles."),
       declare::fraction("opacity", 1, "How much the surface hides of what is inside it."),
-      declare::toggle("wrap", false,
-                      "Count the periodic images too, and cut the surface off at the cell's faces, "
-                      "where it is closed."),
-      declare::choice("plot", "none", {"none", "area", "volume"}, "What to plot over the frames.")};
+      declare::selection("near", "",
+                         "Show only the part that is near these particles, such as a ligand. Empty "
+                         "shows it all."),
+      declare::length("near_distance", 4, {2, 12}, "How far from them the surface is shown.",
+                      {.only_when = {"near", "given"}}),
+      declare::needing(
+          Needs::periodic_cell,
+          declare::toggle(
+              "wrap", false,
+              "Count the periodic images too, and cut the surface off at the cell's faces, "
+              "where it is closed.")),
+      declare::needing(Needs::frames, declare::choice("plot", "none", {"none", "area", "volume"},
+                                                      "What to plot over the frames."))};
+  static const Assignment with_map{"map", "given"};
   static const Parameters map{
       declare::paths("map", {},
                      "A map whose values colour the surface, such as an electrostatic potential. "
                      "What lies beyond it is grey."),
-      declare::choice("map_palette", "red_blue", scale_palette_names(), "Its colours."),
+      declare::choice("map_palette", "red_blue", scale_palette_names(), "Its colours.",
+                      {.only_when = with_map}),
       declare::number("map_low", 0,
                       "The value at the start of the palette. While both ends are equal, the scale "
-                      "spans the surface's values, and red_blue is centred on 0."),
-      declare::number("map_high", 0, "The value at its end.")};
+                      "spans the surface's values, and red_blue is centred on 0.",
+                      {.only_when = with_map}),
+      declare::number("map_high", 0, "The value at its end.", {.only_when = with_map})};
   static const LayerKind kind{
       .name = "surface",
-      .title = "QuickSurf",
-      .help = "A smooth surface around the particles: a level of their Gaussian density.",
+      .title = "Surface",
+      .help = "A surface around the particles: QuickSurf, solvent-excluded or accessible.",
       .parameters = particle_layer_parameters(shape + declare::group("Colour by a map", map) +
                                               Parameters{radii_parameter()}),
       .make = make_layer<SurfaceLayer>,
       .reach = 2,  // since the Gaussians of many atoms add up
-      .plottables = {{{"area", "Area", Dimension::area}, {"volume", "Volume", Dimension::volume}}}};
+      .plottables = {{{"area", "Area", Dimension::area}, {"volume", "Volume", Dimension::volume}}},
+      .second_selection = "near"};
   return kind;
 }
 

@@ -136,20 +136,22 @@ Parameters sampling_parameters() {
                       "How far the region reaches beyond those bounds.",
                       {.dimension = Dimension::length, .only_when = has_no_box})};
   const Parameters sampling{
-      declare::number("temperature", 300, {0, 1e6}, {100, 500},
-                      "The temperature at which the frames were simulated. With 0, it is that of a "
-                      "running simulation.",
-                      {.dimension = Dimension::temperature}),
+      declare::automatic(declare::number(
+          "temperature", 300, {0, 1e6}, {100, 500},
+          "The temperature at which the frames were simulated. With 0, it is that of a "
+          "running simulation.",
+          {.dimension = Dimension::temperature})),
       declare::number("res", 1, {1e-3, 1e3}, {0.3, 2}, "The side of a voxel.",
                       {.dimension = Dimension::length}),
       declare::integer("subres", 3, {1, 32}, {1, 5}, "The samples along each side of a voxel."),
       declare::integer("orient", 7, {1, 40}, {1, 10},
                        "How finely the probe is turned, as in VMD: 1 is not at all, 2 to 6 give 6, "
                        "8, 12, 20 and 32 directions, and N from 7 gives 10 (N - 5)² + 2."),
-      declare::number("cutoff", 12, {0, 1e3}, {4, 20},
-                      "Atoms farther than this from an atom of the probe do not count. With 0, it "
-                      "is that of a running simulation.",
-                      {.dimension = Dimension::length}),
+      declare::automatic(declare::number(
+          "cutoff", 12, {0, 1e3}, {4, 20},
+          "Atoms farther than this from an atom of the probe do not count. With 0, it "
+          "is that of a running simulation.",
+          {.dimension = Dimension::length})),
       declare::number("max_energy", 85, {0, 1e6}, {20, 150}, "Higher energies are given as this.",
                       {.dimension = Dimension::energy}),
       declare::integer("blocks", 10, {2, 32}, {4, 24},

@@ -7,6 +7,7 @@
 #include "ils/landscape.hpp"
 #include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
+#include "pipeline/maps/enclosure.hpp"
 #include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::pipeline {
@@ -15,33 +16,11 @@ namespace {
 constexpr float lining_distance = 4.5F;
 constexpr float solvent_distance = 5;
 
-/// The heavy atoms that are neither water nor ions.
-std::vector<neighbours::SearchPoint> solute_of(const Frame& frame,
-                                               std::span<const uint32_t> atoms) {
-  const TextColumn& names = frame.topology->labels("resname");
-  const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(names.labels());
-  const std::span<const vec3> positions = frame.positions.host();
-  std::vector<neighbours::SearchPoint> solute;
-  for (const uint32_t i : atoms) {
-    const molecule::ResidueKind kind = kinds[names.codes()[i]];
-    if (kind != molecule::ResidueKind::water && kind != molecule::ResidueKind::ion &&
-        frame.topology->atomic_number[i] != 1)
-      solute.push_back({positions[i], i});
-  }
-  return solute;
-}
-
 /// Without a periodic cell, a solvent ends at a vacuum, and the dents in that edge are no sites.
 void drop_minima_in_solvent(std::vector<ils::Basin>& basins, MapReport& report, const Frame& frame,
                             std::span<const uint32_t> atoms,
                             const std::vector<neighbours::SearchPoint>& solute) {
-  if (frame.is_periodic() || solute.empty()) return;
-  const TextColumn& names = frame.topology->labels("resname");
-  const std::vector<molecule::ResidueKind> kinds = molecule::residue_kinds(names.labels());
-  const auto is_water = [&](uint32_t i) {
-    return kinds[names.codes()[i]] == molecule::ResidueKind::water;
-  };
-  if (std::ranges::count_if(atoms, is_water) <= std::ssize(solute)) return;
+  if (frame.is_periodic() || solute.empty() || !is_solvated(frame, atoms, solute.size())) return;
   const neighbours::PointTree tree(solute, solvent_distance, frame.cell);
   const Lattice& lattice = report.map.energies.lattice;
   const size_t dropped = std::erase_if(basins, [&](const ils::Basin& basin) {
@@ -51,6 +30,23 @@ void drop_minima_in_solvent(std::vector<ils::Basin>& basins, MapReport& report, 
   if (dropped > 0)
     report.notes.emplace_back(
         "There is no periodic cell, so minima in the solvent and at its edge are not listed.");
+}
+
+/// Puts the buried first, and gives their number. Of very many, only the deepest are looked at.
+size_t put_buried_first(std::vector<ils::Basin>& basins, const Lattice& lattice,
+                        const Enclosure& enclosure) {
+  constexpr size_t most = 20'000;
+  std::vector<uint8_t> is_buried(basins.size());
+#pragma omp parallel for schedule(dynamic, 16)
+  for (size_t i = 0; i < std::min(basins.size(), most); ++i) {
+    is_buried[i] =
+        enclosure.at(lattice.position(lattice.voxel(basins[i].voxel))) >= Enclosure::buried ? 1 : 0;
+  }
+  std::vector<uint32_t> order = indices_below(basins.size());
+  const size_t open =
+      std::ranges::stable_partition(order, [&](uint32_t i) { return is_buried[i] != 0; }).size();
+  basins = mapped(order, [&](uint32_t i) { return basins[i]; });
+  return basins.size() - open;
 }
 
 /// Whether a residue's name and number are not enough to tell it from one in another part.
@@ -182,8 +178,12 @@ std::vector<PathPoint> find_path(const MapReport& report, const Settings& settin
 
 Parameters site_parameters() {
   const Parameters all{
-      declare::integer("most_sites", 200, {0, 10000}, {0, 200},
-                       "How many of the deepest minima are listed. With 0, none are looked for."),
+      declare::integer(
+          "most_sites", 200, {0, 10000}, {0, 200},
+          "How many minima are listed: the buried ones first, each group from the deepest. "
+          "With 0, none are looked for."),
+      declare::integer("numbered_sites", 6, {0, 500}, {0, 30},
+                       "How many of those have their numbers in the picture."),
       declare::number("site_level", -2, {}, {-15, 10},
                       "A site's minimum lies below this, and its volume is what does.",
                       {.dimension = Dimension::energy}),
@@ -221,14 +221,17 @@ void analyse_map(MapReport& report, const Settings& settings, const Frame& frame
     std::vector<ils::Basin> basins =
         ils::find_basins(map, settings.as_float("site_level"), settings.as_float("prominence"));
     drop_minima_in_solvent(basins, report, frame, atoms, solute);
+    const std::optional<Enclosure> enclosure = Enclosure::of(frame, solute);
+    const size_t buried = enclosure ? put_buried_first(basins, map.lattice, *enclosure) : 0;
     if (basins.size() > most) {
       report.notes.push_back(
-          text("The deepest {} of {} minima are listed.", most, with_commas(basins.size())));
+          text("The first {} of {} minima are listed.", most, with_commas(basins.size())));
       basins.resize(most);
     }
     for (const ils::Basin& basin : basins) {
       report.sites.push_back({point_at(report.map, basin.voxel),
                               static_cast<double>(basin.voxels) * map.lattice.voxel_volume()});
+      if (enclosure) report.sites.back().is_buried = report.sites.size() <= buried;
     }
     if (!basins.empty()) report.deepest_voxel = basins[0].voxel;
     add_linings(report.sites, frame, solute);

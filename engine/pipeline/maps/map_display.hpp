@@ -13,12 +13,15 @@ class MapDisplay {
       : device_(backend.device()), mesher_(backend.make<surface::MapMesher>()) {}
 
   /// Also gives the report its legend. The report must live until write() has returned.
-  Geometry describe(MapReport& report, const Settings& settings);
+  /// `openness`, if any, is from 0 to 1 by voxel, and the map is not shown where it is 1.
+  Geometry describe(MapReport& report, const Settings& settings,
+                    std::span<const float> openness = {});
   void write(GeometryMemory memory);
 
  private:
   Device& device_;
   std::unique_ptr<surface::MapMesher> mesher_;
+  Array<float> masked_;
   surface::MapStyle style_;
   Shape shape_ = Shape::mesh;
 };

@@ -21,11 +21,12 @@ std::string title(const MapReport& report, std::string_view quantity) {
 }
 
 void write_sites(io::OutputFile& file, const MapReport& report) {
-  file.write(text("site,x,y,z,depth ({0}),error ({0}),volume,lining\n", report.unit.name));
+  file.write(text("site,x,y,z,depth ({0}),error ({0}),volume,lining,buried\n", report.unit.name));
   for (size_t i = 0; i < report.sites.size(); ++i) {
     const MapSite& site = report.sites[i];
-    file.write(text("{},{},{:.6g},{}\n", i + 1, point_cells(report, site), site.volume,
-                    csv_cell(join(site.lining, " "))));
+    file.write(text("{},{},{:.6g},{},{}\n", i + 1, point_cells(report, site), site.volume,
+                    csv_cell(join(site.lining, " ")),
+                    site.is_buried ? text("{:d}", *site.is_buried) : ""));
   }
 }
 

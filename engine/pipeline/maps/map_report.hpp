@@ -31,6 +31,7 @@ struct MapPoint {
 struct MapSite : MapPoint {
   double volume = 0;
   std::vector<std::string> lining;
+  std::optional<bool> is_buried;  ///< if the map is of a macromolecule
 };
 
 struct PathPoint : MapPoint {

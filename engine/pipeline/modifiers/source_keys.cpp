@@ -88,33 +88,49 @@ FramePointer read_reference(const ModifierChain& input, const Settings& settings
 }  // namespace
 
 Parameters with_modifier_parameters(Parameters own) {
+  const Assignment when_aligned{"align", "given"};
   const Parameters fitting{
+      declare::needing(
+          Needs::periodic_cell,
+          declare::toggle("whole", false, "Join the molecules that the periodic cell splits.")),
+      declare::needing(
+          Needs::periodic_cell,
+          declare::toggle(
+              "wrap_molecules", false,
+              "Make molecules whole, and move each so that its centre is in the cell.")),
+      declare::needing(
+          Needs::periodic_cell,
+          declare::text(
+              "centre", "",
+              "A selection, such as: protein. Its molecules are kept together in the middle "
+              "of the cell, and the others are wrapped around them.")),
       declare::text(
           "align", "",
           "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
           "periodic images, to lay these atoms over the reference's. Empty leaves frames as they "
           "are stored. With auto, it is the backbone of any protein or nucleic acid."),
       declare::integer("align_frame", 0, {.low = 0}, {},
-                       "The frame that is the reference, counted from 0."),
+                       "The frame that is the reference, counted from 0.",
+                       {.only_when = when_aligned}),
       declare::paths(
           "align_to", {},
-          "Another structure to take the reference from, in which the same selection is made."),
+          "Another structure to take the reference from, in which the same selection is made.",
+          {.only_when = when_aligned}),
       declare::choice("align_by", "order", {"order", "sequence"},
                       "How atoms are paired with the reference's: in their order, or by name "
-                      "within residues whose sequences are aligned.")};
+                      "within residues whose sequences are aligned.",
+                      {.only_when = when_aligned})};
   const Parameters periodic{
-      declare::toggle("whole", false, "Join the molecules that the periodic cell splits."),
-      declare::toggle("wrap_molecules", false,
-                      "Make molecules whole, and move each so that its centre is in the cell."),
-      declare::text("centre", "",
-                    "A selection, such as: protein. Its molecules are kept together in the middle "
-                    "of the cell, and the others are wrapped around them."),
-      declare::vector("images", {1, 1, 1}, {1, 9}, {1, 5},
-                      "How many periodic cells are drawn along a, b and c.",
-                      {.keeps_frames = true}),
-      declare::integer("smooth", 0, {0, 100}, {0, 10},
-                       "Average each position over so many frames before and after, or as many as "
-                       "both sides have.")};
+      declare::needing(Needs::cell,
+                       declare::vector("images", {1, 1, 1}, {1, 9}, {1, 5},
+                                       "How many periodic cells are drawn along a, b and c.",
+                                       {.keeps_frames = true})),
+      declare::needing(
+          Needs::frames,
+          declare::integer(
+              "smooth", 0, {0, 100}, {0, 10},
+              "Average each position over so many frames before and after, or as many as "
+              "both sides have."))};
   return std::move(own) + fitting + declare::group("Periodic cell and smoothing", periodic);
 }
 

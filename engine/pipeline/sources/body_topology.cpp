@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "io/nbody/body_files.hpp"
@@ -6,6 +7,29 @@
 #include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
+namespace {
+
+/// A heavier body is larger, but one in a close pair leaves room for its partner.
+std::vector<float> radii_of_few(const Bodies& bodies) {
+  double extent = 0;
+  std::vector nearest(bodies.size(), HUGE_VAL);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    for (size_t j = 0; j < bodies.size(); ++j) {
+      const double distance = glm::distance(bodies.positions[i], bodies.positions[j]);
+      extent = std::max(extent, distance);
+      if (distance > 0) nearest[i] = std::min(nearest[i], distance);
+    }
+  }
+  if (extent == 0) extent = 1;
+  const double heaviest = std::max<double>(std::ranges::max(bodies.masses), 1e-300);
+  return mapped(indices_below(bodies.size()), [&](uint32_t i) {
+    const double by_mass = 0.03 * std::max(std::pow(bodies.masses[i] / heaviest, 1.0 / 6), 0.3);
+    return static_cast<float>(
+        std::max(std::min(by_mass * extent, 0.4 * nearest[i]), 0.004 * extent));
+  });
+}
+
+}  // namespace
 
 Units body_units(double half_mass_radius) {
   return {.length = "",
@@ -34,7 +58,10 @@ std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_
   if (are_atoms) return molecule::make_topology(std::move(table), coordinates);
   table.numbers["mass"] = number_column({bodies.masses.begin(), bodies.masses.end()});
   const double radius = bodies.drawn_radius(half_mass_radius);
-  table.numbers["radius"] = number_column(std::vector(bodies.size(), static_cast<float>(radius)));
+  table.numbers["radius"] =
+      number_column(bodies.size() > 0 && bodies.whole_size() <= few_bodies
+                        ? radii_of_few(bodies)
+                        : std::vector(bodies.size(), static_cast<float>(radius)));
   return molecule::make_topology(std::move(table));
 }
 

@@ -101,15 +101,7 @@ Parameters file_parameters() {
           "A topology or a structure, then its trajectories, which play one after another.",
           {.effect = Effect::restart}),
       declare::words("formats", {}, "The format of each file, or auto to go by its extension.",
-                     {.effect = Effect::restart}),
-      declare::choice("periodic", "auto", {"auto", "on", "off"},
-                      "Whether the cell repeats. With auto it does in a simulation's files, and "
-                      "does not in a crystal structure."),
-      declare::integer(
-          "cache", 0, {0, 1e6}, {0, 8192},
-          "The most memory that frames read from disk may take. With 0 it is 512 MiB, or more if "
-          "that holds too few frames to read ahead.",
-          {.dimension = Dimension::memory, .effect = Effect::restart, .keeps_frames = true})};
+                     {.effect = Effect::restart})};
   const Parameters frames{
       declare::text(
           "range", "",
@@ -124,8 +116,18 @@ Parameters file_parameters() {
       declare::toggle("every_digit", false,
                       "Keep every digit of the file beside the 32-bit values, as convert does to "
                       "save extended XYZ or CSV.",
-                      {.keeps_frames = true})};
-  return with_modifier_parameters(files) +
+                      {.keeps_frames = true}),
+      declare::automatic(declare::integer(
+          "cache", 0, {0, 1e6}, {0, 8192},
+          "The most memory that frames read from disk may take. With 0 it is 512 MiB, or more if "
+          "that holds too few frames to read ahead.",
+          {.dimension = Dimension::memory, .effect = Effect::restart, .keeps_frames = true}))};
+  const Parameters cell{declare::needing(
+      Needs::cell,
+      declare::choice("periodic", "auto", {"auto", "on", "off"},
+                      "Whether the cell repeats. With auto it does in a simulation's files, and "
+                      "does not in a crystal structure."))};
+  return with_modifier_parameters(files) + declare::group("Periodic cell and smoothing", cell) +
          declare::group("Frames and assembly", frames, Effect::restart);
 }
 

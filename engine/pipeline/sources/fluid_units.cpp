@@ -13,6 +13,7 @@ Units fluid_units(double sigma, bool has_types) {
           .typical_spacing = spacing_in_sigmas * sigma,
           .matter = Matter::fluid,
           .layer_defaults = {{"spheres", {colouring}},
+                             {"polyhedra", {colouring}},
                              {"bonds", {{"colour_by", "chain"}, {"radius", 0.3 * sigma}}},
                              {"surface", {colouring, {"wrap", true}}},
                              {"ils",
@@ -45,6 +46,7 @@ Units particle_units(const Frame& frame) {
           .boltzmann = 1,
           .typical_spacing = 0.6 * mean,
           .layer_defaults = {{"spheres", {colouring}},
+                             {"polyhedra", {colouring}},
                              {"bonds", {colouring, {"radius", 0.5 * mean}}},
                              {"surface", {colouring}}}};
 }

@@ -7,6 +7,9 @@
 
 namespace corpuscle::pipeline {
 
+/// Up to so many bodies are seen one by one.
+constexpr size_t few_bodies = 50;
+
 /// For a system of that half-mass radius, in units that have no name.
 Units body_units(double half_mass_radius);
 /// With the columns component, mass and radius.

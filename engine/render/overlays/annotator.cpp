@@ -26,14 +26,13 @@ Overlay map_legend(Captions& captions, const pipeline::MapReport& report) {
 }
 
 std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus& status,
-                                 bool lists_labels) {
+                                 const pipeline::Units& units) {
   if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status.report.get()))
     return map_legend(captions, *map);
   const molecule::ColourKey& key = status.key;
   if (status.geometry.points == 0) return std::nullopt;
   if (!key.ends) {
-    if (key.entries.empty() || (!lists_labels && key.counts.empty())) return std::nullopt;
-    if (key.counts.empty()) return captions.list(key.title, key.entries);
+    if (key.entries.empty() || key.counts.empty()) return std::nullopt;
     std::vector<std::pair<std::string, Rgba>> present;
     for (size_t k = 0; const auto& [name, colour] : key.entries) {
       if (const size_t count = key.counts[k++]; count > 0)
@@ -41,12 +40,29 @@ std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus
     }
     return captions.list(key.title, present);
   }
+  const NumberColumn* column = status.frame->column(key.by);
+  const std::string unit = column != nullptr ? units.name_of(column->dimension) : "";
   return captions.scale(
-      key.title, [&](float fraction) { return key.scale.at(fraction); },
+      unit.empty() ? key.title : text("{}, {}", key.title, unit),
+      [&](float fraction) { return key.scale.at(fraction); },
       [&, ends = *key.ends](float fraction) {
         const double value = std::lerp(ends.low, ends.high, fraction);
         return key.is_logarithmic ? std::exp(value) : value;
       });
+}
+
+using Entries = std::vector<std::pair<std::string, Rgba>>;
+
+/// Layers that are coloured by the same labels share one list.
+void gather_labels(std::vector<std::pair<std::string, Entries>>& lists,
+                   const pipeline::LayerStatus& status) {
+  const molecule::ColourKey& key = status.key;
+  if (status.geometry.points == 0 || key.ends || key.entries.empty() || !key.counts.empty()) return;
+  auto list = std::ranges::find(lists, key.title, &std::pair<std::string, Entries>::first);
+  if (list == lists.end()) list = lists.insert(list, {key.title, {}});
+  for (const auto& entry : key.entries) {
+    if (!contains(list->second, entry)) list->second.push_back(entry);
+  }
 }
 
 std::string time_of(const scene::Scene& scene, const scene::SceneEvaluator& evaluator) {
@@ -55,11 +71,9 @@ std::string time_of(const scene::Scene& scene, const scene::SceneEvaluator& eval
       [](const scene::SourceItem& item) { return item.source->frame_count(); });
   const scene::SourceStatus* shown = evaluator.source_status(longest->id);
   if (shown == nullptr) return "";
-  if (!shown->frame->time) return text("frame {}", shown->frame->index);
-  const double time = *shown->frame->time;
-  const std::string unit = longest->source->units().time;
-  return unit == "ps" && std::abs(time) >= 1e4 ? text("t = {:.6g} ns", time / 1000)
-                                               : text("t = {:.6g} {}", time, unit);
+  const Frame& frame = *shown->frame;
+  if (frame.time) return "t = " + time_in_words(*frame.time, longest->source->units().time);
+  return longest->counts_steps(frame) ? text("step {}", frame.step) : text("frame {}", frame.index);
 }
 
 /// The longest of 1, 2 and 5 times a power of ten that is not longer.
@@ -76,7 +90,7 @@ glm::ivec2 size_of(const Overlay& overlay) {
 
 std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
                                          const scene::SceneEvaluator& evaluator,
-                                         const scene::View& view) {
+                                         const scene::View& view, const ReadDepths& read_depths) {
   constexpr int least_legible = 6;
   const Settings& settings = scene.view();
   const auto height =
@@ -85,24 +99,21 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
   Captions captions(text_rasteriser_, height, view.look.background);
   std::vector<Overlay> all;
   std::vector<Overlay> legends;
+  std::vector<std::pair<std::string, Entries>> lists;
+  std::vector<LabelLayout::Layer> labelled;
   for (const scene::LayerItem& layer : scene.layers()) {
     const pipeline::LayerStatus* status = evaluator.layers().status(layer.id);
     if (status == nullptr) continue;
-    for (const pipeline::Label& label :
-         status->report ? std::span(status->report->labels) : std::span<const pipeline::Label>()) {
-      const std::optional<dvec2> place = view.place_of(label.place);
-      if (!place || glm::clamp(*place, dvec2(0), dvec2(view.image)) != *place) continue;
-      Overlay& overlay = all.emplace_back(captions.tag(label.words));
-      overlay.corner =
-          glm::ivec2(*place) + glm::ivec2(height / 4, -overlay.image.height - height / 4);
-    }
+    if (status->report) labelled.push_back({status->report.get(), status->geometry.is_clipped});
     std::optional<Overlay> legend =
         settings.word("legends") == "none"
             ? std::nullopt
-            : legend_of(captions, *status, settings.word("legends") == "all");
+            : legend_of(captions, *status, scene.sources()[layer.source()].source->units());
     if (legend && !contains(legends, legend->words, &Overlay::words))
       legends.push_back(std::move(*legend));
+    if (settings.word("legends") == "all") gather_labels(lists, *status);
   }
+  for (const auto& [title, entries] : lists) legends.push_back(captions.list(title, entries));
   const int margin = 2 * height / 3;
   int bottom = view.image.y;
   for (Overlay& legend : legends) {
@@ -118,17 +129,19 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
   if (const double pixel = 2 * view.camera.half_height() / view.image.y;
       settings.toggle("scale_bar") && pixel > 0) {
     const double length = round_length(pixel * view.image.y / 4);
-    all.push_back(
-        captions.bar(trim(text("{:g} {}", length, scene.sources()[0].source->units().length)),
-                     static_cast<int>(std::lround(length / pixel))));
+    all.push_back(captions.bar(
+        trim(text("{} {}", readable(length), scene.sources()[0].source->units().length)),
+        static_cast<int>(std::lround(length / pixel))));
     all.back().corner = view.image - margin - size_of(all.back());
   }
+  labels_.add(all, labelled, view, height, read_depths);
   return all;
 }
 
 void Annotator::annotate(Image& image, const scene::Scene& scene,
-                         const scene::SceneEvaluator& evaluator, const scene::View& view) {
-  for (const Overlay& each : overlays(scene, evaluator, view))
+                         const scene::SceneEvaluator& evaluator, const scene::View& view,
+                         const ReadDepths& read_depths) {
+  for (const Overlay& each : overlays(scene, evaluator, view, read_depths))
     paint(image, each.corner, each.image);
 }
 

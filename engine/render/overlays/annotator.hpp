@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "render/overlays/label_layout.hpp"
 #include "render/overlays/overlay.hpp"
 #include "scene/scene_evaluator.hpp"
 
@@ -37,13 +38,14 @@ class Captions {
 class Annotator {
  public:
   std::vector<Overlay> overlays(const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
-                                const scene::View& view);
+                                const scene::View& view, const ReadDepths& read_depths);
   /// Paints them onto an image of that view.
   void annotate(Image& image, const scene::Scene& scene, const scene::SceneEvaluator& evaluator,
-                const scene::View& view);
+                const scene::View& view, const ReadDepths& read_depths);
 
  private:
   TextRasteriser text_rasteriser_;
+  LabelLayout labels_{text_rasteriser_};
 };
 
 }  // namespace corpuscle::render

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/error.hpp"
+#include "base/strings.hpp"
 #include "render/overlays/annotator.hpp"
 
 namespace corpuscle::render {
@@ -10,9 +10,7 @@ Captions::Captions(TextRasteriser& text_rasteriser, int height, Rgba background)
       height_(height),
       pad_(height / 3),
       backing_((background & 0xffffff) | 0xc0000000),
-      ink_(from_hex(glm::dot(unpack_colour(background), vec3(0.3F, 0.6F, 0.1F)) > 0.5F
-                        ? 0x16191d
-                        : 0xe8ecf1)) {}
+      ink_(ink_on(background)) {}
 
 Image Captions::card(glm::ivec2 content) const {
   Image image = blank_image(content + 2 * pad_);
@@ -40,7 +38,7 @@ Overlay Captions::scale(const std::string& title, const std::function<Rgba(float
     paint_box(overlay.image, {pad_ + x, top}, {1, thickness},
               colour(static_cast<float>(x) / static_cast<float>(width - 1)));
   for (const int half : {0, 1, 2}) {
-    const std::string tick = text("{:.3g}", value(static_cast<float>(half) / 2));
+    const std::string tick = readable(value(static_cast<float>(half) / 2));
     const Image digits = set(tick);
     paint(overlay.image, {pad_ + half * (width - digits.width) / 2, top + thickness + pad_},
           digits);

@@ -48,9 +48,7 @@ struct ChartAxis {
                                    : static_cast<double>(k) * step);
     return all;
   }
-  std::string label(double value) const {
-    return is_logarithmic ? text("{:.3g}", value) : text("{:.7g}", value);
-  }
+  std::string label(double value) const { return readable(value, is_logarithmic ? 3 : 7); }
 };
 
 class ChartPainter {

@@ -5,6 +5,11 @@
 
 namespace corpuscle::render {
 
+Rgba ink_on(Rgba background) {
+  return from_hex(glm::dot(unpack_colour(background), vec3(0.3F, 0.6F, 0.1F)) > 0.5F ? 0x16191d
+                                                                                     : 0xe8ecf1);
+}
+
 Image blank_image(glm::ivec2 size) {
   return {size.x, size.y, std::vector<Rgba>(size_t{1} * size.x * size.y)};
 }

@@ -77,8 +77,12 @@ void GeometryPass::draw_spheres(GLuint balls, size_t count) const {
 void GeometryPass::draw_sticks(const Copy& copy, GLuint balls, size_t ball_count, GLuint links,
                                size_t count) const {
   if (count == 0) return;
-  const Geometry& geometry = copy.drawable.geometry;
   copy.use_clipped(stick_);
+  draw_sticks(copy.drawable.geometry, balls, ball_count, links, count);
+}
+
+void GeometryPass::draw_sticks(const Geometry& geometry, GLuint balls, size_t ball_count,
+                               GLuint links, size_t count) const {
   glBindVertexArray(no_attributes_);
   gl::bind_storage(0, balls, ball_count * sizeof(Ball));
   const glm::mat3 fractions =

@@ -13,11 +13,13 @@ class GeometryPass {
   GeometryPass();
   void draw(Drawables drawables, const BoundView& bound) const;
 
-  // These two draw with whichever program is in use. A mesh that `is_cut` is clipped, and shows
+  // These three draw with whichever program is in use. A mesh that `is_cut` is clipped, and shows
   // its inside unless the caller has enabled culling.
   void draw_triangles(Shape shape, GLuint points, GLuint links, size_t first, size_t count,
                       bool is_cut = false) const;
   void draw_spheres(GLuint balls, size_t count) const;
+  void draw_sticks(const Geometry& geometry, GLuint balls, size_t ball_count, GLuint links,
+                   size_t count) const;
 
  private:
   /// One copy of a layer.

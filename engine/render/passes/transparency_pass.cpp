@@ -13,8 +13,9 @@ namespace {
 // As the shaders have them.
 constexpr size_t sheet_bytes = 4 * sizeof(uint32_t);
 constexpr GLint opacity_uniform = 1;
+constexpr GLuint nearest_unit = 11;
 
-constexpr size_t bytes_a_pixel = 10 + 2 * sheet_bytes;
+constexpr size_t bytes_a_pixel = 14 + 2 * sheet_bytes;
 
 bool is_volume(const Drawable* drawable) {
   return drawable->geometry.shape == Shape::volume && drawable->geometry.points > 0;
@@ -28,6 +29,7 @@ TransparencyPass::Images::Images(Device& owner, glm::ivec2 pixels)
   glNamedFramebufferTexture(target, attachments[0], weighted_colour, 0);
   glNamedFramebufferTexture(target, attachments[1], thickness, 0);
   glNamedFramebufferDrawBuffers(target, attachments.size(), attachments.data());
+  glNamedFramebufferTexture(nearest_target, attachments[0], nearest, 0);
   gl::check_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, sheet_bytes * size.x * size.y,
                   "bytes for transparent surfaces");
   gl::check_limit(GL_MAX_TEXTURE_BUFFER_SIZE, size_t{1} * size.x * size.y,
@@ -78,6 +80,39 @@ bool TransparencyPass::draw(Drawables drawables, const BoundView& bound, const G
   return true;
 }
 
+void TransparencyPass::draw_layer(const Drawable& drawable, const BoundView& bound,
+                                  const GeometryPass& solids, Step step) const {
+  const Geometry& geometry = drawable.geometry;
+  const bool is_cut = bound.clips(geometry.is_clipped);
+  const bool has_sticks = geometry.shape == Shape::balls && geometry.links > 0;
+  const auto draw_with = [&](const gl::Variants& programs, const auto& draw_copy) {
+    glUseProgram(programs.with({{"is_sorting", step == Step::sorting},
+                                {"finds_nearest", step == Step::finding_nearest},
+                                {"is_merged", has_sticks},
+                                {"shows_inside", false}}));
+    if (step == Step::colouring) glUniform1f(opacity_uniform, geometry.opacity);
+    glUniform1i(clipped_uniform, is_cut ? 1 : 0);
+    geometry.for_each_copy([&](dvec3 origin) {
+      set_matrix(to_eye(bound.view.camera, origin));
+      draw_copy();
+    });
+  };
+  const GLuint points = drawable.points.name();
+  const GLuint links = drawable.links.name();
+  if (geometry.shape == Shape::mesh) {
+    return draw_with(mesh_, [&] {
+      glEnable(GL_CULL_FACE);
+      solids.draw_triangles(Shape::mesh, points, links, geometry.links - geometry.translucent_links,
+                            geometry.translucent_links, is_cut);
+    });
+  }
+  draw_with(sphere_, [&] { solids.draw_spheres(points, geometry.points); });
+  if (has_sticks)
+    draw_with(stick_, [&] {
+      solids.draw_sticks(geometry, points, geometry.points, links, geometry.links);
+    });
+}
+
 void TransparencyPass::draw_surfaces(Drawables drawables, const BoundView& bound,
                                      const GeometryPass& solids, bool is_sorting) const {
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -85,23 +120,22 @@ void TransparencyPass::draw_surfaces(Drawables drawables, const BoundView& bound
   glBlendFunc(GL_ONE, GL_ONE);
   for (const Drawable* drawable : drawables) {
     const Geometry& geometry = drawable->geometry;
-    const bool is_mesh = geometry.translucent_links > 0;
-    if (!is_mesh && !geometry.has_translucent_balls()) continue;
-    const bool is_cut = bound.clips(geometry.is_clipped);
-    glUseProgram(
-        (is_mesh ? mesh_ : sphere_).with({{"is_sorting", is_sorting}, {"shows_inside", false}}));
-    if (!is_sorting) glUniform1f(opacity_uniform, geometry.opacity);
-    glUniform1i(clipped_uniform, is_cut ? 1 : 0);
-    geometry.for_each_copy([&](dvec3 origin) {
-      set_matrix(to_eye(bound.view.camera, origin));
-      if (!is_mesh) return solids.draw_spheres(drawable->points.name(), geometry.points);
-      glEnable(GL_CULL_FACE);
-      solids.draw_triangles(Shape::mesh, drawable->points.name(), drawable->links.name(),
-                            geometry.links - geometry.translucent_links, geometry.translucent_links,
-                            is_cut);
-    });
+    if (geometry.translucent_links == 0 && !geometry.has_translucent_balls()) continue;
+    if (geometry.has_translucent_balls() && geometry.links > 0) {
+      constexpr std::array<float, 4> farthest{GBuffer::nothing};
+      glBindTextureUnit(nearest_unit, 0);
+      glBindFramebuffer(GL_FRAMEBUFFER, images_->nearest_target);
+      glClearBufferfv(GL_COLOR, 0, farthest.data());
+      glBlendEquation(GL_MIN);
+      draw_layer(*drawable, bound, solids, Step::finding_nearest);
+      glBlendEquation(GL_FUNC_ADD);
+      glBindFramebuffer(GL_FRAMEBUFFER, images_->target);
+      glBindTextureUnit(nearest_unit, images_->nearest);
+    }
+    draw_layer(*drawable, bound, solids, is_sorting ? Step::sorting : Step::colouring);
   }
   glDisable(GL_BLEND);
+  glBindTextureUnit(nearest_unit, 0);
   glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
 }

@@ -7,8 +7,8 @@
 
 namespace corpuscle::render {
 
-/// Gathers translucent meshes, spheres and volumes in front of the G-buffer, for shading to lay
-/// over it.
+/// Gathers translucent meshes, spheres, sticks and volumes in front of the G-buffer, for shading to
+/// lay over it.
 class TransparencyPass {
  public:
   explicit TransparencyPass(Device& device) : device_(device) {}
@@ -31,8 +31,14 @@ class TransparencyPass {
     gl::Texture colour_texels =
         gl::create<gl::Texture>(glCreateTextures, GLenum{GL_TEXTURE_BUFFER});
     gl::Framebuffer target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
+    gl::Texture nearest = gl::make_texture(GL_R32F, size);
+    gl::Framebuffer nearest_target = gl::create<gl::Framebuffer>(glCreateFramebuffers);
   };
 
+  enum class Step { finding_nearest, sorting, colouring };
+
+  void draw_layer(const Drawable& drawable, const BoundView& bound, const GeometryPass& solids,
+                  Step step) const;
   void draw_surfaces(Drawables drawables, const BoundView& bound, const GeometryPass& solids,
                      bool is_sorting) const;
   void draw_volume(const Drawable& drawable, const BoundView& bound) const;
@@ -45,6 +51,9 @@ class TransparencyPass {
   gl::Variants sphere_{
       {{"balls.glsl", "sphere.vert"},
        {"clip.glsl", "lighting.glsl", "sheets.glsl", "transparency.glsl", "sphere.frag"}}};
+  gl::Variants stick_{
+      {{"balls.glsl", "stick.vert"},
+       {"clip.glsl", "lighting.glsl", "sheets.glsl", "transparency.glsl", "stick.frag"}}};
   gl::Program volume_ =
       gl::make_program({{"clip.glsl", "lighting.glsl", "sheets.glsl", "map.glsl", "volume.comp"}});
 };

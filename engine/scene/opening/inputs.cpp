@@ -178,12 +178,19 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
       apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
     return applied;
   }
+  bool has_positions =
+      !scene.sources().empty() && scene.sources().back().source->first()->has_positions();
   for (const Group& group : group_files(scene, files)) {
     if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
     apply({group.edit()});
     if (!add_layers) continue;
     apply(suitable_modifiers(scene, scene.sources().size() - 1));
+    const bool had_positions =
+        std::exchange(has_positions, scene.sources().back().source->first()->has_positions());
+    if (scene.sources().size() == 1 && (!group.existing || !had_positions))
+      apply(suitable_camera(scene, 0));
     if (group.existing) continue;
+    apply(centre_vesicle(scene, scene.sources().size() - 1));
     apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
   }
   const auto is_map = [](const Input& input) {
@@ -227,14 +234,25 @@ Edits show_results(const Scene& scene, const pipeline::ModifierKind& kind) {
   return edits;
 }
 
-Edits add_layer(const Scene& scene, const pipeline::LayerKind& kind) {
+Edits add_layer(const Scene& scene, const LayerChoice& choice) {
+  const pipeline::LayerKind& kind = *choice.kind;
   const bool needs_map = &kind == &pipeline::map_layer_kind();
   const int64_t source = latest_source(scene, needs_map, "layer");
   const FramePointer first = scene.sources()[source].source->first();
   if (needs_map && first->grid) return suitable_layers(*first, source);
   Edits edits{Edit::add("layers", kind.name, {{"source", source}})};
+  std::ranges::copy(choice.values, std::back_inserter(edits[0].values));
+  if (Settings(kind.parameters).has("colour_by_result") &&
+      std::ranges::any_of(scene.layers(), [&](const LayerItem& layer) {
+        return std::cmp_equal(layer.source(), source) && layer.settings.has("colour_by_result") &&
+               layer.settings.toggle("colour_by_result");
+      }))
+    edits[0].values.push_back({"colour_by_result", true});
+  if (!choice.values.empty() && !molecule::select("protein or nucleic", *first).empty())
+    edits[0].values.push_back({"selection", "protein or nucleic"});
   if (is_one_of(kind.name, "ils cartoon tube"))
-    std::ranges::move(make_surfaces_translucent(scene), std::back_inserter(edits));
+    std::ranges::move(make_surfaces_translucent(scene, kind.name == "ils"),
+                      std::back_inserter(edits));
   if (&kind == &pipeline::ils_layer_kind() &&
       trim(scene.sources()[source].settings.word("align")).empty())
     edits.push_back(Edit::set(text("sources.{}.align", source), "auto"));

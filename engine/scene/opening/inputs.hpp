@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/scene.hpp"
+#include "scene/layer_choices.hpp"
 
 namespace corpuscle::scene {
 
@@ -37,7 +37,7 @@ Edits add_modifier(const Scene& scene, const pipeline::ModifierKind& kind);
 /// The edits that colour that source's layers by such a modifier's result, or that draw its map.
 Edits show_results(const Scene& scene, const pipeline::ModifierKind& kind);
 /// The edit that adds a layer, and then any that let it be seen or that steady its source.
-Edits add_layer(const Scene& scene, const pipeline::LayerKind& kind);
+Edits add_layer(const Scene& scene, const LayerChoice& choice);
 
 /// Throws if a source or a layer reads that file. A checkpoint may be replaced by a later one.
 void spare_inputs(const Scene& scene, const std::string& output);

@@ -97,6 +97,7 @@ void CrystalMates::name_atoms(const Topology& unit) {
   molecule::AtomTable table = molecule::table_of_rows(unit, rows_);
   table.metadata.erase(space_group_key);
   table.bonds.clear();
+  table.bond_orders.by_atoms.clear();
   TextColumn& segments = table.texts["segname"] = {};
   for (uint32_t copy = 0; copy < copies_.size(); ++copy) {
     const auto start = static_cast<uint32_t>(copy * unit.count);

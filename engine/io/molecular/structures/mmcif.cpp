@@ -78,6 +78,7 @@ class Mmcif final : public Trajectory {
     std::optional<AtomSites> sites;
     bool is_crystal = false;
     Metadata metadata;
+    BondOrders orders;
     read_cif(lines, [&](const CifRow& row) {
       if (row.category == "atom_site") {
         const bool starts = !sites || !sites->takes(row);
@@ -87,6 +88,7 @@ class Mmcif final : public Trajectory {
       }
       assemblies_.add(lines, row);
       if (row.category == "cell") read_cell(row);
+      if (row.category == "chem_comp_bond") read_order(row, orders);
       const std::string_view group = row.category == "symmetry"      ? row["space_group_name_h-m"]
                                      : row.category == "space_group" ? row["name_h-m_alt"]
                                                                      : "";
@@ -105,10 +107,19 @@ class Mmcif final : public Trajectory {
     for (auto& [model, units] : models_) {
       model.frame.cell = cell_;
       model.atoms.metadata = metadata;
+      model.atoms.bond_orders = orders;
     }
   }
 
  private:
+  static void read_order(const CifRow& row, BondOrders& orders) {
+    const BondOrder order = bond_order_named(row["value_order"]);
+    std::array names{std::string(row["comp_id"]), std::string(row["atom_id_1"]),
+                     std::string(row["atom_id_2"])};
+    if (names[2] < names[1]) std::swap(names[1], names[2]);
+    if (order != BondOrder::single) orders.by_names[names] = order;
+  }
+
   void read_cell(const CifRow& row) {
     const auto value = [&](const char* item) { return parse_number(row[item]).value_or(0); };
     cell_ = Cell::from_lengths({value("length_a"), value("length_b"), value("length_c")},

@@ -28,6 +28,8 @@ class Molecule {
     for (size_t i = 0; i < bonds; ++i) {
       next_row(3, "bonds");
       model_.atoms.bonds.push_back({atom_of(words_[1]), atom_of(words_[2])});
+      if (words_.size() > 3)
+        model_.atoms.bond_orders.state(model_.atoms.bonds.back(), bond_order_named(words_[3]));
     }
     model_.bonds_by_distance = bonds == 0;
     return std::move(model_);

@@ -56,13 +56,14 @@ class SdfRecord {
     model_.atoms.texts["element"].push_back(symbol);
   }
 
-  void add_bond(std::string_view from, std::string_view to) {
+  void add_bond(std::string_view from, std::string_view to, std::string_view order) {
     const auto place = [&](std::string_view word) {
       const auto* found = find_in(places_, lines_.integer(word, "an atom of a bond"));
       if (found == nullptr) lines_.refuse("a bond names the atom {}, which is missing.", word);
       return *found;
     };
     model_.atoms.bonds.push_back({place(from), place(to)});
+    model_.atoms.bond_orders.state(model_.atoms.bonds.back(), bond_order_named(order));
   }
 
   void read_v2000(const std::string& counts) {
@@ -77,7 +78,7 @@ class SdfRecord {
     }
     for (size_t i = 0; i < bonds; ++i) {
       const std::string_view row = next_row();
-      add_bond(columns(row, 0, 3), columns(row, 3, 3));
+      add_bond(columns(row, 0, 3), columns(row, 3, 3), columns(row, 6, 3));
     }
   }
 
@@ -97,7 +98,7 @@ class SdfRecord {
       } else if (is_one_of(block, "ATOM BOND")) {
         if (words_.size() < (block == "ATOM" ? 5U : 4U))
           lines_.refuse("the row has too few values.");
-        block == "BOND" ? add_bond(words_[2], words_[3])
+        block == "BOND" ? add_bond(words_[2], words_[3], words_[1])
                         : add_atom(lines_.integer(words_[0], "the atom's number"), words_[1],
                                    lines_.position(words_[2], words_[3], words_[4]));
       }

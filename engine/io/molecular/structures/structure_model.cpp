@@ -105,7 +105,7 @@ Frame AtomNamer::named(StructureModel model) const {
   const molecule::AtomTable& own = model.atoms;
   if (!same_columns || own.count != first_.atoms.count || own.texts != first_.atoms.texts ||
       own.resid != first_.atoms.resid || own.residue != first_.atoms.residue ||
-      own.bonds != first_.atoms.bonds)
+      own.bonds != first_.atoms.bonds || own.bond_orders != first_.atoms.bond_orders)
     return std::move(model).named();
   model.frame.topology = first_.frame.topology;
   return std::move(model.frame);
@@ -117,6 +117,13 @@ Frame ModelTrajectory::decode(Place place, size_t index) const {
   if (!model) throw CutShort();
   model->frame.step = static_cast<int64_t>(index);
   return namer_.named(std::move(*model));
+}
+
+BondOrder bond_order_named(std::string_view word) {
+  const std::string name = lower_case(trim(word));
+  if (is_one_of(name, "2 doub")) return BondOrder::twofold;
+  if (is_one_of(name, "3 trip")) return BondOrder::threefold;
+  return is_one_of(name, "4 ar arom delo") ? BondOrder::aromatic : BondOrder::single;
 }
 
 std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::string& path) {
@@ -136,6 +143,7 @@ StructureModel rows_of(const StructureModel& model, std::span<const uint32_t> ro
   atoms.numbers = take_rows(atoms.numbers, rows);
   atoms.resid = take_rows<int32_t>(atoms.resid, rows);
   atoms.bonds.clear();
+  atoms.bond_orders.by_atoms.clear();
   atoms.residue.clear();
   atoms.residue_starts.clear();
   return result;

@@ -54,6 +54,8 @@ class ModelTrajectory final : public TextTrajectory {
   AtomNamer namer_;
 };
 
+/// As molfiles, MOL2 or mmCIF name it. Any other kind of bond counts as single.
+BondOrder bond_order_named(std::string_view word);
 /// The places of ids in their rising order. Throws if one comes twice.
 std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::string& path);
 /// Some rows of a model, in that order, without its bonds.

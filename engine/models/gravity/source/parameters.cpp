@@ -53,9 +53,10 @@ Parameters start_parameters() {
       declare::choice("model", "plummer", {"plummer", "hernquist", "collapse", "galaxy", "merger"},
                       "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, "
                       "or a merger of two."),
-      declare::integer("bodies", 0, {0, max_bodies}, {},
-                       "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
-                       "CPU, or fewer if memory is short."),
+      declare::automatic(declare::integer(
+          "bodies", 0, {0, max_bodies}, {},
+          "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
+          "CPU, or fewer if memory is short.")),
       declare::integer("seed", 1, {.low = 0}, {}, "Chooses the model's random numbers."),
       declare::number("mass", 1, {1e-30, 1e50}, {},
                       "The model's unit of mass: that of a sphere, or of the first disc."),
@@ -65,8 +66,8 @@ Parameters start_parameters() {
       declare::choice("units", "auto", unit_names,
                       "The units that the numbers are in, which give G. With auto, G is that of "
                       "the input's units if it states any, and else 1."),
-      declare::number("g", 0, {0, 1e30}, {},
-                      "The gravitational constant, or 0 for that of the units.")};
+      declare::automatic(declare::number(
+          "g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units."))};
   for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
   Parameters orbit{
       declare::number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
@@ -111,14 +112,17 @@ Parameters gravity_parameters() {
   constexpr Range masses{0, 1e50};
   constexpr Range lengths{1e-30, 1e30};
   const Parameters steps{
-      declare::number(
+      declare::automatic(declare::number(
           "dt", 0, {0, 1e30}, {1e-4, 0.25},
-          "The time step. With 0, it is chosen from the softening and the largest acceleration."),
-      declare::number(
-          "softening", -1, {-1, 1e30}, {1e-3, 0.5},
-          "Plummer's softening length. With -1, it is the half-mass radius over the cube root of "
-          "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
-          {.length_power = 1}),
+          "The time step. With 0, it is chosen from the softening and the largest acceleration.")),
+      declare::automatic(
+          declare::number(
+              "softening", -1, {-1, 1e30}, {1e-3, 0.5},
+              "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
+              "of "
+              "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
+              {.length_power = 1}),
+          -1),
       declare::number("theta", default_theta, {0, 2}, {0.2, 1.2},
                       "The tree's opening angle. Errors grow about as its third power, and 0 is "
                       "the direct sum.",

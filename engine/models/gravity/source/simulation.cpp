@@ -257,6 +257,10 @@ class GravitySimulation final : public pipeline::Simulation {
     saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
     saved.put("energy_terms", energy_terms_);
     saved.put("peak_energy_error", std::vector{clock_.peak_energy_error});
+    if (const TextColumn* names = find_in(start_.bodies.texts, "name");
+        names != nullptr && ranks_.is_alone()) {
+      for (size_t i = 0; i < names->size(); ++i) saved.arrays["names"] += (*names)[i] + '\0';
+    }
     if (bodies.units) saved.put("units", std::vector{*bodies.units});
     return saved;
   }
@@ -336,6 +340,12 @@ class GravitySimulation final : public pipeline::Simulation {
     bodies.before = std::reduce(counts.begin(), own);
     bodies.after = std::reduce(own + 1, counts.end());
     bodies.check(saved.path);
+    if (const std::string* names = find_in(saved.arrays, "names");
+        names != nullptr && ranks_.is_alone()) {
+      std::vector<std::string> each = split(*names, '\0');
+      each.resize(bodies.size());
+      for (const std::string& name : each) bodies.texts["name"].push_back(name);
+    }
     if (std::ranges::any_of(bodies.components,
                             [](Component each) { return each > Component::black_hole; }))
       fail("{}: a body is of no known component.", saved.path);

@@ -76,9 +76,10 @@ Parameters md_parameters() {
       declare::number("damping", 1, {1e-10, 1e20}, {0.05, 20},
                       "The thermostat's time of relaxation.",
                       {.only_when = {"thermostat", "bussi langevin"}}),
-      declare::number("density", 0, {0, 1e10}, {0.01, 1.3},
-                      "Atoms in a unit of volume. With 0, it is the input's or the model's. In a "
-                      "run, the box follows a change gradually."),
+      declare::automatic(declare::number(
+          "density", 0, {0, 1e10}, {0.01, 1.3},
+          "Atoms in a unit of volume. With 0, it is the input's or the model's. In a "
+          "run, the box follows a change gradually.")),
       declare::number("dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
                       "The time step. FIRE's grows to ten times this."),
       declare::choice("dynamics", "verlet", {"verlet", "fire"},
@@ -89,9 +90,10 @@ Parameters md_parameters() {
   motion[0].only_when = motion[1].only_when = moves;
   motion[0].with_flag = {"scale_velocities", true};
   const Parameters pairs{
-      declare::number("cutoff", 0, {0, 1e10}, {1.12, 5},
-                      "The distance at which pairs end. With 0, it is the input's, or else 2.5, or "
-                      "2.5 times the largest sigma if that is over 1.25 or under 0.8."),
+      declare::automatic(declare::number(
+          "cutoff", 0, {0, 1e10}, {1.12, 5},
+          "The distance at which pairs end. With 0, it is the input's, or else 2.5, or "
+          "2.5 times the largest sigma if that is over 1.25 or under 0.8.")),
       declare::toggle("shift", false, "Shift the energy of a pair to 0 at the cutoff."),
       coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
       coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5}, "The distance at which a pair's energy is 0"),
@@ -123,8 +125,9 @@ Parameters md_parameters() {
           "An fcc lattice, a droplet or a slab of it, a liquid, Kob and Andersen's mixture, or "
           "bead-spring chains.",
           {.implies = chosen_anew}),
-      declare::integer("atoms", 0, {0, max_md_atoms}, {},
-                       "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU."),
+      declare::automatic(declare::integer(
+          "atoms", 0, {0, max_md_atoms}, {},
+          "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU.")),
       declare::integer("chain_length", 20, {2, 1e9}, {}, "The beads in each chain.",
                        {.only_when = {"model", "chains"}}),
       declare::integer(

@@ -26,19 +26,25 @@ Parameters start_parameters() {
               "in bands, or in a disc.",
               {.implies = [](const Value&,
                              double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }}),
-          declare::integer("cells", 0, {0, max_cells}, {},
-                           "The number of cells, which a lattice rounds to whole rows. With 0, it "
-                           "is 4,096 on a GPU and 1,024 on the CPU."),
-          declare::integer("types", 0, {0, most_cell_types}, {},
-                           "The number of types, which count from 0. With 0, it is as many as the "
-                           "input or the model needs."),
+          declare::automatic(declare::integer(
+              "cells", 0, {0, max_cells}, {},
+              "The number of cells, which a lattice rounds to whole rows. With 0, it "
+              "is 4,096 on a GPU and 1,024 on the CPU.")),
+          declare::automatic(declare::integer(
+              "types", 0, {0, most_cell_types}, {},
+              "The number of types, which count from 0. With 0, it is as many as the "
+              "input or the model needs.")),
           declare::number("share", 0.5, {0, 1}, {},
                           "The share of a model's cells that are not of type 0.",
                           {.only_when = {"types", int64_t{2}}}),
-          declare::number("width", 0, {0, 1e12}, {},
-                          "The box's side along x. With 0, it is the input's, or such that a "
-                          "model's cells have a mean area of 1."),
-          declare::number("height", 0, {0, 1e12}, {}, "The box's side along y, likewise."),
+          declare::automatic(
+              declare::number("width", 0, {0, 1e12}, {},
+                              "The box's side along x. With 0, it is the input's, or such that a "
+                              "model's cells have a mean area of 1.")),
+          declare::automatic(
+              declare::number("height", 0, {0, 1e12}, {}, "The box's side along y, likewise.")),
+          declare::integer("relax", 0, {0, 1e9}, {},
+                           "Steps that a model takes unseen, so that step 0 is relaxed already."),
           declare::integer("seed", 1, {.low = 0}, {},
                            "Chooses the random numbers of the model and of the motion.")};
 }
@@ -53,13 +59,19 @@ Parameters tissue_parameters() {
                {"dynamics", "active"}),
       declare::number("dr", 1, {0, 1e10}, {0.01, 10}, "The rotational diffusion of headings.",
                       {.only_when = {"dynamics", "active"}}),
-      declare::number("temperature", -1, {-1, 1e20}, {1e-5, 0.05},
-                      "kT. With -1, it is 0.001 times the square of the tissue's unit of length.",
-                      {.only_when = {"dynamics", "brownian"}}),
-      declare::number("tolerance", -1, {-1, 1e20}, {1e-6, 0.01},
-                      "FIRE rests once no force is larger than this. With -1, it is 0.0001 times "
-                      "the tissue's unit of length.",
-                      {.only_when = {"dynamics", "fire"}}),
+      declare::automatic(
+          declare::number(
+              "temperature", -1, {-1, 1e20}, {1e-5, 0.05},
+              "kT. With -1, it is 0.001 times the square of the tissue's unit of length.",
+              {.only_when = {"dynamics", "brownian"}}),
+          -1),
+      declare::automatic(
+          declare::number(
+              "tolerance", -1, {-1, 1e20}, {1e-6, 0.01},
+              "FIRE rests once no force is larger than this. With -1, it is 0.0001 times "
+              "the tissue's unit of length.",
+              {.only_when = {"dynamics", "fire"}}),
+          -1),
       declare::matrix("tension", "0", {-1e10, 1e10}, {0, 0.3},
                       "The energy for each length of edge between unlike types, or a matrix such "
                       "as '0,0.05;0.05,0'. Each edge counts once, so it is twice cellGPU's.",
@@ -70,9 +82,12 @@ Parameters tissue_parameters() {
                       "The time step. FIRE's grows to ten times this.")};
   const Parameters mechanics{
       per_type("area0", "the square of the tissue's unit of length", {0.5, 2}, "The target area"),
-      declare::number("ka", -1, {-1, 1e30}, {0, 5},
-                      "The stiffness of areas, in ka (A − A₀)². With -1, it is one over the square "
-                      "of the tissue's unit of length."),
+      declare::automatic(
+          declare::number(
+              "ka", -1, {-1, 1e30}, {0, 5},
+              "The stiffness of areas, in ka (A − A₀)². With -1, it is one over the square "
+              "of the tissue's unit of length."),
+          -1),
       declare::number("kp", 1, {0, 1e10}, {0, 5}, "The stiffness of perimeters, in kp (P − P₀)²."),
       declare::number("mobility", 1, {0, 1e10}, {0.1, 5}, "The speed for each unit of force.",
                       {.only_when = {"dynamics", "active brownian"}})};
@@ -84,9 +99,12 @@ Parameters tissue_parameters() {
                                             "How often each free cell dies, in a unit of time.",
                                             {.only_when = {"dynamics", "active brownian"}})};
   const Parameters protocol{
-      declare::integer("settle", -1, {.low = -1}, {},
-                       "The step from which displacements and exchanges are measured. With -1, the "
-                       "start first relaxes for a time of 25 / (mobility kp), after any ramp."),
+      declare::automatic(
+          declare::integer(
+              "settle", -1, {.low = -1}, {},
+              "The step from which displacements and exchanges are measured. With -1, the "
+              "start first relaxes for a time of 25 / (mobility kp), after any ramp."),
+          -1),
       declare::integer(
           "ramp_steps", 0, {.low = 0}, {},
           "The first steps, over which shape indices go from ramp_p0 to their own values."),

@@ -53,6 +53,8 @@ class TissueSimulation final : public pipeline::Simulation {
       take(settings);
       if (resumed == nullptr) start_.measured_params = numbers_of(params_);
       TissueSimulation::reset();
+      if (resumed == nullptr && settings.words("input").empty())
+        relax(settings.integer("relax"), progress);
     } catch (const BadCells& cause) {
       fail("{}: {}",
            resumed != nullptr                ? resumed->path
@@ -237,6 +239,21 @@ class TissueSimulation final : public pipeline::Simulation {
       params.ramp =
           1 - static_cast<double>(step - step % ramp_interval) / static_cast<double>(ramp_steps);
     return params;
+  }
+
+  /// Makes the state after some steps, under the laws of step 0, the start.
+  void relax(int64_t steps, Progress& progress) {
+    if (steps == 0) return;
+    try {
+      TissueClock clock = history_.clock;
+      system_->advance(steps, 0, clock, progress);
+    } catch (const StepTooLarge& sign) {
+      fail("The step is too large to relax the start: {}. Lower dt from {:g}.", sign.what(),
+           params_.dt);
+    }
+    system_->forget_travel();
+    start_.cells = system_->cells();
+    TissueSimulation::reset();
   }
 
   void follow_params() {

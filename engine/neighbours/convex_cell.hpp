@@ -8,22 +8,25 @@
 
 #include "compute/fast_math.hpp"
 
-namespace corpuscle::analysis {
+namespace corpuscle::neighbours {
 
 class ConvexCell {
  public:
-  struct alignas(16) Corner {
-    vec3 at;
-    float beyond;  ///< how far it lies past the plane that is cutting it off, or else 0
+  /// Room for so many corners. Each has four twins, of which the last is scratch.
+  template <int Capacity>
+  struct Room {
+    vec3 corners[Capacity];
+    uint16_t twins[4 * Capacity];
   };
 
-  /// `twins` has four entries for each corner, of which the last is scratch.
-  CORPUSCLE_HD ConvexCell(Corner* corners, uint16_t* twins, int capacity)
-      : corners_(corners), twins_(twins), capacity_(capacity) {}
+  template <int Capacity>
+  CORPUSCLE_HD explicit ConvexCell(Room<Capacity>& room)
+      : corners_(room.corners), twins_(room.twins), capacity_(Capacity) {}
 
   CORPUSCLE_HD void start_as_cube(float half_side) {
     for (int c = 0; c < 8; ++c) {
-      corners_[c] = {half_side * (2.0F * vec3(c & 1, c >> 1 & 1, c >> 2) - 1.0F), 0};
+      corners_[c] = half_side * (2.0F * vec3(c & 1, c >> 1 & 1, c >> 2) - 1.0F);
+      twins_[4 * c + 3] = kept;
       // Every other corner is a mirror image, whose edges turn the other way.
       const bool is_mirrored = (0x96 >> c & 1) != 0;
       for (int axis = 0; axis < 3; ++axis) {
@@ -39,7 +42,7 @@ class ConvexCell {
   /// Whether it ran out of corners, after which it is empty.
   CORPUSCLE_HD bool has_overflowed() const { return has_overflowed_; }
   CORPUSCLE_HD int size() const { return count_; }
-  CORPUSCLE_HD vec3 corner(int c) const { return corners_[c].at; }
+  CORPUSCLE_HD vec3 corner(int c) const { return corners_[c]; }
   CORPUSCLE_HD void clear() { count_ = 0; }
   CORPUSCLE_HD float squared_radius() const {
     float most = 0;
@@ -52,27 +55,26 @@ class ConvexCell {
   CORPUSCLE_HD bool cut(vec3 normal, float level, float slack) {
     int lost = none;  // a list in falling order, through the scratch entries
     for (int c = 0; c < count_; ++c) {
-      const Corner own = corners_[c];
-      const float beyond = glm::dot(normal, own.at) - level;
-      if (!(beyond > slack)) continue;
-      corners_[c].beyond = beyond;
+      if (!(glm::dot(normal, corners_[c]) - level > slack)) continue;
       twins_[4 * c + 3] = lost;
       lost = c;
     }
     if (lost == none) return false;
     const int first_new = count_;
     for (int c = lost; c != none; c = twins_[4 * c + 3]) {
-      const Corner outer = corners_[c];
+      const vec3 outer = corners_[c];
+      const float beyond = glm::max(glm::dot(normal, outer) - level, 1e-37F);
       for (int k = 0; k < 3; ++k) {
         const int back = twins_[4 * c + k];
-        const Corner inner = corners_[back / 4];
-        if (inner.beyond > 0) continue;
+        if (twins_[back | 3] != kept) continue;
+        const vec3 inner = corners_[back / 4];
         if (count_ == capacity_) {
           count_ = 0;
           return has_overflowed_ = true;
         }
-        const float room = glm::max(level - glm::dot(normal, inner.at), 0.0F);
-        corners_[count_] = {inner.at + room / (room + outer.beyond) * (outer.at - inner.at), 0};
+        const float room = glm::max(level - glm::dot(normal, inner), 0.0F);
+        corners_[count_] = inner + room / (room + beyond) * (outer - inner);
+        twins_[4 * count_ + 3] = kept;
         link(back, 4 * count_++);
       }
     }
@@ -87,12 +89,13 @@ class ConvexCell {
       lost = twins_[4 * hole + 3];
       if (hole == --count_) continue;
       corners_[hole] = corners_[count_];
+      twins_[4 * hole + 3] = kept;
       for (int k = 0; k < 3; ++k) link(4 * hole + k, twins_[4 * count_ + k]);
     }
     return true;
   }
 
-  /// Calls `visit` with a half-edge of each face.
+  /// Calls `visit` with a half-edge of each face. The cell cannot be cut after this.
   template <class Visit>
   CORPUSCLE_HD void for_each_face(Visit visit) {
     for (int c = 0; c < count_; ++c) twins_[4 * c + 3] = 0;
@@ -124,6 +127,7 @@ class ConvexCell {
 
  private:
   static constexpr int none = UINT16_MAX;
+  static constexpr int kept = UINT16_MAX - 1;  ///< the scratch of a corner that is not being cut off
 
   CORPUSCLE_HD int next(int edge) const {
     const int back = twins_[edge];
@@ -134,11 +138,11 @@ class ConvexCell {
     twins_[twin] = edge;
   }
 
-  Corner* corners_;
+  vec3* corners_;
   uint16_t* twins_;
   int capacity_;
   int count_ = 0;
   bool has_overflowed_ = false;
 };
 
-}  // namespace corpuscle::analysis
+}  // namespace corpuscle::neighbours
