@@ -4,6 +4,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "data/palette.hpp"
 #include "io/export/frame_files.hpp"
 #include "io/export/pictures.hpp"
 #include "molecule/selection.hpp"
@@ -132,6 +133,24 @@ std::optional<size_t> plot_series(const DataTable& table) {
   return above > 0 && pointed - x[above - 1] < x[above] - pointed ? above - 1 : above;
 }
 
+/// What the colours of a heat map mean, on the line before.
+void draw_key(const DataTable& table, const HeatMap& map) {
+  const auto entry = [](Rgba colour, std::string_view words) {
+    ImGui::SameLine(0, em(0.6F));
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    ImGui::GetWindowDrawList()->AddRectFilled({low.x, low.y + em(0.2F)},
+                                              {low.x + em(0.7F), low.y + em(0.9F)}, colour);
+    ImGui::SetCursorScreenPos({low.x + em(0.9F), low.y});
+    ImGui::TextDisabled("%.*s", static_cast<int>(words.size()), words.data());
+  };
+  const auto& column = table.columns[table.chart.value];
+  for (const Category& each : column.categories) entry(from_hex(each.hex), each.name);
+  if (!column.categories.empty() || table.rows() == 0) return;
+  for (const float share : {0.0F, 0.5F, 1.0F})
+    entry(palette_named("viridis").at(share),
+          readable(std::lerp(map.values.low, map.values.high, share)));
+}
+
 void draw_table_chart(PanelContext& context, Layout& layout, const ShownTable& shown,
                       const std::string& name) {
   const DataTable& table = *shown.table;
@@ -191,6 +210,9 @@ void draw_table(PanelContext& context, Layout& layout, const ShownTable& shown,
   const std::string title = text("{}, {}", shown.kind->title, counted(table.rows(), "row"));
   ImGui::Text(" %s", title.c_str());
   name_control(context, name, title);
+  if (const std::optional<HeatMap>& map = layout.tables[name].heat_map;
+      map && !shows_rows && table.chart.shape == ChartShape::heat_map)
+    draw_key(table, *map);
   has_chart && !shows_rows ? draw_table_chart(context, layout, shown, name)
                            : draw_rows(context, layout.picks, shown, name);
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/panels/theme.hpp"
+#include "base/strings.hpp"
 #include "molecule/attributes.hpp"
 
 namespace corpuscle::app {

@@ -1,4 +1,5 @@
 // The sidebar's list of layers, and the parameters of the chosen one.
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -106,16 +107,22 @@ bool draw_context_menu(PanelContext& context, size_t place) {
   return renames;
 }
 
-/// The ends of a colour scale that is left to the particles.
+/// The ends of a colour scale that is left to the particles, or the levels of a map that is.
 std::map<std::string, double, std::less<>> chosen_ends(const Settings& settings,
                                                        const pipeline::LayerStatus* status) {
-  if (status == nullptr || !status->key.ends || !settings.has("colour_low") ||
-      settings["colour_low"] != settings["colour_high"] ||
-      status->key.by != settings.word("colour_by"))
+  if (status == nullptr) return {};
+  if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status->report.get());
+      map != nullptr && map->densities && settings.word("style") != "slice" &&
+      settings.number("level") == 0 && settings.number("deep_level") == 0)
+    return {{"level", map->ramp.from}, {"deep_level", map->ramp.to}};
+  if (!status->key.ends) return {};
+  const std::string stem = settings.has("map") && !settings.words("map").empty() ? "map" : "colour";
+  if (!settings.has(stem + "_low") || settings[stem + "_low"] != settings[stem + "_high"] ||
+      (stem == "colour" && status->key.by != settings.word("colour_by")))
     return {};
   const auto value = [&](double end) { return status->key.is_logarithmic ? std::exp(end) : end; };
-  return {{"colour_low", value(status->key.ends->low)},
-          {"colour_high", value(status->key.ends->high)}};
+  return {{stem + "_low", value(status->key.ends->low)},
+          {stem + "_high", value(status->key.ends->high)}};
 }
 
 }  // namespace

@@ -140,7 +140,8 @@ const pipeline::ModifierKind& dssp_modifier_kind() {
                           plottables),
       make_analysis<DsspModifier>,
       plottables,
-      start_sum<StructureTimeline>};
+      start_sum<StructureTimeline>,
+      {"protein or nucleic"}};
   return kind;
 }
 

@@ -21,7 +21,8 @@ TEST_CASE_METHOD(CommandFixture, "ils writes a map that opens again, with its er
   const double depth = result["sites"][0]["depth"];
   // The cavity of Leu99Ala comes first, though a dent in the surface is deeper.
   CHECK(result["sites"][0]["buried"] == true);
-  CHECK(contains(result["sites"][0]["lining"].get<Words>(), "ALA99"));
+  for (const char* wall : {"MET102", "VAL111", "LEU118", "LEU121", "PHE153"})
+    CHECK(contains(result["sites"][0]["lining"].get<Words>(), wall));
   const json deepest =
       std::ranges::min(result["sites"].get<std::vector<json>>(), {},
                        [](const json& site) { return site["depth"].get<double>(); });

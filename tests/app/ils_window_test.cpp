@@ -57,6 +57,8 @@ TEST_CASE("In the window, a map is added, averaged, explored and saved", "[windo
   CHECK(io::read_cube(io::InputFile(folder.path("errors.cube"), Progress()), ignore_warning)
             .lattice.counts.z > 40);
 
+  desktop.move(desktop.place("layers.1.show_region"));
+  desktop.xdotool({"click", "--repeat", "2", "5"});  // scrolls what the message hides into view
   desktop.click("layers.1.box.automatic");
   report = desktop.until("the box is fixed",
                          [](Report& now) { return now["controls"].contains("layers.1.box.x"); });

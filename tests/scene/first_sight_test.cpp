@@ -51,8 +51,10 @@ TEST_CASE_METHOD(Sighting, "A protein opens along its length, with its ligand in
   const dvec3 width = dvec3(1, 2, -2) / 3.0;
   const dvec3 front = GENERATE(1.0, -1.0) * glm::cross(length, width);
   std::vector<Particle> atoms;
-  for (int k = 0; k < 40; ++k)
-    atoms.push_back({k, "ALA", "CA", 100.0 + 3.8 * (k % 10) * length + 5.0 * (k / 10) * width});
+  for (int k = 0; k < 40; ++k) {
+    const dvec3 place = Lattice{{10, 4, 1}}.voxel(k);
+    atoms.push_back({k, "ALA", "CA", 100.0 + 3.8 * place.x * length + 5.0 * place.y * width});
+  }
   atoms.push_back({90, "HEM", "FE", 100.0 + 15.2 * length + 5.0 * width + 3.0 * front});
   atoms.push_back({91, "ZN", "ZN", dvec3(90)});
   atoms.push_back({92, "SOL", "OW", dvec3(80)});
@@ -61,6 +63,9 @@ TEST_CASE_METHOD(Sighting, "A protein opens along its length, with its ligand in
   CHECK_THAT(std::abs(seen(length).x), WithinAbs(1, 1e-3));
   CHECK_THAT(seen(front).z, WithinAbs(1, 1e-3));
   CHECK(scene::suitable_choices(*scene.sources()[0].source)[0]->name == "cartoon");
+  // What is found of the protein alone leaves the ligand its colours.
+  CHECK(scene::show_results(scene, scene::modifier_kind("rmsf")).size() == 1);
+  CHECK(scene::show_results(scene, scene::modifier_kind("clusters")).size() == 3);
 
   const Frame& frame = *scene.sources()[0].source->first();
   CHECK_THROWS_WITH(scene::show_binding_site(scene, 0, frame, "water"),
@@ -75,8 +80,9 @@ TEST_CASE_METHOD(Sighting, "A membrane of beads is seen from the side, without i
   const glm::dmat3 axes(1);
   std::vector<Particle> beads;
   for (int k = 0; k < 50; ++k) {
+    const dvec3 place = Lattice{{2, 5, 5}}.voxel(k);
     const dvec3 foot =
-        100.0 + 8.0 * (k / 2 % 5) * axes[(axis + 1) % 3] + 8.0 * (k / 10) * axes[(axis + 2) % 3];
+        100.0 + 8.0 * (place.y * axes[(axis + 1) % 3] + place.z * axes[(axis + 2) % 3]);
     const dvec3 up = (k % 2 == 0 ? 1.0 : -1.0) * axes[axis];
     beads.push_back({k, k < 5 ? "CHOL" : "DPPC", k < 5 ? "ROH" : "PO4", foot + 20.0 * up});
     beads.push_back({k, k < 5 ? "CHOL" : "DPPC", "C1", foot + 3.0 * up});

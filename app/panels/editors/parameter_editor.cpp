@@ -232,6 +232,11 @@ bool is_met(Needs needs, const scene::SourceItem& source, const Frame& frame) {
 }  // namespace
 
 bool Subject::shows(const Parameter& parameter) const {
+  if (key != nullptr && frame != nullptr && !key->by.empty()) {
+    const bool has_labels = molecule::find_text(*frame, key->by) != nullptr;
+    if (has_labels && is_one_of(parameter.name, "colour_low colour_high colour_log")) return false;
+    if (parameter.name == (key->ends ? "palette" : "scale_palette")) return false;
+  }
   return applies(settings, parameter) &&
          (source == nullptr || settings[parameter.name] != parameter.initial ||
           is_met(parameter.needs, *source, frame != nullptr ? *frame : *source->source->first()));
@@ -280,11 +285,11 @@ void ParameterEditor::draw_control(PanelContext& context, const Subject& subject
     Edits& edits =
         parameter.effect == Effect::live ? context.requests.edits : context.requests.slow_edits;
     if (value) edits.push_back(Edit::set(path, *value));
-    // The other end of a scale stays where the program had put it.
-    if (value && is_one_of(parameter.name, "colour_low colour_high")) {
-      const char* other = parameter.name == "colour_low" ? "colour_high" : "colour_low";
-      if (const double* end = find_in(subject.chosen, other))
-        edits.back().values.push_back({other, *end});
+    // A layer leaves both ends of a scale to the program or neither, so the other stays as it is.
+    if (value && subject.target.starts_with("layers.") && subject.chosen.contains(parameter.name)) {
+      for (const auto& [name, end] : subject.chosen) {
+        if (name != parameter.name) edits.back().values.push_back({name, end});
+      }
     }
   }
   ImGui::PopID();

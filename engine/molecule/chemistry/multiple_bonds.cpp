@@ -57,7 +57,7 @@ Marks MultipleBonds::marks(const Frame& frame, std::span<const Rgba> colours, fl
   for (const Stated& bond : bonds_) {
     const vec3 start = positions[bond.atoms.first];
     const vec3 way = positions[bond.atoms.second] - start;
-    if (!(glm::length(way) > 0 && glm::length(way) < longest)) continue;
+    if (glm::length(way) == 0 || glm::length(way) > longest) continue;
     vec3 normal = glm::cross(way, positions[bond.beside] - start);
     if (glm::length(normal) < 0.05F) normal = glm::cross(way, vec3(0.48F, 0.6F, 0.64F));
     const vec3 side = offset * glm::normalize(glm::cross(normal, way));

@@ -31,15 +31,7 @@ std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus
     return map_legend(captions, *map);
   const molecule::ColourKey& key = status.key;
   if (status.geometry.points == 0) return std::nullopt;
-  if (!key.ends) {
-    if (key.entries.empty() || key.counts.empty()) return std::nullopt;
-    std::vector<std::pair<std::string, Rgba>> present;
-    for (size_t k = 0; const auto& [name, colour] : key.entries) {
-      if (const size_t count = key.counts[k++]; count > 0)
-        present.emplace_back(text("{}  {}", name, with_commas(count)), colour);
-    }
-    return captions.list(key.title, present);
-  }
+  if (!key.ends) return std::nullopt;
   const NumberColumn* column = status.frame->column(key.by);
   const std::string unit = column != nullptr ? units.name_of(column->dimension) : "";
   return captions.scale(
@@ -51,19 +43,30 @@ std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus
       });
 }
 
-using Entries = std::vector<std::pair<std::string, Rgba>>;
+/// The legend of all the layers that are coloured by the same labels.
+struct LabelList {
+  std::string title;
+  std::vector<std::pair<std::string, Rgba>> entries;
+  std::vector<size_t> counts;  ///< 0 for an entry that is not counted
 
-/// Layers that are coloured by the same labels share one list.
-void gather_labels(std::vector<std::pair<std::string, Entries>>& lists,
-                   const pipeline::LayerStatus& status) {
-  const molecule::ColourKey& key = status.key;
-  if (status.geometry.points == 0 || key.ends || key.entries.empty() || !key.counts.empty()) return;
-  auto list = std::ranges::find(lists, key.title, &std::pair<std::string, Entries>::first);
-  if (list == lists.end()) list = lists.insert(list, {key.title, {}});
-  for (const auto& entry : key.entries) {
-    if (!contains(list->second, entry)) list->second.push_back(entry);
+  void add(const molecule::ColourKey& key) {
+    for (size_t k = 0; k < key.entries.size(); ++k) {
+      const size_t count = key.counts.empty() ? 0 : key.counts[k];
+      if (!key.counts.empty() && count == 0) continue;
+      const size_t place = std::ranges::find(entries, key.entries[k]) - entries.begin();
+      if (place == entries.size()) entries.push_back(key.entries[k]);
+      counts.resize(entries.size());
+      counts[place] += count;
+    }
   }
-}
+  Overlay legend(Captions& captions) const {
+    auto shown = entries;
+    for (size_t k = 0; k < shown.size(); ++k) {
+      if (counts[k] > 0) shown[k].first += "  " + with_commas(counts[k]);
+    }
+    return captions.list(title, shown);
+  }
+};
 
 std::string time_of(const scene::Scene& scene, const scene::SceneEvaluator& evaluator) {
   const auto longest = std::ranges::max_element(
@@ -99,7 +102,7 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
   Captions captions(text_rasteriser_, height, view.look.background);
   std::vector<Overlay> all;
   std::vector<Overlay> legends;
-  std::vector<std::pair<std::string, Entries>> lists;
+  std::vector<LabelList> lists;
   std::vector<LabelLayout::Layer> labelled;
   for (const scene::LayerItem& layer : scene.layers()) {
     const pipeline::LayerStatus* status = evaluator.layers().status(layer.id);
@@ -111,9 +114,15 @@ std::vector<Overlay> Annotator::overlays(const scene::Scene& scene,
             : legend_of(captions, *status, scene.sources()[layer.source()].source->units());
     if (legend && !contains(legends, legend->words, &Overlay::words))
       legends.push_back(std::move(*legend));
-    if (settings.word("legends") == "all") gather_labels(lists, *status);
+    const molecule::ColourKey& key = status->key;
+    if (status->geometry.points == 0 || key.ends || key.entries.empty() ||
+        settings.word("legends") == "none" ||
+        (key.counts.empty() && settings.word("legends") != "all"))
+      continue;
+    LabelList* list = find_by(lists, &LabelList::title, key.title);
+    (list != nullptr ? *list : lists.emplace_back(key.title)).add(key);
   }
-  for (const auto& [title, entries] : lists) legends.push_back(captions.list(title, entries));
+  for (const LabelList& list : lists) legends.push_back(list.legend(captions));
   const int margin = 2 * height / 3;
   int bottom = view.image.y;
   for (Overlay& legend : legends) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 #include "data/heat_map.hpp"
 #include "data/palette.hpp"
 #include "render/overlays/overlay.hpp"

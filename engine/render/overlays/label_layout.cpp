@@ -123,7 +123,9 @@ struct Obstacles {
     constexpr int directions = 16;
     std::optional<PixelBox> best;
     double least = HUGE_VAL;
-    for (double gap = 0.35; gap < std::min(6.0, least); gap += 0.5) {
+    for (int ring = 0; ring < 12; ++ring) {
+      const double gap = 0.35 + 0.5 * ring;
+      if (gap >= least) break;
       for (int k = 0; k < directions; ++k) {
         // The first is up and to the right.
         const dvec2 way = direction_at((k + 2.0) / directions);

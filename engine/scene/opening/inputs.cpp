@@ -14,6 +14,7 @@
 #include "molecule/selection.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation.hpp"
+#include "pipeline/sources/matter.hpp"
 #include "scene/opening/defaults.hpp"
 #include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
@@ -103,6 +104,17 @@ int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed
   return source;
 }
 
+/// False only if two selections surely share no particle. An empty one is of all.
+bool may_overlap(const std::string& a, const std::string& b, const Frame& frame) {
+  try {
+    if (trim(a).empty() || molecule::Selection(a, frame).varies_by_frame()) return true;
+    const std::vector<uint32_t> shown = molecule::select(b, frame);
+    return shown.empty() || !molecule::select(text("({}) and ({})", a, b), frame).empty();
+  } catch (const Error&) {
+    return true;  // as they may name a column that a modifier is yet to add
+  }
+}
+
 /// Adds a file to the force field of every ILS layer.
 Edits add_force_field(const Scene& scene, const std::string& path) {
   Edits edits;
@@ -174,8 +186,13 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   if (const auto simulation =
           has_scene ? std::nullopt : simulation_edit({files.begin(), files.end()}, progress)) {
     apply({*simulation});
-    if (add_layers)
-      apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+    if (!add_layers) return applied;
+    const FramePointer first = scene.sources().back().source->first();
+    apply(suitable_layers(*first, scene.sources().size() - 1));
+    // An orbit takes hundreds of steps.
+    if (first->count() <= pipeline::few_bodies &&
+        scene.sources().back().source->units().matter == pipeline::Matter::bodies)
+      apply({Edit::set("timeline.speed", 120.0)});
     return applied;
   }
   bool has_positions =
@@ -227,8 +244,16 @@ Edits show_results(const Scene& scene, const pipeline::ModifierKind& kind) {
                   {{"source", source}, {"holds", "density"}, {"level", 0.0}, {"deep_level", 0.0}}));
     return edits;
   }
+  const Frame& first = *scene.sources()[source].source->first();
+  std::string analysed =
+      molecule::select("protein or nucleic", first).empty() ? "" : kind.on_macromolecule.selection;
+  for (const ModifierItem& item : scene.modifiers()) {
+    if (item.kind == &kind && item.settings.has("selection"))
+      analysed = item.settings.word("selection");
+  }
   for (const LayerItem& layer : scene.layers()) {
-    if (std::cmp_equal(layer.source(), source) && layer.settings.has("colour_by_result"))
+    if (std::cmp_equal(layer.source(), source) && layer.settings.has("colour_by_result") &&
+        may_overlap(analysed, layer.settings.word("selection"), first))
       edits.push_back(Edit::set(text("layers.#{}.colour_by_result", layer.id), true));
   }
   return edits;

@@ -95,7 +95,7 @@ struct DepthField {
  private:
   /// Whether a point within the band is deeper than it lies in its deepest ball.
   CORPUSCLE_HD bool is_hidden(uint32_t deepest, vec3 point, float depth) const {
-    if (level == 0 || !(depth > 0 && depth < level + band)) return false;
+    if (level == 0 || depth <= 0 || depth >= level + band) return false;
     const Gaussian ball = balls.gaussians[deepest];
     return !boundary.is_exposed(deepest, point - ball.centre, 1 - depth / (ball.reach - margin));
   }
