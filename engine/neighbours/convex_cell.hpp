@@ -127,7 +127,7 @@ class ConvexCell {
 
  private:
   static constexpr int none = UINT16_MAX;
-  static constexpr int kept = UINT16_MAX - 1;  ///< the scratch of a corner that is not being cut off
+  static constexpr int kept = UINT16_MAX - 1;  ///< the scratch of a corner that is not cut off
 
   CORPUSCLE_HD int next(int edge) const {
     const int back = twins_[edge];
