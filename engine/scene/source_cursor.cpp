@@ -32,7 +32,10 @@ bool SourceCursor::follow(const std::shared_ptr<const pipeline::ModifierChain>& 
   pending_ = {};
   is_superseded_ = false;
   if (is_new_source) {
-    status_ = {.frame = source.first(), .chain = chain, .is_placeholder = true};
+    // A copy, so that the source does not keep what layers bring to the device.
+    status_ = {.frame = std::make_shared<const Frame>(*source.first()),
+               .chain = chain,
+               .is_placeholder = true};
     reached_.reset();
   }
 

@@ -58,12 +58,6 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Layers recover from a lack of memory a
       own.expect_success(scene);
       return render_image(renderer, own_sink.drawables(), view, 1);
     };
-    // The source keeps its first frame, with the copy on the device that a look at it leaves.
-    if (const Value frame = scene.timeline()["frame"]; !scene.simulation()) {
-      scene.apply(Edit::set("timeline.frame", int64_t{0}));
-      evaluator.update(scene, 1, true);
-      scene.apply(Edit::set("timeline.frame", frame));
-    }
     const Image wanted = picture_of(evaluator, sink);
     device.reset_peak();
     const size_t before = device.used();
