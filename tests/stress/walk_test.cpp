@@ -73,7 +73,14 @@ class Walk {
       hands_.drag("sidebar.edge", {0.5, 0.5}, smallest_window / 2);  // a small picture is quick
       hands_.press("h");
     }
-    hands_.rest();
+    // Messages take their room from the picture, and one may come as work ends. The last is on top.
+    wait_until([&] {
+      hands_.rest();
+      if (hands_.place("picture", {1, 1}).y >= hands_.size().y - 2) return true;
+      const std::string cross = text("notices.{}.dismiss", hands_.seen()["notices"].size() - 1);
+      if (hands_.sees(cross)) hands_.click(cross);
+      return false;
+    });
   }
 
   size_t controls_used() const { return used_.size(); }
@@ -230,8 +237,8 @@ class Walk {
       "not protein;0:2;::-1;5:0;9,9,9;1,2;0,0,0;1e30,0,0;1;0;-1;1e30;nan;solvent;;#ff0000",
       ';');
   const Words keys_ = split(
-      "space space space space Left Right Right Home End Up Down f r p 1 1 2 3 4 t q l l s k F1 "
-      "Escape Escape F12 ctrl+equal ctrl+minus ctrl+minus",
+      "space space space space Left Right Right Home End Up Down f z b r p 1 1 2 3 4 t q l l s k "
+      "F1 Escape Escape F12 ctrl+equal ctrl+minus ctrl+minus",
       ' ');
 
   Hands& hands_;
