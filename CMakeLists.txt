@@ -32,17 +32,21 @@ find_package(HighFive REQUIRED)
 find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(libjpeg-turbo 3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(PNG REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(CORPUSCLE_BOOST_HEADERS boost/beast.hpp REQUIRED) # which have no CMake package by themselves
 find_file(CORPUSCLE_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts REQUIRED)
 find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     shaders/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc assets/force_field/*.str)
+     shaders/* assets/browser/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc
+     assets/force_field/*.str)
 if(CORPUSCLE_MPI)
   list(APPEND embedded mpi.so=${PROJECT_BINARY_DIR}/libcorpuscle_mpi.so)
 endif()
@@ -78,8 +82,11 @@ corpuscle_module(engine/jobs PUBLIC corpuscle_scene)
 corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
 corpuscle_module(app PUBLIC corpuscle_jobs corpuscle_render nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot OpenMP::OpenMP_CXX)
-target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_VERSION="${PROJECT_VERSION}")
+  PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot libjpeg-turbo::turbojpeg
+          OpenMP::OpenMP_CXX OpenSSL::Crypto)
+target_include_directories(corpuscle_app SYSTEM PRIVATE ${CORPUSCLE_BOOST_HEADERS})
+target_compile_definitions(corpuscle_app PRIVATE
+  CORPUSCLE_VERSION="${PROJECT_VERSION}" BOOST_BEAST_FILE_BUFFER_SIZE=65536)
 
 if(CORPUSCLE_MPI)
   # An embedded module, which only a launched process loads: loading MPI can take half a second.
@@ -129,11 +136,13 @@ include(cmake/library.cmake)
 include(cmake/install.cmake)
 
 add_library(corpuscle_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_include_directories(corpuscle_parsers PUBLIC ${PROJECT_BINARY_DIR}/include/app)
 target_link_libraries(corpuscle_parsers PUBLIC corpuscle_io)
 corpuscle_warnings(corpuscle_parsers)
 if(CORPUSCLE_FUZZ)
-  add_executable(corpuscle_fuzz)
-  target_link_libraries(corpuscle_fuzz PRIVATE corpuscle_parsers -fsanitize=fuzzer)
+  add_executable(corpuscle_fuzz app/serve/access.cpp app/serve/messages.cpp app/serve/pacer.cpp)
+  target_link_libraries(corpuscle_fuzz PRIVATE
+    corpuscle_parsers nlohmann_json::nlohmann_json OpenSSL::Crypto -fsanitize=fuzzer)
 endif()
 
 if(CORPUSCLE_TESTS)

@@ -33,6 +33,10 @@ dependencies:
   - libarchive=3.8
   - highfive=3.3
   - gemmi=0.7
+  # The window in a browser
+  - libboost-headers=1.91
+  - libjpeg-turbo=3
+  - openssl=3
   # Several processes
   - openmpi=5.0
   # Tests

@@ -7,6 +7,9 @@
 #include <map>
 #include <utility>
 
+#include "app/serve/access.hpp"
+#include "app/serve/messages.hpp"
+#include "app/serve/pacer.hpp"
 #include "base/strings.hpp"
 #include "io/checkpoint.hpp"
 #include "io/fluid/fluid_files.hpp"
@@ -50,10 +53,37 @@ void convert_unit(const io::InputPointer& file) {
   if (factor && !(*factor > 0)) std::abort();
 }
 
+/// Each line is a message from a page. Its replies must leave the pacer with a sound budget.
+void read_page_messages(const io::InputPointer& file) {
+  app::serve::Pacer pacer(50);
+  double now = 0;
+  for (const std::string& line : split(file->read(0, file->size()), '\n')) {
+    if (pacer.free_at()) pacer.note_sent(100 * line.size(), now);
+    const app::serve::PageMessage message = app::serve::parse_page_message(line);
+    now += static_cast<double>(line.size());
+    if (const auto* reply = std::get_if<app::serve::Painted>(&message))
+      pacer.note_painted(*reply, now);
+    if (pacer.budget() == 0 || pacer.budget() > 1'000'000) std::abort();
+  }
+}
+
+/// The lines are a request's target, host and origin.
+void judge_request(const io::InputPointer& file) {
+  static const app::serve::Access access("https://hub.example.org");
+  std::vector<std::string> lines = split(file->read(0, file->size()), '\n');
+  lines.resize(3);
+  if (access.admits(lines[0], lines[1], lines[2])) std::abort();  // without the token
+  if (access.admits("/?token=" + access.token(), lines[1], lines[2]) &&
+      !lines[2].starts_with("http"))
+    std::abort();
+}
+
 std::map<std::string, Parser> all_parsers() {
   std::map<std::string, Parser> all{
       {"checkpoint", [](const auto& file) { io::read_checkpoint(*file); }},
       {"selection", select},
+      {"page-messages", read_page_messages},
+      {"page-request", judge_request},
       {"extxyz-fluid", [](const auto& file) { io::read_extxyz_fluid(*file, ignore); }},
       {"dump-fluid", [](const auto& file) { io::read_dump_fluid(*file, ignore); }},
       {"table-frames", [](const auto& file) { io::read_table_frames(*file, ignore); }},

@@ -61,6 +61,9 @@ requirements:
     - highfive 3.3.*
     - hdf5
     - gemmi 0.7.*
+    - libboost-headers 1.91.*
+    - libjpeg-turbo 3.*
+    - openssl 3.*
     - openmpi 5.0.*
   run:
     - ${{ pin_compatible('gemmi', upper_bound='x.x.x') }}

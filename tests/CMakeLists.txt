@@ -12,7 +12,7 @@ add_executable(corpuscle_tests ${sources} ${kept_source})
 target_include_directories(corpuscle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(corpuscle_tests PRIVATE
   corpuscle_app Catch2::Catch2WithMain chemfiles HighFive::HighFive LibArchive::LibArchive
-  OpenMP::OpenMP_CXX PNG::PNG)
+  OpenMP::OpenMP_CXX OpenSSL::Crypto)
 # The library's own code, so that the tests stay one file. packaging/check.sh tries it as installed.
 target_sources(corpuscle_tests PRIVATE $<TARGET_OBJECTS:corpuscle_engine>)
 set_source_files_properties(library/library_test.cpp PROPERTIES

@@ -49,6 +49,8 @@ Frame tiled(const Frame& input, double atoms);
 /// Surfaces of a structure tiled to 90 thousand, 1 million and 9 million atoms, alone and drawn.
 std::vector<Benchmark> surface_benchmarks();
 std::vector<Benchmark> trajectory_benchmarks();
+/// The window, streamed to a page on loopback and over a slow link.
+std::vector<Benchmark> serve_benchmarks();
 std::vector<Benchmark> ils_benchmarks();
 std::vector<Benchmark> gravity_benchmarks();
 

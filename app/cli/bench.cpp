@@ -14,8 +14,8 @@ namespace {
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto group :
-       {surface_benchmarks, trajectory_benchmarks, ils_benchmarks, gravity_benchmarks,
-        tissue_benchmarks, md_benchmarks, analysis_benchmarks})
+       {surface_benchmarks, trajectory_benchmarks, serve_benchmarks, ils_benchmarks,
+        gravity_benchmarks, tissue_benchmarks, md_benchmarks, analysis_benchmarks})
     std::ranges::move(group(), std::back_inserter(all));
   return all;
 }
@@ -91,6 +91,8 @@ std::string describe_bench(const Json& results) {
     table += text("{:14}{:10.4f}{:10.0f}  {:.2g} ({})\n", each["name"].get<std::string>(),
                   each["ms"].get<double>(), each["peak_device_mib"].get<double>(),
                   each["accuracy"].get<double>(), each["accuracy_measure"].get<std::string>());
+    if (each.contains("summary"))
+      table += text("{:14}{}\n", "", each["summary"].get<std::string>());
   }
   return table;
 }
@@ -100,7 +102,8 @@ std::string describe_bench(const Json& results) {
 Command bench_command() {
   return {.name = "bench",
           .help =
-              "Time the code that the viewer runs: the groups surface, frame, play, ils, gravity, "
+              "Time the code that the viewer runs: the groups surface, frame, play, serve, ils, "
+              "gravity, "
               "step, tissue, md, coarse and sizes, or one benchmark, such as surface-1m or cna-1m.",
           .arguments = Command::Arguments::names,
           .names = benchmark_names(),

@@ -26,6 +26,7 @@ struct Invocation {
   std::vector<std::string> layers;
   std::string binding_site;
   std::vector<std::string> sets;
+  bool prints_json = false;
   /// The command's own flags that were given, with valid values.
   std::vector<Assignment> given;
   Communicator* ranks = &alone();
@@ -57,7 +58,7 @@ struct Command {
   Parameters flags;
   /// Gives what --json prints.
   Json (*run)(const Invocation&) = nullptr;
-  /// Gives what is printed without --json.
+  /// Gives what is printed without --json. A command without it prints for itself, as it runs.
   std::string (*describe)(const Json&) = nullptr;
   bool needs_output = true;
   /// Whether every rank of a launch runs it, and not only the first, whose result counts.
@@ -79,6 +80,7 @@ Command measure_command();
 Command parameters_command();
 Command render_command();
 Command run_command();
+Command serve_command();
 Command surface_command();
 Command window_command();
 

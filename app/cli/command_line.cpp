@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <filesystem>
 
 #include "app/backends.hpp"
@@ -26,13 +25,13 @@ struct Words {
   Invocation invocation;
   std::vector<std::string> inputs;
   std::vector<std::string> formats;
-  bool json = false;
 };
 
 std::vector<Command> named_commands() {
-  return {info_command(),    convert_command(), render_command(),     measure_command(),
-          analyse_command(), surface_command(), ils_command(),        run_command(),
-          bench_command(),   devices_command(), parameters_command(), completion_command()};
+  return {serve_command(),     info_command(),    convert_command(), render_command(),
+          measure_command(),   analyse_command(), surface_command(), ils_command(),
+          run_command(),       bench_command(),   devices_command(), parameters_command(),
+          completion_command()};
 }
 
 std::vector<std::string> backend_names() {
@@ -115,7 +114,7 @@ void declare(CLI::App& app, const Command& command, Words& words) {
   }
   app.add_option("--backend", invocation.backend, "What computes. [auto]")
       ->transform(CLI::IsMember(backend_names(), CLI::ignore_case));
-  app.add_flag("--json", words.json, "Print the result as one JSON value.");
+  app.add_flag("--json", invocation.prints_json, "Print the result as one JSON value.");
 }
 
 Syntax::Values values_of(const Command& command, const std::string& name) {
@@ -225,13 +224,10 @@ void run(const Command& command, Words& words) {
   words.invocation.inputs = pair_formats(words);
   const Json result =
       (command.splits_frames ? run_on_all : run_on_first)(command, words.invocation);
-  if (!words.invocation.ranks->is_first()) return;
-  const std::string printed =
-      words.json ? result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"
-                 : command.describe(result);
-  if (std::fputs(printed.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    fail("The result could not be printed.");
-  }
+  if (!words.invocation.ranks->is_first() || command.describe == nullptr) return;
+  print(words.invocation.prints_json
+            ? result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"
+            : command.describe(result));
 }
 
 const Command& kind_of_command(const Command& command, const CLI::App& parsed,

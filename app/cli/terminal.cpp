@@ -46,6 +46,11 @@ void fall_silent() {
   is_silent = true;
 }
 
+void print(const std::string& result) {
+  if (std::fputs(result.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    fail("The result could not be printed.");
+}
+
 void say(const std::string& message) {
   if (is_silent) return;
   std::fputs(

@@ -7,6 +7,8 @@
 
 namespace corpuscle::app {
 
+/// Writes to standard output at once. Throws if that fails.
+void print(const std::string& result);
 /// A line on standard error.
 void say(const std::string& message);
 /// From now on this process shows no message and no bar, since another speaks for it.

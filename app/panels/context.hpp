@@ -71,6 +71,8 @@ struct PanelContext {
   std::optional<double> export_fraction;
   /// Whether the window would have closed, but for a run that is not saved.
   bool is_quitting = false;
+  /// Whether the user sits at another machine, and so cannot drop files on the window.
+  bool is_remote = false;
   UiRequests requests;
   /// By names that stay the same, such as "layers.0.isovalue" and "timeline.play".
   std::map<std::string, PlacedControl> controls;

@@ -1,7 +1,6 @@
 #include "app/panels/interface.hpp"
 
 #include <imgui.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 #include <implot.h>
@@ -30,12 +29,23 @@ bool is_deed(const ImGuiInputEvent& event) {
          (event.Type == ImGuiInputEventType_Key && event.Key.Down && !is_modifier(event));
 }
 
-/// ImGui reads Ctrl and Shift as they are at the end of a frame's input. So when one changes after
-/// a key, a click or the wheel, it waits for the next frame, or a slow one would take Ctrl+S for S.
+bool is_move(const ImGuiInputEvent& event) {
+  return event.Type == ImGuiInputEventType_MousePos;
+}
+
+bool is_release(const ImGuiInputEvent& event) {
+  return event.Type == ImGuiInputEventType_MouseButton && !event.MouseButton.Down;
+}
+
+/// ImGui reads Ctrl, Shift and the buttons as they are at the end of a frame's input, and a slow
+/// frame or link gives it much at once. So a modifier that changes after a key, a click or the
+/// wheel waits for the next frame, or Ctrl+S would be taken for S. So does a release after a move,
+/// or the end of a drag would be lost.
 void begin_frame() {
   ImVector<ImGuiInputEvent>& queue = ImGui::GetCurrentContext()->InputEventsQueue;
   ImGuiInputEvent* change =
-      std::find_if(std::ranges::find_if(queue, is_deed), queue.end(), is_modifier);
+      std::min(std::find_if(std::ranges::find_if(queue, is_deed), queue.end(), is_modifier),
+               std::find_if(std::ranges::find_if(queue, is_move), queue.end(), is_release));
   const std::vector<ImGuiInputEvent> waiting(change, queue.end());
   queue.shrink(static_cast<int>(change - queue.begin()));
   ImGui::NewFrame();
@@ -57,7 +67,6 @@ struct Interface::Panels {
   Box draw_frame(PanelContext& context, Box view);
   Box draw_dock(PanelContext& context, const scene::LayerItem& chosen, Box view);
 
-  GLFWwindow* window;
   float scale = 0;
   Layout layout;
   Sidebar sidebar;
@@ -113,28 +122,27 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   return view;
 }
 
-Interface::Interface(GLFWwindow* window) : panels_(std::make_unique<Panels>(window)) {
+Interface::Interface(Window& window) : window_(window), panels_(std::make_unique<Panels>()) {
   ImGui::CreateContext();
   ImPlot::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui_ImplGlfw_InitForOpenGL(window, true);
+  window.attach_imgui();
   ImGui_ImplOpenGL3_Init("#version 450 core");
 }
 
 Interface::~Interface() {
   ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplGlfw_Shutdown();
+  window_.detach_imgui();
   ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
 
 scene::Region Interface::lay_out(PanelContext& context) {
   // The window may have moved to a screen of another density.
-  const float wanted =
-      context.preferences.text_scale * ImGui_ImplGlfw_GetContentScaleForWindow(panels_->window);
+  const float wanted = context.preferences.text_scale * window_.content_scale();
   if (std::exchange(panels_->scale, wanted) != wanted) apply_theme(wanted);
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  window_.prepare_imgui();
   begin_frame();
   Layout& layout = panels_->layout;
   const ImGuiIO& io = ImGui::GetIO();

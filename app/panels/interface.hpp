@@ -3,15 +3,14 @@
 #include <memory>
 
 #include "app/panels/context.hpp"
-
-struct GLFWwindow;
+#include "app/window/window.hpp"
 
 namespace corpuscle::app {
 
 /// All the panels of a window.
 class Interface {
  public:
-  explicit Interface(GLFWwindow* window);
+  explicit Interface(Window& window);
   ~Interface();
 
   /// Takes input and places the panels. Gives the pixels that they leave for the picture.
@@ -23,6 +22,7 @@ class Interface {
 
  private:
   struct Panels;
+  Window& window_;
   std::unique_ptr<Panels> panels_;
 };
 

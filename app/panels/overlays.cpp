@@ -122,8 +122,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
                                                               {"Pick, to measure", "Click"},
                                                               {"Centre on a point", "Double-click"},
                                                               {"Size of a brush", "Ctrl+wheel"},
-                                                              {"Type into a slider", "Ctrl+click"},
-                                                              {"Open files", "Drop them"}};
+                                                              {"Type into a slider", "Ctrl+click"}};
   const auto list = [](const char* menu) {
     heading(menu);
     for (const Action& action : actions()) {
@@ -145,6 +144,7 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
     ImGui::TableNextColumn();
     heading("Mouse");
     for (const auto& [what, how] : gestures) two_sided(what, how);
+    if (!context.is_remote) two_sided("Open files", "Drop them");
     list("View");
     ImGui::TableNextColumn();
     list("Playback");
@@ -158,11 +158,14 @@ void draw_help(PanelContext& context, Layout& layout, const Box& view) {
   ImGui::End();
 }
 
-void draw_welcome(const Box& view) {
+void draw_welcome(const PanelContext& context, const Box& view) {
   begin_overlay("welcome", view, {0.5F, 0.5F}, em(28));
   heading("Nothing is open");
-  paragraph("Drop a structure on this window, or a topology with its trajectory, or press Ctrl+O.",
-            tint::muted);
+  paragraph(
+      context.is_remote
+          ? "Press Ctrl+O to open a structure, or a topology with its trajectory."
+          : "Drop a structure on this window, or a topology with its trajectory, or press Ctrl+O.",
+      tint::muted);
   ImGui::End();
 }
 
@@ -172,7 +175,7 @@ void draw_overlays(PanelContext& context, Layout& layout, const Box& view) {
   if (context.preferences.shows_times && layout.shows_panels && !context.scene.layers().empty()) {
     draw_times(context, view);
   }
-  if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(view);
+  if (context.scene.sources().empty() && !layout.shows_help) draw_welcome(context, view);
   if (context.can_recover) draw_recovery(context, view);
   if (context.is_quitting) draw_quitting(context, layout, view);
   draw_export(context);

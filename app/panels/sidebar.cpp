@@ -61,7 +61,9 @@ void Sidebar::draw_sources(PanelContext& context, Layout& layout) {
   heading("Sources");
   align_right(ImGui::GetFrameHeight());
   if (icon_button(context, Icon::add, "sources.add",
-                  "Open files (Ctrl+O). You can also drop them on the window.")) {
+                  context.is_remote
+                      ? "Open files (Ctrl+O)."
+                      : "Open files (Ctrl+O). You can also drop them on the window.")) {
     layout.file_dialog.show(FileDialog::Purpose::open);
   }
   for (size_t place = 0; place < context.scene.sources().size(); ++place) {

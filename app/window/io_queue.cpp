@@ -144,7 +144,7 @@ void IoQueue::conclude() {
   try {
     task_->finish();
     if (!saved_path.empty()) {
-      notices_.post(Notice::Kind::done, "Saved " + std::filesystem::absolute(saved_path).string());
+      on_saved_(saved_path);
     } else if (source_ids(scene_) != source_ids_) {  // edits name sources by their places
       fail("A source was removed while files were opening. Open them again.");
     } else {

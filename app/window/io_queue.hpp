@@ -18,8 +18,13 @@ namespace corpuscle::app {
 /// on a copy of the scene, so a failure costs a notice and nothing else.
 class IoQueue {
  public:
-  IoQueue(scene::Scene& scene, Notices& notices, Preferences& preferences)
-      : scene_(scene), notices_(notices), preferences_(preferences) {}
+  /// `on_saved` is given the path of each file once it is whole.
+  IoQueue(scene::Scene& scene, Notices& notices, Preferences& preferences,
+          std::function<void(const std::string&)> on_saved)
+      : scene_(scene),
+        notices_(notices),
+        preferences_(preferences),
+        on_saved_(std::move(on_saved)) {}
 
   /// The files replace a demo, and otherwise add to the scene.
   void open(const std::vector<std::string>& paths);
@@ -61,6 +66,7 @@ class IoQueue {
   scene::Scene& scene_;
   Notices& notices_;
   Preferences& preferences_;
+  std::function<void(const std::string&)> on_saved_;
   std::string lost_file_;
   Edits waiting_edits_;
   std::function<void()> after_waiting_;

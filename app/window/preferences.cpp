@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, sidebar_width, dock_height, text_scale,
                                                 shows_times, shows_sequence, recent)
 
-fs::path state_folder() {
+fs::path user_state_folder() {
   const char* own = std::getenv("XDG_STATE_HOME");
   if (own != nullptr && own[0] == '/') return fs::path(own) / "corpuscle";
   const char* home = std::getenv("HOME");
@@ -30,10 +30,10 @@ void keep_state(const fs::path& path, const std::string& content) {
   fs::remove(part, ignored);
 }
 
-Preferences Preferences::load() {
+Preferences Preferences::load(const fs::path& folder) {
+  if (folder.empty()) return {};
   try {
-    auto loaded =
-        nlohmann::json::parse(std::ifstream(state_folder() / "window.json")).get<Preferences>();
+    auto loaded = nlohmann::json::parse(std::ifstream(folder / "window.json")).get<Preferences>();
     loaded.text_scale = std::clamp(loaded.text_scale, 0.5F, 3.0F);
     std::erase(loaded.recent, std::vector<std::string>());
     return loaded;
@@ -42,8 +42,8 @@ Preferences Preferences::load() {
   }
 }
 
-void Preferences::save() const {
-  keep_state(state_folder() / "window.json",
+void Preferences::save(const fs::path& folder) const {
+  keep_state(folder / "window.json",
              nlohmann::json(*this).dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 

@@ -7,7 +7,7 @@
 namespace corpuscle::app {
 
 /// Where the window keeps what it remembers. It is empty if the user has no home.
-std::filesystem::path state_folder();
+std::filesystem::path user_state_folder();
 /// Replaces a file there, without waiting for the disk. A folder that cannot be written is no
 /// error.
 void keep_state(const std::filesystem::path& path, const std::string& content);
@@ -22,9 +22,9 @@ struct Preferences {
   /// Files that were opened together, the latest first.
   std::vector<std::vector<std::string>> recent;
 
-  /// The defaults, where there is no file or it is damaged.
-  static Preferences load();
-  void save() const;
+  /// From a state folder. Gives the defaults where it has no file, or a damaged one.
+  static Preferences load(const std::filesystem::path& folder);
+  void save(const std::filesystem::path& folder) const;
   /// Unless one of them is no file, as a demo is not.
   void note_recent(std::vector<std::string> paths);
   bool operator==(const Preferences&) const = default;

@@ -42,12 +42,13 @@ uint64_t state_numbers(const scene::Scene& scene) {
 
 }  // namespace
 
-Recovery::Recovery(Warn warn) : warn_(std::move(warn)) {
-  if (state_folder().empty()) return;
+Recovery::Recovery(fs::path state_folder, Warn warn)
+    : state_folder_(std::move(state_folder)), warn_(std::move(warn)) {
+  if (state_folder_.empty()) return;
   std::error_code ignored;
   const auto hour_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
   for (const fs::directory_entry& each :
-       fs::directory_iterator(state_folder() / "unsaved", ignored)) {
+       fs::directory_iterator(state_folder_ / "unsaved", ignored)) {
     if (fs::exists(each.path() / kept_name, ignored)) {
       if (left_.lock < 0) left_.take(each.path());
     } else if (Folder stale; each.last_write_time(ignored) < hour_ago && stale.take(each.path())) {
@@ -67,7 +68,7 @@ fs::path Recovery::folder() {
   std::error_code ignored;
   const std::string name = text("{:08x}", std::random_device()());
   // Without a home, Undo still needs somewhere to keep runs.
-  for (const fs::path& place : {state_folder() / "unsaved" / name,
+  for (const fs::path& place : {state_folder_ / "unsaved" / name,
                                 fs::temp_directory_path(ignored) / ("corpuscle-" + name)}) {
     if (own_.lock < 0 && place.is_absolute() && fs::create_directories(place, ignored)) {
       fs::permissions(place, fs::perms::owner_all, ignored);

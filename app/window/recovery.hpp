@@ -12,7 +12,7 @@ namespace corpuscle::app {
 /// lives, and removed when it closes. So a folder that nobody locks was left by a crash.
 class Recovery {
  public:
-  explicit Recovery(Warn warn);
+  Recovery(std::filesystem::path state_folder, Warn warn);
   ~Recovery();
 
   /// This window's, which is made when it is first needed.
@@ -45,6 +45,7 @@ class Recovery {
   /// So that it is not offered again, once this window has a copy of its own.
   void retire_adopted_scene() const;
 
+  std::filesystem::path state_folder_;
   Warn warn_;
   Folder own_;
   Folder left_;

@@ -34,8 +34,12 @@ constexpr double polling_interval_ms = 1;
 
 class Viewer::Loop {
  public:
-  Loop(scene::Scene& scene, Notices& notices, const ViewerOptions& options)
-      : scene_(scene), notices_(notices), report_path_(options.report_path), window_(options.size) {
+  Loop(Window& window, scene::Scene& scene, Notices& notices, const ViewerOptions& options)
+      : scene_(scene),
+        notices_(notices),
+        report_path_(options.report_path),
+        state_folder_(options.state_folder),
+        window_(window) {
     if (!scene.backend().device().is_host() && sink_.route() == "copy") {
       notices.post(
           Notice::Kind::warning,
@@ -53,9 +57,8 @@ class Viewer::Loop {
     if (stirred || interface_.has_queued_input()) note_input();
     if (export_) {
       advance_export();
-      if (window_.framebuffer_size().y > 0 &&
-          (!export_ || stirred || interface_.has_queued_input() ||
-           since_drawing_.ms() > 4 * panel_interval_ms))
+      if (is_seen() && (!export_ || stirred || interface_.has_queued_input() ||
+                        since_drawing_.ms() > 4 * panel_interval_ms))
         draw_frame();
     } else {
       follow_and_draw(take_posted() || stirred);
@@ -69,12 +72,12 @@ class Viewer::Loop {
   void post(Edit edit) {
     const std::scoped_lock lock(posting_);
     posted_.push_back(std::move(edit));
-    Window::wake();
+    window_.wake();
   }
 
   void interrupt() {
     is_signalled_ = true;
-    Window::wake();
+    window_.wake();
   }
 
  private:
@@ -92,8 +95,8 @@ class Viewer::Loop {
       attempt([&] { files_.open(paths); });
     const bool opened = files_.poll();
     keep_runs();
-    if (window_.framebuffer_size().y == 0) return;
     const bool moved = follow_scene();
+    if (!is_seen()) return;
     const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
     const bool report_due =
         !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
@@ -143,8 +146,12 @@ class Viewer::Loop {
     return evaluator_.busy() || files_.task() != nullptr || evaluator_.layers().has_work_beside() ||
            evaluator_.is_summing() || plots_.is_busy() || keeper_.is_busy() || export_;
   }
+  bool is_seen() const { return window_.framebuffer_size().y > 0; }
+  /// While nobody looks, a trajectory waits. A simulation goes on, once it has been seen to start.
   bool is_playing() const {
-    return scene::Player::is_playing(scene_) && !image_path_ && !scrubbing_ && !export_;
+    return scene::Player::is_playing(scene_) && !export_ &&
+           (is_seen() ? !image_path_ && !scrubbing_
+                      : scene_.simulation() && activity_.frames_drawn > 0);
   }
   /// With software OpenGL, not while input comes, which would have to wait for each sample.
   bool may_refine() {
@@ -172,11 +179,11 @@ class Viewer::Loop {
   /// How long the loop may sleep if no event comes. An idle window sleeps without end.
   std::optional<double> patience_ms() {
     if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
-    if (window_.framebuffer_size().y == 0) return recovery_.due_in_ms(scene_);
-    if (needs_drawing_now()) return 0;
+    if (is_seen() && needs_drawing_now()) return 0;
     if (is_busy()) return polling_interval_ms;
     if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
-    return needs_panels() ? std::optional(panel_interval_ms) : recovery_.due_in_ms(scene_);
+    return is_seen() && needs_panels() ? std::optional(panel_interval_ms)
+                                       : recovery_.due_in_ms(scene_);
   }
 
   /// Gives whether it succeeded.
@@ -197,10 +204,16 @@ class Viewer::Loop {
     });
   }
 
+  void note_saved(const std::string& path) {
+    const std::string whole = std::filesystem::absolute(path);
+    notices_.post(Notice::Kind::done, "Saved " + whole);
+    window_.note_saved(whole);
+  }
+
   void advance_export() {
     bool is_saved = false;
     if (attempt([&] { is_saved = export_->advance(); }) && !is_saved) return;
-    if (is_saved) notices_.post(Notice::Kind::done, "Saved " + export_->path());
+    if (is_saved) note_saved(export_->path());
     end_export();
   }
 
@@ -209,7 +222,7 @@ class Viewer::Loop {
         edit.values[0].value != scene_.timeline()["frame"])
       apply(edit);
     export_.reset();
-    Window::wake();  // for any edits that were posted meanwhile
+    window_.wake();  // for any edits that were posted meanwhile
   }
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
@@ -336,19 +349,20 @@ class Viewer::Loop {
   }
 
   void draw_picture(const scene::Region& region) {
-    try {
+    const bool is_drawn = attempt([&] {
       viewport_.update(sink_, evaluator_.layers().version(),
                        {camera_for(region.size), scene::look_of(scene_.view()), region.size},
                        may_refine());
-      viewport_.present(scene_, evaluator_, region);
-      if (image_path_ && viewport_.is_smooth() && !evaluator_.busy()) {
-        files_.save_image(viewport_.read(), *std::exchange(image_path_, std::nullopt));
-        files_.poll();
-      }
-    } catch (const Error& error) {
-      image_path_.reset();
-      notices_.post(Notice::Kind::error, error.what());
-    }
+    });
+    window_.start_frame();
+    if (!is_drawn || !attempt([&] { present_picture(region); })) image_path_.reset();
+  }
+
+  void present_picture(const scene::Region& region) {
+    viewport_.present(scene_, evaluator_, region);
+    if (!image_path_ || !viewport_.is_smooth() || evaluator_.busy()) return;
+    files_.save_image(viewport_.read(), *std::exchange(image_path_, std::nullopt));
+    files_.poll();
   }
 
   void draw_frame() {
@@ -368,17 +382,17 @@ class Viewer::Loop {
                          files_.lost_file(),
                          !recovery_.left_scene().empty() && task == nullptr,
                          export_ ? std::optional(export_->fraction()) : std::nullopt,
-                         is_quitting_ && has_unsaved_run()};
+                         is_quitting_ && has_unsaved_run(),
+                         window_.is_remote()};
     const scene::Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
     if (export_ && context.requests.cancel_export) end_export();
     if (!export_) act(context.requests);
     if (!context.requests.is_mid_gesture && preferences_ != kept_preferences_)
-      (kept_preferences_ = preferences_).save();
+      (kept_preferences_ = preferences_).save(state_folder_);
     // Before drawing, so that on a GPU a slider acts in the frame in which it moves.
     if (!export_) evaluator_.update(scene_, player_.stride(scene_), false);
     plots_.update(scene_, evaluator_);
-    window_.clear();
     draw_picture(region);
     follow_pointer(context.requests.pointer);
     interface_.draw();
@@ -414,19 +428,22 @@ class Viewer::Loop {
   scene::Scene& scene_;
   Notices& notices_;
   std::string report_path_;
-  Window window_;  // before all that needs its context
-  Interface interface_{window_.handle()};
+  std::filesystem::path state_folder_;
+  Window& window_;
+  Interface interface_{window_};
   render::GlSink sink_{scene_.backend()};
   scene::SceneEvaluator evaluator_{scene_.backend(), sink_};
   Viewport viewport_{scene_.backend().device()};
   scene::Plots plots_;
-  Recovery recovery_{
-      [this](const std::string& warning) { notices_.post(Notice::Kind::warning, warning); }};
+  Recovery recovery_{state_folder_, [this](const std::string& warning) {
+                       notices_.post(Notice::Kind::warning, warning);
+                     }};
   scene::RunKeeper keeper_{plots_, [this] { return recovery_.folder(); }};
   scene::History history_;
-  Preferences kept_preferences_ = Preferences::load();
+  Preferences kept_preferences_ = Preferences::load(state_folder_);
   Preferences preferences_ = kept_preferences_;
-  IoQueue files_{scene_, notices_, preferences_};
+  IoQueue files_{scene_, notices_, preferences_,
+                 [this](const std::string& path) { note_saved(path); }};
   std::optional<Export> export_;
   std::optional<glm::ivec2> pointer_;
   std::optional<render::Pick> pointed_;
@@ -452,8 +469,8 @@ class Viewer::Loop {
   Edits posted_;
 };
 
-Viewer::Viewer(scene::Scene& scene, Notices& notices, const ViewerOptions& options)
-    : loop_(std::make_unique<Loop>(scene, notices, options)) {}
+Viewer::Viewer(Window& window, scene::Scene& scene, Notices& notices, const ViewerOptions& options)
+    : loop_(std::make_unique<Loop>(window, scene, notices, options)) {}
 
 Viewer::~Viewer() = default;
 

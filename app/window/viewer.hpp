@@ -1,29 +1,28 @@
 #pragma once
 
-#include <glm/vec2.hpp>
-
 #include <memory>
 #include <string>
 
 #include "app/window/notices.hpp"
+#include "app/window/preferences.hpp"
 #include "app/window/window.hpp"
 #include "scene/scene.hpp"
 
 namespace corpuscle::app {
 
 struct ViewerOptions {
-  glm::ivec2 size;
   std::string report_path;
   std::vector<std::string> paths;  ///< that the command line named
   /// Whether `paths` is a scene that is yet to be opened, since the user must find its files.
   bool has_lost_files = false;
+  /// Where the preferences and the scenes to recover are kept. With none, nothing is remembered.
+  std::filesystem::path state_folder = user_state_folder();
 };
 
-/// A scene in a window. The thread that makes it owns OpenGL, and drives it by calling tick().
+/// A scene in a window. The thread that made the window drives it, by calling tick().
 class Viewer {
  public:
-  /// Throws NoDisplay.
-  Viewer(scene::Scene& scene, Notices& notices, const ViewerOptions& options);
+  Viewer(Window& window, scene::Scene& scene, Notices& notices, const ViewerOptions& options);
   ~Viewer();
 
   /// Takes input and finished work, and draws a frame if anything has changed. If it `may_sleep`,

@@ -4,53 +4,51 @@
 
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
-
-#include "base/error.hpp"
-
-struct GLFWwindow;
 
 namespace corpuscle::app {
 
-/// No window can be opened. The text is a clause, such as "There is no display".
-class NoDisplay : public Error {
- public:
-  using Error::Error;
-};
-
-/// The desktop's window, with an OpenGL 4.5 context that is current on the thread that made it.
+/// Where a Viewer shows its frames and gets its input: on the desktop, or in a browser. It owns an
+/// OpenGL 4.5 context, which is current on the thread that made it.
 class Window {
  public:
-  /// Throws NoDisplay.
-  explicit Window(glm::ivec2 size);
+  Window() = default;
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
-  ~Window();
+  virtual ~Window() = default;
 
-  GLFWwindow* handle() const { return handle_; }
-  /// Whether the user has asked to close it since the last call. A minimised window then shows.
-  bool take_close_request();
-  /// Ends a wait for events. Any thread may call it.
-  static void wake();
-  /// In pixels. It is 0 while the window is minimised.
-  glm::ivec2 framebuffer_size() const;
-  void set_title(const std::string& title);
+  /// Between these two, the window gives its input and its clipboard to ImGui's current context.
+  virtual void attach_imgui() = 0;
+  virtual void detach_imgui() = 0;
+  /// Tells ImGui the window's size and the time, before each of its frames.
+  virtual void prepare_imgui() = 0;
+
+  /// In pixels. It is 0 while nobody can see the window.
+  virtual glm::ivec2 framebuffer_size() const = 0;
+  /// How much larger than on an ordinary screen the panels should be.
+  virtual float content_scale() const = 0;
+  virtual void set_title(const std::string& title) = 0;
 
   /// Takes in events, waiting for one for so long, or without end. Gives whether the user did
   /// anything, or the window needs drawing again.
-  bool wait_for_events(std::optional<double> ms);
-  std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
-  void clear();
-  void show_frame();
+  virtual bool wait_for_events(std::optional<double> ms) = 0;
+  /// Ends a wait for events. Any thread may call it.
+  virtual void wake() = 0;
+  /// Whether the user has asked to close it since the last call.
+  virtual bool take_close_request() { return false; }
 
- private:
-  void listen();
+  /// Whether the user sits at another machine, whose files cannot be dropped on the window.
+  virtual bool is_remote() const = 0;
+  virtual std::vector<std::string> take_dropped_files() { return {}; }
+  /// Called when a file is saved, so that a remote user can download it.
+  virtual void note_saved(const std::string& /*path*/) {}
 
-  GLFWwindow* handle_ = nullptr;
-  std::string title_;
-  bool stirred_ = true;
-  std::vector<std::string> dropped_;
+  /// Binds the window's framebuffer, and clears it.
+  virtual void start_frame() = 0;
+  virtual void show_frame() = 0;
 };
+
+/// The smallest window in which the panels have room, before the content scale.
+constexpr glm::ivec2 smallest_window(960, 540);
 
 }  // namespace corpuscle::app

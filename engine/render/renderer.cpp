@@ -96,8 +96,9 @@ void Renderer::draw(Drawables drawables, const scene::View& view, int sample, in
 void Renderer::present(glm::ivec2 corner) const {
   const GBuffer& images = state_->drawn();
   const glm::ivec2 end = corner + images.size;
-  glBlitNamedFramebuffer(images.picture_source, 0, 0, 0, images.size.x, images.size.y, corner.x,
-                         corner.y, end.x, end.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, images.picture_source);
+  glBlitFramebuffer(0, 0, images.size.x, images.size.y, corner.x, corner.y, end.x, end.y,
+                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 Image Renderer::read() const {

@@ -51,7 +51,7 @@ class Renderer {
   /// Sample 0 starts a picture. Each later one is shifted within the pixel and averaged into it.
   /// A caller that will draw all of a picture's `samples` in turn may say so, which is faster.
   void draw(Drawables drawables, const scene::View& view, int sample, int samples = 0);
-  /// Copies the picture to the window, with its bottom left corner at `corner`.
+  /// Copies the picture to the bound framebuffer, with its bottom left corner at `corner`.
   void present(glm::ivec2 corner) const;
   Image read() const;
   /// Of the latest sample.

@@ -63,7 +63,7 @@ TEST_CASE_METHOD(CommandFixture, "Without a display or a GPU, the demo is drawn 
   scratch.write("corpuscle.png", "an earlier one");
   REQUIRE(run({"--size", "80x60"}) == 0);
   CHECK_THAT(err, ContainsSubstring("Computing on the CPU, since") &&
-                      ContainsSubstring("no display") &&
+                      ContainsSubstring("no display") && ContainsSubstring("corpuscle serve") &&
                       ContainsSubstring(scratch.path("corpuscle-2.png")));
   const Image image = read_png(scratch.path("corpuscle-2.png"));
   CHECK(image.at(40, 30) != image.at(0, 0));

@@ -12,7 +12,7 @@ TEST_CASE("Dropped files open in any order, and a bad one leaves the scene as it
   scene::Scene scene(*backend, ignore_warning);
   app::Notices notices;
   app::Preferences preferences;
-  app::IoQueue work(scene, notices, preferences);
+  app::IoQueue work(scene, notices, preferences, [](const std::string&) {});
   const auto drop = [&](const std::vector<std::string>& paths) {
     work.open(paths);
     while (!work.poll()) std::this_thread::yield();

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "app/backends.hpp"
+#include "app/window/desktop_window.hpp"
 #include "base/strings.hpp"
 #include "scene/opening/inputs.hpp"
 #include "support/process.hpp"
@@ -18,7 +19,6 @@ TEST_CASE("Edits from another thread reach a ticking window", "[.]") {
   Process server({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"}, "/");
   while (!server.out().ends_with('\n') && !server.has_ended()) std::this_thread::yield();
   setenv("DISPLAY", text(":{}", trim(server.out())).c_str(), 1);
-  setenv("XDG_STATE_HOME", scratch.folder().c_str(), 1);
   const auto backend = app::open_backend("cpu", ignore_warning);
   scene::Scene scene(*backend, ignore_warning);
   Progress progress;
@@ -28,7 +28,8 @@ TEST_CASE("Edits from another thread reach a ticking window", "[.]") {
   const Edit later = scene.by_id(Edit::set("layers.1.radius_scale", 0.25));
 
   app::Notices notices;
-  app::Viewer viewer(scene, notices, {{960, 540}});
+  app::DesktopWindow window({960, 540});
+  app::Viewer viewer(window, scene, notices, {.state_folder = scratch.folder()});
   const std::jthread poster([&] {
     viewer.post(Edit::set("layers.7.visible", false));
     viewer.post(Edit::remove("layers.0"));

@@ -8,8 +8,6 @@
 namespace corpuscle::test {
 namespace {
 
-using Report = Desktop::Report;
-
 std::string move_to(glm::ivec2 place) {
   return text("mousemove {} {}", place.x, place.y);
 }

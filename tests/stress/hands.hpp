@@ -14,7 +14,7 @@ class Hands {
   explicit Hands(Desktop& desktop);
 
   /// As of the end of the latest gesture.
-  const Desktop::Report& seen() const { return seen_; }
+  const Report& seen() const { return seen_; }
   bool sees(const std::string& control) const { return seen_["controls"].contains(control); }
   /// Those that appeared with the latest gesture, such as a menu's entries.
   const std::vector<std::string>& new_controls() const { return new_controls_; }
@@ -53,7 +53,7 @@ class Hands {
                const std::vector<glm::ivec2>& path = {});
 
   Desktop& desktop_;
-  Desktop::Report seen_;
+  Report seen_;
   std::vector<std::string> new_controls_;
   std::deque<std::string> trail_;
   glm::ivec2 pointer_;

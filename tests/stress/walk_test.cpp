@@ -212,7 +212,7 @@ class Walk {
 
   void empty_the_scene() {
     wait_until([&] {
-      const Desktop::Report& now = hands_.seen();
+      const Report& now = hands_.seen();
       if (now["file_work"] == true) {
         if (hands_.sees("task.cancel")) hands_.click("task.cancel");
         return false;

@@ -7,22 +7,12 @@
 #include <cstring>
 #include <thread>
 
-#include "base/stopwatch.hpp"
 #include "base/strings.hpp"
 
 namespace corpuscle::test {
 namespace {
 
 constexpr glm::ivec2 screen(1280, 720);
-
-/// The limit only ends a test that has hung.
-bool eventually(const std::function<bool()>& condition) {
-  for (const Stopwatch watch; watch.ms() < 300'000;
-       std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-    if (condition()) return true;
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -53,41 +43,8 @@ Desktop::Desktop(const Scratch& folder, const std::vector<std::string>& argument
   move(place("picture"));  // without a window manager, keys go to the window under the pointer
 }
 
-Desktop::Report Desktop::report() const {
-  return Report::parse(own_.read("report.json"), nullptr, false);
-}
-
-Desktop::Report Desktop::until(const std::string& what,
-                               const std::function<bool(Report&)>& condition) const {
-  Report latest;
-  std::string parsed;
-  bool is_met = false;
-  eventually([&] {
-    if (std::string now = own_.read("report.json"); now != parsed)
-      latest = Report::parse(parsed = std::move(now), nullptr, false);
-    is_met = latest.is_object() && condition(latest);
-    return is_met || program_->has_ended();
-  });
-  if (is_met) return latest;
-  if (latest.is_object()) latest.erase("controls");
-  FAIL("The window " << (program_->has_ended() ? "ended before it" : "never") << " showed that "
-                     << what << ".\n"
-                     << latest.dump() << "\n"
-                     << program_->err());
-  return latest;
-}
-
-Desktop::Report Desktop::settle() const {
-  return until("it has settled", [](Report& now) { return now["settled"] == true; });
-}
-
-glm::ivec2 Desktop::place(const std::string& control, glm::vec2 fraction) const {
-  const auto box = until("it has the control " + control,
-                         [&](Report& now) {
-                           return now["controls"].contains(control);
-                         })["controls"][control]["box"]
-                       .get<std::array<float, 4>>();
-  return glm::mix(glm::vec2(box[0], box[1]), glm::vec2(box[2], box[3]), fraction);
+Desktop::~Desktop() {
+  program_.reset();  // before its screen goes
 }
 
 void Desktop::xdotool(std::vector<std::string> words, bool as_burst) const {
@@ -199,16 +156,6 @@ void Desktop::enter(const std::string& control, const std::string& words) const 
 void Desktop::answer_dialog(const std::string& name) const {
   enter("dialog.name", name);
   until("the dialog closes", [](Report& now) { return !now["controls"].contains("dialog.name"); });
-}
-
-double difference(const Image& a, const Image& b) {
-  REQUIRE((a.width == b.width && a.height == b.height));
-  size_t differing = 0;
-  for (size_t i = 0; i < a.pixels.size(); ++i) {
-    differing +=
-        glm::distance(unpack_colour(a.pixels[i]), unpack_colour(b.pixels[i])) > 0.05 ? 1 : 0;
-  }
-  return static_cast<double>(differing) / static_cast<double>(a.pixels.size());
 }
 
 Image Desktop::look_at(const std::string& control) const {

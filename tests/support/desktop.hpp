@@ -1,33 +1,19 @@
 #pragma once
 
-#include <glm/vec2.hpp>
-#include <nlohmann/json.hpp>
-
 #include <fstream>
-#include <functional>
-#include <optional>
 
-#include "support/process.hpp"
+#include "support/window_report.hpp"
 
 namespace corpuscle::test {
 
 /// The real program in a real window, on a virtual screen of its own, driven as a user would.
 /// It skips the test if Xvfb or xdotool is missing.
-class Desktop {
+class Desktop : public ReportingWindow {
  public:
-  using Report = nlohmann::json;
-
   Desktop(const Scratch& folder, const std::vector<std::string>& arguments,
           const std::vector<std::string>& launcher = {});
+  ~Desktop();
 
-  /// Waits until the window's report meets a condition, and gives it. Fails the test if it never
-  /// does, or if the program ends.
-  Report until(const std::string& what, const std::function<bool(Report&)>& condition) const;
-  /// Waits until the window has taken all input, and has nothing left to compute or draw.
-  Report settle() const;
-
-  /// A place within a named control, as fractions of its width and height.
-  glm::ivec2 place(const std::string& control, glm::vec2 fraction = {0.5, 0.5}) const;
   void click(const std::string& control, glm::vec2 fraction = {0.5, 0.5}) const;
   void drag(glm::ivec2 from, glm::ivec2 to, int button = 1) const;
   void press(const std::string& keys) const;
@@ -56,20 +42,11 @@ class Desktop {
   size_t anonymous_bytes() const { return program_->anonymous_bytes(); }
 
  private:
-  Report report() const;
-
-  Scratch own_;
   std::optional<Process> server_;
   std::string display_;
-  std::optional<Process> program_;
   std::optional<Process> typist_;
   std::ofstream script_;
   std::string window_id_;
 };
-
-/// The share of pixels that differ visibly.
-double difference(const Image& a, const Image& b);
-
-using Report = Desktop::Report;
 
 }  // namespace corpuscle::test

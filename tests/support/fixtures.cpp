@@ -1,7 +1,6 @@
 #include "support/fixtures.hpp"
 
 #include <catch2/interfaces/catch_interfaces_capture.hpp>
-#include <png.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,6 +10,7 @@
 #include <sstream>
 
 #include "app/backends.hpp"
+#include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 
 namespace corpuscle::test {
@@ -76,13 +76,8 @@ Frame read_text(const std::string& name, std::string_view content) {
 }
 
 Image read_png(const std::string& path) {
-  png_image png{.version = PNG_IMAGE_VERSION};
-  REQUIRE(png_image_begin_read_from_file(&png, path.c_str()) != 0);
-  png.format = PNG_FORMAT_RGBA;
-  Image image{static_cast<int>(png.width), static_cast<int>(png.height),
-              std::vector<Rgba>(size_t{png.width} * png.height)};
-  REQUIRE(png_image_finish_read(&png, nullptr, image.pixels.data(), 0, nullptr) != 0);
-  return image;
+  const io::InputFile file(path, Progress());
+  return io::decode_png(file.read(0, file.size()));
 }
 
 std::vector<vec3> random_points(size_t count, float side, unsigned seed) {

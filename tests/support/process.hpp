@@ -28,6 +28,7 @@ class Process {
   /// Gives the exit status, or 128 and the number of the signal that ended it.
   int wait();
   bool has_ended() const;
+  pid_t id() const { return id_; }
   /// The host memory that it holds.
   size_t resident_bytes() const;
   /// The same without pages of files, which the system drops and reads again as it likes.

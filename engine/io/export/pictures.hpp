@@ -8,6 +8,8 @@
 
 namespace corpuscle::io {
 
+std::string encode_png(const Image& image);
+Image decode_png(std::string_view bytes);
 void write_png(OutputFile& file, const Image& image);
 
 constexpr std::string_view movie_extensions = "mp4 webm gif";

@@ -1,9 +1,10 @@
-#include "app/window/window.hpp"
+#include "app/window/desktop_window.hpp"
 
 #include <glad/glad.h>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
 
 #include <cstdlib>
 
@@ -12,13 +13,13 @@
 namespace corpuscle::app {
 namespace {
 
-Window& owner(GLFWwindow* handle) {
-  return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+DesktopWindow& owner(GLFWwindow* handle) {
+  return *static_cast<DesktopWindow*>(glfwGetWindowUserPointer(handle));
 }
 
 }  // namespace
 
-Window::Window(glm::ivec2 size) {
+DesktopWindow::DesktopWindow(glm::ivec2 size) {
   // Left to itself, GLFW tries Wayland first, whose library complains aloud where there is none.
   if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) throw NoDisplay("There is no display");
@@ -40,7 +41,7 @@ Window::Window(glm::ivec2 size) {
     glfwTerminate();
     throw NoDisplay("The display does not offer OpenGL 4.5");
   }
-  glfwSetWindowSizeLimits(handle_, 960, 540, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle_, smallest_window.x, smallest_window.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
   glfwSwapInterval(1);
   render::load_opengl(
@@ -48,11 +49,11 @@ Window::Window(glm::ivec2 size) {
   listen();
 }
 
-Window::~Window() {
+DesktopWindow::~DesktopWindow() {
   glfwTerminate();
 }
 
-void Window::listen() {
+void DesktopWindow::listen() {
   // The panels read the input itself, through callbacks that go on to call these.
   const auto stir = [](GLFWwindow* handle, auto...) { owner(handle).stirred_ = true; };
   glfwSetWindowUserPointer(handle_, this);
@@ -71,7 +72,23 @@ void Window::listen() {
   });
 }
 
-bool Window::take_close_request() {
+void DesktopWindow::attach_imgui() {
+  ImGui_ImplGlfw_InitForOpenGL(handle_, true);
+}
+
+void DesktopWindow::detach_imgui() {
+  ImGui_ImplGlfw_Shutdown();
+}
+
+void DesktopWindow::prepare_imgui() {
+  ImGui_ImplGlfw_NewFrame();
+}
+
+float DesktopWindow::content_scale() const {
+  return ImGui_ImplGlfw_GetContentScaleForWindow(handle_);
+}
+
+bool DesktopWindow::take_close_request() {
   if (glfwWindowShouldClose(handle_) == 0) return false;
   glfwSetWindowShouldClose(handle_, GLFW_FALSE);
   if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) != 0) glfwRestoreWindow(handle_);
@@ -79,11 +96,11 @@ bool Window::take_close_request() {
   return true;
 }
 
-void Window::wake() {
+void DesktopWindow::wake() {
   glfwPostEmptyEvent();
 }
 
-glm::ivec2 Window::framebuffer_size() const {
+glm::ivec2 DesktopWindow::framebuffer_size() const {
   glm::ivec2 size(0);
   if (glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) == 0) {
     glfwGetFramebufferSize(handle_, &size.x, &size.y);
@@ -91,11 +108,11 @@ glm::ivec2 Window::framebuffer_size() const {
   return size;
 }
 
-void Window::set_title(const std::string& title) {
+void DesktopWindow::set_title(const std::string& title) {
   if (title != title_) glfwSetWindowTitle(handle_, (title_ = title).c_str());
 }
 
-bool Window::wait_for_events(std::optional<double> ms) {
+bool DesktopWindow::wait_for_events(std::optional<double> ms) {
   if (stirred_ || (ms && *ms <= 0)) {
     glfwPollEvents();
   } else if (ms) {
@@ -106,12 +123,13 @@ bool Window::wait_for_events(std::optional<double> ms) {
   return std::exchange(stirred_, false);
 }
 
-void Window::clear() {
+void DesktopWindow::start_frame() {
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
   glClearColor(0, 0, 0, 1);
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Window::show_frame() {
+void DesktopWindow::show_frame() {
   glfwSwapBuffers(handle_);
 }
 

@@ -1,0 +1,164 @@
+#include "app/serve/browser_window.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/gl/context.hpp"
+#include "render/gl/objects.hpp"
+
+namespace corpuscle::app::serve {
+namespace {
+
+namespace gl = render::gl;
+
+constexpr double refresh_ms = 1000.0 / 60;
+constexpr double never = INFINITY;
+
+}  // namespace
+
+struct BrowserWindow::Surface {
+  struct Target {
+    void resize(glm::ivec2 size) {
+      texture = gl::make_texture(GL_RGBA8, size);
+      glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+    }
+
+    gl::Framebuffer framebuffer = gl::create<gl::Framebuffer>(glCreateFramebuffers);
+    gl::Texture texture;
+  };
+
+  render::HeadlessContext context;
+  glm::ivec2 size{0};
+  Target drawn;
+  Target shown;  ///< The last whole frame, with its top row first.
+};
+
+BrowserWindow::BrowserWindow(Inbox& inbox, SavedFiles& saved_files, const StreamOptions& options)
+    : inbox_(inbox), saved_files_(saved_files), options_(options), surface_(new Surface()) {}
+
+BrowserWindow::~BrowserWindow() = default;
+
+void BrowserWindow::prepare_imgui() {
+  ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 size = framebuffer_size();
+  io.DisplaySize = {size.x, size.y};
+  io.DeltaTime = static_cast<float>(std::max(since_frame_.lap_ms(), 0.01) / 1000);
+}
+
+void BrowserWindow::start_frame() {
+  if (const glm::ivec2 size = framebuffer_size(); std::exchange(surface_->size, size) != size) {
+    surface_->drawn.resize(size);
+    surface_->shown.resize(size);
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, surface_->drawn.framebuffer);
+  glClearColor(0, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void BrowserWindow::show_frame() {
+  const glm::ivec2 size = surface_->size;
+  glBlitNamedFramebuffer(surface_->drawn.framebuffer, surface_->shown.framebuffer, 0, 0, size.x,
+                         size.y, 0, size.y, size.x, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  render::finish_drawing();  // or frames that are never read would pile up in the driver
+  shown_at_ = inbox_.now() - since_frame_.ms();
+  page_->has_new_frame = true;
+  if (!ImGuiInput::is_queued()) page_->drawn_inputs = page_->inputs;
+  serve_page();
+}
+
+void BrowserWindow::read_frame(Image& image) const {
+  image.width = surface_->size.x;
+  image.height = surface_->size.y;
+  image.pixels.resize(size_t{1} * image.width * image.height);
+  glGetTextureImage(surface_->shown.texture, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                    image.pixels.size() * sizeof(Rgba), image.pixels.data());
+}
+
+bool BrowserWindow::wait_for_events(std::optional<double> ms) {
+  // Input is answered at once. Anything else waits for the next refresh, as on a screen.
+  const bool is_behind = framebuffer_size().y > 0 && ImGuiInput::is_queued();
+  const double end =
+      is_behind ? 0 : std::max(inbox_.now() + ms.value_or(never), shown_at_ + refresh_ms);
+  for (;;) {
+    const Inbox::Mail mail = inbox_.take(std::min(end, serve_page()));
+    if (take(mail)) return true;
+    if (mail.is_woken || mail.connection || inbox_.now() >= end) return false;
+  }
+}
+
+bool BrowserWindow::take(const Inbox::Mail& mail) {
+  if (mail.connection) {
+    input_.release();
+    input_.copied.reset();
+    page_.reset();
+    if (*mail.connection) page_ = {*mail.connection, Pacer(options_.most_mbit_per_second)};
+  }
+  if (!page_) return false;
+  bool is_stirred = false;
+  for (const auto& [message, at] : mail.arrivals) {
+    if (const auto* reply = std::get_if<Painted>(&message)) {
+      page_->pacer.note_painted(*reply, at);
+      continue;
+    }
+    is_stirred = true;
+    if (const auto* room = std::get_if<PageSize>(&message)) {
+      fit(*room);
+    } else {
+      input_.give(std::get<Input>(message));
+      ++page_->inputs;
+    }
+  }
+  return is_stirred;
+}
+
+void BrowserWindow::fit(const PageSize& room) {
+  const glm::vec2 pixels = glm::min(room.pixels, longest_window_side);
+  // Where the page is too small, the panels shrink with it, so that all stay within reach.
+  const glm::vec2 ratios = pixels / glm::vec2(glm::max(options_.size.value_or(smallest_window), 1));
+  const float scale = std::min({room.density, ratios.x, ratios.y});
+  const glm::vec2 size = options_.size ? glm::round(scale * glm::vec2(*options_.size)) : pixels;
+  const glm::vec2 panel_ratios = size / glm::vec2(smallest_window);
+  constexpr float smallest_scale = 0.125F;
+  const float panel_scale = std::min({scale, panel_ratios.x, panel_ratios.y});
+  page_->size = panel_scale < smallest_scale ? glm::ivec2(0) : glm::ivec2(size);
+  if (page_->size.y > 0) scale_ = panel_scale;
+}
+
+double BrowserWindow::serve_page() {
+  const std::optional<double> free_at = page_ ? page_->pacer.free_at() : std::nullopt;
+  if (!free_at) return never;
+  const double now = inbox_.now();
+  if (now < *free_at) return *free_at;
+  Page& page = *page_;
+  Update update{page.pacer.next_number()};
+  // The first update has no pixels, so that its reply gives the round trip of an empty link.
+  if (update.number > 0 && page.size.y > 0) {
+    if (std::exchange(page.has_new_frame, false)) {
+      read_frame(buffer_);
+      page.encoder.exchange(buffer_);
+    }
+    update.patches = page.encoder.encode(page.pacer.budget(), now);
+  }
+  const WindowState state{title_, ImGuiInput::cursor(), saved_files_.list()};
+  const bool has_news =
+      state != page.sent_state || input_.copied || page.drawn_inputs != page.sent_inputs;
+  // News without pixels leaves one place on the link free for the next picture.
+  if (update.patches.empty() && !(has_news && page.pacer.is_idle()))
+    return page.size.y > 0 ? page.encoder.refinement_due_at().value_or(never) : never;
+
+  update.size = {page.encoder.picture().width, page.encoder.picture().height};
+  if (!page.has_new_frame) page.sent_inputs = page.drawn_inputs;
+  update.inputs = page.sent_inputs;
+  update.is_exact = page.encoder.is_exact();
+  if (std::exchange(page.sent_state, state) != state) update.state = state;
+  update.copied = std::exchange(input_.copied, std::nullopt);
+  std::string message = pack(update);
+  page.pacer.note_sent(message.size(), inbox_.now());
+  page.send(std::move(message));
+  return now;
+}
+
+}  // namespace corpuscle::app::serve
