@@ -49,10 +49,10 @@ void announce(const serve::Server& server, bool as_json) {
   keep_output_private();
   const Json facts{{"url", url}, {"port", server.port()}, {"ssh", tunnel}};
   print((as_json ? facts.dump(-1, ' ', false, Json::error_handler_t::replace) : url) + "\n");
-  say(
-      text("Open that address in a browser. If the browser is on another machine, first run this "
-           "there:\n  {}",
-           tunnel));
+  say(text(
+      "Open that address in a browser. Keep it to yourself, as it gives access to your files.\n"
+      "If the browser is on another machine, first run this there:\n  {}",
+      tunnel));
 }
 
 Json run_serve(const Invocation& invocation) {

@@ -115,16 +115,22 @@ bool BrowserWindow::take(const Inbox::Mail& mail) {
 }
 
 void BrowserWindow::fit(const PageSize& room) {
-  const glm::vec2 pixels = glm::min(room.pixels, longest_window_side);
-  // Where the page is too small, the panels shrink with it, so that all stay within reach.
-  const glm::vec2 ratios = pixels / glm::vec2(glm::max(options_.size.value_or(smallest_window), 1));
-  const float scale = std::min({room.density, ratios.x, ratios.y});
-  const glm::vec2 size = options_.size ? glm::round(scale * glm::vec2(*options_.size)) : pixels;
-  const glm::vec2 panel_ratios = size / glm::vec2(smallest_window);
-  constexpr float smallest_scale = 0.125F;
-  const float panel_scale = std::min({scale, panel_ratios.x, panel_ratios.y});
-  page_->size = panel_scale < smallest_scale ? glm::ivec2(0) : glm::ivec2(size);
-  if (page_->size.y > 0) scale_ = panel_scale;
+  glm::vec2 size = glm::min(room.pixels, longest_window_side);
+  float scale = room.density;
+  // What does not fit in the page is made smaller, so that all of it stays within reach.
+  const auto make_room_for = [&](glm::vec2 wanted) {
+    scale = std::min({scale, size.x / wanted.x, size.y / wanted.y});
+  };
+  if (options_.size) {
+    make_room_for(*options_.size);
+    size = glm::round(scale * glm::vec2(*options_.size));
+  }
+  make_room_for(smallest_window);
+  // Text cannot be read below the first, and below the second the panels would overlap.
+  constexpr float smallest_scale = 0.5F;
+  constexpr float smallest_shown_scale = smallest_scale / 3;
+  scale_ = std::max(scale, smallest_scale);
+  page_->size = scale < smallest_shown_scale ? glm::ivec2(0) : glm::ivec2(size);
 }
 
 double BrowserWindow::serve_page() {
@@ -133,6 +139,7 @@ double BrowserWindow::serve_page() {
   const double now = inbox_.now();
   if (now < *free_at) return *free_at;
   Page& page = *page_;
+  const bool has_input = page.drawn_inputs != page.sent_inputs;
   Update update{page.pacer.next_number()};
   // The first update has no pixels, so that its reply gives the round trip of an empty link.
   if (update.number > 0 && page.size.y > 0) {
@@ -140,11 +147,10 @@ double BrowserWindow::serve_page() {
       read_frame(buffer_);
       page.encoder.exchange(buffer_);
     }
-    update.patches = page.encoder.encode(page.pacer.budget(), now);
+    update.patches = page.encoder.encode(page.pacer.budget(has_input), now);
   }
   const WindowState state{title_, ImGuiInput::cursor(), saved_files_.list()};
-  const bool has_news =
-      state != page.sent_state || input_.copied || page.drawn_inputs != page.sent_inputs;
+  const bool has_news = state != page.sent_state || input_.copied || has_input;
   // News without pixels leaves one place on the link free for the next picture.
   if (update.patches.empty() && !(has_news && page.pacer.is_idle()))
     return page.size.y > 0 ? page.encoder.refinement_due_at().value_or(never) : never;

@@ -10,7 +10,7 @@ namespace corpuscle::app::serve {
 using nlohmann::json;
 
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these beside the types
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Download, number, name, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Download, number, name, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WindowState, title, cursor, downloads)
 // NOLINTEND(misc-use-internal-linkage)
 

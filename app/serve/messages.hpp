@@ -72,7 +72,7 @@ struct Patch {
 struct Download {
   uint64_t number = 0;
   std::string name;
-  std::string size;  ///< In words, such as "1.2 MiB".
+  int64_t bytes = 0;
 
   bool operator==(const Download&) const = default;
 };

@@ -27,8 +27,9 @@ double Pacer::frame_ms() const {
   return std::clamp(round_trip_.value_or(0) / most_in_flight, shortest_frame_ms, 100.0);
 }
 
-size_t Pacer::budget() const {
-  const double rate = std::min(carried_bytes_ / carrying_ms_, most_bytes_per_ms_);
+size_t Pacer::budget(bool answers_input) const {
+  const double rate =
+      std::min(carried_bytes_ / carrying_ms_, (answers_input ? 0.6 : 1) * most_bytes_per_ms_);
   return static_cast<size_t>(std::max(rate * frame_ms(), least_budget));
 }
 

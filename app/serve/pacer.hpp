@@ -18,8 +18,9 @@ class Pacer {
   /// Empty while two updates are on their way.
   std::optional<double> free_at() const;
   bool is_idle() const { return flying_.empty(); }
-  /// The bytes that the link carries in the time of one frame.
-  size_t budget() const;
+  /// The bytes that the link carries in the time of one frame. An update that answers an input
+  /// gets less of the bit rate, so that the next can follow sooner.
+  size_t budget(bool answers_input = false) const;
   /// The number that the next update must carry.
   uint64_t next_number() const { return next_number_; }
 

@@ -42,6 +42,18 @@ constexpr std::array<JpegQuality, 18> ladder{{{92, 1},
                                               {25, 8}}};
 constexpr double rung_ratio = 0.8;
 
+size_t area_of(const Rectangle& place) {
+  return size_t{1} * place.size.x * place.size.y;
+}
+
+/// A small patch is usually a number that changes, so it stays legible until the last two rungs.
+JpegQuality quality_for(const Rectangle& place, size_t rung) {
+  constexpr size_t line_of_text = 1 << 13;
+  constexpr size_t legible_rung = 5;
+  const bool is_spared = area_of(place) <= line_of_text && rung + 2 < ladder.size();
+  return ladder[is_spared ? std::min(rung, legible_rung) : rung];
+}
+
 size_t bytes_in(const std::vector<Patch>& patches) {
   size_t bytes = 0;
   for (const Patch& patch : patches) bytes += patch.bytes.size();
@@ -123,7 +135,7 @@ std::vector<Patch> PatchEncoder::encode_changes(size_t budget) {
   const std::vector<Rectangle> places =
       cover([](const Tile& tile) { return tile.copy == Tile::Copy::stale; }, grid_.x);
   size_t pixels = 0;
-  for (const Rectangle& place : places) pixels += size_t{1} * place.size.x * place.size.y;
+  for (const Rectangle& place : places) pixels += area_of(place);
   if (pixels <= small_change_pixels) {
     std::vector<Patch> patches =
         encode_each(places, std::bind_front(lossless_patch, std::cref(picture_)));
@@ -132,7 +144,7 @@ std::vector<Patch> PatchEncoder::encode_changes(size_t budget) {
   for (;;) {
     const size_t tried = rung_;
     std::vector<Patch> patches = encode_each(places, [&](const Rectangle& place) {
-      return lossy_patch(picture_, place, ladder[tried]);
+      return lossy_patch(picture_, place, quality_for(place, tried));
     });
     const double excess = static_cast<double>(bytes_in(patches)) / static_cast<double>(budget);
     // It climbs half as far as there seems to be room for, since the rungs are uneven.
@@ -170,11 +182,12 @@ void PatchEncoder::note_sent(const std::vector<Patch>& patches, double now) {
 
 std::vector<Patch> PatchEncoder::encode(size_t budget, double now) {
   // What rests has a share even while other things move, or the panels would stay blurred.
-  const size_t reserved = refinement_due_at().value_or(INFINITY) <= now ? budget / 4 : 0;
-  std::vector<Patch> patches = encode_changes(budget - reserved);
+  const size_t share = budget / 4;
+  std::vector<Patch> patches = encode_changes(budget - std::min(rested_bytes_, share));
   note_sent(patches, now);
-  std::vector<Patch> rested = encode_rested(patches.empty() ? budget : reserved, now);
+  std::vector<Patch> rested = encode_rested(patches.empty() ? budget : share, now);
   note_sent(rested, now);
+  rested_bytes_ = bytes_in(rested);
   std::ranges::move(rested, std::back_inserter(patches));
   return patches;
 }

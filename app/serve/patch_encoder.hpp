@@ -39,6 +39,7 @@ class PatchEncoder {
   glm::ivec2 grid_{0};       ///< The number of tiles across and down.
   std::vector<Tile> tiles_;  ///< By rows, from the top.
   size_t rung_ = 0;          ///< The place in the ladder of qualities that suited the last change.
+  size_t rested_bytes_ = 0;  ///< What the tiles at rest took of the last update.
 };
 
 }  // namespace corpuscle::app::serve

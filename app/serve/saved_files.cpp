@@ -26,10 +26,8 @@ void SavedFiles::add(const std::string& path) {
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
   const std::scoped_lock lock(mutex_);
   std::erase_if(files_, [&](const Saved& each) { return each.path == path; });
-  files_.insert(files_.begin(), {path,
-                                 status,
-                                 {++count_, std::filesystem::path(path).filename(),
-                                  size_in_words(static_cast<double>(status.st_size))}});
+  files_.insert(files_.begin(),
+                {path, status, {++count_, std::filesystem::path(path).filename(), status.st_size}});
 }
 
 std::vector<Download> SavedFiles::list() const {

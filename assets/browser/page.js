@@ -1,4 +1,4 @@
-// The page of `corpuscle serve`: keeps a WebSocket to the window, and offers the files that it saves.
+// The page of `corpuscle serve`. It keeps a WebSocket to the window, and offers its saved files.
 
 const TAKEN_OVER = 4000;
 const ENDED = 4001;
@@ -23,7 +23,8 @@ function address(path, query) {
 function showStatus(words, label, onClick = () => showStatus()) {
   status.hidden = !words;
   status.querySelector("p").textContent = words;
-  Object.assign(status.querySelector("button"), { hidden: !label, textContent: label, onclick: onClick });
+  const button = status.querySelector("button");
+  Object.assign(button, { hidden: !label, textContent: label, onclick: onClick });
   if (!words) remote.focus();
 }
 
@@ -34,10 +35,11 @@ function showState({ title, downloads: files }) {
   downloads.hidden = latest === 0;
   downloads.open = latestDownload !== null;
   latestDownload = latest;
-  const items = files.map(({ number, name, size }) => {
+  const items = files.map(({ number, name, bytes }) => {
     const [item, link] = [document.createElement("li"), document.createElement("a")];
-    Object.assign(link, { href: address("download", { file: number }), download: name, textContent: name });
-    item.append(link, ` ${size}`);
+    const href = address("download", { file: number });
+    const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+    item.append(Object.assign(link, { href, download: name, textContent: name }), ` ${size}`);
     return item;
   });
   downloads.querySelector("ul").replaceChildren(...items);
@@ -49,7 +51,7 @@ async function isRefused() {
   return fetch(address("./"), { signal }).then(({ status: code }) => code === 403, () => false);
 }
 
-/** `failures` counts the attempts since the link dropped. With none, the user has asked for this one. */
+/** `failures` counts the attempts since the link dropped. With none, the user has asked. */
 function connect(failures = 0) {
   const url = address("socket", { page: pageName, ...(failures > 0 && { again: 1 }) });
   url.protocol = url.protocol.replace("http", "ws");

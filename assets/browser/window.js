@@ -1,4 +1,4 @@
-// Corpuscle's window within an element, over any transport. app/serve/messages.hpp is the other side.
+// Corpuscle's window in an element, over any transport. app/serve/messages.hpp is the other side.
 
 class RemoteWindow {
   #element;
@@ -15,7 +15,8 @@ class RemoteWindow {
     this.#host = host;
     this.#canvas.style.cssText = "position: absolute; touch-action: none";
     this.#keyboard.style.cssText = "position: absolute; opacity: 0; width: 1px; height: 1px";
-    Object.assign(this.#keyboard, { ariaLabel: "Corpuscle", autocapitalize: "off", spellcheck: false });
+    this.#keyboard.ariaLabel = "Corpuscle";
+    this.#keyboard.autocapitalize = "off";
     element.append(this.#keyboard, this.#canvas);
 
     const send = (input) => this.#sendInput(input);
@@ -97,7 +98,8 @@ class RemoteWindow {
   /** Centres the canvas with each of its pixels on one of the screen's, so that text is sharp. */
   #place() {
     const { width, height, style } = this.#canvas;
-    const [left, top] = this.#room().map((side, i) => Math.max((side - [width, height][i]) >> 1, 0));
+    const margin = (side, i) => Math.max((side - [width, height][i]) >> 1, 0);
+    const [left, top] = this.#room().map(margin);
     for (const [key, pixels] of Object.entries({ left, top, width, height })) {
       style[key] = `${pixels / devicePixelRatio}px`;
     }
