@@ -30,6 +30,14 @@ struct MapStyle {
   float inner = 0;
   float inward = -1;  ///< -1 if lower values are inside, and 1 if higher ones are
   int surfaces = 1;
+  /// Null, or from 0 to 1 by voxel: how far a free energy is raised toward 2 kT above `outer`,
+  /// where it is not drawn.
+  const float* openness = nullptr;
+
+  CORPUSCLE_HD float value(size_t voxel) const {
+    const float own = values[voxel];
+    return openness == nullptr ? own : own + openness[voxel] * glm::max(outer + 2 - own, 0.0F);
+  }
 
   /// Surface 0 is the innermost.
   CORPUSCLE_HD float level(int surface) const {

@@ -23,9 +23,10 @@ struct MapStack {
   CORPUSCLE_HD ivec3 first_voxel(uint32_t brick) const {
     return place(brick % block_size()) * int{brick_side} - 1;
   }
-  CORPUSCLE_HD float nearest(const float* values, ivec3 voxel) const {
-    return values[style.lattice.index(glm::clamp(voxel, ivec3(0), style.lattice.counts - 1))];
+  CORPUSCLE_HD size_t nearest(ivec3 voxel) const {
+    return style.lattice.index(glm::clamp(voxel, ivec3(0), style.lattice.counts - 1));
   }
+  CORPUSCLE_HD float value_at(ivec3 voxel) const { return style.value(nearest(voxel)); }
 
   CORPUSCLE_HD void fill_row(const BrickField& field, size_t row) const {
     const auto brick = static_cast<uint32_t>(row / brick_rows);
@@ -34,7 +35,7 @@ struct MapStack {
     uint32_t inside = 0;
     for (int x = 0; x < brick_side; ++x, ++voxel.x) {
       const float value =
-          style.lattice.holds(voxel) ? style.inward * (nearest(style.values, voxel) - level) : rim;
+          style.lattice.holds(voxel) ? style.inward * (value_at(voxel) - level) : rim;
       field.values[row * brick_side + x] = value;
       inside |= static_cast<uint32_t>(value > 0) << x;
     }
@@ -46,7 +47,7 @@ struct MapStack {
     vec3 differences;
     for (int axis = 0; axis < 3; ++axis) {
       const ivec3 step = corner_offset(1 << axis);
-      differences[axis] = nearest(style.values, voxel + step) - nearest(style.values, voxel - step);
+      differences[axis] = value_at(voxel + step) - value_at(voxel - step);
     }
     return differences;
   }
@@ -58,7 +59,7 @@ struct MapStack {
     const float along = glm::dot(crossing.point - vec3(edge.start), vec3(edge.direction));
     vec3 outward = -style.inward * glm::mix(gradient(from), gradient(to), along);
     // Central differences miss a feature that is one voxel thick, but the edge itself does not.
-    const float rise = 2 * fabsf(nearest(style.values, to) - nearest(style.values, from));
+    const float rise = 2 * fabsf(value_at(to) - value_at(from));
     const float central = glm::dot(outward, crossing.outward);
     outward += crossing.outward * (glm::max(central, 0.5F * rise) - central);
     const float size = glm::max(fabsf(outward.x), glm::max(fabsf(outward.y), fabsf(outward.z)));
@@ -67,7 +68,7 @@ struct MapStack {
 
     const ivec3 inner = glm::dot(crossing.outward, vec3(edge.direction)) > 0 ? from : to;
     const float tint =
-        style.tints != nullptr ? nearest(style.tints, inner) : style.level(brick / block_size());
+        style.tints != nullptr ? style.tints[nearest(inner)] : style.level(brick / block_size());
     return {steps * (vec3(first_voxel(brick)) + crossing.point),
             pack_normal(glm::normalize(to_normal * outward)),
             scale_colour(style.ramp.fraction(tint))};
@@ -115,10 +116,10 @@ class MapMesherOn final : public MapMesher {
   void write_texels(const MapStyle& style, uint32_t* texels) override {
     const float span = glm::max(std::abs(style.inner - style.outer), 1e-30F);
     loops_.for_each(style.lattice.size(), [=] CORPUSCLE_HD(size_t i) {
-      const float depth = style.inward * (style.values[i] - style.outer) / span;
+      const float depth = style.inward * (style.value(i) - style.outer) / span;
       const float density = glm::clamp((1 + 2 * depth) / 3, 0.0F, 1.0F);
       const float colour =
-          style.ramp.fraction((style.tints != nullptr ? style.tints : style.values)[i]);
+          style.ramp.fraction(style.tints != nullptr ? style.tints[i] : style.value(i));
       texels[i] = static_cast<uint32_t>(density * 0xffff) | static_cast<uint32_t>(colour * 0xffff)
                                                                 << 16;
     });

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/frame.hpp"
+#include "molecule/chemistry/multiple_bonds.hpp"
 
 namespace corpuscle::molecule {
 
@@ -53,6 +54,11 @@ class BondFinder {
   /// Those of the frame's topology.
   virtual std::span<const Bond> listed(const Frame& frame, const Array<uint32_t>& chosen) = 0;
   virtual std::span<const Bond> by_distance(const Frame& frame, const Array<uint32_t>& chosen) = 0;
+
+  /// For so many multiple bonds. Gives the number of their thin sticks.
+  virtual size_t place_thin_sticks(size_t bonds, const ThinStickSearch& search) = 0;
+  /// Writes two balls and a link for each of those. `first` is the number of the first ball.
+  virtual void write_thin_sticks(Ball* balls, Bond* links, uint32_t first) = 0;
 };
 
 }  // namespace corpuscle::molecule

@@ -75,6 +75,22 @@ class BondFinderOn final : public BondFinder {
     return bonds_.span();
   }
 
+  size_t place_thin_sticks(size_t bonds, const ThinStickSearch& search) override {
+    thin_collector_.collect(loops_, bonds, search, thin_sticks_);
+    return thin_sticks_.size();
+  }
+
+  void write_thin_sticks(Ball* balls, Bond* links, uint32_t first) override {
+    const ThinStick* sticks = thin_sticks_.data();
+    loops_.for_each(thin_sticks_.size(), [=] CORPUSCLE_HD(size_t i) {
+      const auto start = static_cast<uint32_t>(2 * i);
+      balls[start] = sticks[i].start;
+      balls[start + 1] = sticks[i].end;
+      links[i] = {first + start, first + start + 1};
+    });
+    loops_.finish("writing multiple bonds");
+  }
+
  private:
   DrawnBonds among(const Frame& frame, const Array<uint32_t>& chosen) {
     if (topology_ != frame.topology) {
@@ -92,6 +108,8 @@ class BondFinderOn final : public BondFinder {
   neighbours::NeighbourFinder<Loops> finder_{device_};
   Collector<Bond, 1> listed_collector_{device_};
   Collector<Bond, 4> near_collector_{device_};
+  Collector<ThinStick, 2> thin_collector_{device_};
+  Buffer<ThinStick> thin_sticks_{device_};
   Buffer<uint32_t> places_{device_};
   Buffer<Bond> bonds_{device_};
 

@@ -39,46 +39,16 @@ uint32_t atom_beside(const BondGraph& graph, Bond bond) {
 
 }  // namespace
 
-MultipleBonds::MultipleBonds(const Topology& topology, std::span<const uint32_t> chosen) {
-  if (topology.bond_orders.empty()) return;
+std::vector<MultipleBond> multiple_bonds(const Topology& topology,
+                                         std::span<const uint32_t> chosen) {
+  std::vector<MultipleBond> found;
   const BondGraph graph(topology);
   for (const Bond places : bonds_among(topology.bonds(), topology.count, chosen)) {
     const Bond atoms{chosen[places.first], chosen[places.second]};
     if (const BondOrder order = topology.order_of(atoms); order != BondOrder::single)
-      bonds_.push_back({atoms, places, atom_beside(graph, atoms), order});
+      found.push_back({atoms, places, atom_beside(graph, atoms), order});
   }
-}
-
-Marks MultipleBonds::marks(const Frame& frame, std::span<const Rgba> colours, float radius,
-                           float offset) const {
-  constexpr float longest = 3;  // beyond it, a periodic cell has split the bond
-  const std::span<const vec3> positions = frame.positions.host();
-  Marks made;
-  for (const Stated& bond : bonds_) {
-    const vec3 start = positions[bond.atoms.first];
-    const vec3 way = positions[bond.atoms.second] - start;
-    if (glm::length(way) == 0 || glm::length(way) > longest) continue;
-    vec3 normal = glm::cross(way, positions[bond.beside] - start);
-    if (glm::length(normal) < 0.05F) normal = glm::cross(way, vec3(0.48F, 0.6F, 0.64F));
-    const vec3 side = offset * glm::normalize(glm::cross(normal, way));
-    const auto add = [&](vec3 shift, float from, float to) {
-      const auto first = static_cast<uint32_t>(made.balls.size());
-      for (const float along : {from, to}) {
-        made.balls.push_back({start + along * way + shift, radius,
-                              colours[along < 0.5F ? bond.places.first : bond.places.second],
-                              along < 0.5F ? bond.atoms.first : bond.atoms.second});
-      }
-      made.sticks.push_back({first, first + 1});
-    };
-    if (bond.order == BondOrder::aromatic) {
-      add(side, 0.24F, 0.38F);
-      add(side, 0.62F, 0.76F);
-    } else {
-      add(side, 0.22F, 0.78F);
-    }
-    if (bond.order == BondOrder::threefold) add(-side, 0.22F, 0.78F);
-  }
-  return made;
+  return found;
 }
 
 }  // namespace corpuscle::molecule

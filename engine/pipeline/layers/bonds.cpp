@@ -22,9 +22,10 @@ class BondsLayer final : public BallsLayer {
     } else if (input.particles.version != particles_version_) {
       particles_version_ = 0;
       bonds_ = finder_->listed(frame, input.particles.indices);
-      multiple_ = frame.topology->bond_orders.empty()
-                      ? molecule::MultipleBonds()
-                      : molecule::MultipleBonds(*frame.topology, input.particles.indices.host());
+      multiple_ =
+          frame.topology->bond_orders.empty()
+              ? Array<molecule::MultipleBond>()
+              : Array(molecule::multiple_bonds(*frame.topology, input.particles.indices.host()));
       particles_version_ = input.particles.version;
     }
     const float radius = input.settings.as_float("radius");
@@ -33,16 +34,17 @@ class BondsLayer final : public BallsLayer {
         show(input.particles.view(frame, device()),
              HasBalls ? surface::BallSize{.scale = input.settings.as_float("radius_scale")}
                       : surface::BallSize{.fixed = radius});
-    beside_ = {};
+    thin_sticks_ = 0;
     if (!recomputes_ && !multiple_.empty() && input.settings.toggle("bond_orders")) {
       const float thinner = HasBalls ? radius : 0.45F * radius;
-      beside_ = multiple_.marks(frame, input.particles.colours.host(), thinner,
-                                1.35F * (radius + thinner));
+      thin_sticks_ = finder_->place_thin_sticks(
+          multiple_.size(),
+          {multiple_.on(device()).data(), frame.positions.on(device()).data(),
+           input.particles.colours.on(device()).data(), thinner, 1.35F * (radius + thinner)});
     }
     atoms_ = geometry.points;
-    for (Bond& each : beside_.sticks) each = {each.first + atoms_, each.second + atoms_};
-    geometry.points += beside_.balls.size();
-    geometry.links = bonds_.size() + beside_.sticks.size();
+    geometry.points += 2 * thin_sticks_;
+    geometry.links = bonds_.size() + thin_sticks_;
     geometry.opacity = input.settings.as_float("opacity");
     geometry.cell = frame.cell;
     if (HasBalls) geometry.stick_radius = radius;
@@ -52,11 +54,9 @@ class BondsLayer final : public BallsLayer {
   void write(GeometryMemory memory) override {
     BallsLayer::write(memory);
     device().copy(memory.links, bonds_.data(), bonds_.size_bytes());
-    if (beside_.balls.empty()) return;
-    device().copy(static_cast<Ball*>(memory.points) + atoms_, beside_.balls.data(),
-                  std::span(beside_.balls).size_bytes());
-    device().copy(static_cast<Bond*>(memory.links) + bonds_.size(), beside_.sticks.data(),
-                  std::span(beside_.sticks).size_bytes());
+    if (thin_sticks_ == 0) return;
+    finder_->write_thin_sticks(static_cast<Ball*>(memory.points) + atoms_,
+                               static_cast<Bond*>(memory.links) + bonds_.size(), atoms_);
   }
 
   bool is_routine(const Frame& /*frame*/, const Settings& settings) const override {
@@ -67,8 +67,8 @@ class BondsLayer final : public BallsLayer {
   std::unique_ptr<molecule::BondFinder> finder_;
   bool recomputes_ = false;
   std::span<const Bond> bonds_;
-  molecule::MultipleBonds multiple_;
-  Marks beside_;  ///< which follow the atoms and their bonds
+  Array<molecule::MultipleBond> multiple_;
+  size_t thin_sticks_ = 0;  ///< In the geometry, they follow the atoms and their bonds.
   uint32_t atoms_ = 0;
   uint64_t particles_version_ = 0;
 };

@@ -54,9 +54,10 @@ class IlsLayer final : public Layer {
     report.progress = share_done;
     report.shows_errors = settings.toggle("show_errors") && !report.map.errors.empty();
     if (!averaging_failure_.empty()) report.warnings.push_back(averaging_failure_);
-    const std::span<const float> hidden = settings.toggle("show_outside") || input.is_measured
-                                              ? std::span<const float>()
-                                              : openness(input, report.map.energies.lattice);
+    const Array<float> none;
+    const Array<float>& hidden = settings.toggle("show_outside") || input.is_measured
+                                     ? none
+                                     : openness(input, report.map.energies.lattice);
     if (!hidden.empty())
       report.notes.emplace_back("There is no water, so the map is not drawn outside the solute.");
     return display_.describe(new_report(std::move(report)), settings, hidden);
@@ -80,7 +81,7 @@ class IlsLayer final : public Layer {
 
   /// In a vacuum, all the outside of a macromolecule attracts the probe, and would hide the sites.
   /// It is empty for any other system, and is found once for each plan.
-  std::span<const float> openness(const LayerInput& input, const Lattice& lattice) {
+  const Array<float>& openness(const LayerInput& input, const Lattice& lattice) {
     if (openness_) return *openness_;
     const Frame& frame = first_->topology == input.frame.topology ? *first_ : input.frame;
     const std::span<const uint32_t> atoms = input.particles.indices.host();
@@ -193,7 +194,7 @@ class IlsLayer final : public Layer {
   std::map<size_t, Buffer<float>> recent_;
   IlsAverage window_{backend_};
   IlsAverage running_{backend_};
-  std::optional<std::vector<float>> openness_;
+  std::optional<Array<float>> openness_;
   MapDisplay display_{backend_};
   std::string averaging_failure_;
   std::optional<Task> averaging_;  // last, so that it ends before the members that it uses

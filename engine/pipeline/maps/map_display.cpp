@@ -61,7 +61,7 @@ Parameters map_display_parameters() {
 }
 
 Geometry MapDisplay::describe(MapReport& report, const Settings& settings,
-                              std::span<const float> openness) {
+                              const Array<float>& openness) {
   const Lattice& lattice = report.map.energies.lattice;
   const std::string& style = settings.word("style");
   shape_ = style == "volume" ? Shape::volume : style == "slice" ? Shape::slice : Shape::mesh;
@@ -73,28 +73,22 @@ Geometry MapDisplay::describe(MapReport& report, const Settings& settings,
   const float start = shape_ == Shape::slice ? 0 : 0.3F;
   report.ramp = report.shows_errors ? surface::ColourRamp{1, 0, start}
                                     : surface::ColourRamp{outer, inner, start};
-  masked_ = {};
-  if (!openness.empty() && shape_ != Shape::slice) {
-    const std::span<const float> energies = report.map.energies.values.host();
-    std::vector<float> masked(energies.size());
-    for (size_t i = 0; i < masked.size(); ++i)
-      masked[i] = energies[i] + openness[i] * std::max(outer + 2 - energies[i], 0.0F);
-    masked_ = Array(std::move(masked));
-  }
+  const bool is_masked = !openness.empty() && shape_ != Shape::slice;
   const auto numbered = std::min<size_t>(report.sites.size(), settings.integer("numbered_sites"));
   for (size_t i = 0; i < numbered; ++i) {
     const MapSite& site = report.sites[i];
-    if (masked_.empty() || site.is_buried.value_or(true))
+    if (!is_masked || site.is_buried.value_or(true))
       report.labels.push_back({site.position, std::to_string(i + 1)});
   }
   style_ = {.lattice = lattice,
-            .values = (masked_.empty() ? report.map.energies.values : masked_).on(device_).data(),
+            .values = report.map.energies.values.on(device_).data(),
             .tints = report.shows_errors ? report.map.errors.on(device_).data() : nullptr,
             .ramp = report.ramp,
             .outer = outer,
             .inner = inner,
             .inward = is_density ? 1.0F : -1.0F,
-            .surfaces = inner == outer ? 1 : static_cast<int>(settings.integer("surfaces"))};
+            .surfaces = inner == outer ? 1 : static_cast<int>(settings.integer("surfaces")),
+            .openness = is_masked ? openness.on(device_).data() : nullptr};
 
   Geometry geometry{.shape = shape_,
                     .points = lattice.size(),

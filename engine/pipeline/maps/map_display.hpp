@@ -12,16 +12,14 @@ class MapDisplay {
   explicit MapDisplay(Backend& backend)
       : device_(backend.device()), mesher_(backend.make<surface::MapMesher>()) {}
 
-  /// Also gives the report its legend. The report must live until write() has returned.
-  /// `openness`, if any, is from 0 to 1 by voxel, and the map is not shown where it is 1.
-  Geometry describe(MapReport& report, const Settings& settings,
-                    std::span<const float> openness = {});
+  /// Also gives the report its legend. `openness`, if any, is from 0 to 1 by voxel, and the map is
+  /// not shown where it is 1. Both must live until write() has returned.
+  Geometry describe(MapReport& report, const Settings& settings, const Array<float>& openness = {});
   void write(GeometryMemory memory);
 
  private:
   Device& device_;
   std::unique_ptr<surface::MapMesher> mesher_;
-  Array<float> masked_;
   surface::MapStyle style_;
   Shape shape_ = Shape::mesh;
 };
