@@ -6,6 +6,7 @@ option(CORPUSCLE_CUDA "Build the CUDA back end, which needs the CUDA toolkit" ON
 option(CORPUSCLE_FUZZ "Link the parsers with libFuzzer, as fuzz/run does" OFF)
 option(CORPUSCLE_LINE_INFO "Keep the source lines of kernels, for profilers" ON)
 option(CORPUSCLE_MPI "Work across the processes of a launcher, which needs MPI" ON)
+option(CORPUSCLE_PYTHON "Offer the target corpuscle_python, where nanobind is found" ON)
 option(CORPUSCLE_TESTS "Build the tests" ON)
 option(CORPUSCLE_UNITY "Compile each folder as one file" ON)
 option(CORPUSCLE_WERROR "Treat warnings as errors" OFF)
@@ -57,6 +58,7 @@ corpuscle_module(engine/base PUBLIC glm::glm-header-only)
 target_sources(corpuscle_base PRIVATE ${PROJECT_BINARY_DIR}/embedded.cpp)
 corpuscle_module(engine/compute PUBLIC corpuscle_base)
 corpuscle_module(engine/data PUBLIC corpuscle_compute)
+corpuscle_module(engine/arrays PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/neighbours PUBLIC corpuscle_data PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/molecule PUBLIC corpuscle_neighbours PRIVATE OpenMP::OpenMP_CXX)
 corpuscle_module(engine/surface PUBLIC corpuscle_neighbours PRIVATE OpenMP::OpenMP_CXX)
@@ -77,7 +79,7 @@ foreach(method corpuscle_analysis corpuscle_ils corpuscle_surface ${models})
   # Lets loops that take roots or choose between values be vectorised. No result changes.
   target_compile_options(${method} PRIVATE -fno-trapping-math -fno-math-errno)
 endforeach()
-corpuscle_module(engine/scene PUBLIC corpuscle_analysis ${models})
+corpuscle_module(engine/scene PUBLIC corpuscle_analysis corpuscle_arrays ${models})
 corpuscle_module(engine/jobs PUBLIC corpuscle_scene)
 corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
@@ -134,6 +136,7 @@ corpuscle_warnings(corpuscle)
 
 include(cmake/library.cmake)
 include(cmake/install.cmake)
+include(cmake/python.cmake)
 
 add_library(corpuscle_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cpp)
 target_include_directories(corpuscle_parsers PUBLIC ${PROJECT_BINARY_DIR}/include/app)

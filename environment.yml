@@ -37,6 +37,11 @@ dependencies:
   - libboost-headers=1.91
   - libjpeg-turbo=3
   - openssl=3
+  # The Python package
+  - nanobind=2.12
+  - hatchling=1
+  - numpy
+  - patchelf=0.19
   # Several processes
   - openmpi=5.0
   # Tests

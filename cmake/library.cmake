@@ -7,11 +7,6 @@ if(CORPUSCLE_CUDA)
   list(APPEND modules corpuscle_cuda)
   target_compile_definitions(corpuscle_engine PRIVATE CORPUSCLE_WITH_CUDA)
 endif()
-foreach(module IN LISTS modules)
-  set_target_properties(${module} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  # Lets functions be inlined as they are in the other modules.
-  target_compile_options(${module} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
-endforeach()
 
 file(GLOB headers CONFIGURE_DEPENDS library/include/corpuscle/*.hpp)
 target_sources(corpuscle_engine PUBLIC FILE_SET HEADERS BASE_DIRS library/include FILES ${headers})

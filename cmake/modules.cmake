@@ -30,6 +30,10 @@ function(corpuscle_module folder)
   target_include_directories(corpuscle_${name} PUBLIC ${root})
   target_link_libraries(corpuscle_${name} ${ARGN})
   corpuscle_warnings(corpuscle_${name})
+  # They also go into the library and the Python module. The flag lets functions be inlined even so.
+  set_target_properties(corpuscle_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(corpuscle_${name} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
   if(name STREQUAL cuda) # whose other files the library takes one by one
     list(FILTER sources INCLUDE REGEX "/cuda/analysis/")
   endif()

@@ -52,6 +52,7 @@ class CudaDevice final : public Device {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying memory");
     wait("copying memory");
   }
+  void await_others() override { cudaDeviceSynchronize(); }
 
  private:
   void* obtain(size_t bytes) override {

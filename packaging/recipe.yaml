@@ -5,6 +5,7 @@ context:
   # A card runs the code of its own major version, of any minor one up to its own. So these serve
   # Turing, Ampere and Ada, Hopper, and both kinds of Blackwell. Later cards compile the last one's PTX.
   architectures: ${{ env.get("CORPUSCLE_CUDA_ARCH", default="75-real;80-real;90-real;100-real;120") }}
+  python_version: ${{ env.get("CORPUSCLE_PYTHON_VERSION", default="3.13") }}
 
 package:
   name: corpuscle
@@ -30,8 +31,13 @@ build:
       -DCMAKE_LIBRARY_PATH="$BUILD_PREFIX/targets/x86_64-linux/lib"
       -DCMAKE_CUDA_ARCHITECTURES="${{ architectures }}"
       -DCORPUSCLE_BUNDLE=OFF -DCORPUSCLE_LINE_INFO=OFF -DCORPUSCLE_TESTS=OFF
+      -DPython_EXECUTABLE="$PYTHON"
     - cmake --build build-package --parallel "$CPU_COUNT"
     - cmake --install build-package --strip
+    - cmake --build build-package --parallel "$CPU_COUNT" --target corpuscle_python
+    - cp -r python/corpuscle "$SP_DIR/"
+    - $STRIP -o "$SP_DIR/corpuscle/_core.abi3.so" build-package/python/_core.abi3.so
+    - $PYTHON -B -m corpuscle._stubs >stubs.pyi && mv stubs.pyi "$SP_DIR/corpuscle/__init__.pyi"
 
 requirements:
   build:
@@ -65,7 +71,11 @@ requirements:
     - libjpeg-turbo 3.*
     - openssl 3.*
     - openmpi 5.0.*
+    - python ${{ python_version }}.*
+    - nanobind 2.12.*
+    - numpy
   run:
+    - numpy
     - ${{ pin_compatible('gemmi', upper_bound='x.x.x') }}
   # The CUDA runtime is linked statically, and GLM is headers alone.
   ignore_run_exports:
@@ -82,6 +92,7 @@ tests:
   - script:
       - corpuscle surface demo:protein -o protein.obj
       - test -s protein.obj
+      - python -c "import corpuscle; assert corpuscle.surface('demo:protein').area > 0"
 
 about:
   summary: A viewer for particle systems, in which everything on screen is computed live on the GPU

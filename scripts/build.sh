@@ -17,7 +17,9 @@ gpu_architecture() {
 
 # Compiling the kernels takes minutes, so it waits until a driver could run them, or they are asked for.
 wants_cuda() {
-  if [[ -n ${CORPUSCLE_CUDA_ARCH:-} ]] || command -v nvidia-smi >/dev/null; then
+  if [[ ${CORPUSCLE_CUDA_ARCH:-} == none ]]; then
+    echo OFF
+  elif [[ -n ${CORPUSCLE_CUDA_ARCH:-} ]] || command -v nvidia-smi >/dev/null; then
     echo ON
   else
     echo OFF
@@ -34,13 +36,14 @@ in_environment() {
 
 configure() {
   local stamp=$root/build/.configured wanted
-  wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
+  wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-} ${CORPUSCLE_PYTHON:-}"
   [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   say "configuring the build"
   in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING -Wno-unused-cli \
     -DCORPUSCLE_CUDA="$(wants_cuda)" \
     -DCMAKE_CUDA_ARCHITECTURES="${CORPUSCLE_CUDA_ARCH:-$(gpu_architecture)}" \
     -DCORPUSCLE_WERROR="${CORPUSCLE_WERROR:-OFF}" \
+    -DPython_EXECUTABLE="${CORPUSCLE_PYTHON:-$root/.env/main/bin/python}" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 || return
   echo "$wanted" >"$stamp"
 }
@@ -51,6 +54,15 @@ build() { # TARGET...
   in_environment ninja -C "$root/build" "$@" |
     sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
   return "${PIPESTATUS[0]}"
+}
+
+# Builds the wheel in build/wheel, and prints its path.
+build_wheel() {
+  local made=$root/build/wheel
+  ensure_environment main "$root/environment.yml" || return
+  rm -rf "$made"
+  (cd "$root" && in_environment python -m hatchling build --target wheel --directory "$made") >&2 || return
+  echo "$made"/*.whl
 }
 
 # It has an environment of its own, since it brings many libraries. Without it, all but movies work.

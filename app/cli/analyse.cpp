@@ -41,7 +41,7 @@ std::vector<size_t> frames_to_analyse(Invocation invocation, const scene::Scene&
 
 Json run_analyse(const Invocation& invocation) {
   const pipeline::ModifierKind& kind = scene::modifier_kind(invocation.names[0]);
-  if (!invocation.output.empty()) invocation.expect_extension(kind.outputs);
+  if (!invocation.output.empty()) io::expect_extension(invocation.output, kind.outputs);
   const auto backend = invocation.agreed_backend();
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation,

@@ -6,7 +6,6 @@
 
 #include "app/backends.hpp"
 #include "app/cli/terminal.hpp"
-#include "base/strings.hpp"
 
 namespace corpuscle::app {
 
@@ -22,13 +21,6 @@ const Value* Invocation::flag(std::string_view name) const {
 std::optional<std::string> Invocation::word(std::string_view name) const {
   const Value* value = flag(name);
   return value == nullptr ? std::nullopt : std::optional(to_text(*value));
-}
-
-void Invocation::expect_extension(std::string_view extensions) const {
-  const size_t dot = output.rfind('.');
-  if (dot != std::string::npos && is_one_of(lower_case(output.substr(dot + 1)), extensions)) return;
-  throw UsageError(text("{}: the output's name must end in .{}.", output,
-                        join(split(extensions, ' '), " or .")));
 }
 
 std::unique_ptr<Backend> Invocation::leading_backend() const {

@@ -33,8 +33,6 @@ struct Invocation {
 
   const Value* flag(std::string_view name) const;
   std::optional<std::string> word(std::string_view name) const;
-  /// Throws UsageError unless the output ends in one of these.
-  void expect_extension(std::string_view extensions) const;
   /// For a command that only the first rank runs. Its simulations use the others.
   std::unique_ptr<Backend> leading_backend() const;
   /// For a command that all ranks run. Throws unless theirs are of one kind.

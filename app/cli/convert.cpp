@@ -5,29 +5,13 @@
 #include "app/cli/terminal.hpp"
 #include "base/strings.hpp"
 #include "io/export/frame_files.hpp"
-#include "io/formats.hpp"
 #include "jobs/jobs.hpp"
-#include "molecule/attributes.hpp"
 
 namespace corpuscle::app {
 namespace {
 
-/// Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
-void prepare_to_lose_cell(scene::Scene& scene, const Invocation& invocation) {
-  const scene::SourceItem& item = scene.sources()[0];
-  const FramePointer first = item.frame(0);
-  if (!first->cell) return;
-  if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty()) {
-    scene.apply(Edit::set("sources.0.centre", item.settings["align"]));
-  }
-  say(
-      text("{} cannot hold a cell that turns with the fit, so it has none, and its molecules are "
-           "whole around the fitted atoms. Extended XYZ keeps the cell.",
-           invocation.output));
-}
-
 Json run_convert(const Invocation& invocation) {
-  invocation.expect_extension(io::frame_extensions);
+  io::expect_extension(invocation.output, io::frame_extensions);
   // Frames start and end on the host, so "auto" does not wait for a GPU.
   const auto backend =
       start_backend(invocation.backend == "auto" ? "cpu" : invocation.backend, say);
@@ -35,11 +19,7 @@ Json run_convert(const Invocation& invocation) {
   open_scene(scene, invocation, Defaults::none);
   const scene::SourceItem& item = source_with_flags(scene, invocation);
   if (!item.chain->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
-  molecule::need_positions(*item.source->first());
-  if (is_one_of(io::extension_of(invocation.output), "extxyz xyz csv"))
-    scene.apply(Edit::set("sources.0.every_digit", true));
-  if (item.chain->alignment() != nullptr && !io::FrameWriter::keeps_turned_cell(invocation.output))
-    prepare_to_lose_cell(scene, invocation);
+  jobs::prepare_to_convert(scene, invocation.output, say);
   const std::vector frames = frame_or_frames(invocation, scene, *item.source);
   size_t most_atoms = 0;
   run_watched("Converting", [&](Progress& progress) {

@@ -23,7 +23,7 @@ class Outputs {
     for (const pipeline::MapExport& kind : pipeline::map_exports()) {
       const auto path = kind.name == "map" ? invocation.output : invocation.word(kind.name);
       if (!path) continue;
-      Invocation{.output = *path}.expect_extension(kind.extensions);
+      io::expect_extension(*path, kind.extensions);
       for (const auto& [other, earlier] : wanted_) {
         if (io::is_same_path(earlier, *path))
           throw UsageError(

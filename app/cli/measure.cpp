@@ -73,7 +73,7 @@ Json summary(const pipeline::TimeSeries& series, const std::string& name, bool w
 
 Json run_measure(const Invocation& invocation) {
   const bool saves = !invocation.output.empty();
-  if (saves) invocation.expect_extension("csv");
+  if (saves) io::expect_extension(invocation.output, "csv");
   const auto backend = invocation.leading_backend();
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::modifiers);

@@ -33,7 +33,7 @@ Json run_movie(scene::Scene& scene, const Invocation& invocation, glm::ivec2 siz
 }
 
 Json run_render(const Invocation& invocation) {
-  invocation.expect_extension(text("png {}", io::movie_extensions));
+  io::expect_extension(invocation.output, text("png {}", io::movie_extensions));
   const auto size_flag = invocation.word("size");
   const auto given_size = size_flag ? std::optional(parse_size(*size_flag)) : std::nullopt;
   const auto backend = invocation.agreed_backend();

@@ -248,9 +248,7 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
   if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
 
   const int64_t count = count_frames(sources, parsed->counts_from_end() ? SIZE_MAX : parsed->end);
-  const pipeline::FrameRange kept = parsed->from_start(count);
-  std::vector<size_t> frames(kept.size_among(count));
-  for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i);
+  std::vector<size_t> frames = parsed->frames_among(count);
   if (frames.empty()) {
     fail("The frames {} are none of the input's {}.", range, count_frames(sources, SIZE_MAX));
   }

@@ -12,7 +12,7 @@ namespace corpuscle::app {
 namespace {
 
 Json run_surface(const Invocation& invocation) {
-  invocation.expect_extension(text("{} csv", io::mesh_extensions));
+  io::expect_extension(invocation.output, text("{} csv", io::mesh_extensions));
   const bool is_table = io::extension_of(invocation.output) == "csv";
   if (!is_table && invocation.flag("frames") != nullptr) {
     throw UsageError(

@@ -6,6 +6,7 @@
 #include "app/panels/panels.hpp"
 #include "scene/movie_plan.hpp"
 #include "scene/opening/inputs.hpp"
+#include "scene/python_script.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -63,6 +64,11 @@ void add_keyframe(PanelContext& context, Layout& /*layout*/) {
       {Edit::Action::set, "output", "", {{"keyframes", keyframes}, {"motion", "keyframes"}}});
   context.notices.post(Notice::Kind::done,
                        text("This view is keyframe {} of the movie.", keyframes.size()));
+}
+
+void copy_as_python(PanelContext& context, Layout& /*layout*/) {
+  ImGui::SetClipboardText(scene::scene_to_python(context.scene).c_str());
+  context.notices.post(Notice::Kind::done, "A script for this scene is on the clipboard.");
 }
 
 void zoom_to_selection(PanelContext& context, Layout& layout) {
@@ -146,6 +152,8 @@ std::span<const Action> actions() {
       {"Edit", "Undo", ImGuiMod_Ctrl | ImGuiKey_Z, "Ctrl+Z",
        "Take back the last change to the scene.", travel<-1>},
       {"Edit", "Redo", ImGuiMod_Ctrl | ImGuiKey_Y, "Ctrl+Y", "Make it again.", travel<1>},
+      {"Edit", "Copy as Python", 0, "", "Copy a script that makes this scene again.",
+       copy_as_python},
       {"Edit", "Add keyframe", ImGuiKey_K, "K",
        "Keep this view for a movie's camera to pass through.", add_keyframe},
       {"View", "Fit", ImGuiKey_F, "F", "Bring everything that is drawn into view.",

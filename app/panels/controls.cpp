@@ -283,7 +283,8 @@ void plot_line(const char* name, std::span<const double> x, std::span<const doub
 
 std::string source_title(const scene::SourceItem& item) {
   if (!item.kind->reads_files)
-    return item.kind->simulation != nullptr ? item.kind->simulation->title : item.kind->name;
+    return item.kind->simulation != nullptr ? item.kind->simulation->title
+                                            : item.settings.word("given");
   return std::filesystem::path(item.settings.words("files").back()).filename();
 }
 

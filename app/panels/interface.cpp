@@ -67,6 +67,8 @@ struct Interface::Panels {
   Box draw_frame(PanelContext& context, Box view);
   Box draw_dock(PanelContext& context, const scene::LayerItem& chosen, Box view);
 
+  ImGuiContext* imgui = ImGui::CreateContext();
+  ImPlotContext* implot = ImPlot::CreateContext();
   float scale = 0;
   Layout layout;
   Sidebar sidebar;
@@ -110,7 +112,7 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   // The table, the plots and a map's panel share one place.
   const auto map = shown_map(context, chosen.id);
   const bool has_sites = map && !map->report->unit.name.empty();
-  const bool has_plots = ((!context.plots.all().empty() && scene.frame_count() > 1) ||
+  const bool has_plots = ((!context.plots.all().empty() && scene.has_several_frames()) ||
                           !shown_tables(context).empty()) &&
                          (!has_sites || map->settings != &chosen.settings);
   if (layout.shows_table || (layout.shows_plots && has_plots)) {
@@ -123,14 +125,19 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
 }
 
 Interface::Interface(Window& window) : window_(window), panels_(std::make_unique<Panels>()) {
-  ImGui::CreateContext();
-  ImPlot::CreateContext();
+  make_current();
   ImGui::GetIO().IniFilename = nullptr;
   window.attach_imgui();
   ImGui_ImplOpenGL3_Init("#version 450 core");
 }
 
+void Interface::make_current() {
+  ImGui::SetCurrentContext(panels_->imgui);
+  ImPlot::SetCurrentContext(panels_->implot);
+}
+
 Interface::~Interface() {
+  make_current();
   ImGui_ImplOpenGL3_Shutdown();
   window_.detach_imgui();
   ImPlot::DestroyContext();

@@ -13,6 +13,8 @@ class Interface {
   explicit Interface(Window& window);
   ~Interface();
 
+  /// ImGui has one current context for the process, which this sets.
+  void make_current();
   /// Takes input and places the panels. Gives the pixels that they leave for the picture.
   scene::Region lay_out(PanelContext& context);
   /// Draws what was laid out, over the picture.

@@ -153,7 +153,7 @@ void draw_plot(PanelContext& context, Layout& layout, const scene::Plot& plot,
 void draw_time_series_plots(PanelContext& context, Layout& layout) {
   const std::list<scene::Plot>& plots = context.plots.all();
   const std::vector<ShownTable> tables = shown_tables(context);
-  const size_t plot_count = context.scene.frame_count() > 1 ? plots.size() : 0;
+  const size_t plot_count = context.scene.has_several_frames() ? plots.size() : 0;
   if (plot_count + tables.size() == 0)
     return paragraph("Click two to four particles to measure them, or add a Measure layer.",
                      tint::muted);

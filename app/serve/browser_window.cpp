@@ -14,6 +14,7 @@ namespace {
 namespace gl = render::gl;
 
 constexpr double refresh_ms = 1000.0 / 60;
+constexpr double longest_silence_ms = 30'000;
 constexpr double never = INFINITY;
 
 }  // namespace
@@ -39,6 +40,15 @@ BrowserWindow::BrowserWindow(Inbox& inbox, SavedFiles& saved_files, const Stream
     : inbox_(inbox), saved_files_(saved_files), options_(options), surface_(new Surface()) {}
 
 BrowserWindow::~BrowserWindow() = default;
+
+void BrowserWindow::set_current(bool is_current) {
+  surface_->context.set_current(is_current);
+}
+
+std::optional<double> BrowserWindow::patience_ms() const {
+  if (serve_again_at_ == never) return std::nullopt;
+  return std::max(serve_again_at_ - inbox_.now(), 0.0);
+}
 
 void BrowserWindow::prepare_imgui() {
   ImGuiIO& io = ImGui::GetIO();
@@ -66,7 +76,7 @@ void BrowserWindow::show_frame() {
   shown_at_ = inbox_.now() - since_frame_.ms();
   page_->has_new_frame = true;
   if (!ImGuiInput::is_queued()) page_->drawn_inputs = page_->inputs;
-  serve_page();
+  serve_again_at_ = serve_page();
 }
 
 void BrowserWindow::read_frame(Image& image) const {
@@ -84,8 +94,11 @@ bool BrowserWindow::wait_for_events(std::optional<double> ms) {
       is_behind ? 0 : std::max(inbox_.now() + ms.value_or(never), shown_at_ + refresh_ms);
   for (;;) {
     const Inbox::Mail mail = inbox_.take(std::min(end, serve_page()));
-    if (take(mail)) return true;
-    if (mail.is_woken || mail.connection || inbox_.now() >= end) return false;
+    const bool is_stirred = take(mail);
+    if (!is_stirred && !mail.is_woken && !mail.connection && inbox_.now() < end) continue;
+    // After input, the link is left for the frame that answers it.
+    serve_again_at_ = is_stirred ? 0 : serve_page();
+    return is_stirred;
   }
 }
 
@@ -111,7 +124,10 @@ bool BrowserWindow::take(const Inbox::Mail& mail) {
       ++page_->inputs;
     }
   }
-  return is_stirred;
+  if (mail.excuses_replies) page_->pacer.excuse_replies(inbox_.now());
+  const bool was_silent =
+      std::exchange(page_->is_silent, page_->pacer.waiting_ms(inbox_.now()) > longest_silence_ms);
+  return is_stirred || (was_silent && !page_->is_silent);
 }
 
 void BrowserWindow::fit(const PageSize& room) {

@@ -24,13 +24,17 @@ class BrowserWindow : public Window {
   BrowserWindow(Inbox& inbox, SavedFiles& saved_files, const StreamOptions& options);
   ~BrowserWindow() override;
 
+  void set_current(bool is_current) override;
   void attach_imgui() override { input_.attach(); }
   void detach_imgui() override {}
   void prepare_imgui() override;
-  glm::ivec2 framebuffer_size() const override { return page_ ? page_->size : glm::ivec2(0); }
+  glm::ivec2 framebuffer_size() const override {
+    return page_ && !page_->is_silent ? page_->size : glm::ivec2(0);
+  }
   float content_scale() const override { return scale_; }
   void set_title(const std::string& title) override { title_ = title; }
   bool wait_for_events(std::optional<double> ms) override;
+  std::optional<double> patience_ms() const override;
   void wake() override { inbox_.wake(); }
   bool is_remote() const override { return true; }
   void note_saved(const std::string& path) override { saved_files_.add(path); }
@@ -49,6 +53,7 @@ class BrowserWindow : public Window {
     PatchEncoder encoder;
     glm::ivec2 size{0};
     bool has_new_frame = false;
+    bool is_silent = false;  ///< Whether it has long stopped answering, and so counts as hidden.
     /// Counts of its inputs: all so far, those that the last frame follows, and those that the last
     /// update did.
     uint64_t inputs = 0;
@@ -73,6 +78,7 @@ class BrowserWindow : public Window {
   std::string title_;
   float scale_ = 1;
   double shown_at_ = 0;
+  double serve_again_at_ = 0;
   Stopwatch since_frame_;
 };
 

@@ -31,6 +31,11 @@ void Inbox::wake() {
   changed_.notify_one();
 }
 
+void Inbox::excuse_replies() {
+  const std::scoped_lock lock(mutex_);
+  mail_.excuses_replies = true;
+}
+
 Inbox::Mail Inbox::take(double until) {
   constexpr double day_ms = 864e5;
   std::unique_lock lock(mutex_);

@@ -24,6 +24,7 @@ class Inbox {
     std::optional<Sender> connection;
     std::vector<Arrival> arrivals;
     bool is_woken = false;
+    bool excuses_replies = false;
   };
 
   /// Replaces any earlier page, and forgets what that one said. Null stands for no page.
@@ -31,6 +32,8 @@ class Inbox {
   /// Throws if the message is malformed, or if the window is too far behind to keep it.
   void deliver(std::string_view message);
   void wake();
+  /// Tells that the transport may be holding the page's replies back. It wakes nobody.
+  void excuse_replies();
 
   /// Waits until there is something, or until a time by `now()`, which may be infinite.
   Mail take(double until);

@@ -41,6 +41,13 @@ void Pacer::note_sent(size_t bytes, double now) {
       std::max(free_at_, now - shortest_frame_ms) + flying_.back().bytes / most_bytes_per_ms_;
 }
 
+void Pacer::excuse_replies(double now) {
+  constexpr double least_wait_ms = 200;
+  const double wait_ms =
+      std::max({least_wait_ms, 4 * round_trip_.value_or(0), (now - latest_arrival_) / 100});
+  while (waiting_ms(now) > wait_ms) flying_.pop_front();
+}
+
 void Pacer::note_painted(const Painted& reply, double now) {
   if (flying_.empty() || reply.number != next_number_ - flying_.size()) return;
   const Flight flight = flying_.front();

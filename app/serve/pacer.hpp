@@ -27,6 +27,11 @@ class Pacer {
   void note_sent(size_t bytes, double now);
   /// A reply that is not to the oldest update on its way is ignored.
   void note_painted(const Painted& reply, double now);
+  /// How long the oldest update has waited for its reply.
+  double waiting_ms(double now) const { return is_idle() ? 0 : now - flying_.front().sent_at; }
+  /// For a transport that holds replies back for a time, as a busy notebook may: stops waiting for
+  /// them after a while. That grows with the silence, since the page may have gone.
+  void excuse_replies(double now);
 
  private:
   struct Flight {

@@ -13,6 +13,8 @@
 namespace corpuscle::app {
 namespace {
 
+int open_windows = 0;  // GLFW is for one thread alone
+
 DesktopWindow& owner(GLFWwindow* handle) {
   return *static_cast<DesktopWindow*>(glfwGetWindowUserPointer(handle));
 }
@@ -38,19 +40,26 @@ DesktopWindow::DesktopWindow(glm::ivec2 size) {
     }
   }
   if (handle_ == nullptr) {
-    glfwTerminate();
+    if (open_windows == 0) glfwTerminate();
     throw NoDisplay("The display does not offer OpenGL 4.5");
   }
-  glfwSetWindowSizeLimits(handle_, smallest_window.x, smallest_window.y, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle_, smallest_window.x, smallest_window.y, GLFW_DONT_CARE,
+                          GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
   glfwSwapInterval(1);
   render::load_opengl(
       [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); });
   listen();
+  ++open_windows;
 }
 
 DesktopWindow::~DesktopWindow() {
-  glfwTerminate();
+  glfwDestroyWindow(handle_);
+  if (--open_windows == 0) glfwTerminate();
+}
+
+void DesktopWindow::set_current(bool is_current) {
+  glfwMakeContextCurrent(is_current ? handle_ : nullptr);
 }
 
 void DesktopWindow::listen() {
@@ -64,6 +73,7 @@ void DesktopWindow::listen() {
   glfwSetKeyCallback(handle_, stir);
   glfwSetMouseButtonCallback(handle_, stir);
   glfwSetScrollCallback(handle_, stir);
+  glfwSetWindowCloseCallback(handle_, stir);
   glfwSetWindowFocusCallback(handle_, stir);
   glfwSetWindowRefreshCallback(handle_, stir);
   glfwSetDropCallback(handle_, [](GLFWwindow* handle, int count, const char** paths) {
@@ -96,7 +106,7 @@ bool DesktopWindow::take_close_request() {
   return true;
 }
 
-void DesktopWindow::wake() {
+void DesktopWindow::wake_all() {
   glfwPostEmptyEvent();
 }
 
@@ -112,14 +122,18 @@ void DesktopWindow::set_title(const std::string& title) {
   if (title != title_) glfwSetWindowTitle(handle_, (title_ = title).c_str());
 }
 
-bool DesktopWindow::wait_for_events(std::optional<double> ms) {
-  if (stirred_ || (ms && *ms <= 0)) {
+void DesktopWindow::wait_for_any(std::optional<double> ms) {
+  if (ms && *ms <= 0) {
     glfwPollEvents();
   } else if (ms) {
     glfwWaitEventsTimeout(*ms / 1000);
   } else {
     glfwWaitEvents();
   }
+}
+
+bool DesktopWindow::wait_for_events(std::optional<double> ms) {
+  wait_for_any(stirred_ ? 0 : ms);
   return std::exchange(stirred_, false);
 }
 

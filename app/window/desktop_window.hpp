@@ -22,6 +22,11 @@ class DesktopWindow : public Window {
   explicit DesktopWindow(glm::ivec2 size);
   ~DesktopWindow() override;
 
+  /// Waits until any desktop window has an event, or wake_all() is called. One must be open.
+  static void wait_for_any(std::optional<double> ms);
+  static void wake_all();
+
+  void set_current(bool is_current) override;
   void attach_imgui() override;
   void detach_imgui() override;
   void prepare_imgui() override;
@@ -29,7 +34,10 @@ class DesktopWindow : public Window {
   float content_scale() const override;
   void set_title(const std::string& title) override;
   bool wait_for_events(std::optional<double> ms) override;
-  void wake() override;
+  std::optional<double> patience_ms() const override {
+    return stirred_ ? std::optional(0.0) : std::nullopt;
+  }
+  void wake() override { wake_all(); }
   /// A minimised window then shows, since it may have a question to ask.
   bool take_close_request() override;
   bool is_remote() const override { return false; }

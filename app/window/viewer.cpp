@@ -4,7 +4,6 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <mutex>
 
 #include "app/panels/interface.hpp"
 #include "app/window/camera_animation.hpp"
@@ -51,6 +50,7 @@ class Viewer::Loop {
   }
 
   bool tick(bool may_sleep) {
+    interface_.make_current();
     const bool stirred = window_.wait_for_events(may_sleep ? patience_ms() : 0);
     if (is_signalled_) stop_by_signal();
     if (window_.take_close_request()) start_quitting();
@@ -61,7 +61,7 @@ class Viewer::Loop {
                         since_drawing_.ms() > 4 * panel_interval_ms))
         draw_frame();
     } else {
-      follow_and_draw(take_posted() || stirred);
+      follow_and_draw(std::exchange(is_edited_, false) || stirred);
     }
     if (may_close()) files_.finish_saving();
     return !may_close();
@@ -69,10 +69,22 @@ class Viewer::Loop {
 
   uint64_t frames_drawn() const { return activity_.frames_drawn; }
 
-  void post(Edit edit) {
-    const std::scoped_lock lock(posting_);
-    posted_.push_back(std::move(edit));
-    window_.wake();
+  void edit(const std::function<void(const Apply&)>& work) {
+    if (export_) fail("The window is saving {}. Wait for that, or cancel it.", export_->path());
+    work([this](const Edit& edit, Progress& progress) {
+      is_edited_ = true;
+      apply_or_throw(edit, progress);
+    });
+  }
+
+  /// How long the loop may sleep if no event comes. An idle window sleeps without end.
+  std::optional<double> patience_ms() {
+    if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
+    if (is_seen() && needs_drawing_now()) return 0;
+    if (is_busy()) return polling_interval_ms;
+    if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
+    return is_seen() && needs_panels() ? std::optional(panel_interval_ms)
+                                       : recovery_.due_in_ms(scene_);
   }
 
   void interrupt() {
@@ -81,15 +93,6 @@ class Viewer::Loop {
   }
 
  private:
-  /// Gives whether there were any.
-  bool take_posted() {
-    std::unique_lock lock(posting_);
-    const Edits edits = std::exchange(posted_, {});
-    lock.unlock();
-    for (const Edit& edit : edits) apply(edit);
-    return !edits.empty();
-  }
-
   void follow_and_draw(bool is_stirred) {
     if (const auto paths = window_.take_dropped_files(); !paths.empty())
       attempt([&] { files_.open(paths); });
@@ -176,16 +179,6 @@ class Viewer::Loop {
            (is_busy() && since_drawing_.ms() > 4 * panel_interval_ms);
   }
 
-  /// How long the loop may sleep if no event comes. An idle window sleeps without end.
-  std::optional<double> patience_ms() {
-    if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
-    if (is_seen() && needs_drawing_now()) return 0;
-    if (is_busy()) return polling_interval_ms;
-    if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
-    return is_seen() && needs_panels() ? std::optional(panel_interval_ms)
-                                       : recovery_.due_in_ms(scene_);
-  }
-
   /// Gives whether it succeeded.
   bool attempt(const std::function<void()>& work) {
     try {
@@ -197,11 +190,13 @@ class Viewer::Loop {
     }
   }
 
+  void apply_or_throw(const Edit& edit, Progress& progress) {
+    if (keeper_.before(edit, scene_)) after_discard();
+    scene_.apply(edit, progress);
+  }
+
   void apply(const Edit& edit) {
-    attempt([&] {
-      if (keeper_.before(edit, scene_)) after_discard();
-      scene_.apply(edit);
-    });
+    attempt([&] { apply_or_throw(edit, unwatched()); });
   }
 
   void note_saved(const std::string& path) {
@@ -222,7 +217,6 @@ class Viewer::Loop {
         edit.values[0].value != scene_.timeline()["frame"])
       apply(edit);
     export_.reset();
-    window_.wake();  // for any edits that were posted meanwhile
   }
 
   /// Goes back to the last good frame, so that the next is tried again with whatever is changed.
@@ -465,8 +459,7 @@ class Viewer::Loop {
   bool is_quitting_ = false;
   bool discards_runs_ = false;
   std::atomic<bool> is_signalled_ = false;
-  std::mutex posting_;
-  Edits posted_;
+  bool is_edited_ = false;  ///< By edit(), since the last frame.
 };
 
 Viewer::Viewer(Window& window, scene::Scene& scene, Notices& notices, const ViewerOptions& options)
@@ -482,8 +475,12 @@ uint64_t Viewer::frames_drawn() const {
   return loop_->frames_drawn();
 }
 
-void Viewer::post(Edit edit) {
-  loop_->post(std::move(edit));
+std::optional<double> Viewer::patience_ms() {
+  return loop_->patience_ms();
+}
+
+void Viewer::edit(const std::function<void(const Apply&)>& work) {
+  loop_->edit(work);
 }
 
 void Viewer::interrupt() {

@@ -22,18 +22,24 @@ struct ViewerOptions {
 /// A scene in a window. The thread that made the window drives it, by calling tick().
 class Viewer {
  public:
+  using Apply = std::function<void(const Edit&, Progress&)>;
+
   Viewer(Window& window, scene::Scene& scene, Notices& notices, const ViewerOptions& options);
   ~Viewer();
 
   /// Takes input and finished work, and draws a frame if anything has changed. If it `may_sleep`,
   /// it first waits until there is something to do. Gives false once the window should close.
   bool tick(bool may_sleep = true);
+  /// For a caller that does the waiting: how long it may, after a tick, if no event comes.
+  std::optional<double> patience_ms();
   uint64_t frames_drawn() const;
 
-  /// Any thread may call these two, which wake the window. The next tick applies the edit, as if a
-  /// panel had made it.
-  void post(Edit edit);
-  /// Makes the next tick keep the scene for recovery, and throw.
+  /// Lets any thread change the scene between two ticks. `edit` applies each edit, as a panel
+  /// would, and throws what the scene throws. Throws if an export is under way.
+  void edit(const std::function<void(const Apply& edit)>& work);
+
+  /// Wakes the window, from any thread, and makes the next tick keep the scene for recovery, and
+  /// throw.
   void interrupt();
 
  private:

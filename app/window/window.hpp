@@ -17,6 +17,9 @@ class Window {
   Window& operator=(const Window&) = delete;
   virtual ~Window() = default;
 
+  /// For a thread that has several windows: takes its context, or lets go of it.
+  virtual void set_current(bool is_current) = 0;
+
   /// Between these two, the window gives its input and its clipboard to ImGui's current context.
   virtual void attach_imgui() = 0;
   virtual void detach_imgui() = 0;
@@ -32,6 +35,8 @@ class Window {
   /// Takes in events, waiting for one for so long, or without end. Gives whether the user did
   /// anything, or the window needs drawing again.
   virtual bool wait_for_events(std::optional<double> ms) = 0;
+  /// How soon it needs wait_for_events() to be called, even if no further event comes.
+  virtual std::optional<double> patience_ms() const = 0;
   /// Ends a wait for events. Any thread may call it.
   virtual void wake() = 0;
   /// Whether the user has asked to close it since the last call.

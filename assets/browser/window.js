@@ -8,6 +8,7 @@ class RemoteWindow {
   #context = this.#canvas.getContext("2d", { alpha: false });
   #painting = Promise.resolve();
   #link = null;
+  #isInView = true;
 
   /** `host` has `showState(state)`, and `tell(words)` for a message to the user. */
   constructor(element, host) {
@@ -24,6 +25,10 @@ class RemoteWindow {
     forwardKeys(this.#keyboard, send, host.tell);
     refuseDrops(element, host.tell);
     new ResizeObserver(() => this.#sendSize()).observe(element);
+    new IntersectionObserver((changes) => {
+      this.#isInView = changes.at(-1).isIntersecting;
+      this.#sendSize();
+    }).observe(element);
     document.addEventListener("visibilitychange", () => this.#sendSize());
     this.#watchDensity();
   }
@@ -106,7 +111,7 @@ class RemoteWindow {
   }
 
   #sendSize() {
-    const [width, height] = document.hidden ? [0, 0] : this.#room();
+    const [width, height] = document.hidden || !this.#isInView ? [0, 0] : this.#room();
     this.#link?.send({ type: "size", width, height, density: devicePixelRatio });
     this.#place();
   }

@@ -19,6 +19,17 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The system refused to open or write a file.
+class FileError : public Error {
+ public:
+  FileError(const std::string& message, int code) : Error(message), code_(code) {}
+  /// As errno had it.
+  int code() const { return code_; }
+
+ private:
+  int code_;
+};
+
 class OutOfMemory : public Error {
  public:
   using Error::Error;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 
 namespace corpuscle {
@@ -17,6 +18,8 @@ class Progress {
   Progress() = default;
   /// For a part of some work: it stops when the whole does, and keeps its fraction to itself.
   explicit Progress(const Progress* whole) : whole_(whole) {}
+  /// For work that no other thread watches. Each check, from any thread, asks `should_stop`.
+  explicit Progress(std::function<bool()> should_stop) : should_stop_(std::move(should_stop)) {}
 
   /// Called by the work. Throws Cancelled if it should stop.
   void report(double fraction) {
@@ -32,11 +35,15 @@ class Progress {
 
   /// Safe to call from a signal handler.
   void cancel() { cancelled_ = true; }
-  bool cancelled() const { return cancelled_ || (whole_ != nullptr && whole_->cancelled()); }
+  bool cancelled() const {
+    return cancelled_ || (whole_ != nullptr && whole_->cancelled()) ||
+           (should_stop_ && should_stop_());
+  }
   double fraction() const { return fraction_; }
 
  private:
   const Progress* whole_ = nullptr;
+  std::function<bool()> should_stop_;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

@@ -26,6 +26,9 @@ class Device {
   virtual bool is_host() const = 0;
   /// Either side may be host memory or this device's.
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  /// Waits for what other libraries have queued on the device, as before memory that they were lent
+  /// is used again. It does not throw.
+  virtual void await_others() {}
 
   /// At least `bytes`. Throws OutOfMemory.
   Block allocate(size_t bytes);

@@ -25,7 +25,7 @@ class ScalarRows {
   AnalysisSummary summary(Communicator& ranks, const Frame& overall) const {
     std::vector<Row> all = pipeline::joined_on_first(ranks, rows_);
     std::ranges::stable_sort(all, {}, &Row::frame);
-    AnalysisSummary made;
+    AnalysisSummary made{.results = overall};
     for (uint32_t k = 0; k < scalars_.size(); ++k) {
       const std::string& name = scalars_[k].name;
       if (!scalars_[k].is_plotted) {
@@ -73,7 +73,7 @@ AnalysisSummary analyse_each(const Job& job, const pipeline::ModifierChain& chai
       const FramePointer frame =
           cursor.frame(chain, job.frames[place], job.frames.size() == 1 ? job.progress : within);
       rows.add(*frame);
-      overall.scalars = frame->scalars;
+      if (place + job.ranks.size() >= job.frames.size()) overall = *frame;
       if (extension == "csv") {
         lines = io::data_table_text(
             frame->tables.at(kind.name),

@@ -1,9 +1,28 @@
 #include "base/strings.hpp"
 #include "io/export/frame_files.hpp"
+#include "io/formats.hpp"
 #include "jobs/jobs.hpp"
+#include "molecule/attributes.hpp"
 #include "molecule/selection.hpp"
 
 namespace corpuscle::jobs {
+
+void prepare_to_convert(scene::Scene& scene, const std::string& path, const Warn& warn) {
+  const scene::SourceItem& item = scene.sources()[0];
+  molecule::need_positions(*item.source->first());
+  if (item.kind->reads_files && is_one_of(io::extension_of(path), "extxyz xyz csv"))
+    scene.apply(Edit::set("sources.0.every_digit", true));
+  if (item.chain->alignment() == nullptr || io::FrameWriter::keeps_turned_cell(path)) return;
+  const FramePointer first = item.frame(0);
+  if (!first->cell) return;
+  // Without a cell, nothing could join molecules later, or find what lies beside the fitted atoms.
+  if (first->cell->any_periodic() && trim(item.settings.word("centre")).empty())
+    scene.apply(Edit::set("sources.0.centre", item.settings["align"]));
+  warn(
+      text("{} cannot hold a cell that turns with the fit, so it has none, and its molecules are "
+           "whole around the fitted atoms. Extended XYZ keeps the cell.",
+           path));
+}
 
 size_t convert_frames(const Job& job, const pipeline::ModifierChain& chain,
                       const std::string& selection, io::OutputFile& file) {

@@ -36,6 +36,8 @@ void for_each_frame(const Job& job, const std::function<void(const JobStep&)>& w
 struct AnalysisSummary {
   std::vector<pipeline::TimeSeries> by_frame;  ///< the scalars that each frame has
   std::vector<Assignment> overall;             ///< those that are found once
+  /// With its columns and tables: the last frame, or the first if the results are of all together.
+  Frame results;
 };
 
 /// Runs one of a scene's modifiers. A CSV file gets its table, an extended XYZ file the particles
@@ -44,6 +46,8 @@ struct AnalysisSummary {
 AnalysisSummary analyse_frames(const Job& job, const scene::Scene& scene,
                                const scene::ModifierItem& modifier, const std::string& path);
 
+/// Edits the scene's first source, so that a file of that name loses as little as it can.
+void prepare_to_convert(scene::Scene& scene, const std::string& path, const Warn& warn);
 /// Saves the atoms of a selection in the format of the file's extension. Gives the most in any
 /// frame.
 size_t convert_frames(const Job& job, const pipeline::ModifierChain& chain,

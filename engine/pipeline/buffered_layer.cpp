@@ -26,6 +26,12 @@ MeshMeasures BufferedLayer::measures() {
                             evaluator_.status(request_.id)->geometry.links);
 }
 
+GeometryBuffers BufferedLayer::take_buffers() {
+  if (memory_.points != buffers_.points.data())
+    throw OutOfMemory(text("The result is too large for {}.", backend_.device().name()));
+  return std::exchange(buffers_, GeometryBuffers(backend_.device()));
+}
+
 void BufferedLayer::reserve(uint64_t /*layer*/, const Geometry& geometry) {
   try {
     memory_ = buffers_.room_for(geometry);

@@ -18,6 +18,8 @@ class BufferedLayer final : GeometrySink {
   /// For these two, the latest result must be a mesh.
   Mesh mesh() const;
   MeshMeasures measures();
+  /// Hands over the latest result, after which only evaluate() may be called.
+  GeometryBuffers take_buffers();
   const GeometryMemory& memory() const { return memory_; }
 
  private:

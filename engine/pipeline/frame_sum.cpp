@@ -89,9 +89,7 @@ class StoredSum final : public Modifier {
   void sum(Progress& progress) {
     const size_t count =
         std::max<size_t>(setup_.input.source().count_frames(SIZE_MAX, progress), 1);
-    const FrameRange kept = range_.from_start(count);
-    std::vector<size_t> frames(kept.size_among(count));
-    for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i);
+    const std::vector<size_t> frames = range_.frames_among(count);
     if (frames.empty()) fail("Its frames are none of the source's {}.", count);
 
     std::optional<Frame> particles;

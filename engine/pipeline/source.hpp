@@ -47,7 +47,7 @@ struct Units {
 enum class Access {
   random,      ///< any, at any time
   replayable,  ///< the next, or an earlier one by starting again
-  latest,      ///< only the newest
+  latest,      ///< only the first and the newest, which is shown wherever the timeline is
 };
 
 /// How one consumer moves through a source. Each has its own read-ahead, which its copies share.

@@ -4,7 +4,7 @@
 
 #include "compute/backend.hpp"
 
-#define CORPUSCLE_METHODS(EACH) EACH(molecule) EACH(surface) EACH(ils) EACH(analysis)
+#define CORPUSCLE_METHODS(EACH) EACH(arrays) EACH(molecule) EACH(surface) EACH(ils) EACH(analysis)
 #define CORPUSCLE_MODELS(EACH) EACH(gravity) EACH(tissue) EACH(md)
 /// These have files of their names in the folders analysis.
 // clang-format off

@@ -74,6 +74,10 @@ void Plot::update(const pipeline::SimulationSource* run, const FramePointer& sho
   const pipeline::ModifierChain& chain = *plotted().chain;
   if (run != nullptr) return follow_run(*run, shown);
   const size_t next = series_.frames.empty() ? 0 : static_cast<size_t>(series_.frames.back()) + 1;
+  if (chain.source().access() == pipeline::Access::latest) {
+    if (shown && shown->index >= next) start_measuring(shown);
+    return;
+  }
   if (next >= chain.source().frame_count()) return;
   task_.emplace("Measuring", [this, &chain, next](Progress& progress) {
     pipeline::ChainCursor cursor(1);
@@ -97,7 +101,11 @@ void Plot::follow_run(const pipeline::SimulationSource& run, const FramePointer&
     const size_t rows = std::ranges::lower_bound(series_.frames, index) - series_.frames.begin();
     for (const auto column : series_columns) (series_.*column).resize(rows);
   }
-  task_.emplace("Measuring", [this, shown](Progress& progress) { measure(shown, progress); });
+  start_measuring(shown);
+}
+
+void Plot::start_measuring(const FramePointer& frame) {
+  task_.emplace("Measuring", [this, frame](Progress& progress) { measure(frame, progress); });
 }
 
 void Plots::update(const Scene& scene, const SceneEvaluator& evaluator) {

@@ -26,6 +26,7 @@ class Plot {
 
  private:
   void measure(const FramePointer& frame, Progress& progress);
+  void start_measuring(const FramePointer& frame);
   void follow_run(const pipeline::SimulationSource& run, const FramePointer& shown);
 
   pipeline::Measurement measurement_;

@@ -178,10 +178,8 @@ void Scene::restore(const State& earlier, Progress& progress) {
 void Scene::add(const Edit& edit, Progress& progress) {
   // Defaults are scaled to the source, which is itself one of the values.
   const auto suited = [&]<class Kind>(const Kind& kind, std::string_view what) {
-    pipeline::Units units =
-        source_of(assigned(Settings(kind.parameters), edit.values), what).source->units();
-    const Settings defaults =
-        assigned(Settings(kind.parameters, units.typical_spacing), units.layer_defaults[kind.name]);
+    const SourceItem& source = source_of(assigned(Settings(kind.parameters), edit.values), what);
+    const Settings defaults = defaults_of(kind, &source - sources_.data());
     return ItemOnSource<Kind>{next_id_, &kind, assigned(defaults, edit.values)};
   };
   if (edit.target == "sources") {
@@ -322,8 +320,19 @@ std::optional<size_t> Scene::simulation() const {
 
 size_t Scene::frame_count() const {
   size_t count = 0;
-  for (const SourceItem& item : sources_) count = std::max(count, item.source->frame_count());
+  for (const SourceItem& item : sources_)
+    count = std::max(count, item.is_latest_only() ? 1 : item.source->frame_count());
   return count;
+}
+
+bool Scene::has_several_frames() const {
+  return std::ranges::any_of(sources_,
+                             [](const SourceItem& item) { return item.source->frame_count() > 1; });
+}
+
+size_t Scene::frame_of(const SourceItem& item) const {
+  const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
+  return item.is_latest_only() ? last : std::min(current_frame(), last);
 }
 
 size_t Scene::current_frame() const {

@@ -23,6 +23,7 @@ struct SourceItem {
 
   /// What layers get: the source's frame after all its modifiers.
   FramePointer frame(size_t index) const { return chain->frame(index); }
+  bool is_latest_only() const { return source->access() == pipeline::Access::latest; }
   /// Whether a frame's step is that of the simulation that made it, and not only its place.
   bool counts_steps(const Frame& frame) const;
   std::span<const std::string> files() const {
@@ -88,14 +89,25 @@ class Scene {
   const Settings& timeline() const { return timeline_; }
   const Settings& output() const { return output_; }
 
+  /// Those of a kind of modifier or layer, as suits the source at a place.
+  template <class Kind>
+  Settings defaults_of(const Kind& kind, size_t source) const {
+    pipeline::Units units = sources_[source].source->units();
+    return assigned(Settings(kind.parameters, units.typical_spacing),
+                    units.layer_defaults[kind.name]);
+  }
   /// What the modifiers that are on, and the visible layers, are to plot.
   std::vector<pipeline::Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
-  /// The number of frames of the longest source, as far as it is known.
+  /// The timeline's length, which is that of the longest source, as far as it is known.
   size_t frame_count() const;
+  /// Sources that show only their latest frame count here too.
+  bool has_several_frames() const;
   /// The timeline's frame, within those known.
   size_t current_frame() const;
+  /// The frame that a source shows. One that is shorter than the timeline stays at its last.
+  size_t frame_of(const SourceItem& item) const;
 
  private:
   /// Makes these the scene's, with the sources and chains that their settings ask for. It changes

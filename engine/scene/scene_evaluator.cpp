@@ -41,11 +41,12 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
   std::erase_if(cursors_, [&](const auto& entry) {
     return !contains(scene.sources(), entry.first, &SourceItem::id);
   });
+  const bool may_move_on = wait || !busy();
   reading_ = is_summing_ = false;
   for (const SourceItem& item : scene.sources()) {
-    // A source shorter than the timeline stays at its last frame.
-    const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
-    const size_t index = std::min(scene.current_frame(), last);
+    // Frames that come faster than they are computed are passed over, and cancel no work.
+    const size_t index = item.is_latest_only() && !may_move_on ? cursors_[item.id].wanted_index()
+                                                               : scene.frame_of(item);
     const uint64_t revision = item.chain->results_revision();
     if (!cursors_[item.id].follow(item.chain, index, stride, wait, progress)) reading_ = true;
     if (item.chain->is_summing() || item.chain->results_revision() != revision) is_summing_ = true;

@@ -10,6 +10,7 @@
 #include "io/stream/output_file.hpp"
 #include "io/toml/toml_values.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
+#include "pipeline/sources/supplied_source.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::scene {
@@ -157,6 +158,13 @@ class SceneReader {
 
 std::string state_to_text(const Scene::State& state, const Settings& timeline,
                           const std::string& path) {
+  if (const auto* item =
+          find_by(state.sources, &SourceItem::kind, &pipeline::supplied_source_kind())) {
+    fail(
+        "The scene cannot be saved, since its source {} came from Python and is in no file. Use "
+        "Copy as Python, or save its frames with corpuscle.convert() and show that file.",
+        excerpt(item->settings.word("given")));
+  }
   const fs::path folder = folder_of(path);
   std::string content = text("format = {}\n", scene_format);
   const auto write_list = [&](std::string_view list, const auto& items) {

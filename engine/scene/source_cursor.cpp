@@ -7,7 +7,7 @@ bool SourceCursor::follow(const std::shared_ptr<const pipeline::ModifierChain>& 
   // A shorter task finishes although its goal is stale, so that a drag shows steady results.
   constexpr double patience_ms = 400;
   pipeline::Source& source = chain->source();
-  source.seek(index);
+  source.seek(wanted_index_ = index);
   if (wait && progress != nullptr) source.wait(*progress);
   const bool is_changing = source.is_changing();
   const Goal goal{chain, index, source.revision(), chain->results_revision()};

@@ -26,6 +26,8 @@ class SourceCursor {
   bool follow(const std::shared_ptr<const pipeline::ModifierChain>& chain, size_t index,
               int64_t stride, bool wait, Progress* progress);
 
+  /// The index of the last call.
+  size_t wanted_index() const { return wanted_index_; }
   const SourceStatus& status() const { return status_; }
   /// Whether layers should wait, since the status lacks what the chain's modifiers are now adding.
   bool is_outdated() const {
@@ -46,6 +48,7 @@ class SourceCursor {
   /// Takes the frame or the failure that `make` gives. A frame that is not at hand changes nothing.
   void settle(const Goal& goal, const std::function<FramePointer()>& make);
 
+  size_t wanted_index_ = 0;
   SourceStatus status_;
   std::optional<Goal> reached_;
   std::optional<Stopwatch> waiting_;

@@ -43,10 +43,7 @@ void SourceOpener::open(SourceItem& item, const SourceItem* before,
   if (same_ignoring_case(trim(item.settings.word("align")), "auto"))
     item.settings.set("align", suitable_alignment(*item.source));
   if (!item.run) return;
-  for (const auto& [name, value] : item.run->choices()) {
-    if (item.settings[name] == item.settings.parameter(name).initial)
-      item.settings.set(name, value);
-  }
+  pipeline::take_choices(item.settings, item.run->choices());
   if (kind.simulation->check != nullptr) kind.simulation->check(item.settings);
 }
 

@@ -98,6 +98,28 @@ TEST_CASE_METHOD(ChainFixture, "Smoothing takes as many frames as both sides hav
   }
 }
 
+BACKEND_TEST_CASE("Smoothing holds no more memory after many frames than after few", "[scene]") {
+  const auto backend = backend_under_test();
+  const Scratch scratch;
+  constexpr size_t frames = 40;
+  std::vector<vec3> positions(2000);
+  for (size_t i = 0; i < positions.size(); ++i) positions[i].x = 4 * static_cast<float>(i);
+  std::string content;
+  for (size_t i = 0; i < frames; ++i) content += argon_xyz(positions);
+  scene::Scene scene(*backend, ignore_warning);
+  Progress progress;
+  scene::open_inputs(scene, {{scratch.write("a.xyz", content)}}, false, progress);
+  scene.sources()[0].source->count_frames(SIZE_MAX, progress);
+  scene.apply(Edit::set("sources.0.smooth", int64_t{2}));
+  pipeline::ChainCursor cursor(1);
+  std::vector<size_t> used;
+  for (size_t index = 0; index < frames; ++index) {
+    REQUIRE(cursor.frame(*scene.sources()[0].chain, index, progress));
+    used.push_back(backend->device().used());
+  }
+  CHECK(used[frames - 4] <= used[10]);
+}
+
 TEST_CASE_METHOD(ChainFixture, "A new modifier runs beside the window, and its failure is its own",
                  "[scene]") {
   scene::SourceCursor cursor;

@@ -177,6 +177,12 @@ TEST_CASE("The window follows a browser's size, density and clipboard", "[browse
   browser.press({key::enter});
   CHECK(browser.settle()["layers"][0]["selection"] == "name CA O");
   CHECK(browser.evaluate("navigator.clipboard.readText()") == "name CA O");
+
+  browser.click("menu.Edit");
+  browser.click("menu.Edit.Copy as Python");
+  browser.settle();
+  CHECK_THAT(browser.evaluate("navigator.clipboard.readText()").get<std::string>(),
+             ContainsSubstring("import corpuscle") && ContainsSubstring("selection=\"name CA O\""));
 }
 
 TEST_CASE("A page reconnects by itself, gives way to a second, and says when all has ended",

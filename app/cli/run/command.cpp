@@ -55,27 +55,22 @@ std::pair<const pipeline::SourceKind*, Settings> choose(const Invocation& invoca
   }
   const pipeline::SourceKind& kind = scene::source_kind(edit->kind);
   const Settings stated = assigned(Settings(kind.parameters), edit->values);
-  const bool resumes = !stated.words("resume").empty();
   std::vector<Assignment> flags;
   for (const Assignment& each : invocation.given) {
     if (is_one_of(each.name, output_flag_names) || is_one_of(each.name, "steps sweep")) continue;
     if (!stated.has(each.name))
       throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
     const Parameter& parameter = stated.parameter(each.name);
-    if (resumes && parameter.effect == Effect::restart) {
-      throw UsageError(
-          text("{} says how a run starts, so a checkpoint cannot take it.", parameter.flag()));
-    }
-    if (const std::string reason = pipeline::why_fixed(kind, stated, parameter); !reason.empty())
-      throw UsageError(parameter.flag() + reason.substr(parameter.name.size()));
-    if (!resumes && !parameter.with_flag.name.empty()) flags.push_back(parameter.with_flag);
     try {
-      flags.push_back({each.name, parameter.checked(each.value)});
+      pipeline::with_flags(kind, stated, {flags.emplace_back(each)});
+    } catch (const UsageError& refusal) {
+      throw UsageError(parameter.flag() +
+                       std::string(refusal.what()).substr(parameter.name.size()));
     } catch (const Error& error) {
       throw UsageError(text("{}: {}", parameter.flag(), error.what()));
     }
   }
-  return {&kind, assigned(stated, flags)};
+  return {&kind, pipeline::with_flags(kind, stated, flags)};
 }
 
 /// Writes the simulation's choices into the settings and the result, and gives those that count.
@@ -132,7 +127,7 @@ Parameters output_flags() {
 jobs::RunPlan plan_of(const Invocation& invocation, const pipeline::SimulationKind& kind) {
   const auto file = [&](const char* flag, std::string path, std::string_view extensions,
                         const char* interval) {
-    if (!path.empty()) Invocation{.output = path}.expect_extension(extensions);
+    if (!path.empty()) io::expect_extension(path, extensions);
     if (path.empty() && invocation.flag(interval) != nullptr)
       throw UsageError(text("{} needs {}.", Parameter{interval}.flag(), flag));
     return path;

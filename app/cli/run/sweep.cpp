@@ -58,7 +58,7 @@ Json run_sweep(const Invocation& invocation, const std::function<void(const Invo
       throw UsageError(text("{} cannot be used with this sweep.", Parameter{each.name}.flag()));
   }
   if (!invocation.output.empty()) {
-    invocation.expect_extension("csv");
+    io::expect_extension(invocation.output, "csv");
     const io::OutputFile can_be_written(invocation.output);
   }
 

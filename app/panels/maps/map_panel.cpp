@@ -19,7 +19,8 @@ void draw_averaging(PanelContext& context, const ShownMap& map) {
   }
   ImGui::Dummy({em(8), 0});
   ImGui::SameLine();
-  ImGui::BeginDisabled(map.settings->word("average") == "all" || context.scene.frame_count() < 2);
+  ImGui::BeginDisabled(map.settings->word("average") == "all" ||
+                       !context.scene.has_several_frames());
   if (ImGui::Button("Average all", {em(6.5F), 0})) context.set(path, "all");
   ImGui::EndDisabled();
   name_control(context, "map.average_all",

@@ -75,7 +75,8 @@ InputFile::InputFile(std::string path, const Progress& progress)
     : name_(std::move(path)), handle_(open_bytes(name_), std::fclose) {
   struct stat status{};
   if (!handle_ || fstat(fileno(handle_.get()), &status) != 0) {
-    fail("{}: cannot be opened: {}.", name_, std::strerror(errno));
+    const int code = errno;
+    throw FileError(text("{}: cannot be opened: {}.", name_, std::strerror(code)), code);
   }
   if (!S_ISREG(status.st_mode)) {
     fail("{}: this is a {}, not a file.", name_,

@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/strings.hpp"
 
 namespace corpuscle::io {
 
@@ -127,7 +128,15 @@ void OutputFile::commit() {
 }
 
 void OutputFile::refuse() const {
-  fail("{}: cannot be written: {}.", path_, std::strerror(errno));
+  const int code = errno;
+  throw FileError(text("{}: cannot be written: {}.", path_, std::strerror(code)), code);
+}
+
+void expect_extension(const std::string& path, std::string_view extensions) {
+  const size_t dot = path.rfind('.');
+  if (dot != std::string::npos && is_one_of(lower_case(path.substr(dot + 1)), extensions)) return;
+  throw UsageError(
+      text("{}: the output's name must end in .{}.", path, join(split(extensions, ' '), " or .")));
 }
 
 void spare_input(const std::string& input, const std::string& output) {

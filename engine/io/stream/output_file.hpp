@@ -60,6 +60,9 @@ class OutputFile {
 
 using FileWriter = std::function<void(OutputFile&)>;
 
+/// Throws UsageError unless the path ends in one of these, which have spaces between them.
+void expect_extension(const std::string& path, std::string_view extensions);
+
 /// Throws if the two name one file, by any path or link.
 void spare_input(const std::string& input, const std::string& output);
 

@@ -42,7 +42,7 @@ Monolayer read_extxyz_cells(const InputFile& file, const Warn& warn) {
         lines.refuse("{} must be one column.", name);
       monolayer.columns[name].reserve(count);
       places.emplace_back(name, header.place_of(name, 1).value());
-    } else if (!is_one_of(name, results) && !is_one_of(name, "species pos id")) {
+    } else if (!is_one_of(name, results) && !is_one_of(name, "species pos id mass radius")) {
       warn(text("{}: the column {} is not used.", file.name(), excerpt(each.name)));
     }
   }

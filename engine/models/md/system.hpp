@@ -28,6 +28,11 @@ struct AtomState {
   dvec3 origin{0};  ///< of its displacement, in boxes
 
   CORPUSCLE_HD dvec3 in_boxes() const { return dvec3(image) + dvec3(place) * 0x1p-32; }
+  void move_to(dvec3 boxes) {
+    const glm::vec<3, int64_t> parts(glm::round(boxes * 0x1p32));
+    place = parts;
+    image = parts >> int64_t{32};
+  }
 };
 
 enum class Thermostat { none, rescale, bussi, langevin };

@@ -88,6 +88,29 @@ void save_checkpoint(io::OutputFile& file, Simulation& simulation, const SourceK
   simulation.save(file, notes);
 }
 
+Settings with_flags(const SourceKind& kind, const Settings& stated,
+                    const std::vector<Assignment>& values) {
+  const bool resumes = !stated.words("resume").empty();
+  std::vector<Assignment> all;
+  for (const Assignment& each : values) {
+    const Parameter& parameter = stated.parameter(each.name);
+    if (resumes && parameter.effect == Effect::restart)
+      throw UsageError(
+          text("{} says how a run starts, so a checkpoint cannot take it.", each.name));
+    if (const std::string reason = why_fixed(kind, stated, parameter); !reason.empty())
+      throw UsageError(reason);
+    if (!resumes && !parameter.with_flag.name.empty()) all.push_back(parameter.with_flag);
+    all.push_back(each);
+  }
+  return assigned(stated, all);
+}
+
+void take_choices(Settings& settings, const std::vector<Assignment>& choices) {
+  for (const auto& [name, value] : choices) {
+    if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
+  }
+}
+
 std::string why_fixed(const SourceKind& kind, const Settings& settings,
                       const Parameter& parameter) {
   if (kind.simulation == nullptr || parameter.effect != Effect::restart || is_modifier(parameter) ||

@@ -59,6 +59,25 @@ struct Curve {
   void write_csv(io::OutputFile& file) const;
 };
 
+/// `width` numbers for each particle, one particle after another.
+struct StateField {
+  std::vector<double> values;
+  size_t width = 1;
+
+  template <int Width>
+  static StateField of(const std::vector<glm::vec<Width, double>>& rows) {
+    const auto* first = reinterpret_cast<const double*>(rows.data());
+    return {{first, first + Width * rows.size()}, Width};
+  }
+  dvec3 row(size_t i) const {
+    return {values[width * i], width > 1 ? values[width * i + 1] : 0,
+            width > 2 ? values[width * i + 2] : 0};
+  }
+};
+
+/// What can be set of a simulation's particles, by name, in the order of its frames.
+using State = std::map<std::string, StateField>;
+
 /// A run went wrong. The message says which parameter to change.
 class BlowUp : public Error {
  public:
@@ -96,6 +115,11 @@ class Simulation {
   virtual Observables audit() = 0;
   virtual Curve curve() { return {}; }
   virtual Frame frame() = 0;
+
+  // These two are for one that is not spread over ranks.
+  virtual State state() { return {}; }
+  /// Takes the fields of state(), with other finite values. If it throws, the state is as it was.
+  virtual void set_state(const State& /*state*/, Progress& /*progress*/) {}
 
   /// All but the settings. Of one that is spread over ranks, it is this rank's part.
   virtual io::Checkpoint checkpoint() = 0;
@@ -153,6 +177,13 @@ void save_checkpoint(io::OutputFile& file, Simulation& simulation, const SourceK
                      const Settings& settings, io::Checkpoint notes = {});
 /// Why a parameter cannot be changed under these settings, as a sentence. It is empty if it can.
 std::string why_fixed(const SourceKind& kind, const Settings& settings, const Parameter& parameter);
+
+/// The settings of a start with a user's own values, and any that those bring with them. Throws
+/// UsageError for a value that this start cannot take, in a sentence that begins with its name.
+Settings with_flags(const SourceKind& kind, const Settings& stated,
+                    const std::vector<Assignment>& values);
+/// Fills in what a simulation chose for the parameters that were left to it.
+void take_choices(Settings& settings, const std::vector<Assignment>& choices);
 
 /// The time at a step and the time step since, so that time is no long sum.
 struct RunClock {

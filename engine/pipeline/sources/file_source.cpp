@@ -19,19 +19,6 @@
 namespace corpuscle::pipeline {
 namespace {
 
-Units units_of(const Frame& frame, bool has_only_types) {
-  if (molecule::find_text(frame, "component") != nullptr &&
-      !molecule::has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
-    Bodies bodies;
-    bodies.append(frame.count(), Component::stars);
-    std::ranges::copy(frame.positions.host(), bodies.positions.begin());
-    return body_units(bodies.half_mass_radius());
-  }
-  if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
-  if (is_monolayer(frame)) return monolayer_units(frame);
-  return has_only_types ? particle_units(frame) : Units();
-}
-
 class FileSource final : public Source {
  public:
   FileSource(const Settings& settings, Backend& backend, const Warn& warn, Progress& progress)

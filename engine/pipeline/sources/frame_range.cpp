@@ -60,6 +60,13 @@ size_t FrameRange::size_among(size_t count) const {
   return length > 0 ? (length - 1) / step + 1 : 0;
 }
 
+std::vector<size_t> FrameRange::frames_among(size_t count) const {
+  const FrameRange kept = from_start(count);
+  std::vector<size_t> frames(kept.size_among(count));
+  for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i);
+  return frames;
+}
+
 std::shared_ptr<Source> within_range(std::shared_ptr<Source> source, const std::string& range,
                                      const Progress& progress) {
   if (trim(range).empty()) return source;

@@ -20,6 +20,8 @@ struct FrameRange {
   FrameRange from_start(size_t count) const;
   size_t size_among(size_t count) const;
   size_t at(size_t place) const { return first + place * step; }
+  /// Those of a source that has so many. This needs no from_start().
+  std::vector<size_t> frames_among(size_t count) const;
 };
 
 /// From each of these evenly spaced frames to the next, as Source::frame() takes it.

@@ -23,6 +23,8 @@ Units fluid_units(double sigma, bool has_types);
 std::optional<Units> saved_fluid_units(const Frame& frame);
 /// For particles that have types but no elements, in whatever unit their radii are.
 Units particle_units(const Frame& frame);
+/// Whichever suit a source with this first frame.
+Units units_of(const Frame& frame, bool has_only_types);
 
 // Frames whose particles lie in one plane of z.
 

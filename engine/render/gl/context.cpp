@@ -95,8 +95,12 @@ HeadlessContext::HeadlessContext() {
       "Corpuscle with ./run, or add mesalib to its conda environment.");
 }
 
+void HeadlessContext::set_current(bool is_current) const {
+  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, is_current ? context_ : EGL_NO_CONTEXT);
+}
+
 HeadlessContext::~HeadlessContext() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  set_current(false);
   eglDestroyContext(display_, context_);
 }
 

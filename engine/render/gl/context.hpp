@@ -24,6 +24,9 @@ class HeadlessContext {
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();
 
+  /// For a thread that has several contexts.
+  void set_current(bool is_current) const;
+
  private:
   void* display_ = nullptr;
   void* context_ = nullptr;

@@ -95,15 +95,6 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
   return groups;
 }
 
-/// The place of the latest source that has a map, or of the latest that has none.
-int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed_by) {
-  if (scene.sources().empty()) fail("A {} needs a source, and the scene has none.", needed_by);
-  int64_t source = std::ssize(scene.sources()) - 1;
-  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != with_map)
-    --source;
-  return source;
-}
-
 /// False only if two selections surely share no particle. An empty one is of all.
 bool may_overlap(const std::string& a, const std::string& b, const Frame& frame) {
   try {
@@ -134,6 +125,14 @@ Edits add_force_field(const Scene& scene, const std::string& path) {
 }
 
 }  // namespace
+
+int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed_by) {
+  if (scene.sources().empty()) fail("A {} needs a source, and the scene has none.", needed_by);
+  int64_t source = std::ssize(scene.sources()) - 1;
+  while (source > 0 && scene.sources()[source].source->first()->grid.has_value() != with_map)
+    --source;
+  return source;
+}
 
 bool Input::is_force_field() const {
   const std::string extension = io::extension_of(path);
@@ -168,6 +167,27 @@ std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Prog
   return std::nullopt;
 }
 
+Edits suit_new_source(Scene& scene, Progress& progress) {
+  Edits applied;
+  const auto apply = [&](const Edits& edits) {
+    for (const Edit& edit : edits) scene.apply(applied.emplace_back(edit), progress);
+  };
+  const size_t place = scene.sources().size() - 1;
+  const std::shared_ptr<pipeline::Source> source = scene.sources()[place].source;
+  const bool is_run = scene.sources()[place].run != nullptr;
+  if (!is_run) {
+    apply(suitable_modifiers(scene, place));
+    if (place == 0) apply(suitable_camera(scene, 0));
+    apply(centre_vesicle(scene, place));
+  }
+  apply(suitable_layers(*source->first(), place));
+  // An orbit takes hundreds of steps.
+  if (is_run && source->first()->count() <= pipeline::few_bodies &&
+      source->units().matter == pipeline::Matter::bodies)
+    apply({Edit::set("timeline.speed", 120.0)});
+  return applied;
+}
+
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress) {
   Edits applied;
@@ -186,13 +206,8 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   if (const auto simulation =
           has_scene ? std::nullopt : simulation_edit({files.begin(), files.end()}, progress)) {
     apply({*simulation});
-    if (!add_layers) return applied;
-    const FramePointer first = scene.sources().back().source->first();
-    apply(suitable_layers(*first, scene.sources().size() - 1));
-    // An orbit takes hundreds of steps.
-    if (first->count() <= pipeline::few_bodies &&
-        scene.sources().back().source->units().matter == pipeline::Matter::bodies)
-      apply({Edit::set("timeline.speed", 120.0)});
+    if (add_layers)
+      std::ranges::move(suit_new_source(scene, progress), std::back_inserter(applied));
     return applied;
   }
   bool has_positions =
@@ -201,14 +216,14 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
     if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
     apply({group.edit()});
     if (!add_layers) continue;
-    apply(suitable_modifiers(scene, scene.sources().size() - 1));
     const bool had_positions =
         std::exchange(has_positions, scene.sources().back().source->first()->has_positions());
-    if (scene.sources().size() == 1 && (!group.existing || !had_positions))
-      apply(suitable_camera(scene, 0));
-    if (group.existing) continue;
-    apply(centre_vesicle(scene, scene.sources().size() - 1));
-    apply(suitable_layers(*scene.sources().back().source->first(), scene.sources().size() - 1));
+    if (!group.existing) {
+      std::ranges::move(suit_new_source(scene, progress), std::back_inserter(applied));
+      continue;
+    }
+    apply(suitable_modifiers(scene, scene.sources().size() - 1));
+    if (scene.sources().size() == 1 && !had_positions) apply(suitable_camera(scene, 0));
   }
   const auto is_map = [](const Input& input) {
     return !input.is_force_field() &&

@@ -28,10 +28,17 @@ struct Input {
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
                   Progress& progress);
 
+/// Gives the latest source the modifiers, the camera and the layers that suit it, and gives the
+/// edits that did so.
+Edits suit_new_source(Scene& scene, Progress& progress);
+
 /// The edit that adds the simulation which the inputs name, if they do: as its kind and perhaps a
 /// file to start from, as a checkpoint, or as a scene that has one.
 std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Progress& progress);
 
+/// The place of the latest source that has a map, or of the latest that has none. `needed_by` is
+/// for the message if there is no source.
+int64_t latest_source(const Scene& scene, bool with_map, std::string_view needed_by);
 /// The edits that add a modifier to the latest source of particles. The first adds it.
 Edits add_modifier(const Scene& scene, const pipeline::ModifierKind& kind);
 /// The edits that colour that source's layers by such a modifier's result, or that draw its map.

@@ -241,6 +241,30 @@ class GravitySimulation final : public pipeline::Simulation {
     return frame;
   }
 
+  pipeline::State state() override {
+    const Bodies bodies = present(false);
+    return {{"positions", pipeline::StateField::of(bodies.positions)},
+            {"velocities", pipeline::StateField::of(bodies.velocities)}};
+  }
+
+  void set_state(const pipeline::State& state, Progress& progress) override {
+    const Bodies before = present(false);
+    Bodies bodies = before;
+    for (size_t i = 0; i < bodies.size(); ++i) {
+      bodies.positions[i] = state.at("positions").row(i);
+      bodies.velocities[i] = state.at("velocities").row(i);
+    }
+    bodies.check("The state");
+    try {
+      system_->load(bodies);
+      system_->find_forces(progress);
+    } catch (...) {
+      system_->load(before);
+      throw;
+    }
+    clock_ = {clock_.step, clock_.time};  // the error of the energy counts from here
+  }
+
   io::Checkpoint checkpoint() override {
     const Bodies bodies = present(false);
     // The ranks divide the bodies anew, as they will when they resume, so that both runs round

@@ -187,6 +187,36 @@ class MdSimulation final : public pipeline::Simulation {
     return frame;
   }
 
+  pipeline::State state() override {
+    const std::vector<AtomState> states = system_->atoms();
+    const auto position = [&](const AtomState& atom) {
+      return corner() + atom.in_boxes() * history_.box;
+    };
+    const auto velocity = [](const AtomState& atom) { return dvec3(atom.velocity); };
+    return {{"positions", pipeline::StateField::of(mapped(states, position))},
+            {"velocities", pipeline::StateField::of(mapped(states, velocity))}};
+  }
+
+  void set_state(const pipeline::State& state, Progress& /*progress*/) override {
+    constexpr double most_boxes = 1e6;
+    const std::vector<AtomState> before = system_->atoms();
+    std::vector<AtomState> states = before;
+    for (size_t i = 0; i < states.size(); ++i) {
+      const dvec3 boxes = (state.at("positions").row(i) - corner()) / history_.box;
+      if (glm::length(boxes) > most_boxes) fail("Atom {} lies over a million boxes away.", i);
+      states[i].move_to(boxes);
+      states[i].velocity = state.at("velocities").row(i);
+    }
+    find_molecules(states, fluid_.bonds, true);
+    try {
+      system_->load(states, present_params());
+    } catch (const AtomsRunaway& cause) {
+      system_->load(before, present_params());
+      fail("The run cannot take this state, since {}.", cause.what());
+    }
+    measure_anew();
+  }
+
   io::Checkpoint checkpoint() override {
     const std::vector<AtomState> states = system_->atoms();
     system_->load(states, present_params());  // as a run that resumes will
@@ -284,9 +314,7 @@ class MdSimulation final : public pipeline::Simulation {
     }
     if (needs_sigma_ && settings.number("cutoff") == 0)
       settings.set("cutoff", usual_cutoff(settings, fluid_));
-    for (const auto& [name, value] : choices_) {
-      if (settings[name] == settings.parameter(name).initial) settings.set(name, value);
-    }
+    pipeline::take_choices(settings, choices_);
     Params params = md_params(settings, fluid_);
     if (params.pairs != params_.pairs || params.masses != params_.masses) type_columns_.clear();
     params_ = std::move(params);

@@ -60,11 +60,9 @@ MdState starting_md(const Settings& settings, const Device& device, const Warn& 
   }
   state.needs_velocities = fluid.velocities.empty();
   for (size_t i = 0; i < fluid.size(); ++i) {
-    const glm::vec<3, int64_t> parts(
-        glm::round((fluid.positions[i] - fluid.corner) / fluid.box * 0x1p32));
-    state.atoms.push_back({parts, fluid.types[i],
-                           state.needs_velocities ? dvec3(0) : fluid.velocities[i],
-                           parts >> int64_t{32}});
+    state.atoms.push_back({.type = fluid.types[i],
+                           .velocity = state.needs_velocities ? dvec3(0) : fluid.velocities[i]});
+    state.atoms.back().move_to((fluid.positions[i] - fluid.corner) / fluid.box);
   }
   find_molecules(state.atoms, fluid.bonds, true);
   for (AtomState& atom : state.atoms) atom.origin = atom.in_boxes();

@@ -160,6 +160,41 @@ class TissueSimulation final : public pipeline::Simulation {
     return frame;
   }
 
+  pipeline::State state() override {
+    const std::vector<CellState> cells = system_->cells();
+    const auto position = [&](const CellState& each) {
+      return start_.corner + from_spot(each.spot, start_.box);
+    };
+    const auto field = [&](auto member) -> pipeline::StateField {
+      return {mapped(cells, [&](const CellState& each) -> double { return each.*member; })};
+    };
+    return {{"positions", pipeline::StateField::of(mapped(cells, position))},
+            {"headings", field(&CellState::heading)},
+            {"types", field(&CellState::type)},
+            {"pinned", field(&CellState::is_pinned)}};
+  }
+
+  void set_state(const pipeline::State& state, Progress& /*progress*/) override {
+    const std::vector<CellState> before = system_->cells();
+    std::vector<CellState> cells = before;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const double type = state.at("types").values[i];
+      if (type != std::floor(type) || type < 0 || type >= static_cast<double>(start_.types))
+        fail("Cell {} has the type {}, and the types are from 0 to {}.", i, type, start_.types - 1);
+      cells[i].spot = to_spot(dvec2(state.at("positions").row(i)) - start_.corner, start_.box);
+      cells[i].heading = static_cast<float>(state.at("headings").values[i]);
+      cells[i].type = static_cast<uint16_t>(type);
+      cells[i].is_pinned = state.at("pinned").values[i] != 0;
+    }
+    try {
+      system_->load(cells, start_.box);
+    } catch (const BadCells& cause) {
+      system_->load(before, start_.box);
+      fail("The tissue cannot take this state, since {}", cause.what());
+    }
+    measure_anew();
+  }
+
   io::Checkpoint checkpoint() override {
     return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
                               start_.types, history_, measured_params_});

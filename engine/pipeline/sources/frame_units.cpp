@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "molecule/attributes.hpp"
 #include "pipeline/sources/matter.hpp"
 
 namespace corpuscle::pipeline {
@@ -39,7 +40,7 @@ std::optional<Units> saved_fluid_units(const Frame& frame) {
 Units particle_units(const Frame& frame) {
   const std::span<const float> radii = frame.column("radius")->values.host();
   const double mean = std::accumulate(radii.begin(), radii.end(), 0.0) / radii.size();
-  if (!(mean > 1e-6)) return {};
+  if (!(mean > 1e-8)) return {};
   const Assignment colouring{"colour_by", frame.column("type") != nullptr ? "type" : "single"};
   return {.length = "",
           .time = "",
@@ -49,6 +50,19 @@ Units particle_units(const Frame& frame) {
                              {"polyhedra", {colouring}},
                              {"bonds", {colouring, {"radius", 0.5 * mean}}},
                              {"surface", {colouring}}}};
+}
+
+Units units_of(const Frame& frame, bool has_only_types) {
+  if (molecule::find_text(frame, "component") != nullptr &&
+      !molecule::has_elements(*frame.topology)) {  // bodies, as a run of gravity writes them
+    Bodies bodies;
+    bodies.append(frame.count(), Component::stars);
+    std::ranges::copy(frame.positions.host(), bodies.positions.begin());
+    return body_units(bodies.half_mass_radius());
+  }
+  if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
+  if (is_monolayer(frame)) return monolayer_units(frame);
+  return has_only_types ? particle_units(frame) : Units();
 }
 
 }  // namespace corpuscle::pipeline

@@ -1,0 +1,95 @@
+"""The parts of a view. Each of their parameters is an attribute, whose changes show at once."""
+
+from functools import cache
+from typing import Any
+
+from corpuscle._parameters import GROUPS, HasParameters, class_name, with_attributes
+from corpuscle.results import Frame
+
+
+class Settings(HasParameters):
+    """Parameters of a view. Two of these are equal if they stand for the same part of it."""
+
+    __slots__ = ("_scene", "_target")
+
+    def __init__(self, scene: Any, target: str) -> None:
+        self._scene = scene
+        self._target = target
+
+    def _get(self, name: str) -> Any:
+        return self._scene.get(self._target, name)
+
+    def set(self, **values: Any) -> None:
+        """Changes several parameters together, or none if one is refused."""
+        self._scene.set(self._target, self._group.to_engine(values))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and (self._scene, self._target) == (
+            other._scene,
+            other._target,
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._target)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+
+class Item(Settings):
+    __slots__ = ()
+    kind: str
+
+    def remove(self) -> None:
+        """Takes it out of its view. A source takes its modifiers and layers along."""
+        self._scene.remove(self._target)
+
+
+class Step(Item):
+    __slots__ = ()
+
+    def move_to(self, place: int) -> None:
+        """Gives it another place in its list, counted from 0."""
+        self._scene.move(self._target, place)
+
+
+class Source(Item):
+    """Files, a simulation, or what Python has given."""
+
+    __slots__ = ()
+
+    def snapshot(self, *, on_device: bool = False) -> Frame:
+        """The frame that is shown, with the results of all modifiers."""
+        return Frame(self._scene.snapshot(self._target, bool(on_device)))
+
+
+class Modifier(Step):
+    """An analysis, whose results the layers can select and colour by."""
+
+    __slots__ = ()
+
+
+class Layer(Step):
+    """One way to draw a source."""
+
+    __slots__ = ()
+
+
+BASES = {"sources": Source, "modifiers": Modifier, "layers": Layer}
+
+
+@cache
+def class_of(group_name: str) -> Any:
+    """Such as SurfaceLayer for "layers.surface", and Camera for "camera"."""
+    list_name, _, kind = group_name.partition(".")
+    if not kind:
+        return with_attributes(Settings, list_name.title(), GROUPS[group_name])
+    made = with_attributes(BASES[list_name], class_name(kind, BASES[list_name]), GROUPS[group_name])
+    made.kind = kind
+    return made
+
+
+def items_of(scene: Any, list_name: str) -> list[Any]:
+    return [
+        class_of(f"{list_name}.{kind}")(scene, target) for target, kind in scene.items(list_name)
+    ]

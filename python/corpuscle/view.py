@@ -1,0 +1,320 @@
+"""Views, which are scenes that may have a window."""
+
+import operator
+import os
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from corpuscle._adapters import is_openmm_topology
+from corpuscle._engine import core
+from corpuscle._frames import Extras, Supply
+from corpuscle._inputs import (
+    Frames,
+    frame_range,
+    is_path,
+    open_paths,
+    open_supplied,
+    paths_in,
+    supply_of,
+)
+from corpuscle._parameters import (
+    GROUPS,
+    Group,
+    HasParameters,
+    PathLike,
+    attribute,
+    checked_text,
+    kinds,
+    whole_path,
+)
+from corpuscle._reporting import notebook_shell, warn
+from corpuscle.items import Layer, Modifier, Source, class_of, items_of
+from corpuscle.results import Series, series_by_name
+from corpuscle.simulation import Simulation
+
+# A window stays open although its view has no name.
+_with_windows: set["View"] = set()
+
+
+class View(HasParameters):
+    """Sources, modifiers and layers, and how they are seen. `show` makes one.
+
+    The parameters of the picture and the timeline, such as `look`, `background` and `playing`, are
+    its attributes. What is changed here shows in its window, and what is changed there shows here.
+    """
+
+    _group = Group("", GROUPS["view"].parameters | GROUPS["timeline"].parameters, {})
+
+    def __init__(self, backend: str = "auto") -> None:
+        self._backend = checked_text(backend, "backend")
+        self._scene = core.Scene(backend)
+        self._given: list[Any] = []  # the engine's sources, which Undo may need again
+        self._supplies: dict[Source, Supply] = {}
+        self._widget: Any = None
+
+    @property
+    def sources(self) -> list[Source]:
+        return items_of(self._scene, "sources")
+
+    @property
+    def modifiers(self) -> list[Modifier]:
+        return items_of(self._scene, "modifiers")
+
+    @property
+    def layers(self) -> list[Layer]:
+        return items_of(self._scene, "layers")
+
+    @property
+    def camera(self) -> Any:
+        """Its `rotation`, `target`, `distance`, `projection` and `zoom_to`."""
+        return class_of("camera")(self._scene, "camera")
+
+    @property
+    def output(self) -> Any:
+        """The settings of `render`, such as a movie's `frames` and `motion`."""
+        return class_of("output")(self._scene, "output")
+
+    @property
+    def frame(self) -> int:
+        """The frame that is shown. Setting it pauses playback, and -1 is the last."""
+        return int(self._scene.current_frame())
+
+    @frame.setter
+    def frame(self, index: int) -> None:
+        self._scene.go_to(max(-(2**62), min(operator.index(index), 2**62)))
+
+    @property
+    def frame_count(self) -> int:
+        return int(self._scene.frame_count())
+
+    def _get(self, name: str) -> Any:
+        return self._scene.get("view" if name in GROUPS["view"].parameters else "timeline", name)
+
+    def set(self, **values: Any) -> None:
+        """Changes several of its parameters."""
+        checked = self._group.to_engine(values)
+        if "frame" in checked:
+            was_playing = self._get("playing")
+            self.frame = values["frame"]
+            checked = {"playing": was_playing} | checked
+        for target in ("view", "timeline"):
+            own = {
+                name: checked[name] for name in checked.keys() & GROUPS[target].parameters.keys()
+            }
+            if own:
+                self._scene.set(target, own)
+
+    def add_source(self, *data: Any, layers: bool = True, **parameters: Any) -> Source:
+        """Adds what `show` takes, and gives the last source. Keywords go to that one.
+
+        With `layers` false, it gets no layers, and neither the camera nor its molecules are moved.
+        """
+        inputs = _grouped(data) or [[]]
+        for place, each in enumerate(inputs, 1):
+            self._add(each, dict(parameters) if place == len(inputs) else {}, bool(layers))
+        return self.sources[-1]
+
+    def _add(self, data: Any, parameters: dict[str, Any], adds_layers: bool) -> None:
+        paths = (
+            []
+            if isinstance(data, list) and not data and parameters.get("files")
+            else paths_in(data)
+        )
+        if paths is not None:
+            return open_paths(self._scene, paths, parameters, adds_layers)
+        supply = None
+        if isinstance(data, Simulation):
+            source = data._new_source()
+        else:
+            supply = supply_of(data, parameters, self._backend, True)
+            source = supply.source(True)
+        open_supplied(self._scene, source, parameters, adds_layers)
+        self._given.append(source)
+        if supply:
+            self._supplies[self.sources[-1]] = supply
+
+    def add_modifier(self, kind: str, *, show: bool = True, **parameters: Any) -> Modifier:
+        """Analyses the latest source as it plays. With `show`, the result colours its layers."""
+        kind = core.kind_of_modifier(checked_text(kind, "kind"))
+        self._scene.add_modifier(kind, GROUPS[f"modifiers.{kind}"].to_engine(parameters))
+        if show:
+            self._scene.show_results(kind)
+        return self.modifiers[-1]
+
+    def add_layer(self, kind: str, **parameters: Any) -> Layer:
+        """Draws the latest source in one more way, or the one at the place `source`."""
+        group = GROUPS[f"layers.{core.kind_of_layer(checked_text(kind, 'kind'))}"]
+        self._scene.add_layer(kind, group.to_engine(parameters))
+        return self.layers[-1]
+
+    def clear_layers(self) -> None:
+        """Removes them all, such as those that a source came with."""
+        for layer in self.layers:
+            layer.remove()
+
+    def show_binding_site(self, ligand: str = "auto") -> None:
+        """Makes a figure of a selection in its pocket. With "auto" it is the largest ligand."""
+        self._scene.show_binding_site(checked_text(ligand, "ligand"))
+
+    def update(
+        self,
+        positions: Any,
+        *,
+        radii: Any = None,
+        cell: Any = None,
+        columns: Mapping[str, Any] | None = None,
+        time: float | None = None,
+        source: Source | None = None,
+    ) -> None:
+        """Gives new positions to a source that began as one frame, by default the latest such.
+
+        They are copied where they lie, so the array may be changed or freed at once, and one on
+        the GPU never visits the host. The call does not wait for the picture. What is not given
+        stays as it was. An object such as an ASE Atoms or an OpenMM Context may stand for them.
+        """
+        supply = (
+            self._supplies.get(source) if source else next(reversed(self._supplies.values()), None)
+        )
+        if supply is None:
+            raise ValueError(
+                "Only a source that was given as an array or an object can be updated."
+            )
+        supply.update(positions, Extras(radii=radii, cell=cell, columns=columns), time)
+
+    def fit(self) -> None:
+        """Moves the camera so that all that is drawn is in view."""
+        self.camera.distance = 0
+
+    def render(self, path: PathLike, size: Sequence[int] | None = None, **output: Any) -> None:
+        """Saves the present frame as .png, or a movie as .mp4, .webm or .gif. It needs no window.
+
+        `size` is the width and the height. The keywords are those of `output`, for this call alone.
+        """
+        core.render(self._scene, whole_path(path), self._output_values(size, output))
+
+    def png(self, size: Sequence[int] | None = None, **output: Any) -> bytes:
+        """The present frame as the bytes of a PNG file."""
+        return bytes(core.render(self._scene, "", self._output_values(size, output)))
+
+    @staticmethod
+    def _output_values(size: Sequence[int] | None, output: dict[str, Any]) -> dict[str, Any]:
+        if size is not None:
+            output["width"], output["height"] = size
+        if "frames" in output:
+            output["frames"] = frame_range(output["frames"])
+        return GROUPS["output"].to_engine(output)
+
+    def measure(self, frames: Frames = None) -> dict[str, Series]:
+        """All that the view plots, over its frames."""
+        return series_by_name(core.measure(self._scene, frame_range(frames)))
+
+    def save(self, path: PathLike) -> None:
+        """Saves a scene (.toml), which the window and the commands open too."""
+        core.save_scene(self._scene, whole_path(path))
+
+    def script(self) -> str:
+        """Python that makes this view again, as the window's Copy as Python gives it."""
+        return str(self._scene.script())
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has a window, on the desktop or in a notebook."""
+        return bool(core.has_window(self._scene))
+
+    def open(self, size: Sequence[int] = (1360, 860)) -> None:
+        """Shows it in the notebook's output, or in a window of this size. It does not wait."""
+        _with_windows.difference_update([each for each in _with_windows if not each.is_open])
+        if notebook_shell():
+            self._open_in_notebook()
+        elif not self.is_open:
+            width, height = map(operator.index, size)
+            if not (0 < width <= 16384 and 0 < height <= 16384):
+                raise ValueError("A window's sides must be from 1 to 16384 pixels.")
+            core.open_on_desktop(self._scene, width, height)
+        _with_windows.add(self)
+
+    def _open_in_notebook(self) -> None:
+        from corpuscle._notebook import Output  # which imports IPython
+
+        self._widget = self._widget or Output(self)
+        self._widget.display()
+
+    def close(self) -> None:
+        """Closes its window. The view stays, and can be opened again."""
+        if self._widget:
+            self._widget.close()
+        self._widget = None
+        core.close_window(self._scene)
+        _with_windows.discard(self)
+
+    def wait(self) -> None:
+        """Waits until the user closes a desktop window, so that a script does not end before."""
+        while self.is_open and not self._widget:
+            time.sleep(0.05)
+
+    def _ipython_display_(self) -> None:
+        self.open() if notebook_shell() else print(repr(self))
+
+    def __repr__(self) -> str:
+        kinds_shown = ", ".join(each.kind for each in self.layers) or "no layers"
+        return f"<View with {kinds_shown}>"
+
+
+for _parameter in View._group.parameters.values():
+    if not hasattr(View, _parameter.name):
+        setattr(View, _parameter.name, attribute(_parameter))
+for _method, _list in ((View.add_layer, "layers"), (View.add_modifier, "modifiers")):
+    _method.__doc__ = f"{_method.__doc__}\n\nThe kinds are these. help() of one says more.\n\n"
+    _method.__doc__ += "\n".join(f"{name}: {each.help}" for name, each in kinds(_list).items())
+
+
+def _grouped(data: Sequence[Any]) -> list[Any]:
+    """Names in a row belong together, as do an OpenMM topology and the positions after it."""
+    groups: list[Any] = []
+    for place, each in enumerate(data):
+        if place > 0 and is_openmm_topology(data[place - 1]):
+            groups[-1] = (groups[-1], each)
+        elif place > 0 and is_path(each) and is_path(data[place - 1]):
+            groups[-1].append(each)
+        else:
+            groups.append([each] if is_path(each) else each)
+    return groups
+
+
+def show(*data: Any, window: bool = True, backend: str = "auto", **keywords: Any) -> View:
+    """Makes a view, and shows it live in a notebook or on the desktop. It does not wait.
+
+    With neither, or with `window` false, the view can still `render`.
+
+    Parameters
+    ----------
+    data
+        Names of files, scenes, demos and simulations, as the command takes them. Or a Universe or
+        an AtomGroup of MDAnalysis, a Trajectory of MDTraj, ASE's Atoms or a sequence of them,
+        OpenMM's Simulation, PDBFile or Modeller or its topology and positions, or a Simulation of
+        this package. Or positions of the shape (N, 3), (N, 2) or (frames, N, 3), as an array of
+        NumPy, PyTorch, CuPy or JAX. Frames are read when they are needed.
+    radii
+        One number, or one for each particle. Bare positions get one that suits their spacing.
+    cell
+        One, two or three lengths, three lengths and three angles, or three edges as rows.
+    periodic
+        Whether the cell repeats, for all edges or for each.
+    elements
+        A chemical symbol for each particle, which makes them atoms in ångströms.
+    columns
+        Arrays with a row for each particle, by name, to select and colour by.
+    keywords
+        Any other parameter of the source, such as `align`, `whole` or `range`.
+    """
+    view = View(backend)
+    if data or keywords:
+        view.add_source(*data, **keywords)
+    has_screen = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+    if window and (notebook_shell() or has_screen):
+        try:
+            view.open()
+        except RuntimeError as reason:
+            warn(str(reason))
+    return view
