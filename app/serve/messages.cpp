@@ -19,7 +19,7 @@ namespace {
 template <class T>
 T number_within(const json& fields, const char* key, double low, double high) {
   const json& number = fields.at(key);
-  if (!number.is_number() || !(number.get<double>() >= low && number.get<double>() <= high))
+  if (!number.is_number() || number.get<double>() < low || number.get<double>() > high)
     fail("The page's {} is not a number from {} to {}.", key, low, high);
   return static_cast<T>(number.get<double>());
 }

@@ -210,7 +210,10 @@ Server::Server(Inbox& inbox, const SavedFiles& saved_files, const ServerOptions&
     : listener_(std::make_unique<Listener>(inbox, saved_files, options)) {}
 
 Server::~Server() {
-  listener_->stop();
+  try {
+    listener_->stop();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): only the farewell is lost
+  }
 }
 
 uint16_t Server::port() const {

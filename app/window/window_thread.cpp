@@ -8,8 +8,8 @@ namespace corpuscle::app {
 
 constexpr double longest_sleep_ms = 3.6e6;
 
-SharedScene::SharedScene(Backend& backend, const Warn& warn)
-    : warn_(warn), scene_(backend, [this](const std::string& warning) {
+SharedScene::SharedScene(Backend& backend, Warn warn)
+    : warn_(std::move(warn)), scene_(backend, [this](const std::string& warning) {
         warn_(warning);
         notices_.post(Notice::Kind::warning, warning);
       }) {}

@@ -13,7 +13,7 @@ namespace corpuscle::app {
 /// A scene that other threads use while a WindowThread may be showing it.
 class SharedScene {
  public:
-  SharedScene(Backend& backend, const Warn& warn);
+  SharedScene(Backend& backend, Warn warn);
 
   /// Runs work while no window ticks. It must change the scene only through `apply`.
   void use(const std::function<void(const scene::Scene&, const Viewer::Apply& apply)>& work);

@@ -56,7 +56,8 @@ class Converter {
  public:
   virtual ~Converter() = default;
 
-  virtual Survey survey(const ForeignArray& array) = 0;
+  /// Unless `copy` is null, the same pass writes the first `width` of those columns to it.
+  virtual Survey survey(const ForeignArray& array, float* copy, int width) = 0;
   virtual void convert(const ForeignArray& array, const Conversion& conversion, float* out) = 0;
   virtual void convert(const ForeignArray& array, const Conversion& conversion, double* out) = 0;
 };

@@ -64,9 +64,14 @@ CORPUSCLE_HD inline double number_at(const ForeignArray& array, size_t row, size
 
 struct SurveyOfRow {
   ForeignArray array;
+  float* copy;
+  int width;
 
   CORPUSCLE_HD Survey operator()(size_t row) const {
     const dvec3 point(number_at(array, row, 0), number_at(array, row, 1), number_at(array, row, 2));
+    for (int k = 0; k < 3; ++k) {
+      if (copy != nullptr && k < width) copy[row * width + k] = static_cast<float>(point[k]);
+    }
     const bool is_finite =
         fabs(point.x) < HUGE_VAL && fabs(point.y) < HUGE_VAL && fabs(point.z) < HUGE_VAL;
     return {point, point, point.x, is_finite ? UINT64_MAX : row};
@@ -103,8 +108,8 @@ class ConverterOn final : public Converter {
  public:
   explicit ConverterOn(Device& device) : loops_(device) {}
 
-  Survey survey(const ForeignArray& array) override {
-    return loops_.reduce(array.rows, Survey(), SurveyOfRow{array}, JoinSurveys());
+  Survey survey(const ForeignArray& array, float* copy, int width) override {
+    return loops_.reduce(array.rows, Survey(), SurveyOfRow{array, copy, width}, JoinSurveys());
   }
   void convert(const ForeignArray& array, const Conversion& conversion, float* out) override {
     convert_to(array, conversion, out);

@@ -37,9 +37,9 @@ NumberType number_type(nb::dlpack::dtype type, const std::string& name) {
 
 }  // namespace
 
-arrays::Survey survey(Backend& backend, const arrays::ForeignArray& array) {
-  return with_converter(backend,
-                        [&](arrays::Converter& converter) { return converter.survey(array); });
+arrays::Survey survey(Backend& backend, const arrays::ForeignArray& array, float* copy, int width) {
+  return with_converter(
+      backend, [&](arrays::Converter& converter) { return converter.survey(array, copy, width); });
 }
 
 void convert(Backend& backend, const arrays::ForeignArray& array,
@@ -88,12 +88,13 @@ GivenArray::GivenArray(const Numbers& numbers, std::string name, size_t rows, Ba
   }
 }
 
-arrays::Survey GivenArray::survey() const {
+arrays::Survey GivenArray::survey(float* copy, int width) const {
   constexpr double largest = 1e18;  // whose square a float still holds
   arrays::ForeignArray surveyed = array_;
   const bool is_constant = array_.type == NumberType::constant;
   if (is_constant) surveyed.rows = 1;
-  arrays::Survey found = python::survey(is_constant ? backend_named("cpu") : *place_, surveyed);
+  arrays::Survey found =
+      python::survey(is_constant ? backend_named("cpu") : *place_, surveyed, copy, width);
   if (is_constant) found.sum *= static_cast<double>(rows());
   if (found.first_unusable != UINT64_MAX)
     fail("{} has a NaN or an infinity, in row {}.", name_, found.first_unusable);

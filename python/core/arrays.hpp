@@ -26,12 +26,20 @@ class GivenArray {
   bool is_on_host() const { return place_->device().is_host(); }
   bool is_double() const { return array_.type == arrays::NumberType::float64; }
   /// Throws, naming the row, unless the first three columns hold numbers that floats can hold.
-  arrays::Survey survey() const;
+  arrays::Survey survey() const { return survey(nullptr, 0); }
+  /// The same, and a copy as floats or as vectors of three, in one pass.
+  template <class Row>
+  std::pair<arrays::Survey, Array<Row>> survey_and_copy() const;
   /// A copy, where the array lies.
   template <class Row, class Number>
   Array<Row> copy(const arrays::Conversion& conversion) const;
 
  private:
+  arrays::Survey survey(float* copy, int width) const;
+  /// `fill` gets the memory of so many rows, where the array lies.
+  template <class Row, class Fill>
+  Array<Row> filled(size_t count, const Fill& fill) const;
+
   arrays::ForeignArray array_;
   std::string name_;
   Backend* place_;
@@ -84,23 +92,40 @@ class Result {
 nb::object make_result(const std::function<Result()>& work);
 nb::object to_numpy(std::span<const double> values, size_t width = 1);
 
-arrays::Survey survey(Backend& backend, const arrays::ForeignArray& array);
+arrays::Survey survey(Backend& backend, const arrays::ForeignArray& array, float* copy = nullptr,
+                      int width = 0);
 void convert(Backend& backend, const arrays::ForeignArray& array,
              const arrays::Conversion& conversion, float* out);
 void convert(Backend& backend, const arrays::ForeignArray& array,
              const arrays::Conversion& conversion, double* out);
 
-template <class Row, class Number>
-Array<Row> GivenArray::copy(const arrays::Conversion& conversion) const {
-  const size_t count = rows() * conversion.width * sizeof(Number) / sizeof(Row);
+template <class Row, class Fill>
+Array<Row> GivenArray::filled(size_t count, const Fill& fill) const {
   if (is_on_host()) {
     std::vector<Row> values(count);
-    convert(*place_, array_, conversion, reinterpret_cast<Number*>(values.data()));
+    fill(values.data());
     return Array(std::move(values));
   }
   Buffer<Row> values(place_->device());
-  convert(*place_, array_, conversion, reinterpret_cast<Number*>(values.resize(count)));
+  fill(values.resize(count));
   return Array(std::move(values));
+}
+
+template <class Row, class Number>
+Array<Row> GivenArray::copy(const arrays::Conversion& conversion) const {
+  return filled<Row>(rows() * conversion.width * sizeof(Number) / sizeof(Row), [&](Row* values) {
+    convert(*place_, array_, conversion, reinterpret_cast<Number*>(values));
+  });
+}
+
+template <class Row>
+std::pair<arrays::Survey, Array<Row>> GivenArray::survey_and_copy() const {
+  constexpr int width = std::is_same_v<Row, float> ? 1 : 3;
+  if (array_.type == arrays::NumberType::constant) return {survey(), copy<Row, float>({width})};
+  arrays::Survey found;
+  Array<Row> values = filled<Row>(
+      rows(), [&](Row* memory) { found = survey(reinterpret_cast<float*>(memory), width); });
+  return {found, std::move(values)};
 }
 
 }  // namespace corpuscle::python

@@ -33,7 +33,7 @@ std::shared_ptr<const Topology> bare_topology(size_t count) {
 
 Cell cell_of(const GivenCell& given) {
   const auto& [numbers, periodic] = given;
-  const glm::dmat3 edges = std::make_from_tuple<glm::dmat3>(numbers);
+  const auto edges = std::make_from_tuple<glm::dmat3>(numbers);
   // To a file, a cell of 1 by 1 by 1 means that there is none. Here it means itself.
   const double scale = std::abs(glm::length(edges[0]) - 1) < 0.1 ? 2 : 1;
   std::optional<Cell> cell = Cell::from_edges(scale * edges);
@@ -56,8 +56,11 @@ NumberColumn column_of(const std::string& name, const Numbers& numbers, size_t c
   if (given.width() == 0 || given.width() > (is_size ? 1 : widest))
     fail("{} has {} numbers in each row, and may have {}.", title, given.width(),
          is_size ? "one" : text("from 1 to {}", widest));
-  if (is_size && count > 0 && given.survey().low.x < 0) fail("{} has a negative value.", title);
-  NumberColumn column{given.copy<float, float>({given.width()}), given.width()};
+  auto [found, values] =
+      is_size ? given.survey_and_copy<float>()
+              : std::pair(arrays::Survey(), given.copy<float, float>({given.width()}));
+  if (found.low.x < 0) fail("{} has a negative value.", title);
+  NumberColumn column{std::move(values), given.width()};
   if (is_exact) column.exact = given.copy<double, double>({given.width()});
   return column;
 }
@@ -74,7 +77,7 @@ struct FrameParts {
 HeldFrame make_frame(Backend& backend, const FrameParts& parts, const HeldFrame* like) {
   const GivenArray positions(parts.positions, "positions", 0, backend);
   const size_t count = positions.rows();
-  const arrays::Survey found = positions.survey();
+  auto [found, copied] = positions.survey_and_copy<vec3>();
   const Frame* earlier = like != nullptr ? like->frame.get() : nullptr;
   const bool is_alike = earlier != nullptr && earlier->count() == count;
   Frame frame{.topology = is_alike ? earlier->topology : bare_topology(count), .time = parts.time};
@@ -84,9 +87,11 @@ HeldFrame make_frame(Backend& backend, const FrameParts& parts, const HeldFrame*
   constexpr double far = 16;
   const dvec3 middle = (found.low + found.high) / 2.0;
   if (count > 0 && positions.is_double() &&
-      glm::length(middle) > far * glm::distance(found.low, found.high))
+      glm::length(middle) > far * glm::distance(found.low, found.high)) {
     frame.origin = middle;
-  frame.positions = positions.copy<vec3, float>({.width = 3, .shift = -frame.origin});
+    copied = positions.copy<vec3, float>({.width = 3, .shift = -middle});
+  }
+  frame.positions = std::move(copied);
   if (parts.is_exact) frame.exact_positions = positions.copy<dvec3, double>({.width = 3});
   if (is_alike) frame.columns = earlier->columns;
   for (const auto& [name, numbers] : parts.columns)

@@ -250,7 +250,7 @@ void save_map(const HeldMap& held, const std::string& path, const std::string& p
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
-  nb::class_<Destination>(module, "Destination");
+  const nb::class_<Destination> opaque(module, "Destination");
   module.def("destination_of", [](const HeldFrame& held) { return held.destination; });
   module.def("host_destination", [](const std::string& backend) {
     return watched("Starting", [&](Progress&) { return Destination{&backend_named(backend)}; });

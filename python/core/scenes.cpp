@@ -3,6 +3,7 @@
 
 #include "base/strings.hpp"
 #include "core/frames.hpp"
+#include "pipeline/chain_cursor.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "scene/opening/binding_site.hpp"
 #include "scene/opening/defaults.hpp"

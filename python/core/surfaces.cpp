@@ -10,8 +10,8 @@ namespace corpuscle::python {
 namespace {
 
 struct HeldMesh {
-  HeldMesh(const Geometry& shape, pipeline::GeometryBuffers memory, const Destination& to)
-      : geometry(shape), buffers(std::move(memory)), destination(to) {}
+  HeldMesh(Geometry shape, pipeline::GeometryBuffers memory, const Destination& to)
+      : geometry(std::move(shape)), buffers(std::move(memory)), destination(to) {}
   HeldMesh(HeldMesh&&) = default;
   ~HeldMesh() {
     if (buffers.points.device().is_host()) return;

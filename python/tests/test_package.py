@@ -152,7 +152,7 @@ def test_a_forked_child_is_told_why_it_cannot_work():
             except RuntimeError as error:
                 sys.exit(0 if "spawn" in str(error) else 1)
             sys.exit(2)
-        assert os.wait()[1] == 0
+        assert (status := os.wait()[1]) == 0, status
     """)
 
 

@@ -56,7 +56,7 @@ struct Stream {
 }  // namespace
 
 TEST_CASE("Whatever has changed, a picture that rests arrives without loss", "[serve]") {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   Stream stream;
   double now = 0;
@@ -115,7 +115,8 @@ TEST_CASE("On any link the lag stays bounded, and the link is used", "[serve]") 
     double longest_ms = 0;
     double bits = 0;
     const double start = now + 5000;
-    for (; now < start + 10000; now += 0.5) {
+    while (now < start + 10000) {
+      now += 0.5;
       for (; !replies.empty() && replies[0].at <= now; replies.pop_front())
         pacer.note_painted({replies[0].number, painting_ms}, replies[0].at);
       if (pacer.free_at().value_or(INFINITY) > now) continue;
