@@ -144,15 +144,19 @@ def test_threads_share_the_engine_and_may_be_at_work_when_python_ends():
 
 def test_a_forked_child_is_told_why_it_cannot_work():
     run_python("""
-        import os, sys, corpuscle
+        import multiprocessing, corpuscle
         view = corpuscle.show([[0, 0, 0]])
-        if os.fork() == 0:
+
+        def try_to_work():
+            global view
+            del view
             try:
                 corpuscle.surface([[0, 0, 0]])
             except RuntimeError as error:
-                sys.exit(0 if "spawn" in str(error) else 1)
-            sys.exit(2)
-        assert (status := os.wait()[1]) == 0, status
+                return str(error)
+
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert "spawn" in pool.apply_async(try_to_work).get(300)
     """)
 
 
