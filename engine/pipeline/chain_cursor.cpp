@@ -29,7 +29,8 @@ std::vector<FramePointer> ChainCursor::inputs_of(const ModifierChain& chain, siz
   for (size_t each = index - reach; each <= index + reach; ++each) {
     FramePointer& input = around[each];
     if (!input) {
-      const FramePointer own = after(chain, step, each, {way.stride < 0 ? -1 : 1, way.waits, way.identity}, progress);
+      const FramePointer own =
+          after(chain, step, each, {way.stride < 0 ? -1 : 1, way.waits, way.identity}, progress);
       if (!own) return {};
       // A copy, or what the step uploads would stay with the frame in its source's cache.
       input = std::make_shared<const Frame>(*own);
