@@ -36,13 +36,15 @@ in_environment() {
 
 configure() {
   local stamp=$root/build/.configured wanted
-  wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-} ${CORPUSCLE_PYTHON:-}"
+  wanted="$(<"$root/.env/main/.installed") $(wants_cuda) ${CORPUSCLE_CUDA_ARCH:-} ${CORPUSCLE_WERROR:-}"
+  wanted+=" ${CORPUSCLE_PYTHON:-}${CORPUSCLE_LINE_INFO:-}"
   [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   say "configuring the build"
   in_environment cmake -S "$root" --preset default --fresh --log-level=WARNING -Wno-unused-cli \
     -DCORPUSCLE_CUDA="$(wants_cuda)" \
     -DCMAKE_CUDA_ARCHITECTURES="${CORPUSCLE_CUDA_ARCH:-$(gpu_architecture)}" \
     -DCORPUSCLE_WERROR="${CORPUSCLE_WERROR:-OFF}" \
+    -DCORPUSCLE_LINE_INFO="${CORPUSCLE_LINE_INFO:-ON}" \
     -DPython_EXECUTABLE="${CORPUSCLE_PYTHON:-$root/.env/main/bin/python}" \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CUDA_COMPILER_LAUNCHER=ccache >&2 || return
   echo "$wanted" >"$stamp"

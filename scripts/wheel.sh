@@ -12,6 +12,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 folder=$(readlink -m "${1:?Give the folder that is to get the wheel.}")
 
 export CORPUSCLE_CUDA_ARCH=${CORPUSCLE_CUDA_ARCH:-75-real;80-real;90-real;100-real;120}
+export CORPUSCLE_LINE_INFO=OFF # which would be most of each kernel's size
 mkdir -p "$folder"
 wheel=$(build_wheel)
 cp "$wheel" "$folder/"
