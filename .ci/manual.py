@@ -115,7 +115,7 @@ class Workplace:
     def run(self, script: str, status: int = 0) -> str:
         """Gives what it printed."""
         done = subprocess.run(
-            ["bash", "-euxo", "pipefail", "-c", script],
+            ["timeout", "600", "bash", "-euxo", "pipefail", "-c", script],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,
