@@ -123,9 +123,9 @@ std::pair<arrays::Survey, Array<Row>> GivenArray::survey_and_copy() const {
   constexpr int width = std::is_same_v<Row, float> ? 1 : 3;
   if (array_.type == arrays::NumberType::constant) return {survey(), copy<Row, float>({width})};
   arrays::Survey found;
-  Array<Row> values = filled<Row>(
+  const Array<Row> values = filled<Row>(
       rows(), [&](Row* memory) { found = survey(reinterpret_cast<float*>(memory), width); });
-  return {found, std::move(values)};
+  return {found, values};
 }
 
 }  // namespace corpuscle::python

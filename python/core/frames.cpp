@@ -56,11 +56,11 @@ NumberColumn column_of(const std::string& name, const Numbers& numbers, size_t c
   if (given.width() == 0 || given.width() > (is_size ? 1 : widest))
     fail("{} has {} numbers in each row, and may have {}.", title, given.width(),
          is_size ? "one" : text("from 1 to {}", widest));
-  auto [found, values] =
+  const auto [found, values] =
       is_size ? given.survey_and_copy<float>()
               : std::pair(arrays::Survey(), given.copy<float, float>({given.width()}));
   if (found.low.x < 0) fail("{} has a negative value.", title);
-  NumberColumn column{std::move(values), given.width()};
+  NumberColumn column{values, given.width()};
   if (is_exact) column.exact = given.copy<double, double>({given.width()});
   return column;
 }
@@ -91,7 +91,7 @@ HeldFrame make_frame(Backend& backend, const FrameParts& parts, const HeldFrame*
     frame.origin = middle;
     copied = positions.copy<vec3, float>({.width = 3, .shift = -middle});
   }
-  frame.positions = std::move(copied);
+  frame.positions = copied;
   if (parts.is_exact) frame.exact_positions = positions.copy<dvec3, double>({.width = 3});
   if (is_alike) frame.columns = earlier->columns;
   for (const auto& [name, numbers] : parts.columns)
