@@ -249,9 +249,6 @@ void bind_calls(nb::module_& module) {
   process().reporter = nb::module_::import_("corpuscle._reporting");
   nb::register_exception_translator(translate);
   module.def("end_all", end_all);
-  module.def("backend_name", [](const std::string& name) {
-    return watched("Starting", [&](Progress&) { return backend_named(name).name(); });
-  });
 }
 
 }  // namespace corpuscle::python

@@ -233,7 +233,6 @@ void bind_frame_class(nb::module_& module) {
       .def_prop_ro("index", [](const HeldFrame& held) { return held.frame->index; })
       .def_prop_ro("time", [](const HeldFrame& held) { return held.frame->time; })
       .def_prop_ro("scalars", [](const HeldFrame& held) { return held.frame->scalars; })
-      .def_prop_ro("is_on_device", [](const HeldFrame& held) { return held.destination.is_device; })
       .def("positions", positions_to_python)
       .def("column", column_to_python)
       .def("tables", tables_to_python)
