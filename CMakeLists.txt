@@ -47,7 +47,7 @@ find_file(CORPUSCLE_HEADING_FONT Ubuntu-M.ttf PATH_SUFFIXES fonts REQUIRED)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      shaders/* assets/browser/* assets/demo/*.toml assets/demo/*.gz assets/demo/*.xtc
-     assets/force_field/*.str)
+     assets/force_field/*.str assets/imd/*.sh)
 if(CORPUSCLE_MPI)
   list(APPEND embedded mpi.so=${PROJECT_BINARY_DIR}/libcorpuscle_mpi.so)
 endif()

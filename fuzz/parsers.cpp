@@ -15,6 +15,7 @@
 #include "io/fluid/fluid_files.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
+#include "io/imd/protocol.hpp"
 #include "io/molecular/structures/crystal.hpp"
 #include "io/units.hpp"
 #include "molecule/chemistry/atom_table.hpp"
@@ -78,10 +79,29 @@ void judge_request(const io::InputPointer& file) {
     std::abort();
 }
 
+/// All that an engine sends, of two atoms.
+void read_imd_stream(const io::InputPointer& file) {
+  const std::string bytes = file->read(0, file->size());
+  size_t place = 0;
+  const io::imd::Read read = [&](std::span<char> into, bool /*is_due*/) {
+    const size_t count = bytes.copy(into.data(), into.size(), place);
+    place += count;
+    return count;
+  };
+  const io::imd::Session session = io::imd::read_greeting(read);
+  while (const auto snapshot = io::imd::read_snapshot(read, session, 2, {.length = 1e10})) {
+    const std::span<const float> positions = snapshot->positions.host();
+    if (positions.size() != 6 ||
+        !std::ranges::all_of(positions, [](float x) { return std::isfinite(x); }))
+      std::abort();
+  }
+}
+
 std::map<std::string, Parser> all_parsers() {
   std::map<std::string, Parser> all{
       {"checkpoint", [](const auto& file) { io::read_checkpoint(*file); }},
       {"selection", select},
+      {"imd", read_imd_stream},
       {"page-messages", read_page_messages},
       {"page-request", judge_request},
       {"extxyz-fluid", [](const auto& file) { io::read_extxyz_fluid(*file, ignore); }},

@@ -24,19 +24,19 @@ Json number_to_json(double value) {
 }
 
 /// A kind that sums frames takes all of a file's, or those that its scene names.
-std::vector<size_t> frames_to_analyse(Invocation invocation, const scene::Scene& scene,
+pipeline::FrameList frames_to_analyse(Invocation invocation, const scene::Scene& scene,
                                       const scene::ModifierItem& modifier) {
   const scene::SourceItem& item = scene.sources()[modifier.source()];
-  if (!item.source->first()->has_positions()) molecule::need_positions(*item.source->first());
+  if (item.imd() == nullptr && !item.source->first()->has_positions())
+    molecule::need_positions(*item.source->first());
   if (invocation.flag("frames") == nullptr && invocation.flag("frame") == nullptr &&
       modifier.kind->start_sum != nullptr) {
-    if (!item.chain->is_stored())
-      throw UsageError("A simulation has no last frame. Give --frames, such as 0:100.");
+    if (item.run) throw UsageError("A simulation has no last frame. Give --frames, such as 0:100.");
     invocation.given.push_back({"frames", modifier.settings["frames"]});
   }
-  return invocation.flag("frames") != nullptr
-             ? chosen_frames(invocation, {item.source.get()})
-             : std::vector{chosen_frame(invocation, scene, {item.source.get()})};
+  return invocation.flag("frames") != nullptr ? frame_or_frames(invocation, scene, *item.source)
+                                              : pipeline::FrameList(std::vector{chosen_frame(
+                                                    invocation, scene, {item.source.get()})});
 }
 
 Json run_analyse(const Invocation& invocation) {
@@ -47,19 +47,21 @@ Json run_analyse(const Invocation& invocation) {
   open_scene(scene, invocation,
              kind.on_macromolecule.is_fitted ? Defaults::modifiers : Defaults::none);
   const bool is_one_file = scene.sources().size() == 1 && scene.sources()[0].kind->reads_files;
+  const bool is_one_job = scene.sources().size() == 1 && scene.sources()[0].imd() != nullptr;
   if (is_one_file && is_one_of(io::extension_of(invocation.output), "extxyz xyz"))
     scene.apply(Edit::set("sources.0.every_digit", true));
-  if (is_one_file && kind.on_macromolecule.is_fitted && invocation.flag("align") == nullptr &&
-      !invocation.inputs[0].is_scene() && scene.sources()[0].settings.word("align").empty()) {
+  if ((is_one_file || is_one_job) && kind.on_macromolecule.is_fitted &&
+      invocation.flag("align") == nullptr && !invocation.inputs[0].is_scene() &&
+      scene.sources()[0].settings.word("align").empty()) {
     scene.apply(Edit::set("sources.0.align", "auto"));
     if (const std::string& fitted = scene.sources()[0].settings.word("align"); !fitted.empty())
       say(text("The frames are fitted on {}. Give --align '' to take them as they are.", fitted));
   }
   const scene::ModifierItem& modifier = modifier_with_flags(scene, kind.name, invocation);
-  const std::vector frames = frames_to_analyse(invocation, scene, modifier);
+  const pipeline::FrameList frames = frames_to_analyse(invocation, scene, modifier);
 
   jobs::AnalysisSummary summary;
-  run_watched("Analysing", [&](Progress& progress) {
+  run_over_frames("Analysing", frames, [&](Progress& progress) {
     summary = jobs::analyse_frames({frames, progress, say, *invocation.ranks}, scene, modifier,
                                    invocation.output);
   });

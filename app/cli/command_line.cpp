@@ -75,7 +75,8 @@ void declare(CLI::App& app, const Command& command, Words& words) {
         ->type_name("");
   } else if (command.arguments != Arguments::none) {
     app.add_option("INPUT", words.inputs,
-                   text("Data files, with the topology first; a scene (.toml); a checkpoint; a "
+                   text("Data files, with the topology first; a topology and a running job "
+                        "(imd://HOST:PORT); a scene (.toml); a checkpoint; a "
                         "simulation ({}), and perhaps a file to start from; or a demo ({}).",
                         join(scene::simulation_names(), ", "), join(scene::demo_names(), ", ")))
         ->type_name("")

@@ -18,11 +18,11 @@ Json run_convert(const Invocation& invocation) {
   scene::Scene scene(*backend, say);
   open_scene(scene, invocation, Defaults::none);
   const scene::SourceItem& item = source_with_flags(scene, invocation);
-  if (!item.chain->is_stored()) fail("A simulation is saved by 'corpuscle run', with -o.");
+  if (item.run) fail("A simulation is saved by 'corpuscle run', with -o.");
   jobs::prepare_to_convert(scene, invocation.output, say);
-  const std::vector frames = frame_or_frames(invocation, scene, *item.source);
+  const pipeline::FrameList frames = frame_or_frames(invocation, scene, *item.source);
   size_t most_atoms = 0;
-  run_watched("Converting", [&](Progress& progress) {
+  run_over_frames("Converting", frames, [&](Progress& progress) {
     io::OutputFile file(invocation.output);
     most_atoms = jobs::convert_frames({frames, progress, say}, *item.chain,
                                       invocation.word("select").value_or("all"), file);

@@ -11,6 +11,7 @@
 #include "base/strings.hpp"
 #include "jobs/jobs.hpp"
 #include "pipeline/maps/map_report.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -125,7 +126,7 @@ Json to_json(const pipeline::MapReport& report, const molecule::AtomValues::Acco
 }
 
 Json average(const scene::Scene& scene, const scene::LayerItem& layer,
-             const std::vector<size_t>& frames, Outputs& outputs, const std::string& output,
+             const pipeline::FrameList& frames, Outputs& outputs, const std::string& output,
              Communicator& ranks, Progress& progress) {
   std::set<std::string> said;
   const Warn say_once = [&](const std::string& message) {
@@ -135,7 +136,9 @@ Json average(const scene::Scene& scene, const scene::LayerItem& layer,
   if (!averaged) return {};
   const pipeline::MapReport& whole = averaged->report;
   if (!averaged->failure.empty())
-    keep_partial(whole, output, frames.size(), ranks.is_alone(), averaged->failure);
+    keep_partial(whole, output,
+                 frames.stream() != nullptr ? frames.stream()->frame_count() : frames.size(),
+                 ranks.is_alone(), averaged->failure);
   std::ranges::for_each(whole.notes, say_once);
   if (whole.path_problem.empty()) std::ranges::for_each(whole.warnings, say_once);
   outputs.save(whole);
@@ -168,14 +171,15 @@ Json run_ils(const Invocation& invocation) {
   pipeline::check_path_ends(layer.settings);
   pipeline::Source& source = *scene.sources()[layer.source()].source;
   // A topology alone goes on, to be refused for its lack of coordinates.
-  const std::vector frames = source.frame_count() == 0 && invocation.flag("frames") == nullptr
-                                 ? std::vector{chosen_frame(invocation, scene, {&source})}
-                                 : frame_or_frames(invocation, scene, source);
+  const pipeline::FrameList frames =
+      source.frame_count() == 0 && invocation.flag("frames") == nullptr
+          ? pipeline::FrameList(std::vector{chosen_frame(invocation, scene, {&source})})
+          : frame_or_frames(invocation, scene, source);
   if (outputs.wants("errors") && frames.size() < 2)
     fail("Standard errors need two frames or more.");
 
   Json result;
-  run_watched("Sampling", [&](Progress& progress) {
+  run_over_frames("Sampling", frames, [&](Progress& progress) {
     result = average(scene, layer, frames, outputs, invocation.output, *invocation.ranks, progress);
   });
   result["file"] = invocation.output;
@@ -234,6 +238,7 @@ Command ils_command() {
       .help = "Save the free-energy map of a gas, averaged over frames, with its sites and paths.",
       .arguments = Command::Arguments::inputs,
       .output = std::string(pipeline::map_exports()[0].help),
+      .takes_modifiers = true,
       .flags = flags,
       .run = run_ils,
       .describe = describe_ils,

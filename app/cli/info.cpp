@@ -119,6 +119,7 @@ Command info_command() {
       .name = "info",
       .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
       .arguments = Command::Arguments::inputs,
+      .takes_modifiers = true,
       .flags = with_source_flags(
           {frame_flag(), select_flag(),
            declare::toggle("read_all", false, "Read every frame, to find any that is damaged."),

@@ -90,9 +90,9 @@ Json run_measure(const Invocation& invocation) {
     throw UsageError(
         "Say what to measure, such as --rmsd 'name CA', or give a scene that has plots.");
 
-  const std::vector frames = frame_or_frames(invocation, scene, *source.source);
+  const pipeline::FrameList frames = frame_or_frames(invocation, scene, *source.source);
   std::vector<pipeline::TimeSeries> all_series;
-  run_watched("Measuring", [&](Progress& progress) {
+  run_over_frames("Measuring", frames, [&](Progress& progress) {
     io::OutputFile file(invocation.output, saves);
     all_series = jobs::measure_frames({frames, progress}, scene.plotted(), *backend);
     pipeline::write_time_series(file, all_series);

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "app/cli/terminal.hpp"
+#include "app/stop_signals.hpp"
 #include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/file_source.hpp"
-#include "pipeline/sources/frame_range.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "scene/opening/binding_site.hpp"
 #include "scene/opening/defaults.hpp"
 #include "scene/registry.hpp"
@@ -59,6 +60,29 @@ Edit set_edit(const std::string& argument) {
   const size_t equals = argument.find('=');
   if (equals == std::string::npos) fail("Write PATH=VALUE, such as layers.0.isovalue=0.8.");
   return Edit::set(trim(argument.substr(0, equals)), argument.substr(equals + 1));
+}
+
+/// What a running job's source must know before it connects.
+Edits job_settings(const Invocation& invocation, bool is_for_window) {
+  Edits edits;
+  if (!is_for_window) edits.push_back(Edit::set("sources.imd.keep", "unread"));
+  if (const Value* periodic = invocation.flag("periodic"))
+    edits.push_back(Edit::set("sources.imd.periodic", *periodic));
+  for (const std::string& each : invocation.sets) {
+    if (contains(each, '=')) edits.push_back(set_edit(each));
+  }
+  return edits;
+}
+
+pipeline::FrameRange chosen_range(const Invocation& invocation) {
+  const std::string range = invocation.word("frames").value_or(":");
+  const std::optional<pipeline::FrameRange> parsed = pipeline::FrameRange::parse(range);
+  if (!parsed) {
+    throw UsageError(text(
+        "--frames {}: write A:B or A:B:STEP, such as 0:100:10, with a step of 1 or more.", range));
+  }
+  if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
+  return *parsed;
 }
 
 void expect_one_source(const scene::Scene& scene) {
@@ -113,7 +137,8 @@ Parameter select_flag() {
   return declare::selection("select", "all", "The atoms to use, in VMD's selection language.");
 }
 
-void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults) {
+void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults,
+                bool is_for_window) {
   run_watched("Opening", [&](Progress& progress) {
     // Force fields wait for the layers that they are meant for.
     std::vector<scene::Input> files = invocation.inputs;
@@ -125,7 +150,8 @@ void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defa
                              invocation.layers.empty() && invocation.binding_site.empty();
     // A back end that cannot start is reported here, and before any fault of the files.
     try {
-      scene::open_inputs(scene, files, adds_layers, progress);
+      scene::open_inputs(scene, files, adds_layers, progress,
+                         job_settings(invocation, is_for_window));
     } catch (const Error&) {
       scene.backend().started();
       throw;
@@ -239,27 +265,38 @@ size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
 
 std::vector<size_t> chosen_frames(const Invocation& invocation,
                                   const std::vector<pipeline::Source*>& sources) {
-  const std::string range = invocation.word("frames").value_or(":");
-  const std::optional<pipeline::FrameRange> parsed = pipeline::FrameRange::parse(range);
-  if (!parsed) {
-    throw UsageError(text(
-        "--frames {}: write A:B or A:B:STEP, such as 0:100:10, with a step of 1 or more.", range));
-  }
-  if (invocation.flag("frame") != nullptr) throw UsageError("Give either --frame or --frames.");
-
-  const int64_t count = count_frames(sources, parsed->counts_from_end() ? SIZE_MAX : parsed->end);
-  std::vector<size_t> frames = parsed->frames_among(count);
+  const pipeline::FrameRange range = chosen_range(invocation);
+  const int64_t count = count_frames(sources, range.counts_from_end() ? SIZE_MAX : range.end);
+  std::vector<size_t> frames = range.frames_among(count);
   if (frames.empty()) {
-    fail("The frames {} are none of the input's {}.", range, count_frames(sources, SIZE_MAX));
+    fail("The frames {} are none of the input's {}.", invocation.word("frames").value_or(":"),
+         count_frames(sources, SIZE_MAX));
   }
   return frames;
 }
 
-std::vector<size_t> frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
+pipeline::FrameList frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
                                     pipeline::Source& source) {
   if (invocation.flag("frame") != nullptr && invocation.flag("frames") == nullptr)
-    return {chosen_frame(invocation, scene, {&source})};
-  return chosen_frames(invocation, {&source});
+    return std::vector{chosen_frame(invocation, scene, {&source})};
+  auto* job = dynamic_cast<pipeline::ImdSource*>(&source);
+  if (job == nullptr) return chosen_frames(invocation, {&source});
+  const pipeline::FrameRange range = chosen_range(invocation);
+  std::optional<pipeline::FrameList> frames;
+  run_watched("Waiting for frames",
+              [&](Progress& progress) { frames.emplace(*job, range, progress); });
+  if (range.end == INT64_MAX && job->is_counting())
+    say("Frames are taken until the job ends. Ctrl-C ends sooner, and keeps the result.");
+  return frames.value();
+}
+
+void run_over_frames(const std::string& label, const pipeline::FrameList& frames,
+                     const std::function<void(Progress&)>& work) {
+  run_watched(label, [&](Progress& progress) {
+    std::optional<StopSignals> signals;
+    if (pipeline::ImdSource* job = frames.stream()) signals.emplace([job] { job->detach(); });
+    work(progress);
+  });
 }
 
 }  // namespace corpuscle::app

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/cli/command.hpp"
+#include "pipeline/frame_list.hpp"
 #include "render/render_jobs.hpp"
 
 namespace corpuscle::app {
@@ -21,8 +22,9 @@ Parameters with_source_flags(Parameters own);
 enum class Defaults { none, modifiers, modifiers_and_layers };
 
 /// Opens the inputs, and applies --modify, --layer and --set. With --layer, there are no layers by
-/// default.
-void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults);
+/// default. A running job keeps each frame until it is read, unless the scene `is_for_window`.
+void open_scene(scene::Scene& scene, const Invocation& invocation, Defaults defaults,
+                bool is_for_window = false);
 
 /// The scene's one source, after the flags that name its parameters.
 const scene::SourceItem& source_with_flags(scene::Scene& scene, const Invocation& invocation);
@@ -44,9 +46,12 @@ size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
 /// The frames of --frames, or else all. Throws if that is none.
 std::vector<size_t> chosen_frames(const Invocation& invocation,
                                   const std::vector<pipeline::Source*>& sources);
-/// The same, or with --frame that one alone.
-std::vector<size_t> frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
+/// The same of one source, or with --frame that one alone. A running job's are yet to come.
+pipeline::FrameList frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
                                     pipeline::Source& source);
+/// As run_watched(). Where frames are arriving, Ctrl-C ends those, and the work is then finished.
+void run_over_frames(const std::string& label, const pipeline::FrameList& frames,
+                     const std::function<void(Progress&)>& work);
 
 /// Calls save_images() with a progress bar.
 void render_images(scene::Scene& scene, const std::vector<render::ImageRequest>& requests,

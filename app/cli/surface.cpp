@@ -26,11 +26,12 @@ Json run_surface(const Invocation& invocation) {
   const std::vector sources{scene.sources()[layer.source()].source.get()};
   const bool is_one_frame =
       invocation.flag("frames") == nullptr && (!is_table || invocation.flag("frame") != nullptr);
-  const std::vector frames = is_one_frame ? std::vector{chosen_frame(invocation, scene, sources)}
-                                          : chosen_frames(invocation, sources);
+  const pipeline::FrameList frames =
+      is_one_frame ? pipeline::FrameList(std::vector{chosen_frame(invocation, scene, sources)})
+                   : frame_or_frames(invocation, scene, *sources[0]);
 
   jobs::SurfaceSummary made;
-  run_watched("Building", [&](Progress& progress) {
+  run_over_frames("Building", frames, [&](Progress& progress) {
     const jobs::Job job{frames, progress, say, *invocation.ranks};
     io::OutputFile file(invocation.output, job.ranks.is_first());
     made = (is_table ? jobs::save_surface_table : jobs::save_surface)(job, scene, layer, file);

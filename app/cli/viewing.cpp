@@ -36,7 +36,8 @@ Viewing::Viewing(const Invocation& invocation)
   options_.has_lost_files = invocation.inputs.size() == 1 && first.is_scene() &&
                             std::filesystem::exists(first.path) &&
                             scene::first_lost_file(scene::read_scene(first.path, Progress()));
-  if (!options_.has_lost_files) open_scene(*scene_, invocation_, Defaults::modifiers_and_layers);
+  if (!options_.has_lost_files)
+    open_scene(*scene_, invocation_, Defaults::modifiers_and_layers, true);
 }
 
 Json Viewing::show_in(Window& window, const std::function<void()>& on_ready) {
@@ -49,7 +50,8 @@ Json Viewing::show_in(Window& window, const std::function<void()>& on_ready) {
 }
 
 scene::Scene& Viewing::whole_scene() {
-  if (options_.has_lost_files) open_scene(*scene_, invocation_, Defaults::modifiers_and_layers);
+  if (options_.has_lost_files)
+    open_scene(*scene_, invocation_, Defaults::modifiers_and_layers, true);
   return *scene_;
 }
 

@@ -44,7 +44,7 @@ Box draw_tool_bar(PanelContext& context, Layout& layout, Box view) {
   ImGui::BeginChild("own", {std::max(ImGui::GetContentRegionAvail().x - task_width, 1.0F), 0}, 0,
                     ImGuiWindowFlags_NoScrollbar);
   if (!draw_pick_tools(context, layout) && !draw_brush_tools(context, layout) &&
-      !context.scene.sources().empty()) {
+      !layout.pull.draw_tools(context, layout.has_escaped) && !context.scene.sources().empty()) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextDisabled("Click a particle to label it, to measure from it, or to see it closely.");
   }

@@ -25,10 +25,16 @@ struct FrameTimes {
   std::string opengl;
 };
 
+/// What a running job is told, which is no edit of the scene.
+enum class JobOrder { pause, resume, detach, connect_again, end };
+
 /// What the user asked for in this frame.
 struct UiRequests {
   Edits edits;
   Edits slow_edits;  ///< those that open a source again
+  // These two go to sources, which they name by their ids.
+  std::vector<std::pair<uint64_t, JobOrder>> job_orders;
+  std::vector<std::pair<uint64_t, Pull>> pulls;
   std::vector<std::string> open;
   std::optional<std::string> save_scene;
   std::optional<std::string> save_image;  ///< empty for a new name in the working folder

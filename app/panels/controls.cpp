@@ -282,6 +282,7 @@ void plot_line(const char* name, std::span<const double> x, std::span<const doub
 }
 
 std::string source_title(const scene::SourceItem& item) {
+  if (item.imd() != nullptr) return item.settings.word("address");
   if (!item.kind->reads_files)
     return item.kind->simulation != nullptr ? item.kind->simulation->title
                                             : item.settings.word("given");

@@ -12,6 +12,7 @@
 #include "io/checkpoint.hpp"
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
+#include "pipeline/sources/imd/recorder.hpp"
 #include "scene/opening/inputs.hpp"
 
 namespace corpuscle::app {
@@ -41,6 +42,13 @@ void FileDialog::show_export(std::string subject, std::string_view extensions,
   extensions_ = split(extensions, ' ');
   write_ = std::move(write);
   show(Purpose::save_data);
+}
+
+void FileDialog::show_recording(std::string target) {
+  recorded_ = std::move(target);
+  subject_ = "recording";
+  extensions_ = split(pipeline::recording_extensions, ' ');
+  show(Purpose::record);
 }
 
 int FileDialog::option_rows() const {
@@ -125,7 +133,10 @@ void FileDialog::draw(PanelContext& context, float shape) {
   accepted |= ImGui::InputTextWithHint("##name", "A file's name or path", &typed_,
                                        ImGuiInputTextFlags_EnterReturnsTrue);
   name_control(context, "dialog.name",
-               "A name in this folder, or any path. A folder's path goes there.");
+               text("A name in this folder, or any path. A folder's path goes there.{}",
+                    purpose_ == Purpose::open ? " An address such as imd://localhost:8888 watches "
+                                                "a running job of the atoms that are open."
+                                              : ""));
   ImGui::AlignTextToFramePadding();
   ImGui::PushStyleColor(ImGuiCol_Text, problem_.empty() ? tint::muted : tint::warning);
   ImGui::TextUnformatted(!problem_.empty() ? problem_.c_str()
@@ -202,7 +213,8 @@ bool FileDialog::accept(PanelContext& context) {
     return false;
   }
   if (purpose_ == Purpose::open) {
-    if (!name.empty()) context.requests.open = {path};
+    if (!name.empty())
+      context.requests.open = {scene::Input{name}.is_address() ? name : path.string()};
     for (const Entry& entry : entries_) {
       if (name.empty() && entry.chosen) context.requests.open.push_back(folder_ / entry.name);
     }
@@ -214,6 +226,11 @@ bool FileDialog::accept(PanelContext& context) {
   if (purpose_ == Purpose::find) context.requests.found_file = path;
   if (reads()) return true;
   if (!has_extension(name)) path += "." + extensions_[0];
+  if (purpose_ == Purpose::record) {
+    problem_ = fs::exists(path, ignored) ? "A recording replaces no file. Choose a new name." : "";
+    if (problem_.empty()) context.set(recorded_ + ".record", path.string());
+    return problem_.empty();
+  }
   if (fs::exists(path, ignored) && path != to_replace_) {
     to_replace_ = path;
     problem_ = "A file of this name exists. Replace it?";

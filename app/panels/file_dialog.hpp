@@ -23,11 +23,13 @@ class OutputOptions {
 /// Chooses files to open, or a name to save under.
 class FileDialog {
  public:
-  enum class Purpose { open, save_scene, save_image, save_data, save_movie, choose, find };
+  enum class Purpose { open, save_scene, save_image, save_data, save_movie, choose, find, record };
 
   void show(Purpose purpose);
   /// Asks where `write` should save. A name without one of the extensions gets the first.
   void show_export(std::string subject, std::string_view extensions, io::FileWriter write);
+  /// Asks for the file in which to record a job. `target` names its source.
+  void show_recording(std::string target);
   /// It also opens by itself, for a lost file or a parameter. `shape` is the picture's width over
   /// its height.
   void draw(PanelContext& context, float shape);
@@ -54,6 +56,7 @@ class FileDialog {
 
   Purpose purpose_ = Purpose::open;
   std::string subject_;
+  std::string recorded_;  ///< The target of the source that is to be recorded.
   std::vector<std::string> extensions_;
   io::FileWriter write_;
   OutputOptions options_;

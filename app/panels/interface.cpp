@@ -97,6 +97,10 @@ Box Interface::Panels::draw_frame(PanelContext& context, Box view) {
   sidebar.draw(context, layout,
                draw_notices(context, {{0, view.low.y}, {view.low.x, view.high.y}}));
   splitter(context, "sidebar.edge", {view.low, {view.low.x, view.high.y}}, {1, 0}, width);
+  for (size_t place = scene.sources().size(); place-- > 0;) {
+    if (scene.sources()[place].imd() != nullptr)
+      view = draw_job_panel(context, layout, place, view);
+  }
   if (const auto source = scene.simulation()) {
     view = draw_simulation_panel(context, layout, *source, view);
   } else if (scene.frame_count() > 1) {
@@ -159,7 +163,7 @@ scene::Region Interface::lay_out(PanelContext& context) {
   Box view{{0, draw_menus(context, layout)}, io.DisplaySize};
   view = layout.shows_panels ? panels_->draw_frame(context, view) : draw_notices(context, view);
   view = draw_tool_bar(context, layout, view);
-  navigate(context, layout.brush, layout.picks, view);
+  navigate(context, layout, view);
   ring_picks(context, layout.picks, view);
   draw_overlays(context, layout, view);
   layout.file_dialog.draw(context, view.width() / std::max(view.height(), 1.0F));

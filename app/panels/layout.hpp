@@ -3,6 +3,7 @@
 #include "app/panels/file_dialog.hpp"
 #include "app/panels/picks.hpp"
 #include "app/panels/simulation/brush.hpp"
+#include "app/panels/simulation/pull_tool.hpp"
 #include "data/heat_map.hpp"
 
 namespace corpuscle::app {
@@ -27,6 +28,8 @@ struct Layout {
   bool wants_profile = false;
   std::map<std::string, TableView> tables;  ///< by their controls' names
   BrushState brush;
+  PullTool pull;
+  uint64_t job_to_end = 0;  ///< The id of the source whose job the user is asked about ending.
   Picks picks;
   FileDialog file_dialog;
 };

@@ -5,7 +5,7 @@
 
 namespace corpuscle::app {
 
-void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view) {
+void navigate(PanelContext& context, Layout& layout, const Box& view) {
   constexpr double degrees_per_height = 240;
   constexpr double zoom_per_notch = 0.88;
   const ImGuiIO& io = ImGui::GetIO();
@@ -19,12 +19,14 @@ void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box&
                              ImGuiButtonFlags_MouseButtonMiddle);
   name_control(context, "picture", "");
 
-  const bool is_brushing = use_brush(context, brush, view);
+  const bool is_brushing = use_brush(context, layout.brush, view);
+  const bool is_pulling = layout.pull.use(context, view);
   const bool is_flat = context.scene.camera().word("projection") == "2d";
   const scene::Camera before = scene::camera_of(context.scene.camera());
   scene::Camera camera = before;
   const glm::dvec2 drag = glm::dvec2(io.MouseDelta.x, -io.MouseDelta.y) / double{view.height()};
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0) && !brush.last) {
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && drag != glm::dvec2(0) &&
+      !layout.brush.last && !is_pulling) {
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || io.KeyShift || is_flat) {
       camera.pan(drag);
     } else {
@@ -40,14 +42,14 @@ void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box&
         std::clamp(camera.distance * std::pow(zoom_per_notch, io.MouseWheel), 1e-6, 1e12);
     camera.pan(fixed);
   }
-  if (!is_brushing && ImGui::IsItemHovered() &&
+  if (!is_brushing && !is_pulling && ImGui::IsItemHovered() &&
       ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     context.requests.centre_on = {(io.MousePos.x - view.low.x) * io.DisplayFramebufferScale.x,
                                   (view.high.y - 1 - io.MousePos.y) * io.DisplayFramebufferScale.y};
   }
   if (camera != before && before.distance > 0)
     context.requests.edits.push_back(scene::move_camera(camera));
-  if (!is_brushing) point_at_particles(context, picks, view);
+  if (!is_brushing && !is_pulling) point_at_particles(context, layout.picks, view);
   ImGui::End();
 }
 

@@ -10,7 +10,7 @@
 namespace corpuscle::app {
 
 /// Turns the mouse's movements over the picture into edits of the camera.
-void navigate(PanelContext& context, BrushState& brush, Picks& picks, const Box& view);
+void navigate(PanelContext& context, Layout& layout, const Box& view);
 
 /// What floats over the picture: frame time, questions and help.
 void draw_overlays(PanelContext& context, Layout& layout, const Box& view);
@@ -34,8 +34,14 @@ void stop_at_frame(PanelContext& context, int64_t frame);
 /// Run, step and reset, with the observables as figures and plots. Gives what is left of the view.
 Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, Box view);
 
-/// Fills what is left of the window with a row of plots, or a column.
-void draw_plots(PanelContext& context, const pipeline::SimulationLog& log, bool in_a_column);
+/// The link to a running job, its buttons and its energies. Gives what is left of the view.
+Box draw_job_panel(PanelContext& context, Layout& layout, size_t source, Box view);
+
+/// Fills what is left of the window with a row of plots, or a column. They are against the log's
+/// second column, which has that label.
+void draw_plots(PanelContext& context, const pipeline::SimulationLog& log,
+                const std::string& abscissa, bool in_a_column);
+std::string time_label(const pipeline::Units& units);
 
 /// The table that a modifier made of the frame that is shown.
 struct ShownTable {

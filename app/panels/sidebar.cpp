@@ -81,7 +81,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     open_source_ = item.id == open_source_ ? 0 : item.id;
   }
   const std::string files =
-      item.kind->reads_files ? join(item.settings.words("files"), "\n") + "\n\n" : "";
+      item.settings.has("files") ? join(item.settings.words("files"), "\n") + "\n\n" : "";
   name_control(context, target, files + "Click to show or hide this source's parameters.");
   remove_button(context, target, "Remove this source and its layers.");
   const size_t atoms = (shown != nullptr ? shown->frame : item.source->first())->count();
@@ -96,7 +96,7 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   if (item.id > newest_source_ && is_simulation) open_source_ = item.id;
   newest_source_ = std::max(newest_source_, item.id);
   if (const pipeline::SourceKind* model = scene::simulation_of(item.source->units().matter);
-      !is_simulation && shown != nullptr && model != nullptr) {
+      item.kind->reads_files && shown != nullptr && model != nullptr) {
     const std::string& kind = model->name;
     if (ImGui::Button("Simulate")) {
       const std::vector<std::string>& paths = item.settings.words("files");
@@ -108,14 +108,15 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
   }
   if (shown != nullptr) draw_superposition(context, place, *shown);
   if (item.id == open_source_)
-    draw_parameters(context,
-                    {.target = target,
-                     .settings = item.settings,
-                     .kind = item.kind,
-                     .natural_length = item.source->units().natural_length,
-                     .source = &item,
-                     .chosen = chosen_by(item)},
-                    "files formats");
+    draw_parameters(
+        context,
+        {.target = target,
+         .settings = item.settings,
+         .kind = item.kind,
+         .natural_length = item.source->units().natural_length,
+         .source = &item,
+         .chosen = chosen_by(item)},
+        item.imd() != nullptr ? "files formats connect rate record smooth" : "files formats");
   ImGui::PopID();
 }
 
@@ -138,7 +139,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
     return;
   }
   const auto has_name = [](const scene::SourceItem& each, const char* name) {
-    return each.kind->reads_files &&
+    return each.settings.has("files") &&
            contains(each.source->first()->topology->labels("name").labels(), name);
   };
   const bool are_proteins = has_name(first, "CA") && has_name(item, "CA");

@@ -5,6 +5,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 
 namespace corpuscle::app {
 namespace {
@@ -13,8 +14,15 @@ int64_t last_frame(const scene::Scene& scene) {
   return std::max<int64_t>(static_cast<int64_t>(scene.frame_count()) - 1, 0);
 }
 
+/// The track of a running job starts at the oldest frame that is kept.
+int64_t first_on_track(const scene::Scene& scene) {
+  const pipeline::ImdSource* job = scene.followed_job();
+  return job != nullptr ? static_cast<int64_t>(job->oldest_kept()) : 0;
+}
+
 void draw_track(PanelContext& context) {
-  const auto last = static_cast<double>(last_frame(context.scene));
+  const int64_t first = first_on_track(context.scene);
+  const auto length = static_cast<double>(std::max<int64_t>(last_frame(context.scene) - first, 1));
   const float radius = em(0.42F);
   ImGui::InvisibleButton("track",
                          {std::max(ImGui::GetContentRegionAvail().x, 4 * radius), em(1.1F)});
@@ -23,13 +31,17 @@ void draw_track(PanelContext& context) {
   const float y = (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2;
   auto frame = static_cast<int64_t>(context.scene.current_frame());
   if (ImGui::IsItemActive()) {
-    frame = std::llround(last *
-                         std::clamp((ImGui::GetMousePos().x - left) / (right - left), 0.0F, 1.0F));
+    frame =
+        first + std::llround(length * std::clamp((ImGui::GetMousePos().x - left) / (right - left),
+                                                 0.0F, 1.0F));
     context.set("timeline.frame", frame);
+    // Or it would leap to the newest frame as soon as the button is let go.
+    if (context.scene.followed_job() != nullptr) context.set("timeline.playing", false);
     context.requests.scrubbing = true;
   }
   name_control(context, "timeline.track", "Click or drag to go to a frame.");
-  const auto x = static_cast<float>(left + (right - left) * static_cast<double>(frame) / last);
+  const auto x = static_cast<float>(
+      left + (right - left) * std::clamp(static_cast<double>(frame - first) / length, 0.0, 1.0));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled({left, y - radius / 3}, {right, y + radius / 3},
                      ImGui::GetColorU32(ImGuiCol_Border), radius);
@@ -49,7 +61,11 @@ void draw_buttons(PanelContext& context) {
   if (button(Icon::previous, "previous", "Step back a frame (Left).")) {
     stop_at_frame(context, frame - 1);
   }
-  if (button(playing ? Icon::pause : Icon::play, "play", "Play or pause (Space).")) {
+  if (button(
+          playing ? Icon::pause : Icon::play, "play",
+          context.scene.followed_job() != nullptr
+              ? "Follow the job's newest frame, or hold the picture while the job goes on (Space)."
+              : "Play or pause (Space).")) {
     toggle_playing(context);
   }
   if (button(Icon::next, "next", "Step on a frame (Right).")) stop_at_frame(context, frame + 1);
@@ -120,9 +136,11 @@ void draw_timeline(PanelContext& context, const Box& box) {
 void toggle_playing(PanelContext& context) {
   const scene::Scene& scene = context.scene;
   const bool playing = scene.timeline().toggle("playing");
-  const bool has_ended =
-      scene.timeline().word("repeat") == "once" && scene.current_frame() + 1 == scene.frame_count();
-  if (!playing && has_ended) context.set("timeline.frame", int64_t{0});
+  const pipeline::ImdSource* job = scene.followed_job();
+  const bool stops_at_end =
+      job != nullptr ? !job->is_counting() : scene.timeline().word("repeat") == "once";
+  if (!playing && stops_at_end && scene.current_frame() + 1 == scene.frame_count())
+    context.set("timeline.frame", first_on_track(scene));
   context.set("timeline.playing", !playing);
 }
 

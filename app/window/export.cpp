@@ -26,6 +26,7 @@ Export::Export(scene::Scene& scene, scene::SceneEvaluator& evaluator, const rend
   }
   movie_file_.emplace(path_, scene::output_size(scene), scene.output().number("frame_rate"),
                       scene.output().toggle("transparent"));
+  hold_ = scene::hold_frames(scene);
   task_.emplace("Counting frames", [this, planned = scene](Progress& progress) {
     frames_ = scene::movie_frames(planned, progress);
   });

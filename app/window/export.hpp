@@ -37,6 +37,7 @@ class Export {
   const render::GlSink& sink_;
   std::string path_;
   int64_t first_frame_;
+  std::shared_ptr<void> hold_;
   render::Renderer renderer_;
   render::Annotator annotator_;
   std::optional<io::OutputFile> image_file_;

@@ -4,13 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace corpuscle::app {
+#include "io/stream/user_state.hpp"
 
-/// Where the window keeps what it remembers. It is empty if the user has no home.
-std::filesystem::path user_state_folder();
-/// Replaces a file there, without waiting for the disk. A folder that cannot be written is no
-/// error.
-void keep_state(const std::filesystem::path& path, const std::string& content);
+namespace corpuscle::app {
 
 /// What the window remembers from one start to the next. Sizes are in heights of the font.
 struct Preferences {

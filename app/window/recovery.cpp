@@ -107,7 +107,7 @@ void Recovery::start_copy(const scene::Scene& scene, const scene::Plots& plots) 
   if (!scene.simulation()) {
     copy_ms_ = 0;
     try {
-      keep_state(path, scene::scene_to_text(scene, path));
+      io::keep_state(path, scene::scene_to_text(scene, path));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): saving it says why
     }
     return retire_adopted_scene();

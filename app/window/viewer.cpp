@@ -14,6 +14,7 @@
 #include "app/window/viewport.hpp"
 #include "io/stream/output_file.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "render/gl/context.hpp"
 #include "render/gl_sink.hpp"
 #include "scene/opening/inputs.hpp"
@@ -28,6 +29,20 @@ constexpr uint64_t attention_frames = 4;
 constexpr double attention_ms = 800;
 constexpr double panel_interval_ms = 50;
 constexpr double polling_interval_ms = 1;
+
+void give_order(pipeline::ImdSource& job, JobOrder order) {
+  switch (order) {
+    case JobOrder::pause:
+    case JobOrder::resume:
+      return job.set_paused(order == JobOrder::pause);
+    case JobOrder::detach:
+      return job.detach();
+    case JobOrder::connect_again:
+      return job.connect_again();
+    case JobOrder::end:
+      return job.end_job();
+  }
+}
 
 }  // namespace
 
@@ -83,8 +98,10 @@ class Viewer::Loop {
     if (is_seen() && needs_drawing_now()) return 0;
     if (is_busy()) return polling_interval_ms;
     if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
-    return is_seen() && needs_panels() ? std::optional(panel_interval_ms)
-                                       : recovery_.due_in_ms(scene_);
+    const pipeline::ImdSource* job = scene_.followed_job();
+    const bool awaits_job = job != nullptr && job->is_counting();
+    return awaits_job || (is_seen() && needs_panels()) ? std::optional(panel_interval_ms)
+                                                       : recovery_.due_in_ms(scene_);
   }
 
   void interrupt() {
@@ -150,11 +167,13 @@ class Viewer::Loop {
            evaluator_.is_summing() || plots_.is_busy() || keeper_.is_busy() || export_;
   }
   bool is_seen() const { return window_.framebuffer_size().y > 0; }
-  /// While nobody looks, a trajectory waits. A simulation goes on, once it has been seen to start.
+  /// While nobody looks, a trajectory waits. A simulation or a job goes on, once it has been seen
+  /// to start.
   bool is_playing() const {
     return scene::Player::is_playing(scene_) && !export_ &&
            (is_seen() ? !image_path_ && !scrubbing_
-                      : scene_.simulation() && activity_.frames_drawn > 0);
+                      : (scene_.simulation() || scene_.followed_job() != nullptr) &&
+                            activity_.frames_drawn > 0);
   }
   /// With software OpenGL, not while input comes, which would have to wait for each sample.
   bool may_refine() {
@@ -258,6 +277,7 @@ class Viewer::Loop {
     };
     for (const Edit& edit : by_id(requests.slow_edits)) files_.apply_slowly(edit);
     for (const Edit& edit : by_id(requests.edits)) apply(edit);
+    steer(requests);
     if (!requests.open.empty()) attempt([&] { files_.open(requests.open); });
     if (requests.found_file) files_.supply(*requests.found_file);
     if (requests.save_scene) files_.save_scene(*requests.save_scene, {plots_.notes_on(scene_)});
@@ -279,6 +299,17 @@ class Viewer::Loop {
     if (requests.export_to) attempt([&] { start_export(*requests.export_to); });
     if (!export_) files_.poll();
     keep_runs();
+  }
+
+  void steer(const UiRequests& requests) {
+    for (const scene::SourceItem& item : scene_.sources()) {
+      for (const auto& [id, order] : requests.job_orders) {
+        if (id == item.id && item.imd() != nullptr) give_order(*item.imd(), order);
+      }
+      for (const auto& each : requests.pulls) {
+        if (each.first == item.id) attempt([&] { item.source->pull(each.second); });
+      }
+    }
   }
 
   void start_export(const std::string& path) {
@@ -381,7 +412,7 @@ class Viewer::Loop {
     const scene::Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
     if (export_ && context.requests.cancel_export) end_export();
-    if (!export_) act(context.requests);
+    export_ ? steer(context.requests) : act(context.requests);
     if (!context.requests.is_mid_gesture && preferences_ != kept_preferences_)
       (kept_preferences_ = preferences_).save(state_folder_);
     // Before drawing, so that on a GPU a slider acts in the frame in which it moves.

@@ -16,7 +16,7 @@ struct ViewerOptions {
   /// Whether `paths` is a scene that is yet to be opened, since the user must find its files.
   bool has_lost_files = false;
   /// Where the preferences and the scenes to recover are kept. With none, nothing is remembered.
-  std::filesystem::path state_folder = user_state_folder();
+  std::filesystem::path state_folder = io::user_state_folder();
 };
 
 /// A scene in a window. The thread that made the window drives it, by calling tick().

@@ -120,8 +120,9 @@ class AllOriginsMsd final : public pipeline::FrameSum {
         sums_(2 * rows_ + 1) {
     const size_t bytes = std::min<size_t>(workspace_.device().available() / 4, size_t{2} << 30);
     // A simulation cannot give its frames twice.
-    most_at_once_ =
-        start.input.is_stored() ? std::max<size_t>(bytes / sizeof(vec3) / frames_, 1) : SIZE_MAX;
+    most_at_once_ = start.input.is_stored() || start.input.is_streamed()
+                        ? std::max<size_t>(bytes / sizeof(vec3) / frames_, 1)
+                        : SIZE_MAX;
     roots_ = Array(mapped(indices_below(rows_ / 2), [&](uint32_t k) {
       const double angle = -2 * std::numbers::pi * k / static_cast<double>(rows_);
       return dvec2(std::cos(angle), std::sin(angle));
@@ -265,7 +266,8 @@ const pipeline::ModifierKind& msd_modifier_kind() {
       plottables,
       start_msd,
       {},
-      "csv"};
+      "csv",
+      true};
   return kind;
 }
 

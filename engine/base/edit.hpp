@@ -16,7 +16,7 @@ struct Edit {
   /// list itself. "layers.surface" is the first layer of that kind, and "layers.#7" the one with
   /// that id, wherever it is by then.
   std::string target;
-  std::string kind;  ///< of what is added, or the tool of a stroke
+  std::string kind;  ///< of what is added or what a source becomes, or the tool of a stroke
   std::vector<Assignment> values;
 
   /// `path` is a target and a parameter, such as "layers.0.isovalue".

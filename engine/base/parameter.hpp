@@ -90,6 +90,9 @@ struct Parameter {
   Needs needs = Needs::nothing;
   /// The number that leaves the choice to the program, if there is one.
   std::optional<double> automatic;
+  /// For a source: whether it acts outside the program, as a connection does. Neither a scene file
+  /// nor Undo can then set it.
+  bool is_transient = false;
 
   std::string label() const;
   std::string flag() const;

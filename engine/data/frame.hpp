@@ -50,6 +50,8 @@ struct Frame {
   std::map<std::string, DataTable, std::less<>> tables;
   /// The column that best shows what the latest modifier found, if any.
   std::string result_column;
+  /// From the source's own axes to those of this frame, which differ once it has been fitted.
+  glm::dmat3 turn{1};
 
   size_t count() const { return topology ? topology->count : positions.size(); }
   bool has_positions() const { return positions.size() == count(); }

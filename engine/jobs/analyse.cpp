@@ -4,7 +4,6 @@
 #include "io/volume/map_files.hpp"
 #include "jobs/jobs.hpp"
 #include "pipeline/frame_sum.hpp"
-#include "pipeline/sources/frame_range.hpp"
 
 namespace corpuscle::jobs {
 namespace {
@@ -61,19 +60,20 @@ AnalysisSummary analyse_each(const Job& job, const pipeline::ModifierChain& chai
   const std::string extension = io::extension_of(file.path());
   ScalarRows rows(kind);
   Frame overall;
-  pipeline::ChainCursor cursor(pipeline::stride_of(job.frames) * job.ranks.size());
+  pipeline::ChainCursor cursor(job.frames.stride() * job.ranks.size());
   // The ranks take a frame each, and then hand their rows of the table to the first.
-  for (const IndexRange round : IndexRange{0, job.frames.size()}.pieces(job.ranks.size())) {
+  for (size_t round = 0; job.frames.reach(round, job.progress); round += job.ranks.size()) {
     std::string lines;
     job.ranks.together(job.progress, [&] {
-      const size_t place = round.begin + job.ranks.rank();
-      if (!round.has(place)) return;
-      job.progress.report(place, job.frames.size());
+      const size_t place = round + job.ranks.rank();
+      if (place >= job.frames.size()) return;
+      job.frames.report(place, job.progress);
       Progress within(&job.progress);
       const FramePointer frame =
           cursor.frame(chain, job.frames[place], job.frames.size() == 1 ? job.progress : within);
       rows.add(*frame);
-      if (place + job.ranks.size() >= job.frames.size()) overall = *frame;
+      if (job.frames.stream() != nullptr || place + job.ranks.size() >= job.frames.size())
+        overall = *frame;
       if (extension == "csv") {
         lines = io::data_table_text(
             frame->tables.at(kind.name),

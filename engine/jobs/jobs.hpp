@@ -5,6 +5,7 @@
 #include "compute/distributed/communicator.hpp"
 #include "molecule/forcefield/lennard_jones.hpp"
 #include "pipeline/chain_cursor.hpp"
+#include "pipeline/frame_list.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "scene/scene.hpp"
 
@@ -12,7 +13,7 @@ namespace corpuscle::jobs {
 
 /// What every job is told: which frames to take, and who shares and watches the work.
 struct Job {
-  std::span<const size_t> frames;  ///< evenly spaced
+  const pipeline::FrameList& frames;
   Progress& progress;
   Warn warn = ignore_warning;
   Communicator& ranks = alone();

@@ -132,14 +132,17 @@ class RunningSum final : public Modifier {
     const auto analysed = std::make_shared<const Frame>(frame);
     // A sum that fails half way through a frame is dropped.
     std::unique_ptr<FrameSum> sum = std::move(sum_);
-    const bool starts = !sum || frame.index < latest_;
+    // A simulation that goes back has started again, where a stream has only been scrubbed.
+    const bool starts = !sum || (frame.index < latest_ && !setup_.input.is_streamed());
     if (starts) {
       sum = setup_.kind->start_sum(
           {setup_.settings, setup_.input, *setup_.backend, analysed, 0, {}, true});
       particles_ = bare_copy(frame);
     }
-    if (starts || frame.index > latest_) sum->add(analysed, progress);
-    latest_ = frame.index;
+    if (starts || frame.index > latest_) {
+      sum->add(analysed, progress);
+      latest_ = frame.index;
+    }
     sum_ = std::move(sum);
     Frame results = particles_;
     sum_->write(results, progress);
@@ -156,7 +159,7 @@ class RunningSum final : public Modifier {
 
 }  // namespace
 
-std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, std::span<const size_t> frames,
+std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, const FrameList& frames,
                                      bool is_shown, Communicator& ranks, Progress& progress,
                                      const std::function<void(const Frame&, FrameSum&)>& watch) {
   const std::unique_ptr<Modifier> own = make_for_one_frame(setup);
@@ -172,9 +175,11 @@ std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, std::span<const
   FramePointer first;
   std::unique_ptr<FrameSum> sum;
   ranks.together(progress, [&] {
+    if (setup.kind->counts_frames_first) frames.await_all(progress);
     first = analysed(0);
-    sum = setup.kind->start_sum({setup.settings, setup.input, *setup.backend, first, frames.size(),
-                                 ranks.part(), is_shown});
+    sum = setup.kind->start_sum({setup.settings, setup.input, *setup.backend, first,
+                                 frames.stream() != nullptr ? 0 : frames.size(), ranks.part(),
+                                 is_shown});
   });
   bool is_first_pass = true;
   const auto add = [&](size_t place) {
@@ -182,16 +187,16 @@ std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, std::span<const
     sum->add(frame, within);
     if (is_first_pass) watch(*frame, *sum);
   };
-  cursor.cursor.stride = stride_of(frames) * (sum->needs_every_frame() ? 1 : ranks.size());
+  cursor.cursor.stride = frames.stride() * (sum->needs_every_frame() ? 1 : ranks.size());
   if (sum->needs_every_frame()) {
     ranks.together(progress, [&] {
       for (bool goes_on = true; goes_on; is_first_pass = false) {
-        alone().deal(frames.size(), progress, add);
+        frames.deal(alone(), progress, add);
         goes_on = sum->end_pass(within);
       }
     });
   } else {
-    ranks.deal(frames.size(), progress, add);
+    frames.deal(ranks, progress, add);
   }
   ranks.together(progress, [&] { sum->join(ranks); });
   return sum;

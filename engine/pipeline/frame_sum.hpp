@@ -1,7 +1,7 @@
 // Results that a modifier makes of many frames, such as a mean or a fluctuation.
 #pragma once
 
-#include "compute/distributed/communicator.hpp"
+#include "pipeline/frame_list.hpp"
 #include "pipeline/modifier_chain.hpp"
 
 namespace corpuscle::pipeline {
@@ -11,7 +11,7 @@ struct SumStart {
   const ModifierChain& input;  ///< the steps before the modifier
   Backend& backend;
   FramePointer first;  ///< The first frame of the sum, which every rank has.
-  size_t frames = 0;   ///< How many there will be, or 0 for a running simulation.
+  size_t frames = 0;   ///< How many there will be, or 0 if that is not known yet.
   Part part;
   /// Whether it is shown as it grows, so that a table with rows for each frame may be thinned.
   bool is_shown = false;
@@ -43,7 +43,7 @@ struct ModifierSetup {
 
 /// Runs a modifier over some frames, which the ranks share. `watch` gets each of a rank's frames
 /// with its own results, in the first pass. The sum has been joined.
-std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, std::span<const size_t> frames,
+std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, const FrameList& frames,
                                      bool is_shown, Communicator& ranks, Progress& progress,
                                      const std::function<void(const Frame&, FrameSum&)>& watch);
 

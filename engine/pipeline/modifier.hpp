@@ -63,6 +63,8 @@ struct ModifierKind {
   } on_macromolecule;
   /// The endings of the files that its results can be saved in.
   std::string outputs = "csv extxyz xyz";
+  /// Whether its sum must know the number of frames before it takes any, and may take them again.
+  bool counts_frames_first = false;
 
   bool makes_map() const { return outputs.starts_with("dx"); }
 };

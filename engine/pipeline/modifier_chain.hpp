@@ -51,6 +51,8 @@ class ModifierChain {
   /// Whether any such step is still at work.
   bool is_summing() const;
   bool is_stored() const { return source_->access() == Access::random; }
+  /// Whether its frames arrive from another program, which does not wait for them to be used.
+  bool is_streamed() const { return source_->access() == Access::recent; }
   /// Null unless its frames are fitted.
   const Alignment* alignment() const;
   /// Waits for a single frame. A ChainCursor serves for many.

@@ -9,6 +9,7 @@
 #include "base/progress.hpp"
 #include "compute/backend.hpp"
 #include "data/frame.hpp"
+#include "data/pull.hpp"
 
 namespace corpuscle::pipeline {
 
@@ -48,6 +49,7 @@ enum class Access {
   random,      ///< any, at any time
   replayable,  ///< the next, or an earlier one by starting again
   latest,      ///< only the first and the newest, which is shown wherever the timeline is
+  recent,      ///< the first and those that came lately, from a job that runs by itself
 };
 
 /// How one consumer moves through a source. Each has its own read-ahead, which its copies share.
@@ -86,6 +88,11 @@ class Source {
   virtual uint64_t revision() const { return 0; }
   /// Whether revision() is about to change.
   virtual bool is_changing() const { return false; }
+
+  /// Whether its frames come from dynamics that forces can be added to.
+  virtual bool can_pull() const { return false; }
+  /// Replaces any earlier pull, from the next frame on.
+  virtual void pull(const Pull& /*pull*/) {}
 
  protected:
   // A source sets these two in its constructor.

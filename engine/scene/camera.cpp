@@ -22,6 +22,11 @@ double Camera::half_height() const {
   return distance * std::tan(glm::radians(field_of_view / 2));
 }
 
+double Camera::height_at(dvec3 point) const {
+  return 2 * half_height() *
+         (orthographic ? 1 : 1 - (orientation() * (point - target)).z / distance);
+}
+
 std::optional<dvec3> Camera::on_floor(glm::dvec2 heights) const {
   const dvec3 across(heights * (2 * half_height()), 0);
   const dvec3 through = target + across * orientation();

@@ -25,6 +25,8 @@ struct Camera {
   glm::dmat3 orientation() const;
   /// Half the height of what is seen at the target. Both projections share it.
   double half_height() const;
+  /// The whole height of what is seen at the depth of a point.
+  double height_at(dvec3 point) const;
 
   /// Where a line of sight meets the plane z = 0, if it does. It is given in heights of the view,
   /// from its middle.

@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "io/formats.hpp"
 #include "pipeline/sources/frame_range.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 
 namespace corpuscle::scene {
 namespace {
@@ -47,6 +48,11 @@ Camera camera_from_keyframe(const std::string& keyframe, Camera model) {
 
 }  // namespace
 
+std::shared_ptr<void> hold_frames(const Scene& scene) {
+  pipeline::ImdSource* job = scene.followed_job();
+  return job != nullptr ? job->hold_frames() : nullptr;
+}
+
 std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress) {
   const Settings& output = scene.output();
   const std::string words(trim(output.word("frames")));
@@ -64,7 +70,9 @@ std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress) {
   for (const SourceItem& item : scene.sources())
     count = std::max(count, item.source->count_frames(
                                 range->counts_from_end() ? SIZE_MAX : range->end, progress));
-  const pipeline::FrameRange kept = range->from_start(count);
+  const pipeline::ImdSource* job = scene.followed_job();
+  const pipeline::FrameRange kept =
+      range->from_start(count).without_those_before(job != nullptr ? job->oldest_kept() : 0);
   const size_t size = kept.size_among(count);
   if (size == 0) fail("The frames {} are none of the input's {}.", words, count);
   std::vector<size_t> frames(seconds > 0 || size == 1 ? timed : size);

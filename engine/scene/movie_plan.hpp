@@ -5,6 +5,8 @@
 
 namespace corpuscle::scene {
 
+/// While the result lives, none of the frames of the scene's job is dropped.
+std::shared_ptr<void> hold_frames(const Scene& scene);
 /// The frame of each picture of a movie. It may count a source's frames.
 std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress);
 /// For one of a movie's pictures. The scene's own camera must have been fitted.

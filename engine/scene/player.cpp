@@ -2,7 +2,24 @@
 
 #include <algorithm>
 
+#include "pipeline/sources/imd/imd_source.hpp"
+
 namespace corpuscle::scene {
+
+bool Player::is_playing(const Scene& scene) {
+  constexpr double stillness_ms = 500;
+  if (!scene.timeline().toggle("playing") || scene.frame_count() <= 1) return false;
+  const pipeline::ImdSource* job = scene.followed_job();
+  return job == nullptr || scene.current_frame() + 1 < job->frame_count() ||
+         job->status().silence_ms < stillness_ms;
+}
+
+std::optional<Edit> Player::catch_up(const Scene& scene) {
+  const pipeline::ImdSource* job = scene.followed_job();
+  if (job == nullptr || !scene.timeline().toggle("playing") || job->frame_count() == 0)
+    return std::nullopt;
+  return Edit::set("timeline.frame", static_cast<int64_t>(job->frame_count()) - 1);
+}
 
 std::optional<Edit> Player::step(const Scene& scene, double now_ms) {
   const double interval = 1000 / scene.timeline().number("speed");
@@ -13,6 +30,12 @@ std::optional<Edit> Player::step(const Scene& scene, double now_ms) {
 
   const auto last = static_cast<int64_t>(scene.frame_count()) - 1;
   const auto frame = static_cast<int64_t>(scene.current_frame());
+  if (const pipeline::ImdSource* job = scene.followed_job()) {
+    // Once the link has ended, the frames that are kept play once, from wherever the user goes.
+    const bool was_live = std::exchange(is_live_, job->is_counting());
+    if (is_live_ || was_live || frame == last) return catch_up(scene);
+    return Edit::set("timeline.frame", std::min(frame + stride(scene), last));
+  }
   const std::string& repeat = scene.timeline().word("repeat");
   if (repeat == "bounce") {
     backward_ = frame == last || (backward_ && frame > 0);

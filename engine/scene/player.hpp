@@ -9,9 +9,10 @@ namespace corpuscle::scene {
 /// Moves a scene's timeline as time passes.
 class Player {
  public:
-  static bool is_playing(const Scene& scene) {
-    return scene.timeline().toggle("playing") && scene.frame_count() > 1;
-  }
+  /// It is not while it only waits for a job whose frames are slow to come.
+  static bool is_playing(const Scene& scene);
+  /// The step to a job's newest frame, if the timeline plays and follows one.
+  static std::optional<Edit> catch_up(const Scene& scene);
 
   /// The next step, if it is due at `now_ms`. Call it only once the present frame is drawn.
   std::optional<Edit> step(const Scene& scene, double now_ms);
@@ -22,6 +23,7 @@ class Player {
  private:
   double due_ms_ = 0;
   bool backward_ = false;
+  bool is_live_ = false;  ///< Whether the last step followed a job that was attached.
 };
 
 }  // namespace corpuscle::scene

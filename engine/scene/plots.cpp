@@ -74,7 +74,7 @@ void Plot::update(const pipeline::SimulationSource* run, const FramePointer& sho
   const pipeline::ModifierChain& chain = *plotted().chain;
   if (run != nullptr) return follow_run(*run, shown);
   const size_t next = series_.frames.empty() ? 0 : static_cast<size_t>(series_.frames.back()) + 1;
-  if (chain.source().access() == pipeline::Access::latest) {
+  if (!chain.is_stored()) {
     if (shown && shown->index >= next) start_measuring(shown);
     return;
   }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "io/imd/address.hpp"
 #include "io/stream/input_file.hpp"
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/sources/supplied_source.hpp"
@@ -45,7 +46,7 @@ std::vector<std::string> keywords(Settings start, const Settings& wanted,
   for (const bool implies : {true, false}) {
     for (const Parameter& each : wanted.parameters()) {
       Value value = wanted[each.name];
-      if ((each.implies != nullptr) != implies || each.name == "given" ||
+      if ((each.implies != nullptr) != implies || each.name == "given" || each.is_transient ||
           (start[each.name] == value && !is_one_of(each.name, stated)))
         continue;
       start.set(each.name, value);
@@ -90,7 +91,16 @@ std::string scene_to_python(const Scene& scene) {
       script += text("# Set {} to what was shown as {}.\n", first[0],
                      to_python(item.settings.word("given")));
     }
-    script += call("add_source", first, keywords(Settings(item.kind->parameters), item.settings));
+    Settings stated(item.kind->parameters);
+    if (item.imd() != nullptr) {
+      std::vector<std::string> inputs = item.settings.words("files");
+      for (std::string& path : inputs) path = std::filesystem::absolute(path);
+      inputs.push_back(io::imd::Address::parse(item.settings.word("address")).name());
+      first.insert(first.begin(), to_python(inputs));
+      if (!item.settings.toggle("connect")) first.emplace_back("connect=False");
+      for (const char* name : {"files", "address"}) stated.set(name, item.settings[name]);
+    }
+    script += call("add_source", first, keywords(stated, item.settings));
   }
   const std::string source = scene.sources().size() > 1 ? "source" : "";
   for (const ModifierItem& item : scene.modifiers()) {

@@ -8,6 +8,7 @@
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation.hpp"
 #include "pipeline/sources/file_source.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "pipeline/sources/supplied_source.hpp"
 #include "scene/modules.hpp"
 
@@ -30,9 +31,9 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 
 std::span<const pipeline::SourceKind* const> source_kinds() {
 #define CORPUSCLE_KIND(name) &name::source_kind(),
-  static const std::array kinds{
-      &pipeline::file_source_kind(),
-      CORPUSCLE_MODELS(CORPUSCLE_KIND) & pipeline::supplied_source_kind()};
+  static const std::array kinds{&pipeline::file_source_kind(),
+                                CORPUSCLE_MODELS(CORPUSCLE_KIND) & pipeline::imd_source_kind(),
+                                &pipeline::supplied_source_kind()};
   return kinds;
 }
 

@@ -6,6 +6,7 @@
 #include "io/formats.hpp"
 #include "pipeline/frame_sum.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "scene/registry.hpp"
 #include "scene/source_opener.hpp"
 
@@ -53,9 +54,32 @@ void append_modifier(pipeline::ModifierChain& chain, const ModifierItem& item,
   });
 }
 
+/// Gives the transient parameters their values in `other`, or without it their defaults.
+void take_transients(Settings& settings, const Settings* other) {
+  for (const Parameter& each : settings.parameters()) {
+    if (each.is_transient)
+      settings.set(each.name, other != nullptr ? (*other)[each.name] : each.initial);
+  }
+}
+
+/// It keeps the settings that both kinds have, apart from the cache, whose default is its own.
+void change_kind(SourceItem& item, const pipeline::SourceKind& kind) {
+  Settings settings(kind.parameters);
+  for (const Parameter& each : kind.parameters) {
+    if (item.settings.has(each.name) && each.name != "cache")
+      settings.set(each.name, item.settings[each.name]);
+  }
+  item = {item.id, &kind, settings};
+}
+
 }  // namespace
 
+pipeline::ImdSource* SourceItem::imd() const {
+  return dynamic_cast<pipeline::ImdSource*>(source.get());
+}
+
 bool SourceItem::counts_steps(const Frame& frame) const {
+  if (imd() != nullptr) return std::cmp_not_equal(frame.step, frame.index);
   const io::Format* format = files().empty() ? nullptr : io::format_by_extension(files().back());
   if (format != nullptr && format->name == "dump") return true;
   // A file without steps numbers its frames, so these would be those of each file, or of all.
@@ -130,8 +154,10 @@ void Scene::adopt(std::vector<SourceItem> sources, std::vector<ModifierItem> mod
 
   // Nothing can fail from here on.
   for (const SourceItem& item : sources) {
-    if (!item.run) continue;
     const SourceItem* before = present(item);
+    if (item.imd() != nullptr && (before == nullptr || before->settings != item.settings))
+      item.imd()->set_parameters(item.settings);
+    if (!item.run) continue;
     const bool is_new = before == nullptr || before->run != item.run;
     if (is_new || before->settings != item.settings) item.run->set_parameters(item.settings);
     if (!is_new) continue;
@@ -163,12 +189,21 @@ void Scene::renumber(size_t frame) {
 
 Scene::State Scene::state() const {
   State now{sources_, modifiers_, layers_, camera_, view_, output_};
-  for (SourceItem& item : now.sources) item = {item.id, item.kind, item.settings};
+  for (SourceItem& item : now.sources) {
+    item = {item.id, item.kind, item.settings};
+    take_transients(item.settings, nullptr);
+  }
   return now;
 }
 
 void Scene::restore(const State& earlier, Progress& progress) {
-  adopt(earlier.sources, earlier.modifiers, progress);
+  std::vector<SourceItem> sources = earlier.sources;
+  for (SourceItem& item : sources) {
+    const SourceItem* present = find_by(sources_, &SourceItem::id, item.id);
+    if (present != nullptr && present->kind == item.kind)
+      take_transients(item.settings, &present->settings);
+  }
+  adopt(std::move(sources), earlier.modifiers, progress);
   layers_ = earlier.layers;
   camera_ = earlier.camera;
   view_ = earlier.view;
@@ -217,6 +252,8 @@ void Scene::set(const Edit& edit, Progress& progress) {
   } else if (target.starts_with("sources.")) {
     const size_t place = place_of(sources_, target);
     std::vector<SourceItem> sources = sources_;
+    if (!edit.kind.empty() && &source_kind(edit.kind) != sources[place].kind)
+      change_kind(sources[place], source_kind(edit.kind));
     Settings& settings = sources[place].settings;
     settings = assigned(settings, edit.values);
     if (sources[place].run) prepare_restart(sources_[place], edit, settings);
@@ -318,10 +355,20 @@ std::optional<size_t> Scene::simulation() const {
   return std::nullopt;
 }
 
+pipeline::ImdSource* Scene::followed_job() const {
+  const auto found = std::ranges::find_if(sources_, &SourceItem::imd);
+  return found == sources_.end() || simulation() ? nullptr : found->imd();
+}
+
+bool Scene::shows_latest(const SourceItem& item) const {
+  return item.source->access() == pipeline::Access::latest ||
+         (item.imd() != nullptr && item.imd() != followed_job());
+}
+
 size_t Scene::frame_count() const {
   size_t count = 0;
   for (const SourceItem& item : sources_)
-    count = std::max(count, item.is_latest_only() ? 1 : item.source->frame_count());
+    count = std::max(count, shows_latest(item) ? 1 : item.source->frame_count());
   return count;
 }
 
@@ -332,13 +379,15 @@ bool Scene::has_several_frames() const {
 
 size_t Scene::frame_of(const SourceItem& item) const {
   const size_t last = std::max<size_t>(item.source->frame_count(), 1) - 1;
-  return item.is_latest_only() ? last : std::min(current_frame(), last);
+  return shows_latest(item) ? last : std::min(current_frame(), last);
 }
 
 size_t Scene::current_frame() const {
   const auto count = static_cast<int64_t>(frame_count());
   const int64_t frame = timeline_.integer("frame");
-  return std::max<int64_t>(std::min(frame < 0 ? frame + count : frame, count - 1), 0);
+  const size_t known = std::max<int64_t>(std::min(frame < 0 ? frame + count : frame, count - 1), 0);
+  const pipeline::ImdSource* job = followed_job();
+  return job != nullptr ? job->nearest_kept(known) : known;
 }
 
 }  // namespace corpuscle::scene

@@ -8,6 +8,10 @@
 #include "pipeline/simulation/simulation_source.hpp"
 #include "scene/view_settings.hpp"
 
+namespace corpuscle::pipeline {
+class ImdSource;
+}
+
 namespace corpuscle::scene {
 
 class SourceOpener;
@@ -23,7 +27,8 @@ struct SourceItem {
 
   /// What layers get: the source's frame after all its modifiers.
   FramePointer frame(size_t index) const { return chain->frame(index); }
-  bool is_latest_only() const { return source->access() == pipeline::Access::latest; }
+  /// The source itself if it is a job's that IMD sends, and else null.
+  pipeline::ImdSource* imd() const;
   /// Whether a frame's step is that of the simulation that made it, and not only its place.
   bool counts_steps(const Frame& frame) const;
   std::span<const std::string> files() const {
@@ -52,7 +57,8 @@ class Scene {
   /// A pixel of the renderer has a byte for the layer that it shows.
   static constexpr size_t most_layers = 255;
 
-  /// All but the timeline, and without the open sources, so that it holds no memory of theirs.
+  /// All but the timeline and transient settings. It is without the open sources, so that it holds
+  /// no memory of theirs.
   struct State {
     std::vector<SourceItem> sources;
     std::vector<ModifierItem> modifiers;
@@ -100,11 +106,15 @@ class Scene {
   std::vector<pipeline::Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
+  /// The job whose frames the timeline follows: the first, unless a simulation leads. Or null.
+  pipeline::ImdSource* followed_job() const;
+  /// Whether a source shows its newest frame, wherever the timeline is.
+  bool shows_latest(const SourceItem& item) const;
   /// The timeline's length, which is that of the longest source, as far as it is known.
   size_t frame_count() const;
   /// Sources that show only their latest frame count here too.
   bool has_several_frames() const;
-  /// The timeline's frame, within those known.
+  /// The timeline's frame, within those that are known and kept.
   size_t current_frame() const;
   /// The frame that a source shows. One that is shorter than the timeline stays at its last.
   size_t frame_of(const SourceItem& item) const;

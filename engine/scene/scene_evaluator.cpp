@@ -45,8 +45,8 @@ void SceneEvaluator::update(const Scene& scene, int64_t stride, bool wait, Progr
   reading_ = is_summing_ = false;
   for (const SourceItem& item : scene.sources()) {
     // Frames that come faster than they are computed are passed over, and cancel no work.
-    const size_t index = item.is_latest_only() && !may_move_on ? cursors_[item.id].wanted_index()
-                                                               : scene.frame_of(item);
+    const size_t index = scene.shows_latest(item) && !may_move_on ? cursors_[item.id].wanted_index()
+                                                                  : scene.frame_of(item);
     const uint64_t revision = item.chain->results_revision();
     if (!cursors_[item.id].follow(item.chain, index, stride, wait, progress)) reading_ = true;
     if (item.chain->is_summing() || item.chain->results_revision() != revision) is_summing_ = true;

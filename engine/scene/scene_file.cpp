@@ -32,6 +32,7 @@ fs::path folder_of(const std::string& path) {
 std::string settings_to_text(const Settings& settings, const fs::path& folder) {
   std::string lines;
   for (const Parameter& parameter : settings.parameters()) {
+    if (parameter.is_transient) continue;
     Value value = settings[parameter.name];
     for (std::string* path : parameter.paths_in(value)) {
       if (is_built_in(*path)) continue;
@@ -142,6 +143,7 @@ class SceneReader {
       if (key.str() == except) continue;
       try {
         const Parameter& parameter = declared.parameter(key.str());
+        if (parameter.is_transient) continue;
         values.push_back({parameter.name, parameter.checked(io::from_toml(node, key.str()))});
         for (std::string* file : parameter.paths_in(values.back().value)) {
           if (!is_built_in(*file)) *file = (folder_of(path_) / *file).lexically_normal();
@@ -155,6 +157,13 @@ class SceneReader {
 
   const std::string& path_;
 };
+
+/// A job's frames are numbered anew on each visit.
+Settings timeline_to_save(const Scene& scene) {
+  return scene.followed_job() == nullptr
+             ? scene.timeline()
+             : assigned(scene.timeline(), {{"frame", int64_t{0}}, {"playing", true}});
+}
 
 std::string state_to_text(const Scene::State& state, const Settings& timeline,
                           const std::string& path) {
@@ -199,14 +208,14 @@ void spare_newer_scene(const std::string& path) {
 }  // namespace
 
 std::string scene_to_text(const Scene& scene, const std::string& path) {
-  return state_to_text(scene.state(), scene.timeline(), path);
+  return state_to_text(scene.state(), timeline_to_save(scene), path);
 }
 
 void save_scene(const Scene& scene, const std::string& path, const SceneSaving& saving) {
   spare_newer_scene(path);
   io::OutputFile file(path);
   Scene::State state = scene.state();
-  Settings timeline = scene.timeline();
+  Settings timeline = timeline_to_save(scene);
   std::list<io::OutputFile> checkpoints;
   std::vector<std::pair<pipeline::SimulationSource*, uint64_t>> saved_states;
   for (size_t i = 0; i < state.sources.size(); ++i) {

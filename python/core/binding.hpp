@@ -33,6 +33,7 @@ void bind_calls(nb::module_& module);
 void bind_declarations(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_scenes(nb::module_& module);
+void bind_steering(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_windows(nb::module_& module);
 void bind_simulations(nb::module_& module);

@@ -10,7 +10,7 @@
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "molecule/selection.hpp"
-#include "pipeline/sources/frame_range.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "render/offscreen_renderer.hpp"
 #include "render/render_jobs.hpp"
 #include "scene/movie_plan.hpp"
@@ -21,17 +21,22 @@ namespace corpuscle::python {
 namespace {
 
 /// `range` is like "0:100:10".
-std::vector<size_t> frames_in(pipeline::Source& source, const std::string& range,
+pipeline::FrameList frames_in(pipeline::Source& source, const std::string& range,
                               const Progress& progress) {
   const std::optional<pipeline::FrameRange> parsed = pipeline::FrameRange::parse(range);
   if (!parsed) fail("The frames {} must rise, in steps of 1 or more.", range);
-  if (source.access() == pipeline::Access::latest) return {source.frame_count() - 1};
+  if (source.access() == pipeline::Access::latest) return std::vector{source.frame_count() - 1};
+  auto* job = dynamic_cast<pipeline::ImdSource*>(&source);
+  if (job != nullptr && job->is_read_through()) return {*job, *parsed, progress};
   if (source.access() == pipeline::Access::replayable &&
       (parsed->counts_from_end() || parsed->end == INT64_MAX))
     fail("A simulation has no last frame. Give frames, such as range(100).");
   const size_t count =
       source.count_frames(parsed->counts_from_end() ? SIZE_MAX : parsed->end, progress);
-  const std::vector<size_t> frames = parsed->frames_among(std::max<size_t>(count, 1));
+  const std::vector<size_t> frames =
+      parsed->from_start(std::max<size_t>(count, 1))
+          .without_those_before(job != nullptr ? job->oldest_kept() : 0)
+          .frames_among(std::max<size_t>(count, 1));
   if (frames.empty())
     throw nb::index_error(text("The frames {} are none of the input's {}.", range, count).c_str());
   return frames;
@@ -65,6 +70,7 @@ nb::bytes render(HeldScene& held, const std::string& path, const Values& output)
         const bool needs_fitting = scene.camera().number("distance") == 0;
         const bool is_movie = is_one_of(io::extension_of(path), io::movie_extensions);
         const glm::ivec2 size = scene::output_size(scene);
+        const std::shared_ptr<void> hold = scene::hold_frames(scene);
         std::string bytes;
         draw_aside(
             [&] {
@@ -132,6 +138,7 @@ nb::list measure(HeldScene& held, const std::string& range) {
     const scene::SourceItem& item = scene.sources()[plotted[0].source];
     if (item.run && held.shared()->is_shown())
       fail("Close the window first, since measuring runs its simulation again.");
+    const std::shared_ptr<void> hold = scene::hold_frames(scene);
     return jobs::measure_frames({frames_in(*item.source, range, progress), progress, warn_python},
                                 plotted, scene.backend());
   }));
@@ -145,7 +152,7 @@ size_t convert_frames(HeldScene& held, const std::string& range, const std::stri
     if (only_source(scene).run) fail("A simulation is saved by Simulation.save().");
     jobs::prepare_to_convert(scene, path, warn_python);
     const scene::SourceItem& item = scene.sources()[0];
-    const std::vector<size_t> frames = frames_in(*item.source, range, progress);
+    const pipeline::FrameList frames = frames_in(*item.source, range, progress);
     io::OutputFile file(path);
     jobs::convert_frames({frames, progress, warn_python}, *item.chain, selection, file);
     file.commit();
@@ -182,7 +189,7 @@ HeldMap average_ils(HeldScene& held, const std::string& range, const Destination
   return held.read("Sampling", [&](const scene::Scene& scene, Progress& progress) {
     const scene::LayerItem& layer = scene.layers().back();
     pipeline::check_path_ends(layer.settings);
-    const std::vector<size_t> frames = frames_in(*only_source(scene).source, range, progress);
+    const pipeline::FrameList frames = frames_in(*only_source(scene).source, range, progress);
     jobs::AveragedIls averaged = jobs::average_ils({frames, progress}, scene, layer).value();
     progress.check();
     for (const std::string* problem : {&averaged.failure, &averaged.report.path_problem}) {

@@ -27,8 +27,8 @@ NB_MODULE(_core, module) {
   using namespace corpuscle::python;
   // What Python still holds when it ends is left to the system, since threads may be using it.
   nb::set_leak_warnings(false);
-  for (const auto bind : {bind_calls, bind_declarations, bind_frames, bind_scenes, bind_jobs,
-                          bind_windows, bind_simulations, bind_forces, bind_surfaces})
+  for (const auto bind : {bind_calls, bind_declarations, bind_frames, bind_scenes, bind_steering,
+                          bind_jobs, bind_windows, bind_simulations, bind_forces, bind_surfaces})
     bind(module);
   module.def("run_command", [](const std::vector<nb::bytes>& arguments) {
     return run_command(corpuscle::mapped(

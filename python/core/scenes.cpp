@@ -5,9 +5,11 @@
 #include "core/frames.hpp"
 #include "pipeline/chain_cursor.hpp"
 #include "pipeline/layers/kinds.hpp"
+#include "pipeline/sources/imd/imd_source.hpp"
 #include "scene/opening/binding_site.hpp"
 #include "scene/opening/defaults.hpp"
 #include "scene/opening/inputs.hpp"
+#include "scene/player.hpp"
 #include "scene/python_script.hpp"
 #include "scene/registry.hpp"
 
@@ -144,11 +146,12 @@ void add_source(HeldScene& held, const std::string& kind, const Values& values, 
   });
 }
 
-void open_paths(HeldScene& held, const std::vector<std::string>& paths, bool adds_layers) {
+void open_paths(HeldScene& held, const std::vector<std::string>& paths, bool adds_layers,
+                const Values& of_job) {
   held.change("Opening", [&](scene::Scene& scene, Edits& made, Progress& progress) {
     made = scene::open_inputs(
         scene, mapped(paths, [](const std::string& path) { return scene::Input{path}; }),
-        adds_layers, progress);
+        adds_layers, progress, {{Edit::Action::set, "sources.imd", "", assignments(of_job)}});
     return true;
   });
 }
@@ -173,19 +176,19 @@ void go_to_frame(HeldScene& held, int64_t frame) {
 size_t count_all_frames(const scene::Scene& scene, const Progress& progress) {
   size_t count = 0;
   for (const scene::SourceItem& item : scene.sources()) {
+    // A function that reads a job through asks only whether there are several frames.
+    const size_t wanted = item.imd() != nullptr && item.imd()->is_read_through() ? 2 : SIZE_MAX;
     count =
-        std::max(count, item.run                ? scene.current_frame() + 1
-                        : item.is_latest_only() ? 1
-                                                : item.source->count_frames(SIZE_MAX, progress));
+        std::max(count, item.run                   ? scene.current_frame() + 1
+                        : scene.shows_latest(item) ? 1
+                                                   : item.source->count_frames(wanted, progress));
   }
   return count;
 }
 
 HeldFrame present_frame(const scene::Scene& scene, const std::string& target, bool on_device,
                         Progress& progress) {
-  const Settings& settings = settings_of(scene, target);
-  const scene::SourceItem& item = *find_by(
-      scene.sources(), [](const scene::SourceItem& each) { return &each.settings; }, &settings);
+  const scene::SourceItem& item = source_named(scene, target);
   const size_t index = scene.frame_of(item);
   item.source->seek(index);
   item.source->wait(progress);
@@ -194,6 +197,12 @@ HeldFrame present_frame(const scene::Scene& scene, const std::string& target, bo
 }
 
 }  // namespace
+
+const scene::SourceItem& source_named(const scene::Scene& scene, const std::string& target) {
+  return *find_by(
+      scene.sources(), [](const scene::SourceItem& each) { return &each.settings; },
+      &settings_of(scene, target));
+}
 
 HeldScene::HeldScene(const std::string& backend)
     : shared_(watched("Starting", [&](Progress&) {
@@ -211,6 +220,9 @@ HeldScene::~HeldScene() {
 void HeldScene::use(const std::function<void(scene::Scene&, Edits&)>& work, Progress& progress) {
   Edits made;
   shared_->use([&](const scene::Scene& scene, const app::Viewer::Apply& apply) {
+    // Without a window, nothing else would move the timeline on to a job's newest frame.
+    const std::optional<Edit> step = scene::Player::catch_up(scene);
+    if (step && !shared_->is_shown()) apply(*step, progress);
     scene::Scene copy = scene;
     work(copy, made);
     progress.check();

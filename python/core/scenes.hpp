@@ -39,4 +39,7 @@ class HeldScene {
   app::WindowThread::Shared shared_;
 };
 
+/// `target` is like "sources.#7". Throws if that has been removed.
+const scene::SourceItem& source_named(const scene::Scene& scene, const std::string& target);
+
 }  // namespace corpuscle::python

@@ -13,7 +13,7 @@ _HOMES = {
     "functions": (
         "analyse", "convert", "gravity", "ils", "measure", "release_memory", "select", "surface",
     ),
-    "items": ("Layer", "Modifier", "Source"),
+    "items": ("Layer", "Modifier", "RunningJob", "Source"),
     "results": ("Analysis", "Forces", "Frame", "Grid", "IlsMap", "Mesh", "Series", "Site"),
     "simulation": ("Simulation",),
     "view": ("View", "show"),

@@ -15,6 +15,10 @@ def is_path(data: object) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
+def is_address(name: str) -> bool:
+    return name.strip().lower().startswith("imd://")
+
+
 def paths_in(data: object) -> list[str] | None:
     """The inputs as the commands take them, or None if they are no names."""
     given: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
@@ -23,7 +27,7 @@ def paths_in(data: object) -> list[str] | None:
 
     def is_name(each: object) -> bool:
         return isinstance(each, str) and (
-            each.startswith("demo:") or each.lower() in simulation_kinds()
+            each.startswith("demo:") or is_address(each) or each.lower() in simulation_kinds()
         )
 
     return [checked_text(each, "An input") if is_name(each) else whole_path(each) for each in given]
@@ -38,7 +42,10 @@ def open_paths(scene: Any, paths: list[str], parameters: dict[str, Any], adds_la
         return
     for name in parameters.keys() & {"cell", "radii", "elements", "columns"}:
         raise TypeError(f"{name} is for arrays. A file states its own.")
-    scene.open(paths, adds_layers)
+    if is_address(paths[-1]):  # which needs its parameters before it connects
+        scene.open(paths, adds_layers, GROUPS["sources.imd"].to_engine(parameters))
+    else:
+        scene.open(paths, adds_layers, {})
     if parameters:
         target, kind = scene.items("sources")[-1]
         scene.set(target, GROUPS[f"sources.{kind}"].to_engine(parameters))

@@ -12,7 +12,7 @@ from typing import Any
 
 from corpuscle._engine import core
 from corpuscle._frames import Extras
-from corpuscle._inputs import Frames, frame_range, open_paths, open_supplied, paths_in, supply_of
+from corpuscle._inputs import Frames, frame_range, is_address, open_paths, open_supplied, paths_in, supply_of
 from corpuscle._parameters import GROUPS, Group, PathLike, checked_text, kinds, whole_path
 from corpuscle.arrays import give_numbers, give_positions
 from corpuscle.results import (
@@ -68,6 +68,8 @@ class _Job:
             group.to_engine(
                 {name: value for name, value in keywords.items() if name not in of_source}
             )
+        if paths and is_address(paths[-1]):
+            keywords.setdefault("keep", "unread")
         if paths:
             open_paths(self.scene, paths, keywords, False)
             self.destination = core.host_destination(backend)

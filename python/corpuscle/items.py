@@ -1,9 +1,15 @@
 """The parts of a view. Each of their parameters is an attribute, whose changes show at once."""
 
+import math
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from corpuscle._parameters import GROUPS, HasParameters, class_name, with_attributes
+import numpy as np
+from numpy.typing import NDArray
+
+from corpuscle._engine import core
+from corpuscle._parameters import GROUPS, HasParameters, checked_text, class_name, with_attributes
 from corpuscle.results import Frame
 
 
@@ -54,13 +60,65 @@ class Step(Item):
 
 
 class Source(Item):
-    """Files, a simulation, or what Python has given."""
+    """Files, a simulation, a running job, or what Python has given."""
 
     __slots__ = ()
 
     def snapshot(self, *, on_device: bool = False) -> Frame:
         """The frame that is shown, with the results of all modifiers."""
         return Frame(self._scene.snapshot(self._target, bool(on_device)))
+
+    def pull(self, selection: str, force: Sequence[float]) -> None:
+        """Applies a constant force to atoms of a running job or of molecular dynamics.
+
+        They share it by their masses. It is in kJ/mol/Å or in reduced units, and lasts until
+        `release` or the next pull.
+        """
+        parts = [float(each) for each in force]
+        if len(parts) != 3 or not all(map(math.isfinite, parts)):
+            raise ValueError("force must be three finite numbers.")
+        core.pull(self._scene, self._target, checked_text(selection, "selection") or "none", parts)
+
+    def release(self) -> None:
+        """Ends any pull."""
+        core.pull(self._scene, self._target, "", [0, 0, 0])
+
+
+class RunningJob(Source):
+    """A job of LAMMPS, GROMACS or NAMD, whose frames come by Interactive MD."""
+
+    __slots__ = ()
+
+    @property
+    def is_attached(self) -> bool:
+        return bool(core.job_state(self._scene, self._target)[0])
+
+    @property
+    def is_paused(self) -> bool:
+        return bool(core.job_state(self._scene, self._target)[1])
+
+    def pause(self) -> None:
+        """Stops the job itself, until `resume` or until it is left."""
+        core.tell_job(self._scene, self._target, "pause")
+
+    def resume(self) -> None:
+        core.tell_job(self._scene, self._target, "resume")
+
+    def detach(self) -> None:
+        """Leaves the job running, and keeps the frames that have come."""
+        core.tell_job(self._scene, self._target, "detach")
+
+    def connect_again(self) -> None:
+        """After `detach` or a broken link. New frames follow those that have come."""
+        core.tell_job(self._scene, self._target, "connect_again")
+
+    def end_job(self) -> None:
+        """Tells the engine to stop for good."""
+        core.tell_job(self._scene, self._target, "end")
+
+    def energies(self) -> dict[str, NDArray[np.float64]]:
+        """The values in the window's plots, in the engine's units. LAMMPS sends none."""
+        return dict(core.job_energies(self._scene, self._target))
 
 
 class Modifier(Step):
@@ -84,7 +142,8 @@ def class_of(group_name: str) -> Any:
     list_name, _, kind = group_name.partition(".")
     if not kind:
         return with_attributes(Settings, list_name.title(), GROUPS[group_name])
-    made = with_attributes(BASES[list_name], class_name(kind, BASES[list_name]), GROUPS[group_name])
+    base = RunningJob if group_name == "sources.imd" else BASES[list_name]
+    made = with_attributes(base, class_name(kind, BASES[list_name]), GROUPS[group_name])
     made.kind = kind
     return made
 

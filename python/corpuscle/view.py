@@ -290,8 +290,8 @@ def show(*data: Any, window: bool = True, backend: str = "auto", **keywords: Any
     Parameters
     ----------
     data
-        Names of files, scenes, demos and simulations, as the command takes them. Or a Universe or
-        an AtomGroup of MDAnalysis, a Trajectory of MDTraj, ASE's Atoms or a sequence of them,
+        Names of files, scenes, demos, simulations and running jobs, as the command takes them. Or
+        a Universe or an AtomGroup of MDAnalysis, a Trajectory of MDTraj, ASE's Atoms or a sequence of them,
         OpenMM's Simulation, PDBFile or Modeller or its topology and positions, or a Simulation of
         this package. Or positions of the shape (N, 3), (N, 2) or (frames, N, 3), as an array of
         NumPy, PyTorch, CuPy or JAX. Frames are read when they are needed.

@@ -200,11 +200,11 @@ TEST_CASE("A full disk leaves a saved scene with its own checkpoint", "[scene][o
 
 TEST_CASE("A full disk leaves what the window remembers", "[outputs]") {
   const Scratch scratch;
-  app::keep_state(scratch.path("window.json"), "earlier");
+  io::keep_state(scratch.path("window.json"), "earlier");
   for (const size_t room : {0, 10, 19999}) {
     {
       const FullDisk full(room);
-      app::keep_state(scratch.path("window.json"), std::string(20000, 'x'));
+      io::keep_state(scratch.path("window.json"), std::string(20000, 'x'));
     }
     CHECK(scratch.read("window.json") == "earlier");
     CHECK(scratch.names().size() == 1);

@@ -33,12 +33,7 @@ void draw_types(PanelContext& context, BrushState& brush, int types) {
 }
 
 void draw_outline(const scene::Camera& camera, dvec3 centre, double radius, const Box& view) {
-  const double depth =
-      camera.orthographic
-          ? 1
-          : 1 - (camera.orientation() * (centre - camera.target)).z / camera.distance;
-  const auto pixels =
-      static_cast<float>(radius * view.height() / (2 * camera.half_height() * depth));
+  const auto pixels = static_cast<float>(radius * view.height() / camera.height_at(centre));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddCircle(ImGui::GetMousePos(), pixels, IM_COL32(0, 0, 0, 160), 0, em(0.24F));
   list.AddCircle(ImGui::GetMousePos(), pixels, IM_COL32_WHITE, 0, em(0.1F));

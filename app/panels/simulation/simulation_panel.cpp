@@ -100,13 +100,13 @@ Box draw_simulation_panel(PanelContext& context, Layout& layout, size_t source, 
                                  context.scene.timeline().parameter("speed"));
   ImGui::SameLine();
   draw_saving(context, layout, item, log);
-  if (plots_below) draw_plots(context, log, false);
+  if (plots_below) draw_plots(context, log, time_label(item.source->units()), false);
   ImGui::End();
   if (plots_beside) {
     view.high.x -= std::floor(em(16));
     begin_panel("plots", {{view.high.x, view.low.y}, {whole.high.x, view.high.y}},
                 ImGuiWindowFlags_NoScrollbar);
-    draw_plots(context, log, true);
+    draw_plots(context, log, time_label(item.source->units()), true);
     ImGui::End();
   }
   return view;

@@ -29,15 +29,12 @@ Range range_to_show(const pipeline::SimulationLog& log, std::span<const size_t> 
 }
 
 void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const std::string& title,
-               ImVec2 size, bool shows_times) {
-  const std::string& unit =
-      context.scene.sources()[context.scene.simulation().value()].source->units().time;
-  const std::string time_label = unit.empty() ? "Time" : text("Time ({})", unit);
+               const std::string& abscissa, ImVec2 size, bool shows_times) {
   constexpr ImU32 colours[] = {tint::accent, tint::warning, tint::good, tint::error};
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", title.c_str());
   std::vector<size_t> shown;
-  std::string help = title + " against time";
+  std::string help = text("{} against {}", title, log.latest[1].name);
   for (size_t i = 0; i < log.latest.size(); ++i) {
     if (log.latest[i].plot != title) continue;
     ImGui::SameLine(0, em(0.4F));
@@ -47,7 +44,7 @@ void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const 
     shown.push_back(i);
   }
   if (begin_plain_plot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
-    ImPlot::SetupAxes(shows_times ? time_label.c_str() : nullptr, nullptr,
+    ImPlot::SetupAxes(shows_times ? abscissa.c_str() : nullptr, nullptr,
                       ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
     const Range range = range_to_show(log, shown);
     ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
@@ -77,7 +74,12 @@ void draw_curve(PanelContext& context, const pipeline::Curve& curve, ImVec2 size
 
 }  // namespace
 
-void draw_plots(PanelContext& context, const pipeline::SimulationLog& log, bool in_a_column) {
+std::string time_label(const pipeline::Units& units) {
+  return units.time.empty() ? "Time" : text("Time ({})", units.time);
+}
+
+void draw_plots(PanelContext& context, const pipeline::SimulationLog& log,
+                const std::string& abscissa, bool in_a_column) {
   std::vector<std::string> titles;
   for (const pipeline::Observable& each : log.latest) {
     if (!each.plot.empty() && !contains(titles, each.plot)) titles.push_back(each.plot);
@@ -93,7 +95,7 @@ void draw_plots(PanelContext& context, const pipeline::SimulationLog& log, bool 
   // In a column, they share the last one's times.
   const bool is_aligned = in_a_column && ImPlot::BeginAlignedPlots("plots");
   for (const std::string& title : titles) {
-    draw_plot(context, log, title, size, !in_a_column || title == titles.back());
+    draw_plot(context, log, title, abscissa, size, !in_a_column || title == titles.back());
     if (!in_a_column) ImGui::SameLine();
   }
   if (is_aligned) ImPlot::EndAlignedPlots();

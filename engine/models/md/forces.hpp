@@ -42,6 +42,27 @@ struct AtomEnergy {
   }
 };
 
+/// A pull, as a spring on each of its atoms, so that no step needs their centre. While the atoms
+/// move together, the springs add up to the one on their centre of mass.
+struct Tethers {
+  struct Tether {
+    AtomSpot start;   ///< where the atom was when its spring had the pull's stretch
+    float stiffness;  ///< 0 for an atom that is not pulled
+  };
+
+  const Tether* by_rank = nullptr;  ///< null while nothing is pulled
+  vec3 stretch{0};
+  float longest = 0;
+
+  CORPUSCLE_HD vec3 force(const MdAtoms& atoms, uint32_t atom) const {
+    const Tether tether = by_rank[atoms.ranks[atom]];
+    if (tether.stiffness == 0) return vec3(0);
+    const vec3 now = stretch - atoms.between(tether.start, atoms.spots[atom]);
+    const float length = glm::length(now);
+    return tether.stiffness * (length > longest ? longest / length : 1) * now;
+  }
+};
+
 struct MdForces {
   uint32_t types;
   PairLaw only_pair;  ///< if there is one type

@@ -41,6 +41,7 @@ struct Steps {
   AtomSpot* spare_spots;  ///< Moves write to this and to the atoms' own in turn.
   ListSorting sorting;
   MdForces forces;
+  Tethers tethers;
   Drift drift;
   Kick kick;
   AtomEnergy* energies;  ///< Those after the last step, or null if they are not wanted.
@@ -90,6 +91,7 @@ struct Steps {
     const AtomVector own = atoms.velocities[i];
     vec3 velocity = own.vector();
     if (round > 0) force += forces.bond_force(atoms, i, energy, events);
+    if (round > 0 && tethers.by_rank != nullptr) force += tethers.force(atoms, i);
     if (round > 0 && kick.push != 0) {
       velocity += kick.push / own.mass * force;
       if (!(glm::dot(velocity, velocity) <= kick.fastest * kick.fastest))

@@ -10,6 +10,7 @@
 #include "base/progress.hpp"
 #include "compute/fire.hpp"
 #include "data/frame.hpp"
+#include "data/pull.hpp"
 #include "data/states/fluid.hpp"
 
 namespace corpuscle::md {
@@ -97,6 +98,8 @@ class System {
   /// It sorts the atoms and builds their lists anew, and what follows depends on nothing earlier.
   virtual void load(std::span<const AtomState> atoms, const Params& params) = 0;
   virtual void set_params(const Params& params) = 0;
+  /// Its atoms are ranks, and `shares` gives each one's part of the force. It outlasts load().
+  virtual void set_pull(const Pull& pull, std::span<const float> shares) = 0;
   virtual void remember() = 0;
   virtual void restore(const Params& params) = 0;
   /// Gives the sums at each multiple of `interval` after the first step and before the last. It is

@@ -47,6 +47,17 @@ class SystemOn final : public System {
     start_from(states_, params);
   }
 
+  void set_pull(const Pull& pull, std::span<const float> shares) override {
+    tethers_ = {};
+    if (!pull.atoms.empty()) {
+      pulled_.upload(pull.atoms);
+      pull_shares_.upload(shares);
+      tie(static_cast<float>(pull.stiffness));
+      tethers_ = {tethers_by_rank_.data(), pull.stretch, static_cast<float>(pull.longest)};
+    }
+    renew_forces();
+  }
+
   void remember() override { gather(remembered_.resize(count_)); }
   void restore(const Params& params) override { start_from(remembered_, params); }
 
@@ -148,7 +159,18 @@ class SystemOn final : public System {
     return frame;
   }
 
-  // These two would be private, but that CUDA wants the owners of kernels to be public.
+  // These three would be private, but that CUDA wants the owners of kernels to be public.
+
+  void tie(float stiffness) {
+    const MdAtoms atoms = view();
+    Tethers::Tether* tethers = tethers_by_rank_.resize(count_);
+    const uint32_t* ranks = pulled_.data();
+    const float* shares = pull_shares_.data();
+    loops_.for_each(count_, [=] CORPUSCLE_HD(size_t rank) { tethers[rank] = {}; });
+    loops_.for_each(pulled_.size(), [=] CORPUSCLE_HD(size_t k) {
+      tethers[ranks[k]] = {atoms.spots[atoms.places[ranks[k]]], stiffness * shares[k]};
+    });
+  }
 
   void gather(AtomState* states) {
     const MdAtoms atoms = view();
@@ -223,6 +245,10 @@ class SystemOn final : public System {
     bin_counts_ = bin_counts_for(params, count_);
     make_room();
     scatter(states.data());
+    renew_forces();
+  }
+
+  void renew_forces() {
     do {
       find_forces();
     } while (await());
@@ -267,8 +293,8 @@ class SystemOn final : public System {
                               forces_.data()};
     const auto run = [&]<uint32_t Shares>() {
       ThreadGrid::run(count_ * Shares,
-                      Steps<Shares>{view(), spare_spots_.data(), sorting, forces(), drift, kick,
-                                    wants_energies ? energies_.data() : nullptr, first_step,
+                      Steps<Shares>{view(), spare_spots_.data(), sorting, forces(), tethers_, drift,
+                                    kick, wants_energies ? energies_.data() : nullptr, first_step,
                                     static_cast<uint32_t>(steps), has_moved});
     };
     shares_ == 1 ? run.template operator()<1>() : run.template operator()<4>();
@@ -378,6 +404,10 @@ class SystemOn final : public System {
   Buffer<StepSums> step_sums_{device_};
   Buffer<MdSums> sums_{device_};
   Buffer<MdSums> rows_{device_};
+  Tethers tethers_;
+  Buffer<Tethers::Tether> tethers_by_rank_{device_};
+  Buffer<uint32_t> pulled_{device_};
+  Buffer<float> pull_shares_{device_};
 
   // As MdAtoms describes them
   Buffer<AtomSpot> spots_{device_};

@@ -184,6 +184,7 @@ void Fit::apply(Frame& frame) const {
     frame.cell->corner = origin_ + centre_ + turn * (cell.corner - frame.origin - centre);
   }
   frame.origin = origin_;
+  frame.turn = turn * frame.turn;
 }
 
 }  // namespace corpuscle::molecule

@@ -92,8 +92,8 @@ class IlsLayer final : public Layer {
   }
 
   void follow_plan(const LayerInput& input, const FramePointer& frame, const Progress& progress) {
-    // A stored trajectory's cell may breathe, and its average goes on.
-    const bool is_live = input.chain && !input.chain->is_stored();
+    // The cell of a trajectory or a stream may breathe, and its average goes on.
+    const bool is_live = input.chain && !input.chain->is_stored() && !input.chain->is_streamed();
     if (plan_ && chain_ && input.chain && chain_->revision() == input.chain->revision() &&
         plan_->serves(input.settings) &&
         (!is_live || plan_->options_for(*frame) == plan_->options)) {

@@ -77,7 +77,7 @@ FramePointer read_reference(const ModifierChain& input, const Settings& settings
   Source& holder = other ? *other : input.source();
   const auto index = static_cast<size_t>(settings.integer("align_frame"));
   if (index > 0 && holder.access() != Access::random)
-    fail("A simulation can be aligned only to its frame 0, or to a file.");
+    fail("A running simulation can be aligned only to its frame 0, or to a file.");
   if (const size_t count = holder.count_frames(index + 1, progress); index > 0 && index >= count) {
     fail("There is no frame {} to align to. The reference has {}, counted from 0.", index, count);
   }
@@ -151,6 +151,8 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
   }
   chain.append(own, earlier, [&] { return std::make_unique<SetPeriodic>(periodic); });
   chain.steps()[0]->ms = 0;
+  // A bare topology has nothing to move until its job is connected to.
+  if (chain.is_streamed() && !chain.source().first()->has_positions()) return chain;
 
   const std::string centre(trim(settings.word("centre")));
   const std::string aligned_on(trim(settings.word("align")));
@@ -176,7 +178,7 @@ ModifierChain source_chain(std::shared_ptr<Source> source, const Settings& setti
   }
   if (const int64_t reach = settings.integer("smooth"); reach > 0) {
     if (!chain.is_stored())
-      fail("A simulation cannot be smoothed, since its next frames are not known.");
+      fail("A running simulation cannot be smoothed, since its next frames are not known.");
     chain.append({"smooth", {reach}}, earlier, [&] {
       return std::make_unique<MakeWhole>(backend, options, *chain.frame(0), reach);
     });

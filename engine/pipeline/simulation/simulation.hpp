@@ -107,6 +107,8 @@ class Simulation {
 
   /// Uses one of its kind's tools. If it throws, the state is as it was.
   virtual void use(const Stroke& /*stroke*/) {}
+  /// If its kind can pull: acts until the next call or reset(). The stretch is the present one.
+  virtual void pull(const Pull& /*pull*/) {}
 
   virtual int64_t step() const = 0;
   /// The same ones every time, starting with the step and the time.
@@ -153,6 +155,7 @@ struct SimulationKind {
   Matter matter = Matter::other;
   /// The kinds of layer that come with it, which work on any source.
   std::vector<const LayerKind*> layers;
+  bool can_pull = false;
 };
 
 template <class Kind>

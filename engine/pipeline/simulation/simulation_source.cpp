@@ -68,6 +68,11 @@ void SimulationSource::set_parameters(const Settings& settings) {
   steps_per_frame_ = settings.integer("steps_per_frame");
 }
 
+void SimulationSource::pull(const Pull& pull) {
+  const std::scoped_lock lock(mutex_);
+  next_pull_ = pull;
+}
+
 void SimulationSource::order(std::function<void()> work) {
   const std::scoped_lock lock(mutex_);
   orders_.push_back(std::move(work));
@@ -259,7 +264,9 @@ int64_t SimulationSource::advance(std::unique_lock<std::mutex>& busy) {
 void SimulationSource::take_parameters() {
   std::unique_lock lock(mutex_);
   const std::optional<Settings> settings = std::exchange(next_settings_, std::nullopt);
+  const std::optional<Pull> pull = std::exchange(next_pull_, std::nullopt);
   lock.unlock();
+  if (pull) simulation_->pull(*pull);
   if (!settings) return;
   simulation_->set_parameters(*settings);
   const auto changes =

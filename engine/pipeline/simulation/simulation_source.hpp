@@ -67,6 +67,8 @@ class SimulationSource final : public Source {
   uint64_t revision() const override;
   /// Whether any orders wait to be carried out.
   bool is_changing() const override;
+  bool can_pull() const override { return kind_.simulation->can_pull; }
+  void pull(const Pull& pull) override;
 
   /// What the simulation chose for the parameters that were left to it.
   const std::vector<Assignment>& choices() const { return choices_; }
@@ -126,6 +128,7 @@ class SimulationSource final : public Source {
   mutable std::mutex mutex_;  // for all below
   std::condition_variable_any changed_;
   std::optional<Settings> next_settings_;
+  std::optional<Pull> next_pull_;
   int64_t steps_per_frame_;
   int borrowers_ = 0;  ///< The threads that wait in with_simulation().
   size_t start_ = 0;   ///< The timeline's frame of the simulation's step 0.

@@ -19,6 +19,9 @@ struct FrameRange {
   /// The functions after this one need its result.
   FrameRange from_start(size_t count) const;
   size_t size_among(size_t count) const;
+  FrameRange without_those_before(size_t index) const {
+    return {static_cast<int64_t>(at(size_among(index))), end, step};
+  }
   size_t at(size_t place) const { return first + place * step; }
   /// Those of a source that has so many. This needs no from_start().
   std::vector<size_t> frames_among(size_t count) const;

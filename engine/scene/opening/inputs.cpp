@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "io/forcefield/parameter_files.hpp"
 #include "io/formats.hpp"
+#include "io/imd/address.hpp"
 #include "io/nbody/body_files.hpp"
 #include "io/stream/output_file.hpp"
 #include "io/toml/edit_text.hpp"
@@ -45,15 +46,30 @@ struct Group {
   std::vector<std::string> formats;
   bool is_bare_topology = false;
   bool has_atoms = true;
+  std::string address;  ///< of the job whose atoms they name, if any
 
   Edit edit() const {
     const bool all_auto = std::ranges::count(formats, "auto") == std::ssize(formats);
-    const std::vector<Assignment> values{
-        {"files", files}, {"formats", all_auto ? std::vector<std::string>() : formats}};
-    return existing ? Edit{Edit::Action::set, text("sources.{}", *existing), "", values}
-                    : Edit::add("sources", "files", values);
+    std::vector<Assignment> values{{"files", files},
+                                   {"formats", all_auto ? std::vector<std::string>() : formats}};
+    const char* kind = address.empty() ? "files" : "imd";
+    if (!address.empty()) values.insert(values.end(), {{"address", address}, {"connect", true}});
+    return existing ? Edit{Edit::Action::set, text("sources.{}", *existing), kind, values}
+                    : Edit::add("sources", kind, values);
   }
 };
+
+/// `place` is that of the source, if the edit adds one.
+Edit with_job_settings(Edit edit, size_t place, const Edits& settings) {
+  if (!same_ignoring_case(edit.kind, "imd")) return edit;
+  const std::string own =
+      edit.action == Edit::Action::add ? text("sources.{}", place) : edit.target;
+  for (const Edit& each : settings) {
+    if (each.target == own || each.target == "sources.imd")
+      std::ranges::copy(each.values, std::back_inserter(edit.values));
+  }
+  return edit;
+}
 
 /// What the files of a numbered series have in common.
 std::string without_numbers(std::string path) {
@@ -63,7 +79,10 @@ std::string without_numbers(std::string path) {
 
 std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs) {
   std::vector<Group> groups;
-  if (!scene.sources().empty() && scene.sources().back().kind->reads_files &&
+  const bool starts_with_job = !inputs.empty() && inputs[0].is_address();
+  if (!scene.sources().empty() &&
+      (scene.sources().back().kind->reads_files ||
+       (starts_with_job && scene.sources().back().imd() != nullptr)) &&
       !scene.sources().back().source->first()->grid) {
     const SourceItem& last = scene.sources().back();
     groups.push_back({scene.sources().size() - 1, last.settings.words("files"),
@@ -75,13 +94,25 @@ std::vector<Group> group_files(const Scene& scene, std::span<const Input> inputs
       fail("{}: a scene must be the first input, and the only scene.", input.path);
     }
     if (input.is_force_field()) continue;
+    const bool follows_job = !groups.empty() && !groups.back().address.empty();
+    if (input.is_address()) {
+      if (groups.empty() || !groups.back().has_atoms || follows_job) {
+        fail(
+            "{}: a job does not say what its atoms are. Name its topology or structure (such as "
+            "GRO, TPR, PSF or a LAMMPS data file) before it.",
+            input.path);
+      }
+      groups.back().address = io::imd::Address::parse(input.path).name();
+      continue;
+    }
     const io::Role role = io::choose_format(input.path, input.format).role;
     if (role == io::Role::snapshot && io::is_later_part(input.path) && !groups.empty() &&
         without_numbers(groups.back().files.back()) == without_numbers(input.path)) {
       continue;  // it is read with the first part
     }
     const bool joins =
-        !groups.empty() && (role != io::Role::particles || groups.back().has_atoms) &&
+        !groups.empty() && !follows_job &&
+        (role != io::Role::particles || groups.back().has_atoms) &&
         (role == io::Role::trajectory || role == io::Role::particles ||
          (role == io::Role::snapshot &&
           without_numbers(groups.back().files.back()) == without_numbers(input.path)) ||
@@ -139,6 +170,10 @@ bool Input::is_force_field() const {
   return format == "auto" && (is_one_of(extension, io::charmm_extensions) || extension == "itp");
 }
 
+bool Input::is_address() const {
+  return io::imd::Address::is_named_by(path);
+}
+
 bool Input::is_scene() const {
   return format == "auto" && (path.starts_with(demo_prefix) || io::extension_of(path) == "toml");
 }
@@ -189,12 +224,12 @@ Edits suit_new_source(Scene& scene, Progress& progress) {
 }
 
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
-                  Progress& progress) {
+                  Progress& progress, const Edits& job_settings) {
   Edits applied;
   const auto apply = [&](const Edits& edits) {
     for (const Edit& edit : edits) {
-      scene.apply(edit, progress);
-      applied.push_back(edit);
+      applied.push_back(with_job_settings(edit, scene.sources().size(), job_settings));
+      scene.apply(applied.back(), progress);
     }
   };
   std::span<const Input> files = inputs;
@@ -213,7 +248,9 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
   bool has_positions =
       !scene.sources().empty() && scene.sources().back().source->first()->has_positions();
   for (const Group& group : group_files(scene, files)) {
-    if (group.existing && group.files == scene.sources().back().settings.words("files")) continue;
+    if (group.existing && group.address.empty() &&
+        group.files == scene.sources().back().settings.words("files"))
+      continue;
     apply({group.edit()});
     if (!add_layers) continue;
     const bool had_positions =
@@ -226,7 +263,7 @@ Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layer
     if (scene.sources().size() == 1 && !had_positions) apply(suitable_camera(scene, 0));
   }
   const auto is_map = [](const Input& input) {
-    return !input.is_force_field() &&
+    return !input.is_force_field() && !input.is_address() &&
            io::choose_format(input.path, input.format).role == io::Role::map;
   };
   if (add_layers && std::ranges::any_of(files, is_map)) apply(make_surfaces_translucent(scene));
@@ -320,9 +357,9 @@ std::vector<Input> in_opening_order(const std::vector<std::string>& paths) {
   auto inputs = mapped(paths, [&](const std::string& path) { return Input{path}; });
   std::ranges::stable_sort(inputs, {}, [](const Input& input) {
     const io::Format* format = io::format_by_extension(input.path);
-    return input.is_force_field() ? INT_MAX
-           : format == nullptr    ? -1
-                                  : static_cast<int>(format->role);
+    return input.is_force_field() || input.is_address() ? INT_MAX
+           : format == nullptr                          ? -1
+                                                        : static_cast<int>(format->role);
   });
   return inputs;
 }

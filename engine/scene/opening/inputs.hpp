@@ -12,11 +12,12 @@ namespace corpuscle::scene {
 constexpr std::string_view default_demo = "demo:protein";
 
 struct Input {
-  /// A data file, a scene file, or a built-in scene such as "demo:protein".
+  /// A data file, a scene file, a built-in scene such as "demo:protein", or a job's address.
   std::string path;
   std::string format = "auto";
 
   bool is_scene() const;
+  bool is_address() const;
   /// A .top file is not, since as an input it is Amber's.
   bool is_force_field() const;
 };
@@ -24,9 +25,11 @@ struct Input {
 /// Opens the inputs into the scene, and gives the edits that did so. A scene, which must come
 /// first, replaces what was there. A trajectory joins the latest source, as does a structure after
 /// a bare topology. Any other file starts a source, which gets modifiers and layers that suit it
-/// if `add_layers` is set. A force field goes to the ILS layers.
+/// if `add_layers` is set. A force field goes to the ILS layers. An address makes the latest source
+/// that of a running job. Since that connects as it opens, it first takes those of `job_settings`
+/// that are for its place or for "sources.imd".
 Edits open_inputs(Scene& scene, const std::vector<Input>& inputs, bool add_layers,
-                  Progress& progress);
+                  Progress& progress, const Edits& job_settings = {});
 
 /// Gives the latest source the modifiers, the camera and the layers that suit it, and gives the
 /// edits that did so.

@@ -24,7 +24,8 @@ bool cuts_a_residue(const Frame& frame, std::span<const uint32_t> atoms) {
 Edits suitable_modifiers(const Scene& scene, size_t source) {
   const SourceItem& item = scene.sources()[source];
   const Frame& frame = *item.source->first();
-  if (!frame.is_periodic() || !frame.has_positions() || !item.chain->is_stored() ||
+  const bool is_streamed = item.chain->is_streamed();
+  if (!frame.is_periodic() || !frame.has_positions() || !(item.chain->is_stored() || is_streamed) ||
       item.settings.toggle("whole") || item.settings.toggle("wrap_molecules") ||
       !trim(item.settings.word("centre")).empty())
     return {};
@@ -32,7 +33,7 @@ Edits suitable_modifiers(const Scene& scene, size_t source) {
       molecule::select("nucleic", frame).empty() ? "protein" : "protein or nucleic";
   const std::vector<uint32_t> polymer = molecule::select(selection, frame);
   if (polymer.empty()) return {};
-  const bool moves = item.source->count_frames(2, Progress()) > 1;
+  const bool moves = is_streamed || item.source->count_frames(2, Progress()) > 1;
   if (cuts_a_residue(frame, polymer) ||
       (moves && molecule::PeriodicMolecules().gathered(frame, polymer).has_moved))
     return {Edit::set(text("sources.{}.centre", source), selection)};

@@ -93,7 +93,20 @@ class MdSimulation final : public pipeline::Simulation {
     follow_params();
   }
 
+  void pull(const Pull& pull) override {
+    if (!pull.atoms.empty() && pull.atoms.back() >= fluid_.size())
+      fail("There is no atom {} to pull.", pull.atoms.back());
+    std::vector<float> shares = mapped(pull.atoms, [&](uint32_t atom) {
+      return static_cast<float>(params_.masses[fluid_.types[atom]]);
+    });
+    const double mass = std::accumulate(shares.begin(), shares.end(), 0.0);
+    for (float& share : shares) share = static_cast<float>(share / mass);
+    system_->set_pull(pull, shares);
+    if (std::exchange(is_pulled_, !shares.empty()) == shares.empty()) measure_anew();
+  }
+
   void reset() override {
+    if (is_pulled_) MdSimulation::pull({});
     history_ = start_.history;
     if (!is_resumed_) history_.box = params_.box;
     if (start_.needs_velocities) {
@@ -423,6 +436,7 @@ class MdSimulation final : public pipeline::Simulation {
   const Fluid& fluid_ = start_.fluid;
   bool is_resumed_;
   bool needs_sigma_ = false;
+  bool is_pulled_ = false;
   std::vector<Assignment> choices_;
   std::vector<double> type_counts_;
   double length_;
@@ -452,7 +466,8 @@ const pipeline::SourceKind& source_kind() {
           "Units are reduced, and energies are totals. Displacements and g(r) count from when the "
           "laws last changed.",
       .steps_per_frame = 10,
-      .matter = pipeline::Matter::fluid};
+      .matter = pipeline::Matter::fluid,
+      .can_pull = true};
   static const pipeline::SourceKind kind =
       pipeline::simulation_source_kind("md", md_parameters(), simulation);
   return kind;
