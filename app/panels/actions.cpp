@@ -115,6 +115,9 @@ std::span<const Action> actions() {
   static constexpr Action all[] = {
       {"File", "Open...", ImGuiMod_Ctrl | ImGuiKey_O, "Ctrl+O", "Open data files or a scene.",
        ask_for_file<Purpose::open>},
+      {"File", "Connect to a job...", 0, "",
+       "Watch a running job of LAMMPS, GROMACS or NAMD. Open its topology first.",
+       [](PanelContext&, Layout& layout) { layout.file_dialog.show_address(); }},
       {"Demos", "Protein", 0, "", "Replace the scene with a trajectory of T4 lysozyme.", nullptr,
        scene::default_demo},
       {"Demos", "ILS", 0, "", "Replace the scene with xenon finding the cavity of T4 lysozyme.",

@@ -12,6 +12,7 @@
 #include "io/checkpoint.hpp"
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
+#include "io/imd/address.hpp"
 #include "pipeline/sources/imd/recorder.hpp"
 #include "scene/opening/inputs.hpp"
 
@@ -42,6 +43,11 @@ void FileDialog::show_export(std::string subject, std::string_view extensions,
   extensions_ = split(extensions, ' ');
   write_ = std::move(write);
   show(Purpose::save_data);
+}
+
+void FileDialog::show_address() {
+  show(Purpose::open);
+  typed_ = io::imd::Address{"localhost"}.name();
 }
 
 void FileDialog::show_recording(std::string target) {
@@ -133,16 +139,14 @@ void FileDialog::draw(PanelContext& context, float shape) {
   accepted |= ImGui::InputTextWithHint("##name", "A file's name or path", &typed_,
                                        ImGuiInputTextFlags_EnterReturnsTrue);
   name_control(context, "dialog.name",
-               text("A name in this folder, or any path. A folder's path goes there.{}",
-                    purpose_ == Purpose::open ? " An address such as imd://localhost:8888 watches "
-                                                "a running job of the atoms that are open."
-                                              : ""));
+               "A name in this folder, or any path. A folder's path goes there.");
   ImGui::AlignTextToFramePadding();
   ImGui::PushStyleColor(ImGuiCol_Text, problem_.empty() ? tint::muted : tint::warning);
-  ImGui::TextUnformatted(!problem_.empty() ? problem_.c_str()
-                         : purpose_ == Purpose::open
-                             ? "Ctrl+click to choose a topology and its trajectories."
-                             : "");
+  ImGui::TextUnformatted(
+      !problem_.empty()                   ? problem_.c_str()
+      : scene::Input{typed_}.is_address() ? "The job's atoms must be those of the latest source."
+      : purpose_ == Purpose::open         ? "Ctrl+click to choose a topology and its trajectories."
+                                          : "");
   ImGui::PopStyleColor();
   align_right(em(10) + ImGui::GetStyle().ItemSpacing.x);
   const bool cancelled =

@@ -28,6 +28,8 @@ class FileDialog {
   void show(Purpose purpose);
   /// Asks where `write` should save. A name without one of the extensions gets the first.
   void show_export(std::string subject, std::string_view extensions, io::FileWriter write);
+  /// The dialog that opens files, with a job's usual address typed into it.
+  void show_address();
   /// Asks for the file in which to record a job. `target` names its source.
   void show_recording(std::string target);
   /// It also opens by itself, for a lost file or a parameter. `shape` is the picture's width over

@@ -110,8 +110,9 @@ void draw_timeline(PanelContext& context, const Box& box) {
   draw_position(context);
 
   const Settings& timeline = context.scene.timeline();
-  const std::pair<const char*, float> controls[] = {
+  std::vector<std::pair<const char*, float>> controls{
       {"speed", em(8.5F)}, {"stride", em(4.5F)}, {"repeat", em(6)}};
+  if (context.scene.followed_job() != nullptr) controls.resize(1);
   const bool has_labels = box.width() > em(56);
   float width = 0;
   for (const auto& [name, own] : controls) {

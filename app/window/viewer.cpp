@@ -64,6 +64,10 @@ class Viewer::Loop {
     keeper_.watch(scene_);
   }
 
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop() { let_go(); }
+
   bool tick(bool may_sleep) {
     interface_.make_current();
     const bool stirred = window_.wait_for_events(may_sleep ? patience_ms() : 0);
@@ -116,7 +120,7 @@ class Viewer::Loop {
     const bool opened = files_.poll();
     keep_runs();
     const bool moved = follow_scene();
-    if (!is_seen()) return;
+    if (!is_seen()) return let_go();
     const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
     const bool report_due =
         !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
@@ -307,9 +311,16 @@ class Viewer::Loop {
         if (id == item.id && item.imd() != nullptr) give_order(*item.imd(), order);
       }
       for (const auto& each : requests.pulls) {
-        if (each.first == item.id) attempt([&] { item.source->pull(each.second); });
+        if (each.first != item.id) continue;
+        attempt([&] { item.source->pull(each.second); });
+        pulled_ = each.second.atoms.empty() ? nullptr : item.source;
       }
     }
+  }
+
+  /// A window that is not seen takes no input, and so would never learn that the button is up.
+  void let_go() {
+    if (const auto source = std::exchange(pulled_, {}).lock()) source->pull({});
   }
 
   void start_export(const std::string& path) {
@@ -472,6 +483,7 @@ class Viewer::Loop {
   std::optional<Export> export_;
   std::optional<glm::ivec2> pointer_;
   std::optional<render::Pick> pointed_;
+  std::weak_ptr<pipeline::Source> pulled_;
   scene::Camera pointed_camera_;
   scene::Player player_;
   scene::Camera camera_;

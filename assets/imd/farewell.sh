@@ -1,10 +1,18 @@
 # shellcheck shell=sh
-# Takes leave of an IMD engine once the program has let go of it, however that came about.
+# Takes leave of an IMD engine once the program has let go of it, however that came about, or has
+# been stopped for five seconds, as by Ctrl-Z.
 #
-# Descriptor 3 is a pipe that the program holds open, 4 is the socket, and 5 is a file with a line
-# of three sizes, the bytes to send first, and the bytes to send last.
+# Descriptor 3 is a socket that the program holds open, 4 is the engine's, and 5 is a file with a
+# line of three sizes, the bytes to send first, and the bytes to send last.
 (
-  read -r _ <&3
+  trap '' PIPE
+  stopped=0
+  while [ "$stopped" -lt 5 ]; do
+    timeout 1 cat <&3
+    [ $? -eq 124 ] || break
+    if grep -q '^State:.T' "/proc/$PPID/status"; then stopped=$((stopped + 1)); else stopped=0; fi
+  done
+  echo >&3 # From here on, the program must trust nothing that it reads.
   read -r first awaited last <&5 || exit 0
   head -c "$first" <&5 >&4
   if [ "$awaited" -gt 0 ]; then

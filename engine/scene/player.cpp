@@ -16,8 +16,7 @@ bool Player::is_playing(const Scene& scene) {
 
 std::optional<Edit> Player::catch_up(const Scene& scene) {
   const pipeline::ImdSource* job = scene.followed_job();
-  if (job == nullptr || !scene.timeline().toggle("playing") || job->frame_count() == 0)
-    return std::nullopt;
+  if (job == nullptr || !scene.timeline().toggle("playing")) return std::nullopt;
   return Edit::set("timeline.frame", static_cast<int64_t>(job->frame_count()) - 1);
 }
 

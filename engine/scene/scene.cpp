@@ -356,7 +356,9 @@ std::optional<size_t> Scene::simulation() const {
 }
 
 pipeline::ImdSource* Scene::followed_job() const {
-  const auto found = std::ranges::find_if(sources_, &SourceItem::imd);
+  const auto found = std::ranges::find_if(sources_, [](const SourceItem& item) {
+    return item.imd() != nullptr && item.source->frame_count() > 0;
+  });
   return found == sources_.end() || simulation() ? nullptr : found->imd();
 }
 

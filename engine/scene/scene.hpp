@@ -106,7 +106,8 @@ class Scene {
   std::vector<pipeline::Plotted> plotted() const;
   /// The place of the first source that is a simulation.
   std::optional<size_t> simulation() const;
-  /// The job whose frames the timeline follows: the first, unless a simulation leads. Or null.
+  /// The job whose frames the timeline follows: the first that has any, unless a simulation leads.
+  /// It is null if there is none.
   pipeline::ImdSource* followed_job() const;
   /// Whether a source shows its newest frame, wherever the timeline is.
   bool shows_latest(const SourceItem& item) const;

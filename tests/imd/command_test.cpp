@@ -84,6 +84,22 @@ TEST_CASE_METHOD(JobCommands, "A program that is killed still takes its leave of
   CHECK(engine.see_off() == std::vector{16, 0});
 }
 
+TEST_CASE_METHOD(JobCommands, "A suspended program lets its job go, and misreads nothing",
+                 "[imd]") {
+  Process command(with_program({"convert", "argon.gro", engine.address(), "-o", "run.dcd"}),
+                  scratch.folder());
+  engine.start(5);
+  REQUIRE(eventually([&] { return command.err().find("Ctrl-C") != std::string::npos; }));
+  command.signal(SIGSTOP);
+  CHECK(engine.receive().type == 16);
+  command.signal(SIGCONT);
+  for (int k = 1; k < 500; ++k) engine.send(engine.frame(k, 5));
+  CHECK(engine.see_off() == std::vector{0});
+  CHECK(command.wait() == 0);
+  CHECK_THAT(command.err(), ContainsSubstring("the job was let go"));
+  CHECK(read_frames(scratch.path("run.dcd")).size() == 1);
+}
+
 TEST_CASE_METHOD(JobCommands, "A server that is no job is refused by name", "[imd]") {
   Process command(
       with_program({"info", "argon.gro", engine.address(), "--set", "sources.0.timeout=0.5"}),

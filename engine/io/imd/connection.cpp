@@ -101,7 +101,7 @@ Connection::~Connection() {
 
 void Connection::start_guardian() {
   std::array<int, 2> ends{-1, -1};
-  std::ignore = pipe2(ends.data(), O_CLOEXEC);
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
   const Descriptor far_end(ends[0]);
   lifeline_ = Descriptor(ends[1]);
 
@@ -156,10 +156,17 @@ size_t Connection::read(std::span<char> bytes, const std::function<void(double)>
       filled += count;
       silence.lap_ms();
     } else if (!is_ready(socket_, events)) {
+      expect_guardian_idle();
       on_silence(silence.ms() / 1000);
     }
   }
+  expect_guardian_idle();
   return filled;
+}
+
+void Connection::expect_guardian_idle() const {
+  if (char sign = 0; recv(lifeline_.number(), &sign, 1, MSG_PEEK | MSG_DONTWAIT) > 0)
+    fail("this program was stopped for some seconds, so the job was let go rather than held up");
 }
 
 void Connection::send(std::string_view bytes, const Farewell& farewell) {

@@ -19,8 +19,8 @@ struct Farewell {
 };
 
 /// A socket that never closes without its farewell. LAMMPS spins without end on one that does, so
-/// a small process of its own holds the socket too, and speaks once this object or this process is
-/// gone. The messages of its errors are clauses.
+/// a guardian process holds the socket too, and speaks once this object is gone or this process
+/// has died or been stopped. The messages of its errors are clauses.
 class Connection {
  public:
   /// It tries for a few seconds, since a job may have only just been started.
@@ -40,11 +40,13 @@ class Connection {
 
  private:
   void start_guardian();
+  /// Throws if the guardian has taken over, and so may have taken some of the bytes.
+  void expect_guardian_idle() const;
   /// These two need the lock.
   void flush();
   void store_farewell();
 
-  Descriptor lifeline_;  ///< The pipe whose closing wakes the guardian.
+  Descriptor lifeline_;  ///< The socket whose closing wakes the guardian.
   Descriptor farewell_file_;
   Descriptor socket_;
   mutable std::mutex mutex_;

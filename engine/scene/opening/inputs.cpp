@@ -220,6 +220,8 @@ Edits suit_new_source(Scene& scene, Progress& progress) {
   if (is_run && source->first()->count() <= pipeline::few_bodies &&
       source->units().matter == pipeline::Matter::bodies)
     apply({Edit::set("timeline.speed", 120.0)});
+  // A job sets its own pace, and a pull should be seen to act at once.
+  if (scene.sources()[place].imd() != nullptr) apply({Edit::set("timeline.speed", 60.0)});
   return applied;
 }
 

@@ -70,7 +70,7 @@ void ImdSource::start_receiving() {
     try {
       receive(progress);
     } catch (const Cancelled&) {
-      ending = "Detached. The job goes on.";
+      ending = "Detached. The job goes on, unless it was started to wait for a client.";
     } catch (const io::imd::WrongAtomCount& wrong) {
       fault = atoms_.explain_count(wrong.sent());
     } catch (const std::exception& cause) {

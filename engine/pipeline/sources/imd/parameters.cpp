@@ -27,8 +27,7 @@ Parameters imd_parameters() {
           {.keeps_frames = true, .is_transient = true})};
   const Parameters job{
       declare::text("address", "imd://localhost:8888", "Where the job listens."),
-      declare::text("atoms", "",
-                    "A selection of the atoms that the job sends, if those are not all."),
+      declare::text("atoms", "all", "A selection of the atoms that the job sends."),
       declare::choice("units", "auto", EngineUnits::choices(),
                       "The engine, or LAMMPS's unit style. With auto, the topology's file tells.")};
   const Parameters frames{

@@ -23,6 +23,7 @@ StreamedAtoms::StreamedAtoms(const Settings& settings, Backend& backend, const W
   whole_ = files->first();
   structure_ = *whole_;
   if (whole_->count() == 0) fail("{}: it names no atoms, so it is no topology for a job.", file_);
+  if (selection_ == "all") selection_.clear();
   if (selection_.empty()) return;
   const std::vector<uint32_t> rows = molecule::select(selection_, *whole_);
   if (rows.empty()) fail("The selection {} chooses no atom of {}.", excerpt(selection_), file_);
