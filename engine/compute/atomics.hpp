@@ -53,6 +53,19 @@ CORPUSCLE_HD inline uint32_t lower_atomically(uint32_t& place, uint32_t value) {
 #endif
 }
 
+CORPUSCLE_HD inline uint32_t raise_atomically(uint32_t& place, uint32_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicMax(&place, value);
+#else
+  const std::atomic_ref shared(place);
+  uint32_t before = shared.load(std::memory_order_relaxed);
+  while (value > before &&
+         !shared.compare_exchange_weak(before, value, std::memory_order_relaxed)) {
+  }
+  return before;
+#endif
+}
+
 /// Of a value that other threads may be changing. A GPU may give one that is a little old.
 CORPUSCLE_HD inline uint32_t peek(uint32_t& place) {
 #ifdef __CUDA_ARCH__

@@ -102,7 +102,7 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
   const Bodies bodies = read(inputs[1].path);
   CHECK(bodies.positions == std::vector<dvec3>{{0, 0, 0}, {1, 0, 0}, {0, 4, 0}, {1, 4, 0}});
   CHECK(bodies.masses == std::vector{2.5, 2.5, 7.0, 7.0});
-  CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.has_periodic_box));
+  CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.is_periodic()));
   CHECK_THAT(bodies.gravitational_constant.value(), WithinRel(43009.2, 1e-5));
 
   const auto backend = scene::make_cpu_backend();

@@ -10,6 +10,7 @@
 
 #include "base/vector.hpp"
 #include "compute/distributed/communicator.hpp"
+#include "data/cell.hpp"
 #include "data/columns.hpp"
 #include "data/states/body_units.hpp"
 
@@ -26,14 +27,24 @@ Component component_named(std::string_view name);
 /// The most bodies of a system over all ranks. One rank holds no more than max_particles.
 constexpr uint64_t max_bodies = 1'000'000'000'000;
 
-/// Gravitating bodies on the host, in full precision. Every vector has an entry for each.
-/// The bodies of a whole system, or the share of one that falls to a rank.
+/// Gravitating bodies on the host, in full precision: those of a whole system, or the share of one
+/// that falls to a rank. Every vector has an entry for each, but those of gas may be empty.
 struct Bodies {
   std::vector<dvec3> positions;
   std::vector<dvec3> velocities;
   std::vector<double> masses;
   std::vector<int64_t> ids;
   std::vector<Component> components;
+  /// For each unit of mass. A body is gas where this is above 0.
+  std::vector<double> internal_energies;
+  /// Half the reach of a gas particle's kernel, or 0 where it is not known.
+  std::vector<double> smoothing_lengths;
+  std::vector<double> viscosities;  ///< The strength α of the artificial viscosity.
+  /// The energy for each unit of mass that isothermal gas has given off.
+  std::vector<double> radiated_energies;
+  /// What a run has found for its gas, to be saved. They are 0 for other bodies.
+  std::vector<double> densities;
+  std::vector<double> pressures;
   /// Acceleration and potential, or empty.
   std::vector<vec4> fields;
   double time = 0;
@@ -43,7 +54,11 @@ struct Bodies {
   /// Why the units that their file states give no G, as a clause. It is empty if they do, or if it
   /// states none.
   std::string unit_problem;
-  bool has_periodic_box = false;
+  /// The box that their file states, which repeats only if the file says that it does.
+  std::optional<Cell> box;
+  bool is_comoving = false;  ///< Whether they are of a universe that expands.
+  /// The Plummer length that equals the softening which their file states.
+  std::optional<double> softening;
   /// Whether their file gives these. Without, bodies are at rest and of unit mass.
   bool has_velocities = true;
   bool has_masses = true;
@@ -59,7 +74,24 @@ struct Bodies {
   uint64_t before = 0;
   uint64_t after = 0;
 
+  /// The fields that are the state of a run, by their names in a checkpoint. `visit` gets each
+  /// name, a pointer to the member, and whether only a system with gas has that field.
+  template <class Visit>
+  static void for_each_field(Visit visit) {
+    visit("positions", &Bodies::positions, false);
+    visit("velocities", &Bodies::velocities, false);
+    visit("masses", &Bodies::masses, false);
+    visit("ids", &Bodies::ids, false);
+    visit("components", &Bodies::components, false);
+    visit("internal_energies", &Bodies::internal_energies, true);
+    visit("smoothing_lengths", &Bodies::smoothing_lengths, true);
+    visit("viscosities", &Bodies::viscosities, true);
+    visit("radiated_energies", &Bodies::radiated_energies, true);
+  }
+
   size_t size() const { return positions.size(); }
+  bool is_periodic() const { return box && box->any_periodic(); }
+  bool is_gas(size_t i) const { return i < internal_energies.size() && internal_energies[i] > 0; }
   uint64_t whole_size() const { return before + size() + after; }
   /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
   /// Makes room for this rank's share of `count` more bodies, and gives which of them that is.

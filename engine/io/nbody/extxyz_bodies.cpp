@@ -19,7 +19,7 @@ Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest r
   bodies.units = header.body_units;
   if (bodies.units && !bodies.gravitational_constant)
     bodies.gravitational_constant = bodies.units->gravitational_constant();
-  bodies.has_periodic_box = header.cell && header.cell->any_periodic();
+  bodies.box = header.cell;
   const auto position = header.place_of("pos", 3);
   const auto velocity = header.place_of("velo vel velocity v", 3);
   const auto momentum = header.place_of("momenta", 3);

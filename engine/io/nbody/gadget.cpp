@@ -203,8 +203,9 @@ Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyReque
            paths.back());
     total += sum(other->counts);
   }
-  Bodies bodies{
-      .time = header.time, .has_periodic_box = header.box > 0, .wanted = request.part.of(total)};
+  Bodies bodies{.time = header.time,
+                .box = Cell::from_edges(glm::dmat3(header.box)),
+                .wanted = request.part.of(total)};
   for (size_t type = 0; type < particle_types; ++type) {
     if (paths.empty()) Piece(file).add_type(type, request.is_shown, bodies);
     for (const std::string& path : paths)

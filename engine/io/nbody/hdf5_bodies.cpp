@@ -236,7 +236,7 @@ Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request) {
   Bodies bodies{.time = header_value(file, "Time"),
                 .gravitational_constant = stated_g(file),
                 .units = stated_units(file),
-                .has_periodic_box = header_value(file, "BoxSize") > 0};
+                .box = Cell::from_edges(glm::dmat3(header_value(file, "BoxSize")))};
   const size_t types = type_counts(file).size();
   uint64_t total = 0;
   for (const std::string& path : paths) {

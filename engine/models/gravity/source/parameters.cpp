@@ -180,7 +180,7 @@ Start starting_bodies(const Settings& settings, const Backend& backend, const Wa
     if (ranks.sum(std::ranges::count(bodies.components, Component::gas)) > 0) {
       warn(text("{}: its gas is treated as collisionless, without pressure.", path));
     }
-    if (bodies.has_periodic_box)
+    if (bodies.is_periodic())
       warn(text(
           "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
           path));
