@@ -114,14 +114,12 @@ std::string data_table_text(const DataTable& table, std::optional<size_t> frame,
 
 void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& ranks) {
   const Metadata metadata = metadata_of(bodies);
-  file.write(headings_of({{"id", 'I', 1},
-                          {"component", 'S', 1},
-                          {"mass", 'R', 1},
-                          {"pos", 'R', 3},
-                          {"velo", 'R', 3},
-                          {"forces", 'R', 3},
-                          {"potential", 'R', 1}},
-                         bodies.time, metadata));
+  std::vector<WrittenColumn> columns{
+      {"id", 'I', 1},   {"component", 'S', 1}, {"mass", 'R', 1},     {"pos", 'R', 3},
+      {"velo", 'R', 3}, {"forces", 'R', 3},    {"potential", 'R', 1}};
+  const std::vector<GasColumn> gas = saved_gas_columns(bodies, ranks);
+  for (const GasColumn& column : gas) columns.push_back({std::string(column.name), 'R', 1});
+  file.write(headings_of(columns, bodies.time, metadata));
   const std::string end = shared_cells(bodies.time, metadata, false);
   const auto rows_of = [&](IndexRange piece) {
     std::string rows;
@@ -129,10 +127,11 @@ void write_csv_bodies(OutputFile& file, const Bodies& bodies, Communicator& rank
       const dvec3 p = bodies.positions[i];
       const dvec3 v = bodies.velocities[i];
       const dvec3 force = bodies.masses[i] * dvec3(bodies.fields[i]);
-      rows +=
-          text("{},{},{},{},{},{},{},{},{},{:.8g},{:.8g},{:.8g},{}{}\n", bodies.ids[i],
-               component_names[static_cast<size_t>(bodies.components[i])], bodies.masses[i], p.x,
-               p.y, p.z, v.x, v.y, v.z, force.x, force.y, force.z, bodies.fields[i].w, end);
+      rows += text("{},{},{},{},{},{},{},{},{},{:.8g},{:.8g},{:.8g},{}", bodies.ids[i],
+                   component_names[static_cast<size_t>(bodies.components[i])], bodies.masses[i],
+                   p.x, p.y, p.z, v.x, v.y, v.z, force.x, force.y, force.z, bodies.fields[i].w);
+      for (const GasColumn& column : gas) rows += text(",{}", column.value(i));
+      rows += end + '\n';
     }
     return rows;
   };

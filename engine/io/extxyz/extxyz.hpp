@@ -29,6 +29,8 @@ struct ExtxyzHeader {
   /// The keys that hold for every frame, and that a copy of the file must keep.
   Metadata metadata;
   std::optional<Cell> cell;
+  /// The same, but also for a lattice of 1 1 1, which for atoms stands for none.
+  std::optional<Cell> box;
   std::optional<double> time;
   int64_t step = 0;
   /// The key G, which marks gravitating bodies.
@@ -47,6 +49,9 @@ struct ExtxyzHeader {
   /// Where in a row the first property of this width starts that has one of these names.
   std::optional<size_t> place_of(std::string_view names, size_t width) const;
 };
+
+/// The keys Lattice, Origin and pbc, with every digit.
+std::string extxyz_cell_keys(const Cell& cell);
 
 /// The first line of a frame, or nothing at the end of the file.
 std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first);

@@ -98,6 +98,16 @@ std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
   return properties;
 }
 
+/// As Cell::from_edges(), but edges of length 1 make a box too.
+std::optional<Cell> box_with_edges(const glm::dmat3& edges) {
+  if (const auto cell = Cell::from_edges(edges)) return cell;
+  std::optional<Cell> box = Cell::from_edges(2.0 * edges);
+  for (int axis = 0; box && axis < 3; ++axis) {
+    if (box->periodic[axis]) box->edges[axis] = edges[axis];
+  }
+  return box;
+}
+
 /// `lines` has just given `line`, and names it in errors.
 ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
   ExtxyzHeader header;
@@ -112,9 +122,9 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
     glm::dmat3 edges;
     for (int i = 0; i < 9; ++i) edges[i / 3][i % 3] = lines.number(words[i], "an entry of Lattice");
     header.lattice = edges;
-    header.cell = Cell::from_edges(edges);
+    header.box = box_with_edges(edges);
   }
-  if (header.cell && pairs.contains("pbc")) {
+  if (header.box && pairs.contains("pbc")) {
     const std::vector<std::string> words = entries(lower_case(pairs["pbc"]));
     const auto is_flag = [](const std::string& word) {
       return is_one_of(word, "t true 1 f false 0");
@@ -123,16 +133,18 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
       lines.refuse("pbc must be like \"T T F\".");
     }
     for (int axis = 0; axis < 3; ++axis) {
-      header.cell->periodic[axis] =
-          header.cell->periodic[axis] && is_one_of(words[axis], "t true 1");
+      header.box->periodic[axis] = header.box->periodic[axis] && is_one_of(words[axis], "t true 1");
     }
   }
   if (const auto words = entries(pairs["origin"]); words.size() == 3) {
     for (int axis = 0; axis < 3; ++axis)
       header.origin[axis] = parse_number(words[axis]).value_or(0);
   }
-  if (header.cell) header.cell->corner = header.origin;
+  if (header.box) header.box->corner = header.origin;
   if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
+  if (header.gravitational_constant || header.place_of("internal_energy", 1) ||
+      Cell::from_edges(header.lattice))
+    header.cell = header.box;
   header.body_units =
       BodyUnits::named(pairs["length_unit"], pairs["mass_unit"], pairs["speed_unit"]);
   header.bonds = parse_integer(pairs["bonds"]).value_or(0);
@@ -154,6 +166,14 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
 }
 
 }  // namespace
+
+std::string extxyz_cell_keys(const Cell& cell) {
+  const auto three = [](dvec3 values) { return text("{} {} {}", values.x, values.y, values.z); };
+  const auto repeats = [&](int axis) { return cell.periodic[axis] ? 'T' : 'F'; };
+  return text(R"(Lattice="{} {} {}" Origin="{}" pbc="{} {} {}")", three(cell.edges[0]),
+              three(cell.edges[1]), three(cell.edges[2]), three(cell.corner), repeats(0),
+              repeats(1), repeats(2));
+}
 
 std::optional<size_t> read_extxyz_count(LineReader& lines, bool is_first) {
   constexpr size_t shortest_row = 5;

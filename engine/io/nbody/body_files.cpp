@@ -47,6 +47,14 @@ Metadata metadata_of(const Bodies& bodies) {
   return metadata;
 }
 
+std::vector<GasColumn> saved_gas_columns(const Bodies& bodies, Communicator& ranks) {
+  if (ranks.sum(bodies.densities.size()) == 0) return {};
+  return {{"internal_energy", bodies.internal_energies},
+          {"density", bodies.densities},
+          {"pressure", bodies.pressures},
+          {"smoothing_length", bodies.smoothing_lengths}};
+}
+
 double comoving_velocity_factor(double time, double redshift) {
   return redshift > -1 && redshift != 0 && std::abs(time * (1 + redshift) - 1) < 1e-3
              ? std::sqrt(time)

@@ -50,6 +50,16 @@ int gadget_file_count(const std::string& start);
 /// Whether a file is the second or a later part of a snapshot.
 bool is_later_part(const std::string& path);
 
+/// A value of gas that text files hold.
+struct GasColumn {
+  std::string_view name;
+  std::span<const double> values;  ///< One for each body, or empty if none is known.
+
+  double value(size_t body) const { return values.empty() ? 0 : values[body]; }
+};
+/// The same columns on every rank, and none if the system has no gas.
+std::vector<GasColumn> saved_gas_columns(const Bodies& bodies, Communicator& ranks);
+
 /// Both take the part of each rank, and the first rank's file gets them all. This appends a frame.
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
                          Communicator& ranks = alone());

@@ -113,6 +113,7 @@ class BodyReader {
       name_further_columns();
       return;
     }
+    take_gas_columns(warn);
     // A run keeps the names of a few bodies, for their labels.
     constexpr uint64_t most_named = 1000;
     if (table_.frame_sizes().back() <= most_named) {
@@ -136,6 +137,8 @@ class BodyReader {
     for (size_t k = 0; k < frames.size(); ++k) {
       frames[k].wanted = part.of(sizes[first + k]);
       frames[k].append(sizes[first + k], Component::stars);
+      if (energy_) frames[k].internal_energies.resize(frames[k].size());
+      if (length_) frames[k].smoothing_lengths.resize(frames[k].size());
     }
     std::vector<uint64_t> passed(frames.size());
     table_.for_each_row([&](const Row& row) {
@@ -158,6 +161,33 @@ class BodyReader {
     size_t width = 1;
     size_t component = 0;
   };
+
+  /// Gadget's SmoothingLength is twice our smoothing_length, so the spelling matters.
+  void take_gas_columns(const Warn& warn) {
+    energy_ = table_.take_spelled("internal_energy");
+    if (!energy_) return;
+    length_ = table_.take_spelled("smoothing_length");
+    if (const std::string& unit = table_.heading(*energy_).unit; !is_arbitrary(unit)) {
+      warn(
+          text("{}: the unit {} of internal_energy is not converted. The values are taken in the "
+               "square of the unit of speed.",
+               table_.name(), excerpt(unit)));
+    }
+    if (!length_) return;
+    const auto own = parse_unit(Quantity::length, table_.heading(*length_).unit);
+    const auto of_x = parse_unit(Quantity::length, table_.heading(*places_[0]).unit);
+    if (own && of_x) length_factor_ = *own / *of_x;
+  }
+
+  /// An empty cell is 0, as for a body that is not gas.
+  double gas_value(const Row& row, size_t column) const {
+    const double value = table::is_missing(row.text(column)) ? 0 : row.number(column);
+    if (value < 0) {
+      row.lines.refuse("{} is negative. Give 0 for a body that is not gas.",
+                       excerpt(table_.heading(column).name));
+    }
+    return value;
+  }
 
   /// Columns such as forces_x, forces_y and forces_z make one vector.
   void name_further_columns() {
@@ -189,6 +219,11 @@ class BodyReader {
     if (bodies.has_masses) bodies.masses[i] = value(mass_column);
     if (id_) bodies.ids[i] = row.integer(*id_);
     if (component_) bodies.components[i] = component_named(row.text(*component_));
+    if (energy_) bodies.internal_energies[i] = gas_value(row, *energy_);
+    if (bodies.is_gas(i)) {
+      bodies.components[i] = Component::gas;
+      if (length_) bodies.smoothing_lengths[i] = length_factor_ * gas_value(row, *length_);
+    }
     for (const Further& each : further_) {
       const std::string_view cell = row.text(each.column);
       if (table_.summary(each.column).has_text ||
@@ -209,6 +244,9 @@ class BodyReader {
   std::optional<size_t> time_;
   std::optional<size_t> constant_;
   std::optional<size_t> component_;
+  std::optional<size_t> energy_;
+  std::optional<size_t> length_;
+  double length_factor_ = 1;  ///< From the unit of the smoothing lengths to that of x.
   std::vector<Further> further_;
 };
 

@@ -129,6 +129,17 @@ Axes Table::take_axes(Axes axes, size_t needed) {
   return axes;
 }
 
+std::optional<size_t> Table::take_spelled(std::string_view name) {
+  std::optional<size_t> place;
+  for (size_t column = 0; column < width(); ++column) {
+    if (is_empty(column) || as_identifier(lower_case(heading(column).name)) != name) continue;
+    if (place) fail("{}: two columns are named {}. Rename or remove one.", this->name(), name);
+    place = column;
+    is_used_[column] = true;
+  }
+  return place;
+}
+
 Axes Table::take_positions() {
   return take_axes(found(find_positions), 2);
 }

@@ -78,6 +78,8 @@ class Table {
 
   /// Each of these marks what it finds as used. Keys are as find_column() takes them.
   std::optional<size_t> take(std::string_view keys);
+  /// By a name such as smoothing_length, in any letter case. It does not find SmoothingLength.
+  std::optional<size_t> take_spelled(std::string_view name);
   Axes take_positions();
   Axes take_velocities();
   /// A column of whole numbers in every row.
