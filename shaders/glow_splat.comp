@@ -1,14 +1,22 @@
 layout(local_size_x = 256) in;
 
+struct GlowPoint {
+  float x, y, z, radius;
+  uint colour, particle;
+  float weight;
+};
+layout(std430, binding = 0) readonly buffer Points { GlowPoint points[]; };
+
+layout(location = 0) uniform mat4 to_eye;
 layout(location = 1) uniform uint count;
-layout(location = 2) uniform float quanta; // of one particle's light
+layout(location = 2) uniform float quanta; // of the light of a point whose weight is 1
 layout(binding = 2) uniform sampler2D depths;
 
 void main() {
   uint i = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 256u + gl_LocalInvocationIndex;
   if (i >= count) return;
-  Ball ball = balls[i];
-  vec3 centre = centre_of(ball);
+  GlowPoint point = points[i];
+  vec3 centre = (to_eye * vec4(point.x, point.y, point.z, 1)).xyz;
   float distance_scale = view.orthographic ? 1.0 : -centre.z / view.target_depth;
   if (distance_scale < 0.05 || any(lessThan(clip_distances(centre), vec2(0)))) return;
   float pixel_size = view.pixel_size * distance_scale;
@@ -19,9 +27,9 @@ void main() {
   if (texelFetch(depths, nearest, 0).r < -centre.z) return;
 
   // A size between two levels goes to either, by a number that stays with the particle.
-  float chance = float((ball.particle * 2654435769u) >> 8) / 16777216.0;
-  int level = int(clamp(log2(max(ball.radius / pixel_size, 1e-9)) + chance, 0.0, float(glow_levels - 1)));
-  vec3 light = pow(unpackUnorm4x8(ball.colour).rgb, vec3(2.2)) * quanta / max(distance_scale * distance_scale, 0.25);
+  float chance = float((point.particle * 2654435769u) >> 8) / 16777216.0;
+  int level = int(clamp(log2(max(point.radius / pixel_size, 1e-9)) + chance, 0.0, float(glow_levels - 1)));
+  vec3 light = pow(unpackUnorm4x8(point.colour).rgb, vec3(2.2)) * (quanta * point.weight) / max(distance_scale * distance_scale, 0.25);
   place = place / float(1 << level) - 0.5;
   for (int k = 0; k < 4; ++k) {
     ivec2 texel = ivec2(floor(place)) + ivec2(k & 1, k >> 1);

@@ -1,6 +1,6 @@
 // Lights the G-buffer, lays what is translucent or glows over it, and averages the result with the
 // earlier samples of the same view. Its switches are has_occlusion, has_shadows, has_outlines,
-// has_translucent, glows and is_first_sample.
+// has_projection, has_translucent, glows and is_first_sample.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -14,6 +14,7 @@ layout(location = 1) uniform ivec2 glow_corner;
 layout(binding = 8) uniform sampler2D light_depths;
 layout(location = 2) uniform mat4 to_light; // from the eye to a texel of those, and its depth
 layout(location = 6) uniform float light_texel; // its width in the scene
+layout(binding = 12) uniform sampler2D projection_colours;
 layout(binding = 0, rgba16f) uniform image2D average;
 layout(binding = 1, rgba8) writeonly uniform image2D picture;
 
@@ -103,6 +104,7 @@ void main() {
   if (any(greaterThanEqual(pixel, imageSize(picture)))) return;
   float depth = texelFetch(depths, pixel, 0).r;
   vec4 colour = vec4(view.background, view.background_alpha);
+  if (has_projection) colour = over(texelFetch(projection_colours, pixel, 0), colour);
   if (depth < nothing) colour = vec4(light(pixel, depth), 1);
   if (has_outlines) colour = over(outline(pixel, depth), colour);
   if (has_translucent) colour = behind_translucent(colour, pixel);

@@ -5,6 +5,7 @@
 #include "base/declare.hpp"
 #include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "io/export/array_files.hpp"
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "scene/movie_plan.hpp"
@@ -33,7 +34,8 @@ Json run_movie(scene::Scene& scene, const Invocation& invocation, glm::ivec2 siz
 }
 
 Json run_render(const Invocation& invocation) {
-  io::expect_extension(invocation.output, text("png {}", io::movie_extensions));
+  io::expect_extension(invocation.output,
+                       text("png {} {}", io::movie_extensions, io::array_extensions));
   const auto size_flag = invocation.word("size");
   const auto given_size = size_flag ? std::optional(parse_size(*size_flag)) : std::nullopt;
   const auto backend = invocation.agreed_backend();
@@ -58,14 +60,21 @@ Json run_render(const Invocation& invocation) {
   }
   render_images(scene, requests, size, *invocation.ranks);
   const Json files = mapped(requests, &render::ImageRequest::path);
-  return {{"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
+  Json result{
+      {"files", files}, {"width", size.x}, {"height", size.y}, {"backend", backend->name()}};
+  if (io::names_an_array(invocation.output))
+    result["pixel_size"] = 2 * scene::camera_of(scene.camera()).half_height() / size.y;
+  return result;
 }
 
 std::string describe_render(const Json& result) {
   const Json& files = result["files"];
-  return text("{}{}: {} x {}\n", files.front().get<std::string>(),
+  return text("{}{}: {} x {}{}\n", files.front().get<std::string>(),
               files.size() > 1 ? " to " + files.back().get<std::string>() : "",
-              result["width"].get<int>(), result["height"].get<int>());
+              result["width"].get<int>(), result["height"].get<int>(),
+              result.contains("pixel_size")
+                  ? text(", with pixels {:.7g} wide", result["pixel_size"].get<double>())
+                  : "");
 }
 
 }  // namespace
@@ -106,7 +115,9 @@ Command render_command() {
   return {.name = "render",
           .help = "Draw a scene to an image or a movie, without a window.",
           .arguments = Command::Arguments::inputs,
-          .output = "An image (.png), or a movie (.mp4, .webm or .gif).",
+          .output =
+              "An image (.png), a movie (.mp4, .webm or .gif), or the numbers of a projection "
+              "layer (.npy or .csv).",
           .edits_scene = true,
           .flags = flags,
           .run = run_render,

@@ -10,6 +10,7 @@
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
 #include "io/checkpoint.hpp"
+#include "io/export/array_files.hpp"
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
 #include "io/imd/address.hpp"
@@ -28,8 +29,8 @@ void FileDialog::show(Purpose purpose) {
                : purpose == Purpose::save_image ? "image"
                                                 : "movie";
     extensions_ = split(purpose == Purpose::save_scene   ? "toml"
-                        : purpose == Purpose::save_image ? "png"
-                                                         : io::movie_extensions,
+                        : purpose == Purpose::save_image ? text("png {}", io::array_extensions)
+                                                         : std::string(io::movie_extensions),
                         ' ');
   }
   typed_ = reads() ? "" : text("{}.{}", subject_, extensions_[0]);

@@ -8,6 +8,7 @@
 #include "app/panels/sidebar.hpp"
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "data/projection.hpp"
 #include "pipeline/maps/map_report.hpp"
 #include "scene/opening/inputs.hpp"
 
@@ -29,7 +30,8 @@ void draw_status(const pipeline::LayerStatus& status, bool has_selection) {
     return;
   }
   if (status.chosen.empty()) return paragraph("The selection chooses no atom.", tint::warning);
-  std::string words = counted(status.chosen.size(), geometry.shape == Shape::glow       ? "particle"
+  const bool are_particles = geometry.shape == Shape::glow || geometry.shape == Shape::projection;
+  std::string words = counted(status.chosen.size(), are_particles                       ? "particle"
                                                     : geometry.shape == Shape::polygons ? "cell"
                                                                                         : "atom");
   if (geometry.shape == Shape::mesh) words += ", " + counted(geometry.links, "triangle");
@@ -115,6 +117,10 @@ std::map<std::string, double, std::less<>> chosen_ends(const Settings& settings,
       map != nullptr && map->densities && settings.word("style") != "slice" &&
       settings.number("level") == 0 && settings.number("deep_level") == 0)
     return {{"level", map->ramp.from}, {"deep_level", map->ramp.to}};
+  if (const auto& projection = status->geometry.projection;
+      projection && projection->drawn_ends && settings["colour_low"] == settings["colour_high"])
+    return {{"colour_low", projection->drawn_ends->low},
+            {"colour_high", projection->drawn_ends->high}};
   if (!status->key.ends) return {};
   const std::string stem = settings.has("map") && !settings.words("map").empty() ? "map" : "colour";
   if (!settings.has(stem + "_low") || settings[stem + "_low"] != settings[stem + "_high"] ||

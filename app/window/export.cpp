@@ -5,6 +5,7 @@
 #include "io/formats.hpp"
 #include "pipeline/sources/frame_range.hpp"
 #include "render/gl/context.hpp"
+#include "render/projection/projection_array.hpp"
 #include "scene/movie_plan.hpp"
 
 namespace corpuscle::app {
@@ -18,7 +19,7 @@ Export::Export(scene::Scene& scene, scene::SceneEvaluator& evaluator, const rend
       first_frame_(static_cast<int64_t>(scene.current_frame())),
       renderer_(scene.backend().device()) {
   if (scene.camera().number("distance") == 0) fail("There is nothing to draw.");
-  if (io::extension_of(path_) == "png") {
+  if (io::extension_of(path_) == "png" || io::names_an_array(path_)) {
     image_file_.emplace(path_);
     frames_ = {scene.current_frame()};
     is_planned_ = true;
@@ -74,7 +75,18 @@ void Export::start_picture() {
                              movie_file_ ? scene::movie_camera(scene_, drawn_, frames_.size())
                                          : scene::camera_of(scene_.camera()),
                              scene::output_size(scene_), path_);
+  if (io::names_an_array(path_)) return save_array();
   tiles_.emplace(view_);
+}
+
+void Export::save_array() {
+  task_.emplace("Saving", [this, array = render::projection_array(scene_, evaluator_, view_)](
+                              Progress& progress) {
+    io::write_array(image_file_.value(), array);
+    progress.check();
+    image_file_->commit();
+  });
+  ++drawn_;
 }
 
 void Export::hand_over(Image image) {

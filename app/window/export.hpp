@@ -9,9 +9,9 @@
 
 namespace corpuscle::app {
 
-/// An image or a movie, drawn a little in each turn of the window's loop and encoded on another
-/// thread. While it lives, nothing else may change the scene or update the evaluator. Destroying it
-/// cancels it.
+/// An image, a movie or a projection's array, drawn a little in each turn of the window's loop and
+/// encoded on another thread. While it lives, nothing else may change the scene or update the
+/// evaluator. Destroying it cancels it.
 class Export {
  public:
   /// As the scene's output settings say. Its camera must have been fitted.
@@ -30,6 +30,7 @@ class Export {
 
  private:
   void start_picture();
+  void save_array();
   void hand_over(Image image);
 
   scene::Scene& scene_;

@@ -5,6 +5,7 @@
 #include "cuda/surface/excluded.hpp"
 #include "surface/ball_writer.hpp"
 #include "surface/extruder.hpp"
+#include "surface/glow_writer.hpp"
 #include "surface/map_mesher_on.hpp"
 #include "surface/mesh_colourer.hpp"
 #include "surface/mesh_measurer.hpp"
@@ -18,6 +19,7 @@ void provide_cuda(Backend& backend) {
   cuda::provide_excluded_surface(backend);
   backend.provide<MapMesher, MapMesherOn<cuda::Loops, cuda::Contourer>>();
   backend.provide<BallWriter, BallWriterOn<cuda::Loops>>();
+  backend.provide<GlowWriter, GlowWriterOn<cuda::Loops>>();
   backend.provide<PeriodicImages, PeriodicImagesOn<cuda::Loops>>();
   backend.provide<Extruder, ExtruderOn<cuda::Loops>>();
   backend.provide<MeshColourer, MeshColourerOn<cuda::Loops>>();

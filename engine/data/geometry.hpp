@@ -23,13 +23,22 @@ struct Ball {
   uint32_t particle;
 };
 
+/// A glowing particle, laid out as shaders/glow_splat.comp reads it.
+struct GlowPoint {
+  Ball ball;
+  float weight;  ///< Its light, as a multiple of the mean of its layer's points.
+};
+
+struct Projection;
+
 enum class Shape {
-  mesh,      ///< Vertex points, linked by Triangles
-  balls,     ///< Ball points, linked by Bonds, which are drawn as sticks
-  volume,    ///< a point for each voxel, which is a texel of two 16-bit fractions
-  slice,     ///< voxels as for `volume`, of which one plane is drawn
-  glow,      ///< Ball points, whose light adds up
-  polygons,  ///< PolygonVertex points in the plane z = 0, linked by Triangles
+  mesh,        ///< Vertex points, linked by Triangles
+  balls,       ///< Ball points, linked by Bonds, which are drawn as sticks
+  volume,      ///< a point for each voxel, which is a texel of two 16-bit fractions
+  slice,       ///< voxels as for `volume`, of which one plane is drawn
+  glow,        ///< GlowPoint points, whose light adds up
+  polygons,    ///< PolygonVertex points in the plane z = 0, linked by Triangles
+  projection,  ///< the particles of `projection`, which take no room in a sink
 };
 
 /// A few spheres and sticks that the host makes, such as a box or a path.
@@ -68,8 +77,9 @@ struct Geometry {
   /// Drawn too, and measured from the same origin.
   std::shared_ptr<const Marks> marks;
 
-  /// What each point of a glow gives: its brightness times the area that it would fill.
+  /// What a glow's point of weight 1 gives: its brightness times the area that it would fill.
   double light = 0;
+  std::shared_ptr<const Projection> projection;
   /// The lines between polygons, which fade when a polygon's usual size is a few pixels.
   float polygon_size = 0;
   float edge_width = 0;
@@ -101,9 +111,11 @@ struct Geometry {
   bool has_texels() const { return shape == Shape::volume || shape == Shape::slice; }
 
   size_t point_bytes() const {
+    if (shape == Shape::projection) return 0;
     return points * (has_texels()               ? sizeof(uint32_t)
                      : shape == Shape::mesh     ? sizeof(Vertex)
                      : shape == Shape::polygons ? sizeof(PolygonVertex)
+                     : shape == Shape::glow     ? sizeof(GlowPoint)
                                                 : sizeof(Ball));
   }
   size_t link_bytes() const {

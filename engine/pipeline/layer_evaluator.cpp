@@ -1,5 +1,7 @@
 #include "pipeline/layer_evaluator.hpp"
 
+#include <glm/vector_relational.hpp>
+
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -120,7 +122,8 @@ struct LayerEvaluator::Job {
                               progress);
     status.building_ms += watch.ms();
     status.geometry.is_clipped = request.settings.toggle("clipped");
-    if (!status.geometry.lattice) status.geometry.images = request.images;
+    if (!status.geometry.lattice && !status.geometry.projection)
+      status.geometry.images = request.images;
     status.report = state->layer->report();
     status.colour_scale = particles.scale;
     status.key = particles.key;
@@ -272,16 +275,20 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
     }
     if (geometry.lattice || geometry.points == 0) continue;
     const Frame& frame = *state->shown->frame;
+    // A projection wraps its particles into a periodic cell, wherever they are.
+    const bool is_wrapped = geometry.projection && frame.cell && glm::all(frame.cell->periodic);
     for (int corner = 0; corner < 8 && frame.cell; ++corner) {
       const dvec3 place =
           frame.cell->corner + frame.cell->edges * dvec3(surface::corner_offset(corner));
-      if (state->shown->kind->draws_cell) visit(place, 0);
+      if (state->shown->kind->draws_cell || is_wrapped) visit(place, 0);
       for (const dvec3 shift : geometry.images) visit(place + shift, 0);
     }
+    if (is_wrapped) continue;
     const std::span<const vec3> positions = frame.positions.host();
     const std::span<const float> radii = frame.column("radius")->values.host();
     if (frame.count() > few_bodies &&
-        (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow)) {
+        (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow ||
+         (geometry.projection && frame.column("smoothing_length") != nullptr))) {
       visit_bulk(frame, state->status.chosen.host(), visit);
       continue;
     }

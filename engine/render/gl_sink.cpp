@@ -7,8 +7,9 @@ namespace corpuscle::render {
 void GlSink::arrange(std::span<const uint64_t> kept, std::span<const uint64_t> shown) {
   std::erase_if(drawables_, [&](const auto& entry) { return !contains(kept, entry.first); });
   for (const uint64_t layer : kept) {
-    drawables_.try_emplace(layer, backend_.device(), *bridge_).first->second.compute_rasteriser =
-        &compute_rasteriser_;
+    Drawable& drawable = drawables_.try_emplace(layer, backend_.device(), *bridge_).first->second;
+    drawable.compute_rasteriser = &compute_rasteriser_;
+    drawable.backend = &backend_;
   }
   drawn_.clear();
   for (const uint64_t layer : shown) drawn_.push_back(&drawables_.at(layer));
@@ -23,14 +24,15 @@ void GlSink::map(std::span<Delivery> deliveries) {
   std::vector<GlBridge::Mapping> mappings;
   for (const auto& [layer, geometry, memory] : deliveries) {
     const Drawable& drawable = drawables_.at(layer);
-    if (geometry.points > 0) mappings.push_back({drawable.points.name(), geometry.point_bytes()});
+    if (geometry.point_bytes() > 0)
+      mappings.push_back({drawable.points.name(), geometry.point_bytes()});
     if (geometry.links > 0) mappings.push_back({drawable.links.name(), geometry.link_bytes()});
   }
   if (!mappings.empty()) bridge_->map(mappings);
   mapped_ = std::move(mappings);
   auto mapping = mapped_.begin();
   for (auto& [layer, geometry, memory] : deliveries) {
-    if (geometry.points > 0) memory.points = mapping++->data;
+    if (geometry.point_bytes() > 0) memory.points = mapping++->data;
     if (geometry.links > 0) memory.links = mapping++->data;
   }
 }

@@ -6,6 +6,7 @@
 #include "pipeline/layers/kinds.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 #include "pipeline/sources/frame_range.hpp"
+#include "render/projection/projection_array.hpp"
 #include "render/tiled_image.hpp"
 #include "scene/movie_plan.hpp"
 
@@ -109,6 +110,10 @@ Image OffscreenRenderer::draw(const scene::Camera& camera, const std::string& pa
   annotator_.annotate(image, scene_, evaluator_, view,
                       [&] { return tiles.depths(renderer_, sink_.drawables()); });
   return image;
+}
+
+io::NumberImage OffscreenRenderer::project(const scene::Camera& camera) const {
+  return projection_array(scene_, evaluator_, scene::output_view(scene_, camera, size_, ""));
 }
 
 }  // namespace corpuscle::render

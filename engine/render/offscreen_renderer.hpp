@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/export/array_files.hpp"
 #include "render/gl/context.hpp"
 #include "render/gl_sink.hpp"
 #include "render/overlays/annotator.hpp"
@@ -18,6 +19,8 @@ class OffscreenRenderer {
   void go_to(size_t place, Progress& progress);
   /// Draws the present frame, as suits a file of that name.
   Image draw(const scene::Camera& camera, const std::string& path, Progress& progress);
+  /// The numbers of the present frame's first projection. Throws if there is none.
+  io::NumberImage project(const scene::Camera& camera) const;
 
  private:
   void show(size_t place, Progress& progress);

@@ -45,9 +45,19 @@ void save_images(scene::Scene& scene, const std::vector<ImageRequest>& requests,
   ranks.deal(requests.size(), progress, [&](size_t place) {
     auto file = std::make_unique<io::OutputFile>(requests[place].path);
     offscreen.go_to(place, progress);
-    Image image = offscreen.draw(scene::camera_of(scene.camera()), file->path(), progress);
-    encoding.add([file = std::move(file), image = std::move(image), &progress] {
-      io::write_png(*file, image);
+    const scene::Camera camera = scene::camera_of(scene.camera());
+    io::FileWriter write;
+    if (io::names_an_array(file->path())) {
+      write = [array = offscreen.project(camera)](io::OutputFile& to) {
+        io::write_array(to, array);
+      };
+    } else {
+      write = [image = offscreen.draw(camera, file->path(), progress)](io::OutputFile& to) {
+        io::write_png(to, image);
+      };
+    }
+    encoding.add([file = std::move(file), write = std::move(write), &progress] {
+      write(*file);
       progress.check();
       file->commit();
     });

@@ -7,6 +7,7 @@
 #include "render/passes/gbuffer.hpp"
 #include "render/passes/geometry_pass.hpp"
 #include "render/passes/glow_pass.hpp"
+#include "render/passes/projection_pass.hpp"
 #include "render/passes/shadow_pass.hpp"
 #include "render/passes/transparency_pass.hpp"
 
@@ -17,6 +18,7 @@ struct Renderer::State {
   GeometryPass geometry_pass;
   TransparencyPass transparency_pass{device};
   GlowPass glow_pass{device};
+  ProjectionPass projection_pass{device};
   ShadowPass shadow_pass{device};
   gl::Program occlusion = gl::make_program({{"occlusion.comp"}});
   gl::Variants shading{gl::Stages{{"lighting.glsl", "sheets.glsl", "shade.comp"}}};
@@ -46,6 +48,7 @@ void Renderer::draw(Drawables drawables, const scene::View& view, int sample, in
     state.images.emplace(state.device, view.region.size);
   }
   const GBuffer& images = *state.images;
+  const bool has_projection = state.projection_pass.draw(drawables, view);
   state.geometry_timer.start();
   state.shadow_pass.draw(drawables, view, sample, state.geometry_pass, state.uniforms);
   static std::atomic<uint64_t> pictures = 0;
@@ -81,6 +84,7 @@ void Renderer::draw(Drawables drawables, const scene::View& view, int sample, in
   const gl::Program& shading = state.shading.with({{"has_occlusion", view.look.occlusion > 0},
                                                    {"has_shadows", view.look.shadows > 0},
                                                    {"has_outlines", view.look.outlines > 0},
+                                                   {"has_projection", has_projection},
                                                    {"has_translucent", has_translucent},
                                                    {"glows", glow.has_value()},
                                                    {"is_first_sample", sample == 0}});

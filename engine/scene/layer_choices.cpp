@@ -33,7 +33,7 @@ std::string_view suitable_names(const pipeline::Source& source) {
   if (source.units().matter == pipeline::Matter::cells) return "voronoi spheres arrows trails cell";
   if (!molecule::has_elements(*frame.topology) && source.units().matter == pipeline::Matter::bodies)
     return frame.count() <= pipeline::few_bodies ? "spheres trails labels arrows measure"
-                                                 : "glow spheres arrows trails surface";
+                                                 : "glow projection spheres arrows trails surface";
   if (std::ranges::any_of(molecule::residue_kinds(frame.topology->labels("resname").labels()),
                           molecule::is_polymer))
     return "cartoon bonds ball_and_stick spheres surface excluded_surface hydrogen_bonds labels "

@@ -53,7 +53,8 @@ std::span<const pipeline::LayerKind* const> layer_kinds() {
                     &pipeline::arrows_layer_kind(),    &pipeline::trails_layer_kind(),
                     &pipeline::labels_layer_kind(),    &pipeline::measure_layer_kind(),
                     &pipeline::cell_layer_kind(),      &pipeline::ils_layer_kind(),
-                    &pipeline::map_layer_kind(),       &pipeline::glow_layer_kind()};
+                    &pipeline::map_layer_kind(),       &pipeline::glow_layer_kind(),
+                    &pipeline::projection_layer_kind()};
     for (const pipeline::SourceKind* kind : source_kinds()) {
       if (kind->simulation != nullptr)
         std::ranges::copy(kind->simulation->layers, std::back_inserter(all));

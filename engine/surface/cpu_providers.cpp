@@ -4,6 +4,7 @@
 #include "surface/cpu_brick_sorter.hpp"
 #include "surface/excluded/excluded_on.hpp"
 #include "surface/extruder.hpp"
+#include "surface/glow_writer.hpp"
 #include "surface/map_mesher_on.hpp"
 #include "surface/marching_cubes.hpp"
 #include "surface/mesh_colourer.hpp"
@@ -21,6 +22,7 @@ void provide_cpu(Backend& backend) {
   backend.provide<MeshTrimmer, MeshTrimmerOn<CpuLoops>>();
   backend.provide<MapMesher, MapMesherOn<CpuLoops, CpuContourer>>();
   backend.provide<BallWriter, BallWriterOn<CpuLoops>>();
+  backend.provide<GlowWriter, GlowWriterOn<CpuLoops>>();
   backend.provide<PeriodicImages, PeriodicImagesOn<CpuLoops>>();
   backend.provide<Extruder, ExtruderOn<CpuLoops>>();
   backend.provide<MeshColourer, MeshColourerOn<CpuLoops>>();

@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "core/frames.hpp"
 #include "core/scenes.hpp"
+#include "io/export/array_files.hpp"
 #include "io/export/frame_files.hpp"
 #include "io/export/pictures.hpp"
 #include "io/formats.hpp"
@@ -64,7 +65,8 @@ void draw_aside(const std::function<void()>& work, const Progress& progress) {
 nb::bytes render(HeldScene& held, const std::string& path, const Values& output) {
   const std::string png =
       held.change("Rendering", [&](scene::Scene& scene, Edits& made, Progress& progress) {
-        if (!path.empty()) io::expect_extension(path, text("png {}", io::movie_extensions));
+        if (!path.empty())
+          io::expect_extension(path, text("png {} {}", io::movie_extensions, io::array_extensions));
         scene::spare_inputs(scene, path);
         scene.apply({Edit::Action::set, "output", "", assignments(output)});
         const bool needs_fitting = scene.camera().number("distance") == 0;

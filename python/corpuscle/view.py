@@ -189,6 +189,7 @@ class View(HasParameters):
     def render(self, path: PathLike, size: Sequence[int] | None = None, **output: Any) -> None:
         """Saves the present frame as .png, or a movie as .mp4, .webm or .gif. It needs no window.
 
+        As .npy or .csv, it saves the numbers of the first projection layer.
         `size` is the width and the height. The keywords are those of `output`, for this call alone.
         """
         core.render(self._scene, whole_path(path), self._output_values(size, output))

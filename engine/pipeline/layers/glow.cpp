@@ -1,37 +1,54 @@
 #include "base/declare.hpp"
-#include "pipeline/layers/bases.hpp"
 #include "pipeline/layers/kinds.hpp"
+#include "surface/glow_writer.hpp"
 
 namespace corpuscle::pipeline {
 namespace {
 
-class GlowLayer final : public BallsLayer {
+class GlowLayer final : public Layer {
  public:
-  using BallsLayer::BallsLayer;
+  explicit GlowLayer(Backend& backend)
+      : device_(backend.device()), writer_(backend.make<surface::GlowWriter>()) {}
 
   Geometry compute(const LayerInput& input, Progress& /*progress*/) override {
     const Settings& settings = input.settings;
-    ParticleView particles = input.particles.view(input.frame, device());
+    particles_ = input.particles.view(input.frame, device_);
     if (const NumberColumn* reaches = input.frame.column("smoothing");
         reaches != nullptr && reaches->width == 1) {
-      particles.radii = reaches->values.on(device()).data();
+      particles_.radii = reaches->values.on(device_).data();
     }
-    Geometry geometry = show(particles, {.scale = settings.as_float("blur")});
-    geometry.shape = Shape::glow;
+    blur_ = settings.as_float("blur");
+    const NumberColumn* masses = settings.toggle("by_mass") ? input.frame.column("mass") : nullptr;
+    masses_ = masses != nullptr && masses->width == 1 ? masses->values.on(device_).data() : nullptr;
+    Geometry geometry{
+        .shape = Shape::glow, .points = particles_.count, .origin = particles_.origin};
     // The same picture from any number of particles, and in any unit of length.
     const double area = std::pow(spacings_in_a_system * settings.typical_spacing(), 2);
     geometry.light = settings.number("brightness") * area /
                      static_cast<double>(std::max<size_t>(input.frame.count(), 1));
     return geometry;
   }
+
+  void write(GeometryMemory memory) override {
+    writer_->write(particles_, blur_, masses_, static_cast<GlowPoint*>(memory.points));
+  }
+
+ private:
+  Device& device_;
+  std::unique_ptr<surface::GlowWriter> writer_;
+  ParticleView particles_;
+  float blur_ = 0;
+  const float* masses_ = nullptr;
 };
 
 }  // namespace
 
 const LayerKind& glow_layer_kind() {
   static const Parameters own{
-      declare::number("brightness", 1, {0, 1e9}, {0.01, 100},
-                      "The exposure. Every particle gives the same light, whatever its mass."),
+      declare::number("brightness", 1, {0, 1e9}, {0.01, 100}, "The exposure."),
+      declare::toggle("by_mass", true,
+                      "Share the layer's light among its particles by their masses. One without "
+                      "mass gets the mean share. Otherwise all give the same light."),
       declare::number("blur", 0.45, {0, 1000}, {0, 2},
                       "How far a particle's light spreads, as a multiple of its column smoothing, "
                       "or else of its radius.")};

@@ -15,6 +15,7 @@ const LayerKind& ils_layer_kind();
 const LayerKind& labels_layer_kind();
 const LayerKind& map_layer_kind();
 const LayerKind& measure_layer_kind();
+const LayerKind& projection_layer_kind();
 const LayerKind& spheres_layer_kind();
 const LayerKind& surface_layer_kind();
 const LayerKind& trails_layer_kind();

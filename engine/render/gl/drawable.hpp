@@ -6,6 +6,10 @@
 #include "data/geometry.hpp"
 #include "render/gl/bridge.hpp"
 
+namespace corpuscle {
+class Backend;
+}
+
 namespace corpuscle::render {
 
 /// An OpenGL buffer that a back end writes through a bridge. It grows, and counts as device memory.
@@ -74,6 +78,7 @@ struct Drawable {
   InteropBuffer mark_balls;
   InteropBuffer mark_sticks;
   ComputeRasteriser* compute_rasteriser = nullptr;  ///< which must use the same bridge
+  Backend* backend = nullptr;                       ///< which computes the picture of a projection
 };
 
 }  // namespace corpuscle::render

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/strings.hpp"
+#include "data/projection.hpp"
 #include "pipeline/maps/map_report.hpp"
 
 namespace corpuscle::render {
@@ -25,10 +26,23 @@ Overlay map_legend(Captions& captions, const pipeline::MapReport& report) {
   return legend;
 }
 
+std::optional<Overlay> projection_legend(Captions& captions, const Projection& projection) {
+  if (!projection.drawn_ends) return std::nullopt;
+  return captions.scale(
+      projection.unit.empty() ? projection.title
+                              : text("{}, {}", projection.title, projection.unit),
+      [&](float fraction) { return projection.palette.at(fraction); },
+      [&, ends = *projection.drawn_ends](double fraction) {
+        return projection.is_logarithmic ? ends.low * std::pow(ends.high / ends.low, fraction)
+                                         : std::lerp(ends.low, ends.high, fraction);
+      });
+}
+
 std::optional<Overlay> legend_of(Captions& captions, const pipeline::LayerStatus& status,
                                  const pipeline::Units& units) {
   if (const auto* map = dynamic_cast<const pipeline::MapReport*>(status.report.get()))
     return map_legend(captions, *map);
+  if (status.geometry.projection) return projection_legend(captions, *status.geometry.projection);
   const molecule::ColourKey& key = status.key;
   if (status.geometry.points == 0) return std::nullopt;
   if (!key.ends) return std::nullopt;

@@ -95,7 +95,7 @@ void GlowPass::splat(const Drawable& drawable, const scene::View& view, double q
   glUniform1i(clipped_uniform, geometry.is_clipped && view.look.clip ? 1 : 0);
 
   glUniform1f(2, static_cast<float>(geometry.light / quantum));
-  gl::in_storage_batches(0, drawable.points.name(), geometry.points, sizeof(Ball),
+  gl::in_storage_batches(0, drawable.points.name(), geometry.points, sizeof(GlowPoint),
                          [](GLuint count) {
                            constexpr GLuint groups_in_a_row = 1024;
                            const GLuint groups = (count + 255) / 256;

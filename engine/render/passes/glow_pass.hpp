@@ -36,8 +36,7 @@ class GlowPass {
 
   Device& device_;
   std::optional<Pyramid> pyramid_;
-  gl::Program splat_ =
-      gl::make_program({{"clip.glsl", "balls.glsl", "glow.glsl", "glow_splat.comp"}});
+  gl::Program splat_ = gl::make_program({{"clip.glsl", "glow.glsl", "glow_splat.comp"}});
   gl::Variants gather_{gl::Stages{{"glow.glsl", "glow_gather.comp"}}};
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "molecule/attributes.hpp"
 #include "molecule/chemistry/backbone.hpp"
@@ -37,10 +38,20 @@ struct FirstSight {
     edits.push_back(Edit::set("camera.projection", "2d"));
   }
 
+  /// Whether one body, such as a star among planetesimals, would outshine the rest of a glow.
+  bool has_ruling_mass() const {
+    const std::span<const float> masses = frame.column("mass")->values.host();
+    return 4 * std::ranges::max(masses) > std::accumulate(masses.begin(), masses.end(), 0.0);
+  }
+
   void show_bodies() {
     constexpr double hairline = 1e-9;  // which is drawn a pixel wide at any zoom
-    if (frame.count() > pipeline::few_bodies)
-      return add("glow", {{"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}});
+    if (frame.count() > pipeline::few_bodies) {
+      std::vector<Assignment> values{
+          {"colour_by", "component"}, {"blur", 0.15}, {"brightness", 0.3}};
+      if (has_ruling_mass()) values.push_back({"by_mass", false});
+      return add("glow", std::move(values));
+    }
     std::string names;
     for (const char* each : {"object", "planet", "body", "name"}) {
       const TextColumn* column = molecule::find_text(frame, each);
