@@ -102,7 +102,7 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
   const Bodies bodies = read(inputs[1].path);
   CHECK(bodies.positions == std::vector<dvec3>{{0, 0, 0}, {1, 0, 0}, {0, 4, 0}, {1, 4, 0}});
   CHECK(bodies.masses == std::vector{2.5, 2.5, 7.0, 7.0});
-  CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.is_periodic()));
+  CHECK((bodies.ids[0] == (int64_t{1} << 60) + 1 && bodies.box.value().edges == glm::dmat3(100)));
   CHECK_THAT(bodies.gravitational_constant.value(), WithinRel(43009.2, 1e-5));
 
   const auto backend = scene::make_cpu_backend();
@@ -114,8 +114,7 @@ TEST_CASE("A Gadget snapshot in parts is one frame, and a numbered series is sev
          scene.layers()[0].kind->name == "spheres"));
   CHECK(scene.sources()[0].frame(1)->time == 2);
   scene::open_inputs(scene, {{"gravity"}, inputs[0]}, true, progress);
-  CHECK_THAT(warnings,
-             ContainsSubstring("collisionless") && ContainsSubstring("periodic box is ignored"));
+  CHECK_THAT(warnings, ContainsSubstring("taken as isolated"));
 
   write_part(scratch.path("lone.0.hdf5"), 0, 2);
   expect_refusal(scratch.path("lone.0.hdf5"), "lone.1.hdf5 is missing");

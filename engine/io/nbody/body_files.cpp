@@ -5,20 +5,33 @@
 #include "io/formats.hpp"
 
 namespace corpuscle::io {
+namespace {
 
-Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
-                   const Progress& progress, Part part) {
+Bodies read_for_run(const std::string& path, std::string_view format, const Warn& warn,
+                    const Progress& progress, const BodyRequest& request) {
   const Format& chosen = choose_format(path, format);
   if (chosen.read_bodies == nullptr) {
     fail("{}: a {} file holds no gravitating bodies. Give HDF5, tipsy, extended XYZ or a table.",
          path, chosen.name);
   }
-  Bodies bodies = chosen.read_bodies(InputFile(path, progress), warn, {part});
+  Bodies bodies = chosen.read_bodies(InputFile(path, progress), warn, request);
   bodies.check(path);
   if (!bodies.has_velocities)
     warn(text("{}: it has no velocities, so its bodies start at rest.", path));
   if (!bodies.has_masses) warn(text("{}: it has no masses, so each is 1.", path));
   return bodies;
+}
+
+}  // namespace
+
+Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
+                   const Progress& progress, Communicator& ranks) {
+  return read_for_run(path, format, warn, progress, {.part = ranks.part(), .ranks = &ranks});
+}
+
+Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
+                   const Progress& progress, Part part) {
+  return read_for_run(path, format, warn, progress, {part});
 }
 
 std::vector<Bodies> read_shown_bodies(const std::string& path, std::string_view format,
@@ -59,6 +72,11 @@ double comoving_velocity_factor(double time, double redshift) {
   return redshift > -1 && redshift != 0 && std::abs(time * (1 + redshift) - 1) < 1e-3
              ? std::sqrt(time)
              : 1;
+}
+
+bool seems_comoving(double time, double redshift, double omega_matter) {
+  return comoving_velocity_factor(time, redshift) != 1 ||
+         (omega_matter > 0 && std::abs(time - 1) < 1e-6 && std::abs(redshift) < 1e-6);
 }
 
 }  // namespace corpuscle::io

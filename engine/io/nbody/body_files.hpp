@@ -15,10 +15,15 @@ struct BodyRequest {
   Part part;
   /// Bodies that are only shown bring their file's other columns, and need no masses or velocities.
   bool is_shown = false;
+  /// Those that read the other parts. A snapshot's box and softening depend on all its bodies.
+  Communicator* ranks = &alone();
 };
 
 /// From any format that holds bodies, checked. Of several frames, it takes the last.
-/// No more than the part is ever held.
+/// Each rank holds no more than its part, and all get the same box and softening.
+Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
+                   const Progress& progress, Communicator& ranks);
+/// The same for one part by itself, whose own bodies then decide the box and the softening.
 Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
                    const Progress& progress, Part part = {});
 
@@ -41,6 +46,9 @@ Metadata metadata_of(const Bodies& bodies);
 /// Gadget stores a cosmological run's peculiar velocities over the root of the scale factor, which
 /// is then its time. This gives that root, or 1 if the time and the redshift are of no such run.
 double comoving_velocity_factor(double time, double redshift);
+
+/// Whether a header that has no flag for it is of such a run, which may have reached the present.
+bool seems_comoving(double time, double redshift, double omega_matter);
 
 /// By a file's first bytes, since such files have any name.
 bool starts_as_gadget(const std::string& start);
@@ -66,8 +74,9 @@ void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
 void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator& ranks = alone());
 
 /// Writes all of a Gadget file but its bodies, of which there are `counts` of each type. Gives the
-/// offset of each column of each type that has any.
+/// offset of each column of each type that has any. With `has_gas`, type 0 has the columns of gas.
 std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodies,
-                                          const std::vector<uint64_t>& counts);
+                                          const std::vector<uint64_t>& counts,
+                                          bool has_gas = false);
 
 }  // namespace corpuscle::io

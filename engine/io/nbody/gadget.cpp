@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/strings.hpp"
-#include "io/nbody/body_files.hpp"
+#include "io/nbody/snapshot_physics.hpp"
 #include "io/stream/byte_reader.hpp"
 
 namespace corpuscle::io {
@@ -24,6 +24,9 @@ struct GadgetHeader {
   double redshift = 0;
   int32_t files = 1;
   double box = 0;
+  double omega_matter = 0;
+  bool has_cooling = false;
+  bool has_entropies = false;  ///< Whether the block U holds those, and not energies.
 };
 
 std::optional<GadgetHeader> read_gadget_header(const std::string& start) {
@@ -38,9 +41,13 @@ std::optional<GadgetHeader> read_gadget_header(const std::string& start) {
     for (double& mass : header.masses) mass = bytes.get<double>();
     header.time = bytes.get<double>();
     header.redshift = bytes.get<double>();
-    bytes.take(36);  // flags, and the counts of all files
+    bytes.take(32);  // two flags, and the counts of all files
+    header.has_cooling = bytes.get<int32_t>() != 0;
     header.files = bytes.get<int32_t>();
     header.box = bytes.get<double>();
+    header.omega_matter = bytes.get<double>();
+    bytes.take(48);  // the rest of the cosmology, two flags, and the counts' high words
+    header.has_entropies = bytes.get<int32_t>() == 1;
     bytes.take(4 + header_bytes - bytes.position());
     if (bytes.get<uint32_t>() == header_bytes) return header;
   }
@@ -66,6 +73,13 @@ class Piece {
 
   const GadgetHeader& header() const { return header_; }
 
+  /// Whether a block has one value for each gas particle.
+  bool has_gas_block(const std::string& name) const {
+    const auto* block = find_in(blocks_, name);
+    return block != nullptr &&
+           (block->bytes == 4 * header_.counts[0] || block->bytes == 8 * header_.counts[0]);
+  }
+
   void add_type(size_t type, bool with_columns, Bodies& bodies) const {
     const Counts& all = header_.counts;
     if (all[type] == 0) return;
@@ -83,6 +97,7 @@ class Piece {
     const std::span masses = std::span(bodies.masses).subspan(first);
     std::ranges::fill(masses, header_.masses[type]);
     if (own_masses_[type] > 0) read("MASS", own_masses_, type, kept, 1, masses);
+    if (type == 0) add_gas(kept, bodies);
     if (with_columns) add_columns(type, kept, bodies);
   }
 
@@ -109,6 +124,8 @@ class Piece {
     constexpr size_t most_blocks = 200;
     // Format 1 has its blocks in this order. What follows depends on how Gadget was compiled.
     std::vector<std::string> names = split("HEAD POS VEL ID MASS U RHO", ' ');
+    // With cooling, abundances may stand before the smoothing lengths.
+    if (header_.counts[0] > 0 && !header_.has_cooling) names.emplace_back("HSML");
     if (sum(own_masses_) == 0) std::erase(names, "MASS");
     uint64_t offset = 0;
     for (size_t i = 0;
@@ -146,6 +163,19 @@ class Piece {
     using Narrow = std::conditional_t<std::is_integral_v<T>, uint32_t, float>;
     for (T& value : values)
       value = each == 4 ? static_cast<T>(bytes.get<Narrow>()) : bytes.get<T>();
+  }
+
+  void add_gas(IndexRange kept, Bodies& bodies) const {
+    const auto read_field = [&](const std::string& name, std::vector<double>& field) {
+      if (!has_gas_block(name)) return std::span<double>();
+      const std::span<double> values = last_of_gas(field, bodies, kept.size());
+      read(name, Counts{header_.counts[0]}, 0, kept, 1, values);
+      return values;
+    };
+    read_field("U", bodies.internal_energies);
+    if (header_.has_entropies) read_field("RHO", bodies.densities);
+    // Gadget's kernel ends at its smoothing length.
+    for (double& length : read_field("HSML", bodies.smoothing_lengths)) length /= 2;
   }
 
   /// A block's size shows whether it is of the gas, the stars, both, or all. It is left out if that
@@ -190,7 +220,7 @@ int gadget_file_count(const std::string& start) {
   return header ? header->files : 0;
 }
 
-Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyRequest request) {
+Bodies read_gadget_bodies(const InputFile& file, const Warn& warn, BodyRequest request) {
   const GadgetHeader header = Piece(file).header();
   std::vector<std::string> paths;
   uint64_t total = header.files > 1 ? 0 : sum(header.counts);
@@ -204,13 +234,24 @@ Bodies read_gadget_bodies(const InputFile& file, const Warn& /*warn*/, BodyReque
     total += sum(other->counts);
   }
   Bodies bodies{.time = header.time,
-                .box = Cell::from_edges(glm::dmat3(header.box)),
+                .is_comoving = seems_comoving(header.time, header.redshift, header.omega_matter),
                 .wanted = request.part.of(total)};
+  bool has_gas = false;
+  bool has_densities = true;
   for (size_t type = 0; type < particle_types; ++type) {
-    if (paths.empty()) Piece(file).add_type(type, request.is_shown, bodies);
-    for (const std::string& path : paths)
-      Piece(InputFile(path, Progress())).add_type(type, request.is_shown, bodies);
+    const auto add = [&](const Piece& piece) {
+      piece.add_type(type, request.is_shown, bodies);
+      if (piece.header().counts[0] == 0) return;
+      has_gas = true;
+      has_densities = has_densities && piece.has_gas_block("RHO");
+    };
+    if (paths.empty()) add(Piece(file));
+    for (const std::string& path : paths) add(Piece(InputFile(path, Progress())));
   }
+  if (has_gas && header.has_entropies)
+    entropies_to_energies(has_densities, 5.0 / 3, file.name(), warn, bodies);
+  finish_gas(request, bodies);
+  settle_box({dvec3(header.box)}, file.name(), warn, request, bodies);
   const double factor = comoving_velocity_factor(header.time, header.redshift);
   for (dvec3& velocity : bodies.velocities) velocity *= factor;
   return bodies;

@@ -13,27 +13,46 @@ struct Column {
   HighFive::DataType (*type)();
   size_t width;
   size_t bytes;  ///< of a body
-  const void* (*of)(const Bodies&, size_t);
+  void (*append)(const Bodies&, size_t, std::string&);
 };
 
-template <class T>
-constexpr Column column(const char* name, size_t width, const void* (*of)(const Bodies&, size_t)) {
-  return {name, HighFive::create_datatype<T>, width, width * sizeof(T), of};
+/// `Of` gives a body's row, which is made of numbers of the type T.
+template <class T, class Of>
+constexpr Column column(const char* name, Of /*of*/) {
+  using Row = std::invoke_result_t<Of, const Bodies&, size_t>;
+  constexpr size_t bytes = sizeof(Row);
+  return {name, HighFive::create_datatype<T>, bytes / sizeof(T), bytes,
+          [](const Bodies& bodies, size_t i, std::string& rows) {
+            const Row row = Of()(bodies, i);
+            rows.append(reinterpret_cast<const char*>(&row), bytes);
+          }};
+}
+
+double entry_or_zero(const std::vector<double>& field, size_t i) {
+  return field.empty() ? 0 : field[i];
 }
 
 constexpr std::array gadget_columns{
-    column<double>("Coordinates", 3,
-                   [](const Bodies& b, size_t i) -> const void* { return &b.positions[i]; }),
-    column<double>("Velocities", 3,
-                   [](const Bodies& b, size_t i) -> const void* { return &b.velocities[i]; }),
-    column<double>("Masses", 1,
-                   [](const Bodies& b, size_t i) -> const void* { return &b.masses[i]; }),
-    column<uint64_t>("ParticleIDs", 1,
-                     [](const Bodies& b, size_t i) -> const void* { return &b.ids[i]; }),
-    column<float>("Acceleration", 3,
-                  [](const Bodies& b, size_t i) -> const void* { return &b.fields[i]; }),
-    column<float>("Potential", 1,
-                  [](const Bodies& b, size_t i) -> const void* { return &b.fields[i].w; })};
+    column<double>("Coordinates", [](const Bodies& b, size_t i) { return b.positions[i]; }),
+    column<double>("Velocities", [](const Bodies& b, size_t i) { return b.velocities[i]; }),
+    column<double>("Masses", [](const Bodies& b, size_t i) { return b.masses[i]; }),
+    column<uint64_t>("ParticleIDs", [](const Bodies& b, size_t i) { return b.ids[i]; }),
+    column<float>("Acceleration", [](const Bodies& b, size_t i) { return vec3(b.fields[i]); }),
+    column<float>("Potential", [](const Bodies& b, size_t i) { return b.fields[i].w; }),
+    // Only gas has the rest. Gadget's smoothing length is where the kernel ends.
+    column<double>("InternalEnergy",
+                   [](const Bodies& b, size_t i) { return entry_or_zero(b.internal_energies, i); }),
+    column<double>("Density",
+                   [](const Bodies& b, size_t i) { return entry_or_zero(b.densities, i); }),
+    column<double>("SmoothingLength", [](const Bodies& b, size_t i) {
+      return 2 * entry_or_zero(b.smoothing_lengths, i);
+    })};
+
+std::span<const Column> columns_of_type(size_t type, bool has_gas) {
+  constexpr size_t of_gas = 3;
+  return std::span(gadget_columns)
+      .first(gadget_columns.size() - (type == 0 && has_gas ? 0 : of_gas));
+}
 
 struct PlacedAndUnfilled {
   void apply(hid_t list) const {
@@ -59,6 +78,33 @@ struct Unlocked {
   void apply(hid_t list) const { H5Pset_file_locking(list, false, true); }
 };
 
+/// Other programs read BoxSize, which cannot say where the box starts or along which axes it
+/// repeats.
+void write_box(HighFive::Group& header, const std::optional<Cell>& box) {
+  if (!box) {
+    header.createAttribute("BoxSize", 0.0);
+    return;
+  }
+  std::vector<double> sides;
+  std::vector<double> edges;
+  std::vector<double> origin;
+  std::vector<int> periodic;
+  for (int axis = 0; axis < 3; ++axis) {
+    sides.push_back(glm::length(box->edges[axis]));
+    for (int k = 0; k < 3; ++k) edges.push_back(box->edges[axis][k]);
+    origin.push_back(box->corner[axis]);
+    periodic.push_back(box->periodic[axis] ? 1 : 0);
+  }
+  if (std::ranges::count(sides, sides[0]) == 3) {
+    header.createAttribute("BoxSize", sides[0]);
+  } else {
+    header.createAttribute("BoxSize", sides);
+  }
+  header.createAttribute("BoxEdges", edges);
+  header.createAttribute("BoxOrigin", origin);
+  header.createAttribute("BoxPeriodic", periodic);
+}
+
 void write_header(HighFive::Group header, const Bodies& bodies,
                   const std::vector<uint64_t>& counts) {
   const std::vector<uint32_t> low_words(counts.begin(), counts.end());
@@ -79,9 +125,10 @@ void write_header(HighFive::Group header, const Bodies& bodies,
     header.createAttribute("UnitMass_in_g", 1000 * bodies.units->mass);
     header.createAttribute("UnitVelocity_in_cm_per_s", 100 * bodies.units->speed);
   }
+  write_box(header, bodies.box);
+  if (bodies.softening) header.createAttribute("PlummerSoftening", *bodies.softening);
   header.createAttribute("HubbleParam", 1.0);
-  for (const char* name : {"Redshift", "BoxSize", "Omega0", "OmegaLambda"})
-    header.createAttribute(name, 0.0);
+  for (const char* name : {"Redshift", "Omega0", "OmegaLambda"}) header.createAttribute(name, 0.0);
   for (const char* name : {"NumFilesPerSnapshot", "Flag_DoublePrecision"})
     header.createAttribute(name, 1);
   for (const char* name : {"Flag_Sfr", "Flag_Cooling", "Flag_StellarAge", "Flag_Metals",
@@ -93,10 +140,10 @@ void write_header(HighFive::Group header, const Bodies& bodies,
 }  // namespace
 
 std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodies,
-                                          const std::vector<uint64_t>& counts) {
+                                          const std::vector<uint64_t>& counts, bool has_gas) {
   uint64_t bytes = 0;
-  for (const uint64_t count : counts) {
-    for (const Column& each : gadget_columns) bytes += count * each.bytes;
+  for (size_t type = 0; type < counts.size(); ++type) {
+    for (const Column& each : columns_of_type(type, has_gas)) bytes += counts[type] * each.bytes;
   }
   return with_hdf5(output.path(), "it cannot be made.", [&] {
     HighFive::FileAccessProps access;
@@ -111,7 +158,7 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
       if (counts[type] == 0) continue;
       HighFive::Group group =
           file.createGroup(text("PartType{}", type), undated<HighFive::GroupCreateProps>());
-      for (const Column& each : gadget_columns) {
+      for (const Column& each : columns_of_type(type, has_gas)) {
         std::vector<size_t> shape{counts[type], each.width};
         if (each.width == 1) shape.pop_back();
         offsets.push_back(
@@ -128,22 +175,23 @@ void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator&
   std::array<std::vector<uint32_t>, component_names.size()> members;
   std::vector<uint64_t> counts(members.size());
   for (size_t i = 0; i < bodies.size(); ++i) {
-    const auto type = static_cast<size_t>(bodies.components[i]);
+    const auto type = static_cast<size_t>(bodies.is_gas(i) ? Component::gas : bodies.components[i]);
     members[type].push_back(i);
     ++counts[type];
   }
   counts = ranks.sum_lists(counts);
+  const bool has_gas = ranks.sum(bodies.internal_energies.size()) > 0;
   std::vector<uint64_t> offsets;
-  if (ranks.is_first()) offsets = lay_out_gadget_file(output, bodies, counts);
+  if (ranks.is_first()) offsets = lay_out_gadget_file(output, bodies, counts, has_gas);
 
   size_t dataset = 0;
   for (size_t type = 0; type < counts.size(); ++type) {
     if (counts[type] == 0) continue;
-    for (const Column& each : gadget_columns) {
+    for (const Column& each : columns_of_type(type, has_gas)) {
       const auto bytes_of_rows = [&](IndexRange piece) {
         std::string bytes;
         for (size_t k = piece.begin; k < piece.end; ++k)
-          bytes.append(static_cast<const char*>(each.of(bodies, members[type][k])), each.bytes);
+          each.append(bodies, members[type][k], bytes);
         return bytes;
       };
       constexpr uint64_t most_rows = 1 << 19;

@@ -129,10 +129,26 @@ void read_further(const File& file, const std::string& group, const std::string&
   }
 }
 
+/// Reads a dataset into a field of gas, times a factor. An empty name reads nothing.
+void read_gas_field(const File& file, const std::string& name, Rows rows, double factor,
+                    std::vector<double>& field, const Bodies& bodies) {
+  if (name.empty()) return;
+  const std::span<double> values = last_of_gas(field, bodies, rows.kept.size());
+  read_column(file, name, rows, 1, values.data());
+  for (double& value : values) value *= factor;
+}
+
+/// What a snapshot states that can be settled only once every rank has read its part.
+struct Unsettled {
+  StatedBox box;
+  SofteningTally softenings;
+};
+
 /// Reads the types of a snapshot, from one file after another.
 class TypeReader {
  public:
-  TypeReader(Bodies& bodies, bool is_shown) : bodies_(bodies), is_shown_(is_shown) {
+  TypeReader(Bodies& bodies, bool is_shown, const GasConventions& gas, SofteningTally& softenings)
+      : bodies_(bodies), is_shown_(is_shown), gas_(gas), softenings_(softenings) {
     bodies.has_velocities = bodies.has_masses = false;
   }
 
@@ -161,6 +177,8 @@ class TypeReader {
     if (file.exist(group + "ParticleIDs"))
       read_column(file, group + "ParticleIDs", rows, 1, last_of<uint64_t>(bodies_.ids, rows));
     read_masses(file, type, rows);
+    if (type == 0) read_gas(file, rows);
+    if (!is_shown_) read_softenings(file, type, rows);
     if (const std::string name = find_dataset(file, group, "Potential Potentials");
         !name.empty() && bodies_.fields.size() == first) {
       std::vector<float> potentials(rows.kept.size());
@@ -175,6 +193,7 @@ class TypeReader {
   void finish(const std::string& path, const Warn& warn) {
     if (bodies_.fields.size() != bodies_.size()) bodies_.fields.clear();
     if (!bodies_.has_masses) std::ranges::fill(bodies_.masses, 1);
+    if (has_entropies_) entropies_to_energies(has_densities_, gas_.gamma, path, warn, bodies_);
     if (is_shown_) return;
     const auto listed = [](const std::set<std::string>& types) {
       return join({types.begin(), types.end()}, " and ");
@@ -200,8 +219,37 @@ class TypeReader {
     bodies_.has_masses = bodies_.has_masses || !name.empty() || common != 0;
   }
 
+  void read_gas(const File& file, Rows rows) {
+    const auto find = [&](std::string_view names) {
+      return find_dataset(file, "PartType0/", names);
+    };
+    const std::string energies = find("InternalEnergy InternalEnergies");
+    read_gas_field(file, energies, rows, gas_.to_physical_energy, bodies_.internal_energies,
+                   bodies_);
+    read_gas_field(file, find("SmoothingLength SmoothingLengths"), rows, gas_.reach / 2,
+                   bodies_.smoothing_lengths, bodies_);
+    if (!gas_.has_entropies || energies.empty()) return;
+    has_entropies_ = true;
+    const std::string densities = find("Density Densities");
+    has_densities_ = has_densities_ && !densities.empty();
+    read_gas_field(file, densities, rows, 1, bodies_.densities, bodies_);
+  }
+
+  /// SWIFT may save each body's own, as a Plummer length.
+  void read_softenings(const File& file, size_t type, Rows rows) {
+    const std::string name = find_dataset(file, text("PartType{}/", type), "Softenings");
+    if (name.empty()) return softenings_.add(stated_softening(file, type), rows.kept.size());
+    std::vector<double> lengths(rows.kept.size());
+    read_column(file, name, rows, 1, lengths.data());
+    for (const double length : lengths) softenings_.add(length);
+  }
+
   Bodies& bodies_;
   bool is_shown_;
+  GasConventions gas_;
+  SofteningTally& softenings_;
+  bool has_entropies_ = false;
+  bool has_densities_ = true;
   std::set<std::string> without_masses_;
   std::set<std::string> without_velocities_;
 };
@@ -219,7 +267,7 @@ struct PartName {
   }
 };
 
-Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request) {
+Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request, Unsettled& unsettled) {
   const double part_count =
       header_value(file, "Virtual") > 0 ? 1 : header_value(file, "NumFilesPerSnapshot", 1);
   const PartName name(file.getName());
@@ -236,7 +284,14 @@ Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request) {
   Bodies bodies{.time = header_value(file, "Time"),
                 .gravitational_constant = stated_g(file),
                 .units = stated_units(file),
-                .box = Cell::from_edges(glm::dmat3(header_value(file, "BoxSize")))};
+                .box = saved_box(file),
+                .is_comoving = is_comoving_snapshot(file)};
+  if (!bodies.box) unsettled.box = stated_box(file);
+  if (const double dimensions = header_value(file, "Dimension", 3);
+      dimensions < 3 && !request.is_shown) {
+    warn(text("{}: its Dimension is {}, and a run has three, in which its gas has other densities.",
+              file.getName(), dimensions));
+  }
   const size_t types = type_counts(file).size();
   uint64_t total = 0;
   for (const std::string& path : paths) {
@@ -251,7 +306,7 @@ Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request) {
     });
   }
   bodies.wanted = request.part.of(total);
-  TypeReader reader(bodies, request.is_shown);
+  TypeReader reader(bodies, request.is_shown, gas_conventions(file), unsettled.softenings);
   for (size_t type = 0; type < types; ++type) {
     for (const std::string& path : paths)
       with_hdf5(path, unreadable_hdf5, [&] { reader.read(File(path), type); });
@@ -269,6 +324,13 @@ Bodies read_miluphpc(const File& file, BodyRequest request) {
   const Rows rows = append_for(file, "x", static_cast<double>(count), Component::stars, bodies);
   read_column(file, "v", rows, 3, last_of<double>(bodies.velocities, rows));
   read_column(file, "m", rows, 1, bodies.masses.data());
+  // Its initial conditions name the energy u, and its snapshots e. Its kernels end at sml.
+  if (file.exist("u") || file.exist("e"))
+    read_gas_field(file, file.exist("u") ? "u" : "e", rows, 1, bodies.internal_energies, bodies);
+  if (file.exist("sml")) read_gas_field(file, "sml", rows, 0.5, bodies.smoothing_lengths, bodies);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    if (bodies.is_gas(i)) bodies.components[i] = Component::gas;
+  }
   if (request.is_shown) read_further(file, "/", "", "x v m time", rows, bodies);
   if (file.exist("time") && file.getDataSet("time").getElementCount() == 1)
     file.getDataSet("time").read_raw(&bodies.time);
@@ -278,14 +340,19 @@ Bodies read_miluphpc(const File& file, BodyRequest request) {
 }  // namespace
 
 Bodies read_hdf5_bodies(const InputFile& input, const Warn& warn, BodyRequest request) {
-  return with_hdf5(input.name(), unreadable_hdf5, [&] {
+  Unsettled unsettled;
+  Bodies bodies = with_hdf5(input.name(), unreadable_hdf5, [&] {
     const File file(input.name());
-    if (!type_counts(file).empty()) return read_gadget(file, warn, request);
+    if (!type_counts(file).empty()) return read_gadget(file, warn, request, unsettled);
     if (file.exist("m") && file.exist("x")) return read_miluphpc(file, request);
     fail(
         "{}: it has neither the /Header of Gadget, SWIFT and AREPO, nor the /m and /x of milupHPC.",
         input.name());
   });
+  finish_gas(request, bodies);
+  settle_box(unsettled.box, input.name(), warn, request, bodies);
+  unsettled.softenings.settle(input.name(), warn, request, bodies);
+  return bodies;
 }
 
 bool is_later_part(const std::string& path) {

@@ -1,6 +1,7 @@
 // Tipsy: a header, then records of gas, dark matter and stars, in either byte order.
 #include "base/strings.hpp"
-#include "io/nbody/body_files.hpp"
+#include "io/nbody/snapshot_physics.hpp"
+#include "io/nbody/tipsy_parameters.hpp"
 #include "io/stream/byte_reader.hpp"
 
 namespace corpuscle::io {
@@ -10,6 +11,11 @@ constexpr std::array<uint64_t, 3> floats_in_record{12, 9, 11};
 /// What follows the mass, the position and the velocity in each kind of record.
 constexpr std::array<std::string_view, 3> further_names{"rho temp hsmooth metals phi", "eps phi",
                                                         "metals tform eps phi"};
+/// The places among those of the softening, which for gas is named hsmooth, and the temperature.
+constexpr std::array<size_t, 3> softening_places{2, 0, 2};
+constexpr size_t temperature_place = 1;
+/// The spline of Gasoline and ChaNGa ends at 2 eps, and its potential at the centre is -1.4 / eps.
+constexpr double eps_in_plummer_lengths = 1.4;
 constexpr uint64_t unpadded_header = 28;
 
 struct TipsyHeader {
@@ -39,7 +45,7 @@ bool starts_as_tipsy(const std::string& start) {
   return read_tipsy_header(start).has_value();
 }
 
-Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyRequest request) {
+Bodies read_tipsy_bodies(const InputFile& file, const Warn& warn, BodyRequest request) {
   const auto header = read_tipsy_header(file.read(0, std::min(file.size(), unpadded_header)));
   if (!header)
     fail("{}: it has no tipsy header, with 3 dimensions and counts that add up.", file.name());
@@ -63,6 +69,15 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyReques
   Bodies bodies{
       .time = header->time,
       .wanted = request.part.of(header->counts[0] + header->counts[1] + header->counts[2])};
+  const TipsyParameters parameters(file.name());
+  parameters.describe(bodies);
+  if (header->counts[0] > 0 && !parameters.states_gas_constant()) {
+    warn(
+        text("{}: it states no units, so the internal energy of its gas is taken as {:g} times "
+             "its temperature. If that is in kelvins, put dKpcUnit and dMsolUnit in {}.",
+             file.name(), parameters.specific_heat(), parameters.path()));
+  }
+  SofteningTally softenings;
   constexpr std::array components{Component::gas, Component::halo, Component::stars};
   uint64_t offset = file.size() - records;
   for (size_t kind = 0; kind < 3; ++kind) {
@@ -80,10 +95,17 @@ Bodies read_tipsy_bodies(const InputFile& file, const Warn& /*warn*/, BodyReques
       bodies.masses[i] = bytes.get<float>();
       bodies.positions[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
       bodies.velocities[i] = {bytes.get<float>(), bytes.get<float>(), bytes.get<float>()};
-      for (const std::span<double> column : further) column[i - first] = bytes.get<float>();
-      bytes.take(4 * (floats_in_record[kind] - 7 - further.size()));
+      std::array<double, 5> rest{};
+      for (size_t k = 0; k < floats_in_record[kind] - 7; ++k) rest[k] = bytes.get<float>();
+      for (size_t k = 0; k < further.size(); ++k) further[k][i - first] = rest[k];
+      if (kind == 0) bodies.internal_energies.push_back(rest[temperature_place]);
+      if (!request.is_shown) softenings.add(rest[softening_places[kind]] / eps_in_plummer_lengths);
     }
   }
+  const double specific_heat = parameters.specific_heat();
+  for (double& energy : bodies.internal_energies) energy *= specific_heat;
+  finish_gas(request, bodies);
+  softenings.settle(file.name(), warn, request, bodies);
   return bodies;
 }
 

@@ -22,6 +22,8 @@ void reorder(Bodies& bodies, std::span<const uint32_t> rows) {
   take(bodies.ids, 1);
   take(bodies.components, 1);
   take(bodies.fields, 1);
+  take(bodies.internal_energies, 1);
+  take(bodies.smoothing_lengths, 1);
   bodies.texts = take_rows(bodies.texts, rows);
   for (auto& [name, column] : bodies.columns) {
     column.values.resize(rows.size() * column.width, NAN);
@@ -55,6 +57,7 @@ class SnapshotSource final : public Source {
     count_ = std::max(paths_.size(), table_frames_.size());
     Bodies first = std::move(table_frames_[0]);
     size_ = first.half_mass_radius();
+    if (first.box) periodic_ = first.box->periodic;
     first_ = std::make_shared<const Frame>(to_frame(first));
     components_ = std::move(first.components);
     texts_ = std::move(first.texts);
@@ -91,6 +94,8 @@ class SnapshotSource final : public Source {
   Frame to_frame(Bodies& bodies) {
     const size_t count = bodies.size();
     Frame frame{.time = bodies.time, .ids = Array(bodies.ids)};
+    if (bodies.box) frame.cell = {bodies.box->edges, periodic_, bodies.box->corner};
+    if (bodies.gravitational_constant) frame.scalars["g"] = *bodies.gravitational_constant;
     densities_->estimate(bodies, frame);
     std::vector<vec3> positions(count);
     std::vector<float> potentials(bodies.fields.size());
@@ -111,6 +116,12 @@ class SnapshotSource final : public Source {
                                 ? column_of({velocities, velocities + 3 * count}, 3)
                                 : number_column(std::vector<float>(3 * count), 3);
     if (bodies.has_masses) frame.columns["mass"] = column_of(bodies.masses, 1);
+    if (!bodies.internal_energies.empty())
+      frame.columns["internal_energy"] = column_of(std::move(bodies.internal_energies), 1);
+    if (!bodies.smoothing_lengths.empty()) {
+      frame.columns["smoothing_length"] = column_of(std::move(bodies.smoothing_lengths), 1);
+      frame.columns["smoothing_length"].dimension = Dimension::length;
+    }
     if (!potentials.empty()) frame.columns["potential"] = number_column(std::move(potentials));
     return frame;
   }
@@ -122,6 +133,8 @@ class SnapshotSource final : public Source {
   size_t count_ = 1;
   std::vector<Bodies> table_frames_;  ///< of a single table; the first has become `first_`
   double size_ = 1;
+  /// The axes that repeat in the first frame, and so in all, even once the bodies have clumped.
+  glm::bvec3 periodic_{false};
   /// Of the first frame, whose topology is shared by the frames that have the same.
   std::vector<Component> components_;
   TextColumns texts_;
