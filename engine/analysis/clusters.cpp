@@ -1,5 +1,7 @@
 #include "analysis/clusters.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "analysis/analysis.hpp"
 #include "base/declare.hpp"
 #include "compute/cpu_loops.hpp"
@@ -23,17 +25,42 @@ class ClustersModifier final : public Analysis {
     float reach = 0;
     frame.scalars.erase("cutoff");
     if (!by_bonds) {
-      reach = static_cast<float>(frame.scalars["cutoff"] = cutoff(frame, progress));
-      neighbourhood_.expect_few_within(reach);
+      reach = static_cast<float>(frame.scalars["cutoff"] = cutoff(frame, chosen.size(), progress));
+      neighbourhood_.expect_few_within(reach, settings.number("linking") > 0
+                                                  ? "Give a smaller linking."
+                                                  : "Give a shorter cutoff.");
     }
-    finder_->find(frame, search, reach, by_bonds ? &bonds_ : nullptr, progress);
+    finder_->find(frame, search, reach, by_bonds ? &bonds_ : nullptr,
+                  static_cast<uint32_t>(settings.integer("min_size")), progress);
     frame.result_column = "cluster";
   }
 
+  /// The edge of the cube, or in a plane of the square, that each chosen particle has to itself.
+  /// They share the cell along the axes that repeat, and their own extent along the others.
+  double mean_spacing(const Frame& frame, size_t chosen) const {
+    if (chosen == 0) return 0;
+    const neighbours::BoundingBox& bounds = neighbourhood_.bounds();
+    glm::dmat3 edges(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      edges[axis][axis] = bounds.high[axis] - bounds.low[axis];
+      if (frame.cell && frame.cell->periodic[axis]) edges[axis] = frame.cell->edges[axis];
+    }
+    if (neighbourhood_.is_flat()) edges[2] = {0, 0, 1};
+    const double share = std::abs(glm::determinant(edges)) / static_cast<double>(chosen);
+    if (share == 0 && chosen > 1)
+      fail("The particles fill no volume, so they have no mean spacing. Give a cutoff instead.");
+    return neighbourhood_.is_flat() ? std::sqrt(share) : std::cbrt(share);
+  }
+
   /// The first shell of a molecule's atoms is that of their bonds, and molecules touch farther out.
-  double cutoff(const Frame& frame, Progress& progress) {
+  double cutoff(const Frame& frame, size_t chosen, Progress& progress) {
     constexpr double longest_bond = 2.2;
     constexpr double contact = 4.5;
+    if (const double linking = settings.number("linking"); linking > 0) {
+      if (settings.number("cutoff") > 0)
+        fail("linking and cutoff both set the distance that joins particles. Give only one.");
+      return linking * mean_spacing(frame, chosen);
+    }
     if (settings.number("cutoff") > 0) return settings.number("cutoff");
     const double shell = first_shell(0, progress);
     const bool is_molecular = input.source().units().length == "Å" &&
@@ -63,7 +90,13 @@ const pipeline::ModifierKind& clusters_modifier_kind() {
       optional_length("cutoff", {0, 10},
                       "The longest distance that joins two particles, or their periodic images. "
                       "With 0, it is the first minimum of g(r).",
-                      {.only_when = {"by", "distance"}})};
+                      {.only_when = {"by", "distance"}}),
+      declare::number("linking", 0, {0, 100}, {0, 1},
+                      "That distance as a fraction of the mean spacing, in place of a cutoff. With "
+                      "0.2, the clusters are the usual friends-of-friends halos.",
+                      {.only_when = {"by", "distance"}}),
+      declare::integer("min_size", 1, {1, max_particles}, {1, 100},
+                       "The fewest particles of a cluster. Those of smaller groups get 0.")};
   static const pipeline::ModifierKind kind{
       "clusters",
       "Clusters",

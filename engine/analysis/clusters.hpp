@@ -17,9 +17,10 @@ class ClusterFinder {
   virtual ~ClusterFinder() = default;
   /// The search is over the chosen particles. Adds the column `cluster`, the table `clusters`, and
   /// the scalars `clusters` and `largest`. `bonds` join the particles if they are given, and
-  /// otherwise distances up to `cutoff` do.
+  /// otherwise distances up to `cutoff` do. Clusters of under `min_size` members are left out, and
+  /// those get the number 0.
   virtual void find(Frame& frame, const neighbours::NeighbourSearch& search, float cutoff,
-                    const Array<Bond>* bonds, const Progress& progress) = 0;
+                    const Array<Bond>* bonds, uint32_t min_size, const Progress& progress) = 0;
 };
 
 /// Over a cluster's members, with their unwrapped offsets from its root.
@@ -58,7 +59,7 @@ struct ClusterArrays {
 };
 
 struct ClusterTableColumns {
-  double* columns[6];
+  double* columns[7];
 };
 
 /// Its functions are public because CUDA compiles a loop's body only in a public function.
@@ -68,7 +69,7 @@ class ClusterFinderOn final : public ClusterFinder {
   explicit ClusterFinderOn(Device& device) : device_(device) {}
 
   void find(Frame& frame, const neighbours::NeighbourSearch& search, float cutoff,
-            const Array<Bond>* bonds, const Progress& progress) override {
+            const Array<Bond>* bonds, uint32_t min_size, const Progress& progress) override {
     const size_t count = search.count;
     const ClusterArrays arrays{search,
                                {links_.resize(count)},
@@ -84,7 +85,7 @@ class ClusterFinderOn final : public ClusterFinder {
                        : join_near(arrays, cutoff, progress);
       group_members(arrays);
       sum_members(arrays, frame.column("mass")->values.on(device_).data());
-      clusters = order_clusters(arrays);
+      clusters = order_clusters(arrays, min_size);
     }
     write_table(arrays, clusters, frame);
     write_column(arrays, frame);
@@ -183,15 +184,17 @@ class ClusterFinderOn final : public ClusterFinder {
   }
 
   /// Lists them in `order_`, the largest first, and those of one size by their first particles.
-  /// Gives their number.
-  size_t order_clusters(const ClusterArrays& arrays) {
+  /// Gives their number. Those that are too small are not listed.
+  size_t order_clusters(const ClusterArrays& arrays, uint32_t min_size) {
     const size_t count = arrays.search.count;
     uint32_t* roots_so_far = numbers_.resize(count);
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t slot) {
-      roots_so_far[slot] = arrays.sets.find(slot).parent == slot ? 1 : 0;
+      const bool is_root = arrays.sets.find(slot).parent == slot;
+      roots_so_far[slot] = is_root && arrays.ends[slot] - arrays.begins[slot] >= min_size ? 1 : 0;
     });
     loops_.running_sum(roots_so_far, count);
     const size_t clusters = loops_.fetch(roots_so_far + count - 1);
+    if (clusters == 0) return 0;
     uint64_t* keys = keys_.data();
     uint32_t* roots = order_.resize(2 * count) + count;
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t slot) {
@@ -207,7 +210,7 @@ class ClusterFinderOn final : public ClusterFinder {
     return clusters;
   }
 
-  /// It leaves each cluster's number in `numbers_`.
+  /// It leaves each cluster's number in `numbers_`, and 0 for one that is not listed.
   void write_table(const ClusterArrays& arrays, size_t clusters, Frame& frame) {
     std::vector<Buffer<double>> buffers;
     ClusterTableColumns table{};
@@ -215,6 +218,7 @@ class ClusterFinderOn final : public ClusterFinder {
     const uint32_t* order = order_.data();
     uint32_t* numbers = numbers_.data();
     const dvec3 origin = frame.origin;
+    loops_.for_each(arrays.search.count, [=] CORPUSCLE_HD(size_t slot) { numbers[slot] = 0; });
     loops_.for_each(clusters, [=] CORPUSCLE_HD(size_t row) {
       const uint32_t cluster = order[row];
       numbers[cluster] = row + 1;
@@ -226,14 +230,15 @@ class ClusterFinderOn final : public ClusterFinder {
       table.columns[1][row] = arrays.ends[cluster] - arrays.begins[cluster];
       for (int axis = 0; axis < 3; ++axis) table.columns[2 + axis][row] = centre[axis];
       table.columns[5][row] = sqrt(fmax(sums.squares / sums.mass - glm::dot(mean, mean), 0.0));
+      table.columns[6][row] = sums.mass > 1e-50 ? sums.mass : 0;  // less is of massless members
     });
     frame.scalars["clusters"] = static_cast<double>(clusters);
     frame.scalars["largest"] = clusters > 0 ? loops_.fetch(table.columns[1]) : 0;
     DataTable& made = frame.tables["clusters"] = {.chart = {DataTable::Chart::Shape::bars}};
-    for (const char* name : {"cluster", "size", "x", "y", "z", "gyration"}) {
+    for (const char* name : {"cluster", "size", "x", "y", "z", "gyration", "mass"}) {
       const size_t place = made.columns.size();
       made.columns.push_back({name, Array(std::move(buffers[place])),
-                              place < 2 ? Dimension::none : Dimension::length});
+                              place < 2 || place == 6 ? Dimension::none : Dimension::length});
     }
   }
 

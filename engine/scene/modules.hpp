@@ -14,7 +14,7 @@
   EACH(density) EACH(profile)
 // clang-format on
 /// These have no kernels of their own, and so no file in cuda/.
-#define CORPUSCLE_PLAIN_MODIFIERS(EACH) EACH(dssp) EACH(expression)
+#define CORPUSCLE_PLAIN_MODIFIERS(EACH) EACH(orbits) EACH(dssp) EACH(expression)
 
 namespace corpuscle {
 

@@ -77,6 +77,33 @@ BACKEND_TEST_CASE_METHOD(ClustersFixture, "Clusters are those of all pairs, in a
   CHECK(frame->scalars.at("largest") == std::ranges::count(wanted, 1));
 }
 
+BACKEND_TEST_CASE_METHOD(ClustersFixture, "Halos are linked by a share of the mean spacing",
+                         "[analysis][halos]") {
+  // Eight bodies in a cube of 10 have a mean spacing of 5.
+  const std::string bodies =
+      "Properties=mass:R:1:pos:R:3\n1 9.5 5 5\n3 0.3 5 5\n2 3 3 3\n2 3.9 3 3\n4 4.8 3 3\n"
+      "9 5.9 3 3\n1 7 8 1\n1 7 8 7\n";
+  const std::string periodic = text("8\n{} {}", cell_keys(Cell{glm::dmat3(10)}), bodies);
+  FramePointer frame = clusters_of("a.extxyz", periodic, {{"linking", 0.2}, {"min_size", "2"}});
+  CHECK_THAT(frame->scalars.at("cutoff"), WithinRel(1.0, 1e-12));
+  CHECK(molecule::find_numbers(*frame, "cluster") == std::vector<double>{2, 2, 1, 1, 1, 0, 0, 0});
+  CHECK(frame->scalars.at("clusters") == 2);
+  CHECK(table_column(frame, "clusters", 6) == std::vector{8.0, 4.0});
+  CHECK_THAT(table_column(frame, "clusters", 2)[0], WithinAbs(4.125, 1e-5));
+  CHECK_THAT(table_column(frame, "clusters", 2)[1], WithinAbs(0.1, 1e-5));
+
+  frame = clusters_of("a.extxyz", periodic, {{"linking", 0.2}, {"min_size", "4"}});
+  CHECK((frame->tables.at("clusters").rows() == 0 && frame->scalars.at("largest") == 0));
+  CHECK(molecule::find_numbers(*frame, "cluster") == std::vector<double>(8));
+  frame = clusters_of("a.extxyz", "8\n" + bodies, {{"linking", 0.2}});
+  CHECK_THAT(frame->scalars.at("cutoff"), WithinRel(0.2 * std::cbrt(9.2 * 5 * 6 / 8), 1e-6));
+  frame = clusters_of("a.extxyz", argon_xyz({{0, 0, 0}, {8, 0, 0}, {0, 2, 0}, {1, 1, 0}}, ""),
+                      {{"linking", 0.5}});
+  CHECK_THAT(frame->scalars.at("cutoff"), WithinRel(1.0, 1e-6));
+  CHECK_THROWS_WITH(clusters_of("a.extxyz", periodic, {{"linking", 0.2}, {"cutoff", 1.0}}),
+                    ContainsSubstring("Give only one"));
+}
+
 BACKEND_TEST_CASE_METHOD(ClustersFixture,
                          "A cluster is measured unwrapped, and its centre put back", "[analysis]") {
   const FramePointer frame = clusters_of("a.extxyz", three_clusters(), {{"cutoff", 1.1}});
@@ -191,7 +218,7 @@ TEST_CASE_METHOD(CommandFixture, "The commands take clusters from flags", "[comm
   json result = result_of({"analyse", "clusters", "a.extxyz", "--cutoff", "1.1", "-o", "a.csv"});
   CHECK(result["clusters"] == 3);
   CHECK(result["largest"] == 3);
-  CHECK(scratch.read("a.csv").starts_with("cluster,size,x,y,z,gyration\n1,3,4,3,3,0.81649"));
+  CHECK(scratch.read("a.csv").starts_with("cluster,size,x,y,z,gyration,mass\n1,3,4,3,3,0.81649"));
 
   result = result_of(
       {"analyse", "clusters", "a.extxyz", "--cutoff", "1.1", "--frames", ":", "-o", "a.csv"});
@@ -233,7 +260,7 @@ TEST_CASE("Clusters have a panel, a plot and a table", "[window]") {
   window.click("tables.0.save");
   window.answer_dialog("table.csv");
   window.settle();
-  CHECK(scratch.read("table.csv").starts_with("cluster,size,x,y,z,gyration\n1,3,"));
+  CHECK(scratch.read("table.csv").starts_with("cluster,size,x,y,z,gyration,mass\n1,3,"));
 
   window.click("modifiers.0");
   window.click("modifiers.add");
