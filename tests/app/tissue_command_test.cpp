@@ -37,7 +37,7 @@ TEST_CASE_METHOD(CommandFixture, "run checks each flag as its own simulation dec
   ends({"gravity", "--model", "bands"}, 2, "plummer");
   ends({"gravity", "--p0", "3.8"}, 2, "no flag of gravity");
   ends({"tissue", "--sweep", "p0=3.6,-1"}, 2, "p0 must be");
-  ends({"tissue", "--sweep", "p0=3.6", "--log", "a.csv"}, 2, "--log cannot");
+  ends({"tissue", "--sweep", "p0=3.6", "--checkpoint", "a.ckpt"}, 2, "--checkpoint cannot");
   ends({"tissue", "--cells", "12"}, 1, "too few cells");
   ends({"tissue", "--temperature", "0.1"}, 0, "no effect while dynamics is active");
   CHECK(scratch.names().empty());

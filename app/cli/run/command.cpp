@@ -194,7 +194,8 @@ Json run(const Invocation& invocation) {
   return run_sweep(
       invocation,
       [&](const Invocation& one) {
-        const Settings settings = choose(one, unwatched()).second;
+        const auto [kind, settings] = choose(one, unwatched());
+        jobs::RunOutputs::check(plan_of(one, *kind->simulation), *kind, settings);
         for (const std::string& input : settings.words("input"))
           io::spare_input(input, invocation.output);
       },
@@ -227,7 +228,8 @@ Command run_command() {
           .flags = steps + output_flags() + Parameters{sweep_flag()} + simulation_flags(),
           .run = run,
           .describe = describe,
-          .needs_output = false};
+          .needs_output = false,
+          .repeated_flags = "sweep"};
 }
 
 }  // namespace corpuscle::app

@@ -1,4 +1,4 @@
-// A run for each of several values of one parameter.
+// A run for each of several values of a parameter, or for each combination of those of several.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 
 namespace corpuscle::app {
 
-/// The flags of `run` that name its files and their intervals, which a sweep cannot have.
+/// The flags of `run` that name its files and their intervals. A sweep takes only the log's.
 constexpr std::string_view output_flag_names =
     "every log log_every checkpoint checkpoint_every rdf";
 
