@@ -225,7 +225,7 @@ TEST_CASE_METHOD(CommandFixture, "The commands take clusters from flags", "[comm
   CHECK(result["clusters"] == 3.5);
   CHECK(result["by_frame"]["largest"] == json{3, 2});
   CHECK_THAT(scratch.read("a.csv"),
-             ContainsSubstring("frame,cluster,") && ContainsSubstring("\n1,4,1,7,8,1,0\n"));
+             ContainsSubstring("frame,cluster,") && ContainsSubstring("\n1,4,1,7,8,1,0,39.948"));
 
   result_of({"analyse", "clusters", "a.extxyz", "--cutoff", "1.1", "--select", "x < 9", "-o",
              "b.extxyz"});

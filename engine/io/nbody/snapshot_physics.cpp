@@ -91,7 +91,8 @@ void settle_box(const StatedBox& stated, const std::string& path, const Warn& wa
 
 void SofteningTally::add(double length, uint64_t bodies) {
   // Some programs keep an integer in its place, which reads as a float that is not normal.
-  if (!(length > 1e-37 && length < 1e37) || bodies == 0) return;
+  const bool is_length = length > 1e-37 && length < 1e37;
+  if (!is_length || bodies == 0) return;
   if (shares_.empty() || shares_.back().length != length) shares_.push_back({length, 0});
   shares_.back().bodies += bodies;
 }
