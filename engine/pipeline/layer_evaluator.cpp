@@ -288,7 +288,7 @@ void LayerEvaluator::for_each_sphere(const std::function<void(dvec3, double)>& v
     const std::span<const float> radii = frame.column("radius")->values.host();
     if (frame.count() > few_bodies &&
         (frame.column("smoothing") != nullptr || geometry.shape == Shape::glow ||
-         (geometry.projection && frame.column("smoothing_length") != nullptr))) {
+         (geometry.projection && frame.topology->texts.contains("component")))) {
       visit_bulk(frame, state->status.chosen.host(), visit);
       continue;
     }

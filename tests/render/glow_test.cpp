@@ -54,6 +54,26 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   CHECK(draw().pixels == hidden.pixels);
 }
 
+BACKEND_TEST_CASE_METHOD(DrawingFixture, "A glow shares its light by mass", "[render]") {
+  open_text("3\nProperties=pos:R:3:mass:R:1:smoothing:R:1\n-3 0 0 30 1\n3 0 0 10 1\n0 3 0 0 1\n");
+  scene.apply(Edit::add(
+      "layers", "glow",
+      {{"colour_by", "single"}, {"colour", "white"}, {"brightness", 1e-5}, {"blur", 0.1}}));
+  const double pixel = 2 * view.camera.half_height() / view.image.y;
+  const Light weighted = light_in(draw());
+  // The weights are 1.5 and 0.5, and 1 for the particle that has no mass.
+  CHECK(glm::distance(weighted.centre, glm::dvec2(120 - 1 / pixel, 100 - 1 / pixel)) < 1);
+  scene.apply(Edit::set("layers.0.by_mass", false));
+  const Light plain = light_in(draw());
+  CHECK(glm::distance(plain.centre, glm::dvec2(120, 100 - 1 / pixel)) < 1);
+  CHECK_THAT(weighted.sum, WithinRel(plain.sum, 0.03));
+
+  scene.apply(Edit::set("layers.0.selection", "index 0"));
+  const Image alone = draw();
+  scene.apply(Edit::set("layers.0.by_mass", true));
+  CHECK(draw().pixels == alone.pixels);
+}
+
 BACKEND_TEST_CASE_METHOD(DrawingFixture,
                          "Tree boxes hold every particle once, and a galaxy has a surface",
                          "[render]") {

@@ -16,8 +16,7 @@ std::string density_unit(const LayerInput& input, bool counts_particles, bool is
   std::string length = input.chain ? input.chain->source().units().length : "";
   std::string mass = length == "Å" ? "Da" : "mass";
   if (const std::string* stated = find_in(metadata, "Mass_unit")) mass = *stated;
-  if (const std::string* stated = find_in(metadata, "Length_unit"); stated && length.empty())
-    length = *stated;
+  if (const std::string* stated = find_in(metadata, "Length_unit")) length = *stated;
   if (length.empty()) length = "length";
   if (length.find(' ') != std::string::npos) length = text("({})", length);
   return text("{}/{}{}", counts_particles ? "particles" : mass, length, is_slice ? "³" : "²");

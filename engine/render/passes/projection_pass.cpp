@@ -60,7 +60,8 @@ void ProjectionPass::update(Picture& picture, const Drawable& drawable, const sc
 }
 
 void ProjectionPass::upload(const scene::View& view) {
-  const auto [corner, size] = view.region;
+  const glm::ivec2 corner = view.region.corner;
+  const glm::ivec2 size = view.region.size;
   if (!backdrop_ || backdrop_->size != size) backdrop_.emplace(device_, size);
   const size_t first = size_t{1} * corner.y * view.image.x + corner.x;
   const Rgba* rows = nullptr;
@@ -75,7 +76,8 @@ void ProjectionPass::upload(const scene::View& view) {
     }
     mixed.resize(size_t{1} * size.x * size.y);
 #pragma omp parallel for
-    for (size_t y = 0; y < static_cast<size_t>(size.y); ++y) {
+    for (int row = 0; row < size.y; ++row) {
+      const size_t y = row;
       for (int x = 0; x < size.x; ++x)
         mixed[y * size.x + x] = laid_over(own[y * view.image.x + x], rows[y * row_length + x]);
     }

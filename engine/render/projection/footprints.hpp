@@ -39,7 +39,8 @@ class Footprints {
     const float value = value_of(i);
     const float given = lengths_ == nullptr ? 0 : lengths_[i];
     const float length = fminf(fmaxf(blur_ * (given > 0 ? given : other_lengths_[i]), 0), longest_);
-    if (!(mass > 0 && mass < HUGE_VALF && fabsf(value) < HUGE_VALF)) return;
+    const bool counts = mass > 0 && mass < HUGE_VALF && fabsf(value) < HUGE_VALF;
+    if (!counts) return;
     dvec3 place = turn_ * (dvec3(positions_[i]) - target_);
     ivec3 first(0);
     ivec3 last(0);
@@ -88,8 +89,8 @@ class Footprints {
   /// Completes the footprint of a kernel at a place, and gives whether it reaches the window.
   CORPUSCLE_HD bool settle(Footprint& footprint, dvec3 place, float length) const {
     constexpr double nearest_depth = 0.01;  // of the target's, as for solid shapes
-    constexpr double least_radius = 1e-6;
-    constexpr float highest_cut = 1.999F;  // beyond which lies 1e-13 of a kernel
+    constexpr double least_radius = 1e-11;  // pixels, which a double can still add to a place
+    constexpr float highest_cut = 1.999F;   // beyond which lies 1e-13 of a kernel
     double nearness = 1;
     if (is_slice_) {
       const float height = fabsf(static_cast<float>(place.z - plane_)) / length;

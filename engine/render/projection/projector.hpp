@@ -13,7 +13,7 @@ struct ProjectionScale {
   Palette palette;
   bool is_logarithmic = false;
   Range ends;
-  /// Lower values are ever more transparent. With 0, only pixels without a value are.
+  /// Lower densities are ever more transparent. It is 0 for a mean, which fades with its mass.
   float opaque_from = 0;
 };
 

@@ -22,7 +22,11 @@ class ProjectorOn final : public Projector {
     const float empty = is_mean ? NAN : 0;
     const std::optional<ProjectionPyramid> pyramid = summed(footprints, is_mean);
     if (!pyramid) {
-      loops_.for_each(pixels, [=] CORPUSCLE_HD(size_t i) { values[i] = empty; });
+      vec2* nothing = texels_.resize(pixels);
+      loops_.for_each(pixels, [=] CORPUSCLE_HD(size_t i) {
+        values[i] = empty;
+        nothing[i] = vec2(0);
+      });
       return loops_.finish("projecting");
     }
     const vec2* texels = gathered(*pyramid, footprints.window_corner, view.image);
@@ -47,6 +51,10 @@ class ProjectorOn final : public Projector {
 
   void colour(const ProjectionScale& scale, std::vector<Rgba>& pixels) override {
     const float* values = values_.data();
+    // A mean fades where a pixel has under a few thousandths of its even share of the mass.
+    const auto faint_quanta =
+        static_cast<float>(0.003 * all_quanta / static_cast<double>(values_.size()));
+    const vec2* texels = texels_.data();
     Rgba* colours = colours_.resize(values_.size());
     const float low = scaled(static_cast<float>(scale.ends.low), scale.is_logarithmic);
     const float high = scaled(static_cast<float>(scale.ends.high), scale.is_logarithmic);
@@ -54,9 +62,9 @@ class ProjectorOn final : public Projector {
       const float value = values[i];
       const float place =
           scaled(scale.is_logarithmic ? fmaxf(value, 0) : value, scale.is_logarithmic);
-      const float opacity = scale.opaque_from > 0      ? fminf(value / scale.opaque_from, 1)
-                            : fabsf(value) < HUGE_VALF ? 1
-                                                       : 0;
+      const float opacity = !(fabsf(value) < HUGE_VALF) ? 0
+                            : scale.opaque_from > 0     ? fminf(value / scale.opaque_from, 1)
+                                                        : fminf(texels[i].x / faint_quanta, 1);
       colours[i] = (scale.palette.at((place - low) / (high - low)) & 0xffffffU) |
                    static_cast<Rgba>(rintf(255 * opacity)) << 24;
     });
@@ -118,7 +126,7 @@ class ProjectorOn final : public Projector {
         std::plus<>());
     if (!(most.x > 0)) return std::nullopt;
     // The quanta are as small as lets all that is in view fit in one texel.
-    pyramid.per_quantum = 0x1p61 / most.x;
+    pyramid.per_quantum = all_quanta / most.x;
     pyramid.per_value = most.y > 0 ? most.x / most.y : 1;
     int64_t* sums = pyramid.masses = sums_.resize(pyramid.texels * (is_mean ? 2 : 1));
     if (is_mean) pyramid.weighted = sums + pyramid.texels;
@@ -173,6 +181,8 @@ class ProjectorOn final : public Projector {
   }
 
  private:
+  static constexpr double all_quanta = 0x1p61;
+
   Device& device_;
   Loops loops_;
   Buffer<int64_t> sums_{device_};

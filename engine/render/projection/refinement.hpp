@@ -29,16 +29,27 @@ struct TexelRow {
  private:
   CORPUSCLE_HD vec2 at(int i) const { return first[i * stride]; }
 
+  /// Stands for the missing neighbour of a texel at an end, by a parabola through three. Where the
+  /// mass falls outward its logarithm is continued, or a kernel's tail would rise again.
+  CORPUSCLE_HD vec2 beyond(int end, int inward) const {
+    const float own = at(end).x;
+    const float next = at(end + inward).x;
+    const float further = at(end + 2 * inward).x;
+    const float ratio = own / next;
+    const float growth =
+        own < next ? ratio * ratio * (further / next) : (3 * (own - next) + further) / own;
+    return at(end) * fminf(growth, 4);
+  }
+
   /// Of one texel, between two offsets from its middle. Its mass follows the parabola that has the
   /// means of three texels, flattened as far as keeps it from being negative (Zhang and Shu 2010).
   CORPUSCLE_HD vec2 part(int i, float from, float to) const {
     const vec2 own = at(i);
     if (own.x <= 0 || count < 3) return own * (to - from);
-    const int middle = glm::clamp(i, 1, count - 2);
-    const vec2 stencil[] = {at(middle - 1), at(middle), at(middle + 1)};
-    const vec2 bend = (stencil[0] + stencil[2]) / 2.0F - stencil[1];
-    const vec2 slope =
-        (stencil[2] - stencil[0]) / 2.0F + bend * static_cast<float>(2 * (i - middle));
+    const vec2 stencil[] = {i > 0 ? at(i - 1) : beyond(i, 1), own,
+                            i < count - 1 ? at(i + 1) : beyond(i, -1)};
+    const vec2 bend = (stencil[0] + stencil[2]) / 2.0F - own;
+    const vec2 slope = (stencil[2] - stencil[0]) / 2.0F;
     const float lowest_at = fabsf(slope.x) < bend.x ? -slope.x / (2 * bend.x)
                             : slope.x > 0           ? -0.5F
                                                     : 0.5F;
