@@ -53,7 +53,9 @@ std::vector<Benchmark> trajectory_benchmarks();
 std::vector<Benchmark> serve_benchmarks();
 std::vector<Benchmark> ils_benchmarks();
 std::vector<Benchmark> gravity_benchmarks();
-
+/// Periodic gravity, gas and block time steps.
+std::vector<Benchmark> gas_benchmarks();
+std::vector<Benchmark> projection_benchmarks();
 std::vector<Benchmark> tissue_benchmarks();
 std::vector<Benchmark> md_benchmarks();
 std::vector<Benchmark> analysis_benchmarks();

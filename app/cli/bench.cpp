@@ -15,7 +15,8 @@ std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto group :
        {surface_benchmarks, trajectory_benchmarks, serve_benchmarks, ils_benchmarks,
-        gravity_benchmarks, tissue_benchmarks, md_benchmarks, analysis_benchmarks})
+        gravity_benchmarks, gas_benchmarks, projection_benchmarks, tissue_benchmarks, md_benchmarks,
+        analysis_benchmarks})
     std::ranges::move(group(), std::back_inserter(all));
   return all;
 }

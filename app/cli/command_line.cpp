@@ -55,6 +55,14 @@ void declare_flag(CLI::App& app, const Parameter& parameter, Invocation& invocat
     app.add_flag_callback(parameter.flag(), [take] { take("true"); }, parameter.help);
     return;
   }
+  if (contains(parameter.choices, "on")) {  // which the flag alone means
+    app.add_option_function<std::string>(
+           parameter.flag(), [take](const std::string& word) { take(word.empty() ? "on" : word); },
+           help)
+        ->expected(0, 1)
+        ->type_name("[on|off]");
+    return;
+  }
   app.add_option_function<std::string>(parameter.flag(), take, help)
       ->trigger_on_parse(repeats)
       ->type_name(parameter.control == Control::number    ? "X"

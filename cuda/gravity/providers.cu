@@ -1,4 +1,5 @@
 #include "compute/backend.hpp"
+#include "cuda/gravity/block_system.hpp"
 #include "cuda/gravity/solver.hpp"
 #include "cuda/primitives/loops.cuh"
 #include "gravity/body_kernels_on.hpp"
@@ -13,6 +14,7 @@ void provide_cuda(Backend& backend) {
   backend.provide<BodyKernels, BodyKernelsOn<cuda::Loops>>();
   backend.provide<DensityEstimator,
                   TreeDensities<BodyKernelsOn<cuda::Loops>, cuda::make_gravity_solver>>();
+  cuda::provide_block_system(backend);
   backend.provide<BodyMover, BodyMoverOn<cuda::Loops>>();
   backend.provide<EssentialTrees, EssentialTreesOn<cuda::Loops>>();
 }

@@ -95,6 +95,8 @@ std::string checked_choice(const Parameter& parameter, const Value& value) {
   for (const std::string& choice : parameter.choices) {
     if (same_ignoring_case(choice, word)) return choice;
   }
+  if (contains(parameter.choices, "on") && is_one_of(lower_case(word), "true yes 1")) return "on";
+  if (contains(parameter.choices, "off") && is_one_of(lower_case(word), "false no 0")) return "off";
   if (parameter.control == Control::choice)
     refuse(parameter, value, join(parameter.choices, " or "));
   if (word.find_first_of("./") == std::string::npos) {

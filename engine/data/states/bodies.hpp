@@ -27,6 +27,17 @@ Component component_named(std::string_view name);
 /// The most bodies of a system over all ranks. One rank holds no more than max_particles.
 constexpr uint64_t max_bodies = 1'000'000'000'000;
 
+/// What the latest force evaluation found for a gas particle. It was found from predicted
+/// velocities, so a run that is to go on exactly cannot find it again.
+struct alignas(16) GasRates {
+  vec3 acceleration{0};
+  float heating = 0;     ///< the rate of change of the internal energy
+  float divergence = 0;  ///< of the velocity
+  float grad_h = 1;      ///< The factor Ω that accounts for the changing smoothing length.
+  float longest_step = 0;
+  float density_ratio = 1;  ///< The summed density over m (η / h)³, which is 1 where h is solved.
+};
+
 /// Gravitating bodies on the host, in full precision: those of a whole system, or the share of one
 /// that falls to a rank. Every vector has an entry for each, but those of gas may be empty.
 struct Bodies {
@@ -42,6 +53,7 @@ struct Bodies {
   std::vector<double> viscosities;  ///< The strength α of the artificial viscosity.
   /// The energy for each unit of mass that isothermal gas has given off.
   std::vector<double> radiated_energies;
+  std::vector<GasRates> gas_rates;  ///< It is empty where they are yet to be found.
   /// What a run has found for its gas, to be saved. They are 0 for other bodies.
   std::vector<double> densities;
   std::vector<double> pressures;
@@ -87,6 +99,7 @@ struct Bodies {
     visit("smoothing_lengths", &Bodies::smoothing_lengths, true);
     visit("viscosities", &Bodies::viscosities, true);
     visit("radiated_energies", &Bodies::radiated_energies, true);
+    visit("gas_rates", &Bodies::gas_rates, true);
   }
 
   size_t size() const { return positions.size(); }

@@ -28,6 +28,8 @@ struct BodySums {
   dvec3 angular_momentum;  ///< about the world's origin
   dvec3 first_moment;
   dvec3 radii;  ///< about the centre of mass, that hold 10, 50 and 90% of it
+  double thermal;
+  double radiated;  ///< by isothermal gas, since its start
 };
 
 /// A body's place in a tree's units, and the acceleration that it was given.

@@ -3,7 +3,7 @@
 #include "data/frame.hpp"
 #include "data/states/bodies.hpp"
 #include "gravity/body_kernels.hpp"
-#include "gravity/solver.hpp"
+#include "gravity/gas/hydro.hpp"
 
 namespace corpuscle::gravity {
 
@@ -13,10 +13,14 @@ struct Params {
   double theta = default_theta;
   FixedPotential fixed;
   bool checks_exchange = false;  ///< Whether to verify the trees that ranks exchange.
+  // Only a BlockSystem reads these.
+  bool has_self_gravity = true;
+  bool has_blocks = false;
+  GasParams gas;
 };
 
-/// Gravitating bodies and their integrator. Forces are a function of the positions alone, so those
-/// and the velocities are the whole state.
+/// Gravitating bodies and their integrator. Gravity is a function of the positions alone, so the
+/// fields of Bodies are the whole state.
 class BodySystem {
  public:
   virtual ~BodySystem() = default;

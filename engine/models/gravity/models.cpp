@@ -98,7 +98,8 @@ class Disc {
     return -std::expm1(-radius) - radius * std::exp(-radius);
   }
 
-  Phase draw(Random& random) const {
+  /// Gas is on circular orbits, in a layer half as thick as the stars'.
+  Phase draw(Random& random, bool is_gas) const {
     double radius = edge;
     while (radius >= edge) radius = -std::log(random.uniform() * random.uniform());
     const double z = height * std::atanh(2 * random.uniform() - 1);
@@ -120,6 +121,8 @@ class Disc {
     const double streaming = std::sqrt(std::max(circular + radial * (1 - 2 * r) - azimuthal, 0.0));
 
     const dvec3 out(std::cos(turn), std::sin(turn), 0);
+    if (is_gas)
+      return {radius * out + dvec3(0, 0, z / 2), std::sqrt(circular) * dvec3(-out.y, out.x, 0)};
     const dvec3 noise{random.normal(), random.normal(), random.normal()};
     return {radius * out + dvec3(0, 0, z),
             glm::dmat3(out, {-out.y, out.x, 0}, {0, 0, 1}) *
@@ -139,11 +142,12 @@ constexpr double halo_mass = 5;
 constexpr double galaxy_mass = 1 + bulge_mass + halo_mass;
 
 /// In the order that Gadget's files need.
-constexpr std::array galaxy_components{Component::halo, Component::disc, Component::bulge};
+constexpr std::array galaxy_components{Component::gas, Component::halo, Component::disc,
+                                       Component::bulge};
 
 /// One component of a galaxy of `count` bodies.
 void add_of_galaxy(Bodies& bodies, Component component, size_t count, uint64_t seed,
-                   Communicator& ranks) {
+                   double gas_fraction, Communicator& ranks) {
   if (count < 16) fail("A galaxy needs 16 bodies or more, and this one would have {}.", count);
   const Profile bulge_density = hernquist(0.2, 2);
   const Profile halo_density = hernquist(5, 10);
@@ -157,14 +161,29 @@ void add_of_galaxy(Bodies& bodies, Component component, size_t count, uint64_t s
   const size_t in_halo = count - in_disc - in_bulge;
   if (component == Component::halo) {
     add_sphere(bodies, {in_halo, component, halo_mass, seed}, ranks, halo_density, all_within, 1);
-  } else if (component == Component::disc) {
+  } else if (component != Component::bulge) {
+    const bool is_gas = component == Component::gas;
+    const auto in_gas = static_cast<size_t>(gas_fraction * static_cast<double>(in_disc));
+    const size_t own = is_gas ? in_gas : in_disc - in_gas;
+    if (own == 0) return;
     const Disc disc(spheres_within);
-    add(bodies, {in_disc, component, 1, seed, in_halo}, ranks,
-        [&](Random& random) { return disc.draw(random); });
+    add(bodies,
+        {own, component, static_cast<double>(own) / static_cast<double>(in_disc), seed,
+         in_halo + (is_gas ? 0 : in_gas)},
+        ranks, [&](Random& random) { return disc.draw(random, is_gas); });
   } else {
     add_sphere(bodies, {in_bulge, component, bulge_mass, seed, in_halo + in_disc}, ranks,
                bulge_density, all_within, 1);
   }
+}
+
+/// Its speed of sound is about a tenth of the speed of rotation.
+void warm_gas(Bodies& bodies, double gas_fraction) {
+  constexpr double internal_energy = 0.01;
+  if (gas_fraction == 0) return;
+  bodies.internal_energies = mapped(bodies.components, [](Component each) {
+    return each == Component::gas ? internal_energy : 0;
+  });
 }
 
 glm::dmat3 turned_by(dvec3 degrees) {
@@ -210,13 +229,16 @@ Bodies cold_sphere(size_t count, uint64_t seed, Communicator& ranks) {
   return bodies;
 }
 
-Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks) {
+Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks, double gas_fraction) {
   Bodies bodies{.wanted = ranks.part().of(count)};
-  for (const Component each : galaxy_components) add_of_galaxy(bodies, each, count, seed, ranks);
+  for (const Component each : galaxy_components)
+    add_of_galaxy(bodies, each, count, seed, gas_fraction, ranks);
+  warm_gas(bodies, gas_fraction);
   return bodies;
 }
 
-Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Communicator& ranks) {
+Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Communicator& ranks,
+                     double gas_fraction) {
   if (encounter.separation < encounter.pericentre)
     fail("The separation cannot be less than the pericentre.");
   const double ratio = encounter.mass_ratio;
@@ -232,7 +254,7 @@ Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Co
       const double share = (is_second ? 1 : -ratio) / (1 + ratio);
       const size_t first = bodies.size();
       add_of_galaxy(bodies, component, is_second ? in_second : count - in_second,
-                    is_second ? ~seed : seed, ranks);
+                    is_second ? ~seed : seed, gas_fraction, ranks);
       for (size_t i = first; i < bodies.size(); ++i) {
         bodies.positions[i] = size * (tilt * bodies.positions[i]) + share * relative.position;
         bodies.velocities[i] =
@@ -241,6 +263,7 @@ Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter, Co
       }
     }
   }
+  warm_gas(bodies, gas_fraction);
   return bodies;
 }
 

@@ -9,8 +9,9 @@ namespace corpuscle::gravity {
 Bodies plummer_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 Bodies hernquist_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
 Bodies cold_sphere(size_t count, uint64_t seed, Communicator& ranks = alone());
-/// A disc galaxy that spins about +z.
-Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks = alone());
+/// A disc galaxy that spins about +z. `gas_fraction` of its disc is cold gas.
+Bodies disc_galaxy(size_t count, uint64_t seed, Communicator& ranks = alone(),
+                   double gas_fraction = 0);
 
 /// The orbit is that of two points, in the plane z = 0 and turning about +z.
 struct Encounter {
@@ -23,6 +24,6 @@ struct Encounter {
 };
 
 Bodies galaxy_merger(size_t count, uint64_t seed, const Encounter& encounter,
-                     Communicator& ranks = alone());
+                     Communicator& ranks = alone(), double gas_fraction = 0);
 
 }  // namespace corpuscle::gravity

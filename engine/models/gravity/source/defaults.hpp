@@ -13,6 +13,8 @@ struct MassCensus {
   double mass = 0;
   double squared_mass = 0;  ///< the sum of each body's
   double log_mass = 0;      ///< the sum over those that have any
+  uint64_t gas = 0;
+  bool is_periodic = false;
 
   static MassCensus of(const Bodies& bodies, Communicator& ranks);
   /// Whether the direct sum is as quick as the tree.
@@ -26,16 +28,20 @@ struct GravityScheme {
   bool is_direct = false;
   bool is_in_double = false;
   bool is_adaptive = false;
+  bool has_blocks = false;
+  /// Whether it takes a BlockSystem, as gas and a periodic box do even with one step for all.
+  bool is_general = false;
 
   bool operator==(const GravityScheme&) const = default;
 };
 
 /// As `method` and `integrator` say. Throws if there are too many bodies for them.
 GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census, double softening,
-                             double size);
+                             double size, bool has_self_gravity, bool has_ranks);
 
 /// A power of two in which the body that is pulled hardest falls a small part of the softening
 /// length, or without one, of its distance from what pulls it. The bodies need their fields.
+/// With block steps it is up to 16 times that, as far as half of the bodies can take it whole.
 double usual_dt(const Bodies& bodies, const BodySums& sums, const Params& params, double mass,
                 Communicator& ranks);
 

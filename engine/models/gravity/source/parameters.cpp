@@ -1,14 +1,13 @@
 #include "gravity/source/parameters.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "base/declare.hpp"
+#include "base/strings.hpp"
 #include "data/topology.hpp"
-#include "gravity/models.hpp"
+#include "gravity/gas/models.hpp"
 #include "gravity/solver.hpp"
-#include "io/nbody/body_files.hpp"
 
 namespace corpuscle::gravity {
 namespace {
@@ -36,12 +35,16 @@ const UnitSystem* chosen_units(const Settings& settings) {
 
 /// Other bodies need another softening, step and scheme.
 std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
-  return {{"softening", -1.0}, {"dt", 0.0}, {"method", "auto"}, {"integrator", "auto"}};
+  return {{"softening", -1.0},      {"dt", 0.0},
+          {"method", "auto"},       {"integrator", "auto"},
+          {"self_gravity", "auto"}, {"equation_of_state", "auto"}};
 }
 
 Parameters start_parameters() {
   std::vector<std::string> unit_names = mapped(unit_systems(), &UnitSystem::name);
   unit_names.insert(unit_names.begin(), "auto");
+  std::vector<std::string> models{"plummer", "hernquist", "collapse", "galaxy", "merger"};
+  for (const GasModel& each : gas_models()) models.emplace_back(each.name);
   const auto tilt = [](std::string name, std::vector<double> initial, std::string_view which) {
     return declare::vector(std::move(name), std::move(initial), {-360, 360}, {},
                            text("How the {} disc is turned out of the orbit's plane, as an axis "
@@ -50,9 +53,10 @@ Parameters start_parameters() {
                            {.dimension = Dimension::angle});
   };
   Parameters all{
-      declare::choice("model", "plummer", {"plummer", "hernquist", "collapse", "galaxy", "merger"},
+      declare::choice("model", "plummer", models,
                       "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, "
-                      "or a merger of two."),
+                      "or a merger of two. Or of gas: Sod's shock tube, Sedov's blast, Evrard's "
+                      "collapse, a rotating cloud, or a Kelvin-Helmholtz layer."),
       declare::automatic(declare::integer(
           "bodies", 0, {0, max_bodies}, {},
           "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
@@ -69,6 +73,16 @@ Parameters start_parameters() {
       declare::automatic(declare::number(
           "g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units."))};
   for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
+  const Parameters matter{
+      declare::fraction("gas_fraction", 0, "The share of a galaxy's disc that is gas.",
+                        {.only_when = {"model", "galaxy merger"}}),
+      declare::choice("gas", "on", {"on", "off"},
+                      "With off, gas is taken for stars, without pressure."),
+      declare::choice(
+          "periodic", "auto", {"auto", "on", "off"},
+          "Whether the box repeats. With auto it does if the input or the model says so."),
+      declare::toggle("static_box", false,
+                      "Run a comoving snapshot as it stands, in a space that does not expand.")};
   Parameters orbit{
       declare::number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
       declare::number("pericentre", 4, {0.01, 1000}, {},
@@ -81,14 +95,93 @@ Parameters start_parameters() {
       tilt("first_tilt", {10, 0, 0}, "first"),
       tilt("second_tilt", {-30, 35, 0}, "second")};
   for (Parameter& each : orbit) each.only_when = {"model", "merger"};
-  return declare::group("Start", all + orbit, Effect::restart);
+  return declare::group("Start", all + matter + orbit, Effect::restart);
 }
 
-/// It leaves room to draw them.
-size_t usual_count(const Device& device, Communicator& ranks) {
-  constexpr size_t bytes_a_body = 1024;
-  const size_t room = std::ranges::min(ranks.gather(device.available())) / bytes_a_body;
-  return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
+/// Null unless the run starts from a model of gas alone.
+const GasModel* gas_model_of(const Settings& settings) {
+  return settings.words("input").empty()
+             ? find_by(gas_models(), &GasModel::name, settings.word("model"))
+             : nullptr;
+}
+
+Parameters gas_parameters() {
+  return declare::group(
+      "Gas", {declare::choice("equation_of_state", "auto", {"auto", "adiabatic", "isothermal"},
+                              "Whether gas keeps its heat or its temperature. With auto it is "
+                              "adiabatic, but in the cloud and the galaxies."),
+              declare::number("gamma", 5.0 / 3, {1.0001, 3}, {1.01, 2},
+                              "The adiabatic index. The pressure is (gamma - 1) times the density "
+                              "and the internal energy."),
+              declare::number("viscosity", 1, {0, 10}, {0, 3},
+                              "The artificial viscosity's α in a shock. Its β is twice that, and "
+                              "away from shocks α decays to a twentieth."),
+              declare::number("conductivity", 1, {0, 10}, {0, 2},
+                              "The artificial conductivity, which lets gas mix across a contact."),
+              declare::choice("kernel", "cubic", {"cubic", "wendland"},
+                              "The M4 spline or Wendland's C2. Both end at two smoothing lengths."),
+              declare::number("eta", 1.2, {1, 3}, {1, 2},
+                              "The smoothing length in spacings of the particles. With 1.2, each "
+                              "has about 58 neighbours.")});
+}
+
+}  // namespace
+
+Parameters gravity_parameters() {
+  constexpr Range masses{0, 1e50};
+  constexpr Range lengths{1e-30, 1e30};
+  const Parameters steps{
+      declare::automatic(
+          declare::number("dt", 0, {0, 1e30}, {1e-4, 0.25},
+                          "The time step, or with block steps the longest. With 0, it is chosen "
+                          "from the softening, the accelerations and any gas.")),
+      declare::automatic(
+          declare::number(
+              "softening", -1, {-1, 1e30}, {1e-3, 0.5},
+              "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
+              "of "
+              "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
+              {.length_power = 1}),
+          -1),
+      declare::number("theta", default_theta, {0, 2}, {0.2, 1.2},
+                      "The tree's opening angle. Errors grow about as its third power, and 0 is "
+                      "the direct sum.",
+                      {.only_when = {"method", "auto tree"}}),
+      declare::choice("method", "auto", {"auto", "tree", "direct"},
+                      "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct "
+                      "sum, and more if most have no mass.",
+                      {.only_when = {"integrator", "auto leapfrog blocks"}}),
+      declare::choice("integrator", "auto", {"auto", "leapfrog", "blocks", "adaptive"},
+                      "Leapfrog with one step for all, or with block steps, in which each body "
+                      "halves the step as it needs; or an adaptive Hermite scheme on the direct "
+                      "sum. With auto, a dt that is given is a fixed step. Otherwise a few bodies "
+                      "take the adaptive scheme, and many take block steps."),
+      declare::choice("self_gravity", "auto", {"auto", "on", "off"},
+                      "Whether the bodies pull each other. With auto they do, but in the models "
+                      "sod, sedov and kelvin_helmholtz.")};
+  const Parameters fixed{
+      declare::number("point_mass", 0, masses, {},
+                      "A fixed point mass at the origin, softened as the bodies are."),
+      declare::number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
+      declare::number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
+      declare::number("disc_mass", 0, masses, {},
+                      "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
+      declare::number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
+      declare::number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")};
+  const Parameters ranks{
+      declare::integer("most_drawn", int64_t{1} << 20, {1, max_particles}, {},
+                       "With several ranks, the most bodies in a frame: every nth of the input."),
+      declare::toggle("check_exchange", false,
+                      "With several ranks, prove in each step that each got every cell and body "
+                      "that it needed.",
+                      {.keeps_frames = true})};
+  return steps + gas_parameters() + start_parameters() + declare::group("Fixed potentials", fixed) +
+         declare::group("Several ranks", ranks);
+}
+
+std::optional<BodyUnits> named_units(const Settings& settings) {
+  const UnitSystem* chosen = chosen_units(settings);
+  return chosen != nullptr ? chosen->units : std::nullopt;
 }
 
 void settle_units(const Settings& settings, Bodies& bodies, const Warn& warn) {
@@ -106,113 +199,35 @@ void settle_units(const Settings& settings, Bodies& bodies, const Warn& warn) {
   bodies.gravitational_constant = g;
 }
 
-}  // namespace
-
-Parameters gravity_parameters() {
-  constexpr Range masses{0, 1e50};
-  constexpr Range lengths{1e-30, 1e30};
-  const Parameters steps{
-      declare::automatic(declare::number(
-          "dt", 0, {0, 1e30}, {1e-4, 0.25},
-          "The time step. With 0, it is chosen from the softening and the largest acceleration.")),
-      declare::automatic(
-          declare::number(
-              "softening", -1, {-1, 1e30}, {1e-3, 0.5},
-              "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
-              "of "
-              "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
-              {.length_power = 1}),
-          -1),
-      declare::number("theta", default_theta, {0, 2}, {0.2, 1.2},
-                      "The tree's opening angle. Errors grow about as its third power, and 0 is "
-                      "the direct sum.",
-                      {.only_when = {"method", "auto tree"}}),
-      declare::choice("method", "auto", {"auto", "tree", "direct"},
-                      "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct "
-                      "sum, and more if most have no mass.",
-                      {.only_when = {"integrator", "auto leapfrog"}}),
-      declare::choice(
-          "integrator", "auto", {"auto", "leapfrog", "adaptive"},
-          "Leapfrog, or an adaptive Hermite scheme on the direct sum, in which each body divides "
-          "the time step as it needs. With auto, a few bodies take that unless dt is given.")};
-  const Parameters fixed{
-      declare::number("point_mass", 0, masses, {},
-                      "A fixed point mass at the origin, softened as the bodies are."),
-      declare::number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
-      declare::number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
-      declare::number("disc_mass", 0, masses, {},
-                      "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
-      declare::number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
-      declare::number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")};
-  const Parameters ranks{
-      declare::integer("most_drawn", int64_t{1} << 20, {1, max_particles}, {},
-                       "With several ranks, the most bodies in a frame: every nth of the input."),
-      declare::toggle("check_exchange", false,
-                      "With several ranks, prove in each step that each got every cell and body "
-                      "that it needed.",
-                      {.keeps_frames = true})};
-  return steps + start_parameters() + declare::group("Fixed potentials", fixed) +
-         declare::group("Several ranks", ranks);
+bool has_self_gravity(const Settings& settings) {
+  const GasModel* model = gas_model_of(settings);
+  const std::string& choice = settings.word("self_gravity");
+  return choice == "auto" ? model == nullptr || model->has_self_gravity : choice == "on";
 }
 
-std::optional<BodyUnits> named_units(const Settings& settings) {
-  const UnitSystem* chosen = chosen_units(settings);
-  return chosen != nullptr ? chosen->units : std::nullopt;
+bool is_isothermal(const Settings& settings) {
+  const std::string& choice = settings.word("equation_of_state");
+  if (choice != "auto") return choice == "isothermal";
+  const GasModel* model = gas_model_of(settings);
+  return model != nullptr ? model->is_isothermal
+                          : settings.words("input").empty() &&
+                                is_one_of(settings.word("model"), "galaxy merger");
 }
 
-Params gravity_params(const Settings& settings, double g, double softening, bool is_direct) {
-  return {g,
-          softening,
-          is_direct ? 0 : settings.number("theta"),
-          {g * settings.number("point_mass"), softening, g * settings.number("nfw_mass"),
-           settings.number("nfw_radius"), g * settings.number("disc_mass"),
-           settings.number("disc_radius"), settings.number("disc_height")},
-          settings.toggle("check_exchange")};
-}
-
-Start starting_bodies(const Settings& settings, const Backend& backend, const Warn& warn,
-                      const Progress& progress) {
-  Communicator& ranks = backend.ranks();
-  if (!settings.words("input").empty()) {
-    const std::string& path = settings.words("input")[0];
-    Bodies bodies =
-        io::read_bodies(path, settings.word("input_format"), warn, progress, ranks.part());
-    if (ranks.sum(std::ranges::count(bodies.components, Component::gas)) > 0) {
-      warn(text("{}: its gas is treated as collisionless, without pressure.", path));
-    }
-    if (bodies.is_periodic())
-      warn(text(
-          "{}: its periodic box is ignored. The bodies are alone, in a space that does not expand.",
-          path));
-    settle_units(settings, bodies, warn);
-    const double size = bodies.half_mass_radius(ranks);
-    return {std::move(bodies), size};
-  }
-
-  const std::string& model = settings.word("model");
-  const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
-                                                      : usual_count(backend.device(), ranks);
-  const auto seed = static_cast<uint64_t>(settings.integer("seed"));
-  const Encounter encounter{settings.number("mass_ratio"),   settings.number("pericentre"),
-                            settings.number("eccentricity"), settings.number("separation"),
-                            settings.vector("first_tilt"),   settings.vector("second_tilt")};
-  Bodies bodies = model == "plummer"     ? plummer_sphere(count, seed, ranks)
-                  : model == "hernquist" ? hernquist_sphere(count, seed, ranks)
-                  : model == "collapse"  ? cold_sphere(count, seed, ranks)
-                  : model == "galaxy"    ? disc_galaxy(count, seed, ranks)
-                                         : galaxy_merger(count, seed, encounter, ranks);
-  settle_units(settings, bodies, warn);
-  const double mass = settings.number("mass");
-  const double radius = settings.number("radius");
-  const double speed = std::sqrt(*bodies.gravitational_constant * mass / radius);
-  for (size_t i = 0; i < bodies.size(); ++i) {
-    bodies.positions[i] *= radius;
-    bodies.velocities[i] *= speed;
-    bodies.masses[i] *= mass;
-  }
-  constexpr double galaxy_size = 3.3;
-  const double size = model == "merger" ? galaxy_size * radius : bodies.half_mass_radius(ranks);
-  return {std::move(bodies), size};
+Params gravity_params(const Settings& settings, double g, double softening,
+                      const GravityScheme& scheme) {
+  return {
+      g,
+      softening,
+      scheme.is_direct ? 0 : settings.number("theta"),
+      {g * settings.number("point_mass"), softening, g * settings.number("nfw_mass"),
+       settings.number("nfw_radius"), g * settings.number("disc_mass"),
+       settings.number("disc_radius"), settings.number("disc_height")},
+      settings.toggle("check_exchange"),
+      has_self_gravity(settings),
+      scheme.has_blocks,
+      {settings.word("kernel") == "wendland", is_isothermal(settings), settings.number("eta"),
+       settings.number("gamma"), settings.number("viscosity"), settings.number("conductivity")}};
 }
 
 }  // namespace corpuscle::gravity

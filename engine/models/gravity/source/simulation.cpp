@@ -5,10 +5,12 @@
 #include <numeric>
 
 #include "base/strings.hpp"
+#include "gravity/blocks/block_system.hpp"
 #include "gravity/distributed/distributed_system.hpp"
 #include "gravity/few_body_system.hpp"
 #include "gravity/source/defaults.hpp"
 #include "gravity/source/parameters.hpp"
+#include "gravity/source/start.hpp"
 #include "io/export/frame_files.hpp"
 #include "io/formats.hpp"
 #include "io/nbody/body_files.hpp"
@@ -58,12 +60,18 @@ double potential(const BodySums& sums) {
   return sums.twice_own_potential / 2 + sums.fixed_potential;
 }
 
+/// With what isothermal gas has given off, so that it is kept.
+double kept_energy(const BodySums& sums) {
+  return kinetic(sums) + potential(sums) + sums.thermal + sums.radiated;
+}
+
 const io::DividedArrays& divided_arrays() {
-  static const io::DividedArrays arrays{{"positions", sizeof(dvec3)},
-                                        {"velocities", sizeof(dvec3)},
-                                        {"masses", sizeof(double)},
-                                        {"ids", sizeof(int64_t)},
-                                        {"components", sizeof(Component)}};
+  static const io::DividedArrays arrays = [] {
+    io::DividedArrays all;
+    Bodies::for_each_field(
+        [&]<class T>(const char* name, std::vector<T> Bodies::*, bool) { all[name] = sizeof(T); });
+    return all;
+  }();
   return arrays;
 }
 
@@ -86,7 +94,8 @@ class GravitySimulation final : public pipeline::Simulation {
     }
     clock_ = first_clock_;
     census_ = MassCensus::of(start_.bodies, ranks_);
-    usual_softening_ = usual_softening(census_, settings.number("point_mass"), start_.size);
+    usual_softening_ = start_.bodies.softening.value_or(
+        usual_softening(census_, settings.number("point_mass"), start_.size));
     take(settings);
     try {
       system_->find_forces(progress);
@@ -110,10 +119,18 @@ class GravitySimulation final : public pipeline::Simulation {
     return units;
   }
   std::vector<Assignment> choices() const override {
-    return {{"softening", params_.softening},
-            {"dt", dt_},
-            {"method", scheme_.is_direct ? "direct" : "tree"},
-            {"integrator", scheme_.is_adaptive ? "adaptive" : "leapfrog"}};
+    std::vector<Assignment> chosen{{"softening", params_.softening},
+                                   {"dt", dt_},
+                                   {"method", scheme_.is_direct ? "direct" : "tree"},
+                                   {"integrator", scheme_.is_adaptive  ? "adaptive"
+                                                  : scheme_.has_blocks ? "blocks"
+                                                                       : "leapfrog"}};
+    if (census_.gas > 0) {
+      chosen.push_back({"self_gravity", params_.has_self_gravity ? "on" : "off"});
+      chosen.push_back(
+          {"equation_of_state", params_.gas.is_isothermal ? "isothermal" : "adiabatic"});
+    }
+    return chosen;
   }
 
   /// Settings that cannot be used stop every advance, until they are changed.
@@ -143,7 +160,7 @@ class GravitySimulation final : public pipeline::Simulation {
         clock.time += dt_;
         system_->step(dt_, within);
         const BodySums sums = system_->sums(false);
-        const double energy = kinetic(sums) + potential(sums);
+        const double energy = kept_energy(sums);
         constexpr double most_change = 0.25;
         if (!(std::abs(energy - clock.first_energy) <= most_change * clock.energy_scale))
           blow_up(clock, "its energy has changed by over a quarter");
@@ -153,6 +170,9 @@ class GravitySimulation final : public pipeline::Simulation {
     } catch (const Runaway&) {
       system_->restore();
       blow_up(clock, "a body has left the range of numbers");
+    } catch (const StepTooShort& sign) {
+      system_->restore();
+      blow_up(clock, sign.what());
     } catch (const Collision& collision) {
       system_->restore();
       blow_up(clock, collision.what());
@@ -168,7 +188,7 @@ class GravitySimulation final : public pipeline::Simulation {
   pipeline::Observables observe() override {
     const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
-    const double energy = kinetic(sums) + potential(sums);
+    const double energy = kinetic(sums) + potential(sums) + sums.thermal;
     const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
     pipeline::Observables observables{
         {"step", clock_.step},
@@ -176,8 +196,11 @@ class GravitySimulation final : public pipeline::Simulation {
         {"energy", energy, "Energy", "E"},
         {"kinetic_energy", kinetic(sums), "Energy", "K"},
         {"potential_energy", potential(sums), "Energy", "W"},
-        {"energy_error", clock_.energy_error(energy), "", "Energy error"},
-        {"virial_ratio", virial > 0 ? sums.twice_kinetic / virial : 0, "Virial ratio"}};
+        {"energy_error", clock_.energy_error(kept_energy(sums)), "", "Energy error"},
+        {"virial_ratio",
+         virial > 0 ? (sums.twice_kinetic + 3 * (params_.gas.gamma - 1) * sums.thermal) / virial
+                    : 0,
+         "Virial ratio"}};
     const auto add_three = [&](const std::string& name, dvec3 values, const std::string& plot,
                                std::string_view labels) {
       for (int i = 0; i < 3; ++i) {
@@ -195,14 +218,20 @@ class GravitySimulation final : public pipeline::Simulation {
                                              {"unit_mass_kg", units->mass},
                                              {"unit_time_s", units->length / units->speed}});
     }
+    if (census_.gas > 0) {
+      observables.insert(observables.end(), {{"thermal_energy", sums.thermal, "Energy", "U"},
+                                             {"radiated_energy", sums.radiated}});
+    }
     return observables;
   }
 
   pipeline::Observables audit() override {
     const std::vector<double> errors = system_->force_errors(400);
-    pipeline::Observables observables{
-        {"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
-        {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    pipeline::Observables observables;
+    if (!errors.empty()) {
+      observables = {{"force_error_median", errors[errors.size() / 2], "", "Force error: median"},
+                     {"force_error_p99", errors[errors.size() * 99 / 100], "", "99%"}};
+    }
     if (ranks_.is_alone()) return observables;
     // Ranks that each move all the bodies do the same work, and exchange nothing.
     const DistributedGravitySystem::Figures figures =
@@ -238,6 +267,7 @@ class GravitySimulation final : public pipeline::Simulation {
     frame.ids = ids_;
     frame.step = step();
     frame.time = clock_.time;
+    frame.scalars["g"] = params_.g;
     return frame;
   }
 
@@ -255,6 +285,7 @@ class GravitySimulation final : public pipeline::Simulation {
       bodies.velocities[i] = state.at("velocities").row(i);
     }
     bodies.check("The state");
+    bodies.gas_rates.clear();
     try {
       system_->load(bodies);
       system_->find_forces(progress);
@@ -271,11 +302,11 @@ class GravitySimulation final : public pipeline::Simulation {
     // alike.
     if (shared_ != nullptr) shared_->load(bodies);
     io::Checkpoint saved{.divided = divided_arrays()};
-    saved.put("positions", bodies.positions);
-    saved.put("velocities", bodies.velocities);
-    saved.put("masses", bodies.masses);
-    saved.put("ids", bodies.ids);
-    saved.put("components", bodies.components);
+    Bodies::for_each_field([&](const char* name, auto field, bool is_of_gas) {
+      if (!is_of_gas || census_.gas > 0) saved.put(name, bodies.*field);
+    });
+    if (const std::optional<Cell>& box = bodies.box)
+      saved.put("box", std::vector{box->corner, box->edges * dvec3(1)});
     saved.put("clock",
               std::vector{clock_.step, clock_.time, clock_.first_energy, clock_.energy_scale});
     saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
@@ -312,23 +343,22 @@ class GravitySimulation final : public pipeline::Simulation {
     }
     const double softening =
         settings.number("softening") < 0 ? usual_softening_ : settings.number("softening");
-    GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size);
+    GravityScheme scheme = gravity_scheme(settings, census_, softening, start_.size,
+                                          has_self_gravity(settings), !ranks_.is_alone());
     // Ranks share the work of a leapfrog, and each takes the whole of the adaptive scheme.
     if (!ranks_.is_alone()) scheme.is_in_double = scheme.is_adaptive;
-    const Params params = gravity_params(settings, *start_.bodies.gravitational_constant, softening,
-                                         scheme.is_direct);
-    if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
-        scheme.is_adaptive != scheme_.is_adaptive)
-      change_system(scheme);
-    scheme_ = scheme;
-    const FixedPotential& fixed = params.fixed;
-    const std::vector energy_terms{params.softening, fixed.point, fixed.nfw,
-                                   fixed.nfw_radius, fixed.disc,  fixed.disc_radius,
-                                   fixed.disc_height};
-    if (std::exchange(energy_terms_, energy_terms) != energy_terms) {
+    const Params params =
+        gravity_params(settings, *start_.bodies.gravitational_constant, softening, scheme);
+    if (const std::vector terms = energy_terms(params); terms != energy_terms_) {
+      energy_terms_ = terms;
       first_clock_.first_energy = clock_.first_energy = NAN;
       first_clock_.peak_energy_error = clock_.peak_energy_error = 0;
+      start_.bodies.gas_rates.clear();
     }
+    if (!system_ || scheme.is_in_double != scheme_.is_in_double ||
+        scheme.is_adaptive != scheme_.is_adaptive || scheme.is_general != scheme_.is_general)
+      change_system(scheme);
+    scheme_ = scheme;
     system_->set_params(params_ = params);
     most_drawn_ = settings.integer("most_drawn");
     if (settings.number("dt") > 0) {
@@ -338,10 +368,26 @@ class GravitySimulation final : public pipeline::Simulation {
     }
   }
 
+  /// All that decides the forces. The error of the energy counts from when any last changed.
+  std::vector<double> energy_terms(const Params& params) const {
+    const FixedPotential& fixed = params.fixed;
+    const GasParams& gas = params.gas;
+    std::vector terms{params.softening, fixed.point,       fixed.nfw,        fixed.nfw_radius,
+                      fixed.disc,       fixed.disc_radius, fixed.disc_height};
+    if (!params.has_self_gravity) terms.push_back(0);
+    if (census_.gas > 0) {
+      terms.insert(terms.end(), {gas.is_wendland ? 1.0 : 0, gas.is_isothermal ? 1.0 : 0, gas.eta,
+                                 gas.gamma, gas.viscosity, gas.conductivity});
+    }
+    return terms;
+  }
+
   void change_system(const GravityScheme& scheme) {
     std::unique_ptr<BodySystem> next;
     if (scheme.is_in_double) {
       next = std::make_unique<FewBodySystem>(backend_, scheme.is_adaptive);
+    } else if (scheme.is_general) {
+      next = std::make_unique<BlockSystem>(backend_);
     } else if (ranks_.is_alone()) {
       next = std::make_unique<GravitySystem>(backend_);
     } else {
@@ -354,11 +400,15 @@ class GravitySimulation final : public pipeline::Simulation {
 
   void resume(const io::Checkpoint& saved, const Settings& settings) {
     Bodies& bodies = start_.bodies;
-    bodies.positions = saved.get<dvec3>("positions");
-    bodies.velocities = saved.get<dvec3>("velocities", bodies.size());
-    bodies.masses = saved.get<double>("masses", bodies.size());
-    bodies.ids = saved.get<int64_t>("ids", bodies.size());
-    bodies.components = saved.get<Component>("components", bodies.size());
+    const size_t count = saved.get<dvec3>("positions").size();
+    Bodies::for_each_field(
+        [&]<class T>(const char* name, std::vector<T> Bodies::* field, bool is_of_gas) {
+          if (!is_of_gas || saved.arrays.contains(name)) bodies.*field = saved.get<T>(name, count);
+        });
+    if (saved.arrays.contains("box")) {
+      const std::vector box = saved.get<dvec3>("box", 2);
+      bodies.box = Cell{{box[1].x, 0, 0, 0, box[1].y, 0, 0, 0, box[1].z}, glm::bvec3(true), box[0]};
+    }
     const std::vector<uint64_t> counts = ranks_.gather<uint64_t>(bodies.size());
     const auto own = counts.begin() + ranks_.rank();
     bodies.before = std::reduce(counts.begin(), own);
@@ -399,15 +449,17 @@ class GravitySimulation final : public pipeline::Simulation {
   }
 
   void note_first_energy(const BodySums& sums) {
-    clock_.first_energy = kinetic(sums) + potential(sums);
-    clock_.energy_scale = kinetic(sums) + std::abs(potential(sums));
+    clock_.first_energy = kept_energy(sums);
+    clock_.energy_scale = kinetic(sums) + std::abs(potential(sums)) + sums.thermal;
   }
 
   [[noreturn]] void blow_up(const Clock& clock, std::string_view sign) const {
-    const std::string cure =
-        scheme_.is_adaptive ? "Raise"
-                            : text("Lower dt from {:g}, {}or raise", dt_,
-                                   scheme_.is_in_double ? "choose the integrator adaptive, " : "");
+    const std::string cure = scheme_.is_adaptive
+                                 ? "Raise"
+                                 : text("Lower dt from {:g}, {}or raise", dt_,
+                                        scheme_.is_in_double ? "choose the integrator adaptive, "
+                                        : scheme_.has_blocks ? ""
+                                                             : "choose the integrator blocks, ");
     throw pipeline::BlowUp(
         text("The run blew up by step {}: {}. It is kept as it was at step {}. {} the softening "
              "from {:g}.",
@@ -444,7 +496,7 @@ const pipeline::SourceKind& source_kind() {
       .snapshot_extensions = "hdf5 h5 csv",
       .trajectory_extensions = "extxyz xyz",
       .make = pipeline::make_simulation<GravitySimulation>,
-      .input_parameters = "units g",
+      .input_parameters = "units g gas periodic static_box",
       .figures_help =
           "Errors are relative. That of the energy is since the laws last changed. That of the "
           "forces is sampled each second against a direct sum. With several ranks, the imbalance "
