@@ -91,7 +91,8 @@ TEST_CASE_METHOD(CommandFixture,
   CHECK_THAT(limited.err(), ContainsSubstring("corpuscle.ckpt: cannot be written"));
   CHECK(scratch.read("corpuscle.ckpt") == saved);
 
-  CHECK(run({"run", "corpuscle.ckpt", "--steps", "5", "--dt", "100"}) == 1);
+  CHECK(run({"run", "corpuscle.ckpt", "--steps", "5", "--dt", "100", "--integrator", "leapfrog"}) ==
+        1);
   CHECK_THAT(err, ContainsSubstring("Lower dt from 100") && ContainsSubstring("corpuscle-2.ckpt"));
 }
 
@@ -99,7 +100,8 @@ TEST_CASE("In the window, a simulation runs, steps, pauses when it blows up, is 
           "[window]") {
   const Scratch folder;
   Desktop desktop(
-      folder, {"gravity", "--set", "sources.0.bodies=600", "--set", "sources.0.steps_per_frame=3"});
+      folder, {"gravity", "--set", "sources.0.bodies=600", "--set", "sources.0.steps_per_frame=3",
+               "--set", "sources.0.integrator=leapfrog"});
   desktop.until("it runs", [](Report& now) { return now["timeline"]["frame"] > 3; });
   desktop.click("simulation.play");
   const int frame = desktop.settle()["timeline"]["frame"];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/random.hpp"
+#include "gravity/blocks/block_system.hpp"
 #include "gravity/models.hpp"
 #include "support/fixtures.hpp"
 
@@ -55,6 +56,29 @@ Bodies awkward(const std::string& kind) {
     if (kind == "lattice") position = 0.05 * dvec3(ivec3(i % 25, i / 25 % 25, i / 625));
     if (kind == "cube") position = {random.uniform(), random.uniform(), random.uniform()};
   }
+  return bodies;
+}
+
+Bodies bodies_in_box(size_t count, dvec3 corner, dvec3 sides) {
+  Bodies bodies{.box =
+                    Cell{{sides.x, 0, 0, 0, sides.y, 0, 0, 0, sides.z}, glm::bvec3(true), corner}};
+  bodies.append(count, Component::stars);
+  for (size_t i = 0; i < count; ++i) {
+    Random random(7, 0, i);
+    bodies.positions[i] =
+        corner + sides * dvec3{random.uniform(), random.uniform(), random.uniform()};
+    bodies.masses[i] = (0.5 + random.uniform()) / static_cast<double>(count);
+  }
+  return bodies;
+}
+
+Bodies after_block_steps(Backend& backend, Bodies bodies, const gravity::Params& params, int steps,
+                         double dt) {
+  gravity::BlockSystem system(backend);
+  system.load(bodies);
+  system.set_params(params);
+  for (int step = 0; step < steps; ++step) system.step(dt, unwatched());
+  system.store(bodies, true);
   return bodies;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "data/states/bodies.hpp"
+#include "gravity/body_system.hpp"
 
 namespace corpuscle::test {
 
@@ -19,5 +19,12 @@ struct Errors {
 Errors errors_of(const Bodies& bodies, const std::vector<vec4>& fields, double softening);
 
 Bodies awkward(const std::string& kind);
+
+/// At rest and evenly at random in a periodic box. Their masses differ, and sum to about 1.
+Bodies bodies_in_box(size_t count, dvec3 corner, dvec3 sides);
+
+/// The bodies with their fields, after so many steps of a BlockSystem.
+Bodies after_block_steps(Backend& backend, Bodies bodies, const gravity::Params& params,
+                         int steps = 0, double dt = 0);
 
 }  // namespace corpuscle::test

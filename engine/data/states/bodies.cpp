@@ -15,6 +15,16 @@ Component component_named(std::string_view name) {
                                         : static_cast<Component>(named - component_names.begin());
 }
 
+Bodies Bodies::part(Part part) const {
+  const IndexRange own = part.of(size());
+  Bodies bodies{.box = box, .before = own.begin, .after = size() - own.end};
+  for_each_field([&](const char* /*name*/, auto field, bool /*is_of_gas*/) {
+    const auto& all = this->*field;
+    if (!all.empty()) (bodies.*field).assign(all.begin() + own.begin, all.begin() + own.end);
+  });
+  return bodies;
+}
+
 IndexRange Bodies::append(uint64_t count, Component component) {
   const IndexRange kept = wanted.among(whole_size(), count);
   if (kept.size() > max_particles - size())

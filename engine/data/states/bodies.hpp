@@ -106,6 +106,8 @@ struct Bodies {
   bool is_periodic() const { return box && box->any_periodic(); }
   bool is_gas(size_t i) const { return i < internal_energies.size() && internal_energies[i] > 0; }
   uint64_t whole_size() const { return before + size() + after; }
+  /// The fields and the box of one part of a whole system.
+  Bodies part(Part part) const;
   /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
   /// Makes room for this rank's share of `count` more bodies, and gives which of them that is.
   IndexRange append(uint64_t count, Component component);

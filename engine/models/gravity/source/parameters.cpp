@@ -106,23 +106,28 @@ const GasModel* gas_model_of(const Settings& settings) {
 }
 
 Parameters gas_parameters() {
-  return declare::group(
-      "Gas", {declare::choice("equation_of_state", "auto", {"auto", "adiabatic", "isothermal"},
-                              "Whether gas keeps its heat or its temperature. With auto it is "
-                              "adiabatic, but in the cloud and the galaxies."),
-              declare::number("gamma", 5.0 / 3, {1.0001, 3}, {1.01, 2},
-                              "The adiabatic index. The pressure is (gamma - 1) times the density "
-                              "and the internal energy."),
-              declare::number("viscosity", 1, {0, 10}, {0, 3},
-                              "The artificial viscosity's α in a shock. Its β is twice that, and "
-                              "away from shocks α decays to a twentieth."),
-              declare::number("conductivity", 1, {0, 10}, {0, 2},
-                              "The artificial conductivity, which lets gas mix across a contact."),
-              declare::choice("kernel", "cubic", {"cubic", "wendland"},
-                              "The M4 spline or Wendland's C2. Both end at two smoothing lengths."),
-              declare::number("eta", 1.2, {1, 3}, {1, 2},
-                              "The smoothing length in spacings of the particles. With 1.2, each "
-                              "has about 58 neighbours.")});
+  const Parameter law =
+      declare::choice("equation_of_state", "auto", {"auto", "adiabatic", "isothermal"},
+                      "Whether gas keeps its heat or its temperature. With auto it is adiabatic, "
+                      "except in the cloud and the galaxies.");
+  Parameters others{
+      declare::number("gamma", 5.0 / 3, {1.0001, 3}, {1.01, 2},
+                      "The adiabatic index. The pressure is (gamma - 1) times the density and the "
+                      "internal energy."),
+      declare::number("viscosity", 1, {0, 10}, {0, 3},
+                      "The artificial viscosity's α in a shock. Its β is twice that, and away from "
+                      "shocks α decays to a twentieth."),
+      declare::number(
+          "conductivity", 1, {0, 10}, {0, 2},
+          "The artificial conductivity, which lets adiabatic gas mix across a contact."),
+      declare::choice("kernel", "cubic", {"cubic", "wendland"},
+                      "The M4 spline or Wendland's C2. Both end at two smoothing lengths."),
+      declare::number("eta", 1.2, {1, 3}, {1, 2},
+                      "The smoothing length in spacings of the particles. With 1.2, each has about "
+                      "58 neighbours.")};
+  // A run chooses the law only if it has gas.
+  for (Parameter& each : others) each.only_when = {law.name, "adiabatic isothermal"};
+  return declare::group("Gas", Parameters{law} + others);
 }
 
 }  // namespace

@@ -162,7 +162,9 @@ class GravitySimulation final : public pipeline::Simulation {
         const BodySums sums = system_->sums(false);
         const double energy = kept_energy(sums);
         constexpr double most_change = 0.25;
-        if (!(std::abs(energy - clock.first_energy) <= most_change * clock.energy_scale))
+        // A periodic box may start with almost no energy of any kind, and then cluster.
+        const double scale = std::max(clock.energy_scale, std::abs(potential(sums)));
+        if (!(std::abs(energy - clock.first_energy) <= most_change * scale))
           blow_up(clock, "its energy has changed by over a quarter");
         clock.peak_energy_error =
             std::max(clock.peak_energy_error, std::abs(clock.energy_error(energy)));

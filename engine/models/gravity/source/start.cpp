@@ -20,16 +20,6 @@ size_t usual_count(const Device& device, Communicator& ranks) {
   return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
 }
 
-Bodies part_of(const Bodies& whole, Part part) {
-  const IndexRange own = part.of(whole.size());
-  Bodies bodies{.box = whole.box, .before = own.begin, .after = whole.size() - own.end};
-  Bodies::for_each_field([&](const char* /*name*/, auto field, bool /*is_of_gas*/) {
-    const auto& all = whole.*field;
-    if (!all.empty()) (bodies.*field).assign(all.begin() + own.begin, all.begin() + own.end);
-  });
-  return bodies;
-}
-
 /// With G = 1.
 Bodies make_model(const Settings& settings, const Backend& backend) {
   Communicator& ranks = backend.ranks();
@@ -40,7 +30,7 @@ Bodies make_model(const Settings& settings, const Backend& backend) {
     constexpr uint64_t bytes_a_particle = 600;
     backend.device().expect_room(count * bytes_a_particle,
                                  with_commas(count) + " particles of gas");
-    return part_of(gas->make(count, settings.number("gamma")), ranks.part());
+    return gas->make(count, settings.number("gamma")).part(ranks.part());
   }
   const auto seed = static_cast<uint64_t>(settings.integer("seed"));
   const double gas_fraction = settings.number("gas_fraction");
