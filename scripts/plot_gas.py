@@ -89,14 +89,15 @@ def radii(state: Table) -> Values:
     return np.asarray(np.linalg.norm([state[axis] for axis in "xyz"], axis=0))
 
 
-def shock_radius(blast: Table) -> float:
-    """Where the density, in shells of 200 particles, falls halfway from its peak to 1."""
+def shock_radii(blast: Table) -> Values:
+    """Where the density in shells of 200 particles peaks, and where it has fallen halfway to 1."""
     order = np.argsort(radii(blast))[: len(blast["x"]) // 200 * 200]
     radius = radii(blast)[order].reshape(-1, 200).mean(axis=1)
     density = blast["density"][order].reshape(-1, 200).mean(axis=1)
     half = (density.max() + 1) / 2
     last = np.flatnonzero(density > half)[-1]
-    return float(np.interp(half, density[[last + 1, last]], radius[[last + 1, last]]))
+    front = np.interp(half, density[[last + 1, last]], radius[[last + 1, last]])
+    return np.array([radius[density.argmax()], front])
 
 
 def draw(tube: Table, blast: Table, collapse: Table) -> Figure:
@@ -117,8 +118,8 @@ def draw(tube: Table, blast: Table, collapse: Table) -> Figure:
         label = "Total" if name == "energy" else name.split("_")[0].capitalize()
         energies.plot(collapse["time"], collapse[name], label=label)
     energies.axhline(-2 / 3 + 0.05, color="k", linewidth=1, linestyle="--", label="Exact total")
-    energies.set(xlabel="Time", ylabel="Energy", title="Evrard's collapse")
-    energies.legend(frameon=False, fontsize=8, loc="upper right")
+    energies.set(xlabel="Time", ylabel="Energy", title="Evrard's collapse", ylim=(-2.6, 2.6))
+    energies.legend(frameon=False, fontsize=8, loc="upper right", ncols=2)
     error.plot(collapse["time"], 100 * collapse["energy_error"])
     error.axhline(0, color="k", linewidth=1)
     error.set(xlabel="Time", ylabel="Change of the energy, %", title="Evrard's collapse")
@@ -129,14 +130,14 @@ def main() -> None:
     if len(sys.argv) < 4:
         sys.exit(__doc__)
     program, picture, *counts = sys.argv[1:]
-    print("Particles  Sod's plateaus  Sedov's radius  Evrard's energy")
+    print("Particles  Sod's plateaus  Sedov's peak  Sedov's front  Evrard's energy")
     for count in counts:
         tube, _ = run(program, "sod", count, 0.01, 20)
         blast, _ = run(program, "sedov", count, 0.005, 10)
         _, collapse = run(program, "evrard", count, 0.02, 150)
-        radius_error = shock_radius(blast) / SEDOV_RADIUS - 1
-        energy_error = abs(collapse["energy_error"]).max()
-        print(f"{count:>9} {plateau_error(tube):15.2%} {radius_error:15.2%} {energy_error:16.2%}")
+        peak, front = shock_radii(blast) / SEDOV_RADIUS - 1
+        energy = abs(collapse["energy_error"]).max()
+        print(f"{count:>9} {plateau_error(tube):15.2%} {peak:13.2%} {front:14.2%} {energy:16.2%}")
     draw(tube, blast, collapse).savefig(picture, dpi=100)
 
 

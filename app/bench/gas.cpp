@@ -91,38 +91,54 @@ BenchmarkResult measure_gas_steps(const Trial& trial) {
           {{"particles", trial.size}, {"growing_ms", growing_ms}}};
 }
 
-/// One unit of time of a Hernquist sphere, against the longest fixed step, among powers of two,
-/// that keeps the energy as well.
-BenchmarkResult measure_block_steps(const Trial& trial) {
-  struct Run {
-    double ms;
-    double error;
-  };
-  const auto run = [&](const char* integrator, double dt) {
-    const auto sphere = open_gravity(
-        trial,
-        {{"model", "hernquist"}, {"softening", 0.001}, {"integrator", integrator}, {"dt", dt}});
-    Progress within(&trial.progress);
-    const Stopwatch watch;
-    double error = 0;
-    // Both are judged at the same times.
-    for (int eighth = 0; eighth < 8; ++eighth) {
-      sphere->advance(std::llround(0.125 / dt), within);
-      error = std::max(error, std::abs(observed(*sphere, "energy_error")));
+struct TimedRun {
+  double ms;
+  double error;  ///< The largest of the energy, after each eighth of the time.
+};
+
+/// One unit of time.
+TimedRun run_hernquist(const Trial& trial, double softening, const char* integrator, int steps) {
+  const auto sphere = open_gravity(trial, {{"model", "hernquist"},
+                                           {"softening", softening},
+                                           {"integrator", integrator},
+                                           {"dt", 1.0 / steps}});
+  Progress within(&trial.progress);
+  const Stopwatch watch;
+  double error = 0;
+  for (int eighth = 0; eighth < 8; ++eighth) {
+    sphere->advance(steps / 8, within);
+    error = std::max(error, std::abs(observed(*sphere, "energy_error")));
+  }
+  return {watch.ms(), error};
+}
+
+/// The time in which one step for all reaches an error. It is interpolated in logarithms between
+/// the powers of two on either side.
+double fixed_step_ms(const Trial& trial, double softening, double error) {
+  constexpr int most_steps = 4096;
+  TimedRun coarse = run_hernquist(trial, softening, "leapfrog", 16);
+  for (int steps = 32; coarse.error > error && steps <= most_steps; steps *= 2) {
+    const TimedRun fine = run_hernquist(trial, softening, "leapfrog", steps);
+    if (fine.error <= error) {
+      const double share = std::log(coarse.error / error) / std::log(coarse.error / fine.error);
+      return coarse.ms * std::pow(fine.ms / coarse.ms, share);
     }
-    return Run{watch.ms(), error};
-  };
-  const Run blocks = run("blocks", 0.125);
-  double dt = 1.0 / 32;
-  Run fixed = run("leapfrog", dt);
-  while (fixed.error > blocks.error && dt > 1.0 / 4096) fixed = run("leapfrog", dt /= 2);
-  return {blocks.ms,
-          blocks.error,
+    coarse = fine;
+  }
+  return coarse.ms;
+}
+
+/// With a tenth of the usual softening, and then with the usual.
+BenchmarkResult measure_block_steps(const Trial& trial) {
+  const double usual = 0.8 / std::cbrt(trial.size);
+  const TimedRun hard = run_hernquist(trial, usual / 10, "blocks", 8);
+  const TimedRun soft = run_hernquist(trial, usual, "blocks", 8);
+  return {hard.ms,
+          hard.error,
           "largest relative error of the energy",
           {{"bodies", trial.size},
-           {"fixed_dt", dt},
-           {"fixed_ms", fixed.ms},
-           {"fixed_error", fixed.error}}};
+           {"gain", fixed_step_ms(trial, usual / 10, hard.error) / hard.ms},
+           {"usual_softening_gain", fixed_step_ms(trial, usual, soft.error) / soft.ms}}};
 }
 
 }  // namespace

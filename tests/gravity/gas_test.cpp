@@ -121,7 +121,7 @@ BACKEND_TEST_CASE("With one step for all, gas keeps its momentum and its energy"
 
 BACKEND_TEST_CASE("Sod's tube has the plateaus of the Riemann problem", "[gravity][gas]") {
   const auto backend = backend_under_test();
-  const Bodies tube = after_block_steps(*backend, gas_model("sod", 12'000),
+  const Bodies tube = after_block_steps(*backend, gas_model("sod", 8000),
                                         {.has_self_gravity = false, .has_blocks = true}, 10, 0.02);
   for (const auto& [middle, density] : {std::pair(0.067, 0.479689), std::pair(0.268, 0.229806)}) {
     glm::dvec4 sum(0);
@@ -129,9 +129,9 @@ BACKEND_TEST_CASE("Sod's tube has the plateaus of the Riemann problem", "[gravit
       if (std::abs(tube.positions[i].x - middle) < 0.05)
         sum += glm::dvec4(tube.densities[i], tube.pressures[i], tube.velocities[i].x, 1);
     }
-    CHECK_THAT(sum.x / sum.w, WithinRel(density, 0.03));
-    CHECK_THAT(sum.y / sum.w, WithinRel(0.293945, 0.03));
-    CHECK_THAT(sum.z / sum.w, WithinRel(0.841195, 0.03));
+    CHECK_THAT(sum.x / sum.w, WithinRel(density, 0.02));
+    CHECK_THAT(sum.y / sum.w, WithinRel(0.293945, 0.02));
+    CHECK_THAT(sum.z / sum.w, WithinRel(0.841195, 0.02));
   }
 }
 

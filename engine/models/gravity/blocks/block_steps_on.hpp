@@ -39,6 +39,9 @@ class BlockStepsOn final : public BlockSteps {
   explicit BlockStepsOn(Device& device) : loops_(device) {}
 
   uint32_t choose_levels(const BlockArrays& arrays, uint32_t now) override {
+    // Each change of level costs energy, so a step grows only where it then fits with room to
+    // spare.
+    constexpr double margin = 0.8;
     loops_.for_each(arrays.bodies.count, [=] CORPUSCLE_HD(size_t i) {
       if (now > 0 && arrays.is_active[i] == 0) {
         arrays.levels[i] = arrays.steps[i].level;
@@ -48,6 +51,9 @@ class BlockStepsOn final : public BlockSteps {
       if (arrays.is_gas(i)) longest = fmin(longest, double{arrays.gas.rates[i].longest_step});
       uint32_t level = now > 0 ? finest_level - lowest_bit(now) : 0;
       while (level <= finest_level && !(arrays.tick * (whole_step_ticks >> level) <= longest))
+        ++level;
+      if (now > 0 && level < arrays.steps[i].level &&
+          arrays.tick * (whole_step_ticks >> level) > margin * longest)
         ++level;
       arrays.levels[i] = level;
     });

@@ -10,14 +10,16 @@
 namespace corpuscle::gravity {
 namespace {
 
-/// The sites of so many cubic cells from a corner on. None lies on a cell's face.
-void add_lattice(std::vector<dvec3>& sites, dvec3 corner, ivec3 cells, double side) {
-  constexpr std::array basis{dvec3(1, 1, 1), dvec3(1, 3, 3), dvec3(3, 1, 3), dvec3(3, 3, 1)};
+constexpr std::array cubic_basis{dvec3(1, 1, 1), dvec3(1, 3, 3), dvec3(3, 1, 3), dvec3(3, 3, 1)};
+
+/// The sites of so many cells from a corner on. The basis is in quarters of a cell.
+void add_lattice(std::vector<dvec3>& sites, dvec3 corner, ivec3 cells, dvec3 cell,
+                 std::span<const dvec3> basis = cubic_basis) {
   for (int z = 0; z < cells.z; ++z) {
     for (int y = 0; y < cells.y; ++y) {
       for (int x = 0; x < cells.x; ++x) {
         for (const dvec3 site : basis)
-          sites.push_back(corner + side * (dvec3(x, y, z) + site / 4.0));
+          sites.push_back(corner + cell * (dvec3(x, y, z) + site / 4.0));
       }
     }
   }
@@ -49,22 +51,25 @@ std::vector<dvec3> lattice_ball(size_t count) {
   std::vector<dvec3> sites;
   // The lattice is then the same seen from either side of the origin.
   add_lattice(sites, dvec3(-half * side) + dvec3(side / 4, -side / 4, -side / 4),
-              ivec3(2 * half + 1), side);
+              ivec3(2 * half + 1), dvec3(side));
   std::erase_if(sites, [](dvec3 site) { return glm::length(site) >= 1; });
   return sites;
 }
 
-/// The box runs from -1 to 1 along x, so a second, mirrored tube starts at its ends.
+/// The box runs from -1 to 1 along x, so a second, mirrored tube starts at its ends. The lattice's
+/// close-packed rows lie along the tube. Squeezed along a cubic axis, it would keep an error of 2%.
 Bodies sod_tube(size_t count, double gamma) {
-  const double cells = static_cast<double>(count) / 36;  // in the thin gas's lattice
-  const int across = whole_number(std::cbrt(cells / 16), 3);
-  const int along = whole_number(cells / (across * across), 4);
-  const double side = 1.0 / along;
-  const dvec3 sides(2, across * side, across * side);
+  constexpr std::array basis{dvec3(1, 1, 1), dvec3(3, 3, 3)};
+  const double wanted = static_cast<double>(count) / 18;  // cells of the thin gas
+  const int wide = whole_number(std::cbrt(wanted / 32), 3);
+  const int deep = whole_number(wide / std::numbers::sqrt2, 2);
+  const ivec3 cells(whole_number(wanted / (wide * deep), 4), wide, deep);
+  const dvec3 cell = dvec3(1, 1, std::numbers::sqrt2) / static_cast<double>(cells.x);
+  const dvec3 sides = dvec3(2, 1, 1) * dvec3(cells) * cell;
   std::vector<dvec3> sites;
-  add_lattice(sites, -sides / 2.0, 2 * ivec3(along, across, across), side / 2);
+  add_lattice(sites, -sides / 2.0, 2 * cells, cell / 2.0, basis);
   const size_t dense = sites.size();
-  add_lattice(sites, {0, -sides.y / 2, -sides.z / 2}, {along, across, across}, side);
+  add_lattice(sites, {0, -sides.y / 2, -sides.z / 2}, cells, cell, basis);
   Bodies bodies = gas_at(std::move(sites), 1.125 * sides.y * sides.z, 0.1 / 0.125 / (gamma - 1));
   std::fill_n(bodies.internal_energies.begin(), dense, 1 / (gamma - 1));
   bodies.box = centred_box(sides);
@@ -76,7 +81,7 @@ Bodies sedov_blast(size_t count, double /*gamma*/) {
   constexpr double cold = 1e-5;
   const int cells = whole_number(std::cbrt(static_cast<double>(count) / 4), 4);
   std::vector<dvec3> sites;
-  add_lattice(sites, dvec3(-0.5), ivec3(cells), 1.0 / cells);
+  add_lattice(sites, dvec3(-0.5), ivec3(cells), dvec3(1.0 / cells));
   Bodies bodies = gas_at(std::move(sites), 1, cold);
   const double h = 1.2 * std::cbrt(bodies.masses[0]);
   const std::vector<double> weights = mapped(bodies.positions, [&](dvec3 site) -> double {
@@ -121,7 +126,7 @@ Bodies shear_layer(size_t count, double gamma) {
   const int across = whole_number(std::sqrt(static_cast<double>(count) / (4 * deep)), 8);
   const dvec3 sides(1, 1, static_cast<double>(deep) / across);
   std::vector<dvec3> sites;
-  add_lattice(sites, -sides / 2.0, {across, across, deep}, 1.0 / across);
+  add_lattice(sites, -sides / 2.0, {across, across, deep}, dvec3(1.0 / across));
   const auto within = [](double y) {
     return (std::tanh((y + 0.25) / edge) - std::tanh((y - 0.25) / edge)) / 2;
   };

@@ -8,8 +8,12 @@ namespace corpuscle::gravity {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
-/// The cutoff in the mesh's widest cells. With it, 99% of forces are within about 1e-3.
-constexpr double cutoff_in_cells = 6.5;
+
+/// The cutoff in the mesh's widest cells. The mesh's errors partly cancel among many bodies, and
+/// with few a wide cutoff costs little.
+double cutoff_in_cells(size_t bodies) {
+  return bodies < 10'000 ? 8 : 6;
+}
 
 double sinc(double x) {
   return x == 0 ? 1 : std::sin(x) / x;
@@ -54,7 +58,7 @@ double deconvolution(double half_phase) {
 MeshPlan::MeshPlan(const PeriodicBox& box, size_t bodies, double softening)
     : counts(mesh_counts(box.sides, bodies)), spectrum(table_size) {
   const dvec3 cell = box.sides / dvec3(counts);
-  cutoff = cutoff_in_cells * std::max({cell.x, cell.y, cell.z});
+  cutoff = cutoff_in_cells(bodies) * std::max({cell.x, cell.y, cell.z});
   const dvec3 sides = box.sides / cutoff;
   const double volume = sides.x * sides.y * sides.z;
   // Beyond this, the smooth part has nothing left that a float would hold.

@@ -60,7 +60,7 @@ Parameters start_parameters() {
       declare::automatic(declare::integer(
           "bodies", 0, {0, max_bodies}, {},
           "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
-          "CPU, or fewer if memory is short.")),
+          "CPU, or fewer if memory is short. The models evrard and cloud take 131,072 at most.")),
       declare::integer("seed", 1, {.low = 0}, {}, "Chooses the model's random numbers."),
       declare::number("mass", 1, {1e-30, 1e50}, {},
                       "The model's unit of mass: that of a sphere, or of the first disc."),

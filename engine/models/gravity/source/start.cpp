@@ -24,9 +24,14 @@ size_t usual_count(const Device& device, Communicator& ranks) {
 Bodies make_model(const Settings& settings, const Backend& backend) {
   Communicator& ranks = backend.ranks();
   const std::string& model = settings.word("model");
-  const size_t count = settings.integer("bodies") > 0 ? settings.integer("bodies")
-                                                      : usual_count(backend.device(), ranks);
-  if (const GasModel* gas = find_by(gas_models(), &GasModel::name, model)) {
+  const GasModel* gas = find_by(gas_models(), &GasModel::name, model);
+  size_t count = settings.integer("bodies");
+  if (count == 0) {
+    // Gas that collapses soon needs hundreds of steps for each frame.
+    const size_t most = gas != nullptr && gas->has_self_gravity ? 1 << 17 : 1 << 20;
+    count = std::min(usual_count(backend.device(), ranks), most);
+  }
+  if (gas != nullptr) {
     constexpr uint64_t bytes_a_particle = 600;
     backend.device().expect_room(count * bytes_a_particle,
                                  with_commas(count) + " particles of gas");
