@@ -125,7 +125,8 @@ if(CORPUSCLE_CUDA)
                                $<$<BOOL:${CORPUSCLE_LINE_INFO}>:-lineinfo> 
                                -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>)
   # A cell must round alike whether its ring was kept, repaired or built, or a resumed run would differ.
-  set_source_files_properties(cuda/tissue/providers.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+  set_source_files_properties(cuda/tissue/providers.cu cuda/tissue/vertex_system.cu
+    PROPERTIES COMPILE_OPTIONS --fmad=false)
   target_link_libraries(corpuscle_app PRIVATE corpuscle_cuda)
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_CUDA)
 endif()

@@ -14,36 +14,41 @@ namespace {
 
 constexpr int64_t warm_up_steps = 1000;
 
-/// Of 100 cells, whose forces the run found with the tessellation that it had kept and repaired.
+/// Of 100 cells, whose forces the run itself found.
 double force_error(std::span<const float> forces, const io::Checkpoint& saved,
                    const Settings& settings, Backend& backend) {
   constexpr size_t samples = 100;
   const tissue::TissueState state = tissue::resumed_tissue(saved, settings);
-  const tissue::Params params =
-      tissue::tissue_params(assigned(settings, tissue::tissue_choices(settings, 1)), state.types);
-  const auto system = backend.make<tissue::System>();
+  const tissue::Params params = tissue::tissue_params(
+      assigned(settings, tissue::tissue_choices(settings, state)), state.types);
+  std::unique_ptr<tissue::System> system = backend.make<tissue::VoronoiSystem>();
+  if (tissue::is_vertex_model(settings)) system = backend.make<tissue::VertexSystem>();
   system->set_params(params);
-  system->load(state.cells, state.box);
-  const PlainTissue plain(*system, state.box, params);
+  system->load(state.tissue);
+  const PlainTissue plain(*system, params);
 
   double squares = 0;
 #pragma omp parallel for reduction(+ : squares)
   for (size_t k = 0; k < samples; ++k) {
-    const size_t cell = k * state.cells.size() / samples;
-    squares += std::pow(
-        glm::distance(dvec2(forces[3 * cell], forces[3 * cell + 1]), plain.force(cell)), 2);
+    const size_t cell = k * state.tissue.cells.size() / samples;
+    squares +=
+        std::pow(glm::distance(dvec3(forces[3 * cell], forces[3 * cell + 1], forces[3 * cell + 2]),
+                               plain.force(cell)),
+                 2);
   }
   return std::sqrt(squares / samples);
 }
 
 /// The mean of a step, with every repair and sort. The workload is the parameters' defaults.
-BenchmarkResult measure_tissue_steps(const Trial& trial) {
+BenchmarkResult time_tissue(const Trial& trial, std::string_view model,
+                            std::vector<Assignment> values, int64_t steps) {
   const auto& [backend, input, cells, progress] = trial;
-  const pipeline::SourceKind& kind = scene::source_kind("tissue");
-  const Settings settings = assigned(Settings(kind.parameters), {{"cells", cells}});
+  const pipeline::SourceKind& kind = scene::source_kind(model);
+  values.push_back({"cells", cells});
+  const Settings settings = assigned(Settings(kind.parameters), values);
   auto simulation = pipeline::open_simulation(kind, settings, backend, ignore_warning, progress);
   simulation->advance(warm_up_steps, progress);
-  const int64_t steps = backend.device().is_host() ? 1000 : 5000;
+  if (backend.device().is_host()) steps /= 5;
   const Stopwatch watch;
   simulation->advance(steps, progress);
   const double ms = watch.ms() / static_cast<double>(steps);
@@ -57,6 +62,19 @@ BenchmarkResult measure_tissue_steps(const Trial& trial) {
           "rms error of the force, against finite differences in double",
           {{"cells", cells}, {"steps", steps}},
           peak_bytes};
+}
+
+BenchmarkResult measure_tissue_steps(const Trial& trial) {
+  return time_tissue(trial, "tissue", {}, 5000);
+}
+BenchmarkResult measure_vertex_steps(const Trial& trial) {
+  return time_tissue(trial, "vertex", {}, 5000);
+}
+BenchmarkResult measure_sheared_steps(const Trial& trial) {
+  return time_tissue(trial, "tissue", {{"shear_rate", 0.01}}, 500);
+}
+BenchmarkResult measure_solid_steps(const Trial& trial) {
+  return time_tissue(trial, "tissue", {{"dimensions", "3"}}, 100);
 }
 
 BenchmarkResult measure_frames(const Trial& trial) {
@@ -84,7 +102,12 @@ std::vector<Benchmark> tissue_benchmarks() {
   return with_sizes({{"tissue-1k", true, measure_tissue_steps, 1 << 10},
                      {"tissue-16k", true, measure_tissue_steps, 1 << 14},
                      {"tissue-1m", false, measure_tissue_steps, 1 << 20},
-                     {"tissue-frame", false, measure_frames, 1 << 20}},
+                     {"tissue-frame", false, measure_frames, 1 << 20},
+                     {"vertex-16k", true, measure_vertex_steps, 1 << 14},
+                     {"vertex-1m", false, measure_vertex_steps, 1 << 20},
+                     {"sheared-1m", false, measure_sheared_steps, 1 << 20},
+                     {"tissue3d-1k", true, measure_solid_steps, 1 << 10},
+                     {"tissue3d-1m", false, measure_solid_steps, 1 << 20}},
                     "tissue", {1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22});
 }
 

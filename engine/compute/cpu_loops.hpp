@@ -39,7 +39,12 @@ class CpuLoops {
   /// The same for a body that works in a kilobyte or two of its own.
   template <class Body>
   void for_each_with_room(size_t count, const Body& body, const Progress& progress) {
-    for_each_slowly(count, body, progress);
+    constexpr size_t piece = 32;
+#pragma omp parallel for schedule(dynamic) if (count > 4 * piece)
+    for (size_t begin = 0; begin < count; begin += piece) {
+      if (!progress.cancelled()) run_range(body, begin, std::min(begin + piece, count));
+    }
+    progress.check();
   }
 
   /// Adds to a histogram of up to 8,192 bins what `body(i, Tally)` counts.

@@ -42,6 +42,10 @@ struct Rings {
   Array<Spot> spots;
   Array<Ring> rings;
   Array<uint32_t> neighbours;
+  /// For cells that are not the Voronoi cells of these points, the rings list these in place of
+  /// neighbours. They are measured from each cell's point.
+  Array<vec2> corners;
+  double spacing = 0;  ///< About the width of a cell.
 };
 
 }  // namespace corpuscle

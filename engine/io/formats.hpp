@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/states/monolayer.hpp"
+#include "data/states/cell_centres.hpp"
 #include "io/nbody/body_files.hpp"
 #include "io/trajectory.hpp"
 
@@ -29,7 +29,7 @@ struct Format {
   std::shared_ptr<const Topology> (*read_topology)(const InputFile&) = nullptr;
   Grid (*read_map)(const InputFile&, const Warn&) = nullptr;
   Bodies (*read_bodies)(const InputFile&, const Warn&, BodyRequest) = nullptr;
-  Monolayer (*read_cells)(const InputFile&, const Warn&) = nullptr;
+  CellCentres (*read_cells)(const InputFile&, const Warn&) = nullptr;
 };
 
 std::span<const Format> formats();

@@ -10,23 +10,30 @@
 
 namespace corpuscle::neighbours {
 
-class ConvexCell {
+/// With labels, it knows which cut made each face.
+template <bool HasLabels>
+class Polyhedron {
  public:
+  static constexpr int label_bits = 10;
+  static constexpr uint32_t cube_label = (1 << label_bits) - 1;  ///< Any other is lower.
+
   /// Room for so many corners. Each has four twins, of which the last is scratch.
   template <int Capacity>
   struct Room {
     vec3 corners[Capacity];
     uint16_t twins[4 * Capacity];
+    uint32_t labels[HasLabels ? Capacity : 1];  ///< of the faces of each corner's three half-edges
   };
 
   template <int Capacity>
-  CORPUSCLE_HD explicit ConvexCell(Room<Capacity>& room)
-      : corners_(room.corners), twins_(room.twins), capacity_(Capacity) {}
+  CORPUSCLE_HD explicit Polyhedron(Room<Capacity>& room)
+      : corners_(room.corners), twins_(room.twins), labels_(room.labels), capacity_(Capacity) {}
 
   CORPUSCLE_HD void start_as_cube(float half_side) {
     for (int c = 0; c < 8; ++c) {
       corners_[c] = half_side * (2.0F * vec3(c & 1, c >> 1 & 1, c >> 2) - 1.0F);
       twins_[4 * c + 3] = kept;
+      if constexpr (HasLabels) labels_[c] = UINT32_MAX;
       // Every other corner is a mirror image, whose edges turn the other way.
       const bool is_mirrored = (0x96 >> c & 1) != 0;
       for (int axis = 0; axis < 3; ++axis) {
@@ -52,7 +59,7 @@ class ConvexCell {
 
   /// Keeps what has `normal` · x <= `level`, and the corners that pass that by under `slack`. Gives
   /// whether it cut any off.
-  CORPUSCLE_HD bool cut(vec3 normal, float level, float slack) {
+  CORPUSCLE_HD bool cut(vec3 normal, float level, float slack, uint32_t label = 0) {
     int lost = none;  // a list in falling order, through the scratch entries
     for (int c = 0; c < count_; ++c) {
       if (!(glm::dot(normal, corners_[c]) - level > slack)) continue;
@@ -75,6 +82,9 @@ class ConvexCell {
         const float room = glm::max(level - glm::dot(normal, inner), 0.0F);
         corners_[count_] = inner + room / (room + beyond) * (outer - inner);
         twins_[4 * count_ + 3] = kept;
+        if constexpr (HasLabels)
+          labels_[count_] =
+              label_of(4 * c + k) | label_of(back) << label_bits | label << 2 * label_bits;
         link(back, 4 * count_++);
       }
     }
@@ -89,6 +99,7 @@ class ConvexCell {
       lost = twins_[4 * hole + 3];
       if (hole == --count_) continue;
       corners_[hole] = corners_[count_];
+      if constexpr (HasLabels) labels_[hole] = labels_[count_];
       twins_[4 * hole + 3] = kept;
       for (int k = 0; k < 3; ++k) link(4 * hole + k, twins_[4 * count_ + k]);
     }
@@ -112,17 +123,30 @@ class ConvexCell {
     }
   }
 
-  /// Calls `visit(from, to)` for each edge of a face, anticlockwise as seen from outside.
+  /// Calls `visit(from, to, edge)` for each half-edge of a face, anticlockwise as seen from
+  /// outside.
   template <class Visit>
-  CORPUSCLE_HD void for_each_edge(int face, Visit visit) const {
+  CORPUSCLE_HD void for_each_half_edge(int face, Visit visit) const {
     int edge = face;
     vec3 from = corner(face / 4);
     do {
-      edge = next(edge);
-      const vec3 to = corner(edge / 4);
-      visit(from, to);
+      const int after = next(edge);
+      const vec3 to = corner(after / 4);
+      visit(from, to, edge);
       from = to;
+      edge = after;
     } while (edge != face);
+  }
+  /// The same with `visit(from, to)`.
+  template <class Visit>
+  CORPUSCLE_HD void for_each_edge(int face, Visit visit) const {
+    for_each_half_edge(face, [&](vec3 from, vec3 to, int) { visit(from, to); });
+  }
+
+  CORPUSCLE_HD int twin(int edge) const { return twins_[edge]; }
+  /// That of a half-edge's face.
+  CORPUSCLE_HD uint32_t label_of(int edge) const {
+    return labels_[edge / 4] >> label_bits * (edge & 3) & cube_label;
   }
 
  private:
@@ -140,9 +164,12 @@ class ConvexCell {
 
   vec3* corners_;
   uint16_t* twins_;
+  uint32_t* labels_;
   int capacity_;
   int count_ = 0;
   bool has_overflowed_ = false;
 };
+
+using ConvexCell = Polyhedron<false>;
 
 }  // namespace corpuscle::neighbours

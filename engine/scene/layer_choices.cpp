@@ -30,6 +30,7 @@ std::vector<LayerChoice> surface_choices(const pipeline::LayerKind* kind) {
 std::string_view suitable_names(const pipeline::Source& source) {
   const Frame& frame = *source.first();
   if (frame.grid && frame.count() == 0) return "map";
+  if (pipeline::is_solid_tissue(frame)) return "polyhedra spheres arrows trails cell";
   if (source.units().matter == pipeline::Matter::cells) return "voronoi spheres arrows trails cell";
   if (!molecule::has_elements(*frame.topology) && source.units().matter == pipeline::Matter::bodies)
     return frame.count() <= pipeline::few_bodies ? "spheres trails labels arrows measure"

@@ -37,6 +37,9 @@ CORPUSCLE_DECLARE_METHOD(render)
   const pipeline::SourceKind& source_kind(); \
   }
 CORPUSCLE_MODELS(CORPUSCLE_DECLARE_MODEL)
+namespace tissue {
+const pipeline::SourceKind& vertex_source_kind();
+}
 
 #define CORPUSCLE_DECLARE_MODIFIER(name)                \
   namespace analysis {                                  \

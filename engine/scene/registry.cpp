@@ -32,8 +32,8 @@ const Kind& find_kind(std::span<const Kind* const> kinds, std::string_view name,
 std::span<const pipeline::SourceKind* const> source_kinds() {
 #define CORPUSCLE_KIND(name) &name::source_kind(),
   static const std::array kinds{&pipeline::file_source_kind(),
-                                CORPUSCLE_MODELS(CORPUSCLE_KIND) & pipeline::imd_source_kind(),
-                                &pipeline::supplied_source_kind()};
+                                CORPUSCLE_MODELS(CORPUSCLE_KIND) & tissue::vertex_source_kind(),
+                                &pipeline::imd_source_kind(), &pipeline::supplied_source_kind()};
   return kinds;
 }
 

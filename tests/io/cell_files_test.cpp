@@ -13,10 +13,10 @@ namespace corpuscle::test {
 namespace {
 
 struct CellFiles {
-  Monolayer read(const std::string& name, std::string_view content) {
+  CellCentres read(const std::string& name, std::string_view content) {
     return read_path(scratch.write(name, content));
   }
-  Monolayer read_path(const std::string& path) {
+  CellCentres read_path(const std::string& path) {
     return io::read_cells(
         path, "auto", [&](const std::string& warning) { said += warning; }, Progress());
   }
@@ -35,28 +35,29 @@ struct CellFiles {
 
 TEST_CASE_METHOD(CellFiles, "A table of cells reads the same however a spreadsheet saved it",
                  "[io]") {
-  const Monolayer monolayer =
+  const CellCentres centres =
       read("a.csv",
            GENERATE("x,y,type,pinned,heading\n1.5,2,0,0,0\n3,4.25,1,1,3.141592653589793\n",
                     "\xEF\xBB\xBFMy cells;;;;\r\n\r\nType;X (µm);Y (µm);Pinned;Heading "
                     "(deg)\r\n0;1,5;2;FALSE;0\r\n;;;;\r\n1;3;4,25;TRUE;180\r\n",
                     "\"Centroid X\"\t\"Centroid Y\"\tCell "
                     "type\tpinned\theading\r1.5\t2\t0\tno\t0\r3\t4.25\t1\tyes\t3.141592653589793"));
-  CHECK(monolayer.positions == std::vector<dvec2>{{1.5, 2}, {3, 4.25}});
-  CHECK(monolayer.columns.at("type") == std::vector{0.0, 1.0});
-  CHECK(monolayer.columns.at("pinned") == std::vector{0.0, 1.0});
-  CHECK_THAT(monolayer.columns.at("heading")[1], WithinRel(std::numbers::pi));
+  CHECK(centres.positions == std::vector<dvec3>{{1.5, 2, 0}, {3, 4.25, 0}});
+  CHECK(centres.columns.at("type") == std::vector{0.0, 1.0});
+  CHECK(centres.columns.at("pinned") == std::vector{0.0, 1.0});
+  CHECK_THAT(centres.columns.at("heading")[1], WithinRel(std::numbers::pi));
 }
 
 TEST_CASE_METHOD(CellFiles, "Bad cells are refused by name", "[io]") {
-  CHECK(read("a.txt", "1 2\n3 4\n").positions[1] == dvec2(3, 4));
+  CHECK(read("a.txt", "1 2\n3 4\n").positions[1] == dvec3(3, 4, 0));
   CHECK_THROWS_WITH(read("a.csv", "1,2,0\n3,4,1\n"), ContainsSubstring("what its 3 columns are"));
   CHECK_THROWS_WITH(read("a.csv", "x,y,area0\n1,2,1\n3,4,-1\n"),
                     ContainsSubstring("area0 of cell 1") && ContainsSubstring("negative"));
   CHECK_THROWS_WITH(read("a.csv", "x,y,type\n1,2,0.5\n"), ContainsSubstring("whole number"));
-  CHECK_THROWS_WITH(read("a.csv", "x,y,z\n1,2,0\n3,4,1\n"), ContainsSubstring("flat"));
+  CHECK_THROWS_WITH(open(scratch.write("a.csv", "x,y,z\n1,2,0\n3,4,1\n")),
+                    ContainsSubstring("flat"));
   CHECK_THROWS_WITH(read("a.csv", "id,x,y\n7,1,2\n7,3,4\n"), ContainsSubstring("the id 7"));
-  CHECK_THROWS_WITH(read("a.xyz", "1\nLattice=\"4 0 0 1 4 0 0 0 1\"\nX 0 0 0\n"),
+  CHECK_THROWS_WITH(read("a.xyz", "1\nLattice=\"4 1 0 0 4 0 0 0 1\"\nX 0 0 0\n"),
                     ContainsSubstring("rectangular"));
   CHECK_THROWS_WITH(read("a.pdb", peptide_pdb), ContainsSubstring("holds no cells"));
 
@@ -76,7 +77,7 @@ TEST_CASE_METHOD(
     "[io]") {
   std::string table = "x,y,colour\n";
   for (int i = 0; i < 48; ++i) table += text("{},{},red\n", 100 + 20 * (i % 8), -50 + 20 * (i / 8));
-  const auto tissue = open(scratch.write("a.csv", table));
+  const auto tissue = open(scratch.write("a.csv", table), {{"edges", "confluent"}});
   CHECK_THAT(said, ContainsSubstring("160 by 120") && ContainsSubstring("'colour' is not used"));
   CHECK_THAT(reading(*tissue, "shape_index"), WithinAbs(4, 1e-5));
   CHECK_THAT(reading(*tissue, "potential_energy"), WithinRel(48 * 4.0 * 4.0, 1e-4));
@@ -137,9 +138,9 @@ TEST_CASE_METHOD(CellFiles, "A file of cellGPU's plays and starts a run, whateve
   CHECK((frames[1].time == 2 && frames[1].positions.host()[1] == vec3(3.5, 4.5, 0) &&
          frames[1].cell->edges[1].y == 5));
   CHECK(frames[1].column("velo")->values.host()[3] == -0.1F);
-  const Monolayer monolayer = read_path(path);
-  CHECK((monolayer.box == dvec2(4, 5) && monolayer.columns.at("type") == std::vector{1.0, 2.0}));
-  CHECK(monolayer.columns.at("heading") == std::vector{std::numbers::pi / 2, std::numbers::pi});
+  const CellCentres centres = read_path(path);
+  CHECK((centres.box == dvec3(4, 5, 0) && centres.columns.at("type") == std::vector{1.0, 2.0}));
+  CHECK(centres.columns.at("heading") == std::vector{std::numbers::pi / 2, std::numbers::pi});
 }
 
 }  // namespace corpuscle::test

@@ -114,7 +114,7 @@ TEST_CASE("Damaged cells are refused by name, or have a value each in every colu
   const auto [name, whole] = GENERATE(table<std::string, std::string>(
       {{"a.csv", "x;y;type;area0\n1,5;2;0;1\n3;4,25;1;0,9\n"}, {"a.extxyz", pair_xyz}}));
   try_damaged_file(name, whole, [](const std::string& path) {
-    const Monolayer sheet = io::read_cells(path, "auto", ignore_warning, Progress());
+    const CellCentres sheet = io::read_cells(path, "auto", ignore_warning, Progress());
     REQUIRE(are_finite(sheet.positions));
     for (const auto& column : sheet.columns)
       REQUIRE(column.second.size() == sheet.positions.size());

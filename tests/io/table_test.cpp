@@ -14,7 +14,7 @@ struct Tables {
   Bodies bodies(std::string_view content) {
     return io::read_bodies(scratch.write("a.csv", content), "auto", warn, Progress());
   }
-  Monolayer cells(std::string_view content) {
+  CellCentres cells(std::string_view content) {
     return io::read_cells(scratch.write("a.csv", content), "auto", warn, Progress());
   }
   std::vector<Bodies> shown(std::string_view content) {
@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Tables, "The exports of image analysis give the same cells, sho
       "  x y\na 1.5 2\nb 3 4.25\n", "The cells of run 3\n1.5 2\n3 4.25\n",
       "x,y,z, \n1.5,2,,1\n3,4.25,,2\n", "0,1\n1.5,2.0\n3.0,4.25\n");
   INFO(content);
-  CHECK(cells(content).positions == std::vector<dvec2>{{1.5, 2}, {3, 4.25}});
+  CHECK(cells(content).positions == std::vector<dvec3>{{1.5, 2, 0}, {3, 4.25, 0}});
   CHECK(shown(content).back().positions == std::vector<dvec3>{{1.5, 2, 0}, {3, 4.25, 0}});
 }
 

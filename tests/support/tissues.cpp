@@ -5,6 +5,7 @@
 
 #include "app/bench/plain.hpp"
 #include "scene/registry.hpp"
+#include "tissue/source/parameters.hpp"
 
 namespace corpuscle::test {
 
@@ -22,7 +23,7 @@ void TissueFixture::load(const std::vector<dvec2>& points, dvec2 sides) {
   }
   clock = {.next_id = std::ssize(cells)};
   system->set_params(params);
-  system->load(cells, box);
+  system->load({cells, {dvec3(box, 0)}});
 }
 
 void TissueFixture::advance(int64_t steps) {
@@ -34,9 +35,9 @@ void TissueFixture::check_invariants() {
   CAPTURE(clock.step);
   REQUIRE_THAT(system->sums().area, WithinRel(box.x * box.y, 1e-6));
   REQUIRE(system->unshared_corners() == 0);
-  const auto fresh = backend->make<tissue::System>();
+  const auto fresh = backend->make<tissue::DelaunaySystem>();
   fresh->set_params(params);
-  fresh->load(system->cells(), box);
+  fresh->load(system->contents());
   const Rings kept = system->rings();
   REQUIRE(std::ranges::equal(kept.neighbours.host(), fresh->rings().neighbours.host()));
   REQUIRE(system->sums().energy == fresh->sums().energy);
@@ -56,7 +57,7 @@ void TissueFixture::check_invariants() {
 }
 
 void TissueFixture::check_polygons(double tolerance) {
-  const app::PlainTissue plain(*system, box, params);
+  const app::PlainTissue plain(*system, params);
   const std::vector<tissue::CellReport> reports = system->reports();
   const Rings rings = system->rings();
   double energy = 0;
@@ -75,13 +76,28 @@ void TissueFixture::check_polygons(double tolerance) {
 }
 
 void TissueFixture::check_forces(size_t stride) {
-  const app::PlainTissue plain(*system, box, params);
+  const app::PlainTissue plain(*system, params);
   const std::vector<tissue::CellReport> reports = system->reports();
   for (size_t cell = 0; cell < reports.size(); cell += stride) {
-    const dvec2 exact = plain.force(cell);
+    const dvec3 exact = plain.force(cell);
     CAPTURE(cell, clock.step, exact.x, exact.y);
-    REQUIRE(glm::distance(dvec2(reports[cell].force), exact) < 5e-5 * (1 + glm::length(exact)));
+    REQUIRE(glm::distance(dvec3(reports[cell].force), exact) < 5e-5 * (1 + glm::length(exact)));
   }
+}
+
+void TissueFixture::load_run(std::string_view model, const std::vector<Assignment>& values,
+                             int64_t steps) {
+  const pipeline::SourceKind& kind = scene::source_kind(model);
+  const Settings settings = assigned(Settings(kind.parameters), values);
+  const auto run = open_run(kind, *backend, values);
+  test::advance(*run, steps);
+  const tissue::TissueState state = tissue::resumed_tissue(run->checkpoint(), settings);
+  params = tissue::tissue_params(assigned(settings, run->choices()), state.types);
+  clock = state.history.clock;
+  system = backend->make<tissue::VoronoiSystem>();
+  if (model == "vertex") system = backend->make<tissue::VertexSystem>();
+  system->set_params(params);
+  system->load(state.tissue);
 }
 
 std::vector<dvec2> scattered(size_t count, dvec2 box, unsigned seed) {

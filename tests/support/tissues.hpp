@@ -9,6 +9,8 @@ namespace corpuscle::test {
 struct TissueFixture {
   /// With a shape index of 3.8, a speed of 0.1, and types in turn.
   void load(const std::vector<dvec2>& points, dvec2 sides);
+  /// Takes the state of a run after some steps, into a VoronoiSystem or a VertexSystem.
+  void load_run(std::string_view model, const std::vector<Assignment>& values, int64_t steps);
   void advance(int64_t steps);
   /// Areas fill the box, corners are shared, and the rings are those that a fresh build gives.
   void check_invariants();
@@ -18,7 +20,7 @@ struct TissueFixture {
   void check_forces(size_t stride = 1);
 
   std::unique_ptr<Backend> backend = backend_under_test();
-  std::unique_ptr<tissue::System> system = backend->make<tissue::System>();
+  std::unique_ptr<tissue::System> system = backend->make<tissue::DelaunaySystem>();
   tissue::Params params;
   tissue::TissueClock clock;
   dvec2 box{0};

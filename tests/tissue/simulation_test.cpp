@@ -46,12 +46,12 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "A flock's travel is unwrapped, and is a
                          "[tissue]") {
   params = {.ka = 0, .kp = 0, .v0 = {2}, .dt = 0.1, .dr = 0};
   load(scattered(100, dvec2(10), 1), dvec2(10));
-  std::vector<tissue::CellState> cells = system->cells();
+  std::vector<tissue::CellState> cells = system->contents().cells;
   for (tissue::CellState& cell : cells) cell.heading = std::atan2(4.0F, 3.0F);
-  system->load(cells, box);
+  system->load({cells, {dvec3(box, 0)}});
   advance(200);
   const tissue::TissueSums sums = system->sums();
-  CHECK(glm::distance(sums.travel / 100.0, dvec2(24, 32)) < 1e-4);
+  CHECK(glm::distance(sums.travel / 100.0, dvec3(24, 32, 0)) < 1e-4);
   CHECK_THAT(sums.travel_squared / 100, WithinRel(1600, 1e-5));
   CHECK(clock.gained_neighbours == 0);
 }
@@ -63,12 +63,12 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other cou
   for (int i = 0; i < 64; ++i) points.emplace_back(i % 8 + 0.5 * (i / 8 % 2), i / 8);
   params = {.ka = 0, .kp = 0, .dt = 0.13, .dr = 0};
   load(points, dvec2(8));
-  std::vector<tissue::CellState> cells = system->cells();
+  std::vector<tissue::CellState> cells = system->contents().cells;
   for (tissue::CellState& cell : cells) {
     cell.heading = 0;
     cell.v0 = cell.id < 8 ? 1 : 0;
   }
-  system->load(cells, box);
+  system->load({cells, {dvec3(box, 0)}});
   advance(23);
   // It passes three cells on each of its two sides.
   CHECK(clock.gained_neighbours == 2 * (3 * 2 * 8));

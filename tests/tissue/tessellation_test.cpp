@@ -38,10 +38,10 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
   params = {.types = 2, .tensions = {0.02, 0.2, 0.2, -0.05}, .v0 = {0, 0}, .dt = 1e-4};
   load(points, dvec2(15));
   REQUIRE(system->reports().back().shape.neighbours > 16);
-  const app::PlainTissue plain(*system, box, params);
+  const app::PlainTissue plain(*system, params);
   advance(1);
   check_invariants();
-  const std::vector<tissue::CellState> cells = system->cells();
+  const std::vector<tissue::CellState> cells = system->contents().cells;
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     const dvec2 velocity = dvec2(cells[cell].travel) * box * 0x1p-32 / params.dt;
     const dvec2 exact = plain.force(cell);
@@ -55,12 +55,12 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
                          "[tissue]") {
   const bool is_square = GENERATE(true, false);
   const dvec2 sides = GENERATE(dvec2(0), dvec2(11.3, 12.9));
-  const Monolayer monolayer =
-      tissue::make_monolayer({.points = is_square ? tissue::MonolayerPlan::Points::square
-                                                  : tissue::MonolayerPlan::Points::hexagonal,
-                              .cells = 144,
-                              .box = sides});
-  load(monolayer.positions, monolayer.box);
+  const CellCentres centres =
+      tissue::make_cell_centres({.points = is_square ? tissue::TissuePlan::Points::square
+                                                     : tissue::TissuePlan::Points::hexagonal,
+                                 .cells = 144,
+                                 .box = dvec3(sides, 0)});
+  load({centres.positions.begin(), centres.positions.end()}, centres.box);
   check_invariants();
   check_polygons();
   for (const tissue::CellReport& report : system->reports()) {
@@ -71,7 +71,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
                    WithinAbs(is_square ? 4 : std::sqrt(8 * std::sqrt(3)), 1e-5));
   }
   if (sides == dvec2(0) && !is_square)
-    CHECK_THAT(glm::length(system->sums().psi6), WithinRel(monolayer.positions.size(), 1e-5));
+    CHECK_THAT(glm::length(system->sums().psi6), WithinRel(centres.positions.size(), 1e-5));
   for (int round = 0; round < 10; ++round) {
     advance(3);
     check_invariants();
@@ -113,7 +113,7 @@ BACKEND_TEST_CASE_METHOD(
   advance(1);
   check_invariants();
   CHECK(clock.limited_moves >= 2);
-  for (const tissue::CellState& cell : system->cells())
+  for (const tissue::CellState& cell : system->contents().cells)
     REQUIRE(glm::length(dvec2(cell.travel) * box * 0x1p-32) < 0.5);
 }
 

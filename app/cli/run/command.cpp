@@ -25,8 +25,10 @@ Parameters simulation_flags() {
     const pipeline::SourceKind* kind = &scene::source_kind(name);
     for (Parameter each : kind->parameters) {
       if (!is_flag(each)) continue;
-      each.help = text("{}: {}", kind->simulation->title, each.help);
       auto* other = find_by(flags, &Parameter::name, each.name);
+      if (other != nullptr && other->help.find(each.help) != std::string::npos)
+        continue;  // as the models of tissue share most
+      each.help = text("{}: {}", kind->simulation->title, each.help);
       if (other == nullptr) {
         flags.push_back(each);
         continue;
@@ -56,8 +58,16 @@ std::pair<const pipeline::SourceKind*, Settings> choose(const Invocation& invoca
   const pipeline::SourceKind& kind = scene::source_kind(edit->kind);
   const Settings stated = assigned(Settings(kind.parameters), edit->values);
   std::vector<Assignment> flags;
+  for (const pipeline::GatheredTable& table : kind.simulation->tables) {
+    const std::string& needed = table.needs.name;
+    if (invocation.flag(table.name) != nullptr && !needed.empty() &&
+        invocation.flag(needed) == nullptr && stated[needed] == stated.parameter(needed).initial)
+      flags.push_back(table.needs);
+  }
   for (const Assignment& each : invocation.given) {
-    if (is_one_of(each.name, output_flag_names) || is_one_of(each.name, "steps sweep")) continue;
+    if (is_one_of(each.name, output_flag_names) || is_one_of(each.name, "steps sweep") ||
+        find_by(kind.simulation->tables, &pipeline::GatheredTable::name, each.name) != nullptr)
+      continue;
     if (!stated.has(each.name))
       throw UsageError(text("{} is no flag of {}.", Parameter{each.name}.flag(), kind.name));
     const Parameter& parameter = stated.parameter(each.name);
@@ -111,7 +121,7 @@ Parameters output_flags() {
     return declare::with(Control::integer, std::move(name), std::move(initial), std::move(help),
                          {.allowed = {.low = 1}});
   };
-  return {
+  Parameters flags{
       steps("every", "",
             "Save the state at every multiple of this step: all in one trajectory, or each "
             "under a name like NAME_000100.hdf5."),
@@ -119,8 +129,15 @@ Parameters output_flags() {
       steps("log_every", int64_t{1}, "The steps between rows of the log."),
       declare::text("checkpoint", "",
                     "Where to save a checkpoint (.ckpt) at the end, or when the run is stopped."),
-      steps("checkpoint_every", "", "Also save the checkpoint at every multiple of this step."),
-      declare::text("rdf", "", "Where to save the mean g(r) of molecular dynamics (.csv).")};
+      steps("checkpoint_every", "", "Also save the checkpoint at every multiple of this step.")};
+  for (const std::string& name : scene::simulation_names()) {
+    for (const pipeline::GatheredTable& table : scene::source_kind(name).simulation->tables) {
+      if (find_by(flags, &Parameter::name, table.name) == nullptr)
+        flags.push_back(
+            declare::text(table.name, "", text("Where to save {} (.csv).", table.help)));
+    }
+  }
+  return flags;
 }
 
 /// Throws if the flags disagree.
@@ -134,17 +151,25 @@ jobs::RunPlan plan_of(const Invocation& invocation, const pipeline::SimulationKi
   };
   const auto word = [&](const char* flag) { return invocation.word(flag).value_or(""); };
   const auto steps = [&](const char* flag) { return parse_integer(word(flag)); };
-  const std::pair<const char*, std::string> tables[] = {
-      {"-o", invocation.output}, {"--log", word("log")}, {"--rdf", word("rdf")}};
-  for (const auto& [a, b] : {std::pair(0, 1), {0, 2}, {1, 2}}) {
-    if (io::is_same_path(tables[a].second, tables[b].second))
-      throw UsageError(text("{} and {} need different files.", tables[a].first, tables[b].first));
+  std::map<std::string, std::string> tables;
+  std::vector<std::pair<std::string, std::string>> paths{{"-o", invocation.output},
+                                                         {"--log", word("log")}};
+  for (const pipeline::GatheredTable& table : kind.tables) {
+    if (const std::string path = word(table.name.c_str()); !path.empty())
+      paths.emplace_back("--" + table.name, tables[table.name] = file("", path, "csv", ""));
+  }
+  for (size_t second = 1; second < paths.size(); ++second) {
+    for (size_t first = 0; first < second; ++first) {
+      if (io::is_same_path(paths[first].second, paths[second].second))
+        throw UsageError(
+            text("{} and {} need different files.", paths[first].first, paths[second].first));
+    }
   }
   return {file("-o", invocation.output, kind.trajectory_extensions + " " + kind.snapshot_extensions,
                "every"),
           file("--log", word("log"), "csv", "log_every"),
           file("--checkpoint", word("checkpoint"), io::checkpoint_extension, "checkpoint_every"),
-          file("--rdf", word("rdf"), "csv", ""),
+          tables,
           steps("every").value_or(0),
           steps("log_every").value_or(1),
           steps("checkpoint_every").value_or(0)};
@@ -195,7 +220,11 @@ Json run(const Invocation& invocation) {
       invocation,
       [&](const Invocation& one) {
         const auto [kind, settings] = choose(one, unwatched());
-        jobs::RunOutputs::check(plan_of(one, *kind->simulation), *kind, settings);
+        const jobs::RunPlan plan = plan_of(one, *kind->simulation);
+        if (!plan.tables.empty())
+          throw UsageError(
+              text("--{} cannot be used with this sweep.", plan.tables.begin()->first));
+        jobs::RunOutputs::check(plan, *kind, settings);
         for (const std::string& input : settings.words("input"))
           io::spare_input(input, invocation.output);
       },

@@ -8,8 +8,7 @@
 namespace corpuscle::app {
 
 /// The flags of `run` that name its files and their intervals. A sweep takes only the log's.
-constexpr std::string_view output_flag_names =
-    "every log log_every checkpoint checkpoint_every rdf";
+constexpr std::string_view output_flag_names = "every log log_every checkpoint checkpoint_every";
 
 Parameter sweep_flag();
 

@@ -49,9 +49,15 @@ void draw_saving(PanelContext& context, Layout& layout, const scene::SourceItem&
           item.run->with_simulation(
               [&](pipeline::Simulation& simulation) { simulation.write(file); });
         });
-  if (!log.curve.title.empty()) {
-    offer("curve", "csv", "The plot that is not against time.",
-          [curve = log.curve](io::OutputFile& file) { curve.write_csv(file); });
+  for (const pipeline::GatheredTable& table : kind.tables) {
+    const std::string& needed = table.needs.name;
+    if (!needed.empty() && item.settings[needed] == item.settings.parameter(needed).initial)
+      continue;
+    offer(table.name.c_str(), "csv", text("Save {}.", table.help).c_str(),
+          [item, name = table.name](io::OutputFile& file) {
+            item.run->with_simulation(
+                [&](pipeline::Simulation& simulation) { simulation.write_table(name, file); });
+          });
   }
   offer("log", "csv", "The values in the plots, and the settings that changed.",
         [log](io::OutputFile& file) { log.write_csv(file); });

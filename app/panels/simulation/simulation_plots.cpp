@@ -34,7 +34,12 @@ void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const 
   ImGui::BeginGroup();
   ImGui::TextDisabled("%s", title.c_str());
   std::vector<size_t> shown;
-  std::string help = text("{} against {}", title, log.latest[1].name);
+  const std::string& against = find_by(log.latest, &pipeline::Observable::plot, title)->against;
+  const size_t x = against.empty() ? 1
+                                   : find_by(log.latest, &pipeline::Observable::name, against) -
+                                         log.latest.data();
+  shows_times = shows_times || x != 1;
+  std::string help = text("{} against {}", title, log.latest[x].name);
   for (size_t i = 0; i < log.latest.size(); ++i) {
     if (log.latest[i].plot != title) continue;
     ImGui::SameLine(0, em(0.4F));
@@ -44,12 +49,12 @@ void draw_plot(PanelContext& context, const pipeline::SimulationLog& log, const 
     shown.push_back(i);
   }
   if (begin_plain_plot(title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()})) {
-    ImPlot::SetupAxes(shows_times ? abscissa.c_str() : nullptr, nullptr,
+    ImPlot::SetupAxes(shows_times ? (x == 1 ? abscissa : against).c_str() : nullptr, nullptr,
                       ImPlotAxisFlags_AutoFit | (shows_times ? 0 : ImPlotAxisFlags_NoTickLabels));
     const Range range = range_to_show(log, shown);
     ImPlot::SetupAxisLimits(ImAxis_Y1, range.low, range.high, ImPlotCond_Always);
     for (size_t k = 0; k < shown.size(); ++k) {
-      plot_line(log.latest[shown[k]].name.c_str(), log.history[1], log.history[shown[k]],
+      plot_line(log.latest[shown[k]].name.c_str(), log.history[x], log.history[shown[k]],
                 colours[k % std::size(colours)]);
     }
     ImPlot::EndPlot();
@@ -92,10 +97,14 @@ void draw_plots(PanelContext& context, const pipeline::SimulationLog& log,
   size[axis] = (size[axis] + spacing) /
                    static_cast<float>(titles.size() + (log.curve.title.empty() ? 0 : 1)) -
                spacing;
+  const auto last_against_time =
+      std::find_if(titles.rbegin(), titles.rend(), [&](const std::string& title) {
+        return find_by(log.latest, &pipeline::Observable::plot, title)->against.empty();
+      });
   // In a column, they share the last one's times.
   const bool is_aligned = in_a_column && ImPlot::BeginAlignedPlots("plots");
   for (const std::string& title : titles) {
-    draw_plot(context, log, title, abscissa, size, !in_a_column || title == titles.back());
+    draw_plot(context, log, title, abscissa, size, !in_a_column || title == *last_against_time);
     if (!in_a_column) ImGui::SameLine();
   }
   if (is_aligned) ImPlot::EndAlignedPlots();

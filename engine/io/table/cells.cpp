@@ -16,7 +16,8 @@ double value_of(const Row& row, const std::string& property, size_t column) {
   const std::string word = property == "pinned" ? lower_case(row.text(column)) : "";
   if (is_one_of(word, "true t yes false f no")) return is_one_of(word, "true t yes") ? 1 : 0;
   const table::Heading& heading = row.table.heading(column);
-  const std::string title = property == "heading" ? lower_case(heading.title + heading.unit) : "";
+  const std::string title =
+      is_one_of(property, "heading elevation") ? lower_case(heading.title + heading.unit) : "";
   const bool in_degrees =
       title.find("deg") != std::string::npos || title.find("°") != std::string::npos;
   return row.number(column) * (in_degrees ? std::numbers::pi / 180 : 1);
@@ -44,7 +45,7 @@ bool has_repeats(std::vector<int64_t> ids) {
 
 }  // namespace
 
-Monolayer read_table_cells(const InputFile& file, const Warn& warn) {
+CellCentres read_table_cells(const InputFile& file, const Warn& warn) {
   Table table(file, warn);
   if (table.frame_sizes().empty())
     fail("{}: it has no rows of cells, under names such as: x y type.", file.name());
@@ -59,35 +60,32 @@ Monolayer read_table_cells(const InputFile& file, const Warn& warn) {
   const auto time = table.take_time();
   std::map<std::string, size_t> properties;
   for (const char* keys : {"type celltype class classification phenotype", "area0 a0", "perimeter0",
-                           "v0", "heading", "pinned"}) {
+                           "volume0", "surface0", "v0", "heading", "elevation", "pinned"}) {
     if (const auto column = table.take(keys)) properties[split(keys, ' ')[0]] = *column;
   }
+  if (const auto column = table.take("cellradius")) properties["cell_radius"] = *column;
   std::optional<size_t> worded_type;
   if (properties.contains("type") && table.summary(properties["type"]).has_text)
     worded_type = properties.extract("type").mapped();
 
-  Monolayer monolayer;
+  CellCentres centres;
   TextColumn words;
-  double height = 0;
   table.for_each_row([&](const Row& row) {
     if (worded_type) words.push_back(type_word(row.text(*worded_type)));
     if (row.frame + 1 != table.frame_sizes().size()) return;
-    if (monolayer.positions.empty()) height = row.number_or_zero(axes[2]);
-    if (row.number_or_zero(axes[2]) != height)
-      fail("{}: a tissue is flat, but cells 0 and {} differ in z.", file.name(),
-           monolayer.positions.size());
-    monolayer.positions.emplace_back(row.number_or_zero(axes[0]), row.number_or_zero(axes[1]));
-    monolayer.time = row.number_or_zero(time);
-    if (id) monolayer.ids.push_back(row.integer(*id));
-    if (worded_type) monolayer.columns["type"].push_back(words.codes().back());
+    centres.positions.emplace_back(row.number_or_zero(axes[0]), row.number_or_zero(axes[1]),
+                                   row.number_or_zero(axes[2]));
+    centres.time = row.number_or_zero(time);
+    if (id) centres.ids.push_back(row.integer(*id));
+    if (worded_type) centres.columns["type"].push_back(words.codes().back());
     for (const auto& [name, column] : properties)
-      monolayer.columns[name].push_back(value_of(row, name, column));
+      centres.columns[name].push_back(value_of(row, name, column));
   });
-  if (id && !is_one_of(table.heading(*id).key, "id ids") && has_repeats(monolayer.ids))
-    monolayer.ids.clear();
+  if (id && !is_one_of(table.heading(*id).key, "id ids") && has_repeats(centres.ids))
+    centres.ids.clear();
   if (worded_type) report_types(words, file.name(), warn);
   table.warn_of_rest();
-  return monolayer;
+  return centres;
 }
 
 }  // namespace corpuscle::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/strings.hpp"
 #include "io/formats.hpp"
 
 namespace corpuscle::io {
@@ -16,8 +17,8 @@ void check_column(const std::string& path, const std::string& name,
                        : name == "pinned" && value != 0 && value != 1 ? "be 0 or 1"
                        : name == "type" && (value < 0 || value != std::floor(value))
                            ? "be a whole number from 0"
-                       : name != "heading" && value < 0 ? "not be negative"
-                                                        : nullptr;
+                       : !is_one_of(name, "heading elevation") && value < 0 ? "not be negative"
+                                                                            : nullptr;
     if (rule != nullptr)
       fail("{}: the {} of cell {}, counted from 0, is {}. It must {}.", path, name, i, value, rule);
   }
@@ -25,8 +26,8 @@ void check_column(const std::string& path, const std::string& name,
 
 }  // namespace
 
-Monolayer read_cells(const std::string& path, std::string_view format, const Warn& warn,
-                     const Progress& progress) {
+CellCentres read_cells(const std::string& path, std::string_view format, const Warn& warn,
+                       const Progress& progress) {
   const InputFile file(path, progress);
   const Format& chosen = choose_format(path, format);
   if (chosen.read_cells == nullptr) {
@@ -35,21 +36,21 @@ Monolayer read_cells(const std::string& path, std::string_view format, const War
         "cellGPU's.",
         path, chosen.name);
   }
-  Monolayer monolayer = chosen.read_cells(file, warn);
-  if (monolayer.positions.empty()) fail("{}: it has no cells.", path);
-  for (size_t i = 0; i < monolayer.positions.size(); ++i) {
-    if (!(glm::length(monolayer.positions[i]) < 1e15))
+  CellCentres centres = chosen.read_cells(file, warn);
+  if (centres.positions.empty()) fail("{}: it has no cells.", path);
+  for (size_t i = 0; i < centres.positions.size(); ++i) {
+    if (!(glm::length(centres.positions[i]) < 1e15))
       fail("{}: the position of cell {}, counted from 0, is not a number under 1e15.", path, i);
   }
-  for (const auto& [name, values] : monolayer.columns) check_column(path, name, values);
-  std::vector<int64_t> ids = monolayer.ids;
+  for (const auto& [name, values] : centres.columns) check_column(path, name, values);
+  std::vector<int64_t> ids = centres.ids;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
     fail("{}: two cells have the id {}. Give the cells of one moment.", path, *twice);
   }
   if (!ids.empty() && ids.back() > INT64_MAX / 2)
     fail("{}: the id {} leaves no room for those of daughters.", path, ids.back());
-  return monolayer;
+  return centres;
 }
 
 }  // namespace corpuscle::io

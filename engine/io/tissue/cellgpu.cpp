@@ -35,7 +35,7 @@ size_t count_frames(const std::string& path) {
 }
 
 struct Record {
-  Monolayer monolayer;
+  CellCentres centres;
   std::vector<double> velocities;
 };
 
@@ -55,11 +55,13 @@ Record read_record(const std::string& path, size_t frame) {
     const std::vector<double> box = row("boxMatrix", 4);
     if (!(box[0] > 0) || !(box[3] > 0) || box[1] != 0 || box[2] != 0)
       fail("{}: in frame {}, its box is not a rectangle.", path, frame);
-    Record record{{.box = {box[0], box[3]}, .time = file.exist("time") ? row("time", 1)[0] : 0}};
+    Record record{{.box = {box[0], box[3], 0},
+                   .is_periodic = {true, true, false},
+                   .time = file.exist("time") ? row("time", 1)[0] : 0}};
     const std::vector<double> positions = row("position", 2 * count);
     for (size_t i = 0; i < count; ++i)
-      record.monolayer.positions.emplace_back(positions[2 * i], positions[2 * i + 1]);
-    if (file.exist("type")) record.monolayer.columns["type"] = row("type", count);
+      record.centres.positions.emplace_back(positions[2 * i], positions[2 * i + 1], 0);
+    if (file.exist("type")) record.centres.columns["type"] = row("type", count);
     if (file.exist("velocity")) record.velocities = row("velocity", 2 * count);
     return record;
   });
@@ -70,7 +72,7 @@ class CellGpu final : public Trajectory {
   explicit CellGpu(const Opening& opening) : Trajectory(opening) {
     stated_frames_ = count_frames(name());
     if (stated_frames_ == 0) return;
-    const Monolayer first = read_record(name(), 0).monolayer;
+    const CellCentres first = read_record(name(), 0).centres;
     const size_t count = first.positions.size();
     spacing_ = std::sqrt(first.box.x * first.box.y / static_cast<double>(count));
     topology_ = molecule::make_topology(
@@ -81,14 +83,13 @@ class CellGpu final : public Trajectory {
 
  private:
   Frame decode(Place /*place*/, size_t index) const override {
-    const auto [monolayer, velocities] = read_record(name(), index);
+    const auto [centres, velocities] = read_record(name(), index);
     Frame frame{.topology = topology_,
                 .step = static_cast<int64_t>(index),
-                .time = monolayer.time,
-                .cell = Cell::flat(monolayer.box, spacing_)};
-    frame.positions =
-        Array(mapped(monolayer.positions, [](dvec2 place) { return vec3(place, 0); }));
-    for (const auto& [key, values] : monolayer.columns)
+                .time = centres.time,
+                .cell = Cell::flat(centres.box, spacing_)};
+    frame.positions = Array(mapped(centres.positions, [](dvec3 place) { return vec3(place); }));
+    for (const auto& [key, values] : centres.columns)
       frame.columns[key] = number_column({values.begin(), values.end()});
     std::vector<float> velo(velocities.size() / 2 * 3);
     for (size_t i = 0; i < velocities.size(); ++i)
@@ -111,20 +112,19 @@ std::unique_ptr<Trajectory> open_cellgpu(const Opening& opening) {
   return std::make_unique<CellGpu>(opening);
 }
 
-Monolayer read_cellgpu_cells(const InputFile& file, const Warn& warn) {
+CellCentres read_cellgpu_cells(const InputFile& file, const Warn& warn) {
   const size_t frames = count_frames(file.name());
   if (frames == 0) return {};
   if (frames > 1) warn(text("{}: the last of its {} frames is taken.", file.name(), frames));
-  auto [monolayer, velocities] = read_record(file.name(), frames - 1);
+  auto [centres, velocities] = read_record(file.name(), frames - 1);
   // Its self-propelled cells store v0 times their heading there.
   std::vector<double> headings;
   for (size_t i = 0; i < velocities.size() && (velocities[i] != 0 || velocities[i + 1] != 0);
        i += 2) {
     headings.push_back(std::atan2(velocities[i + 1], velocities[i]));
   }
-  if (headings.size() == monolayer.positions.size())
-    monolayer.columns["heading"] = std::move(headings);
-  return std::move(monolayer);
+  if (headings.size() == centres.positions.size()) centres.columns["heading"] = std::move(headings);
+  return std::move(centres);
 }
 
 }  // namespace corpuscle::io

@@ -46,7 +46,9 @@ void spare_start(const Settings& settings, const std::optional<FileStamp>& start
 void RunOutputs::check(const RunPlan& plan, const pipeline::SourceKind& kind,
                        const Settings& settings) {
   const auto start = note_in<FileStamp>(resumed_notes(settings), input_note());
-  for (const std::string& path : {plan.output, plan.log, plan.checkpoint, plan.curve}) {
+  std::vector paths{plan.output, plan.log, plan.checkpoint};
+  for (const auto& [name, path] : plan.tables) paths.push_back(path);
+  for (const std::string& path : paths) {
     if (path.empty()) continue;
     const io::OutputFile can_be_written(path);
     spare_start(settings, start, path);
@@ -66,8 +68,6 @@ RunOutputs::RunOutputs(RunPlan plan, pipeline::Simulation& simulation,
       say_(std::move(say)),
       first_step_(simulation.step()),
       notes_(resumed_notes(settings)) {
-  if (!plan_.curve.empty() && simulation.curve().title.empty())
-    throw UsageError(text("--rdf is no flag of {}.", kind.name));
   const io::Checkpoint* resumed = notes_.path.empty() ? nullptr : &notes_;
   std::error_code absent;
   const bool advances_checkpoint =
@@ -79,7 +79,7 @@ RunOutputs::RunOutputs(RunPlan plan, pipeline::Simulation& simulation,
     changes = pipeline::setting_changes(
         assigned(Settings(kind.parameters), io::edit_from_text(notes_.settings).values), stated,
         first_step_);
-    own_files_.insert(plan_.curve);
+    for (const auto& [name, path] : plan_.tables) own_files_.insert(path);
     if (advances_checkpoint) own_files_.insert(plan_.checkpoint);
   }
   // Every refusal comes before any file is changed.
@@ -88,7 +88,8 @@ RunOutputs::RunOutputs(RunPlan plan, pipeline::Simulation& simulation,
     states_ = (is_trajectory(plan_.output, kind) ? run_trajectory : run_series)(
         plan_.output, simulation, resumed);
   std::vector<std::string> paths = states_ ? states_->earlier_files() : std::vector{plan_.output};
-  paths.insert(paths.end(), {plan_.checkpoint, plan_.curve, plan_.log});
+  paths.insert(paths.end(), {plan_.checkpoint, plan_.log});
+  for (const auto& [name, path] : plan_.tables) paths.push_back(path);
   backups_.emplace(paths, resumed != nullptr && !advances_checkpoint);
   if (log_) log_->open(*backups_, changes);
   if (states_) states_->open(*backups_);
@@ -153,10 +154,11 @@ void RunOutputs::save_progress() {
   if (!plan_.checkpoint.empty() && checkpoint_step_ != simulation_.step() &&
       save_checkpoint_as(plan_.checkpoint))
     checkpoint_step_ = simulation_.step();
-  if (!plan_.curve.empty())
+  for (const auto& table : plan_.tables) {
     attempt([&] {
-      save(plan_.curve, [&](io::OutputFile& file) { simulation_.curve().write_csv(file); });
+      save(table.second, [&](io::OutputFile& file) { simulation_.write_table(table.first, file); });
     });
+  }
 }
 
 void RunOutputs::write_due(std::span<const pipeline::Observables> passed) {

@@ -83,8 +83,8 @@ struct RunPlan {
   std::string output;
   std::string log;
   std::string checkpoint;
-  std::string curve;
-  int64_t every = 0;  ///< With 0, only the last state is saved.
+  std::map<std::string, std::string> tables;  ///< The paths of gathered tables, by their names.
+  int64_t every = 0;                          ///< With 0, only the last state is saved.
   int64_t log_every = 1;
   int64_t checkpoint_every = 0;
 };

@@ -6,7 +6,7 @@
 
 namespace corpuscle::tissue {
 
-void check_box(dvec2 box, size_t cells) {
+void check_box(const TissueBox& box, size_t cells) {
   if (cells > max_cells)
     throw BadCells(text("there are {} cells, and the limit is {}.", with_commas(cells),
                         with_commas(max_cells)));
@@ -14,16 +14,27 @@ void check_box(dvec2 box, size_t cells) {
     throw BadCells(
         text("there are too few cells for the box: {} cannot each have six others as neighbours.",
              cells));
-  const double area = box.x * box.y / static_cast<double>(cells);
-  if (!(area > 1e-10) || area >= 1e10) {
+  const double size = box.size() / static_cast<double>(cells);
+  if (!(size > 1e-10) || size >= 1e10) {
     throw BadCells(
-        text("a cell's mean area is {:g}. Use a unit of length in which it is from 1e-10 to 1e10.",
-             area));
+        text("a cell's mean {} is {:g}. Use a unit of length in which it is from 1e-10 to 1e10.",
+             box.is_flat() ? "area" : "volume", size));
   }
-  if (std::max(box.x, box.y) > 1e5 * std::min(box.x, box.y)) {
-    throw BadCells(
-        text("one side of the box of {:g} by {:g} is over 100,000 times the other.", box.x, box.y));
+  const dvec3 sides(box.sides.x, box.sides.y, box.is_flat() ? box.sides.y : box.sides.z);
+  const double longest = std::max({sides.x, sides.y, sides.z});
+  const double shortest = std::min({sides.x, sides.y, sides.z});
+  if (const uint64_t most = box.is_flat() ? 100'000 : 1000;
+      longest > static_cast<double>(most) * shortest) {
+    throw BadCells(text("one side of the box is {:g}, which is over {} times another of {:g}.",
+                        longest, with_commas(most), shortest));
   }
+}
+
+void refuse_step(const MoveLimits& limits, std::string_view points, float longest_move) {
+  throw StepTooLarge(limits.is_not_finite != 0
+                         ? "a move is no longer finite"
+                         : text("over a tenth of the {} would move more than {:.2g} in one step",
+                                points, longest_move));
 }
 
 void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other, dvec2 box,

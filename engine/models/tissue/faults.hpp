@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "tissue/cell_laws.hpp"
 #include "tissue/delaunay.hpp"
 
 namespace corpuscle::tissue {
@@ -23,7 +24,10 @@ class StepTooLarge : public Error {
 };
 
 /// Throws BadCells unless a box of this size can hold so many cells.
-void check_box(dvec2 box, size_t cells);
+void check_box(const TissueBox& box, size_t cells);
+/// Throws StepTooLarge. `points` names what moves.
+[[noreturn]] void refuse_step(const MoveLimits& limits, std::string_view points,
+                              float longest_move);
 /// Throws BadCells, for cells of these ranks.
 [[noreturn]] void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other,
                                dvec2 box, size_t cells);

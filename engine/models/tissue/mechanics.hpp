@@ -20,6 +20,40 @@ struct alignas(8) Stress {
   float perimeter;
 };
 
+/// The slopes of a cell's energy against each strain of the space around it. They are its stress
+/// times its area.
+struct Virial {
+  vec3 normal{0};
+  vec3 shear{0};  ///< xy, xz and yz
+
+  /// `slope` is that of the energy against the far end of `arm`.
+  CORPUSCLE_HD void add(vec3 arm, vec3 slope) {
+    normal += arm * slope;
+    shear += vec3(slope.x * arm.y, slope.x * arm.z, slope.y * arm.z);
+  }
+};
+
+/// The slope of a convex cell's energy against the outward move of one side, for each length of
+/// the corner where it meets another. The normals have a length of 1. No sine of the angle
+/// between them counts as less than `least_sine`.
+template <class Vector>
+CORPUSCLE_HD inline float corner_slope(Vector normal, float tension, Vector other_normal,
+                                       float other_tension, float least_sine = 1e-9F) {
+  const float apart = glm::dot(normal - other_normal, normal - other_normal);
+  const float together = glm::dot(normal + other_normal, normal + other_normal);
+  return (tension * apart + 2 * (other_tension - tension)) *
+         inverse_root(fmaxf(apart * together, 4 * least_sine * least_sine));
+}
+
+/// What one end of a polygon's side adds to the slope of its energy against the neighbour's point.
+/// The end lies so far anticlockwise `along` the side. `area_slope` is negated at the first end.
+CORPUSCLE_HD inline vec2 side_end_slope(vec2 normal, float inverse_distance, float along,
+                                        float area_slope, float corner) {
+  const vec2 tangent(-normal.y, normal.x);
+  return 0.5F * (area_slope * along + corner) * normal -
+         along * inverse_distance * (0.5F * area_slope * along + corner) * tangent;
+}
+
 /// What one corner adds to the force on its cell. The tensions are those of the edges that cross p,
 /// q and the chord.
 CORPUSCLE_HD inline vec2 corner_force(const Corner& corner, Stress own, Stress at_p, Stress at_q,

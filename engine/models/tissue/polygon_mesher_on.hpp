@@ -33,6 +33,7 @@ class PolygonMesherOn final : public PolygonMesher {
               const PolygonStyle& style) override {
     const RingView view = view_ = view_of(rings, device_);
     box_ = rings.box;
+    given_corners_ = rings.corners.empty() ? nullptr : rings.corners.on(device_).data();
     particles_ = particles;
     style_ = style;
     if (particles.count == 0) return {0, 0};
@@ -64,6 +65,7 @@ class PolygonMesherOn final : public PolygonMesher {
     const uint32_t* ends = ends_.data();
     const uint32_t corners = corners_;
     const float longest_arrow = longest_arrow_;
+    const vec2* given = given_corners_;
     loops_.for_each(particles.count, [=] CORPUSCLE_HD(size_t i) {
       const uint32_t cell = particles.indices[i];
       const uint32_t count = view.rings[cell].count;
@@ -77,12 +79,15 @@ class PolygonMesherOn final : public PolygonMesher {
       const uint32_t first = ends[i] - count + i;
       vertices[first] = vertex(vec2(0), colour, PolygonVertex::centre);
       uint32_t k = 0;
-      view.for_each_corner(cell, [&](const Corner& corner) {
-        vertices[first + 1 + k] = vertex(corner.point, colour, PolygonVertex::rim);
+      const auto add_corner = [&](vec2 point) {
+        vertices[first + 1 + k] = vertex(point, colour, PolygonVertex::rim);
         triangles[ends[i] - count + k] = {first, first + 1 + k,
                                           first + 1 + (k + 1 < count ? k + 1 : 0)};
         ++k;
-      });
+      };
+      if (given == nullptr)
+        view.for_each_corner(cell, [&](const Corner& corner) { add_corner(corner.point); });
+      while (k < count) add_corner(given[view.rings[cell].first + k]);
       if (style.arrows == nullptr) return;
 
       vec2 along = style.arrow_scale * arrow_of(style, cell);
@@ -125,6 +130,7 @@ class PolygonMesherOn final : public PolygonMesher {
   Buffer<Spot> spots_{device_};
   Buffer<uint32_t> ends_{device_};
   RingView view_{};
+  const vec2* given_corners_ = nullptr;
   dvec2 box_{0};
   ParticleView particles_;
   PolygonStyle style_;

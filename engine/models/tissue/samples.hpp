@@ -1,16 +1,44 @@
-// What steps note of each cell on their way, and its sums, from which a tissue's observables come.
+// What the steps of a DelaunaySystem note of each cell on their way, from which its log comes.
 #pragma once
 
-#include "tissue/system.hpp"
+#include "tissue/survey.hpp"
 
 namespace corpuscle::tissue {
+
+/// Of a cell whose rings are Delaunay's. It also measures its shape.
+CORPUSCLE_HD inline CellLoad load_on(const RingView& view, const Mechanics& mechanics,
+                                     uint32_t cell, CellShape& shape) {
+  const Stress own = mechanics.stresses[cell];
+  CellLoad load;
+  shape = CellShape(view, cell, [&](const Corner& corner) {
+    const auto add = [&](const Arm& arm, const Arm& other, float sign) {
+      const float along = arm.along(corner.point);
+      const float tension = mechanics.tension(cell, arm.cell) / 2;
+      const vec2 normal = arm.vector() * arm.inverse_length;
+      const float slope =
+          corner_slope(normal, own.perimeter + tension, other.vector() * other.inverse_length,
+                       own.perimeter + mechanics.tension(cell, other.cell) / 2);
+      load.virial.add(
+          vec3(arm.vector(), 0),
+          vec3(side_end_slope(normal, arm.inverse_length, along, sign * own.area, slope), 0));
+      load.edge_energy += tension * sign * along;
+      if (mechanics.types > 1 && mechanics.traits[arm.cell].type != mechanics.traits[cell].type)
+        load.border += sign * along / 2;
+    };
+    add(corner.p, corner.q, 1);
+    add(corner.q, corner.p, -1);
+  });
+  return load;
+}
 
 struct alignas(16) CellSample {
   Outline outline;
   vec2 psi6;
   Spot spot;
   float force;
-  float edge_energy;  ///< Half of its edges' energy, as its border is half their length.
+  float edge_energy;
+  vec3 virial;  ///< xx, yy and xy
+  float heading;
 };
 
 /// The counts of a run of steps so far.
@@ -30,83 +58,41 @@ struct SampleRows {
   uint32_t most = 0;
 
   CORPUSCLE_HD void take(size_t place, const RingView& view, const Mechanics& mechanics,
-                         uint32_t cell, vec2 force) const {
-    float edge_energy = 0;
-    float border = 0;
-    const CellShape shape(view, cell, [&](const Corner& corner) {
-      if (borders == nullptr && mechanics.tensions == nullptr) return;
-      const auto add = [&](const Arm& arm, float share) {
-        const float length = share * arm.along(corner.point);
-        edge_energy += mechanics.tension(cell, arm.cell) * length;
-        if (mechanics.traits[arm.cell].type != mechanics.traits[cell].type) border += length;
-      };
-      add(corner.p, 0.5F);
-      add(corner.q, -0.5F);
-    });
-    samples[place] = {shape.outline, shape.psi6, view.spots[cell], glm::length(force), edge_energy};
-    if (borders != nullptr) borders[place] = border;
-  }
-};
-
-/// What the parameters make of a cell's own targets.
-struct TraitRules {
-  const float* by_type;  ///< area0, p0 and v0 for each type, which are negative for a cell's own
-  size_t types;
-  bool is_active;
-  float ramp;
-  float ramp_p0;
-
-  CORPUSCLE_HD CellTraits of(const CellState& cell) const {
-    const vec3 given(by_type[cell.type], by_type[types + cell.type],
-                     by_type[2 * types + cell.type]);
-    const float area0 = given.x < 0 ? cell.area0 : given.x;
-    const float perimeter0 = given.y < 0 ? cell.perimeter0 : given.y * sqrtf(area0);
-    const float v0 = given.z < 0 ? cell.v0 : given.z;
-    return {area0, (1 - ramp) * perimeter0 + ramp * ramp_p0 * sqrtf(area0), is_active ? v0 : 0,
-            cell.type, cell.is_pinned || cell.is_held};
+                         uint32_t cell, vec2 force, float heading) const {
+    CellShape shape;
+    const CellLoad load = load_on(view, mechanics, cell, shape);
+    samples[place] = {shape.outline,    shape.psi6,
+                      view.spots[cell], glm::length(force),
+                      load.edge_energy, {vec2(load.virial.normal), load.virial.shear.x},
+                      heading};
+    if (borders != nullptr) borders[place] = load.border;
   }
 };
 
 /// The cells may be older than the samples, if none has since gone half way across the box.
 template <class Loops>
 void sum_samples(Loops& loops, const SampleRows& rows, uint32_t taken,
-                 std::span<const CellState> all, const TraitRules& rules, dvec2 box, double ka,
-                 double kp, TissueSums* results) {
+                 std::span<const CellState> all, const CellLaws& laws, TissueSums* results) {
   const CellState* cells = all.data();
   const size_t count = all.size();
+  const ShearedTorus torus(laws.box);
   loops.reduce_rows(
       results, taken, count, TissueSums(),
       [=] CORPUSCLE_HD(uint32_t row, size_t i) {
-        const CellState cell = cells[i];
         const CellSample sample = rows.samples[row * count + i];
-        const CellTraits traits = rules.of(cell);
-        const Outline outline = sample.outline;
-        const double stretch = outline.area - traits.area0;
-        const double excess = outline.perimeter - traits.perimeter0;
-        TissueSums sums{ka * stretch * stretch + kp * excess * excess + sample.edge_energy,
-                        outline.area,
-                        outline.perimeter / sqrtf(outline.area),
-                        traits.area0 > 0 ? traits.perimeter0 / sqrtf(traits.area0) : 0,
-                        rows.borders == nullptr ? 0 : rows.borders[row * count + i],
-                        sample.psi6,
-                        glm::length(sample.psi6)};
-        if (traits.is_fixed != 0) return sums;
-        const Offset moved = between(cell.spot, sample.spot);
-        sums.free_cells = 1;
-        sums.travel = dvec2(cell.travel + glm::vec<2, int64_t>(moved.x, moved.y)) * box * 0x1p-32;
-        sums.travel_squared = glm::dot(sums.travel, sums.travel);
-        sums.v0_squared = traits.v0 * traits.v0;
-        sums.largest_force = sample.force;
-        return sums;
+        CellState cell = cells[i];
+        cell.move_to({sample.spot.x, sample.spot.y, 0}, torus);
+        cell.heading = sample.heading;
+        CellReport report{laws.traits_of(cell)};
+        report.shape.outline = sample.outline;
+        report.shape.psi6 = sample.psi6;
+        report.load = {{{vec2(sample.virial), 0}, {sample.virial.z, 0, 0}},
+                       sample.edge_energy,
+                       rows.borders == nullptr ? 0 : rows.borders[row * count + i]};
+        report.force = {sample.force, 0, 0};
+        return sums_of(cell, report, laws);
       },
-      [] CORPUSCLE_HD(const TissueSums& a, const TissueSums& b) {
-        return TissueSums{a.energy + b.energy,           a.area + b.area,
-                          a.shape_index + b.shape_index, a.p0 + b.p0,
-                          a.border + b.border,           a.psi6 + b.psi6,
-                          a.local_psi6 + b.local_psi6,   a.free_cells + b.free_cells,
-                          a.travel + b.travel,           a.travel_squared + b.travel_squared,
-                          a.v0_squared + b.v0_squared,   fmax(a.largest_force, b.largest_force)};
-      });
+      std::plus<>());
 }
 
 }  // namespace corpuscle::tissue

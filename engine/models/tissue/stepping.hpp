@@ -5,33 +5,21 @@
 // repair of every cell in a triangle that it gained or lost. So they always agree.
 #pragma once
 
-#include "compute/random.hpp"
 #include "tissue/cell_batch.hpp"
 #include "tissue/delaunay.hpp"
 #include "tissue/samples.hpp"
 
 namespace corpuscle::tissue {
 
-struct Motion {
-  float dt;
-  float mobility;
-  float turning;   ///< the spread of a heading's change in a step
-  float jostling;  ///< The spread of a Brownian move along each axis.
-  uint64_t seed;
-  /// If it is given, the move of each rank, in place of all the above.
-  const vec2* moves;
-};
-
 /// How a run of steps went. It starts as zeros.
 struct StepOutcome {
   TessellationFault fault;
   uint32_t steps;
   uint32_t sampled_rows;
-  uint32_t is_not_finite;
+  MoveLimits limits;
   uint32_t is_too_large;
   uint32_t has_strayed;  ///< a cell is too far from its bin for another step
   uint32_t is_nearly_full;
-  uint32_t limited_moves;
   uint32_t gained_neighbours;
   /// Of the cells that await repair. Each round reads one, adds to the next and clears the third.
   uint32_t queued[3];
@@ -50,6 +38,7 @@ struct Steps {
   RingMaker maker;
   Mechanics mechanics;
   Motion motion;
+  const vec3* given_moves;  ///< If they are given, the move of each rank, in place of that motion.
   StepOutcome* outcome;
   uint32_t count;
   uint32_t nearly_full;
@@ -81,18 +70,19 @@ struct Steps {
         const Own own{mechanics.traits[cell], ids[cell], homes[cell], headings[cell]};
         const vec2 force = find_force();
         if (samples)
-          rows.take(size_t{row} * count + maker.ranks[cell], view, mechanics, cell, force);
+          rows.take(size_t{row} * count + maker.ranks[cell], view, mechanics, cell, force,
+                    own.heading);
         if (moves) next[cell] = moved(view, cell, own, first_step + done, force);
       });
       row += samples ? 1 : 0;
       if (!moves) break;
       view.spots = next;
       const uint32_t stamp = first_stamp + done++;
-      if (outcome->is_not_finite != 0 || outcome->limited_moves - limited > 4 + count / 10) {
+      if (outcome->limits.shows_too_large(limited, count)) {
         if (thread_grid.leads()) outcome->is_too_large = 1;
         break;
       }
-      limited = outcome->limited_moves;
+      limited = outcome->limits.limited;
       stops = outcome->has_strayed != 0;
 
       test_all(thread_grid, view, {*this, round, stamp});
@@ -160,12 +150,12 @@ struct Steps {
 #ifdef __CUDA_ARCH__
     thread_grid.for_each(count, [&](uint32_t cell) {
       fetch_next_ring(thread_grid, view, cell);
-      body(cell, [&] { return motion.moves == nullptr ? mechanics.force(view, cell) : vec2(0); });
+      body(cell, [&] { return given_moves == nullptr ? mechanics.force(view, cell) : vec2(0); });
     });
 #else
     for_each_batch(thread_grid, [&](CellBatch batch) {
       const auto forces =
-          motion.moves == nullptr ? batch.forces(view, mechanics) : CellBatch::Each<vec2>{};
+          given_moves == nullptr ? batch.forces(view, mechanics) : CellBatch::Each<vec2>{};
       for (uint32_t k = 0; k < batch.count; ++k) body(batch.first + k, [&] { return forces[k]; });
     });
 #endif
@@ -191,26 +181,18 @@ struct Steps {
   CORPUSCLE_HD Spot moved(const RingView& view, uint32_t cell, const Own& own, int64_t step,
                           vec2 force) const {
     vec2 move(0);
-    if (motion.moves != nullptr) {
-      move = motion.moves[maker.ranks[cell]];
+    if (given_moves != nullptr) {
+      move = vec2(given_moves[maker.ranks[cell]]);
     } else {
       const vec2 noise = Random(motion.seed, step, own.id).normals();
       const float heading = own.heading;
       move = motion.dt *
                  (motion.mobility * force + own.traits.v0 * vec2(cosf(heading), sinf(heading))) +
              motion.jostling * noise;
-      constexpr float full_turn = 6.2831853F;
-      const float turned = heading + motion.turning * noise.x;
-      headings[cell] = turned - full_turn * rintf(turned * (1 / full_turn));
+      headings[cell] = Motion::wrapped(heading + motion.turning * noise.x);
     }
     if (own.traits.is_fixed != 0) return view.spots[cell];
-    if (const float squared = glm::dot(move, move); !(squared <= longest_move * longest_move)) {
-      const bool is_finite = squared < FLT_MAX;
-      add_atomically(outcome->limited_moves, 1);
-      if (!is_finite) exchange_atomically(outcome->is_not_finite, 1);
-      move = is_finite ? move * (longest_move * inverse_root(squared)) : vec2(0);
-    }
-    const Spot spot = view.torus.moved(view.spots[cell], move);
+    const Spot spot = view.torus.moved(view.spots[cell], outcome->limits.apply(move, longest_move));
     const vec2 stray = glm::abs(view.torus.vector(between(own.home, spot)));
     if (stray.x > furthest_stray || stray.y > furthest_stray)
       exchange_atomically(outcome->has_strayed, 1);

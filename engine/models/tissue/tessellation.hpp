@@ -38,7 +38,7 @@ class Tessellation {
   /// `spot_of(rank)` runs in the back end. Throws BadCells.
   template <class SpotOf>
   void build(size_t count, dvec2 box, SpotOf spot_of) {
-    check_box(box, count);
+    check_box({dvec3(box, 0)}, count);
     box_ = box;
     count_ = count;
     const double spacing = std::sqrt(box.x * box.y / static_cast<double>(count));
@@ -113,8 +113,13 @@ class Tessellation {
         neighbours[first + k] = ranks[from.neighbours[ring.first + k]];
     });
     loops_.finish("listing neighbours");
-    return {box_, dvec3(0), Array(std::move(spot_buffer)), Array(std::move(ring_buffer)),
-            Array(std::move(neighbour_buffer))};
+    return {box_,
+            dvec3(0),
+            Array(std::move(spot_buffer)),
+            Array(std::move(ring_buffer)),
+            Array(std::move(neighbour_buffer)),
+            {},
+            bins_.spacing};
   }
 
   RingView view() const { return {Torus(box_), spots_.data(), rings_.data(), neighbours_.data()}; }

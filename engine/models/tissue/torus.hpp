@@ -248,6 +248,11 @@ struct Outline {
   }
 };
 
+/// What a shape index is a multiple of: the root of an area, or a volume to the power of 2/3.
+CORPUSCLE_HD inline float perimeter_scale(float area, bool is_flat) {
+  return is_flat ? sqrtf(area) : cbrtf(area) * cbrtf(area);
+}
+
 /// The measures of a cell's polygon.
 struct CellShape {
   Outline outline;
@@ -260,9 +265,7 @@ struct CellShape {
       : neighbours(view.rings[cell].count) {
     view.for_each_corner(cell, [&](const Corner& corner) {
       outline.add(corner);
-      const vec2 once = corner.p.vector() * corner.p.inverse_length;
-      const vec2 thrice = once * (4.0F * once * once - 3.0F) * vec2(1, -1);
-      psi6 += vec2(thrice.x * thrice.x - thrice.y * thrice.y, 2 * thrice.x * thrice.y);
+      add_bond(corner.p.vector() * corner.p.inverse_length);
       visit(corner);
     });
     psi6 /= static_cast<float>(neighbours);
@@ -271,7 +274,14 @@ struct CellShape {
       : CellShape(view, cell, [](const Corner&) {}) {}
   CellShape() = default;
 
-  CORPUSCLE_HD float shape_index() const { return outline.perimeter / sqrtf(outline.area); }
+  /// Adds to the sum for ψ6 a direction of length 1.
+  CORPUSCLE_HD void add_bond(vec2 once) {
+    const vec2 thrice = once * (4.0F * once * once - 3.0F) * vec2(1, -1);
+    psi6 += vec2(thrice.x * thrice.x - thrice.y * thrice.y, 2 * thrice.x * thrice.y);
+  }
+  CORPUSCLE_HD float shape_index(bool is_flat = true) const {
+    return outline.perimeter / perimeter_scale(fabsf(outline.area), is_flat);
+  }
 };
 
 }  // namespace corpuscle::tissue

@@ -22,7 +22,8 @@ CORPUSCLE_HD inline Random fate_random(uint64_t seed, int64_t step, int64_t id) 
 /// `fates` are overwritten, and so is `spare`. Gives whether any cell divided or died.
 template <class Loops>
 bool meet_fates(Loops& loops, Buffer<CellState>& all, Buffer<CellState>& spare, uint64_t* fates,
-                const CellReport* reports, dvec2 box, uint64_t seed, TissueClock& clock) {
+                const CellReport* reports, const TissueBox& box, uint64_t seed,
+                TissueClock& clock) {
   const size_t count = all.size();
   loops.running_sum(fates, count);
   const uint64_t totals = loops.fetch(fates + count - 1);
@@ -32,7 +33,7 @@ bool meet_fates(Loops& loops, Buffer<CellState>& all, Buffer<CellState>& spare, 
   check_box(box, size_t{staying} + born);
   const CellState* cells = all.data();
   CellState* next = spare.resize(staying + born);
-  const Torus torus(box);
+  const ShearedTorus torus(box);
   const TissueClock now = clock;
   loops.for_each(count, [=] CORPUSCLE_HD(size_t i) {
     const uint64_t before = i == 0 ? 0 : fates[i - 1];
@@ -43,12 +44,16 @@ bool meet_fates(Loops& loops, Buffer<CellState>& all, Buffer<CellState>& spare, 
       daughter.id = now.next_id + static_cast<int64_t>(before >> 32);
       Random random = fate_random(seed + 1, now.step, daughter.id);
       const auto axis = static_cast<float>(random.angle());
-      // Half of the radius of a circle with the cell's ratio of area to perimeter
+      // Half of the radius of a circle or sphere with the cell's ratio of area to perimeter
       const Outline outline = reports[i].shape.outline;
-      const vec2 apart = outline.area / outline.perimeter * vec2(cosf(axis), sinf(axis));
+      vec3 apart = outline.area / outline.perimeter * vec3(cosf(axis), sinf(axis), 0);
       daughter.heading = static_cast<float>(random.angle());
-      daughter.spot = torus.moved(cell.spot, apart);
-      cell.spot = torus.moved(cell.spot, -apart);
+      if (!box.is_flat()) {
+        apart = 1.5F * outline.area / outline.perimeter * vec3(random.direction());
+        daughter.point_along(random.direction());
+      }
+      daughter.place_at(torus.moved(cell.site(), apart));
+      cell.place_at(torus.moved(cell.site(), -apart));
       next[staying + (before >> 32)] = daughter;
     }
     next[before & 0xffffffff] = cell;
@@ -74,13 +79,13 @@ void draw_fates(Loops& loops, std::span<const CellState> all, double division, d
 
 /// Changes the cells, and writes their fates.
 template <class Loops>
-void apply_brush(Loops& loops, std::span<CellState> all, const Brush& brush, dvec2 box,
+void apply_brush(Loops& loops, std::span<CellState> all, const Brush& brush, const TissueBox& box,
                  uint64_t* fates) {
   CellState* cells = all.data();
-  const Torus torus(box);
-  const Spot at = to_spot(brush.at, box);
+  const ShearedTorus torus(box);
+  const Site at = box.site_of(brush.at);
   const auto distance = [=] CORPUSCLE_HD(size_t i) {
-    return glm::length(torus.vector(between(at, cells[i].spot)));
+    return glm::length(torus.between(at, cells[i].site()));
   };
   const float radius = loops.reduce(
       all.size(), FLT_MAX,
@@ -93,7 +98,7 @@ void apply_brush(Loops& loops, std::span<CellState> all, const Brush& brush, dve
     if (is_under && (brush.tool == Brush::pin || brush.tool == Brush::free))
       cell.is_pinned = brush.tool == Brush::pin;
     if (brush.tool == Brush::drag && cell.is_held)
-      cell.spot = {cell.spot.x + at.x, cell.spot.y + at.y};
+      cell.place_at(box.site_of(box.length_of(cell.site()) + brush.at));
     if (brush.tool != Brush::drag) cell.is_held = is_under && brush.tool == Brush::grab;
     fates[i] = is_under && brush.tool == Brush::remove   ? fate::dies
                : is_under && brush.tool == Brush::divide ? fate::divides

@@ -42,8 +42,9 @@ struct LayerKind;
 struct Observable {
   std::string name;  ///< the key in logs and JSON
   double value = 0;
-  std::string plot;   ///< the title of the plot that shows it, if any
-  std::string label;  ///< within that plot
+  std::string plot;     ///< the title of the plot that shows it, if any
+  std::string label;    ///< within that plot
+  std::string against;  ///< The observable along that plot's x axis, if it is not the time.
 };
 
 using Observables = std::vector<Observable>;
@@ -116,6 +117,10 @@ class Simulation {
   /// Checks of its accuracy, which take longer.
   virtual Observables audit() = 0;
   virtual Curve curve() { return {}; }
+  /// One of its kind's tables, as CSV. Unless it has others, that is its curve.
+  virtual void write_table(std::string_view /*name*/, io::OutputFile& file) {
+    curve().write_csv(file);
+  }
   virtual Frame frame() = 0;
 
   // These two are for one that is not spread over ranks.
@@ -129,6 +134,15 @@ class Simulation {
   virtual void save(io::OutputFile& file, const io::Checkpoint& notes);
   /// In the format of the file's extension.
   virtual void write(io::OutputFile& file) = 0;
+};
+
+/// A table that a simulation gathers as it runs. Its name is also a flag of `run`.
+struct GatheredTable {
+  std::string name;
+  std::string help;  ///< What it holds, to follow "Save".
+  /// If it is named, nothing is gathered while this parameter has its default. The flag then sets
+  /// it.
+  Assignment needs;
 };
 
 struct SimulationKind {
@@ -156,6 +170,7 @@ struct SimulationKind {
   /// The kinds of layer that come with it, which work on any source.
   std::vector<const LayerKind*> layers;
   bool can_pull = false;
+  std::vector<GatheredTable> tables;
 };
 
 template <class Kind>

@@ -48,13 +48,29 @@ bool is_table_of_cells(const Frame& frame) {
          !frame.cell && is_flat(bounds_of(frame));
 }
 
-Units monolayer_units(const Frame& frame) {
-  const double area = glm::length(glm::cross(frame.cell->edges[0], frame.cell->edges[1]));
+bool is_solid_tissue(const Frame& frame) {
+  return frame.cell && frame.cell->periodic.z && frame.column("surface0") != nullptr;
+}
+
+Units tissue_units(double spacing) {
   return {.length = "",
           .time = "",
           .boltzmann = 1,
-          .typical_spacing = std::sqrt(area / static_cast<double>(frame.count())),
-          .matter = Matter::cells};
+          .typical_spacing = spacing,
+          .matter = Matter::cells,
+          .layer_defaults = {{"polyhedra", {{"colour_by", "type"}}}}};
+}
+
+Units tissue_units(const Frame& frame) {
+  const glm::dmat3& edges = frame.cell.value().edges;
+  const auto count = static_cast<double>(frame.count());
+  if (is_solid_tissue(frame))
+    return tissue_units(std::cbrt(std::abs(glm::determinant(edges)) / count));
+  const double spacing = std::sqrt(glm::length(glm::cross(edges[0], edges[1])) / count);
+  // A colony fills little of its box.
+  const NumberColumn* radii = frame.column("cell_radius");
+  const double across = radii == nullptr ? 0 : 2 * radii->values.host()[0];
+  return tissue_units(across > 0 ? std::min(spacing, across) : spacing);
 }
 
 FlatPoints flat_points(const Frame& frame) {

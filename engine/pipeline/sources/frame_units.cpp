@@ -61,7 +61,7 @@ Units units_of(const Frame& frame, bool has_only_types) {
     return body_units(bodies.half_mass_radius());
   }
   if (const std::optional<Units> reduced = saved_fluid_units(frame)) return *reduced;
-  if (is_monolayer(frame)) return monolayer_units(frame);
+  if (is_monolayer(frame) || is_solid_tissue(frame)) return tissue_units(frame);
   return has_only_types ? particle_units(frame) : Units();
 }
 

@@ -32,7 +32,12 @@ Units units_of(const Frame& frame, bool has_only_types);
 bool is_monolayer(const Frame& frame);
 /// Whether it is a table of points in a plane that have no masses, as image analysis gives.
 bool is_table_of_cells(const Frame& frame);
-Units monolayer_units(const Frame& frame);
+/// Whether it is of a tissue in three dimensions.
+bool is_solid_tissue(const Frame& frame);
+/// For cells of this width.
+Units tissue_units(double spacing);
+/// The same for a frame of either kind of tissue.
+Units tissue_units(const Frame& frame);
 
 /// A frame's particles in a periodic rectangle. Along an axis that does not repeat, the rectangle
 /// has a margin. It is filled with further points, as are large gaps, to bound the outer cells.

@@ -34,8 +34,9 @@ struct FirstSight {
   }
 
   void show_tissue(bool has_types) {
-    add("voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
-    edits.push_back(Edit::set("camera.projection", "2d"));
+    const bool is_solid = pipeline::is_solid_tissue(frame);
+    add(is_solid ? "polyhedra" : "voronoi", {{"colour_by", has_types ? "type" : "shape_index"}});
+    if (!is_solid) edits.push_back(Edit::set("camera.projection", "2d"));
   }
 
   /// Whether one body, such as a star among planetesimals, would outshine the rest of a glow.
@@ -196,7 +197,7 @@ Edits suitable_layers(const Frame& frame, size_t source) {
   } else if (molecule::find_text(frame, "component") != nullptr &&
              !molecule::has_elements(topology)) {
     sight.show_bodies();
-  } else if (pipeline::is_monolayer(frame)) {
+  } else if (pipeline::is_monolayer(frame) || pipeline::is_solid_tissue(frame)) {
     const NumberColumn* types = frame.column("type");
     sight.show_tissue(types != nullptr && std::ranges::any_of(types->values.host(), [](float type) {
                         return type != 0;

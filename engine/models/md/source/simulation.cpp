@@ -467,7 +467,8 @@ const pipeline::SourceKind& source_kind() {
           "laws last changed.",
       .steps_per_frame = 10,
       .matter = pipeline::Matter::fluid,
-      .can_pull = true};
+      .can_pull = true,
+      .tables = {{"rdf", "the mean g(r)"}}};
   static const pipeline::SourceKind kind =
       pipeline::simulation_source_kind("md", md_parameters(), simulation);
   return kind;

@@ -2,7 +2,7 @@
 
 #include "base/parameter.hpp"
 #include "pipeline/layer.hpp"
-#include "tissue/system.hpp"
+#include "tissue/source/state.hpp"
 
 namespace corpuscle::tissue {
 
@@ -12,13 +12,17 @@ constexpr size_t most_cell_types = 64;
 /// of length.
 constexpr double usual_area0 = 1;
 constexpr double usual_p0 = 3.8;
+constexpr double usual_s0 = 5.4;
 constexpr double usual_v0 = 0.1;
 
 Parameters tissue_parameters();
-/// The values of ka, temperature, tolerance and settle: as given, or else as suits a tissue whose
-/// unit of length is `length`.
-std::vector<Assignment> tissue_choices(const Settings& settings, double length);
-/// Throws if a list or the matrix does not suit the number of types.
+Parameters vertex_parameters();
+bool is_vertex_model(const Settings& settings);
+
+/// The values of those that may be left to the program: as given, or else as suits this tissue.
+std::vector<Assignment> tissue_choices(const Settings& settings, const TissueState& state);
+/// The settings must hold those choices. Throws if they disagree with each other, or if a list or
+/// the matrix does not suit the number of types.
 Params tissue_params(const Settings& settings, size_t types);
 
 const pipeline::LayerKind& voronoi_layer_kind();

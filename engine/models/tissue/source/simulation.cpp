@@ -4,21 +4,24 @@
 #include <cmath>
 #include <utility>
 
-#include "io/export/frame_files.hpp"
-#include "io/formats.hpp"
-#include "io/tissue/cell_files.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "pipeline/sources/matter.hpp"
 #include "tissue/faults.hpp"
+#include "tissue/source/observables.hpp"
 #include "tissue/source/parameters.hpp"
-#include "tissue/source/state.hpp"
+#include "tissue/source/saving.hpp"
+#include "tissue/vertex/voronoi_mesh.hpp"
 
 namespace corpuscle::tissue {
 namespace {
 
-/// Cells divide and die, and a ramp moves on, at the multiples of these steps.
+/// Cells divide and die, a ramp moves on, and the stress of a flow is sampled, at the multiples of
+/// these steps.
 constexpr int64_t turnover_interval = 10;
 constexpr int64_t ramp_interval = 100;
+constexpr int64_t stress_interval = 10;
+
+constexpr size_t most_exchanges = 20'000'000;
 
 /// Those that change how a tissue moves.
 std::vector<double> numbers_of(const Params& params) {
@@ -26,35 +29,39 @@ std::vector<double> numbers_of(const Params& params) {
                               params.mobility, params.dr, params.temperature};
   for (const std::vector<double>* each : {&params.tensions, &params.area0, &params.p0, &params.v0})
     numbers.insert(numbers.end(), each->begin(), each->end());
+  const std::array further{params.self_alignment,
+                           params.vicsek_alignment,
+                           params.radius,
+                           params.edge_tension,
+                           params.t1_length,
+                           params.strain,
+                           params.shear_rate,
+                           params.strain_amplitude,
+                           params.strain_amplitude == 0 ? 0 : params.strain_period};
+  if (further != decltype(further){}) numbers.insert(numbers.end(), further.begin(), further.end());
   return numbers;
 }
 
-/// In the order of their neighbours.
-std::vector<dvec2> corners_of(const Rings& rings) {
-  const RingView view = view_of(rings, *make_host_device());
-  std::vector<dvec2> corners;
-  for (uint32_t cell = 0; cell < rings.spots.size(); ++cell) {
-    const dvec2 centre = dvec2(rings.corner) + from_spot(view.spots[cell], rings.box);
-    view.for_each_corner(
-        cell, [&](const Corner& corner) { corners.push_back(centre + dvec2(corner.point)); });
-  }
-  return corners;
+/// Whether a DelaunaySystem cannot take them.
+bool needs_cutting(const Params& params, const TissueBox& box, const TissueClock& clock) {
+  return !box.is_flat() || params.radius > 0 || params.self_alignment != 0 ||
+         params.vicsek_alignment != 0 || params.records_exchanges || params.is_flowing() ||
+         clock.strain(params) != box.strain || ShearedTorus(box).shift() != 0;
 }
 
 class TissueSimulation final : public pipeline::Simulation {
  public:
   TissueSimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
                    const Warn& warn, Progress& progress)
-      : system_(backend.make<System>()), settings_(settings) {
+      : backend_(backend), settings_(settings) {
     try {
       start_ = resumed != nullptr ? resumed_tissue(*resumed, settings)
-                                  : starting_tissue(settings, backend.device(), warn, progress);
-      choices_ = tissue_choices(settings, start_.length);
+                                  : starting_tissue(settings, backend, warn, progress);
+      choices_ = tissue_choices(settings, start_);
       take(settings);
       if (resumed == nullptr) start_.measured_params = numbers_of(params_);
+      if (resumed == nullptr && settings.words("input").empty()) prepare_model(progress);
       TissueSimulation::reset();
-      if (resumed == nullptr && settings.words("input").empty())
-        relax(settings.integer("relax"), progress);
     } catch (const BadCells& cause) {
       fail("{}: {}",
            resumed != nullptr                ? resumed->path
@@ -62,7 +69,7 @@ class TissueSimulation final : public pipeline::Simulation {
                                              : settings.words("input")[0],
            cause.what());
     }
-    units_ = pipeline::monolayer_units({.topology = topology(), .cell = cell()});
+    units_ = pipeline::tissue_units(start_.spacing);
     units_.natural_length = start_.length;
     if (start_.length != 1)
       units_.summary =
@@ -79,15 +86,23 @@ class TissueSimulation final : public pipeline::Simulation {
   }
 
   void set_parameters(const Settings& settings) override {
-    take(settings);
-    follow_params();
+    const Settings before = settings_;
+    problem_.clear();
+    try {
+      take(settings);
+      follow_params();
+    } catch (const BadCells& cause) {
+      problem_ = text("The tissue cannot take these settings, since {}", cause.what());
+      take(before);
+      follow_params();
+    }
   }
 
   void reset() override {
     history_ = start_.history;
+    exchanges_ = start_.exchanges;
     measured_params_ = start_.measured_params;
-    system_->set_params(params_at(step()));
-    system_->load(start_.cells, start_.box);
+    load(start_.tissue, params_at(step()));
     follow_params();
   }
 
@@ -97,6 +112,7 @@ class TissueSimulation final : public pipeline::Simulation {
 
   std::vector<pipeline::Observables> advance_observing(int64_t steps, int64_t interval,
                                                        Progress& progress) override {
+    if (!problem_.empty()) throw pipeline::BlowUp(problem_);
     if (interval > 0 && params_.dynamics == Dynamics::fire)
       return Simulation::advance_observing(steps, interval, progress);
     const int64_t last = step() + steps;
@@ -125,10 +141,11 @@ class TissueSimulation final : public pipeline::Simulation {
         {"divide", Brush::divide}, {"remove", Brush::remove}, {"drag", Brush::grab}};
     if (std::cmp_greater_equal(stroke.type, start_.types))
       fail("There is no type {}. Raise types, under Start.", stroke.type);
-    Brush brush{tools.at(stroke.tool), dvec2(stroke.at) - start_.corner, stroke.radius,
+    const dvec3 axes(1, 1, start_.tissue.box.is_flat() ? 0 : 1);
+    Brush brush{tools.at(stroke.tool), axes * (stroke.at - start_.corner), stroke.radius,
                 static_cast<uint16_t>(stroke.type)};
     if (brush.tool == Brush::grab && stroke.phase == pipeline::Stroke::Phase::move)
-      brush = {Brush::drag, stroke.at};
+      brush = {Brush::drag, axes * stroke.at};
     if (brush.tool == Brush::grab && stroke.phase == pipeline::Stroke::Phase::release)
       brush = {Brush::release};
     try {
@@ -141,13 +158,24 @@ class TissueSimulation final : public pipeline::Simulation {
   int64_t step() const override { return history_.clock.step; }
 
   pipeline::Observables observe() override {
-    return observables_of(system_->sums(), history_.clock);
+    return observables_of(
+        {system_->sums(), history_.clock, system_->box().strain, system_->size()});
   }
 
   pipeline::Observables audit() override {
-    return {
-        {"area_error", system_->sums().area / (start_.box.x * start_.box.y) - 1, "", "Area error"},
-        {"unshared_corners", static_cast<double>(system_->unshared_corners())}};
+    const double filled = system_->sums().area / system_->box().size();
+    const auto unshared = static_cast<double>(system_->unshared_corners());
+    if (params_.radius > 0) return {{"filled_share", filled}, {"unshared_corners", unshared}};
+    if (!system_->box().is_flat())
+      return {{"volume_error", filled - 1, "", "Volume error"}, {"unshared_faces", unshared}};
+    return {{"area_error", filled - 1, "", "Area error"}, {"unshared_corners", unshared}};
+  }
+
+  pipeline::Curve curve() override { return history_.relaxation.curve(); }
+
+  void write_table(std::string_view name, io::OutputFile& file) override {
+    name == "relaxation" ? history_.relaxation.write_csv(file)
+                         : write_exchanges(file, exchanges_, start_.tissue.box.is_flat());
   }
 
   Frame frame() override {
@@ -155,71 +183,72 @@ class TissueSimulation final : public pipeline::Simulation {
     frame.topology = topology();
     frame.step = step();
     frame.time = history_.time();
-    frame.cell = cell();
-    frame.origin = frame.rings->corner = frame.cell->corner;
+    frame.cell = system_->box().cell(start_.corner, start_.spacing);
+    frame.origin = start_.corner;
+    if (frame.rings) frame.rings->corner = start_.corner;
     return frame;
   }
 
   pipeline::State state() override {
-    const std::vector<CellState> cells = system_->cells();
+    const Tissue tissue = system_->contents();
     const auto position = [&](const CellState& each) {
-      return start_.corner + from_spot(each.spot, start_.box);
+      return start_.corner + tissue.box.length_of(each.site());
     };
     const auto field = [&](auto member) -> pipeline::StateField {
-      return {mapped(cells, [&](const CellState& each) -> double { return each.*member; })};
+      return {mapped(tissue.cells, [&](const CellState& each) -> double { return each.*member; })};
     };
-    return {{"positions", pipeline::StateField::of(mapped(cells, position))},
+    return {{"positions",
+             tissue.box.is_flat()
+                 ? pipeline::StateField::of(mapped(
+                       tissue.cells, [&](const CellState& each) { return dvec2(position(each)); }))
+                 : pipeline::StateField::of(mapped(tissue.cells, position))},
             {"headings", field(&CellState::heading)},
             {"types", field(&CellState::type)},
             {"pinned", field(&CellState::is_pinned)}};
   }
 
   void set_state(const pipeline::State& state, Progress& /*progress*/) override {
-    const std::vector<CellState> before = system_->cells();
-    std::vector<CellState> cells = before;
-    for (size_t i = 0; i < cells.size(); ++i) {
+    const Tissue before = system_->contents();
+    Tissue tissue = before;
+    bool has_moved = false;
+    for (size_t i = 0; i < tissue.cells.size(); ++i) {
+      CellState& cell = tissue.cells[i];
       const double type = state.at("types").values[i];
       if (type != std::floor(type) || type < 0 || type >= static_cast<double>(start_.types))
         fail("Cell {} has the type {}, and the types are from 0 to {}.", i, type, start_.types - 1);
-      cells[i].spot = to_spot(dvec2(state.at("positions").row(i)) - start_.corner, start_.box);
-      cells[i].heading = static_cast<float>(state.at("headings").values[i]);
-      cells[i].type = static_cast<uint16_t>(type);
-      cells[i].is_pinned = state.at("pinned").values[i] != 0;
+      cell.place_at(tissue.box.site_of(state.at("positions").row(i) - start_.corner));
+      has_moved = has_moved || cell.site() != before.cells[i].site();
+      cell.heading = static_cast<float>(state.at("headings").values[i]);
+      cell.type = static_cast<uint16_t>(type);
+      cell.is_pinned = state.at("pinned").values[i] != 0;
     }
     try {
-      system_->load(cells, start_.box);
+      if (has_moved && is_vertex_model(settings_))
+        give_voronoi_mesh(tissue, *backend_.make<PolygonMesher>());
+      system_->load(tissue);
     } catch (const BadCells& cause) {
-      system_->load(before, start_.box);
+      system_->load(before);
       fail("The tissue cannot take this state, since {}", cause.what());
     }
     measure_anew();
   }
 
   io::Checkpoint checkpoint() override {
-    return tissue_checkpoint({system_->cells(), start_.box, start_.corner, start_.spacing,
-                              start_.types, history_, measured_params_});
+    return tissue_checkpoint({system_->contents(),
+                              start_.corner,
+                              start_.spacing,
+                              start_.types,
+                              history_,
+                              measured_params_,
+                              {},
+                              start_.length,
+                              start_.has_free_edges,
+                              start_.cell_radius,
+                              exchanges_});
   }
 
   void write(io::OutputFile& file) override {
-    Frame whole = frame();
-    const std::vector<CellState> cells = system_->cells();
-    const auto add = [&](const char* name, float CellState::* member) {
-      std::vector<float> values = mapped(cells, member);
-      whole.columns[name] = number_column(std::move(values));
-    };
-    add("heading", &CellState::heading);
-    if (params_.v0.empty()) add("v0", &CellState::v0);
-    if (io::extension_of(file.path()) == "vtk")
-      return io::write_vtk_cells(file, whole, corners_of(*whole.rings));
-    if (io::extension_of(file.path()) == "csv") {
-      // Every cell has the same element and size, so the topology's columns say nothing.
-      auto topology = std::make_shared<Topology>();
-      topology->count = whole.count();
-      topology->texts = whole.topology->texts;
-      whole.topology = std::move(topology);
-      return io::write_csv_frame(file, whole);
-    }
-    io::write_extxyz_cells(file, whole);
+    write_tissue(file, frame(), system_->contents(), params_.v0.empty());
   }
 
  private:
@@ -227,44 +256,15 @@ class TissueSimulation final : public pipeline::Simulation {
     for (const auto& [name, value] : start_.usual) {
       if (settings.numbers(name).empty()) settings.set(name, value);
     }
-    for (const auto& [name, value] : tissue_choices(settings, start_.length))
-      settings.set(name, value);
+    for (const auto& [name, value] : tissue_choices(settings, start_)) {
+      if (settings[name] != value) settings.set(name, value);
+    }
     params_ = tissue_params(settings, start_.types);
     settings_ = std::move(settings);
   }
 
-  pipeline::Observables observables_of(const TissueSums& sums, const TissueClock& clock) const {
-    const double time = history_.times.time_at(clock.step);
-    const auto cells = static_cast<double>(system_->size());
-    const auto ratio = [](double over, double under) { return under > 0 ? over / under : 0; };
-    const double elapsed =
-        clock.step < settings_.integer("settle") ? 0 : time - history_.measured_since;
-    const dvec2 drift = sums.travel / std::max(sums.free_cells, 1.0);
-    const double msd =
-        elapsed > 0
-            ? std::max(ratio(sums.travel_squared, sums.free_cells) - glm::dot(drift, drift), 0.0)
-            : 0;
-    const double diffusion = ratio(msd, 4 * elapsed);
-    const double alone = params_.dynamics == Dynamics::brownian
-                             ? params_.mobility * params_.temperature
-                             : ratio(ratio(sums.v0_squared, sums.free_cells), 2 * params_.dr);
-    return {
-        {"step", static_cast<double>(clock.step)},
-        {"time", time},
-        {"cells", cells},
-        {"potential_energy", sums.energy, "Energy"},
-        {"shape_index", sums.shape_index / cells, "Shape index", "mean"},
-        {"target_shape_index", sums.p0 / cells, "Shape index", "target"},
-        {"msd", msd, "Mean squared displacement"},
-        {"diffusion", diffusion},
-        {"effective_diffusion", ratio(diffusion, alone), "Effective diffusion"},
-        {"psi6", glm::length(sums.psi6) / cells, "Order ψ6", "global"},
-        {"local_psi6", sums.local_psi6 / cells, "Order ψ6", "local"},
-        {"exchange_rate", ratio(static_cast<double>(clock.gained_neighbours) / 2, cells * elapsed),
-         "Exchanges for each cell and time"},
-        {"border", sums.border, start_.types > 1 ? "Border between types" : ""},
-        {"largest_force", sums.largest_force, "", "Largest force"},
-        {"limited_moves", static_cast<double>(clock.limited_moves)}};
+  pipeline::Observables observables_of(const PassedStep& now) const {
+    return tissue_observables(now, start_, history_, settings_, params_);
   }
 
   Params params_at(int64_t step) const {
@@ -276,41 +276,87 @@ class TissueSimulation final : public pipeline::Simulation {
     return params;
   }
 
-  /// Makes the state after some steps, under the laws of step 0, the start.
-  void relax(int64_t steps, Progress& progress) {
-    if (steps == 0) return;
+  /// Into a new system that suits them. If it is of another kind, the old one stays when this
+  /// throws.
+  void load(const Tissue& tissue, const Params& params) {
+    const bool cuts =
+        !is_vertex_model(settings_) && needs_cutting(params, tissue.box, history_.clock);
+    std::unique_ptr<System> next;
+    if (is_vertex_model(settings_)) {
+      next = backend_.make<VertexSystem>();
+    } else if (cuts) {
+      next = backend_.make<VoronoiSystem>();
+    } else {
+      next = backend_.make<DelaunaySystem>();
+    }
+    if (system_ && cuts == is_cutting_) system_.reset();
+    next->set_params(params);
+    next->load(tissue);
+    system_ = std::move(next);
+    is_cutting_ = cuts;
+  }
+
+  /// Relaxes a model under the laws of step 0, but confluent and without shear. It then wounds it,
+  /// and makes that the start.
+  void prepare_model(Progress& progress) {
+    const double wound = settings_.has("wound") ? settings_.number("wound") : 0;
+    if (settings_.integer("relax") == 0 && wound == 0) return;
+    Params params = params_at(0);
+    params.strain = params.shear_rate = params.strain_amplitude = params.radius =
+        params.edge_tension = 0;
+    params.records_exchanges = false;
+    load(start_.tissue, params);
+    TissueClock clock = start_.history.clock;
     try {
-      TissueClock clock = history_.clock;
-      system_->advance(steps, 0, clock, progress);
+      system_->advance(settings_.integer("relax"), 0, clock, progress);
     } catch (const StepTooLarge& sign) {
       fail("The step is too large to relax the start: {}. Lower dt from {:g}.", sign.what(),
            params_.dt);
     }
+    if (wound > 0) load(system_->contents(), params_at(0));
+    if (wound > 0) system_->apply({Brush::remove, start_.tissue.box.sides / 2.0, wound}, clock);
     system_->forget_travel();
-    start_.cells = system_->cells();
-    TissueSimulation::reset();
+    start_.tissue = system_->contents();
   }
 
   void follow_params() {
-    system_->set_params(params_at(step()));
+    const Params params = params_at(step());
+    const auto suit_system = [&] {
+      if (!is_vertex_model(settings_) &&
+          is_cutting_ != needs_cutting(params, system_->box(), history_.clock))
+        load(system_->contents(), params);
+    };
+    suit_system();
+    system_->set_params(params);
+    system_->shear_to(history_.clock.strain(params));
+    suit_system();
     history_.times.set_dt(step(), params_.dt);
     if (std::exchange(measured_params_, numbers_of(params_)) != numbers_of(params_)) measure_anew();
+    if (const RelaxationRecord::Plan plan(settings_, start_.spacing);
+        plan != history_.relaxation.plan) {
+      history_.relaxation = {plan, step()};
+      if (plan.window > 0) system_->mark_origin();
+    }
   }
 
   void measure_anew() {
     system_->forget_travel();
     history_.measured_since = history_.time();
     history_.clock.gained_neighbours = 0;
+    history_.stress_samples = {0, 0};
+    history_.relaxation = {history_.relaxation.plan, step()};
   }
 
   template <class Work>
   void as_a_whole(Work work) {
     const TissueHistory before = history_;
+    const size_t exchanges = exchanges_.size();
     system_->remember();
     try {
       work();
     } catch (...) {
       history_ = before;
+      exchanges_.resize(exchanges);
       system_->restore();
       system_->set_params(params_at(step()));
       throw;
@@ -327,10 +373,18 @@ class TissueSimulation final : public pipeline::Simulation {
     if (rate > 0) last = std::min(last, pipeline::next_multiple(step(), turnover_interval));
     if (step() < ramp_steps)
       last = std::min({last, ramp_steps, pipeline::next_multiple(step(), ramp_interval)});
-    if (step() < settle) last = std::min(last, settle);
+    const bool measures = step() >= settle;
+    const bool samples_stress =
+        measures && params_.is_flowing() && params_.dynamics != Dynamics::fire;
+    last = std::min(last, measures ? history_.relaxation.next_step(step()) : settle);
+    if (samples_stress) last = std::min(last, pipeline::next_multiple(step(), stress_interval));
     for (const PassedStep& each :
          system_->advance(last - step(), interval, history_.clock, progress))
-      rows.push_back(observables_of(each.sums, each.clock));
+      rows.push_back(observables_of(each));
+    keep_exchanges();
+    if (measures) history_.relaxation.sample(*system_, step());
+    if (samples_stress && step() % stress_interval == 0)
+      history_.stress_samples += dvec2(shear_stress_of(system_->sums()), 1);
     system_->set_params(params_at(step()));
     if (step() == settle) measure_anew();
     if (rate == 0 || step() % turnover_interval != 0) return;
@@ -338,7 +392,24 @@ class TissueSimulation final : public pipeline::Simulation {
     system_->turn_over(chance * division / rate, chance * (1 - division / rate), history_.clock);
   }
 
-  Cell cell() const { return Cell::flat(start_.box, start_.spacing, start_.corner); }
+  void keep_exchanges() {
+    std::vector<Exchange> fresh = system_->take_exchanges();
+    if (exchanges_.size() + fresh.size() > most_exchanges) {
+      throw pipeline::BlowUp(text(
+          "The table of exchanges is full, at {} rows. Save it, and turn record_exchanges off.",
+          with_commas(most_exchanges)));
+    }
+    for (Exchange& each : fresh) {
+      std::ranges::sort(each.joined);
+      std::ranges::sort(each.parted);
+      each.place += start_.corner;
+      each.time = history_.times.time_at(each.step);
+    }
+    std::ranges::sort(fresh, {}, [](const Exchange& each) {
+      return std::tuple(each.step, each.joined[0], each.joined[1]);
+    });
+    exchanges_.insert(exchanges_.end(), fresh.begin(), fresh.end());
+  }
 
   const std::shared_ptr<const Topology>& topology() {
     if (const size_t count = system_->size(); !topology_ || topology_->count != count) {
@@ -350,7 +421,11 @@ class TissueSimulation final : public pipeline::Simulation {
     return topology_;
   }
 
+  Backend& backend_;
   std::unique_ptr<System> system_;
+  bool is_cutting_ = false;  ///< Whether that is a VoronoiSystem.
+  std::string problem_;      ///< Why the latest settings were not taken, if they were not.
+  std::vector<Exchange> exchanges_;
   Settings settings_;
   Params params_;
   TissueState start_;
@@ -361,16 +436,14 @@ class TissueSimulation final : public pipeline::Simulation {
   std::shared_ptr<const Topology> topology_;
 };
 
-}  // namespace
-
-const pipeline::SourceKind& source_kind() {
+pipeline::SimulationKind tissue_kind(std::string title) {
   using enum pipeline::BrushTool::Gesture;
-  static const pipeline::SimulationKind simulation{
-      .title = "Tissue",
+  return {
+      .title = std::move(title),
       .snapshot_extensions = "vtk csv",
       .trajectory_extensions = "extxyz xyz",
       .make = pipeline::make_simulation<TissueSimulation>,
-      .input_parameters = "types width height seed",
+      .input_parameters = "types dimensions width height depth seed",
       .checkpoint_parameters = "types seed",
       .figures_help =
           "The area error compares the sum of the cells with the box. Displacements, diffusion and "
@@ -384,9 +457,29 @@ const pipeline::SourceKind& source_kind() {
                 {"divide", "Split cells in two.", dabs},
                 {"remove", "Take cells out.", dabs}},
       .matter = pipeline::Matter::cells,
-      .layers = {&voronoi_layer_kind()}};
+      .tables = {{"relaxation",
+                  "the scattering function, the overlap and χ4 of a tissue",
+                  {"window", int64_t{4096}}},
+                 {"exchanges", "the neighbour exchanges of a tissue", {"record_exchanges", true}}}};
+}
+
+}  // namespace
+
+const pipeline::SourceKind& source_kind() {
+  static const pipeline::SimulationKind simulation = [] {
+    pipeline::SimulationKind kind = tissue_kind("Tissue");
+    kind.layers = {&voronoi_layer_kind()};
+    return kind;
+  }();
   static const pipeline::SourceKind kind =
       pipeline::simulation_source_kind("tissue", tissue_parameters(), simulation);
+  return kind;
+}
+
+const pipeline::SourceKind& vertex_source_kind() {
+  static const pipeline::SimulationKind simulation = tissue_kind("Vertex model");
+  static const pipeline::SourceKind kind =
+      pipeline::simulation_source_kind("vertex", vertex_parameters(), simulation);
   return kind;
 }
 

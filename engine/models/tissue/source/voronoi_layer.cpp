@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/declare.hpp"
+#include "base/strings.hpp"
 #include "pipeline/sources/matter.hpp"
 #include "tissue/faults.hpp"
 #include "tissue/polygon_mesher.hpp"
@@ -12,20 +13,19 @@ namespace {
 class VoronoiLayer final : public pipeline::Layer {
  public:
   explicit VoronoiLayer(Backend& backend)
-      : device_(backend.device()), mesher_(backend.make<PolygonMesher>()) {}
+      : backend_(backend), device_(backend.device()), mesher_(backend.make<PolygonMesher>()) {}
 
   FramePointer complete(const FramePointer& frame) override {
     if (frame->rings) return frame;
-    const pipeline::FlatPoints points = pipeline::flat_points(*frame);
     auto completed = std::make_shared<Frame>(*frame);
     try {
-      completed->rings = mesher_->tessellate(points.spots, points.box);
+      const Frame cells = tessellate(*frame);
+      completed->rings = cells.rings;
+      for (const auto& [name, column] : cells.columns) {
+        if (frame->column(name) == nullptr) completed->columns[name] = column;
+      }
     } catch (const BadCells& cause) {
       fail("There are no Voronoi cells, since {}", cause.what());
-    }
-    completed->rings->corner = points.corner;
-    for (auto& [name, column] : mesher_->describe(*completed->rings, frame->count())) {
-      if (frame->column(name) == nullptr) completed->columns[name] = column;
     }
     return completed;
   }
@@ -33,8 +33,7 @@ class VoronoiLayer final : public pipeline::Layer {
   Geometry compute(const pipeline::LayerInput& input, Progress& /*progress*/) override {
     const Settings& settings = input.settings;
     const Rings& rings = *input.frame.rings;
-    const double spacing =
-        std::sqrt(rings.box.x * rings.box.y / static_cast<double>(rings.spots.size()));
+    const double spacing = rings.spacing;
     PolygonStyle style{.arrow_scale =
                            static_cast<float>(spacing * settings.number("arrow_length"))};
     if (const NumberColumn* pinned = input.frame.column("pinned");
@@ -65,6 +64,38 @@ class VoronoiLayer final : public pipeline::Layer {
   }
 
  private:
+  /// For a sheared box, or cells with free edges. Its frame has their rings and their measures.
+  Frame cut_cells(const Frame& frame, const Cell& cell, double radius) {
+    Tissue tissue{std::vector<CellState>(frame.count()),
+                  {{cell.edges[0].x, cell.edges[1].y, 0}, cell.edges[1].x}};
+    for (size_t i = 0; i < frame.count(); ++i)
+      tissue.cells[i].place_at(
+          tissue.box.site_of(frame.origin - cell.corner + dvec3(frame.positions.host()[i])));
+    const auto system = backend_.make<VoronoiSystem>();
+    system->set_params({.radius = radius});
+    system->load(tissue);
+    Frame cut = system->frame();
+    cut.rings.value().corner =
+        dvec3(dvec2(cell.corner), frame.origin.z + frame.positions.host()[0].z);
+    std::erase_if(cut.columns, [](const auto& column) {
+      return !is_one_of(column.first, "area perimeter shape_index neighbours psi6");
+    });
+    return cut;
+  }
+
+  Frame tessellate(const Frame& frame) {
+    const NumberColumn* radii = frame.column("cell_radius");
+    if (const std::optional<Cell>& cell = frame.cell; cell && pipeline::is_monolayer(frame) &&
+                                                      cell->edges[0].y == 0 &&
+                                                      (cell->edges[1].x != 0 || radii != nullptr))
+      return cut_cells(frame, *cell, radii == nullptr ? 0 : radii->values.host()[0]);
+    const pipeline::FlatPoints points = pipeline::flat_points(frame);
+    Rings rings = mesher_->tessellate(points.spots, points.box);
+    rings.corner = points.corner;
+    return {.columns = mesher_->describe(rings, frame.count()), .rings = rings};
+  }
+
+  Backend& backend_;
   Device& device_;
   std::unique_ptr<PolygonMesher> mesher_;
 };

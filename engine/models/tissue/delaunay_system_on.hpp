@@ -1,46 +1,20 @@
 // Cells are kept twice: whole and by rank, and sorted with only what a step needs.
 #pragma once
 
-#include <utility>
-
+#include "tissue/cell_store_on.hpp"
 #include "tissue/fire.hpp"
 #include "tissue/stepping.hpp"
-#include "tissue/survey.hpp"
 #include "tissue/tessellation.hpp"
-#include "tissue/turnover.hpp"
 
 namespace corpuscle::tissue {
 
 template <class Loops, class ThreadGrid>
-class SystemOn final : public System {
+class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
+  using Store = CellStoreOn<DelaunaySystem, Loops>;
+  using Store::device_, Store::loops_, Store::box_, Store::params_, Store::cells_, Store::reports_;
+
  public:
-  explicit SystemOn(Device& device) : device_(device), loops_(device) {}
-
-  void load(std::span<const CellState> cells, dvec2 box) override {
-    check_box(box, cells.size());
-    box_ = box;
-    cells_.upload(cells);
-    arrange();
-  }
-
-  void set_params(const Params& params) override {
-    if (params == params_ && table_.size() > 0) return;
-    params_ = params;
-    std::vector<float> table(params.tensions.begin(), params.tensions.end());
-    for (const std::vector<double>* each : {&params.area0, &params.p0, &params.v0}) {
-      for (size_t type = 0; type < params.types; ++type)
-        table.push_back(each->empty() ? -1 : static_cast<float>((*each)[type]));
-    }
-    table_.upload(table);
-    if (is_arranged_) apply_params();
-    loops_.finish("changing a tissue's laws");
-  }
-
-  void remember() override { copy(remembered_, cells_); }
-  void restore() override {
-    copy(cells_, remembered_);
-    arrange();
-  }
+  using Store::Store, Store::size;
 
   std::vector<PassedStep> advance(int64_t steps, int64_t interval, TissueClock& clock,
                                   Progress& progress) override {
@@ -60,7 +34,7 @@ class SystemOn final : public System {
           if (std::cmp_less(rows.most, due)) end = clock.step + first + (rows.most - 1) * interval;
         }
         take_steps(end - clock.step, nullptr, rows, clock, passed);
-      } else if (plan_fire_step(loops_, cells_.span(), survey(), params_, clock, longest_move(),
+      } else if (plan_fire_step(loops_, size(), CentrePoints{cells_.data(), survey()}, params_, clock, longest_move(),
                                 moves_.resize(size()))) {
         take_steps(1, moves_.data(), {}, clock, passed);
       } else {
@@ -71,30 +45,6 @@ class SystemOn final : public System {
     return passed;
   }
 
-  void turn_over(double division, double death, TissueClock& clock) override {
-    draw_fates(loops_, cells_.span(), division, death, params_.seed, clock.step,
-               fates_.resize(size()));
-    if (meet_fates(loops_, cells_, spare_cells_, fates_.data(), survey(), box_, params_.seed,
-                   clock))
-      arrange();
-  }
-
-  void apply(const Brush& brush, TissueClock& clock) override {
-    apply_brush(loops_, cells_.span(), brush, box_, fates_.resize(size()));
-    const bool moves = meet_fates(loops_, cells_, spare_cells_, fates_.data(), survey(), box_,
-                                  params_.seed, clock) ||
-                       brush.tool == Brush::drag;
-    moves ? arrange() : apply_params();
-    loops_.finish("using the brush");
-  }
-
-  void forget_travel() override {
-    CellState* cells = cells_.data();
-    loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) { cells[i].travel = {0, 0}; });
-    loops_.finish("measuring anew");
-  }
-
-  size_t size() const override { return cells_.size(); }
   TissueSums sums() override {
     const SampleRows row = room_for_rows(1, 0, 0);
     launch(0, nullptr, row, 0);
@@ -102,27 +52,30 @@ class SystemOn final : public System {
     return loops_.fetch(row_sums_.data());
   }
   size_t unshared_corners() override {
-    return count_unshared_corners(loops_, tessellation_.view(), size());
-  }
-  std::vector<CellState> cells() override { return cells_.download(); }
-  std::vector<CellReport> reports() override {
-    survey();
-    return reports_.download();
+    const RingView view = tessellation_.view();
+    return loops_.reduce(
+        size(), uint32_t{0},
+        [=] CORPUSCLE_HD(size_t cell) {
+          uint32_t unshared = 0;
+          view.for_each_corner(cell, [&](const Corner& corner) {
+            const Ring ring = view.rings[corner.p.cell];
+            const uint32_t* theirs = view.neighbours + ring.first;
+            uint32_t k = 0;
+            while (k < ring.count && theirs[k] != corner.q.cell) ++k;
+            unshared += k < ring.count && theirs[(k + 1) % ring.count] == cell ? 0 : 1;
+          });
+          return unshared;
+        },
+        std::plus<>());
   }
   Rings rings() override { return tessellation_.by_rank(); }
-  Frame frame() override {
-    Frame frame = tabulate_cells(device_, loops_, cells_.span(), survey(), box_);
-    frame.rings = rings();
-    return frame;
-  }
 
   // The rest would be private, but that CUDA wants the owners of kernels to be public.
 
   /// Sorts the cells, and builds their rings afresh.
-  void arrange() {
-    is_arranged_ = false;
+  void arrange() override {
     const CellState* cells = cells_.data();
-    tessellation_.build(size(), box_, [=] CORPUSCLE_HD(size_t rank) { return cells[rank].spot; });
+    tessellation_.build(size(), dvec2(box_.sides), [=] CORPUSCLE_HD(size_t rank) { return cells[rank].spot; });
     const uint32_t* ranks = tessellation_.ranks();
     Spot* homes = homes_.resize(size());
     float* headings = headings_.resize(size());
@@ -137,20 +90,18 @@ class SystemOn final : public System {
     });
     next_stamp_ = 1;
     apply_params();
-    loops_.finish("arranging cells");
-    is_arranged_ = true;
   }
 
-  void apply_params() {
+  void apply_params() override {
     const CellState* cells = cells_.data();
     const uint32_t* ranks = tessellation_.ranks();
     CellTraits* traits = traits_.resize(size());
     stresses_.resize(size());
-    const TraitRules rules = trait_rules();
+    const CellLaws rules = this->laws();
     const Mechanics params = mechanics();
     const RingView view = tessellation_.view();
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
-      traits[i] = rules.of(cells[ranks[i]]);
+      traits[i] = rules.traits_of(cells[ranks[i]]);
       params.measure(view, i);
     });
     is_surveyed_ = false;
@@ -173,7 +124,7 @@ class SystemOn final : public System {
   }
 
   /// A report for each cell, in the order of the input.
-  const CellReport* survey() {
+  const CellReport* survey() override {
     CellReport* reports = reports_.resize(size());
     if (std::exchange(is_surveyed_, true)) return reports;
     const uint32_t* ranks = tessellation_.ranks();
@@ -182,19 +133,22 @@ class SystemOn final : public System {
     const RingView view = tessellation_.view();
     const auto mobility = static_cast<float>(params_.mobility);
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
-      reports[ranks[i]] = report_on(view, params, i, headings[i], mobility);
+      CellReport report{params.traits[i]};
+      report.load = load_on(view, params, i, report.shape);
+      report.force = vec3(params.force(view, i), 0);
+      const vec3 polarity(cosf(headings[i]), sinf(headings[i]), 0);
+      report.velocity = report.traits.is_fixed == 0 ? mobility * report.force + report.traits.v0 * polarity : vec3(0);
+      report.pressure = -params.stresses[i].area;
+      reports[ranks[i]] = report;
     });
     return reports;
   }
 
   /// Queues up to `steps` steps, as one kernel.
-  void launch(int64_t steps, const vec2* moves, const SampleRows& rows, int64_t first_step) {
+  void launch(int64_t steps, const vec3* moves, const SampleRows& rows, int64_t first_step) {
     StepOutcome* outcome = outcome_.resize(1);
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *outcome = {}; });
-    const float stray = std::min(tessellation_.spacing(), shorter_side() / 8);
-    const bool is_active = params_.dynamics == Dynamics::active;
-    const double jostling =
-        is_active ? 0 : std::sqrt(2 * params_.mobility * params_.temperature * params_.dt);
+    const float stray = std::min(tessellation_.spacing(), this->shortest_side() / 8);
     ThreadGrid::run(
         size(),
         Steps{.first_view = tessellation_.view(),
@@ -206,9 +160,8 @@ class SystemOn final : public System {
               .queues = queues_.resize(2 * size()),
               .maker = tessellation_.maker(1.001F * (stray + longest_move())),
               .mechanics = mechanics(),
-              .motion = {static_cast<float>(params_.dt), static_cast<float>(params_.mobility),
-                         static_cast<float>(is_active ? std::sqrt(2 * params_.dr * params_.dt) : 0),
-                         static_cast<float>(jostling), params_.seed, moves},
+              .motion = Motion(params_),
+              .given_moves = moves,
               .outcome = outcome,
               .count = static_cast<uint32_t>(size()),
               .nearly_full = tessellation_.nearly_full(),
@@ -221,28 +174,22 @@ class SystemOn final : public System {
   }
 
  private:
-  void take_steps(int64_t steps, const vec2* moves, const SampleRows& rows, TissueClock& clock,
+  void take_steps(int64_t steps, const vec3* moves, const SampleRows& rows, TissueClock& clock,
                   std::vector<PassedStep>& passed) {
     launch(steps, moves, rows, clock.step);
     const StepOutcome result = loops_.fetch(outcome_.data());
     is_surveyed_ = false;
     if (result.sampled_rows > 0) note_rows(rows, result.sampled_rows, clock, passed);
     clock.step += result.steps;
-    if (result.is_too_large != 0) {
-      throw StepTooLarge(
-          result.is_not_finite != 0
-              ? "a move is no longer finite"
-              : text("over a tenth of the cells would move more than {:.2g} in one step",
-                     longest_move()));
-    }
+    if (result.is_too_large != 0) refuse_step(result.limits, "cells", longest_move());
     tessellation_.check(result.fault);
     if (result.steps % 2 == 1) std::swap(tessellation_.spots(), spare_spots_);
     clock.gained_neighbours += result.gained_neighbours;
-    clock.limited_moves += result.limited_moves;
+    clock.limited_moves += result.limits.limited;
     next_stamp_ += result.steps;
     if (result.has_strayed == 0 && result.is_nearly_full == 0 && next_stamp_ < 1U << 31) return;
     collect();
-    arrange();
+    this->rearrange();
   }
 
   /// For as many of the wanted rows as take little memory, and at least one.
@@ -258,8 +205,7 @@ class SystemOn final : public System {
   }
 
   void sum_rows(const SampleRows& rows, uint32_t taken) {
-    sum_samples(loops_, rows, taken, cells_.span(), trait_rules(), box_, params_.ka, params_.kp,
-                row_sums_.resize(taken));
+    sum_samples(loops_, rows, taken, cells_.span(), this->laws(), row_sums_.resize(taken));
   }
 
   /// `clock` is that from before the steps that sampled them.
@@ -274,52 +220,23 @@ class SystemOn final : public System {
       then.step += rows.first + row * rows.interval;
       then.limited_moves += counts[row].limited_moves;
       then.gained_neighbours += counts[row].gained_neighbours;
-      passed.push_back({sums[row], then});
+      passed.push_back({sums[row], then, box_.strain, size()});
     }
   }
 
-  TraitRules trait_rules() const {
-    return {table_.data() + params_.types * params_.types, params_.types,
-            params_.dynamics == Dynamics::active, static_cast<float>(params_.ramp),
-            static_cast<float>(params_.ramp_p0)};
-  }
-
-  float shorter_side() const { return static_cast<float>(std::min(box_.x, box_.y)); }
-  float longest_move() const { return std::min(tessellation_.spacing() / 2, shorter_side() / 10); }
+  float longest_move() const { return std::min(tessellation_.spacing() / 2, this->shortest_side() / 10); }
 
   Mechanics mechanics() const {
-    const bool has_tension =
-        std::ranges::any_of(params_.tensions, [](double each) { return each != 0; });
-    return {static_cast<float>(params_.ka),
-            static_cast<float>(params_.kp),
-            static_cast<uint32_t>(params_.types),
-            has_tension ? table_.data() : nullptr,
-            traits_.data(),
-            stresses_.data()};
+    const CellLaws rules = this->laws();
+    return {rules.ka, rules.kp, rules.types, rules.tensions, traits_.data(), stresses_.data()};
   }
 
-  void copy(Buffer<CellState>& to, const Buffer<CellState>& from) {
-    device_.copy(to.resize(from.size()), from.data(), from.span().size_bytes());
-  }
-
-  Device& device_;
-  Loops loops_;
   Tessellation<Loops, ThreadGrid> tessellation_{device_, loops_};
-  dvec2 box_{0};
-  Params params_;
-  /// The tensions, and then area0, p0 and v0 for each type, which are negative for a cell's own.
-  Buffer<float> table_{device_};
-  bool is_arranged_ = false;
   bool is_surveyed_ = false;
   uint32_t next_stamp_ = 1;
 
   // By rank
-  Buffer<CellState> cells_{device_};
-  Buffer<CellState> remembered_{device_};
-  Buffer<CellState> spare_cells_{device_};
-  Buffer<CellReport> reports_{device_};
-  Buffer<uint64_t> fates_{device_};
-  Buffer<vec2> moves_{device_};
+  Buffer<vec3> moves_{device_};
   Buffer<CellSample> samples_{device_};
   Buffer<float> borders_{device_};
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tissue/source/state.hpp"
+
+namespace corpuscle::tissue {
+
+/// The xy component of the whole tissue's stress.
+double shear_stress_of(const TissueSums& sums);
+
+/// Of a step that a run with this start and this history has reached.
+pipeline::Observables tissue_observables(const PassedStep& now, const TissueState& start,
+                                         const TissueHistory& history, const Settings& settings,
+                                         const Params& params);
+
+}  // namespace corpuscle::tissue

@@ -1,0 +1,113 @@
+// The points of a tissue, sorted into bins, and the search for those near one of them.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "compute/buffer.hpp"
+#include "tissue/faults.hpp"
+
+namespace corpuscle::tissue {
+
+struct alignas(16) SortedSite {
+  Site site;
+  uint32_t rank;
+};
+
+struct SiteGrid {
+  ShearedTorus torus;
+  glm::uvec3 counts;
+  const uint32_t* starts;
+  const SortedSite* sites;  ///< by slot
+  TessellationFault* fault;
+
+  CORPUSCLE_HD uint32_t bin_of(Site site) const {
+    const glm::uvec3 bin(glm::u64vec3(site) * glm::u64vec3(counts) >> uint64_t{32});
+    return (bin.z * counts.y + bin.y) * counts.x + bin.x;
+  }
+
+  /// Calls `visit(slot, offset)` for every point and image in the bins that are within reach of a
+  /// point, and so for that point too. The order depends on nothing but the points.
+  template <class Visit>
+  CORPUSCLE_HD void for_each_near(Site own, float reach, Visit visit) const {
+    const Parts span(torus.to_parts(vec3(reach)));
+    for_each_bin(own.z, span.z, counts.z, [&](uint32_t z, int64_t own_z, int64_t) {
+      for_each_bin(own.y, span.y, counts.y, [&](uint32_t y, int64_t own_y, int64_t image) {
+        const uint32_t* row = starts + (z * counts.y + y) * counts.x;
+        const int64_t middle = static_cast<uint32_t>(own.x - image * torus.shift());
+        for (int64_t low = middle - span.x; low <= middle + span.x; low = (low | whole) + 1) {
+          const int64_t high = glm::min(middle + span.x, low | whole);
+          const int64_t own_x = middle - (low & ~whole);
+          const uint32_t end = row[((high & whole) * counts.x >> 32) + 1];
+          for (uint32_t slot = row[(low & whole) * counts.x >> 32]; slot < end; ++slot) {
+            const Site other = sites[slot].site;
+            visit(slot, torus.vector(vec3(other.x - own_x, other.y - own_y, other.z - own_z)));
+          }
+        }
+      });
+    });
+  }
+
+ private:
+  static constexpr int64_t whole = UINT32_MAX;
+
+  /// `visit(bin, own, image)` gets the place of the point as that bin's image sees it.
+  template <class Visit>
+  CORPUSCLE_HD static void for_each_bin(int64_t own, int64_t span, int64_t bins, Visit visit) {
+    int64_t image = (own - span) >> 32;
+    int64_t bin = ((own - span) & whole) * bins >> 32;
+    for (int64_t left = ((own + span) * bins >> 32) - ((own - span) * bins >> 32); left >= 0;
+         --left) {
+      visit(static_cast<uint32_t>(bin), own - image * (whole + 1), image);
+      if (++bin < bins) continue;
+      bin = 0;
+      ++image;
+    }
+  }
+};
+
+template <class Loops>
+class SiteSorter {
+ public:
+  SiteSorter(Device& device, Loops& loops) : device_(device), loops_(loops) {}
+
+  /// It lasts until the next. A bin that is too full latches the fault, with a rank.
+  SiteGrid sort(std::span<const CellState> all, const TissueBox& box, double spacing,
+                TessellationFault* fault) {
+    const size_t count = all.size();
+    // A colony may fill little of its box.
+    const double side = std::max(spacing, box.spacing(4 * count));
+    const glm::uvec3 counts(glm::clamp(box.sides / side, 1.0, static_cast<double>(count)));
+    const uint32_t bins = counts.x * counts.y * counts.z;
+    uint32_t* starts = starts_.resize(bins + 1);
+    SortedSite* sites = sites_.resize(count);
+    const SiteGrid grid{ShearedTorus(box), counts, starts, sites, fault};
+    const CellState* cells = all.data();
+    uint64_t* entries = entries_.resize(2 * count);
+    uint64_t* sorted = entries + count;
+    loops_.for_each(count, [=] CORPUSCLE_HD(size_t rank) {
+      entries[rank] = uint64_t{grid.bin_of(cells[rank].site())} << 32 | rank;
+    });
+    loops_.sort_by_upper_half(entries, sorted, count, bins);
+    loops_.for_each(count + 1, [=] CORPUSCLE_HD(size_t slot) {
+      const uint32_t bin = slot < count ? sorted[slot] >> 32 : bins;
+      for (uint32_t each = slot == 0 ? 0 : (sorted[slot - 1] >> 32) + 1; each <= bin; ++each)
+        starts[each] = slot;
+      if (slot == count) return;
+      const auto rank = static_cast<uint32_t>(sorted[slot]);
+      sites[slot] = {cells[rank].site(), rank};
+      if (slot + most_in_a_bin < count && sorted[slot + most_in_a_bin] >> 32 == bin)
+        fault->latch(TessellationFault::crowded, rank);
+    });
+    return grid;
+  }
+
+ private:
+  Device& device_;
+  Loops& loops_;
+  Buffer<uint64_t> entries_{device_};
+  Buffer<uint32_t> starts_{device_};
+  Buffer<SortedSite> sites_{device_};
+};
+
+}  // namespace corpuscle::tissue
