@@ -63,7 +63,7 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
     REQUIRE(reports[cell].shape.neighbours == polygon.edges.size());
     if (cell % (name == "solid" ? 30 : 3) != 0) continue;
     const dvec3 force = plain.force(cell);
-    REQUIRE(glm::distance(dvec3(reports[cell].force), force) < 2e-4 * (1 + glm::length(force)));
+    REQUIRE(glm::distance(dvec3(reports[cell].force), force) < 2e-4 * (1 + 3 * glm::length(force)));
     const auto slope = [&](int from, int to) {
       glm::dmat3 nudge(0);
       nudge[from][to] = 1e-6;

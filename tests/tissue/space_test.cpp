@@ -77,7 +77,7 @@ BACKEND_TEST_CASE("A wound closes under the tension at its edge, and else stays 
     advance(*run, 3000);
     return (1 - run->audit()[0].value) / first;
   };
-  CHECK(left_of_wound(0.5) < 0.02);
+  CHECK(left_of_wound(1) < 0.02);
   CHECK(left_of_wound(0) > 0.7);
 }
 

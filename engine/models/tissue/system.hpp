@@ -78,7 +78,7 @@ struct Tissue {
 enum class Dynamics { active, brownian, fire };
 
 /// The radius of cells with free edges, in their spacings. It leaves few gaps within a tissue.
-constexpr double usual_cell_radius = 0.75;
+constexpr double usual_cell_radius = 0.8;
 
 struct Params {
   double ka = 1;

@@ -27,8 +27,9 @@ Parameter left_to_program(std::string name, double most, Range usual, std::strin
                             -1);
 }
 
-std::vector<Assignment> with_other_dimensions(const Value& /*value*/, double /*typical_spacing*/) {
-  return {{"edges", "auto"}, {"cells", int64_t{0}}};
+std::vector<Assignment> with_dimensions(const Value& value, double /*typical_spacing*/) {
+  return value == Value("3") ? std::vector<Assignment>{{"edges", "confluent"}}
+                             : std::vector<Assignment>();
 }
 
 Parameters start_parameters() {
@@ -41,7 +42,7 @@ Parameters start_parameters() {
           declare::choice("dimensions", "auto", {"auto", "2", "3"},
                           "With auto, a tissue is flat unless its file is periodic along z too and "
                           "its cells differ in z.",
-                          {.implies = with_other_dimensions}),
+                          {.implies = with_dimensions}),
           declare::automatic(declare::integer(
               "cells", 0, {0, max_cells}, {},
               "The number of cells, which a lattice rounds to whole rows. With 0, it "
@@ -83,10 +84,10 @@ Parameters edge_parameters() {
                        {.only_when = {"dimensions", "auto 2"}}),
        declare::automatic(declare::number("cell_radius", 0, {0, 1e12}, {0.5, 1.2},
                                           "How far a cell reaches from its point. With 0, it is "
-                                          "that of the input, or 0.75 of a cell's width.",
+                                          "that of the input, or 0.8 of a cell's width.",
                                           {.only_when = is_free})),
        left_to_program("edge_tension", 1e10, {0, 1},
-                       "The energy for each length of free edge. With -1, it is 0.2 times the "
+                       "The energy for each length of free edge. With -1, it is 0.3 times the "
                        "tissue's unit of length.",
                        is_free)});
 }
@@ -288,7 +289,7 @@ std::vector<Assignment> tissue_choices(const Settings& settings, const TissueSta
                                {"edges", is_free ? "free" : "confluent"}});
   if (is_free)
     chosen.insert(chosen.end(), {{"cell_radius", radius > 0 ? radius : state.cell_radius},
-                                 {"edge_tension", given_or("edge_tension", 0.2 * length)}});
+                                 {"edge_tension", given_or("edge_tension", 0.3 * length)}});
   return chosen;
 }
 
