@@ -81,6 +81,31 @@ BACKEND_TEST_CASE_METHOD(TissueFixture,
   CHECK((system->sums().free_length > 10) == (name == "wounded"));
 }
 
+TEST_CASE("Warps measure the polyhedra that the CPU does", "[tissue][gpu]") {
+  TissueFixture gpu{.backend = cuda_backend()};
+  gpu.load_run("tissue",
+               {{"cells", "20000"},
+                {"dimensions", "3"},
+                {"types", "2"},
+                {"tension", "0.1"},
+                {"strain", "0.3"}},
+               GENERATE(0, 100));
+  const auto cpu = scene::make_cpu_backend();
+  const auto system = cpu->make<tissue::VoronoiSystem>();
+  system->set_params(gpu.params);
+  system->load(gpu.system->contents());
+  const std::vector<tissue::CellReport> wanted = system->reports();
+  const std::vector<tissue::CellReport> found = gpu.system->reports();
+  size_t differing = 0;
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    REQUIRE_THAT(found[i].shape.outline.area, WithinAbs(wanted[i].shape.outline.area, 1e-5));
+    if (found[i].shape.neighbours != wanted[i].shape.neighbours ||
+        glm::distance(found[i].force, wanted[i].force) > 1e-3 * (1 + glm::length(wanted[i].force)))
+      ++differing;
+  }
+  CHECK(differing < 10);  // Rounding decides whether a face of no size exists.
+}
+
 BACKEND_TEST_CASE("Cells that are cut out anew move as those whose tessellation is kept",
                   "[tissue]") {
   const auto backend = backend_under_test();

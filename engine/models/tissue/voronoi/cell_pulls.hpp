@@ -70,12 +70,12 @@ class CellPulls {
     for (int axis = 0; axis < 3; ++axis)
       counts[axis] =
           llrintf(fminf(fmaxf(all_.counts_a_force * slope[axis], -most_counts), most_counts));
-    own_ += counts;
+    own_force += counts;
     push(side.slot, -counts);
   }
 
   CORPUSCLE_HD void finish() {
-    push(slot_, own_);
+    push(slot_, own_force);
     all_.lists.of(rank_)[0] = report.shape.neighbours;
     report.pressure = -stress().area;
     all_.reports[rank_] = report;
@@ -90,10 +90,10 @@ class CellPulls {
   const PullArrays& all_;
   uint32_t slot_;
   uint32_t rank_;
-  Parts own_{0};
 
  public:
   CellReport report;
+  Parts own_force{0};  ///< It balances those on the neighbours.
 };
 
 }  // namespace corpuscle::tissue

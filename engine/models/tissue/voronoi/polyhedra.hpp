@@ -8,6 +8,45 @@ namespace corpuscle::tissue {
 template <int Capacity>
 using PolyhedronRoom = CuttingRoom<LabelledPolyhedron, Capacity>;
 
+/// Sums, over the edges of a face, its area and the slope of its cell's energy against the
+/// neighbour's point. When that moves by δ, a point x of the face moves out by (offset - x) · δ
+/// over the offset's length.
+class FaceSlope {
+ public:
+  /// `hub` is one of its corners. The cell must have been measured.
+  CORPUSCLE_HD FaceSlope(CellPulls& pulls, const Bisector& side, vec3 hub)
+      : pulls_(pulls),
+        side_(side),
+        hub_(hub),
+        stress_(pulls.stress()),
+        inverse_(inverse_root(glm::dot(side.offset, side.offset))),
+        tension_(stress_.perimeter + pulls.tension(side)) {}
+
+  /// It runs anticlockwise as seen from outside, and `next` is the face beyond it.
+  CORPUSCLE_HD void add_edge(vec3 from, vec3 to, const Bisector& next) {
+    const vec3 normal = inverse_ * side_.offset;
+    const float corner = corner_slope(
+        normal, tension_, next.offset * inverse_root(glm::dot(next.offset, next.offset)),
+        stress_.perimeter + pulls_.tension(next));
+    const float triangle = 0.5F * glm::dot(normal, glm::cross(from - hub_, to - hub_));
+    area_ += triangle;
+    slope_ +=
+        stress_.area * triangle * (side_.offset - (hub_ + from + to) * (1.0F / 3)) +
+        corner * square_root(glm::dot(to - from, to - from)) * (side_.offset - 0.5F * (from + to));
+  }
+  CORPUSCLE_HD void finish() { pulls_.add_side(side_, area_, inverse_ * slope_); }
+
+ private:
+  CellPulls& pulls_;
+  Bisector side_;
+  vec3 hub_;
+  Stress stress_;
+  float inverse_;
+  float tension_;
+  float area_ = 0;
+  vec3 slope_{0};
+};
+
 struct MeasurePolyhedra {
   template <int Capacity>
   using Room = PolyhedronRoom<Capacity>;
@@ -33,29 +72,12 @@ struct MeasurePolyhedra {
       }
     }
 
-    // When a neighbour's point moves by δ, a point x of their face moves out by (offset - x) · δ
-    // over the offset's length.
-    const Stress stress = pulls.stress();
     cell.for_each_face([&](int face) {
-      const Bisector side = room.bisectors[cell.label_of(face)];
-      const float inverse = inverse_root(glm::dot(side.offset, side.offset));
-      const vec3 normal = inverse * side.offset;
-      const float tension = stress.perimeter + pulls.tension(side);
-      const vec3 hub = cell.corner(face / 4);
-      float area = 0;
-      vec3 slope(0);
+      FaceSlope slope(pulls, room.bisectors[cell.label_of(face)], cell.corner(face / 4));
       cell.for_each_half_edge(face, [&](vec3 from, vec3 to, int edge) {
-        const Bisector next = room.bisectors[cell.label_of(cell.twin(edge))];
-        const float corner = corner_slope(
-            normal, tension, next.offset * inverse_root(glm::dot(next.offset, next.offset)),
-            stress.perimeter + pulls.tension(next));
-        const float triangle = 0.5F * glm::dot(normal, glm::cross(from - hub, to - hub));
-        area += triangle;
-        slope += stress.area * triangle * (side.offset - (hub + from + to) * (1.0F / 3)) +
-                 corner * square_root(glm::dot(to - from, to - from)) *
-                     (side.offset - 0.5F * (from + to));
+        slope.add_edge(from, to, room.bisectors[cell.label_of(cell.twin(edge))]);
       });
-      pulls.add_side(side, area, inverse * slope);
+      slope.finish();
     });
     pulls.finish();
     return true;

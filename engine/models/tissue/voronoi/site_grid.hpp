@@ -27,43 +27,53 @@ struct SiteGrid {
   }
 
   /// Calls `visit(slot, offset)` for every point and image in the bins that are within reach of a
-  /// point, and so for that point too. The order depends on nothing but the points.
+  /// point, and so for that point too. The order depends on nothing but the points. Threads that
+  /// share the work each take every `stride`th row of bins.
   template <class Visit>
-  CORPUSCLE_HD void for_each_near(Site own, float reach, Visit visit) const {
+  CORPUSCLE_HD void for_each_near(Site own, float reach, Visit visit, int first_row = 0,
+                                  int stride = 1) const {
     const Parts span(torus.to_parts(vec3(reach)));
-    for_each_bin(own.z, span.z, counts.z, [&](uint32_t z, int64_t own_z, int64_t) {
-      for_each_bin(own.y, span.y, counts.y, [&](uint32_t y, int64_t own_y, int64_t image) {
-        const uint32_t* row = starts + (z * counts.y + y) * counts.x;
-        const int64_t middle = static_cast<uint32_t>(own.x - image * torus.shift());
-        for (int64_t low = middle - span.x; low <= middle + span.x; low = (low | whole) + 1) {
-          const int64_t high = glm::min(middle + span.x, low | whole);
-          const int64_t own_x = middle - (low & ~whole);
-          const uint32_t end = row[((high & whole) * counts.x >> 32) + 1];
-          for (uint32_t slot = row[(low & whole) * counts.x >> 32]; slot < end; ++slot) {
-            const Site other = sites[slot].site;
-            visit(slot, torus.vector(vec3(other.x - own_x, other.y - own_y, other.z - own_z)));
-          }
+    const BinRun along_y(own.y, span.y, counts.y);
+    const BinRun along_z(own.z, span.z, counts.z);
+    for (int number = first_row; number < along_y.count * along_z.count; number += stride) {
+      const glm::ivec2 y = along_y.bin_and_image(number % along_y.count);
+      const glm::ivec2 z = along_z.bin_and_image(number / along_y.count);
+      const uint32_t* row = starts + (z.x * counts.y + y.x) * counts.x;
+      const int64_t own_y = own.y - y.y * (whole + 1);
+      const int64_t own_z = own.z - z.y * (whole + 1);
+      const int64_t middle = own.x - static_cast<uint32_t>(y.y) * torus.shift();
+      for (int64_t low = middle - span.x; low <= middle + span.x; low = (low | whole) + 1) {
+        const int64_t high = glm::min(middle + span.x, low | whole);
+        const int64_t own_x = middle - (low & ~whole);
+        const uint32_t end = row[((high & whole) * counts.x >> 32) + 1];
+        for (uint32_t slot = row[(low & whole) * counts.x >> 32]; slot < end; ++slot) {
+          const Site other = sites[slot].site;
+          visit(slot, torus.vector(vec3(other.x - own_x, other.y - own_y, other.z - own_z)));
         }
-      });
-    });
+      }
+    }
   }
 
  private:
   static constexpr int64_t whole = UINT32_MAX;
 
-  /// `visit(bin, own, image)` gets the place of the point as that bin's image sees it.
-  template <class Visit>
-  CORPUSCLE_HD static void for_each_bin(int64_t own, int64_t span, int64_t bins, Visit visit) {
-    int64_t image = (own - span) >> 32;
-    int64_t bin = ((own - span) & whole) * bins >> 32;
-    for (int64_t left = ((own + span) * bins >> 32) - ((own - span) * bins >> 32); left >= 0;
-         --left) {
-      visit(static_cast<uint32_t>(bin), own - image * (whole + 1), image);
-      if (++bin < bins) continue;
-      bin = 0;
-      ++image;
+  /// The bins along one axis that lie within a span of a point, through any number of images.
+  struct BinRun {
+    int bins;
+    int first;
+    int count;
+
+    CORPUSCLE_HD BinRun(int64_t own, int64_t span, uint32_t all)
+        : bins(static_cast<int>(all)),
+          first(static_cast<int>((own - span) * bins >> 32)),
+          count(static_cast<int>((own + span) * bins >> 32) - first + 1) {}
+
+    CORPUSCLE_HD glm::ivec2 bin_and_image(int k) const {
+      const int bin = first + k;
+      const int image = bin < 0 ? (bin + 1) / bins - 1 : bin < bins ? 0 : bin / bins;
+      return {bin - image * bins, image};
     }
-  }
+  };
 };
 
 template <class Loops>

@@ -54,7 +54,8 @@ struct FindExchanges {
   }
 };
 
-template <class Loops>
+/// A `PolyhedronLoop` runs MeasurePolyhedra, as a CellLoop does.
+template <class Loops, class PolyhedronLoop = neighbours::CellLoop<Loops>>
 class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
   using Store = CellStoreOn<VoronoiSystem, Loops>;
   using Store::device_, Store::loops_, Store::box_, Store::params_, Store::cells_, Store::reports_;
@@ -147,7 +148,7 @@ class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
                          1 / force_unit, cells,        types,
                          forces,         reports,      lists(lists_)};
     box_.is_flat() ? cell_loop_.run(size(), MeasurePolygons{all}, unwatched())
-                   : cell_loop_.run(size(), MeasurePolyhedra{all}, unwatched());
+                   : polyhedron_loop_.run(size(), MeasurePolyhedra{all}, unwatched());
     const auto mobility = static_cast<float>(params_.mobility);
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t slot) {
       const uint32_t rank = grid.sites[slot].rank;
@@ -269,6 +270,7 @@ class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
 
   SiteSorter<Loops> sorter_{device_, loops_};
   neighbours::CellLoop<Loops> cell_loop_{device_};
+  PolyhedronLoop polyhedron_loop_{device_};
   CellCutter cutter_{};
   Buffer<CuttingOutcome> outcome_{device_};
   Buffer<Exchange> listed_{device_};
