@@ -85,6 +85,14 @@ def plateau_error(tube: Table) -> float:
     return float(max(errors))
 
 
+def profile_error(tube: Table) -> float:
+    """The mean relative error of the particles' densities."""
+    exact = exact_sod()
+    within = abs(tube["x"]) < 0.5
+    wanted = np.interp(tube["x"][within], exact["x"], exact["density"])
+    return float(abs(tube["density"][within] / wanted - 1).mean())
+
+
 def radii(state: Table) -> Values:
     return np.asarray(np.linalg.norm([state[axis] for axis in "xyz"], axis=0))
 
@@ -130,14 +138,15 @@ def main() -> None:
     if len(sys.argv) < 4:
         sys.exit(__doc__)
     program, picture, *counts = sys.argv[1:]
-    print("Particles  Sod's plateaus  Sedov's peak  Sedov's front  Evrard's energy")
+    titles = ["Sod's plateaus", "Sod's profile", "Sedov's peak", "Sedov's front", "Evrard's energy"]
+    print("Particles" + "".join(f"{title:>17}" for title in titles))
     for count in counts:
         tube, _ = run(program, "sod", count, 0.01, 20)
         blast, _ = run(program, "sedov", count, 0.005, 10)
         _, collapse = run(program, "evrard", count, 0.02, 150)
-        peak, front = shock_radii(blast) / SEDOV_RADIUS - 1
-        energy = abs(collapse["energy_error"]).max()
-        print(f"{count:>9} {plateau_error(tube):15.2%} {peak:13.2%} {front:14.2%} {energy:16.2%}")
+        errors = [plateau_error(tube), profile_error(tube), *shock_radii(blast) / SEDOV_RADIUS - 1]
+        errors.append(abs(collapse["energy_error"]).max())
+        print(f"{count:>9}" + "".join(f"{error:17.2%}" for error in errors))
     draw(tube, blast, collapse).savefig(picture, dpi=100)
 
 

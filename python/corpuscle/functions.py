@@ -12,7 +12,15 @@ from typing import Any
 
 from corpuscle._engine import core
 from corpuscle._frames import Extras
-from corpuscle._inputs import Frames, frame_range, is_address, open_paths, open_supplied, paths_in, supply_of
+from corpuscle._inputs import (
+    Frames,
+    frame_range,
+    is_address,
+    open_paths,
+    open_supplied,
+    paths_in,
+    supply_of,
+)
 from corpuscle._parameters import GROUPS, Group, PathLike, checked_text, kinds, whole_path
 from corpuscle.arrays import give_numbers, give_positions
 from corpuscle.results import (

@@ -54,7 +54,7 @@ def _names(kind: PathLike) -> list[str]:
 
 
 class Simulation(HasParameters):
-    """A run of "gravity", "tissue" or "md", or one that goes on from a checkpoint or a scene.
+    """A run of "gravity", "tissue", "vertex" or "md", or one from a checkpoint or a scene.
 
     Its parameters are keywords, and then attributes, which may be changed between steps unless
     they say how it starts. `start` is a file, or arrays or an object as `show` takes them, in

@@ -34,8 +34,8 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
           if (std::cmp_less(rows.most, due)) end = clock.step + first + (rows.most - 1) * interval;
         }
         take_steps(end - clock.step, nullptr, rows, clock, passed);
-      } else if (plan_fire_step(loops_, size(), CentrePoints{cells_.data(), survey()}, params_, clock, longest_move(),
-                                moves_.resize(size()))) {
+      } else if (plan_fire_step(loops_, size(), CentrePoints{cells_.data(), survey()}, params_,
+                                clock, longest_move(), moves_.resize(size()))) {
         take_steps(1, moves_.data(), {}, clock, passed);
       } else {
         clock.step = last;
@@ -75,7 +75,8 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
   /// Sorts the cells, and builds their rings afresh.
   void arrange() override {
     const CellState* cells = cells_.data();
-    tessellation_.build(size(), dvec2(box_.sides), [=] CORPUSCLE_HD(size_t rank) { return cells[rank].spot; });
+    tessellation_.build(size(), dvec2(box_.sides),
+                        [=] CORPUSCLE_HD(size_t rank) { return cells[rank].spot; });
     const uint32_t* ranks = tessellation_.ranks();
     Spot* homes = homes_.resize(size());
     float* headings = headings_.resize(size());
@@ -137,7 +138,9 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
       report.load = load_on(view, params, i, report.shape);
       report.force = vec3(params.force(view, i), 0);
       const vec3 polarity(cosf(headings[i]), sinf(headings[i]), 0);
-      report.velocity = report.traits.is_fixed == 0 ? mobility * report.force + report.traits.v0 * polarity : vec3(0);
+      report.velocity = report.traits.is_fixed == 0
+                            ? mobility * report.force + report.traits.v0 * polarity
+                            : vec3(0);
       report.pressure = -params.stresses[i].area;
       reports[ranks[i]] = report;
     });
@@ -149,28 +152,27 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     StepOutcome* outcome = outcome_.resize(1);
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *outcome = {}; });
     const float stray = std::min(tessellation_.spacing(), this->shortest_side() / 8);
-    ThreadGrid::run(
-        size(),
-        Steps{.first_view = tessellation_.view(),
-              .spots = {tessellation_.spots().data(), spare_spots_.resize(size())},
-              .homes = homes_.data(),
-              .headings = headings_.data(),
-              .ids = ids_.data(),
-              .stamps = stamps_.data(),
-              .queues = queues_.resize(2 * size()),
-              .maker = tessellation_.maker(1.001F * (stray + longest_move())),
-              .mechanics = mechanics(),
-              .motion = Motion(params_),
-              .given_moves = moves,
-              .outcome = outcome,
-              .count = static_cast<uint32_t>(size()),
-              .nearly_full = tessellation_.nearly_full(),
-              .longest_move = longest_move(),
-              .furthest_stray = stray,
-              .first_step = first_step,
-              .first_stamp = next_stamp_,
-              .steps = static_cast<uint32_t>(steps),
-              .rows = rows});
+    ThreadGrid::run(size(),
+                    Steps{.first_view = tessellation_.view(),
+                          .spots = {tessellation_.spots().data(), spare_spots_.resize(size())},
+                          .homes = homes_.data(),
+                          .headings = headings_.data(),
+                          .ids = ids_.data(),
+                          .stamps = stamps_.data(),
+                          .queues = queues_.resize(2 * size()),
+                          .maker = tessellation_.maker(1.001F * (stray + longest_move())),
+                          .mechanics = mechanics(),
+                          .motion = Motion(params_),
+                          .given_moves = moves,
+                          .outcome = outcome,
+                          .count = static_cast<uint32_t>(size()),
+                          .nearly_full = tessellation_.nearly_full(),
+                          .longest_move = longest_move(),
+                          .furthest_stray = stray,
+                          .first_step = first_step,
+                          .first_stamp = next_stamp_,
+                          .steps = static_cast<uint32_t>(steps),
+                          .rows = rows});
   }
 
  private:
@@ -224,7 +226,9 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     }
   }
 
-  float longest_move() const { return std::min(tessellation_.spacing() / 2, this->shortest_side() / 10); }
+  float longest_move() const {
+    return std::min(tessellation_.spacing() / 2, this->shortest_side() / 10);
+  }
 
   Mechanics mechanics() const {
     const CellLaws rules = this->laws();
