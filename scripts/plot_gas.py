@@ -126,7 +126,7 @@ def draw(tube: Table, blast: Table, collapse: Table) -> Figure:
         label = "Total" if name == "energy" else name.split("_")[0].capitalize()
         energies.plot(collapse["time"], collapse[name], label=label)
     energies.axhline(-2 / 3 + 0.05, color="k", linewidth=1, linestyle="--", label="Exact total")
-    energies.set(xlabel="Time", ylabel="Energy", title="Evrard's collapse", ylim=(-2.6, 2.6))
+    energies.set(xlabel="Time", ylabel="Energy", title="Evrard's collapse", ylim=(-2.7, 3.3))
     energies.legend(frameon=False, fontsize=8, loc="upper right", ncols=2)
     error.plot(collapse["time"], 100 * collapse["energy_error"])
     error.axhline(0, color="k", linewidth=1)

@@ -130,7 +130,7 @@ std::span<const Action> actions() {
       {"Demos", "Blast", 0, "", "Replace the scene with a blast wave in a box of gas.", nullptr,
        "demo:blast"},
       {"Demos", "Cloud", 0, "",
-       "Replace the scene with a rotating cloud of gas that collapses into a binary.", nullptr,
+       "Replace the scene with a rotating cloud of gas that collapses into two cores.", nullptr,
        "demo:cloud"},
       {"Demos", "Tissue", 0, "", "Replace the scene with a jammed tissue that melts.", nullptr,
        "demo:tissue"},

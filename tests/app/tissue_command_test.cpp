@@ -80,4 +80,38 @@ TEST_CASE("In the window, a tissue is tuned by type and by pair, and changed wit
   CHECK(desktop.quit() == 0);
 }
 
+TEST_CASE("In the window, a sheared mesh plots its stress, and saves its exchanges", "[window]") {
+  const Scratch folder;
+  Desktop desktop(folder,
+                  {"vertex", "--set", "sources.0.cells=200", "--set", "sources.0.shear_rate=0.05",
+                   "--set", "sources.0.record_exchanges=true"});
+  desktop.until("it runs", [](Report& now) { return now["timeline"]["frame"] > 5; });
+  desktop.click("simulation.save");
+  desktop.click("simulation.save.exchanges");
+  desktop.answer_dialog("t1.csv");
+  Report report = desktop.until("it is saved", [](Report& now) { return !now["notices"].empty(); });
+  CHECK_THAT(report["controls"]["simulation.plots.Shear stress"]["help"],
+             ContainsSubstring("against strain"));
+  CHECK(split(folder.read("t1.csv"), '\n').size() > 5);
+  CHECK(desktop.quit() == 0);
+}
+
+TEST_CASE_METHOD(CommandFixture,
+                 "Saved tissues of every kind are drawn, and run saves their tables",
+                 "[commands]") {
+  for (const Words& start : {Words{"tissue", "--wound", "2"}, Words{"tissue", "--strain", "0.3"},
+                             Words{"tissue", "--dimensions", "3"}, Words{"vertex"}}) {
+    CAPTURE(start);
+    Words words{"run"};
+    words.insert(words.end(), start.begin(), start.end());
+    words.insert(words.end(), {"--cells", "150", "--settle", "0", "--steps", "100", "-o",
+                               "a.extxyz", "--relaxation", "fs.csv", "--exchanges", "t1.csv"});
+    result_of(words);
+    CHECK(scratch.read("fs.csv").starts_with("time,scattering,overlap,chi4,origins\n0.01,0."));
+    CHECK(split(scratch.read("t1.csv"), '\n').size() > 3);
+    result_of({"render", "a.extxyz", "--size", "64x64", "-o", "a.png"});
+  }
+  CHECK(run({"run", "md", "--steps", "0", "--exchanges", "t1.csv"}) == 2);
+}
+
 }  // namespace corpuscle::test

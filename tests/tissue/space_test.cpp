@@ -63,6 +63,15 @@ BACKEND_TEST_CASE("Lone cells are discs, and twins are refused", "[tissue]") {
                     ContainsSubstring("cells 4 and 9") && ContainsSubstring("duplicates"));
 }
 
+BACKEND_TEST_CASE("A radius that no cell reaches changes nothing", "[tissue]") {
+  const auto backend = backend_under_test();
+  const auto free = open_tissue(
+      *backend, {{"cells", "200"}, {"edges", "free"}, {"cell_radius", GENERATE("4", "1e12")}});
+  CHECK_THAT(
+      reading(*free, "potential_energy"),
+      WithinRel(reading(*open_tissue(*backend, {{"cells", "200"}}), "potential_energy"), 1e-5));
+}
+
 BACKEND_TEST_CASE("A wound closes under the tension at its edge, and else stays open", "[tissue]") {
   const auto backend = backend_under_test();
   const auto left_of_wound = [&](double tension) {

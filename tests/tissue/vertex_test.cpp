@@ -28,6 +28,8 @@ BACKEND_TEST_CASE("The vertex model starts as the Voronoi tessellation", "[tissu
   advance(*vertex, 300);
   CHECK(std::abs(vertex->audit()[0].value) < 1e-6);
   CHECK(vertex->audit()[1].value == 0);
+  CHECK_THROWS_WITH(open_vertex(*backend, {{"t1_length", "1"}}),
+                    ContainsSubstring("quarter of a cell"));
 }
 
 BACKEND_TEST_CASE_METHOD(

@@ -259,6 +259,9 @@ class TissueSimulation final : public pipeline::Simulation {
     for (const auto& [name, value] : tissue_choices(settings, start_)) {
       if (settings[name] != value) settings.set(name, value);
     }
+    if (is_vertex_model(settings) && settings.number("t1_length") > start_.spacing / 4)
+      throw BadCells(
+          text("t1_length is over a quarter of a cell's width of {:.4g}.", start_.spacing));
     params_ = tissue_params(settings, start_.types);
     settings_ = std::move(settings);
   }
@@ -276,23 +279,22 @@ class TissueSimulation final : public pipeline::Simulation {
     return params;
   }
 
-  /// Into a new system that suits them. If it is of another kind, the old one stays when this
-  /// throws.
+  /// Into a system that suits them. If that is a new one, the old one stays when this throws.
   void load(const Tissue& tissue, const Params& params) {
-    const bool cuts =
-        !is_vertex_model(settings_) && needs_cutting(params, tissue.box, history_.clock);
+    const bool is_vertex = is_vertex_model(settings_);
+    const bool cuts = !is_vertex && needs_cutting(params, tissue.box, history_.clock);
     std::unique_ptr<System> next;
-    if (is_vertex_model(settings_)) {
+    if (!system_ && is_vertex) {
       next = backend_.make<VertexSystem>();
-    } else if (cuts) {
+    } else if (cuts && !is_cutting_) {
       next = backend_.make<VoronoiSystem>();
-    } else {
+    } else if (!system_ || cuts != is_cutting_) {
       next = backend_.make<DelaunaySystem>();
     }
-    if (system_ && cuts == is_cutting_) system_.reset();
-    next->set_params(params);
-    next->load(tissue);
-    system_ = std::move(next);
+    System& system = next ? *next : *system_;
+    system.set_params(params);
+    system.load(tissue);
+    if (next) system_ = std::move(next);
     is_cutting_ = cuts;
   }
 

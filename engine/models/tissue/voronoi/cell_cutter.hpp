@@ -35,12 +35,14 @@ struct CellCutter {
   template <class Shape, int Capacity>
   CORPUSCLE_HD bool cut_out(uint32_t slot, Shape& shape, CuttingRoom<Shape, Capacity>& room) const {
     // A small start keeps more digits. It grows until the cell lies within it.
-    for (float half_side = radius < HUGE_VALF ? 1.5F * radius : 2 * spacing;; half_side *= 4) {
+    const float widest = 1.5F * radius;
+    for (float half_side = fminf(2 * spacing, widest);; half_side = fminf(4 * half_side, widest)) {
       shape.start_as_cube(half_side);
       // In a lattice, farther neighbours touch the cell's corners. Rounding must not make faces of
       // them.
       if (!cut_down(slot, shape, room, 4e-7F * half_side)) return false;
-      if (radius < HUGE_VALF || shape.squared_radius() < 0.99F * half_side * half_side) return true;
+      if (half_side == widest || shape.squared_radius() < 0.99F * half_side * half_side)
+        return true;
     }
   }
 
