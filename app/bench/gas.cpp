@@ -3,6 +3,7 @@
 
 #include "app/bench/benchmark.hpp"
 #include "app/bench/ewald_sum.hpp"
+#include "base/stopwatch.hpp"
 #include "compute/random.hpp"
 #include "gravity/active_gravity.hpp"
 #include "pipeline/simulation/simulation.hpp"

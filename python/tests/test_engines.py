@@ -259,7 +259,8 @@ def test_frames_and_energies_equal_those_of_gromacs():
         input=b"Potential\nTemperature\n", capture_output=True, check=True,
     )  # fmt: skip
     table = np.loadtxt("energy.xvg")
-    np.testing.assert_array_equal(energies["step"], 10 * np.arange(31))
+    # GROMACS counts a step as done before it sends that step's energies.
+    np.testing.assert_array_equal(energies["step"], 10 * np.arange(31) + 1)
     np.testing.assert_allclose(energies["potential_energy"], table[:, 1], rtol=1e-6)
     np.testing.assert_allclose(energies["temperature"], table[:, 2], rtol=1e-6)
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,7 +93,12 @@ def test_frames_of_a_stack(backend):
 @pytest.mark.parametrize("kind", kinds("modifiers"))
 def test_every_analysis_gives_what_the_command_does(kind, protein):
     data = protein
-    if kind not in ("sasa", "rmsf", "contacts", "dssp", "density"):
+    if kind == "orbits":
+        data = ["planets.csv"]
+        Path(data[0]).write_text(
+            "x,y,z,vx,vy,vz,mass\n0,0,0,0,0,0,1\n1,0,0,0,1.1,0,1e-3\n0,3,0,-0.5,0,0.1,1e-4\n"
+        )
+    elif kind not in ("sasa", "rmsf", "contacts", "dssp", "density"):
         points, box = fcc(4, 1.6)
         points = points[points[:, 2] == 0] if kind == "hexatic" else points
         noise = np.random.default_rng(1).normal(0, 0.03, (3, *points.shape)) * [

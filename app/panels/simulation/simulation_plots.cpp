@@ -97,14 +97,15 @@ void draw_plots(PanelContext& context, const pipeline::SimulationLog& log,
   size[axis] = (size[axis] + spacing) /
                    static_cast<float>(titles.size() + (log.curve.title.empty() ? 0 : 1)) -
                spacing;
-  const auto last_against_time =
-      std::find_if(titles.rbegin(), titles.rend(), [&](const std::string& title) {
-        return find_by(log.latest, &pipeline::Observable::plot, title)->against.empty();
-      });
+  std::string last_against_time;
+  for (const std::string& title : titles) {
+    if (find_by(log.latest, &pipeline::Observable::plot, title)->against.empty())
+      last_against_time = title;
+  }
   // In a column, they share the last one's times.
   const bool is_aligned = in_a_column && ImPlot::BeginAlignedPlots("plots");
   for (const std::string& title : titles) {
-    draw_plot(context, log, title, abscissa, size, !in_a_column || title == *last_against_time);
+    draw_plot(context, log, title, abscissa, size, !in_a_column || title == last_against_time);
     if (!in_a_column) ImGui::SameLine();
   }
   if (is_aligned) ImPlot::EndAlignedPlots();

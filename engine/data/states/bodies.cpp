@@ -51,14 +51,14 @@ std::span<double> Bodies::column(const std::string& name, size_t width, size_t f
 void Bodies::check(std::string_view source) const {
   if (whole_size() == 0) fail("{}: it has no bodies.", source);
   const auto is_finite = [](dvec3 v) { return std::isfinite(v.x + v.y + v.z); };
+  const auto is_an_energy = [](double u) { return u >= 0 && u < 1e30; };
   for (size_t i = 0; i < size(); ++i) {
     const char* fault = !is_finite(positions[i])      ? "a position that is not finite"
                         : !is_finite(velocities[i])   ? "a velocity that is not finite"
                         : !std::isfinite(masses[i])   ? "a mass that is not finite"
                         : masses[i] < 0               ? "a negative mass"
                         : is_gas(i) && masses[i] == 0 ? "an internal energy but no mass"
-                        : i < internal_energies.size() &&
-                                !(internal_energies[i] >= 0 && internal_energies[i] < 1e30)
+                        : i < internal_energies.size() && !is_an_energy(internal_energies[i])
                             ? "an internal energy that is negative or not finite"
                             : nullptr;
     if (fault != nullptr) fail("{}: the body of index {} has {}.", source, before + i, fault);

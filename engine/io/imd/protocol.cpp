@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/strings.hpp"
 #include "data/topology.hpp"
@@ -121,7 +122,7 @@ uint32_t read_session_info(const Read& read) {
   const auto [type, length] = parse_header(info.header);
   if (type != Message::session_info) fail("it speaks version 3, but sends no session info");
   constexpr size_t flags = sizeof info - sizeof info.header;
-  if (length != flags)
+  if (std::cmp_not_equal(length, flags))
     fail("its session info states the absurd length {}, where {} is due", length, flags);
   if (read({reinterpret_cast<char*>(&info) + sizeof info.header, flags}, true) < flags)
     fail("it closed the connection as it greeted");

@@ -60,8 +60,8 @@ CellCentres read_extxyz_cells(const InputFile& file, const Warn& warn) {
   TextColumn names;
   for (size_t i = 0; i < count; ++i) {
     rows.next();
-    centres.positions.push_back({rows.number(position, "x"), rows.number(position + 1, "y"),
-                                 rows.number(position + 2, "z")});
+    centres.positions.emplace_back(rows.number(position, "x"), rows.number(position + 1, "y"),
+                                   rows.number(position + 2, "z"));
     if (id) centres.ids.push_back(rows.integer(*id, "the id"));
     if (species) names.push_back(rows.word(*species));
     for (const auto& [name, place] : places) {

@@ -87,7 +87,7 @@ class PolygonMesherOn final : public PolygonMesher {
       };
       if (given == nullptr)
         view.for_each_corner(cell, [&](const Corner& corner) { add_corner(corner.point); });
-      while (k < count) add_corner(given[view.rings[cell].first + k]);
+      for (uint32_t c = k; c < count; ++c) add_corner(given[view.rings[cell].first + c]);
       if (style.arrows == nullptr) return;
 
       vec2 along = style.arrow_scale * arrow_of(style, cell);

@@ -69,7 +69,8 @@ struct FindDensities {
       } else if (next <= bracket.x || next >= bracket.y) {
         next = sqrtf(bracket.x * bracket.y);
       }
-      const bool is_stuck = round == most_rounds || !(next >= shortest && next <= longest);
+      const bool is_in_range = next >= shortest && next <= longest;
+      const bool is_stuck = round == most_rounds || !is_in_range;
       is_solved = is_solved || is_stuck;
       if (!is_stuck) h = next;
     }

@@ -17,11 +17,11 @@ struct MeshStencil {
   static constexpr int points = MeshPlan::spline_points;
 
   ivec3 first;
-  vec3 weights[points];
+  vec3 weights[points]{vec3(1)};
   vec3 slopes[points];
 
   /// `place` is in cells.
-  CORPUSCLE_HD explicit MeshStencil(dvec3 place) : first(glm::floor(place)), weights{vec3(1)} {
+  CORPUSCLE_HD explicit MeshStencil(dvec3 place) : first(glm::floor(place)) {
     const vec3 within = place - dvec3(first);
     for (int order = 2; order <= points; ++order) {
       for (int k = order - 1; k >= 0; --k) {
@@ -68,7 +68,7 @@ struct FourierPass {
                           (number >> (stride_bits + part_bits) << (stride_bits + length_bits));
     const uint32_t k = j & ((1U << done_bits) - 1);
     vec2 v[Radix];
-    for (uint32_t r = 0; r < Radix; ++r) {
+    for (uint32_t r = 0; r < uint32_t{Radix}; ++r) {
       const vec2 value = from[line + ((j + (r << part_bits)) << stride_bits)];
       const vec2 root = roots[r * k << (part_bits - done_bits)];
       v[r] = {value.x * root.x - value.y * root.y, value.x * root.y + value.y * root.x};

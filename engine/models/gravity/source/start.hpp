@@ -1,6 +1,7 @@
 // The bodies with which a run starts.
 #pragma once
 
+#include "base/error.hpp"
 #include "base/parameter.hpp"
 #include "compute/backend.hpp"
 #include "data/states/bodies.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/parameter.hpp"
 #include "compute/backend.hpp"
 #include "data/states/cell_centres.hpp"

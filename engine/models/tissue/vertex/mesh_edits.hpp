@@ -11,10 +11,12 @@ struct T1Transition {
   uint32_t edge;
   uint32_t cells[4];  ///< on its left and right, and behind and ahead of it
 
-  CORPUSCLE_HD T1Transition(const MeshView& mesh, uint32_t half_edge)
-      : edge(half_edge),
-        cells{mesh.owners[edge], mesh.across(edge), mesh.owners[turned_left(edge)],
-              mesh.owners[turned_left(mesh.twins[edge])]} {}
+  CORPUSCLE_HD T1Transition(const MeshView& mesh, uint32_t half_edge) : edge(half_edge) {
+    cells[0] = mesh.owners[edge];
+    cells[1] = mesh.across(edge);
+    cells[2] = mesh.owners[turned_left(edge)];
+    cells[3] = mesh.owners[turned_left(mesh.twins[edge])];
+  }
 
   CORPUSCLE_HD bool is_possible(const MeshView& mesh) const {
     return mesh.sides(cells[0]) > 3 && mesh.sides(cells[1]) > 3 && cells[2] != cells[3] &&

@@ -21,7 +21,9 @@ struct CuttingRoom {
   static constexpr uint32_t most_bisectors =
       Capacity < Shape::cube_label ? Capacity : Shape::cube_label;
 
-  typename Shape::template Room<Capacity> shape;
+  using Room = Shape::template Room<Capacity>;
+
+  Room shape;
   Bisector bisectors[most_bisectors];
 };
 
