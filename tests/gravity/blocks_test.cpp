@@ -46,6 +46,30 @@ BACKEND_TEST_CASE("Within one long step, each body follows its own circular orbi
   }
 }
 
+BACKEND_TEST_CASE("Eccentric orbits keep their energy as their steps change", "[gravity][blocks]") {
+  const auto backend = backend_under_test();
+  constexpr double softening = 0.02;
+  Bodies bodies;
+  bodies.append(65, Component::stars);
+  for (size_t i = 1; i < bodies.size(); ++i) {
+    bodies.masses[i] = 0;
+    bodies.positions[i].x = 1 + 0.005 * static_cast<double>(i);
+    bodies.velocities[i].y = 0.55;
+  }
+  const auto energy = [&](const Bodies& of, size_t i) {
+    return glm::dot(of.velocities[i], of.velocities[i]) / 2 -
+           1 / std::hypot(glm::length(of.positions[i]), softening);
+  };
+  // About thirty orbits, in each of which the step is halved and doubled twice. Without the
+  // correction, the error is 9e-3.
+  const Bodies last =
+      after_block_steps(*backend, bodies, {.softening = softening, .has_blocks = true}, 800, 0.125);
+  double mean_error = 0;
+  for (size_t i = 1; i < bodies.size(); ++i)
+    mean_error += (energy(last, i) / energy(bodies, i) - 1) / 64;
+  CHECK(std::abs(mean_error) < 1e-3);
+}
+
 BACKEND_TEST_CASE("Runs with gas, a box or block steps resume with the same bits",
                   "[gravity][blocks]") {
   const auto backend = backend_under_test();

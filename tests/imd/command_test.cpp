@@ -16,7 +16,7 @@ struct JobCommands : CommandFixture {
 
   /// The job sends so many frames, and ends.
   json result_on_job(Words words, int frames) {
-    auto serving = std::async(std::launch::async, [&] {
+    [[maybe_unused]] const auto serving = std::async(std::launch::async, [&] {
       engine.start(5);
       for (int k = 1; k < frames; ++k) engine.send(engine.frame(k, 5));
       engine.hang_up();
@@ -130,6 +130,7 @@ TEST_CASE_METHOD(JobCommands, "A command connects for a scene only with its addr
   CHECK_FALSE(engine.has_caller());
   auto serving = std::async(std::launch::async, [&] { engine.start(5, 6); });
   CHECK(result_of({"info", "job.toml", engine.address()})["time"] == 3);
+  serving.get();
   CHECK(run({"info", engine.address()}) == 1);
   CHECK_THAT(err, ContainsSubstring("Name its topology"));
 }

@@ -104,8 +104,11 @@ FakeEngine::Command FakeEngine::receive() const {
   Command command{take<int32_t>(std::endian::big), take<int32_t>(std::endian::big)};
   if (command.type != 6) return command;
   for (int i = 0; i < command.length; ++i) command.atoms.push_back(take<int32_t>(order));
-  for (int i = 0; i < command.length; ++i)
-    command.forces.push_back({take<float>(order), take<float>(order), take<float>(order)});
+  for (int i = 0; i < command.length; ++i) {
+    // Braces read the three in order, which the arguments of a call need not.
+    const vec3 force{take<float>(order), take<float>(order), take<float>(order)};
+    command.forces.push_back(force);
+  }
   return command;
 }
 

@@ -18,7 +18,7 @@ Component component_named(std::string_view name) {
 Bodies Bodies::part(Part part) const {
   const IndexRange own = part.of(size());
   Bodies bodies{.box = box, .before = own.begin, .after = size() - own.end};
-  for_each_field([&](const char* /*name*/, auto field, bool /*is_of_gas*/) {
+  for_each_field([&](const char* /*name*/, auto field, bool /*is_optional*/) {
     const auto& all = this->*field;
     if (!all.empty()) (bodies.*field).assign(all.begin() + own.begin, all.begin() + own.end);
   });

@@ -38,8 +38,15 @@ struct alignas(16) GasRates {
   float density_ratio = 1;  ///< The summed density over m (η / h)³, which is 1 where h is solved.
 };
 
+/// The block step that a body has last taken, which corrects its next if that has another length.
+struct alignas(16) LastStep {
+  vec3 acceleration_change{0};
+  float length = 0;  ///< It is 0 if there was none.
+};
+
 /// Gravitating bodies on the host, in full precision: those of a whole system, or the share of one
-/// that falls to a rank. Every vector has an entry for each, but those of gas may be empty.
+/// that falls to a rank. Every vector has an entry for each, but those of gas and of block
+/// steps may be empty.
 struct Bodies {
   std::vector<dvec3> positions;
   std::vector<dvec3> velocities;
@@ -54,6 +61,7 @@ struct Bodies {
   /// The energy for each unit of mass that isothermal gas has given off.
   std::vector<double> radiated_energies;
   std::vector<GasRates> gas_rates;  ///< It is empty where they are yet to be found.
+  std::vector<LastStep> last_steps;
   /// What a run has found for its gas, to be saved. They are 0 for other bodies.
   std::vector<double> densities;
   std::vector<double> pressures;
@@ -87,7 +95,7 @@ struct Bodies {
   uint64_t after = 0;
 
   /// The fields that are the state of a run, by their names in a checkpoint. `visit` gets each
-  /// name, a pointer to the member, and whether only a system with gas has that field.
+  /// name, a pointer to the member, and whether a system may lack that field.
   template <class Visit>
   static void for_each_field(Visit visit) {
     visit("positions", &Bodies::positions, false);
@@ -100,6 +108,7 @@ struct Bodies {
     visit("viscosities", &Bodies::viscosities, true);
     visit("radiated_energies", &Bodies::radiated_energies, true);
     visit("gas_rates", &Bodies::gas_rates, true);
+    visit("last_steps", &Bodies::last_steps, true);
   }
 
   size_t size() const { return positions.size(); }

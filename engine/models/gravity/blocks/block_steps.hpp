@@ -3,6 +3,11 @@
 // A whole step has 2^finest_level ticks, and a body of level k takes 2^k steps that each start at a
 // multiple of their length. All bodies drift together. Within its step, a body's velocity and
 // internal energy are those of the middle of that step.
+//
+// Leapfrog with a step h keeps the energy E - h² (v·j / 12 + a² / 24), where a is the acceleration
+// and j its rate of change. So each change of h would change the energy, and it would drift. A body
+// that is not gas is therefore moved by -Δh² a / 24 and kicked by Δh² j / 12, which undoes that to
+// this order.
 #pragma once
 
 #include "gravity/body_kernels.hpp"
@@ -34,7 +39,8 @@ struct BlockArrays {
   BodyArrays bodies;
   GasArrays gas;
   BodyStep* steps;
-  uint32_t* levels;  ///< that they are to have next
+  LastStep* last_steps;  ///< It is null with one step for all.
+  uint32_t* levels;      ///< that they are to have next
   uint8_t* is_active;
   PeriodicBox box;
   double softening;
@@ -42,6 +48,7 @@ struct BlockArrays {
   bool is_isothermal;
 
   CORPUSCLE_HD bool is_gas(size_t i) const { return gas.count > 0 && gas.internal_energies[i] > 0; }
+  CORPUSCLE_HD bool is_corrected(size_t i) const { return last_steps != nullptr && !is_gas(i); }
 };
 
 /// A frame's columns, which are 0 for bodies that are not gas.

@@ -33,14 +33,45 @@ CORPUSCLE_HD inline dvec3 acceleration_of(const BlockArrays& arrays, size_t i) {
   return arrays.is_gas(i) ? gravity + dvec3(arrays.gas.rates[i].acceleration) : gravity;
 }
 
+/// Δh² / 12, from a body's last step to one of `length`. It is 0 after a far shorter step, in which
+/// the acceleration has changed mostly by the errors of the forces.
+CORPUSCLE_HD inline double correction_size(const LastStep& last, double length) {
+  const double before = last.length;
+  const double now = static_cast<float>(length);
+  return before > 0 && now <= 4 * before ? (now * now - before * before) / 12 : 0;
+}
+
+/// As a step opens, the rate of change of the acceleration is known only from the step before.
+CORPUSCLE_HD inline void correct_at_opening(const BlockArrays& arrays, size_t i, dvec3 acceleration,
+                                            double length) {
+  const LastStep last = arrays.last_steps[i];
+  const double size = correction_size(last, length);
+  if (size == 0) return;
+  arrays.bodies.positions[i] -= acceleration * (size / 2);
+  arrays.bodies.velocities[i] += dvec3(last.acceleration_change) * (size / last.length);
+}
+
+/// As it closes, that rate is centred between the two steps. A rate from one side only would leave
+/// most of the drift.
+CORPUSCLE_HD inline void correct_at_closing(const BlockArrays& arrays, size_t i,
+                                            dvec3 acceleration_change, double length) {
+  const LastStep last = arrays.last_steps[i];
+  arrays.last_steps[i] = {acceleration_change, static_cast<float>(length)};
+  const double size = correction_size(last, length);
+  if (size == 0) return;
+  arrays.bodies.velocities[i] +=
+      (acceleration_change * (last.length / length) - dvec3(last.acceleration_change)) *
+      (size / (length + last.length));
+}
+
 template <class Loops>
 class BlockStepsOn final : public BlockSteps {
  public:
   explicit BlockStepsOn(Device& device) : loops_(device) {}
 
   uint32_t choose_levels(const BlockArrays& arrays, uint32_t now) override {
-    // Each change of level costs energy, so a step grows only where it then fits with room to
-    // spare.
+    // Each change of level costs gas some energy, so its step grows only where it then fits with
+    // room to spare.
     constexpr double margin = 0.8;
     loops_.for_each(arrays.bodies.count, [=] CORPUSCLE_HD(size_t i) {
       if (now > 0 && arrays.is_active[i] == 0) {
@@ -52,7 +83,7 @@ class BlockStepsOn final : public BlockSteps {
       uint32_t level = now > 0 ? finest_level - lowest_bit(now) : 0;
       while (level <= finest_level && !(arrays.tick * (whole_step_ticks >> level) <= longest))
         ++level;
-      if (now > 0 && level < arrays.steps[i].level &&
+      if (now > 0 && arrays.is_gas(i) && level < arrays.steps[i].level &&
           arrays.tick * (whole_step_ticks >> level) > margin * longest)
         ++level;
       arrays.levels[i] = level;
@@ -72,6 +103,8 @@ class BlockStepsOn final : public BlockSteps {
       if (now == 0 || arrays.is_active[i] != 0) {
         const dvec3 acceleration = acceleration_of(arrays, i);
         step = {acceleration, level, now, end};
+        if (arrays.is_corrected(i))
+          correct_at_opening(arrays, i, acceleration, arrays.tick * length);
         kick(arrays, i, acceleration, arrays.tick * length / 2);
       } else if (level > step.level) {
         // It is as if the step had been this short from its start.
@@ -112,7 +145,11 @@ class BlockStepsOn final : public BlockSteps {
     loops_.for_each(arrays.bodies.count, [=] CORPUSCLE_HD(size_t i) {
       if (arrays.is_active[i] == 0) return;
       const BodyStep step = arrays.steps[i];
-      kick(arrays, i, acceleration_of(arrays, i), arrays.tick * (step.end - step.begin) / 2);
+      const dvec3 acceleration = acceleration_of(arrays, i);
+      const double length = arrays.tick * (step.end - step.begin);
+      kick(arrays, i, acceleration, length / 2);
+      if (arrays.is_corrected(i))
+        correct_at_closing(arrays, i, acceleration - dvec3(step.acceleration), length);
     });
     loops_.finish("moving bodies");
   }

@@ -12,7 +12,7 @@ constexpr std::array gas_numbers{&Bodies::internal_energies, &Bodies::smoothing_
 /// Every rank gets the bodies of all.
 Bodies whole_system(const Bodies& own, Communicator& ranks) {
   Bodies all{.box = own.box};
-  Bodies::for_each_field([&](const char* /*name*/, auto field, bool /*is_of_gas*/) {
+  Bodies::for_each_field([&](const char* /*name*/, auto field, bool /*is_optional*/) {
     // A rank without gas has none of its fields, and no message is over a few megabytes.
     constexpr size_t most = 1 << 16;
     auto values = own.*field;
@@ -58,6 +58,7 @@ void BlockSystem::load(const Bodies& bodies) {
   const size_t count = all.size();
   has_fields_ = knows_neighbours_ = false;
   body_steps_.resize(count);
+  last_steps_.upload(all.last_steps);
   levels_.resize(count);
   is_active_.resize(count);
 
@@ -94,6 +95,7 @@ void BlockSystem::store(Bodies& bodies, bool with_fields) {
   bodies.fields.clear();
   if (with_fields) take(bodies.fields, fields_.data());
   add_fixed_fields(bodies);
+  if (last_steps_.size() > 0) take(bodies.last_steps, last_steps_.data());
   if (!has_gas()) return;
   for (size_t k = 0; k < gas_numbers.size(); ++k)
     take(bodies.*gas_numbers[k], gas_.numbers.data() + k * count);
@@ -122,10 +124,11 @@ void BlockSystem::set_params(const Params& params) {
 
 void BlockSystem::remember() {
   GravitySystem::remember();
-  if (!has_gas()) return;
   const auto keep = [&](auto& to, const auto& from) {
     device_.copy(to.resize(from.size()), from.data(), from.span().size_bytes());
   };
+  keep(remembered_last_steps_, last_steps_);
+  if (!has_gas()) return;
   keep(remembered_gas_.numbers, gas_.numbers);
   keep(remembered_gas_.rates, gas_.rates);
   remembered_gas_.has_rates = gas_.has_rates;
@@ -133,6 +136,7 @@ void BlockSystem::remember() {
 
 void BlockSystem::restore() {
   GravitySystem::restore();
+  std::swap(last_steps_, remembered_last_steps_);
   if (has_gas()) std::swap(gas_, remembered_gas_);
   has_fields_ = knows_neighbours_ = false;
 }
@@ -159,6 +163,7 @@ BlockArrays BlockSystem::block_arrays(double dt) {
       {count, state_.data(), state_.data() + count, masses_.data(), fields_.data(), params().fixed},
       gas,
       body_steps_.data(),
+      last_steps_.size() > 0 ? last_steps_.data() : nullptr,
       levels_.data(),
       is_active_.data(),
       box_,
@@ -208,6 +213,8 @@ uint32_t BlockSystem::open_steps(const BlockArrays& arrays, uint32_t now, Progre
 
 void BlockSystem::step(double dt, Progress& progress) {
   find_forces(progress);
+  if (const size_t kept = params().has_blocks ? masses_.size() : 0; kept != last_steps_.size())
+    last_steps_.upload(std::vector<LastStep>(kept));
   const BlockArrays arrays = block_arrays(dt);
   for (uint32_t now = 0; now < whole_step_ticks;) {
     Progress within(&progress);

@@ -288,6 +288,7 @@ class GravitySimulation final : public pipeline::Simulation {
     }
     bodies.check("The state");
     bodies.gas_rates.clear();
+    bodies.last_steps.clear();
     try {
       system_->load(bodies);
       system_->find_forces(progress);
@@ -304,8 +305,8 @@ class GravitySimulation final : public pipeline::Simulation {
     // alike.
     if (shared_ != nullptr) shared_->load(bodies);
     io::Checkpoint saved{.divided = divided_arrays()};
-    Bodies::for_each_field([&](const char* name, auto field, bool is_of_gas) {
-      if (!is_of_gas || census_.gas > 0) saved.put(name, bodies.*field);
+    Bodies::for_each_field([&](const char* name, auto field, bool is_optional) {
+      if (!is_optional || ranks_.sum((bodies.*field).size()) > 0) saved.put(name, bodies.*field);
     });
     if (const std::optional<Cell>& box = bodies.box)
       saved.put("box", std::vector{box->corner, box->edges * dvec3(1)});
@@ -404,8 +405,9 @@ class GravitySimulation final : public pipeline::Simulation {
     Bodies& bodies = start_.bodies;
     const size_t count = saved.get<dvec3>("positions").size();
     Bodies::for_each_field(
-        [&]<class T>(const char* name, std::vector<T> Bodies::* field, bool is_of_gas) {
-          if (!is_of_gas || saved.arrays.contains(name)) bodies.*field = saved.get<T>(name, count);
+        [&]<class T>(const char* name, std::vector<T> Bodies::* field, bool is_optional) {
+          if (!is_optional || saved.arrays.contains(name))
+            bodies.*field = saved.get<T>(name, count);
         });
     if (saved.arrays.contains("box")) {
       const std::vector box = saved.get<dvec3>("box", 2);
@@ -440,6 +442,7 @@ class GravitySimulation final : public pipeline::Simulation {
 
   Bodies present(bool with_fields) {
     Bodies bodies = start_.bodies;
+    bodies.last_steps.clear();
     system_->store(bodies, with_fields);
     bodies.time = clock_.time;
     return bodies;

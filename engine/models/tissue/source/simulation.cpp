@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "molecule/chemistry/atom_table.hpp"
 #include "pipeline/sources/matter.hpp"
 #include "tissue/faults.hpp"
