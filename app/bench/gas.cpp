@@ -94,10 +94,11 @@ BenchmarkResult measure_gas_steps(const Trial& trial) {
 
 struct TimedRun {
   double ms;
-  double error;  ///< The largest of the energy, after each eighth of the time.
+  double error;  ///< The largest of the energy, after each eighth of a unit of time.
 };
 
-/// One unit of time.
+/// Four units of time, since a shorter run shows mostly the errors of the forces. `steps` is for
+/// one unit.
 TimedRun run_hernquist(const Trial& trial, double softening, const char* integrator, int steps) {
   const auto sphere = open_gravity(trial, {{"model", "hernquist"},
                                            {"softening", softening},
@@ -106,7 +107,7 @@ TimedRun run_hernquist(const Trial& trial, double softening, const char* integra
   Progress within(&trial.progress);
   const Stopwatch watch;
   double error = 0;
-  for (int eighth = 0; eighth < 8; ++eighth) {
+  for (int eighth = 0; eighth < 4 * 8; ++eighth) {
     sphere->advance(steps / 8, within);
     error = std::max(error, std::abs(observed(*sphere, "energy_error")));
   }
@@ -114,16 +115,17 @@ TimedRun run_hernquist(const Trial& trial, double softening, const char* integra
 }
 
 /// The time in which one step for all reaches an error. It is interpolated in logarithms between
-/// the powers of two on either side.
+/// the powers of two on either side. A step counts as short enough once halving it no longer takes
+/// a third off the error, since what remains is not the step's.
 double fixed_step_ms(const Trial& trial, double softening, double error) {
-  constexpr int most_steps = 4096;
-  TimedRun coarse = run_hernquist(trial, softening, "leapfrog", 16);
-  for (int steps = 32; coarse.error > error && steps <= most_steps; steps *= 2) {
+  TimedRun coarse = run_hernquist(trial, softening, "leapfrog", 32);
+  for (int steps = 64; coarse.error > error; steps *= 2) {
     const TimedRun fine = run_hernquist(trial, softening, "leapfrog", steps);
     if (fine.error <= error) {
       const double share = std::log(coarse.error / error) / std::log(coarse.error / fine.error);
       return coarse.ms * std::pow(fine.ms / coarse.ms, share);
     }
+    if (3 * fine.error > 2 * coarse.error) break;
     coarse = fine;
   }
   return coarse.ms;
@@ -139,6 +141,8 @@ BenchmarkResult measure_block_steps(const Trial& trial) {
           "largest relative error of the energy",
           {{"bodies", trial.size},
            {"gain", fixed_step_ms(trial, usual / 10, hard.error) / hard.ms},
+           {"usual_softening_ms", soft.ms},
+           {"usual_softening_error", soft.error},
            {"usual_softening_gain", fixed_step_ms(trial, usual, soft.error) / soft.ms}}};
 }
 
