@@ -207,9 +207,9 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--program", type=Path, default=ROOT / "build/corpuscle")
-    parser.add_argument("pages", nargs="*", type=Path, help="by default, README.md and docs/*.md")
+    parser.add_argument("pages", nargs="*", type=Path, help="by default, README.md and all of docs/")
     options = parser.parse_args()
-    pages = options.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    pages = options.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory(prefix="corpuscle-manual-") as scratch:

@@ -1,5 +1,5 @@
 // Implicit ligand sampling (Cohen, Arkhipov, Braun and Schulten 2006): the free energy of placing a
-// probe in each voxel of one frame. docs/ils.md gives the formula and the approximation.
+// probe in each voxel of one frame. docs/methods/ils.md gives the formula and the approximation.
 #pragma once
 
 #include <optional>

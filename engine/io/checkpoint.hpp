@@ -1,4 +1,4 @@
-// The state of a simulation, of any kind. docs/simulations.md gives the layout.
+// The state of a simulation, of any kind. docs/reference/simulations.md gives the layout.
 #pragma once
 
 #include <map>

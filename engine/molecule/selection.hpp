@@ -1,4 +1,4 @@
-// VMD's selection language. docs/selections.md describes it.
+// VMD's selection language. docs/reference/selections.md describes it.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Scenes as TOML. docs/scenes.md describes the format.
+// Scenes as TOML. docs/reference/scenes.md describes the format.
 #pragma once
 
 #include <string>

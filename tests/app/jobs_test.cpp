@@ -1,4 +1,4 @@
-// A day's work, done in the real window. docs/jobs.md shows the first three.
+// A day's work, done in the real window. docs/start.md shows the first three.
 #include <algorithm>
 #include <filesystem>
 

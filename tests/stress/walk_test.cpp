@@ -1,4 +1,5 @@
-// A seeded random walk through the real window. docs/testing.md says how to make it long.
+// A seeded random walk through the real window. docs/contributing/testing.md says how to make it
+// long.
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>

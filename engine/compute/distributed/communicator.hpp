@@ -1,4 +1,4 @@
-// The processes of one launch. docs/architecture.md says how they work together.
+// The processes of one launch. docs/contributing/architecture.md says how they work together.
 #pragma once
 
 #include <cstdint>

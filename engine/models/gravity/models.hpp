@@ -1,5 +1,6 @@
-// Initial conditions, with G = 1 and their centre of mass at rest at the origin. docs/gravity.md
-// gives their figures. Each rank makes only its part, and the whole is the same for any number.
+// Initial conditions, with G = 1 and their centre of mass at rest at the origin.
+// docs/reference/gravity.md gives their figures. Each rank makes only its part, and the whole is
+// the same for any number.
 #pragma once
 
 #include "data/states/bodies.hpp"

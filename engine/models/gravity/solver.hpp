@@ -1,4 +1,4 @@
-// Gravity by a tree. docs/gravity.md gives the method and its accuracy.
+// Gravity by a tree. docs/methods/gravity.md gives the method and its accuracy.
 #pragma once
 
 #include <memory>

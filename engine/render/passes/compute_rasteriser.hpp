@@ -15,7 +15,7 @@ class BoundView;
 /// Lends a layer's buffers to the back end's Rasteriser, where that is faster than OpenGL.
 class ComputeRasteriser {
  public:
-  /// The fewest of a layer for which it is used. docs/performance.md has the measurements.
+  /// The fewest of a layer for which it is used. docs/methods/performance.md has the measurements.
   struct Thresholds {
     size_t triangles = SIZE_MAX;
     size_t spheres = SIZE_MAX;  ///< or sticks

@@ -1,5 +1,5 @@
 // Smoothed particle hydrodynamics, in the grad-h form of Phantom (Price and others 2018).
-// docs/gas.md gives the equations.
+// docs/methods/gas.md gives the equations.
 #pragma once
 
 #include "data/states/bodies.hpp"

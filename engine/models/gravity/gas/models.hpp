@@ -1,6 +1,6 @@
-// The classic tests of gas, with G = 1. docs/gas.md gives their figures. Their particles are of
-// equal mass, and start on a face-centred cubic lattice, so there are only about as many as are
-// asked for.
+// The classic tests of gas, with G = 1. docs/reference/gas.md gives their figures. Their particles
+// are of equal mass, and start on a face-centred cubic lattice, so there are only about as many as
+// are asked for.
 #pragma once
 
 #include "data/states/bodies.hpp"
