@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs the commands in the manual, opens its scenes, and follows its links.
 
+Without any page named, it also runs the examples in the commands' help.
+
 Each page gets a scratch folder with the files of manual-files.sh, in which its blocks run in turn.
 There is no display, so a command that opens a window draws a PNG. A comment on the line before a
 block changes what is done with it:
@@ -202,12 +204,31 @@ def check_page(page: Path, place: Workplace) -> Counter[str]:
     return counts
 
 
+def check_examples(place: Workplace) -> Counter[str]:
+    """Runs the example with which each command's help ends."""
+    counts: Counter[str] = Counter()
+    listed = place.run("corpuscle --help").partition("SUBCOMMANDS:")[2]
+    for name in ["", *re.findall(r"^  (\w+)", listed, re.MULTILINE)]:
+        example = " ".join(place.run(f"corpuscle {name} --help").partition("Example:")[2].split())
+        mark = "skip, it takes long" if name in ("serve", "bench") else ""
+        try:
+            if not example.startswith(f"corpuscle {name}"):
+                raise Failure("It has no example.")
+            counts += check_block(Block(0, "sh", example, mark), place)
+        except Failure as failure:
+            print(f"FAILED corpuscle {name} --help: {failure}", flush=True)
+            counts["failed"] += 1
+    return counts
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--program", type=Path, default=ROOT / "build/corpuscle")
-    parser.add_argument("pages", nargs="*", type=Path, help="by default, README.md and all of docs/")
+    parser.add_argument(
+        "pages", nargs="*", type=Path, help="by default, README.md and all of docs/"
+    )
     options = parser.parse_args()
     pages = options.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
@@ -222,6 +243,9 @@ def main() -> int:
             shutil.copytree(files, folder, ignore=shutil.ignore_patterns("bin"))
             counts += check_page(page, Workplace(program, folder))
             shutil.rmtree(folder)
+        if not options.pages:
+            shutil.rmtree(files / "bin")
+            counts += check_examples(Workplace(program, files))
     print("; ".join(f"{what}: {count}" for what, count in sorted(counts.items())))
     return 1 if counts["failed"] else 0
 

@@ -131,7 +131,8 @@ Command analysis_command(const pipeline::ModifierKind& kind) {
 
 Command analyse_command() {
   Command command{.name = "analyse",
-                  .help = "Run a modifier over frames, and save its table or its columns."};
+                  .help = "Run a modifier over frames, and save its table or its columns.",
+                  .example = "analyse sasa system.psf run.dcd --select protein -o sasa.csv"};
   for (const pipeline::ModifierKind* kind : scene::modifier_kinds())
     command.kinds.push_back(analysis_command(*kind));
   return command;

@@ -103,9 +103,9 @@ std::string describe_bench(const Json& results) {
 Command bench_command() {
   return {.name = "bench",
           .help =
-              "Time the code that the viewer runs: the groups surface, frame, play, serve, ils, "
-              "gravity, "
-              "step, tissue, md, coarse and sizes, or one benchmark, such as surface-1m or cna-1m.",
+              "Time the code that the viewer runs: a group, such as surface or gravity, or one "
+              "benchmark, such as surface-1m.",
+          .example = "bench md-32k",
           .arguments = Command::Arguments::names,
           .names = benchmark_names(),
           .flags = {declare::text(

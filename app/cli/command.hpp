@@ -44,6 +44,8 @@ struct Command {
 
   std::string name;
   std::string help;
+  /// The arguments of one typical use, with which --help ends.
+  std::string example;
   Arguments arguments = Arguments::none;
   /// The valid arguments, if those are names.
   std::vector<std::string> names;

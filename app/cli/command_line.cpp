@@ -74,6 +74,8 @@ void declare(CLI::App& app, const Command& command, Words& words) {
   using Arguments = Command::Arguments;
   Invocation& invocation = words.invocation;
 
+  // The kinds inherit this footer.
+  if (!command.example.empty()) app.footer("Example: corpuscle " + command.example);
   for (const Command& kind : command.kinds)
     declare(*app.add_subcommand(kind.name, kind.help)->ignore_case(), kind, words);
   if (!command.kinds.empty()) app.allow_extras();  // so that kind_of_command() names the fault

@@ -156,6 +156,7 @@ Json run_completion(const Invocation& invocation) {
 Command completion_command() {
   return {.name = "completion",
           .help = "Print the script with which a shell completes these commands.",
+          .example = "completion bash",
           .arguments = Command::Arguments::names,
           .names = {"bash", "fish", "zsh"},
           .run = run_completion,

@@ -43,6 +43,7 @@ Command convert_command() {
   flags[0].help = "One frame to save in place of all, counted from 0. -1 is the last.";
   return {.name = "convert",
           .help = "Save a selection of any input in another format, fitted or made whole.",
+          .example = "convert system.gro run.xtc --select protein -o out.dcd",
           .arguments = Command::Arguments::inputs,
           .output =
               "A structure (.pdb, .gro or .extxyz), a trajectory (.xtc or .dcd) or a table (.csv).",

@@ -29,6 +29,7 @@ std::string describe_devices(const Json& result) {
 Command devices_command() {
   return {.name = "devices",
           .help = "Say what computes and what draws. It fails if nothing can draw.",
+          .example = "devices",
           .run = run_devices,
           .describe = describe_devices};
 }

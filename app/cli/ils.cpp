@@ -236,6 +236,7 @@ Command ils_command() {
   return {
       .name = "ils",
       .help = "Save the free-energy map of a gas, averaged over frames, with its sites and paths.",
+      .example = "ils system.psf run.dcd --probe xe -o xenon.dx",
       .arguments = Command::Arguments::inputs,
       .output = std::string(pipeline::map_exports()[0].help),
       .takes_modifiers = true,

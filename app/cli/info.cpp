@@ -118,6 +118,7 @@ Command info_command() {
   return {
       .name = "info",
       .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
+      .example = "info system.psf run.dcd --select 'name CA'",
       .arguments = Command::Arguments::inputs,
       .takes_modifiers = true,
       .flags = with_source_flags(

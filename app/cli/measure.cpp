@@ -146,6 +146,7 @@ Command measure_command() {
           .help =
               "Measure distances, angles, RMSDs and more in each frame. Each may be given more "
               "than once.",
+          .example = "measure system.psf run.dcd --rmsd 'name CA' -o rmsd.csv",
           .arguments = Command::Arguments::inputs,
           .output = "A table (.csv), with a row for each frame.",
           .edits_scene = true,

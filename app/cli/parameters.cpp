@@ -34,12 +34,6 @@ Json describe_all(const Parameters& parameters) {
 
 Json run_parameters(const Invocation& /*invocation*/) {
   Json groups;
-  for (const pipeline::SourceKind* kind : scene::source_kinds()) {
-    groups["sources." + kind->name] = describe_all(kind->parameters);
-  }
-  for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
-    groups["modifiers." + kind->name] = describe_all(kind->parameters);
-  }
   for (const pipeline::LayerKind* kind : scene::layer_kinds()) {
     groups["layers." + kind->name] = describe_all(kind->parameters);
   }
@@ -47,13 +41,31 @@ Json run_parameters(const Invocation& /*invocation*/) {
   groups["view"] = describe_all(scene::view_parameters());
   groups["timeline"] = describe_all(scene::timeline_parameters());
   groups["output"] = describe_all(scene::output_parameters());
+  for (const pipeline::ModifierKind* kind : scene::modifier_kinds()) {
+    groups["modifiers." + kind->name] = describe_all(kind->parameters);
+  }
+  for (const pipeline::SourceKind* kind : scene::source_kinds()) {
+    groups["sources." + kind->name] = describe_all(kind->parameters);
+  }
   return groups;
 }
 
 std::string describe_parameters(const Json& groups) {
   std::string page =
-      "# Parameters\n\nEvery key of a [scene](scenes.md), and so of `--set`. "
-      "`corpuscle parameters` prints this page.\n";
+      "# Parameters\n\nThis page lists every key of a [scene](scenes.md). The same keys are "
+      "controls in the window,\npaths for `--set`, such as `layers.0.isovalue=0.8`, and "
+      "attributes in Python.\n`corpuscle parameters` prints this page.\n\n";
+  std::string family;
+  for (const auto& [group, parameters] : groups.items()) {
+    const std::vector<std::string> parts = split(group, '.');
+    const std::string own = parts.size() > 1 ? parts.front() : "the picture";
+    std::string anchor = group;
+    std::erase(anchor, '.');
+    page += own == family ? ", " : text("{}- Keys of {}: ", family.empty() ? "" : "\n", own);
+    page += text("[{}](#{})", parts.back(), anchor);
+    family = own;
+  }
+  page += "\n";
   for (const auto& [group, parameters] : groups.items()) {
     page += text("\n## {}\n\n| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n", group);
     for (const Json& each : parameters) {
@@ -71,6 +83,7 @@ std::string describe_parameters(const Json& groups) {
 Command parameters_command() {
   return {.name = "parameters",
           .help = "List every key of a scene, with its default and meaning.",
+          .example = "parameters --json",
           .run = run_parameters,
           .describe = describe_parameters};
 }

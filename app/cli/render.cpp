@@ -114,6 +114,7 @@ Command render_command() {
                        });
   return {.name = "render",
           .help = "Draw a scene to an image or a movie, without a window.",
+          .example = "render protein.pdb --size 800x600 -o figure.png",
           .arguments = Command::Arguments::inputs,
           .output =
               "An image (.png), a movie (.mp4, .webm or .gif), or the numbers of a projection "

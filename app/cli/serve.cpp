@@ -85,6 +85,7 @@ Command serve_command() {
       .help =
           "Show the window in a browser, from a machine that needs no display. It prints the "
           "address to open, and the ssh command that reaches it.",
+      .example = "serve system.psf run.dcd",
       .arguments = Command::Arguments::optional_inputs,
       .edits_scene = true,
       .flags =

@@ -74,6 +74,7 @@ Command surface_command() {
           .help =
               "Save a QuickSurf, excluded or accessible surface, or a table of its area and volume "
               "by frame.",
+          .example = "surface protein.pdb --colour-by chain -o mesh.glb",
           .arguments = Command::Arguments::inputs,
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",
           .takes_modifiers = true,

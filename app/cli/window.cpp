@@ -38,6 +38,7 @@ Command window_command() {
       .help =
           "Corpuscle: a viewer for particle systems, computed live on the GPU.\n"
           "Without a command it opens a window on the inputs, or on the protein demo.",
+      .example = "system.psf run.dcd --layer surface:protein",
       .arguments = Command::Arguments::optional_inputs,
       .edits_scene = true,
       .flags = {declare::text("size", "1360x860", "The window's width and height."), report_flag()},

@@ -250,6 +250,7 @@ Command run_command() {
           .help = text("Run a simulation without a window: one of {}, and perhaps its input; a "
                        "scene; or a checkpoint.",
                        join(scene::simulation_names(), ", ")),
+          .example = "run tissue --cells 1024 --p0 3.85 --steps 1000 --log log.csv",
           .arguments = Command::Arguments::inputs,
           .output =
               "The last state, or those of --every (.extxyz or .csv; .hdf5 for gravity; .data, "
