@@ -54,7 +54,9 @@ def test_the_wheel_works_with_numpy_alone(tmp_path):
 def test_the_python_of_the_manual_runs(protein):
     corpuscle.convert(protein, "run.dcd")
     shutil.copy(protein[0], "system.pdb")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/reference/python.md").read_text(), re.DOTALL
+    )
     assert len(blocks) == 3
     run_python("".join(blocks) + "assert len(areas) == 1024 and len(rmsd.values) == 5")
 

@@ -1,5 +1,5 @@
 // Initial conditions, with G = 1 and their centre of mass at rest at the origin.
-// docs/reference/gravity.md gives their figures. Each rank makes only its part, and the whole is
+// docs/methods/gravity.md gives their figures. Each rank makes only its part, and the whole is
 // the same for any number.
 #pragma once
 
