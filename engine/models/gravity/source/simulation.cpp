@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/strings.hpp"
 #include "gravity/blocks/block_system.hpp"
 #include "gravity/distributed/distributed_system.hpp"
 #include "gravity/few_body_system.hpp"
+#include "gravity/source/checkpoints.hpp"
 #include "gravity/source/defaults.hpp"
 #include "gravity/source/parameters.hpp"
 #include "gravity/source/start.hpp"
@@ -37,44 +37,6 @@ Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
   return sample;
 }
 
-/// What changes as a run goes on, beside the bodies.
-struct Clock {
-  double step = 0;
-  double time = 0;
-  /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until known.
-  double first_energy = NAN;
-  double energy_scale = 0;
-  double peak_energy_error = 0;  ///< the largest size after any step since then
-
-  double energy_error(double energy) const {
-    // Against its parts where they nearly cancel, as on a parabola.
-    const double scale = std::max(std::abs(first_energy), 0.01 * energy_scale);
-    return scale > 0 ? (energy - first_energy) / scale : 0;
-  }
-};
-
-double kinetic(const BodySums& sums) {
-  return sums.twice_kinetic / 2;
-}
-double potential(const BodySums& sums) {
-  return sums.twice_own_potential / 2 + sums.fixed_potential;
-}
-
-/// With what isothermal gas has given off, so that it is kept.
-double kept_energy(const BodySums& sums) {
-  return kinetic(sums) + potential(sums) + sums.thermal + sums.radiated;
-}
-
-const io::DividedArrays& divided_arrays() {
-  static const io::DividedArrays arrays = [] {
-    io::DividedArrays all;
-    Bodies::for_each_field(
-        [&]<class T>(const char* name, std::vector<T> Bodies::*, bool) { all[name] = sizeof(T); });
-    return all;
-  }();
-  return arrays;
-}
-
 /// With several ranks, each has one, with its stretch of the bodies, and all are called together.
 class GravitySimulation final : public pipeline::Simulation {
  public:
@@ -82,7 +44,10 @@ class GravitySimulation final : public pipeline::Simulation {
                     const Warn& warn, Progress& progress)
       : backend_(backend), ranks_(backend.ranks()) {
     if (resumed != nullptr) {
-      resume(*resumed, settings);
+      SavedRun saved = read_saved_run(*resumed, settings, ranks_);
+      start_ = std::move(saved.start);
+      first_clock_ = saved.clock;
+      energy_terms_ = std::move(saved.energy_terms);
     } else {
       // Before a model is made, which for too many bodies would take minutes.
       const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
@@ -190,41 +155,7 @@ class GravitySimulation final : public pipeline::Simulation {
   pipeline::Observables observe() override {
     const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
-    const double energy = kinetic(sums) + potential(sums) + sums.thermal;
-    const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
-    pipeline::Observables observables{
-        {"step", clock_.step},
-        {"time", clock_.time},
-        {"energy", energy, "Energy", "E"},
-        {"kinetic_energy", kinetic(sums), "Energy", "K"},
-        {"potential_energy", potential(sums), "Energy", "W"},
-        {"energy_error", clock_.energy_error(kept_energy(sums)), "", "Energy error"},
-        {"virial_ratio",
-         virial > 0 ? (sums.twice_kinetic + 3 * (params_.gas.gamma - 1) * sums.thermal) / virial
-                    : 0,
-         "Virial ratio"}};
-    const auto add_three = [&](const std::string& name, dvec3 values, const std::string& plot,
-                               std::string_view labels) {
-      for (int i = 0; i < 3; ++i) {
-        const std::string label = split(labels, ' ')[i];
-        observables.push_back({text("{}_{}", name, label), values[i], plot, label});
-      }
-    };
-    add_three("momentum", sums.momentum, "Momentum", "x y z");
-    add_three("angular_momentum", sums.angular_momentum, "Angular momentum", "x y z");
-    add_three("radius", sums.radii, "Lagrangian radii, %", "10 50 90");
-    observables.push_back({"peak_energy_error", clock_.peak_energy_error, "", "at most"});
-    observables.push_back({"g", params_.g});
-    if (const std::optional<BodyUnits>& units = start_.bodies.units) {
-      observables.insert(observables.end(), {{"unit_length_m", units->length},
-                                             {"unit_mass_kg", units->mass},
-                                             {"unit_time_s", units->length / units->speed}});
-    }
-    if (census_.gas > 0) {
-      observables.insert(observables.end(), {{"thermal_energy", sums.thermal, "Energy", "U"},
-                                             {"radiated_energy", sums.radiated}});
-    }
-    return observables;
+    return observables_of(sums, clock_, params_, start_.bodies.units, census_.gas > 0);
   }
 
   pipeline::Observables audit() override {
@@ -300,27 +231,11 @@ class GravitySimulation final : public pipeline::Simulation {
   }
 
   io::Checkpoint checkpoint() override {
-    const Bodies bodies = present(false);
+    Bodies bodies = present(false);
     // The ranks divide the bodies anew, as they will when they resume, so that both runs round
     // alike.
     if (shared_ != nullptr) shared_->load(bodies);
-    io::Checkpoint saved{.divided = divided_arrays()};
-    Bodies::for_each_field([&](const char* name, auto field, bool is_optional) {
-      if (!is_optional || ranks_.sum((bodies.*field).size()) > 0) saved.put(name, bodies.*field);
-    });
-    if (const std::optional<Cell>& box = bodies.box)
-      saved.put("box", std::vector{box->corner, box->edges * dvec3(1)});
-    saved.put("clock",
-              std::vector{clock_.step, clock_.time, clock_.first_energy, clock_.energy_scale});
-    saved.put("g_and_size", std::vector{*bodies.gravitational_constant, start_.size});
-    saved.put("energy_terms", energy_terms_);
-    saved.put("peak_energy_error", std::vector{clock_.peak_energy_error});
-    if (const TextColumn* names = find_in(start_.bodies.texts, "name");
-        names != nullptr && ranks_.is_alone()) {
-      for (size_t i = 0; i < names->size(); ++i) saved.arrays["names"] += (*names)[i] + '\0';
-    }
-    if (bodies.units) saved.put("units", std::vector{*bodies.units});
-    return saved;
+    return checkpoint_of({{std::move(bodies), start_.size}, clock_, energy_terms_}, ranks_);
   }
 
   void save(io::OutputFile& file, const io::Checkpoint& notes) override {
@@ -399,45 +314,6 @@ class GravitySimulation final : public pipeline::Simulation {
     system_ ? next->load(present(false)) : next->load(start_.bodies);
     system_ = std::move(next);
     shared_ = dynamic_cast<DistributedGravitySystem*>(system_.get());
-  }
-
-  void resume(const io::Checkpoint& saved, const Settings& settings) {
-    Bodies& bodies = start_.bodies;
-    const size_t count = saved.get<dvec3>("positions").size();
-    Bodies::for_each_field(
-        [&]<class T>(const char* name, std::vector<T> Bodies::* field, bool is_optional) {
-          if (!is_optional || saved.arrays.contains(name))
-            bodies.*field = saved.get<T>(name, count);
-        });
-    if (saved.arrays.contains("box")) {
-      const std::vector box = saved.get<dvec3>("box", 2);
-      bodies.box = Cell{{box[1].x, 0, 0, 0, box[1].y, 0, 0, 0, box[1].z}, glm::bvec3(true), box[0]};
-    }
-    const std::vector<uint64_t> counts = ranks_.gather<uint64_t>(bodies.size());
-    const auto own = counts.begin() + ranks_.rank();
-    bodies.before = std::reduce(counts.begin(), own);
-    bodies.after = std::reduce(own + 1, counts.end());
-    bodies.check(saved.path);
-    if (const std::string* names = find_in(saved.arrays, "names");
-        names != nullptr && ranks_.is_alone()) {
-      std::vector<std::string> each = split(*names, '\0');
-      each.resize(bodies.size());
-      for (const std::string& name : each) bodies.texts["name"].push_back(name);
-    }
-    if (std::ranges::any_of(bodies.components,
-                            [](Component each) { return each > Component::black_hole; }))
-      fail("{}: a body is of no known component.", saved.path);
-    const std::vector clock = saved.get<double>("clock", 4);
-    first_clock_ = {clock[0], clock[1], clock[2], clock[3]};
-    const std::vector constants = saved.get<double>("g_and_size", 2);
-    bodies.gravitational_constant = constants[0];
-    start_.size = constants[1];
-    energy_terms_ = saved.get<double>("energy_terms");
-    if (saved.arrays.contains("peak_energy_error"))
-      first_clock_.peak_energy_error = saved.get<double>("peak_energy_error", 1)[0];
-    bodies.units = saved.arrays.contains("units") ? saved.get<BodyUnits>("units", 1)[0]
-                                                  : named_units(settings);
-    if (bodies.units && !bodies.units->gives(constants[0])) bodies.units.reset();
   }
 
   Bodies present(bool with_fields) {

@@ -1,0 +1,44 @@
+// What a run of gravity reports.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "gravity/body_system.hpp"
+#include "pipeline/simulation/simulation.hpp"
+
+namespace corpuscle::gravity {
+
+/// What changes as a run goes on, beside the bodies.
+struct Clock {
+  double step = 0;
+  double time = 0;
+  /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until known.
+  double first_energy = NAN;
+  double energy_scale = 0;
+  double peak_energy_error = 0;  ///< the largest size after any step since then
+
+  double energy_error(double energy) const {
+    // Against its parts where they nearly cancel, as on a parabola.
+    const double scale = std::max(std::abs(first_energy), 0.01 * energy_scale);
+    return scale > 0 ? (energy - first_energy) / scale : 0;
+  }
+};
+
+inline double kinetic(const BodySums& sums) {
+  return sums.twice_kinetic / 2;
+}
+inline double potential(const BodySums& sums) {
+  return sums.twice_own_potential / 2 + sums.fixed_potential;
+}
+
+/// With what isothermal gas has given off, so that it is kept.
+inline double kept_energy(const BodySums& sums) {
+  return kinetic(sums) + potential(sums) + sums.thermal + sums.radiated;
+}
+
+pipeline::Observables observables_of(const BodySums& sums, const Clock& clock, const Params& params,
+                                     const std::optional<BodyUnits>& units, bool has_gas);
+
+}  // namespace corpuscle::gravity
