@@ -31,12 +31,33 @@ rows=$(atoms '%s %s %s %s %s %s %s %s %s')
   printf '%s\n' '1  1 0 0  0 1 0  0 0 1  0 0 0' '2  -1 0 0  0 -1 0  0 0 1  0 0 0'
 } | gzip >capsid.cif.gz
 
+# A receptor with a ligand, for which the ring of one tryptophan is renamed.
+{
+  printf 'data_demo\nloop_\n'
+  printf '_atom_site.%s\n' id label_atom_id label_comp_id label_seq_id Cartn_{x,y,z} type_symbol label_asym_id
+  awk '$8 == "H" { next } { $9 = "R" } $4 != 138 { print; next }
+       $2 !~ /^(N|CA|C|O)$/ { $3 = "P0G"; $4 = 1601; ligand = ligand $0 "\n" } END { printf "%s", ligand }' <<<"$rows"
+} | gzip >3sn6.cif.gz
+
+# A Martini bilayer of 32 straight molecules.
+awk 'BEGIN { beads["DPPC"] = "NC3 PO4 GL1 C1A C2A C3A"; beads["CHOL"] = "ROH R1 R2 R3 C1 C2"
+             print "Bilayer\n" 32 * 6
+             for (m = 0; m < 32; m++) {
+               kind = m % 4 ? "DPPC" : "CHOL"
+               split(beads[kind], names)
+               for (b = 1; b <= 6; b++)
+                 printf "%5d%-5s%5s%5d%8.3f%8.3f%8.3f\n", m + 1, kind, names[b], 6 * m + b,
+                        m % 4 * 0.8, int(m / 4) % 4 * 0.8, 4 + (m < 16 ? 0.4 : -0.4) * (6.5 - b) }
+             print "3.2 3.2 8.0" }' >bilayer.gro
+
 cp "$root/assets/force_field/charmm36.str" par_all36m_prot.prm
 cp par_all36m_prot.prm ligand.str
 
 corpuscle run md --model chains --atoms 500 --steps 0 -o system.data
 corpuscle run tissue --cells 256 --steps 0 -o cells.extxyz
 awk 'NR == 1 { print "x,y" } NR > 2 { print $2 "," $3 }' cells.extxyz >cells.csv
+awk -F, 'NR == 1 { print "Centroid X µm,Centroid Y µm,Class"; next }
+  { print 12 * $1 "," 12 * $2 "," (NR % 2 ? "Stroma" : "Tumour") }' cells.csv >centres.csv
 
 cat >scene.toml <<'TOML'
 format = 1
