@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.hpp"
+#include "scene/registry.hpp"
 #include "scene/scene_file.hpp"
 #include "support/commands.hpp"
 #include "support/drawing.hpp"
@@ -54,7 +55,15 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
         {"map"}}},
       {"gravity.toml", {{"glow", 200}, {"tree", 200, 60}, {"arrows", 200, 1920}}},
       {"tissue.toml", {{"voronoi", 100, 600}}},
-      {"md.toml", {{"bonds", 120, 108}, {"cell", 0, 12}}}};
+      {"md.toml", {{"bonds", 120, 108}, {"cell", 0, 12}}},
+      {"analysis.toml", {{"polyhedra", 12, 396}, {"trails", 12}}},
+      {"gas.toml", {{"projection", 160}}},
+      {"box.toml", {{"glow", 256}}},
+      {"vertex.toml", {{"voronoi", 64, 384}}},
+      {"organoid.toml", {{"polyhedra", 125, 5884}}},
+      {"wound.toml", {{"voronoi", 91, 759}}},
+      {"shear.toml", {{"voronoi", 64, 384}}},
+      {"job.toml", {{"spheres", 199}}}};
   unpack_kept_files(scratch);
   for (const auto& [name, layers] : scenes) {
     INFO(name);
@@ -89,31 +98,64 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture, "Scenes of format 1 open with every val
       CHECK(scene.layers()[7].settings.toggle("on_top"));
       CHECK(scene.layers()[10].settings.toggle("show_outside"));
     }
-    view.camera = scene::camera_of(scene.camera());
+    view.camera = scene.camera().number("distance") > 0 ? scene::camera_of(scene.camera())
+                                                        : evaluator.fitted_camera(scene, 1).value();
     CHECK(covered_area(draw()) > 0);
   }
 }
 
+TEST_CASE("Every kind of source, modifier and layer is in a kept scene", "[format1]") {
+  std::string all;
+  for (const Asset& each : kept_files()) {
+    if (each.name.ends_with(".toml")) all += each.bytes;
+  }
+  const auto expect_kept = [&](std::string_view list, const auto& kinds) {
+    for (const auto* kind : kinds) {
+      CAPTURE(list, kind->name);
+      // The arrays of a Python program cannot be saved in a scene.
+      if (kind->name != "python")
+        CHECK(all.find(text("[[{}]]\nkind = \"{}\"", list, kind->name)) != std::string::npos);
+    }
+  };
+  expect_kept("sources", scene::source_kinds());
+  expect_kept("modifiers", scene::modifier_kinds());
+  expect_kept("layers", scene::layer_kinds());
+}
+
 TEST_CASE_METHOD(CommandFixture, "Checkpoints of format 1 hold their state, and go on as they did",
                  "[commands][format1]") {
-  const KeptRun runs[] = {{"gravity",
-                           {{"time", {0.3125, 0.46875}},
-                            {"kinetic_energy", {0.24563902, 0.24521194}},
-                            {"potential_energy", {-0.44008226, -0.43965019}},
-                            {"angular_momentum_x", {-0.01418186, -0.01418186}},
-                            {"radius_50", {0.87889892, 0.87936437}}}},
-                          {"tissue",
-                           {{"time", {0.2, 0.3}},
-                            {"potential_energy", {15.466175, 10.786860}},
-                            {"msd", {0.14304005, 0.18905563}},
-                            {"border", {96.421295, 95.224457}},
-                            {"exchange_rate", {7.7, 5.5}}}},
-                          {"md",
-                           {{"time", {0.1, 0.15}},
-                            {"kinetic_energy", {409.43874, 501.18611}},
-                            {"pair_energy", {-336.53148, -387.57926}},
-                            {"bond_energy", {129.79438, 59.872669}},
-                            {"msd", {0.03170130, 0.08226367}}}}};
+  const KeptRun runs[] = {
+      {"gravity",
+       {{"time", {0.3125, 0.46875}},
+        {"kinetic_energy", {0.24563902, 0.24521194}},
+        {"potential_energy", {-0.44008226, -0.43965019}},
+        {"angular_momentum_x", {-0.01418186, -0.01418186}},
+        {"radius_50", {0.87889892, 0.87936437}}}},
+      {"tissue",
+       {{"time", {0.2, 0.3}},
+        {"potential_energy", {15.466175, 10.786860}},
+        {"msd", {0.14304005, 0.18905563}},
+        {"border", {96.421295, 95.224457}},
+        {"exchange_rate", {7.7, 5.5}}}},
+      {"md",
+       {{"time", {0.1, 0.15}},
+        {"kinetic_energy", {409.43874, 501.18611}},
+        {"pair_energy", {-336.53148, -387.57926}},
+        {"bond_energy", {129.79438, 59.872669}},
+        {"msd", {0.03170130, 0.08226367}}}},
+      {"gas",
+       {{"time", {0.4, 0.6}},
+        {"kinetic_energy", {2.4071511, 2.3914171}},
+        {"potential_energy", {-4.5871817, -4.5725729}}}},
+      {"box",
+       {{"kinetic_energy", {0.0073559326, 0.014299156}},
+        {"thermal_energy", {0.99265139, 0.98570728}}}},
+      {"vertex", {{"time", {0.2, 0.3}}, {"potential_energy", {13.600324, 9.0125515}}}},
+      {"organoid",
+       {{"potential_energy", {15.104689, 13.024516}}, {"border", {177.29521, 176.11449}}}},
+      {"wound",
+       {{"potential_energy", {16.727627, 14.268546}}, {"free_edge", {39.342482, 37.365895}}}},
+      {"shear", {{"potential_energy", {6.9394675, 3.5703005}}, {"strain", {0.02, 0.03}}}}};
   unpack_kept_files(scratch);
   for (const auto& [kind, observables] : runs) {
     for (const int later : {0, 1}) {
