@@ -2,6 +2,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include <algorithm>
+#include <numbers>
 #include <set>
 
 #include "app/bench/plain.hpp"
@@ -104,6 +105,19 @@ TEST_CASE("Warps measure the polyhedra that the CPU does", "[tissue][gpu]") {
       ++differing;
   }
   CHECK(differing < 10);  // Rounding decides whether a face of no size exists.
+}
+
+BACKEND_TEST_CASE("A relaxed tissue starts with no free edge but its wound's", "[tissue]") {
+  const auto backend = backend_under_test();
+  const auto run = open_tissue(*backend, {{"cells", "200"},
+                                          {"p0", "3.9"},
+                                          {"area0", "1.12"},
+                                          {"dt", "0.02"},
+                                          {"edge_tension", "1"},
+                                          {"relax", "600"},
+                                          {"wound", "3"}});
+  // The rim is scalloped, and so somewhat longer than its circle.
+  CHECK_THAT(reading(*run, "free_edge"), WithinRel(2 * std::numbers::pi * 3, 0.4));
 }
 
 BACKEND_TEST_CASE("Cells that are cut out anew move as those whose tessellation is kept",

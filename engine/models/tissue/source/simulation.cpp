@@ -299,19 +299,27 @@ class TissueSimulation final : public pipeline::Simulation {
     is_cutting_ = cuts;
   }
 
-  /// Relaxes a model under the laws of step 0, but confluent and without shear. It then wounds it,
-  /// and makes that the start.
+  /// Relaxes a model under the laws of step 0, without shear. It then wounds it, and makes that the
+  /// start.
   void prepare_model(Progress& progress) {
     const double wound = settings_.has("wound") ? settings_.number("wound") : 0;
-    if (settings_.integer("relax") == 0 && wound == 0) return;
-    Params params = params_at(0);
-    params.strain = params.shear_rate = params.strain_amplitude = params.radius =
-        params.edge_tension = 0;
-    params.records_exchanges = false;
-    load(start_.tissue, params);
+    const int64_t steps = settings_.integer("relax");
+    if (steps == 0 && wound == 0) return;
+    Params unsheared = params_at(0);
+    unsheared.strain = unsheared.shear_rate = unsheared.strain_amplitude = 0;
+    unsheared.records_exchanges = false;
+    Params confluent = unsheared;
+    confluent.radius = confluent.edge_tension = 0;
+    // Random points would part at free edges, so those come only for the second half of the steps.
+    const int64_t free_steps = unsheared.radius > 0 ? steps / 2 : 0;
+    load(start_.tissue, confluent);
     TissueClock clock = start_.history.clock;
     try {
-      system_->advance(settings_.integer("relax"), 0, clock, progress);
+      system_->advance(steps - free_steps, 0, clock, progress);
+      if (free_steps > 0) {
+        load(system_->contents(), unsheared);
+        system_->advance(free_steps, 0, clock, progress);
+      }
     } catch (const StepTooLarge& sign) {
       fail("The step is too large to relax the start: {}. Lower dt from {:g}.", sign.what(),
            params_.dt);
