@@ -62,6 +62,9 @@ BACKEND_TEST_CASE("A cold periodic box clusters, and keeps its energy", "[gravit
   advance(*run, 24);
   CHECK(reading(*run, "kinetic_energy") > 10 * std::abs(first));
   CHECK_THAT(reading(*run, "energy"), WithinAbs(first, 5e-3 * reading(*run, "kinetic_energy")));
+  const double parts = reading(*run, "kinetic_energy") - reading(*run, "potential_energy");
+  CHECK_THAT(reading(*run, "energy_error"),
+             WithinRel((reading(*run, "energy") - first) / parts, 1e-9));
   CHECK(std::ranges::all_of(run->checkpoint().get<dvec3>("positions"),
                             [](dvec3 each) { return each == glm::clamp(each, 0.0, 1.0); }));
 }

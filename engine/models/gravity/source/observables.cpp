@@ -5,7 +5,8 @@
 namespace corpuscle::gravity {
 
 pipeline::Observables observables_of(const BodySums& sums, const Clock& clock, const Params& params,
-                                     const std::optional<BodyUnits>& units, bool has_gas) {
+                                     const std::optional<BodyUnits>& units,
+                                     const MassCensus& census) {
   const double energy = kinetic(sums) + potential(sums) + sums.thermal;
   const double virial = std::abs(sums.twice_own_potential / 2 + sums.fixed_virial);
   pipeline::Observables observables{
@@ -14,7 +15,7 @@ pipeline::Observables observables_of(const BodySums& sums, const Clock& clock, c
       {"energy", energy, "Energy", "E"},
       {"kinetic_energy", kinetic(sums), "Energy", "K"},
       {"potential_energy", potential(sums), "Energy", "W"},
-      {"energy_error", clock.energy_error(kept_energy(sums)), "", "Energy error"},
+      {"energy_error", clock.energy_error(sums, census.is_periodic), "", "Energy error"},
       {"virial_ratio",
        virial > 0 ? (sums.twice_kinetic + 3 * (params.gas.gamma - 1) * sums.thermal) / virial : 0,
        "Virial ratio"}};
@@ -35,7 +36,7 @@ pipeline::Observables observables_of(const BodySums& sums, const Clock& clock, c
                                            {"unit_mass_kg", units->mass},
                                            {"unit_time_s", units->length / units->speed}});
   }
-  if (has_gas) {
+  if (census.gas > 0) {
     observables.insert(observables.end(), {{"thermal_energy", sums.thermal, "Energy", "U"},
                                            {"radiated_energy", sums.radiated}});
   }

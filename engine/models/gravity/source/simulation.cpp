@@ -131,8 +131,8 @@ class GravitySimulation final : public pipeline::Simulation {
         const double scale = std::max(clock.energy_scale, std::abs(potential(sums)));
         if (!(std::abs(energy - clock.first_energy) <= most_change * scale))
           blow_up(clock, "its energy has changed by over a quarter");
-        clock.peak_energy_error =
-            std::max(clock.peak_energy_error, std::abs(clock.energy_error(energy)));
+        clock.peak_energy_error = std::max(clock.peak_energy_error,
+                                           std::abs(clock.energy_error(sums, census_.is_periodic)));
       }
     } catch (const Runaway&) {
       system_->restore();
@@ -155,7 +155,7 @@ class GravitySimulation final : public pipeline::Simulation {
   pipeline::Observables observe() override {
     const BodySums sums = system_->sums(true);
     if (std::isnan(clock_.first_energy)) note_first_energy(sums);
-    return observables_of(sums, clock_, params_, start_.bodies.units, census_.gas > 0);
+    return observables_of(sums, clock_, params_, start_.bodies.units, census_);
   }
 
   pipeline::Observables audit() override {
