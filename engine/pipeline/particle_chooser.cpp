@@ -12,12 +12,15 @@ namespace {
 molecule::Colouring colouring_of(const Settings& settings, const Frame& frame) {
   if (!settings.has("colour_by")) return {.by = "single"};
   const bool by_result = settings.toggle("colour_by_result") && !frame.result_column.empty();
-  const std::string& by = by_result ? frame.result_column : settings.word("colour_by");
-  const bool is_offered = !by_result && contains(settings.parameter("colour_by").choices, by);
-  // The ends of the scale belong to the column that colour_by names.
-  const double low = by_result ? 0 : settings.number("colour_low");
-  const double high = by_result ? 0 : settings.number("colour_high");
-  const bool is_logarithmic = !by_result && settings.toggle("colour_log");
+  const std::string& named = settings.word("colour_by");
+  const std::string& by = by_result ? frame.result_column : named;
+  const bool names_no_column = contains(settings.parameter("colour_by").choices, named);
+  const bool is_offered = !by_result && names_no_column;
+  // The ends of the scale belong to the column that colour_by names, or else to the result.
+  const bool has_ends = by == named || names_no_column;
+  const double low = has_ends ? settings.number("colour_low") : 0;
+  const double high = has_ends ? settings.number("colour_high") : 0;
+  const bool is_logarithmic = has_ends && settings.toggle("colour_log");
   const bool has_scale = is_logarithmic || low != high;
   const NumberColumn* column = frame.column(by);
   const bool is_category =

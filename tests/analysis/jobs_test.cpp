@@ -63,6 +63,17 @@ BACKEND_TEST_CASE_METHOD(DrawingFixture,
   scene.apply(Edit::set("modifiers.0.enabled", true));
   scene.apply(Edit::set("layers.0.colour_by", "x"));
   CHECK(key().ends.has_value());
+
+  // Ends that were given for another column do not apply to a result, and its own do.
+  scene.apply(Edit::set("layers.0.colour_low", -7.0));
+  scene.apply(Edit::set("layers.0.colour_high", 70.0));
+  scene.apply(Edit::add("modifiers", "centrosymmetry"));
+  scene.apply(Edit::set("layers.0.colour_by_result", true));
+  CHECK(key().ends.value().low >= 0);
+  scene.apply(Edit::set("layers.0.colour_by", "element"));
+  scene.apply(Edit::set("layers.0.colour_by_result", true));
+  CHECK(key().ends.value().low == -7);
+  CHECK(key().ends.value().high == 70);
 }
 
 BACKEND_TEST_CASE_METHOD(DrawingFixture, "A view that never waits ends with the sum of all frames",
