@@ -1,5 +1,6 @@
 # The manual as a site. scripts/site.sh builds it.
 site_name: Corpuscle
+site_dir: build/site
 
 theme:
   name: material
