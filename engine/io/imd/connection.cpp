@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <thread>
 
@@ -117,7 +118,12 @@ void Connection::start_guardian() {
   }
   for (int each = 0; each < first_passed; ++each)
     posix_spawn_file_actions_addopen(&actions, each, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, first_closed);
+  // The other descriptors are closed one by one, since glibc 2.28 has no action that closes a
+  // range.
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    if (const int each = std::stoi(entry.path().filename()); each >= first_closed)
+      posix_spawn_file_actions_addclose(&actions, each);
+  }
   // In a session of its own, it outlives Ctrl-C and a closed terminal.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
