@@ -39,8 +39,8 @@ struct BlockArrays {
   BodyArrays bodies;
   GasArrays gas;
   BodyStep* steps;
-  LastStep* last_steps;  ///< It is null with one step for all.
-  uint32_t* levels;      ///< that they are to have next
+  LastStep* last_steps;  ///< Null if all bodies share one fixed step, which needs no correction.
+  uint32_t* levels;      ///< The level of each body's next step.
   uint8_t* is_active;
   PeriodicBox box;
   double softening;

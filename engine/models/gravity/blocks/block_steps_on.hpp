@@ -51,8 +51,8 @@ CORPUSCLE_HD inline void correct_at_opening(const BlockArrays& arrays, size_t i,
   arrays.bodies.velocities[i] += dvec3(last.acceleration_change) * (size / last.length);
 }
 
-/// As it closes, that rate is centred between the two steps. A rate from one side only would leave
-/// most of the drift.
+/// As a step closes, the rate of change of the acceleration is centred between it and the last
+/// step. A rate from one side only would leave most of the drift.
 CORPUSCLE_HD inline void correct_at_closing(const BlockArrays& arrays, size_t i,
                                             dvec3 acceleration_change, double length) {
   const LastStep last = arrays.last_steps[i];

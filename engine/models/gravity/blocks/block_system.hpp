@@ -68,7 +68,7 @@ class BlockSystem final : public GravitySystem {
   GasState remembered_gas_{device_};
   Buffer<GasPrediction> predictions_{device_};
   Buffer<BodyStep> body_steps_{device_};
-  /// It is empty until a block step is taken.
+  /// Each body's last step, or empty until a block step is taken.
   Buffer<LastStep> last_steps_{device_};
   Buffer<LastStep> remembered_last_steps_{device_};
   Buffer<uint32_t> levels_{device_};

@@ -116,6 +116,7 @@ class VertexSystemOn final : public CellStoreOn<VertexSystem, Loops> {
       mesh.measure(rank, [&](uint32_t, vec2 from, vec2) { corners[next++] = first + from; });
     });
     loops_.finish("tracing cells");
+    end_buffer.recycle();
     return {box_.sides,
             dvec3(0),
             Array(std::move(spot_buffer)),

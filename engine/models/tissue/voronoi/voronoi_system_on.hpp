@@ -105,6 +105,7 @@ class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
       rings[rank] = {first, ends[rank] - first};
     });
     loops_.finish("tracing cells");
+    end_buffer.recycle();
     return {box_.sides,
             dvec3(0),
             Array(std::move(spot_buffer)),
