@@ -46,11 +46,13 @@ double Analysis::first_shell(double fewest_neighbours, Progress& progress) {
 }
 
 Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables& plottables) {
-  Parameters all{
-      declare::integer("source", 0, {.low = 0}, {},
-                       "The source whose frames it takes, counted from 0.", {.keeps_frames = true}),
-      declare::toggle("enabled", true, "Whether this modifier runs."),
-      declare::selection("selection", "all", "The particles that take part. The others get 0.")};
+  Parameters all{declare::integer("source", 0, {.low = 0}, {},
+                                  "The source whose frames this modifier analyses, counted from 0.",
+                                  {.keeps_frames = true}),
+                 declare::toggle("enabled", true, "Whether this modifier runs."),
+                 declare::selection(
+                     "selection", "all",
+                     "The particles to analyse. All other particles get 0 in the new columns.")};
   all = all + own;
   std::vector<std::string> plots;
   for (const pipeline::ScalarKind& each : plottables.scalars) {
@@ -60,7 +62,8 @@ Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables
     plots.emplace_back("none");
     const bool sums = contains(own, "frames", &Parameter::name);
     all.push_back(declare::choice("plot", sums ? "none" : plots[0], plots,
-                                  "What to plot over the frames.", {.keeps_frames = true}));
+                                  "The result to plot against the frames.",
+                                  {.keeps_frames = true}));
   }
   return all + declare::group("More", {pipeline::altlocs_parameter()});
 }
@@ -73,8 +76,8 @@ Parameter optional_length(std::string name, Range usual, std::string help, Param
 
 Parameter summed_frames_parameter() {
   return declare::text("frames", ":",
-                       "The frames A:B:STEP of a file that are summed, without B. Of a simulation, "
-                       "it sums the frames that are shown.");
+                       "The frames of a file to use, as A:B:STEP, where frame B is left out. For a "
+                       "simulation, the frames that are shown are used.");
 }
 
 Parameters over_frames_parameters(bool initial, std::string help) {

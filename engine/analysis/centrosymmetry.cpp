@@ -15,7 +15,7 @@ class CentrosymmetryModifier final : public Analysis {
   void analyse(Frame& frame, const Array<uint32_t>& chosen, Progress& progress) override {
     const auto wanted = static_cast<int>(settings.integer("neighbours"));
     if (wanted % 2 != 0)
-      fail("Neighbours are taken in opposite pairs, so their number must be even.");
+      fail("The parameter neighbours must be even, since neighbours are taken in opposite pairs.");
     const neighbours::NeighbourSearch search = neighbourhood_.build(frame, chosen);
     NewColumn values(workspace, frame, chosen);
     wanted <= 14
@@ -33,14 +33,14 @@ class CentrosymmetryModifier final : public Analysis {
 const pipeline::ModifierKind& centrosymmetry_modifier_kind() {
   static const pipeline::Plottables plottables{
       {{"mean_centrosymmetry", "Mean centrosymmetry", Dimension::area}}};
-  static const Parameters own{
-      declare::integer("neighbours", 12, {2, 32}, {2, 18},
-                       "How many nearest neighbours count: 12 for fcc, and 8 for bcc.")};
+  static const Parameters own{declare::integer(
+      "neighbours", 12, {2, 32}, {2, 18},
+      "The number of nearest neighbours to use, which must be even: 12 for fcc, and 8 for bcc.")};
   static const pipeline::ModifierKind kind{
       "centrosymmetry",
       "Centrosymmetry",
-      "Measures how far each particle's neighbours are from lying in opposite pairs, which shows a "
-      "crystal's defects.",
+      "Computes the centrosymmetry parameter, which shows a crystal's defects. It is 0 where a "
+      "particle's neighbours lie in exactly opposite pairs.",
       analysis_parameters(own, plottables),
       make_analysis<CentrosymmetryModifier>,
       plottables};

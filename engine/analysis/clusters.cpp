@@ -85,23 +85,27 @@ const pipeline::ModifierKind& clusters_modifier_kind() {
                                                 {"clusters", "Clusters"},
                                                 {"cutoff", "Cutoff", Dimension::length, false}}};
   static const Parameters own{
-      declare::choice("by", "distance", {"distance", "bonds"},
-                      "What joins two particles: a distance up to the cutoff, or a bond."),
-      optional_length("cutoff", {0, 10},
-                      "The longest distance that joins two particles, or their periodic images. "
-                      "With 0, it is the first minimum of g(r).",
-                      {.only_when = {"by", "distance"}}),
-      declare::number("linking", 0, {0, 100}, {0, 1},
-                      "That distance as a fraction of the mean spacing, in place of a cutoff. With "
-                      "0.2, the clusters are the usual friends-of-friends halos.",
-                      {.only_when = {"by", "distance"}}),
+      declare::choice(
+          "by", "distance", {"distance", "bonds"},
+          "What puts two particles in the same cluster: a distance within the cutoff, or a bond."),
+      optional_length(
+          "cutoff", {0, 10},
+          "The largest distance at which two particles, or their periodic images, are in the same "
+          "cluster. With 0, it is the first minimum of g(r), or usually 4.5 Å for molecules.",
+          {.only_when = {"by", "distance"}}),
+      declare::number(
+          "linking", 0, {0, 100}, {0, 1},
+          "The friends-of-friends linking length, as a fraction of the mean particle spacing, "
+          "where 0.2 gives the usual halos. With 0, the cutoff is used instead.",
+          {.only_when = {"by", "distance"}}),
       declare::integer("min_size", 1, {1, max_particles}, {1, 100},
-                       "The fewest particles of a cluster. Those of smaller groups get 0.")};
+                       "The smallest number of particles in a cluster. Particles in smaller groups "
+                       "get the cluster number 0.")};
   static const pipeline::ModifierKind kind{
       "clusters",
       "Clusters",
-      "Finds the groups of joined particles, and numbers them in the column cluster, with 1 for "
-      "the largest.",
+      "Finds clusters of connected particles, and numbers them by size in the column cluster, with "
+      "1 for the largest.",
       analysis_parameters(own, plottables),
       make_analysis<ClustersModifier>,
       plottables};

@@ -32,12 +32,13 @@ const pipeline::ModifierKind& cna_modifier_kind() {
       {{"fcc", "fcc"}, {"hcp", "hcp"}, {"bcc", "bcc"}, {"ico", "ico"}, {"other", "other"}}};
   static const Parameters own{optional_length(
       "cutoff", {0, 6},
-      "The longest bond. With 0, each particle takes its own from its nearest neighbours.")};
+      "The cutoff distance for neighbours, as in conventional CNA. With 0, adaptive CNA finds a "
+      "cutoff for each particle from its nearest neighbours.")};
   static const pipeline::ModifierKind kind{
       "cna",
       "Common neighbour analysis",
-      "Finds the crystal structure about each particle, in the column structure: other, fcc, hcp, "
-      "bcc or ico.",
+      "Identifies the local crystal structure of each particle, in the column structure: other, "
+      "fcc, hcp, bcc or ico.",
       analysis_parameters(own, plottables),
       make_analysis<CnaModifier>,
       plottables};

@@ -54,7 +54,8 @@ class ContactShares final : public pipeline::FrameSum {
 
   void add(const FramePointer& frame, Progress& /*progress*/) override {
     if (frame->topology->residue_count() != residues_.count())
-      fail("Frame {} has other residues than the first.", frame->index);
+      fail("Frame {} has other residues than the first, so their contacts cannot be averaged.",
+           frame->index);
     const DataTable& table = frame->tables.at("contacts");
     const std::span<const double> firsts = table.columns[0].values.host();
     const std::span<const double> seconds = table.columns[1].values.host();
@@ -114,19 +115,20 @@ const pipeline::ModifierKind& contacts_modifier_kind() {
   static const pipeline::Plottables plottables{
       {{"touching", "Pairs in contact"}, {"contacts", "Rows", Dimension::none, false}}};
   static const Parameters own{
-      declare::text(
-          "with", "",
-          "A selection of the atoms that the chosen ones may touch, such as: lipid. Empty "
-          "takes the chosen ones."),
-      declare::length("cutoff", 4.5, {2, 10}, "The longest distance of two atoms in contact.")};
+      declare::text("with", "",
+                    "A second selection, such as lipid, whose contacts with the first selection "
+                    "are found. If it is empty, contacts within the first selection are found."),
+      declare::length("cutoff", 4.5, {2, 10},
+                      "The largest distance at which two atoms are in contact.")};
   static const pipeline::ModifierKind kind{
       "contacts",
       "Contacts",
-      "Finds the pairs of residues that touch, and in which share of the frames. The column "
-      "contacts counts those of an atom's residue.",
+      "Finds the pairs of residues that are in contact, and the fraction of frames in which they "
+      "are. The column contacts gives each atom the number of contacts of its residue.",
       analysis_parameters(
           own + over_frames_parameters(true,
-                                       "Show the share of many frames in which each pair touches."),
+                                       "Show the fraction of frames in which each pair is in "
+                                       "contact, instead of the contacts of the current frame."),
           plottables),
       make_analysis<ContactsModifier>,
       plottables,

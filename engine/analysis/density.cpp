@@ -42,7 +42,11 @@ class DensitySum final : public pipeline::FrameSum {
 
   void add(const FramePointer& frame, Progress& /*progress*/) override {
     const Array<uint32_t>& chosen = chooser_.choose(frame);
-    if (fills_cell_ && !frame->cell) fail("Frame {} has no cell.", frame->index);
+    if (fills_cell_ && !frame->cell)
+      fail(
+          "Frame {} has no cell, although the first frame is periodic. Choose frames that all have "
+          "a cell.",
+          frame->index);
     if (fills_cell_) {
       const Cell& cell = *frame->cell;
       cell_sum_ += glm::dmat4x3(cell.edges[0], cell.edges[1], cell.edges[2], cell.corner);
@@ -141,14 +145,14 @@ class DensitySum final : public pipeline::FrameSum {
 const pipeline::ModifierKind& density_modifier_kind() {
   static const pipeline::Plottables plottables{{{"spacing", "Spacing", Dimension::length, false}}};
   static const Parameters own{
-      optional_length(
-          "spacing", {0, 5},
-          "The side of a voxel. With 0 it is 1 Å for atoms, or a 160th of a larger system."),
+      optional_length("spacing", {0, 5},
+                      "The edge length of a voxel. With 0, it is the source's typical spacing (1 Å "
+                      "for atoms), or 1/160 of the system's longest side if that is larger."),
       summed_frames_parameter()};
   static const pipeline::ModifierKind kind{
       "density",
       "Density map",
-      "Maps the mean number of particles for each unit of volume, over the frames.",
+      "Computes a map of the number density of the particles, averaged over the frames.",
       analysis_parameters(own, plottables),
       nullptr,
       plottables,

@@ -136,8 +136,11 @@ const pipeline::ModifierKind& dssp_modifier_kind() {
       "Secondary structure",
       "Finds each residue's secondary structure by DSSP, in the column dssp, and charts it over "
       "the frames.",
-      analysis_parameters(over_frames_parameters(true, "Chart the structure of many frames."),
-                          plottables),
+      analysis_parameters(
+          over_frames_parameters(true,
+                                 "Chart the secondary structure of every residue against the "
+                                 "frames, instead of listing it for the current frame."),
+          plottables),
       make_analysis<DsspModifier>,
       plottables,
       start_sum<StructureTimeline>,

@@ -24,8 +24,8 @@ class ExpressionModifier final : public Analysis {
       values[i] = static_cast<float>(numbers[i]);
       if (!std::isfinite(values[i]))
         fail(
-            "It has no finite value for the particle of index {}. Leave such particles out of the "
-            "selection.",
+            "The expression has no finite value for the particle of index {}. Leave such particles "
+            "out of the selection.",
             i);
     }
     frame.columns[name] = {Array(std::move(values)), 1, {}, ColumnKind::scalars};
@@ -40,14 +40,16 @@ const pipeline::ModifierKind& expression_modifier_kind() {
   static const pipeline::Plottables plottables{{{"mean", "Mean"}}};
   static const Parameters own{
       declare::text("expression", "sqrt(x^2 + y^2 + z^2)",
-                    "Arithmetic on any columns, as in a selection, such as: 0.5 * mass * speed^2."),
+                    "The formula for the new column, such as 0.5 * mass * speed^2. It may use any "
+                    "column, and the same arithmetic as a selection."),
       declare::text("name", "computed", "The name of the new column.")};
-  static const pipeline::ModifierKind kind{"expression",
-                                           "Expression",
-                                           "Computes a column from the others.",
-                                           analysis_parameters(own, plottables),
-                                           make_analysis<ExpressionModifier>,
-                                           plottables};
+  static const pipeline::ModifierKind kind{
+      "expression",
+      "Expression",
+      "Computes a new column from a formula of the other columns.",
+      analysis_parameters(own, plottables),
+      make_analysis<ExpressionModifier>,
+      plottables};
   return kind;
 }
 

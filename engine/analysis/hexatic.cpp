@@ -32,12 +32,13 @@ class HexaticModifier final : public Analysis {
 
 const pipeline::ModifierKind& hexatic_modifier_kind() {
   static const pipeline::Plottables plottables{{{"mean_psi6", "Mean |ψ6|"}}};
-  static const Parameters own{declare::integer("neighbours", 6, {1, HexaticOrder::most_neighbours},
-                                               {3, 12}, "How many nearest neighbours count.")};
+  static const Parameters own{
+      declare::integer("neighbours", 6, {1, HexaticOrder::most_neighbours}, {3, 12},
+                       "The number of nearest neighbours from which ψ6 is computed.")};
   static const pipeline::ModifierKind kind{
       "hexatic",
       "Hexatic order",
-      "Measures the sixfold order about each particle in the plane of x and y, in the column psi6.",
+      "Computes each particle's hexatic order parameter |ψ6| in the xy plane, in the column psi6.",
       analysis_parameters(own, plottables),
       make_analysis<HexaticModifier>,
       plottables};

@@ -43,8 +43,8 @@ class Tracks {
     if (chosen_.empty()) fail("The selection has no particles in the first frame.");
     if (start.input.alignment() != nullptr && hides_crossings(*start.first))
       fail(
-          "Particles cannot be followed across a cell that turns with a fit. Clear the source's "
-          "align.");
+          "Particles cannot be followed across the faces of a periodic cell that turns with a fit. "
+          "Clear the source's parameter align.");
   }
 
   size_t size() const { return chosen_.size(); }
@@ -180,7 +180,7 @@ class AllOriginsMsd final : public pipeline::FrameSum {
   void write(Frame& frame, Progress& /*progress*/) override {
     if (!is_done_) return;
     const double particles = sums_.back();
-    if (particles == 0) fail("None of the chosen particles is in every frame.");
+    if (particles == 0) fail("None of the selected particles is in every frame.");
     const auto reversed = [&](size_t row) {
       size_t result = 0;
       for (size_t bit = 1; bit < rows_; bit *= 2) result = 2 * result + ((row & bit) != 0 ? 1 : 0);

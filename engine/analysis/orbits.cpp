@@ -121,7 +121,8 @@ struct OrbitCentre {
 };
 
 OrbitCentre centre_of_mass(const OrbitingBodies& bodies, std::span<const uint32_t> members) {
-  if (members.empty()) fail("The selection in about has no bodies, so the orbits have no centre.");
+  if (members.empty())
+    fail("The selection in the parameter about has no bodies, so the orbits have no centre.");
   const dvec3 start = bodies.positions[members[0]];
   OrbitCentre sum;
   for (const uint32_t i : members) {
@@ -129,7 +130,10 @@ OrbitCentre centre_of_mass(const OrbitingBodies& bodies, std::span<const uint32_
     sum.position += bodies.masses[i] * bodies.offset(i, start);
     sum.velocity += bodies.masses[i] * bodies.velocity(i);
   }
-  if (!(sum.mass > 0)) fail("The centre of the orbits has no mass. Choose another with about.");
+  if (!(sum.mass > 0))
+    fail(
+        "The centre of the orbits has no mass. Select bodies that have mass in the parameter "
+        "about.");
   return {sum.mass, start + sum.position / sum.mass, sum.velocity / sum.mass};
 }
 
@@ -229,9 +233,9 @@ const pipeline::ModifierKind& orbits_modifier_kind() {
           "about", "",
           "A selection of the bodies whose centre of mass the others orbit. If it is empty, the "
           "centre is the heaviest body."),
-      declare::automatic(declare::number(
-          "g", 0, {0, 1e30}, {},
-          "The gravitational constant. With 0, it is that of the run or the file, or else 1."))};
+      declare::automatic(declare::number("g", 0, {0, 1e30}, {},
+                                         "The gravitational constant G. With 0, it is taken from "
+                                         "the simulation or the file, or else is 1."))};
   static const pipeline::ModifierKind kind{
       "orbits",
       "Orbital elements",

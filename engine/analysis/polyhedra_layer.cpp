@@ -39,15 +39,17 @@ class PolyhedraLayer final : public pipeline::Layer {
 const pipeline::LayerKind& polyhedra_layer_kind() {
   static const Parameters own{
       declare::selection("among", "all",
-                         "The particles that share out the space. Only those of them that are in "
-                         "the selection are drawn."),
+                         "The particles from which the Voronoi tessellation is built. Only those "
+                         "that are also in the layer's selection are drawn."),
       declare::number("scale", 0.92, {0.01, 1}, {0.3, 1},
-                      "The size of a cell about its particle. Below 1, gaps part the cells."),
-      declare::fraction("opacity", 1, "How much a face hides of what is behind it.")};
+                      "The factor by which each polyhedron is scaled about its particle. Values "
+                      "below 1 leave gaps between the polyhedra."),
+      declare::fraction("opacity", 1,
+                        "The opacity of the faces, from 0 (invisible) to 1 (opaque).")};
   static const pipeline::LayerKind kind{
       .name = "polyhedra",
       .title = "Voronoi polyhedra",
-      .help = "The space that is nearest to each particle, as a solid.",
+      .help = "The Voronoi cell of each particle, as a solid polyhedron.",
       .parameters = pipeline::particle_layer_parameters(own),
       .make = pipeline::make_layer<PolyhedraLayer>,
       .reach = 1.5,

@@ -35,7 +35,8 @@ class ProfileModifier final : public Analysis {
   };
 
   void analyse(Frame& frame, const Array<uint32_t>& chosen, Progress& progress) override {
-    if (column_ == "rotation" && axis_ != radial) fail("The rotation is a profile along r.");
+    if (column_ == "rotation" && axis_ != radial)
+      fail("The rotation is a profile along r. Set along to r, or choose another column.");
     if (!first_bins_) first_bins_ = bins_of_first_frame(progress);
     const auto count = static_cast<uint32_t>(settings.integer("bins"));
     const Cell cell = Cell::or_open(frame.cell);
@@ -234,18 +235,23 @@ const pipeline::ModifierKind& profile_modifier_kind() {
       {{"outside", "Outside the bins", Dimension::none, false}}};
   static const Parameters own{
       declare::choice("along", "z", {"x", "y", "z", "r"},
-                      "Slabs along an axis, or shells about the centre of the chosen particles."),
+                      "The direction of the profile: slabs along x, y or z, or with r, shells "
+                      "about the centre of the selected particles."),
       declare::choice(
           "column", "mass_density", {"mass_density", "number_density", "rotation"},
-          "A density, the mean speed about the axis of the spin, or the mean of any column.",
+          "The quantity in each bin: the mass density, the number density, the rotation curve (the "
+          "mean speed about the axis of angular momentum), or the mean of any column.",
           {.control = Control::attribute}),
-      declare::integer("bins", 100, {1, 100'000}, {10, 300}, "The number of rows of the table.")};
+      declare::integer("bins", 100, {1, 100'000}, {10, 300}, "The number of bins of the profile.")};
   static const pipeline::ModifierKind kind{
       "profile",
       "Profile",
-      "Finds a density, or the mean of a column, along an axis or by radius.",
+      "Computes the profile of a density, or of the mean of a column, along an axis or by radius.",
       analysis_parameters(
-          own + over_frames_parameters(false, "Show the mean profile of many frames."), plottables),
+          own + over_frames_parameters(false,
+                                       "Average the profile over many frames, instead of showing "
+                                       "that of the current frame."),
+          plottables),
       make_analysis<ProfileModifier>,
       plottables,
       [](const pipeline::SumStart& start) -> std::unique_ptr<pipeline::FrameSum> {

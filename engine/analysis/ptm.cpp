@@ -119,14 +119,15 @@ const pipeline::ModifierKind& ptm_modifier_kind() {
                                                 {"ico", "ico"},
                                                 {"sc", "sc"},
                                                 {"other", "other"}}};
-  static const Parameters own{declare::number("rmsd_cutoff", 0.1, {0, 1}, {0, 0.2},
-                                              "The largest RMSD of a match, in mean distances of "
-                                              "the neighbours. With 0, any match counts.")};
+  static const Parameters own{
+      declare::number("rmsd_cutoff", 0.1, {0, 1}, {0, 0.2},
+                      "The largest RMSD at which a template matches, in units of the mean distance "
+                      "to the neighbours. With 0, there is no limit.")};
   static const pipeline::ModifierKind kind{
       "ptm",
       "Polyhedral template matching",
-      "Finds the crystal structure about each particle, also when it is hot, with its orientation: "
-      "other, fcc, hcp, bcc, ico or sc.",
+      "Identifies the local crystal structure (other, fcc, hcp, bcc, ico or sc) and the lattice "
+      "orientation of each particle, even at high temperature.",
       analysis_parameters(own, plottables),
       make_analysis<PtmModifier>,
       plottables};

@@ -78,20 +78,25 @@ const pipeline::ModifierKind& rdf_modifier_kind() {
   static const pipeline::Plottables plottables{
       {{"mean_coordination", "Mean coordination"}, {"cutoff", "Cutoff", Dimension::length, false}}};
   static const Parameters own{
-      declare::text("with", "",
-                    "A selection of the particles that are counted about each chosen one. Empty "
-                    "counts the chosen ones."),
+      declare::text(
+          "with", "",
+          "A second selection, for a partial g(r): its particles are counted around each particle "
+          "of the first selection. If it is empty, the first selection is used for both."),
       optional_length("cutoff", {0, 15},
-                      "How far neighbours are counted. With 0, the coordination is that within the "
-                      "first minimum of g(r), and the table goes three times as far."),
-      declare::integer("bins", 200, {1, 8192}, {20, 500}, "The number of rows of the table.")};
+                      "The largest distance of g(r), within which neighbours count toward the "
+                      "coordination number. With 0, they count up to the first minimum of g(r), "
+                      "and g(r) goes three times as far."),
+      declare::integer("bins", 200, {1, 8192}, {20, 500}, "The number of bins of g(r).")};
   static const pipeline::ModifierKind kind{
       "rdf",
       "g(r) and coordination",
       "Finds the radial distribution function, and counts each particle's neighbours in the column "
       "coordination.",
-      analysis_parameters(own + over_frames_parameters(false, "Show the mean g(r) of many frames."),
-                          plottables),
+      analysis_parameters(
+          own + over_frames_parameters(
+                    false,
+                    "Average g(r) over many frames, instead of showing that of the current frame."),
+          plottables),
       make_analysis<RdfModifier>,
       plottables,
       [](const pipeline::SumStart& start) -> std::unique_ptr<pipeline::FrameSum> {

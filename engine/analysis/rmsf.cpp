@@ -65,8 +65,8 @@ const pipeline::ModifierKind& rmsf_modifier_kind() {
   static const pipeline::ModifierKind kind{
       "rmsf",
       "RMSF",
-      "Finds how far each particle strays from its mean position over the frames, in the column "
-      "rmsf.",
+      "Computes each particle's root-mean-square fluctuation about its mean position over the "
+      "frames, in the column rmsf.",
       analysis_parameters({summed_frames_parameter()}, plottables),
       nullptr,
       plottables,

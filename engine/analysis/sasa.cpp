@@ -31,7 +31,10 @@ class SasaModifier final : public Analysis {
   void analyse(Frame& frame, const Array<uint32_t>& chosen, Progress& progress) override {
     const float probe = settings.as_float("probe");
     const ValueSummary radii = summarise(workspace, frame, chosen, "radius");
-    if (radii.low < 0) fail("A radius is below 0.");
+    if (radii.low < 0)
+      fail(
+          "A radius is below 0. Correct the column radius, or leave such particles out of the "
+          "selection.");
     NewColumn areas(workspace, frame, chosen);
     AccessibleArea area{.search = neighbourhood_.build(frame, chosen),
                         .radii = workspace.on_device(frame.column("radius")->values),
@@ -68,9 +71,10 @@ class SasaModifier final : public Analysis {
 
 const pipeline::ModifierKind& sasa_modifier_kind() {
   static const pipeline::Plottables plottables{{{"area", "Accessible area", Dimension::area}}};
-  static const Parameters own{declare::number("probe", 1.4, {0, 1e18}, {0, 5},
-                                              "The radius of the solvent's sphere.",
-                                              {.dimension = Dimension::length})};
+  static const Parameters own{
+      declare::number("probe", 1.4, {0, 1e18}, {0, 5},
+                      "The radius of the probe sphere, which stands for a solvent molecule.",
+                      {.dimension = Dimension::length})};
   static const pipeline::ModifierKind kind{"sasa",
                                            "Accessible area",
                                            "Finds the solvent-accessible surface area of each "

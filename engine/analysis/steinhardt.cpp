@@ -84,20 +84,21 @@ const pipeline::ModifierKind& steinhardt_modifier_kind() {
   static const Parameters own{
       declare::text(
           "degrees", "4,6",
-          "The degrees l, each of which gives a column such as q6. The mean and the table "
-          "are of 6, or without it of the last."),
-      declare::integer("neighbours", 12, {1, 32}, {4, 18}, "How many nearest neighbours count."),
+          "The degrees l of the spherical harmonics, each of which gives a column such as q6. The "
+          "mean and the histogram are those of q6, or of the last degree if 6 is not listed."),
+      declare::integer(
+          "neighbours", 12, {1, 32}, {4, 18},
+          "The number of nearest neighbours from which the order parameters are computed."),
       declare::toggle("average", false,
-                      "First take the mean of the harmonics over a particle and its neighbours, "
-                      "which tells warm crystals from liquids better.")};
-  static const pipeline::ModifierKind kind{
-      "steinhardt",
-      "Steinhardt order",
-      "Measures the order of the directions to each particle's neighbours, in columns such as q4 "
-      "and q6.",
-      analysis_parameters(own, plottables),
-      make_analysis<SteinhardtModifier>,
-      plottables};
+                      "Average the harmonics over each particle and its neighbours first, as "
+                      "Lechner and Dellago do. This separates warm crystals from liquids better.")};
+  static const pipeline::ModifierKind kind{"steinhardt",
+                                           "Steinhardt order",
+                                           "Computes each particle's Steinhardt bond-orientational "
+                                           "order parameters, in columns such as q4 and q6.",
+                                           analysis_parameters(own, plottables),
+                                           make_analysis<SteinhardtModifier>,
+                                           plottables};
   return kind;
 }
 

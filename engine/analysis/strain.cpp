@@ -51,7 +51,8 @@ class StrainModifier final : public Analysis {
 
   FramePointer reference(Progress& progress) const {
     const auto index = static_cast<size_t>(settings.integer("reference_frame"));
-    if (index > 0 && !input.is_stored()) fail("The reference of a simulation is its frame 0.");
+    if (index > 0 && !input.is_stored())
+      fail("The reference of a simulation is its frame 0. Set reference_frame to 0.");
     if (const size_t count = input.source().count_frames(index + 1, progress); index >= count)
       fail("There is no frame {} to refer to. The source has {}, counted from 0.", index, count);
     return input_frame(index, progress);
@@ -81,10 +82,11 @@ const pipeline::ModifierKind& strain_modifier_kind() {
        {"cutoff", "Cutoff", Dimension::length, false}}};
   static const Parameters own{
       optional_length("cutoff", {0, 10},
-                      "How far a particle's neighbours lie in the reference. With 0, it is the "
-                      "first minimum of g(r)."),
+                      "The cutoff distance for a particle's neighbours in the reference frame. "
+                      "With 0, it is the first minimum of g(r)."),
       declare::integer("reference_frame", 0, {.low = 0}, {},
-                       "The frame that is not deformed, counted from 0.")};
+                       "The undeformed frame against which strain and displacement are measured, "
+                       "counted from 0.")};
   static const pipeline::ModifierKind kind{
       "strain",
       "Strain and displacement",

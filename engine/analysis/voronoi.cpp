@@ -36,7 +36,8 @@ const pipeline::ModifierKind& voronoi_modifier_kind() {
   static const pipeline::ModifierKind kind{
       "voronoi",
       "Voronoi cells",
-      "Finds the space that is nearest to each particle, in the columns volume and faces.",
+      "Computes the volume and the number of faces of each particle's Voronoi cell, in the columns "
+      "volume and faces.",
       analysis_parameters({}, plottables),
       make_analysis<VoronoiModifier>,
       plottables};

@@ -58,7 +58,7 @@ AtomBins AtomBins::over(const ImageBox& box, float reach, float spacing) {
 void AtomCensus::admit() const {
   if (images <= max_particles) return;
   fail(
-      "The region holds {} atoms with their periodic images, and {} is the most. Make the box or "
+      "The region holds {} atoms with their periodic images, and the limit is {}. Make the box or "
       "the cutoff smaller.",
       with_commas(images), with_commas(max_particles));
 }

@@ -61,7 +61,7 @@ class CellLoop {
       if (loops_.fetch(too_large) > 0)
         fail(
             "A particle's cell has more than about 4,000 faces, as in the middle of a hollow "
-            "sphere.");
+            "sphere. Leave that particle out of the selection.");
     }
   }
 

@@ -86,8 +86,8 @@ class NeighbourFinder {
   void expect_few_neighbours(const NeighbourSearch& search, float distance, std::string_view cure) {
     if (has_few_neighbours(search, distance)) return;
     fail(
-        "Within {:g} of a particle lie more than {} others, or periodic images, among the {} that "
-        "are searched. {}",
+        "Within {:g} of a particle lie more than {} others or their periodic images, among the {} "
+        "particles that are searched, so the search would take too long. {}",
         distance, with_commas(most_on_average), with_commas(search.count), cure);
   }
 

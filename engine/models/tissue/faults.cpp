@@ -47,8 +47,8 @@ void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other, d
   }
   if (kind == TessellationFault::crowded) {
     throw BadCells(
-        text("over {} cells crowd around cell {}, counted from 0, within the mean area of one. The "
-             "box is too large for them.",
+        text("over {} cells crowd around cell {}, counted from 0, within the mean area of one "
+             "cell. The box is too large for them, so make it smaller.",
              with_commas(most_in_a_bin), cell));
   }
   throw BadCells(

@@ -91,8 +91,8 @@ HeadlessContext::HeadlessContext() {
     eglTerminate(display_);
   }
   fail(
-      "No driver offers OpenGL 4.5. Install your graphics card's. For software OpenGL, start "
-      "Corpuscle with ./run, or add mesalib to its conda environment.");
+      "No driver offers OpenGL 4.5. Install the driver for your graphics card. For software "
+      "OpenGL, start Corpuscle with ./run, or add mesalib to its conda environment.");
 }
 
 void HeadlessContext::set_current(bool is_current) const {

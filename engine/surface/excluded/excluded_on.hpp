@@ -157,8 +157,8 @@ class ExcludedSurfaceOn final : public ExcludedSurface {
         finder_.build(centres, {counting(count), count}, std::nullopt);
     if (!finder_.has_few_neighbours(search, 2 * most.x)) {
       fail(
-          "Within {:g} of a particle, which is twice the probe and the largest radius, lie "
-          "thousands of others. Use a smaller probe, or the Gaussian method.",
+          "Within {:g} of a particle, which is twice the sum of the probe's radius and the largest "
+          "radius, lie thousands of others. Use a smaller probe, or the Gaussian method.",
           2 * most.x * spacing);
     }
     // Of balls that only rounding tells apart, the first stands for all.

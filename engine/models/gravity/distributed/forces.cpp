@@ -53,8 +53,8 @@ void DistributedForces::prepare(const std::vector<std::vector<Portion>>& portion
   for (int peer = 0; peer < ranks_.size(); ++peer) {
     const Portion whole = planted(peer, ranks_.size());
     if (std::max(whole.cells, whole.bodies) > UINT32_MAX)
-      fail("Rank {} would need {} bodies of the others. Raise theta.", peer,
-           with_commas(whole.bodies));
+      fail("Rank {} would need {} bodies from the other ranks, which is too many. Raise theta.",
+           peer, with_commas(whole.bodies));
     const uint64_t next = planted(peer, own + 1).cells;
     placements.push_back(
         {packed, planted(peer, own), portions[peer][peer], next < whole.cells ? next : 0});
@@ -132,7 +132,10 @@ Tree DistributedForces::find(const PointMasses& bodies, const GravityOptions& op
     double mass = 0;
     for (const TreeOutline& each : outlines) mass += each.empty() ? 0 : each[0].mass;
     if (const uint64_t unserved = essential_->count_unserved(grown_, options, mass))
-      fail("The check of the exchange failed: {} leaves lack cells that they need.", unserved);
+      fail(
+          "The check of the exchange between ranks failed: {} leaves lack cells that they need. "
+          "This is a bug in Corpuscle.",
+          unserved);
   }
 
   const std::vector<double> works = ranks_.gather(has_bodies ? essential_->total_work(tree_) : 0);

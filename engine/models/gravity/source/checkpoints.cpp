@@ -65,7 +65,7 @@ SavedRun read_saved_run(const io::Checkpoint& saved, const Settings& settings,
   }
   if (std::ranges::any_of(bodies.components,
                           [](Component each) { return each > Component::black_hole; }))
-    fail("{}: a body is of no known component.", saved.path);
+    fail("{}: a body is of no known component, so the checkpoint is damaged.", saved.path);
   const std::vector clock = saved.get<double>("clock", 4);
   run.clock = {clock[0], clock[1], clock[2], clock[3]};
   const std::vector constants = saved.get<double>("g_and_size", 2);

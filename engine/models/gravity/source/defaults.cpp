@@ -59,7 +59,9 @@ GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census,
   const bool is_plain = census.gas == 0 && !census.is_periodic && has_self_gravity;
   if (integrator == "adaptive") {
     if (!is_plain)
-      fail("The integrator adaptive is for gravity alone, in open space. Choose blocks.");
+      fail(
+          "The integrator adaptive is for gravity alone: it needs self-gravity, no gas and no "
+          "periodic box. Choose blocks.");
     if (census.bodies <= max_few_bodies) return {true, true, true};
     fail("The integrator adaptive takes {} bodies at most, and there are {}. Choose leapfrog.",
          with_commas(max_few_bodies), with_commas(census.bodies));

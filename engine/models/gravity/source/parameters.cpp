@@ -46,52 +46,65 @@ Parameters start_parameters() {
   std::vector<std::string> models{"plummer", "hernquist", "collapse", "galaxy", "merger"};
   for (const GasModel& each : gas_models()) models.emplace_back(each.name);
   const auto tilt = [](std::string name, std::vector<double> initial, std::string_view which) {
-    return declare::vector(std::move(name), std::move(initial), {-360, 360}, {},
-                           text("How the {} disc is turned out of the orbit's plane, as an axis "
-                                "times an angle. With 0,0,0 it spins with the orbit.",
-                                which),
-                           {.dimension = Dimension::angle});
+    return declare::vector(
+        std::move(name), std::move(initial), {-360, 360}, {},
+        text("The rotation of the {} galaxy's disc out of the orbital plane, as an axis times an "
+             "angle in degrees. With 0,0,0, the disc spins in the same sense as the orbit.",
+             which),
+        {.dimension = Dimension::angle});
   };
   Parameters all{
-      declare::choice("model", "plummer", models,
-                      "A Plummer or Hernquist sphere, a cold sphere that collapses, a disc galaxy, "
-                      "or a merger of two. Or of gas: Sod's shock tube, Sedov's blast, Evrard's "
-                      "collapse, a rotating cloud, or a Kelvin-Helmholtz layer."),
+      declare::choice(
+          "model", "plummer", models,
+          "The initial conditions when there is no input: a Plummer or Hernquist sphere, a cold "
+          "collapse, a disc galaxy or a merger of two. The models of gas are Sod's shock tube, "
+          "Sedov's blast wave, Evrard's collapse, a rotating cloud and a Kelvin-Helmholtz layer."),
       declare::automatic(declare::integer(
           "bodies", 0, {0, max_bodies}, {},
-          "The number of bodies. With 0, it is 1,048,576 on a GPU and 8,192 on the "
-          "CPU, or fewer if memory is short. The models evrard and cloud take 131,072 at most.")),
-      declare::integer("seed", 1, {.low = 0}, {}, "Chooses the model's random numbers."),
+          "The number of bodies in the model. With 0, it is 1,048,576 on a GPU (131,072 for evrard "
+          "and cloud) and 8,192 on the CPU, or fewer if memory is short.")),
+      declare::integer("seed", 1, {.low = 0}, {},
+                       "The seed of the random numbers from which the model is drawn."),
       declare::number("mass", 1, {1e-30, 1e50}, {},
-                      "The model's unit of mass: that of a sphere, or of the first disc."),
-      declare::number("radius", 1, {1e-30, 1e30}, {},
-                      "The model's unit of length: a sphere's virial radius, the cold sphere's "
-                      "own, or the first disc's scale length."),
-      declare::choice("units", "auto", unit_names,
-                      "The units that the numbers are in, which give G. With auto, G is that of "
-                      "the input's units if it states any, and else 1."),
+                      "The model's unit of mass, which is the total mass of a sphere, or the mass "
+                      "of the first galaxy's disc."),
+      declare::number(
+          "radius", 1, {1e-30, 1e30}, {},
+          "The model's unit of length: the virial radius of a Plummer or Hernquist sphere, the "
+          "radius of the cold sphere, or the scale length of the first galaxy's disc."),
+      declare::choice(
+          "units", "auto", unit_names,
+          "The system of units, which sets G. The input's numbers are not converted. With auto, G "
+          "follows from the units that the input states, or is 1 if it states none."),
       declare::automatic(declare::number(
-          "g", 0, {0, 1e30}, {}, "The gravitational constant, or 0 for that of the units."))};
+          "g", 0, {0, 1e30}, {},
+          "The gravitational constant G. With 0, it follows from the parameter units."))};
   for (Parameter& each : all) each.implies = each.name == "seed" ? nullptr : chosen_anew;
   const Parameters matter{
-      declare::fraction("gas_fraction", 0, "The share of a galaxy's disc that is gas.",
+      declare::fraction("gas_fraction", 0, "The fraction of a galaxy's disc that is gas.",
                         {.only_when = {"model", "galaxy merger"}}),
       declare::choice("gas", "on", {"on", "off"},
-                      "With off, gas is taken for stars, without pressure."),
-      declare::choice(
-          "periodic", "auto", {"auto", "on", "off"},
-          "Whether the box repeats. With auto it does if the input or the model says so."),
-      declare::toggle("static_box", false,
-                      "Run a comoving snapshot as it stands, in a space that does not expand.")};
+                      "Whether gas particles feel hydrodynamic (SPH) forces. With off, they move "
+                      "like stars, without pressure."),
+      declare::choice("periodic", "auto", {"auto", "on", "off"},
+                      "Whether the box has periodic boundary conditions. With auto, the input or "
+                      "the model decides."),
+      declare::toggle(
+          "static_box", false,
+          "Run a cosmological snapshot in a box that does not expand, with its comoving "
+          "coordinates as they are. Without this, such a snapshot is refused.")};
   Parameters orbit{
-      declare::number("mass_ratio", 1, {0.01, 1}, {}, "The second galaxy's mass over the first's."),
+      declare::number("mass_ratio", 1, {0.01, 1}, {},
+                      "The mass of the second galaxy divided by that of the first."),
       declare::number("pericentre", 4, {0.01, 1000}, {},
-                      "The closest approach of two points on this orbit, in units of radius."),
+                      "The closest approach of the two galaxies if they were point masses on a "
+                      "Kepler orbit, in units of the parameter radius."),
       declare::number("eccentricity", 1, {0, 100}, {},
-                      "The orbit's eccentricity: 1 is a parabola."),
-      declare::number(
-          "separation", 24, {0.01, 1e4}, {},
-          "The distance at the start, in units of radius, or the apocentre if that is less."),
+                      "The eccentricity of the galaxies' orbit: below 1 an ellipse, 1 a parabola, "
+                      "and above 1 a hyperbola."),
+      declare::number("separation", 24, {0.01, 1e4}, {},
+                      "The initial distance between the galaxies, in units of the parameter "
+                      "radius. If the orbit's apocentre is smaller, they start there."),
       tilt("first_tilt", {10, 0, 0}, "first"),
       tilt("second_tilt", {-30, 35, 0}, "second")};
   for (Parameter& each : orbit) each.only_when = {"model", "merger"};
@@ -108,23 +121,24 @@ const GasModel* gas_model_of(const Settings& settings) {
 Parameters gas_parameters() {
   const Parameter law =
       declare::choice("equation_of_state", "auto", {"auto", "adiabatic", "isothermal"},
-                      "Whether gas keeps its heat or its temperature. With auto it is adiabatic, "
-                      "except in the cloud and the galaxies.");
+                      "Whether the gas is adiabatic or isothermal. With auto, it is isothermal in "
+                      "the models cloud, galaxy and merger, and otherwise adiabatic.");
   Parameters others{
       declare::number("gamma", 5.0 / 3, {1.0001, 3}, {1.01, 2},
-                      "The adiabatic index. The pressure is (gamma - 1) times the density and the "
-                      "internal energy."),
+                      "The adiabatic index of the gas. The pressure is (gamma - 1) times the "
+                      "density times the specific internal energy."),
       declare::number("viscosity", 1, {0, 10}, {0, 3},
-                      "The artificial viscosity's α in a shock. Its β is twice that, and away from "
-                      "shocks α decays to a twentieth."),
-      declare::number(
-          "conductivity", 1, {0, 10}, {0, 2},
-          "The artificial conductivity, which lets adiabatic gas mix across a contact."),
+                      "The coefficient α of the artificial viscosity in a shock. Away from shocks "
+                      "α decays to a twentieth of this value, while β stays at twice this value."),
+      declare::number("conductivity", 1, {0, 10}, {0, 2},
+                      "The coefficient of the artificial thermal conductivity, which lets "
+                      "adiabatic gas mix across a contact discontinuity. With 0, there is none."),
       declare::choice("kernel", "cubic", {"cubic", "wendland"},
-                      "The M4 spline or Wendland's C2. Both end at two smoothing lengths."),
+                      "The SPH smoothing kernel: the cubic (M4) spline or Wendland C2. Both reach "
+                      "to two smoothing lengths."),
       declare::number("eta", 1.2, {1, 3}, {1, 2},
-                      "The smoothing length in spacings of the particles. With 1.2, each has about "
-                      "58 neighbours.")};
+                      "The SPH smoothing length, in units of the local spacing of the particles. "
+                      "With 1.2, each particle has about 58 neighbours.")};
   // A run chooses the law only if it has gas.
   for (Parameter& each : others) each.only_when = {law.name, "adiabatic isothermal"};
   return declare::group("Gas", Parameters{law} + others);
@@ -136,49 +150,56 @@ Parameters gravity_parameters() {
   constexpr Range masses{0, 1e50};
   constexpr Range lengths{1e-30, 1e30};
   const Parameters steps{
+      declare::automatic(declare::number(
+          "dt", 0, {0, 1e30}, {1e-4, 0.25},
+          "The time step, or with block time steps the longest one. With 0, it is chosen from the "
+          "softening length, the accelerations and the Courant condition of any gas.")),
       declare::automatic(
-          declare::number("dt", 0, {0, 1e30}, {1e-4, 0.25},
-                          "The time step, or with block steps the longest. With 0, it is chosen "
-                          "from the softening, the accelerations and any gas.")),
-      declare::automatic(
-          declare::number(
-              "softening", -1, {-1, 1e30}, {1e-3, 0.5},
-              "Plummer's softening length. With -1, it is the half-mass radius over the cube root "
-              "of "
-              "the number of bodies with mass, and 0 where a few bodies hold most of the mass.",
-              {.length_power = 1}),
+          declare::number("softening", -1, {-1, 1e30}, {1e-3, 0.5},
+                          "The Plummer softening length. With -1, it is the input's own, or else "
+                          "the half-mass radius over the cube root of the number of bodies with "
+                          "mass, or 0 if a few bodies hold most of the mass.",
+                          {.length_power = 1}),
           -1),
       declare::number("theta", default_theta, {0, 2}, {0.2, 1.2},
-                      "The tree's opening angle. Errors grow about as its third power, and 0 is "
-                      "the direct sum.",
+                      "The opening angle of the tree. Force errors grow about as its cube, and 0 "
+                      "gives the direct sum.",
                       {.only_when = {"method", "auto tree"}}),
-      declare::choice("method", "auto", {"auto", "tree", "direct"},
-                      "The tree, or the direct sum. With auto, up to 2,048 bodies take the direct "
-                      "sum, and more if most have no mass.",
-                      {.only_when = {"integrator", "auto leapfrog blocks"}}),
+      declare::choice(
+          "method", "auto", {"auto", "tree", "direct"},
+          "How forces are computed: by a tree or by direct summation. With auto, direct summation "
+          "is used for up to 2,048 bodies, or for more if most of them have no mass.",
+          {.only_when = {"integrator", "auto leapfrog blocks"}}),
       declare::choice("integrator", "auto", {"auto", "leapfrog", "blocks", "adaptive"},
-                      "Leapfrog with one step for all, or with block steps, in which each body "
-                      "halves the step as it needs; or an adaptive Hermite scheme on the direct "
-                      "sum. With auto, a dt that is given is a fixed step. Otherwise a few bodies "
-                      "take the adaptive scheme, and many take block steps."),
+                      "The time integrator: leapfrog has one time step for all bodies, blocks "
+                      "gives each body its own block time step, and adaptive is a Hermite scheme "
+                      "with direct summation. With auto, it is leapfrog if dt is given, and "
+                      "otherwise adaptive for a few bodies and blocks for many."),
       declare::choice("self_gravity", "auto", {"auto", "on", "off"},
-                      "Whether the bodies pull each other. With auto they do, but in the models "
-                      "sod, sedov and kelvin_helmholtz.")};
+                      "Whether the bodies attract each other. With auto they do, except in the "
+                      "models sod, sedov and kelvin_helmholtz.")};
   const Parameters fixed{
       declare::number("point_mass", 0, masses, {},
-                      "A fixed point mass at the origin, softened as the bodies are."),
-      declare::number("nfw_mass", 0, masses, {}, "A fixed NFW halo's 4π ρ0 rs³."),
-      declare::number("nfw_radius", 1, lengths, {}, "That halo's scale radius rs."),
-      declare::number("disc_mass", 0, masses, {},
-                      "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0."),
-      declare::number("disc_radius", 1, {0, 1e30}, {}, "That disc's scale length a."),
-      declare::number("disc_height", 0.1, lengths, {}, "That disc's scale height b.")};
+                      "The mass of a fixed point at the origin, or 0 for none. It has the same "
+                      "softening length as the bodies."),
+      declare::number(
+          "nfw_mass", 0, masses, {},
+          "The characteristic mass 4π ρ0 rs³ of a fixed NFW halo at the origin, or 0 for no halo."),
+      declare::number("nfw_radius", 1, lengths, {}, "The scale radius rs of the fixed NFW halo."),
+      declare::number(
+          "disc_mass", 0, masses, {},
+          "The mass of a fixed Miyamoto-Nagai disc in the plane z = 0, or 0 for no disc."),
+      declare::number("disc_radius", 1, {0, 1e30}, {},
+                      "The scale length a of the fixed Miyamoto-Nagai disc."),
+      declare::number("disc_height", 0.1, lengths, {},
+                      "The scale height b of the fixed Miyamoto-Nagai disc.")};
   const Parameters ranks{
       declare::integer("most_drawn", int64_t{1} << 20, {1, max_particles}, {},
-                       "With several ranks, the most bodies in a frame: every nth of the input."),
+                       "With several MPI ranks, the largest number of bodies that are drawn. Of a "
+                       "larger system, every nth body is drawn."),
       declare::toggle("check_exchange", false,
-                      "With several ranks, prove in each step that each got every cell and body "
-                      "that it needed.",
+                      "With several MPI ranks, check in each step that every rank received all the "
+                      "tree cells and bodies that its forces need.",
                       {.keeps_frames = true})};
   return steps + gas_parameters() + start_parameters() + declare::group("Fixed potentials", fixed) +
          declare::group("Several ranks", ranks);

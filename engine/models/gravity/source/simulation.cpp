@@ -65,7 +65,9 @@ class GravitySimulation final : public pipeline::Simulation {
     try {
       system_->find_forces(progress);
     } catch (const Runaway&) {
-      fail("A body lies over 1e12 times as far out as most do, which is too far to simulate.");
+      fail(
+          "A body lies over 1e12 times as far out as most do, which is too far to simulate. Remove "
+          "it from the input.");
     }
     if (settings.number("dt") == 0) dt_ = usual_dt_ = choose_dt();
   }
@@ -136,7 +138,7 @@ class GravitySimulation final : public pipeline::Simulation {
       }
     } catch (const Runaway&) {
       system_->restore();
-      blow_up(clock, "a body has left the range of numbers");
+      blow_up(clock, "a body's position or velocity has left the range of numbers");
     } catch (const StepTooShort& sign) {
       system_->restore();
       blow_up(clock, sign.what());
@@ -379,9 +381,9 @@ const pipeline::SourceKind& source_kind() {
       .make = pipeline::make_simulation<GravitySimulation>,
       .input_parameters = "units g gas periodic static_box",
       .figures_help =
-          "Errors are relative. That of the energy is since the laws last changed. That of the "
-          "forces is sampled each second against a direct sum. With several ranks, the imbalance "
-          "is how far the work of any is from the mean.",
+          "Errors are relative. The energy error counts from the last change to the physical "
+          "parameters. The force error is sampled each second against a direct sum. With several "
+          "MPI ranks, the imbalance is the largest deviation of one rank's work from the mean.",
       .divided = divided_arrays(),
       .matter = pipeline::Matter::bodies,
       .layers = {&tree_layer_kind()}};

@@ -65,13 +65,14 @@ void scale_model(const Settings& settings, Bodies& bodies) {
 void settle_box(const Settings& settings, const std::string& name, Bodies& bodies) {
   if (bodies.is_comoving && !settings.toggle("static_box")) {
     fail(
-        "{}: it is a snapshot of a universe that expands, and expansion is not simulated. It can "
-        "be played. To run it as it stands, in a space that does not expand, give --static-box.",
+        "{}: it is a snapshot of a universe that expands, and expansion is not simulated. You can "
+        "still view it. To run it in a box that does not expand, give --static-box.",
         name);
   }
   bodies.is_comoving = false;
   const std::string& choice = settings.word("periodic");
-  if (choice == "on" && !bodies.box) fail("{}: it states no box, so it cannot be periodic.", name);
+  if (choice == "on" && !bodies.box)
+    fail("{}: it states no box, so it cannot be periodic. Set periodic to auto or off.", name);
   if (choice == "off" || (choice == "auto" && !bodies.is_periodic())) return bodies.box.reset();
   Cell& box = bodies.box.value();
   if (choice == "on") box.periodic = glm::bvec3(true);
@@ -87,7 +88,10 @@ void settle_box(const Settings& settings, const std::string& name, Bodies& bodie
   constexpr double most_elongation = 1000;
   if (std::max({sides.x, sides.y, sides.z}) >
       most_elongation * std::min({sides.x, sides.y, sides.z}))
-    fail("{}: its box is over {} times as long as it is wide.", name, most_elongation);
+    fail(
+        "{}: its box is over {} times as long as it is wide, which is too elongated for periodic "
+        "boundary conditions. Give --periodic off to run its bodies in open space.",
+        name, most_elongation);
 }
 
 /// Leaves the fields of gas on every rank or on none.
@@ -102,8 +106,10 @@ void settle_gas(const Settings& settings, const std::string& name, Bodies& bodie
   const bool wants_gas = settings.word("gas") == "on";
   cold = ranks.sum(cold);
   if (wants_gas && cold > 0) {
-    warn(text("{}: its gas has no internal energy in {}, which so have no pressure.", name,
-              counted(cold, "particle")));
+    warn(
+        text("{}: its gas has no internal energy in {}. Such particles move like stars, and have "
+             "no pressure.",
+             name, counted(cold, "particle")));
   }
   const size_t size = ranks.sum(gas) > 0 && wants_gas ? bodies.size() : 0;
   bodies.internal_energies.resize(size);

@@ -47,13 +47,16 @@ const pipeline::LayerKind& tree_layer_kind() {
   static const Parameters own{
       declare::selection("selection", "all", "The particles that the tree is built on."),
       declare::integer("boxes", 200, {1, 1e6}, {1, 5000},
-                       "About how many cells are drawn. None is smaller than a leaf."),
-      declare::colour("colour", "#3d6f86", "The colour of the edges."),
-      declare::number("radius", 0.02, {1e-30, 1e30}, {0.01, 1}, "The radius of the edges.",
+                       "The approximate number of tree cells to draw. No cell is smaller than a "
+                       "leaf of the tree."),
+      declare::colour("colour", "#3d6f86", "The colour of the boxes' edges."),
+      declare::number("radius", 0.02, {1e-30, 1e30}, {0.01, 1},
+                      "The radius of the rods that draw the boxes' edges.",
                       {.dimension = Dimension::length}),
       pipeline::altlocs_parameter()};
   static const pipeline::LayerKind kind{
-      "tree", "Tree boxes", "The boxes around the cells of the tree that gravity would use.",
+      "tree", "Tree boxes",
+      "The bounding boxes of the cells of the tree that a gravity simulation would build.",
       pipeline::layer_parameters(own), pipeline::make_layer<TreeLayer>};
   return kind;
 }

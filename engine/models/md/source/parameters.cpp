@@ -17,10 +17,11 @@ const std::map<std::string, double>& usual_coefficients() {
 
 Parameter coefficient(const std::string& name, Range allowed, Range usual,
                       std::string_view meaning) {
-  Parameter parameter = declare::per_type(name, {}, allowed, usual,
-                                          text("{}: one value, or one for each type. With none, it "
-                                               "is the input's or the model's, or else {}.",
-                                               meaning, usual_coefficients().at(name)));
+  Parameter parameter =
+      declare::per_type(name, {}, allowed, usual,
+                        text("{}. Give one value, or one for each type; if none is given, it is "
+                             "taken from the input or the model, or else is {}.",
+                             meaning, usual_coefficients().at(name)));
   if (name.starts_with("bond_")) parameter.type_count = "bond_types";
   return parameter;
 }
@@ -52,8 +53,8 @@ Matrix factors_for(const Settings& settings, const Fluid& fluid, int which) {
       const double own = fluid.pairs[a * types + b][which];
       if (usual == 0 && own != 0)
         fail(
-            "The types {} and {} interact although one does not with itself, which is not "
-            "simulated.",
+            "The types {} and {} interact, although one of them has an epsilon of 0 with itself. "
+            "That cannot be simulated, so give that type a small epsilon in the input.",
             b + 1, a + 1);
       if (std::abs(own - usual) > 1e-14 * usual) factors[a][b] = factors[b][a] = own / usual;
     }
@@ -68,78 +69,91 @@ Parameters md_parameters() {
   Parameters motion{
       declare::number(
           "temperature", 1, {0, 1e10}, {0, 3},
-          "The thermostat's temperature, and that of the velocities which atoms get if they have "
-          "none. Without a thermostat, a change scales the velocities to it once."),
+          "The thermostat's target temperature, which also sets the initial velocities of atoms "
+          "that have none. Without a thermostat, changing it rescales the velocities once."),
       declare::choice("thermostat", "none", {"none", "rescale", "bussi", "langevin"},
-                      "None keeps the energy. Rescaling fixes the temperature, and Bussi and "
-                      "Langevin are canonical."),
+                      "The thermostat. With none, the energy is conserved (NVE); rescale scales "
+                      "the velocities to the exact temperature in each step; bussi (stochastic "
+                      "velocity rescaling) and langevin sample the canonical ensemble (NVT)."),
       declare::number("damping", 1, {1e-10, 1e20}, {0.05, 20},
-                      "The thermostat's time of relaxation.",
+                      "The relaxation time of the Bussi or Langevin thermostat.",
                       {.only_when = {"thermostat", "bussi langevin"}}),
-      declare::automatic(declare::number(
-          "density", 0, {0, 1e10}, {0.01, 1.3},
-          "Atoms in a unit of volume. With 0, it is the input's or the model's. In a "
-          "run, the box follows a change gradually.")),
-      declare::number("dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
-                      "The time step. FIRE's grows to ten times this."),
+      declare::automatic(
+          declare::number("density", 0, {0, 1e10}, {0.01, 1.3},
+                          "The number density of atoms. With 0, it is taken from the input or the "
+                          "model. If it is changed during a run, the box is resized gradually.")),
+      declare::number(
+          "dt", 0.005, {1e-20, 1e20}, {0.0005, 0.015},
+          "The time step. In a FIRE minimisation, the step may grow to ten times this value."),
       declare::choice("dynamics", "verlet", {"verlet", "fire"},
-                      "Velocity Verlet, or minimisation of the energy by FIRE."),
-      declare::number("tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
-                      "FIRE rests once no force is larger than this.",
-                      {.only_when = {"dynamics", "fire"}})};
+                      "How the atoms move: by velocity Verlet integration, or by energy "
+                      "minimisation with FIRE."),
+      declare::number(
+          "tolerance", 1e-3, {0, 1e20}, {1e-4, 1},
+          "The force tolerance of a FIRE minimisation, which stops once no force is larger.",
+          {.only_when = {"dynamics", "fire"}})};
   motion[0].only_when = motion[1].only_when = moves;
   motion[0].with_flag = {"scale_velocities", true};
   const Parameters pairs{
       declare::automatic(declare::number(
           "cutoff", 0, {0, 1e10}, {1.12, 5},
-          "The distance at which pairs end. With 0, it is the input's, or else 2.5, or "
-          "2.5 times the largest sigma if that is over 1.25 or under 0.8.")),
-      declare::toggle("shift", false, "Shift the energy of a pair to 0 at the cutoff."),
-      coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth of a pair's well"),
-      coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5}, "The distance at which a pair's energy is 0"),
-      coefficient("mass", {1e-10, 1e10}, {0.2, 10}, "An atom's mass"),
-      declare::choice(
-          "mixing", "geometric", {"geometric", "arithmetic"},
-          "The mean that gives sigma between unlike types. That of epsilon is geometric."),
+          "The cutoff distance of the Lennard-Jones potential. With 0, it is taken from the input, "
+          "or else is 2.5 (times the largest sigma, if that is under 0.8 or over 1.25).")),
+      declare::toggle("shift", false, "Shift the pair potential so that it is 0 at the cutoff."),
+      coefficient("epsilon", {0, 1e10}, {0, 3}, "The depth ε of the Lennard-Jones well"),
+      coefficient("sigma", {1e-6, 1e6}, {0.5, 1.5},
+                  "The distance σ at which the Lennard-Jones potential is 0"),
+      coefficient("mass", {1e-10, 1e10}, {0.2, 10}, "The mass of an atom"),
+      declare::choice("mixing", "geometric", {"geometric", "arithmetic"},
+                      "The mixing rule for sigma between unlike types, where arithmetic is the "
+                      "Lorentz-Berthelot rule. Epsilon always takes the geometric mean."),
       declare::matrix("epsilon_factors", "1", {0, 1e10}, {0, 3},
-                      "What multiplies the mixed epsilon: one number for all unlike types, or a "
-                      "matrix such as '1,0.5;0.5,1'."),
+                      "Factors on the epsilon that the mixing rule gives: one number for all pairs "
+                      "of unlike types, or a matrix over the types, such as '1,0.5;0.5,1'."),
       declare::matrix("sigma_factors", "1", {1e-6, 1e6}, {0.5, 1.5},
-                      "What multiplies the mixed sigma, likewise.")};
+                      "Factors on the sigma that the mixing rule gives: one number for all pairs "
+                      "of unlike types, or a matrix over the types, such as '1,0.9;0.9,1'.")};
   const Parameters bonds{
-      coefficient("bond_k", {0, 1e10}, {10, 1000}, "K, in a bond's energy K (r − r₀)²"),
-      coefficient("bond_r0", {0, 1e6}, {0.5, 1.5}, "A bond's r₀")};
+      coefficient("bond_k", {0, 1e10}, {10, 1000},
+                  "The spring constant K in the harmonic bond energy K (r − r₀)²"),
+      coefficient("bond_r0", {0, 1e6}, {0.5, 1.5},
+                  "The rest length r₀ in the harmonic bond energy K (r − r₀)²")};
   const Parameters protocol{
       declare::integer("settle", 0, {.low = 0}, {},
-                       "The step from which means, g(r) and displacements are measured."),
+                       "The number of equilibration steps. Averages, g(r) and displacements are "
+                       "measured from this step on."),
       declare::integer("remove_drift", 0, {.low = 0}, {},
-                       "The steps between removals of the total momentum, or 0 for none.",
+                       "The number of steps between removals of the centre-of-mass momentum. With "
+                       "0, it is never removed.",
                        {.only_when = moves}),
       declare::number("skin", 0.4, {1e-3, 10}, {0.1, 1},
-                      "How far beyond the cutoff the lists of neighbours reach, in the smallest "
-                      "sigma. It changes only the speed.",
+                      "The skin of the neighbour list: how far the list reaches beyond the cutoff, "
+                      "in units of the smallest sigma. It affects only the speed of the run.",
                       {.keeps_frames = true})};
   const Parameters start{
-      declare::choice(
-          "model", "fcc", {"fcc", "droplet", "slab", "liquid", "mixture", "chains"},
-          "An fcc lattice, a droplet or a slab of it, a liquid, Kob and Andersen's mixture, or "
-          "bead-spring chains.",
-          {.implies = chosen_anew}),
+      declare::choice("model", "fcc", {"fcc", "droplet", "slab", "liquid", "mixture", "chains"},
+                      "The initial configuration when there is no input: an fcc lattice, a droplet "
+                      "or a slab cut from that lattice, a liquid, the Kob-Andersen binary mixture, "
+                      "or bead-spring chains.",
+                      {.implies = chosen_anew}),
       declare::automatic(declare::integer(
           "atoms", 0, {0, max_md_atoms}, {},
-          "The number of atoms. With 0, it is 32,000 on a GPU and 2,048 on the CPU.")),
-      declare::integer("chain_length", 20, {2, 1e9}, {}, "The beads in each chain.",
+          "The number of atoms in the model. With 0, it is 32,000 on a GPU and 2,048 on the CPU.")),
+      declare::integer("chain_length", 20, {2, 1e9}, {}, "The number of beads in each chain.",
                        {.only_when = {"model", "chains"}}),
+      declare::integer("seed", 1, {.low = 0}, {},
+                       "The seed of the random numbers for the model, the initial velocities and "
+                       "the thermostat."),
       declare::integer(
-          "seed", 1, {.low = 0}, {},
-          "Chooses the random numbers of the model, the velocities and the thermostat."),
-      declare::integer("types", 0, {0, most_atom_types}, {},
-                       "The number of types of atom, which the input or the model sets."),
-      declare::integer("bond_types", 0, {0, most_atom_types}, {},
-                       "The number of types of bond, likewise."),
-      declare::toggle("scale_velocities", false,
-                      "Without a thermostat, scale an input's velocities to the temperature even "
-                      "if that is 1. The flag --temperature sets this.")};
+          "types", 0, {0, most_atom_types}, {},
+          "The number of atom types. Leave it at 0, since the input or the model sets it."),
+      declare::integer(
+          "bond_types", 0, {0, most_atom_types}, {},
+          "The number of bond types. Leave it at 0, since the input or the model sets it."),
+      declare::toggle(
+          "scale_velocities", false,
+          "Without a thermostat, rescale the input's velocities to the temperature even if that "
+          "has its default value of 1. The flag --temperature turns this on.")};
   Parameters all = motion + declare::group("Pairs", pairs) + declare::group("Bonds", bonds) +
                    declare::group("Protocol", protocol) +
                    declare::group("Start", start, Effect::restart);
@@ -234,11 +248,13 @@ Params md_params(const Settings& settings, const Fluid& fluid) {
   const double side = std::min({params.box.x, params.box.y, params.box.z});
   if (params.cutoff > side / 2 * (1 + 1e-12))
     fail(
-        "The cutoff of {:g} is over half of the box's side of {:g}. Lower it or the density, or "
-        "use more atoms.",
+        "The cutoff of {:g} is over half of the box's side of {:g}. Lower the cutoff or the "
+        "density, or use more atoms.",
         params.cutoff, side);
   if (std::max({params.box.x, params.box.y, params.box.z}) > 1e4 * params.smallest_sigma())
-    fail("The box is over 10,000 sigma wide, where positions would be too coarse.");
+    fail(
+        "The box is over 10,000 sigma wide, so positions would be stored too coarsely. Raise the "
+        "density, or check that sigma is in the input's units.");
   return params;
 }
 

@@ -63,8 +63,9 @@ class MdSimulation final : public pipeline::Simulation {
     if (closest.sigmas < (params_.minimises ? 0.01 : 0.5) && !is_resumed_) {
       fail("The atoms with the ids {} and {} overlap: they are {:.2g} sigma apart. {}",
            fluid_.ids[closest.first], fluid_.ids[closest.second], closest.sigmas,
-           closest.sigmas < 0.01 ? "Remove one."
-                                 : "Lower the density, or minimise first with the dynamics fire.");
+           closest.sigmas < 0.01
+               ? "Remove one."
+               : "Lower the density, or minimise first by setting dynamics to fire.");
     }
   }
 
@@ -148,7 +149,7 @@ class MdSimulation final : public pipeline::Simulation {
       go_back();
       throw pipeline::BlowUp(
           text("The run blew up: {}. It is kept as it was at step {}. Lower dt from {:g}, or "
-               "minimise first with the dynamics fire.",
+               "minimise first by setting dynamics to fire.",
                sign.what(), step(), params_.dt));
     } catch (...) {
       go_back();
@@ -369,7 +370,7 @@ class MdSimulation final : public pipeline::Simulation {
     // Once, since a slider changes it many times.
     std::exchange(warn_, ignore_warning)(
         "There is no thermostat, so the velocities are scaled to the new temperature once, and the "
-        "energy is then kept. Choose a thermostat to hold the temperature.");
+        "energy is then conserved. Choose a thermostat to hold the temperature.");
   }
 
   void measure_anew() {
@@ -463,8 +464,8 @@ const pipeline::SourceKind& source_kind() {
       .input_parameters = "seed scale_velocities",
       .checkpoint_parameters = "seed",
       .figures_help =
-          "Units are reduced, and energies are totals. Displacements and g(r) count from when the "
-          "laws last changed.",
+          "Quantities are in reduced units, and energies are totals over all atoms. Displacements "
+          "and g(r) count from the last change to the physical parameters.",
       .steps_per_frame = 10,
       .matter = pipeline::Matter::fluid,
       .can_pull = true,

@@ -154,7 +154,8 @@ MdState resumed_md(const io::Checkpoint& saved) {
   if (std::max(fluid.type_count, fluid.bond_type_count) > most_atom_types ||
       std::ranges::max(fluid.types) >= fluid.type_count ||
       std::ranges::any_of(fluid.bonds, is_wrong))
-    fail("{}: it names an atom or a type that it does not have.", saved.path);
+    fail("{}: it names an atom or a type that it does not have, so the checkpoint is damaged.",
+         saved.path);
   return state;
 }
 

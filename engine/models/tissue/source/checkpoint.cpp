@@ -133,7 +133,7 @@ TissueState resumed_tissue(const io::Checkpoint& saved, const Settings& settings
           state.tissue.mesh.*member = saved.get<T>(name, each * cells.size());
         });
     if (!is_sound(state.tissue.mesh, cells.size()))
-      fail("{}: its mesh of vertices is broken.", saved.path);
+      fail("{}: its mesh of vertices is broken, so the checkpoint is damaged.", saved.path);
   }
   const TissueBox& whole = state.tissue.box;
   state.length = tissue_length(std::pow(state.spacing, whole.dimensions()), whole.is_flat());

@@ -38,9 +38,10 @@ void settle_dimensions(CellCentres& centres, const Settings& settings) {
     if (choice == "3" || (choice == "auto" && centres.is_periodic.z)) return;
     fail("{}: this tissue must be flat, but cells 0 and {} differ in z.{}", path,
          off_plane - centres.positions.begin(),
-         choice == "auto" ? " For one in three dimensions, set dimensions to 3." : "");
+         choice == "auto" ? " For a tissue in three dimensions, set dimensions to 3." : "");
   }
-  if (choice == "3") fail("{}: its cells lie in one plane, and dimensions is 3.", path);
+  if (choice == "3")
+    fail("{}: its cells lie in one plane, and dimensions is 3. Set dimensions to 2 or auto.", path);
   for (dvec3& each : centres.positions) each.z = 0;
   centres.box.z = centres.corner.z = 0;
 }
@@ -74,8 +75,10 @@ std::optional<double> settle_box(CellCentres& centres, const Settings& settings,
     const bool has_room = is_free && is_open(axis);
     if (centres.box[axis] > 0 && !has_room) {
       if (given[axis] > 0 && given[axis] != centres.box[axis])
-        fail("{}: its box has a {} of {}, and {} is set to {}.", path, name, centres.box[axis],
-             name, given[axis]);
+        fail(
+            "{}: its box has a {} of {}, and {} is set to {}. Leave that parameter at 0 to use the "
+            "file's box.",
+            path, name, centres.box[axis], name, given[axis]);
       is_closed = is_closed || is_open(axis);
       continue;
     }
@@ -94,14 +97,16 @@ std::optional<double> settle_box(CellCentres& centres, const Settings& settings,
     warn(text("{}: its box is taken as periodic, though its pbc says otherwise.", path));
   if (is_guessed) {
     warn(
-        text("{}: it has no box, so one of {:.6g} by {:.6g}{} is put around its cells. Set {} for "
-             "another.",
+        text("{}: it has no box, so one of {:.6g} by {:.6g}{} is put around its cells. Set {} to "
+             "choose another box.",
              path, centres.box.x, centres.box.y, axes == 3 ? text(" by {:.6g}", centres.box.z) : "",
              axes == 3 ? "width, height and depth" : "width and height"));
   }
   if (!is_free) return std::nullopt;
   if (radii != nullptr && std::ranges::min(*radii) != std::ranges::max(*radii))
-    fail("{}: its cells differ in cell_radius, and a tissue has one for all.", path);
+    fail(
+        "{}: its cells differ in cell_radius, but all cells of a tissue must have the same radius.",
+        path);
   return radii != nullptr ? radii->front() : 0;
 }
 

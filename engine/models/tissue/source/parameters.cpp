@@ -14,8 +14,8 @@ namespace {
 Parameter per_type(std::string name, std::string_view usual_value, Range usual,
                    std::string_view meaning, Assignment only_when = {}) {
   return declare::per_type(std::move(name), {}, {0, 1e10}, usual,
-                           text("{}: one value, or one for each type. With none, cells keep those "
-                                "of their file, or else have {}.",
+                           text("{}. Give one value, or one for each type; if none is given, cells "
+                                "keep the values in their file, or else have {}.",
                                 meaning, usual_value),
                            {.only_when = std::move(only_when)});
 }
@@ -33,45 +33,54 @@ std::vector<Assignment> with_dimensions(const Value& value, double /*typical_spa
 }
 
 Parameters start_parameters() {
-  return {declare::choice(
-              "model", "random", {"random", "hexagonal", "square", "bands", "disc", "cluster"},
-              "Random points or a lattice, with types mixed at random; or random points with types "
-              "in bands, in a disc, or mixed within a disc that type 0 surrounds.",
-              {.implies = [](const Value&,
-                             double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }}),
-          declare::choice("dimensions", "auto", {"auto", "2", "3"},
-                          "With auto, a tissue is flat unless its file is periodic along z too and "
-                          "its cells differ in z.",
-                          {.implies = with_dimensions}),
-          declare::automatic(declare::integer(
-              "cells", 0, {0, max_cells}, {},
-              "The number of cells, which a lattice rounds to whole rows. With 0, it "
-              "is 4,096 on a GPU and 1,024 on the CPU.")),
-          declare::automatic(declare::integer(
-              "types", 0, {0, most_cell_types}, {},
-              "The number of types, which count from 0. With 0, it is as many as the "
-              "input or the model needs.")),
-          declare::number("share", 0.5, {0, 1}, {},
-                          "The share of a model's cells that are not of type 0.",
-                          {.only_when = {"types", int64_t{2}}}),
-          declare::automatic(
-              declare::number("width", 0, {0, 1e12}, {},
-                              "The box's side along x. With 0, it is the input's, or such that a "
-                              "model's cells have a mean area of 1.")),
-          declare::automatic(
-              declare::number("height", 0, {0, 1e12}, {}, "The box's side along y, likewise.")),
-          declare::automatic(declare::number("depth", 0, {0, 1e12}, {},
-                                             "The box's side along z, likewise.",
-                                             {.only_when = {"dimensions", "3"}})),
-          declare::number(
-              "wound", 0, {0, 1e12}, {},
-              "Once a model has relaxed, the cells this near to its middle are removed.",
-              {.implies = [](const Value&,
-                             double) { return std::vector<Assignment>{{"edges", "auto"}}; }}),
-          declare::integer("relax", 0, {0, 1e9}, {},
-                           "Steps that a model takes unseen, so that step 0 is relaxed already."),
-          declare::integer("seed", 1, {.low = 0}, {},
-                           "Chooses the random numbers of the model and of the motion.")};
+  return {
+      declare::choice(
+          "model", "random", {"random", "hexagonal", "square", "bands", "disc", "cluster"},
+          "The initial configuration when there is no input. In random, hexagonal and square, the "
+          "types are mixed at random. The others have random points, with the types in bands, in "
+          "concentric rings about the centre (disc), or mixed in a disc that type 0 surrounds "
+          "(cluster).",
+          {.implies = [](const Value&,
+                         double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }}),
+      declare::choice("dimensions", "auto", {"auto", "2", "3"},
+                      "Whether the tissue has two or three dimensions. With auto it has two, "
+                      "unless its file is periodic along z and its cells differ in z.",
+                      {.implies = with_dimensions}),
+      declare::automatic(
+          declare::integer("cells", 0, {0, max_cells}, {},
+                           "The number of cells in the model, which is rounded to whole rows for a "
+                           "lattice. With 0, it is 4,096 on a GPU and 1,024 on the CPU.")),
+      declare::automatic(
+          declare::integer("types", 0, {0, most_cell_types}, {},
+                           "The number of cell types, which are numbered from 0. With 0, it is as "
+                           "many as the input or the model needs.")),
+      declare::number("share", 0.5, {0, 1}, {},
+                      "The fraction of the model's cells that are not of type 0.",
+                      {.only_when = {"types", int64_t{2}}}),
+      declare::automatic(
+          declare::number("width", 0, {0, 1e12}, {},
+                          "The length of the box along x. With 0, it is taken from the input, or "
+                          "chosen so that the model's cells have a mean area or volume of 1.")),
+      declare::automatic(
+          declare::number("height", 0, {0, 1e12}, {},
+                          "The length of the box along y. With 0, it is taken from the input, or "
+                          "chosen so that the model's cells have a mean area or volume of 1.")),
+      declare::automatic(
+          declare::number("depth", 0, {0, 1e12}, {},
+                          "The length of the box along z. With 0, it is taken from the input, or "
+                          "chosen so that the model's cells have a mean volume of 1.",
+                          {.only_when = {"dimensions", "3"}})),
+      declare::number(
+          "wound", 0, {0, 1e12}, {},
+          "The radius of a wound, or 0 for none. After the model has relaxed, the cells within "
+          "this distance of the box's centre are removed.",
+          {.implies = [](const Value&,
+                         double) { return std::vector<Assignment>{{"edges", "auto"}}; }}),
+      declare::integer("relax", 0, {0, 1e9}, {},
+                       "The number of steps that the model takes before step 0, so that the run "
+                       "starts from a relaxed tissue."),
+      declare::integer("seed", 1, {.low = 0}, {},
+                       "The seed of the random numbers for the model and for the cells' motion.")};
 }
 
 Parameters edge_parameters() {
@@ -79,16 +88,18 @@ Parameters edge_parameters() {
   return declare::group(
       "Edges",
       {declare::choice("edges", "auto", {"auto", "confluent", "free"},
-                       "Whether cells fill the box, or end at a radius. With auto they are free if "
-                       "the input has no periodic box, or a model has a wound.",
+                       "Whether the cells fill the whole box (confluent), or reach no farther than "
+                       "cell_radius, so that the tissue can have gaps and free edges. With auto, "
+                       "edges are free if the input has no periodic box or the model has a wound.",
                        {.only_when = {"dimensions", "auto 2"}}),
-       declare::automatic(declare::number("cell_radius", 0, {0, 1e12}, {0.5, 1.2},
-                                          "How far a cell reaches from its point. With 0, it is "
-                                          "that of the input, or 0.8 of a cell's width.",
-                                          {.only_when = is_free})),
+       declare::automatic(declare::number(
+           "cell_radius", 0, {0, 1e12}, {0.5, 1.2},
+           "With free edges, the largest distance that a cell reaches from its centre. With 0, it "
+           "is taken from the input, or else is 0.8 times the width of a cell.",
+           {.only_when = is_free})),
        left_to_program("edge_tension", 1e10, {0, 1},
-                       "The energy for each length of free edge. With -1, it is 0.3 times the "
-                       "tissue's unit of length.",
+                       "The line tension of a free edge, as an energy per unit length. With -1, it "
+                       "is 0.3 times the tissue's unit of length.",
                        is_free)});
 }
 
@@ -96,15 +107,16 @@ Parameters shear_parameters() {
   return declare::group(
       "Shear",
       {declare::number("strain", 0, {-1e6, 1e6}, {-1, 1},
-                       "A step of shear. Each cell moves along x by this times its height, and so "
-                       "do the box's images."),
+                       "A shear strain that is applied at once. Each cell moves along x by this "
+                       "value times its y, with Lees-Edwards boundary conditions."),
        declare::number(
            "shear_rate", 0, {-1e6, 1e6}, {-0.05, 0.05},
-           "How fast the strain grows. FIRE adds this times dt whenever it comes to rest."),
+           "The rate at which the shear strain grows. With FIRE the shear is quasistatic: the "
+           "strain grows by this value times dt after each minimisation."),
        declare::number("strain_amplitude", 0, {0, 1e6}, {0, 1},
-                       "The height of a sine wave that is added to the strain."),
+                       "The amplitude of an oscillatory (sinusoidal) shear strain, or 0 for none."),
        declare::number("strain_period", 100, {1e-20, 1e20}, {1, 1000},
-                       "The period of that wave.")});
+                       "The period of the oscillatory shear strain, in units of time.")});
 }
 
 Parameters record_parameters() {
@@ -112,15 +124,19 @@ Parameters record_parameters() {
   return declare::group(
       "Records",
       {declare::toggle("record_exchanges", false,
-                       "Keep a table of the cells that become neighbours, with their times."),
+                       "Record each neighbour exchange (T1 transition) in a table, with its time, "
+                       "its place and its cells."),
        declare::integer("window", 0, {0, 1e15}, {},
-                        "The steps between origins of time, over which the scattering function, "
-                        "the overlap and χ4 are averaged. With 0, they are not measured."),
-       declare::number("wavelength", 1, {1e-3, 1e6}, {0.5, 4},
-                       "The wavelength of the scattering function, in widths of a cell.",
-                       {.only_when = has_window}),
+                        "The number of steps between the time origins over which the "
+                        "self-intermediate scattering function, the overlap and χ4 are averaged, "
+                        "which is also the longest lag. With 0, they are not measured."),
+       declare::number(
+           "wavelength", 1, {1e-3, 1e6}, {0.5, 4},
+           "The wavelength 2π/k of the self-intermediate scattering function, in cell widths.",
+           {.only_when = has_window}),
        declare::number("overlap_distance", 0.5, {1e-6, 1e6}, {0.1, 1},
-                       "A cell overlaps its earlier self until it has moved by this many widths.",
+                       "The threshold of the overlap function, in cell widths. A cell counts as "
+                       "overlapping while it has moved less than this since the time origin.",
                        {.only_when = has_window})});
 }
 
@@ -130,80 +146,92 @@ Parameters tissue_parameters() {
   const Assignment is_flat{"dimensions", "auto 2"};
   const Assignment is_solid{"dimensions", "3"};
   const Parameters motion{
-      per_type("p0", "3.8", {3.4, 4.1},
-               "The target shape index, perimeter over the root of area. Tissues melt near 3.81",
-               is_flat),
       per_type(
-          "s0", "5.4", {5, 5.8},
-          "The target shape index, surface over volume to the power of 2/3. Tissues melt near 5.41",
-          is_solid),
-      per_type("v0", "0.1 in the tissue's unit of length", {0, 0.5}, "The speed of self-propulsion",
-               {"dynamics", "active"}),
-      declare::number("dr", 1, {0, 1e10}, {0.01, 10}, "The rotational diffusion of headings.",
-                      {.only_when = {"dynamics", "active"}}),
+          "p0", "3.8", {3.4, 4.1},
+          "The target shape index P₀ / √A₀, where a tissue turns from solid to fluid near 3.81",
+          is_flat),
+      per_type("s0", "5.4", {5, 5.8},
+               "The target shape index S₀ / V₀^(2/3), where a tissue turns from solid to fluid "
+               "near 5.41",
+               is_solid),
+      per_type("v0", "0.1 times the tissue's unit of length", {0, 0.5},
+               "The self-propulsion speed of a cell", {"dynamics", "active"}),
+      declare::number(
+          "dr", 1, {0, 1e10}, {0.01, 10},
+          "The rotational diffusion coefficient of a cell's direction of self-propulsion.",
+          {.only_when = {"dynamics", "active"}}),
       left_to_program("temperature", 1e20, {1e-5, 0.05},
-                      "kT. With -1, it is 0.001 times the square of the tissue's unit of length.",
+                      "The thermal energy kT of Brownian dynamics. With -1, it is 0.001 times the "
+                      "square of the tissue's unit of length.",
                       {"dynamics", "brownian"}),
       left_to_program("tolerance", 1e20, {1e-6, 0.01},
-                      "FIRE rests once no force is larger than this. With -1, it is 0.0001 times "
-                      "the tissue's unit of length.",
+                      "The force tolerance of a FIRE minimisation, which stops once no force is "
+                      "larger. With -1, it is 0.0001 times the tissue's unit of length.",
                       {"dynamics", "fire"}),
       declare::matrix("tension", "0", {-1e10, 1e10}, {0, 0.3},
-                      "The energy for each length of edge, or area of face, between unlike types, "
-                      "or a matrix such "
-                      "as '0,0.05;0.05,0'. Each edge counts once, so it is twice cellGPU's.",
+                      "The interfacial tension between cells of unlike types: one number, or a "
+                      "matrix over the types, such as '0,0.05;0.05,0'. Each shared edge or face "
+                      "counts once, so give twice the value that you would give cellGPU.",
                       {.only_when = {"types", int64_t{2}}}),
       declare::choice("dynamics", "active", {"active", "brownian", "fire"},
-                      "Self-propelled cells, Brownian motion, or minimisation by FIRE."),
-      declare::number("dt", 0.01, {1e-20, 1e20}, {0.001, 0.1},
-                      "The time step. FIRE's grows to ten times this.")};
+                      "How the cells move: by self-propulsion (active), by Brownian motion, or by "
+                      "energy minimisation with FIRE."),
+      declare::number(
+          "dt", 0.01, {1e-20, 1e20}, {0.001, 0.1},
+          "The time step. In a FIRE minimisation, the step may grow to ten times this value.")};
   const Parameters mechanics{
-      per_type("area0", "the square of the tissue's unit of length", {0.5, 2}, "The target area",
-               is_flat),
+      per_type("area0", "the square of the tissue's unit of length", {0.5, 2},
+               "The target area A₀ of a cell", is_flat),
       left_to_program("ka", 1e30, {0, 5},
-                      "The stiffness of areas, in ka (A − A₀)². With -1, it is one over the square "
-                      "of the tissue's unit of length.",
+                      "The area stiffness in a cell's energy ka (A − A₀)². With -1, it is one over "
+                      "the square of the tissue's unit of length.",
                       is_flat),
-      declare::number("kp", 1, {0, 1e10}, {0, 5}, "The stiffness of perimeters, in kp (P − P₀)².",
+      declare::number("kp", 1, {0, 1e10}, {0, 5},
+                      "The perimeter stiffness in a cell's energy kp (P − P₀)².",
                       {.only_when = is_flat}),
-      per_type("volume0", "the cube of the tissue's unit of length", {0.5, 2}, "The target volume",
-               is_solid),
+      per_type("volume0", "the cube of the tissue's unit of length", {0.5, 2},
+               "The target volume V₀ of a cell", is_solid),
       left_to_program("kv", 1e30, {0, 5},
-                      "The stiffness of volumes, in kv (V − V₀)². With -1, it is one over the "
-                      "fourth power of the tissue's unit of length.",
+                      "The volume stiffness in a cell's energy kv (V − V₀)². With -1, it is one "
+                      "over the fourth power of the tissue's unit of length.",
                       is_solid),
       left_to_program("ks", 1e30, {0, 5},
-                      "The stiffness of surfaces, in ks (S − S₀)². With -1, it is one over the "
-                      "square of the tissue's unit of length.",
+                      "The surface stiffness in a cell's energy ks (S − S₀)². With -1, it is one "
+                      "over the square of the tissue's unit of length.",
                       is_solid),
-      declare::number("mobility", 1, {0, 1e10}, {0.1, 5}, "The speed for each unit of force.",
-                      {.only_when = {"dynamics", "active brownian"}})};
-  const Parameters turnover{declare::number("division_rate", 0, {0, 1e10}, {0, 0.01},
-                                            "How often each free cell divides, in a unit of time. "
-                                            "Daughters inherit its type and targets.",
-                                            {.only_when = {"dynamics", "active brownian"}}),
-                            declare::number("death_rate", 0, {0, 1e10}, {0, 0.01},
-                                            "How often each free cell dies, in a unit of time.",
-                                            {.only_when = {"dynamics", "active brownian"}})};
-  const Parameters alignment{
-      declare::number("self_alignment", 0, {-1e10, 1e10}, {0, 5},
-                      "The rate at which a heading turns toward its cell's velocity.",
-                      {.only_when = {"dynamics", "active"}}),
       declare::number(
-          "vicsek_alignment", 0, {-1e10, 1e10}, {0, 5},
-          "The rate at which a heading turns toward the mean of its neighbours' headings.",
-          {.only_when = {"dynamics", "active"}})};
+          "mobility", 1, {0, 1e10}, {0.1, 5},
+          "The mobility in the overdamped equation of motion: the speed per unit force.",
+          {.only_when = {"dynamics", "active brownian"}})};
+  const Parameters turnover{
+      declare::number("division_rate", 0, {0, 1e10}, {0, 0.01},
+                      "The rate at which each cell divides, per unit time, unless it is pinned. "
+                      "Both daughters inherit its type and its target size and shape.",
+                      {.only_when = {"dynamics", "active brownian"}}),
+      declare::number("death_rate", 0, {0, 1e10}, {0, 0.01},
+                      "The rate at which each cell dies, per unit time, unless it is pinned.",
+                      {.only_when = {"dynamics", "active brownian"}})};
+  const Parameters alignment{
+      declare::number(
+          "self_alignment", 0, {-1e10, 1e10}, {0, 5},
+          "The rate at which a cell's direction of self-propulsion turns toward its own velocity.",
+          {.only_when = {"dynamics", "active"}}),
+      declare::number("vicsek_alignment", 0, {-1e10, 1e10}, {0, 5},
+                      "The rate at which a cell's direction of self-propulsion turns toward the "
+                      "mean direction of its neighbours.",
+                      {.only_when = {"dynamics", "active"}})};
   const Parameters protocol{
       declare::automatic(
-          declare::integer(
-              "settle", -1, {.low = -1}, {},
-              "The step from which displacements and exchanges are measured. With -1, the "
-              "start first relaxes for a time of 25 / (mobility kp), after any ramp."),
+          declare::integer("settle", -1, {.low = -1}, {},
+                           "The number of equilibration steps, after which displacements and "
+                           "neighbour exchanges are measured. With -1, it is ramp_steps plus the "
+                           "steps in a time of 25 / (mobility × kp)."),
           -1),
-      declare::integer(
-          "ramp_steps", 0, {.low = 0}, {},
-          "The first steps, over which shape indices go from ramp_p0 to their own values."),
-      declare::number("ramp_p0", 3.6, {0, 1e10}, {}, "The shape index at the start of that ramp.",
+      declare::integer("ramp_steps", 0, {.low = 0}, {},
+                       "The number of steps at the start over which the target shape index changes "
+                       "linearly from ramp_p0 to its set value. With 0, there is no ramp."),
+      declare::number("ramp_p0", 3.6, {0, 1e10}, {},
+                      "The target shape index at step 0, if ramp_steps is not 0.",
                       {.only_when = {"ramp_steps", int64_t{1}}})};
   Parameters all = motion + declare::group("Mechanics", mechanics) + edge_parameters() +
                    shear_parameters() + declare::group("Alignment", alignment) +
@@ -233,9 +261,10 @@ Parameters vertex_parameters() {
   for (Parameter& each : all) {
     if (each.only_when.name == "dimensions") each.only_when = {};
   }
-  Parameter t1 = left_to_program("t1_length", 1e12, {0.001, 0.1},
-                                 "An edge that is shorter turns by 90°, and becomes twice this "
-                                 "long. With -1, it is 0.01 times the tissue's unit of length.");
+  Parameter t1 = left_to_program(
+      "t1_length", 1e12, {0.001, 0.1},
+      "The edge length below which a T1 transition happens: the edge turns by 90°, and gets twice "
+      "this length. With -1, it is 0.01 times the tissue's unit of length.");
   t1.group = "Mechanics";
   t1.length_power = 1;
   all.insert(std::ranges::find(all, "mobility", &Parameter::name), t1);
@@ -298,7 +327,8 @@ Params tissue_params(const Settings& settings, size_t types) {
   const bool is_vertex = is_vertex_model(settings);
   const bool is_flat = is_vertex || settings.word("dimensions") != "3";
   const bool is_free = !is_vertex && settings.word("edges") == "free";
-  if (is_free && !is_flat) fail("Only a flat tissue can have free edges.");
+  if (is_free && !is_flat)
+    fail("Only a flat tissue can have free edges. Set edges to confluent, or dimensions to 2.");
   const auto if_active = [&](const char* name) {
     return dynamics == "active" ? settings.number(name) : 0;
   };

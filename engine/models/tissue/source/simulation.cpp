@@ -127,9 +127,10 @@ class TissueSimulation final : public pipeline::Simulation {
       });
       return rows;
     } catch (const StepTooLarge& sign) {
-      throw pipeline::BlowUp(text(
-          "The step is too large: {}. The run is kept as it was at step {}. Lower dt from {:g}.",
-          sign.what(), step(), params_.dt));
+      throw pipeline::BlowUp(
+          text("The time step is too large: {}. The run is kept as it was at step {}. Lower dt "
+               "from {:g}.",
+               sign.what(), step(), params_.dt));
     } catch (const BadCells& cause) {
       throw pipeline::BlowUp(text("The run cannot go on, since {} It is kept as it was at step {}.",
                                   cause.what(), step()));
@@ -141,7 +142,7 @@ class TissueSimulation final : public pipeline::Simulation {
         {"paint", Brush::paint},   {"pin", Brush::pin},       {"free", Brush::free},
         {"divide", Brush::divide}, {"remove", Brush::remove}, {"drag", Brush::grab}};
     if (std::cmp_greater_equal(stroke.type, start_.types))
-      fail("There is no type {}. Raise types, under Start.", stroke.type);
+      fail("There is no type {}. Raise the parameter types, under Start.", stroke.type);
     const dvec3 axes(1, 1, start_.tissue.box.is_flat() ? 0 : 1);
     Brush brush{tools.at(stroke.tool), axes * (stroke.at - start_.corner), stroke.radius,
                 static_cast<uint16_t>(stroke.type)};
@@ -152,7 +153,7 @@ class TissueSimulation final : public pipeline::Simulation {
     try {
       as_a_whole([&] { system_->apply(brush, history_.clock); });
     } catch (const BadCells& cause) {
-      fail("After that stroke, {}", cause.what());
+      fail("The brush cannot make this change, since {}", cause.what());
     }
   }
 
@@ -262,7 +263,8 @@ class TissueSimulation final : public pipeline::Simulation {
     }
     if (is_vertex_model(settings) && settings.number("t1_length") > start_.spacing / 4)
       throw BadCells(
-          text("t1_length is over a quarter of a cell's width of {:.4g}.", start_.spacing));
+          text("t1_length is over a quarter of a cell's width of {:.4g}. Lower t1_length.",
+               start_.spacing));
     params_ = tissue_params(settings, start_.types);
     settings_ = std::move(settings);
   }
@@ -321,7 +323,7 @@ class TissueSimulation final : public pipeline::Simulation {
         system_->advance(free_steps, 0, clock, progress);
       }
     } catch (const StepTooLarge& sign) {
-      fail("The step is too large to relax the start: {}. Lower dt from {:g}.", sign.what(),
+      fail("The time step is too large to relax the start: {}. Lower dt from {:g}.", sign.what(),
            params_.dt);
     }
     if (wound > 0) load(system_->contents(), params_at(0));
@@ -457,8 +459,9 @@ pipeline::SimulationKind tissue_kind(std::string title) {
       .input_parameters = "types dimensions width height depth seed",
       .checkpoint_parameters = "types seed",
       .figures_help =
-          "The area error compares the sum of the cells with the box. Displacements, diffusion and "
-          "exchanges count from the step settle, and anew when the laws change.",
+          "The area error compares the total area of the cells with the area of the box. "
+          "Displacements, diffusion and neighbour exchanges count from the step that settle gives, "
+          "and start again when a physical parameter changes.",
       .steps_per_frame = 20,
       .check = [](const Settings& settings) { tissue_params(settings, settings.integer("types")); },
       .tools = {{"paint", "Give cells a type.", sweeps, true},
@@ -466,7 +469,7 @@ pipeline::SimulationKind tissue_kind(std::string title) {
                 {"free", "Let pinned cells move again.", sweeps},
                 {"drag", "Pull cells through the tissue.", carries},
                 {"divide", "Split cells in two.", dabs},
-                {"remove", "Take cells out.", dabs}},
+                {"remove", "Remove cells from the tissue.", dabs}},
       .matter = pipeline::Matter::cells,
       .tables = {{"relaxation",
                   "the scattering function, the overlap and χ4 of a tissue",

@@ -58,8 +58,8 @@ size_t types_in(const CellCentres& centres, const Settings& settings) {
   const size_t given = settings.integer("types");
   const size_t most = given > 0 ? given : most_cell_types;
   if (highest >= most)
-    fail("{}: a cell is of type {}, and types may count from 0 to {}.", settings.words("input")[0],
-         highest, most - 1);
+    fail("{}: a cell is of type {}, but the types must be numbered from 0 to {}.",
+         settings.words("input")[0], highest, most - 1);
   return given > 0 ? given : highest + 1;
 }
 
@@ -148,8 +148,8 @@ TissueState starting_tissue(const Settings& settings, Backend& backend, const Wa
                                       : box.size() / static_cast<double>(centres.positions.size());
   if (target && (*target <= size / 2 || *target >= 2 * size)) {
     warn(
-        text("The cells' mean {} is {:.4g}, and their mean target is {:.4g}. Change {} if that is "
-             "not meant.",
+        text("The cells' mean {} is {:.4g}, and their mean target is {:.4g}. Change {} if you did "
+             "not intend this difference.",
              names.size, size, *target, names.size0));
   }
   const double length =

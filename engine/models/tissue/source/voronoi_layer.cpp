@@ -102,16 +102,16 @@ class VoronoiLayer final : public pipeline::Layer {
 
 Parameters voronoi_parameters() {
   Parameters all = pipeline::particle_layer_parameters(
-      {declare::number(
-           "edge_width", 0.06, {0, 1}, {0, 0.25},
-           "The width of the lines between cells, as a share of the root of their mean area."),
-       declare::colour("edge_colour", "#15191f", "The colour of those lines."),
+      {declare::number("edge_width", 0.06, {0, 1}, {0, 0.25},
+                       "The width of the lines between cells, as a fraction of the square root of "
+                       "the mean cell area."),
+       declare::colour("edge_colour", "#15191f", "The colour of the lines between cells."),
        declare::choice("arrows", "none",
                        {"none", "velo", "polarity", "forces", "pin_force", "displacement"},
-                       "A column of vectors to draw on the cells."),
+                       "The column of vectors to draw as arrows on the cells."),
        declare::number("arrow_length", 0.7, {0, 1e6}, {0.2, 3},
-                       "The length, in cells, of the arrow of a root-mean-square vector. None is "
-                       "over three times as long.",
+                       "The length, in cell widths, of the arrow for a vector of root-mean-square "
+                       "size. No arrow is drawn more than three times as long.",
                        {.only_when = {"arrows", "velo polarity forces pin_force displacement"}})});
   Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
   colour_by.initial = "type";
@@ -125,9 +125,10 @@ Parameters voronoi_parameters() {
 }  // namespace
 
 const pipeline::LayerKind& voronoi_layer_kind() {
-  static const pipeline::LayerKind kind{"voronoi", "Voronoi cells",
-                                        "The polygon around each particle of a flat frame.",
-                                        voronoi_parameters(), pipeline::make_layer<VoronoiLayer>};
+  static const pipeline::LayerKind kind{
+      "voronoi", "Voronoi cells",
+      "The Voronoi polygon around each particle of a two-dimensional frame.", voronoi_parameters(),
+      pipeline::make_layer<VoronoiLayer>};
   return kind;
 }
 
