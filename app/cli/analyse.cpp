@@ -115,10 +115,10 @@ Command analysis_command(const pipeline::ModifierKind& kind) {
   return {.name = kind.name,
           .help = kind.help,
           .arguments = Command::Arguments::inputs,
-          .output = kind.makes_map() ? "Its map (.dx, .mrc or .cube)."
-                    : kind.outputs == "csv"
-                        ? "Its table (.csv)."
-                        : "Its table (.csv), or every particle with the new columns (.extxyz).",
+          .output = kind.makes_map()        ? "The output file: a map (.dx, .mrc or .cube)."
+                    : kind.outputs == "csv" ? "The output file: a table (.csv)."
+                                            : "The output file: a table (.csv), or every particle "
+                                              "with the new columns (.extxyz).",
           .takes_modifiers = true,
           .flags = with_source_flags(flags),
           .run = run_analyse,
@@ -131,7 +131,9 @@ Command analysis_command(const pipeline::ModifierKind& kind) {
 
 Command analyse_command() {
   Command command{.name = "analyse",
-                  .help = "Run a modifier over frames, and save its table or its columns.",
+                  .help =
+                      "Run an analysis (a modifier) over frames, and save its table or its "
+                      "per-particle columns.",
                   .example = "analyse sasa system.psf run.dcd --select protein -o sasa.csv"};
   for (const pipeline::ModifierKind* kind : scene::modifier_kinds())
     command.kinds.push_back(analysis_command(*kind));

@@ -103,14 +103,14 @@ std::string describe_bench(const Json& results) {
 Command bench_command() {
   return {.name = "bench",
           .help =
-              "Time the code that the viewer runs: a group, such as surface or gravity, or one "
-              "benchmark, such as surface-1m.",
+              "Run benchmarks of the viewer's own code: a group, such as surface or gravity, or a "
+              "single one, such as surface-1m.",
           .example = "bench md-32k",
           .arguments = Command::Arguments::names,
           .names = benchmark_names(),
-          .flags = {declare::text(
-              "input", std::string(scene::default_demo),
-              "The structure that is tiled to each size of surface, or sampled for a map.")},
+          .flags = {declare::text("input", std::string(scene::default_demo),
+                                  "The structure that the molecular benchmarks use. They replicate "
+                                  "it to reach each size.")},
           .run = run_bench,
           .describe = describe_bench};
 }

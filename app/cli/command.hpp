@@ -35,7 +35,7 @@ struct Invocation {
   std::optional<std::string> word(std::string_view name) const;
   /// For a command that only the first rank runs. Its simulations use the others.
   std::unique_ptr<Backend> leading_backend() const;
-  /// For a command that all ranks run. Throws unless theirs are of one kind.
+  /// For a command that all ranks run. Throws unless all have the same kind of back end.
   std::unique_ptr<Backend> agreed_backend() const;
 };
 
@@ -53,7 +53,7 @@ struct Command {
   std::string output;
   /// Whether it takes --layer, --modify and --set.
   bool edits_scene = false;
-  /// Whether it takes the last two.
+  /// Whether it takes --modify and --set.
   bool takes_modifiers = edits_scene;
   Parameters flags;
   /// Gives what --json prints.

@@ -81,19 +81,19 @@ void declare(CLI::App& app, const Command& command, Words& words) {
   if (!command.kinds.empty()) app.allow_extras();  // so that kind_of_command() names the fault
   if (command.name.empty()) app.set_version_flag("--version", "corpuscle " CORPUSCLE_VERSION);
   if (command.arguments == Arguments::names) {
-    app.add_option("NAME", invocation.names, text("Among {}.", join(command.names, ", ")))
+    app.add_option("NAME", invocation.names, text("Chosen from: {}.", join(command.names, ", ")))
         ->type_name("");
   } else if (command.arguments != Arguments::none) {
     app.add_option("INPUT", words.inputs,
                    text("Data files, with the topology first; a topology and a running job "
-                        "(imd://HOST:PORT); a scene (.toml); a checkpoint; a "
-                        "simulation ({}), and perhaps a file to start from; or a demo ({}).",
+                        "(imd://HOST:PORT); a scene (.toml); a checkpoint; a simulation ({}), "
+                        "optionally followed by a file to start from; or a demo ({}).",
                         join(scene::simulation_names(), ", "), join(scene::demo_names(), ", ")))
         ->type_name("")
         ->required(command.arguments == Arguments::inputs);
     app.add_option("--format", words.formats,
-                   "The format of the last input, or of each in turn with commas between, where "
-                   "auto goes by the extension.")
+                   "The format of the last input, or a comma-separated list with one for each "
+                   "input. With auto, the file's extension decides.")
         ->delimiter(',')
         ->allow_extra_args(false);
   }
@@ -109,7 +109,8 @@ void declare(CLI::App& app, const Command& command, Words& words) {
         ->type_name("KIND[:SELECTION]")
         ->allow_extra_args(false);
     app.add_option("--binding-site", invocation.binding_site,
-                   "Make a figure of a ligand's pocket. With auto, it is the largest ligand's.")
+                   "Make a figure of the selected ligand in its binding site. With auto, the "
+                   "largest ligand is used.")
         ->type_name("SELECTION");
   }
   if (command.takes_modifiers) {
@@ -123,7 +124,9 @@ void declare(CLI::App& app, const Command& command, Words& words) {
         ->type_name("PATH=VALUE")
         ->allow_extra_args(false);
   }
-  app.add_option("--backend", invocation.backend, "What computes. [auto]")
+  app.add_option(
+         "--backend", invocation.backend,
+         "Compute on the GPU (cuda) or the CPU. With auto, a GPU is used if there is one. [auto]")
       ->transform(CLI::IsMember(backend_names(), CLI::ignore_case));
   app.add_flag("--json", invocation.prints_json, "Print the result as one JSON value.");
 }
@@ -201,7 +204,7 @@ Json run_sparing_inputs(const Command& command, const Invocation& invocation) {
   return command.run(invocation);
 }
 
-/// The other ranks wait for its orders.
+/// Runs a command on the first rank. The other ranks wait for its orders.
 Json run_on_first(const Command& command, const Invocation& invocation) {
   Communicator& ranks = *invocation.ranks;
   if (!ranks.is_first()) {
@@ -228,7 +231,7 @@ void expect_same_arguments(Communicator& ranks, std::span<const char* const> arg
   for (const char* each : arguments.subspan(1)) own.append(each) += '\0';
   if (std::ranges::count(ranks.gather(std::hash<std::string>()(own)),
                          std::hash<std::string>()(own)) < ranks.size())
-    throw UsageError("The ranks of a launch work on one job, so all need the same arguments.");
+    throw UsageError("All MPI ranks work on one job, so all need the same arguments.");
 }
 
 void run(const Command& command, Words& words) {

@@ -27,7 +27,7 @@ struct Syntax {
   std::vector<Flag> flags;
 };
 
-/// The window's comes first, and has no name.
+/// The syntax of every command. The first is that of the window, which has no name.
 std::vector<Syntax> command_syntax();
 
 }  // namespace corpuscle::app

@@ -9,7 +9,7 @@
 namespace corpuscle::app {
 namespace {
 
-/// As all three shells read it.
+/// Quotes a word in a way that bash, fish and zsh all accept.
 std::string quoted_word(std::string_view word) {
   std::string result = "'";
   for (const char each : word) {
@@ -155,7 +155,7 @@ Json run_completion(const Invocation& invocation) {
 
 Command completion_command() {
   return {.name = "completion",
-          .help = "Print the script with which a shell completes these commands.",
+          .help = "Print a tab-completion script for bash, fish or zsh.",
           .example = "completion bash",
           .arguments = Command::Arguments::names,
           .names = {"bash", "fish", "zsh"},

@@ -40,9 +40,11 @@ std::string describe_convert(const Json& result) {
 
 Command convert_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
-  flags[0].help = "One frame to save in place of all, counted from 0. -1 is the last.";
+  flags[0].help = "Save only this frame, counted from 0. -1 is the last.";
   return {.name = "convert",
-          .help = "Save a selection of any input in another format, fitted or made whole.",
+          .help =
+              "Convert an input, or a selection of its atoms, to another format. Frames can be "
+              "aligned or made whole on the way.",
           .example = "convert system.gro run.xtc --select protein -o out.dcd",
           .arguments = Command::Arguments::inputs,
           .output =

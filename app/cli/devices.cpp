@@ -28,7 +28,9 @@ std::string describe_devices(const Json& result) {
 
 Command devices_command() {
   return {.name = "devices",
-          .help = "Say what computes and what draws. It fails if nothing can draw.",
+          .help =
+              "Show which devices are used for computing and for drawing. It fails if OpenGL is "
+              "not available.",
           .example = "devices",
           .run = run_devices,
           .describe = describe_devices};

@@ -71,7 +71,8 @@ class Outputs {
   std::deque<io::OutputFile> files_;
 };
 
-/// Under a name of its own, so that it is not taken for the whole, and replaces nothing.
+/// Saves an incomplete average and throws. The file gets a new name, so that it replaces nothing
+/// and is not mistaken for the full average.
 [[noreturn]] void keep_partial(const pipeline::MapReport& report, const std::string& output,
                                size_t wanted, bool are_first, std::string_view cause) {
   const size_t dot = output.rfind('.');
@@ -223,7 +224,7 @@ std::string describe_ils(const Json& result) {
 
 Command ils_command() {
   Parameters flags{frame_flag(), frames_flag(), select_flag()};
-  flags[0].help = "One frame to use in place of all, counted from 0. -1 is the last.";
+  flags[0].help = "Use only this frame, counted from 0. -1 is the last.";
   for (const Parameter& each : scene::layer_kind("ils").parameters) {
     if (each.group.empty() ? is_one_of(each.name, "probe unit")
                            : !is_one_of(each.name, "name numbered_sites"))
@@ -233,17 +234,18 @@ Command ils_command() {
   for (const pipeline::MapExport& kind : pipeline::map_exports().subspan(1)) {
     flags.push_back(declare::text(std::string(kind.name), "", std::string(kind.help)));
   }
-  return {
-      .name = "ils",
-      .help = "Save the free-energy map of a gas, averaged over frames, with its sites and paths.",
-      .example = "ils system.psf run.dcd --probe xe -o xenon.dx",
-      .arguments = Command::Arguments::inputs,
-      .output = std::string(pipeline::map_exports()[0].help),
-      .takes_modifiers = true,
-      .flags = flags,
-      .run = run_ils,
-      .describe = describe_ils,
-      .splits_frames = true};
+  return {.name = "ils",
+          .help =
+              "Run implicit ligand sampling, and save the free-energy map of a gas, averaged over "
+              "frames, with its sites and paths.",
+          .example = "ils system.psf run.dcd --probe xe -o xenon.dx",
+          .arguments = Command::Arguments::inputs,
+          .output = std::string(pipeline::map_exports()[0].help),
+          .takes_modifiers = true,
+          .flags = flags,
+          .run = run_ils,
+          .describe = describe_ils,
+          .splits_frames = true};
 }
 
 }  // namespace corpuscle::app

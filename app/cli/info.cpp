@@ -115,20 +115,19 @@ std::string describe_info(const Json& result) {
 }  // namespace
 
 Command info_command() {
-  return {
-      .name = "info",
-      .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
-      .example = "info system.psf run.dcd --select 'name CA'",
-      .arguments = Command::Arguments::inputs,
-      .takes_modifiers = true,
-      .flags = with_source_flags(
-          {frame_flag(), select_flag(),
-           declare::toggle("read_all", false, "Read every frame, to find any that is damaged."),
-           declare::toggle(
-               "structure", false,
-               "Give each amino acid's secondary structure: H for helix, E for strand, or C.")}),
-      .run = run_info,
-      .describe = describe_info};
+  return {.name = "info",
+          .help = "Describe an input: its atoms, frames and cell, and what a selection chooses.",
+          .example = "info system.psf run.dcd --select 'name CA'",
+          .arguments = Command::Arguments::inputs,
+          .takes_modifiers = true,
+          .flags = with_source_flags(
+              {frame_flag(), select_flag(),
+               declare::toggle("read_all", false, "Read every frame, to find any that is damaged."),
+               declare::toggle("structure", false,
+                               "Print each amino acid's secondary structure: H for helix, E for "
+                               "strand, or C for coil.")}),
+          .run = run_info,
+          .describe = describe_info};
 }
 
 }  // namespace corpuscle::app

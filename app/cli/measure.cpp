@@ -45,8 +45,8 @@ std::optional<size_t> plotted_source(const scene::Scene& scene) {
   for (const pipeline::Plotted& each : scene.plotted()) places.insert(each.source);
   if (places.size() > 1)
     fail(
-        "The scene's plots are of {} sources, and a table is of one. Hide the other layers, as "
-        "with --set layers.0.visible=false.",
+        "The scene's plots are of {} sources, but a table can hold only one. Hide the other "
+        "sources' layers, as with --set layers.0.visible=false.",
         places.size());
   const bool has_plots = !places.empty();
   for (size_t place = 0; place < scene.sources().size() && !has_plots; ++place) {
@@ -127,25 +127,28 @@ Command measure_command() {
   Parameters flags;
   for (const auto& [name, help] :
        {std::pair("distance",
-                  "Between two selections' centres of mass, as in 'resid 1 and name CA; resid 9 "
-                  "and name CA'."),
-        {"angle", "Of three selections."},
-        {"dihedral", "Of four selections."},
+                  "The distance between two selections' centres of mass, as in 'resid 1 and name "
+                  "CA; resid 9 and name CA'."),
+        {"angle",
+         "The angle between the centres of mass of three selections, separated by semicolons."},
+        {"dihedral",
+         "The dihedral angle of the centres of mass of four selections, separated by semicolons."},
         {"rmsd",
-         "Of a selection, after the fit of --align and from its reference. Without --align, it is "
-         "from the reference frame, after the selection's own best fit."},
+         "The RMSD of a selection. With --align, it is measured after that fit, from that fit's "
+         "reference. Otherwise it is measured from the reference frame, after a best fit of the "
+         "selection itself."},
         {"gyration", "A selection's radius of gyration."},
-        {"area", "Of a selection's QuickSurf."},
-        {"volume", "Within that surface."},
-        {"hydrogen_bonds", "Their number within a selection."}})
+        {"area", "The area of a selection's QuickSurf surface."},
+        {"volume", "The volume enclosed by a selection's QuickSurf surface."},
+        {"hydrogen_bonds", "The number of hydrogen bonds within a selection."}})
     flags.push_back(declare::text(name, "", help));
   flags.insert(flags.end(), {declare::integer("reference_frame", 0, {.low = 0}, {},
-                                              "The frame that an RMSD is from."),
+                                              "The reference frame for --rmsd, counted from 0."),
                              frame_flag(), frames_flag()});
   return {.name = "measure",
           .help =
-              "Measure distances, angles, RMSDs and more in each frame. Each may be given more "
-              "than once.",
+              "Measure distances, angles, RMSDs and more in each frame. Each measurement's flag "
+              "may be given more than once.",
           .example = "measure system.psf run.dcd --rmsd 'name CA' -o rmsd.csv",
           .arguments = Command::Arguments::inputs,
           .output = "A table (.csv), with a row for each frame.",

@@ -104,10 +104,12 @@ std::vector<pipeline::Source*> all_sources(const scene::Scene& scene) {
 
 Command render_command() {
   Parameter frames = frames_flag();
-  frames.help += " As images, each is saved as NAME.00000.png, with its number.";
-  Parameters flags{declare::text("size", "1920x1080",
-                                 "The width and height in pixels, in place of the scene's."),
-                   frame_flag(), frames};
+  frames.help += " For images, each frame is saved under its number, as in NAME.00000.png.";
+  Parameters flags{
+      declare::text(
+          "size", "1920x1080",
+          "The width and height in pixels. Without this flag, the scene's own size is used."),
+      frame_flag(), frames};
   std::ranges::copy_if(scene::output_parameters(), std::back_inserter(flags),
                        [](const Parameter& each) {
                          return is_one_of(each.name, "transparent frame_rate seconds motion");
@@ -117,7 +119,7 @@ Command render_command() {
           .example = "render protein.pdb --size 800x600 -o figure.png",
           .arguments = Command::Arguments::inputs,
           .output =
-              "An image (.png), a movie (.mp4, .webm or .gif), or the numbers of a projection "
+              "An image (.png), a movie (.mp4, .webm or .gif), or the pixel values of a projection "
               "layer (.npy or .csv).",
           .edits_scene = true,
           .flags = flags,

@@ -129,8 +129,8 @@ Parameter frame_flag() {
 
 Parameter frames_flag() {
   return declare::text("frames", "",
-                       "The frames A:B:STEP, without B. Each part may be left out, and negative "
-                       "ones count from the end.");
+                       "The frames to use, as A:B:STEP, from A up to but not including B. Each "
+                       "part may be left out, and a negative A or B counts from the end.");
 }
 
 Parameter select_flag() {
@@ -213,7 +213,7 @@ const scene::SourceItem& source_with_flags(scene::Scene& scene, size_t place,
   const scene::SourceItem& item = scene.sources()[place];
   if (item.chain->alignment() == nullptr &&
       (invocation.flag("align_to") != nullptr || invocation.flag("align_frame") != nullptr)) {
-    throw UsageError("A reference needs --align, to say which atoms are laid over it.");
+    throw UsageError("A reference needs --align, which selects the atoms that are fitted to it.");
   }
   return item;
 }
@@ -269,8 +269,8 @@ std::vector<size_t> chosen_frames(const Invocation& invocation,
   const int64_t count = count_frames(sources, range.counts_from_end() ? SIZE_MAX : range.end);
   std::vector<size_t> frames = range.frames_among(count);
   if (frames.empty()) {
-    fail("The frames {} are none of the input's {}.", invocation.word("frames").value_or(":"),
-         count_frames(sources, SIZE_MAX));
+    fail("The range {} selects none of the input's {} frames, which are counted from 0.",
+         invocation.word("frames").value_or(":"), count_frames(sources, SIZE_MAX));
   }
   return frames;
 }
@@ -286,7 +286,8 @@ pipeline::FrameList frame_or_frames(const Invocation& invocation, const scene::S
   run_watched("Waiting for frames",
               [&](Progress& progress) { frames.emplace(*job, range, progress); });
   if (range.end == INT64_MAX && job->is_counting())
-    say("Frames are taken until the job ends. Ctrl-C ends sooner, and keeps the result.");
+    say("Frames are read until the job ends. Press Ctrl-C to stop sooner and keep the result so "
+        "far.");
   return frames.value();
 }
 

@@ -15,7 +15,7 @@ namespace corpuscle::app {
 Parameter frame_flag();
 Parameter frames_flag();
 Parameter select_flag();
-/// Adds those that change a source's coordinates.
+/// Adds the flags that change a source's coordinates, such as --align and --whole.
 Parameters with_source_flags(Parameters own);
 
 /// What data files get without being asked for.
@@ -46,10 +46,12 @@ size_t chosen_frame(const Invocation& invocation, const scene::Scene& scene,
 /// The frames of --frames, or else all. Throws if that is none.
 std::vector<size_t> chosen_frames(const Invocation& invocation,
                                   const std::vector<pipeline::Source*>& sources);
-/// The same of one source, or with --frame that one alone. A running job's are yet to come.
+/// The frames of one source that --frames or --frame selects, or else all. For a running job, they
+/// are read as they arrive.
 pipeline::FrameList frame_or_frames(const Invocation& invocation, const scene::Scene& scene,
                                     pipeline::Source& source);
-/// As run_watched(). Where frames are arriving, Ctrl-C ends those, and the work is then finished.
+/// As run_watched(). Where frames are arriving, Ctrl-C detaches from the job, and the work finishes
+/// with the frames so far.
 void run_over_frames(const std::string& label, const pipeline::FrameList& frames,
                      const std::function<void(Progress&)>& work);
 

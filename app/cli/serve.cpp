@@ -17,7 +17,7 @@
 namespace corpuscle::app {
 namespace {
 
-/// Within a job of Slurm, it goes by way of the login node from which that was submitted.
+/// The ssh command that forwards the port. In a Slurm job, it jumps through the submitting host.
 std::string tunnel_command(uint16_t port) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -40,7 +40,8 @@ void keep_output_private() {
         "Standard output goes to a file that others can read, and would show them the token. "
         "Send it to a file of your own.");
   }
-  say("The file that takes standard output will hold the token, so now only you can read it.");
+  say("Standard output goes to a file that will hold the access token. Its permissions were "
+      "changed, so now only you can read it.");
 }
 
 void announce(const serve::Server& server, bool as_json) {
@@ -89,14 +90,14 @@ Command serve_command() {
       .arguments = Command::Arguments::optional_inputs,
       .edits_scene = true,
       .flags =
-          {declare::integer(
-               "port", serve::usual_port, {0, 65535}, {},
-               "The port on 127.0.0.1. With 0, or if the default is taken, it is any free one."),
+          {declare::integer("port", serve::usual_port, {0, 65535}, {},
+                            "The port on 127.0.0.1. With 0, or if the default port is in use, a "
+                            "free port is chosen."),
            declare::text("size", "",
                          "The window's width and height, such as 1920x1080. Without it, the window "
                          "fills the page."),
            declare::number("bit_rate", serve::StreamOptions().most_mbit_per_second, {0.1, 10000},
-                           {}, "The most Mbit/s that the pictures may take."),
+                           {}, "The maximum bandwidth for the images, in Mbit/s."),
            declare::text("proxy", "",
                          "The address of a proxy that shows the page under its own host name, such "
                          "as https://hub.example.org."),

@@ -16,8 +16,8 @@ Json run_surface(const Invocation& invocation) {
   const bool is_table = io::extension_of(invocation.output) == "csv";
   if (!is_table && invocation.flag("frames") != nullptr) {
     throw UsageError(
-        "A mesh is of one frame. Use --frame, or write the areas and volumes of many to a .csv "
-        "file.");
+        "A mesh file holds one frame. Use --frame, or write the areas and volumes of many frames "
+        "to a .csv file.");
   }
   const auto backend = invocation.agreed_backend();
   scene::Scene scene(*backend, say);
@@ -72,8 +72,8 @@ Command surface_command() {
   flags = with_source_flags(flags);
   return {.name = "surface",
           .help =
-              "Save a QuickSurf, excluded or accessible surface, or a table of its area and volume "
-              "by frame.",
+              "Save a QuickSurf, solvent-excluded or solvent-accessible surface, or a table of its "
+              "area and volume in each frame.",
           .example = "surface protein.pdb --colour-by chain -o mesh.glb",
           .arguments = Command::Arguments::inputs,
           .output = "A mesh (.obj, .ply, .stl or .glb) or a table (.csv).",

@@ -8,7 +8,7 @@
 namespace corpuscle::app {
 namespace {
 
-/// Null unless it has run long enough to be worth showing.
+/// The running task, or null if it has not run long enough to be worth showing.
 Task* long_task(const PanelContext& context) {
   constexpr double worth_showing_ms = 300;
   Task* task = context.task;
@@ -24,7 +24,8 @@ void draw_task(PanelContext& context, Task& task) {
   ImGui::ProgressBar(static_cast<float>(fraction > 0 ? fraction : -ImGui::GetTime()), {em(7), 0},
                      "");
   ImGui::SameLine();
-  if (button(context, "Cancel", "task.cancel", "Stop this work. The rest of the scene goes on."))
+  if (button(context, "Cancel", "task.cancel",
+             "Cancel this task. The rest of the scene is not affected."))
     task.progress().cancel();
 }
 

@@ -44,7 +44,7 @@ struct UiRequests {
   std::optional<std::string> export_to;   ///< an image or a movie, as the scene's output says
   std::optional<std::string> found_file;  ///< in place of the lost one, or empty to do without
   std::optional<std::string> browse_for;  ///< a parameter that takes a file
-  std::optional<glm::ivec2> pointer;      ///< the pixel of the picture that it rests on
+  std::optional<glm::ivec2> pointer;      ///< the pixel of the picture under the pointer
   /// True to recover what a crash left, false to discard it.
   std::optional<bool> recover;
   std::optional<bool> discard_runs;  ///< True to quit without saving, false to stay open.

@@ -17,7 +17,7 @@ struct Box {
 
   float width() const { return high.x - low.x; }
   float height() const { return high.y - low.y; }
-  /// Rightward and upward.
+  /// A point's offset from the middle, rightward and upward, in heights of the box.
   dvec2 heights_from_middle(ImVec2 point) const {
     return dvec2(2 * point.x - low.x - high.x, low.y + high.y - 2 * point.y) / (2.0 * height());
   }
@@ -56,7 +56,7 @@ inline float row_width(float buttons = 1) {
          buttons * (ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x);
 }
 
-/// Filled up to its value, where ImGui's own has a handle that would cover the digits.
+/// A slider that is filled up to its value. ImGui's own has a handle that would cover the digits.
 bool slider(double& number, Range ends, const std::string& format);
 /// A strip along a panel's edge, by which its size is dragged. `way` is the direction in which the
 /// panel grows.
@@ -64,7 +64,7 @@ void splitter(PanelContext& context, const std::string& name, const Box& edge, I
               float& ems);
 bool button(PanelContext& context, const char* label, const std::string& name,
             const std::string& help);
-/// What follows it goes on the same line.
+/// A small button. The next control goes on the same line.
 bool small_button(PanelContext& context, const char* label, const std::string& name,
                   const std::string& help);
 bool icon_button(PanelContext& context, Icon icon, const std::string& name,
@@ -91,11 +91,11 @@ void scrolling_table(const std::vector<std::string>& headings, size_t rows, floa
                      const std::function<void(int)>& draw_row);
 /// Starts a plot that has only its axes, and takes no input. If it gives true, call EndPlot().
 bool begin_plain_plot(const char* name, ImVec2 size = {-1, -1});
-/// It leaves out points that the pixels could not show, but no peak.
+/// Plots a line. A long one is thinned to its local minima and maxima, so no peak is lost.
 void plot_line(const char* name, std::span<const double> x, std::span<const double> y,
                ImU32 colour);
 
-/// The name of a source's file.
+/// What the window calls a source: its last file, its job's address, or its simulation's title.
 std::string source_title(const scene::SourceItem& item);
 
 }  // namespace corpuscle::app

@@ -129,7 +129,8 @@ void FileDialog::draw(PanelContext& context, float shape) {
           : opens ? "Open"
                   : text("Save {} (.{})", subject_, join(extensions_, ", .")));
   if (purpose_ == Purpose::find)
-    paragraph(text("The scene needs {}, which is not there. Cancel opens it without.", subject_),
+    paragraph(text("The scene needs {}, which was not found. Cancel opens the scene without it.",
+                   subject_),
               tint::warning);
   const bool is_recent = purpose_ == Purpose::open && draw_recent(context);
   paragraph(folder_.string(), tint::muted);
@@ -139,8 +140,9 @@ void FileDialog::draw(PanelContext& context, float shape) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   accepted |= ImGui::InputTextWithHint("##name", "A file's name or path", &typed_,
                                        ImGuiInputTextFlags_EnterReturnsTrue);
-  name_control(context, "dialog.name",
-               "A name in this folder, or any path. A folder's path goes there.");
+  name_control(
+      context, "dialog.name",
+      "Type a file's name in this folder, or any path. Typing a folder's path opens that folder.");
   ImGui::AlignTextToFramePadding();
   ImGui::PushStyleColor(ImGuiCol_Text, problem_.empty() ? tint::muted : tint::warning);
   ImGui::TextUnformatted(
@@ -232,7 +234,9 @@ bool FileDialog::accept(PanelContext& context) {
   if (reads()) return true;
   if (!has_extension(name)) path += "." + extensions_[0];
   if (purpose_ == Purpose::record) {
-    problem_ = fs::exists(path, ignored) ? "A recording replaces no file. Choose a new name." : "";
+    problem_ = fs::exists(path, ignored)
+                   ? "This file exists, and a recording never replaces a file. Choose a new name."
+                   : "";
     if (problem_.empty()) context.set(recorded_ + ".record", path.string());
     return problem_.empty();
   }

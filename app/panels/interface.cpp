@@ -63,7 +63,7 @@ bool take_escape() {
 }  // namespace
 
 struct Interface::Panels {
-  /// Those around the picture. Gives what they leave of the view.
+  /// Draws the panels around the picture. Gives what they leave of the view.
   Box draw_frame(PanelContext& context, Box view);
   Box draw_dock(PanelContext& context, const scene::LayerItem& chosen, Box view);
 

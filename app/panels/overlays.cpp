@@ -39,10 +39,11 @@ void draw_times(PanelContext& context, const Box& view) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.2F)});
   if (scene.simulation()) {
     row("Simulate", waiting_ms,
-        "The wait for this frame: its steps, its observables and its columns.");
+        "The time spent waiting for the simulation to compute this frame and its observables.");
   } else {
     row("Read", waiting_ms,
-        "The wait for this frame from disk. It is near 0 when reading keeps ahead.");
+        "The time spent waiting for this frame to be read from disk. It is near 0 when reading "
+        "keeps ahead of playback.");
   }
   row("Select", selecting_ms, "Choosing and colouring the particles of all layers.");
   for (const auto& layer : scene.layers()) {
@@ -64,7 +65,8 @@ void draw_times(PanelContext& context, const Box& view) {
                "Frames rebuilt and drawn each second. The timeline's speed caps it.");
   two_sided("Memory", size_in_words(static_cast<double>(scene.backend().device().used())));
   name_control(context, "times.Memory",
-               "What the layers and the picture hold of the computing device's memory.");
+               "The memory that the layers and the image use on the GPU, or in main memory when "
+               "computing on the CPU.");
   ImGui::PopStyleVar();
   ImGui::PopFont();
   ImGui::End();
@@ -91,10 +93,10 @@ void draw_recovery(PanelContext& context, const Box& view) {
   begin_overlay("recovery", view, {0.5F, 0.3F}, em(24), 0.98F);
   heading("A window did not close properly");
   paragraph("Its scene was kept, with a recent state of any run.", tint::muted);
-  if (button(context, "Recover", "recovery.recover", "Open that scene."))
+  if (button(context, "Recover", "recovery.recover", "Open the scene that was kept."))
     context.requests.recover = true;
   ImGui::SameLine();
-  if (button(context, "Discard", "recovery.discard", "Delete it."))
+  if (button(context, "Discard", "recovery.discard", "Delete the scene that was kept."))
     context.requests.recover = false;
   ImGui::End();
 }
@@ -102,7 +104,8 @@ void draw_recovery(PanelContext& context, const Box& view) {
 void draw_quitting(PanelContext& context, Layout& layout, const Box& view) {
   begin_overlay("quitting", view, {0.5F, 0.5F}, em(24), 0.98F);
   heading("Save the run before closing?");
-  paragraph("A saved scene goes on from the present step, with its plots.", tint::muted);
+  paragraph("If you save the scene, the run can continue later from this step, with its plots.",
+            tint::muted);
   if (button(context, "Save...", "quit.save", "Save the scene and its runs, and then close."))
     layout.file_dialog.show(FileDialog::Purpose::save_scene);
   ImGui::SameLine();

@@ -137,7 +137,8 @@ void ParticleTable::draw(PanelContext& context, Picks& picks, const scene::Layer
   const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);
   if (status == nullptr || status->chosen.empty())
     return paragraph(
-        "This lists the particles of the layer that is chosen in the sidebar, which has none.",
+        "This table lists the particles of the layer that is chosen in the sidebar. That layer has "
+        "no particles.",
         tint::muted);
   ImGui::PushFont(nullptr, 0.9F * ImGui::GetStyle().FontSizeBase);
   draw_rows(context, picks, context.scene.sources()[layer.source()], *status,

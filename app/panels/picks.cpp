@@ -48,7 +48,7 @@ void offer_measure(PanelContext& context, Picks& picks, const Frame& frame, int6
   const std::string label = text("{} {}{}###measure", Parameter{quantity}.label(),
                                  readable(molecule::measure_points(points), 4), unit);
   if (!button(context, label.c_str(), "picks.measure",
-              "Keep this measure, and plot it over the frames."))
+              "Add this measurement as a layer, and plot it over the frames."))
     return;
   Edit edit = Edit::add("layers", "measure", {{"source", source}, {"quantity", quantity}});
   for (size_t i = 0; i < points.size(); ++i)
@@ -90,7 +90,7 @@ std::string identity_of(const Frame& frame, uint32_t particle) {
   return join(parts, ", ");
 }
 
-/// The place of their source in the scene, or else the number of sources.
+/// The place of the picks' source in the scene, or else the number of sources.
 size_t source_of(const PanelContext& context, const Picks& picks) {
   const auto& sources = context.scene.sources();
   return std::ranges::find(sources, picks.source, &scene::SourceItem::id) - sources.begin();
@@ -208,13 +208,13 @@ bool draw_pick_tools(PanelContext& context, Layout& layout) {
   const std::string selection = picked_selection(context, picks);
   const size_t edits = context.requests.edits.size();
   const bool is_forgotten =
-      icon_button(context, Icon::remove, "picks.clear", "Forget these (Esc).");
+      icon_button(context, Icon::remove, "picks.clear", "Clear the picked particles (Esc).");
   ImGui::SameLine();
   if (!picks.is_stretch && picks.particles.size() > 1) {
     offer_measure(context, picks, *frame, source);
     ImGui::SameLine();
   }
-  if (button(context, "Centre", "picks.centre", "Go close to these particles."))
+  if (button(context, "Centre", "picks.centre", "Centre the view on these particles, and zoom in."))
     context.requests.fly_to = molecule::centre_of_mass(*frame, picks.particles);
   for (const auto& [label, kind] :
        {std::pair("Show", "ball_and_stick"), std::pair("Label", "labels")}) {

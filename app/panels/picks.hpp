@@ -24,7 +24,7 @@ struct Picks {
     std::string value;
   } described;
 
-  /// Adds it, or takes it away if it is there. A fifth starts anew.
+  /// Picks a particle, or unpicks it. Picking a fifth clears the first four.
   void toggle(const render::Pick& pick);
 };
 
@@ -35,11 +35,11 @@ void ring_picks(const PanelContext& context, const Picks& picks, const Box& view
 
 struct Layout;
 
-/// Their names and a row of buttons. Gives false if nothing is picked.
+/// Draws the picks' names and a row of buttons. Gives false if nothing is picked.
 bool draw_pick_tools(PanelContext& context, Layout& layout);
 /// The selection of what is picked, as whole residues where there are such. It may be empty.
 std::string picked_selection(const PanelContext& context, const Picks& picks);
-/// Of the picked ligand, or else of the largest in the latest source that has atoms.
+/// Shows the site of the picked ligand, or else of the largest in the latest source with atoms.
 void show_binding_site(PanelContext& context, Picks& picks);
 
 }  // namespace corpuscle::app

@@ -13,7 +13,7 @@ float pitch() {
   return std::floor(em(0.8F));
 }
 
-/// Of any cartoon of the same atoms.
+/// The secondary structure from any layer of the same atoms that has it, or else empty.
 std::span<const float> structures_of(const PanelContext& context, const Topology* topology) {
   for (const scene::LayerItem& layer : context.scene.layers()) {
     const pipeline::LayerStatus* status = context.evaluator.layers().status(layer.id);

@@ -9,7 +9,7 @@
 namespace corpuscle::app {
 namespace {
 
-/// Whether it is open.
+/// Draws the header of a group of parameters. Gives whether the group is open.
 bool draw_fold(PanelContext& context, const std::string& target, const std::string& group) {
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_PopupBg));
   const bool is_open =
@@ -135,7 +135,7 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
                                    counted(fit->fitted_count(), "atom"));
     paragraph(words, tint::muted);
     name_control(context, target + ".rmsd",
-                 words + ", from the reference that they are fitted to.");
+                 words + ", measured from the reference of the alignment.");
     return;
   }
   const auto has_name = [](const scene::SourceItem& each, const char* name) {
@@ -145,7 +145,8 @@ void Sidebar::draw_superposition(PanelContext& context, size_t place,
   const bool are_proteins = has_name(first, "CA") && has_name(item, "CA");
   if (place == 0 || (!are_proteins && (!has_name(first, "P") || !has_name(item, "P")))) return;
   if (!button(context, "Superpose", target + ".superpose",
-              "Lay this structure over the first, by the residues that their sequences share."))
+              "Superpose this structure on the first source, by the residues that match in a "
+              "sequence alignment."))
     return;
   context.requests.slow_edits.push_back(
       {Edit::Action::set,

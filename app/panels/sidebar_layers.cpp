@@ -41,7 +41,7 @@ void draw_status(const pipeline::LayerStatus& status, bool has_selection) {
   paragraph(words, geometry.points == 0 ? tint::warning : tint::muted);
 }
 
-/// Those that suit the latest source come first.
+/// Fills the menu of layers to add. Those that suit the latest source come first.
 void offer_layers(PanelContext& context) {
   std::vector<const scene::LayerChoice*> choices =
       scene::suitable_choices(*context.scene.sources().back().source);
@@ -92,24 +92,26 @@ bool draw_context_menu(PanelContext& context, size_t place) {
     name_control(context, text("{}.menu.{}", target, name), help);
     return is_chosen;
   };
-  const bool renames = item("rename", "Give it a name of its own. A double-click does too.");
-  if (item("duplicate", "Add a copy, at the end of the list.")) edits.push_back(duplicate(layer));
-  if (item("zoom_to_it", "Fit its selection into the view (Z).", layer.settings.has("selection")))
+  const bool renames = item("rename", "Rename this layer. You can also double-click it.");
+  if (item("duplicate", "Add a copy of this layer at the end of the list."))
+    edits.push_back(duplicate(layer));
+  if (item("zoom_to_it", "Zoom to this layer's selection (Z).", layer.settings.has("selection")))
     context.set("camera.zoom_to", layer.settings["selection"]);
   if (item("show_only_this", "Hide all the other layers.")) {
     for (size_t i = 0; i < layers.size(); ++i)
       context.set(text("layers.{}.visible", i), i == place);
   }
-  if (item("move_up", "You can also drag it.", place > 0))
+  if (item("move_up", "Move this layer in the list. You can also drag it.", place > 0))
     edits.push_back(Edit::move(target, place - 1));
-  if (item("move_down", "You can also drag it.", place + 1 < layers.size()))
+  if (item("move_down", "Move this layer in the list. You can also drag it.",
+           place + 1 < layers.size()))
     edits.push_back(Edit::move(target, place + 1));
   if (item("remove", "Remove this layer.")) edits.push_back(Edit::remove(target));
   ImGui::EndPopup();
   return renames;
 }
 
-/// The ends of a colour scale that is left to the particles, or the levels of a map that is.
+/// The automatic ends of a layer's colour scale, or the automatic levels of its map.
 std::map<std::string, double, std::less<>> chosen_ends(const Settings& settings,
                                                        const pipeline::LayerStatus* status) {
   if (status == nullptr) return {};
@@ -201,7 +203,7 @@ void Sidebar::draw_layer_name(PanelContext& context, size_t place) {
   if (ImGui::IsItemDeactivatedAfterEdit()) context.set(text("layers.{}.name", place), name);
   if (ImGui::IsItemDeactivated()) renamed_layer_ = 0;
   name_control(context, text("layers.{}.name", place),
-               "Enter keeps the name, and Esc the old one.");
+               "Press Enter to accept the new name, or Esc to keep the old one.");
 }
 
 void Sidebar::draw_layer(PanelContext& context, size_t place) {

@@ -24,7 +24,7 @@ std::string modifier_status(const scene::ModifierItem& item, const scene::Source
   return join(found, ", ");
 }
 
-/// While a modifier sums many frames.
+/// Draws a progress bar and a Cancel button while a modifier sums many frames.
 void draw_summing(PanelContext& context, const pipeline::ModifierChain& chain, uint64_t id,
                   const std::string& target) {
   for (const auto& step : chain.steps()) {

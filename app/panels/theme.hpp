@@ -10,7 +10,6 @@ constexpr ImU32 muted = IM_COL32(143, 154, 168, 255);
 constexpr ImU32 good = IM_COL32(120, 204, 160, 255);
 constexpr ImU32 warning = IM_COL32(236, 192, 104, 255);
 constexpr ImU32 error = IM_COL32(244, 132, 124, 255);
-constexpr ImU32 backing = IM_COL32(31, 36, 44, 215);
 }  // namespace tint
 
 /// Sets the fonts, colours and sizes of the current ImGui and ImPlot contexts.

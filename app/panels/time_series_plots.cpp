@@ -95,7 +95,7 @@ void draw_buttons(PanelContext& context, Layout& layout, const scene::Plot& plot
   ImGui::EndDisabled();
 }
 
-/// Among some values that rise, of which there must be one.
+/// The index of the value nearest to `value`. `values` must be increasing, and not empty.
 size_t nearest_row(std::span<const double> values, double value) {
   const size_t above = std::ranges::lower_bound(values, value) - values.begin();
   if (above == 0 || above == values.size()) return above == 0 ? 0 : above - 1;

@@ -35,7 +35,7 @@ void draw_track(PanelContext& context) {
         first + std::llround(length * std::clamp((ImGui::GetMousePos().x - left) / (right - left),
                                                  0.0F, 1.0F));
     context.set("timeline.frame", frame);
-    // Or it would leap to the newest frame as soon as the button is let go.
+    // Pause, or the timeline would jump to the job's newest frame when the button is released.
     if (context.scene.followed_job() != nullptr) context.set("timeline.playing", false);
     context.requests.scrubbing = true;
   }
@@ -68,7 +68,8 @@ void draw_buttons(PanelContext& context) {
               : "Play or pause (Space).")) {
     toggle_playing(context);
   }
-  if (button(Icon::next, "next", "Step on a frame (Right).")) stop_at_frame(context, frame + 1);
+  if (button(Icon::next, "next", "Step forward a frame (Right)."))
+    stop_at_frame(context, frame + 1);
   if (button(Icon::last, "last", "Go to the last frame (End).")) stop_at_frame(context, INT64_MAX);
 }
 

@@ -142,7 +142,7 @@ void BrowserWindow::fit(const PageSize& room) {
     size = glm::round(scale * glm::vec2(*options_.size));
   }
   make_room_for(smallest_window);
-  // Text cannot be read below the first, and below the second the panels would overlap.
+  // Text is illegible below smallest_scale, and the panels overlap below smallest_shown_scale.
   constexpr float smallest_scale = 0.5F;
   constexpr float smallest_shown_scale = smallest_scale / 3;
   scale_ = std::max(scale, smallest_scale);

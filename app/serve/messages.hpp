@@ -12,7 +12,7 @@
 
 namespace corpuscle::app::serve {
 
-/// Of one message from a page. Only pasted text comes near it.
+/// The size limit of one message from a page. Only pasted text comes near it.
 constexpr size_t most_message_bytes = 256 << 10;
 constexpr size_t most_typed_bytes = 1024;
 constexpr int longest_window_side = 8192;

@@ -60,7 +60,7 @@ size_t bytes_in(const std::vector<Patch>& patches) {
   return bytes;
 }
 
-/// On all cores. It starts no further patch once `enough` bytes are made.
+/// Encodes patches on all cores. It starts no further patch once `enough` bytes are made.
 std::vector<Patch> encode_each(const std::vector<Rectangle>& places,
                                const std::function<Patch(const Rectangle&)>& encode,
                                size_t enough = SIZE_MAX) {

@@ -24,7 +24,7 @@ constexpr std::chrono::seconds time_for_piece_of_response(60);
 /// Browsers send the cookies of every server on localhost, whatever its port.
 constexpr size_t most_header_bytes = 32 << 10;
 
-/// Or the movie encoder, which is another program, would hold the socket open.
+/// Without this, the movie encoder, which is a child process, would hold the socket open.
 void close_on_exec(int descriptor) {
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }

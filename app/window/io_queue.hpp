@@ -34,7 +34,7 @@ class IoQueue {
   void supply(const std::string& path);
   /// Opens a scene that a crash left, and pauses any simulation where it was kept.
   void recover(const std::string& path, std::function<void()> then);
-  /// One step back or on, unless other work is under way.
+  /// Undoes (way -1) or redoes (way 1) one step, unless other work is under way.
   void travel(scene::History& history, scene::RunKeeper& keeper, int way,
               std::function<void()> then);
   /// For an edit that opens a source again.
@@ -60,7 +60,7 @@ class IoQueue {
   };
 
   void conclude();
-  /// It waits if a file that they name is lost.
+  /// Queues a scene's edits. If a file that they name is missing, they wait for supply().
   void open_scene(Edits edits, std::function<void()> then);
 
   scene::Scene& scene_;

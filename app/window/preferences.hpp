@@ -21,7 +21,7 @@ struct Preferences {
   /// From a state folder. Gives the defaults where it has no file, or a damaged one.
   static Preferences load(const std::filesystem::path& folder);
   void save(const std::filesystem::path& folder) const;
-  /// Unless one of them is no file, as a demo is not.
+  /// Adds the paths to `recent`, unless one of them is not a file, such as a demo.
   void note_recent(std::vector<std::string> paths);
   bool operator==(const Preferences&) const = default;
 };

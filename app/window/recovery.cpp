@@ -124,8 +124,8 @@ void Recovery::finish_copy() {
     task_->finish();
     retire_adopted_scene();
   } catch (const std::exception& failure) {
-    std::exchange(
-        warn_, ignore_warning)(text("The run cannot be kept against a crash. {}", failure.what()));
+    std::exchange(warn_, ignore_warning)(
+        text("The run cannot be saved for recovery after a crash. {}", failure.what()));
   }
   task_.reset();
   since_copy_.lap_ms();

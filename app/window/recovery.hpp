@@ -15,7 +15,7 @@ class Recovery {
   Recovery(std::filesystem::path state_folder, Warn warn);
   ~Recovery();
 
-  /// This window's, which is made when it is first needed.
+  /// This window's folder, which is made when it is first needed.
   std::filesystem::path folder();
   void note_edit() { is_edited_ = true; }
   /// Starts a new copy in the background, if one is due.
@@ -42,7 +42,8 @@ class Recovery {
 
   void start_copy(const scene::Scene& scene, const scene::Plots& plots);
   void finish_copy();
-  /// So that it is not offered again, once this window has a copy of its own.
+  /// Removes the recovered scene once this window has its own copy, so that it is not offered
+  /// again.
   void retire_adopted_scene() const;
 
   std::filesystem::path state_folder_;

@@ -43,7 +43,8 @@ Parameter fraction(std::string name, double initial, std::string help, Parameter
 /// A positive length. `initial` and `usual` are multiples of the source's typical spacing.
 Parameter length(std::string name, double initial, Range usual, std::string help,
                  Parameter rest = {});
-/// `rest` may make it an attribute or a preset, which take other words too.
+/// One of `choices`. With Control::attribute or Control::preset in `rest`, a column's name or a
+/// file's path is allowed too.
 Parameter choice(std::string name, std::string initial, std::vector<std::string> choices,
                  std::string help, Parameter rest = {});
 

@@ -13,7 +13,7 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// What was asked for is wrong in itself, as opposed to the files that it names.
+/// The command or its arguments are wrong, whatever the files contain. The exit status is 2.
 class UsageError : public Error {
  public:
   using Error::Error;
@@ -23,7 +23,7 @@ class UsageError : public Error {
 class FileError : public Error {
  public:
   FileError(const std::string& message, int code) : Error(message), code_(code) {}
-  /// As errno had it.
+  /// The value of errno.
   int code() const { return code_; }
 
  private:

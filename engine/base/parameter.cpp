@@ -57,7 +57,7 @@ std::vector<double> checked_box(const Parameter& parameter, const Value& value) 
   return corners;
 }
 
-/// With commas or spaces between them.
+/// Parses numbers that are separated by commas or spaces.
 std::vector<double> checked_numbers(const Parameter& parameter, std::string_view list) {
   std::vector<double> numbers;
   std::vector<std::string_view> words;
@@ -212,7 +212,7 @@ Value Parameter::checked(const Value& value) const {
     case Control::words:
     case Control::paths:
       if (std::holds_alternative<std::vector<std::string>>(value)) return value;
-      // Commas part names, unless they are within the name of a file that exists.
+      // Commas separate names, unless they are within the name of a file that exists.
       if (std::error_code absent;
           control == Control::paths && std::filesystem::exists(to_text(value), absent))
         return std::vector{to_text(value)};

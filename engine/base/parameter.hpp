@@ -68,7 +68,7 @@ struct Parameter {
   Range usual;  ///< the ends of its slider
   std::vector<std::string> choices;
   Effect effect = Effect::live;
-  /// For a parameter that moves others: their new values.
+  /// For a parameter that also sets others: returns their new values.
   std::vector<Assignment> (*implies)(const Value&, double typical_spacing) = nullptr;
   /// If given, the panel shows this parameter only while the named one holds the value, or for a
   /// choice one of several with spaces between. For an attribute, "column" stands for any value
@@ -84,7 +84,7 @@ struct Parameter {
   bool keeps_frames = false;
   /// For a source: the ends of its slider are multiples of its natural length to this power.
   int length_power = 0;
-  /// What `run` also sets when this is given as a flag, and not left at the same value.
+  /// An assignment that `run` also makes when this parameter is given as a flag of a new run.
   Assignment with_flag;
   /// The panel hides it for a source that lacks this, unless it has been changed.
   Needs needs = Needs::nothing;
@@ -113,7 +113,7 @@ inline Parameters operator+(Parameters first, const Parameters& more) {
 /// The value as it would be typed on the command line.
 std::string to_text(const Value& value);
 std::string colour_to_text(Rgba colour);
-/// Rows lie between semicolons.
+/// In its text form, rows are separated by semicolons.
 using Matrix = std::vector<std::vector<double>>;
 std::string matrix_to_text(const Matrix& matrix);
 

@@ -12,7 +12,7 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("Cancelled.") {}
 };
 
-/// What long work and those who watch it share: how far it is, and whether it should stop.
+/// Shared between long work and its observers: the fraction done, and whether to cancel.
 class Progress {
  public:
   Progress() = default;

@@ -41,18 +41,18 @@ std::string csv_cell(std::string_view value);
 std::optional<double> parse_number(std::string_view word);
 std::optional<int64_t> parse_integer(std::string_view word);
 
-/// " Did you mean 'x'?" if one of the candidates is a slip of the hand away, else nothing.
+/// " Did you mean 'x'?" if one of the candidates is within a typing error of the word, else "".
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 /// Text from a file, cut short and with unprintable bytes replaced, in quotes for a message.
 std::string excerpt(std::string_view word);
 /// 1234567 as "1,234,567".
 std::string with_commas(uint64_t count);
-/// So many significant digits, as people write them: 1160 and 0.025, and 3.1e9 only for the very
-/// large or small. Whole digits are never rounded away.
+/// A number to `digits` significant digits, as people write it: 1160 and 0.025, and 3.1e9 only for
+/// the very large or small. Whole digits are never rounded away.
 std::string readable(double number, int digits = 3);
-/// A time in the source's unit, but picoseconds in one that suits: "40 ns".
+/// A time with its unit. Picoseconds become ns or µs where that is shorter: "40 ns".
 std::string time_in_words(double time, std::string_view unit);
-/// The unit that suits times up to `longest`, and how many of the given one it has.
+/// The unit that suits times up to `longest`, and its size as a multiple of `unit`.
 std::pair<std::string, double> suitable_time_unit(double longest, std::string_view unit);
 /// "1 frame" or "2,000 frames".
 std::string counted(uint64_t count, std::string_view thing);

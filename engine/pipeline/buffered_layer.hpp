@@ -15,7 +15,7 @@ class BufferedLayer final : GeometrySink {
 
   /// Waits for the result, and throws if the layer fails.
   const LayerStatus& evaluate(const FramePointer& frame, Progress& progress);
-  /// For these two, the latest result must be a mesh.
+  /// mesh() and measures() need the latest result to be a mesh.
   Mesh mesh() const;
   MeshMeasures measures();
   /// Hands over the latest result, after which only evaluate() may be called.

@@ -17,7 +17,7 @@ class ModifierError : public Error {
   uint64_t modifier_;
 };
 
-/// One consumer's way through the frames of a chain. It keeps each step's latest result, so an edit
+/// Reads the frames of a chain for one consumer. It keeps each step's latest result, so an edit
 /// runs only the steps from there on again. One thread may use it at a time.
 class ChainCursor {
  public:
@@ -47,7 +47,7 @@ class ChainCursor {
   /// The frame after the first `steps` of the chain.
   FramePointer after(const ModifierChain& chain, size_t steps, size_t index, const Cursor& way,
                      Progress& progress);
-  /// Empty if any is not at hand.
+  /// The input frames of a step. It is empty if any of them is not available yet.
   std::vector<FramePointer> inputs_of(const ModifierChain& chain, size_t step, size_t index,
                                       const Cursor& way, Progress& progress);
 

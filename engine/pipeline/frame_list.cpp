@@ -15,7 +15,7 @@ FrameList::FrameList(ImdSource& stream, FrameRange range, const Progress& progre
     fail(
         "A running job has no last frame to count back from. Count from its first, as in 100:200.");
   if (!reach(0, progress))
-    fail("The frames that were asked for are none of the job's {}.", stream.frame_count());
+    fail("The requested range selects none of the job's {} frames.", stream.frame_count());
 }
 
 bool FrameList::reach(size_t place, const Progress& progress) const {

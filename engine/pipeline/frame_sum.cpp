@@ -21,7 +21,7 @@ Frame bare_copy(const Frame& frame) {
   return {.topology = frame.topology, .ids = frame.ids};
 }
 
-/// A particle that the results lack gets 0.
+/// Copies a sum's results into a frame. A particle that the results lack gets 0.
 void add_results(const Frame& results, Frame& frame) {
   const std::vector<uint32_t> rows =
       results.columns.empty() ? std::vector<uint32_t>() : matching_rows(frame, results);
@@ -90,7 +90,9 @@ class StoredSum final : public Modifier {
     const size_t count =
         std::max<size_t>(setup_.input.source().count_frames(SIZE_MAX, progress), 1);
     const std::vector<size_t> frames = range_.frames_among(count);
-    if (frames.empty()) fail("Its frames are none of the source's {}.", count);
+    if (frames.empty())
+      fail("The parameter frames selects none of the source's {} frames, which are counted from 0.",
+           count);
 
     std::optional<Frame> particles;
     double next_ms = 0;

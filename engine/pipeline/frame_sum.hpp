@@ -17,7 +17,8 @@ struct SumStart {
   bool is_shown = false;
 };
 
-/// It takes frames in rising order, after what its modifier does to each by itself.
+/// Accumulates a result over frames. They come in increasing order, each after the modifier's own
+/// single-frame step.
 class FrameSum {
  public:
   virtual ~FrameSum() = default;
@@ -51,7 +52,7 @@ std::unique_ptr<FrameSum> sum_frames(const ModifierSetup& setup, const FrameList
 /// gives each frame its results so far. Of a simulation, it sums the frames that pass through it.
 std::unique_ptr<Modifier> make_modifier(ModifierSetup setup);
 
-/// Adds each rank's values to those of the first. All have as many.
+/// Sums the values element by element onto the first rank. All ranks must have the same number.
 template <class T>
 void add_on_first(Communicator& ranks, std::vector<T>& values) {
   if (ranks.is_alone()) return;

@@ -19,7 +19,8 @@ class GeometrySink {
 
   virtual ~GeometrySink() = default;
 
-  /// Frees what is not of a layer in `kept`. Those in `shown` are to be drawn, in that order.
+  /// Frees the memory of layers that are not in `kept`. The layers in `shown` are to be drawn, in
+  /// that order.
   virtual void arrange(std::span<const uint64_t> /*kept*/, std::span<const uint64_t> /*shown*/) {}
   /// Makes room for a layer's next result. Throws OutOfMemory.
   virtual void reserve(uint64_t layer, const Geometry& geometry) = 0;

@@ -21,14 +21,14 @@ namespace corpuscle::pipeline {
 struct Particles {
   Array<uint32_t> indices;
   Array<Rgba> colours;
-  /// Changes whenever the indices, the others or the topology do.
+  /// Changes whenever `indices`, `others` or the topology changes.
   uint64_t version = 0;
   /// The ends of the colour scale, or their logarithms, if a column of the frame gave the colours.
   std::optional<Range> scale;
   molecule::ColourKey key;
-  /// For the whole frame, if the layer has radii of its own.
+  /// The radii of all the frame's particles if the layer overrides any, and otherwise empty.
   Array<float> radii;
-  /// Those of the layer's second selection, unless it has none or that is blank.
+  /// The particles of the layer's second selection, unless it has none or that is blank.
   std::optional<Array<uint32_t>> others;
 
   ParticleView view(const Frame& frame, Device& device) const;
@@ -73,7 +73,8 @@ struct LayerReport {
 
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
-  /// The share done of work that goes on. While there is any, the layer is computed now and again.
+  /// The fraction done of any background work. While it is set, the layer is recomputed at
+  /// intervals.
   std::optional<double> progress;
   std::vector<Label> labels;
   LabelStyle label_style;
@@ -101,11 +102,11 @@ class Layer {
   }
   /// What the layer has to say about its latest result, or null.
   const std::shared_ptr<LayerReport>& report() const { return report_; }
-  /// Of the result that was last written, unless that has its particles' colours.
+  /// The colour key of the latest result, if the layer does not use its particles' colours.
   virtual std::optional<molecule::ColourKey> own_key() const { return std::nullopt; }
 
  protected:
-  /// Takes the place of the report before.
+  /// Starts a new report, which replaces the previous one.
   template <class Report = LayerReport>
   Report& new_report(Report report = {}) {
     return static_cast<Report&>(*(report_ = std::make_shared<Report>(std::move(report))));
@@ -136,15 +137,15 @@ std::unique_ptr<Layer> make_layer(Backend& backend) {
   return std::make_unique<Kind>(backend);
 }
 
-/// What every layer has, and then `own`.
+/// The parameters that every layer has, together with `own`.
 Parameters layer_parameters(const Parameters& own);
-/// The same, with a selection and its colouring.
+/// As layer_parameters(), with a selection and its colouring.
 Parameters particle_layer_parameters(const Parameters& own);
 /// For a layer with a selection but no colouring.
 Parameter altlocs_parameter();
 /// For a layer whose shapes are as large as its particles.
 Parameter radii_parameter();
-/// Changes the default of one of them.
+/// Returns the parameters with the default of `name` changed.
 Parameters with_initial(Parameters all, std::string_view name, Value initial);
 
 }  // namespace corpuscle::pipeline

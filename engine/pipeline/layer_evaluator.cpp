@@ -18,7 +18,7 @@ constexpr double inline_budget_ms = 30;
 /// A shorter task finishes although its settings are stale, so that a drag shows steady results.
 constexpr double patience_ms = 400;
 
-/// How often a layer with work running beside the window shows how far that is.
+/// How often a layer with background work is recomputed, to show its progress.
 constexpr double news_interval_ms = 200;
 
 /// Leaves out the farthest tenth, since a system of bodies has no edge.

@@ -19,13 +19,13 @@ struct TimeSeries {
   void add(const Frame& frame, double value);
 };
 
-/// A row for each frame that any has, and a column for each. They are of one source.
+/// Writes CSV, with a row for each frame and a column for each series. All must be of one source.
 void write_time_series(io::OutputFile& file, std::span<const TimeSeries> all_series);
-/// Their names, with a number after each that came before.
+/// The names of the series. A name that repeats gets a number, as in distance_2.
 std::vector<std::string> column_names(std::span<const TimeSeries> all_series);
 
 constexpr std::array<const char*, 4> measured_selections{"first", "second", "third", "fourth"};
-/// How many of those a quantity of the measure layer takes.
+/// How many selections a quantity of the measure layer takes.
 size_t selections_measured(std::string_view quantity);
 
 /// Whether two settings of one layer or modifier give the same numbers.
@@ -42,7 +42,7 @@ struct Plotted {
   const LayerKind* layer = nullptr;  ///< null for a modifier
 };
 
-/// Finds that number in frames of its chain. One thread may use it at a time.
+/// Computes a Plotted number for frames of its chain. One thread may use it at a time.
 class Measurement {
  public:
   Measurement(const Plotted& plotted, Backend& backend);

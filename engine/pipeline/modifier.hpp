@@ -13,7 +13,7 @@ class FrameSum;
 class ModifierChain;
 struct SumStart;
 
-/// How frames are laid over a reference.
+/// How frames are superposed on a reference.
 struct Alignment {
   std::string selection;
   FramePointer reference;
@@ -56,7 +56,7 @@ struct ModifierKind {
   /// What it makes of many frames, if anything.
   std::unique_ptr<FrameSum> (*start_sum)(const SumStart&) = nullptr;
 
-  /// What suits it when it is added to a protein or a nucleic acid.
+  /// Its default selection and alignment when it is added to a protein or a nucleic acid.
   struct OnMacromolecule {
     std::string selection;  ///< or empty for all
     bool is_fitted = false;

@@ -38,7 +38,7 @@ class ModifierChain {
               const std::function<std::unique_ptr<Modifier>()>& make);
   /// This chain as far as the scene's modifier of that id.
   ModifierChain through(uint64_t id) const;
-  /// The same, without that modifier.
+  /// This chain up to, but without, the scene's modifier of that id.
   ModifierChain before(uint64_t id) const;
 
   Source& source() const { return *source_; }

@@ -16,15 +16,15 @@ namespace corpuscle::pipeline {
 
 using LabelledValues = std::map<std::string, Value, std::less<>>;
 
-/// Of the list `name`, with each value as `control` takes it. Throws if one is not.
+/// Parses the list parameter `name`. Throws if a value is not valid for `control`.
 LabelledValues labelled_values(const Settings& settings, std::string_view name, Control control);
-/// That list, with a label's value replaced.
+/// The list parameter `name`, with one label's value replaced.
 Value with_labelled_value(const Settings& settings, std::string_view name, const std::string& label,
                           const std::string& value);
 
 /// Each particle's type, as text.
 TextColumn type_labels(const Frame& frame);
-/// The frame's radii, but those given for a particle's type, or else for its element.
+/// The frame's radii, overridden by any given for a particle's type, or else for its element.
 std::vector<float> radii_by_type(const Frame& frame, const LabelledValues& radii);
 
 /// Keeps a layer's Particles up to date, and does again only what a change calls for.
@@ -32,7 +32,7 @@ class ParticleChooser {
  public:
   ParticleChooser() = default;
   /// With a back end, columns that change with the frame are coloured on it. A GPU also evaluates
-  /// selections that do.
+  /// selections that change with the frame.
   explicit ParticleChooser(Backend& backend) : backend_(&backend) {}
 
   /// Whether choose() has nothing to do that it did not also do for the frame before.

@@ -30,7 +30,7 @@ struct Units {
   double boltzmann = 0.0019872041;  ///< energy for each unit of temperature: kcal/mol/K
   double typical_spacing = 1;       ///< what the defaults of lengths are multiples of
   Matter matter = Matter::other;
-  /// What suits such particles better than a layer's own defaults, by the layer's kind.
+  /// Defaults that replace a layer's own for these particles, by the layer's kind.
   std::map<std::string, std::vector<Assignment>> layer_defaults;
   /// A simulation's own length, to which the ends of its sliders scale by their `length_power`.
   double natural_length = 1;
@@ -82,7 +82,7 @@ class Source {
 
   /// Tells a source that makes its frames which one the timeline is at.
   virtual void seek(size_t /*index*/) {}
-  /// Until that frame is made, or has failed.
+  /// Waits until the frame of the last seek() is made, or has failed.
   virtual void wait(Progress& /*progress*/) {}
   /// Changes when a frame that was given out is replaced, as by a stroke of the brush.
   virtual uint64_t revision() const { return 0; }

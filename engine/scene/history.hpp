@@ -28,7 +28,7 @@ class RunKeeper {
   /// Keeps those that have left the scene since the last call, and gives whether any has. Call it
   /// before the plots are updated.
   bool watch(const Scene& scene);
-  /// All that were kept since the last call. Of one source, it is the earliest.
+  /// The runs that were kept since the last call. For each source, it is the earliest one.
   KeptRuns take() { return std::exchange(kept_, {}); }
   /// Once `restore` has changed the scene, puts `runs` in place of its own, and gives those.
   KeptRuns exchange(Scene& scene, const KeptRuns& runs, const std::function<void()>& restore);
@@ -57,13 +57,15 @@ class History {
   const Scene::State* neighbour(int way) const;
   /// The runs that belong to that state, where they differ from the present ones.
   const KeptRuns& runs_of_neighbour(int way) const;
-  /// Once the scene has been restored to that state, with the runs that this replaced.
+  /// Call it once the scene has been restored to neighbour(way). `runs` are those that were
+  /// replaced.
   void move(int way, const Scene& scene, KeptRuns runs = {});
 
  private:
   struct Step {
     Scene::State state;
-    /// Those on whichever side of the step from the state before this one the scene is not.
+    /// The runs to swap in when crossing between the previous state and this one: the earlier runs
+    /// while the step is done, and the later ones while it is undone.
     KeptRuns runs;
   };
 

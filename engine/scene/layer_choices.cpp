@@ -14,7 +14,7 @@ namespace {
 
 std::vector<LayerChoice> surface_choices(const pipeline::LayerKind* kind) {
   return {{"surface", "QuickSurf",
-           "A smooth surface around the particles: a level of their Gaussian density.", kind},
+           "A smooth surface around the particles: an isosurface of their Gaussian density.", kind},
           {"excluded_surface",
            "Excluded surface",
            "The solvent-excluded surface, which a probe sphere touches as it rolls over the atoms.",

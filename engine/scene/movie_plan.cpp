@@ -15,7 +15,7 @@ namespace {
 
 constexpr double usual_seconds = 6;
 
-/// It starts and stops gently, and zooms at an even pace.
+/// Interpolates two cameras, with easing at both ends. The distance changes geometrically.
 Camera between(const Camera& from, const Camera& to, double fraction) {
   const double eased = fraction * fraction * (3 - 2 * fraction);
   glm::dquat turn = glm::quat_cast(to.orientation() * glm::transpose(from.orientation()));
@@ -74,7 +74,9 @@ std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress) {
   const pipeline::FrameRange kept =
       range->from_start(count).without_those_before(job != nullptr ? job->oldest_kept() : 0);
   const size_t size = kept.size_among(count);
-  if (size == 0) fail("The frames {} are none of the input's {}.", words, count);
+  if (size == 0)
+    fail("The range {} selects none of the input's {} frames, which are counted from 0.", words,
+         count);
   std::vector<size_t> frames(seconds > 0 || size == 1 ? timed : size);
   for (size_t i = 0; i < frames.size(); ++i) frames[i] = kept.at(i * size / frames.size());
   return frames;
@@ -89,7 +91,9 @@ Camera movie_camera(const Scene& scene, size_t picture, size_t pictures) {
   if (motion != "keyframes") return camera;
   const std::vector<std::string>& keyframes = scene.output().words("keyframes");
   if (keyframes.size() < 2)
-    fail("A movie by keyframes needs two or more. In the window, K keeps the view as one.");
+    fail(
+        "A movie by keyframes needs two or more. In the window, press K to add the current view as "
+        "a keyframe.");
   const double place = static_cast<double>(picture * (keyframes.size() - 1)) /
                        static_cast<double>(std::max<size_t>(pictures - 1, 1));
   const size_t before = std::min(static_cast<size_t>(place), keyframes.size() - 2);

@@ -9,12 +9,12 @@ namespace corpuscle::scene {
 std::shared_ptr<void> hold_frames(const Scene& scene);
 /// The frame of each picture of a movie. It may count a source's frames.
 std::vector<size_t> movie_frames(const Scene& scene, const Progress& progress);
-/// For one of a movie's pictures. The scene's own camera must have been fitted.
+/// The camera for one of a movie's pictures. The scene's own camera must have been fitted.
 Camera movie_camera(const Scene& scene, size_t picture, size_t pictures);
 std::string camera_to_keyframe(const Camera& camera);
 
 glm::ivec2 output_size(const Scene& scene);
-/// For a file of that name, which says whether it can be transparent.
+/// The view to export to `path`, whose extension decides whether it can be transparent.
 View output_view(const Scene& scene, const Camera& camera, glm::ivec2 size,
                  const std::string& path);
 

@@ -9,7 +9,7 @@ namespace corpuscle::scene {
 /// Moves a scene's timeline as time passes.
 class Player {
  public:
-  /// It is not while it only waits for a job whose frames are slow to come.
+  /// Whether frames are advancing. It is false while the timeline only waits for a slow job.
   static bool is_playing(const Scene& scene);
   /// The step to a job's newest frame, if the timeline plays and follows one.
   static std::optional<Edit> catch_up(const Scene& scene);

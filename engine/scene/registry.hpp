@@ -18,7 +18,7 @@ std::span<const pipeline::LayerKind* const> layer_kinds();
 const pipeline::SourceKind& source_kind(std::string_view name);
 const pipeline::ModifierKind& modifier_kind(std::string_view name);
 const pipeline::LayerKind& layer_kind(std::string_view name);
-/// Of a kind in the list "sources", "modifiers" or "layers".
+/// The parameters of a kind in the list "sources", "modifiers" or "layers".
 const Parameters& parameters_of(std::string_view list, std::string_view kind);
 std::vector<std::string> simulation_names();
 /// The kind of source that simulates such particles, or null.

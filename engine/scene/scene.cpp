@@ -29,7 +29,8 @@ size_t place_of(const std::vector<Item>& items, const std::string& target) {
   if (const Item* item = item_named(items, target)) return item - items.data();
   const size_t dot = target.find('.');
   if (target[dot + 1] == '#')
-    fail("An edit is for one of the {} that has been removed.", target.substr(0, dot));
+    fail("A change could not be applied, because it is for one of the {} that has been removed.",
+         target.substr(0, dot));
   fail("The scene has no {}. It has {} {}, counted from 0.", excerpt(target), items.size(),
        target.substr(0, dot));
 }
@@ -62,7 +63,7 @@ void take_transients(Settings& settings, const Settings* other) {
   }
 }
 
-/// It keeps the settings that both kinds have, apart from the cache, whose default is its own.
+/// Keeps the settings that both kinds have, except `cache`, whose default differs between kinds.
 void change_kind(SourceItem& item, const pipeline::SourceKind& kind) {
   Settings settings(kind.parameters);
   for (const Parameter& each : kind.parameters) {
@@ -325,7 +326,7 @@ void Scene::move(const Edit& edit, Progress& progress) {
 const SourceItem& Scene::source_of(const Settings& settings, std::string_view what) const {
   const auto place = static_cast<size_t>(settings.integer("source"));
   if (place >= sources_.size())
-    fail("A {} is of source {}, but the scene has {} sources, counted from 0.", what, place,
+    fail("A {} refers to source {}, but the scene has {} sources, counted from 0.", what, place,
          sources_.size());
   return sources_[place];
 }

@@ -27,7 +27,7 @@ struct SourceItem {
 
   /// What layers get: the source's frame after all its modifiers.
   FramePointer frame(size_t index) const { return chain->frame(index); }
-  /// The source itself if it is a job's that IMD sends, and else null.
+  /// The source as an ImdSource, or null if it is of another kind.
   pipeline::ImdSource* imd() const;
   /// Whether a frame's step is that of the simulation that made it, and not only its place.
   bool counts_steps(const Frame& frame) const;
@@ -87,7 +87,7 @@ class Scene {
 
   Backend& backend() const { return *backend_; }
   const std::vector<SourceItem>& sources() const { return sources_; }
-  /// Those of one source run in this order.
+  /// The modifiers of each source run in this order.
   const std::vector<ModifierItem>& modifiers() const { return modifiers_; }
   const std::vector<LayerItem>& layers() const { return layers_; }
   const Settings& camera() const { return camera_; }
@@ -95,7 +95,7 @@ class Scene {
   const Settings& timeline() const { return timeline_; }
   const Settings& output() const { return output_; }
 
-  /// Those of a kind of modifier or layer, as suits the source at a place.
+  /// The default settings of a kind of modifier or layer, adapted to the source at a place.
   template <class Kind>
   Settings defaults_of(const Kind& kind, size_t source) const {
     pipeline::Units units = sources_[source].source->units();

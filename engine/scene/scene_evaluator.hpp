@@ -33,8 +33,8 @@ class SceneEvaluator {
 
   /// Throws the first error of a source or a layer.
   void expect_success(const Scene& scene) const;
-  /// The scene's camera, moved to fit what is drawn, or its zoom_to. Nothing if nothing is, or a
-  /// layer is yet to come.
+  /// The scene's camera, moved to fit what is drawn, or its zoom_to. Empty if nothing is drawn, or
+  /// a visible layer has no result yet.
   std::optional<Camera> fitted_camera(const Scene& scene, double width_over_height) const;
 
  private:

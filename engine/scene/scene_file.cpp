@@ -191,7 +191,8 @@ std::string state_to_text(const Scene::State& state, const Settings& timeline,
                         settings_to_text(state.output, folder));
 }
 
-/// By its line alone, since the rest may be of a syntax that is not known yet.
+/// Throws if the file is a scene of a newer format. Only the `format` line is parsed, since the
+/// rest may have a syntax that this version does not know.
 void spare_newer_scene(const std::string& path) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line) && !trim(line).starts_with('[');) {

@@ -12,8 +12,8 @@ class SourceOpener {
  public:
   explicit SourceOpener(Warn warn) : warn_(std::move(warn)) {}
 
-  /// Gives the item the source that its settings ask for, and writes down what they left to it.
-  /// `before` is the item as the scene has it, or null. It is none of the runs in `taken`.
+  /// Gives the item the source that its settings ask for, and fills in their automatic values.
+  /// `before` is the item as the scene has it, or null. The item never gets a run in `taken`.
   void open(SourceItem& item, const SourceItem* before,
             std::span<const std::shared_ptr<pipeline::SimulationSource>> taken, Backend& backend,
             Progress& progress);

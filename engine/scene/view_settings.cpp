@@ -7,25 +7,27 @@ namespace corpuscle::scene {
 
 const Parameters& camera_parameters() {
   static const Parameters parameters{
-      declare::choice("projection", "perspective", {"perspective", "orthographic", "2d"},
-                      "In perspective, nearer things are larger. Orthographic keeps sizes and "
-                      "parallels. 2d does too, and always looks along z."),
+      declare::choice(
+          "projection", "perspective", {"perspective", "orthographic", "2d"},
+          "The camera's projection. In perspective, nearer things look larger. In orthographic, "
+          "size does not depend on depth. 2d is orthographic and always looks along z."),
       declare::number("field_of_view", 30, {1, 150}, {10, 90},
-                      "The angle from the bottom of the view to its top.",
+                      "The vertical field of view, from the bottom of the view to its top.",
                       {.dimension = Dimension::angle, .only_when = {"projection", "perspective"}}),
-      declare::vector(
-          "rotation", {0, 0, 0}, {-1e6, 1e6}, {},
-          "How the scene is turned, as an axis times an angle: 0,90,0 is a quarter turn about y.",
-          {.dimension = Dimension::angle}),
+      declare::vector("rotation", {0, 0, 0}, {-1e6, 1e6}, {},
+                      "The rotation of the scene, as a unit axis times an angle: 0,90,0 is a "
+                      "quarter turn about y.",
+                      {.dimension = Dimension::angle}),
       declare::vector("target", {0, 0, 0},
                       "The point in the middle of the view, about which the scene turns.",
                       {.dimension = Dimension::length}),
       declare::number("distance", 0, {0, 1e15}, {},
-                      "From the eye to the target. With 0, both are chosen to fit what is shown.",
+                      "The distance from the camera to its target. With 0, the distance and the "
+                      "target are chosen to fit what is shown.",
                       {.dimension = Dimension::length}),
       declare::selection("zoom_to", "",
-                         "Fits the view to these particles, in place of all that is shown. It is "
-                         "emptied once the camera has moved there.",
+                         "Fits the view to these particles, instead of to everything that is "
+                         "shown. It is cleared once the camera has moved there.",
                          {.implies = [](const Value& selection, double) {
                            return trim(to_text(selection)).empty()
                                       ? std::vector<Assignment>()
@@ -57,35 +59,46 @@ std::vector<Assignment> with_look(const Value& value, double /*typical_spacing*/
 const Parameters& view_parameters() {
   static const Assignment clips{"clip", "view x y z -x -y -z"};
   static const Parameters look{
-      declare::choice("look", "plain", {"plain", "studio", "paper", "outlined"},
-                      "Sets the next five together. Plain is the quickest, studio adds shadows, "
-                      "and paper and outlined are on white.",
-                      {.implies = with_look}),
+      declare::choice(
+          "look", "plain", {"plain", "studio", "paper", "outlined"},
+          "A preset for background, occlusion, depth_cue, shadows and outlines. Plain is the "
+          "quickest to draw, studio adds shadows, and paper and outlined have a white background.",
+          {.implies = with_look}),
       declare::colour("background", "#15191f", "The colour behind everything."),
-      declare::fraction("occlusion", 0.7, "How much pockets and clefts are darkened."),
+      declare::fraction("occlusion", 0.7,
+                        "The strength of ambient occlusion, which darkens pockets and clefts."),
       declare::fraction("depth_cue", 0.4, "How much distant things fade into the background."),
       declare::fraction("shadows", 0,
-                        "How dark soft shadows are. They take a second pass over the geometry."),
+                        "The strength of soft shadows. Above 0, they need a second pass over the "
+                        "geometry, which is slower."),
       declare::number("outlines", 0, {0, 10}, {0, 4},
-                      "The width of lines around shapes, in thousandths of the picture's height.")};
+                      "The width of the outlines around shapes, in thousandths of the image's "
+                      "height. With 0, there are none.")};
   static const Parameters clipping{
-      declare::choice("clip", "off", {"off", "view", "x", "y", "z", "-x", "-y", "-z"},
-                      "Cuts away what lies beyond a plane: toward the eye, or along an axis."),
+      declare::choice(
+          "clip", "off", {"off", "view", "x", "y", "z", "-x", "-y", "-z"},
+          "The direction of the clipping plane. With view, it cuts away what is on the camera's "
+          "side. With an axis, it cuts away what lies beyond it in that direction."),
       declare::number("clip_position", 0, {-1e15, 1e15}, {-50, 50},
-                      "How far that plane is from the camera's target.",
+                      "The distance of the clipping plane from the camera's target.",
                       {.dimension = Dimension::length, .only_when = clips}),
       declare::number("clip_thickness", 0, {0, 1e15}, {0, 50},
-                      "If it is not 0, a second plane leaves a slab so thick.",
+                      "The thickness of the slab that is left between two clipping planes. With 0, "
+                      "there is only one plane.",
                       {.dimension = Dimension::length, .only_when = clips})};
   static const Parameters captions{
-      declare::choice("legends", "scales", {"scales", "all", "none"},
-                      "Which colours are explained: those of scales and of a modifier's "
-                      "categories, also those of chains and types, or none."),
-      declare::toggle("scale_bar", false,
-                      "Show a round length, as it is at the depth of the camera's target."),
-      declare::toggle("time_stamp", false, "Show the frame's time, or else its number."),
+      declare::choice(
+          "legends", "scales", {"scales", "all", "none"},
+          "Which colour legends are shown. With scales, they are colour bars and the categories "
+          "that a modifier found. With all, chains and types get legends too."),
+      declare::toggle(
+          "scale_bar", false,
+          "Show a scale bar. In perspective, it is exact at the depth of the camera's target."),
+      declare::toggle("time_stamp", false,
+                      "Show the frame's time, or its number if it has no time."),
       declare::number("text_size", 28, {5, 200}, {12, 60},
-                      "The height of all words, in thousandths of the picture's.")};
+                      "The height of the text in labels, legends and captions, in thousandths of "
+                      "the image's height.")};
   static const Parameters parameters = look + declare::group("Clipping", clipping) +
                                        declare::group("Legends and captions", captions);
   return parameters;
@@ -93,40 +106,45 @@ const Parameters& view_parameters() {
 
 const Parameters& output_parameters() {
   static const Parameters parameters{
-      declare::integer("width", 1920, {1, 16384}, {}, "Of images and movies, in pixels."),
-      declare::integer("height", 1080, {1, 16384}, {}, "Of images and movies, in pixels."),
-      declare::toggle("transparent", false, "Leave out the background, in PNG, WebM and GIF."),
+      declare::integer("width", 1920, {1, 16384}, {},
+                       "The width of saved images and movies, in pixels."),
+      declare::integer("height", 1080, {1, 16384}, {},
+                       "The height of saved images and movies, in pixels."),
+      declare::toggle("transparent", false,
+                      "Make the background transparent in PNG, WebM and GIF files."),
       declare::text("frames", "",
-                    "A movie's frames, as A:B:STEP. Empty is all, or for a simulation those from "
-                    "the present one on."),
-      declare::number("frame_rate", 25, {1, 240}, {5, 60}, "Of a movie.",
+                    "The frames of a movie, as A:B:STEP. If it is empty, all frames are used, and "
+                    "a simulation runs on from its current frame."),
+      declare::number("frame_rate", 25, {1, 240}, {5, 60}, "The frame rate of a saved movie.",
                       {.dimension = Dimension::frame_rate}),
       declare::automatic(declare::number(
           "seconds", 0, {0, 3600}, {},
-          "A movie's length, over which its frames are spread. With 0 each is shown "
-          "once, or else it lasts 6 seconds.")),
+          "The length of a movie in seconds, over which its frames are spread. With 0, each frame "
+          "is shown once, and a movie of a single frame or of a simulation lasts 6 seconds.")),
       declare::choice("motion", "still", {"still", "turntable", "keyframes"},
-                      "What the camera does in a movie: nothing, one turn about the picture's "
-                      "upright, or a passage through the keyframes."),
-      declare::words("keyframes", {},
-                     "Cameras at even times. Each is seven numbers with spaces between: its "
-                     "target, rotation and distance.",
-                     {.only_when = {"motion", "keyframes"}})};
+                      "How the camera moves in a movie: not at all, in one full turn about the "
+                      "vertical axis, or through the keyframes."),
+      declare::words(
+          "keyframes", {},
+          "The views that a movie's camera passes through, at equal intervals. Each is seven "
+          "numbers separated by spaces: the target, the rotation and the distance.",
+          {.only_when = {"motion", "keyframes"}})};
   return parameters;
 }
 
 const Parameters& timeline_parameters() {
   static const Parameters parameters{
       declare::integer("frame", 0, "The frame that is shown, counted from 0. -1 is the last."),
-      declare::toggle("playing", true, "Whether the window plays."),
+      declare::toggle("playing", true, "Whether the frames are playing in the window."),
       declare::number("speed", 20, {0.01, 10000}, {1, 240},
-                      "The fastest that frames follow each other. None is left out to keep up.",
+                      "The maximum playback speed. If frames take longer to compute, playback "
+                      "slows down and does not skip any.",
                       {.dimension = Dimension::frame_rate}),
       declare::integer("stride", 1, {1, 1e9}, {1, 100},
-                       "How many frames each step of playback moves on."),
-      declare::choice(
-          "repeat", "loop", {"loop", "bounce", "once"},
-          "At the last frame: loop starts again, bounce plays backward, and once stops.")};
+                       "The number of frames by which each step of playback advances."),
+      declare::choice("repeat", "loop", {"loop", "bounce", "once"},
+                      "What playback does at the last frame: loop starts again, bounce plays "
+                      "backward, and once stops.")};
   return parameters;
 }
 

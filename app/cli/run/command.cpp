@@ -110,8 +110,8 @@ void name_idle_flags(const Invocation& invocation, const Settings& settings, int
   }
   if (settings.has("settle") && last_step > 0 && last_step <= settings.integer("settle")) {
     say(
-        text("Displacements count from step {}, when the start has relaxed, so in this run they "
-             "read 0. Take more steps, or give --settle.",
+        text("Displacements count from step {}, after the initial relaxation, so they are 0 "
+             "throughout this run. Run more steps, or lower --settle.",
              settings.integer("settle")));
   }
 }
@@ -123,13 +123,13 @@ Parameters output_flags() {
   };
   Parameters flags{
       steps("every", "",
-            "Save the state at every multiple of this step: all in one trajectory, or each "
-            "under a name like NAME_000100.hdf5."),
+            "Save the state every N time steps: into one trajectory, or into files named like "
+            "NAME_000100.hdf5, depending on the format."),
       declare::text("log", "", "A table of the observables (.csv). A resumed run continues it."),
-      steps("log_every", int64_t{1}, "The steps between rows of the log."),
+      steps("log_every", int64_t{1}, "The number of time steps between rows of the log."),
       declare::text("checkpoint", "",
                     "Where to save a checkpoint (.ckpt) at the end, or when the run is stopped."),
-      steps("checkpoint_every", "", "Also save the checkpoint at every multiple of this step.")};
+      steps("checkpoint_every", "", "Also save the checkpoint every N time steps.")};
   for (const std::string& name : scene::simulation_names()) {
     for (const pipeline::GatheredTable& table : scene::source_kind(name).simulation->tables) {
       if (find_by(flags, &Parameter::name, table.name) == nullptr)
@@ -212,7 +212,8 @@ Json run_once(const Invocation& invocation, Backend& backend, bool is_in_sweep) 
 
 Json run(const Invocation& invocation) {
   if (invocation.flag("steps") == nullptr)
-    throw UsageError("run needs --steps. With 0, it finds the forces and does not move.");
+    throw UsageError(
+        "run needs --steps, the number of time steps. With 0, it only computes the forces.");
   const auto backend = invocation.leading_backend();
   backend->started();
   if (invocation.flag("sweep") == nullptr) return run_once(invocation, *backend, false);
@@ -243,18 +244,19 @@ std::string describe(const Json& result) {
 }  // namespace
 
 Command run_command() {
-  const Parameters steps{declare::with(Control::integer, "steps", "",
-                                       "The steps to take, beyond those of a checkpoint.",
-                                       {.allowed = {.low = 0}})};
+  const Parameters steps{declare::with(
+      Control::integer, "steps", "",
+      "The number of time steps to run. A run from a checkpoint takes this many more.",
+      {.allowed = {.low = 0}})};
   return {.name = "run",
-          .help = text("Run a simulation without a window: one of {}, and perhaps its input; a "
-                       "scene; or a checkpoint.",
+          .help = text("Run a simulation without a window. Name a model ({}), optionally with a "
+                       "file to start from, or give a scene or a checkpoint.",
                        join(scene::simulation_names(), ", ")),
           .example = "run tissue --cells 1024 --p0 3.85 --steps 1000 --log log.csv",
           .arguments = Command::Arguments::inputs,
           .output =
-              "The last state, or those of --every (.extxyz or .csv; .hdf5 for gravity; .data, "
-              ".dump, .xtc or .dcd for md; .vtk for a tissue).",
+              "The file for the final state, or for the states saved by --every (.extxyz or .csv; "
+              ".hdf5 for gravity; .data, .dump, .xtc or .dcd for md; .vtk for a tissue).",
           .flags = steps + output_flags() + Parameters{sweep_flag()} + simulation_flags(),
           .run = run,
           .describe = describe,

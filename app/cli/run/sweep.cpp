@@ -128,7 +128,7 @@ std::vector<std::string> numeric_keys(const Json& results) {
   return keys;
 }
 
-/// It is empty for a number that this run lacks.
+/// A cell of the sweep's table. It is empty if this run lacks that number.
 std::string cell_of(const Json& result, const std::string& key, int digits) {
   const auto found = result.find(key);
   return found != result.end() && found->is_number() ? text("{:.{}g}", found->get<double>(), digits)
@@ -152,9 +152,9 @@ void save_table(const std::string& path, const Json& results) {
 Parameter sweep_flag() {
   return declare::text(
       "sweep", "",
-      "Run from the start for each value of a parameter, as in p0=3.6,3.8,3.9 or p0=3.6:3.9:0.1, "
-      "and tabulate how the runs end. Give it twice for every pair of values of two parameters. "
-      "-o saves that table (.csv), and --log a log for each run.");
+      "Run once for each value of a parameter, as in p0=3.6,3.8,3.9 or p0=3.6:3.9:0.1, and "
+      "tabulate the final observables. Give it twice to run every combination of two parameters. "
+      "-o saves the table (.csv), and --log saves a log for each run.");
 }
 
 Json run_sweep(const Invocation& invocation, const std::function<void(const Invocation&)>& check,

@@ -10,7 +10,7 @@ namespace {
 std::optional<Value> offer_reset(PanelContext& context, const Subject& subject, const char* name) {
   if (subject.settings.words(name).empty() ||
       !button(context, "Reset", text("{}.{}.reset", subject.target, name),
-              "Forget the values that were chosen here."))
+              "Discard these changes, and return to the default values."))
     return std::nullopt;
   return std::vector<std::string>();
 }

@@ -22,8 +22,9 @@ void OutputOptions::draw(PanelContext& context, bool is_movie, float shape) {
   row("transparent");
   ImGui::TableNextColumn();
   ImGui::Checkbox("Same shape as the view", &keeps_shape_);
-  name_control(context, "output.keeps_shape",
-               "Let the height follow the width, so that it shows just what the window does.");
+  name_control(
+      context, "output.keeps_shape",
+      "Set the height from the width, so that the image shows exactly what the window shows.");
   const auto height = std::clamp<int64_t>(
       2 * std::llround(static_cast<double>(output.integer("width")) / shape / 2), 2,
       std::llround(output.parameter("height").allowed.high));

@@ -137,7 +137,9 @@ std::optional<Value> edit_box(PanelContext& context, const Subject& subject,
   bool is_automatic = corners.empty();
   ImGui::BeginGroup();
   bool changed = ImGui::Checkbox("automatic", &is_automatic);
-  name_control(context, path + ".automatic", "Follow the atoms' bounds, or fix the corners.");
+  name_control(
+      context, path + ".automatic",
+      "Take the region from the atoms' bounding box. Switch this off to set its corners yourself.");
   if (changed) {
     const Lattice shown = subject.lattice.value_or(Lattice{ivec3(20), dvec3(-9.5)});
     const dvec3 low = shown.corner(dvec3(0));

@@ -8,7 +8,7 @@
 
 namespace corpuscle::app {
 
-/// Whose parameters are shown.
+/// The part of the scene whose parameters are shown, with what their controls need to know.
 struct Subject {
   std::string target;  ///< as edits name it
   const Settings& settings;
@@ -23,7 +23,7 @@ struct Subject {
   /// This and `natural_length` are set only for a source.
   const pipeline::SourceKind* kind = nullptr;
   double natural_length = 1;
-  /// The source that it is, or is of. Parameters that would be of no use for that are hidden.
+  /// The source itself, or that of the layer or modifier. Parameters of no use for it are hidden.
   const scene::SourceItem* source = nullptr;
   /// The numbers that the program chose, for the parameters that are left to it.
   std::map<std::string, double, std::less<>> chosen;

@@ -39,7 +39,8 @@ std::optional<size_t> choose_way(PanelContext& context, const std::string& path,
     }
     ImGui::EndCombo();
   }
-  name_control(context, path + ".way", "Whether this is the same for all types.");
+  name_control(context, path + ".way",
+               "Choose between one value for all types and separate values.");
   return chosen;
 }
 

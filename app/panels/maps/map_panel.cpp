@@ -24,12 +24,12 @@ void draw_averaging(PanelContext& context, const ShownMap& map) {
   if (ImGui::Button("Average all", {em(6.5F), 0})) context.set(path, "all");
   ImGui::EndDisabled();
   name_control(context, "map.average_all",
-               "Add every frame to the average, while the window goes on.");
+               "Average over all frames in the background. You can keep using the window.");
 }
 
 void draw_saving(PanelContext& context, Layout& layout, const ShownMap& map) {
   if (ImGui::Button("Save...", {em(4.5F), 0})) ImGui::OpenPopup("exports");
-  name_control(context, "map.save", "Save the map or a table, as it stands.");
+  name_control(context, "map.save", "Save the current map, or one of its tables.");
   if (!ImGui::BeginPopup("exports")) return;
   for (const pipeline::MapExport& kind : pipeline::map_exports()) {
     const std::string name(kind.name);
@@ -108,8 +108,9 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
     if (map.settings->word("path_from").empty()) set_path("path_from", "1");
     set_path("path_to", position);
   }
-  name_control(context, name + ".to",
-               "End the path here. It starts where it did, or at the first site.");
+  name_control(
+      context, name + ".to",
+      "End the path at this site. It keeps its current start, or starts at site 1 if it has none.");
   cell(join(site.lining, " "));
   ImGui::PopID();
 }
@@ -118,8 +119,9 @@ void draw_sites(PanelContext& context, Layout& layout, const ShownMap& map, floa
   const pipeline::MapReport& report = *map.report;
   if (report.sites.empty()) {
     ImGui::BeginChild("no sites", {width, 0});
-    paragraph(map.settings->integer("most_sites") == 0 ? "No sites are looked for."
-                                                       : "No voxel lies below the site level.",
+    paragraph(map.settings->integer("most_sites") == 0
+                  ? "The search for sites is off, since most_sites is 0."
+                  : "No voxel lies below the site level.",
               tint::muted);
     ImGui::EndChild();
     return;

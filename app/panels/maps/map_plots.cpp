@@ -66,10 +66,9 @@ void draw_map_plots(PanelContext& context, Layout& layout, const ShownMap& map) 
   if (!ImGui::BeginTabBar("plots")) return;
   if (map.report->map.frames > 0) {
     const bool is_open = ImGui::BeginTabItem("Convergence");
-    name_control(
-        context, "map.convergence",
-        "The free energy in the whole region and at the deepest site, as frames are added in "
-        "their order. Both level off once there are enough.");
+    name_control(context, "map.convergence",
+                 "The free energy of the whole region and of the deepest site, against the number "
+                 "of frames averaged. Both level off when the average has converged.");
     if (is_open) {
       plot_convergence(context, *map.report);
       ImGui::EndTabItem();

@@ -55,16 +55,18 @@ bool draw_brush_tools(PanelContext& context, Layout& layout) {
     ImGui::PopStyleColor();
     ImGui::SameLine(0, em(0.15F));
   };
-  offer("look", "", "Move the view (Esc). With a tool in hand, the right button does that.");
+  offer("look", "",
+        "Use the mouse to move the view (Esc). While a tool is active, the right button moves the "
+        "view.");
   for (const pipeline::BrushTool& each : tools) offer(each.name, each.name, each.help);
   if (layout.has_escaped && !brush.last) brush.tool.clear();
   if (const pipeline::BrushTool* tool = tool_in_hand(context.scene, brush)) {
     ImGui::SetNextItemWidth(em(5));
     if (slider(brush.radius, radii, "size %.3g"))
       brush.radius = std::clamp(brush.radius, radii.low, radii.high);
-    name_control(
-        context, "brush.radius",
-        "The brush's radius, in cells (Ctrl+wheel). It always takes the cell under the pointer.");
+    name_control(context, "brush.radius",
+                 "The brush's radius, in cell widths (Ctrl+wheel). The cell under the pointer is "
+                 "always included.");
     if (tool->takes_type) {
       const auto types = static_cast<int>(item.settings.integer("types"));
       brush.type = std::min(brush.type, types - 1);

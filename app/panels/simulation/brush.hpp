@@ -15,9 +15,9 @@ struct BrushState {
 
 struct Layout;
 
-/// In a row. Gives false if there is no simulation that has tools.
+/// Draws the brush's tools in a row. Gives false if there is no simulation that has tools.
 bool draw_brush_tools(PanelContext& context, Layout& layout);
-/// For the latest control, which is the picture. Gives whether a tool is in hand.
+/// Applies the brush. The latest control must be the picture. Gives whether a tool is in hand.
 bool use_brush(PanelContext& context, BrushState& brush, const Box& view);
 
 }  // namespace corpuscle::app

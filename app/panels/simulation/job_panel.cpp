@@ -30,14 +30,16 @@ struct JobPanel {
       if (offer("Connect", "connect", "Connect to this address, and show the job there."))
         context.requests.slow_edits.push_back(Edit::set(target + ".connect", true));
     } else if (status.link == Link::ended) {
-      if (offer("Connect again", "connect_again", "New frames follow those that have come."))
+      if (offer("Connect again", "connect_again",
+                "Connect to the job again. New frames are added after those already received."))
         order(JobOrder::connect_again);
     } else {
       if (status.link == Link::attached &&
           offer(status.is_paused ? "Resume job###pause" : "Pause job###pause", "pause",
-                "Stop or start the job itself. It goes on by itself if the window closes."))
+                "Pause or resume the job itself. A paused job resumes when this window closes."))
         order(status.is_paused ? JobOrder::resume : JobOrder::pause);
-      if (offer("Detach", "detach", "Leave the job running, and keep the frames that have come."))
+      if (offer("Detach", "detach",
+                "Disconnect, and leave the job running. The frames received so far are kept."))
         order(JobOrder::detach);
       if (status.link == Link::attached &&
           offer("End job...", "end", "Tell the engine to end the job. You are asked first."))
@@ -96,9 +98,9 @@ struct JobPanel {
                                                                           : tint::muted;
     ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colour), "%s", words.c_str());
     name_control(context, target + ".state",
-                 status.version > 0
-                     ? text("{}\nIt speaks version {} of IMD.", words, status.version)
-                     : words);
+                 status.version > 0 ? text("{}\nThe job uses version {} of the IMD protocol.",
+                                           words, status.version)
+                                    : words);
     ImGui::EndChild();
   }
 
@@ -125,7 +127,8 @@ struct JobPanel {
     if (!ImGui::BeginPopupModal("ending", nullptr, ImGuiWindowFlags_NoDecoration)) return;
     heading(text("End the job at {}?", item.imd()->address().name()));
     paragraph(
-        "The engine stops for good, perhaps without a restart file. Detach leaves it running.",
+        "The simulation program stops permanently, and may not write a restart file. To leave it "
+        "running, use Detach instead.",
         tint::muted);
     const bool ends = offer("End the job", "end.confirm", "This cannot be undone.");
     if (ends) order(JobOrder::end);

@@ -69,15 +69,16 @@ bool PullTool::draw_tools(PanelContext& context, bool has_escaped) {
   };
   if (offer("look", !is_in_hand_, "Move the view, and click particles to measure them (Esc)."))
     is_in_hand_ = false;
-  if (offer("pull", is_in_hand_, "Drag atoms by a spring. Beside them, a drag moves the view."))
+  if (offer("pull", is_in_hand_,
+            "Drag atoms to pull them with a spring. Dragging the background moves the view."))
     is_in_hand_ = true;
   if (!is_in_hand_) return true;
 
   ImGui::SameLine(0, em(1));
   constexpr std::pair<const char*, const char*> reaches[] = {
       {"atom", "Pull the atom under the pointer."},
-      {"residue", "Pull all of its residue."},
-      {"molecule", "Pull all that is bonded to it."},
+      {"residue", "Pull the whole residue under the pointer."},
+      {"molecule", "Pull the whole molecule under the pointer."},
       {"selection", "Pull a selection, whichever atom is dragged."}};
   for (size_t k = 0; k < std::size(reaches); ++k) {
     if (offer(reaches[k].first, reach_ == static_cast<Reach>(k), reaches[k].second))
@@ -86,7 +87,9 @@ bool PullTool::draw_tools(PanelContext& context, bool has_escaped) {
   if (reach_ == Reach::selection) {
     ImGui::SetNextItemWidth(em(12));
     ImGui::InputTextWithHint("##pulled", "such as resname LIG", &selection_);
-    name_control(context, "pull.atoms", "The atoms to pull. They share the force by their masses.");
+    name_control(
+        context, "pull.atoms",
+        "The atoms to pull. The force is shared among them in proportion to their masses.");
     ImGui::SameLine();
   }
   const pipeline::Units& units = item->source->units();
@@ -97,7 +100,7 @@ bool PullTool::draw_tools(PanelContext& context, bool has_escaped) {
              is_molecular(units) ? "%.3g kJ/mol/Å²" : "%.3g ε/σ²"))
     strength_ = std::clamp(stiffness / usual, strengths.low, strengths.high);
   name_control(context, "pull.stiffness",
-               text("The spring's stiffness. Its force grows up to a stretch of {} {}.",
+               text("The spring constant. The force stops growing at an extension of {} {}.",
                     readable(longest_stretch * units.typical_spacing), units.length));
   return true;
 }

@@ -8,9 +8,9 @@ namespace corpuscle::app {
 /// Pulls atoms toward the pointer by a spring, in any source that takes forces.
 class PullTool {
  public:
-  /// In a row. Gives false if no source can be pulled.
+  /// Draws the tool's buttons in a row. Gives false if no source can be pulled.
   bool draw_tools(PanelContext& context, bool has_escaped);
-  /// For the latest control, which is the picture. Gives whether atoms are held.
+  /// Handles the drag. The latest control must be the picture. Gives whether atoms are held.
   bool use(PanelContext& context, const Box& view);
 
  private:

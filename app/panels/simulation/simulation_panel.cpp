@@ -18,7 +18,7 @@ void draw_buttons(PanelContext& context) {
   if (button(context.scene.timeline().toggle("playing") ? Icon::pause : Icon::play, "play",
              "Run or pause (Space)."))
     toggle_playing(context);
-  if (button(Icon::next, "step", "Take the steps of one frame (Right).")) {
+  if (button(Icon::next, "step", "Advance the simulation by one frame (Right).")) {
     stop_at_frame(context, static_cast<int64_t>(context.scene.current_frame()) + 1);
   }
 }
@@ -37,7 +37,8 @@ void draw_saving(PanelContext& context, Layout& layout, const scene::SourceItem&
     name_control(context, text("simulation.save.{}", name), help);
   };
   offer("checkpoint", std::string(io::checkpoint_extension),
-        "All that is needed to go on, here or with 'corpuscle run'.", [item](io::OutputFile& file) {
+        "Save everything needed to continue this run, in the window or with 'corpuscle run'.",
+        [item](io::OutputFile& file) {
           pipeline::SimulationSource& run = *item.run;
           const uint64_t saved = run.save(file);
           file.flush();
@@ -45,7 +46,8 @@ void draw_saving(PanelContext& context, Layout& layout, const scene::SourceItem&
         });
   const pipeline::SimulationKind& kind = *item.kind->simulation;
   offer("state", kind.snapshot_extensions + " " + kind.trajectory_extensions,
-        "The particles, for other programs.", [item](io::OutputFile& file) {
+        "Save the current state of the particles, in a format that other programs read.",
+        [item](io::OutputFile& file) {
           item.run->with_simulation(
               [&](pipeline::Simulation& simulation) { simulation.write(file); });
         });
@@ -59,7 +61,7 @@ void draw_saving(PanelContext& context, Layout& layout, const scene::SourceItem&
                 [&](pipeline::Simulation& simulation) { simulation.write_table(name, file); });
           });
   }
-  offer("log", "csv", "The values in the plots, and the settings that changed.",
+  offer("log", "csv", "Save the plotted values, and any parameters that changed during the run.",
         [log](io::OutputFile& file) { log.write_csv(file); });
   ImGui::EndPopup();
 }

@@ -81,7 +81,7 @@ void Backups::report(const Warn& say) {
   if (made_.empty()) return;
   const size_t others = made_.size() - std::min(made_.size(), most_named);
   made_.resize(made_.size() - others);
-  say(text("What this run replaces is kept as {}{}.", join(made_, ", "),
+  say(text("The files that this run replaces are kept as {}{}.", join(made_, ", "),
            others > 0 ? " and " + counted(others, "more file") : ""));
   made_.clear();
 }

@@ -16,7 +16,7 @@ struct FileStamp {
   uint64_t length = 0;  ///< The number of bytes in the checksum, which end at `size`.
   uint64_t checksum = 0;
 
-  /// Of a file's present end, over at most `most` bytes.
+  /// The stamp of a file as it is now, over at most its last `most` bytes.
   static FileStamp of(const std::string& path, uint64_t most = UINT64_MAX);
   /// Whether a file had this stamp when it was that long.
   bool fits(const std::string& path) const;

@@ -24,7 +24,7 @@ class RunLog {
   /// `changes` are the settings that differ from the checkpoint's.
   void open(Backups& backups, const std::vector<pipeline::SettingChange>& changes);
   const std::string& path() const { return path_; }
-  /// Unless it has one for the present step.
+  /// Adds a row for the present step, unless the log has one.
   void add_row();
   void add_row(const pipeline::Observables& observables);
   /// Puts all rows on the disk.
@@ -59,8 +59,8 @@ class RunStates {
   /// The files that the run would replace or continue.
   virtual std::vector<std::string> earlier_files() const = 0;
   virtual void open(Backups& backups) = 0;
-  /// Unless it has saved this step. Gives the file's path. If it throws, the files are as they
-  /// were.
+  /// Saves the present step, unless that is saved, and gives the file's path. If it throws, the
+  /// files are as they were.
   virtual std::string add_state() = 0;
   /// Puts all on the disk.
   virtual void flush() {}

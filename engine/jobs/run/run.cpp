@@ -4,7 +4,8 @@
 namespace corpuscle::jobs {
 namespace {
 
-/// In batches of about a quarter of a second, which is all that an interrupt or a blow-up loses.
+/// Advances in batches of about a quarter of a second, which is all that an interrupt or a blow-up
+/// loses.
 void advance_to(int64_t last, pipeline::Simulation& simulation, RunOutputs& outputs,
                 Progress& progress) {
   constexpr double batch_ms = 250;

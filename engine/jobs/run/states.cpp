@@ -36,8 +36,8 @@ class GrowingTrajectory final : public RunStates {
     last_ = note_in<LastState>(*resumed, note_).value_or(LastState());
     if (!last_.stamp.fits(path_)) {
       fail(
-          "{}: it is not known as the trajectory of the run in {}, and its frames would be lost. "
-          "Give -o another name.",
+          "{}: it is not recognised as the trajectory of the run in {}, and its frames would be "
+          "lost. Give -o another name.",
           path_, resumed->path);
     }
   }
@@ -79,7 +79,7 @@ class GrowingTrajectory final : public RunStates {
     }
     next.step = simulation_.step();
     next.frames += 1;
-    // Half of the frame leaves out a header, which may change.
+    // The stamp covers only the last half of the new bytes, to leave out a header that may change.
     next.stamp = FileStamp::of(path_, (file_->size() - last_.stamp.size) / 2);
     last_ = next;
     return path_;

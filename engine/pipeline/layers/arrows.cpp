@@ -84,16 +84,19 @@ class ArrowsLayer final : public ExtrudedLayer {
 const LayerKind& arrows_layer_kind() {
   static const Parameters own{
       declare::choice("vectors", "auto", {"auto"},
-                      "The column to draw. With auto it is the velocities, or else the first.",
+                      "The column of vectors to draw. With auto, it is the velocities if there are "
+                      "any, or else the first column of vectors.",
                       {.control = Control::attribute}),
       declare::length("length", 3, {0.5, 20},
-                      "The length of the arrow of a root-mean-square vector."),
-      declare::number(
-          "scale", 0, {0, 1e30}, {},
-          "If it is not 0, each arrow is this times its vector, in place of that rule."),
-      declare::length("radius", 0.15, {0.03, 1}, "The radius of the shafts."),
+                      "The length of an arrow whose vector has the root-mean-square magnitude. It "
+                      "is used when scale is 0."),
+      declare::number("scale", 0, {0, 1e30}, {},
+                      "The factor from a vector to its arrow. With 0, the arrows are scaled by the "
+                      "parameter length instead."),
+      declare::length("radius", 0.15, {0.03, 1}, "The radius of the arrows' shafts."),
       declare::integer("most", 10000, {1, 1e6}, {100, 1e5},
-                       "The most arrows. Of more particles, an even sample gets them.")};
+                       "The maximum number of arrows. If there are more particles, only every n-th "
+                       "gets an arrow.")};
   static const LayerKind kind{
       "arrows", "Arrows", "An arrow from each particle, for any column of vectors.",
       with_initial(particle_layer_parameters(own), "colour_by", "single"), make_layer<ArrowsLayer>};

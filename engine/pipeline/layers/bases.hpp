@@ -1,4 +1,4 @@
-// What layers share that draw the same kind of shape.
+// Base classes for layers that draw the same kind of shape.
 #pragma once
 
 #include <span>

@@ -76,15 +76,15 @@ class BondsLayer final : public BallsLayer {
 Parameters bond_parameters(double radius, const Parameters& more) {
   const Parameters own{
       declare::length("radius", radius, {0.02, 0.8}, "The radius of the sticks."),
-      declare::fraction("opacity", 1, "How much the sticks hide of what is behind them."),
+      declare::fraction("opacity", 1,
+                        "The opacity of the atoms and bonds, from 0 (invisible) to 1 (opaque)."),
       declare::toggle("bond_orders", true,
                       "Draw double, triple and aromatic bonds, where the file states them.",
                       {.needs = Needs::bond_orders}),
-      declare::needing(
-          Needs::frames,
-          declare::toggle(
-              "each_frame", false,
-              "Find bonds by distance anew in each frame, so that they form and break."))};
+      declare::needing(Needs::frames,
+                       declare::toggle("each_frame", false,
+                                       "Find the bonds again in each frame, by distance, so that "
+                                       "they can form and break."))};
   return particle_layer_parameters(own + more);
 }
 
@@ -97,9 +97,10 @@ const LayerKind& bonds_layer_kind() {
 }
 
 const LayerKind& ball_and_stick_layer_kind() {
-  static const Parameters own{declare::number("radius_scale", 0.24, {0.001, 1000}, {0.1, 0.7},
-                                              "A ball's radius, as a multiple of its particle's."),
-                              radii_parameter()};
+  static const Parameters own{
+      declare::number("radius_scale", 0.24, {0.001, 1000}, {0.1, 0.7},
+                      "The radius of each ball, as a multiple of its particle's radius."),
+      radii_parameter()};
   static const LayerKind kind{"ball_and_stick", "Ball and stick",
                               "A small sphere for each atom, and a stick for each bond.",
                               bond_parameters(0.13, own), make_layer<BondsLayer<true>>};

@@ -10,7 +10,7 @@
 namespace corpuscle::pipeline {
 namespace {
 
-/// Nothing if the nucleotide lacks a ring atom, as one of beads does.
+/// The ring atoms of a nucleotide's base. Empty if one is missing, as in a coarse-grained model.
 std::optional<surface::BaseRings> base_rings(const Topology& topology, uint32_t trace) {
   constexpr uint32_t absent = surface::RibbonResidue::absent;
   constexpr std::array names{"N1", "C2", "N3", "C4", "C5", "C6", "N7", "C8", "N9"};
@@ -28,7 +28,8 @@ std::optional<surface::BaseRings> base_rings(const Topology& topology, uint32_t 
   return std::bit_cast<surface::BaseRings>(atoms);
 }
 
-/// Those whose trace atoms are chosen. Nucleic acids are thicker, and have rungs, except in a tube.
+/// The residues whose trace atoms are selected. Nucleic acids are thicker, and have rungs, except
+/// in a tube.
 std::vector<surface::RibbonResidue> ribbon_residues(std::span<const molecule::Monomer> monomers,
                                                     std::span<const uint32_t> chosen,
                                                     bool is_tube) {
@@ -118,16 +119,16 @@ class CartoonLayer final : public ExtrudedLayer {
 };
 
 Parameters chain_parameters(const Parameters& own) {
-  const Parameters opacity{
-      declare::fraction("opacity", 1, "How much it hides of what is behind it.")};
+  const Parameters opacity{declare::fraction(
+      "opacity", 1, "The opacity of this layer, from 0 (invisible) to 1 (opaque).")};
   Parameters all =
       with_initial(particle_layer_parameters(own + opacity), "selection", "protein or nucleic");
   Parameter& colour_by = *std::ranges::find(all, "colour_by", &Parameter::name);
   colour_by.initial = "chain";
   colour_by.choices = {"chain", "structure", "residue", "single"};
   colour_by.help =
-      "What gives residues their colours: chain, secondary structure, residue (by its chemistry), "
-      "a single colour, or any column.";
+      "The property that colours the residues: chain, secondary structure, residue (by its "
+      "chemistry), a single colour, or any column.";
   return all;
 }
 
@@ -137,7 +138,7 @@ const LayerKind& cartoon_layer_kind() {
   static const Parameters own{
       declare::length("width", 2.3, {1, 4}, "The width of helices and strands."),
       declare::length("radius", 0.26, {0.1, 0.8},
-                      "The radius of coils, which sets the thickness of the rest."),
+                      "The radius of coils. It also sets the thickness of helices and strands."),
       declare::choice("bases", "slabs", {"slabs", "rings", "rungs"},
                       "The shape of a nucleotide's base.", {.needs = Needs::bases})};
   static const LayerKind kind{

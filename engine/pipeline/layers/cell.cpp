@@ -23,14 +23,16 @@ class CellLayer final : public MarksLayer {
 
 const LayerKind& cell_layer_kind() {
   static const Parameters own{
-      declare::colour("colour", "#8c99a8", "The colour of the edges."),
-      declare::length("radius", 0.1, {0.02, 1}, "The radius of the edges.")};
-  static const LayerKind kind{.name = "cell",
-                              .title = "Cell",
-                              .help = "The edges of the cell, if the frame has one.",
-                              .parameters = layer_parameters(own),
-                              .make = make_layer<CellLayer>,
-                              .draws_cell = true};
+      declare::colour("colour", "#8c99a8", "The colour of the cell's edges."),
+      declare::length("radius", 0.1, {0.02, 1},
+                      "The radius of the lines that draw the cell's edges.")};
+  static const LayerKind kind{
+      .name = "cell",
+      .title = "Cell",
+      .help = "The edges of the simulation box or unit cell, if the frame has one.",
+      .parameters = layer_parameters(own),
+      .make = make_layer<CellLayer>,
+      .draws_cell = true};
   return kind;
 }
 

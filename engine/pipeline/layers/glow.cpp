@@ -45,13 +45,15 @@ class GlowLayer final : public Layer {
 
 const LayerKind& glow_layer_kind() {
   static const Parameters own{
-      declare::number("brightness", 1, {0, 1e9}, {0.01, 100}, "The exposure."),
-      declare::toggle("by_mass", true,
-                      "Share the layer's light among its particles by their masses. One without "
-                      "mass gets the mean share. Otherwise all give the same light."),
+      declare::number("brightness", 1, {0, 1e9}, {0.01, 100},
+                      "The overall brightness, like the exposure of a photograph."),
+      declare::toggle(
+          "by_mass", true,
+          "Make each particle's light proportional to its mass. A particle without mass gets the "
+          "mean light. If this is off, all particles are equally bright."),
       declare::number("blur", 0.45, {0, 1000}, {0, 2},
-                      "How far a particle's light spreads, as a multiple of its column smoothing, "
-                      "or else of its radius.")};
+                      "How far a particle's light spreads, as a multiple of its value in the "
+                      "column smoothing, or of its radius if there is no such column.")};
   static const LayerKind kind{"glow", "Glow",
                               "Particles as light that adds up, as in a photograph of stars.",
                               particle_layer_parameters(own), make_layer<GlowLayer>};

@@ -54,22 +54,24 @@ const LayerKind& hydrogen_bonds_layer_kind() {
   static const Parameters own{
       declare::selection(
           "selection", "not water",
-          "The donors and acceptors, which are its nitrogens and oxygens. A line starts "
-          "at the donor unless its hydrogen is selected too."),
+          "The atoms to search. Their nitrogens and oxygens are the donors and acceptors. A line "
+          "starts at the hydrogen if that is selected too, and otherwise at the donor."),
       declare::selection("with", "",
-                         "If this is not empty, only the bonds between the selection and these "
-                         "atoms count."),
+                         "A second selection. If it is given, only hydrogen bonds between the two "
+                         "selections are found."),
       declare::number("distance", 3.5, {0, 10}, {2.5, 4},
-                      "The farthest that a donor is from its acceptor.",
+                      "The maximum distance between donor and acceptor.",
                       {.dimension = Dimension::length}),
       declare::number("angle", 150, {0, 180}, {90, 180},
-                      "The least angle from the donor through its hydrogen to the acceptor. Where "
-                      "a missing hydrogen is placed by geometry, it is 20 degrees less.",
+                      "The minimum donor-hydrogen-acceptor angle. The limit is 20 degrees lower "
+                      "where a missing hydrogen is placed by geometry.",
                       {.dimension = Dimension::angle}),
       declare::colour("colour", "#3fb8d0", "The colour of the lines."),
       declare::length("radius", 0.07, {0.02, 0.3}, "The radius of the lines."),
-      declare::needing(Needs::frames, declare::choice("plot", "none", {"none", "count"},
-                                                      "What to plot over the frames.")),
+      declare::needing(
+          Needs::frames,
+          declare::choice("plot", "none", {"none", "count"},
+                          "With count, the number of hydrogen bonds in each frame is plotted.")),
       altlocs_parameter()};
   static const LayerKind kind{
       .name = "hydrogen_bonds",

@@ -76,11 +76,12 @@ class IlsLayer final : public Layer {
   }
 
  private:
-  /// Most calls find their frame's map made, so the time that the last one took says little.
+  /// Sampling that is quicker than this counts as routine. The duration of the last compute() is no
+  /// guide, since most calls reuse a map.
   static constexpr double quick_ms = 20;
 
   /// In a vacuum, all the outside of a macromolecule attracts the probe, and would hide the sites.
-  /// It is empty for any other system, and is found once for each plan.
+  /// This mask hides it. The mask is empty for any other system, and is found once for each plan.
   const Array<float>& openness(const LayerInput& input, const Lattice& lattice) {
     if (openness_) return *openness_;
     const Frame& frame = first_->topology == input.frame.topology ? *first_ : input.frame;
@@ -203,23 +204,25 @@ class IlsLayer final : public Layer {
 Parameters ils_parameters() {
   const Parameters own{
       declare::selection("selection", "all",
-                         "The atoms that the probe feels, apart from any that are the gas itself. "
-                         "Keep the water."),
+                         "The atoms that interact with the probe. Include the water. Molecules of "
+                         "the probe's own gas are left out, unless feel_gas is set."),
       probe_parameter(),
-      declare::needing(
-          Needs::frames,
-          declare::choice(
-              "average", "running", {"frame", "running", "window", "all"},
-              "The frames in the map: this frame alone, the running average of those shown "
-              "so far, a window that ends at this frame, or all. A frame counts once.")),
-      declare::integer("window", 20, {1, 1e5}, {2, 200},
-                       "The number of frames in the window. The map of each is kept in memory.",
-                       {.only_when = {"average", "window"}})};
+      declare::needing(Needs::frames,
+                       declare::choice("average", "running", {"frame", "running", "window", "all"},
+                                       "The frames that are averaged: the current frame alone, "
+                                       "those shown so far (running), a window that ends at the "
+                                       "current frame, or all. No frame counts twice.")),
+      declare::integer(
+          "window", 20, {1, 1e5}, {2, 200},
+          "The number of frames in the averaging window. The map of each is kept in memory.",
+          {.only_when = {"average", "window"}})};
   const Parameters errors{
       declare::toggle("show_errors", false,
-                      "Colour the map by its standard error, once it has one."),
+                      "Colour the map by its standard error, once enough frames have been averaged "
+                      "to estimate it."),
       declare::toggle("show_outside", false,
-                      "Also draw the map on the outside of a macromolecule that has no water.")};
+                      "Also draw the map outside the macromolecule. In a system without water, "
+                      "that part is normally hidden, because it would cover the buried sites.")};
   return layer_parameters(own) + map_display_parameters() + errors + sampling_parameters() +
          declare::group("Sampling", {altlocs_parameter()}) + site_parameters();
 }
@@ -231,7 +234,7 @@ const LayerKind& ils_layer_kind() {
       .name = "ils",
       .title = "ILS",
       .help =
-          "Implicit ligand sampling: where a gas can sit and travel, as a map of its free energy.",
+          "Implicit ligand sampling: a free-energy map that shows where a gas can bind and travel.",
       .parameters = ils_parameters(),
       .make = make_layer<IlsLayer>,
       .accumulates = true};

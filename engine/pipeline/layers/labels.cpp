@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t most_labels = 500;
 
-/// One for each run of the chosen particles that get the same words.
+/// One label for each run of consecutive selected particles that have the same text.
 std::vector<Label> labels_of(const Frame& frame, std::span<const uint32_t> chosen,
                              const Settings& settings) {
   const std::string& show = settings.word("show");
@@ -101,34 +101,39 @@ const LayerKind& labels_layer_kind() {
           "show", "residue", {"residue", "atom", "chain", "text"},
           "What a label says: the residue, the atom, the chain, your own text, or any column.",
           {.control = Control::attribute}),
-      declare::text("text", "", "The words at the centre of the selection.",
+      declare::text("text", "",
+                    "The text of the label, which is placed at the centre of the selection.",
                     {.only_when = {"show", "text"}}),
       declare::choice("format", "Asp113",
                       {std::begin(molecule::residue_formats), std::end(molecule::residue_formats)},
-                      "How an amino acid is named, by example. The last has its chain.",
+                      "The format of a residue's label. Each choice is an example, and the last "
+                      "includes the chain.",
                       {.only_when = {"show", "residue"}}),
       declare::number("size", 1, {0.1, 10}, {0.5, 3},
-                      "The height of the words, as a multiple of the view's text size."),
+                      "The height of the labels, as a multiple of the view's text size."),
       declare::toggle("own_colour", false,
-                      "Take the colour below, in place of one that suits the background. A choice "
-                      "of colour switches this on."),
+                      "Use the parameter colour for the labels, instead of a colour that contrasts "
+                      "with the background. Setting colour switches this on."),
       declare::colour(
-          "colour", "#f0b030", "The colour of the words.",
+          "colour", "#f0b030", "The colour of the labels.",
           {.implies = [](const Value&,
                          double) { return std::vector<Assignment>{{"own_colour", true}}; },
            .only_when = {"own_colour", true}}),
       declare::vector(
           "offset", {0, 0, 0},
-          "From what a label names to its middle: rightward, upward and toward the eye. "
-          "With 0,0,0, or where that place is taken, it finds a free place nearby.",
+          "The offset of each label from its particles: to the right, upward and toward the "
+          "camera. With 0,0,0, or if that place is taken, the label goes to a free place nearby.",
           {.dimension = Dimension::length}),
-      declare::toggle("on_top", false, "Show a label even if something hides what it names."),
-      declare::selection("avoid", "ligand", "Up to 1,000 particles that labels keep clear of.",
-                         {.group = "More"}),
+      declare::toggle("on_top", false,
+                      "Show a label even when its particles are hidden behind something else."),
+      declare::selection(
+          "avoid", "ligand",
+          "The particles that labels should not cover. A selection of more than 1,000 is ignored.",
+          {.group = "More"}),
       declare::group("More", {altlocs_parameter()})[0]};
   static const LayerKind kind{.name = "labels",
                               .title = "Labels",
-                              .help = "Words beside residues, atoms or chains.",
+                              .help = "Text labels beside residues, atoms or chains.",
                               .parameters = layer_parameters(own),
                               .make = make_layer<LabelsLayer>,
                               .second_selection = "avoid"};

@@ -68,11 +68,11 @@ class MapLayer final : public Layer {
 Parameters map_parameters() {
   const Parameters own{
       declare::choice("holds", "energy", {"energy", "density"},
-                      "An energy in kT, whose surfaces enclose low values, or a density, whose "
-                      "surfaces enclose high ones. While both levels of a density are 0, they "
-                      "follow its values."),
+                      "What the map contains: an energy in kT, whose isosurfaces enclose low "
+                      "values, or a density, whose isosurfaces enclose high values. For a density, "
+                      "if level and deep_level are both 0, they are chosen automatically."),
       declare::number("temperature", 300, {0.01, 1e6}, {100, 500},
-                      "The temperature that turns kT into the other units.",
+                      "The temperature used to convert kT to kcal/mol or kJ/mol.",
                       {.dimension = Dimension::temperature, .only_when = {"holds", "energy"}})};
   Parameters shared = map_display_parameters() + site_parameters();
   for (Parameter& each : shared) {
@@ -85,7 +85,7 @@ Parameters map_parameters() {
 
 const LayerKind& map_layer_kind() {
   static const LayerKind kind{"map", "Map",
-                              "A map that was opened from a file, or that a modifier made.",
+                              "A volumetric map, read from a file or computed by a modifier.",
                               map_parameters(), make_layer<MapLayer>};
   return kind;
 }

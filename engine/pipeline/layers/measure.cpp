@@ -69,7 +69,7 @@ class MeasureLayer final : public MarksLayer {
     return chosen;
   }
 
-  /// A source that is aligned has said how its frames are fitted. Any other gets the best fit.
+  /// The RMSD of an aligned source uses that alignment. Otherwise it uses the selection's best fit.
   void prepare_rmsd(const LayerInput& input, Progress& progress) {
     const ModifierChain* chain = input.chain.get();
     if ((fit_ || fitted_rmsd_) && settings_ == input.settings && chain_.lock().get() == chain)
@@ -115,26 +115,31 @@ class MeasureLayer final : public MarksLayer {
 
 const LayerKind& measure_layer_kind() {
   static const Parameters own{
-      declare::choice(
-          "quantity", "rmsd", {"distance", "angle", "dihedral", "rmsd", "gyration"},
-          "The first three are between the selections' centres of mass: along a molecule that they "
-          "share, or else at their nearest periodic images. The RMSD is after the source's own "
-          "alignment, or else after the best fit. The radius of gyration is weighted by mass."),
+      declare::choice("quantity", "rmsd", {"distance", "angle", "dihedral", "rmsd", "gyration"},
+                      "The quantity to measure. A distance, angle or dihedral uses the selections' "
+                      "centres of mass, along the molecule if they share one, and otherwise at the "
+                      "nearest periodic images. The RMSD is taken after the source's alignment, or "
+                      "after a best fit if it has none. The radius of gyration is mass-weighted."),
       declare::selection("first", "all",
-                         "The first point, or all the atoms of an RMSD or a radius of gyration."),
-      declare::selection("second", "index 1", "The second point.",
+                         "The selection whose centre of mass is the first point. For an RMSD or a "
+                         "radius of gyration, it is the atoms to measure."),
+      declare::selection("second", "index 1",
+                         "The selection whose centre of mass is the second point.",
                          {.only_when = {"quantity", "distance angle dihedral"}}),
-      declare::selection("third", "index 2", "The third point.",
+      declare::selection("third", "index 2",
+                         "The selection whose centre of mass is the third point.",
                          {.only_when = {"quantity", "angle dihedral"}}),
-      declare::selection("fourth", "index 3", "The fourth point.",
+      declare::selection("fourth", "index 3",
+                         "The selection whose centre of mass is the fourth point.",
                          {.only_when = {"quantity", "dihedral"}}),
       declare::choice("rmsd_from", "alignment", {"alignment", "frame"},
-                      "In a source that is aligned: whether the RMSD is from the reference of that "
-                      "alignment, or from the reference frame.",
+                      "The reference for the RMSD when the source is aligned: the reference of "
+                      "that alignment, or the frame given by reference_frame.",
                       {.only_when = {"quantity", "rmsd"}}),
       declare::integer(
           "reference_frame", 0, {.low = 0}, {},
-          "The frame that the RMSD is from. Setting it sets rmsd_from to frame.",
+          "The reference frame for the RMSD, counted from 0. Setting it also sets rmsd_from to "
+          "frame.",
           {.implies = [](const Value&,
                          double) { return std::vector<Assignment>{{"rmsd_from", "frame"}}; },
            .only_when = {"quantity", "rmsd"}}),

@@ -114,23 +114,23 @@ Parameters projection_parameters() {
           "A column whose mass-weighted mean is shown. With none, the density is shown.",
           {.control = Control::attribute}),
       declare::toggle("slice", false,
-                      "Show one plane that faces the camera, in place of the sum along the line of "
-                      "sight."),
+                      "Show a slice in a plane that faces the camera, instead of the integral "
+                      "along the line of sight."),
       declare::number("slice_offset", 0,
-                      "How far the plane lies from the camera's target, toward the eye.",
+                      "The distance of the slice from the camera's target, toward the camera.",
                       {.only_when = {"slice", true}}),
       declare::number("blur", 1, {0, 1000}, {0.2, 4},
-                      "Multiplies each particle's smoothing length, which is its column "
-                      "smoothing_length, or else smoothing, or else its radius."),
+                      "A factor on each particle's smoothing length. That length is taken from the "
+                      "column smoothing_length, or else the column smoothing, or else the radius."),
       declare::choice("colour_scale", "auto", {"auto", "log", "linear"},
-                      "How the colours are spread. With auto, a density is logarithmic and a mean "
-                      "is linear."),
+                      "Whether the colour scale is logarithmic or linear. With auto, it is "
+                      "logarithmic for a density and linear for a mean."),
       declare::number("colour_low", 0,
-                      "The value at the dark end of the colour scale. While both ends are equal, "
-                      "they follow the picture."),
+                      "The value at the dark end of the colour scale. If both ends are equal, the "
+                      "range is taken from the image."),
       declare::number("colour_high", 0, "The value at the light end of the colour scale."),
       declare::choice("scale_palette", "magma", scale_palette_names(),
-                      "The colours of the scale.")};
+                      "The colour map of the image.")};
   return layer_parameters(own + declare::group("More", {altlocs_parameter()}));
 }
 

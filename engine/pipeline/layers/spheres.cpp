@@ -22,8 +22,9 @@ class SpheresLayer final : public BallsLayer {
 const LayerKind& spheres_layer_kind() {
   static const Parameters own{
       declare::number("radius_scale", 1, {0.001, 1000}, {0.1, 2},
-                      "A sphere's radius, as a multiple of its particle's."),
-      declare::fraction("opacity", 1, "How much a sphere hides of what is behind it."),
+                      "The radius of each sphere, as a multiple of its particle's radius."),
+      declare::fraction("opacity", 1,
+                        "The opacity of the spheres, from 0 (invisible) to 1 (opaque)."),
       radii_parameter()};
   static const LayerKind kind{"spheres", "Spheres", "A ray-cast sphere for each particle.",
                               particle_layer_parameters(own), make_layer<SpheresLayer>};

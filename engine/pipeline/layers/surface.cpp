@@ -129,57 +129,63 @@ const LayerKind& surface_layer_kind() {
   static const Assignment of_gaussians{"method", "gaussian"};
   static const Parameters shape{
       declare::choice("method", "gaussian", {"gaussian", "excluded", "accessible"},
-                      "The kind of surface: QuickSurf's level of a Gaussian density, the edge of "
-                      "what a probe cannot cover, or the edge of where its centre can go. It also "
-                      "sets the spacing, which is half as much for the last two.",
+                      "The kind of surface: an isosurface of a Gaussian density (QuickSurf), the "
+                      "solvent-excluded surface, or the solvent-accessible surface. Setting it "
+                      "also resets spacing, which is half as large for the last two.",
                       {.implies = by_method}),
       declare::length("probe", 1.4, {0.5, 5}, "The radius of the probe sphere.",
                       {.only_when = {"method", "excluded accessible"}}),
       declare::number("resolution", 1, {0.05, 100}, {0.5, 4},
-                      "Sets radius scale, isovalue and spacing together. Lower shows single atoms, "
-                      "and higher only the overall shape.",
+                      "Sets radius_scale, isovalue and spacing together. Low values show single "
+                      "atoms, and high values only the overall shape.",
                       {.implies = at_resolution, .only_when = of_gaussians}),
       declare::number(
           "radius_scale", 1, {0.001, 1000}, {0.3, 4},
           "The standard deviation of each Gaussian, as a multiple of its particle's radius.",
           {.only_when = of_gaussians}),
       declare::number("isovalue", 0.5, {1e-6, 1e9}, {0.05, 100},
-                      "The density on the surface, where a lone particle's is 1 at its centre. "
-                      "Higher draws the surface in.",
+                      "The density on the surface. A single particle has a density of 1 at its "
+                      "centre. Higher values shrink the surface.",
                       {.only_when = of_gaussians}),
       declare::length(
           "spacing", 1, {0.25, 4},
           "The distance between grid points. Halving it gives four times the triangles."),
-      declare::fraction("opacity", 1, "How much the surface hides of what is inside it."),
+      declare::fraction("opacity", 1,
+                        "The opacity of the surface, from 0 (invisible) to 1 (opaque)."),
       declare::selection("near", "",
-                         "Show only the part that is near these particles, such as a ligand. Empty "
-                         "shows it all."),
-      declare::length("near_distance", 4, {2, 12}, "How far from them the surface is shown.",
-                      {.only_when = {"near", "given"}}),
+                         "Show only the part of the surface near these particles, such as a "
+                         "ligand. If it is empty, the whole surface is shown."),
+      declare::length(
+          "near_distance", 4, {2, 12},
+          "The surface is shown within this distance of the particles selected by near.",
+          {.only_when = {"near", "given"}}),
       declare::needing(
           Needs::periodic_cell,
-          declare::toggle(
-              "wrap", false,
-              "Count the periodic images too, and cut the surface off at the cell's faces, "
-              "where it is closed.")),
-      declare::needing(Needs::frames, declare::choice("plot", "none", {"none", "area", "volume"},
-                                                      "What to plot over the frames."))};
+          declare::toggle("wrap", false,
+                          "Apply periodic boundary conditions: include the periodic images, and "
+                          "cut and cap the surface at the faces of the cell.")),
+      declare::needing(Needs::frames,
+                       declare::choice("plot", "none", {"none", "area", "volume"},
+                                       "The quantity to plot for each frame: the surface's area, "
+                                       "its enclosed volume, or none."))};
   static const Assignment with_map{"map", "given"};
   static const Parameters map{
       declare::paths("map", {},
-                     "A map whose values colour the surface, such as an electrostatic potential. "
-                     "What lies beyond it is grey."),
-      declare::choice("map_palette", "red_blue", scale_palette_names(), "Its colours.",
-                      {.only_when = with_map}),
-      declare::number("map_low", 0,
-                      "The value at the start of the palette. While both ends are equal, the scale "
-                      "spans the surface's values, and red_blue is centred on 0.",
-                      {.only_when = with_map}),
-      declare::number("map_high", 0, "The value at its end.", {.only_when = with_map})};
+                     "A map file whose values colour the surface, such as an electrostatic "
+                     "potential. Parts of the surface outside the map are grey."),
+      declare::choice("map_palette", "red_blue", scale_palette_names(),
+                      "The colour scale for the map's values.", {.only_when = with_map}),
+      declare::number(
+          "map_low", 0,
+          "The map value at the low end of the colour scale. If both ends are equal, the range is "
+          "taken from the values on the surface, and red_blue is centred on 0.",
+          {.only_when = with_map}),
+      declare::number("map_high", 0, "The map value at the high end of the colour scale.",
+                      {.only_when = with_map})};
   static const LayerKind kind{
       .name = "surface",
       .title = "Surface",
-      .help = "A surface around the particles: QuickSurf, solvent-excluded or accessible.",
+      .help = "A surface around the particles: QuickSurf, solvent-excluded or solvent-accessible.",
       .parameters = particle_layer_parameters(shape + declare::group("Colour by a map", map) +
                                               Parameters{radii_parameter()}),
       .make = make_layer<SurfaceLayer>,

@@ -19,8 +19,10 @@ class TrailsLayer final : public MarksLayer {
     const std::span<const uint32_t> chosen = input.particles.indices.host();
     const auto length = static_cast<size_t>(input.settings.integer("length"));
     if (chosen.size() * length > most_points) {
-      fail("Trails of {} frames for {} have over the limit of {} points. Choose fewer of either.",
-           with_commas(length), counted(chosen.size(), "particle"), with_commas(most_points));
+      fail(
+          "Trails of {} frames for {} exceed the limit of {} points. Shorten the trails, or select "
+          "fewer particles.",
+          with_commas(length), counted(chosen.size(), "particle"), with_commas(most_points));
     }
     const bool is_stored = input.chain && input.chain->is_stored();
     // A run goes on through a change of its parameters, and so do its trails.
@@ -89,10 +91,12 @@ class TrailsLayer final : public MarksLayer {
 const LayerKind& trails_layer_kind() {
   static const Parameters own{
       declare::integer("length", 200, {1, 1e6}, {10, 2000},
-                       "How many frames a trail reaches back. Of a simulation, it has those that "
-                       "were shown."),
-      declare::length("radius", 0.1, {0.01, 1}, "The radius of a trail at its particle.")};
-  static const LayerKind kind{"trails", "Trails", "The way that each particle has come.",
+                       "The length of a trail, in frames. For a running simulation, a trail "
+                       "includes only the frames that were shown."),
+      declare::length("radius", 0.1, {0.01, 1},
+                      "The radius of a trail at its newest end. It tapers toward the oldest.")};
+  static const LayerKind kind{"trails", "Trails",
+                              "The path of each particle over the preceding frames.",
                               particle_layer_parameters(own), make_layer<TrailsLayer>};
   return kind;
 }

@@ -14,7 +14,7 @@ constexpr float blocking_radius = 2.4F;
 constexpr float sight = 12;
 constexpr int direction_count = 64;
 
-/// On a Fibonacci spiral.
+/// Evenly spread unit vectors, on a Fibonacci spiral.
 const std::array<vec3, direction_count>& directions() {
   static const auto all = [] {
     std::array<vec3, direction_count> made{};
@@ -86,7 +86,7 @@ float Enclosure::at(dvec3 place) const {
 }
 
 std::vector<float> Enclosure::openness(const Lattice& lattice) const {
-  // It changes slowly, so it is found on a coarser lattice.
+  // Enclosure varies slowly in space, so it is found on a coarser lattice and interpolated.
   constexpr double coarse_spacing = 2;
   constexpr float within = 0.92F;
   constexpr float outside = 0.8F;

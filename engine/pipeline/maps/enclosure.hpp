@@ -8,12 +8,12 @@ namespace corpuscle::pipeline {
 
 /// The heavy atoms that are neither water nor ions.
 std::vector<neighbours::SearchPoint> solute_of(const Frame& frame, std::span<const uint32_t> atoms);
-/// Whether there are more atoms of water than of that solute.
+/// Whether `atoms` has more water atoms than `solute`, the number of solute atoms.
 bool is_solvated(const Frame& frame, std::span<const uint32_t> atoms, size_t solute);
 
 class Enclosure {
  public:
-  /// A place is buried from this share on.
+  /// A place counts as buried where at() is at least this.
   static constexpr float buried = 0.95F;
 
   /// Nothing unless the solute has 300 atoms of protein or nucleic acid, and so could have an

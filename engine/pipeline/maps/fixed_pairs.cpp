@@ -15,8 +15,8 @@ bool has_types(const ils::Probe& probe) {
   return std::ranges::any_of(probe, [](const ils::ProbeAtom& atom) { return !atom.type.empty(); });
 }
 
-/// `atoms` are names that start with their elements, each with its type. Gives whether they are
-/// the probe's.
+/// Copies atom types to the probe, and gives true, if `atoms` match its elements. Each of `atoms`
+/// is a name that starts with its element, and a type.
 bool take_types(ils::Probe& probe, std::vector<std::pair<std::string, std::string>> atoms) {
   if (atoms.size() != probe.size()) return false;
   ils::Probe typed = probe;
@@ -96,8 +96,10 @@ FixedPairs::FixedPairs(const ils::Probe& probe, const molecule::AtomValues& valu
       row.largest = glm::max(row.largest, entries.back());
     }
     if (row.number > ils::row_bits)
-      fail("The force field fixes the probe's pairs with over {} types, which is the limit.",
-           ils::row_bits);
+      fail(
+          "The force field has pair-specific parameters (NBFIX) for the probe with over {} types, "
+          "which is the limit.",
+          ils::row_bits);
     if (row.number > 0) table.insert(table.end(), entries.begin(), entries.end());
     row_count = std::max(row_count, row.number);
     return row;

@@ -1,4 +1,5 @@
-// Pairs of the probe's atoms and the system's that a force field takes out of the mixing rule.
+// Pair-specific Lennard-Jones parameters (NBFIX) between the probe's atoms and the system's, which
+// override the mixing rule.
 #pragma once
 
 #include "ils/sampler.hpp"

@@ -25,7 +25,8 @@ struct IlsPlan {
   IlsPlan(const Settings& chosen, const FramePointer& first, const Units& units,
           const IlsPlan* earlier, const Progress& progress, const Frame* latest = nullptr);
 
-  /// The same, but for what the settings leave to the frame, which in a simulation may change.
+  /// `options`, with the cutoff, temperature, cell and probe of this frame wherever the settings
+  /// leave them to the frame. In a simulation they may change.
   ils::IlsOptions options_for(const Frame& frame) const;
 
   /// Whether these settings give the same maps.
@@ -71,7 +72,7 @@ class FrameSampler {
   std::vector<uint32_t> gas_atoms_;         ///< sorted
   Array<uint32_t> felt_atoms_;
   molecule::AtomValues::Account account_;
-  /// The version of the chosen particles that the last two are for, and whether gas was kept.
+  /// The Particles::version and the feels_gas() for which `felt_atoms_` and `account_` were found.
   std::optional<std::pair<uint64_t, bool>> accounted_;
 };
 

@@ -54,8 +54,8 @@ MapReport IlsAverage::report(const LayerInput& input, const Progress& progress) 
   analyse_map(report, input.settings, input.frame, input.particles.indices.host(), progress);
   if (!report.path.empty() && report.saddle().energy >= input.settings.as_float("max_energy")) {
     report.warnings.emplace_back(
-        "The path crosses voxels at the highest energy, so no way was open in these frames, and "
-        "its course there means nothing.");
+        "The path crosses voxels at the highest energy (max_energy). No open route exists in these "
+        "frames, so that part of the path is arbitrary.");
   }
   report.convergence = average_.convergence(report.deepest_voxel);
   // The cell of a fitted frame turns, and the region does not.

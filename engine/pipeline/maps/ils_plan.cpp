@@ -57,7 +57,7 @@ bool is_cell(const Settings& settings) {
          same_ignoring_case(trim(settings.word("around")), "cell");
 }
 
-/// Its voxels are made to fit the first edge.
+/// A lattice over the periodic cell. The voxel size is adjusted to divide the x edge exactly.
 Lattice cell_region(const Frame& frame, double res) {
   const glm::dmat3 edges = frame.cell ? frame.cell->edges : glm::dmat3(0);
   const dvec3 sides(edges[0].x, edges[1].y, edges[2].z);
@@ -73,7 +73,8 @@ Lattice cell_region(const Frame& frame, double res) {
 /// The setting, or with 0 the frame's own.
 double stated_or_own(const Settings& settings, std::string_view name, double own) {
   if (settings.number(name) == 0 && own <= 0)
-    fail("This frame has no {0} of its own above 0. Set the {0}.", name);
+    fail("This frame has no {0} of its own above 0. Set the parameter {0} to a positive value.",
+         name);
   return settings.number(name) > 0 ? settings.number(name) : own;
 }
 
@@ -116,54 +117,61 @@ Parameter probe_parameter() {
   names.emplace_back("self");
   return declare::choice(
       "probe", "Xe", names,
-      "The gas; self, for one more of the first atom; or an extended XYZ file with the columns "
-      "epsilon and rmin_half. A named gas also sets the levels.",
+      "The probe: a named gas, self (a copy of the first atom), or an extended XYZ file with the "
+      "columns epsilon and rmin_half. A named gas also sets level, deep_level and site_level.",
       {.control = Control::preset, .implies = levels_for});
 }
 
 Parameters sampling_parameters() {
   const Assignment has_no_box{"box", std::vector<double>()};
   const Parameters region{
-      declare::box("box", {}, {-1e12, 1e12}, {},
-                   "The region's low and high corners, as x0,y0,z0,x1,y1,z1. Empty for the bounds "
-                   "of the atoms in frame 0, and a margin.",
-                   {.dimension = Dimension::length}),
-      declare::text("around", "",
-                    "The atoms whose bounds make the region, such as: protein. Empty for the "
-                    "selection, and cell for the periodic cell.",
-                    {.only_when = has_no_box}),
+      declare::box(
+          "box", {}, {-1e12, 1e12}, {},
+          "The lower and upper corners of the mapped region, as x0,y0,z0,x1,y1,z1. If it is empty, "
+          "the region is the bounding box of the atoms in frame 0, plus the margin.",
+          {.dimension = Dimension::length}),
+      declare::text(
+          "around", "",
+          "The atoms whose bounding box defines the mapped region, such as: protein. If it is "
+          "empty, the layer's selection is used. The word cell maps the whole periodic cell.",
+          {.only_when = has_no_box}),
       declare::number("margin", 5, {0, 1e9}, {0, 15},
-                      "How far the region reaches beyond those bounds.",
+                      "How far the mapped region extends beyond the atoms' bounding box.",
                       {.dimension = Dimension::length, .only_when = has_no_box})};
   const Parameters sampling{
-      declare::automatic(declare::number(
-          "temperature", 300, {0, 1e6}, {100, 500},
-          "The temperature at which the frames were simulated. With 0, it is that of a "
-          "running simulation.",
-          {.dimension = Dimension::temperature})),
-      declare::number("res", 1, {1e-3, 1e3}, {0.3, 2}, "The side of a voxel.",
+      declare::automatic(declare::number("temperature", 300, {0, 1e6}, {100, 500},
+                                         "The temperature at which the frames were simulated. With "
+                                         "0, it is taken from the running simulation.",
+                                         {.dimension = Dimension::temperature})),
+      declare::number("res", 1, {1e-3, 1e3}, {0.3, 2},
+                      "The resolution of the map, which is the edge length of a voxel.",
                       {.dimension = Dimension::length}),
-      declare::integer("subres", 3, {1, 32}, {1, 5}, "The samples along each side of a voxel."),
-      declare::integer("orient", 7, {1, 40}, {1, 10},
-                       "How finely the probe is turned, as in VMD: 1 is not at all, 2 to 6 give 6, "
-                       "8, 12, 20 and 32 directions, and N from 7 gives 10 (N - 5)² + 2."),
-      declare::automatic(declare::number(
-          "cutoff", 12, {0, 1e3}, {4, 20},
-          "Atoms farther than this from an atom of the probe do not count. With 0, it "
-          "is that of a running simulation.",
-          {.dimension = Dimension::length})),
-      declare::number("max_energy", 85, {0, 1e6}, {20, 150}, "Higher energies are given as this.",
+      declare::integer("subres", 3, {1, 32}, {1, 5},
+                       "The number of probe positions along each edge of a voxel."),
+      declare::integer(
+          "orient", 7, {1, 40}, {1, 10},
+          "How finely the probe's orientations are sampled, as in VMD. With 1 it is not rotated; 2 "
+          "to 6 give 6, 8, 12, 20 and 32 directions; and N of 7 or more gives 10 (N - 5)² + 2."),
+      declare::automatic(
+          declare::number("cutoff", 12, {0, 1e3}, {4, 20},
+                          "The cutoff of the Lennard-Jones interaction between the probe's atoms "
+                          "and the system's. With 0, it is taken from the running simulation.",
+                          {.dimension = Dimension::length})),
+      declare::number("max_energy", 85, {0, 1e6}, {20, 150},
+                      "The maximum free energy in the map. Higher values are set to this.",
                       {.dimension = Dimension::energy}),
-      declare::integer("blocks", 10, {2, 32}, {4, 24},
-                       "The most blocks of consecutive frames that standard errors are found from. "
-                       "More than half as many are used."),
+      declare::integer(
+          "blocks", 10, {2, 32}, {4, 24},
+          "The maximum number of blocks of consecutive frames for estimating standard errors "
+          "(block averaging). If there are enough frames, more than half this number are used."),
       declare::toggle("feel_gas", false,
-                      "Keep the molecules of the probe's own gas among the atoms. They are left "
-                      "out otherwise, unless the region is the cell."),
-      declare::paths("force_field", {},
-                     "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, with commas "
-                     "between, whose Lennard-Jones values come before all others. Their NBFIX or "
-                     "nonbond_params apply where they name the probe's type.")};
+                      "Let the probe interact with molecules of the same gas in the system. "
+                      "Otherwise they are left out, unless the region is the periodic cell."),
+      declare::paths(
+          "force_field", {},
+          "CHARMM (.prm, .str, .rtf) or GROMACS (.top, .itp) files, separated by commas. Their "
+          "Lennard-Jones parameters take priority over all others, and their NBFIX or "
+          "nonbond_params entries apply where they name the probe's atom type.")};
   return declare::group("Region", region) + declare::group("Sampling", sampling);
 }
 

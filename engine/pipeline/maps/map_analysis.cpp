@@ -32,7 +32,8 @@ void drop_minima_in_solvent(std::vector<ils::Basin>& basins, MapReport& report, 
         "There is no periodic cell, so minima in the solvent and at its edge are not listed.");
 }
 
-/// Puts the buried first, and gives their number. Of very many, only the deepest are looked at.
+/// Moves the buried basins to the front, and gives their number. If there are very many basins,
+/// only the deepest are tested.
 size_t put_buried_first(std::vector<ils::Basin>& basins, const Lattice& lattice,
                         const Enclosure& enclosure) {
   constexpr size_t most = 20'000;
@@ -106,7 +107,7 @@ bool is_solvent_name(const std::string& name) {
   return same_ignoring_case(trim(name), "solvent");
 }
 
-/// From a site's number, or from a place.
+/// The voxel that a site's number or a position x,y,z names.
 uint32_t voxel_named(const MapReport& report, std::string_view parameter, const std::string& name) {
   dvec3 position;
   if (const auto number = parse_integer(name)) {
@@ -178,24 +179,26 @@ std::vector<PathPoint> find_path(const MapReport& report, const Settings& settin
 
 Parameters site_parameters() {
   const Parameters all{
-      declare::integer(
-          "most_sites", 200, {0, 10000}, {0, 200},
-          "How many minima are listed: the buried ones first, each group from the deepest. "
-          "With 0, none are looked for."),
+      declare::integer("most_sites", 200, {0, 10000}, {0, 200},
+                       "The maximum number of sites (minima of the free energy) to list. Buried "
+                       "sites come first, and each group is sorted from the deepest. With 0, there "
+                       "is no search for sites."),
       declare::integer("numbered_sites", 6, {0, 500}, {0, 30},
-                       "How many of those have their numbers in the picture."),
+                       "How many of the listed sites are labelled with their numbers in the view."),
       declare::number("site_level", -2, {}, {-15, 10},
-                      "A site's minimum lies below this, and its volume is what does.",
+                      "The energy threshold for sites. A site's minimum must lie below it, and the "
+                      "site's volume is the part that lies below it.",
                       {.dimension = Dimension::energy}),
-      declare::number(
-          "prominence", 1, {.low = 0}, {0, 10},
-          "A minimum is a site of its own if a barrier this high parts it from all deeper ones.",
-          {.dimension = Dimension::energy}),
+      declare::number("prominence", 1, {.low = 0}, {0, 10},
+                      "A minimum counts as a separate site if a barrier at least this high "
+                      "separates it from all deeper minima.",
+                      {.dimension = Dimension::energy}),
       declare::text("path_from", "",
-                    "Where the lowest-barrier path starts: a site's number, or a place x,y,z. "
-                    "Empty for no path."),
-      declare::text("path_to", "solvent",
-                    "Where it ends: a site's number, a place x,y,z, or solvent.")};
+                    "The start of the lowest-barrier path: a site's number, or a position x,y,z. "
+                    "If it is empty, no path is computed."),
+      declare::text(
+          "path_to", "solvent",
+          "The end of the lowest-barrier path: a site's number, a position x,y,z, or solvent.")};
   return declare::group("Sites and paths", all);
 }
 

@@ -30,34 +30,40 @@ std::shared_ptr<const Marks> marks_of(const MapReport& report, const Settings& s
 
 Parameters map_display_parameters() {
   return {
-      declare::choice("style", "isosurfaces", {"isosurfaces", "volume", "slice"},
-                      "Nested surfaces, a translucent volume, or a slice."),
+      declare::choice(
+          "style", "isosurfaces", {"isosurfaces", "volume", "slice"},
+          "How the map is drawn: as nested isosurfaces, a translucent volume, or a slice."),
       declare::number(
           "level", -2, {-1e30, 1e30}, {-15, 10},
-          "The value on the outermost surface, and where the volume starts.",
+          "The map value on the outermost isosurface. In the volume style, it is the value at "
+          "which the map starts to be visible.",
           {.dimension = Dimension::energy, .only_when = {"style", "isosurfaces volume"}}),
       declare::number(
           "deep_level", -8, {-1e30, 1e30}, {-15, 10},
-          "The value on the innermost surface, and at the light end of the colour scale.",
+          "The map value on the innermost isosurface, and at the light end of the colour scale.",
           {.dimension = Dimension::energy}),
-      declare::integer(
-          "surfaces", 3, {1, 12}, {1, 6},
-          "How many surfaces are spread evenly over the two levels. The innermost is opaque.",
-          {.only_when = {"style", "isosurfaces"}}),
-      declare::fraction("opacity", 0.3, "How much the outer surfaces, or the volume, hide.",
+      declare::integer("surfaces", 3, {1, 12}, {1, 6},
+                       "The number of isosurfaces, evenly spaced from level to deep_level. The "
+                       "innermost is opaque.",
+                       {.only_when = {"style", "isosurfaces"}}),
+      declare::fraction("opacity", 0.3,
+                        "The opacity of the outer isosurfaces or of the volume, from 0 (invisible) "
+                        "to 1 (opaque).",
                         {.only_when = {"style", "isosurfaces volume"}}),
       declare::number("slice_level", 10, {-1e30, 1e30}, {-5, 40},
                       "The value at the dark end of a slice's colour scale.",
                       {.dimension = Dimension::energy, .only_when = {"style", "slice"}}),
       declare::choice("slice_axis", "z", {"x", "y", "z"},
-                      "The axis of the map that the slice cuts across.",
+                      "The axis of the map that is perpendicular to the slice.",
                       {.only_when = {"style", "slice"}}),
-      declare::fraction("slice_position", 0.5, "Where the slice lies along that axis, from 0 to 1.",
+      declare::fraction("slice_position", 0.5,
+                        "The position of the slice along slice_axis, from 0 at one face of the map "
+                        "to 1 at the other.",
                         {.only_when = {"style", "slice"}}),
       declare::choice("unit", "kT", {"kT", "kcal/mol", "kJ/mol"},
-                      "The unit of the legend, the panels and the tables. Map files, flags and "
-                      "scene keys are always in kT."),
-      declare::toggle("show_region", true, "Draw the edges of the map.")};
+                      "The energy unit of the legend, the panels and the tables. Map files, flags "
+                      "and scene keys are always in kT."),
+      declare::toggle("show_region", true, "Draw the outline of the mapped region.")};
 }
 
 Geometry MapDisplay::describe(MapReport& report, const Settings& settings,

@@ -14,7 +14,7 @@ std::string point_cells(const MapReport& report, const MapPoint& point) {
               energy_cell(report, point.energy), energy_cell(report, point.error));
 }
 
-/// Says nothing that a user typed, since the formats have no way to quote it.
+/// The title of a map file. It contains no user's text, since the formats cannot quote it.
 std::string title(const MapReport& report, std::string_view quantity) {
   if (report.map.frames == 0) return "Map";
   return text("{} [kT], {}, {}", quantity, report.subject, counted(report.map.frames, "frame"));
@@ -71,13 +71,16 @@ std::span<const MapExport> map_exports() {
       {"path", "A table of the energy along the lowest-barrier path (.csv).", "csv",
        [](const MapReport& report) -> std::string {
          if (!report.path.empty()) return "";
-         return report.path_problem.empty() ? "There is no path, since it has no start."
-                                            : report.path_problem;
+         return report.path_problem.empty()
+                    ? "There is no path, since it has no start. Set path_from."
+                    : report.path_problem;
        },
        write_path},
       {"convergence", "A table of the average as frames are added (.csv).", "csv",
        [](const MapReport& report) -> std::string {
-         return report.convergence.empty() ? "This map is no average of frames." : "";
+         return report.convergence.empty()
+                    ? "This map is not an average over frames, so it has no convergence table."
+                    : "";
        },
        write_convergence}};
   return all;

@@ -52,7 +52,7 @@ struct MapReport : LayerReport {
   std::vector<PathPoint> path;
   std::string path_problem;  ///< why there is no path, although one was asked for
   std::vector<ils::ConvergencePoint> convergence;
-  /// Widom's, if the map covers the periodic cell.
+  /// By Widom insertion. It is set only if the map covers the periodic cell.
   std::optional<double> excess_chemical_potential;
 
   /// The highest point of the path, which must exist.
@@ -78,7 +78,7 @@ struct MapExport {
   void (*write)(io::OutputFile&, const MapReport&);
 };
 
-/// The first is the map itself.
+/// All the files that a report can give. The first is the map itself.
 std::span<const MapExport> map_exports();
 
 }  // namespace corpuscle::pipeline

@@ -16,7 +16,7 @@ void SurfaceColours::prepare(const Settings& settings, dvec3 origin, size_t vert
   if (!paths.empty() && paths != paths_) {
     const io::Format& format = io::choose_format(paths[0], "auto");
     if (format.read_map == nullptr)
-      fail("{}: it is no map. Give a .dx, .mrc or .cube file.", paths[0]);
+      fail("{}: this file is not a map. Give a .dx, .mrc or .cube file.", paths[0]);
     map_ = format.read_map(io::InputFile(paths[0], progress), ignore_warning);
   }
   paths_ = paths;

@@ -47,7 +47,8 @@ class Align final : public Modifier {
   Alignment alignment_;
 };
 
-/// With a reach, it averages the frames within it, in each of which it makes molecules whole.
+/// Makes molecules whole. With a reach above 0, it also averages over that many frames on each
+/// side.
 class MakeWhole final : public Modifier {
  public:
   MakeWhole(Backend& backend, const molecule::WholeMolecules::Options& options, const Frame& first,
@@ -92,7 +93,8 @@ Parameters with_modifier_parameters(Parameters own) {
   const Parameters fitting{
       declare::needing(
           Needs::periodic_cell,
-          declare::toggle("whole", false, "Join the molecules that the periodic cell splits.")),
+          declare::toggle("whole", false,
+                          "Make molecules whole where the periodic boundaries split them.")),
       declare::needing(
           Needs::periodic_cell,
           declare::toggle(
@@ -100,37 +102,37 @@ Parameters with_modifier_parameters(Parameters own) {
               "Make molecules whole, and move each so that its centre is in the cell.")),
       declare::needing(
           Needs::periodic_cell,
-          declare::text(
-              "centre", "",
-              "A selection, such as: protein. Its molecules are kept together in the middle "
-              "of the cell, and the others are wrapped around them.")),
+          declare::text("centre", "",
+                        "A selection to centre in the periodic cell, such as: protein. Its "
+                        "molecules are kept together, and the others are wrapped around them.")),
       declare::text(
           "align", "",
-          "A selection, such as: protein and name CA. Each frame is moved and turned, with its "
-          "periodic images, to lay these atoms over the reference's. Empty leaves frames as they "
-          "are stored. With auto, it is the backbone of any protein or nucleic acid."),
+          "The atoms by which each frame is fitted to the reference, such as: protein and name CA. "
+          "The whole frame is translated and rotated, with its periodic cell. If it is empty, "
+          "there is no fit. With auto, the backbone of any protein or nucleic acid is used."),
       declare::integer("align_frame", 0, {.low = 0}, {},
-                       "The frame that is the reference, counted from 0.",
+                       "The reference frame for the alignment, counted from 0.",
                        {.only_when = when_aligned}),
-      declare::paths(
-          "align_to", {},
-          "Another structure to take the reference from, in which the same selection is made.",
-          {.only_when = when_aligned}),
+      declare::paths("align_to", {},
+                     "A structure file to use as the reference for the alignment. The selection in "
+                     "align is applied to it too.",
+                     {.only_when = when_aligned}),
       declare::choice("align_by", "order", {"order", "sequence"},
-                      "How atoms are paired with the reference's: in their order, or by name "
-                      "within residues whose sequences are aligned.",
+                      "How atoms are paired with those of the reference: by their order, or by "
+                      "atom name after a sequence alignment of the residues.",
                       {.only_when = when_aligned})};
   const Parameters periodic{
       declare::needing(Needs::cell,
                        declare::vector("images", {1, 1, 1}, {1, 9}, {1, 5},
-                                       "How many periodic cells are drawn along a, b and c.",
+                                       "The number of periodic images drawn along the cell vectors "
+                                       "a, b and c, counting the cell itself.",
                                        {.keeps_frames = true})),
       declare::needing(
           Needs::frames,
           declare::integer(
               "smooth", 0, {0, 100}, {0, 10},
-              "Average each position over so many frames before and after, or as many as "
-              "both sides have."))};
+              "Smooth the trajectory by averaging each position over this many frames before and "
+              "after. Fewer are used near the ends. With 0, there is no smoothing."))};
   return std::move(own) + fitting + declare::group("Periodic cell and smoothing", periodic);
 }
 

@@ -7,14 +7,14 @@
 
 namespace corpuscle::pipeline {
 
-/// On the first of the back end's ranks.
+/// Opens a simulation on all the back end's ranks. Only the first rank calls it.
 std::unique_ptr<Simulation> lead_simulation(const SourceKind& kind, const Settings& settings,
                                             Backend& backend, const Warn& warn, Progress& progress);
-/// On the first rank, once its simulations are gone.
+/// Ends follow_orders() on the other ranks. The first rank calls it once its simulations are gone.
 void dismiss_followers(Communicator& ranks);
 
 /// All that the other ranks do, until they are dismissed. Failures are the first rank's to report.
-/// They open a back end, of the name that it has, only if they need one.
+/// They open the same kind of back end as the first rank, and only if they need one.
 void follow_orders(Communicator& ranks, const SourceKind& (*kind_named)(std::string_view),
                    const std::function<std::unique_ptr<Backend>(const std::string&)>& open_backend);
 

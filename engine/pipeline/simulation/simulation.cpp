@@ -28,13 +28,18 @@ void Simulation::save(io::OutputFile& file, const io::Checkpoint& notes) {
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
                                   const SimulationKind& simulation) {
   const std::string heading = "Files and fitting";
-  const Parameters pace{declare::integer("steps_per_frame", simulation.steps_per_frame, {1, 1e9},
-                                         {1, 100}, "The steps from one frame to the next.",
-                                         {.keeps_frames = true})};
+  const Parameters pace{declare::integer(
+      "steps_per_frame", simulation.steps_per_frame, {1, 1e9}, {1, 100},
+      "The number of time steps from one displayed frame to the next.", {.keeps_frames = true})};
   const Parameters files{
-      declare::paths("input", {}, "A file to start from, in place of the model."),
-      declare::text("input_format", "auto", "The format of that file, or auto to go by its name."),
-      declare::paths("resume", {}, "A checkpoint to go on from, in place of either.")};
+      declare::paths("input", {},
+                     "A file with the initial state. If it is given, it replaces the built-in "
+                     "initial conditions."),
+      declare::text("input_format", "auto",
+                    "The format of the input file. With auto, it is chosen by the file's name."),
+      declare::paths("resume", {},
+                     "A checkpoint from which to continue an earlier run. It replaces the initial "
+                     "conditions and any input file.")};
   return {std::move(name),
           pace + own + declare::group(heading, files, Effect::restart) +
               declare::group(heading, with_modifier_parameters({})),
@@ -96,7 +101,8 @@ Settings with_flags(const SourceKind& kind, const Settings& stated,
     const Parameter& parameter = stated.parameter(each.name);
     if (resumes && parameter.effect == Effect::restart)
       throw UsageError(
-          text("{} says how a run starts, so a checkpoint cannot take it.", each.name));
+          text("{} says how a run starts, so it cannot be changed when resuming from a checkpoint.",
+               each.name));
     if (const std::string reason = why_fixed(kind, stated, parameter); !reason.empty())
       throw UsageError(reason);
     if (!resumes && !parameter.with_flag.name.empty()) all.push_back(parameter.with_flag);
@@ -120,14 +126,17 @@ std::string why_fixed(const SourceKind& kind, const Settings& settings,
     return is_one_of(parameter.name, kind.simulation->checkpoint_parameters)
                ? ""
                : text(
-                     "{} says how a run starts, and this one goes on from a checkpoint. Clear "
-                     "resume to start anew.",
+                     "{} says how a run starts, but this run continues from a checkpoint. Clear "
+                     "resume to start a new run.",
                      parameter.name);
   }
   const bool is_for_model = !parameter.name.starts_with("input") &&
                             !is_one_of(parameter.name, kind.simulation->input_parameters);
   return is_for_model && !settings.words("input").empty()
-             ? text("{} is for a model, and this run starts from a file.", parameter.name)
+             ? text(
+                   "{} is for a model's built-in initial conditions, but this run starts from a "
+                   "file.",
+                   parameter.name)
              : "";
 }
 

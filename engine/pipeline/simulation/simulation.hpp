@@ -108,11 +108,12 @@ class Simulation {
 
   /// Uses one of its kind's tools. If it throws, the state is as it was.
   virtual void use(const Stroke& /*stroke*/) {}
-  /// If its kind can pull: acts until the next call or reset(). The stretch is the present one.
+  /// Applies a spring until the next call or reset(), if its kind can pull. The pull's stretch is
+  /// relative to the present positions.
   virtual void pull(const Pull& /*pull*/) {}
 
   virtual int64_t step() const = 0;
-  /// The same ones every time, starting with the step and the time.
+  /// The observables, which are the same in every call, starting with the step and the time.
   virtual Observables observe() = 0;
   /// Checks of its accuracy, which take longer.
   virtual Observables audit() = 0;
@@ -128,7 +129,7 @@ class Simulation {
   /// Takes the fields of state(), with other finite values. If it throws, the state is as it was.
   virtual void set_state(const State& /*state*/, Progress& /*progress*/) {}
 
-  /// All but the settings. Of one that is spread over ranks, it is this rank's part.
+  /// The state without the settings. If it is spread over ranks, this is the calling rank's part.
   virtual io::Checkpoint checkpoint() = 0;
   /// Writes the whole checkpoint, with the settings and the arrays of `notes`.
   virtual void save(io::OutputFile& file, const io::Checkpoint& notes);
@@ -147,7 +148,7 @@ struct GatheredTable {
 
 struct SimulationKind {
   std::string title;
-  /// Of the files that it writes: those that hold one state, and those that hold any number.
+  /// The extensions of the files that it writes, for a single state and for any number of states.
   std::string snapshot_extensions;
   std::string trajectory_extensions;
   /// `resumed` is null unless it starts from a checkpoint.
@@ -180,14 +181,14 @@ std::unique_ptr<Simulation> make_simulation(const Settings& settings, const io::
   return std::make_unique<Kind>(settings, resumed, backend, warn, progress);
 }
 
-/// Its own parameters between those that all have: `input`, `format`, `resume` and
-/// `steps_per_frame`.
+/// A source kind with `own` and the parameters that all simulations have: `steps_per_frame`,
+/// `input`, `input_format`, `resume`, and those of with_modifier_parameters().
 SourceKind simulation_source_kind(std::string name, const Parameters& own,
                                   const SimulationKind& simulation);
 
 std::unique_ptr<Simulation> open_simulation(const SourceKind& kind, const Settings& settings,
                                             Backend& backend, const Warn& warn, Progress& progress);
-/// What each rank holds of one that is spread. All open theirs together.
+/// Opens this rank's part of a simulation. All ranks must call it together.
 std::unique_ptr<Simulation> open_simulation_part(const SourceKind& kind, const Settings& settings,
                                                  Backend& backend, const Warn& warn,
                                                  Progress& progress);
@@ -203,7 +204,7 @@ Settings with_flags(const SourceKind& kind, const Settings& stated,
 /// Fills in what a simulation chose for the parameters that were left to it.
 void take_choices(Settings& settings, const std::vector<Assignment>& choices);
 
-/// The time at a step and the time step since, so that time is no long sum.
+/// Computes the time from the step at which dt last changed, so that rounding does not accumulate.
 struct RunClock {
   int64_t known_step = 0;
   double known_time = 0;
@@ -225,7 +226,8 @@ constexpr int64_t next_multiple(int64_t step, int64_t interval) {
 /// A list of the kind per_type, with a value for each type, or none. Throws if it has the wrong
 /// size.
 std::vector<double> for_each_type(const Settings& settings, const std::string& name, size_t types);
-/// A matrix, row after row. If it is one number, like pairs get the parameter's default.
+/// A matrix, row after row. A single number applies to unlike pairs, and like pairs get the
+/// parameter's default.
 std::vector<double> for_each_pair(const Settings& settings, const std::string& name, size_t types);
 
 }  // namespace corpuscle::pipeline

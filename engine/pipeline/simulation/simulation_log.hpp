@@ -15,7 +15,7 @@ struct SettingChange {
   std::string after;
 };
 
-/// Of the settings that act on a simulation as it runs.
+/// The differences between two settings, among the parameters that act on a running simulation.
 std::vector<SettingChange> setting_changes(const Settings& before, const Settings& after,
                                            int64_t step);
 
@@ -26,7 +26,7 @@ struct SimulationLog {
   Observables latest;
   Observables audit;
   Curve curve;
-  /// A column for each reading. A long run is thinned evenly.
+  /// A column for each observable. A long run is thinned evenly.
   std::vector<std::vector<double>> history;
   std::vector<SettingChange> changes;
   double step_ms = 0;

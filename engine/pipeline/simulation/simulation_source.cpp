@@ -139,7 +139,7 @@ void SimulationSource::go_on_from(std::shared_ptr<const KeptRun> kept) {
       is_replaced_ = true;
       record(std::make_shared<const Origin>(notes_of(resume, stopping_), status().reached), 0);
     } catch (const std::exception& failure) {
-      return warn_(text("The run could not be brought back. {}", failure.what()));
+      return warn_(text("The run could not be restored. {}", failure.what()));
     }
     const std::scoped_lock lock(mutex_);
     has_begun_ = true;

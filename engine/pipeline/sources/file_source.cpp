@@ -83,37 +83,38 @@ class FileSource final : public Source {
 
 Parameters file_parameters() {
   const Parameters files{
-      declare::paths(
-          "files", {},
-          "A topology or a structure, then its trajectories, which play one after another.",
-          {.effect = Effect::restart}),
-      declare::words("formats", {}, "The format of each file, or auto to go by its extension.",
+      declare::paths("files", {},
+                     "The files to open: a topology or a structure first, and then its "
+                     "trajectories, which play one after another.",
+                     {.effect = Effect::restart}),
+      declare::words("formats", {},
+                     "The format of each file. With auto, it is chosen by the file's extension.",
                      {.effect = Effect::restart})};
   const Parameters frames{
-      declare::text(
-          "range", "",
-          "The frames A:B:STEP of the joined files to keep, without B. Each part may be left out."),
+      declare::text("range", "",
+                    "The frames to keep, as A:B:STEP, from A up to but not including B. Frames are "
+                    "counted from 0 across all the files, and each part may be left out."),
       declare::toggle("follow", false,
                       "Keep looking for new frames in the last file, while a simulation writes it.",
                       {.keeps_frames = true}),
       declare::text("assembly", "",
-                    "What to build from the deposited atoms: the biological assembly of an mmCIF "
-                    "file, usually 1; a crystal's unit cell, with cell; or the copies that touch "
-                    "them, with mates."),
+                    "What to build from the deposited atoms: the number of a biological assembly "
+                    "in an mmCIF file (usually 1), cell for the crystal's unit cell, or mates for "
+                    "the symmetry mates that touch them."),
       declare::toggle("every_digit", false,
-                      "Keep every digit of the file beside the 32-bit values, as convert does to "
-                      "save extended XYZ or CSV.",
+                      "Keep the file's values in full precision, beside the 32-bit copies. The "
+                      "convert command sets this when it writes extended XYZ or CSV.",
                       {.keeps_frames = true}),
       declare::automatic(declare::integer(
           "cache", 0, {0, 1e6}, {0, 8192},
-          "The most memory that frames read from disk may take. With 0 it is 512 MiB, or more if "
-          "that holds too few frames to read ahead.",
+          "The maximum memory for frames read from disk. With 0, it is 512 MiB, or more if that "
+          "holds too few frames for reading ahead.",
           {.dimension = Dimension::memory, .effect = Effect::restart, .keeps_frames = true}))};
   const Parameters cell{declare::needing(
       Needs::cell,
       declare::choice("periodic", "auto", {"auto", "on", "off"},
-                      "Whether the cell repeats. With auto it does in a simulation's files, and "
-                      "does not in a crystal structure."))};
+                      "Whether the cell has periodic boundary conditions. With auto, files from "
+                      "simulations are periodic, and crystal structures are not."))};
   return with_modifier_parameters(files) + declare::group("Periodic cell and smoothing", cell) +
          declare::group("Frames and assembly", frames, Effect::restart);
 }
@@ -132,7 +133,10 @@ std::shared_ptr<Source> open_files(const Settings& settings, Backend& backend, c
         "cell or mates.",
         files[0]);
   if (settings.toggle("follow") && format.role == io::Role::snapshot)
-    fail("{}: a trajectory can be followed, and a series of snapshots cannot.", files[0]);
+    fail(
+        "{}: a series of snapshots cannot be followed. The parameter follow works only for a "
+        "trajectory.",
+        files[0]);
   return within_range(format.role == io::Role::snapshot
                           ? open_snapshots(settings, backend, warn, progress)
                           : std::make_shared<FileSource>(settings, backend, warn, progress),

@@ -66,7 +66,7 @@ FramePointer FrameCache::get(size_t index, const Cursor& cursor, size_t count) {
   if (cursor.waits && !entries_.contains(index)) load(asked, lock);
   if (!entries_.contains(index)) return nullptr;
   Entry entry = take(index);
-  // It is told once. The next try reads the file again, which may be whole by then.
+  // A failure is reported once. The next try reads the file again, which may be whole by then.
   if (entry.failure) std::rethrow_exception(entry.failure);
   entry.is_passing = entry.is_passing && asked.is_passing;
   keep(index, entry);

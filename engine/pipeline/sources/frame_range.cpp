@@ -71,12 +71,13 @@ std::shared_ptr<Source> within_range(std::shared_ptr<Source> source, const std::
                                      const Progress& progress) {
   if (trim(range).empty()) return source;
   const std::optional<FrameRange> parsed = FrameRange::parse(range);
-  if (!parsed) fail("{} is no range. Write A:B or A:B:STEP, such as 0:100:10.", excerpt(range));
+  if (!parsed)
+    fail("{} is not a range of frames. Write A:B or A:B:STEP, such as 0:100:10.", excerpt(range));
   const size_t count = source->count_frames(
       parsed->counts_from_end() ? SIZE_MAX : static_cast<size_t>(parsed->first) + 1, progress);
   const FrameRange kept = parsed->from_start(count);
   if (kept.size_among(count) == 0)
-    fail("The frames {} are none of the input's {}.", range,
+    fail("The range {} selects none of the input's {} frames, which are counted from 0.", range,
          source->count_frames(SIZE_MAX, progress));
   return std::make_shared<RangedSource>(std::move(source), kept);
 }

@@ -12,18 +12,19 @@ struct FrameRange {
   int64_t end = INT64_MAX;
   int64_t step = 1;
 
-  /// Each part may be left out. Nothing if it is not like that.
+  /// Parses A:B or A:B:STEP, where each part may be left out. Empty if the text is not a range.
   static std::optional<FrameRange> parse(std::string_view words);
 
   bool counts_from_end() const { return first < 0 || end < 0; }
-  /// The functions after this one need its result.
+  /// Resolves negative ends for a source of `count` frames. size_among(), without_those_before()
+  /// and at() need a range that has been resolved.
   FrameRange from_start(size_t count) const;
   size_t size_among(size_t count) const;
   FrameRange without_those_before(size_t index) const {
     return {static_cast<int64_t>(at(size_among(index))), end, step};
   }
   size_t at(size_t place) const { return first + place * step; }
-  /// Those of a source that has so many. This needs no from_start().
+  /// The frames that it selects from a source of `count` frames. It resolves negative ends itself.
   std::vector<size_t> frames_among(size_t count) const;
 };
 

@@ -21,7 +21,7 @@ class JoinedFiles {
   /// Whether its particles are known by numbered types alone, and so are in no set units.
   bool has_only_types() const;
 
-  /// Looks on as far as it must.
+  /// Scans the files as far as that frame.
   bool has_frame(size_t index) const { return locate(index).has_value(); }
   Frame read(size_t index, const io::PositionAllocator& allocate = io::allocate_positions) const;
   /// Gives whether the last file has grown.

@@ -7,7 +7,7 @@
 
 namespace corpuscle::pipeline {
 
-/// Up to so many bodies are seen one by one.
+/// A system of up to this many bodies is drawn as single spheres, and not as a glow.
 constexpr size_t few_bodies = 50;
 
 /// For a system of that half-mass radius, in units that have no name.
@@ -19,11 +19,11 @@ std::shared_ptr<const Topology> body_topology(const Bodies& bodies, double half_
 
 /// Reduced units, with the defaults of layers that suit them. `sigma` is the smallest.
 Units fluid_units(double sigma, bool has_types);
-/// Those of a frame that molecular dynamics saved, and nothing for any other.
+/// The reduced units of a frame that the md model saved. Empty for any other frame.
 std::optional<Units> saved_fluid_units(const Frame& frame);
 /// For particles that have types but no elements, in whatever unit their radii are.
 Units particle_units(const Frame& frame);
-/// Whichever suit a source with this first frame.
+/// The units that suit a source with this first frame.
 Units units_of(const Frame& frame, bool has_only_types);
 
 // Frames whose particles lie in one plane of z.
@@ -36,7 +36,7 @@ bool is_table_of_cells(const Frame& frame);
 bool is_solid_tissue(const Frame& frame);
 /// For cells of this width.
 Units tissue_units(double spacing);
-/// The same for a frame of either kind of tissue.
+/// For a frame of a tissue in two or three dimensions.
 Units tissue_units(const Frame& frame);
 
 /// A frame's particles in a periodic rectangle. Along an axis that does not repeat, the rectangle

@@ -32,7 +32,7 @@ class PinnedPool {
     size_t bytes = 0;  ///< of all blocks, idle or not
   };
 
-  /// It has no memory if the pool is full.
+  /// Gives a block without memory if the pool is full.
   Block take(size_t bytes);
 
   Backend& backend_;

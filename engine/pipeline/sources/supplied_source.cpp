@@ -22,7 +22,7 @@ std::shared_ptr<Source> open_supplied(const Settings& settings, Backend& /*backe
   const std::scoped_lock lock(offers().mutex);
   const auto* found = find_in(offers().by_name, settings.word("given"));
   if (std::shared_ptr<Source> source = found != nullptr ? found->lock() : nullptr) return source;
-  fail("Python has given no source the name {}.", excerpt(settings.word("given")));
+  fail("No source named {} has been passed from Python.", excerpt(settings.word("given")));
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ const SourceKind& supplied_source_kind() {
           declare::group(
               "Python",
               {declare::text("given", "",
-                             "The name of the arrays or the object that Python has given.")},
+                             "The name of the arrays or the object that was passed from Python.")},
               Effect::restart),
       .open = open_supplied};
   return kind;

@@ -47,7 +47,7 @@ double clutter(std::span<const SiteAtom> atoms, dvec3 toward_eye) {
   return sum;
 }
 
-/// From where the least is hidden, with the site's length across the picture.
+/// The camera rotation that hides the fewest atoms, with the site's long axis horizontal.
 dvec3 clearest_rotation(std::vector<SiteAtom> atoms) {
   constexpr int directions = 400;
   constexpr size_t most_atoms = 600;
@@ -70,8 +70,8 @@ dvec3 clearest_rotation(std::vector<SiteAtom> atoms) {
   return camera.rotation;
 }
 
-/// By the numbers that the file has, such as "chain R and resid 113 114", unless those are not
-/// enough to tell these residues from all others.
+/// A selection of the atoms' residues by the file's numbers, such as "chain R and resid 113 114",
+/// unless those are not enough to tell these residues from all others.
 std::string residues_in_words(const Frame& frame, std::span<const uint32_t> atoms) {
   const Topology& topology = *frame.topology;
   std::map<std::string, std::set<int32_t>> numbers;
@@ -137,7 +137,7 @@ Edits show_binding_site(const Scene& scene, size_t source, const Frame& frame,
   };
   const bool is_automatic = same_ignoring_case(trim(ligand), "auto");
   const std::vector<uint32_t> atoms = is_automatic ? largest_ligand(frame) : select(ligand);
-  if (atoms.empty() && is_automatic) fail("There is no ligand to show the binding site of.");
+  if (atoms.empty() && is_automatic) fail("There is no ligand, so no binding site can be shown.");
   if (atoms.empty()) fail("The selection {} chooses no atom.", excerpt(ligand));
   const std::string own = text("({})", residues_in_words(frame, atoms));
   const std::string core = own + " and noh";

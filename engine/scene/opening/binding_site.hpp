@@ -4,7 +4,7 @@
 
 namespace corpuscle::scene {
 
-/// The atoms of the residue that has the most, of those that could be ligands. It may be empty.
+/// The atoms of the ligand residue that has the most heavy atoms. Empty if there is no ligand.
 std::vector<uint32_t> largest_ligand(const Frame& frame);
 
 /// Hides a source's layers, and makes a figure of a ligand with the residues about it, their

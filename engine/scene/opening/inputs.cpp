@@ -194,7 +194,7 @@ std::optional<Edit> simulation_edit(const std::vector<Input>& inputs, const Prog
   if (!first.is_scene() && io::extension_of(first.path) != io::checkpoint_extension)
     return std::nullopt;
   if (inputs.size() > 1)
-    fail("{}: it says what is simulated, and takes no other input.", first.path);
+    fail("{}: this file defines the whole simulation, and takes no other input.", first.path);
   if (!first.is_scene()) return resume_edit(first.path, progress);
   for (const Edit& edit : read_scene(scene_path(first.path), progress)) {
     if (edit.target == "sources" && is_simulation(edit.kind)) return edit;

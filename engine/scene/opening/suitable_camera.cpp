@@ -9,7 +9,7 @@
 namespace corpuscle::scene {
 namespace {
 
-/// Of at most some thousands of them, evenly spaced.
+/// The positions of an evenly spaced sample of the atoms.
 std::vector<dvec3> sampled_places(const Frame& frame, std::span<const uint32_t> atoms) {
   constexpr size_t most = 20'000;
   const std::span<const vec3> positions = frame.positions.host();

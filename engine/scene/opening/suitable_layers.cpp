@@ -25,7 +25,7 @@ struct FirstSight {
     values.push_back({"source", static_cast<int64_t>(source)});
     edits.push_back(Edit::add("layers", kind, std::move(values)));
   }
-  /// Unless the selection is empty.
+  /// Adds a named layer, unless its selection matches no particle.
   void add(const char* kind, const char* name, const std::string& selection,
            std::vector<Assignment> values = {}) {
     if (count(selection) == 0) return;
@@ -83,7 +83,7 @@ struct FirstSight {
     edits.push_back(Edit::set("view.legends", "all"));
   }
 
-  /// Around a protein, their tails are faint, so that it shows through them.
+  /// Around a protein, the lipids' tails are translucent, so that the protein shows through.
   void show_lipids(bool surround_polymer) {
     constexpr size_t few = 500;
     constexpr size_t many = 300'000;

@@ -29,8 +29,8 @@ struct Surface {
   double volume = 0;                                    ///< without cavities
 };
 
-/// Keeps its device and its scratch memory from one build to the next. It is not for two threads at
-/// once.
+/// Keeps its device and its scratch memory from one build to the next. Only one thread may use it
+/// at a time.
 class SurfaceBuilder {
  public:
   /// Where there is no GPU to use, `cuda` throws, and `automatic` takes the CPU and says why.
@@ -39,7 +39,7 @@ class SurfaceBuilder {
   SurfaceBuilder& operator=(SurfaceBuilder&&) noexcept;
   ~SurfaceBuilder();
 
-  /// The one that was taken: `cuda` or `cpu`.
+  /// The back end in use: `cuda` or `cpu`.
   Backend backend() const;
   Surface build(const Particles& particles, const SurfaceOptions& options = {});
 
@@ -48,7 +48,8 @@ class SurfaceBuilder {
   std::unique_ptr<State> state_;
 };
 
-/// As .obj, .ply, .stl or .glb, by the extension. The file appears whole or not at all.
+/// Saves the mesh as .obj, .ply, .stl or .glb, by the extension. The file appears whole or not at
+/// all.
 void save(const Surface& surface, const std::string& path);
 
 }  // namespace corpuscle::engine

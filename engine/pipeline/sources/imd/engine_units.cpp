@@ -7,7 +7,7 @@
 namespace corpuscle::pipeline {
 namespace {
 
-/// It is empty if nothing tells.
+/// The engine or unit style that the topology and the session suggest, or "" if there is no hint.
 std::string likely_units(const StreamedAtoms& atoms, const io::imd::Session& session) {
   const Topology& topology = *atoms.structure().topology;
   if (!topology.lammps_units.empty()) return topology.lammps_units;

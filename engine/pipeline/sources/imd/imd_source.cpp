@@ -28,7 +28,8 @@ ImdSource::ImdSource(const Settings& settings, Backend& backend, Warn warn, Prog
   first_ = std::make_shared<const Frame>(atoms_.structure());
   if (!settings.toggle("connect")) return;
   if (launched_count().value_or(1) > 1)
-    fail("{}: a job serves one client. Watch it without a launcher's ranks.", address_.name());
+    fail("{}: a job serves one client. Connect to it from a single process, without MPI ranks.",
+         address_.name());
   store_.set_budget(settings.integer("cache") << 20);
   if (settings.word("keep") != "recent") own_hold_ = store_.hold(0);
   record_to(settings.word("record"));
@@ -138,8 +139,8 @@ void ImdSource::warn_of_gaps(const io::imd::Snapshot& first) const {
   }
   if (engine_units_.applied_force == 0) {
     warn_(
-        text("{}: its units are not known, so its numbers are taken as they come, and its atoms "
-             "cannot be pulled. Name them, as with --set sources.0.units=metal.",
+        text("{}: its units are not known, so its values are not converted, and its atoms cannot "
+             "be pulled. Set the units, as with --set sources.0.units=metal.",
              address_.name()));
   }
 }
@@ -166,8 +167,8 @@ bool ImdSource::is_counting() const {
 size_t ImdSource::count_frames(size_t wanted, const Progress& progress) {
   if (is_read_through() && status().link == Link::unconnected) {
     fail(
-        "The scene names the job at {}, and connects to it only if you agree. To do so, give that "
-        "address after the scene.",
+        "The scene names the job at {}, and connects to it only if you agree. To connect, give "
+        "that address after the scene on the command line.",
         address_.name());
   }
   if (wanted < INT64_MAX || is_read_through()) {

@@ -40,7 +40,8 @@ class ImdSource final : public Source {
   Access access() const override { return Access::recent; }
   size_t frame_count() const override { return store_.count(); }
   bool is_counting() const override;
-  /// Only one that is read through waits for all frames. Any other gives those so far.
+  /// Asked for all frames, it waits for them only if is_read_through(), and else gives those so
+  /// far.
   size_t count_frames(size_t wanted, const Progress& progress) override;
   /// For a frame that has been dropped, a cursor that does not wait gets null.
   FramePointer frame(size_t index, const Cursor& cursor) override;
@@ -57,7 +58,7 @@ class ImdSource final : public Source {
   std::shared_ptr<void> hold_frames() { return store_.hold(0); }
   /// Whether its setting `keep` says that one reader takes each frame in turn.
   bool is_read_through() const;
-  /// That reader says so when it needs no earlier frame any more.
+  /// Lets the frames before `index` be dropped. The reader calls it when it is done with them.
   void forget_before(size_t index);
 
   const io::imd::Address& address() const { return address_; }

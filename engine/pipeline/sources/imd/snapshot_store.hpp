@@ -24,7 +24,8 @@ class SnapshotStore {
 
   void set_budget(size_t bytes);
   Hold hold(size_t from);
-  /// It never waits for the disk. Throws a clause if that has failed, or is too far behind.
+  /// It never waits for the disk. Throws if writing has failed or is too far behind, with a message
+  /// that is a clause, not a sentence.
   void add(Stored snapshot);
 
   size_t oldest() const;

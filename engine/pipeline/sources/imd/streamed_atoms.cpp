@@ -22,7 +22,8 @@ StreamedAtoms::StreamedAtoms(const Settings& settings, Backend& backend, const W
   units_ = files->units();
   whole_ = files->first();
   structure_ = *whole_;
-  if (whole_->count() == 0) fail("{}: it names no atoms, so it is no topology for a job.", file_);
+  if (whole_->count() == 0)
+    fail("{}: it names no atoms, so it cannot be the topology of a running job.", file_);
   if (selection_ == "all") selection_.clear();
   if (selection_.empty()) return;
   const std::vector<uint32_t> rows = molecule::select(selection_, *whole_);

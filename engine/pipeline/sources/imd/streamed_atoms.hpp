@@ -11,13 +11,13 @@ class StreamedAtoms {
   /// It reads the settings `files`, `formats` and `atoms`.
   StreamedAtoms(const Settings& settings, Backend& backend, const Warn& warn, Progress& progress);
 
-  /// As the files have them, which may be without positions.
+  /// The atoms as the files give them, which may be without positions.
   const Frame& structure() const { return structure_; }
   const Units& units() const { return units_; }
   /// The name of the first file's format.
   std::string_view format() const { return format_; }
 
-  /// Without a box of its own, it has the structure's.
+  /// A snapshot without a box gets the structure's cell.
   Frame frame_of(const std::shared_ptr<const io::imd::Snapshot>& snapshot, size_t index) const;
   std::optional<Cell> cell_of(const io::imd::Snapshot& snapshot) const;
   /// A clause with the cause and the cure, for an engine that sends so many atoms.
