@@ -31,13 +31,13 @@ struct ForeignArray {
   NumberType type = NumberType::constant;
   size_t rows = 0;
   size_t width = 1;
-  /// In numbers. They may be 0 or negative.
+  /// The strides count numbers, not bytes. They may be 0 or negative.
   int64_t row_stride = 0;
   int64_t column_stride = 1;
   double constant = 0;
 };
 
-/// Of the first three columns, of which those that are absent count as 0.
+/// The range of an array's first three columns. A column that is absent counts as 0.
 struct Survey {
   dvec3 low{HUGE_VAL};
   dvec3 high{-HUGE_VAL};

@@ -66,7 +66,7 @@ CORPUSCLE_HD inline uint32_t raise_atomically(uint32_t& place, uint32_t value) {
 #endif
 }
 
-/// Of a value that other threads may be changing. A GPU may give one that is a little old.
+/// Reads a value that other threads may be changing. A GPU may give one that is a little old.
 CORPUSCLE_HD inline uint32_t peek(uint32_t& place) {
 #ifdef __CUDA_ARCH__
   return place;

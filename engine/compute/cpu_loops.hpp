@@ -26,7 +26,7 @@ class CpuLoops {
     for (size_t i = 0; i < count; ++i) body(i);
   }
 
-  /// The same for a body that takes long, and unevenly so. It can be cancelled.
+  /// As for_each(), for a body that takes long, and unevenly so. It can be cancelled.
   template <class Body>
   void for_each_slowly(size_t count, const Body& body, const Progress& progress) {
 #pragma omp parallel for schedule(dynamic) if (count > slow_chunk)
@@ -36,7 +36,7 @@ class CpuLoops {
     progress.check();
   }
 
-  /// The same for a body that works in a kilobyte or two of its own.
+  /// As for_each_slowly(), for a body that needs a kilobyte or two of local memory.
   template <class Body>
   void for_each_with_room(size_t count, const Body& body, const Progress& progress) {
     constexpr size_t piece = 32;
@@ -63,7 +63,7 @@ class CpuLoops {
     progress.check();
   }
 
-  /// Waits for its result.
+  /// Combines `value_of(i)` over all items in a fixed order, and waits for the result.
   template <class T, class ValueOf, class Combine>
   T reduce(size_t count, T zero, ValueOf value_of, Combine combine) {
     std::vector<T> parts((count + chunk - 1) / chunk, zero);
@@ -76,14 +76,14 @@ class CpuLoops {
     return std::accumulate(parts.begin(), parts.end(), zero, combine);
   }
 
-  /// Leaves its result in the back end's memory, for the next loop.
+  /// As reduce(), but leaves the result in the back end's memory, for the next loop.
   template <class T, class ValueOf, class Combine>
   void reduce_to(T* result, size_t count, T zero, ValueOf value_of, Combine combine) {
     *result = reduce(count, zero, value_of, combine);
   }
 
-  /// The same for each of up to 65,535 rows of `value_of(row, i)`. A row's result does not depend
-  /// on how many there are.
+  /// As reduce_to(), for each of up to 65,535 rows of `value_of(row, i)`. A row's result does not
+  /// depend on how many there are.
   template <class T, class ValueOf, class Combine>
   void reduce_rows(T* results, uint32_t rows, size_t count, T zero, ValueOf value_of,
                    Combine combine) {
@@ -116,8 +116,8 @@ class CpuLoops {
     for (size_t i = 0; i < count; ++i) to[places[from[i] >> 32]++] = from[i];
   }
 
-  /// By the lowest `bits` of the keys from `first_bit` on, keeping the order of those that tie. It
-  /// may overwrite its input.
+  /// Sorts by the lowest `bits` of the keys from `first_bit` on, keeping the order of those that
+  /// tie. It may overwrite its input.
   template <class Key, class Value>
   void sort_pairs(Key* keys, Key* sorted_keys, Value* values, Value* sorted_values, size_t count,
                   int bits, int first_bit = 0) {

@@ -30,7 +30,7 @@ class Device {
   /// is used again. It does not throw.
   virtual void await_others() {}
 
-  /// At least `bytes`. Throws OutOfMemory.
+  /// Gives a block of at least `bytes`. Throws OutOfMemory.
   Block allocate(size_t bytes);
   void release(Block block);
   /// Like release, but keeps the block for the next frame, which will ask for the same again.

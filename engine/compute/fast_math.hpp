@@ -34,7 +34,7 @@ CORPUSCLE_HD inline float inverse_root(float value) {
 #endif
 }
 
-/// This one takes 0 too.
+/// Unlike the other functions here, square_root() accepts 0.
 CORPUSCLE_HD inline float square_root(float value) {
 #ifdef __CUDA_ARCH__
   float result;

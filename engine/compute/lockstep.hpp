@@ -4,8 +4,8 @@
 
 namespace corpuscle {
 
-/// The threads of a GPU's warp that make it together, or one thread of the host. All of them must
-/// then take every vote.
+/// The threads of a GPU's warp that construct this object together, or one thread of the host. All
+/// of them must then take every vote.
 class Lockstep {
  public:
 #ifdef __CUDA_ARCH__

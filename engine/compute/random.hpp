@@ -23,7 +23,7 @@ class Random {
     const double length = sqrt(-2 * log(uniform()));
     return length * cos(angle());
   }
-  /// Two, in single precision, for the steps of a simulation.
+  /// Two normal deviates in single precision, for the steps of a simulation.
   CORPUSCLE_HD vec2 normals() {
     const uint64_t bits = mixed(key_ += increment);
     const float fraction = (static_cast<float>(static_cast<uint32_t>(bits)) + 0.5F) * 0x1p-32F;

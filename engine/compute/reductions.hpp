@@ -25,7 +25,7 @@ struct WeightedSquare {
   }
 };
 
-/// Each times its weight, unless `weights` is null.
+/// Sums the vectors' squared lengths, each times its weight unless `weights` is null.
 template <class Loops, class Vector>
 void sum_of_squares(Loops& loops, size_t count, const Vector* vectors, const double* weights,
                     double* result) {

@@ -42,7 +42,7 @@ struct Cell {
 
   /// a, b, c, and α, β, γ in degrees.
   std::array<double, 6> lengths_and_angles() const;
-  /// From a vector to its length in edges, which is 0 along those that do not repeat.
+  /// The matrix that gives a vector's fractional coordinates, with 0 along axes that do not repeat.
   glm::dmat3 to_periodic_fractions() const;
   /// The shortest of a vector's periodic images.
   dvec3 nearest_image(dvec3 vector) const;

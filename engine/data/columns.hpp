@@ -59,14 +59,15 @@ struct Category {
 
 /// `width` numbers for each particle, one particle after another.
 struct NumberColumn {  // NOLINT(bugprone-exception-escape): no variant here is ever valueless
-  /// As kernels read them.
+  /// The values as floats, which is how kernels read them.
   Array<float> values;
   size_t width = 1;
   /// The same values in their own type, where floats would round them.
   std::variant<std::monostate, Array<double>, Array<int32_t>, Array<int64_t>> exact;
   ColumnKind kind = ColumnKind::unstated;
   Dimension dimension = Dimension::none;
-  /// Up to 12, from 0 on, if they have names. They last as long as the program.
+  /// The names of the values 0, 1, 2 and so on, if they have any, and at most 12. They last as long
+  /// as the program.
   std::span<const Category> categories;
 
   bool has_exact() const { return exact.index() > 0; }

@@ -15,7 +15,7 @@ struct DataTable {
     std::string name;
     Array<double> values;
     Dimension dimension = Dimension::none;
-    /// If it has these, its values are places among them.
+    /// If the column has labels, its values are indices into them.
     std::shared_ptr<const std::vector<std::string>> labels;
     /// The colours of those labels, for a heat map.
     std::span<const Category> categories;

@@ -43,7 +43,7 @@ struct MeshMeasures {
   double area = 0;    ///< The walls of cavities count.
   double volume = 0;  ///< Cavities do not count.
 
-  /// One triangle's share of those of a closed mesh.
+  /// One triangle's share of the area and the volume of a closed mesh.
   CORPUSCLE_HD static MeshMeasures of(const Vertex* vertices, Triangle triangle) {
     const dvec3 first = vertices[triangle.x].position;
     const dvec3 normal = glm::cross(dvec3(vertices[triangle.y].position) - first,

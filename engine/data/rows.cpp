@@ -85,7 +85,8 @@ std::vector<uint32_t> matching_rows(const Frame& frame, const Frame& other) {
   const std::span<const int64_t> others = other.ids.host();
   if (ids.data() == others.data() || std::ranges::equal(ids, others)) return {};
   const std::vector<IdAndRow> sorted = sorted_by_id(others);
-  if (sorted.empty()) fail("Two particles of a frame have one id, so frames cannot be matched.");
+  if (sorted.empty())
+    fail("Two particles of a frame have the same id, so frames cannot be matched.");
   return mapped(ids, [&](int64_t id) {
     const auto found = std::ranges::lower_bound(sorted, id, {}, &IdAndRow::first);
     return found != sorted.end() && found->first == id ? found->second : no_row;

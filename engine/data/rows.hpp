@@ -8,7 +8,7 @@
 
 namespace corpuscle {
 
-/// No values give none.
+/// The result is empty if `values` is, whatever the rows.
 template <class T>
 std::vector<T> take_rows(std::span<const T> values, std::span<const uint32_t> rows,
                          size_t width = 1) {

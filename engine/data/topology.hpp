@@ -68,9 +68,9 @@ class Topology {
   size_t residue_count() const {
     return count == 0 ? 0 : std::max(residue.back(), highest_residue) + 1;
   }
-  /// Sorted, without repeats.
+  /// All bonds, sorted and without repeats.
   const std::vector<Bond>& bonds() const;
-  /// Of one of those.
+  /// The order of one of bonds().
   BondOrder order_of(Bond bond) const;
   /// For each particle, its set of bonded particles, counted from 0.
   std::vector<uint32_t> fragments() const;

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view signature = "Corpuscle checkpoint ";
 constexpr int64_t checkpoint_format = 1;
 
-/// Of an array that is the ranks' bytes in turn.
+/// The size and checksum of an array that is made of each rank's bytes in turn.
 struct Summary {
   uint64_t size = 0;
   uint64_t crc = 0;
@@ -37,7 +37,7 @@ Checkpoint read(const InputFile& file, bool with_arrays, const DividedArrays& di
     return line;
   };
   const std::string first = next_line();
-  if (!first.starts_with(signature)) fail("{}: it is not a checkpoint.", file.name());
+  if (!first.starts_with(signature)) fail("{}: this file is not a checkpoint.", file.name());
   if (parse_integer(first.substr(signature.size())) != checkpoint_format) {
     fail("{}: this checkpoint is of format {}, which needs a newer Corpuscle.", file.name(),
          excerpt(first.substr(signature.size())));

@@ -25,7 +25,7 @@ struct Checkpoint {
   /// The edit that adds its source, as one line.
   std::string settings;
   std::map<std::string, std::string> arrays;
-  std::string path;  ///< that it was read from
+  std::string path;  ///< The file that it was read from.
   DividedArrays divided;
 
   /// This checkpoint, with the settings and the arrays of `notes` added.
@@ -42,7 +42,7 @@ struct Checkpoint {
     const size_t held = found == nullptr ? 0 : found->size() / sizeof(T);
     const bool may_be_empty = found != nullptr && divided.contains(name);
     if ((held == 0 && !may_be_empty) || held != count.value_or(held))
-      fail("{}: its array {} is missing, or of the wrong size.", path, name);
+      fail("{}: the checkpoint's array {} is missing, or of the wrong size.", path, name);
     std::vector<T> values;
     append_values(*found, values);
     return values;
@@ -55,7 +55,7 @@ void write_checkpoint(OutputFile& file, const Checkpoint& checkpoint,
                       Communicator& ranks = alone());
 /// Throws if it is damaged. Without `with_arrays`, only the settings and the notes are read.
 Checkpoint read_checkpoint(const InputFile& file, bool with_arrays = true);
-/// As that, but of the divided arrays only this rank's part is read.
+/// As read_checkpoint(), but of the divided arrays only this rank's part is read.
 Checkpoint read_checkpoint_part(const InputFile& file, const DividedArrays& divided,
                                 Communicator& ranks);
 

@@ -28,7 +28,7 @@ std::string_view name_of_crd(std::string_view start) {
   return "mdcrd";
 }
 
-/// Empty where the format of the extension, if any, stands.
+/// The format that a file's content shows, or empty if its extension is to decide.
 std::string_view name_by_content(const std::string& path, std::string_view named) {
   if (is_one_of(named, "crd restart mdcrd")) return name_of_crd(start_of_file(path));
   if (is_one_of(named, "hdf5 netcdf") && is_cellgpu(path)) return "cellgpu";
@@ -112,7 +112,8 @@ const Format& choose_format(std::string_view path, std::string_view name) {
     fail("There is no format {}. The formats are {}.", excerpt(name), join(names, ", "));
   }
   fail(
-      "{}: its name shows no format that can be read. If it is one of {}, say which with --format.",
+      "{}: the format cannot be recognised from the file's name. If it is one of {}, say which "
+      "with --format.",
       path, join(names, ", "));
 }
 

@@ -15,7 +15,7 @@ namespace corpuscle::io {
 enum class Role {
   topology,    ///< atoms without coordinates
   structure,   ///< atoms with coordinates
-  particles,   ///< numbered ones: a structure alone, and a trajectory after one
+  particles,   ///< particles with ids: a structure by itself, or a trajectory after a structure
   trajectory,  ///< coordinates without atoms
   map,         ///< voxels without atoms
   snapshot,    ///< gravitating bodies at one time
@@ -33,7 +33,7 @@ struct Format {
 };
 
 std::span<const Format> formats();
-/// In lower case, without its dot, and looking past .gz and the like.
+/// A path's extension in lower case and without its dot, ignoring .gz and the like.
 std::string extension_of(std::string_view path);
 /// Null if the extension is of no format.
 const Format* format_by_extension(std::string_view path);

@@ -16,7 +16,7 @@ namespace corpuscle::io {
 struct Opening {
   InputPointer file;
   Warn warn = ignore_warning;
-  std::shared_ptr<const Topology> topology;  ///< That of the files before it, if any.
+  std::shared_ptr<const Topology> topology;  ///< The topology of earlier files, if any.
   std::string assembly;                      ///< Empty for the atoms as they are deposited.
 
   std::string lammps_units() const { return topology ? topology->lammps_units : ""; }

@@ -136,8 +136,8 @@ std::vector<double> find_numbers(const Frame& frame, std::string_view name) {
   }
   if (is_one_of(name, derived_numbers)) return derive_numbers(frame, name);
   const std::vector<std::string> names = number_attributes(frame);
-  fail("This input has no column {}.{} Its numbers are {}.", excerpt(name), suggestion(name, names),
-       join(names, ", "));
+  fail("This input has no column {}.{} Its numeric columns are {}.", excerpt(name),
+       suggestion(name, names), join(names, ", "));
 }
 
 bool varies_by_frame(const Frame& frame, std::string_view name) {

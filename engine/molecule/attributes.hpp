@@ -9,7 +9,7 @@
 
 namespace corpuscle::molecule {
 
-/// The name itself, but velo for speed.
+/// The column that an attribute reads: "velo" for "speed", and otherwise the one of its own name.
 std::string_view column_meant(const Frame& frame, std::string_view name);
 
 /// A column of vectors such as velo gives velo_x, velo_y and velo_z, and its length as velo.

@@ -22,7 +22,7 @@ struct Colouring {
   bool is_categorical = false;  ///< for a frame's column of whole numbers, in place of a scale
   Palette scale = palette_named("viridis");
   Palette categories = palette_named("soft");
-  /// In place of the palette's, for some labels.
+  /// Colours that replace the palette's, by label.
   std::map<std::string, Rgba, std::less<>> own;
 
   bool operator==(const Colouring&) const = default;
@@ -50,7 +50,7 @@ struct Kinds {
   std::vector<uint32_t> of_chosen;
 };
 
-/// Nothing for a single colour, or a scale.
+/// Gives nothing if the colouring is a single colour or a continuous scale.
 std::optional<Kinds> sort_into_kinds(const Frame& frame, std::span<const uint32_t> chosen,
                                      const Colouring& colouring);
 /// `is_used` has a flag for each kind.

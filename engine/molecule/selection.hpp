@@ -41,7 +41,7 @@ struct Condition {
   /// If set, it gives what `evaluate` does, by a back end's kernels.
   std::function<MaskArray(const Frame&, MaskKernels&)> evaluate_by;
 
-  /// By the kernels where it can, and else on the host.
+  /// Evaluates the condition by the kernels where it can, and otherwise on the host.
   MaskArray mask_by(const Frame& frame, MaskKernels& kernels) const {
     return evaluate_by ? evaluate_by(frame, kernels) : MaskArray(evaluate(frame));
   }
@@ -76,12 +76,13 @@ void drop_later_altlocs(const Topology& topology, std::vector<uint32_t>& chosen)
 
 /// The particles that an expression chooses in one frame.
 std::vector<uint32_t> select(std::string_view expression, const Frame& frame);
-/// The same without later alternate locations, unless the expression names altloc.
+/// As select(), but without later alternate locations, unless the expression names altloc.
 std::vector<uint32_t> select_first_altlocs(std::string_view expression, const Frame& frame);
 
 /// A number for each particle of a frame.
 using Formula = std::function<std::vector<double>(const Frame&)>;
-/// From the arithmetic of selections, such as `sqrt(x^2 + y^2)`. Throws SelectionError.
+/// Parses an expression in the arithmetic of selections, such as `sqrt(x^2 + y^2)`. Throws
+/// SelectionError.
 Formula formula_of(std::string_view expression, const Frame& frame);
 
 struct Completion {

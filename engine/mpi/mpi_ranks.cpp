@@ -30,7 +30,10 @@ class MpiCommunicator final : public Communicator {
   MpiCommunicator() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    if (provided < MPI_THREAD_SERIALIZED) fail("This MPI cannot be used from several threads.");
+    if (provided < MPI_THREAD_SERIALIZED)
+      fail(
+          "This MPI library cannot be used from several threads. Use one that supports "
+          "MPI_THREAD_SERIALIZED.");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     MPI_Comm_dup(MPI_COMM_WORLD, &alarms_);
@@ -133,7 +136,7 @@ class MpiCommunicator final : public Communicator {
     }
   }
 
-  /// It empties them if they are.
+  /// Whether all the requests have completed, in which case it empties the list.
   bool is_done(Requests& requests) {
     const std::scoped_lock lock(mutex_);
     int done = 0;
@@ -186,7 +189,8 @@ class MpiCommunicator final : public Communicator {
       starts.push_back(static_cast<int>(std::exchange(total, total + each.bytes)));
     }
     if (total > INT_MAX)
-      fail("The ranks have {} to tell each other, which is too much.", size_in_words(total));
+      fail("The MPI ranks need to gather {} in one message, and the limit is 2 GiB.",
+           size_in_words(total));
     std::string joined(total, '\0');
     if (total > 0) {
       complete([&](MPI_Request* request) {

@@ -1,4 +1,4 @@
-// The processes of one launch. docs/contributing/architecture.md says how they work together.
+// The processes of one MPI launch, and what they send each other.
 #pragma once
 
 #include <cstdint>
@@ -89,7 +89,7 @@ class Communicator {
   std::vector<T> gather(const T& own) {
     return gather_joined(std::vector{own});
   }
-  /// In the order of the ranks, so that all get the same bits.
+  /// Adds in the order of the ranks, so that all get the same bits.
   template <class T>
   T sum(const T& own) {
     const std::vector<T> all = gather(own);
@@ -107,7 +107,7 @@ class Communicator {
   /// The first rank takes the items of each in turn, as bytes, and at most `most` at a time.
   void funnel(uint64_t own_items, uint64_t most, const std::function<std::string(IndexRange)>& make,
               const std::function<void(std::string_view)>& take);
-  /// The same, for an array.
+  /// As the funnel() above, for an array of bytes.
   void funnel(std::string_view own, const std::function<void(std::string_view)>& take);
 
   /// Deals out the numbers below `count` in turn, from the first rank on. It is a together().

@@ -6,7 +6,7 @@
 namespace corpuscle {
 namespace {
 
-/// Of the first of these variables that is set.
+/// The value of the first of these environment variables that is set.
 std::optional<int64_t> stated(std::initializer_list<const char*> names) {
   for (const char* name : names) {
     if (const char* value = std::getenv(name)) return parse_integer(value);

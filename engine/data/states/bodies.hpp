@@ -21,7 +21,7 @@ enum class Component : uint8_t { gas, halo, disc, bulge, stars, black_hole };
 constexpr std::array<std::string_view, 6> component_names{"gas",   "halo",  "disc",
                                                           "bulge", "stars", "black_hole"};
 
-/// In any letter case. Any other name is taken for stars.
+/// The name may be in any letter case. An unknown name is taken for stars.
 Component component_named(std::string_view name);
 
 /// The most bodies of a system over all ranks. One rank holds no more than max_particles.
@@ -53,7 +53,7 @@ struct Bodies {
   std::vector<double> masses;
   std::vector<int64_t> ids;
   std::vector<Component> components;
-  /// For each unit of mass. A body is gas where this is above 0.
+  /// The internal energy per unit mass. A body is gas where this is above 0.
   std::vector<double> internal_energies;
   /// Half the reach of a gas particle's kernel, or 0 where it is not known.
   std::vector<double> smoothing_lengths;
@@ -117,15 +117,16 @@ struct Bodies {
   uint64_t whole_size() const { return before + size() + after; }
   /// The fields and the box of one part of a whole system.
   Bodies part(Part part) const;
-  /// Adds bodies to the system: at rest at the origin, of unit mass, with their places as ids.
-  /// Makes room for this rank's share of `count` more bodies, and gives which of them that is.
+  /// Adds `count` bodies to the system: at rest at the origin, of unit mass, with their indices as
+  /// ids. Only this rank's share is stored, and the result says which of the new bodies that is.
   IndexRange append(uint64_t count, Component component);
   /// Room for `count` bodies from `first` on, in a column that is NaN for the bodies before them
   /// that lack it. It is empty if the column has another width.
   std::span<double> column(const std::string& name, size_t width, size_t first, size_t count);
   /// Throws, naming `source` and the body, unless there are bodies and all their values are usable.
   void check(std::string_view source) const;
-  /// About the median position. With no mass, of their number. It is 1 if they do not spread.
+  /// The radius about the median position that holds half of the mass, or half of the bodies if
+  /// they are massless. It is 1 if they all lie at one point.
   double half_mass_radius(Communicator& ranks = alone()) const;
   /// About the distance between bodies in a system of that size, so that a surface joins them.
   double drawn_radius(double half_mass_radius) const;

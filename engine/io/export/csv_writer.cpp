@@ -69,8 +69,10 @@ void CsvWriter::add(const Frame& frame, std::span<const uint32_t> atoms) {
       (numbers_frames_ ? "frame," : "") + headings_of(columns, frame.time, metadata);
   if (frames_ == 0) file_.write(headings_ = headings);
   if (headings != headings_)
-    fail("{}: frame {} has other columns than the first. Save one frame, or extended XYZ.",
-         file_.path(), frame.index);
+    fail(
+        "{}: frame {} has other columns than the first frame. Save one frame, or save as extended "
+        "XYZ.",
+        file_.path(), frame.index);
   const std::string start = numbers_frames_ ? text("{},", frames_) : "";
   const std::string end = shared_cells(frame.time, metadata, false) + '\n';
   for (const uint32_t i : atoms) {

@@ -12,7 +12,7 @@
 namespace corpuscle::io {
 namespace {
 
-/// Of the first of the header's twenty numbers.
+/// The offset in the file of the header's twenty control numbers.
 constexpr size_t control_offset = 8;
 
 template <class T>

@@ -8,7 +8,7 @@
 namespace corpuscle::io {
 namespace {
 
-/// The format has quotes but no escapes.
+/// A label as one word of a row. The format has quotes but no escapes.
 std::string as_word(std::string label) {
   std::ranges::replace_if(label, [](uint8_t c) { return c == '"' || c < ' '; }, '\'');
   return label.empty() || label.find(' ') != std::string::npos ? '"' + label + '"' : label;

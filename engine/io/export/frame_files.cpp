@@ -72,8 +72,8 @@ void FrameWriter::check_names(const Topology& topology, std::span<const uint32_t
         std::ranges::find_if(atoms, [&](uint32_t i) { return labels[i].size() > width; });
     if (found == atoms.end()) return;
     warn_(
-        text("{}: it has room for {} of the characters of a {}, so {} and the like are cut. "
-             "Extended XYZ keeps all.",
+        text("{}: this format has room for {} of the characters of a {}, so longer ones such as {} "
+             "are cut. Save as extended XYZ to keep them whole.",
              file_.path(), width, column, excerpt(labels[*found])));
   };
   for (const char* column : {"name", "resname"}) check(column, extension_ == "gro" ? 5 : 4);
@@ -95,9 +95,10 @@ void FrameWriter::write(const Frame& frame, std::span<const uint32_t> atoms) {
     if (is_one_of(extension_, "pdb gro")) check_names(*frame.topology, atoms);
     if (extension_ == "xtc") xtc_steps_ = xtc_steps_for(frame);
     if (extension_ == "xtc" && frame.cell && !glm::all(frame.cell->periodic))
-      warn_(text(
-          "{}: XTC cannot say that a cell does not repeat, so its open edges are saved as zeros.",
-          file_.path()));
+      warn_(
+          text("{}: XTC cannot mark an axis as not periodic, so the cell's open edges are saved as "
+               "zeros.",
+               file_.path()));
   }
   if (pdb_) return pdb_->add(frame, atoms);
   if (csv_) return csv_->add(frame, atoms);
@@ -106,8 +107,8 @@ void FrameWriter::write(const Frame& frame, std::span<const uint32_t> atoms) {
 
   if (!std::ranges::equal(atoms, first_atoms_)) {
     fail(
-        "{}: it needs the same atoms in every frame, and those of frame {} differ. Choose atoms "
-        "that stay, or save extended XYZ.",
+        "{}: this format needs the same atoms in every frame, and those of frame {} differ. Use a "
+        "selection that does not change, or save as extended XYZ.",
         file_.path(), frame.index);
   }
   Coordinates coordinates{frame.step, frame.time, frame.cell, xtc_steps_};

@@ -37,8 +37,8 @@ void write_csv_fluid(OutputFile& file, const Fluid& fluid);
 /// All particles of one frame.
 void write_csv_frame(OutputFile& file, const Frame& frame);
 
-/// As CSV. With a frame's number, that is the first column, so that the tables of several frames
-/// can follow each other under the headings of the first.
+/// A table as CSV. With a frame's number, that is the first column, so that the tables of several
+/// frames can follow each other under the headings of the first.
 std::string data_table_text(const DataTable& table, std::optional<size_t> frame = std::nullopt,
                             bool with_headings = true);
 
@@ -64,7 +64,7 @@ class PdbWriter {
   /// Whether these atoms' chains have two letters, and their residues' names leave room for that.
   static bool keeps_long_chains(const Topology& topology, std::span<const uint32_t> atoms);
 
-  /// Its cell must lie as its lengths and angles imply.
+  /// The frame's cell must lie as its lengths and angles imply.
   void add(const Frame& frame, std::span<const uint32_t> atoms);
   void finish();
 

@@ -22,7 +22,10 @@ void write_gro_frame(OutputFile& file, const Frame& frame, std::span<const uint3
       const std::string digits =
           text("{:8.3f}", nanometres * (frame.origin[axis] + positions[i][axis]));
       if (digits.size() > 8)
-        fail("{}: {} nm is too far out for its columns. Save extended XYZ.", file.path(), digits);
+        fail(
+            "{}: the coordinate {} nm is too large for the fixed columns of GRO. Save as extended "
+            "XYZ.",
+            file.path(), digits);
       line += digits;
     }
     for (size_t k = 0; k < 3 && !velocities.empty(); ++k)

@@ -178,7 +178,7 @@ void write_mesh(OutputFile& file, const Mesh& mesh, Progress& progress) {
   if (extension == "ply") return write_ply(file, mesh, progress);
   if (extension == "stl") return write_stl(file, mesh, progress);
   if (extension == "glb") return write_glb(file, mesh, progress);
-  fail("{}: a mesh is written as one of {}.", file.path(), mesh_extensions);
+  fail("{}: the name of a mesh file must end in one of {}.", file.path(), mesh_extensions);
 }
 
 }  // namespace corpuscle::io

@@ -39,7 +39,7 @@ MovieFile::MovieFile(const std::string& path, glm::ivec2 size, double frame_rate
     : file_(path) {
   const std::string format = extension_of(path);
   if (!is_one_of(format, movie_extensions))
-    fail("{}: a movie's name ends in .mp4, .webm or .gif.", path);
+    fail("{}: a movie's name must end in .mp4, .webm or .gif.", path);
   std::vector<std::string> words =
       split(text("ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i pipe:0 {} -f {}",
                  size.x, size.y, frame_rate, encoding(format, is_transparent), format),
@@ -105,7 +105,7 @@ void MovieFile::await_end() {
         "{}: this ffmpeg lacks libx264, which MP4 needs. Install a GPL build of ffmpeg, or save "
         ".webm.",
         file_.path());
-  fail("{}: ffmpeg could not encode it. {}", file_.path(), trim(said));
+  fail("{}: ffmpeg could not encode the movie. {}", file_.path(), trim(said));
 }
 
 void MovieFile::commit() {

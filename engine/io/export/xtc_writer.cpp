@@ -13,7 +13,7 @@ namespace {
 
 using namespace xtc;
 
-/// The highest bit of each byte first.
+/// Writes the highest bit of each byte first.
 class BitWriter {
  public:
   void put(uint32_t value, int count) {

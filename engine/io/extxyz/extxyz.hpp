@@ -29,7 +29,7 @@ struct ExtxyzHeader {
   /// The keys that hold for every frame, and that a copy of the file must keep.
   Metadata metadata;
   std::optional<Cell> cell;
-  /// The same, but also for a lattice of 1 1 1, which for atoms stands for none.
+  /// As `cell`, but also set for a lattice of 1 1 1, which for atoms means that there is no cell.
   std::optional<Cell> box;
   std::optional<double> time;
   int64_t step = 0;
@@ -37,7 +37,8 @@ struct ExtxyzHeader {
   std::optional<double> gravitational_constant;
   /// The keys Length_unit, Mass_unit and Speed_unit.
   std::optional<BodyUnits> body_units;
-  /// As they are written, even if they enclose nothing and so make no cell.
+  /// The keys Lattice and Origin as they are written, even if they enclose nothing and so make no
+  /// cell.
   glm::dmat3 lattice{0};
   dvec3 origin{0};
   /// The key Bonds, which counts those that the format cannot hold.
@@ -84,7 +85,7 @@ class ExtxyzRows {
   std::vector<std::string_view> words_;
 };
 
-/// Warns if there are several, and throws if it is cut short.
+/// Where the last frame starts. Warns if there are several, and throws if the last is cut short.
 std::optional<Place> find_last_extxyz_frame(const InputFile& file, const Warn& warn);
 
 }  // namespace corpuscle::io

@@ -34,7 +34,7 @@ std::string_view take_item(std::string_view& rest, bool is_key) {
   return item;
 }
 
-/// By key, in lower case.
+/// The values of a line of key=value pairs, by their keys in lower case.
 std::map<std::string, std::string> read_pairs(std::string_view line) {
   std::map<std::string, std::string> pairs;
   for (std::string_view rest = trim(line); !rest.empty();) {
@@ -94,7 +94,8 @@ std::vector<ExtxyzHeader::Property> parse_properties(const LineReader& lines,
   const auto is_position = [](const auto& each) {
     return each.name == "pos" && each.width == 3 && each.type != 'S';
   };
-  if (std::ranges::none_of(properties, is_position)) lines.refuse("Properties has no pos:R:3.");
+  if (std::ranges::none_of(properties, is_position))
+    lines.refuse("Properties has no pos:R:3, the column of positions.");
   return properties;
 }
 
@@ -130,7 +131,7 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
       return is_one_of(word, "t true 1 f false 0");
     };
     if (words.size() != 3 || !std::ranges::all_of(words, is_flag)) {
-      lines.refuse("pbc must be like \"T T F\".");
+      lines.refuse("pbc must be three flags in quotes, like \"T T F\".");
     }
     for (int axis = 0; axis < 3; ++axis) {
       header.box->periodic[axis] = header.box->periodic[axis] && is_one_of(words[axis], "t true 1");

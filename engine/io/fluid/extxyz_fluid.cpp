@@ -16,7 +16,10 @@ void check_header(const ExtxyzHeader& header, const std::string& name, const War
   if (edges == glm::dmat3(0))
     fail("{}: it has no Lattice, and molecular dynamics needs a periodic box.", name);
   if (header.cell && header.cell->periodic != glm::bvec3(true))
-    fail("{}: its pbc leaves an axis open, and molecular dynamics is periodic in all three.", name);
+    fail(
+        "{}: its pbc leaves an axis open, but molecular dynamics needs periodic boundary "
+        "conditions along all three axes.",
+        name);
   for (int axis = 0; axis < 3; ++axis) {
     if (glm::length(edges[axis]) > (1 + 1e-15) * edges[axis][axis])
       fail("{}: its box is triclinic, and only boxes along x, y and z are simulated.", name);
@@ -76,8 +79,10 @@ Fluid read_extxyz_fluid(const InputFile& file, const Warn& warn) {
     fluid.types.push_back(std::ranges::find(kinds, kind) - kinds.begin());
     if (fluid.types.back() == kinds.size()) kinds.push_back(kind);
     if (kinds.size() > most_atom_types)
-      lines.refuse("the atoms differ in over {} ways, and there may be only so many types.",
-                   most_atom_types);
+      lines.refuse(
+          "the atoms have over {} combinations of type, mass, epsilon and sigma, which is the "
+          "limit on atom types.",
+          most_atom_types);
     if (symbol && species.size() <= most_atom_types) species.emplace(rows.word(*symbol));
     fluid.positions.push_back(rows.three(position, "a position"));
     if (velocity || momentum)

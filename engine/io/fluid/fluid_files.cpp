@@ -14,9 +14,8 @@ Fluid read_fluid(const std::string& path, std::string_view format, const Warn& w
   const std::string_view name = choose_format(path, format).name;
   if (!is_one_of(name, "extxyz lammps dump")) {
     fail(
-        "{}: molecular dynamics starts from extended XYZ, or from a data file or a dump of "
-        "LAMMPS's. If it is one, say "
-        "so with --format extxyz, lammps or dump.",
+        "{}: molecular dynamics starts from extended XYZ, or from a LAMMPS data file or dump. If "
+        "this file is one of these, say so with --format extxyz, lammps or dump.",
         path);
   }
   Fluid fluid = name == "extxyz" ? read_extxyz_fluid(file, warn)

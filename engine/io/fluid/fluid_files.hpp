@@ -12,10 +12,11 @@ namespace corpuscle::io {
 constexpr std::string_view lammps_data_extensions = "data lmp";
 constexpr std::string_view fluid_trajectory_extensions = "extxyz xyz dump lammpstrj xtc dcd";
 
-/// From extended XYZ, or LAMMPS's data file or dump, checked. Of several frames, it takes the last.
+/// Reads and checks extended XYZ, or a LAMMPS data file or dump. Of several frames, it takes the
+/// last.
 Fluid read_fluid(const std::string& path, std::string_view format, const Warn& warn,
                  const Progress& progress);
-/// In the format of the file's extension. That of a trajectory gains a frame.
+/// Writes in the format of the file's extension. A trajectory gains one frame.
 void write_fluid(OutputFile& file, const Fluid& fluid);
 
 Fluid read_dump_fluid(const InputFile& file, const Warn& warn);

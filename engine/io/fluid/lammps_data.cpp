@@ -23,14 +23,16 @@ class DataReader : LammpsLines {
     for (; has_more && parse_number(words_[0]); has_more = next()) read_count();
     for (const char* name : {"xlo xhi", "ylo yhi", "zlo zhi", "atom types"}) {
       if (!seen_.contains(name))
-        fail("{}: its header has no line '{}', so it is no LAMMPS data file of a box.", name_,
-             name);
+        fail(
+            "{}: its header has no line '{}', which a LAMMPS data file needs for molecular "
+            "dynamics.",
+            name_, name);
     }
     for (; has_more; has_more = next()) read_section();
     if (fluid_.size() != atoms_)
-      fail("{}: it counts {} atoms, but has no section Atoms.", name_, atoms_);
+      fail("{}: its header counts {} atoms, but the file has no section Atoms.", name_, atoms_);
     if (fluid_.bonds.size() != bonds_)
-      fail("{}: it counts {} bonds, but has no section Bonds.", name_, bonds_);
+      fail("{}: its header counts {} bonds, but the file has no section Bonds.", name_, bonds_);
     return std::move(fluid_);
   }
 
@@ -83,7 +85,10 @@ class DataReader : LammpsLines {
       return read_by_type({"bond_k", "bond_r0"}, fluid_.bond_type_count);
     }
     if (name != "pair coeffs" && name != "pairij coeffs")
-      lines_.refuse("the section {} is of something that is not simulated.", excerpt(name));
+      lines_.refuse(
+          "the section {} describes something that is not simulated. Only Lennard-Jones pairs and "
+          "harmonic bonds are.",
+          excerpt(name));
     expect_style(style, "lj/cut");
     name == "pair coeffs" ? read_by_type({"epsilon", "sigma"}, fluid_.type_count) : read_pairs();
   }
@@ -114,8 +119,9 @@ class DataReader : LammpsLines {
     if (words_.size() <= place) return;
     const double cutoff = lines_.number(words_[place], "the cutoff");
     if (fluid_.cutoff > 0 && cutoff != fluid_.cutoff)
-      lines_.refuse("pairs have the cutoffs {} and {}, and only one for all is simulated.",
-                    fluid_.cutoff, cutoff);
+      lines_.refuse(
+          "pairs have the cutoffs {} and {}, but the simulation uses one cutoff for all pairs.",
+          fluid_.cutoff, cutoff);
     fluid_.cutoff = cutoff;
   }
 
@@ -158,7 +164,8 @@ class DataReader : LammpsLines {
     const size_t width = words_.size() >= 8 ? words_.size() - 3 : words_.size();
     if (width == 6 && bonds_ == 0)
       lines_.refuse(
-          "the columns could be of two styles. Name the one that is meant, as in: Atoms # "
+          "the six columns could be of two styles of atom, charge or molecular. Name the style in "
+          "the heading, as in: Atoms # "
           "molecular.");
     return width == 5 ? "atomic" : width == 6 ? "bond" : "full";
   }

@@ -11,7 +11,10 @@ namespace {
 
 void check_box(const Cell& box, const std::string& path) {
   if (box.periodic != glm::bvec3(true))
-    fail("{}: its box has an open axis, and molecular dynamics is periodic in all three.", path);
+    fail(
+        "{}: its box has an open axis, but molecular dynamics needs periodic boundary conditions "
+        "along all three axes.",
+        path);
   for (int axis = 0; axis < 3; ++axis) {
     if (glm::length(box.edges[axis]) > (1 + 1e-15) * box.edges[axis][axis])
       fail("{}: its box is triclinic, and only boxes along x, y and z are simulated.", path);
@@ -65,12 +68,14 @@ Fluid read_dump_fluid(const InputFile& file, const Warn& warn) {
     if (number("q") != 0) lines.refuse("the atom has a charge, and charges are not simulated.");
     const int64_t type = integer("type", 1);
     if (type < 1 || type > int64_t{most_atom_types})
-      lines.refuse("types may count from 1 to {}.", most_atom_types);
+      lines.refuse("atom types must be numbered from 1 to {}.", most_atom_types);
     fluid.types.push_back(type - 1);
     fluid.type_count = std::max<size_t>(fluid.type_count, type);
     if (masses.try_emplace(fluid.types.back(), number("mass")).first->second != number("mass"))
-      lines.refuse("atoms of type {} differ in their masses, and each type is simulated with one.",
-                   type);
+      lines.refuse(
+          "atoms of type {} differ in their masses, but the simulation uses one mass for each "
+          "type.",
+          type);
     const dvec3 image(integer("ix", 0), integer("iy", 0), integer("iz", 0));
     fluid.positions.push_back(rows.position() +
                               (rows.is_unwrapped() ? dvec3(0) : image * fluid.box));

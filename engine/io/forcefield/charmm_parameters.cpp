@@ -9,7 +9,8 @@
 namespace corpuscle::io {
 namespace {
 
-/// In capitals and without its comment. A line that ends in a hyphen runs on in the next.
+/// The next statement, in capitals and without its comment. A line that ends in a hyphen runs on in
+/// the next.
 std::optional<std::string> next_charmm_statement(LineReader& lines) {
   std::string statement;
   while (const auto line = lines.next_filled()) {

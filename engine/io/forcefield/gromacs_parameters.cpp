@@ -19,7 +19,8 @@ class TopologyReader {
   void take(const Words& words, const LineReader& lines) {
     if (words[0].starts_with('[')) {
       section_ = lower_case(join({words.begin(), words.end()}, ""));
-      if (!section_.ends_with(']')) lines.refuse("a heading is a name in square brackets.");
+      if (!section_.ends_with(']'))
+        lines.refuse("a section's heading must be a name in square brackets, such as [ atoms ].");
       std::erase_if(section_, [](char c) { return !is_letter(c); });
       ++headings_;
       return;
@@ -63,7 +64,7 @@ class TopologyReader {
     const size_t count = words.size();
     if (count < 6 || count > 8 || !is_one_of(upper_case(words[count - 3]), "A S V D B N")) {
       lines.refuse(
-          "an atom type's line ends in its mass, charge, particle type (such as A) and two "
+          "an atom type's line must end in its mass, charge, particle type (such as A) and two "
           "Lennard-Jones values.");
     }
     field_.types[std::string(words[0])] = values_at_end(words, lines);
@@ -71,7 +72,7 @@ class TopologyReader {
 
   void read_pair(const Words& words, const LineReader& lines) {
     if (words.size() != 5 || words[2] != "1")
-      lines.refuse("a line of nonbond_params has two types, the function 1, and two values.");
+      lines.refuse("a line of nonbond_params must have two types, the function 1, and two values.");
     field_.fix_pair(words[0], words[1], values_at_end(words, lines));
   }
 
@@ -105,8 +106,8 @@ class TopologyReader {
       lines.refuse("an atom needs a number, a type, a residue's number and name, and a name.");
     }
     if (lines.integer(words[0], "the atom's number") != std::ssize(*molecule_) + 1) {
-      lines.refuse("atom {} follows atom {}, but they must count from 1.", words[0],
-                   molecule_->size());
+      lines.refuse("atom {} follows atom {}, but atoms must be numbered 1, 2, 3 and so on.",
+                   words[0], molecule_->size());
     }
     molecule_->push_back({std::string(words[3]), std::string(words[4]), std::string(words[1])});
   }

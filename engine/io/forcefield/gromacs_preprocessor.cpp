@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 constexpr size_t deepest_includes = 32;
 constexpr size_t most_files = 10'000;
 
-/// Without its comment. A line that ends in a backslash runs on in the next.
+/// The next statement, without its comment. A line that ends in a backslash runs on in the next.
 std::optional<std::string> next_statement(LineReader& lines) {
   std::string statement;
   while (const auto line = lines.next()) {
@@ -110,7 +110,7 @@ std::string GromacsPreprocessor::find_included(std::string_view name,
     if (std::error_code ignored; fs::exists(folder / name, ignored)) return folder / name;
   }
   lines.refuse(
-      "it includes {}, which is not beside it. Set GMXLIB to the folder that holds the "
+      "it includes {}, which is not in the same folder. Set GMXLIB to the folder that holds the "
       "force field, or use the whole topology that 'gmx grompp -pp' writes.",
       excerpt(name));
 }

@@ -29,7 +29,7 @@ Address Address::parse(std::string_view input) {
   };
   if (host.empty() || !std::ranges::all_of(host, is_allowed) || port < 1 || port > UINT16_MAX) {
     throw UsageError(
-        text("{} is no address of a job. Write imd://HOST:PORT, such as imd://localhost:8888.",
+        text("{} is not the address of a job. Write imd://HOST:PORT, such as imd://localhost:8888.",
              excerpt(input)));
   }
   return {lower_case(host), static_cast<uint16_t>(port)};

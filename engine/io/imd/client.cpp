@@ -20,8 +20,9 @@ Client::Client(Options options, const Progress& progress)
       progress_.check();
       if (seconds < options_.timeout) return;
       fail(
-          "it has not greeted as IMD does within {:g} s. It may be another program, have "
-          "another client, or not have begun its run. A larger timeout waits longer",
+          "it has not greeted as IMD does within {:g} s. The port may belong to another program, "
+          "or the job may have another client or not have begun its run. Raise timeout to wait "
+          "longer",
           options_.timeout);
     });
     // A handshake starts with a zero, and a stranger that has spoken needs no farewell.
@@ -66,11 +67,12 @@ void Client::note_silence(double seconds) {
   if (may_be_silenced && seconds > waking_seconds && rate_file_.is_absolute() &&
       std::ifstream(rate_file_) >> earlier && earlier > 0) {
     set_rate(earlier);
-    options_.warn(text("{}: it is asked again for a frame every {}, as on the last visit.", name,
-                       counted(earlier, "step")));
+    options_.warn(
+        text("{}: the job is asked again for a frame every {}, as in the last connection to it.",
+             name, counted(earlier, "step")));
   } else if (seconds > options_.timeout && !is_expected &&
              !std::exchange(has_noted_silence_, true)) {
-    options_.warn(text("{}: no frame has come for {:g} s, and it is still awaited.{}", name,
+    options_.warn(text("{}: no frame has come for {:g} s, and Corpuscle is still waiting.{}", name,
                        options_.timeout,
                        may_be_silenced ? " A job that was watched from another machine sends none "
                                          "until it is given a rate."
@@ -88,7 +90,8 @@ std::optional<Snapshot> Client::next(const Scales& scales) {
       std::exchange(receiving_ms_, 0) > 0.8 * since_link_check_.lap_ms() &&
       !std::exchange(has_noted_slow_link_, true)) {
     options_.warn(
-        text("{}: frames fill the link, so the job waits for it. Raise the source's rate, which "
+        text("{}: frames fill the network link, which slows the job down. Raise the source's rate, "
+             "which "
              "is the number of steps between frames.",
              options_.address.name()));
   }
@@ -165,7 +168,7 @@ int32_t Client::rate() const {
 void Client::apply_forces(std::span<const uint32_t> atoms, std::span<const vec3> forces) {
   if (std::ranges::adjacent_find(atoms, std::greater_equal()) != atoms.end() ||
       (!atoms.empty() && atoms.back() >= options_.atoms) || forces.size() != atoms.size())
-    fail("a force is for an atom that it does not send");
+    fail("a force was given for an atom that the job does not send");
   if (!std::ranges::all_of(forces, [](vec3 force) { return std::isfinite(glm::length(force)); }))
     fail("a force to apply is not finite");
   const std::scoped_lock lock(mutex_);

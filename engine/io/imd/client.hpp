@@ -30,7 +30,7 @@ class Client {
   bool is_paused() const;
   /// Asks for a frame at every multiple of so many steps.
   void set_rate(int32_t steps);
-  /// As it was set, or as the frames show it. It is 0 if it is not known.
+  /// The steps between frames, as set or as the frames show. It is 0 if it is not known.
   int32_t rate() const;
   /// Replaces all earlier forces, which are in the engine's unit. Throws unless the atoms rise and
   /// are among those that are sent, since engines do not check.

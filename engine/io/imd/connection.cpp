@@ -172,7 +172,8 @@ size_t Connection::read(std::span<char> bytes, const std::function<void(double)>
 
 void Connection::expect_guardian_idle() const {
   if (char sign = 0; recv(lifeline_.number(), &sign, 1, MSG_PEEK | MSG_DONTWAIT) > 0)
-    fail("this program was stopped for some seconds, so the job was let go rather than held up");
+    fail(
+        "this program was stopped for some seconds, so the job was let go, and runs on without it");
 }
 
 void Connection::send(std::string_view bytes, const Farewell& farewell) {

@@ -118,14 +118,15 @@ uint32_t read_session_info(const Read& read) {
     HeaderBytes header;
     char time, energies, box, coordinates, is_wrapped, velocities, forces;
   } info{};
-  if (read(info.header, true) < info.header.size()) fail("it closed the connection as it greeted");
+  if (read(info.header, true) < info.header.size())
+    fail("it closed the connection during the IMD handshake");
   const auto [type, length] = parse_header(info.header);
   if (type != Message::session_info) fail("it speaks version 3, but sends no session info");
   constexpr size_t flags = sizeof info - sizeof info.header;
   if (std::cmp_not_equal(length, flags))
     fail("its session info states the absurd length {}, where {} is due", length, flags);
   if (read({reinterpret_cast<char*>(&info) + sizeof info.header, flags}, true) < flags)
-    fail("it closed the connection as it greeted");
+    fail("it closed the connection during the IMD handshake");
   if (info.coordinates == 0) fail("it sends no coordinates. Turn them on in the job's input");
   const auto bit = [](char flag, Message part) { return flag != 0 ? Session::bit(part) : 0; };
   return bit(1, Message::coordinates) | bit(info.time, Message::time) |
@@ -145,7 +146,8 @@ Session read_greeting(const Read& read) {
   const size_t count = read(bytes, true);
   if (count == 0) {
     fail(
-        "it closed the connection without a greeting, as a tunnel does when nothing listens at its "
+        "it closed the connection without a greeting (the IMD handshake), as a tunnel does when "
+        "nothing listens at its "
         "far end");
   }
   if (count < bytes.size() || parse_header(bytes).type != Message::handshake)
@@ -178,7 +180,7 @@ std::optional<Snapshot> read_snapshot(const Read& read, const Session& session, 
     } else if (is_known && (missing & Session::bit(part.type)) != 0) {
       missing &= ~Session::bit(part.type);
     } else {
-      fail("it sent a message of type {}, which has no place there in version {} of IMD",
+      fail("it sent a message of type {}, which is not allowed at that point in version {} of IMD",
            static_cast<int>(part.type), session.version);
     }
     read_part(body, part, atoms, scales, snapshot);

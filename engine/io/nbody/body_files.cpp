@@ -18,7 +18,7 @@ Bodies read_for_run(const std::string& path, std::string_view format, const Warn
   bodies.check(path);
   if (!bodies.has_velocities)
     warn(text("{}: it has no velocities, so its bodies start at rest.", path));
-  if (!bodies.has_masses) warn(text("{}: it has no masses, so each is 1.", path));
+  if (!bodies.has_masses) warn(text("{}: it has no masses, so each body gets a mass of 1.", path));
   return bodies;
 }
 

@@ -15,27 +15,27 @@ struct BodyRequest {
   Part part;
   /// Bodies that are only shown bring their file's other columns, and need no masses or velocities.
   bool is_shown = false;
-  /// Those that read the other parts. A snapshot's box and softening depend on all its bodies.
+  /// The ranks that read the other parts. A snapshot's box and softening depend on all its bodies.
   Communicator* ranks = &alone();
 };
 
-/// From any format that holds bodies, checked. Of several frames, it takes the last.
+/// Reads and checks any format that holds bodies. Of several frames, it takes the last.
 /// Each rank holds no more than its part, and all get the same box and softening.
 Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
                    const Progress& progress, Communicator& ranks);
-/// The same for one part by itself, whose own bodies then decide the box and the softening.
+/// Reads one part by itself, whose own bodies then decide the box and the softening.
 Bodies read_bodies(const std::string& path, std::string_view format, const Warn& warn,
                    const Progress& progress, Part part = {});
 
-/// The same to be shown: every frame of a table if `takes_all`, and else the file's last or only
-/// one.
+/// Reads bodies that are only shown: every frame of a table if `takes_all`, and else the file's
+/// last or only one.
 std::vector<Bodies> read_shown_bodies(const std::string& path, std::string_view format,
                                       bool takes_all, const Warn& warn, const Progress& progress);
 
 Bodies read_extxyz_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
 /// Gadget's binary formats 1 and 2. A snapshot in several files is read whole, from any of them.
 Bodies read_gadget_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
-/// Gadget, SWIFT, AREPO, GIZMO, EAGLE or milupHPC, likewise.
+/// The HDF5 of Gadget, SWIFT, AREPO, GIZMO, EAGLE or milupHPC, also in several files.
 Bodies read_hdf5_bodies(const InputFile& input, const Warn& warn, BodyRequest request);
 Bodies read_table_bodies(const InputFile& file, const Warn& warn, BodyRequest request);
 std::vector<Bodies> read_table_frames(const InputFile& file, const Warn& warn);
@@ -47,10 +47,11 @@ Metadata metadata_of(const Bodies& bodies);
 /// is then its time. This gives that root, or 1 if the time and the redshift are of no such run.
 double comoving_velocity_factor(double time, double redshift);
 
-/// Whether a header that has no flag for it is of such a run, which may have reached the present.
+/// Whether a header without a comoving flag is of a cosmological run, which may have reached the
+/// present.
 bool seems_comoving(double time, double redshift, double omega_matter);
 
-/// By a file's first bytes, since such files have any name.
+/// These recognise a format by a file's first bytes, since such files may have any name.
 bool starts_as_gadget(const std::string& start);
 bool starts_as_tipsy(const std::string& start);
 /// The number of files of a binary snapshot that starts so.
@@ -68,7 +69,8 @@ struct GasColumn {
 /// The same columns on every rank, and none if the system has no gas.
 std::vector<GasColumn> saved_gas_columns(const Bodies& bodies, Communicator& ranks);
 
-/// Both take the part of each rank, and the first rank's file gets them all. This appends a frame.
+/// Both writers take each rank's part, and the first rank's file gets them all. Extended XYZ gains
+/// one frame.
 void write_extxyz_bodies(OutputFile& file, const Bodies& bodies, int64_t step,
                          Communicator& ranks = alone());
 void write_gadget_bodies(OutputFile& output, const Bodies& bodies, Communicator& ranks = alone());

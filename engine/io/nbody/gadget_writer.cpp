@@ -145,7 +145,7 @@ std::vector<uint64_t> lay_out_gadget_file(OutputFile& output, const Bodies& bodi
   for (size_t type = 0; type < counts.size(); ++type) {
     for (const Column& each : columns_of_type(type, has_gas)) bytes += counts[type] * each.bytes;
   }
-  return with_hdf5(output.path(), "it cannot be made.", [&] {
+  return with_hdf5(output.path(), "the HDF5 file cannot be created.", [&] {
     HighFive::FileAccessProps access;
     access.add(Unlocked());
     auto creation = undated<HighFive::DataSetCreateProps>();

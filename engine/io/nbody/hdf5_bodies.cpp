@@ -289,8 +289,10 @@ Bodies read_gadget(const File& file, const Warn& warn, BodyRequest request, Unse
   if (!bodies.box) unsettled.box = stated_box(file);
   if (const double dimensions = header_value(file, "Dimension", 3);
       dimensions < 3 && !request.is_shown) {
-    warn(text("{}: its Dimension is {}, and a run has three, in which its gas has other densities.",
-              file.getName(), dimensions));
+    warn(
+        text("{}: its Dimension is {}, but the simulation is in three dimensions, so the densities "
+             "of its gas will differ.",
+             file.getName(), dimensions));
   }
   const size_t types = type_counts(file).size();
   uint64_t total = 0;

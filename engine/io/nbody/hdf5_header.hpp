@@ -8,7 +8,8 @@
 
 namespace corpuscle::io {
 
-/// Of any shape, and empty if it is absent. The group may lie within others.
+/// The numbers of an attribute of any shape, or none if it is absent. The group may lie within
+/// others.
 std::vector<double> group_attribute(const HighFive::File& file, const std::string& group,
                                     const std::string& name);
 /// The first number of an attribute of /Header.
@@ -17,7 +18,7 @@ double header_value(const HighFive::File& file, const std::string& name, double 
 std::optional<BodyUnits> stated_units(const HighFive::File& file);
 /// The G that the run used, or else that of its units.
 std::optional<double> stated_g(const HighFive::File& file);
-/// What makes the stored velocities peculiar ones.
+/// The factor that turns the stored velocities into peculiar velocities.
 double velocity_factor(const HighFive::File& file);
 
 bool is_comoving_snapshot(const HighFive::File& file);
@@ -31,7 +32,7 @@ struct GasConventions {
   double reach = 1;  ///< Where the kernel ends, in the file's smoothing lengths.
   double gamma = 5.0 / 3;
   double to_physical_energy = 1;  ///< SWIFT's internal energies are comoving.
-  bool has_entropies = false;     ///< Whether those stand in place of the internal energies.
+  bool has_entropies = false;     ///< Whether entropies replace the internal energies.
 };
 GasConventions gas_conventions(const HighFive::File& file);
 

@@ -149,7 +149,7 @@ std::optional<Cell> saved_box(const File& file) {
   for (int k = 0; k < 9; ++k) box.edges[k / 3][k % 3] = edges[k];
   if (!std::isnormal(glm::determinant(box.edges)) ||
       !std::isfinite(origin[0] + origin[1] + origin[2])) {
-    fail("{}: BoxEdges and BoxOrigin in its /Header make no box. Correct or remove them.",
+    fail("{}: BoxEdges and BoxOrigin in its /Header do not describe a box. Correct or remove them.",
          file.getName());
   }
   return box;

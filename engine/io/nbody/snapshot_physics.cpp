@@ -81,8 +81,8 @@ void settle_box(const StatedBox& stated, const std::string& path, const Warn& wa
   } else {
     box.periodic = glm::bvec3(fill_box(bodies, sides, *request.ranks));
     tell(box.any_periodic()
-             ? "it does not say whether its box is periodic. Its bodies fill it, so it is taken to "
-               "be, unless --periodic says otherwise."
+             ? "it does not say whether its box is periodic. Its bodies fill it, so it is taken as "
+               "periodic, unless --periodic says otherwise."
              : "it does not say whether its box is periodic. Its bodies do not fill it, so they "
                "are taken as isolated, unless --periodic says otherwise.");
   }
@@ -127,16 +127,16 @@ void SofteningTally::settle(const std::string& path, const Warn& warn, const Bod
   const auto most = std::ranges::max_element(counts);
   if (most == counts.end() || parts * *most < total) {
     warn(
-        text("{}: its softenings differ from body to body, and a run has only one, so they are "
-             "not used. Choose one with --softening.",
+        text("{}: its softenings differ from body to body, but a simulation has one softening "
+             "length, so they are not used. Choose one with --softening.",
              path));
     return;
   }
   bodies.softening = common[most - counts.begin()];
   if (*most < total) {
     warn(
-        text("{}: its softenings differ, and a run has only one. Unless --softening is given, it "
-             "is {:g}, which {} of its {} bodies have.",
+        text("{}: its softenings differ, but a simulation has one softening length. Unless "
+             "--softening is given, it is {:g}, which {} of its {} bodies have.",
              path, *bodies.softening, with_commas(*most), with_commas(bodies.whole_size())));
   }
 }
@@ -159,7 +159,8 @@ void entropies_to_energies(bool has_densities, double gamma, const std::string& 
   }
   warn(
       text("{}: its header says that its gas has entropies, which are turned into internal "
-           "energies with γ = {:.4g}. If they are energies already, clear that flag.",
+           "energies with γ = {:.4g}. If they are energies already, clear the header's flag for "
+           "entropies.",
            path, gamma));
   const double volume = bodies.is_comoving ? std::pow(bodies.time, 3) : 1;
   bodies.densities.resize(bodies.internal_energies.size());

@@ -11,7 +11,7 @@ constexpr std::array<uint64_t, 3> floats_in_record{12, 9, 11};
 /// What follows the mass, the position and the velocity in each kind of record.
 constexpr std::array<std::string_view, 3> further_names{"rho temp hsmooth metals phi", "eps phi",
                                                         "metals tform eps phi"};
-/// The places among those of the softening, which for gas is named hsmooth, and the temperature.
+/// The indices in `further_names` of the softening (hsmooth for gas) and of the temperature.
 constexpr std::array<size_t, 3> softening_places{2, 0, 2};
 constexpr size_t temperature_place = 1;
 /// The spline of Gasoline and ChaNGa ends at 2 eps, and its potential at the centre is -1.4 / eps.

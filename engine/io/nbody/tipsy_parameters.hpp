@@ -18,7 +18,7 @@ class TipsyParameters {
   void describe(Bodies& bodies) const;
   /// The internal energy for each unit of temperature.
   double specific_heat() const;
-  /// Whether that rests on the file, and not on a gas constant of 1.
+  /// Whether specific_heat() rests on the file, and not on a gas constant of 1.
   bool states_gas_constant() const { return units() || numbers_.contains("dGasConst"); }
 
  private:

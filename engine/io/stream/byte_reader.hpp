@@ -19,8 +19,8 @@ class ByteReader {
   ByteReader(const InputFile& file, uint64_t offset, uint64_t count, std::endian order)
       : ByteReader(file.read(offset, count), order) {}
 
-  /// For frame after frame. It reads into memory that this thread keeps, since fresh memory is slow
-  /// to touch, and lasts until the thread calls this again.
+  /// A reader for one frame of many. It reads into memory that this thread keeps, since fresh
+  /// memory is slow to touch, and lasts until the thread calls this again.
   static ByteReader of_frame(const InputFile& file, uint64_t offset, uint64_t count,
                              std::endian order) {
     thread_local std::string kept;

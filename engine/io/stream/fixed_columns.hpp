@@ -17,7 +17,8 @@ inline std::string fitted(const OutputFile& file, double value, size_t width, in
     std::string digits = text("{:{}.{}f}", value, width, decimals);
     if (digits.size() == width) return digits;
   }
-  fail("{}: {} is too large for its columns. Save extended XYZ.", file.path(), value);
+  fail("{}: the value {} is too large for the fixed columns of this format. Save as extended XYZ.",
+       file.path(), value);
 }
 
 /// Widths count bytes, and no name may break its line.

@@ -19,7 +19,7 @@ constexpr std::string_view built_in_prefix = "builtin:";
 /// The file ends before what it has begun. The message holds no file name.
 class CutShort : public Error {
  public:
-  CutShort() : Error("the file ends in the middle of it") {}
+  CutShort() : Error("the file ends too early") {}
 };
 
 /// The bytes of a file, for reading at any place from several threads. A file compressed with gzip,

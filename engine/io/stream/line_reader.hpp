@@ -33,7 +33,7 @@ class LineReader {
   std::optional<std::string_view> next() &;
   /// Passes over blank lines.
   std::optional<std::string_view> next_filled() &;
-  /// The same, but it throws CutShort at the end of the file.
+  /// As next_filled(), but throws CutShort at the end of the file.
   std::string_view expect_filled() &;
   void seek(Place place);
   /// Where the next line starts.

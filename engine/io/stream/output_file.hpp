@@ -31,19 +31,19 @@ class OutputFile {
   void write_raw(const T& value) {
     write({reinterpret_cast<const char*>(&value), sizeof value});
   }
-  /// The bytes so far.
+  /// The number of bytes written so far.
   size_t size() const;
-  /// Replaces some of those.
+  /// Replaces bytes that have been written already.
   void overwrite(size_t offset, std::string_view bytes);
   /// For a library that must open the file itself to lay it out. Gives the name to open, once it is
   /// known that the file may be so long, and that the disk has room for the layout.
   const std::string& lend(size_t bytes);
-  /// Lets other processes see all so far, which then outlives this one.
+  /// Hands all that was written to the system, so that others can read it and a crash keeps it.
   void publish();
-  /// Drops all after the first `bytes`, even after a failed write.
+  /// Drops everything after the first `bytes`, even after a failed write.
   void truncate(size_t bytes);
-  /// Puts all on the disk, so that a commit cannot fail for lack of room. Of files that belong
-  /// together, flush all before committing any.
+  /// Puts everything on the disk, so that a commit cannot fail for lack of room. Of files that
+  /// belong together, flush all before committing any.
   void flush();
   void commit();
 
@@ -72,7 +72,8 @@ std::string unused_path(const std::string& stem, const std::string& extension);
 /// Whether two names, which may be empty, are of one file. It need not exist.
 bool is_same_path(const std::string& a, const std::string& b);
 
-/// For the hidden file in which an output is written until it is whole. A writer locks its own.
+/// A new name for the hidden file in which an output is written until it is whole. A writer locks
+/// its own.
 std::string new_part_name();
 /// Removes the hidden files whose writers have died. It searches each folder once in a process.
 void clear_stale_parts(const std::filesystem::path& folder);

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view prefix = ".corpuscle-";
 
-/// It names the machine, since on some file systems a lock is seen only there.
+/// The ending of this machine's hidden files. It names the machine, since on some file systems a
+/// lock is seen only there.
 std::string own_ending() {
   utsname machine{};
   uname(&machine);

@@ -6,10 +6,10 @@
 
 namespace corpuscle::io {
 
-/// It is empty if the user has no home.
+/// The folder of that state, or an empty path if the user has no home folder.
 std::filesystem::path user_state_folder();
-/// Replaces a file there, without waiting for the disk. A folder that cannot be written is no
-/// error.
+/// Replaces a file in the state folder, without waiting for the disk. A folder that cannot be
+/// written is no error.
 void keep_state(const std::filesystem::path& path, const std::string& content);
 
 }  // namespace corpuscle::io

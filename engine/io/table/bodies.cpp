@@ -24,7 +24,7 @@ Places assume_columns(const Table& table, const Warn& warn) {
   if ((!has_mass && width != 2 && width != 3 && width != 6) ||
       (has_mass && could_be_mass(0) == could_be_mass(width - 1))) {
     fail(
-        "{}: it does not show what its {} columns are. Put their names above them, such as: mass x "
+        "{}: no heading says what its {} columns are. Put their names above them, such as: mass x "
         "y z vx vy vz.",
         table.name(), width);
   }
@@ -41,7 +41,10 @@ Places assume_columns(const Table& table, const Warn& warn) {
 
 Places find_columns(Table& table, const Warn& warn) {
   if (table.frame_sizes().empty())
-    fail("{}: it has no rows of bodies, under names such as: mass x y z vx vy vz.", table.name());
+    fail(
+        "{}: it has no rows of bodies. A table needs rows of numbers under headings such as: mass "
+        "x y z vx vy vz.",
+        table.name());
   if (!table.is_named()) return assume_columns(table, warn);
   const auto [x, y, z] = table.take_positions();
   const auto [vx, vy, vz] = table.take_velocities();
@@ -127,7 +130,7 @@ class BodyReader {
         absent.push_back(text("{}{}", column < 3 ? "" : "v", "xyz"[column % 3]));
     }
     if (!absent.empty())
-      warn(text("{}: it has no {}, for which 0 is taken.", file.name(), join(absent, ", ")));
+      warn(text("{}: it has no {}, so 0 is taken.", file.name(), join(absent, ", ")));
   }
 
   /// The frames from `first` on.

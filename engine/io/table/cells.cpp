@@ -48,10 +48,13 @@ bool has_repeats(std::vector<int64_t> ids) {
 CellCentres read_table_cells(const InputFile& file, const Warn& warn) {
   Table table(file, warn);
   if (table.frame_sizes().empty())
-    fail("{}: it has no rows of cells, under names such as: x y type.", file.name());
+    fail(
+        "{}: it has no rows of cells. A table needs rows of numbers under headings such as: x y "
+        "type.",
+        file.name());
   if (!table.is_named() && table.width() != 2) {
     fail(
-        "{}: it does not show what its {} columns are. Put their names above them, such as: x y "
+        "{}: no heading says what its {} columns are. Put their names above them, such as: x y "
         "type.",
         file.name(), table.width());
   }

@@ -15,7 +15,7 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
-/// As parse_unit() spells it, or empty if it is none.
+/// The unit as parse_unit() spells it, or empty if the text is not a known unit.
 std::string known_unit(std::string_view written) {
   std::string unit(written);
   const auto is_not_ascii = [](char c) { return static_cast<unsigned char>(c) > 127; };

@@ -11,7 +11,7 @@
 namespace corpuscle::io::table {
 namespace {
 
-/// The earlier wins a tie. Commas come late, since they may be decimal.
+/// The earlier separator wins a tie. Commas come late, since they may be decimal commas.
 constexpr std::string_view separators = "\t;|, ";
 constexpr size_t sampled_lines = 200;
 constexpr size_t sampled_bytes = 1 << 21;
@@ -24,8 +24,8 @@ struct Line {
 };
 using Sample = std::deque<Line>;
 
-/// Of a long run of comments at the top, it keeps the end. Without a separator, it takes single
-/// lines.
+/// The first records of a file, or without a separator its first lines. Of a long run of comments
+/// at the top, only the end is kept.
 Sample sample_of(const InputFile& file, std::optional<char> separator) {
   LineReader lines(file);
   Sample sample;
@@ -74,7 +74,7 @@ std::optional<Axes> positions_named_by(const Cells& cells) {
   }
 }
 
-/// Such as "5;2", which shows that the separator was not the right one.
+/// Whether a cell is like "5;2", which shows that the separator was not the right one.
 bool holds_several_numbers(std::string_view cell) {
   size_t parts = 0;
   for (; !cell.empty(); ++parts) {
@@ -206,7 +206,7 @@ class LayoutFinder {
         if (!is_better || !may_part || !positions_named_by(cells)) continue;
         if (first_row && sample_[line].is_comment) continue;
         if (first_row)
-          refuse(line, "these headings stand below the row in line {}. Move them to the top.",
+          refuse(line, "these headings are below the row in line {}. Move them to the top.",
                  sample_[*first_row].number);
         found = line;
         least_misfit = misfit;
@@ -277,7 +277,8 @@ class LayoutFinder {
            std::ranges::count(sample_[line + 1].text, '.') == std::ssize(cells);
   }
 
-  /// By any separator, or by runs of spaces, between which a heading may have several words.
+  /// Tries every separator, and also runs of spaces, between which a heading may have several
+  /// words.
   bool has_a_cell_for_each_column(size_t line) const {
     const std::string& given = sample_[line].text;
     std::string with_tabs = given;
@@ -313,7 +314,7 @@ class LayoutFinder {
       if ((may_be_headings && has_a_cell_for_each_column(line)) ||
           (words.contains("x") && words.contains("y")))
         refuse(line,
-               "none of the headings {} is known as x and y. Name the positions x, y and z. If "
+               "none of the headings {} is recognised as x or y. Name the positions x, y and z. If "
                "this line is a title, add a line of headings below it.",
                excerpt(sample_[line].text));
     }

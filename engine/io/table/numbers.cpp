@@ -7,8 +7,8 @@
 namespace corpuscle::io::table {
 namespace {
 
-/// With a plain minus, an apostrophe for each kind of space, and e for Fortran's D. It is empty if
-/// the cell has any other character that no number has.
+/// A cell's text with a plain minus, an apostrophe for each kind of space, and e for Fortran's D.
+/// It is empty if the cell has any other character that no number has.
 std::string plain_spelling(std::string_view cell) {
   constexpr size_t longest_number = 64;
   constexpr std::pair<std::string_view, char> signs[] = {

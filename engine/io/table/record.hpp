@@ -30,7 +30,7 @@ class Record {
   const std::string& text() const { return text_; }
   const Cells& cells() const { return cells_; }
   bool is_comment() const { return is_comment_; }
-  /// With the empty cells at its end.
+  /// The number of cells, including the empty ones at the row's end.
   size_t written_width() const { return written_width_; }
 
  private:

@@ -9,7 +9,8 @@ namespace corpuscle::io::table {
 namespace {
 
 constexpr std::string_view totals = "total totals subtotal grandtotal totalmass";
-/// These mark a summary by themselves. The others could be names, and count only beside another.
+/// A sure word marks a summary row by itself. The other words could be names, and count only beside
+/// a second summary row.
 constexpr std::string_view sure_summaries = "total totals subtotal grandtotal sum mean average avg";
 constexpr std::string_view other_summaries =
     "sd std stdev stddev se sem median min max minimum maximum count 25% 50% 75%";
@@ -111,12 +112,14 @@ class Surveyor {
     return matches >= 2 && misses <= 1;
   }
 
-  /// Takes the first so many of the held rows as ordinary ones.
+  /// Takes the first `count` of the held rows as ordinary ones.
   void release(size_t count) {
     for (size_t i = 0; i < count; ++i) {
       if (held_[i].word.empty())
-        fail("{}, line {}: {} stands among the rows, but has no numbers.", file_.name(),
-             held_[i].line, excerpt(held_[i].text));
+        fail(
+            "{}, line {}: {} stands among the rows, but has no numbers. Remove it, or start it "
+            "with #.",
+            file_.name(), held_[i].line, excerpt(held_[i].text));
       Record record(held_[i].text, layout_.separator);
       if (layout_.drops_empty_cells) record.drop_empty_cells();
       add(record, held_[i].line);

@@ -76,8 +76,8 @@ bool Table::marks_frames(size_t column) const {
       }))
     return true;
   fail(
-      "{}: its column {} has {} values, which may be those of frames. Head it 'frame' if they are, "
-      "and give it another name if not.",
+      "{}: its column {} has {} values, which may be those of frames. Rename the column to 'frame' "
+      "if they are, and to any other name if not.",
       name(), excerpt(heading(column).title), tallies.size());
 }
 
@@ -190,7 +190,7 @@ std::vector<size_t> Table::unused() const {
 void Table::warn_of_rest() const {
   constexpr size_t most_named = 12;
   if (frame_column_) {
-    warn_(text("{}: its column {} tells {} frames apart, and the last is taken.", name(),
+    warn_(text("{}: its column {} divides the rows into {} frames, and the last is taken.", name(),
                excerpt(heading(*frame_column_).title), frame_sizes_.size()));
   }
   const std::vector<size_t> columns = unused();

@@ -40,7 +40,8 @@ constexpr std::string_view frame_keys =
     "frame frames framenumber frameindex frameid timepoint imagenumber image slice snapshot";
 constexpr std::string_view time_keys = "time t positiont";
 
-/// Whether a record among the rows is none: a comment, a rule, the headings again, or a subtotal.
+/// Whether a record among the rows holds no data: a comment, a rule, the headings again, or a
+/// subtotal.
 bool is_passed_over(const Layout& layout, const Record& record);
 /// Warns of the summaries and footers that it leaves out.
 Survey survey_rows(const InputFile& file, const Layout& layout, const Warn& warn);
@@ -59,7 +60,7 @@ struct Row {
   double number(size_t column) const;
   /// 0 for a column that the table lacks.
   double number_or_zero(std::optional<size_t> column) const { return column ? number(*column) : 0; }
-  /// With all its digits.
+  /// A cell as an integer, with all its digits.
   int64_t integer(size_t column) const;
 };
 
@@ -90,7 +91,7 @@ class Table {
   std::optional<size_t> take_time();
   /// The columns that have a heading and were not taken.
   std::vector<size_t> unused() const;
-  /// Names those, and says that the last of several frames is taken.
+  /// Warns of the unused columns, and that only the last of several frames is taken.
   void warn_of_rest() const;
 
   void for_each_row(const std::function<void(const Row&)>& visit) const;

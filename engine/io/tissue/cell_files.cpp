@@ -32,8 +32,8 @@ CellCentres read_cells(const std::string& path, std::string_view format, const W
   const Format& chosen = choose_format(path, format);
   if (chosen.read_cells == nullptr) {
     fail(
-        "{}: as a {} file, it holds no cells. Give a table, extended XYZ, or a whole file of "
-        "cellGPU's.",
+        "{}: as a {} file, it holds no cells. Give a table, extended XYZ, or an undamaged cellGPU "
+        "file.",
         path, chosen.name);
   }
   CellCentres centres = chosen.read_cells(file, warn);
@@ -46,10 +46,11 @@ CellCentres read_cells(const std::string& path, std::string_view format, const W
   std::vector<int64_t> ids = centres.ids;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
-    fail("{}: two cells have the id {}. Give the cells of one moment.", path, *twice);
+    fail("{}: two cells have the id {}. Give the cells of one frame only.", path, *twice);
   }
   if (!ids.empty() && ids.back() > INT64_MAX / 2)
-    fail("{}: the id {} leaves no room for those of daughters.", path, ids.back());
+    fail("{}: the id {} is too large, and leaves no room for the ids of daughter cells.", path,
+         ids.back());
   return centres;
 }
 

@@ -8,7 +8,7 @@
 
 namespace corpuscle::io {
 
-/// From any format that holds cells, checked. Of several frames, it takes the last.
+/// Reads and checks any format that holds cells. Of several frames, it takes the last.
 CellCentres read_cells(const std::string& path, std::string_view format, const Warn& warn,
                        const Progress& progress);
 

@@ -15,10 +15,11 @@ using HighFive::File;
 
 /// Frames, and values in each.
 std::pair<size_t, size_t> shape_of(const File& file, const std::string& name) {
-  if (!file.exist(name)) fail("{}: it has no {}, as cellGPU's files have.", file.getName(), name);
+  if (!file.exist(name))
+    fail("{}: it has no {}, which a cellGPU file must have.", file.getName(), name);
   const std::vector<size_t> shape = file.getDataSet(name).getDimensions();
   if (shape.size() != 2 || shape[1] > 2 * max_particles)
-    fail("{}: its {} is not a row for each frame.", file.getName(), name);
+    fail("{}: its dataset {} does not have one row for each frame.", file.getName(), name);
   return {shape[0], shape[1]};
 }
 

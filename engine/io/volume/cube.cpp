@@ -42,7 +42,7 @@ Grid read_cube(const InputFile& file, const Warn& /*warn*/) {
   for (LineReader ahead = lines; !starts_header(ahead.next().value_or("0 0 0 0"));) lines.next();
 
   const auto [atoms, origin] = header_line("the number of atoms");
-  if (words.size() > 4 && words[4] != "1") lines.refuse("a map must have one value a voxel.");
+  if (words.size() > 4 && words[4] != "1") lines.refuse("a map must have one value per voxel.");
   Lattice lattice;
   dvec3 counts;
   double unit = angstroms_per_bohr;
@@ -58,7 +58,8 @@ Grid read_cube(const InputFile& file, const Warn& /*warn*/) {
   if (atoms < 0) {
     next_words(2);
     if (words[0] != "1")
-      lines.refuse("it holds {} orbitals, and a map is of one.", excerpt(words[0]));
+      lines.refuse("it holds {} orbitals, but only a file with one orbital can be read.",
+                   excerpt(words[0]));
   }
   const std::vector<float> values = read_values(lines, lattice.size());
   if (lines.next_filled())

@@ -55,7 +55,7 @@ Grid read_dx(const InputFile& file, const Warn& /*warn*/) {
 
   for (std::string line;;) {
     const auto next = lines.next_filled();
-    if (!next) fail("{}: no line says 'data follows', as one in an OpenDX map does.", file.name());
+    if (!next) fail("{}: no line says 'data follows', so it is not an OpenDX map.", file.name());
     line = lower_case(next->substr(0, next->find('#')));
     split_words(line, words);
     if (has("gridpositions")) counts = three_after("counts");
@@ -72,7 +72,7 @@ Grid read_dx(const InputFile& file, const Warn& /*warn*/) {
         !is_one_of(after("type"), R"(float double "float" "double")"))
       lines.refuse("binary values must be of the type float or double.");
     if (has("rank") && after("rank") != "0")
-      lines.refuse("a map must have one value a voxel (rank 0).");
+      lines.refuse("a map must have one value per voxel (rank 0).");
     if (has("items") &&
         lines.number(after("items"), "items") != counts->x * counts->y * counts->z) {
       lines.refuse("{} items cannot fill {} x {} x {} voxels.", after("items"), counts->x,

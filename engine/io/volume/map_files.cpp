@@ -46,9 +46,11 @@ void write_map(OutputFile& file, const Grid& map, std::string_view title) {
 ivec3 checked_counts(const InputFile& file, dvec3 counts, uint64_t bytes, size_t bytes_each) {
   const double voxels = counts.x * counts.y * counts.z;
   if (glm::clamp(counts, 1.0, double{max_voxels_a_side}) != counts || voxels > max_voxels) {
-    fail("{}: it has {} x {} x {} voxels. A map may have 1 to {} a side, and {} in all.",
-         file.name(), counts.x, counts.y, counts.z, with_commas(max_voxels_a_side),
-         with_commas(max_voxels));
+    fail(
+        "{}: it has {} x {} x {} voxels. A map may have 1 to {} a side, and at most {} voxels in "
+        "all.",
+        file.name(), counts.x, counts.y, counts.z, with_commas(max_voxels_a_side),
+        with_commas(max_voxels));
   }
   if (voxels * static_cast<double>(bytes_each) > static_cast<double>(bytes)) {
     fail("{}: the file ends before the last of its {} x {} x {} voxels.", file.name(), counts.x,
@@ -61,7 +63,7 @@ Grid arranged(const InputFile& file, Lattice lattice, ivec3 order,
               const std::vector<float>& values) {
   const double volume = lattice.voxel_volume();
   if (!std::isnormal(volume) || !std::isfinite(glm::length(lattice.origin))) {
-    fail("{}: its voxels have no size, or no place.", file.name());
+    fail("{}: its voxels have no size, or its origin is not finite.", file.name());
   }
   if (volume < 0) {
     lattice.origin = lattice.position({lattice.counts.x - 1, 0, 0});

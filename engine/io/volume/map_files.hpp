@@ -12,7 +12,7 @@ namespace corpuscle::io {
 
 constexpr std::string_view map_extensions = "dx mrc cube";
 
-/// In the format of the file's extension. The title is one line without quotes.
+/// Writes in the format of the file's extension. The title is one line without quotes.
 void write_map(OutputFile& file, const Grid& map, std::string_view title);
 
 Grid read_cube(const InputFile& file, const Warn& warn);
@@ -24,13 +24,13 @@ void write_mrc(OutputFile& file, const Grid& map, std::string_view title);
 
 /// Throws if a file's counts of voxels pass the limits, or need more than `bytes` at `bytes_each`.
 ivec3 checked_counts(const InputFile& file, dvec3 counts, uint64_t bytes, size_t bytes_each);
-/// From values in a file's order, in which the axes `order` run from fastest to slowest. An axis is
-/// reversed if that makes the lattice right-handed.
+/// Makes a grid from values in a file's order, in which the axes `order` run from fastest to
+/// slowest. An axis is reversed if that makes the lattice right-handed.
 Grid arranged(const InputFile& file, Lattice lattice, ivec3 order,
               const std::vector<float>& values);
 /// Reads that many numbers, however they are spread over lines.
 std::vector<float> read_values(LineReader& lines, size_t count);
-/// With z fastest. If `by_rows`, each row along z starts a line.
+/// Writes a map's values as text, with z fastest. If `by_rows`, each row along z starts a line.
 void write_values(OutputFile& file, const Grid& map, int in_a_line, bool by_rows);
 
 }  // namespace corpuscle::io

@@ -75,7 +75,7 @@ Grid read_mrc(const InputFile& file, const Warn& warn) {
   }
   const size_t width = mode == 0 ? 1 : mode == 2 ? 4 : mode == 1 || mode == 6 || mode == 12 ? 2 : 0;
   if (width == 0)
-    fail("{}: its mode is {}, and only the real modes 0, 1, 2, 6 and 12 are maps.", file.name(),
+    fail("{}: its mode is {}, and only the real modes 0, 1, 2, 6 and 12 can be read.", file.name(),
          mode);
   dvec3 counts;
   dvec3 starts;
@@ -84,7 +84,7 @@ Grid read_mrc(const InputFile& file, const Warn& warn) {
     starts[axes[i]] = stored_starts[i];
   }
   if (!(std::abs(lengths.x) + std::abs(lengths.y) > 0))
-    warn(text("{}: its header gives no size of a voxel, so 1 Å is taken.", file.name()));
+    warn(text("{}: its header gives no voxel size, so 1 Å is taken.", file.name()));
   for (int axis = 0; axis < 3; ++axis) {
     if (divisions[axis] <= 0) divisions[axis] = counts[axis];
     if (lengths[axis] == 0)
@@ -114,7 +114,8 @@ void write_mrc(OutputFile& file, const Grid& map, std::string_view title) {
   const Lattice& lattice = map.lattice;
   const glm::dmat3& steps = lattice.steps;
   if (steps[0].y != 0 || steps[0].z != 0 || steps[1].z != 0 || steps[0].x < 0 || steps[1].y < 0) {
-    fail("{}: an MRC file cannot hold a map that is turned. Save it as .dx or .cube.", file.path());
+    fail("{}: an MRC file cannot hold a map whose axes are turned. Save it as .dx or .cube.",
+         file.path());
   }
   const std::span<const float> values = map.values.host();
   double sum = 0;

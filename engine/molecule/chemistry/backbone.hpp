@@ -27,8 +27,8 @@ struct Monomer {
   }
 };
 
-/// In order, with the first of any alternate locations. Residues that have a protein's backbone
-/// count, whatever their names.
+/// The amino acids and nucleotides in order, with the first of any alternate locations. Residues
+/// that have a protein's backbone count, whatever their names.
 std::vector<Monomer> find_monomers(const Topology& topology);
 /// Gives each atom the value of its residue's monomer, or `otherwise`.
 template <class T>

@@ -51,13 +51,13 @@ class BondFinder {
  public:
   virtual ~BondFinder() = default;
 
-  /// Those of the frame's topology.
+  /// The bonds that the frame's topology lists.
   virtual std::span<const Bond> listed(const Frame& frame, const Array<uint32_t>& chosen) = 0;
   virtual std::span<const Bond> by_distance(const Frame& frame, const Array<uint32_t>& chosen) = 0;
 
-  /// For so many multiple bonds. Gives the number of their thin sticks.
+  /// Places the thin sticks of `bonds` multiple bonds, and gives the number of sticks.
   virtual size_t place_thin_sticks(size_t bonds, const ThinStickSearch& search) = 0;
-  /// Writes two balls and a link for each of those. `first` is the number of the first ball.
+  /// Writes two balls and a link for each thin stick. `first` is the number of the first ball.
   virtual void write_thin_sticks(Ball* balls, Bond* links, uint32_t first) = 0;
 };
 

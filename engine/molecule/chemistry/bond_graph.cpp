@@ -53,7 +53,7 @@ void BondGraph::for_each_ring(size_t most,
   // A ring is found from its lowest atom, in the direction of that atom's lower neighbour.
   const auto extend = [&](const auto& self) -> void {
     if (++steps > most_steps)
-      fail("The bonds are too dense to search for rings of {} atoms. Ask for smaller ones.", most);
+      fail("The bonds are too dense to search for rings of {} atoms. Ask for smaller rings.", most);
     for (const uint32_t next : neighbours(path.back())) {
       const auto bars = [&](uint32_t atom) { return atom == next || are_bonded(atom, next); };
       if (next <= path[0] || !may_be_in_ring[next] ||

@@ -15,10 +15,11 @@ struct Element {
 
 /// Atomic number 0 is "X", the unknown element.
 const Element& element(uint8_t atomic_number);
-/// In any letter case. Deuterium is hydrogen. Gives 0 if there is no such element.
+/// The symbol may be in any letter case. Deuterium is hydrogen. Gives 0 if there is no such
+/// element.
 uint8_t atomic_number_of(std::string_view symbol);
 
-/// 0 if none is within the tolerance.
+/// The atomic number of the element of this mass, or 0 if none is within the tolerance.
 uint8_t element_by_mass(float mass, float tolerance);
 
 /// What a file without an element column says about an atom.
@@ -29,7 +30,7 @@ struct AtomClues {
   std::optional<float> mass;
 };
 
-/// From the mass, and failing that from the name within its residue.
+/// Guesses an atomic number from the mass, and failing that from the name within its residue.
 uint8_t guess_element(const AtomClues& atom);
 /// A point that is no atom, such as the fourth site of TIP4P water, a lone pair or a Drude charge.
 bool is_virtual_site(const AtomClues& atom);

@@ -13,7 +13,7 @@ struct MultipleBond {
   BondOrder order;
 };
 
-/// Those that the file states among the chosen atoms.
+/// The multiple bonds that the file states among the chosen atoms.
 std::vector<MultipleBond> multiple_bonds(const Topology& topology,
                                          std::span<const uint32_t> chosen);
 

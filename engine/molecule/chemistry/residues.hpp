@@ -14,7 +14,7 @@ namespace corpuscle::molecule {
 enum class ResidueKind { other, protein, nucleic, water, ion, lipid };
 
 ResidueKind residue_kind(std::string_view name);
-/// For each label of a column of residues' names.
+/// The kind of each label in a column of residue names.
 std::vector<ResidueKind> residue_kinds(std::span<const std::string> names);
 
 /// Each atom's kind of residue. A residue of unknown name that has N, CA and C is an amino acid.
@@ -45,7 +45,8 @@ constexpr std::string_view residue_formats[] = {"Asp113", "D113", "ASP 113", "A:
 std::string format_residue(const Topology& topology, size_t particle, std::string_view format);
 /// Such as "A ALA 12 CA", or else its type and index.
 std::string particle_label(const Frame& frame, size_t particle);
-/// Such as 'W'. It is 'X' for an amino acid or a nucleotide that has none.
+/// A residue's one-letter code, such as 'W'. It is 'X' for an amino acid or a nucleotide that has
+/// none.
 char residue_letter(std::string_view name);
 /// The selection of the residues that these particles are in.
 std::string residues_as_selection(const Topology& topology, std::span<const uint32_t> particles);

@@ -16,7 +16,7 @@
 namespace corpuscle::molecule {
 namespace {
 
-/// By Jacobi's rotations, for a symmetric matrix.
+/// The eigenvector of a symmetric matrix's largest eigenvalue, by Jacobi rotations.
 glm::dvec4 largest_eigenvector(glm::dmat4 matrix) {
   constexpr int sweeps = 12;
   glm::dmat4 vectors(1);
@@ -74,7 +74,7 @@ PairedAtoms PairedAtoms::of(const std::string& selection, const Frame& frame,
     pair_by_sequence(*frame.topology, atoms.own, *reference.topology, atoms.reference);
   if (atoms.own.size() != atoms.reference.size()) {
     fail(
-        "{} chooses {} atoms, but {} in the reference. It must choose the same in both, "
+        "{} chooses {} atoms, but {} in the reference. It must choose the same number in both, "
         "unless they are paired by sequence.",
         excerpt(selection), atoms.own.size(), atoms.reference.size());
   }
@@ -128,7 +128,7 @@ Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
   centre_ = mean(targets);
   for (dvec3& target : targets) target -= centre_;
   if (lie_on_a_line(targets)) {
-    fail("The atoms of {} lie on one line, so a fit could turn freely about it. Choose more.",
+    fail("The atoms of {} lie on one line, so a fit could turn freely about it. Choose more atoms.",
          excerpt(selection));
   }
 
@@ -147,8 +147,10 @@ Fit::Fit(Backend& backend, const std::string& selection, const Frame& example,
 
 FitSums Fit::sum(const Frame& frame, const Cell& cell) const {
   if (frame.positions.size() != atom_count_) {
-    fail("This frame has {} atoms, so it cannot be fitted as those with {} are.",
-         frame.positions.size(), atom_count_);
+    fail(
+        "This frame has {} atoms, so it cannot be fitted: the fit was set up for frames with {} "
+        "atoms.",
+        frame.positions.size(), atom_count_);
   }
   return superposer_->sum(frame.positions.on(device_).data(),
                           {steps_.data(), steps_.size(), cell.edges, cell.to_periodic_fractions()});

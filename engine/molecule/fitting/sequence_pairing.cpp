@@ -26,7 +26,8 @@ std::vector<Residue> residues_of(const Topology& topology, const std::vector<uin
   return residues;
 }
 
-/// From the last pair to the first. A gap costs more to open than to go on (Gotoh 1982).
+/// The aligned pairs of residues, from the last to the first. A gap costs more to open than to
+/// extend (Gotoh 1982).
 std::vector<std::pair<size_t, size_t>> align(const std::vector<Residue>& a,
                                              const std::vector<Residue>& b) {
   constexpr int match = 5;

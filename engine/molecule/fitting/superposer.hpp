@@ -27,7 +27,7 @@ struct FitWalk {
   glm::mat3 to_fractions{0};  ///< with a row of zeros for an axis that does not repeat
 };
 
-/// Over the atoms made whole.
+/// Sums over the fitted atoms, once they have been made whole.
 struct FitSums {
   dvec3 positions{0};
   dvec3 cells{0};          ///< The sum of the periodic shifts that made them whole.

@@ -7,7 +7,7 @@
 namespace corpuscle::molecule {
 namespace {
 
-/// Pairs of words, each a key and its value.
+/// `pairs` is a list of words, in which each key is followed by its value.
 std::string_view look_up(std::string_view pairs, std::string_view key) {
   std::vector<std::string_view> words;
   split_words(pairs, words);

@@ -18,13 +18,13 @@ class CharmmTyping {
   std::optional<TypedValues> by_type(size_t atom) const;
   /// For the standard residues, water and ions, as the wwPDB, CHARMM, Amber or GROMACS name them.
   std::optional<TypedValues> by_name(size_t atom);
-  /// A guess.
+  /// A guess from the element alone, for an atom that the other two do not find.
   std::optional<TypedValues> by_element(size_t atom);
 
  private:
   enum class Partner : uint8_t { none, polar, other };
 
-  /// The atom that a hydrogen is bonded to.
+  /// The kind of atom that a hydrogen is bonded to.
   Partner partner(size_t atom);
   std::optional<TypedValues> of_type(std::string_view type) const {
     return table_.of_type(upper_case(type));

@@ -21,8 +21,8 @@ std::array<Array<float>, 2> value_columns(const Frame& frame) {
   if (epsilon == nullptr && rmin_half == nullptr) return {};
   if (epsilon == nullptr || rmin_half == nullptr || epsilon->width != 1 || rmin_half->width != 1) {
     fail(
-        "The input must have both of the columns epsilon and rmin_half, with one number an atom, "
-        "or neither.");
+        "The input must have both of the columns epsilon and rmin_half, each with one number per "
+        "atom, or neither of them.");
   }
   return {epsilon->values, rmin_half->values};
 }
@@ -184,15 +184,15 @@ AtomValues::Account AtomValues::account_for(std::span<const uint32_t> chosen) co
   if (!file_warning_.empty()) account.warnings.push_back(file_warning_);
   if (has_files_ && account.from(Origin::files) == 0) {
     account.warnings.emplace_back(
-        "The force field's files match no atom. Atoms are matched by their types where the input "
-        "names those, as a PSF does, and otherwise by the names in a topology's residues.");
+        "The force field's files match no atom. Atoms are matched by type if the input has atom "
+        "types, as a PSF does, and otherwise by the residue and atom names in a topology file.");
   }
   if (!examples.empty()) {
-    account.warnings.push_back(text(
-        "Values were guessed by element for {} of the atoms, such as {}. Give a force field for "
-        "better ones.",
-        with_commas(account.from(Origin::element)),
-        join({examples.begin(), examples.end()}, ", ")));
+    account.warnings.push_back(
+        text("Values were guessed by element for {} of the atoms, such as {}. Give a force field "
+             "for better values.",
+             with_commas(account.from(Origin::element)),
+             join({examples.begin(), examples.end()}, ", ")));
   }
   // Half of a protein's atoms are hydrogens. A united-atom force field allows for those it lacks.
   const bool is_own = account.from(Origin::files) + account.from(Origin::input) == chosen.size();

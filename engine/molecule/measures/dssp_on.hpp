@@ -103,7 +103,7 @@ class DsspOn final : public Dssp {
     loops_.finish("finding secondary structure");  // before another thread can have `traces`
   }
 
-  /// The two strongest, of those under -0.5 kcal/mol.
+  /// Finds each donor's two strongest acceptors, among those with energies under -0.5 kcal/mol.
   void find_acceptors(const PeptideBonds& bonds, const neighbours::NeighbourSearch& search,
                       const vec3* positions) {
     constexpr float reach = 9;

@@ -4,9 +4,10 @@
 
 namespace corpuscle::molecule {
 
-/// Of the atoms as they lie. Where they have no mass, all weigh the same.
+/// Takes the atoms as they lie, without making molecules whole. If they have no mass, all weigh the
+/// same.
 dvec3 centre_of_mass(const Frame& frame, std::span<const uint32_t> atoms);
-/// Weighted likewise, with the atoms' molecules whole and together.
+/// Weighted by mass, with the atoms' molecules whole and together.
 double radius_of_gyration(const Frame& frame, std::span<const uint32_t> atoms,
                           PeriodicMolecules& molecules);
 /// The centre of mass of each group, with its molecules whole and together. Each follows a molecule

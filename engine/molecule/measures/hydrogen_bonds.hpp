@@ -32,7 +32,8 @@ struct PolarSites {
   explicit PolarSites(const Topology& topology);
 };
 
-/// Finds them among the nitrogens and oxygens of a selection, also across a periodic cell.
+/// Finds hydrogen bonds among the nitrogens and oxygens of a selection, also across a periodic
+/// cell.
 class HydrogenBondFinder {
  public:
   virtual ~HydrogenBondFinder() = default;
@@ -44,8 +45,8 @@ class HydrogenBondFinder {
   /// `degrees` is the least angle from the donor through its hydrogen to the acceptor. The result
   /// is in the back end's memory until the next call.
   virtual std::span<const HydrogenBond> find(const Frame& frame, float distance, float degrees) = 0;
-  /// Two balls and a stick for each that was last found, into the back end's memory. It starts
-  /// at the donor unless its hydrogen is chosen too.
+  /// Writes two balls and a stick for each bond last found, into the back end's memory. A stick
+  /// starts at the donor unless its hydrogen is chosen too.
   virtual void draw(float radius, Rgba colour, Ball* balls, Bond* sticks) = 0;
 };
 

@@ -27,7 +27,7 @@ class HostGatherer final : public MoleculeGatherer {
   Array<vec3> positions_;
 };
 
-/// Over the chosen atoms of one molecule. They are integers, so their order does not matter.
+/// Sums over the chosen atoms of one molecule. They are integers, so their order does not matter.
 struct MoleculeSums {
   using Fixed = glm::vec<3, int64_t>;
   static constexpr double fixed_one = 1 << 20;
@@ -40,14 +40,14 @@ struct MoleculeSums {
   CORPUSCLE_HD dvec3 usual_cell() const {
     return glm::floor(dvec3(cells) / static_cast<double>(count) + 0.5);
   }
-  /// Of the whole molecule in that image.
+  /// The centre of the whole molecule in its usual cell, in fractions of the edges.
   CORPUSCLE_HD dvec3 centre_fractions() const {
     return (dvec3(fractions) / double{fixed_one} + dvec3(cells)) / static_cast<double>(count) -
            usual_cell();
   }
 };
 
-/// Over molecules, each weighted by its chosen atoms.
+/// Sums over molecules, each weighted by its chosen atoms.
 struct SpreadSums {
   double molecules = 0;
   CentreSums centre;

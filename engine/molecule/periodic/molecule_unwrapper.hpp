@@ -32,7 +32,7 @@ struct Wrapping {
   vec3 shift{0};            ///< Added to all atoms after wrapping.
 };
 
-/// Angles go once round in each edge.
+/// Sums for a circular mean, whose angles go once round along each edge of the cell.
 struct CentreSums {
   dvec3 positions{0};
   dvec3 cosines{0};
@@ -79,7 +79,8 @@ class MoleculeUnwrapperOn final : public MoleculeUnwrapper {
 
   explicit MoleculeUnwrapperOn(Device& device) : loops_(device), sums_(device) {}
 
-  /// Of the way to each position from `from`, or if that is null from `centre`.
+  /// Sums, for each molecule, the fractional vectors to its atoms from `from`, or if that is null
+  /// from `centre`.
   Means sum_fractions(const PeriodicAtoms& atoms, const vec3* positions, const vec3* from,
                       vec3 centre) {
     Fixed* sums = sums_.resize(2 * atoms.count);

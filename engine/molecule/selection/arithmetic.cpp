@@ -15,7 +15,7 @@ using Numbers = std::vector<double>;
 struct Quantity {
   std::function<Numbers(const Frame&)> evaluate;
   bool varies_by_frame = false;
-  std::string attribute;  ///< if it is just that
+  std::string attribute;  ///< Its name, if the quantity is a single attribute.
   std::optional<double> constant;
 };
 
@@ -130,7 +130,7 @@ Quantity parse_atom(Scanner& scanner) {
   if (token.missing() || token.is("and or")) scanner.expected("a number");
   const std::string name = scanner.take_attribute();
   if (find_text(scanner.frame(), name) != nullptr || is_one_of(name, "residuetype backbonetype")) {
-    scanner.mistake(token, text("{} is text, so it has no place in arithmetic.", name));
+    scanner.mistake(token, text("{} is text, so it cannot be used in arithmetic.", name));
   }
   return {[name](const Frame& frame) { return find_numbers(frame, name); },
           varies_by_frame(scanner.frame(), name), name};

@@ -10,7 +10,8 @@
 
 namespace corpuscle::molecule::selection {
 
-/// Of a regular expression and of what it is tried on, since std::regex recurses over both.
+/// The most characters in a regular expression and in the text that it is tried on, since
+/// std::regex recurses over both.
 constexpr size_t longest_pattern = 1000;
 
 template <class Test>
@@ -29,7 +30,7 @@ Condition any_of(std::vector<Condition> operands);
 
 Condition label_matches(const std::string& attribute,
                         std::function<bool(const std::string&)> matches);
-/// Between two texts of each particle.
+/// Compares two text attributes of each particle.
 Condition labels_compare(const std::string& first, const std::string& second,
                          std::function<bool(const std::string&, const std::string&)> holds);
 /// The residues of any stretch of a chain's one-letter sequence that a pattern matches.
@@ -52,10 +53,10 @@ struct Nearness {
   bool without_operand = false;
 };
 Condition within(Nearness nearness, Condition operand);
-/// So many atoms, not of the operand, that are nearest to any of it. It ignores the cell.
+/// The `count` atoms outside the operand that are nearest to it, ignoring periodic images.
 Condition nearest(size_t count, Condition operand);
 Condition within_bonds(size_t bonds, Condition operand);
-/// The operand's atoms that are in a ring of so many.
+/// The operand's atoms that are in a ring of `fewest` to `most` atoms.
 Condition in_rings(size_t fewest, size_t most, Condition operand);
 
 }  // namespace corpuscle::molecule::selection

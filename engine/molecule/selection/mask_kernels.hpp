@@ -49,7 +49,7 @@ class MaskKernels {
   /// The particles that share a group with any of the examples.  Groups count from 0, and are no
   /// more than the particles.
   virtual MaskArray in_same_group(const Array<uint32_t>& groups, const MaskArray& examples) = 0;
-  /// In increasing order.
+  /// The particles that a mask chooses, in increasing order.
   virtual Array<uint32_t> indices(const MaskArray& mask) = 0;
   /// The colour of each chosen particle's kind. `is_used` gets a flag for each kind.
   virtual Array<Rgba> colours(const Array<uint32_t>& chosen, const Array<uint32_t>& kinds,

@@ -17,7 +17,7 @@ std::vector<neighbours::SearchPoint> points_of(const Mask& mask, std::span<const
 
 std::optional<Cell> cell_for(const Frame& frame, Nearness nearness) {
   if (!nearness.periodic) return std::nullopt;
-  if (!frame.cell) fail("pbwithin needs a cell, and this frame has none. Use within.");
+  if (!frame.cell) fail("pbwithin needs a cell, and this frame has none. Use within instead.");
   Cell cell = *frame.cell;
   if (!cell.any_periodic()) cell.periodic = glm::bvec3(true);  // it was asked for by name
   return cell;

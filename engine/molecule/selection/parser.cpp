@@ -96,7 +96,8 @@ Condition parse_either(Scanner& scanner) {
 }  // namespace
 
 Condition parse(Scanner& scanner) {
-  if (scanner.at_end()) scanner.mistake({}, "It is empty. Write 'all' for every particle.");
+  if (scanner.at_end())
+    scanner.mistake({}, "The selection is empty. Write 'all' for every particle.");
   Condition condition = parse_either(scanner);
   if (!scanner.at_end()) scanner.expected("'and' or 'or'");
   return condition;

@@ -39,7 +39,7 @@ constexpr std::string_view prefix_words =
 constexpr std::string_view reserved_words =
     "all none protein nucleic backbone sidechain water waters ion ions lipid lipids hydrogen noh";
 
-/// In lower case, with the most used first.
+/// The words that are a selection by themselves, in lower case, with the most used first.
 const std::vector<std::string>& single_words();
 /// The selection that a word stands for, or nothing if in_class() gives its meaning.
 std::string_view definition_of(std::string_view word);

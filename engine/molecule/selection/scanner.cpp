@@ -143,7 +143,8 @@ std::string Scanner::take_attribute(std::string_view other_words) {
       mistake(token, text("This input has no {}.", token.text));
     const std::string_view stem = token.text.substr(0, token.text.size() - 1);
     if (is_digit(token.text.back()) && is_one_of(stem, "vol interpvol volindex"))
-      mistake(token, "A map is a source of its own, so a selection cannot read it.");
+      mistake(token,
+              "A selection cannot read the values of a map, because a map is a source of its own.");
     std::vector<std::string> words = split(other_words, ' ');
     words.insert(words.end(), attributes_->begin(), attributes_->end());
     mistake(token, text("{} is not a keyword or a column.{}", excerpt(token.text),
@@ -159,7 +160,7 @@ void Scanner::mistake(const Token& token, std::string cause) const {
 }
 
 void Scanner::expected(std::string_view what) {
-  if (at_end()) mistake({"", at_, at_}, text("It ends where {} should follow.", what));
+  if (at_end()) mistake({"", at_, at_}, text("The selection ends where {} should follow.", what));
   Token next = peek_value();
   if (next.missing()) next = {expression_.substr(at_, 1), at_, at_ + 1};
   mistake(next, text("Expected {}, but found {}.", what, excerpt(next.text)));
@@ -167,7 +168,8 @@ void Scanner::expected(std::string_view what) {
 
 Scanner::Level::Level(Scanner& scanner) : scanner_(scanner) {
   if (++scanner.depth_ > deepest_nesting) {
-    scanner.mistake(scanner.peek_value(), text("It nests deeper than {} levels.", deepest_nesting));
+    scanner.mistake(scanner.peek_value(),
+                    text("The selection nests deeper than {} levels.", deepest_nesting));
   }
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 using Labels = std::vector<std::string>;
 
-/// All that the attribute can be, found without a search of the frame.
+/// Every value that a text attribute can have, found without a search of the frame.
 Labels labels_of(const Frame& frame, const std::string& attribute) {
   if (const auto* found = find_in(frame.topology->texts, attribute)) return found->labels();
   return split(attribute == "structure"     ? "H G I E B T C"
@@ -41,9 +41,9 @@ void check_value(const Scanner& scanner, const Token& token, const Labels& label
   const bool is_lower_case = lower_case(word) == word;
   if (token.is("not except excluding without minus but xor") ||
       (is_lower_case && token.is("ne eq lt le gt ge like")) || word.starts_with('!'))
-    scanner.mistake(
-        token, text("{} is no value here. To leave values out, write 'not' before the keyword.",
-                    excerpt(word)));
+    scanner.mistake(token, text("{} cannot be used as a value here. To leave values out, write "
+                                "'not' before the keyword.",
+                                excerpt(word)));
   if (!is_first && word.size() > 2 && is_lower_case &&
       (token.is(prefix_words) || contains(single_words(), word) || scanner.attribute(token)))
     scanner.mistake(token, text("Put 'and' or 'or' before {}.", excerpt(word)));
@@ -54,9 +54,9 @@ void check_value(const Scanner& scanner, const Token& token, const Labels& label
         token,
         R"(A pattern is a regular expression in double quotes, such as "C.*". Single quotes hold plain text.)");
   if (word.starts_with('$') || word.starts_with('@'))
-    scanner.mistake(token, "There are no variables or macros. Write out what it stands for.");
+    scanner.mistake(token, "Selections have no variables or macros. Write the text in full.");
   if (word.starts_with("\u201C") || word.starts_with("\u2018") || word.starts_with('`'))
-    scanner.mistake(token, "These are not the straight quotes that a selection needs.");
+    scanner.mistake(token, "Selections need straight quotes (' or \"). Type these quotes again.");
 }
 
 /// The next value of a list, unless the list has ended.
@@ -88,7 +88,9 @@ std::regex compile_pattern(const Scanner& scanner, const Token& token) {
   try {
     return std::regex(token.text.begin(), token.text.end());
   } catch (const std::regex_error&) {
-    scanner.mistake(token, "This is not a regular expression. Single quotes hold plain text.");
+    scanner.mistake(token,
+                    "This is not a regular expression, as text in double quotes must be. For plain "
+                    "text, use single quotes.");
   }
 }
 
@@ -104,13 +106,15 @@ double to_number(const Scanner& scanner, const Token& token, std::span<const Cat
     if (same_ignoring_case(each.name, token.text)) return static_cast<double>(names.size());
     names.emplace_back(each.name);
   }
-  if (!names.empty()) scanner.mistake(token, text("Its values are {}.", join(names, " ")));
+  if (!names.empty())
+    scanner.mistake(
+        token, text("This is not a value of this column. Its values are {}.", join(names, " ")));
   const bool looks_like_range = token.text.find_first_of("-:", 1) != std::string_view::npos;
   scanner.mistake(token, text("{} is not a number.{}", excerpt(token.text),
                               looks_like_range ? " Write a range as 1 to 5." : ""));
 }
 
-/// After its first number.
+/// Takes the rest of a number or a range, whose first token has been taken.
 Interval take_interval(Scanner& scanner, const Token& first,
                        std::span<const Category> categories = {}) {
   Interval interval{to_number(scanner, first, categories), to_number(scanner, first, categories)};
@@ -148,7 +152,7 @@ Condition parse_list(Scanner& scanner, const std::string& attribute, const Label
        is_first = false) {
     const bool is_new = token->quote == 0 && !is_label(labels, token->text);
     if (is_new && token->text.find_first_of("<>=") != std::string_view::npos)
-      scanner.mistake(*token, text("{} is text, so it has no place in arithmetic.", attribute));
+      scanner.mistake(*token, text("{} is text, so it cannot be used in arithmetic.", attribute));
     if (token->quote == '"' || are_patterns) {
       patterns.push_back(compile_pattern(scanner, *token));
     } else if (is_new && has_numbers && parse_number(token->text)) {
@@ -237,8 +241,9 @@ Condition parse_sequences(Scanner& scanner) {
   while (const auto token = take_value(scanner, patterns.empty())) {
     if (token->quote != '"' &&
         !std::ranges::all_of(token->text, [](char c) { return c >= 'A' && c <= 'Z'; }))
-      scanner.mistake(
-          *token, "A sequence is in capital letters, or is a regular expression in double quotes.");
+      scanner.mistake(*token,
+                      "Write a sequence as one-letter codes in capital letters, or as a regular "
+                      "expression in double quotes.");
     patterns.push_back(compile_pattern(scanner, *token));
   }
   return in_sequence(std::move(patterns));

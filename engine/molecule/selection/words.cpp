@@ -63,7 +63,7 @@ constexpr Meaning amino_acid_classes[] = {
     {"medium", "ASN ASP ASX CYS HYP PCA PRO THR VAL"},
     {"neutral", "ASX CYS GLN GLX HIS HYP MET PCA PHE TRP TYR VAL"}};
 
-/// By the letters of their bases.
+/// Classes of nucleotides, by the letters of their bases.
 constexpr Meaning nucleotide_classes[] = {
     {"purine", "AG"}, {"pyrimidine", "CTU"}, {"at", "AT"}, {"cg", "CG"}};
 

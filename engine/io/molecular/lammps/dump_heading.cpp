@@ -31,7 +31,9 @@ Cell read_box(LineReader& lines, const std::string& item) {
   for (glm::dvec4& row : rows) {
     split_words(whole_line(lines), words);
     if (words.size() != (is_general ? 4U : is_tilted ? 3U : 2U))
-      lines.refuse("this is no row of BOX BOUNDS of its kind.");
+      lines.refuse(
+          "this row of BOX BOUNDS has the wrong number of values. It needs 2, or 3 with xy xz yz, "
+          "or 4 with abc origin.");
     for (size_t i = 0; i < words.size(); ++i) row[i] = lines.number(words[i], "a bound of the box");
   }
   if (is_general) {
@@ -76,15 +78,16 @@ std::optional<DumpHeading> read_dump_heading(LineReader& lines, bool is_first) {
     } else if (item == "item: units") {
       heading.units = lower_case(whole_line(lines));
       if (!LammpsUnits::of(heading.units))
-        lines.refuse("LAMMPS has no units {}.", excerpt(heading.units));
+        lines.refuse("{} is not a unit style of LAMMPS.", excerpt(heading.units));
     } else if (item == "item: number of atoms") {
       heading.atoms = lines.count(whole_line(lines), "atoms", is_first ? 4 : 0);
       has_count = true;
     } else if (item.starts_with("item: box bounds")) {
       heading.box = read_box(lines, item);
     } else {
-      lines.refuse("{} is no ITEM of a dump of atoms. Is the number of atoms before it right?",
-                   excerpt(line));
+      lines.refuse(
+          "{} is not an ITEM line of a dump of atoms. Is the number of atoms before it right?",
+          excerpt(line));
     }
   }
 }
@@ -99,7 +102,8 @@ DumpRows::DumpRows(LineReader& lines, const DumpHeading& heading)
     is_unwrapped_ = form.ends_with('u');
     return;
   }
-  lines.refuse("the dump has no positions: x y z, xs ys zs, xu yu zu or xsu ysu zsu.");
+  lines.refuse(
+      "the dump has no positions. It needs the columns x y z, xs ys zs, xu yu zu or xsu ysu zsu.");
 }
 
 std::span<const std::string_view> DumpRows::next() {

@@ -18,14 +18,14 @@ struct DumpHeading {
   Cell box;
   std::vector<std::string> columns;
 
-  /// The number of columns if there is none such.
+  /// The index of a column, or the number of columns if none has this name.
   size_t place_of(std::string_view name) const {
     return std::ranges::find(columns, name) - columns.begin();
   }
   bool has(std::string_view name) const { return place_of(name) < columns.size(); }
 };
 
-/// Nothing at the end of the file.
+/// Reads the next frame's heading, or gives nothing at the end of the file.
 std::optional<DumpHeading> read_dump_heading(LineReader& lines, bool is_first);
 
 /// Reads the rows that follow a heading.
@@ -35,7 +35,7 @@ class DumpRows {
 
   /// The words of the next row. Throws CutShort if there is none.
   std::span<const std::string_view> next();
-  /// Of that row, in the file's unit of length.
+  /// The position in the latest row, in the file's unit of length.
   dvec3 position() const;
   /// Whether positions are those of the atoms' own images, so that image flags do not apply.
   bool is_unwrapped() const { return is_unwrapped_; }

@@ -62,7 +62,8 @@ class LammpsLines {
   /// For a line of the header that is passed over. `name` is what follows its number.
   void expect_other_count(const std::string& name) const {
     if (!is_one_of(name, other_counts) && !name.ends_with(" types") && !name.starts_with("extra "))
-      lines_.refuse("{} is no line of a header that is known.", excerpt(words_from(0)));
+      lines_.refuse("{} is not a known line in the header of a LAMMPS data file.",
+                    excerpt(words_from(0)));
   }
 
   std::string commented_style() const {

@@ -21,7 +21,7 @@ struct AtomStyle {
   std::optional<size_t> further_values = 0;
 };
 
-/// Those that the columns alone can show come first, the likelier before the others.
+/// The styles that can be guessed from the columns alone come first, in order of likelihood.
 constexpr AtomStyle atom_styles[] = {{"atomic", 1, 2},
                                      {"molecular bond angle", 2, 3, 1},
                                      {"charge", 1, 3, 0, 2},
@@ -50,7 +50,8 @@ class StructureReader : LammpsLines {
     units_ = LammpsUnits::of(unit_style).value();
     bool has_more = next();
     for (; has_more && parse_number(words_[0]); has_more = next()) read_count();
-    if (atoms_ == 0) fail("{}: its header counts no atoms, so it is no LAMMPS data file.", name_);
+    if (atoms_ == 0)
+      fail("{}: its header counts no atoms, so it is not a LAMMPS data file.", name_);
     if (has_more && std::ranges::any_of(words_[0], is_digit)) expect_other_count(words_from(0));
     std::set<std::string> seen;
     for (bool is_counted = false; has_more; has_more = next()) {
@@ -70,9 +71,9 @@ class StructureReader : LammpsLines {
       if (section == "atom type labels") read_labels();
     }
     if (!seen.contains("atoms"))
-      fail("{}: it counts {} atoms, but has no section Atoms.", name_, atoms_);
+      fail("{}: its header counts {} atoms, but the file has no section Atoms.", name_, atoms_);
     if (bonds_ > 0 && !seen.contains("bonds"))
-      fail("{}: it counts {} bonds, but has no section Bonds.", name_, bonds_);
+      fail("{}: its header counts {} bonds, but the file has no section Bonds.", name_, bonds_);
 
     if (edges_ != glm::dmat3(1)) model_.frame.cell = Cell::from_edges(units_.length * edges_);
     if (model_.frame.cell) model_.frame.cell->corner = units_.length * corner_;
@@ -140,8 +141,8 @@ class StructureReader : LammpsLines {
     }
   }
 
-  /// From the types' labels, or else from the comments of Masses, as VMD and Moltemplate write
-  /// them.
+  /// Names the atoms by their types' labels, or else by the comments of Masses, as VMD and
+  /// Moltemplate write them.
   void add_names() {
     std::map<int64_t, std::string> names;
     for (const auto& [label, type] : labels_) names[type] = label;
@@ -167,7 +168,7 @@ class StructureReader : LammpsLines {
            (style.further_values != 0U && words_.size() >= style.position + 3);
   }
 
-  /// The one in the heading's comment, or else the first that suits every row.
+  /// The atom style in the heading's comment, or else the first that suits every row.
   const AtomStyle& find_style() {
     const std::string named = commented_style();
     for (const AtomStyle& style : atom_styles) {
@@ -187,7 +188,8 @@ class StructureReader : LammpsLines {
       if (suits) return style;
     }
     lines_.refuse(
-        "the atoms' columns and types suit no common style. Name it, as in: Atoms # ellipsoid.");
+        "the atoms' columns and types match no common atom style. Name the style in the heading, "
+        "as in: Atoms # ellipsoid.");
   }
 
   void read_atoms() {
@@ -200,7 +202,7 @@ class StructureReader : LammpsLines {
     for (size_t i = 0; i < atoms_; ++i) {
       next_row(style.position + 3, SIZE_MAX);
       if (!has_width_of(style))
-        lines_.refuse("the row has {} values, which its atom style does not.", words_.size());
+        lines_.refuse("the row has {} values, which does not match its atom style.", words_.size());
       ids_.push_back(lines_.integer(words_[0], "the id"));
       types.push_back(static_cast<float>(type_at(style.type)));
       positions.push_back(units_.length * three(style.position, "a position"));

@@ -17,7 +17,7 @@ struct CifRow {
   std::vector<std::string> names;
   std::vector<std::string> values;  ///< empty for those that are unknown or do not apply
 
-  /// Of the first of these names, with spaces between, that it has.
+  /// The index of the first of the space-separated names in `wanted` that the row has.
   std::optional<size_t> place_of(std::string_view wanted) const;
   std::string_view at(std::optional<size_t> place) const {
     return place ? values[*place] : std::string_view();

@@ -32,7 +32,7 @@ void CifAssemblies::add(const LineReader& lines, const CifRow& row) {
   matrices_[std::string(row["id"])] = matrix;
 }
 
-/// Of a group such as "1,2,6-10".
+/// The operators of a group such as "1,2,6-10".
 std::vector<CifAssemblies::Operator> CifAssemblies::list(std::string_view group) const {
   std::vector<Operator> operators;
   const auto add_named = [&](const std::string& name) {
@@ -99,7 +99,7 @@ StructureModel CifAssemblies::assemble(const std::string& id, const StructureMod
            with_commas(most_atoms));
   }
   if (total == 0) {
-    fail("{}: it has no assembly {} with atoms. It lists {}.", path_, excerpt(id),
+    fail("{}: it has no assembly {} with atoms. Its assemblies are: {}.", path_, excerpt(id),
          known.empty() ? "none" : excerpt(join({known.begin(), known.end()}, ", ")));
   }
 

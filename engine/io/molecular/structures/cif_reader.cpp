@@ -111,7 +111,9 @@ void read_cif(LineReader& lines, const std::function<void(const CifRow&)>& visit
       if (column == 0) visit(row);
     }
   }
-  if (tokens.kind() == Kind::value) lines.refuse("{} belongs to no item.", excerpt(tokens.word()));
+  if (tokens.kind() == Kind::value)
+    lines.refuse("the value {} belongs to no item. Put quotes around a value that has spaces.",
+                 excerpt(tokens.word()));
 }
 
 }  // namespace corpuscle::io

@@ -21,8 +21,8 @@ struct SymmetryOperator {
   dvec3 operator()(dvec3 fractions) const { return rotation * fractions + translation; }
 };
 
-/// With the identity first. It is empty for an unknown symbol. The cell tells a rhombohedral
-/// setting from a hexagonal one.
+/// A space group's operators, with the identity first, or none for an unknown symbol. The cell
+/// tells a rhombohedral setting from a hexagonal one.
 std::vector<SymmetryOperator> symmetry_operators(const std::string& symbol, const Cell& cell);
 
 /// A map of a part of a crystal, grown to take in the unit cell. `start` is the place of its first

@@ -55,7 +55,7 @@ std::vector<dvec3> touching_shifts(const Frame& frame, const neighbours::PointTr
 CrystalMates::CrystalMates(const Frame& first, std::string_view kind, const std::string& path)
     : path_(path), fills_cell_(kind == "cell") {
   if (!first.cell || first.count() == 0)
-    fail("{}: it has no unit cell, so it is no crystal structure.", path);
+    fail("{}: it has no unit cell, so no symmetry copies can be built.", path);
   cell_ = *first.cell;
   const auto* stated = find_in(first.topology->metadata, space_group_key);
   const std::string symbol = stated == nullptr ? "P 1" : *stated;

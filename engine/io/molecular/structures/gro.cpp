@@ -18,7 +18,7 @@ struct Heading {
   size_t atoms = 0;
 };
 
-/// Nothing at the end of the file. The title may be blank, missing or of several lines.
+/// Gives nothing at the end of the file. The title may be blank, missing or of several lines.
 std::optional<Heading> read_heading(LineReader& lines, bool is_first) {
   constexpr int most_title_lines = 4;
   Heading heading;
@@ -44,8 +44,8 @@ size_t number_width(const LineReader& lines, std::string_view line) {
   const size_t second = first == std::string_view::npos ? first : line.find('.', first + 1);
   if (second == std::string_view::npos || line.find('\t') < second) {
     lines.refuse(
-        "GRO has fixed columns, with x, y and z from column 21 on, written with decimal "
-        "points, and this line does not.");
+        "GRO has fixed columns, with x, y and z from column 21 on, written with decimal points. "
+        "This line does not follow that layout.");
   }
   return second - first;
 }
@@ -153,7 +153,7 @@ AtomLines read_atoms(const InputFile& file, LineReader& lines, size_t count, boo
   return atoms;
 }
 
-/// It leaves `lines` before the box, which is the frame's last line.
+/// Reads a frame, and leaves `lines` before the box, which is the frame's last line.
 Frame read_frame(const InputFile& file, LineReader& lines,
                  const std::shared_ptr<const Topology>& known) {
   const auto heading = read_heading(lines, known == nullptr);

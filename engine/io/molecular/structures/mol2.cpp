@@ -51,7 +51,7 @@ class Molecule {
   void next_row(size_t fewest = 1, std::string_view items = "lines") {
     if (!next() || (words_.size() < fewest && !lines_.line_ended())) throw CutShort();
     if (words_[0].starts_with('@'))
-      lines_.refuse("the molecule has fewer {} than it counts.", items);
+      lines_.refuse("the molecule has fewer {} than its MOLECULE section states.", items);
     if (words_.size() < fewest)
       lines_.refuse("the row has {} values, and needs {}.", words_.size(), fewest);
   }
@@ -61,7 +61,7 @@ class Molecule {
       const std::string mark = upper_case(words_[0]);
       if (mark == text("@<TRIPOS>{}", name)) return true;
       if (mark == "@<TRIPOS>MOLECULE")
-        lines_.refuse("the molecule before has no section {}.", name);
+        lines_.refuse("the previous molecule has no section {}.", name);
     }
     return false;
   }
@@ -98,7 +98,7 @@ class Molecule {
     if (charges.size() == count) model_.frame.columns["charge"] = number_column(std::move(charges));
     const Place end = lines_.place();
     if (next() && !words_[0].starts_with('@'))
-      lines_.refuse("more atoms follow than the {} that the molecule counts.", count);
+      lines_.refuse("more atoms follow than the {} that the MOLECULE section states.", count);
     lines_.seek(end);
   }
 

@@ -128,7 +128,8 @@ class Pdb final : public TextTrajectory {
         if (record == Record::remark) atoms->add_remark(*line);
       }
       if (record == Record::other && is_displaced_atom(*line)) {
-        lines.refuse("something stands before this atom's record, but PDB has fixed columns.");
+        lines.refuse(
+            "there are characters before ATOM or HETATM, but PDB has fixed columns. Remove them.");
       }
       if (record != Record::atom) continue;
       const AtomLine atom = is_pqr_ ? read_pqr_atom(lines, *line) : read_pdb_atom(lines, *line);

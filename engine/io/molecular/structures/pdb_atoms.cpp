@@ -46,7 +46,8 @@ AtomLine names_in_words(const LineReader& lines, std::string_view head) {
   return atom;
 }
 
-/// Past 99,999 they run on in hexadecimal or hybrid-36, so any other text stands for itself.
+/// Past 99,999, serial numbers run on in hexadecimal or hybrid-36, so any other text stands for
+/// itself.
 int64_t serial_of(std::string_view word) {
   if (const auto number = parse_integer(word)) return *number;
   int64_t letters = 0;
@@ -83,7 +84,9 @@ std::vector<std::string_view> serials_in(std::string_view line) {
 
 AtomLine read_pdb_atom(const LineReader& lines, std::string_view line) {
   if (line.size() < pdb_coordinates_end || line.find('\t') < pdb_coordinates_end)
-    lines.refuse("PDB has fixed columns, with x, y and z in 31 to 54, and this line does not.");
+    lines.refuse(
+        "PDB has fixed columns, with x, y and z in columns 31 to 54. This line is too short, or "
+        "has tabs.");
   AtomLine atom = names_in_columns(line);
   atom.segname = columns(line, 72, 4);
   atom.element = columns(line, 76, 2);
@@ -105,7 +108,9 @@ AtomLine read_pqr_atom(const LineReader& lines, std::string_view line) {
   std::vector<std::string_view> words;
   split_decimals(line.substr(std::min(start, line.size())), 3, words);
   if (words.size() != 5 && words.size() != 6)
-    lines.refuse("an atom of PQR ends with x, y, z, a charge and a radius, each with its point.");
+    lines.refuse(
+        "an atom's line in PQR must end with x, y, z, a charge and a radius, each with a decimal "
+        "point.");
   AtomLine atom =
       has_columns ? names_in_columns(line) : names_in_words(lines, line.substr(0, start));
   if (words.size() == 6) atom.element = words[5];

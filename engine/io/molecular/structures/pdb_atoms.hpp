@@ -88,9 +88,9 @@ class AtomRecords {
 // Hybrid-36, in which a field of PDB goes on from its last decimal number with A000 to ZZZZ, and
 // then with a000 to zzzz (Grosse-Kunstleve, for the cctbx).
 
-/// Of a word that fills a field of 4 or 5 columns, and starts with a letter.
+/// The number of a word that fills a field of 4 or 5 columns, and starts with a letter.
 std::optional<int64_t> decode_hybrid36(std::string_view word);
-/// In decimal where that fits. It is empty if the number is beyond the field.
+/// A number's field, in decimal where that fits. It is empty if even hybrid-36 cannot hold it.
 std::optional<std::string> encode_hybrid36(int64_t number, int width);
 
 }  // namespace corpuscle::io

@@ -26,7 +26,7 @@ class SdfRecord {
   }
 
  private:
-  /// It follows three lines, which may be blank, and in old files names no version.
+  /// The counts line follows three lines, which may be blank, and in old files names no version.
   std::optional<std::string> find_counts() {
     for (int filled = 0; filled < 8; ++filled) {
       const Place start = lines_.place();
@@ -40,7 +40,9 @@ class SdfRecord {
           parse_integer(columns(upper, 3, 3)))
         return upper;
     }
-    lines_.refuse("no line of counts, which ends in V2000 or V3000, starts this molecule.");
+    lines_.refuse(
+        "this molecule has no counts line, which should be its fourth line and end in V2000 or "
+        "V3000.");
   }
 
   std::string_view next_row() {

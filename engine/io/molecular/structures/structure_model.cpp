@@ -14,7 +14,8 @@
 namespace corpuscle::io {
 namespace {
 
-/// Empty unless most are an element's. A mass of just 1 is no evidence, and CH2 is not nitrogen.
+/// The element of each mass, or an empty column unless most masses are those of elements. A mass of
+/// just 1 is no evidence, and CH2 is not nitrogen.
 TextColumn elements_by_mass(std::span<const float> masses) {
   TextColumn symbols;
   size_t known = 0;

@@ -15,15 +15,16 @@ struct StructureModel {
   molecule::AtomTable atoms;
   bool bonds_by_distance = true;  ///< False if the file lists all its bonds.
 
-  /// Also counts the atoms. Far from zero, they are measured from the first.
+  /// Also sets the count of atoms. Positions far from zero are measured from the first atom.
   void set_positions(std::span<const dvec3> positions);
   /// For particles that have only types: finds elements from masses where those look like
   /// daltons, and otherwise radii from the room that each has, unless they are given.
   /// `length_unit` is the file's, in ångströms.
   void identify_particles(double length_unit = 1);
-  /// Three for each particle, or none.
+  /// `flags` has three image flags for each particle, or is empty.
   void set_image_flags(std::span<const double> flags);
-  /// With a topology of its own, which keeps the frame's columns but for `velo` and `forces`.
+  /// The frame with a topology of its own, which keeps the frame's columns but for `velo` and
+  /// `forces`.
   Frame named() &&;
 };
 
@@ -54,7 +55,8 @@ class ModelTrajectory final : public TextTrajectory {
   AtomNamer namer_;
 };
 
-/// As molfiles, MOL2 or mmCIF name it. Any other kind of bond counts as single.
+/// A bond's order, from its name in molfiles, MOL2 or mmCIF. Any other kind of bond counts as
+/// single.
 BondOrder bond_order_named(std::string_view word);
 /// The places of ids in their rising order. Throws if one comes twice.
 std::vector<uint32_t> order_of_ids(const std::vector<int64_t>& ids, const std::string& path);

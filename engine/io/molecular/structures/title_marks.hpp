@@ -15,7 +15,8 @@ std::optional<glm::bvec3> read_periodicity_mark(std::string_view title);
 
 /// The time and the step as GROMACS writes them, and the periodicity.
 std::string title_of(const Frame& frame);
-/// Sets those of them that the title states. The frame must have its cell already.
+/// Sets the time, the step and the periodicity, as far as the title states them. The frame must
+/// have its cell already.
 void read_title(std::string_view title, Frame& frame);
 
 }  // namespace corpuscle::io

@@ -156,7 +156,7 @@ void add_bonds(Sections& sections, const std::string& flag, size_t count,
   for (size_t i = 0; i < triples.size(); i += 3) table.bonds.push_back({atom(i), atom(i + 1)});
 }
 
-/// From each type's coefficients with itself: A = ε Rmin¹² and B = 2 ε Rmin⁶.
+/// Finds ε and Rmin/2 from each type's coefficients with itself: A = ε Rmin¹² and B = 2 ε Rmin⁶.
 void add_lennard_jones(Sections& sections, molecule::AtomTable& table) {
   const size_t types = sections.pointer(type_count);
   const size_t pairs = types * (types + 1) / 2;

@@ -64,8 +64,9 @@ class TprReader {
  private:
   [[noreturn]] void damaged() const {
     fail(
-        "{}: it makes no sense from byte {} on. It is damaged, or its version, {}, is too new. "
-        "'gmx editconf' makes a GRO of it.",
+        "{}: the file cannot be read from byte {} on. It is damaged, or its version, {}, is too "
+        "new. "
+        "Convert it to GRO with 'gmx editconf'.",
         file_.name(), bytes_.position(), version_);
   }
 
@@ -107,8 +108,8 @@ class TprReader {
     version_ = integer();
     if (real_bytes_ != 4 && real_bytes_ != 8) damaged();
     if (version_ < 58)
-      fail("{}: it is of GROMACS {}, and those before 4.0 cannot be read.", file_.name(),
-           excerpt(program));
+      fail("{}: it was written by GROMACS {}, and files from before 4.0 cannot be read.",
+           file_.name(), excerpt(program));
     if (version_ >= 77 && version_ <= 79) string();
     const int32_t generation = integer();
     if (version_ >= 81) string();
@@ -125,8 +126,10 @@ class TprReader {
       is_xdr_ = false;
       const auto body = bytes_.get<uint64_t>();
       if (4 * body == file_.size() - bytes_.position())
-        fail("{}: it is of a beta of GROMACS 2020, whose layout no release has. Make it again.",
-             file_.name());
+        fail(
+            "{}: it was written by a beta of GROMACS 2020, whose layout cannot be read. Make it "
+            "again with a released version.",
+            file_.name());
     }
     if (has[box]) {
       model_.frame.cell = Cell::from_edges({vector(), vector(), vector()});

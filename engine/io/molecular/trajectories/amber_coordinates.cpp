@@ -16,7 +16,7 @@ std::vector<vec3> triples(std::span<const double> values) {
   return result;
 }
 
-/// From three lengths, and perhaps three angles.
+/// `box` has three lengths, and perhaps three angles that replace `angles`.
 std::optional<Cell> cell_of(std::span<const double> box, dvec3 angles) {
   if (box.size() < 3) return std::nullopt;
   if (box.size() == 6) angles = {box[3], box[4], box[5]};
@@ -114,7 +114,8 @@ class Mdcrd final : public TextTrajectory {
 
 std::unique_ptr<Trajectory> open_mdcrd(const Opening& opening) {
   if (!opening.topology || opening.topology->count == 0)
-    fail("{}: it does not count its atoms. Name its topology before it.", opening.file->name());
+    fail("{}: this format does not state the number of atoms. Name its topology before it.",
+         opening.file->name());
   return std::make_unique<Mdcrd>(opening, *opening.topology);
 }
 
@@ -145,8 +146,10 @@ std::unique_ptr<Trajectory> open_amber_restart(const Opening& opening) {
   const size_t box = has_velocities ? 2 * count : count;
   if (count == 0 ||
       (values.size() != box && values.size() != box + 3 && values.size() != box + 6)) {
-    fail("{}: its {} numbers are not the positions of {} atoms, with perhaps velocities and a box.",
-         opening.file->name(), values.size(), count / 3);
+    fail(
+        "{}: its {} numbers do not match the positions of {} atoms, with or without velocities and "
+        "a box.",
+        opening.file->name(), values.size(), count / 3);
   }
   frame.positions = Array(triples(std::span(values).first(count)));
   frame.cell = cell_of(std::span(values).subspan(box), dvec3(90));

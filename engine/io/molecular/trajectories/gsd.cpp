@@ -22,7 +22,7 @@ struct Chunk {
   }
 };
 
-/// From 0 on. NaN is not.
+/// Whether a value is at least 0 and below `end`. It is false for NaN.
 bool is_below(double value, double end) {
   return value >= 0 && value < end;
 }
@@ -98,7 +98,7 @@ class Gsd final : public Trajectory {
     return nullptr;
   }
 
-  /// Empty if there is none.
+  /// The numbers of a frame's chunk, or none if there is no such chunk.
   std::vector<double> values(uint64_t frame, const std::string& key, uint64_t rows,
                              uint32_t width = 1) const {
     const Chunk* chunk = rows == 0 ? nullptr : find(frame, key, rows);
@@ -162,7 +162,8 @@ class Gsd final : public Trajectory {
     TextColumn& names = model.atoms.texts["name"];
     for (const double type : types) {
       if (!is_below(type, static_cast<double>(labels.size())))
-        fail("{}: there is no type {}.", name(), type);
+        fail("{}: a particle has the typeid {}, but there is no type of that number.", name(),
+             type);
       names.push_back(labels[static_cast<size_t>(type)]);
     }
     model.frame.columns["type"] = number_column({types.begin(), types.end()});

@@ -64,8 +64,8 @@ class H5md final : public Trajectory {
       stated_frames_ = std::max<size_t>(positions->frames, 1);
       // Compression can shrink positions, but not to under a byte for each.
       if (atoms_ == 0 || atoms_ > max_particles || stated_frames_ > file().size() / atoms_)
-        fail("{}: it promises {} frames of {} particles, which it cannot hold.", name(),
-             stated_frames_, atoms_);
+        fail("{}: it states {} frames of {} particles, which a file of this size cannot hold.",
+             name(), stated_frames_, atoms_);
     });
   }
 
@@ -105,7 +105,7 @@ class H5md final : public Trajectory {
     return row != rows.end() && step_at(*row) == wanted ? std::optional(*row) : std::nullopt;
   }
 
-  /// Empty unless it has so many for this frame.
+  /// A quantity's values in a frame, or none unless it has exactly `count` there.
   std::vector<double> values(const std::string& key, size_t index, size_t count,
                              std::optional<Measurand> measurand = std::nullopt) const {
     const auto found = find(key);
@@ -117,7 +117,7 @@ class H5md final : public Trajectory {
     return result;
   }
 
-  /// With three numbers for each particle, also in two dimensions.
+  /// As values(), with three numbers for each particle, also in two dimensions.
   std::vector<double> vectors(const std::string& key, size_t index,
                               std::optional<Measurand> measurand) const {
     const std::vector<double> stored = values(key, index, atoms_ * axes_, measurand);

@@ -52,7 +52,7 @@ class NetCdf final : public Trajectory {
 
   bool is_restart() const { return header_.variables.at("coordinates").stride == 0; }
 
-  /// Null unless it exists, and has so many real numbers for each frame.
+  /// Null unless the variable exists, and has `values` real numbers for each frame.
   const NetCdfVariable* variable(const std::string& key, uint64_t values) const {
     const auto* found = find_in(header_.variables, key);
     const bool usable =

@@ -17,10 +17,10 @@ struct NetCdfVariable {
   std::string units;
   double scale_factor = 1;
   uint64_t begin = 0;
-  /// Of one frame, where the first dimension is named "frame", and otherwise of the whole.
+  /// The size of one frame if the first dimension is named "frame", and otherwise of the array.
   uint64_t values = 1;
   uint64_t bytes = 0;
-  /// From one frame to the next.
+  /// The bytes from one frame to the next.
   uint64_t stride = 0;
 
   uint64_t offset(uint64_t frame) const { return begin + frame * stride; }

@@ -35,7 +35,10 @@ class Trr final : public Trajectory {
   TrrHeader read_header(uint64_t offset) const {
     constexpr size_t longest_header = 256;
     ByteReader bytes(file(), offset, longest_header, std::endian::big);
-    const auto damaged = [&] { fail("{}: no TRR frame starts at byte {}.", name(), offset); };
+    const auto damaged = [&] {
+      fail("{}: no TRR frame starts at byte {}. The file is damaged there, or is not TRR.", name(),
+           offset);
+    };
     if (bytes.get<int32_t>() != trr_magic) damaged();
     bytes.take(4);
     bytes.take((bytes.get<uint32_t>() + size_t{3}) / 4 * 4);  // the name of the format

@@ -28,7 +28,10 @@ class Xtc final : public Trajectory {
   XtcHeader read_header(uint64_t offset) const {
     constexpr size_t longest_header = 96;
     ByteReader bytes(file(), offset, longest_header, std::endian::big);
-    const auto damaged = [&] { fail("{}: no XTC frame starts at byte {}.", name(), offset); };
+    const auto damaged = [&] {
+      fail("{}: no XTC frame starts at byte {}. The file is damaged there, or is not XTC.", name(),
+           offset);
+    };
     const auto version = bytes.get<int32_t>();
     if (version != xtc_magic && version != large_frame_magic) damaged();
     XtcHeader header{.atoms = bytes.get<uint32_t>()};

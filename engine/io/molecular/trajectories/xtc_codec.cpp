@@ -34,7 +34,7 @@ struct Digits {
   bool is_narrow;
 };
 
-/// For each number of bits, from the fewest.
+/// The Digits of small offsets for each number of bits, from `fewest_small_bits` on.
 const std::vector<Digits>& small_digits() {
   static const std::vector<Digits> all =
       mapped(indices_below(std::size(small_radices)), [](uint32_t i) {
