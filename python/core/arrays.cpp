@@ -70,7 +70,7 @@ GivenArray::GivenArray(const Numbers& numbers, std::string name, size_t rows, Ba
     fail("{} has {} rows, and the limit is {}.", name_, with_commas(array_.rows),
          with_commas(max_particles));
   if (reinterpret_cast<uintptr_t>(array_.data) % given.itemsize() != 0)
-    fail("{} is not aligned in memory. Give a copy of it.", name_);
+    fail("{} is not aligned in memory. Pass a copy of it.", name_);
   const int type = given.device_type();
   if (type == nb::device::cpu::value || type == nb::device::cuda_host::value) {
     place_ = &backend_named("cpu");

@@ -27,10 +27,10 @@ class GivenArray {
   bool is_double() const { return array_.type == arrays::NumberType::float64; }
   /// Throws, naming the row, unless the first three columns hold numbers that floats can hold.
   arrays::Survey survey() const { return survey(nullptr, 0); }
-  /// The same, and a copy as floats or as vectors of three, in one pass.
+  /// As survey(), and also makes a copy as floats or as vectors of three, in one pass.
   template <class Row>
   std::pair<arrays::Survey, Array<Row>> survey_and_copy() const;
-  /// A copy, where the array lies.
+  /// A converted copy, on the same device as the array.
   template <class Row, class Number>
   Array<Row> copy(const arrays::Conversion& conversion) const;
 
@@ -51,7 +51,7 @@ struct HeldArray {
   Backend* backend;
   arrays::Conversion conversion{array.width};
   bool as_doubles = false;
-  std::vector<size_t> shape;  ///< If it is not that of its rows.
+  std::vector<size_t> shape;  ///< The result's shape, or empty for rows by width.
 
   /// `Number` is float or double.
   template <class Number>
@@ -68,7 +68,7 @@ struct HeldArray {
 /// A new array for Python: NumPy's, or with `on_device` an object that has __dlpack__.
 class Result {
  public:
-  /// These two need no GIL.
+  /// The constructors need no GIL.
   Result(const HeldArray& held, bool on_device);
   template <class Integer>
   Result(std::span<const Integer> values, size_t width, Backend& backend, bool on_device)

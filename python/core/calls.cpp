@@ -155,7 +155,8 @@ void end_all() {
 void run_watched(const char* label, const std::function<void(Progress&)>& work) {
   if (is_within_call) {
     throw std::runtime_error(
-        "Corpuscle cannot be called from a signal's handler or a frame's reader while it works.");
+        "Corpuscle cannot be called while it is already working in this thread, as from a signal "
+        "handler or a trajectory reader.");
   }
   Watcher watcher(label);
   std::exception_ptr failure;

@@ -15,7 +15,7 @@ namespace corpuscle::python {
 /// cancelled by Ctrl-C. Warnings that have gathered are then passed to Python.
 void run_watched(const char* label, const std::function<void(Progress&)>& work);
 
-/// The same for work that has a result.
+/// As run_watched(), for work that has a result.
 template <class Work>
 auto watched(const char* label, const Work& work) {
   std::optional<std::invoke_result_t<Work, Progress&>> result;
@@ -31,14 +31,15 @@ void with_python(const std::function<void()>& work);
 /// A Python object that any thread may copy and let go of.
 std::shared_ptr<nb::object> shared_object(nb::object object);
 
-/// Any thread may call it.
+/// Queues a warning, which run_watched() passes to Python. Any thread may call it.
 void warn_python(const std::string& warning);
 
-/// "auto", "cuda" or "cpu". It starts when it is first asked for, and lasts as long as the process.
-/// Call it without the GIL.
+/// `name` is "auto", "cuda" or "cpu". A back end starts when it is first asked for, and lasts as
+/// long as the process. Call it without the GIL.
 Backend& backend_named(const std::string& name);
 
-/// It starts when it is first asked for. Throws once Python is ending.
+/// The thread that ticks all windows. It starts when it is first asked for. Throws once Python is
+/// ending.
 app::WindowThread& window_thread();
 /// For the destructors of Python's objects: lets go, on the windows' thread, of what may wait for
 /// threads of its own.

@@ -53,7 +53,7 @@ nb::dict describe(const std::string& help, const Parameters& parameters) {
   return kind;
 }
 
-/// By names such as "layers.surface" and "camera".
+/// The parameters of every kind, by names such as "layers.surface" and "camera".
 nb::dict declarations() {
   nb::dict all;
   const auto add = [&](const std::string& name, const std::string& help,
@@ -77,7 +77,8 @@ nb::dict declarations() {
   add("camera", "Where a view looks from.", scene::camera_parameters());
   add("view", "", scene::view_parameters());
   add("timeline", "", scene::timeline_parameters());
-  add("output", "What a view's images and movies are like.", scene::output_parameters());
+  add("output", "The settings of the images and movies that a view renders.",
+      scene::output_parameters());
   return all;
 }
 

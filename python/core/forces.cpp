@@ -7,7 +7,7 @@
 namespace corpuscle::python {
 namespace {
 
-/// Accelerations and potentials.
+/// Gives the accelerations and the potentials.
 nb::tuple find_forces(const std::string& backend_name, const nb::ndarray<nb::ro>& given_positions,
                       const Numbers& given_masses, double softening, double theta, double g) {
   const Numbers given = given_positions;
@@ -26,7 +26,7 @@ nb::tuple find_forces(const std::string& backend_name, const nb::ndarray<nb::ro>
     positions.survey();
     const arrays::Survey mass = masses.survey();
     if (count == 0 || mass.low.x < 0 || !(mass.sum > 0))
-      fail("No mass may be negative, and some body must have one.");
+      fail("No mass may be negative, and at least one body must have a mass above 0.");
 
     const Array<dvec3> places = positions.copy<dvec3, double>({.width = 3});
     const Array<float> shares = masses.copy<float, float>({.scale = 1 / mass.sum});
@@ -42,7 +42,8 @@ nb::tuple find_forces(const std::string& backend_name, const nb::ndarray<nb::ro>
       array.as_doubles = positions.is_double();
       if (const uint64_t row = survey(backend, array.array).first_unusable; row != UINT64_MAX)
         fail(
-            "The force on body {} is beyond the range of floats. Give a softening, or other units.",
+            "The force on body {} is beyond the range of floats. Give a softening, or use other "
+            "units.",
             row);
       return Result(array, !positions.is_on_host());
     };

@@ -18,7 +18,8 @@ using Columns = std::map<std::string, Numbers>;
 /// The edges as rows, and whether each repeats.
 using GivenCell = std::pair<std::array<double, 9>, std::array<bool, 3>>;
 
-/// That of particles about which nothing is known. A loop asks for the same one again and again.
+/// The topology of particles that have only positions. The latest is kept, since a user's loop asks
+/// for the same one again and again.
 std::shared_ptr<const Topology> bare_topology(size_t count) {
   static std::mutex mutex;
   static auto* const latest = new std::shared_ptr<const Topology>();
@@ -73,7 +74,7 @@ struct FrameParts {
   bool is_exact;  ///< Whether it keeps every digit, for a file.
 };
 
-/// It takes from `like` all that is not given. With another count, it takes only the cell.
+/// Whatever `parts` lacks is taken from `like`, or only the cell if their counts differ.
 HeldFrame make_frame(Backend& backend, const FrameParts& parts, const HeldFrame* like) {
   const GivenArray positions(parts.positions, "positions", 0, backend);
   const size_t count = positions.rows();
@@ -118,7 +119,8 @@ HeldFrame with_atoms(const HeldFrame& held,
       .residue_starts = mapped(std::span(residue_starts.data(), residue_starts.size()), place)};
   for (const auto& [name, labels] : texts) {
     if (labels.size() != count)
-      fail("There are {} of {}, and {} positions.", labels.size(), name, count);
+      fail("There are {} of {}, and {} positions. Give one value for each position.", labels.size(),
+           name, count);
     for (const std::string& label : labels) table.texts[name].push_back(label);
   }
   for (const auto& [name, values] : numbers)
@@ -230,7 +232,6 @@ nb::object rows_to_python(const glm::dmat3& edges) {
 void bind_frame_class(nb::module_& module) {
   nb::class_<HeldFrame>(module, "Frame")
       .def_prop_ro("count", [](const HeldFrame& held) { return held.frame->count(); })
-      .def_prop_ro("index", [](const HeldFrame& held) { return held.frame->index; })
       .def_prop_ro("time", [](const HeldFrame& held) { return held.frame->time; })
       .def_prop_ro("scalars", [](const HeldFrame& held) { return held.frame->scalars; })
       .def("positions", positions_to_python)

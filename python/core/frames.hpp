@@ -9,7 +9,7 @@ namespace corpuscle::python {
 struct Destination {
   Backend* backend;
   bool is_device = false;
-  bool takes_doubles = false;  ///< For positions.
+  bool takes_doubles = false;  ///< Whether positions go back in double precision.
 };
 
 struct HeldFrame {
@@ -24,10 +24,10 @@ struct HeldSource {
   ~HeldSource();
 
   std::shared_ptr<pipeline::Source> source;
-  std::string name;  ///< By which a scene opens it.
+  std::string name;  ///< The name by which a scene opens the source.
 };
 
-/// Its values by x, y and z.
+/// A map's values, as an array that is indexed by x, y and z.
 nb::object to_python(const Array<float>& values, const Lattice& lattice,
                      const Destination& destination);
 /// The origin, and the steps as rows.

@@ -25,7 +25,9 @@ namespace {
 pipeline::FrameList frames_in(pipeline::Source& source, const std::string& range,
                               const Progress& progress) {
   const std::optional<pipeline::FrameRange> parsed = pipeline::FrameRange::parse(range);
-  if (!parsed) fail("The frames {} must rise, in steps of 1 or more.", range);
+  if (!parsed)
+    fail("The frames {} are not a valid range. Frame numbers must rise, in steps of 1 or more.",
+         range);
   if (source.access() == pipeline::Access::latest) return std::vector{source.frame_count() - 1};
   auto* job = dynamic_cast<pipeline::ImdSource*>(&source);
   if (job != nullptr && job->is_read_through()) return {*job, *parsed, progress};
@@ -39,21 +41,26 @@ pipeline::FrameList frames_in(pipeline::Source& source, const std::string& range
           .without_those_before(job != nullptr ? job->oldest_kept() : 0)
           .frames_among(std::max<size_t>(count, 1));
   if (frames.empty())
-    throw nb::index_error(text("The frames {} are none of the input's {}.", range, count).c_str());
+    throw nb::index_error(
+        text("The frames {} are none of the input's {} frames, which are counted from 0.", range,
+             count)
+            .c_str());
   return frames;
 }
 
 const scene::SourceItem& only_source(const scene::Scene& scene) {
   if (scene.sources().size() != 1) {
     fail(
-        "These inputs make {} sources, and this works on one. Give one structure, or one topology "
+        "These inputs make {} sources, but this function works on one. Give one structure, or one "
+        "topology "
         "with its trajectories.",
         scene.sources().size());
   }
   return scene.sources()[0];
 }
 
-/// On a thread of its own, since the caller's may have another library's OpenGL context.
+/// Runs `work` on a thread of its own, since the caller's may have another library's OpenGL
+/// context.
 void draw_aside(const std::function<void()>& work, const Progress& progress) {
   std::future<void> done = std::async(std::launch::async, work);
   while (done.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
@@ -133,7 +140,9 @@ nb::list measure(HeldScene& held, const std::string& range) {
                                                      Progress& progress) {
     const std::vector<pipeline::Plotted> plotted = scene.plotted();
     if (plotted.empty())
-      fail("Nothing is plotted. Add a layer of the kind measure, or set another's plot.");
+      fail(
+          "Nothing is plotted. Add a layer of the kind measure, or set the parameter plot of "
+          "another layer or modifier.");
     if (std::ranges::count(plotted, plotted[0].source, &pipeline::Plotted::source) <
         std::ssize(plotted))
       fail("The plots are of several sources. Hide the layers of all but one.");

@@ -16,7 +16,7 @@
 namespace corpuscle::python {
 namespace {
 
-/// Those that live, so that their threads can be stopped when Python ends.
+/// The scenes that still exist, so that their threads can be stopped when Python ends.
 struct LivingScenes {
   LivingScenes() {
     at_ending([this] {
@@ -49,7 +49,7 @@ auto editing(const char* label, Edits (*make)(const scene::Scene&, Arguments...)
   };
 }
 
-/// Such as "layers.#7" or "camera".
+/// `target` is like "layers.#7" or "camera".
 const Settings& settings_of(const scene::Scene& scene, const std::string& target) {
   const Settings* found = target == "camera"     ? &scene.camera()
                           : target == "view"     ? &scene.view()
@@ -172,7 +172,7 @@ void go_to_frame(HeldScene& held, int64_t frame) {
   });
 }
 
-/// A simulation counts with the frames that it has made.
+/// The frames of the longest source. A simulation has those up to the current frame.
 size_t count_all_frames(const scene::Scene& scene, const Progress& progress) {
   size_t count = 0;
   for (const scene::SourceItem& item : scene.sources()) {

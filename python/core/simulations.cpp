@@ -23,7 +23,7 @@ Edit simulation_edit(const std::vector<std::string>& inputs, const Progress& pro
   const auto edit = scene::simulation_edit(
       mapped(inputs, [](const std::string& path) { return scene::Input{path}; }), progress);
   if (edit) return *edit;
-  fail("{} is no simulation. Name one of {}, a checkpoint, or a scene that has one.",
+  fail("{} is not a simulation. Name one of {}, a checkpoint, or a scene that has one.",
        excerpt(inputs.at(0)), join(scene::simulation_names(), ", "));
 }
 
@@ -64,7 +64,9 @@ class HeldSimulation {
       const Settings next = assigned(*settings_, assignments(values));
       for (const Parameter& each : kind_->parameters) {
         if (each.effect == Effect::restart && next[each.name] != (*settings_)[each.name])
-          fail("{} says how a run starts. Give it to a new Simulation.", each.name);
+          fail(
+              "{} sets how a run starts, and cannot be changed later. Give it to a new Simulation.",
+              each.name);
       }
       try {
         simulation.set_parameters(next);

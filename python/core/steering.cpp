@@ -15,7 +15,7 @@ template <class Work>
 auto with_job(HeldScene& held, const std::string& target, const Work& work) {
   return held.read("Steering", [&](const scene::Scene& scene, Progress& progress) {
     ImdSource* job = source_named(scene, target).imd();
-    if (job == nullptr) fail("That source is no longer a running job's.");
+    if (job == nullptr) fail("That source is no longer a running job.");
     return work(*job, progress);
   });
 }
@@ -51,7 +51,7 @@ nb::dict job_energies(HeldScene& held, const std::string& target) {
   return all;
 }
 
-/// An empty selection lets go.
+/// An empty selection ends the pull.
 void pull_atoms(HeldScene& held, const std::string& target, const std::string& selection,
                 const std::array<double, 3>& force) {
   held.read("Steering", [&](const scene::Scene& scene, Progress& progress) {
@@ -59,7 +59,9 @@ void pull_atoms(HeldScene& held, const std::string& target, const std::string& s
     Pull pull;
     if (!selection.empty()) {
       if (!item.source->can_pull())
-        fail("Only molecular dynamics can be pulled, or an attached job whose units are known.");
+        fail(
+            "Atoms can be pulled only in molecular dynamics, or in an attached job whose units are "
+            "known.");
       const size_t index = scene.frame_of(item);
       item.source->seek(index);
       const FramePointer frame = pipeline::ChainCursor().frame(*item.chain, index, progress);

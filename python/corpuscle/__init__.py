@@ -2,7 +2,7 @@
 
 `show` opens a view of files, of arrays, or of the objects of MDAnalysis, MDTraj, ASE and OpenMM.
 `surface`, `analyse`, `ils`, `measure`, `select`, `gravity`, `convert` and `Simulation` need no
-OpenGL. Their results lie where their input lay: in NumPy arrays, or on the GPU.
+OpenGL. They return NumPy arrays for input on the host, and a `DeviceArray` for input on the GPU.
 """
 
 from importlib import import_module

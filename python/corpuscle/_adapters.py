@@ -1,5 +1,5 @@
 """The objects of MDAnalysis, MDTraj, ASE and OpenMM as atoms and frames, in ångströms and
-picoseconds. None of those packages is imported: an object of one shows that it is loaded.
+picoseconds. None of those packages is imported here: whoever has its objects has loaded it.
 """
 
 import pickle
@@ -34,7 +34,7 @@ class Coordinates:
     time: float | None = None
     columns: dict[str, Any] = field(default_factory=dict)
     atoms: Atoms | None = None
-    """If they are not those of the first frame."""
+    """The frame's atoms, if they differ from those of the first frame."""
 
 
 @dataclass
@@ -42,7 +42,7 @@ class Trajectory:
     title: str
     count: int
     read: Callable[[int], Coordinates]
-    """Any thread may call it."""
+    """Reads the frame of an index. Any thread may call it."""
     atoms: Callable[[], Atoms] | None = None
 
 
@@ -86,7 +86,7 @@ def _mdanalysis_atoms(group: Any) -> Atoms:
 
 
 def _own_reader(universe: Any) -> Any:
-    """So that reading ahead does not move the frame that the user is at."""
+    """A copy of the universe's reader, so that reading ahead leaves the user's frame alone."""
     reader = universe.trajectory
     if not reader.transformations:
         return reader.copy()
@@ -133,7 +133,7 @@ def _from_mdanalysis(data: Any, is_present: bool) -> Trajectory:
 def _residue_atoms(
     atoms: list[Any], bonds: Any, resid: Callable[[Any], int], chain: Callable[[Any], str]
 ) -> Atoms:
-    """MDTraj's topologies and OpenMM's are alike."""
+    """The atoms of a topology of MDTraj or OpenMM, whose interfaces are alike."""
     texts: dict[str, Sequence[Any]] = {
         "name": [each.name for each in atoms],
         "element": [each.element.symbol if each.element else "" for each in atoms],
@@ -185,7 +185,7 @@ def _from_ase(images: Any) -> Trajectory:
 
 
 def _openmm_coordinates(data: Any, has_cell: bool) -> Coordinates:
-    """Of a context, a state, or positions. A state has a box even if nothing repeats."""
+    """`data` is a Context, a State or positions. A State has a box even if none is periodic."""
     if is_instance(data, "openmm", "Context"):
         has_cell = data.getSystem().usesPeriodicBoundaryConditions()
         data = data.getState(getPositions=True)
@@ -221,7 +221,7 @@ def is_openmm_topology(data: object) -> bool:
 
 
 def adapt(data: Any, is_present: bool = False, has_cell: bool = False) -> Trajectory | None:
-    """None for an object of no package that is known.
+    """The frames of an object, or None if it is not of a supported package.
 
     With `is_present`, a universe gives only the frame that it is at. `has_cell` says whether the
     box of one of OpenMM's states counts.

@@ -15,7 +15,7 @@ from corpuscle.arrays import give_numbers, give_positions, is_on_gpu, to_host
 
 @dataclass(frozen=True)
 class Extras:
-    """What the caller says of the particles, beside their positions."""
+    """The keywords that describe the particles, apart from their positions."""
 
     radii: Any = None
     cell: Any = None
@@ -68,14 +68,14 @@ def _with_atoms(frame: Any, atoms: Atoms) -> Any:
     resids = np.array(atoms.resids, np.int64)
     starts = np.flatnonzero(np.diff(atoms.residues)).astype(np.int64) + 1
     bonds = np.array(atoms.bonds, np.int64, order="C")
-    # With few, they are those of a PDB file's ligands, and the rest are found by distance.
+    # A short list of bonds is that of a PDB file's ligands, so the rest are found by distance.
     return frame.with_atoms(texts, columns, resids, starts, bonds, 2 * len(bonds) >= frame.count)
 
 
 def make_frame(
     found: Coordinates, extras: Extras, backend: str, like: Any = None, is_exact: bool = False
 ) -> Any:
-    """What neither gives is taken from the frame `like`."""
+    """Whatever `found` and `extras` both lack is taken from the frame `like`."""
     if extras.columns is not None and not isinstance(extras.columns, Mapping):
         raise TypeError("columns must be a dict of arrays, by name.")
     columns = {
@@ -149,7 +149,7 @@ class Supply:
         )
 
     def source(self, is_live: bool) -> Any:
-        """The engine's. With `is_live`, that of a single frame takes updates."""
+        """The engine's source of these frames. With `is_live`, a single frame takes updates."""
         title = self._trajectory.title
         if is_live and self.count == 1:
             self._source = core.latest_frames(self.first, title, self._is_shown)
@@ -159,7 +159,8 @@ class Supply:
     def update(self, data: Any, extras: Extras, time: float | None) -> None:
         if self._source is None:
             raise ValueError(
-                "That source has stored frames. Only one that began as one frame can be updated."
+                "That source has stored frames. Only a source that began as a single frame can "
+                "be updated."
             )
         latest = self._latest
         trajectory = adapt(data, True, self._has_atoms and latest.cell() is not None)

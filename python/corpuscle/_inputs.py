@@ -20,7 +20,7 @@ def is_address(name: str) -> bool:
 
 
 def paths_in(data: object) -> list[str] | None:
-    """The inputs as the commands take them, or None if they are no names."""
+    """The inputs as the commands take them, or None if `data` is not a name or names."""
     given: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
     if not given or not all(map(is_path, given)):
         return None
@@ -34,14 +34,14 @@ def paths_in(data: object) -> list[str] | None:
 
 
 def open_paths(scene: Any, paths: list[str], parameters: dict[str, Any], adds_layers: bool) -> None:
-    """The parameters are the source's. A simulation gets them before it starts."""
+    """Adds a source with these parameters. A simulation gets them before it starts."""
     kind = paths[0].lower() if paths else "files"
     if kind in simulation_kinds() or not paths:
         start = {"input": paths[1:]} if len(paths) > 1 else {}
         scene.add_source(kind, GROUPS[f"sources.{kind}"].to_engine(start | parameters), adds_layers)
         return
     for name in parameters.keys() & {"cell", "radii", "elements", "columns"}:
-        raise TypeError(f"{name} is for arrays. A file states its own.")
+        raise TypeError(f"{name} is only for arrays and objects. A file states its own.")
     if is_address(paths[-1]):  # which needs its parameters before it connects
         scene.open(paths, adds_layers, GROUPS["sources.imd"].to_engine(parameters))
     else:
@@ -64,7 +64,7 @@ def supply_of(
 
 
 def frame_range(frames: Frames) -> str:
-    """As the engine spells it."""
+    """The frames in the engine's notation, such as "0:100:10"."""
     if frames is None or isinstance(frames, str):
         return checked_text(frames or ":", "frames")
     if isinstance(frames, slice | range):

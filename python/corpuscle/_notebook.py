@@ -25,7 +25,7 @@ class Output:
         self._shell.events.register("post_run_cell", self._after_cell)
 
     def display(self) -> None:
-        """Once in a cell, although `show` displays it and may be the cell's value too."""
+        """Displays the view only once in a cell, where it may also be the cell's value."""
         if self._is_new:
             return
         self._is_new, self._pictured = True, None

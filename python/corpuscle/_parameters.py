@@ -40,7 +40,7 @@ def checked_text(value: object, name: str) -> str:
 
 
 def whole_path(path: PathLike) -> str:
-    """Absolute, since files are read later, when the working folder may be another."""
+    """The absolute path, since the working folder may change before the file is read."""
     name = checked_text(os.fspath(path), "A path")
     return (
         name if name.startswith(core.built_in_prefix) else os.path.abspath(os.path.expanduser(name))
@@ -76,7 +76,7 @@ class Parameter:
         return tuple(value) if self.form in ("numbers", "per_type") else value
 
     def to_engine(self, value: Any) -> Any:
-        """The engine checks what this gives, as it does a flag's value."""
+        """The value in the engine's form. The engine then checks it, as it does a flag's value."""
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if isinstance(value, str | os.PathLike):
@@ -152,7 +152,7 @@ GROUPS = {
 
 
 def kinds(list_name: str) -> dict[str, Group]:
-    """Those of "sources", "modifiers" or "layers"."""
+    """The kinds of "sources", "modifiers" or "layers", by name."""
     prefix = f"{list_name}."
     return {
         name.removeprefix(prefix): each for name, each in GROUPS.items() if name.startswith(prefix)
@@ -164,7 +164,7 @@ def simulation_kinds() -> dict[str, Group]:
 
 
 def attribute(parameter: Parameter) -> property:
-    """For a class that has `_get(key)` and `set(**values)`."""
+    """A parameter as a property, for a class that has `_get(key)` and `set(**values)`."""
     return property(
         lambda self: parameter.to_python(self._get(parameter.key)),
         lambda self, value: self.set(**{parameter.name: value}),

@@ -11,7 +11,7 @@ BAR_WIDTH = 30
 
 
 class CorpuscleWarning(UserWarning):
-    """Something that the user should know, although the work has gone on."""
+    """A problem that did not stop the work, such as a truncated last frame in a file."""
 
 
 def notebook_shell() -> Any:

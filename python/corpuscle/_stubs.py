@@ -47,7 +47,7 @@ def _keywords(parameters: Iterable[Parameter], omitted: Iterable[str] = ()) -> l
 def _function(
     name: str, arguments: list[str], result: str, words: str | None, is_overload: bool = False
 ) -> str:
-    """An argument that is named twice counts the first time."""
+    """A function's stub. Of two arguments with the same name, the first is kept."""
     unique = {each.split(":")[0]: "" for each in arguments}
     for each in reversed(arguments):
         unique[each.split(":")[0]] = each
@@ -78,7 +78,7 @@ def _overloads(
     fallback: str,
     omitted: Iterable[str] = (),
 ) -> Iterator[str]:
-    """One for each kind, and one for a kind that is known only when the program runs."""
+    """An overload for each kind, and one for a kind that is known only at run time."""
     for kind, group in groups.items():
         arguments = [
             *first,

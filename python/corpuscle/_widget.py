@@ -14,7 +14,7 @@ POLLING_SECONDS = 0.1
 
 
 class WindowWidget(anywidget.AnyWidget):  # type: ignore[misc, unused-ignore]
-    """Any number of outputs may show it. One at a time has the window, and is called its page."""
+    """The live window. Of the outputs that show this widget, only `page` has the window."""
 
     _esm = "".join(core.asset(f"assets/browser/{name}") for name in SCRIPTS)
     _css = core.asset("assets/browser/widget.css")

@@ -36,7 +36,9 @@ class DeviceArray:
         copy: bool | None = None,
     ) -> Any:
         if copy or (dl_device is not None and tuple(dl_device) != (CUDA, 0)):
-            raise BufferError("This array is lent as it is, on its GPU. Use to_numpy() for a copy.")
+            raise BufferError(
+                "This array is only shared on its own GPU. Use to_numpy() for a copy."
+            )
         return self._exported.__dlpack__(max_version=max_version)
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -51,7 +53,7 @@ class DeviceArray:
         raise TypeError("This array is on the GPU. Use to_numpy() to copy it to the host.")
 
     def to_numpy(self) -> NDArray[Any]:
-        """A copy on the host."""
+        """Copies the array to the host, and returns it as a NumPy array."""
         copy = np.empty(self.shape, self.dtype)
         core.copy_to_host(self._exported, copy)
         return copy
@@ -72,7 +74,7 @@ class Given:
 
 
 def without_units(value: Any) -> Any:
-    """OpenMM's lengths become ångströms."""
+    """Converts a length with OpenMM's units to ångströms. Any other value is unchanged."""
     unit = sys.modules.get("openmm.unit")
     return value.value_in_unit(unit.angstrom) if unit and unit.is_quantity(value) else value
 

@@ -2,8 +2,9 @@
 
 Each takes `data` as `show` does: an array of positions, a stack of those, an object of MDAnalysis,
 MDTraj, ASE or OpenMM, a file's name, or a list with a topology and its trajectories. With arrays
-and objects, the keywords `cell`, `periodic`, `radii`, `elements` and `columns` say more about the
-particles. Keywords such as `whole`, `centre` and `align` move them first, as they do in a view.
+and objects, the keywords `cell`, `periodic`, `radii`, `elements` and `columns` describe the
+particles further. Keywords such as `whole`, `centre` and `align` move them first, as in a view.
+`backend` is "auto", "cuda" or "cpu".
 """
 
 import inspect
@@ -50,7 +51,7 @@ FOR_VIEWS = (
 
 
 class _Job:
-    """A scene of its own with one source. `values` are the keywords that belong to `group`."""
+    """A private scene with one source. `values` are the keywords that belong to `group`."""
 
     def __init__(
         self,
@@ -87,7 +88,7 @@ class _Job:
             self.destination = core.destination_of(supply.first)
 
     def steady(self, fits: bool) -> None:
-        """Keeps a macromolecule whole and perhaps still, as the commands do by default."""
+        """Keeps a macromolecule whole and, with `fits`, aligned, as the commands do."""
         if not self.is_scene and not self.is_placed:
             self.scene.steady()
         if (
@@ -99,17 +100,18 @@ class _Job:
 
 
 def _is_own(name: str, value: Any, group: Group) -> bool:
-    """A layer's `radii` are by label, and those of arrays by particle."""
+    """Whether a keyword is the group's. A layer's `radii` are by label, and not by particle."""
     return name in group.parameters and (name != "radii" or isinstance(value, str | dict))
 
 
 def surface(
     data: Any, radii: Any = None, *, frame: int = 0, backend: str = "auto", **parameters: Any
 ) -> Mesh:
-    """The surface around particles: QuickSurf's, or the solvent-excluded or accessible one.
+    """Computes a QuickSurf, solvent-excluded or solvent-accessible surface around particles.
 
-    `radii` is one number, or one for each particle. Atoms have their elements' by default. Lengths
-    that are not given suit atoms in ångströms, so in other units give `spacing`.
+    `data` is anything that `show` takes, and `frame` is the index of the frame to use. `radii` is
+    one number, or one for each particle. By default, atoms have their van der Waals radii. The
+    default lengths suit atoms in ångströms, so give `spacing` if your units are different.
     """
     group = GROUPS["layers.surface"]
     if radii is not None:
@@ -145,8 +147,9 @@ def analyse(
 ) -> Analysis:
     """Runs one kind of analysis, with that kind's parameters as keywords.
 
-    `frames` is one index, a slice or a range. By default, a kind that sums frames takes all, and
-    any other the first. `output` names a file for the table, the particles or the map.
+    `data` is anything that `show` takes. `frames` is one index, a slice or a range. By default, an
+    analysis that averages over frames uses all of them, and any other uses the first frame.
+    `output` names a file in which to save the resulting table, particles or map.
     """
     kind = core.kind_of_modifier(checked_text(kind, "kind"))
     group = GROUPS[f"modifiers.{kind}"]
@@ -162,9 +165,10 @@ def analyse(
 
 
 def ils(data: Any, *, frames: Frames = None, backend: str = "auto", **parameters: Any) -> IlsMap:
-    """The free energy of a gas probe, by implicit ligand sampling over the frames.
+    """Computes a map of a gas probe's free energy, by implicit ligand sampling.
 
-    A macromolecule is fitted on its backbone first, unless `align` is given.
+    `data` is anything that `show` takes. `frames` is one index, a slice or a range, and by default
+    all frames. A macromolecule is fitted on its backbone first, unless `align` is given.
     """
     job = _Job(data, parameters, GROUPS["layers.ils"], backend)
     job.steady(
@@ -188,10 +192,12 @@ def measure(
     backend: str = "auto",
     **parameters: Any,
 ) -> Series:
-    """A distance, an angle, a dihedral, an RMSD or a radius of gyration, in each frame.
+    """Measures a distance, angle, dihedral, RMSD or radius of gyration in each frame.
 
-    The quantity is "distance", "angle", "dihedral", "rmsd" or "gyration". The first three are
-    between the centres of mass of two, three and four selections. The others are of one.
+    `quantity` is "distance", "angle", "dihedral", "rmsd" or "gyration". The first three take two,
+    three and four selections, and use their centres of mass. The last two take one selection.
+    `data` is anything that `show` takes. `frames` is one index, a slice or a range, and by default
+    all frames.
     """
     names = ("first", "second", "third", "fourth")
     parameters |= dict(zip(names, selections, strict=False), quantity=quantity)
@@ -207,7 +213,7 @@ def measure(
 def select(
     data: Any, selection: str, *, frame: int = 0, backend: str = "auto", **keywords: Any
 ) -> Array:
-    """The indices, among the particles of `data`, that a selection in VMD's language chooses."""
+    """Returns the indices, from 0, of the particles that a selection in VMD's language chooses."""
     job = _Job(data, keywords, None, backend)
     held = core.frame_in(job.scene, frame_range(frame), job.destination)
     return core.select(held, checked_text(selection, "selection"))
@@ -222,7 +228,11 @@ def convert(
     backend: str = "auto",
     **keywords: Any,
 ) -> None:
-    """Saves frames as .pdb, .gro, .extxyz, .csv, .xtc or .dcd."""
+    """Saves the selected particles as .pdb, .gro, .extxyz, .csv, .xtc or .dcd.
+
+    `data` is anything that `show` takes. `frames` is one index, a slice or a range, and by default
+    all frames.
+    """
     job = _Job(data, keywords, None, backend, is_exact=True)
     core.convert(
         job.scene, frame_range(frames), whole_path(output), checked_text(selection, "selection")
@@ -238,11 +248,12 @@ def gravity(
     g: float = 1.0,
     backend: str = "auto",
 ) -> Forces:
-    """The acceleration and the potential that all other bodies give each, by a tree.
+    """Computes each body's gravitational acceleration and potential with a tree code.
 
-    `masses` is one number, or one for each body. `softening` is Plummer's length. A lower `theta`
-    is more accurate, and 0 is the direct sum. With the default, 99% of accelerations are within
-    about 4e-4. Sums are in single precision, and results have the precision of `positions`.
+    `masses` is one number, or one for each body. `softening` is the Plummer softening length, and
+    `g` the gravitational constant. A lower opening angle `theta` is more accurate, and 0 gives the
+    direct sum. With the default, 99% of accelerations have a relative error under about 4e-4. Sums
+    are in single precision, and the results are float64 only if `positions` is.
     """
     given = give_positions(positions), give_numbers(masses, "masses")
     return Forces(

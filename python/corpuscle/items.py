@@ -14,7 +14,7 @@ from corpuscle.results import Frame
 
 
 class Settings(HasParameters):
-    """Parameters of a view. Two of these are equal if they stand for the same part of it."""
+    """The parameters of one part of a view. Two objects for the same part compare equal."""
 
     __slots__ = ("_scene", "_target")
 
@@ -26,7 +26,7 @@ class Settings(HasParameters):
         return self._scene.get(self._target, name)
 
     def set(self, **values: Any) -> None:
-        """Changes several parameters together, or none if one is refused."""
+        """Changes several parameters together. If any value is refused, none is changed."""
         self._scene.set(self._target, self._group.to_engine(values))
 
     def __eq__(self, other: object) -> bool:
@@ -47,7 +47,7 @@ class Item(Settings):
     kind: str
 
     def remove(self) -> None:
-        """Takes it out of its view. A source takes its modifiers and layers along."""
+        """Removes this item from its view. Removing a source removes its modifiers and layers."""
         self._scene.remove(self._target)
 
 
@@ -55,12 +55,12 @@ class Step(Item):
     __slots__ = ()
 
     def move_to(self, place: int) -> None:
-        """Gives it another place in its list, counted from 0."""
+        """Moves this item to another place in its list, counted from 0."""
         self._scene.move(self._target, place)
 
 
 class Source(Item):
-    """Files, a simulation, a running job, or what Python has given."""
+    """A source of frames: files, a simulation, a running job, or Python's arrays and objects."""
 
     __slots__ = ()
 
@@ -71,8 +71,8 @@ class Source(Item):
     def pull(self, selection: str, force: Sequence[float]) -> None:
         """Applies a constant force to atoms of a running job or of molecular dynamics.
 
-        They share it by their masses. It is in kJ/mol/Å or in reduced units, and lasts until
-        `release` or the next pull.
+        The selected atoms share the force in proportion to their masses. The force is in kJ/mol/Å
+        or in reduced units, and lasts until `release` or the next `pull`.
         """
         parts = [float(each) for each in force]
         if len(parts) != 3 or not all(map(math.isfinite, parts)):
@@ -80,7 +80,7 @@ class Source(Item):
         core.pull(self._scene, self._target, checked_text(selection, "selection") or "none", parts)
 
     def release(self) -> None:
-        """Ends any pull."""
+        """Removes the force that `pull` has applied."""
         core.pull(self._scene, self._target, "", [0, 0, 0])
 
 
@@ -98,26 +98,27 @@ class RunningJob(Source):
         return bool(core.job_state(self._scene, self._target)[1])
 
     def pause(self) -> None:
-        """Stops the job itself, until `resume` or until it is left."""
+        """Pauses the job itself, until `resume` is called or Corpuscle disconnects."""
         core.tell_job(self._scene, self._target, "pause")
 
     def resume(self) -> None:
+        """Lets a paused job continue."""
         core.tell_job(self._scene, self._target, "resume")
 
     def detach(self) -> None:
-        """Leaves the job running, and keeps the frames that have come."""
+        """Disconnects and leaves the job running. The frames received so far are kept."""
         core.tell_job(self._scene, self._target, "detach")
 
     def connect_again(self) -> None:
-        """After `detach` or a broken link. New frames follow those that have come."""
+        """Reconnects after `detach` or a lost connection. New frames follow the earlier ones."""
         core.tell_job(self._scene, self._target, "connect_again")
 
     def end_job(self) -> None:
-        """Tells the engine to stop for good."""
+        """Asks LAMMPS, GROMACS or NAMD to end the job. This cannot be undone."""
         core.tell_job(self._scene, self._target, "end")
 
     def energies(self) -> dict[str, NDArray[np.float64]]:
-        """The values in the window's plots, in the engine's units. LAMMPS sends none."""
+        """The energies that the job has sent, by name and in its own units. LAMMPS sends none."""
         return dict(core.job_energies(self._scene, self._target))
 
 
@@ -138,7 +139,7 @@ BASES = {"sources": Source, "modifiers": Modifier, "layers": Layer}
 
 @cache
 def class_of(group_name: str) -> Any:
-    """Such as SurfaceLayer for "layers.surface", and Camera for "camera"."""
+    """The class of a group, such as SurfaceLayer for "layers.surface"."""
     list_name, _, kind = group_name.partition(".")
     if not kind:
         return with_attributes(Settings, list_name.title(), GROUPS[group_name])

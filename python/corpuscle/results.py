@@ -22,22 +22,22 @@ class Mesh:
 
     @cached_property
     def vertices(self) -> Array:
-        """Of shape (V, 3), and in double if the positions were."""
+        """The vertices' positions, of shape (V, 3). They are float64 if the input array was."""
         return self._held.vertices()
 
     @cached_property
     def triangles(self) -> Array:
-        """Of shape (T, 3): indices of vertices, anticlockwise from outside."""
+        """Each triangle's vertex indices, of shape (T, 3), anticlockwise as seen from outside."""
         return self._held.triangles()
 
     @cached_property
     def normals(self) -> Array:
-        """Of shape (V, 3): unit vectors that point outward, to about 0.002."""
+        """The vertices' outward unit normals, of shape (V, 3), accurate to about 0.002."""
         return self._held.normals()
 
     @cached_property
     def colours(self) -> Array:
-        """Of shape (V, 3): sRGB from 0 to 1."""
+        """The vertices' colours, of shape (V, 3), as sRGB values from 0 to 1."""
         return self._held.colours()
 
     @cached_property
@@ -47,16 +47,16 @@ class Mesh:
 
     @property
     def area(self) -> float:
-        """The walls of cavities count."""
+        """The area of the surface, including the walls of internal cavities."""
         return self._measures[0]
 
     @property
     def volume(self) -> float:
-        """Cavities do not count."""
+        """The volume that the surface encloses, excluding internal cavities."""
         return self._measures[1]
 
     def save(self, path: PathLike) -> None:
-        """As .obj, .ply, .stl or .glb."""
+        """Saves the mesh as .obj, .ply, .stl or .glb."""
         self._held.save(whole_path(path))
 
     def __repr__(self) -> str:
@@ -73,7 +73,9 @@ class Columns(Mapping[str, Array]):
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._names:
-            raise KeyError(f"There is no column {name!r}. There are {', '.join(self._names)}.")
+            raise KeyError(
+                f"There is no column {name!r}. The columns are {', '.join(self._names)}."
+            )
         if name not in self._fetched:
             self._fetched[name] = self._held.column(name)
         return self._fetched[name]
@@ -97,7 +99,7 @@ class Grid(NamedTuple):
 
 
 class Frame:
-    """The particles at one moment, with what has been found out about them."""
+    """The particles at one moment, with the results of any analyses."""
 
     def __init__(self, held: Any) -> None:
         self._held = held
@@ -112,17 +114,18 @@ class Frame:
 
     @cached_property
     def positions(self) -> Array:
-        """Of shape (N, 3)."""
+        """The particles' positions, of shape (N, 3)."""
         return self._held.positions()
 
     @cached_property
     def cell(self) -> NDArray[np.float64] | None:
-        """Its edges as rows."""
+        """The cell's edge vectors as the rows of a 3 x 3 array, or None if there is no cell."""
         edges: NDArray[np.float64] | None = self._held.cell()
         return edges
 
     @cached_property
     def columns(self) -> Mapping[str, Array]:
+        """The per-particle values by name. Each is an array with a row for each particle."""
         return Columns(self._held)
 
     @cached_property
@@ -152,19 +155,19 @@ class Frame:
 
 
 class Analysis(Frame):
-    """The results of `analyse`. Of several frames, the columns and tables are those of the last,
-    unless the kind sums all frames.
+    """The results of `analyse`. If several frames were analysed, the columns and tables are those
+    of the last frame, unless the analysis averages over frames.
     """
 
     def __init__(self, held: Any, by_frame: dict[str, NDArray[np.float64]]) -> None:
         super().__init__(held)
         self.by_frame = by_frame
-        """The scalars that each frame has. Those in `scalars` are their means."""
+        """Each scalar's value in every analysed frame. `scalars` holds the means of these."""
         self.scalars |= {name: float(values.mean()) for name, values in by_frame.items()}
 
 
 class Series(NamedTuple):
-    """A number by frame. A frame that has no time has NaN."""
+    """A quantity's value in each frame. `times` is NaN for a frame that has no time."""
 
     unit: str
     frames: NDArray[np.int64]
@@ -180,6 +183,8 @@ def series_by_name(rows: list[Any]) -> dict[str, Series]:
 
 
 class Forces(NamedTuple):
+    """The result of `gravity`: accelerations of shape (N, 3), and potentials of shape (N,)."""
+
     accelerations: Array
     potentials: Array
 
@@ -201,15 +206,15 @@ class IlsMap:
 
     energies: Grid
     errors: Array | None
-    """Standard errors by voxel, if there are frames enough."""
+    """The standard error of each voxel, or None if there are too few frames."""
     frames: int
     sites: list[Site]
     path: NDArray[np.float64]
     """Rows of x, y, z and the energy, along the path that `path_from` asks for."""
     excess_chemical_potential: float | None
-    """Widom's, if the map covers the periodic cell."""
+    """The value by Widom insertion, or None unless the map covers the periodic cell."""
     notes: str
-    """Among them, where the atoms' Lennard-Jones values came from."""
+    """Notes on the calculation, such as where the atoms' Lennard-Jones values came from."""
     _held: Any = field(repr=False)
 
     def save(self, path: PathLike, part: str = "map") -> None:

@@ -32,7 +32,7 @@ ABOUT_START = ("cell", "periodic", "elements", "columns")
 
 
 def own_parameters(kind: str) -> Group:
-    """Without those that only a view of the run has a use for."""
+    """The parameters of a kind of simulation, without those that only a view uses."""
     group = GROUPS[f"sources.{kind}"]
     for_views = {"steps_per_frame", *GROUPS["sources.python"].parameters}
     kept = {name: each for name, each in group.parameters.items() if name not in for_views}
@@ -54,12 +54,15 @@ def _names(kind: PathLike) -> list[str]:
 
 
 class Simulation(HasParameters):
-    """A run of "gravity", "tissue", "vertex" or "md", or one from a checkpoint or a scene.
+    """A simulation that Python steps.
 
-    Its parameters are keywords, and then attributes, which may be changed between steps unless
-    they say how it starts. `start` is a file, or arrays or an object as `show` takes them, in
-    place of the model: columns such as "velo", "mass" and "type" mean what they do in a file.
-    With `on_device`, the arrays that it gives are on the GPU.
+    `kind` is "gravity", "tissue", "vertex" or "md", or the name of a checkpoint or a scene file.
+
+    Give parameters as keywords. They then become attributes, which may be changed between steps,
+    except for those that set the initial conditions. `start` replaces the built-in initial
+    conditions. It is a file, or an array or object as `show` takes them, whose columns such as
+    "velo", "mass" and "type" mean what they do in a file. With `on_device`, the arrays that the
+    simulation returns are on the GPU.
 
     `show(simulation)` draws it after each `advance`.
     """
@@ -84,7 +87,9 @@ class Simulation(HasParameters):
         values = self._group.to_engine(parameters)
         inputs = [] if start is None else paths_in(start)
         if extras and inputs is not None:
-            raise TypeError(f"{', '.join(extras)} can only describe the arrays of a start.")
+            raise TypeError(
+                f"{', '.join(extras)} can only be given when start is an array or object."
+            )
         with tempfile.TemporaryDirectory(prefix="corpuscle-") as folder:
             # By way of a file, it gets the same checks and defaults as any other start.
             if inputs is None:
@@ -99,12 +104,13 @@ class Simulation(HasParameters):
         return self._held.get(name)
 
     def set(self, **values: Any) -> None:
-        """Changes several parameters together, or none if one is refused."""
+        """Changes several parameters together. If any value is refused, none is changed."""
         self._held.set(self._group.to_engine(values))
 
     def advance(self, steps: int, *, observe_every: int = 0) -> dict[str, NDArray[np.float64]]:
-        """Takes so many steps, and gives the observables at each multiple of `observe_every`.
+        """Runs `steps` time steps, and returns the observables as arrays by name.
 
+        They are recorded at each step that is a multiple of `observe_every`, or never if that is 0.
         If the run blows up, or is stopped by Ctrl-C, it stays at a recent good step.
         """
         steps, observe_every = operator.index(steps), operator.index(observe_every)
@@ -118,11 +124,12 @@ class Simulation(HasParameters):
 
     @property
     def step(self) -> int:
+        """The number of the current time step."""
         return int(self._held.step())
 
     @property
     def observables(self) -> dict[str, float]:
-        """Such as the time and the energy, by the names that logs give them."""
+        """The current observables, such as the time and the energy, named as in log files."""
         return dict(self._held.observe())
 
     @property
@@ -132,11 +139,11 @@ class Simulation(HasParameters):
 
     @property
     def state(self) -> dict[str, Array]:
-        """Copies, in double, of the arrays that `set_state` takes."""
+        """Copies of the arrays that `set_state` takes, by name and in double precision."""
         return dict(self._held.state())
 
     def set_state(self, **arrays: Any) -> None:
-        """Replaces some of the arrays of `state`. Means and displacements then start anew."""
+        """Replaces some of the arrays of `state`. Averages and displacements then restart."""
         self._held.set_state({name: give_numbers(values, name) for name, values in arrays.items()})
         self._show()
 
@@ -149,9 +156,9 @@ class Simulation(HasParameters):
         type: int = 0,
         by: Sequence[float] = (0, 0),
     ) -> None:
-        """One touch of the window's brush, such as "divide".
+        """Applies a tool of the window's brush, such as "divide", within `radius` of `at`.
 
-        "paint" takes a type, and "drag" moves by `by`.
+        The tool "paint" sets the type to `type`, and "drag" moves by the vector `by`.
         """
         self._held.brush(
             checked_text(tool, "tool"), [*at, 0.0][:3], [*by, 0.0][:3], float(radius), type

@@ -33,7 +33,7 @@ from corpuscle.items import Layer, Modifier, Source, class_of, items_of
 from corpuscle.results import Series, series_by_name
 from corpuscle.simulation import Simulation
 
-# A window stays open although its view has no name.
+# Keeps the views that have a window alive, even when no variable refers to them.
 _with_windows: set["View"] = set()
 
 
@@ -67,7 +67,7 @@ class View(HasParameters):
 
     @property
     def camera(self) -> Any:
-        """Its `rotation`, `target`, `distance`, `projection` and `zoom_to`."""
+        """The camera, with attributes such as `rotation`, `target`, `distance` and `projection`."""
         return class_of("camera")(self._scene, "camera")
 
     @property
@@ -92,7 +92,7 @@ class View(HasParameters):
         return self._scene.get("view" if name in GROUPS["view"].parameters else "timeline", name)
 
     def set(self, **values: Any) -> None:
-        """Changes several of its parameters."""
+        """Changes several parameters of the picture and the timeline."""
         checked = self._group.to_engine(values)
         if "frame" in checked:
             was_playing = self._get("playing")
@@ -106,9 +106,9 @@ class View(HasParameters):
                 self._scene.set(target, own)
 
     def add_source(self, *data: Any, layers: bool = True, **parameters: Any) -> Source:
-        """Adds what `show` takes, and gives the last source. Keywords go to that one.
+        """Adds any inputs that `show` takes, and returns the last source, which gets the keywords.
 
-        With `layers` false, it gets no layers, and neither the camera nor its molecules are moved.
+        With `layers=False`, no layers are added, and neither the camera nor molecules are moved.
         """
         inputs = _grouped(data) or [[]]
         for place, each in enumerate(inputs, 1):
@@ -135,7 +135,7 @@ class View(HasParameters):
             self._supplies[self.sources[-1]] = supply
 
     def add_modifier(self, kind: str, *, show: bool = True, **parameters: Any) -> Modifier:
-        """Analyses the latest source as it plays. With `show`, the result colours its layers."""
+        """Adds an analysis of the latest source. With `show`, the result colours its layers."""
         kind = core.kind_of_modifier(checked_text(kind, "kind"))
         self._scene.add_modifier(kind, GROUPS[f"modifiers.{kind}"].to_engine(parameters))
         if show:
@@ -143,18 +143,18 @@ class View(HasParameters):
         return self.modifiers[-1]
 
     def add_layer(self, kind: str, **parameters: Any) -> Layer:
-        """Draws the latest source in one more way, or the one at the place `source`."""
+        """Adds a layer that draws the latest source, or the source whose index is `source`."""
         group = GROUPS[f"layers.{core.kind_of_layer(checked_text(kind, 'kind'))}"]
         self._scene.add_layer(kind, group.to_engine(parameters))
         return self.layers[-1]
 
     def clear_layers(self) -> None:
-        """Removes them all, such as those that a source came with."""
+        """Removes all layers, including the default layers that came with a source."""
         for layer in self.layers:
             layer.remove()
 
     def show_binding_site(self, ligand: str = "auto") -> None:
-        """Makes a figure of a selection in its pocket. With "auto" it is the largest ligand."""
+        """Shows a ligand in its pocket. `ligand` is a selection, or "auto" for the largest one."""
         self._scene.show_binding_site(checked_text(ligand, "ligand"))
 
     def update(
@@ -167,11 +167,12 @@ class View(HasParameters):
         time: float | None = None,
         source: Source | None = None,
     ) -> None:
-        """Gives new positions to a source that began as one frame, by default the latest such.
+        """Gives new positions to a source that began as a single frame of an array or object.
 
-        They are copied where they lie, so the array may be changed or freed at once, and one on
-        the GPU never visits the host. The call does not wait for the picture. What is not given
-        stays as it was. An object such as an ASE Atoms or an OpenMM Context may stand for them.
+        By default, `source` is the latest array or object that was added. The positions are copied,
+        so the array may be changed or freed at once, and an array on the GPU stays on the GPU. The
+        call does not wait for the picture. Radii, a cell and columns that are not given stay as
+        they were. `positions` may also be an object such as an ASE Atoms or an OpenMM Context.
         """
         supply = (
             self._supplies.get(source) if source else next(reversed(self._supplies.values()), None)
@@ -207,7 +208,7 @@ class View(HasParameters):
         return GROUPS["output"].to_engine(output)
 
     def measure(self, frames: Frames = None) -> dict[str, Series]:
-        """All that the view plots, over its frames."""
+        """Computes every quantity that the view plots, over `frames` or by default all frames."""
         return series_by_name(core.measure(self._scene, frame_range(frames)))
 
     def save(self, path: PathLike) -> None:
@@ -215,16 +216,16 @@ class View(HasParameters):
         core.save_scene(self._scene, whole_path(path))
 
     def script(self) -> str:
-        """Python that makes this view again, as the window's Copy as Python gives it."""
+        """Returns a Python script that recreates this view, like Edit > Copy as Python."""
         return str(self._scene.script())
 
     @property
     def is_open(self) -> bool:
-        """Whether it has a window, on the desktop or in a notebook."""
+        """Whether the view has a window, on the desktop or in a notebook."""
         return bool(core.has_window(self._scene))
 
     def open(self, size: Sequence[int] = (1360, 860)) -> None:
-        """Shows it in the notebook's output, or in a window of this size. It does not wait."""
+        """Shows the view in the notebook's output or in a window of this size, without waiting."""
         _with_windows.difference_update([each for each in _with_windows if not each.is_open])
         if notebook_shell():
             self._open_in_notebook()
@@ -242,7 +243,7 @@ class View(HasParameters):
         self._widget.display()
 
     def close(self) -> None:
-        """Closes its window. The view stays, and can be opened again."""
+        """Closes the window. The view stays, and can be opened again."""
         if self._widget:
             self._widget.close()
         self._widget = None
@@ -250,7 +251,7 @@ class View(HasParameters):
         _with_windows.discard(self)
 
     def wait(self) -> None:
-        """Waits until the user closes a desktop window, so that a script does not end before."""
+        """Waits until the user closes a desktop window, so that a script does not end first."""
         while self.is_open and not self._widget:
             time.sleep(0.05)
 
@@ -266,7 +267,7 @@ for _parameter in View._group.parameters.values():
     if not hasattr(View, _parameter.name):
         setattr(View, _parameter.name, attribute(_parameter))
 for _method, _list in ((View.add_layer, "layers"), (View.add_modifier, "modifiers")):
-    _method.__doc__ = f"{_method.__doc__}\n\nThe kinds are these. help() of one says more.\n\n"
+    _method.__doc__ = f"{_method.__doc__}\n\nCall help() on the result for more. Kinds:\n\n"
     _method.__doc__ += "\n".join(f"{name}: {each.help}" for name, each in kinds(_list).items())
 
 
@@ -286,22 +287,26 @@ def _grouped(data: Sequence[Any]) -> list[Any]:
 def show(*data: Any, window: bool = True, backend: str = "auto", **keywords: Any) -> View:
     """Makes a view, and shows it live in a notebook or on the desktop. It does not wait.
 
-    With neither, or with `window` false, the view can still `render`.
+    Without a notebook or a desktop, or with `window=False`, the view can still `render`.
 
     Parameters
     ----------
     data
         Names of files, scenes, demos, simulations and running jobs, as the command takes them. Or
-        a Universe or an AtomGroup of MDAnalysis, a Trajectory of MDTraj, ASE's Atoms or a sequence of them,
-        OpenMM's Simulation, PDBFile or Modeller or its topology and positions, or a Simulation of
-        this package. Or positions of the shape (N, 3), (N, 2) or (frames, N, 3), as an array of
-        NumPy, PyTorch, CuPy or JAX. Frames are read when they are needed.
+        an MDAnalysis Universe or AtomGroup; an MDTraj Trajectory; ASE Atoms, or a list of them; an
+        OpenMM Simulation, PDBFile or Modeller, or a Topology followed by positions; or a Simulation
+        of this package. Or a NumPy, PyTorch, CuPy or JAX array of positions, of the shape (N, 3),
+        (N, 2) or (frames, N, 3). Frames are read when they are needed.
+    window
+        Whether to open a window.
+    backend
+        Where to compute: "cuda", "cpu", or "auto" for the GPU if there is one.
     radii
-        One number, or one for each particle. Bare positions get one that suits their spacing.
+        One number, or one for each particle. Bare positions get a radius to suit their spacing.
     cell
         One, two or three lengths, three lengths and three angles, or three edges as rows.
     periodic
-        Whether the cell repeats, for all edges or for each.
+        Whether periodic boundary conditions apply: one flag, or one for each edge of the cell.
     elements
         A chemical symbol for each particle, which makes them atoms in ångströms.
     columns
