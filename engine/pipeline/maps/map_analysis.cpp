@@ -5,7 +5,6 @@
 #include "base/declare.hpp"
 #include "base/strings.hpp"
 #include "ils/landscape.hpp"
-#include "molecule/chemistry/residues.hpp"
 #include "neighbours/point_tree.hpp"
 #include "pipeline/maps/enclosure.hpp"
 #include "pipeline/maps/map_report.hpp"

@@ -8,7 +8,6 @@
 #include "base/strings.hpp"
 #include "base/task.hpp"
 #include "io/formats.hpp"
-#include "molecule/attributes.hpp"
 #include "pipeline/modifiers/source_keys.hpp"
 #include "pipeline/sources/frame_cache.hpp"
 #include "pipeline/sources/frame_range.hpp"
