@@ -32,7 +32,8 @@ pipeline::FrameList frames_to_analyse(Invocation invocation, const scene::Scene&
   if (invocation.flag("frames") == nullptr && invocation.flag("frame") == nullptr &&
       modifier.kind->start_sum != nullptr) {
     if (item.run) throw UsageError("A simulation has no last frame. Give --frames, such as 0:100.");
-    invocation.given.push_back({"frames", modifier.settings["frames"]});
+    const std::string& stated = modifier.settings.word("frames");
+    invocation.given.push_back({"frames", trim(stated).empty() ? std::string(":") : stated});
   }
   return invocation.flag("frames") != nullptr ? frame_or_frames(invocation, scene, *item.source)
                                               : pipeline::FrameList(std::vector{chosen_frame(
