@@ -1,10 +1,12 @@
 #include "pipeline/simulation/simulation.hpp"
 
 #include <algorithm>
-#include <numbers>
+#include <numeric>
+#include <utility>
 
 #include "io/fluid/fluid_files.hpp"
 #include "md/models.hpp"
+#include "md/source/observables.hpp"
 #include "md/source/parameters.hpp"
 #include "md/source/state.hpp"
 #include "md/tables.hpp"
@@ -13,14 +15,9 @@
 namespace corpuscle::md {
 namespace {
 
-/// Means take a sample, and the box moves toward its density, at the multiples of these steps.
-constexpr int64_t sample_interval = 100;
+/// The box moves toward the wanted density every so many steps, by at most this factor in length.
 constexpr int64_t resize_interval = 20;
 constexpr double most_resize = 1.003;
-
-double volume_of(dvec3 box) {
-  return box.x * box.y * box.z;
-}
 
 /// Those that change what is measured.
 std::vector<double> numbers_of(const Params& params) {
@@ -44,11 +41,9 @@ class MdSimulation final : public pipeline::Simulation {
                                   : starting_md(settings, device_, warn, progress)),
         is_resumed_(resumed != nullptr),
         choices_(md_choices(settings, fluid_)),
-        type_counts_(fluid_.type_count),
         length_(md_length(settings, fluid_)),
         warn_(warn) {
     take(settings);
-    for (const uint32_t type : fluid_.types) ++type_counts_[type];
     const auto molecules = find_molecules(start_.atoms, fluid_.bonds, false);
     molecules_ = molecules.size();
     system_->set_bonds(fluid_.size(), fluid_.bonds, molecules);
@@ -163,15 +158,7 @@ class MdSimulation final : public pipeline::Simulation {
 
   pipeline::Observables audit() override { return {}; }
 
-  pipeline::Curve curve() override {
-    const MdMeans& means = history_.means;
-    pipeline::Curve curve{"g(r)", "r", "g", {}, means.samples > 0 ? means.rdf : sample_rdf()};
-    for (size_t bin = 0; bin < rdf_bins; ++bin) {
-      curve.x.push_back((static_cast<double>(bin) + 0.5) * rdf_range() / rdf_bins);
-      curve.y[bin] /= std::max(means.samples, 1.0);
-    }
-    return curve;
-  }
+  pipeline::Curve curve() override { return observer_.mean_rdf(*system_); }
 
   Frame frame() override {
     if (!topology_) {
@@ -192,7 +179,7 @@ class MdSimulation final : public pipeline::Simulation {
     frame.cutoff = params_.cutoff;
     if (params_.thermostat == Thermostat::none) {
       // It holds still through fluctuations, so that a map can go on averaging.
-      const double now = temperature(system_->sums());
+      const double now = observer_.temperature(system_->sums());
       if (std::abs(now - steady_temperature_) > (0.02 + 3 / std::sqrt(atoms())) * now)
         steady_temperature_ = now;
     }
@@ -267,49 +254,10 @@ class MdSimulation final : public pipeline::Simulation {
 
  private:
   double atoms() const { return static_cast<double>(fluid_.size()); }
-  double temperature(const MdSums& sums) const { return sums.twice_kinetic / (3 * atoms() - 3); }
-  double pressure(const MdSums& sums) const {
-    return (sums.twice_kinetic + sums.virial) / (3 * volume_of(history_.box));
-  }
   /// The box changes about its middle.
   dvec3 corner() const { return fluid_.corner + (fluid_.box - history_.box) / 2.0; }
-  double rdf_range() const {
-    return std::min(
-        {4 * params_.smallest_sigma(), history_.box.x / 2, history_.box.y / 2, history_.box.z / 2});
-  }
-
   pipeline::Observables observables_of(const MdSums& sums, int64_t at) const {
-    const MdMeans& means = history_.means;
-    const double samples = std::max(means.samples, 1.0);
-    const double potential = sums.pair_energy + sums.bond_energy;
-    const dvec3 drift = sums.travel / atoms();
-    const dvec2 tail = tail_terms();
-    pipeline::Observables observables{
-        {"step", static_cast<double>(at)},
-        {"time", history_.clock.time_at(at)},
-        {"energy", potential + sums.twice_kinetic / 2, "Energy", "E"},
-        {"kinetic_energy", sums.twice_kinetic / 2, "Energy", "K"},
-        {"potential_energy", potential, "Energy", "U"},
-        {"pair_energy", sums.pair_energy},
-        {"bond_energy", sums.bond_energy},
-        {"temperature", temperature(sums), "Temperature"},
-        {"pressure", pressure(sums), "Pressure"},
-        {"density", atoms() / volume_of(history_.box)},
-        {"msd",
-         at < settle_ ? 0 : std::max(sums.travel_squared / atoms() - glm::dot(drift, drift), 0.0),
-         "Mean squared displacement"},
-        {"momentum", glm::length(sums.momentum), "", "Momentum"},
-        {"largest_force", sums.largest_force, "", "Largest force"},
-        {"mean_temperature", means.temperature / samples},
-        {"mean_potential_energy", means.potential_energy / samples},
-        {"mean_pressure", means.pressure / samples},
-        {"tail_energy", tail.x},
-        {"tail_pressure", tail.y}};
-    if (molecules_ > 0)
-      observables.push_back({"radius_of_gyration",
-                             std::sqrt(sums.gyration_squared / static_cast<double>(molecules_)),
-                             "Radius of gyration"});
-    return observables;
+    return observer_.observables(sums, at, at >= settle_, molecules_);
   }
 
   Params present_params() const {
@@ -358,7 +306,7 @@ class MdSimulation final : public pipeline::Simulation {
   }
 
   void scale_velocities() {
-    const double before = temperature(system_->sums());
+    const double before = observer_.temperature(system_->sums());
     std::vector<AtomState> states = system_->atoms();
     if (before > 0) {
       const auto factor = static_cast<float>(std::sqrt(params_.temperature / before));
@@ -399,36 +347,7 @@ class MdSimulation final : public pipeline::Simulation {
     }
     if (step() == settle_) measure_anew();
     if (step() <= settle_ || step() % sample_interval != 0) return;
-    const MdSums sums = system_->sums();
-    MdMeans& means = history_.means;
-    means.samples += 1;
-    means.temperature += temperature(sums);
-    means.potential_energy += sums.pair_energy + sums.bond_energy;
-    means.pressure += pressure(sums);
-    std::ranges::transform(means.rdf, sample_rdf(), means.rdf.begin(), std::plus<>());
-  }
-
-  std::vector<double> sample_rdf() {
-    std::vector<double> values = system_->count_pairs(rdf_range(), step() / sample_interval);
-    const double unit = 4 * std::numbers::pi / 3 * std::pow(rdf_range() / rdf_bins, 3) *
-                        (atoms() - 1) / volume_of(history_.box);
-    for (size_t bin = 0; bin < rdf_bins; ++bin)
-      values[bin] /= unit * static_cast<double>(3 * bin * (bin + 1) + 1);
-    return values;
-  }
-
-  /// The energy and the pressure of the pairs beyond the cutoff, in a uniform fluid.
-  dvec2 tail_terms() const {
-    const double volume = volume_of(history_.box);
-    dvec2 sums(0);
-    for (size_t k = 0; k < params_.pairs.size(); ++k) {
-      const double cube = std::pow(params_.pairs[k].y / params_.cutoff, 3);
-      const double strength = type_counts_[k / fluid_.type_count] *
-                              type_counts_[k % fluid_.type_count] * params_.pairs[k].x *
-                              std::pow(params_.pairs[k].y, 3) * cube;
-      sums += strength * dvec2(cube * cube / 3 - 1, (4 * cube * cube / 3 - 2) / volume);
-    }
-    return sums * (8 * std::numbers::pi / 3 / volume);
+    observer_.add_sample(*system_, history_.means);
   }
 
   Device& device_;
@@ -439,7 +358,6 @@ class MdSimulation final : public pipeline::Simulation {
   bool needs_sigma_ = false;
   bool is_pulled_ = false;
   std::vector<Assignment> choices_;
-  std::vector<double> type_counts_;
   double length_;
   Warn warn_;
   size_t molecules_ = 0;
@@ -447,6 +365,7 @@ class MdSimulation final : public pipeline::Simulation {
   int64_t settle_ = 0;
   std::string problem_;
   MdHistory history_;
+  MdObserver observer_{fluid_, params_, history_};
   double steady_temperature_ = 0;
   std::shared_ptr<const Topology> topology_;
   Array<int64_t> ids_;
