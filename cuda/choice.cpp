@@ -12,7 +12,7 @@
 namespace corpuscle {
 namespace {
 
-/// In a child, since CUDA reads the variable once, when it is first asked anything.
+/// Counts in a child process, since CUDA reads the variable once, when it is first asked anything.
 int count_gpus() {
   const pid_t child = fork();
   if (child == 0) {

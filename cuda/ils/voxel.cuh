@@ -135,7 +135,7 @@ class VoxelSum {
     return samples.size;
   }
 
-  /// Up to 32 of them.
+  /// Takes up to 32 screened poses, one for each lane.
   __device__ Pose take_screened() {
     const int count = min(screened_.size, warp_lanes);
     screened_.size -= count;
@@ -146,8 +146,8 @@ class VoxelSum {
     return pose;
   }
 
-  /// On the screening atoms, or else on the other close ones. A lane without a pose has an infinite
-  /// energy.
+  /// Tries each lane's pose on the screening atoms, or else on the other close ones. A lane without
+  /// a pose has an infinite energy.
   __device__ void try_poses(Pose pose, bool screens) {
     const float limit = sampling_.bins.clash_energy;
     // A pose that passes this cannot be brought back within the margin by the other close atoms.

@@ -31,7 +31,8 @@ struct CellMemory {
   };
 };
 
-/// Gives their count, or 0 if they are too many, or if any coincide or cannot be put in order.
+/// Sorts the neighbours within reach into `memory.near`. Gives their count, or 0 if they are too
+/// many, or if any coincide or cannot be put in order.
 __device__ int sort_near(const SiteGrid& grid, uint32_t slot, float reach, CellMemory& memory) {
   auto& [found, keys, count] = memory.unsorted;
   if (lane() == 0) count = 0;
@@ -155,7 +156,7 @@ class LaneFace {
   bool is_doubtful_ = false;
 };
 
-/// Gives false, having done nothing, if it must leave the cell.
+/// Gives false, having done nothing, if it must leave the cell to a thread's own polyhedron.
 __device__ bool measure_by_faces(const PullArrays& all, uint32_t slot, CellMemory& memory) {
   const float spacing = all.cutter.spacing;
   const float reach = 2.25F * spacing;

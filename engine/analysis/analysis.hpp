@@ -12,7 +12,7 @@ class Chooser {
  public:
   Chooser(const Settings& settings, Backend& backend, std::string_view parameter = "selection");
 
-  /// It lasts until the next call. Throws for a topology without positions.
+  /// The indices last until the next call. Throws for a topology without positions.
   const Array<uint32_t>& choose(const FramePointer& frame);
 
  private:
@@ -35,8 +35,8 @@ class Analysis : public pipeline::Modifier {
   const FramePointer& present() const { return *present_; }
   /// Waits for another frame of the input.
   FramePointer input_frame(size_t index, Progress& progress) const;
-  /// The first minimum of g(r) in the source's first frame, of those that have at least so many
-  /// neighbours within them. It is found once.
+  /// The first minimum of g(r) in the source's first frame that encloses at least
+  /// `fewest_neighbours` on average. It is found once.
   double first_shell(double fewest_neighbours, Progress& progress);
 
   const Settings settings;
@@ -64,11 +64,12 @@ std::unique_ptr<pipeline::FrameSum> start_sum(const pipeline::SumStart& start) {
 /// The parameters that every analysis has, around its own. The first of its scalars is plotted by
 /// default, unless it can sum frames, for then its table says more.
 Parameters analysis_parameters(const Parameters& own, const pipeline::Plottables& plottables);
-/// A length, which is 0 by default.
+/// A length parameter whose default of 0 means automatic.
 Parameter optional_length(std::string name, Range usual, std::string help, Parameter rest = {});
-/// For a kind that has results only over many frames.
+/// The parameter `frames`, for an analysis that has results only over many frames.
 Parameter summed_frames_parameter();
-/// For one that has them for a single frame too. `help` says what it then sums.
+/// The parameters `over_frames` and `frames`, for an analysis that also has results for a single
+/// frame. `help` is that of `over_frames`.
 Parameters over_frames_parameters(bool initial, std::string help);
 
 }  // namespace corpuscle::analysis

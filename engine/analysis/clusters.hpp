@@ -23,7 +23,7 @@ class ClusterFinder {
                     const Array<Bond>* bonds, uint32_t min_size, const Progress& progress) = 0;
 };
 
-/// Over a cluster's members, with their unwrapped offsets from its root.
+/// Sums over a cluster's members, of their unwrapped offsets from its root.
 struct ClusterSums {
   double mass;
   dvec3 moment;
@@ -149,7 +149,7 @@ class ClusterFinderOn final : public ClusterFinder {
     });
   }
 
-  /// In a fixed order, so that the bits repeat.
+  /// Sums each cluster in a fixed order, so that results repeat bit for bit.
   void sum_members(const ClusterArrays& arrays, const float* masses) {
     const size_t count = arrays.search.count;
     loops_.for_each(count, [=] CORPUSCLE_HD(size_t place) {
@@ -183,8 +183,8 @@ class ClusterFinderOn final : public ClusterFinder {
     }
   }
 
-  /// Lists them in `order_`, the largest first, and those of one size by their first particles.
-  /// Gives their number. Those that are too small are not listed.
+  /// Lists the clusters in `order_`, the largest first, and those of one size by their first
+  /// particles. Gives their number. Those that are too small are not listed.
   size_t order_clusters(const ClusterArrays& arrays, uint32_t min_size) {
     const size_t count = arrays.search.count;
     uint32_t* roots_so_far = numbers_.resize(count);

@@ -34,8 +34,9 @@ struct CommonNeighbours {
     structures[search.points[slot].index] = static_cast<float>(found);
   }
 
-  /// As in 421: the common neighbours, the bonds among them, and the most bonds that hang together.
-  /// It is 0 for many that no structure has. `bonds` has a bit for each bond of each neighbour.
+  /// The CNA signature, such as 421: the common neighbours, the bonds among them, and the longest
+  /// chain of those bonds. It is 0 for many signatures that no structure has. `bonds` has a bit for
+  /// each bond of each neighbour.
   CORPUSCLE_HD static int signature(const uint32_t* bonds, uint32_t common) {
     const int count = static_cast<int>(count_bits(common));
     if (count < 4 || count > 6) return 0;

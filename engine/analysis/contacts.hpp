@@ -9,7 +9,8 @@
 
 namespace corpuscle::analysis {
 
-/// Gives the pairs of each centre's residue, each as its own times their number, plus the other.
+/// Gives each contact of a centre's residue as a key: that residue times `residue_count`, plus the
+/// other residue.
 struct ContactSearch {
   const neighbours::SearchPoint* centres;
   size_t centre_count;

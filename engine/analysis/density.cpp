@@ -112,7 +112,7 @@ class DensitySum final : public pipeline::FrameSum {
     held_ = wanted;
   }
 
-  /// Moves to a lattice of so many voxels, in which the present one starts at `shift`.
+  /// Moves the counts to a lattice of `counts` voxels, in which the present one starts at `shift`.
   void take_counts(dvec3 counts, ivec3 shift) {
     if (counts.x * counts.y * counts.z > max_voxels ||
         std::max({counts.x, counts.y, counts.z}) > max_voxels_a_side)

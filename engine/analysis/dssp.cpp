@@ -72,7 +72,7 @@ class DsspModifier final : public Analysis {
   Residues residues_;
 };
 
-/// A row for each frame and residue. One that is shown keeps ever fewer of the frames as it grows.
+/// A row for each frame and residue. A timeline in the window thins out its frames as it grows.
 class StructureTimeline final : public pipeline::FrameSum {
  public:
   explicit StructureTimeline(const pipeline::SumStart& start)

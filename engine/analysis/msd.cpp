@@ -74,7 +74,7 @@ class Tracks {
   bool is_flat_ = true;
 };
 
-/// Of a simulation, it has one time origin.
+/// The MSD of a running simulation, from a single time origin.
 class RunningMsd final : public pipeline::FrameSum {
  public:
   explicit RunningMsd(const pipeline::SumStart& start)
@@ -107,8 +107,8 @@ class RunningMsd final : public pipeline::FrameSum {
   std::vector<double> msd_;
 };
 
-/// It takes the particles in blocks whose tracks fit in memory, with a pass over the frames for
-/// each.
+/// The MSD over all time origins. It takes the particles in blocks whose tracks fit in memory, with
+/// a pass over the frames for each.
 class AllOriginsMsd final : public pipeline::FrameSum {
  public:
   explicit AllOriginsMsd(const pipeline::SumStart& start)

@@ -36,7 +36,8 @@ struct SumTravel {
   }
 };
 
-/// For each row and particle of a batch. Rows past the last frame get zeros.
+/// Copies the tracks of a batch into complex series, with an item for each row and particle. Rows
+/// past the last frame get zeros.
 struct LoadSeries {
   const vec3* tracks;
   const uint32_t* is_lost;

@@ -203,7 +203,7 @@ class OrbitsModifier final : public Analysis {
     return {members.begin(), members.end()};
   }
 
-  /// A run takes 1 too, for a file that states neither G nor its units.
+  /// It is 1 for a file that states neither G nor its units, as in a simulation.
   double gravitational_constant(const Frame& frame) const {
     if (settings.number("g") > 0) return settings.number("g");
     if (const double* own = find_in(frame.scalars, "g"); own != nullptr && *own > 0) return *own;

@@ -15,7 +15,7 @@ struct ProfileView {
   glm::mat3 to_fractions;  ///< with a row of zeros for an open axis
   vec3 centre{0};
 
-  /// By the nearest image.
+  /// A particle's offset from the centre, by the minimum image convention.
   CORPUSCLE_HD vec3 offset_of(uint32_t i) const {
     const vec3 offset = positions[i] - centre;
     return offset - edges * glm::floor(to_fractions * offset + 0.5F);

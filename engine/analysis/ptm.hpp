@@ -22,7 +22,7 @@ struct CrystalTemplate {
   int way_count;
   glm::mat3 ways[8];  ///< each the axes_of_pair() of two directions
   int turn_count;
-  glm::quat turns[60];  ///< those that leave the crystal as it is
+  glm::quat turns[60];  ///< the rotations of the crystal's symmetry
 };
 
 /// Axes that two directions fix, and in which both count alike.

@@ -27,7 +27,7 @@ class NewColumn {
   size_t width_;
 };
 
-/// The sum and the ends of a column, over the chosen particles.
+/// The sum, minimum and maximum of a column, over the chosen particles.
 ValueSummary summarise(Workspace& workspace, const Frame& frame, const Array<uint32_t>& chosen,
                        const std::string& column);
 /// Adds the scalar `mean_COLUMN`, which is 0 for no particles.
@@ -45,7 +45,7 @@ std::shared_ptr<const std::vector<std::string>> labels_of(std::span<const Catego
 /// The residues of a topology, for tables that have a row for each.
 class Residues {
  public:
-  /// It does nothing for the topology that it has.
+  /// Reads a topology's residues, unless it is the same topology as before.
   void take(const std::shared_ptr<const Topology>& topology);
 
   size_t count() const { return names_->size(); }
@@ -55,7 +55,7 @@ class Residues {
     return {std::move(heading), residues, Dimension::none, names_};
   }
   /// The columns `residue`, `heading` and `name`, for the residues that have chosen particles.
-  /// `value_of` takes a residue, and its number of those.
+  /// `value_of` takes a residue, and its number of chosen particles.
   DataTable table(const Array<uint32_t>& chosen, const std::string& heading, Dimension dimension,
                   const std::function<double(uint32_t, uint32_t)>& value_of);
 

@@ -5,7 +5,7 @@
 
 namespace corpuscle::analysis {
 
-/// Over the frames that have a particle, with its offsets from where the first has it.
+/// Sums of a particle's offsets from its position in the first frame, over the frames that have it.
 struct OffsetSums {
   double frames;
   dvec3 offsets;

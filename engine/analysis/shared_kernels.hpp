@@ -67,7 +67,7 @@ struct CountCategories {
   }
 };
 
-/// In whole numbers of `1 / scale`, whose sums do not depend on their order.
+/// Sums values by group, in whole numbers of `1 / scale`, whose sums do not depend on their order.
 struct SumByGroup {
   ChosenValues values;
   const uint32_t* groups;  ///< of all the particles

@@ -36,7 +36,7 @@ struct Harmonics {
     }
   }
 
-  /// Those of -m are as large as those of m.
+  /// The part of q_l² from m and -m, whose harmonics have the same modulus.
   CORPUSCLE_HD static float share_of_square(int m, vec2 mean) {
     return (m == 0 ? 1 : 2) * glm::dot(mean, mean);
   }
@@ -83,7 +83,7 @@ struct FindBondOrder : BondOrder {
   }
 };
 
-/// Over a particle and its neighbours (Lechner and Dellago 2008).
+/// Averages the harmonics over a particle and its neighbours (Lechner and Dellago 2008).
 struct AverageBondOrder : BondOrder {
   CORPUSCLE_HD void operator()(size_t slot) const {
     for (int d = 0; d < degree_count; ++d) {

@@ -41,7 +41,8 @@ class StrainModifier final : public Analysis {
     frame.columns["shear_strain"] = shears.measures();
     frame.columns["volumetric_strain"] = volumetrics.measures();
     frame.columns["d2min"] = d2mins.measures(Dimension::area);
-    // A simulation's own has followed every step, where this one has seen only some frames.
+    // A simulation's own displacement has followed every step, while this one has seen only some
+    // frames.
     if (input.is_stored() || !frame.columns.contains("displacement"))
       frame.columns["displacement"] = displacements.measures(Dimension::length);
     for (const char* each : {"volumetric_strain", "d2min"})
@@ -58,7 +59,7 @@ class StrainModifier final : public Analysis {
     return input_frame(index, progress);
   }
 
-  /// Without the chosen particles that the reference lacks.
+  /// The rows of the chosen particles in the reference frame, without those that it lacks.
   Array<uint32_t> rows_in_reference(const Frame& frame, const Array<uint32_t>& chosen) const {
     const std::vector<uint32_t> rows = matching_rows(frame, travel_->reference());
     if (rows.empty()) return chosen;

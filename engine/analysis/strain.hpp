@@ -9,7 +9,8 @@
 
 namespace corpuscle::analysis {
 
-/// For the points of a search in the reference frame, by slot.
+/// Finds the present position and the displacement of each point of a search in the reference
+/// frame.
 struct GatherMoved {
   const neighbours::SearchPoint* points;
   const Whereabouts* start;

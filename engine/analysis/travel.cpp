@@ -51,7 +51,7 @@ Array<Whereabouts> Travel::in(const Frame& frame, Progress& progress) {
   const auto nearest = std::ranges::min_element(reached_, {}, gap);
   const bool resumes = nearest != reached_.end() && gap(*nearest) < gap(start_);
   const State from = resumes ? *nearest : start_;
-  // Whoever was there has moved on, unless this is a leap.
+  // A nearby state belongs to the same reader, and is replaced. After a long jump, it is kept.
   constexpr size_t longest_stride = 16;
   if (resumes && gap(from) <= longest_stride) reached_.erase(nearest);
   if (reached_.size() == most_kept) reached_.pop_back();

@@ -27,7 +27,7 @@ struct FollowParticles {
   glm::dmat3 edges;
   glm::dmat3 to_fractions;
   dvec3 repeats;
-  double sure_squared;  ///< No image of a shorter way is shorter still.
+  double sure_squared;  ///< Under this squared length, a vector is its own minimum image.
   Whereabouts* now;
 
   CORPUSCLE_HD void operator()(size_t i) const {

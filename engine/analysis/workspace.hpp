@@ -46,16 +46,16 @@ class Neighbourhood {
  public:
   explicit Neighbourhood(Workspace& workspace) : workspace_(workspace) {}
 
-  /// It lasts until the next call. Particles that are no atoms, and lie in one plane of z, are a
-  /// system of two dimensions. They do not repeat along z, whatever their file says.
+  /// The search lasts until the next call. Particles that are not atoms, and lie in one plane of z,
+  /// are a system of two dimensions. They do not repeat along z, whatever their file says.
   neighbours::NeighbourSearch build(const Frame& frame, const Array<uint32_t>& chosen);
-  /// Throws if that search would take very long.
+  /// Throws if a search within `distance` would take very long. `cure` ends the message.
   void expect_few_within(float distance, std::string_view cure = "Give a shorter cutoff.") {
     builder_->expect_few_neighbours(search_, distance, cure);
   }
-  /// Of the points as they are wrapped into the cell.
+  /// The bounding box of the points, after they are wrapped into the cell.
   const neighbours::BoundingBox& bounds() const { return bounds_; }
-  /// Whether they lie in one plane of z, and do not repeat along it.
+  /// Whether the points lie in one plane of z, and do not repeat along it.
   bool is_flat() const { return is_flat_; }
 
  private:

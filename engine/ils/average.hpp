@@ -42,9 +42,10 @@ class MapAverage {
   /// Adds the frames of the other ranks, which are other frames, to those of the first.
   void gather(Communicator& ranks);
 
-  /// There must be a frame.
+  /// At least one frame must have been added.
   AveragedMap result();
-  /// At a few hundred points at most, following one voxel too.
+  /// The running average against the number of frames, at a few hundred points at most: of the
+  /// region, and of `voxel` if it is given.
   std::vector<ConvergencePoint> convergence(std::optional<uint32_t> voxel) const;
 
  private:

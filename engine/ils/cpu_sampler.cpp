@@ -112,7 +112,7 @@ CORPUSCLE_WIDE_VECTORS std::array<float, lanes> pose_energies(const Insertion& i
   return energies;
 }
 
-/// Of all the workspace's poses, among its atoms.
+/// Finds the energies of all the workspace's poses, from its near atoms and the far field.
 void find_energies(const Insertion& insertion, const FarField& far, Workspace& work) {
   work.energies.resize(work.poses.size());
   for (size_t first = 0; first < work.poses.size(); first += lanes) {

@@ -52,7 +52,8 @@ CORPUSCLE_HD inline float with_row(float root_epsilon, uint32_t row) {
   return glm::uintBitsToFloat((glm::floatBitsToUint(root_epsilon) & ~row_bits) | row);
 }
 
-/// In units of the pair's epsilon. It is infinite, and never NaN, at no distance.
+/// The Lennard-Jones energy in units of the pair's epsilon. It is infinite, and never NaN, at a
+/// distance of 0.
 CORPUSCLE_HD inline float lennard_jones(float rmin_squared, float squared) {
   const float ratio = rmin_squared * reciprocal(squared);
   const float sixth = ratio * ratio * ratio;
@@ -93,7 +94,7 @@ struct BoltzmannSum {
     return lowest <= other.lowest ? BoltzmannSum{lowest, weight + other.weight * scale}
                                   : BoltzmannSum{other.lowest, other.weight + weight * scale};
   }
-  /// Of the mean over `count` terms, of which those left out are 0.
+  /// -ln of the mean Boltzmann factor of `count` poses. Poses that were not added count as 0.
   CORPUSCLE_HD float free_energy(float count) const {
     return weight > 0 ? lowest - logf(weight / count) : blocked_energy;
   }

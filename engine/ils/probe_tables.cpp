@@ -11,7 +11,7 @@ void ProbeTables::update(const IlsOptions& options) {
   const std::vector<dvec3> poses = probe_poses(probe, options.orient);
   const size_t orientations = poses.size() / probe.size();
 
-  // Atoms without an epsilon have a say in the centroid, and in nothing else.
+  // Atoms with an epsilon of 0 count toward the probe's centroid, but are not sites.
   std::vector<ProbeSite> sites;
   std::vector<vec4> offsets;
   dvec3 sum(0);

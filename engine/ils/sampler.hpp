@@ -30,7 +30,7 @@ struct ProbeAtom {
 using Probe = std::vector<ProbeAtom>;
 
 std::vector<std::string> probe_names();
-/// In any letter case. Empty if there is none of that name.
+/// The name may be in any letter case. The probe is empty if the name is unknown.
 Probe named_probe(std::string_view name);
 
 /// The directions of an orientation level from 2 up, which are VMD's.

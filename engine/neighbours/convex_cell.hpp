@@ -144,7 +144,7 @@ class Polyhedron {
   }
 
   CORPUSCLE_HD int twin(int edge) const { return twins_[edge]; }
-  /// That of a half-edge's face.
+  /// The label of a half-edge's face.
   CORPUSCLE_HD uint32_t label_of(int edge) const {
     return labels_[edge / 4] >> label_bits * (edge & 3) & cube_label;
   }

@@ -53,8 +53,9 @@ CORPUSCLE_HD inline uint64_t hilbert_key(glm::uvec3 point) {
   return key;
 }
 
-/// Of a position in units of the system's size. The grid is even out to 64 of those, and all that
-/// lies beyond is squeezed into its rim, so that one far body cannot coarsen it for the rest.
+/// The Hilbert key of a position in units of the system's size. The grid is even out to 64 of
+/// those, and all that lies beyond is squeezed into its rim, so that one far body cannot coarsen it
+/// for the rest.
 CORPUSCLE_HD inline uint64_t key_of(vec3 position) {
   constexpr float half = 1 << (key_levels - 1);
   glm::uvec3 point;

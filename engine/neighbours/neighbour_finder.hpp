@@ -33,8 +33,7 @@ class NeighbourFinder {
   NeighbourFinder(Device& device, bool follows_curve)
       : device_(device), follows_curve_(follows_curve) {}
 
-  /// Over some particles of a frame, of which there must be one or more. It lasts until the next
-  /// call.
+  /// Builds a search over one or more particles of a frame. It lasts until the next call.
   NeighbourSearch build(const Frame& frame, const Array<uint32_t>& chosen) {
     std::optional<Cell> cell = frame.cell;
     if (cell) cell->corner -= frame.origin;
@@ -82,7 +81,7 @@ class NeighbourFinder {
     }
     return false;
   }
-  /// Throws if it would not.
+  /// Throws unless has_few_neighbours(). `cure` ends the message.
   void expect_few_neighbours(const NeighbourSearch& search, float distance, std::string_view cure) {
     if (has_few_neighbours(search, distance)) return;
     fail(

@@ -14,8 +14,8 @@ class PointTree {
         search_(points_.size(), cell),
         boxes_(search_.node_count()),
         squared_distance_(distance * distance) {
-    search_.corner =
-        dvec3(0);  // which keeps the positions' digits, wherever they are measured from
+    // A corner at 0 keeps the positions' digits, wherever they are measured from.
+    search_.corner = dvec3(0);
     for (SearchPoint& point : points_) point.position = search_.wrapped(point.position);
     search_.points = points_.data();
     search_.boxes = boxes_.data();

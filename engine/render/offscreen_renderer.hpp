@@ -14,8 +14,8 @@ class OffscreenRenderer {
   OffscreenRenderer(scene::Scene& scene, std::vector<size_t> frames, glm::ivec2 size, int ranks,
                     Warn warn);
 
-  /// Brings the scene to one of them. A camera that is yet to be fitted is fitted to the first.
-  /// Throws if any layer fails.
+  /// Brings the scene to the frame at `place` in the list. A camera that is yet to be fitted is
+  /// fitted to the first. Throws if any layer fails.
   void go_to(size_t place, Progress& progress);
   /// Draws the present frame, as suits a file of that name.
   Image draw(const scene::Camera& camera, const std::string& path, Progress& progress);

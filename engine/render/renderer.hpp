@@ -54,11 +54,11 @@ class Renderer {
   /// Copies the picture to the bound framebuffer, with its bottom left corner at `corner`.
   void present(glm::ivec2 corner) const;
   Image read() const;
-  /// Of the latest sample.
+  /// The depths of the latest sample.
   DepthImage read_depths() const;
   /// What the picture shows at a pixel, counted from its bottom left corner.
   std::optional<Hit> pick(glm::ivec2 pixel) const;
-  /// Of a recent sample.
+  /// The GPU's times for a recent sample.
   Times times();
 
  private:

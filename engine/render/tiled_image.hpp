@@ -15,7 +15,7 @@ class TiledImage {
   bool is_done() const { return drawn_ == total(); }
   double fraction() const { return static_cast<double>(drawn_) / total(); }
   Image take() { return std::move(image_); }
-  /// Of the whole view, once it is done. They may have fewer pixels than the image.
+  /// The depths of the whole view, once it is done. They may have fewer pixels than the image.
   DepthImage depths(Renderer& renderer, Drawables drawables) const;
 
  private:

@@ -1,4 +1,4 @@
-// The map painter of both back ends. Each surface gets a copy of the map, less its level, in a
+// The MapMesher of both back ends. Each surface gets a copy of the map, less its level, in a
 // block of bricks with a rim of outside points. The blocks are stacked along z and contoured as one
 // field.
 #pragma once

@@ -113,7 +113,7 @@ struct Contour {
   BrickKey end_key = no_key;
 
   CORPUSCLE_HD bool owns(uint32_t brick) const { return field.keys[brick] < end_key; }
-  /// Of a brick's part of the mesh.
+  /// The size of a brick's part of the mesh.
   CORPUSCLE_HD MeshSize size_of(uint32_t brick) const {
     const MeshSize from = firsts[brick];
     const MeshSize to = firsts[brick + 1];
@@ -138,7 +138,7 @@ struct Contour {
             from > to ? direction : -direction};
   }
 
-  /// It also finds the brick that holds the edge.
+  /// The grid edge on which a vertex lies. It sets `brick` to the brick that holds the edge.
   CORPUSCLE_HD Edge edge_of_vertex(uint64_t vertex, uint32_t& brick) const {
     brick = last_place(field.count, [&](uint32_t k) { return firsts[k].vertices <= vertex; });
     const auto within = static_cast<uint32_t>(vertex - firsts[brick].vertices);
@@ -174,7 +174,7 @@ class CpuContourer {
 
   /// Fills in the field's neighbours, and gives the size of its mesh.
   MeshSize count(const BrickField& field, float isovalue, BrickKey end_key = no_key);
-  /// Into a larger mesh, if something comes before.
+  /// `before` is the size of what precedes this part in a larger mesh.
   void write_triangles(Triangle* triangles, MeshSize before = {}) const;
   const Contour& contour() const { return contour_; }
 

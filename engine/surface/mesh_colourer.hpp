@@ -15,10 +15,10 @@ struct MeshColouring {
   const float* values;
   Lattice lattice;
   glm::mat3 to_voxels;
-  vec3 first_voxel;  ///< where that is, in the mesh's coordinates
+  vec3 first_voxel;  ///< the position of voxel 0, in the mesh's coordinates
   Palette palette;
 
-  /// Trilinear. It is no number beyond the map.
+  /// The map's value by trilinear interpolation, or NaN outside the map.
   CORPUSCLE_HD float at(vec3 position) const {
     const vec3 last = lattice.counts - 1;
     const vec3 exact = to_voxels * (position - first_voxel);

@@ -22,7 +22,7 @@ struct Trimming {
 class MeshTrimmer {
  public:
   virtual ~MeshTrimmer() = default;
-  /// There must be a triangle, and a particle to be near.
+  /// Counts the part that is kept. The mesh must have a triangle, and `near` a particle.
   virtual MeshSize count(const Trimming& mesh, const Frame& frame, const Array<uint32_t>& near) = 0;
   virtual void write(Vertex* vertices, Triangle* triangles) = 0;
 };

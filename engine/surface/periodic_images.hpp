@@ -14,8 +14,8 @@ namespace corpuscle::surface {
 class PeriodicImages {
  public:
   virtual ~PeriodicImages() = default;
-  /// Each reaches `reach` radii and then `beyond` along the world's axes. The result lasts until
-  /// the next call.
+  /// A particle reaches `reach` times its radius, plus `beyond`, along the world's axes. The result
+  /// lasts until the next call.
   virtual ParticleView images(const ParticleView& particles, const Cell& cell, double reach,
                               double beyond) = 0;
 };

@@ -9,8 +9,8 @@
 namespace corpuscle::surface {
 namespace {
 
-/// In σ. Cutting at 3.5 loses under 0.3% of the volume at an isovalue of 0.5. A lower isovalue
-/// moves the cut outward, so that what is lost stays the same share of it.
+/// Where a Gaussian is cut off, in σ. Cutting at 3.5 loses under 0.3% of the volume at an isovalue
+/// of 0.5. A lower isovalue moves the cut outward, so that what is lost stays the same share of it.
 double cutoff(double isovalue) {
   return std::sqrt(3.5 * 3.5 + 2 * std::log(std::max(0.5 / isovalue, 1.0)));
 }

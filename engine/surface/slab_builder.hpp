@@ -37,9 +37,9 @@ class SlabBuilder {
  public:
   virtual ~SlabBuilder() = default;
 
-  /// Makes the Gaussians, of which there must be one.
+  /// Makes the Gaussians, and counts their pairs. There must be at least one particle.
   virtual PairCensus survey(const ParticleView& particles, const SurfaceGrid& grid) = 0;
-  /// Lists each brick's Gaussians. It gives up, with false, at a number of bricks that is not held.
+  /// Lists each brick's Gaussians. It gives false as soon as `holds` refuses the number of bricks.
   virtual bool sort(const std::function<bool(uint64_t)>& holds, Progress& progress) = 0;
   /// Samples the density, and counts the slab's part of the mesh.
   virtual MeshSize sample(Progress& progress) = 0;
@@ -47,7 +47,8 @@ class SlabBuilder {
   virtual void write(Vertex* vertices, Triangle* triangles, MeshSize before) = 0;
 };
 
-/// It lacks the fields that say what is sampled. `within` is a cell that cuts the surface off.
+/// A grid with only its geometry set, and not the fields that say what is sampled. `within` is a
+/// cell that cuts the surface off.
 SurfaceGrid grid_about(dvec3 origin, double spacing, const std::optional<Cell>& within);
 
 /// Builds a surface at once if memory allows, and else in slabs, with the same bits.

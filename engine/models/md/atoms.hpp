@@ -21,7 +21,7 @@ struct alignas(16) AtomVector {
   CORPUSCLE_HD AtomVector with(vec3 other) const { return {other.x, other.y, other.z, mass}; }
 };
 
-/// Four entries of a list, which the atom itself fills up.
+/// Four entries of a neighbour list. Unused entries hold the atom's own index.
 struct alignas(16) Quad {
   uint32_t atoms[4];
 
@@ -65,7 +65,7 @@ struct MdAtoms {
   static constexpr uint32_t tile = 32;
 
   uint32_t count;
-  vec3 part;  ///< the length of one part of each side
+  vec3 part;  ///< the box's sides over 2³², which is the unit of an AtomSpot
   AtomSpot* spots;
   AtomSpot* homes;  ///< where they were when the lists were built
   AtomVector* velocities;
@@ -76,7 +76,8 @@ struct MdAtoms {
   const uint32_t* bond_starts;  ///< null without bonds
   const BondEnd* bond_ends;
 
-  /// The lists of each atom, and so its threads. With few atoms, one each would leave a GPU idle.
+  /// The number of lists, and so of threads, for each atom. With few atoms, one thread each would
+  /// leave a GPU idle.
   uint32_t shares;
   Quad* quads;  ///< interleaved within a tile of lists
   uint32_t* quad_counts;
@@ -95,7 +96,7 @@ struct MdAtoms {
   }
 };
 
-/// Rows along x, as wide as a list reaches, of short bins.
+/// The cell list. Bins are as wide as a neighbour list reaches along y and z, and shorter along x.
 struct MdBins {
   ivec3 counts;
   vec3 side;

@@ -65,13 +65,13 @@ struct Tethers {
 
 struct MdForces {
   uint32_t types;
-  PairLaw only_pair;  ///< if there is one type
+  PairLaw only_pair;  ///< used instead of `pairs` if there is one type
   const PairLaw* pairs;
   const vec2* bonds;
   float cutoff_squared;
 
-  /// Calls `visit` with each entry, its law, the way to it, and 1 over the square of that, which is
-  /// 0 beyond the cutoff.
+  /// Calls `visit` with each neighbour, its PairLaw, the vector to it, and 1 / r², which is 0
+  /// beyond the cutoff.
   template <bool OneType, class Visit>
   CORPUSCLE_HD void for_each_in_list(const MdAtoms& atoms, uint32_t atom, uint32_t which,
                                      Visit visit) const {
@@ -82,7 +82,7 @@ struct MdForces {
     for (uint32_t k = 0; k < quads; ++k) {
       const Quad quad = next;
       if (k + 1 < quads) next = Quad::streamed(list + (k + 1) * MdAtoms::tile);
-      // All four are on their way before any is used.
+      // All four loads are issued before any is used, so that their latencies overlap.
       const AtomSpot spots[] = {atoms.spots[quad.atoms[0]], atoms.spots[quad.atoms[1]],
                                 atoms.spots[quad.atoms[2]], atoms.spots[quad.atoms[3]]};
       for (int j = 0; j < 4; ++j) {
@@ -103,7 +103,8 @@ struct MdForces {
       for_each_in_list<false>(atoms, atom, atom * atoms.shares + share, visit);
   }
 
-  /// Calls `visit` with each partner's rank, the way to it, its length, K, and its stretch.
+  /// Calls `visit` with each bonded atom's rank, the vector to it, the bond's length r, K, and r -
+  /// r₀.
   template <class Visit>
   CORPUSCLE_HD void for_each_bond(const MdAtoms& atoms, uint32_t atom, Visit visit) const {
     if (atoms.bond_starts == nullptr) return;
@@ -116,7 +117,7 @@ struct MdForces {
     }
   }
 
-  /// Of one of an atom's lists.
+  /// The force on an atom from the neighbours in one of its lists.
   template <bool OneType, bool WithEnergy>
   CORPUSCLE_HD vec3 pair_force(const MdAtoms& atoms, uint32_t atom, uint32_t which,
                                AtomEnergy& energy) const {

@@ -17,7 +17,7 @@ struct ListSorting {
   AtomVector* spare_velocities;
 };
 
-/// `Shares` is that of the atoms.
+/// `Shares` must equal MdAtoms::shares.
 template <uint32_t Shares>
 struct ListBuilder : ListSorting {
   const MdAtoms& atoms;
@@ -68,7 +68,8 @@ struct ListBuilder : ListSorting {
     return sum;
   }
 
-  /// By rank within its bin, so that the order does not depend on which thread came first.
+  /// Moves an atom to its sorted place. Atoms are ordered by rank within a bin, so that the order
+  /// does not depend on which thread came first.
   CORPUSCLE_HD void settle(uint32_t i) const {
     const AtomSpot spot = atoms.spots[i];
     const uint32_t rank = atoms.ranks[i];

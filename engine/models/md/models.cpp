@@ -12,10 +12,10 @@ namespace corpuscle::md {
 namespace {
 
 constexpr double liquid_density = 0.8442;
-/// Beyond any step's.
+/// The random stream that places atoms. It lies beyond the stream of any time step.
 constexpr uint64_t placing = UINT64_MAX;
 
-/// All the sites of the smallest fcc lattice in a cube that has so many.
+/// All the sites of the smallest fcc lattice in a cube that has at least `least` sites.
 std::vector<dvec3> fcc_sites(size_t least, double side) {
   const auto cells =
       static_cast<size_t>(std::ceil(std::cbrt(static_cast<double>(least) / 4) - 1e-9));
@@ -42,7 +42,7 @@ void keep_lowest(std::vector<dvec3>& sites, size_t count, Key key) {
   sites.resize(count);
 }
 
-/// Along a path that winds through a cubic lattice in the middle of the box.
+/// Lays the chains along a path that winds through a cubic lattice in the middle of the box.
 void wind_chains(const FluidPlan& plan, Fluid& fluid) {
   const auto row =
       static_cast<size_t>(std::ceil(std::cbrt(static_cast<double>(plan.atoms)) - 1e-9));
@@ -78,7 +78,7 @@ std::vector<dvec3> sliding_sites(const FluidPlan& plan, double side) {
   });
 }
 
-/// Kob and Andersen's (1995), with every fifth atom of the second type.
+/// The binary mixture of Kob and Andersen (1995), with one atom in five of the second type.
 void mix(const FluidPlan& plan, Fluid& fluid) {
   for (size_t first = 0; first + 5 <= plan.atoms; first += 5) {
     fluid.types[first + static_cast<size_t>(5 * Random(plan.seed, placing - 1, first).uniform())] =

@@ -16,7 +16,7 @@ struct FluidPlan {
 };
 
 Fluid make_fluid(const FluidPlan& plan);
-/// From Maxwell's distribution, without drift, and scaled to the temperature exactly.
+/// Maxwell-Boltzmann velocities, with no total momentum, and scaled to the temperature exactly.
 std::vector<dvec3> thermal_velocities(const std::vector<double>& masses, double temperature,
                                       uint64_t seed);
 

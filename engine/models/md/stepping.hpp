@@ -16,7 +16,7 @@ struct Drift {
   float push = 0;
   bool divides_by_mass = true;
   float dt = 0;
-  /// A longer move has run away, unless it may be shortened.
+  /// A longer move than this means that the run has blown up, unless `may_shorten`.
   float longest_move = 0;
   bool may_shorten = false;
   float half_skin = 0;
@@ -32,7 +32,7 @@ struct Kick {
   uint64_t seed = 0;
 };
 
-/// `Shares` is that of the atoms.
+/// `Shares` must equal MdAtoms::shares.
 template <uint32_t Shares>
 struct Steps {
   static constexpr int most_block_threads = 1024;
@@ -44,7 +44,7 @@ struct Steps {
   Tethers tethers;
   Drift drift;
   Kick kick;
-  AtomEnergy* energies;  ///< Those after the last step, or null if they are not wanted.
+  AtomEnergy* energies;  ///< Gets the energies after the last step, unless it is null.
   int64_t first_step;
   uint32_t steps;
   bool has_moved;  ///< Whether the atoms have made the first step's move already.

@@ -98,8 +98,8 @@ ClosestPair find_closest_pair(Loops& loops, const MdAtoms& atoms, const MdForces
 /// The histogram is kept so many times, so that few threads meet in one bin.
 constexpr uint32_t rdf_copies = 64;
 
-/// Around `samples` ranks, `stride` apart, with `threads` for each. `slack` is how far atoms may be
-/// from their homes.
+/// Bins the pair distances around `samples` atoms, whose ranks are `stride` apart, with `threads`
+/// threads for each. `slack` is how far atoms may have moved since the lists were built.
 template <class Loops>
 void histogram_pairs(Loops& loops, const MdAtoms& atoms, const MdBins& bins, float range,
                      float slack, uint32_t samples, uint32_t stride, uint32_t first,

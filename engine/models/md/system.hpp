@@ -81,7 +81,7 @@ struct ClosestPair {
   uint32_t second = 0;
 };
 
-/// The message is a clause.
+/// The run has blown up. The message is a clause, for the caller to put in a sentence.
 class AtomsRunaway : public Error {
  public:
   using Error::Error;
@@ -98,12 +98,13 @@ class System {
   /// It sorts the atoms and builds their lists anew, and what follows depends on nothing earlier.
   virtual void load(std::span<const AtomState> atoms, const Params& params) = 0;
   virtual void set_params(const Params& params) = 0;
-  /// Its atoms are ranks, and `shares` gives each one's part of the force. It outlasts load().
+  /// The pull names atoms by rank, and `shares` gives each one's part of the force. It stays in
+  /// force after load().
   virtual void set_pull(const Pull& pull, std::span<const float> shares) = 0;
   virtual void remember() = 0;
   virtual void restore(const Params& params) = 0;
-  /// Gives the sums at each multiple of `interval` after the first step and before the last. It is
-  /// 0 for none, as it must be in a minimisation.
+  /// Gives the sums at each multiple of `interval` after the first step and before the last. An
+  /// `interval` of 0 gives none, and is required in a minimisation.
   virtual std::vector<MdSums> advance(int64_t first_step, int64_t steps, int64_t interval,
                                       Fire& fire, Progress& progress) = 0;
   virtual void forget_travel() = 0;

@@ -63,7 +63,7 @@ class SystemOn final : public System {
 
   std::vector<MdSums> advance(int64_t first_step, int64_t steps, int64_t interval, Fire& fire,
                               Progress& progress) override {
-    // So much is queued as soon ends, and the host then looks for faults.
+    // Steps are queued in batches that end soon, after each of which the host looks for faults.
     const int64_t batch =
         params_.minimises
             ? 1
@@ -319,7 +319,7 @@ class SystemOn final : public System {
     return params_.thermostat == Thermostat::rescale || params_.thermostat == Thermostat::bussi;
   }
 
-  /// One kernel takes the steps up to the next that a sum over all atoms must follow.
+  /// The step at which a kernel must end, since a sum over all atoms is needed after it.
   int64_t next_stop(int64_t step, int64_t end, int64_t interval) const {
     for (const int64_t each : {interval, params_.drift_interval, int64_t{rescales() ? 1 : 0}}) {
       if (each > 0) end = std::min(end, step - step % each + each);
@@ -327,7 +327,7 @@ class SystemOn final : public System {
     return end;
   }
 
-  /// Nothing, if a minimisation has come to rest.
+  /// The first half of the next step, or nothing if a minimisation has converged.
   std::optional<Drift> plan_drift(Fire& fire) {
     const auto half_skin = static_cast<float>(params_.skin / 2);
     if (!params_.minimises)
@@ -391,7 +391,7 @@ class SystemOn final : public System {
   uint32_t most_quads_ = 0;
   bool has_energies_ = false;
 
-  Buffer<AtomState> states_{device_};  ///< on their way in or out
+  Buffer<AtomState> states_{device_};  ///< staging for load() and atoms()
   Buffer<AtomState> remembered_{device_};
   Buffer<dvec3> origins_{device_};
   Buffer<PairLaw> pairs_{device_};

@@ -56,7 +56,8 @@ CORPUSCLE_HD inline double chi_squared(Random& random, double count) {
   }
 }
 
-/// To the temperature exactly, or to one drawn as by Bussi, Donadio and Parrinello (2007).
+/// Scales the velocities to the temperature exactly, or to one drawn as by Bussi, Donadio and
+/// Parrinello (2007).
 template <class Loops>
 void rescale(Loops& loops, const MdAtoms& atoms, const Params& params, int64_t step,
              StepSums* sums) {
@@ -83,7 +84,7 @@ void rescale(Loops& loops, const MdAtoms& atoms, const Params& params, int64_t s
   });
 }
 
-/// Those of force · velocity, velocity² and force², and the largest force².
+/// The sums of force · velocity, velocity² and force², and the largest force².
 template <class Loops>
 glm::dvec4 sum_for_fire(Loops& loops, const MdAtoms& atoms) {
   return loops.reduce(

@@ -1,4 +1,5 @@
-// The CPU gives each of a few cells a lane of its vectors, with the bits of one cell at a time.
+// SIMD on the CPU: each cell of a batch takes a vector lane. The results equal those of the scalar
+// code, bit for bit.
 #pragma once
 
 #include <array>

@@ -23,7 +23,8 @@ struct CellLaws {
                      by_type[2 * types + cell.type]);
     const float area0 = given.x < 0 ? cell.area0 : given.x;
     const float scale = perimeter_scale(area0, box.is_flat());
-    // With a target below 0, its edges go on pulling however short they are.
+    // A dying cell has a negative target perimeter, so its edges go on pulling however short they
+    // are.
     if (cell.is_dying != 0) return {0, -scale, 0, cell.type, 0};
     const float perimeter0 = given.y < 0 ? cell.perimeter0 : given.y * scale;
     const float v0 = given.z < 0 ? cell.v0 : given.z;
@@ -90,7 +91,8 @@ struct MoveLimits {
     if (!is_finite) exchange_atomically(is_not_finite, 1);
     return is_finite ? move * (longest * inverse_root(squared)) : Vector(0);
   }
-  /// Whether a step of so many points was too large, if `before` were limited before it.
+  /// Whether the latest step of `points` points was too large. `before` is the value that `limited`
+  /// had before that step.
   CORPUSCLE_HD bool shows_too_large(uint32_t before, size_t points) const {
     return is_not_finite != 0 || limited - before > 4 + points / 10;
   }

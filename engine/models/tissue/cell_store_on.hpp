@@ -145,9 +145,9 @@ class CellStoreOn : public Kind {
   }
 
  protected:
-  /// Follows any change to the cells.
+  /// Rebuilds all derived data after any change to the cells.
   virtual void arrange() = 0;
-  /// Follows a change that has moved none.
+  /// Updates the derived data after a change that has moved no cell.
   virtual void apply_params() = 0;
   /// Fills in `reports_`.
   virtual const CellReport* survey() = 0;
@@ -200,7 +200,7 @@ class CellStoreOn : public Kind {
     device_.copy(to.resize(from.size()), from.data(), from.span().size_bytes());
   }
 
-  /// Keeps the first of those that a kernel has listed.
+  /// Keeps the first `count` exchanges that a kernel has listed.
   void note_exchanges(const Buffer<Exchange>& listed, size_t count) {
     count = std::min(count, listed.size());
     exchanges_.resize(exchanges_.size() + count);

@@ -1,5 +1,6 @@
 // Finds the neighbours of one cell from the points alone, by gift wrapping: each is the point that
-// makes an empty circle with the one before. It needs no room for a polygon, so any number will do.
+// makes an empty circle with the one before. It needs no room for a polygon, so a cell may have any
+// number of neighbours.
 #pragma once
 
 #include "compute/atomics.hpp"

@@ -194,7 +194,8 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     this->rearrange();
   }
 
-  /// For as many of the wanted rows as take little memory, and at least one.
+  /// Makes room for as many of the wanted rows of samples as fit in a little memory, and for at
+  /// least one.
   SampleRows room_for_rows(int64_t wanted, int64_t first, int64_t interval) {
     const size_t most_samples = device_.is_host() ? 1 << 16 : 1 << 22;
     const size_t rows = std::clamp<size_t>(most_samples / size(), 1, wanted);
@@ -210,7 +211,7 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     sum_samples(loops_, rows, taken, cells_.span(), this->laws(), row_sums_.resize(taken));
   }
 
-  /// `clock` is that from before the steps that sampled them.
+  /// Adds the sampled rows to `passed`. `clock` is from before the steps that sampled them.
   void note_rows(const SampleRows& rows, uint32_t taken, const TissueClock& clock,
                  std::vector<PassedStep>& passed) {
     sum_rows(rows, taken);

@@ -8,7 +8,7 @@ namespace corpuscle::tissue {
 
 /// The most cells. Their rings are found by 32-bit places.
 constexpr size_t max_cells = 100'000'000;
-/// The most that may lie within the mean area of one.
+/// The most cells that may lie within the mean area of one cell.
 constexpr uint32_t most_in_a_bin = 4096;
 
 /// These points have no tessellation. The message is a clause, to follow a file's name.
@@ -28,7 +28,7 @@ void check_box(const TissueBox& box, size_t cells);
 /// Throws StepTooLarge. `points` names what moves.
 [[noreturn]] void refuse_step(const MoveLimits& limits, std::string_view points,
                               float longest_move);
-/// Throws BadCells, for cells of these ranks.
+/// Throws BadCells for a fault of the tessellation. `cell` and `other` are indices in the input.
 [[noreturn]] void refuse_cells(TessellationFault::Kind kind, uint32_t cell, uint32_t other,
                                dvec2 box, size_t cells);
 

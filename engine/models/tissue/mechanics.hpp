@@ -5,7 +5,7 @@
 
 namespace corpuscle::tissue {
 
-/// What the parameters make of one cell.
+/// A cell's targets, speed and type, after the parameters have been applied to its own values.
 struct alignas(16) CellTraits {
   float area0;
   float perimeter0;
@@ -14,19 +14,19 @@ struct alignas(16) CellTraits {
   uint16_t is_fixed;
 };
 
-/// The slopes of a cell's energy against its area and its perimeter.
+/// The derivatives of a cell's energy with respect to its area and its perimeter.
 struct alignas(8) Stress {
   float area;
   float perimeter;
 };
 
-/// The slopes of a cell's energy against each strain of the space around it. They are its stress
+/// The derivatives of a cell's energy with respect to each component of strain. They are its stress
 /// times its area.
 struct Virial {
   vec3 normal{0};
   vec3 shear{0};  ///< xy, xz and yz
 
-  /// `slope` is that of the energy against the far end of `arm`.
+  /// `slope` is the gradient of the energy with respect to the far end of `arm`.
   CORPUSCLE_HD void add(vec3 arm, vec3 slope) {
     normal += arm * slope;
     shear += vec3(slope.x * arm.y, slope.x * arm.z, slope.y * arm.z);

@@ -9,7 +9,7 @@
 namespace corpuscle::tissue {
 namespace {
 
-/// Beyond any step's.
+/// The random stream that places cells. It lies beyond the stream of any time step.
 constexpr uint64_t placing = UINT64_MAX;
 
 dvec3 box_for(const TissuePlan& plan, double size) {

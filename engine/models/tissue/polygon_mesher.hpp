@@ -32,7 +32,7 @@ class PolygonMesher {
   virtual Rings tessellate(std::span<const Spot> spots, dvec2 box) = 0;
   /// Area, perimeter, shape_index, neighbours and psi6, of the first `count` cells.
   virtual NumberColumns describe(const Rings& rings, size_t count) = 0;
-  /// All three must last until write() has returned.
+  /// Counts the mesh. All three arguments must last until write() has returned.
   virtual Counts plan(const Rings& rings, const ParticleView& particles,
                       const PolygonStyle& style) = 0;
   /// Positions are measured from the box's corner.

@@ -5,7 +5,8 @@
 
 namespace corpuscle::tissue {
 
-/// Of a cell whose rings are Delaunay's. It also measures its shape.
+/// The virial, edge energy and border of a cell of a Delaunay tessellation. It also measures the
+/// cell's `shape`.
 CORPUSCLE_HD inline CellLoad load_on(const RingView& view, const Mechanics& mechanics,
                                      uint32_t cell, CellShape& shape) {
   const Stress own = mechanics.stresses[cell];
@@ -69,7 +70,8 @@ struct SampleRows {
   }
 };
 
-/// The cells may be older than the samples, if none has since gone half way across the box.
+/// Sums each row of samples into `results`. The cells' states may be older than the samples, if no
+/// cell has since gone half way across the box.
 template <class Loops>
 void sum_samples(Loops& loops, const SampleRows& rows, uint32_t taken,
                  std::span<const CellState> all, const CellLaws& laws, TissueSums* results) {

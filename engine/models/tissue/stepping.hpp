@@ -21,7 +21,8 @@ struct StepOutcome {
   uint32_t has_strayed;  ///< a cell is too far from its bin for another step
   uint32_t is_nearly_full;
   uint32_t gained_neighbours;
-  /// Of the cells that await repair. Each round reads one, adds to the next and clears the third.
+  /// The counts of cells that await repair. Each round reads one, adds to the next and clears the
+  /// third.
   uint32_t queued[3];
 };
 
@@ -33,7 +34,7 @@ struct Steps {
   const Spot* homes;  ///< where they were when sorted
   float* headings;
   const int64_t* ids;
-  uint32_t* stamps;  ///< of the latest step in which each was queued
+  uint32_t* stamps;  ///< For each cell, the latest step in which it was queued.
   uint32_t* queues;  ///< Two queues of cells to repair, used in turn.
   RingMaker maker;
   Mechanics mechanics;

@@ -89,7 +89,7 @@ struct Params {
   std::vector<double> area0;
   std::vector<double> p0;
   std::vector<double> v0;
-  /// The share `ramp` of each shape index is replaced by this.
+  /// During a ramp, each target shape index is (1 - ramp) p0 + ramp ramp_p0.
   double ramp_p0 = 0;
   double ramp = 0;
 
@@ -105,7 +105,7 @@ struct Params {
   double self_alignment = 0;
   double vicsek_alignment = 0;
   double radius = 0;        ///< Each cell ends this far from its point, or 0 for no limit.
-  double edge_tension = 0;  ///< along the arcs where it does
+  double edge_tension = 0;  ///< The line tension of free edges.
   double t1_length = 0.01;
   bool records_exchanges = false;
 
@@ -199,11 +199,11 @@ struct TissueSums {
 
 /// Two cells became neighbours. In a plane that usually parts two others, whose ids are else -1.
 struct Exchange {
-  int64_t step;  ///< after which they were
+  int64_t step;  ///< the first step after which they were neighbours
   int64_t joined[2];
   int64_t parted[2];
   dvec3 place;      ///< A System measures it from the box's corner.
-  double time = 0;  ///< A System leaves this out.
+  double time = 0;  ///< Set by the simulation, not by a System.
 };
 
 /// A tissue at one of the steps that it has passed.
@@ -237,14 +237,14 @@ class System {
   virtual void remember() = 0;
   virtual void restore() = 0;
 
-  /// Gives each multiple of `interval` after the first step and before the last. It is 0 for none,
-  /// as it must be in a minimisation.
+  /// Gives the sums at each multiple of `interval` after the first step and before the last. An
+  /// `interval` of 0 gives none, and is required in a minimisation.
   virtual std::vector<PassedStep> advance(int64_t steps, int64_t interval, TissueClock& clock,
                                           Progress& progress) = 0;
   /// Each cell divides or dies with these chances. Daughters are added after all others.
   virtual void turn_over(double division, double death, TissueClock& clock) = 0;
   virtual void apply(const Brush& brush, TissueClock& clock) = 0;
-  /// Shears it at once, until its box has this strain.
+  /// Shears the tissue affinely, so that its box has this strain.
   virtual void shear_to(double strain) = 0;
   virtual void forget_travel() = 0;
   /// Makes the present the origin of time for relaxation().
@@ -253,16 +253,17 @@ class System {
   virtual size_t size() const = 0;
   virtual const TissueBox& box() const = 0;
   virtual TissueSums sums() = 0;
-  /// Of the free cells' moves since the origin, less their mean: the self-intermediate scattering
-  /// function at a wave number, the share that are shorter than a distance, and their count.
+  /// From the free cells' displacements since mark_origin(), less their mean: the self-intermediate
+  /// scattering function at `wave_number`, the fraction that are shorter than `distance`, and the
+  /// number of free cells.
   virtual dvec3 relaxation(double wave_number, double distance) = 0;
-  /// Those since it was last asked, in no order, if the parameters have them recorded.
+  /// The neighbour exchanges since the last call, in no order. Empty unless `records_exchanges`.
   virtual std::vector<Exchange> take_exchanges() = 0;
   /// The corners, or else the edges or faces, that the neighbouring cells do not share.
   virtual size_t unshared_corners() = 0;
   virtual Tissue contents() = 0;
   virtual std::vector<CellReport> reports() = 0;
-  /// Of a flat tissue.
+  /// The cells' polygons. Only a flat tissue has them.
   virtual Rings rings() = 0;
   /// Positions from the box's corner, ids, columns, and in a plane rings.
   virtual Frame frame() = 0;

@@ -123,7 +123,7 @@ class Tessellation {
   }
 
   RingView view() const { return {Torus(box_), spots_.data(), rings_.data(), neighbours_.data()}; }
-  /// For cells that have moved by up to `slack`.
+  /// A RingMaker for cells that have moved by up to `slack` since they were sorted.
   RingMaker maker(float slack) const {
     return {{bins_.counts, bins_.starts, bins_.spacing, slack},
             ranks_.data(),
@@ -131,7 +131,7 @@ class Tessellation {
             static_cast<uint32_t>(neighbours_.size()),
             &status_.data()->fault};
   }
-  /// Beyond this use, one more round of repairs might not fit.
+  /// Once more entries of the array of neighbours are used, another round of repairs might not fit.
   uint32_t nearly_full() const { return nearly_full_; }
   float spacing() const { return bins_.spacing; }
   const uint32_t* ranks() const { return ranks_.data(); }

@@ -31,7 +31,7 @@ struct TissueBox {
   }
   /// The shift, from minus to plus half of the width.
   double tilt() const { return std::remainder(shift, sides.x); }
-  /// A flat one is `depth` deep.
+  /// The box as a frame's cell. That of a flat tissue is `depth` deep.
   Cell cell(dvec3 corner, double depth) const {
     return {{sides.x, 0, 0, tilt(), sides.y, 0, 0, 0, is_flat() ? depth : sides.z},
             {true, true, !is_flat()},
@@ -52,7 +52,7 @@ class ShearedTorus {
   CORPUSCLE_HD vec3 to_parts(vec3 vector) const { return vector * parts_; }
   CORPUSCLE_HD vec3 vector(vec3 parts) const { return parts * part_; }
 
-  /// To the nearest image.
+  /// The offset to the nearest periodic image, in the parts that a Site counts.
   CORPUSCLE_HD ivec3 offset(Site from, Site to) const {
     const ivec3 plain(to - from);
     return {static_cast<int32_t>(to.x - from.x + crossing(from.y, to.y, plain.y)), plain.y,

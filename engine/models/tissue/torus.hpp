@@ -90,7 +90,7 @@ class Torus {
 
   CORPUSCLE_HD static int64_t square(int32_t value) { return int64_t{value} * value; }
 
-  /// Of a sum that is quadratic in x, plus one that is in y. It needs 192 bits.
+  /// The exact sign of x Lx² + y Ly², where Lx and Ly are the box's sides. It needs 192 bits.
   CORPUSCLE_HD int weighted_sign(Wide x, Wide y) const {
     const Wide low =
         Wide{static_cast<uint64_t>(x)} * weights_.x + Wide{static_cast<uint64_t>(y)} * weights_.y;
@@ -230,7 +230,7 @@ struct RingView {
   }
 };
 
-/// Nothing may be written through it.
+/// A view that must only be read, although its pointers are not const.
 inline RingView view_of(const Rings& rings, Device& device) {
   return {Torus(rings.box), rings.spots.on(device).data(),
           const_cast<Ring*>(rings.rings.on(device).data()),

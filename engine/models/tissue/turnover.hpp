@@ -7,7 +7,8 @@
 
 namespace corpuscle::tissue {
 
-/// Each adds to a count of the cells that stay, and in its upper half of those that are born.
+/// Fates are chosen so that their sum counts the cells that stay in its lower 32 bits, and the
+/// cells that are born in its upper 32.
 namespace fate {
 constexpr uint64_t dies = 0;
 constexpr uint64_t lives = 1;

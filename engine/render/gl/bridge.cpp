@@ -19,8 +19,7 @@ class CopyingBridge final : public GlBridge {
 
   void map(std::span<Mapping> mappings) override {
     // The rasteriser reads a layer, and writes over buffers that were just drawn from. Mesa's
-    // llvmpipe
-    // does not wait for the shaders that still read those.
+    // llvmpipe does not wait for the shaders that still read those.
     if (std::ranges::any_of(mappings, &Mapping::is_read)) glFinish();
     for (Mapping& mapping : mappings) {
       mapping.data =

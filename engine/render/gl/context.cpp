@@ -15,7 +15,7 @@
 namespace corpuscle::render {
 namespace {
 
-thread_local size_t errors_taken = 0;  // as a context is its thread's
+thread_local size_t errors_taken = 0;  // by thread, since each has its own context
 
 template <class Function>
 Function egl_function(const char* name) {

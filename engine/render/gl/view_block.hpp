@@ -35,15 +35,15 @@ class BoundView {
  public:
   BoundView(const scene::View& seen, int sample, const gl::Buffer& uniforms);
 
-  /// That of the block, for any sample of this view.
+  /// ViewBlock::first_pixel, for any sample of this view.
   vec2 first_pixel(int sample) const;
 
   bool clips(bool is_clipped) const { return is_clipped && view.look.clip.has_value(); }
 
   const scene::View& view;
   ViewBlock block;
-  /// The samples that are sure to be drawn in turn, or 0, and a number that their picture alone
-  /// has.
+  /// The number of samples that are sure to be drawn in turn, or 0, and a unique id of their
+  /// picture.
   int samples = 0;
   uint64_t picture = 0;
 };

@@ -95,7 +95,8 @@ struct Obstacles {
            std::ranges::none_of(taken, [&](const PixelBox& each) { return each.meets(box); });
   }
 
-  /// In heights of the words by which a label should rather move on.
+  /// The penalty for a label in this box, as the distance in text heights that is worth moving to
+  /// avoid it.
   double cost(const PixelBox& box, dvec2 own) const {
     const double height = box.high.y - box.low.y;
     const auto is_covered = [&](const Disc& disc) {

@@ -29,7 +29,7 @@ class LabelLayout {
            int height, const ReadDepths& read_depths);
 
  private:
-  /// With a rim in the background's colour.
+  /// The image of a label's words, with an outline in the background's colour. It is cached.
   const Image& set(const std::string& words, int height, Rgba ink, Rgba background);
 
   TextRasteriser& text_rasteriser_;

@@ -17,7 +17,7 @@ struct Overlay {
   std::string words;     ///< all that it says
 };
 
-/// Nearly black or nearly white.
+/// The colour for text on a background: nearly black or nearly white.
 Rgba ink_on(Rgba background);
 Image blank_image(glm::ivec2 size);
 /// Lays a colour over a pixel, if that is within the image. `cover` scales its alpha.

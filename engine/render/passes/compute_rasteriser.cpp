@@ -95,7 +95,7 @@ std::optional<ComputeRasteriser::Drawn> ComputeRasteriser::draw(const Drawable& 
       }
     }
   } catch (const OutOfMemory&) {
-    thresholds = {};  // OpenGL needs none
+    thresholds = {};  // From now on OpenGL draws all, which needs no extra memory.
   }
   if (!mappings.empty() && mappings[0].data != nullptr) bridge_.unmap(mappings);
   if (left > room) return std::nullopt;

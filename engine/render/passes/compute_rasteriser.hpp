@@ -15,13 +15,14 @@ class BoundView;
 /// Lends a layer's buffers to the back end's Rasteriser, where that is faster than OpenGL.
 class ComputeRasteriser {
  public:
-  /// The fewest of a layer for which it is used. docs/methods/performance.md has the measurements.
+  /// The fewest shapes in a layer for which it is used. docs/methods/performance.md has the
+  /// measurements.
   struct Thresholds {
     size_t triangles = SIZE_MAX;
     size_t spheres = SIZE_MAX;  ///< or sticks
   };
 
-  /// With buffers as OpenGL names them.
+  /// The result of draw(). `fragments` and `leftovers` are the names of OpenGL buffers.
   struct Drawn {
     unsigned fragments;
     size_t first_fragment;
@@ -31,8 +32,8 @@ class ComputeRasteriser {
 
   ComputeRasteriser(Backend& backend, GlBridge& bridge);
 
-  /// The first `count` of a layer's triangles, spheres or sticks. Gives nothing if OpenGL should
-  /// draw all.
+  /// Draws the first `count` of a layer's triangles, spheres or sticks. Gives nothing if OpenGL
+  /// should draw all.
   std::optional<Drawn> draw(const Drawable& drawable, Solids solids, size_t count, dvec3 origin,
                             const BoundView& bound);
   /// Gives back the memory that drawing took.
@@ -55,7 +56,7 @@ class ComputeRasteriser {
     Batch(Device& device, GlBridge& bridge) : fragments(device, bridge) {}
   };
 
-  /// One that is free and may hold two samples or more, or null.
+  /// A batch that is free and can hold two samples or more, or null.
   Batch* free_batch(size_t sample_bytes, size_t samples);
 
   Backend& backend_;

@@ -14,7 +14,7 @@ class GBuffer {
   GBuffer(Device& device, glm::ivec2 pixels);
 
   void bind_and_clear() const;
-  /// Of whichever framebuffer is bound, with its depths where a G-buffer has them.
+  /// Clears the depths of the bound framebuffer, which must keep them where a G-buffer does.
   static void clear(glm::ivec2 pixels);
 
   glm::ivec2 size;

@@ -14,7 +14,7 @@ namespace corpuscle::render {
 namespace raster {
 
 constexpr uint64_t no_key = UINT64_MAX;
-/// In pixels. A wider one would hold up its warp.
+/// The widest shape, in pixels, that a thread draws. A wider one would hold up its warp.
 constexpr float widest = 24;
 
 enum class Extent { none, small, large };
@@ -41,7 +41,7 @@ CORPUSCLE_HD inline float pixel_size_at(const RasterView& view, float depth) {
   return view.pixel_size * (view.orthographic ? 1 : depth / view.target_depth);
 }
 
-/// Those whose samples, which lie at whole numbers, are in a box.
+/// The pixels whose samples, which lie at whole numbers, are in a box.
 CORPUSCLE_HD inline Pixels pixels_in(const RasterView& view, vec2 low, vec2 high) {
   const vec2 first = glm::max(glm::ceil(low), vec2(0));
   const vec2 last = glm::min(glm::floor(high), vec2(view.size - 1));
@@ -54,8 +54,8 @@ CORPUSCLE_HD inline float height_over_plane(const RasterView& view, vec3 point) 
   return glm::dot(view.clip_plane, vec4(point, 1));
 }
 
-/// For a solid between two heights over the clipping plane. OpenGL gets one that a plane passes
-/// through.
+/// Clips the pixels of a solid that lies between two heights over the clipping plane. A solid that
+/// a plane passes through is left to OpenGL.
 CORPUSCLE_HD inline Pixels after_clipping(const RasterView& view, Pixels pixels, float low,
                                           float high) {
   if (!view.is_cut || pixels.extent == Extent::none) return pixels;
@@ -63,7 +63,7 @@ CORPUSCLE_HD inline Pixels after_clipping(const RasterView& view, Pixels pixels,
   return high > 0 || low < -view.clip_thickness ? Pixels{Extent::large} : pixels;
 }
 
-/// Those that a sphere may cover as it moves from one place to another, as the eye sees them.
+/// The pixels that a sphere may cover as it moves from one place to another, as the eye sees them.
 CORPUSCLE_HD inline Pixels pixels_along(const RasterView& view, vec3 from, vec3 to, float radius) {
   if (fminf(from.z, to.z) > radius && !view.orthographic) return {};
   if (-fmaxf(from.z, to.z) - 2 * radius < view.target_depth / 100) return {Extent::large};

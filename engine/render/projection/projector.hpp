@@ -30,7 +30,7 @@ class Projector {
   /// A pixel without mass has a density of 0, and a mean of NaN.
   virtual std::vector<float> values() = 0;
   virtual void colour(const ProjectionScale& scale, std::vector<Rgba>& pixels) = 0;
-  /// Of the finite values, or for `logarithms` of the logarithms of those above 0.
+  /// The range of the finite values, or with `logarithms`, of the logarithms of those above 0.
   virtual std::optional<Range> range(bool logarithms) = 0;
   /// Counts the same numbers in equal bins over their range.
   virtual std::vector<int64_t> histogram(bool logarithms, Range range, uint32_t bins) = 0;

@@ -41,8 +41,9 @@ struct TexelRow {
     return at(end) * fminf(growth, 4);
   }
 
-  /// Of one texel, between two offsets from its middle. Its mass follows the parabola that has the
-  /// means of three texels, flattened as far as keeps it from being negative (Zhang and Shu 2010).
+  /// The part of one texel between two offsets from its middle. Its mass follows the parabola that
+  /// has the means of three texels, flattened as far as keeps it from being negative (Zhang and Shu
+  /// 2010).
   CORPUSCLE_HD vec2 part(int i, float from, float to) const {
     const vec2 own = at(i);
     if (own.x <= 0 || count < 3) return own * (to - from);

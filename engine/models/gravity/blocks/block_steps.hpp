@@ -28,7 +28,7 @@ CORPUSCLE_HD inline double longest_gravity_step(glm::dvec4 field, double softeni
 }
 
 struct BodyStep {
-  vec3 acceleration;  ///< with which it was kicked at the start
+  vec3 acceleration;  ///< that of the kick which opened the step
   uint32_t level;
   uint32_t begin;
   uint32_t end;
@@ -44,7 +44,7 @@ struct BlockArrays {
   uint8_t* is_active;
   PeriodicBox box;
   double softening;
-  double tick;  ///< its time
+  double tick;  ///< the time of one tick
   bool is_isothermal;
 
   CORPUSCLE_HD bool is_gas(size_t i) const { return gas.count > 0 && gas.internal_energies[i] > 0; }
@@ -53,7 +53,7 @@ struct BlockArrays {
 
 /// A frame's columns, which are 0 for bodies that are not gas.
 struct GasColumns {
-  const float* estimated_densities;  ///< which those bodies get in place of 0
+  const float* estimated_densities;  ///< the densities of bodies that are not gas
   float* densities;
   float* pressures;
   float* smoothing_lengths;
@@ -72,9 +72,9 @@ class BlockSteps {
   /// Gives the finest level that an active body needs, which may be beyond finest_level.
   virtual uint32_t choose_levels(const BlockArrays& arrays, uint32_t now) = 0;
   /// Starts the steps of the active bodies, and cuts short those of any whose level was raised.
-  /// Without `has_levels`, all take the whole step. Gives the tick at which the first ends.
+  /// Without `has_levels`, all take the whole step. Gives the tick at which the earliest step ends.
   virtual uint32_t open_steps(const BlockArrays& arrays, uint32_t now, bool has_levels) = 0;
-  /// Moves all, marks those whose steps end, and predicts the gas.
+  /// Drifts all bodies to tick `next`, marks those whose steps end there, and predicts the gas.
   virtual void drift(const BlockArrays& arrays, uint32_t now, uint32_t next) = 0;
   virtual void close_steps(const BlockArrays& arrays) = 0;
   /// Between whole steps: the gas as it is, with every body marked as not active.

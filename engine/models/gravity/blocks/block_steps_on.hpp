@@ -10,7 +10,8 @@ CORPUSCLE_HD inline glm::dvec4 gravity_on(const BodyArrays& bodies, size_t i) {
   return field;
 }
 
-/// An energy that would fall below a tenth, as only too long a step asks, stops there.
+/// The internal energy after a change. It keeps at least a tenth of its value, which matters only
+/// if the step is too long.
 CORPUSCLE_HD inline double heated(double energy, double change) {
   return change > -0.9 * energy ? energy + change : 0.1 * energy;
 }

@@ -5,7 +5,7 @@
 namespace corpuscle::gravity {
 namespace {
 
-/// In their order within GasState::numbers.
+/// The fields of gas, in their order within GasState::numbers.
 constexpr std::array gas_numbers{&Bodies::internal_energies, &Bodies::smoothing_lengths,
                                  &Bodies::viscosities, &Bodies::radiated_energies};
 

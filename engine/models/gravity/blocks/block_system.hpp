@@ -46,10 +46,10 @@ class BlockSystem final : public GravitySystem {
   bool has_gas() const { return members_.size() > 0; }
   BlockArrays block_arrays(double dt = 0);
   PointMasses point_masses() const;
-  /// `is_active` is null for all.
+  /// `is_active` is by body, or null if all bodies are active.
   void find_gravity(const uint8_t* is_active, Progress& progress);
   void find_gas(const uint8_t* is_active, Progress& progress);
-  /// Gives the tick at which the first ends.
+  /// Gives the tick at which the earliest step ends.
   uint32_t open_steps(const BlockArrays& arrays, uint32_t now, Progress& progress);
 
   DeviceExchange exchange_;

@@ -10,14 +10,14 @@ namespace {
 
 constexpr uint32_t samples_a_rank = 512;
 constexpr double tolerated_imbalance = 0.015;
-/// A system that shrinks or drifts can stay balanced, and still need other units.
+/// The most steps between two partitions. A system that shrinks or drifts can stay balanced, and
+/// still need new tree units.
 constexpr int oldest_division = 16;
 
 }  // namespace
 
 DistributedGravitySystem::DistributedGravitySystem(Backend& backend)
     : GravitySystem(backend, backend.ranks()),
-      backend_(backend),
       mover_(backend.make<BodyMover>()),
       forces_(backend, *solver_),
       exchange_(backend),

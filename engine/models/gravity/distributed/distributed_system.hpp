@@ -39,7 +39,7 @@ class DistributedGravitySystem final : public GravitySystem {
     int age = 0;  ///< in steps
   };
 
-  /// A second set of the arrays that say what the bodies are.
+  /// A second set of the bodies' arrays, to migrate into or to restore from.
   struct BackBuffers {
     explicit BackBuffers(Device& device)
         : state(device), masses(device), shares(device), places(device) {}
@@ -56,13 +56,14 @@ class DistributedGravitySystem final : public GravitySystem {
   void swap_with(BackBuffers& spare);
   void rebalance();
   void migrate();
-  /// Sends what is packed, and gives what each rank had for this one.
+  /// Sends the packed items, `counts[r]` of them to rank r, and gives the items that each rank sent
+  /// here.
   template <class T>
   std::vector<std::span<const T>> deliver(const std::vector<uint64_t>& counts);
-  /// Frees the message buffers after all bodies have moved, which takes far more than a step.
+  /// Frees the message buffers after all bodies have moved, which takes far more memory than a step
+  /// does.
   void free_mail();
 
-  Backend& backend_;
   std::unique_ptr<BodyMover> mover_;
   DistributedForces forces_;
   std::vector<uint64_t> homes_;  ///< the first place of each rank's stretch, and then the end

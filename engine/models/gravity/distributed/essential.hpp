@@ -25,7 +25,7 @@ using TreeOutline = std::vector<TreeCell>;
 /// One for each cell of an outline.
 using TreeRegions = std::vector<TreeRegion>;
 
-/// Numbers of cells and of bodies, or places among them.
+/// A count of cells and of bodies, or a pair of offsets into their arrays.
 struct Portion {
   uint64_t cells = 0;
   uint64_t bodies = 0;
@@ -63,7 +63,7 @@ class EssentialTrees {
                               const std::vector<TreeOutline>& others) = 0;
   virtual std::vector<Portion> mark(const Tree& tree, const GravityOptions& options,
                                     const std::vector<TreeRegions>& others) = 0;
-  /// It also writes all of this rank's own forest that is not to be received.
+  /// Packs the marked cells for the other ranks, and writes this rank's own tree into its forest.
   virtual void pack(const Tree& tree, std::span<const Placement> placements,
                     const ForestArrays& packed, const ForestArrays& forest) = 0;
 

@@ -40,7 +40,8 @@ struct TreeMarks {
   CORPUSCLE_HD bool has(size_t rank, uint32_t slot) const {
     return (bits[rank * words + slot / word] >> slot % word & 1) != 0;
   }
-  /// Of the marked among the first `count` slots of a word.
+  /// The children and bodies of the marked cells among the first `count` slots of a word, packed as
+  /// in `sums`.
   CORPUSCLE_HD uint64_t contents(size_t at, uint32_t count) const {
     uint64_t sum = 0;
     for (uint32_t k = 0, rest = bits[at]; k < count && rest != 0; ++k, rest >>= 1) {
@@ -169,8 +170,8 @@ class EssentialTreesOn final : public EssentialTrees {
     });
   }
 
-  /// Each cell is judged by itself. A marked one under one that is not is sent in vain, and is
-  /// rare.
+  /// Each cell is judged by itself. A marked cell under an unmarked parent is sent in vain, but
+  /// that is rare.
   std::vector<Portion> mark(const Tree& tree, const GravityOptions& options,
                             const std::vector<TreeRegions>& others) override {
     regions_.upload(others);
@@ -253,7 +254,7 @@ class EssentialTreesOn final : public EssentialTrees {
         packed.cells[to.packed.cells + place] = cell;
         packed.moments[to.packed.cells + place] = tree.moments[from];
       };
-      if (slot == 1) {  // which has no cell, and so is free to start the portion
+      if (slot == 1) {  // Slot 1 has no cell, so its thread starts the portion.
         packed.cells[to.packed.cells] = link_to(to.next_cell);
         packed.moments[to.packed.cells] = {};
         return put(0, 1);

@@ -40,7 +40,7 @@ void DistributedForces::prepare(const std::vector<std::vector<Portion>>& portion
                                 std::vector<Communicator::Message>& sends,
                                 std::vector<Communicator::Message>& receives) {
   const int own = ranks_.rank();
-  // Of a rank's forest, as far as the portions of the ranks before `sender`.
+  // The size of a rank's forest, up to the portion that `sender` sends it.
   const auto planted = [&](int receiver, int sender) {
     Portion sum = portions[receiver][receiver] + stand_ins;
     for (int before = 0; before < sender; ++before) {

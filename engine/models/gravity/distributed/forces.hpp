@@ -16,13 +16,13 @@ class DistributedForces {
   Tree find(const PointMasses& bodies, const GravityOptions& options, bool checks, vec4* fields,
             Progress& progress);
 
-  // Those below are of the latest forces.
+  // The next three describe the latest call of find().
 
   /// How far the work of any rank was from the mean, as a share of that.
   double imbalance() const { return imbalance_; }
   /// The bytes of other ranks' trees that the latest forces needed.
   uint64_t received_bytes() const { return received_bytes_; }
-  /// `positions` may have moved since.
+  /// Bodies at equal steps of work along the curve. `positions` may have moved since find().
   std::vector<WorkSample> sample_work(const dvec3* positions, uint32_t samples);
 
  private:
@@ -40,8 +40,8 @@ class DistributedForces {
   void walk(GravityOptions options, const std::vector<std::vector<Portion>>& portions, vec4* fields,
             Progress& progress);
   void build(const PointMasses& bodies);
-  /// Packs, and lists the messages. `portions` is from each rank to each, or its whole tree to
-  /// itself.
+  /// Packs the cells for other ranks, and lists the messages. `portions[a][b]` is what rank a sends
+  /// to rank b, and `portions[a][a]` the size of a's own tree.
   void prepare(const std::vector<std::vector<Portion>>& portions,
                std::vector<Communicator::Message>& sends,
                std::vector<Communicator::Message>& receives);

@@ -17,7 +17,7 @@ struct HeldBodies {
   dvec3* velocities;
   double* masses;
   float* shares;
-  uint64_t* places;    ///< in the input
+  uint64_t* places;    ///< each body's index in the input
   const vec4* fields;  ///< null if they are not wanted
 };
 
@@ -61,7 +61,7 @@ class BodyMover {
 
   /// Packs the bodies in the sorted order, but for the range that stays on this rank.
   virtual void pack(const HeldBodies& bodies, IndexRange staying, PackedBody* packed) = 0;
-  /// Fills `to` with those that stay, and then with those that have arrived.
+  /// Fills `to` with the bodies that stay, and then with those that have arrived.
   virtual void settle(const HeldBodies& bodies, IndexRange staying, const PackedBody* arrived,
                       double total_mass, const HeldBodies& to) = 0;
 

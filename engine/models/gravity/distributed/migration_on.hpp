@@ -86,7 +86,8 @@ class BodyMoverOn final : public BodyMover {
     loops_.finish("making a frame");
   }
 
-  /// By the rank within whose bounds a value lies. Those beyond the last come last.
+  /// Sorts the bodies by the rank within whose bounds their value lies, and counts them by rank.
+  /// Bodies beyond the last bound come last.
   template <class ValueOf>
   std::vector<uint64_t> sort(size_t count, const std::vector<uint64_t>& bounds,
                              const uint32_t* among, ValueOf value_of) {

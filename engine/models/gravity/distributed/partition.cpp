@@ -8,7 +8,8 @@
 namespace corpuscle::gravity {
 namespace {
 
-/// Gives `before` if it lies within the quartiles, the upper times `slack` and the lower over it.
+/// The median of the values, or `before` if that lies between their quartiles, widened by the
+/// factor `slack`.
 double median_unless_near(std::vector<double> values, std::optional<double> before, double slack) {
   std::ranges::sort(values);
   const size_t last = values.size() - 1;

@@ -22,8 +22,8 @@ struct Partition {
   Domain domain(int rank) const { return {units, bounds[rank], bounds[rank + 1]}; }
 };
 
-/// Into ranges of equal work. Other units mean another curve, on which most bodies change rank, so
-/// those from before are kept while they suit.
+/// Divides the curve into ranges of equal work. New units mean a new curve, on which most bodies
+/// change rank, so the units `before` are kept while they suit.
 Partition partition_by_work(std::vector<WorkSample> samples, int ranks,
                             const std::optional<TreeUnits>& before);
 

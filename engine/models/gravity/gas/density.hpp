@@ -35,7 +35,7 @@ struct FindDensities {
   float eta_cubed;
   float sound_factor;  ///< The squared speed of sound over the internal energy.
   float most_viscosity;
-  GasDensity* densities;  ///< The earlier ones, which are replaced.
+  GasDensity* densities;  ///< The previous results, which are overwritten.
 
   struct Sums {
     float mass = 0;    ///< of m w

@@ -20,7 +20,7 @@ struct alignas(16) GasSource {
 struct GasForce {
   vec3 acceleration;
   float heating;
-  float signal;  ///< The fastest between it and a neighbour.
+  float signal;  ///< The largest signal speed between it and a neighbour.
 };
 
 template <class Kernel>

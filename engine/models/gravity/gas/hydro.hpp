@@ -52,8 +52,9 @@ class Hydro {
   /// Sets the smoothing lengths, viscosities and rates of the active particles. Throws Runaway.
   virtual void find(const Request& request, Solver& solver, const Replicas& replicas,
                     Progress& progress) = 0;
-  /// Raises levels, which are by body, until none is over 2 below that of an active neighbour or of
-  /// one that was raised. The neighbours are those of the latest find().
+  /// The time-step limiter. It raises the bodies' levels until none is more than 2 below the level
+  /// of an active neighbour, or of a neighbour that was raised. The neighbours are those of the
+  /// latest find().
   virtual void limit_levels(uint32_t* levels, const uint8_t* is_active, Progress& progress) = 0;
 };
 

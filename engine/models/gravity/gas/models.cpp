@@ -29,7 +29,7 @@ int whole_number(double value, int least) {
   return std::max(static_cast<int>(std::lround(value)), least);
 }
 
-/// At rest.
+/// Gas at rest on these sites, whose particles share the total `mass`.
 Bodies gas_at(std::vector<dvec3> sites, double mass, double internal_energy) {
   Bodies bodies;
   bodies.append(sites.size(), Component::gas);
@@ -43,7 +43,7 @@ Cell centred_box(dvec3 sides) {
   return {{sides.x, 0, 0, 0, sides.y, 0, 0, 0, sides.z}, glm::bvec3(true), -sides / 2.0};
 }
 
-/// About so many, evenly within a radius of 1.
+/// About `count` lattice sites, which fill a ball of radius 1.
 std::vector<dvec3> lattice_ball(size_t count) {
   const double side =
       std::cbrt(16 * std::numbers::pi / 3 / static_cast<double>(std::max<size_t>(count, 100)));
@@ -76,7 +76,7 @@ Bodies sod_tube(size_t count, double gamma) {
   return bodies;
 }
 
-/// The energy of 1 is spread as by a kernel, over about 60 particles.
+/// Sedov's blast wave. Its energy of 1 is spread by the smoothing kernel, over about 60 particles.
 Bodies sedov_blast(size_t count, double /*gamma*/) {
   constexpr double cold = 1e-5;
   const int cells = whole_number(std::cbrt(static_cast<double>(count) / 4), 4);
@@ -99,8 +99,8 @@ Bodies evrard_sphere(size_t count, double /*gamma*/) {
   return bodies;
 }
 
-/// Boss and Bodenheimer's (1979): its thermal and rotational energies are 0.25 and 0.20 of the
-/// gravitational, and its density goes as 1 + 0.5 cos 2φ.
+/// The rotating cloud of Boss and Bodenheimer (1979). Its thermal and rotational energies are 0.25
+/// and 0.20 of the gravitational, and its density goes as 1 + 0.5 cos 2φ.
 Bodies rotating_cloud(size_t count, double gamma) {
   constexpr double squared_sound = 0.1;
   const double spin = std::sqrt(0.6);

@@ -48,7 +48,8 @@ struct MeshShape {
   CORPUSCLE_HD uint32_t column(int x) const { return x & (counts.x - 1); }
 };
 
-/// One pass of Stockham's Fourier transform along an axis. Sizes are given by their bits.
+/// One pass of Stockham's Fourier transform along an axis. Sizes are given as their base-2
+/// logarithms.
 template <int Radix>
 struct FourierPass {
   static constexpr int radix_bits = Radix == 4 ? 2 : 1;

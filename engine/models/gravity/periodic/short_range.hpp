@@ -43,7 +43,7 @@ struct ShortRange {
   }
 
  private:
-  /// Gives false if the cell must be opened.
+  /// Adds a cell's monopole and quadrupole to `sum`, or gives false if the cell must be opened.
   CORPUSCLE_HD bool add_cell(uint32_t slot, vec3 point, vec4& sum) const {
     // Nearer than this, the highest derivative would leave a float's range.
     constexpr float least_squared = 1e-10F;

@@ -48,7 +48,7 @@ struct ForceSplit {
   }
 
  private:
-  /// Of t^power, in the series of (2 order - 1)!! (1 - t)^-(order + 1/2).
+  /// The coefficient of t^power in the series of (2 order - 1)!! (1 - t)^-(order + 1/2).
   CORPUSCLE_HD static constexpr double coefficient(int order, int power) {
     double value = 1;
     for (int k = 0; k < order; ++k) value *= 2 * k + 1;

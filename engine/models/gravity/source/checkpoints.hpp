@@ -10,7 +10,7 @@ namespace corpuscle::gravity {
 struct SavedRun {
   Start start;  ///< This rank's bodies, as they were when they were saved.
   Clock clock;
-  std::vector<double> energy_terms;  ///< The parameters that the clock's first energy is for.
+  std::vector<double> energy_terms;  ///< The parameters under which `first_energy` was measured.
 };
 
 /// The arrays that have an entry for each body, of which each rank holds a part.

@@ -38,8 +38,8 @@ bool MassCensus::suits_direct_sum() const {
 }
 
 double usual_softening(const MassCensus& census, double point_mass, double size) {
-  // Where this few bodies of equal mass would be as lumpy, the heavy ones are points, and not
-  // samples.
+  // If the effective number of bodies, (Σm)² / Σm², is no more than this, the heavy bodies are real
+  // point masses and not samples of a smooth distribution.
   constexpr double most_points = 32.001;
   const double mass = census.mass + point_mass;
   double softening = collisionless_softening(census, size);

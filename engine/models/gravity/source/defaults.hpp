@@ -11,8 +11,8 @@ struct MassCensus {
   uint64_t bodies = 0;
   uint64_t massive = 0;
   double mass = 0;
-  double squared_mass = 0;  ///< the sum of each body's
-  double log_mass = 0;      ///< the sum over those that have any
+  double squared_mass = 0;  ///< the sum of the squared masses
+  double log_mass = 0;      ///< the sum of the logarithms of the masses that are not 0
   uint64_t gas = 0;
   bool is_periodic = false;
 
@@ -21,7 +21,7 @@ struct MassCensus {
   bool suits_direct_sum() const;
 };
 
-/// `size` is the half-mass radius.
+/// The default softening length. `size` is the half-mass radius.
 double usual_softening(const MassCensus& census, double point_mass, double size);
 
 struct GravityScheme {
@@ -35,13 +35,15 @@ struct GravityScheme {
   bool operator==(const GravityScheme&) const = default;
 };
 
-/// As `method` and `integrator` say. Throws if there are too many bodies for them.
+/// The scheme that the parameters `method` and `integrator` choose. Throws if it cannot take these
+/// bodies.
 GravityScheme gravity_scheme(const Settings& settings, const MassCensus& census, double softening,
                              double size, bool has_self_gravity, bool has_ranks);
 
-/// A power of two in which the body that is pulled hardest falls a small part of the softening
-/// length, or without one, of its distance from what pulls it. The bodies need their fields.
-/// With block steps it is up to 16 times that, as far as half of the bodies can take it whole.
+/// The default time step: a power of two in which the body that is pulled hardest falls a small
+/// part of the softening length, or without one, of its distance from what pulls it. The bodies
+/// need their fields. With block steps it is up to 16 times that, as far as half of the bodies can
+/// take it whole.
 double usual_dt(const Bodies& bodies, const BodySums& sums, const Params& params, double mass,
                 Communicator& ranks);
 

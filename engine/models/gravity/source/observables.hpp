@@ -18,7 +18,7 @@ inline double potential(const BodySums& sums) {
   return sums.twice_own_potential / 2 + sums.fixed_potential;
 }
 
-/// With what isothermal gas has given off, so that it is kept.
+/// The conserved energy, which includes what isothermal gas has radiated.
 inline double kept_energy(const BodySums& sums) {
   return kinetic(sums) + potential(sums) + sums.thermal + sums.radiated;
 }
@@ -30,11 +30,11 @@ struct Clock {
   /// The energy when the parameters last changed, and the sum of its parts' sizes. NaN until known.
   double first_energy = NAN;
   double energy_scale = 0;
-  double peak_energy_error = 0;  ///< the largest size after any step since then
+  double peak_energy_error = 0;  ///< the largest |energy_error| after any step since then
 
-  /// It is relative to the first energy, or to the energy's parts where those nearly cancel, as on
-  /// a parabola. A periodic box may start with almost no energy of any kind, so there the present
-  /// parts count.
+  /// The error is relative to the first energy, or to the energy's parts where those nearly cancel,
+  /// as on a parabola. A periodic box may start with almost no energy of any kind, so there the
+  /// present parts count.
   double energy_error(const BodySums& sums, bool is_periodic) const {
     const double present = is_periodic ? kinetic(sums) + std::abs(potential(sums)) : 0;
     const double scale = std::max({std::abs(first_energy), 0.01 * energy_scale, present});

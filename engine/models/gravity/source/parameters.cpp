@@ -33,7 +33,8 @@ const UnitSystem* chosen_units(const Settings& settings) {
   return find_by(unit_systems(), &UnitSystem::name, settings.word("units"));
 }
 
-/// Other bodies need another softening, step and scheme.
+/// Resets the softening, the time step and the scheme to automatic, since a new start needs its
+/// own.
 std::vector<Assignment> chosen_anew(const Value& /*value*/, double /*typical_spacing*/) {
   return {{"softening", -1.0},      {"dt", 0.0},
           {"method", "auto"},       {"integrator", "auto"},
@@ -139,7 +140,7 @@ Parameters gas_parameters() {
       declare::number("eta", 1.2, {1, 3}, {1, 2},
                       "The SPH smoothing length, in units of the local spacing of the particles. "
                       "With 1.2, each particle has about 58 neighbours.")};
-  // A run chooses the law only if it has gas.
+  // A run resolves equation_of_state from auto only if it has gas, so these are otherwise hidden.
   for (Parameter& each : others) each.only_when = {law.name, "adiabatic isothermal"};
   return declare::group("Gas", Parameters{law} + others);
 }
@@ -170,11 +171,12 @@ Parameters gravity_parameters() {
           "How forces are computed: by a tree or by direct summation. With auto, direct summation "
           "is used for up to 2,048 bodies, or for more if most of them have no mass.",
           {.only_when = {"integrator", "auto leapfrog blocks"}}),
-      declare::choice("integrator", "auto", {"auto", "leapfrog", "blocks", "adaptive"},
-                      "The time integrator: leapfrog has one time step for all bodies, blocks "
-                      "gives each body its own block time step, and adaptive is a Hermite scheme "
-                      "with direct summation. With auto, it is leapfrog if dt is given, and "
-                      "otherwise adaptive for a few bodies and blocks for many."),
+      declare::choice(
+          "integrator", "auto", {"auto", "leapfrog", "blocks", "adaptive"},
+          "The time integrator: leapfrog has one time step for all bodies, blocks gives each body "
+          "its own block time step, and adaptive is a Hermite scheme with direct summation. With "
+          "auto, it is leapfrog if dt is given, and otherwise adaptive for a few bodies and blocks "
+          "for many (or leapfrog, for gravity alone on several MPI ranks)."),
       declare::choice("self_gravity", "auto", {"auto", "on", "off"},
                       "Whether the bodies attract each other. With auto they do, except in the "
                       "models sod, sedov and kelvin_helmholtz.")};

@@ -9,7 +9,7 @@
 namespace corpuscle::gravity {
 
 Parameters gravity_parameters();
-/// Those that the parameter `units` names, if it names physical ones.
+/// The physical units that the parameter `units` names, if it names any.
 std::optional<BodyUnits> named_units(const Settings& settings);
 
 /// As `self_gravity` and `equation_of_state` say, or with auto as suits the model.

@@ -37,7 +37,8 @@ Bodies gather_sample(const Bodies& own, uint64_t stride, Communicator& ranks) {
   return sample;
 }
 
-/// With several ranks, each has one, with its stretch of the bodies, and all are called together.
+/// With several ranks, each has a GravitySimulation with its part of the bodies, and all ranks call
+/// each function together.
 class GravitySimulation final : public pipeline::Simulation {
  public:
   GravitySimulation(const Settings& settings, const io::Checkpoint* resumed, Backend& backend,
@@ -49,7 +50,7 @@ class GravitySimulation final : public pipeline::Simulation {
       first_clock_ = saved.clock;
       energy_terms_ = std::move(saved.energy_terms);
     } else {
-      // Before a model is made, which for too many bodies would take minutes.
+      // Memory is checked first, since making a model of too many bodies would take minutes.
       const uint64_t own = ranks_.part().of(settings.integer("bodies")).size();
       const uint64_t bytes_a_body = ranks_.is_alone() ? 300 : 450;
       if (settings.words("input").empty())
@@ -352,7 +353,7 @@ class GravitySimulation final : public pipeline::Simulation {
   Backend& backend_;
   Communicator& ranks_;
   std::unique_ptr<BodySystem> system_;
-  DistributedGravitySystem* shared_ = nullptr;  ///< the same, if ranks share its bodies
+  DistributedGravitySystem* shared_ = nullptr;  ///< `system_`, if it is distributed
   Params params_;
   GravityScheme scheme_;
   MassCensus census_;
@@ -366,7 +367,7 @@ class GravitySimulation final : public pipeline::Simulation {
   double usual_dt_ = 0;
   double dt_ = 0;
   uint64_t most_drawn_ = 1;
-  uint64_t drawn_stride_ = 0;  ///< of the two below
+  uint64_t drawn_stride_ = 0;  ///< the stride that `topology_` and `ids_` were made for
   std::shared_ptr<const Topology> topology_;
   Array<int64_t> ids_;
 };

@@ -13,14 +13,14 @@
 namespace corpuscle::gravity {
 namespace {
 
-/// It leaves room to draw them.
+/// The default number of bodies, which leaves enough memory to draw them.
 size_t usual_count(const Device& device, Communicator& ranks) {
   constexpr size_t bytes_a_body = 1024;
   const size_t room = std::ranges::min(ranks.gather(device.available())) / bytes_a_body;
   return std::clamp<size_t>(std::bit_floor(room), 1 << 10, device.is_host() ? 1 << 13 : 1 << 20);
 }
 
-/// With G = 1.
+/// This rank's part of the model's bodies, in units with G = 1.
 Bodies make_model(const Settings& settings, const Backend& backend) {
   Communicator& ranks = backend.ranks();
   const std::string& model = settings.word("model");
@@ -61,7 +61,7 @@ void scale_model(const Settings& settings, Bodies& bodies) {
     bodies.box = {radius * bodies.box->edges, bodies.box->periodic, radius * bodies.box->corner};
 }
 
-/// Leaves them a box only if it repeats. `name` is that of their file or model.
+/// Keeps the bodies' box only if it is periodic. `name` is their file or model, for errors.
 void settle_box(const Settings& settings, const std::string& name, Bodies& bodies) {
   if (bodies.is_comoving && !settings.toggle("static_box")) {
     fail(
@@ -94,7 +94,7 @@ void settle_box(const Settings& settings, const std::string& name, Bodies& bodie
         name, most_elongation);
 }
 
-/// Leaves the fields of gas on every rank or on none.
+/// Makes sure that either every rank has the arrays of gas, or none has.
 void settle_gas(const Settings& settings, const std::string& name, Bodies& bodies,
                 Communicator& ranks, const Warn& warn) {
   uint64_t gas = 0;

@@ -42,7 +42,8 @@ dvec2 mixed(const Settings& settings, dvec2 a, dvec2 b) {
           settings.word("mixing") == "geometric" ? std::sqrt(a.y * b.y) : (a.y + b.y) / 2};
 }
 
-/// Those that turn the mixed values into the fluid's own.
+/// The factors that turn the mixing rule's values into the fluid's own: of epsilon if `which` is 0,
+/// and of sigma if it is 1.
 Matrix factors_for(const Settings& settings, const Fluid& fluid, int which) {
   const size_t types = fluid.type_count;
   Matrix factors(types, std::vector(types, 1.0));

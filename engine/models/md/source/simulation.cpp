@@ -19,7 +19,7 @@ namespace {
 constexpr int64_t resize_interval = 20;
 constexpr double most_resize = 1.003;
 
-/// Those that change what is measured.
+/// The parameters that affect the measurements, which start again when any of them changes.
 std::vector<double> numbers_of(const Params& params) {
   std::vector<double> numbers{params.box.x, params.cutoff, params.is_shifted ? 1.0 : 0,
                               params.minimises ? -1 : static_cast<double>(params.thermostat),
@@ -178,7 +178,7 @@ class MdSimulation final : public pipeline::Simulation {
                       corner()};
     frame.cutoff = params_.cutoff;
     if (params_.thermostat == Thermostat::none) {
-      // It holds still through fluctuations, so that a map can go on averaging.
+      // The reported temperature ignores fluctuations, so that an ILS map can go on averaging.
       const double now = observer_.temperature(system_->sums());
       if (std::abs(now - steady_temperature_) > (0.02 + 3 / std::sqrt(atoms())) * now)
         steady_temperature_ = now;
@@ -220,7 +220,7 @@ class MdSimulation final : public pipeline::Simulation {
 
   io::Checkpoint checkpoint() override {
     const std::vector<AtomState> states = system_->atoms();
-    system_->load(states, present_params());  // as a run that resumes will
+    system_->load(states, present_params());  // so that this run and a resumed one round alike
     return md_checkpoint(fluid_, states, history_);
   }
 
@@ -315,7 +315,7 @@ class MdSimulation final : public pipeline::Simulation {
       give_thermal_velocities(states);
     }
     system_->load(states, present_params());
-    // Once, since a slider changes it many times.
+    // The warning is given only once, since a slider changes the temperature many times.
     std::exchange(warn_, ignore_warning)(
         "There is no thermostat, so the velocities are scaled to the new temperature once, and the "
         "energy is then conserved. Choose a thermostat to hold the temperature.");

@@ -33,7 +33,7 @@ Fluid model_fluid(const Settings& settings, const Device& device) {
                      static_cast<uint64_t>(settings.integer("seed"))});
 }
 
-/// A checkpoint without the array has it among its settings.
+/// An old checkpoint has no array `temperature`, and keeps the value only in its settings.
 double saved_temperature(const io::Checkpoint& saved) {
   if (saved.arrays.contains("temperature")) return saved.get<double>("temperature", 1)[0];
   const Edit edit = io::edit_from_text(saved.settings);

@@ -24,9 +24,9 @@ struct MdHistory {
   dvec3 box{0};
   Fire fire;
   MdMeans means;
-  /// The numbers of the parameters under which they are measured.
+  /// The values of the parameters under which `means` was summed.
   std::vector<double> measured_params;
-  /// The setting that the velocities were last scaled to, or that came with them.
+  /// The temperature setting that the velocities were last scaled to, or that came with them.
   double temperature = 1;
 };
 
@@ -38,7 +38,7 @@ struct MdState {
   bool needs_velocities = false;
 };
 
-/// From the input, or else from the model.
+/// The state at step 0, from the input or else from the model.
 MdState starting_md(const Settings& settings, const Device& device, const Warn& warn,
                     const Progress& progress);
 /// Whether these are real atoms, and not a fluid in reduced units. `closest` is the least distance

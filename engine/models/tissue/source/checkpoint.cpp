@@ -46,7 +46,7 @@ void for_each_mesh_array(Visit visit) {
 template <class T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
-/// A checkpoint that lacks these is of a flat, confluent tissue without shear.
+/// Reads the arrays that old checkpoints lack. Those are of a flat, confluent tissue without shear.
 void take_space_and_records(const io::Checkpoint& saved, TissueState& state) {
   const std::vector depth = saved.get<double>("depth", 2);
   const std::vector shear = saved.get<double>("shear", 6);

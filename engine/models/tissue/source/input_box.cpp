@@ -17,7 +17,7 @@ Bounds extent_of(const CellCentres& centres) {
   return bounds;
 }
 
-/// That of a square or cubic lattice of so many points, which spans this much.
+/// The spacing of a square or cubic lattice of `count` points that covers `span`.
 double lattice_spacing(dvec3 span, size_t count) {
   dvec2 bracket(0, glm::length(span));
   for (int round = 0; round < 200; ++round) {

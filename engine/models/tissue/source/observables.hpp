@@ -7,7 +7,7 @@ namespace corpuscle::tissue {
 /// The xy component of the whole tissue's stress.
 double shear_stress_of(const TissueSums& sums);
 
-/// Of a step that a run with this start and this history has reached.
+/// The row of the log for the step `now`.
 pipeline::Observables tissue_observables(const PassedStep& now, const TissueState& start,
                                          const TissueHistory& history, const Settings& settings,
                                          const Params& params);

@@ -37,9 +37,8 @@ Parameters start_parameters() {
       declare::choice(
           "model", "random", {"random", "hexagonal", "square", "bands", "disc", "cluster"},
           "The initial configuration when there is no input. In random, hexagonal and square, the "
-          "types are mixed at random. The others have random points, with the types in bands, in "
-          "concentric rings about the centre (disc), or mixed in a disc that type 0 surrounds "
-          "(cluster).",
+          "types are mixed at random. The others have random points, with the types in bands, "
+          "sorted in a central disc, or mixed in a central disc that type 0 surrounds (cluster).",
           {.implies = [](const Value&,
                          double) { return std::vector<Assignment>{{"types", int64_t{0}}}; }}),
       declare::choice("dimensions", "auto", {"auto", "2", "3"},
@@ -227,9 +226,10 @@ Parameters tissue_parameters() {
                            "neighbour exchanges are measured. With -1, it is ramp_steps plus the "
                            "steps in a time of 25 / (mobility × kp)."),
           -1),
-      declare::integer("ramp_steps", 0, {.low = 0}, {},
-                       "The number of steps at the start over which the target shape index changes "
-                       "linearly from ramp_p0 to its set value. With 0, there is no ramp."),
+      declare::integer(
+          "ramp_steps", 0, {.low = 0}, {},
+          "The number of steps at the start over which the target shape index goes from ramp_p0 to "
+          "its set value, with a change every 100 steps. With 0, there is no ramp."),
       declare::number("ramp_p0", 3.6, {0, 1e10}, {},
                       "The target shape index at step 0, if ramp_steps is not 0.",
                       {.only_when = {"ramp_steps", int64_t{1}}})};

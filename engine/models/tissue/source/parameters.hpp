@@ -19,7 +19,7 @@ Parameters tissue_parameters();
 Parameters vertex_parameters();
 bool is_vertex_model(const Settings& settings);
 
-/// The values of those that may be left to the program: as given, or else as suits this tissue.
+/// The values of the parameters that may be automatic: as given, or else as suits this tissue.
 std::vector<Assignment> tissue_choices(const Settings& settings, const TissueState& state);
 /// The settings must hold those choices. Throws if they disagree with each other, or if a list or
 /// the matrix does not suit the number of types.

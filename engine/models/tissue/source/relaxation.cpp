@@ -6,7 +6,8 @@
 namespace corpuscle::tissue {
 namespace {
 
-/// In steps. Each is about √2 times the one before, and the last is the whole window.
+/// The lag times, in steps. Each is about √2 times the one before, and the last is the whole
+/// window.
 std::vector<int64_t> lags_within(double window) {
   std::vector<int64_t> lags;
   for (int64_t lag = std::llround(window), k = 1; lag > 0; ++k) {

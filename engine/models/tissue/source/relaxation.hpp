@@ -1,4 +1,5 @@
-// How cells leave their places, averaged over origins of time that are a window apart.
+// Structural relaxation: the self-intermediate scattering function, the overlap and χ4, averaged
+// over time origins that are a window apart.
 #pragma once
 
 #include "base/parameter.hpp"
@@ -8,7 +9,7 @@
 namespace corpuscle::tissue {
 
 struct RelaxationRecord {
-  /// What it was measured with.
+  /// The settings of the measurement, which starts again if they change.
   struct Plan {
     double window = 0;  ///< in steps, or 0 for none
     double dt = 0;
@@ -29,12 +30,12 @@ struct RelaxationRecord {
   };
 
   Plan plan;
-  int64_t origin = 0;  ///< the step of the latest
+  int64_t origin = 0;  ///< the step of the latest time origin
   std::vector<Lag> lags;
 
-  /// The first after `step` at which it takes a sample.
+  /// The first step after `step` at which a sample is due.
   int64_t next_step(int64_t step) const;
-  /// Does nothing unless one is due.
+  /// Does nothing unless a sample is due at `step`.
   void sample(System& system, int64_t step);
 
   pipeline::Curve curve() const;

@@ -24,7 +24,7 @@ constexpr int64_t stress_interval = 10;
 
 constexpr size_t most_exchanges = 20'000'000;
 
-/// Those that change how a tissue moves.
+/// The parameters that affect the motion. Measurements start again when any of them changes.
 std::vector<double> numbers_of(const Params& params) {
   std::vector<double> numbers{params.ka,       params.kp, static_cast<double>(params.dynamics),
                               params.mobility, params.dr, params.temperature};
@@ -43,7 +43,7 @@ std::vector<double> numbers_of(const Params& params) {
   return numbers;
 }
 
-/// Whether a DelaunaySystem cannot take them.
+/// Whether these parameters need a VoronoiSystem, since the faster DelaunaySystem cannot take them.
 bool needs_cutting(const Params& params, const TissueBox& box, const TissueClock& clock) {
   return !box.is_flat() || params.radius > 0 || params.self_alignment != 0 ||
          params.vicsek_alignment != 0 || params.records_exchanges || params.is_flowing() ||
@@ -282,7 +282,8 @@ class TissueSimulation final : public pipeline::Simulation {
     return params;
   }
 
-  /// Into a system that suits them. If that is a new one, the old one stays when this throws.
+  /// Loads the tissue into the kind of System that suits the parameters. If that is a new one, the
+  /// old one stays when this throws.
   void load(const Tissue& tissue, const Params& params) {
     const bool is_vertex = is_vertex_model(settings_);
     const bool cuts = !is_vertex && needs_cutting(params, tissue.box, history_.clock);
@@ -301,8 +302,8 @@ class TissueSimulation final : public pipeline::Simulation {
     is_cutting_ = cuts;
   }
 
-  /// Relaxes a model under the laws of step 0, without shear. It then wounds it, and makes that the
-  /// start.
+  /// Relaxes a model under the parameters of step 0, without shear, cuts its wound, and makes the
+  /// result the start.
   void prepare_model(Progress& progress) {
     const double wound = settings_.has("wound") ? settings_.number("wound") : 0;
     const int64_t steps = settings_.integer("relax");
@@ -436,7 +437,7 @@ class TissueSimulation final : public pipeline::Simulation {
 
   Backend& backend_;
   std::unique_ptr<System> system_;
-  bool is_cutting_ = false;  ///< Whether that is a VoronoiSystem.
+  bool is_cutting_ = false;  ///< Whether `system_` is a VoronoiSystem.
   std::string problem_;      ///< Why the latest settings were not taken, if they were not.
   std::vector<Exchange> exchanges_;
   Settings settings_;

@@ -14,7 +14,7 @@
 namespace corpuscle::tissue {
 namespace {
 
-/// What the targets are called.
+/// The names of the columns and parameters for a cell's targets, in two or three dimensions.
 struct TargetNames {
   const char* size;
   const char* size0;

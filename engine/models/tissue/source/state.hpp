@@ -27,7 +27,7 @@ struct TissueState {
   double spacing = 1;  ///< the width of a cell of mean size when the first run began
   size_t types = 1;
   TissueHistory history;
-  /// The numbers of the parameters under which that measurement runs.
+  /// The values of the parameters under which `history` is measured.
   std::vector<double> measured_params;
   /// The values of the targets and of v0 that cells have for want of their own.
   std::vector<Assignment> usual;
@@ -36,13 +36,14 @@ struct TissueState {
   /// What `edges` and `cell_radius` are, unless they are given.
   bool has_free_edges = false;
   double cell_radius = 0;
-  std::vector<Exchange> exchanges;  ///< that have been recorded
+  std::vector<Exchange> exchanges;  ///< the neighbour exchanges recorded so far
 };
 
 /// The width of a cell of this area or volume, or 1 if that is near enough to 1 for it to be in
 /// reduced units.
 double tissue_length(double size, bool is_flat);
-/// From the input, or else from the model. Settings that have `t1_length` are the vertex model's.
+/// The state at step 0, from the input or else from the model. Settings that have `t1_length` are
+/// the vertex model's.
 TissueState starting_tissue(const Settings& settings, Backend& backend, const Warn& warn,
                             const Progress& progress);
 TissueState resumed_tissue(const io::Checkpoint& saved, const Settings& settings);

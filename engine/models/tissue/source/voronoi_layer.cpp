@@ -64,7 +64,8 @@ class VoronoiLayer final : public pipeline::Layer {
   }
 
  private:
-  /// For a sheared box, or cells with free edges. Its frame has their rings and their measures.
+  /// Tessellates a sheared box, or cells with free edges. The result has the cells' rings and shape
+  /// columns.
   Frame cut_cells(const Frame& frame, const Cell& cell, double radius) {
     Tissue tissue{std::vector<CellState>(frame.count()),
                   {{cell.edges[0].x, cell.edges[1].y, 0}, cell.edges[1].x}};

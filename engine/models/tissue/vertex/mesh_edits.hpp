@@ -80,7 +80,7 @@ struct Division {
   uint32_t edges[2];
   uint32_t cells[3];  ///< the mother, and those across the two sides
 
-  /// `choice` is from 0 to 1.
+  /// `choice`, from 0 to 1, picks the first of the two sides.
   CORPUSCLE_HD Division(const MeshView& mesh, uint32_t cell, double choice) {
     const uint32_t sides = mesh.sides(cell);
     uint32_t edge = mesh.first_edges[cell];

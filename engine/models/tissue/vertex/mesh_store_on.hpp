@@ -37,13 +37,15 @@ struct MeshBuffers {
   }
 };
 
-/// Its mesh names cells by their ranks. Edits that touch one cell go by the lowest rank.
+/// Its mesh names cells by their ranks. Where several edits touch one cell, that of the lowest rank
+/// goes first.
 template <class Loops>
 class MeshEditor {
  public:
   MeshEditor(Device& device, Loops& loops) : device_(device), loops_(loops) {}
 
-  /// Those that must wait for another stay, to be found again.
+  /// T2 transitions of the `doomed` cells. One that conflicts with another is left for a later step
+  /// to find again.
   void remove_triangles(MeshBuffers& buffers, Buffer<CellState>& all, Buffer<CellState>& spare,
                         const TissueBox& box, std::span<const uint32_t> doomed) {
     const size_t count = all.size();

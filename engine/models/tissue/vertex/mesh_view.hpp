@@ -78,7 +78,7 @@ struct MeshView {
     return outline;
   }
 
-  /// Of its area, or of its vertices if it has hardly any.
+  /// The centroid of a cell's area, or the mean of its vertices if it has hardly any area.
   CORPUSCLE_HD Spot centroid(uint32_t cell) const {
     vec2 moment(0);
     vec3 corners(0);

@@ -15,7 +15,8 @@ struct alignas(16) CellPush {
 
 /// Cells are in the order of their first vertices, and the mesh names them by their slots.
 struct VertexMechanics {
-  /// Such a cell is drawn toward its spot, so that it can slip between its neighbours.
+  /// The value of `is_fixed` for a cell that the brush holds. It is drawn toward its spot, so that
+  /// it can slip between its neighbours.
   static constexpr uint16_t held = 2;
 
   MeshView mesh;

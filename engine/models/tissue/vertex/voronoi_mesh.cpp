@@ -10,7 +10,8 @@
 namespace corpuscle::tissue {
 namespace {
 
-/// In strips that are a few cells high, so that those close in the order are close in space.
+/// Orders the cells in strips that are a few cells high, so that cells close in the order are close
+/// in space.
 std::vector<uint32_t> order_by_place(const Tissue& tissue) {
   const auto strips =
       static_cast<uint64_t>(1 + tissue.box.sides.y / (4 * tissue.box.spacing(tissue.cells.size())));

@@ -30,8 +30,8 @@ struct CuttingRoom {
 struct CellCutter {
   SiteGrid grid;
   float spacing;
-  float radius;  ///< No cell needs what lies farther from its point. It is infinite without free
-                 ///< edges.
+  /// No cell reaches farther from its point. It is infinite without free edges.
+  float radius;
 
   /// Gives false if the room is too small.
   template <class Shape, int Capacity>

@@ -47,7 +47,7 @@ class CellPulls {
         rank_(all.cutter.grid.sites[slot].rank),
         report{all.laws.traits_of(all.cells[rank_])} {}
 
-  /// The cell's own half of it.
+  /// This cell's half of the tension of a shared side.
   CORPUSCLE_HD float tension(const Bisector& side) const {
     return all_.laws.tensions == nullptr
                ? 0
@@ -57,7 +57,7 @@ class CellPulls {
     return all_.laws.stress(report.traits, report.shape.outline);
   }
 
-  /// `slope` is that of the cell's energy against the neighbour's point.
+  /// `slope` is the gradient of the cell's energy with respect to the neighbour's point.
   CORPUSCLE_HD void add_side(const Bisector& side, float size, vec3 slope) {
     constexpr float most_counts = 0x1p52F;
     report.load.virial.add(side.offset, slope);

@@ -37,7 +37,7 @@ class ConvexPolygon {
   /// Whether it ran out of corners, after which it is empty.
   CORPUSCLE_HD bool has_overflowed() const { return count_ == 0; }
   CORPUSCLE_HD int size() const { return count_; }
-  /// From -1 to its size.
+  /// `k` may be from -1 to size(), and wraps around.
   CORPUSCLE_HD Corner corner(int k) const {
     return corners_[k < 0 ? count_ - 1 : k < count_ ? k : 0];
   }

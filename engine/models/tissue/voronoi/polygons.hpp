@@ -116,8 +116,9 @@ struct TracePolygons {
   using Room = PolygonRoom<Capacity>;
 
   CellCutter cutter;
-  uint32_t*
-      ends;  ///< By rank: their counts, whose running sums these are when corners are written.
+  /// By rank. Without `corners` it gets the counts of corners, and with them it must hold their
+  /// running sums.
+  uint32_t* ends;
   vec2* corners = nullptr;
 
   template <int Capacity>

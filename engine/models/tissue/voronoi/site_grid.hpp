@@ -81,7 +81,7 @@ class SiteSorter {
  public:
   SiteSorter(Device& device, Loops& loops) : device_(device), loops_(loops) {}
 
-  /// It lasts until the next. A bin that is too full latches the fault, with a rank.
+  /// The grid lasts until the next call. A bin that is too full latches the fault, with a rank.
   SiteGrid sort(std::span<const CellState> all, const TissueBox& box, double spacing,
                 TessellationFault* fault) {
     const size_t count = all.size();

@@ -168,7 +168,7 @@ class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
     const Motion motion(params_);
     const NeighbourLists all = lists(lists_);
     const bool is_flat = box_.is_flat();
-    // They hold the neighbours' mean polarity at first.
+    // At first, `moves` holds the mean polarity of each cell's neighbours.
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t rank) {
       const uint32_t count = motion.vicsek_alignment != 0 ? all.count(rank) : 0;
       vec3 sum(0);
@@ -207,7 +207,8 @@ class VoronoiSystemOn final : public CellStoreOn<VoronoiSystem, Loops> {
   }
 
  private:
-  /// Gives false, and takes none, if FIRE is at rest for good. With a flow, it shears when at rest.
+  /// Gives false, and takes no step, if FIRE has converged and there is no shear flow. With a flow,
+  /// the tissue is sheared each time FIRE converges.
   bool take_step(TissueClock& clock) {
     const bool is_fire = params_.dynamics == Dynamics::fire;
     vec3* moves = moves_.resize(size());
