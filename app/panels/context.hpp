@@ -28,6 +28,12 @@ struct FrameTimes {
 /// What a running job is told, which is no edit of the scene.
 enum class JobOrder { pause, resume, detach, connect_again, end };
 
+/// A point for the camera to fly to.
+struct CloseUp {
+  dvec3 point;
+  double spacing;  ///< The typical spacing of its source, which sets how near the camera goes.
+};
+
 /// What the user asked for in this frame.
 struct UiRequests {
   Edits edits;
@@ -39,7 +45,7 @@ struct UiRequests {
   std::optional<std::string> save_scene;
   std::optional<std::string> save_image;  ///< empty for a new name in the working folder
   std::optional<glm::ivec2> centre_on;    ///< a pixel of the picture
-  std::optional<dvec3> fly_to;
+  std::optional<CloseUp> fly_to;
   std::optional<std::pair<std::string, io::FileWriter>> save_data;
   std::optional<std::string> export_to;   ///< an image or a movie, as the scene's output says
   std::optional<std::string> found_file;  ///< in place of the lost one, or empty to do without

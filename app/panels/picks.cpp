@@ -215,7 +215,8 @@ bool draw_pick_tools(PanelContext& context, Layout& layout) {
     ImGui::SameLine();
   }
   if (button(context, "Centre", "picks.centre", "Centre the view on these particles, and zoom in."))
-    context.requests.fly_to = molecule::centre_of_mass(*frame, picks.particles);
+    context.requests.fly_to = {molecule::centre_of_mass(*frame, picks.particles),
+                               context.scene.sources()[source].source->units().typical_spacing};
   for (const auto& [label, kind] :
        {std::pair("Show", "ball_and_stick"), std::pair("Label", "labels")}) {
     ImGui::SameLine();

@@ -4,6 +4,7 @@
 
 #include "app/panels/theme.hpp"
 #include "base/strings.hpp"
+#include "pipeline/sources/frame_range.hpp"
 #include "scene/registry.hpp"
 
 namespace corpuscle::app {
@@ -101,7 +102,10 @@ void Sidebar::draw_source(PanelContext& context, size_t place) {
     if (ImGui::Button("Simulate")) {
       const std::vector<std::string>& paths = item.settings.words("files");
       context.requests.edits.push_back(Edit::remove(target));
-      context.requests.open = {kind, paths[std::min(shown->frame->index, paths.size() - 1)]};
+      const auto range = pipeline::FrameRange::parse(item.settings.word("range"));
+      const size_t index = shown->frame->index;
+      const size_t file = range ? range->from_start(paths.size()).at(index) : index;
+      context.requests.open = {kind, paths[std::min(file, paths.size() - 1)]};
     }
     name_control(context, target + ".simulate",
                  text("Replace this source with a run of {} that starts from its file.", kind));

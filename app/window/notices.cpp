@@ -10,6 +10,16 @@ void Notices::post(Notice::Kind kind, std::string message) {
   notices_.push_back({next_id_++, kind, std::move(message)});
 }
 
+bool Notices::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    post(Notice::Kind::error, error.what());
+    return false;
+  }
+}
+
 void Notices::dismiss(uint64_t id) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(notices_, [&](const Notice& notice) { return notice.id == id; });

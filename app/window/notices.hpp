@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct Notice {
 class Notices {
  public:
   void post(Notice::Kind kind, std::string message);
+  /// Runs `work`, and posts what it throws as an error. Gives whether it succeeded.
+  bool attempt(const std::function<void()>& work);
   void dismiss(uint64_t id);
   std::vector<Notice> current();
 

@@ -6,12 +6,13 @@
 #include <algorithm>
 
 #include "app/panels/interface.hpp"
-#include "app/window/camera_animation.hpp"
+#include "app/window/camera_control.hpp"
 #include "app/window/export.hpp"
 #include "app/window/io_queue.hpp"
-#include "app/window/recovery.hpp"
 #include "app/window/report.hpp"
+#include "app/window/steering.hpp"
 #include "app/window/viewport.hpp"
+#include "app/window/work_keeper.hpp"
 #include "io/stream/output_file.hpp"
 #include "pipeline/simulation/simulation_source.hpp"
 #include "pipeline/sources/imd/imd_source.hpp"
@@ -30,20 +31,6 @@ constexpr double attention_ms = 800;
 constexpr double panel_interval_ms = 50;
 constexpr double polling_interval_ms = 1;
 
-void give_order(pipeline::ImdSource& job, JobOrder order) {
-  switch (order) {
-    case JobOrder::pause:
-    case JobOrder::resume:
-      return job.set_paused(order == JobOrder::pause);
-    case JobOrder::detach:
-      return job.detach();
-    case JobOrder::connect_again:
-      return job.connect_again();
-    case JobOrder::end:
-      return job.end_job();
-  }
-}
-
 }  // namespace
 
 class Viewer::Loop {
@@ -61,12 +48,7 @@ class Viewer::Loop {
                times_.opengl, scene.backend().device().name()));
     }
     options.has_lost_files ? files_.open(options.paths) : preferences_.note_recent(options.paths);
-    keeper_.watch(scene_);
   }
-
-  Loop(const Loop&) = delete;
-  Loop& operator=(const Loop&) = delete;
-  ~Loop() { let_go(); }
 
   bool tick(bool may_sleep) {
     interface_.make_current();
@@ -82,8 +64,8 @@ class Viewer::Loop {
     } else {
       follow_and_draw(std::exchange(is_edited_, false) || stirred);
     }
-    if (may_close()) files_.finish_saving();
-    return !may_close();
+    if (work_.may_close()) files_.finish_saving();
+    return !work_.may_close();
   }
 
   uint64_t frames_drawn() const { return activity_.frames_drawn; }
@@ -105,7 +87,7 @@ class Viewer::Loop {
     const pipeline::ImdSource* job = scene_.followed_job();
     const bool awaits_job = job != nullptr && job->is_counting();
     return awaits_job || (is_seen() && needs_panels()) ? std::optional(panel_interval_ms)
-                                                       : recovery_.due_in_ms(scene_);
+                                                       : work_.due_in_ms();
   }
 
   void interrupt() {
@@ -116,27 +98,19 @@ class Viewer::Loop {
  private:
   void follow_and_draw(bool is_stirred) {
     if (const auto paths = window_.take_dropped_files(); !paths.empty())
-      attempt([&] { files_.open(paths); });
+      notices_.attempt([&] { files_.open(paths); });
     const bool opened = files_.poll();
-    keep_runs();
+    work_.keep();
     const bool moved = follow_scene();
-    if (!is_seen()) return let_go();
+    if (!is_seen()) return steering_.release();
     const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
-    const bool report_due =
-        !report_path_.empty() && !activity_.is_kept && !recovery_.due_in_ms(scene_);
+    const bool report_due = !report_path_.empty() && !activity_.is_kept && !work_.due_in_ms();
     if (is_stirred || opened || moved || panels_due || report_due || needs_drawing_now())
       draw_frame();
   }
 
-  bool has_unsaved_run() const {
-    return std::ranges::any_of(scene_.sources(), [](const scene::SourceItem& item) {
-      return item.run && item.run->status().is_unsaved;
-    });
-  }
-  bool may_close() const { return discards_runs_ || (is_quitting_ && !has_unsaved_run()); }
-
   void start_quitting() {
-    is_quitting_ = true;
+    work_.start_quitting();
     if (export_) end_export();
     if (scene_.simulation()) apply(Edit::set("timeline.playing", false));
   }
@@ -146,19 +120,7 @@ class Viewer::Loop {
     if (export_) end_export();
     files_.finish_saving();
     fail("The window was stopped by a signal.{}",
-         recovery_.keep_now(scene_, plots_)
-             ? " Its scene is kept, and the next window offers to recover it."
-             : "");
-  }
-
-  void keep_runs() {
-    if (keeper_.watch(scene_)) after_discard();
-    recovery_.keep(scene_, plots_);
-  }
-
-  void after_discard() {
-    is_quitting_ = false;  // or it would now close, with no run left to ask about
-    notices_.post(Notice::Kind::done, "The earlier run is kept. Undo (Ctrl+Z) brings it back.");
+         work_.keep_now() ? " Its scene is kept, and the next window offers to recover it." : "");
   }
 
   void note_input() {
@@ -168,7 +130,7 @@ class Viewer::Loop {
 
   bool is_busy() {
     return evaluator_.busy() || files_.task() != nullptr || evaluator_.layers().has_work_beside() ||
-           evaluator_.is_summing() || plots_.is_busy() || keeper_.is_busy() || export_;
+           evaluator_.is_summing() || plots_.is_busy() || work_.is_busy() || export_;
   }
   bool is_seen() const { return window_.framebuffer_size().y > 0; }
   /// While nobody looks, a trajectory waits. A simulation or a job goes on, once it has been seen
@@ -185,7 +147,7 @@ class Viewer::Loop {
            (!viewport_.is_software() || activity_.frames_drawn > activity_.latest_input + 1);
   }
   bool needs_drawing_now() {
-    return interface_.has_queued_input() || animation_ ||
+    return interface_.has_queued_input() || camera_.is_flying() ||
            (may_refine() && (!viewport_.is_smooth() || image_path_));
   }
 
@@ -202,24 +164,13 @@ class Viewer::Loop {
            (is_busy() && since_drawing_.ms() > 4 * panel_interval_ms);
   }
 
-  /// Gives whether it succeeded.
-  bool attempt(const std::function<void()>& work) {
-    try {
-      work();
-      return true;
-    } catch (const std::exception& error) {
-      notices_.post(Notice::Kind::error, error.what());
-      return false;
-    }
-  }
-
   void apply_or_throw(const Edit& edit, Progress& progress) {
-    if (keeper_.before(edit, scene_)) after_discard();
+    work_.before(edit);
     scene_.apply(edit, progress);
   }
 
   void apply(const Edit& edit) {
-    attempt([&] { apply_or_throw(edit, unwatched()); });
+    notices_.attempt([&] { apply_or_throw(edit, unwatched()); });
   }
 
   void note_saved(const std::string& path) {
@@ -230,7 +181,7 @@ class Viewer::Loop {
 
   void advance_export() {
     bool is_saved = false;
-    if (attempt([&] { is_saved = export_->advance(); }) && !is_saved) return;
+    if (notices_.attempt([&] { is_saved = export_->advance(); }) && !is_saved) return;
     if (is_saved) note_saved(export_->path());
     end_export();
   }
@@ -281,8 +232,8 @@ class Viewer::Loop {
     };
     for (const Edit& edit : by_id(requests.slow_edits)) files_.apply_slowly(edit);
     for (const Edit& edit : by_id(requests.edits)) apply(edit);
-    steer(requests);
-    if (!requests.open.empty()) attempt([&] { files_.open(requests.open); });
+    steering_.steer(scene_, requests, notices_);
+    if (!requests.open.empty()) notices_.attempt([&] { files_.open(requests.open); });
     if (requests.found_file) files_.supply(*requests.found_file);
     if (requests.save_scene) files_.save_scene(*requests.save_scene, {plots_.notes_on(scene_)});
     if (requests.save_data) files_.save(requests.save_data->first, requests.save_data->second);
@@ -294,58 +245,19 @@ class Viewer::Loop {
             requests.centre_on ? viewport_.renderer().pick(*requests.centre_on) : std::nullopt) {
       apply(Edit::set("camera.target", to_value(hit->point)));
     }
-    fly(requests);
+    camera_.fly(requests);
     scrubbing_ = requests.scrubbing;
     if (requests.quit) start_quitting();
-    if (requests.discard_runs) is_quitting_ = discards_runs_ = *requests.discard_runs;
-    if (keeper_.watch(scene_)) after_discard();
-    keep_history(requests);
-    if (requests.export_to) attempt([&] { start_export(*requests.export_to); });
+    work_.act(requests, camera_.is_flying(), files_);
+    if (requests.export_to) notices_.attempt([&] { start_export(*requests.export_to); });
     if (!export_) files_.poll();
-    keep_runs();
-  }
-
-  void steer(const UiRequests& requests) {
-    for (const scene::SourceItem& item : scene_.sources()) {
-      for (const auto& [id, order] : requests.job_orders) {
-        if (id == item.id && item.imd() != nullptr) give_order(*item.imd(), order);
-      }
-      for (const auto& each : requests.pulls) {
-        if (each.first != item.id) continue;
-        attempt([&] { item.source->pull(each.second); });
-        pulled_ = each.second.atoms.empty() ? nullptr : item.source;
-      }
-    }
-  }
-
-  /// A window that is not seen takes no input, and so would never learn that the button is up.
-  void let_go() {
-    if (const auto source = std::exchange(pulled_, {}).lock()) source->pull({});
+    work_.keep();
   }
 
   void start_export(const std::string& path) {
     scene::spare_inputs(scene_, path);
     export_.emplace(scene_, evaluator_, sink_, path);
-    if (export_->is_movie()) keeper_.keep_all(scene_);  // which may be run again from the start
-  }
-
-  void keep_history(const UiRequests& requests) {
-    const bool is_at_rest = (!requests.is_mid_gesture || requests.travel != 0) && !animation_ &&
-                            files_.task() == nullptr;
-    if (is_at_rest && history_.note(scene_, keeper_.take())) recovery_.note_edit();
-    if (requests.travel != 0) is_quitting_ = false;
-    if (requests.travel != 0)
-      files_.travel(history_, keeper_, requests.travel, [this] { recovery_.note_edit(); });
-    if (!requests.recover) return;
-    if (!*requests.recover) return recovery_.discard_left_scene();
-    attempt([&] {
-      files_.recover(recovery_.left_scene(), [this] {
-        recovery_.adopt_left_scene();
-        for (const scene::SourceItem& item : scene_.sources()) {
-          if (item.run && !item.settings.words("resume").empty()) item.run->note_start_unsaved();
-        }
-      });
-    });
+    if (export_->is_movie()) work_.keep_all_runs();  // which may be run again from the start
   }
 
   /// Reading a pixel waits for the GPU, so a picture that plays is asked only when the pointer
@@ -353,45 +265,22 @@ class Viewer::Loop {
   void follow_pointer(std::optional<glm::ivec2> pixel) {
     const bool has_moved = std::exchange(pointer_, pixel) != pixel;
     if (!has_moved && (is_playing() || drawn_version_ == evaluator_.layers().version()) &&
-        pointed_camera_ == camera_)
+        pointed_camera_ == camera_.shown())
       return;
-    pointed_camera_ = camera_;
+    pointed_camera_ = camera_.shown();
     const auto hit = pixel ? viewport_.renderer().pick(*pixel) : std::nullopt;
     pointed_ = hit ? render::particle_at(scene_, evaluator_.layers(), *hit) : std::nullopt;
   }
 
-  /// Any other move of the camera ends its animation.
-  void fly(const UiRequests& requests) {
-    if (contains(requests.edits, "camera", &Edit::target)) animation_.reset();
-    if (requests.fly_to) animation_.emplace(camera_, *requests.fly_to);
-    if (!animation_) return;
-    apply(scene::move_camera(animation_->advance()));
-    if (animation_->has_landed()) animation_.reset();
-  }
-
-  scene::Camera camera_for(glm::ivec2 size) {
-    if (scene_.camera().number("distance") == 0) {
-      std::optional<scene::Camera> fitted;
-      if (!attempt([&] { fitted = evaluator_.fitted_camera(scene_, 1.0 * size.x / size.y); })) {
-        fitted = scene::camera_of(scene_.camera());
-        fitted->distance = has_aimed_ ? camera_.distance : 0;
-      }
-      if (fitted) apply(scene::move_camera(*fitted));
-    }
-    if (scene_.camera().number("distance") == 0) return camera_;
-    has_aimed_ = true;
-    camera_ = scene::camera_of(scene_.camera());
-    return camera_;
-  }
-
   void draw_picture(const scene::Region& region) {
-    const bool is_drawn = attempt([&] {
-      viewport_.update(sink_, evaluator_.layers().version(),
-                       {camera_for(region.size), scene::look_of(scene_.view()), region.size},
-                       may_refine());
+    const bool is_drawn = notices_.attempt([&] {
+      viewport_.update(
+          sink_, evaluator_.layers().version(),
+          {camera_.aim(evaluator_, region.size), scene::look_of(scene_.view()), region.size},
+          may_refine());
     });
     window_.start_frame();
-    if (!is_drawn || !attempt([&] { present_picture(region); })) image_path_.reset();
+    if (!is_drawn || !notices_.attempt([&] { present_picture(region); })) image_path_.reset();
   }
 
   void present_picture(const scene::Region& region) {
@@ -411,19 +300,19 @@ class Viewer::Loop {
                          task,
                          times_,
                          plots_,
-                         history_,
+                         work_.history(),
                          preferences_,
                          viewport_.overlays(),
                          pointed_,
                          files_.lost_file(),
-                         !recovery_.left_scene().empty() && task == nullptr,
+                         work_.can_recover() && task == nullptr,
                          export_ ? std::optional(export_->fraction()) : std::nullopt,
-                         is_quitting_ && has_unsaved_run(),
+                         work_.must_ask_to_quit(),
                          window_.is_remote()};
     const scene::Region region = interface_.lay_out(context);
     times_.panels_ms = panels.ms();
     if (export_ && context.requests.cancel_export) end_export();
-    export_ ? steer(context.requests) : act(context.requests);
+    export_ ? steering_.steer(scene_, context.requests, notices_) : act(context.requests);
     if (!context.requests.is_mid_gesture && preferences_ != kept_preferences_)
       (kept_preferences_ = preferences_).save(state_folder_);
     // Before drawing, so that on a GPU a slider acts in the frame in which it moves.
@@ -447,9 +336,10 @@ class Viewer::Loop {
 
   void count_frame() {
     ++activity_.frames_drawn;
-    activity_.settled = !is_busy() && !is_playing() && !animation_ && viewport_.is_smooth();
+    activity_.settled =
+        !is_busy() && !is_playing() && !camera_.is_flying() && viewport_.is_smooth();
     activity_.has_file_work = files_.task() != nullptr;
-    activity_.is_kept = !recovery_.due_in_ms(scene_);
+    activity_.is_kept = !work_.due_in_ms();
     since_drawing_.lap_ms();
     times_.drawing = viewport_.times();
     drawn_timeline_ = scene_.timeline();
@@ -471,11 +361,7 @@ class Viewer::Loop {
   scene::SceneEvaluator evaluator_{scene_.backend(), sink_};
   Viewport viewport_{scene_.backend().device()};
   scene::Plots plots_;
-  Recovery recovery_{state_folder_, [this](const std::string& warning) {
-                       notices_.post(Notice::Kind::warning, warning);
-                     }};
-  scene::RunKeeper keeper_{plots_, [this] { return recovery_.folder(); }};
-  scene::History history_;
+  WorkKeeper work_{scene_, plots_, notices_, state_folder_};
   Preferences kept_preferences_ = Preferences::load(state_folder_);
   Preferences preferences_ = kept_preferences_;
   IoQueue files_{scene_, notices_, preferences_,
@@ -483,11 +369,10 @@ class Viewer::Loop {
   std::optional<Export> export_;
   std::optional<glm::ivec2> pointer_;
   std::optional<render::Pick> pointed_;
-  std::weak_ptr<pipeline::Source> pulled_;
   scene::Camera pointed_camera_;
   scene::Player player_;
-  scene::Camera camera_;
-  std::optional<CameraAnimation> animation_;
+  CameraControl camera_{scene_, notices_};
+  Steering steering_;
   FrameTimes times_{.opengl = render::opengl_renderer()};
   Stopwatch clock_;
   Stopwatch since_input_;
@@ -497,10 +382,7 @@ class Viewer::Loop {
   std::optional<Settings> drawn_timeline_;
   uint64_t drawn_version_ = 0;
   Activity activity_;
-  bool has_aimed_ = false;  ///< whether `camera_` was ever the scene's
   bool scrubbing_ = false;
-  bool is_quitting_ = false;
-  bool discards_runs_ = false;
   std::atomic<bool> is_signalled_ = false;
   bool is_edited_ = false;  ///< By edit(), since the last frame.
 };

@@ -88,7 +88,9 @@ void draw_site(PanelContext& context, Layout& layout, const ShownMap& map, size_
   ImGui::TableNextColumn();
   if (ImGui::Selectable(std::to_string(place + 1).c_str(), false,
                         ImGuiSelectableFlags_SpanAllColumns | ImGuiSelectableFlags_AllowOverlap)) {
-    context.requests.fly_to = site.position;
+    const auto source = static_cast<size_t>(map.settings->integer("source"));
+    context.requests.fly_to = {site.position,
+                               context.scene.sources()[source].source->units().typical_spacing};
   }
   name_control(context, name, text("{}\nClick to fly there.", join(site.lining, " ")));
   cell(text("{:.1f}{}", site.energy * scale,
