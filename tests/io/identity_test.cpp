@@ -159,6 +159,35 @@ TEST_CASE_METHOD(CommandFixture,
                    "all"})["measures"][0]["values"][0] == 21);
 }
 
+TEST_CASE_METHOD(CommandFixture, "Unwrapped positions beside wrapped ones give the image flags",
+                 "[commands]") {
+  // The cell's second edge is 2,10,0, and the atom is one cell along x and two back along that.
+  const std::string columns = GENERATE("x y z xu yu zu\n1 1 3 5 1 9 -15 1\n",
+                                       "xsu ysu zsu xs ys zs\n1 1 1.2 -1.5 0.1 0.2 0.5 0.1\n");
+  scratch.write(
+      "a.dump",
+      "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS xy xz yz pp pp pp\n0 12 2\n0 10 0\n0 10 0\n"
+      "ITEM: ATOMS id type " +
+          columns);
+  CHECK(result_of({"info", "a.dump", "--select", "ix 1 and iy -2 and iz 0"})["centroid"] ==
+        json{3, 5, 1});
+  CHECK(result_of({"info", "a.dump", "--whole"})["centroid"] == json{9, -15, 1});
+}
+
+TEST_CASE_METHOD(CommandFixture,
+                 "An origin with decimal commas is refused, and one in words is no place",
+                 "[commands]") {
+  const auto with_origin = [&](const std::string& origin) {
+    scratch.write("a.extxyz",
+                  "1\nLattice=\"9 0 0 0 9 0 0 0 9\" Origin=\"" + origin + "\"\nAr 1 2 3\n");
+    return run({"info", "a.extxyz"});
+  };
+  CHECK(with_origin("1,5 2,5 3,5") == 1);
+  CHECK(err.find("Origin needs three numbers") != std::string::npos);
+  CHECK(with_origin("1.5 2.5 3.5") == 0);
+  CHECK(with_origin("the Materials Project") == 0);
+}
+
 TEST_CASE_METHOD(CommandFixture,
                  "A crystal's space group fills its cell, and gives the mates that touch",
                  "[commands]") {

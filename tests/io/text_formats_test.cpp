@@ -238,7 +238,8 @@ TEST_CASE("Bad text files are refused with their place and cause", "[io]") {
   const std::tuple<const char*, std::string, const char*> cases[] = {
       {"a.pdb", "", "a.pdb: the file is empty"},
       {"a.pdb", "hello\n", "no ATOM"},
-      {"a.pdb", replaced(peptide_pdb, "ATOM      3", "\"ATOM      3"), "line 4: something stands"},
+      {"a.pdb", replaced(peptide_pdb, "ATOM      3", "\"ATOM      3"),
+       "line 4: there are characters"},
       {"a.pdb", replaced(peptide_pdb, "   1.458", "     nan"), "line 3: x"},
       {"a.pdb", replaced(peptide_pdb, "1.458", "1,458"), "with a point"},
       {"a.pdb", "ATOM 1 N ALA A 1 0.0 0.0 0.0\n", "fixed columns"},

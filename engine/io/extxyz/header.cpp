@@ -137,9 +137,13 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
       header.box->periodic[axis] = header.box->periodic[axis] && is_one_of(words[axis], "t true 1");
     }
   }
-  if (const auto words = entries(pairs["origin"]); words.size() == 3) {
+  // An Origin that does not start with a number says where the structure came from.
+  if (const auto words = entries(pairs["origin"]);
+      header.box && !words.empty() && parse_number(words[0]) && words.size() > 1) {
+    if (words.size() != 3)
+      lines.refuse("Origin needs three numbers with decimal points, in quotes.");
     for (int axis = 0; axis < 3; ++axis)
-      header.origin[axis] = parse_number(words[axis]).value_or(0);
+      header.origin[axis] = lines.number(words[axis], "an entry of Origin");
   }
   if (header.box) header.box->corner = header.origin;
   if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;

@@ -54,6 +54,7 @@ Fluid read_dump_fluid(const InputFile& file, const Warn& warn) {
   }
 
   DumpRows rows(lines, heading);
+  const bool implies_images = rows.implies_images();
   std::vector<int64_t> molecules;
   std::map<uint32_t, double> masses;
   for (size_t i = 0; i < heading.atoms; ++i) {
@@ -76,7 +77,9 @@ Fluid read_dump_fluid(const InputFile& file, const Warn& warn) {
           "atoms of type {} differ in their masses, but the simulation uses one mass for each "
           "type.",
           type);
-    const dvec3 image(integer("ix", 0), integer("iy", 0), integer("iz", 0));
+    const dvec3 image = implies_images
+                            ? rows.implied_image()
+                            : dvec3(integer("ix", 0), integer("iy", 0), integer("iz", 0));
     fluid.positions.push_back(rows.position() +
                               (rows.is_unwrapped() ? dvec3(0) : image * fluid.box));
     if (places.contains("vx"))

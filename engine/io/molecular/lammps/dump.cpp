@@ -85,12 +85,15 @@ StructureModel read_model(LineReader& lines, const DumpHeading& heading, const L
   std::vector<Column> columns = choose_columns(heading, rows.is_unwrapped(), units);
   const size_t id = heading.place_of("id");
   const size_t molecule = heading.place_of("mol");
+  const bool implies_images = rows.implies_images();
+  std::vector<dvec3> images;
   StructureModel model;
   std::vector<dvec3> positions;
   std::vector<int64_t> ids;
   for (size_t i = 0; i < heading.atoms; ++i) {
     const std::span<const std::string_view> words = rows.next();
     positions.push_back(units.length * rows.position());
+    if (implies_images) images.push_back(rows.implied_image());
     if (id < words.size()) ids.push_back(lines.integer(words[id], "the id"));
     if (molecule < words.size())
       model.atoms.resid.push_back(lines.integer(words[molecule], "the molecule"));
@@ -116,6 +119,10 @@ StructureModel read_model(LineReader& lines, const DumpHeading& heading, const L
     } else {
       frame.columns[column.name] = exact_column(std::move(column.values), column.places.size());
     }
+  }
+  for (int axis = 0; axis < 3 && implies_images; ++axis) {
+    frame.columns[text("i{}", "xyz"[axis])] =
+        exact_column(mapped(images, [&](dvec3 image) { return image[axis]; }), 1);
   }
   const std::vector<uint32_t> order = order_of_ids(ids, path);
   frame.ids = Array(std::move(ids));

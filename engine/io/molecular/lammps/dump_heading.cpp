@@ -92,18 +92,27 @@ std::optional<DumpHeading> read_dump_heading(LineReader& lines, bool is_first) {
   }
 }
 
-DumpRows::DumpRows(LineReader& lines, const DumpHeading& heading)
-    : lines_(lines), heading_(heading) {
-  for (const std::string_view form : {"", "s", "u", "su"}) {
-    if (!heading.has(text("x{}", form)) || !heading.has(text("y{}", form))) continue;
+std::optional<DumpRows::PositionColumns> DumpRows::find_positions(
+    std::initializer_list<std::string_view> forms) const {
+  for (const std::string_view form : forms) {
+    if (!heading_.has(text("x{}", form)) || !heading_.has(text("y{}", form))) continue;
+    PositionColumns found{{}, form.starts_with('s')};
     for (int axis = 0; axis < 3; ++axis)
-      axes_[axis] = heading.place_of(text("{}{}", "xyz"[axis], form));
-    is_scaled_ = form.starts_with('s');
-    is_unwrapped_ = form.ends_with('u');
-    return;
+      found.axes[axis] = heading_.place_of(text("{}{}", "xyz"[axis], form));
+    return found;
   }
-  lines.refuse(
-      "the dump has no positions. It needs the columns x y z, xs ys zs, xu yu zu or xsu ysu zsu.");
+  return std::nullopt;
+}
+
+DumpRows::DumpRows(LineReader& lines, const DumpHeading& heading)
+    : lines_(lines),
+      heading_(heading),
+      wrapped_(find_positions({"", "s"})),
+      unwrapped_(find_positions({"u", "su"})) {
+  if (!wrapped_ && !unwrapped_)
+    lines.refuse(
+        "the dump has no positions. It needs the columns x y z, xs ys zs, xu yu zu or xsu ysu "
+        "zsu.");
 }
 
 std::span<const std::string_view> DumpRows::next() {
@@ -114,10 +123,18 @@ std::span<const std::string_view> DumpRows::next() {
   return words_;
 }
 
-dvec3 DumpRows::position() const {
-  const dvec3 stored = lines_.position(words_[axes_[0]], words_[axes_[1]],
-                                       axes_[2] < words_.size() ? words_[axes_[2]] : "0");
-  return is_scaled_ ? heading_.box.corner + heading_.box.edges * stored : stored;
+dvec3 DumpRows::position(const PositionColumns& columns) const {
+  const auto [x, y, z] = columns.axes;
+  const dvec3 stored = lines_.position(words_[x], words_[y], z < words_.size() ? words_[z] : "0");
+  return columns.is_scaled ? heading_.box.corner + heading_.box.edges * stored : stored;
+}
+
+bool DumpRows::implies_images() const {
+  return wrapped_ && unwrapped_ && !heading_.has("ix") && glm::determinant(heading_.box.edges) != 0;
+}
+
+dvec3 DumpRows::implied_image() const {
+  return glm::round(glm::inverse(heading_.box.edges) * (position(*unwrapped_) - position())) + 0.0;
 }
 
 }  // namespace corpuscle::io

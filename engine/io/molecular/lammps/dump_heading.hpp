@@ -36,16 +36,29 @@ class DumpRows {
   /// The words of the next row. Throws CutShort if there is none.
   std::span<const std::string_view> next();
   /// The position in the latest row, in the file's unit of length.
-  dvec3 position() const;
+  dvec3 position() const { return position(wrapped_ ? *wrapped_ : *unwrapped_); }
   /// Whether positions are those of the atoms' own images, so that image flags do not apply.
-  bool is_unwrapped() const { return is_unwrapped_; }
+  bool is_unwrapped() const { return !wrapped_; }
+  /// Whether the dump has no image flags, but both wrapped and unwrapped positions to tell them by.
+  bool implies_images() const;
+  /// The image flags of the latest row, in such a dump.
+  dvec3 implied_image() const;
 
  private:
+  struct PositionColumns {
+    std::array<size_t, 3> axes;
+    bool is_scaled;
+  };
+
+  /// The columns of the first of these forms that the dump has. A form is what follows the x.
+  std::optional<PositionColumns> find_positions(
+      std::initializer_list<std::string_view> forms) const;
+  dvec3 position(const PositionColumns& columns) const;
+
   LineReader& lines_;
   const DumpHeading& heading_;
-  std::array<size_t, 3> axes_{};
-  bool is_scaled_ = false;
-  bool is_unwrapped_ = false;
+  std::optional<PositionColumns> wrapped_;
+  std::optional<PositionColumns> unwrapped_;
   std::vector<std::string_view> words_;
 };
 
