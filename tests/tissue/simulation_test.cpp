@@ -74,6 +74,21 @@ BACKEND_TEST_CASE_METHOD(TissueFixture, "Two rows that slide past each other cou
   CHECK(clock.gained_neighbours == 2 * (3 * 2 * 8));
 }
 
+BACKEND_TEST_CASE("Halfway through a short ramp, the shape index is halfway too", "[tissue]") {
+  const auto backend = backend_under_test();
+  const auto energy_with = [&](const char* p0, const char* ramp_steps) {
+    // The time step is too short for the cells to move.
+    const auto run = open_tissue(*backend, {{"cells", "200"},
+                                            {"dt", "1e-8"},
+                                            {"p0", p0},
+                                            {"ramp_p0", "3"},
+                                            {"ramp_steps", ramp_steps}});
+    advance(*run, 25);
+    return reading(*run, "potential_energy");
+  };
+  CHECK_THAT(energy_with("4", "50"), WithinRel(energy_with("3.5", "0"), 1e-4));
+}
+
 BACKEND_TEST_CASE("FIRE finds a minimum, which has no energy in a fluid", "[tissue]") {
   const auto backend = backend_under_test();
   const bool is_solid = GENERATE(true, false);

@@ -229,7 +229,7 @@ Parameters tissue_parameters() {
       declare::integer(
           "ramp_steps", 0, {.low = 0}, {},
           "The number of steps at the start over which the target shape index goes from ramp_p0 to "
-          "its set value, with a change every 100 steps. With 0, there is no ramp."),
+          "its set value, with a change at least every 100 steps. With 0, there is no ramp."),
       declare::number("ramp_p0", 3.6, {0, 1e10}, {},
                       "The target shape index at step 0, if ramp_steps is not 0.",
                       {.only_when = {"ramp_steps", int64_t{1}}})};

@@ -19,7 +19,12 @@ namespace {
 /// Cells divide and die, a ramp moves on, and the stress of a flow is sampled, at the multiples of
 /// these steps.
 constexpr int64_t turnover_interval = 10;
-constexpr int64_t ramp_interval = 100;
+
+/// The steps between two changes of a ramp. Even a short ramp has about ten changes.
+int64_t ramp_interval(int64_t ramp_steps) {
+  return std::clamp<int64_t>(ramp_steps / 10, 1, 100);
+}
+
 constexpr int64_t stress_interval = 10;
 
 constexpr size_t most_exchanges = 20'000'000;
@@ -277,8 +282,8 @@ class TissueSimulation final : public pipeline::Simulation {
     Params params = params_;
     const int64_t ramp_steps = settings_.integer("ramp_steps");
     if (step < ramp_steps)
-      params.ramp =
-          1 - static_cast<double>(step - step % ramp_interval) / static_cast<double>(ramp_steps);
+      params.ramp = 1 - static_cast<double>(step - step % ramp_interval(ramp_steps)) /
+                            static_cast<double>(ramp_steps);
     return params;
   }
 
@@ -386,7 +391,8 @@ class TissueSimulation final : public pipeline::Simulation {
     const int64_t ramp_steps = settings_.integer("ramp_steps");
     if (rate > 0) last = std::min(last, pipeline::next_multiple(step(), turnover_interval));
     if (step() < ramp_steps)
-      last = std::min({last, ramp_steps, pipeline::next_multiple(step(), ramp_interval)});
+      last =
+          std::min({last, ramp_steps, pipeline::next_multiple(step(), ramp_interval(ramp_steps))});
     const bool measures = step() >= settle;
     const bool samples_stress =
         measures && params_.is_flowing() && params_.dynamics != Dynamics::fire;
