@@ -42,7 +42,7 @@ pipeline::FrameList frames_in(pipeline::Source& source, const std::string& range
           .frames_among(std::max<size_t>(count, 1));
   if (frames.empty())
     throw nb::index_error(
-        text("The frames {} are none of the input's {} frames, which are counted from 0.", range,
+        text("The range {} selects none of the input's {} frames, which are counted from 0.", range,
              count)
             .c_str());
   return frames;

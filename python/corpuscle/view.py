@@ -169,14 +169,16 @@ class View(HasParameters):
     ) -> None:
         """Gives new positions to a source that began as a single frame of an array or object.
 
-        By default, `source` is the latest array or object that was added. The positions are copied,
+        By default, `source` is the latest such source that was added. The positions are copied,
         so the array may be changed or freed at once, and an array on the GPU stays on the GPU. The
         call does not wait for the picture. Radii, a cell and columns that are not given stay as
         they were. `positions` may also be an object such as an ASE Atoms or an OpenMM Context.
         """
-        supply = (
-            self._supplies.get(source) if source else next(reversed(self._supplies.values()), None)
-        )
+        if source:
+            supply = self._supplies.get(source)
+        else:
+            latest_first = reversed(self._supplies.values())
+            supply = min(latest_first, key=lambda each: each.count > 1, default=None)
         if supply is None:
             raise ValueError(
                 "Only a source that was given as an array or an object can be updated."

@@ -81,6 +81,15 @@ def test_every_parameter_takes_back_its_own_value(protein):
             assert getattr(item, name) == value
 
 
+def test_an_update_passes_over_a_source_of_stored_frames():
+    view = corpuscle.show(np.zeros((1, 3)), np.zeros((3, 1, 3)), radii=0.5)
+    view.update([[2, 0, 0]])
+    assert [each.snapshot().positions.tolist() for each in view.sources] == [
+        [[2, 0, 0]],
+        [[0, 0, 0]],
+    ]
+
+
 def test_updates_move_the_picture(backend):
     view = corpuscle.show(np.array([[-3.0, 0, 0], [3, 0, 0]]), radii=0.5, backend=backend)
     view.clear_layers()
