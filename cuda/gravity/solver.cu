@@ -230,17 +230,25 @@ __device__ gravity::TargetLeaf load_leaf(const gravity::Tree& targets, uint32_t 
   return leaf;
 }
 
+/// The more cells a leaf's coarse walk visits, the lower its priority number, and the sooner it
+/// starts.
+constexpr uint32_t last_priority = 255;
+constexpr uint32_t cells_a_priority = 16;
+
 /// A kernel of its own needs few registers, so that many warps wait for their cells together.
+/// `keys`, unless null, gets each leaf's priority and number, as the halves of a key.
 __global__ void __launch_bounds__(2 * warp_lanes)
-    find_tolerances(const __grid_constant__ gravity::Walk walk, vec2* tolerances) {
+    find_tolerances(const __grid_constant__ gravity::Walk walk, vec2* tolerances, uint64_t* keys) {
   __shared__ OpenCells open_of_warp[2];
   if (warp_in_grid() >= walk.targets.leaf_count) return;
   gravity::TreeBody own;
   gravity::TargetLeaf leaf = load_leaf(walk.targets, warp_in_grid(), own);
   gravity::RoughPull rough;
+  uint32_t visited = 0;
   descend<1>(
       walk.sources, open_of_warp[warp_in_block()],
       [&](bool exists, uint32_t, const gravity::TreeCell& cell) {
+        visited += exists ? 1 : 0;
         return exists && !walk.add_roughly(leaf, cell, rough);
       },
       [](bool) {});
@@ -249,13 +257,25 @@ __global__ void __launch_bounds__(2 * warp_lanes)
                        warp_sum(rough.depth)},
                       leaf);
   if (lane() == 0) tolerances[warp_in_grid()] = {leaf.tolerance, leaf.depth_tolerance};
+  if (keys == nullptr) return;
+  const uint64_t priority =
+      last_priority - min(last_priority, warp_sum(visited) / cells_a_priority);
+  if (lane() == 0) keys[warp_in_grid()] = priority << 32 | warp_in_grid();
 }
 
+/// More warps on a processor hide more waits, until their registers spill. A walk that ranks share
+/// also counts its work, and keeps more registers.
+template <bool IsShared>
+constexpr int resident_warps = IsShared ? 16 : 20;
+
 /// Where leaves are few, the slowest decides the time. `Warps` then each choose all of a leaf's
-/// cells, and take turns at summing them.
+/// cells and take turns at summing them, and the leaves start in the `order` of their priorities.
 template <bool IsShared, int Warps>
-__global__ void __launch_bounds__(Warps* warp_lanes, 16 / Warps)
-    walk_leaves(const __grid_constant__ gravity::Walk walk, uint32_t first_leaf) {
+__global__ void __launch_bounds__(Warps* warp_lanes, resident_warps<IsShared> / Warps)
+    walk_leaves(const __grid_constant__ gravity::Walk walk, uint32_t first_leaf,
+                const uint64_t* order) {
+  const uint32_t place = first_leaf + blockIdx.x;
+  const uint32_t number = Warps > 1 ? static_cast<uint32_t>(order[place]) : place;
   __shared__ WarpMemory memory_of_warp[Warps];
   const int warp = Warps == 1 ? 0 : __shfl_sync(all_lanes, warp_in_block(), 0);
   WarpMemory& memory = memory_of_warp[warp];
@@ -265,11 +285,10 @@ __global__ void __launch_bounds__(Warps* warp_lanes, 16 / Warps)
     queue.size = max(queue.size - batch, 0);
     return false;
   };
-  gravity::TargetLeaf leaf =
-      load_leaf(walk.targets, first_leaf + blockIdx.x, memory.targets[lane()]);
-  walk.take_tolerances(first_leaf + blockIdx.x, leaf);
+  gravity::TargetLeaf leaf = load_leaf(walk.targets, number, memory.targets[lane()]);
+  walk.take_tolerances(number, leaf);
 
-  const uint32_t first_root = IsShared ? walk.shared.first_root(first_leaf + blockIdx.x) : 0;
+  const uint32_t first_root = IsShared ? walk.shared.first_root(number) : 0;
   const uint32_t own_first = walk.is_own(leaf, leaf.box.first) ? leaf.box.first : UINT32_MAX;
   float work = 0;
   LeafSums sums(walk, leaf, memory);
@@ -317,13 +336,14 @@ __global__ void __launch_bounds__(Warps* warp_lanes, 16 / Warps)
   if (lane() < leaf.box.count) walk.store(leaf.box.first + lane(), pull, adds);
   if constexpr (IsShared) {
     work = warp_sum(work);
-    if (lane() == 0) walk.record_work(first_leaf + blockIdx.x, work);
+    if (lane() == 0) walk.record_work(number, work);
   }
 }
 
 class CudaGravitySolver final : public gravity::Solver {
  public:
-  explicit CudaGravitySolver(Device& device) : builder_(device), tolerances_(device) {}
+  explicit CudaGravitySolver(Device& device)
+      : loops_(device), builder_(device), tolerances_(device), order_(device) {}
 
   gravity::Tree build(const gravity::PointMasses& bodies) override {
     const gravity::Tree tree = builder_.build(bodies);
@@ -335,20 +355,24 @@ class CudaGravitySolver final : public gravity::Solver {
              const gravity::GravityOptions& options, vec4* fields, Progress& progress) override {
     gravity::Walk walk(sources, targets, options, fields);
     const bool is_shared = walk.shared.tolerances != nullptr;
+    const size_t leaves = targets.leaf_count;
+    const bool are_few = !is_shared && leaves < 32 * gpu_traits().processors;
+    uint64_t* order = are_few ? order_.resize(2 * leaves) : nullptr;
     if (!is_shared) {
+      uint64_t* keys = are_few ? order + leaves : nullptr;
       find_tolerances<<<blocks_for(targets.leaf_count, 2), 2 * warp_lanes, 0, stream()>>>(
-          walk, tolerances_.resize(targets.leaf_count));
+          walk, tolerances_.resize(targets.leaf_count), keys);
+      if (are_few) loops_.sort_by_upper_half(keys, order, leaves, last_priority);
       walk.shared.tolerances = tolerances_.data();
     }
     const uint32_t step = walk.leaves_a_step(4e10);
     for (uint32_t first = 0; first < walk.end_leaf(); first += step) {
       progress.report(static_cast<double>(first) / targets.leaf_count);
-      const int warps = !is_shared && targets.leaf_count < 32 * gpu_traits().processors ? 2 : 1;
-      const auto kernel = is_shared    ? walk_leaves<true, 1>
-                          : warps == 1 ? walk_leaves<false, 1>
-                                       : walk_leaves<false, 2>;
-      kernel<<<std::min(step, walk.end_leaf() - first), warps * warp_lanes, 0, stream()>>>(walk,
-                                                                                           first);
+      const auto kernel = is_shared ? walk_leaves<true, 1>
+                          : are_few ? walk_leaves<false, 2>
+                                    : walk_leaves<false, 1>;
+      kernel<<<std::min(step, walk.end_leaf() - first), (are_few ? 2 : 1) * warp_lanes, 0,
+               stream()>>>(walk, first, order);
       wait(doing);
     }
   }
@@ -362,8 +386,10 @@ class CudaGravitySolver final : public gravity::Solver {
   }
 
  private:
+  Loops loops_;
   gravity::TreeBuilder<Loops> builder_;
   Buffer<vec2> tolerances_;
+  Buffer<uint64_t> order_;
 };
 
 }  // namespace
