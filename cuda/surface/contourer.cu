@@ -1,5 +1,6 @@
 #include <cub/device/device_scan.cuh>
 #include <cuda/std/functional>
+#include <thrust/iterator/tabulate_output_iterator.h>
 
 #include "cuda/primitives/cub_workspace.cuh"
 #include "cuda/surface/brick_launch.cuh"
@@ -90,9 +91,18 @@ __global__ void __launch_bounds__(indexing_warps* warp_lanes) index_rows(surface
   if (lane() == 0 && brick == 0) contour.firsts[contour.field.count] = {};
 }
 
-__global__ void report_size(surface::Contour contour, MailSlot<surface::MeshSize> slot) {
-  slot.post(contour.size());
-}
+/// Takes the running sums of the bricks' sizes. The sum before the first brick that is not owned is
+/// the size of the mesh, and posting it from here saves a launch.
+struct StoreFirst {
+  surface::Contour contour;
+  MailSlot<surface::MeshSize> size;
+
+  __device__ void operator()(ptrdiff_t brick, const surface::MeshSize& first) const {
+    contour.firsts[brick] = first;
+    const bool is_past_owned = brick == contour.field.count || !contour.owns(brick);
+    if (is_past_owned && (brick == 0 || contour.owns(brick - 1))) size.post(first);
+  }
+};
 
 /// What numbers the vertices of a brick's cubes, which lie in 9 x 9 rows of two bricks along x.
 struct VertexRows {
@@ -213,11 +223,13 @@ surface::MeshSize Contourer::count(const surface::BrickField& field, float isova
   find_neighbours<<<blocks_for(size_t{field.count} * 8, threads), threads, 0, stream()>>>(field);
   index_rows<<<blocks_for(field.count, indexing_warps), indexing_warps * warp_lanes, 0, stream()>>>(
       contour_);
+  const auto firsts = thrust::make_tabulate_output_iterator(
+      StoreFirst{contour_, mailbox_.slot<surface::MeshSize>()});
   run_cub(workspace_, doing, [&](void* workspace, size_t& bytes) {
-    return cub::DeviceScan::ExclusiveScan(workspace, bytes, contour_.firsts, ::cuda::std::plus<>(),
-                                          surface::MeshSize{}, field.count + 1, stream());
+    return cub::DeviceScan::ExclusiveScan(workspace, bytes, contour_.firsts, firsts,
+                                          ::cuda::std::plus<>(), surface::MeshSize{},
+                                          field.count + 1, stream());
   });
-  report_size<<<1, 1, 0, stream()>>>(contour_, mailbox_.slot<surface::MeshSize>());
   return mailbox_.receive<surface::MeshSize>(doing);
 }
 
