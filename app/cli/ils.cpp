@@ -227,7 +227,7 @@ Command ils_command() {
   flags[0].help = "Use only this frame, counted from 0. -1 is the last.";
   for (const Parameter& each : scene::layer_kind("ils").parameters) {
     if (each.group.empty() ? is_one_of(each.name, "probe unit")
-                           : !is_one_of(each.name, "name numbered_sites"))
+                           : !is_one_of(each.name, "name numbered_sites clipped"))
       flags.push_back(each);
   }
   flags = with_source_flags(flags);

@@ -16,7 +16,8 @@ enum class Dimension {
   time,
   diffusion,
   number_density,
-  mass_density
+  mass_density,
+  duration  ///< On the clock, in seconds. `time` is that of a trajectory or a simulation.
 };
 
 }  // namespace corpuscle

@@ -161,6 +161,8 @@ std::string unit_of(Dimension dimension, std::string_view length_unit) {
       return "degrees";
     case Dimension::frame_rate:
       return "frames/s";
+    case Dimension::duration:
+      return "s";
     case Dimension::memory:
       return "MiB";
     case Dimension::energy:

@@ -21,10 +21,11 @@ const Parameters& camera_parameters() {
       declare::vector("target", {0, 0, 0},
                       "The point in the middle of the view, about which the scene turns.",
                       {.dimension = Dimension::length}),
-      declare::number("distance", 0, {0, 1e15}, {},
-                      "The distance from the camera to its target. With 0, the distance and the "
-                      "target are chosen to fit what is shown.",
-                      {.dimension = Dimension::length}),
+      declare::number(
+          "distance", 0, {0, 1e15}, {},
+          "The distance from the camera to its target. With 0, the distance and the "
+          "target are chosen to fit what is shown. So set the target too if you set this.",
+          {.dimension = Dimension::length}),
       declare::selection("zoom_to", "",
                          "Fits the view to these particles, instead of to everything that is "
                          "shown. It is cleared once the camera has moved there.",
@@ -120,7 +121,8 @@ const Parameters& output_parameters() {
       declare::automatic(declare::number(
           "seconds", 0, {0, 3600}, {},
           "The length of a movie in seconds, over which its frames are spread. With 0, each frame "
-          "is shown once, and a movie of a single frame or of a simulation lasts 6 seconds.")),
+          "is shown once, and a movie of a single frame or of a simulation lasts 6 seconds.",
+          {.dimension = Dimension::duration})),
       declare::choice("motion", "still", {"still", "turntable", "keyframes"},
                       "How the camera moves in a movie: not at all, in one full turn about the "
                       "vertical axis, or through the keyframes."),

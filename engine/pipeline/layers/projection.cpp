@@ -118,7 +118,7 @@ Parameters projection_parameters() {
                       "along the line of sight."),
       declare::number("slice_offset", 0,
                       "The distance of the slice from the camera's target, toward the camera.",
-                      {.only_when = {"slice", true}}),
+                      {.dimension = Dimension::length, .only_when = {"slice", true}}),
       declare::number("blur", 1, {0, 1000}, {0.2, 4},
                       "A factor on each particle's smoothing length. That length is taken from the "
                       "column smoothing_length, or else the column smoothing, or else the radius."),

@@ -41,7 +41,7 @@ Parameters imd_parameters() {
       declare::number("timeout", 20, {0.1, 1e6}, {1, 120},
                       "How many seconds to wait for the job to answer, or for the rest of a frame "
                       "that has started to arrive. There is no time limit between frames.",
-                      {.keeps_frames = true}),
+                      {.dimension = Dimension::duration, .keeps_frames = true}),
       declare::integer("cache", 512, {0, 1e6}, {1, 8192}, "The maximum memory for received frames.",
                        {.dimension = Dimension::memory, .keeps_frames = true}),
       declare::choice("keep", "recent", {"recent", "all", "unread"},
