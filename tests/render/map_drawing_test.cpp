@@ -160,8 +160,9 @@ BACKEND_TEST_CASE_METHOD(
   scene.apply(Edit::set("layers.0.visible", false));
   play(8);
   CHECK(covered_area(draw()) == 0);
-  scene.apply(Edit::set("layers.0.visible", true));
   play(2);
+  scene.apply(Edit::set("layers.0.visible", true));
+  settle();
   CHECK(frames_averaged() == 8);
   CHECK(covered_area(draw()) > 0);
 

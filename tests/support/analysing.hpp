@@ -32,10 +32,10 @@ struct Sample {
   }
   Sample with_noise(float spread, unsigned seed) const {
     std::mt19937 random(seed);
-    std::normal_distribution<float> noise(0, spread);
+    std::normal_distribution<float> noise;
     return {mapped(points,
                    [&](vec3 point) {
-                     return point + vec3{noise(random), noise(random), noise(random)};
+                     return point + spread * vec3{noise(random), noise(random), noise(random)};
                    }),
             cell};
   }
