@@ -59,10 +59,10 @@ struct Frame {
 
   /// The frame's column of this name, or else the topology's, or else null.
   const NumberColumn* column(std::string_view name) const {
-    for (const NumberColumns* each : {&columns, &topology->numbers}) {
-      if (const auto found = each->find(name); found != each->end()) return &found->second;
-    }
-    return nullptr;
+    if (const auto found = columns.find(name); found != columns.end()) return &found->second;
+    if (!topology) return nullptr;
+    const auto found = topology->numbers.find(name);
+    return found == topology->numbers.end() ? nullptr : &found->second;
   }
 };
 

@@ -147,6 +147,7 @@ TEST_CASE("A NetCDF file's attributes give its units", "[io]") {
   CHECK(frame.positions.host()[0].x == 20);
   CHECK(frame.column("velo")->values.host()[0] == 2000);
   CHECK_THAT(frame.column("forces")->values.host()[0], WithinRel(2 * 4.184, 1e-6));
+  CHECK(frame.column("charge") == nullptr);
 }
 
 TEST_CASE("H5MD's series go with the positions of their own steps", "[io]") {
