@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -16,6 +18,15 @@ const std::string& row_note() {
 
 std::optional<int64_t> step_of(std::string_view row) {
   return parse_integer(row.substr(0, row.find(',')));
+}
+
+/// Writes 12 significant digits. On a GPU, parsing a format for each cell would take longer than
+/// the step of a small system.
+void append_number(std::string& row, double value) {
+  std::array<char, 24> digits{};
+  row.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
+                                          std::chars_format::general, 12)
+                                .ptr);
 }
 
 }  // namespace
@@ -128,12 +139,18 @@ void RunLog::add_row(const pipeline::Observables& observables) {
   constexpr double longest_wait_ms = 1000;
   last_step_ = static_cast<int64_t>(observables[0].value);
   waiting_rows_ += std::to_string(last_step_);
-  for (const std::string& name : std::span(columns_).subspan(1)) {
-    const auto* reading = find_by(observables, &pipeline::Observable::name, name);
-    waiting_rows_ +=
-        reading != nullptr
-            ? text(",{:.12g}", reading->value)
-            : "," + csv_cell(to_text(settings_[name.substr(pipeline::setting_prefix.size())]));
+  for (size_t column = 1; column < columns_.size(); ++column) {
+    const std::string& name = columns_[column];
+    // Only a log that an earlier run began can have its columns in another order.
+    const auto* reading = column < observables.size() && observables[column].name == name
+                              ? &observables[column]
+                              : find_by(observables, &pipeline::Observable::name, name);
+    waiting_rows_ += ',';
+    if (reading != nullptr) {
+      append_number(waiting_rows_, reading->value);
+    } else {
+      waiting_rows_ += csv_cell(to_text(settings_[name.substr(pipeline::setting_prefix.size())]));
+    }
   }
   waiting_rows_ += '\n';
   if (waiting_rows_.size() > most_waiting_bytes || since_publishing_.ms() > longest_wait_ms)
