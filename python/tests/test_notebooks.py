@@ -196,9 +196,15 @@ def test_the_widget_is_the_live_window(open_lab):
     assert lab.run_cell(1) == "paper True\n"
     assert len(lab.find(".jp-CodeCell")) == 4
 
+    def pictures_on_disk():
+        try:
+            return pictures_in(nbformat.read("test.ipynb", 4))
+        except nbformat.reader.NotJSONError:  # Jupyter is in the middle of writing the file.
+            return []
+
     def saved_picture():
         lab.command("docmanager:save")
-        return eventually(lambda: pictures_in(nbformat.read("test.ipynb", 4)))[0]
+        return eventually(pictures_on_disk)[0]
 
     eventually(lambda: pixels_of(saved_picture())[0, 0].min() > 240)
     assert covered(saved_picture()).mean() > 0.05
