@@ -263,10 +263,16 @@ __global__ void __launch_bounds__(2 * warp_lanes)
   if (lane() == 0) keys[warp_in_grid()] = priority << 32 | warp_in_grid();
 }
 
-/// More warps on a processor hide more waits, until their registers spill. A walk that ranks share
-/// also counts its work, and keeps more registers.
+/// More warps on a processor hide more waits, until their registers spill. Hopper is fastest with
+/// 20, but some cards hold only 16 blocks. A walk that ranks share also counts its work, and keeps
+/// more registers.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 template <bool IsShared>
 constexpr int resident_warps = IsShared ? 16 : 20;
+#else
+template <bool IsShared>
+constexpr int resident_warps = 16;
+#endif
 
 /// Where leaves are few, the slowest decides the time. `Warps` then each choose all of a leaf's
 /// cells and take turns at summing them, and the leaves start in the `order` of their priorities.
