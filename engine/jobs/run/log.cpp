@@ -20,8 +20,8 @@ std::optional<int64_t> step_of(std::string_view row) {
   return parse_integer(row.substr(0, row.find(',')));
 }
 
-/// Writes 12 significant digits. On a GPU, parsing a format for each cell would take longer than
-/// the step of a small system.
+/// Writes 12 significant digits. It parses no format, since a log can get a row every few
+/// microseconds.
 void append_number(std::string& row, double value) {
   std::array<char, 24> digits{};
   row.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value,
