@@ -36,6 +36,16 @@ void apply_all(scene::Scene& scene, const Edits& edits, Edits& made, Progress& p
   for (const Edit& edit : edits) scene.apply(made.emplace_back(edit), progress);
 }
 
+/// Files count their frames in the background, and until then the timeline is held to those that
+/// are known. A script must get the frame that the timeline names, however soon it asks.
+void count_to_timeline(const scene::Scene& scene, const Progress& progress) {
+  const int64_t frame = scene.timeline().integer("frame");
+  for (const scene::SourceItem& item : scene.sources()) {
+    if (item.source->access() == pipeline::Access::random && item.source->is_counting())
+      item.source->count_frames(frame < 0 ? SIZE_MAX : frame + 1, progress);
+  }
+}
+
 /// Binds a function that gives edits. A single one is not tried on the copy, which shares the
 /// scene's simulations. It changes nothing if it fails.
 template <class... Arguments>
@@ -223,6 +233,7 @@ void HeldScene::use(const std::function<void(scene::Scene&, Edits&)>& work, Prog
     // Without a window, nothing else would move the timeline on to a job's newest frame.
     const std::optional<Edit> step = scene::Player::catch_up(scene);
     if (step && !shared_->is_shown()) apply(*step, progress);
+    count_to_timeline(scene, progress);
     scene::Scene copy = scene;
     work(copy, made);
     progress.check();

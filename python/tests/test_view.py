@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -166,6 +167,20 @@ def test_scenes_measures_and_binding_sites(protein):
     assert "labels" in [each.kind for each in view.layers]
     with pytest.raises(ValueError, match="would replace the input"):
         corpuscle.convert(protein, protein[0])
+
+
+@pytest.mark.parametrize(("saved", "wanted"), [(49_990, 49_990), (-2, 49_998)])
+def test_a_scene_opens_at_its_frame_before_the_file_is_counted(saved, wanted):
+    Path("long.xyz").write_text("".join(f"1\n\nAr {i} 0 0\n" for i in range(50_000)))
+    Path("late.toml").write_text(
+        f'format = 1\n[[sources]]\nfiles = ["long.xyz"]\n[timeline]\nframe = {saved}\n'
+    )
+    assert corpuscle.show("late.toml").frame == wanted
+    view = corpuscle.show("late.toml")
+    assert view.sources[0].snapshot().positions[0, 0] == wanted
+    # This opens the file again, and so counts its frames again.
+    view.sources[0].cache = 64
+    assert view.sources[0].snapshot().positions[0, 0] == wanted
 
 
 def test_a_movie_of_a_simulation():
