@@ -188,6 +188,25 @@ TEST_CASE_METHOD(CommandFixture,
   CHECK(with_origin("the Materials Project") == 0);
 }
 
+TEST_CASE_METHOD(CommandFixture, "The numbers in an extended XYZ comment are read or refused",
+                 "[commands]") {
+  const auto convert = [&](const std::string& keys) {
+    scratch.write("a.extxyz", text("1\nProperties=species:S:1:pos:R:3 {}\nAr 0 0 0\n", keys));
+    return run({"convert", "a.extxyz", "-o", "b.extxyz"});
+  };
+  for (const char* keys : {"Time=2.5", "time=0.25D+01", "Time=2.5, Step=3"}) {
+    INFO(keys);
+    REQUIRE(convert(keys) == 0);
+    CHECK(scratch.read("b.extxyz").find("Time=2.5") != std::string::npos);
+  }
+  for (const char* keys : {"Time=2,5", "G=\"4,3e-6\"", "LJ_cutoff=1,12"}) {
+    INFO(keys);
+    CHECK(convert(keys) == 1);
+    CHECK(err.find("Write decimals with a point") != std::string::npos);
+  }
+  CHECK(convert("time=12:30:05 g=\"0,0,9.8\"") == 0);
+}
+
 TEST_CASE_METHOD(CommandFixture,
                  "A crystal's space group fills its cell, and gives the mates that touch",
                  "[commands]") {

@@ -109,6 +109,17 @@ std::optional<Cell> box_with_edges(const glm::dmat3& edges) {
   return box;
 }
 
+/// A value that is meant as one number, though perhaps with a decimal comma, which is refused, or
+/// with Fortran's exponent. Other values, such as a date or a time of day, give nothing.
+std::optional<double> stated_number(const LineReader& lines, std::string value,
+                                    std::string_view key) {
+  if (value.ends_with(',')) value.pop_back();
+  std::string plain = value;
+  std::ranges::replace(plain, ',', '.');
+  std::ranges::replace_if(plain, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  return parse_number(plain) ? std::optional(lines.number(value, key)) : std::nullopt;
+}
+
 /// `lines` has just given `line`, and names it in errors.
 ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
   ExtxyzHeader header;
@@ -146,14 +157,19 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
       header.origin[axis] = lines.number(words[axis], "an entry of Origin");
   }
   if (header.box) header.box->corner = header.origin;
-  if (const auto g = parse_number(pairs["g"]); g > 0) header.gravitational_constant = g;
+  // The comment of a plain XYZ file is free text, so nothing in it is refused.
+  const auto number = [&](const char* key) {
+    const std::string& value = pairs[lower_case(key)];
+    return header.declared || header.box ? stated_number(lines, value, key) : parse_number(value);
+  };
+  if (const auto g = number("G"); g > 0) header.gravitational_constant = g;
   if (header.gravitational_constant || header.place_of("internal_energy", 1) ||
       Cell::from_edges(header.lattice))
     header.cell = header.box;
   header.body_units =
       BodyUnits::named(pairs["length_unit"], pairs["mass_unit"], pairs["speed_unit"]);
   header.bonds = parse_integer(pairs["bonds"]).value_or(0);
-  header.cutoff = parse_number(pairs["lj_cutoff"]).value_or(0);
+  header.cutoff = number("LJ_cutoff").value_or(0);
   for (const std::string& word : entries(pairs["lj_pairs"]))
     header.pairs.push_back(lines.number(word, "an entry of LJ_pairs"));
   for (const char* key : {space_group_key, "G", "Length_unit", "Mass_unit", "Speed_unit", "Bonds",
@@ -161,7 +177,7 @@ ExtxyzHeader parse_header(const LineReader& lines, std::string_view line) {
     if (const std::string& value = pairs[lower_case(key)]; !value.empty())
       header.metadata[key] = value;
   }
-  header.time = parse_number(pairs["time"]);
+  header.time = number("Time");
   header.step = parse_integer(pairs[pairs.contains("step") ? "step" : "timestep"]).value_or(0);
   // Such as "Atoms. Timestep: 100 Time: 0.500000"
   const std::vector<std::string> words = entries(std::string(line.substr(0, 100)));
