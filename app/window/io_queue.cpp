@@ -59,8 +59,19 @@ void IoQueue::recover(const std::string& path, std::function<void()> then) {
 void IoQueue::travel(scene::History& history, scene::RunKeeper& keeper, int way,
                      std::function<void()> then) {
   if (!jobs_.empty() || history.neighbour(way) == nullptr) return;
-  const auto work = [state = *history.neighbour(way)](scene::Scene& scene, Progress& progress) {
-    scene.restore(state, progress);
+  scene::Scene::State accepted = *history.neighbour(way);
+  for (scene::SourceItem& item : accepted.sources) {
+    if (const auto* kept = find_in(history.runs_of_neighbour(way), item.id))
+      item.settings = assigned(item.settings, (*kept)->accepted);
+  }
+  const auto work = [state = *history.neighbour(way), accepted](scene::Scene& scene,
+                                                                Progress& progress) {
+    try {
+      scene.restore(state, progress);
+    } catch (const Error&) {
+      scene.restore(accepted,
+                    progress);  // since a run cannot be opened with values that it refuses
+    }
     return Edits();
   };
   jobs_.push_back({way < 0 ? "Undoing" : "Redoing", work, "",

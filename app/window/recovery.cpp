@@ -84,7 +84,8 @@ std::optional<double> Recovery::due_in_ms(const scene::Scene& scene) const {
   if (!is_edited_ && state_numbers(scene) == kept_states_) return std::nullopt;
   // A crash loses a tenth of the time so far, or two minutes. Copies take a twentieth at most.
   const double for_runs = is_edited_ ? 0 : std::clamp(age_.ms() / 10, 2e3, 120e3);
-  return std::max(std::max(for_runs, 20 * copy_ms_) - since_copy_.ms(), 0.0);
+  const double for_cost = scene.simulation() ? 20 * copy_ms_ : 0;
+  return std::max(std::max(for_runs, for_cost) - since_copy_.ms(), 0.0);
 }
 
 void Recovery::keep(const scene::Scene& scene, const scene::Plots& plots) {
@@ -113,6 +114,10 @@ void Recovery::start_copy(const scene::Scene& scene, const scene::Plots& plots) 
     return retire_adopted_scene();
   }
   task_.emplace("Keeping the scene", [this, scene, path, notes = plots.notes_on(scene)](Progress&) {
+    // A long wait for the brush is no cost of the copy, and must not put off the next one.
+    for (const scene::SourceItem& item : scene.sources()) {
+      if (item.run) item.run->await_orders();
+    }
     const Stopwatch watch;
     scene::save_scene(scene, path, {notes, true});
     copy_ms_ = watch.ms();

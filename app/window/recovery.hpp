@@ -20,6 +20,7 @@ class Recovery {
   void note_edit() { is_edited_ = true; }
   /// Starts a new copy in the background, if one is due.
   void keep(const scene::Scene& scene, const scene::Plots& plots);
+  bool is_copying() const { return task_.has_value(); }
   /// How long until keep() has something to do, if it will.
   std::optional<double> due_in_ms(const scene::Scene& scene) const;
   /// Waits until the copy is up to date. Gives whether there is one.

@@ -82,7 +82,7 @@ class Viewer::Loop {
   std::optional<double> patience_ms() {
     if (export_) return export_->is_waiting() ? polling_interval_ms : 0;
     if (is_seen() && needs_drawing_now()) return 0;
-    if (is_busy()) return polling_interval_ms;
+    if (is_busy() || (is_seen() && was_drawn_busy_)) return polling_interval_ms;
     if (is_playing()) return std::min(player_.due_ms() - clock_.ms(), panel_interval_ms);
     const pipeline::ImdSource* job = scene_.followed_job();
     const bool awaits_job = job != nullptr && job->is_counting();
@@ -102,10 +102,13 @@ class Viewer::Loop {
     const bool opened = files_.poll();
     work_.keep();
     const bool moved = follow_scene();
+    // Work can end in any of several places, and the last frame then still shows it going on.
+    const bool has_finished = was_drawn_busy_ && !is_busy();
     if (!is_seen()) return steering_.release();
     const bool panels_due = needs_panels() && since_drawing_.ms() >= panel_interval_ms;
     const bool report_due = !report_path_.empty() && !activity_.is_kept && !work_.due_in_ms();
-    if (is_stirred || opened || moved || panels_due || report_due || needs_drawing_now())
+    if (is_stirred || opened || moved || has_finished || panels_due || report_due ||
+        needs_drawing_now())
       draw_frame();
   }
 
@@ -336,8 +339,9 @@ class Viewer::Loop {
 
   void count_frame() {
     ++activity_.frames_drawn;
+    was_drawn_busy_ = is_busy();
     activity_.settled =
-        !is_busy() && !is_playing() && !camera_.is_flying() && viewport_.is_smooth();
+        !was_drawn_busy_ && !is_playing() && !camera_.is_flying() && viewport_.is_smooth();
     activity_.has_file_work = files_.task() != nullptr;
     activity_.is_kept = !work_.due_in_ms();
     since_drawing_.lap_ms();
@@ -382,6 +386,7 @@ class Viewer::Loop {
   std::optional<Settings> drawn_timeline_;
   uint64_t drawn_version_ = 0;
   Activity activity_;
+  bool was_drawn_busy_ = false;  ///< Whether work was going on when the last frame was drawn.
   bool scrubbing_ = false;
   std::atomic<bool> is_signalled_ = false;
   bool is_edited_ = false;  ///< By edit(), since the last frame.

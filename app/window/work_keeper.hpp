@@ -26,7 +26,10 @@ class WorkKeeper {
   void act(const UiRequests& requests, bool is_camera_flying, IoQueue& files);
 
   const scene::History& history() const { return history_; }
-  bool is_busy() const { return runs_.is_busy(); }
+  /// Whether runs that have left the scene are still being written, and so hold their memory.
+  bool is_busy() const {
+    return runs_.is_busy() || (recovery_.is_copying() && !scene_.simulation());
+  }
   /// How long until keep() has something to do, if it will.
   std::optional<double> due_in_ms() const { return recovery_.due_in_ms(scene_); }
   /// Whether a crash has left a scene.

@@ -9,7 +9,7 @@ void RunKeeper::keep(uint64_t id, const std::shared_ptr<pipeline::SimulationSour
   if (kept_.contains(id)) return;
   const auto kept = std::make_shared<pipeline::KeptRun>(
       folder_() / text("undo-{}.{}", next_number_++, io::checkpoint_extension),
-      source->status().wanted);
+      source->status().wanted, source->accepted_values());
   source->set_aside(kept, plots_.notes_on(*source));
   kept_[id] = kept;
 }

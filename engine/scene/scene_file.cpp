@@ -224,11 +224,15 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
     SourceItem& item = state.sources[i];
     if (source == nullptr) continue;
     const bool has_begun = source->status().has_begun || source->is_changing();
-    if (!has_begun && item.settings.words("resume").empty()) continue;
+    if (!has_begun && item.settings.words("resume").empty()) {
+      item.settings = source->usable(item.settings);
+      continue;
+    }
     io::OutputFile& saved =
         checkpoints.emplace_back(text("{}.{}.{}", path, i, io::checkpoint_extension));
     saved_states.emplace_back(
         source, source->save(saved, i < saving.notes.size() ? saving.notes[i] : io::Checkpoint()));
+    item.settings = source->usable(item.settings);
     item.settings.set("resume", std::vector{saved.path()});
     item.settings.set("input", std::vector<std::string>());
     timeline.set("frame", int64_t{0});

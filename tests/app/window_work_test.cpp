@@ -64,6 +64,49 @@ TEST_CASE("Undo brings a run back after a reset, a restart and a removal", "[win
   await_runs(desktop, start);
 }
 
+TEST_CASE("Undo brings back a run that had refused a setting", "[window]") {
+  const Scratch folder;
+  const Desktop desktop(folder, paused({"md", "--set", "sources.0.atoms=256"}));
+  const json step = run_and_pause(desktop)[0]["step"];
+  desktop.click("sources.0.Pairs");
+  desktop.xdotool({"keydown", "ctrl"});
+  desktop.click("sources.0.cutoff");
+  desktop.xdotool({"keyup", "ctrl"});
+  desktop.type("1000");
+  desktop.press("Return");
+  desktop.until("it is set", [](Report& now) { return now["sources"][0]["cutoff"] == 1000; });
+  desktop.settle();
+  for (const char* control : {"simulation.reset", "sources.0.remove"}) {
+    desktop.click(control);
+    desktop.until("the run is gone", [](Report& now) {
+      return now["sources"].empty() || now["runs"][0]["step"] == 0;
+    });
+    desktop.settle();
+    desktop.press("ctrl+z");
+    desktop.until("it is back", [&](Report& now) {
+      return !now["sources"].empty() && now["runs"][0]["step"] == step;
+    });
+    desktop.settle();
+  }
+}
+
+TEST_CASE("The window comes to rest and frees a run that was removed within a slow step",
+          "[window]") {
+  const Scratch folder;
+  folder.write("slow.toml",
+               "format = 1\n[[sources]]\nkind = 'gravity'\nbodies = 20000\ntheta = 0\n"
+               "steps_per_frame = 1000\n[timeline]\nplaying = false\n");
+  const Desktop desktop(folder, {"slow.toml", "--backend", "cpu"});
+  const size_t bytes = desktop.settle()["device_bytes"];
+  desktop.click("simulation.play");
+  desktop.until("it runs", [](Report& now) { return now["timeline"]["frame"] == 1; });
+  desktop.click("sources.0.remove");
+  desktop.until("it is gone", [](Report& now) { return now["sources"].empty(); });
+  // While a message is on show, the window is drawn anyway.
+  if (!desktop.report()["notices"].empty()) desktop.click("notices.0.dismiss");
+  CHECK(desktop.settle()["device_bytes"] < bytes);
+}
+
 TEST_CASE("Undo takes back each stroke of the brush, and Redo makes it again", "[window]") {
   const Scratch folder;
   const Desktop desktop(folder, paused({"tissue", "--set", "sources.0.cells=150"}));

@@ -224,4 +224,27 @@ TEST_CASE("A frame of very many steps can be saved within, and cut short", "[sce
   CHECK(source.frame(1, {})->index == 1);
 }
 
+TEST_CASE("A frame whose steps have become far slower can be saved within, and reset",
+          "[scene][threads]") {
+  constexpr int64_t steps = 1'000'000'000;
+  const auto backend = scene::make_cpu_backend();
+  scene::Scene scene(*backend, ignore_warning);
+  // Once FIRE has found a minimum, its steps take no time.
+  scene.apply(Edit::add(
+      "sources", "tissue",
+      {{"cells", int64_t{64}}, {"p0", 3.6}, {"dynamics", "fire"}, {"steps_per_frame", steps}}));
+  pipeline::SimulationSource& source = *scene.sources()[0].run;
+  REQUIRE(source.frame(2, {})->step == 2 * steps);
+  scene.apply(Edit::set("sources.0.dynamics", "active"));
+  source.seek(3);
+  int64_t step = 2 * steps;
+  while (step == 2 * steps)
+    source.with_simulation([&](pipeline::Simulation& lent) { step = lent.step(); });
+  CHECK(step < 3 * steps);
+  CHECK(source.status().reached == 2);
+  source.seek(0);
+  source.wait(unwatched());
+  source.with_simulation([](pipeline::Simulation& lent) { CHECK(lent.step() == 0); });
+}
+
 }  // namespace corpuscle::test

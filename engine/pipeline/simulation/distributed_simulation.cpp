@@ -66,6 +66,7 @@ class DistributedSimulation final : public Simulation {
 
   Units units() const override { return own_->units(); }
   std::vector<Assignment> choices() const override { return own_->choices(); }
+  bool accepts_settings() const override { return own_->accepts_settings(); }
   int64_t step() const override { return own_->step(); }
 
   void set_parameters(const Settings& settings) override {

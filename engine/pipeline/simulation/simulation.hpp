@@ -96,6 +96,8 @@ class Simulation {
   virtual std::vector<Assignment> choices() const = 0;
   /// Takes the parameters whose effect is live.
   virtual void set_parameters(const Settings& settings) = 0;
+  /// Whether it can run with the latest settings. If not, it could not be opened with them either.
+  virtual bool accepts_settings() const = 0;
   /// Goes back to the state in which it was opened.
   virtual void reset() = 0;
   /// If it throws BlowUp or Cancelled, the state is as it was before the call. Settings that it

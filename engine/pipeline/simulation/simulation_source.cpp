@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pipeline/modifiers/source_keys.hpp"
+
 namespace corpuscle::pipeline {
 
 namespace {
@@ -27,6 +29,7 @@ SimulationSource::SimulationSource(const SourceKind& kind, const Settings& setti
   units_ = simulation_->units();
   latest_ = first_ = std::make_shared<const Frame>(simulation_->frame());
   for (const auto& [name, value] : choices_) settings_.set(name, value);
+  note_acceptance();
   record(std::make_shared<const Origin>(first_notes_), 0);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
@@ -66,6 +69,16 @@ void SimulationSource::set_parameters(const Settings& settings) {
   const std::scoped_lock lock(mutex_);
   next_settings_ = settings;
   steps_per_frame_ = settings.integer("steps_per_frame");
+}
+
+std::vector<Assignment> SimulationSource::accepted_values() const {
+  const std::scoped_lock lock(mutex_);
+  return accepted_;
+}
+
+Settings SimulationSource::usable(const Settings& settings) const {
+  const std::scoped_lock lock(mutex_);
+  return is_refusing_ ? assigned(settings, accepted_) : settings;
 }
 
 void SimulationSource::pull(const Pull& pull) {
@@ -135,7 +148,14 @@ void SimulationSource::go_on_from(std::shared_ptr<const KeptRun> kept) {
       take_parameters();
       Settings settings = settings_;
       settings.set("resume", resume);
-      simulation_ = open_simulation(kind_, settings, backend_, ignore_warning, stopping_);
+      try {
+        simulation_ = open_simulation(kind_, settings, backend_, ignore_warning, stopping_);
+      } catch (const Error&) {
+        simulation_ = open_simulation(kind_, assigned(settings, kept->accepted), backend_,
+                                      ignore_warning, stopping_);
+        simulation_->set_parameters(settings_);
+      }
+      note_acceptance();
       is_replaced_ = true;
       record(std::make_shared<const Origin>(notes_of(resume, stopping_), status().reached), 0);
     } catch (const std::exception& failure) {
@@ -146,6 +166,11 @@ void SimulationSource::go_on_from(std::shared_ptr<const KeptRun> kept) {
     start_ = 0;
     ++state_number_;
   });
+}
+
+void SimulationSource::await_orders() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this, given = orders_given_] { return orders_done_ >= given; });
 }
 
 uint64_t SimulationSource::revision() const {
@@ -198,10 +223,7 @@ void SimulationSource::note_saved(uint64_t state_number) {
 }
 
 uint64_t SimulationSource::save(io::OutputFile& file, io::Checkpoint notes) {
-  {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this, given = orders_given_] { return orders_done_ >= given; });
-  }
+  await_orders();
   uint64_t saved = 0;
   with_simulation([&](Simulation&) {
     write_checkpoint(file, std::move(notes));
@@ -212,7 +234,7 @@ uint64_t SimulationSource::save(io::OutputFile& file, io::Checkpoint notes) {
 
 void SimulationSource::write_checkpoint(io::OutputFile& file, io::Checkpoint notes) {
   log().add_notes(notes);
-  save_checkpoint(file, *simulation_, kind_, settings_, std::move(notes));
+  save_checkpoint(file, *simulation_, kind_, usable(settings_), std::move(notes));
 }
 
 SimulationLog SimulationSource::log() const {
@@ -233,10 +255,18 @@ void SimulationSource::with_simulation(const std::function<void(Simulation&)>& w
   work(*simulation_);
 }
 
+bool SimulationSource::is_awaited_before(int64_t steps) const {
+  const std::scoped_lock lock(mutex_);
+  return borrowers_ > 0 || wanted_ <= reached_ || renumbered_ > 0 || steps_per_frame_ < steps;
+}
+
 // A frame may have any number of steps. Between stretches of them, the simulation can be saved, and
-// the frame cut short by a return to the start or by fewer steps.
+// the frame cut short by a return to the start or by fewer steps. A stretch is sized by the cost of
+// earlier steps, which a new setting or a growing tissue can multiply. One that overruns while
+// something waits for it is given up, and the stretches grow again from a single step.
 int64_t SimulationSource::advance(std::unique_lock<std::mutex>& busy) {
   constexpr double stretch_ms = 1000;
+  constexpr double overrun_ms = 2 * stretch_ms;
   constexpr double first_stretch = 100;
   int64_t taken = 0;
   std::unique_lock lock(mutex_);
@@ -246,8 +276,19 @@ int64_t SimulationSource::advance(std::unique_lock<std::mutex>& busy) {
         std::clamp(stretch, 1.0, std::max(static_cast<double>(steps_per_frame_ - taken), 1.0)));
     lock.unlock();
     const Stopwatch watch;
-    simulation_->advance(steps, stopping_);
-    stretch = stretch_ms * static_cast<double>(steps) / (watch.ms() + 0.01);
+    Progress within([&] {
+      return stopping_.cancelled() ||
+             (steps > 1 && watch.ms() > overrun_ms && is_awaited_before(taken + steps));
+    });
+    try {
+      simulation_->advance(steps, within);
+    } catch (const Cancelled&) {
+      stopping_.check();
+      stretch = 1;
+      lock.lock();
+      continue;
+    }
+    stretch = static_cast<double>(steps) * std::min(stretch_ms / (watch.ms() + 0.01), 4.0);
     taken += steps;
     lock.lock();
     has_begun_ = true;
@@ -271,9 +312,21 @@ void SimulationSource::take_parameters() {
   simulation_->set_parameters(*settings);
   const auto changes =
       setting_changes(std::exchange(settings_, *settings), *settings, simulation_->step());
+  note_acceptance();
   lock.lock();
   for (const SettingChange& each : changes) {
     if (has_begun_ || log_.history[0].size() > 1) log_.add(each);
+  }
+}
+
+void SimulationSource::note_acceptance() {
+  const std::scoped_lock lock(mutex_);
+  is_refusing_ = !simulation_->accepts_settings();
+  if (is_refusing_) return;
+  accepted_.clear();
+  for (const Parameter& each : kind_.parameters) {
+    if (each.effect != Effect::restart && !is_modifier(each))
+      accepted_.push_back({each.name, settings_[each.name]});
   }
 }
 
@@ -281,6 +334,7 @@ void SimulationSource::return_to_start(size_t index) {
   if (is_replaced_) {
     simulation_ = open_simulation(kind_, first_settings_, backend_, ignore_warning, stopping_);
     simulation_->set_parameters(settings_);
+    note_acceptance();
     is_replaced_ = false;
   }
   simulation_->reset();

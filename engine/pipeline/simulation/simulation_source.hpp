@@ -16,11 +16,14 @@ namespace corpuscle::pipeline {
 struct KeptRun {
   std::filesystem::path path;
   size_t frame = 0;  ///< of the timeline
+  /// The live values that the run last accepted, which open it if its settings do not.
+  std::vector<Assignment> accepted;
   std::promise<void> writing;
   /// Ready once the file is whole, or has failed.
   std::shared_future<void> written = writing.get_future();
 
-  KeptRun(std::filesystem::path file, size_t at) : path(std::move(file)), frame(at) {}
+  KeptRun(std::filesystem::path file, size_t at, std::vector<Assignment> values)
+      : path(std::move(file)), frame(at), accepted(std::move(values)) {}
   KeptRun(const KeptRun&) = delete;
   KeptRun& operator=(const KeptRun&) = delete;
   ~KeptRun() {
@@ -75,6 +78,11 @@ class SimulationSource final : public Source {
   const Settings& first_settings() const { return first_settings_; }
   /// The parameters take effect from the next frame on.
   void set_parameters(const Settings& settings);
+  /// The live values that it could last run with. It is empty if it never could.
+  std::vector<Assignment> accepted_values() const;
+  /// `settings` as they are, or with accepted_values() while it refuses its own. A run that is
+  /// saved with the result can be opened again.
+  Settings usable(const Settings& settings) const;
 
   // These are orders, which it carries out in turn before its next step. Each changes revision().
   void use(const Stroke& stroke);
@@ -85,6 +93,8 @@ class SimulationSource final : public Source {
   void set_aside(std::shared_ptr<KeptRun> kept, io::Checkpoint notes);
   /// Goes on from one that was set aside, at its present frame. Its start stays what it was.
   void go_on_from(std::shared_ptr<const KeptRun> kept);
+  /// Waits until the orders that were given so far are carried out.
+  void await_orders();
 
   Status status() const;
   void note_saved(uint64_t state_number);
@@ -102,10 +112,13 @@ class SimulationSource final : public Source {
   void order(std::function<void()> work);
   void run(const std::stop_token& stop);
   void carry_out_orders();
+  /// Whether anything needs the simulation before it has taken so many steps of the frame.
+  bool is_awaited_before(int64_t steps) const;
   /// These need the simulation's lock. The first takes the steps of a frame, and gives their
   /// number.
   int64_t advance(std::unique_lock<std::mutex>& busy);
   void take_parameters();
+  void note_acceptance();
   void return_to_start(size_t index);
   void write_checkpoint(io::OutputFile& file, io::Checkpoint notes);
   /// With an origin, the log starts anew.
@@ -129,6 +142,8 @@ class SimulationSource final : public Source {
   std::condition_variable_any changed_;
   std::optional<Settings> next_settings_;
   std::optional<Pull> next_pull_;
+  std::vector<Assignment> accepted_;
+  bool is_refusing_ = false;  ///< Whether it cannot run with `settings_`.
   int64_t steps_per_frame_;
   int borrowers_ = 0;  ///< The threads that wait in with_simulation().
   size_t start_ = 0;   ///< The timeline's frame of the simulation's step 0.

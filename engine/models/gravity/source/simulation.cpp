@@ -111,6 +111,8 @@ class GravitySimulation final : public pipeline::Simulation {
     }
   }
 
+  bool accepts_settings() const override { return problem_.empty(); }
+
   void reset() override {
     system_->load(start_.bodies);
     clock_ = first_clock_;

@@ -101,6 +101,8 @@ class MdSimulation final : public pipeline::Simulation {
     if (std::exchange(is_pulled_, !shares.empty()) == shares.empty()) measure_anew();
   }
 
+  bool accepts_settings() const override { return problem_.empty(); }
+
   void reset() override {
     if (is_pulled_) MdSimulation::pull({});
     history_ = start_.history;

@@ -104,6 +104,8 @@ class TissueSimulation final : public pipeline::Simulation {
     }
   }
 
+  bool accepts_settings() const override { return problem_.empty(); }
+
   void reset() override {
     history_ = start_.history;
     exchanges_ = start_.exchanges;
