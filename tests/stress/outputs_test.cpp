@@ -148,6 +148,30 @@ struct OutputsFixture : CommandFixture {
 
 }  // namespace
 
+TEST_CASE_METHOD(CommandFixture, "An ffmpeg that outlives a killed command makes no file",
+                 "[commands][outputs]") {
+  const Scratch tools;
+  const std::string slow_ffmpeg = tools.write("ffmpeg", R"(#!/bin/sh
+here=$(dirname "$0")
+for output; do :; done
+touch "$here/started"
+while [ -e "$here/started" ]; do sleep 0.05; done
+echo movie >"${output#file:}"
+touch "$here/ended"
+)");
+  std::filesystem::permissions(slow_ffmpeg, std::filesystem::perms::owner_all);
+  prefix = {text("PATH={}:/usr/bin:/bin", tools.folder())};
+  Process process(with_program(split("render tissue --size 96x64 --frames 0:2 -o m.mp4", ' ')),
+                  scratch.folder());
+  eventually([&] { return std::filesystem::exists(tools.path("started")) || process.has_ended(); });
+  process.signal(SIGKILL);
+  process.wait();
+  for (const std::string& name : scratch.names()) std::filesystem::remove(scratch.path(name));
+  REQUIRE(std::filesystem::remove(tools.path("started")));
+  eventually([&] { return std::filesystem::exists(tools.path("ended")); });
+  CHECK(scratch.names().empty());
+}
+
 TEST_CASE_METHOD(OutputsFixture, "A kill, a full disk or a lack of memory spoils no output",
                  "[commands][outputs]") {
   INFO(about);

@@ -44,8 +44,10 @@ MovieFile::MovieFile(const std::string& path, glm::ivec2 size, double frame_rate
       split(text("ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i pipe:0 {} -f {}",
                  size.x, size.y, frame_rate, encoding(format, is_transparent), format),
             ' ');
-  words.push_back("file:" +
-                  file_.lend(0));  // whatever its name, it is then no option and no address
+  // It gets the file open. By a name, an ffmpeg that outlives this process could make it anew.
+  constexpr int output_descriptor = 3;
+  const std::string& output = file_.lend(0);
+  words.push_back(text("file:/proc/self/fd/{}", output_descriptor));
   std::vector<char*> arguments(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
 
@@ -60,6 +62,7 @@ MovieFile::MovieFile(const std::string& path, glm::ivec2 size, double frame_rate
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_adddup2(&actions, messages_, stream);
+  posix_spawn_file_actions_addopen(&actions, output_descriptor, output.c_str(), O_WRONLY, 0);
   const int error = posix_spawnp(&encoder_, "ffmpeg", &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
