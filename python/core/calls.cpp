@@ -15,7 +15,7 @@ struct Process {
   std::atomic<pid_t> id = 0;  ///< Of the process in which the engine first ran.
   std::atomic<bool> is_ending = false;
   std::thread::id ending_thread;
-  std::shared_mutex using_python;  ///< Shared by the threads within with_python().
+  std::shared_mutex using_python;  ///< Shared by each UsingPython.
 
   std::mutex starting;  // for the next one
   std::map<std::string, std::unique_ptr<Backend>> backends;
@@ -36,12 +36,28 @@ Process& process() {
 
 thread_local bool is_within_call = false;
 
+/// While it lives, Python's end waits for this thread.
+class UsingPython {
+ public:
+  UsingPython() { ++depth; }
+  UsingPython(const UsingPython&) = delete;
+  UsingPython& operator=(const UsingPython&) = delete;
+  ~UsingPython() { --depth; }
+
+  static bool on_this_thread() { return depth > 0; }
+
+ private:
+  static inline thread_local int depth = 0;
+  std::shared_lock<std::shared_mutex> lock_{process().using_python};
+};
+
 bool is_stranded_by_fork() {
   return process().id != 0 && process().id != getpid();
 }
 
 /// As nanobind's gil_scoped_release. A daemon thread that took the GIL back while Python ends
-/// would be unwound by force, which aborts the program, so it stays here instead.
+/// would be unwound by force, which aborts the program, so it stays here instead, unless
+/// Python's end is waiting for it.
 class WithoutGil {
  public:
   WithoutGil() {
@@ -55,7 +71,9 @@ class WithoutGil {
   WithoutGil(const WithoutGil&) = delete;
   WithoutGil& operator=(const WithoutGil&) = delete;
   ~WithoutGil() {
-    while (process().is_ending && process().ending_thread != std::this_thread::get_id()) pause();
+    while (process().is_ending && process().ending_thread != std::this_thread::get_id() &&
+           !UsingPython::on_this_thread())
+      pause();
     PyEval_RestoreThread(state_);
   }
 
@@ -181,7 +199,7 @@ void run_briefly(const std::function<void()>& work) {
 }
 
 void with_python(const std::function<void()>& work) {
-  const std::shared_lock lock(process().using_python);
+  const UsingPython in_use;
   if (process().is_ending) throw Cancelled();
   const nb::gil_scoped_acquire gil;
   try {
@@ -195,7 +213,7 @@ void with_python(const std::function<void()>& work) {
 
 std::shared_ptr<nb::object> shared_object(nb::object object) {
   return {new nb::object(std::move(object)), [](nb::object* held) {
-            const std::shared_lock lock(process().using_python);
+            const UsingPython in_use;
             if (process().is_ending) return;
             const nb::gil_scoped_acquire gil;
             delete held;

@@ -144,6 +144,34 @@ def test_threads_share_the_engine_and_may_be_at_work_when_python_ends():
     """)
 
 
+def test_python_ends_while_a_frame_is_being_read():
+    said = run_python("""
+        import atexit, threading, time
+        import numpy as np
+        import corpuscle
+        from corpuscle._frames import Supply
+
+        reading, ending = threading.Event(), threading.Event()
+        read = Supply.read
+
+        def read_slowly(supply, index):
+            if index == 2:
+                reading.set()
+                ending.wait()
+                time.sleep(0.5)  # for the engine's own handler, which runs next
+                print("read")
+            return read(supply, index)
+
+        Supply.read = read_slowly
+        view = corpuscle.show(np.ones((3, 1, 3)), radii=1)
+        view.frame = 2
+        atexit.register(ending.set)
+        threading.Thread(target=view.sources[0].snapshot, daemon=True).start()
+        assert reading.wait(300)
+    """)
+    assert "read" in said
+
+
 def test_a_forked_child_is_told_why_it_cannot_work():
     run_python("""
         import multiprocessing, corpuscle
