@@ -17,7 +17,7 @@ import ase.io
 import MDAnalysis
 import numpy as np
 import pytest
-from conftest import ROOT, eventually, fcc
+from conftest import ROOT, eventually, fcc, run_python
 
 import corpuscle
 
@@ -237,6 +237,20 @@ def test_lammps_outlives_its_viewer(options, way):
         corpuscle.convert(["argon.data", ADDRESS], "got.extxyz", frames=range(3))
     if "3" in options:
         assert list(np.diff([got.info["Step"] for got in extxyz("got.extxyz")])) == [10, 10]
+
+
+@isolated
+def test_lammps_outlives_a_viewer_that_leaves_as_a_frame_is_due():
+    with lammps("version 2 nowait on", 10**9, "free") as engine:
+        run_python(f"""
+            import corpuscle
+            job = corpuscle.show("argon.data", "{ADDRESS}", rate=1, backend="cpu")
+            while job.frame < 3:
+                pass
+        """)
+        left_at = len(dumped())
+        eventually(lambda: len(dumped()) > left_at + 200 or engine.poll() is not None)
+        assert engine.poll() is None
 
 
 @isolated

@@ -30,10 +30,12 @@ Client::Client(Options options, const Progress& progress)
       connection_.send("", {});
     return count;
   });
+  if (session_.version == 2) rate_file_ += "-version-2";
 }
 
 bool Client::must_be_silenced() const {
-  return session_.version == 3 && !session_.promises(Message::energies);
+  return session_.version == 3 ? !session_.promises(Message::energies)
+                               : frames_ > 0 && !sends_energies_;
 }
 
 size_t Client::read(std::span<char> bytes, bool is_due) {
@@ -59,7 +61,8 @@ size_t Client::read(std::span<char> bytes, bool is_due) {
 void Client::note_silence(double seconds) {
   constexpr double waking_seconds = 2;
   std::unique_lock lock(mutex_);
-  const bool may_be_silenced = must_be_silenced() && frames_ == 0 && !is_rate_set_;
+  const bool may_be_silenced =
+      (session_.version == 2 || must_be_silenced()) && frames_ == 0 && !is_rate_set_;
   const bool is_expected = is_paused_;
   lock.unlock();
   const std::string name = options_.address.name();
@@ -68,7 +71,8 @@ void Client::note_silence(double seconds) {
       std::ifstream(rate_file_) >> earlier && earlier > 0) {
     set_rate(earlier);
     options_.warn(
-        text("{}: the job is asked again for a frame every {}, as in the last connection to it.",
+        text("{}: the job is asked again for a frame every {}, since the last connection left it "
+             "sending none.",
              name, counted(earlier, "step")));
   } else if (seconds > options_.timeout && !is_expected &&
              !std::exchange(has_noted_silence_, true)) {
@@ -101,15 +105,17 @@ std::optional<Snapshot> Client::next(const Scales& scales) {
 void Client::note_frame(const Snapshot::Head& head) {
   constexpr int32_t usual_rate = 100;
   const std::scoped_lock lock(mutex_);
-  sends_energies_ = head.energies.has_value();
+  const bool starts_energies = head.energies && !std::exchange(sends_energies_, true);
   const std::optional<int64_t> before = std::exchange(latest_step_, head.step);
   const auto is_rate = [](double steps) { return steps >= 1 && steps < INT32_MAX; };
   const auto step = static_cast<double>(head.step.value_or(0));
   // Only the first gap is taken, as a later one may span a pause in the job's input.
   if (!is_rate_set_ && frames_ == 1 && before && is_rate(step - static_cast<double>(*before)))
     keep_rate(static_cast<int32_t>(*head.step - *before));
-  if (frames_++ > 0) return;
-  if (!is_rate_set_ && must_be_silenced()) {
+  if (frames_++ > 0 && !starts_energies) return;
+  if (is_rate_set_) {
+    keep_rate(rate_);
+  } else if (must_be_silenced()) {
     keep_state(rate_file_, std::to_string(is_rate(step) ? std::min<int64_t>(*head.step, usual_rate)
                                                         : usual_rate));
   }
@@ -134,8 +140,8 @@ void Client::send(std::string_view bytes) {
   // GROMACS takes new forces only as it sends a frame, and keeps the old ones if we leave before.
   if (has_pulled_ && sends_energies_) farewell.awaited = 2 * options_.atoms * sizeof(vec3) + 128;
   // A job that has given us nothing is left as it was, which may be waiting for its client.
-  if (session_.version == 3 && (frames_ > 0 || is_rate_set_)) {
-    farewell.last = header(Message::wait, 0);
+  if (frames_ > 0 || is_rate_set_) {
+    if (session_.version == 3) farewell.last = header(Message::wait, 0);
     if (must_be_silenced()) farewell.last += header(Message::rate, INT32_MAX);
   }
   farewell.last += header(Message::disconnect);

@@ -42,9 +42,9 @@ class Client {
   size_t read(std::span<char> bytes, bool is_due);
   void note_silence(double seconds);
   void note_frame(const Snapshot::Head& head);
-  /// LAMMPS's version 3, which is the one that sends no energies, crashes when a frame is due and
-  /// no client is there. So it is left with a rate that never comes due. The real one is kept in a
-  /// file, since no message can ask for it.
+  /// LAMMPS, which is the engine that sends no energies, crashes when a frame is due and no client
+  /// is there: in version 2, only in the step at which the client leaves. So it is left with a rate
+  /// that never comes due. The real one is kept in a file, since no message can ask for it.
   bool must_be_silenced() const;
   /// These three need the lock.
   void send(std::string_view bytes);
