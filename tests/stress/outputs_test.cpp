@@ -14,6 +14,7 @@
 #include "support/commands.hpp"
 #include "support/kept_files.hpp"
 #include "support/movies.hpp"
+#include "support/window_report.hpp"
 
 namespace corpuscle::test {
 namespace {
