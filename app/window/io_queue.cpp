@@ -69,8 +69,8 @@ void IoQueue::travel(scene::History& history, scene::RunKeeper& keeper, int way,
     try {
       scene.restore(state, progress);
     } catch (const Error&) {
-      scene.restore(accepted,
-                    progress);  // since a run cannot be opened with values that it refuses
+      // A run cannot be opened with values that it refuses, so it gets the last that it accepted.
+      scene.restore(accepted, progress);
     }
     return Edits();
   };

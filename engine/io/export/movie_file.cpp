@@ -44,7 +44,8 @@ MovieFile::MovieFile(const std::string& path, glm::ivec2 size, double frame_rate
       split(text("ffmpeg -v error -y -f rawvideo -pix_fmt rgba -s {}x{} -r {} -i pipe:0 {} -f {}",
                  size.x, size.y, frame_rate, encoding(format, is_transparent), format),
             ' ');
-  // It gets the file open. By a name, an ffmpeg that outlives this process could make it anew.
+  // ffmpeg is given the output as an open descriptor. Given its name, an ffmpeg that outlives this
+  // process could create the file again after it has been removed.
   constexpr int output_descriptor = 3;
   const std::string& output = file_.lend(0);
   words.push_back(text("file:/proc/self/fd/{}", output_descriptor));
