@@ -70,17 +70,18 @@ __global__ void post_value(MailSlot<T> slot, const T* value) {
 
 constexpr int reducing_threads = 256;
 
-/// Each block reduces a part of one row.
+/// Each block reduces a part of one row. The same parts of all rows run together, so that what they
+/// all read stays in the cache.
 template <class T, class ValueOf, class Combine>
 __global__ void __launch_bounds__(reducing_threads)
     reduce_parts(T* parts, uint32_t count, T zero, ValueOf value_of, Combine combine) {
   using Reduce = cub::BlockReduce<T, reducing_threads>;
   __shared__ typename Reduce::TempStorage storage;
-  for (uint32_t i = blockIdx.x * reducing_threads + threadIdx.x; i < count;
-       i += gridDim.x * reducing_threads)
-    zero = combine(zero, value_of(blockIdx.y, i));
+  for (uint32_t i = blockIdx.y * reducing_threads + threadIdx.x; i < count;
+       i += gridDim.y * reducing_threads)
+    zero = combine(zero, value_of(blockIdx.x, i));
   const T part = Reduce(storage).Reduce(zero, combine);
-  if (threadIdx.x == 0) parts[blockIdx.y * gridDim.x + blockIdx.x] = part;
+  if (threadIdx.x == 0) parts[blockIdx.x * gridDim.y + blockIdx.y] = part;
 }
 
 template <class T>
@@ -155,11 +156,11 @@ class Loops {
         count <= 4 * reducing_threads ? 1 : std::min(blocks_for(count, reducing_threads), 512U);
     T* to =
         parts == 1 ? results : reinterpret_cast<T*>(workspace_.resize(sizeof(T) * rows * parts));
-    reduce_parts<<<dim3(parts, rows), reducing_threads, 0, stream()>>>(to, count, zero, value_of,
+    reduce_parts<<<dim3(rows, parts), reducing_threads, 0, stream()>>>(to, count, zero, value_of,
                                                                        combine);
     if (parts == 1) return;
-    reduce_parts<<<dim3(1, rows), reducing_threads, 0, stream()>>>(
-        results, parts, zero, PartOfRow<T>{to, parts}, combine);
+    reduce_parts<<<rows, reducing_threads, 0, stream()>>>(results, parts, zero,
+                                                          PartOfRow<T>{to, parts}, combine);
   }
 
   template <class T>

@@ -21,17 +21,23 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     // A launch is short, for a desktop's watchdog and so that it can be cancelled.
     const int64_t most =
         std::clamp<int64_t>((device_.is_host() ? 1'000'000 : 100'000'000) / size(), 1, 1000);
+    const int64_t last = clock.step + steps;
+    const int64_t first_due = interval > 0 ? clock.step - clock.step % interval + interval : last;
+    const auto rows_before = [&](int64_t step) {
+      return step > first_due ? 1 + (step - 1 - first_due) / interval : 0;
+    };
+    row_counts_.resize(rows_before(last));
+    row_sums_.resize(rows_before(last));
     std::vector<PassedStep> passed;
-    for (const int64_t last = clock.step + steps; clock.step < last;) {
+    while (clock.step < last) {
       progress.check();
       if (params_.dynamics != Dynamics::fire) {
         int64_t end = std::min(last, clock.step + most);
         SampleRows rows;
-        if (const int64_t first = interval > 0 ? interval - clock.step % interval : INT64_MAX;
-            first <= std::min(end, last - 1) - clock.step) {
-          const int64_t due = 1 + (std::min(end, last - 1) - clock.step - first) / interval;
-          rows = room_for_rows(due, first, std::min(interval, most));
-          if (std::cmp_less(rows.most, due)) end = clock.step + first + (rows.most - 1) * interval;
+        if (const int64_t wanted = rows_before(end) - std::ssize(passed); wanted > 0) {
+          const int64_t due = first_due + std::ssize(passed) * interval;
+          rows = room_for_rows(wanted, due - clock.step, std::min(interval, most), passed.size());
+          if (std::cmp_less(rows.most, wanted)) end = due + rows.most * interval;
         }
         take_steps(end - clock.step, nullptr, rows, clock, passed);
       } else if (plan_fire_step(loops_, size(), CentrePoints{cells_.data(), survey()}, params_,
@@ -42,13 +48,15 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
       }
     }
     collect();
+    if (!passed.empty()) complete_rows(passed);
     return passed;
   }
 
   TissueSums sums() override {
-    const SampleRows row = room_for_rows(1, 0, 0);
+    row_counts_.resize(1);
+    const SampleRows row = room_for_rows(1, 0, 0, 0);
     launch(0, nullptr, row, 0);
-    sum_rows(row, 1);
+    sum_rows(row, 1, row_sums_.resize(1));
     return loops_.fetch(row_sums_.data());
   }
   size_t unshared_corners() override {
@@ -82,12 +90,14 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     float* headings = headings_.resize(size());
     int64_t* ids = ids_.resize(size());
     uint32_t* stamps = stamps_.resize(size());
+    uint32_t* slots = slots_.resize(size());
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
       const CellState& cell = cells[ranks[i]];
       homes[i] = cell.spot;
       headings[i] = cell.heading;
       ids[i] = cell.id;
       stamps[i] = 0;
+      slots[ranks[i]] = i;
     });
     next_stamp_ = 1;
     apply_params();
@@ -134,9 +144,8 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
     const RingView view = tessellation_.view();
     const auto mobility = static_cast<float>(params_.mobility);
     loops_.for_each(size(), [=] CORPUSCLE_HD(size_t i) {
-      CellReport report{params.traits[i]};
-      report.load = load_on(view, params, i, report.shape);
-      report.force = vec3(params.force(view, i), 0);
+      CellReport report =
+          report_on(view, params, i, [&](auto visit) { return params.force(view, i, visit); });
       const vec3 polarity(cosf(headings[i]), sinf(headings[i]), 0);
       report.velocity = report.traits.is_fixed == 0
                             ? mobility * report.force + report.traits.v0 * polarity
@@ -195,35 +204,41 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
   }
 
   /// Makes room for as many of the wanted rows of samples as fit in a little memory, and for at
-  /// least one.
-  SampleRows room_for_rows(int64_t wanted, int64_t first, int64_t interval) {
+  /// least one. Their counts go after those of the `earlier` rows.
+  SampleRows room_for_rows(int64_t wanted, int64_t first, int64_t interval, size_t earlier) {
     const size_t most_samples = device_.is_host() ? 1 << 16 : 1 << 22;
     const size_t rows = std::clamp<size_t>(most_samples / size(), 1, wanted);
     return {samples_.resize(rows * size()),
             params_.types > 1 ? borders_.resize(rows * size()) : nullptr,
-            row_counts_.resize(rows),
+            row_counts_.data() + earlier,
             static_cast<uint32_t>(first),
             static_cast<uint32_t>(interval),
             static_cast<uint32_t>(rows)};
   }
 
-  void sum_rows(const SampleRows& rows, uint32_t taken) {
-    sum_samples(loops_, rows, taken, cells_.span(), this->laws(), row_sums_.resize(taken));
+  void sum_rows(const SampleRows& rows, uint32_t taken, TissueSums* results) {
+    sum_samples(loops_, rows, taken, cells_.span(), slots_.data(), this->laws(), results);
   }
 
-  /// Adds the sampled rows to `passed`. `clock` is from before the steps that sampled them.
+  /// Adds the sampled rows to `passed`, but leaves their sums and counts in the back end, so that
+  /// the next steps need not wait for them. `clock` is from before the steps that sampled them.
   void note_rows(const SampleRows& rows, uint32_t taken, const TissueClock& clock,
                  std::vector<PassedStep>& passed) {
-    sum_rows(rows, taken);
-    row_counts_.resize(taken);
+    sum_rows(rows, taken, row_sums_.data() + passed.size());
+    for (uint32_t row = 0; row < taken; ++row) {
+      passed.push_back({{}, clock, box_.strain, size()});
+      passed.back().clock.step += rows.first + row * rows.interval;
+    }
+  }
+
+  /// Fetches what note_rows() left in the back end.
+  void complete_rows(std::span<PassedStep> passed) const {
     const std::vector<StepCounts> counts = row_counts_.download();
     const std::vector<TissueSums> sums = row_sums_.download();
-    for (uint32_t row = 0; row < taken; ++row) {
-      TissueClock then = clock;
-      then.step += rows.first + row * rows.interval;
-      then.limited_moves += counts[row].limited_moves;
-      then.gained_neighbours += counts[row].gained_neighbours;
-      passed.push_back({sums[row], then, box_.strain, size()});
+    for (size_t row = 0; row < passed.size(); ++row) {
+      passed[row].sums = sums[row];
+      passed[row].clock.limited_moves += counts[row].limited_moves;
+      passed[row].clock.gained_neighbours += counts[row].gained_neighbours;
     }
   }
 
@@ -242,10 +257,11 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
 
   // By rank
   Buffer<vec3> moves_{device_};
-  Buffer<CellSample> samples_{device_};
-  Buffer<float> borders_{device_};
+  Buffer<uint32_t> slots_{device_};  ///< Each cell's place in the sorted order.
 
   // For each row of samples
+  Buffer<CellSample> samples_{device_};
+  Buffer<float> borders_{device_};
   Buffer<StepCounts> row_counts_{device_};
   Buffer<TissueSums> row_sums_{device_};
 

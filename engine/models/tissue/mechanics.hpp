@@ -102,8 +102,10 @@ struct Mechanics {
     set_stress(cell, outline);
   }
 
-  /// Moving a point moves only its own cell's corners, so its ring and their stresses suffice.
-  CORPUSCLE_HD vec2 force(const RingView& view, uint32_t cell) const {
+  /// Moving a point moves only its own cell's corners, so its ring and their stresses suffice. It
+  /// also calls `visit` with each corner.
+  template <class Visit>
+  CORPUSCLE_HD vec2 force(const RingView& view, uint32_t cell, Visit visit) const {
     const Stress own = stresses[cell];
     vec2 sum(0);
     view.for_each_corner(
@@ -114,6 +116,7 @@ struct Mechanics {
           vec3 across(0);
           if (tensions != nullptr) across = {tension(cell, p), tension(cell, q), tension(p, q)};
           sum += corner_force(corner, own, at_p, at_q, across);
+          visit(corner);
         });
     return sum;
   }

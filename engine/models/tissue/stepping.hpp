@@ -5,6 +5,8 @@
 // repair of every cell in a triangle that it gained or lost. So they always agree.
 #pragma once
 
+#include <type_traits>
+
 #include "tissue/cell_batch.hpp"
 #include "tissue/delaunay.hpp"
 #include "tissue/samples.hpp"
@@ -69,15 +71,14 @@ struct Steps {
       Spot* next = done % 2 == 0 ? spots[1] : spots[0];
       for_each_force(thread_grid, view, [&](uint32_t cell, const auto& find_force) {
         const Own own{mechanics.traits[cell], ids[cell], homes[cell], headings[cell]};
-        const vec2 force = find_force();
-        if (samples)
-          rows.take(size_t{row} * count + maker.ranks[cell], view, mechanics, cell, force,
-                    own.heading);
+        const vec2 force =
+            samples ? sample(view, row, cell, own, find_force) : find_force(IgnoreCorners());
         if (moves) next[cell] = moved(view, cell, own, first_step + done, force);
       });
       row += samples ? 1 : 0;
       if (!moves) break;
       view.spots = next;
+      fetch_after_barrier(thread_grid, view);
       const uint32_t stamp = first_stamp + done++;
       if (outcome->limits.shows_too_large(limited, count)) {
         if (thread_grid.leads()) outcome->is_too_large = 1;
@@ -87,12 +88,14 @@ struct Steps {
       stops = outcome->has_strayed != 0;
 
       test_all(thread_grid, view, {*this, round, stamp});
+      fetch_after_barrier(thread_grid, view);
       for (; outcome->queued[round % 3] > 0; ++round) {
         if (thread_grid.leads()) outcome->queued[(round + 2) % 3] = 0;
         thread_grid.for_each_in_lane_groups(outcome->queued[round % 3], [&](uint32_t k) {
           repair<typename ThreadGrid::LaneGroup>(view, queues[round % 2 * count + k],
                                                  {*this, round + 1, stamp});
         });
+        fetch_after_barrier(thread_grid, view);
       }
       if (maker.fault->is_taken != 0) break;
       stops = stops || *maker.used > nearly_full;
@@ -111,6 +114,10 @@ struct Steps {
     int64_t id;
     Spot home;
     float heading;
+  };
+
+  struct IgnoreCorners {
+    CORPUSCLE_HD void operator()(const Corner&) const {}
   };
 
   struct Queue {
@@ -133,31 +140,50 @@ struct Steps {
     });
   }
 
-  /// Brings the ring that this thread will walk next into the GPU's cache.
+  /// Brings a ring that this thread is about to walk into the GPU's cache.
   template <class ThreadGrid>
-  CORPUSCLE_HD void fetch_next_ring(const ThreadGrid& thread_grid, const RingView& view,
-                                    uint32_t cell) const {
-    const uint32_t next = thread_grid.item_after(cell);
-    if (next >= count) return;
-    thread_grid.prefetch(view.rings + next);
-    thread_grid.prefetch(view.neighbours + next * RingMaker::home);
-    thread_grid.prefetch(view.spots + next);
+  CORPUSCLE_HD void fetch_ring(const ThreadGrid& thread_grid, const RingView& view,
+                               uint32_t cell) const {
+    if (cell >= count) return;
+    thread_grid.prefetch(view.rings + cell);
+    thread_grid.prefetch(view.neighbours + cell * RingMaker::home);
+    thread_grid.prefetch(view.spots + cell);
   }
 
-  /// Forces are 0 where the moves are given.
+  /// A barrier empties the GPU's nearest cache. Asking at once for all that is read next makes one
+  /// wait of several, which are much of a small tissue's step.
+  template <class ThreadGrid>
+  CORPUSCLE_HD void fetch_after_barrier([[maybe_unused]] const ThreadGrid& thread_grid,
+                                        [[maybe_unused]] const RingView& view) const {
+#ifdef __CUDA_ARCH__
+    thread_grid.prefetch(maker.fault);
+    fetch_ring(thread_grid, view, thread_grid.first_item());
+#endif
+  }
+
+  /// Calls `body` with each cell, and with a function that gives its force and shows its corners to
+  /// a visitor. Forces are 0 where the moves are given, and such steps cannot be sampled.
   template <class ThreadGrid, class Body>
   CORPUSCLE_HD void for_each_force(const ThreadGrid& thread_grid, const RingView& view,
                                    Body body) const {
 #ifdef __CUDA_ARCH__
     thread_grid.for_each(count, [&](uint32_t cell) {
-      fetch_next_ring(thread_grid, view, cell);
-      body(cell, [&] { return given_moves == nullptr ? mechanics.force(view, cell) : vec2(0); });
+      fetch_ring(thread_grid, view, thread_grid.item_after(cell));
+      body(cell, [&](auto visit) {
+        return given_moves == nullptr ? mechanics.force(view, cell, visit) : vec2(0);
+      });
     });
 #else
     for_each_batch(thread_grid, [&](CellBatch batch) {
       const auto forces =
           given_moves == nullptr ? batch.forces(view, mechanics) : CellBatch::Each<vec2>{};
-      for (uint32_t k = 0; k < batch.count; ++k) body(batch.first + k, [&] { return forces[k]; });
+      for (uint32_t k = 0; k < batch.count; ++k) {
+        body(batch.first + k, [&]<class Visit>(Visit visit) {
+          if constexpr (!std::is_same_v<Visit, IgnoreCorners>)
+            view.for_each_corner(batch.first + k, visit);
+          return forces[k];
+        });
+      }
     });
 #endif
   }
@@ -167,7 +193,7 @@ struct Steps {
                              const Queue& queue) const {
 #ifdef __CUDA_ARCH__
     thread_grid.for_each(count, [&](uint32_t cell) {
-      fetch_next_ring(thread_grid, view, cell);
+      fetch_ring(thread_grid, view, thread_grid.item_after(cell));
       test(view, cell, queue);
     });
 #else
@@ -177,6 +203,15 @@ struct Steps {
         if (!is_sound[k]) test(view, batch.first + k, queue);
     });
 #endif
+  }
+
+  /// Keeps a cell's sample in a row, and gives the force on it.
+  template <class FindForce>
+  CORPUSCLE_HD vec2 sample(const RingView& view, uint32_t row, uint32_t cell, const Own& own,
+                           FindForce find_force) const {
+    const CellReport report = report_on(view, mechanics, cell, find_force);
+    rows.keep(size_t{row} * count + cell, report, view.spots[cell], own.heading);
+    return vec2(report.force);
   }
 
   CORPUSCLE_HD Spot moved(const RingView& view, uint32_t cell, const Own& own, int64_t step,

@@ -259,19 +259,17 @@ struct CellShape {
   vec2 psi6{0};  ///< the mean of exp(6iθ) over its arms
   uint32_t neighbours = 0;
 
-  /// It also calls `visit` with each corner.
-  template <class Visit>
-  CORPUSCLE_HD CellShape(const RingView& view, uint32_t cell, Visit visit)
-      : neighbours(view.rings[cell].count) {
-    view.for_each_corner(cell, [&](const Corner& corner) {
+  /// `walk(visit)` must call `visit` with each corner of the cell.
+  template <class Walk>
+  CORPUSCLE_HD CellShape(const Ring& ring, Walk walk) : neighbours(ring.count) {
+    walk([&](const Corner& corner) {
       outline.add(corner);
       add_bond(corner.p.vector() * corner.p.inverse_length);
-      visit(corner);
     });
     psi6 /= static_cast<float>(neighbours);
   }
   CORPUSCLE_HD CellShape(const RingView& view, uint32_t cell)
-      : CellShape(view, cell, [](const Corner&) {}) {}
+      : CellShape(view.rings[cell], [&](auto visit) { view.for_each_corner(cell, visit); }) {}
   CellShape() = default;
 
   /// Adds to the sum for ψ6 a direction of length 1.
