@@ -55,7 +55,7 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
   TissueSums sums() override {
     row_counts_.resize(1);
     const SampleRows row = room_for_rows(1, 0, 0, 0);
-    launch(0, nullptr, row, 0);
+    launch<true>(0, nullptr, row, 0);
     sum_rows(row, 1, row_sums_.resize(1));
     return loops_.fetch(row_sums_.data());
   }
@@ -157,37 +157,43 @@ class DelaunaySystemOn final : public CellStoreOn<DelaunaySystem, Loops> {
   }
 
   /// Queues up to `steps` steps, as one kernel.
+  template <bool TakesSamples>
   void launch(int64_t steps, const vec3* moves, const SampleRows& rows, int64_t first_step) {
     StepOutcome* outcome = outcome_.resize(1);
     loops_.for_each(1, [=] CORPUSCLE_HD(size_t) { *outcome = {}; });
     const float stray = std::min(tessellation_.spacing(), this->shortest_side() / 8);
-    ThreadGrid::run(size(),
-                    Steps{.first_view = tessellation_.view(),
-                          .spots = {tessellation_.spots().data(), spare_spots_.resize(size())},
-                          .homes = homes_.data(),
-                          .headings = headings_.data(),
-                          .ids = ids_.data(),
-                          .stamps = stamps_.data(),
-                          .queues = queues_.resize(2 * size()),
-                          .maker = tessellation_.maker(1.001F * (stray + longest_move())),
-                          .mechanics = mechanics(),
-                          .motion = Motion(params_),
-                          .given_moves = moves,
-                          .outcome = outcome,
-                          .count = static_cast<uint32_t>(size()),
-                          .nearly_full = tessellation_.nearly_full(),
-                          .longest_move = longest_move(),
-                          .furthest_stray = stray,
-                          .first_step = first_step,
-                          .first_stamp = next_stamp_,
-                          .steps = static_cast<uint32_t>(steps),
-                          .rows = rows});
+    ThreadGrid::run(
+        size(),
+        Steps<TakesSamples>{.first_view = tessellation_.view(),
+                            .spots = {tessellation_.spots().data(), spare_spots_.resize(size())},
+                            .homes = homes_.data(),
+                            .headings = headings_.data(),
+                            .ids = ids_.data(),
+                            .stamps = stamps_.data(),
+                            .queues = queues_.resize(2 * size()),
+                            .maker = tessellation_.maker(1.001F * (stray + longest_move())),
+                            .mechanics = mechanics(),
+                            .motion = Motion(params_),
+                            .given_moves = moves,
+                            .outcome = outcome,
+                            .count = static_cast<uint32_t>(size()),
+                            .nearly_full = tessellation_.nearly_full(),
+                            .longest_move = longest_move(),
+                            .furthest_stray = stray,
+                            .first_step = first_step,
+                            .first_stamp = next_stamp_,
+                            .steps = static_cast<uint32_t>(steps),
+                            .rows = rows});
   }
 
  private:
   void take_steps(int64_t steps, const vec3* moves, const SampleRows& rows, TissueClock& clock,
                   std::vector<PassedStep>& passed) {
-    launch(steps, moves, rows, clock.step);
+    if (rows.most > 0) {
+      launch<true>(steps, moves, rows, clock.step);
+    } else {
+      launch<false>(steps, moves, rows, clock.step);
+    }
     const StepOutcome result = loops_.fetch(outcome_.data());
     is_surveyed_ = false;
     if (result.sampled_rows > 0) note_rows(rows, result.sampled_rows, clock, passed);

@@ -28,6 +28,8 @@ struct StepOutcome {
   uint32_t queued[3];
 };
 
+/// Steps that take no samples have a kernel of their own, which leaves them more registers.
+template <bool TakesSamples>
 struct Steps {
   static constexpr int most_block_threads = 768;
 
@@ -65,7 +67,8 @@ struct Steps {
     for (bool stops = false;;) {
       // A state is sampled with the forces that move it on.
       const bool moves = done < steps && !stops;
-      const bool samples = row < rows.most && done == rows.first + row * rows.interval;
+      const bool samples =
+          TakesSamples && row < rows.most && done == rows.first + row * rows.interval;
       if (!moves && !samples) break;
       if (samples && thread_grid.leads()) rows.counts[row] = {limited, outcome->gained_neighbours};
       Spot* next = done % 2 == 0 ? spots[1] : spots[0];
