@@ -46,12 +46,12 @@ class CudaThreadGrid {
 
   template <class Body>
   __device__ void for_each(uint32_t count, Body body) const {
-    for (uint32_t i = first_item(); i < count; i = item_after(i)) body(i);
+    for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+      body(i);
     meet();
   }
 
-  /// The items of for_each() that this thread takes. The CPU has no need of these three.
-  __device__ uint32_t first_item() const { return blockIdx.x * blockDim.x + threadIdx.x; }
+  /// The item of for_each() that this thread takes after `item`. The CPU has no need of these two.
   __device__ uint32_t item_after(uint32_t item) const { return item + gridDim.x * blockDim.x; }
   __device__ void prefetch(const void* address) const { cuda::prefetch(address); }
 

@@ -81,7 +81,6 @@ struct Steps {
       row += samples ? 1 : 0;
       if (!moves) break;
       view.spots = next;
-      fetch_after_barrier(thread_grid, view);
       const uint32_t stamp = first_stamp + done++;
       if (outcome->limits.shows_too_large(limited, count)) {
         if (thread_grid.leads()) outcome->is_too_large = 1;
@@ -91,14 +90,12 @@ struct Steps {
       stops = outcome->has_strayed != 0;
 
       test_all(thread_grid, view, {*this, round, stamp});
-      fetch_after_barrier(thread_grid, view);
       for (; outcome->queued[round % 3] > 0; ++round) {
         if (thread_grid.leads()) outcome->queued[(round + 2) % 3] = 0;
         thread_grid.for_each_in_lane_groups(outcome->queued[round % 3], [&](uint32_t k) {
           repair<typename ThreadGrid::LaneGroup>(view, queues[round % 2 * count + k],
                                                  {*this, round + 1, stamp});
         });
-        fetch_after_barrier(thread_grid, view);
       }
       if (maker.fault->is_taken != 0) break;
       stops = stops || *maker.used > nearly_full;
@@ -143,25 +140,15 @@ struct Steps {
     });
   }
 
-  /// Brings a ring that this thread is about to walk into the GPU's cache.
+  /// Brings the ring that this thread will walk next into the GPU's cache.
   template <class ThreadGrid>
-  CORPUSCLE_HD void fetch_ring(const ThreadGrid& thread_grid, const RingView& view,
-                               uint32_t cell) const {
-    if (cell >= count) return;
-    thread_grid.prefetch(view.rings + cell);
-    thread_grid.prefetch(view.neighbours + cell * RingMaker::home);
-    thread_grid.prefetch(view.spots + cell);
-  }
-
-  /// A barrier empties the GPU's nearest cache. Asking at once for all that is read next makes one
-  /// wait of several, which are much of a small tissue's step.
-  template <class ThreadGrid>
-  CORPUSCLE_HD void fetch_after_barrier([[maybe_unused]] const ThreadGrid& thread_grid,
-                                        [[maybe_unused]] const RingView& view) const {
-#ifdef __CUDA_ARCH__
-    thread_grid.prefetch(maker.fault);
-    fetch_ring(thread_grid, view, thread_grid.first_item());
-#endif
+  CORPUSCLE_HD void fetch_next_ring(const ThreadGrid& thread_grid, const RingView& view,
+                                    uint32_t cell) const {
+    const uint32_t next = thread_grid.item_after(cell);
+    if (next >= count) return;
+    thread_grid.prefetch(view.rings + next);
+    thread_grid.prefetch(view.neighbours + next * RingMaker::home);
+    thread_grid.prefetch(view.spots + next);
   }
 
   /// Calls `body` with each cell, and with a function that gives its force and shows its corners to
@@ -171,7 +158,7 @@ struct Steps {
                                    Body body) const {
 #ifdef __CUDA_ARCH__
     thread_grid.for_each(count, [&](uint32_t cell) {
-      fetch_ring(thread_grid, view, thread_grid.item_after(cell));
+      fetch_next_ring(thread_grid, view, cell);
       body(cell, [&](auto visit) {
         return given_moves == nullptr ? mechanics.force(view, cell, visit) : vec2(0);
       });
@@ -196,7 +183,7 @@ struct Steps {
                              const Queue& queue) const {
 #ifdef __CUDA_ARCH__
     thread_grid.for_each(count, [&](uint32_t cell) {
-      fetch_ring(thread_grid, view, thread_grid.item_after(cell));
+      fetch_next_ring(thread_grid, view, cell);
       test(view, cell, queue);
     });
 #else
