@@ -17,6 +17,11 @@ bool is_a_density(const std::string& column) {
   return column == "mass_density" || column == "number_density";
 }
 
+bool has_masses(const Frame& frame) {
+  return std::ranges::any_of(frame.column("mass")->values.host(),
+                             [](float mass) { return mass > 0; });
+}
+
 class ProfileModifier final : public Analysis {
  public:
   using Analysis::Analysis;
@@ -37,7 +42,11 @@ class ProfileModifier final : public Analysis {
   void analyse(Frame& frame, const Array<uint32_t>& chosen, Progress& progress) override {
     if (column_ == "rotation" && axis_ != radial)
       fail("The rotation is a profile along r. Set along to r, or choose another column.");
-    if (!first_bins_) first_bins_ = bins_of_first_frame(progress);
+    if (!first_bins_) {
+      const FramePointer first = input_frame(0, progress);
+      if (column_ == "mass_density" && !has_masses(*first)) column_ = "number_density";
+      first_bins_ = bins_of_first_frame(first);
+    }
     const auto count = static_cast<uint32_t>(settings.integer("bins"));
     const Cell cell = Cell::or_open(frame.cell);
     Bins bins = *first_bins_;
@@ -180,8 +189,7 @@ class ProfileModifier final : public Analysis {
   }
 
   /// Bins that do not follow a cell are fixed by the source's first frame.
-  Bins bins_of_first_frame(Progress& progress) {
-    const FramePointer first = input_frame(0, progress);
+  Bins bins_of_first_frame(const FramePointer& first) {
     const Array<uint32_t> all(indices_below(first->count()));
     if (all.empty()) fail("The first frame has no particles.");
     const neighbours::BoundingBox box = workspace.bounds(*first, all);

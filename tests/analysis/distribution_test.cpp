@@ -145,6 +145,14 @@ BACKEND_TEST_CASE_METHOD(AnalysisFixture,
   CHECK_THAT(means[2], WithinAbs(10.0 / 3, 1e-9));
 }
 
+BACKEND_TEST_CASE_METHOD(AnalysisFixture, "Particles without masses have a profile of their number",
+                         "[analysis]") {
+  const std::string content = "3\nLattice=\"2 0 0 0 5 0 0 0 8\"\n1 0 1 1\n1 1 2 1.5\n2 0 4 5\n";
+  const FramePointer frame = analysed("profile", content, {{"bins", int64_t{4}}});
+  CHECK(frame->tables.at("profile").columns[1].name == "number_density");
+  CHECK(table_column(frame, "profile", 1) == std::vector<double>{0.1, 0, 0.05, 0});
+}
+
 BACKEND_TEST_CASE_METHOD(AnalysisFixture, "A profile by radius gives a Plummer sphere's density",
                          "[analysis]") {
   scene.apply(Edit::add("sources", "gravity", {{"bodies", int64_t{30'000}}}));
