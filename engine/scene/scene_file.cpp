@@ -225,6 +225,8 @@ void save_scene(const Scene& scene, const std::string& path, const SceneSaving& 
     if (source == nullptr) continue;
     const bool has_begun = source->status().has_begun || source->is_changing();
     if (!has_begun && item.settings.words("resume").empty()) {
+      // Borrowing a simulation makes it take, or refuse, the settings that await its next step.
+      source->with_simulation([](pipeline::Simulation&) {});
       item.settings = source->usable(item.settings);
       continue;
     }

@@ -58,4 +58,18 @@ BACKEND_TEST_CASE("A run that is saved while it refuses a setting opens again", 
   CHECK(scene.sources()[0].source->frame(1, {})->step == 9);
 }
 
+BACKEND_TEST_CASE("A run that is saved before its first step opens again, whatever was set",
+                  "[scene]") {
+  const auto backend = backend_under_test();
+  const Scratch scratch;
+  scene::Scene scene(*backend, ignore_warning);
+  scene.apply(Edit::add("sources", "md", {{"atoms", int64_t{256}}, {"cutoff", 2.25}}));
+  scene.apply(Edit::set("sources.0.cutoff", 1000.0));
+  scene::save_scene(scene, scratch.path("a.toml"));
+
+  for (const Edit& edit : scene::read_scene(scratch.path("a.toml"), Progress())) scene.apply(edit);
+  CHECK(scene.sources()[0].settings.number("cutoff") == 2.25);
+  CHECK(scene.sources()[0].source->frame(1, {})->step > 0);
+}
+
 }  // namespace corpuscle::test
