@@ -249,11 +249,7 @@ TEST_CASE("Clusters have a panel, a plot and a table", "[window]") {
   };
   window.click("modifiers.add");
   window.click("modifiers.add.clusters");
-  window.xdotool({"keydown", "ctrl"});
-  window.click("modifiers.0.cutoff");
-  window.xdotool({"keyup", "ctrl"});
-  window.type("1.1");
-  window.press("Return");
+  window.set_slider("modifiers.0.cutoff", "1.1");
   shows("modifiers.0.status", "Largest cluster: 3, Clusters: 3, Cutoff: 1.1 Å");
   shows("tables.0", "Clusters, 3 rows");
   CHECK(window.settle()["plots"] == json::parse("[[3, 2]]"));

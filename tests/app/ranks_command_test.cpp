@@ -225,19 +225,12 @@ TEST_CASE("A window on the first rank draws a sample, steers all, and outlives a
          report["layers"][0]["error"].get<std::string>().empty()));
   CHECK_THAT(report["controls"]["simulation.figures"]["help"], ContainsSubstring("Imbalance "));
 
-  const auto set_dt = [&](const std::string& value) {
-    desktop.xdotool({"keydown", "ctrl"});
-    desktop.click("sources.0.dt");
-    desktop.xdotool({"keyup", "ctrl"});
-    for (const char digit : value) desktop.type({digit});
-    desktop.press("Return");
-  };
-  set_dt("50");
+  desktop.set_slider("sources.0.dt", "50");
   desktop.until("it blows up", [](Report& now) { return !now["notices"].empty(); });
   report = desktop.settle();
   CHECK_THAT(report["notices"][0], ContainsSubstring("Lower dt from 50"));
   const int frame = report["timeline"]["frame"];
-  set_dt("0.01");
+  desktop.set_slider("sources.0.dt", "0.01");
   desktop.click("simulation.play");
   desktop.until("it goes on", [&](Report& now) { return now["timeline"]["frame"] > frame + 3; });
   CHECK(desktop.quit() == 0);

@@ -111,11 +111,7 @@ TEST_CASE("In the window, a simulation runs, steps, pauses when it blows up, is 
              ContainsSubstring(text("Step {} ", 3 * (frame + 1))));
   CHECK(report["controls"].contains("simulation.plots.Virial ratio"));
 
-  desktop.xdotool({"keydown", "ctrl"});
-  desktop.click("sources.0.dt");
-  desktop.xdotool({"keyup", "ctrl"});
-  desktop.type("50");
-  desktop.press("Return");
+  desktop.set_slider("sources.0.dt", "50");
   desktop.click("simulation.play");
   desktop.until("it blows up", [](Report& now) { return !now["notices"].empty(); });
   report = desktop.settle();

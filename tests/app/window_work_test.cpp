@@ -69,11 +69,7 @@ TEST_CASE("Undo brings back a run that had refused a setting", "[window]") {
   const Desktop desktop(folder, paused({"md", "--set", "sources.0.atoms=256"}));
   const json step = run_and_pause(desktop)[0]["step"];
   desktop.click("sources.0.Pairs");
-  desktop.xdotool({"keydown", "ctrl"});
-  desktop.click("sources.0.cutoff");
-  desktop.xdotool({"keyup", "ctrl"});
-  desktop.type("1000");
-  desktop.press("Return");
+  desktop.set_slider("sources.0.cutoff", "1000");
   desktop.until("it is set", [](Report& now) { return now["sources"][0]["cutoff"] == 1000; });
   desktop.settle();
   for (const char* control : {"simulation.reset", "sources.0.remove"}) {

@@ -153,6 +153,14 @@ void Desktop::enter(const std::string& control, const std::string& words) const 
   press("Return");
 }
 
+void Desktop::set_slider(const std::string& control, const std::string& value) const {
+  xdotool({"keydown", "ctrl"});
+  click(control);
+  xdotool({"keyup", "ctrl"});
+  for (const char digit : value) type({digit});
+  press("Return");
+}
+
 void Desktop::answer_dialog(const std::string& name) const {
   enter("dialog.name", name);
   until("the dialog closes", [](Report& now) { return !now["controls"].contains("dialog.name"); });

@@ -27,6 +27,8 @@ class Desktop : public ReportingWindow {
   void move(glm::ivec2 to) const;
   /// Replaces what a box holds.
   void enter(const std::string& control, const std::string& words) const;
+  /// Types a value into a slider, after a click with Ctrl.
+  void set_slider(const std::string& control, const std::string& value) const;
   /// Gives the open file dialog a name, and waits until it closes.
   void answer_dialog(const std::string& name) const;
 
