@@ -26,9 +26,10 @@ std::string from_base64(const std::string& coded) {
 Browser::Browser(const Served& served, glm::ivec2 size) : served_(served) {
   if (!is_installed("chromedriver") || !is_installed("curl"))
     SKIP("Chromium, its chromedriver and curl are needed to test the page.");
+  // In a locale without UTF-8, Chromium saves a file with Å in its name as "download".
   driver_.emplace(
       std::vector<std::string>{"HOME=" + profile_.folder(), "TMPDIR=" + profile_.folder(),
-                               "chromedriver", "--port=0"},
+                               "LC_ALL=C.UTF-8", "chromedriver", "--port=0"},
       "/");
   std::string printed;
   std::smatch port;
