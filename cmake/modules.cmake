@@ -22,6 +22,11 @@ function(corpuscle_module folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  # The server takes longest to compile. If it started last, the other cores would wait for it.
+  set(slowest ${sources})
+  list(FILTER slowest INCLUDE REGEX "/app/serve/")
+  list(PREPEND sources ${slowest})
+  list(REMOVE_DUPLICATES sources)
   add_library(corpuscle_${name} STATIC ${sources})
 
   set(root ${PROJECT_BINARY_DIR}/include/${name})
