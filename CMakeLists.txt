@@ -85,7 +85,7 @@ corpuscle_module(engine/render PUBLIC corpuscle_scene
   PRIVATE glad::glad OpenGL::EGL OpenMP::OpenMP_CXX imgui::imgui) # the last for its stb_truetype
 corpuscle_module(app PUBLIC corpuscle_jobs corpuscle_render nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 glad::glad glfw imgui::imgui implot::implot libjpeg-turbo::turbojpeg
-          OpenMP::OpenMP_CXX OpenSSL::Crypto)
+          OpenMP::OpenMP_CXX OpenSSL::Crypto ${CMAKE_DL_LIBS})
 target_include_directories(corpuscle_app SYSTEM PRIVATE ${CORPUSCLE_BOOST_HEADERS})
 target_compile_definitions(corpuscle_app PRIVATE
   CORPUSCLE_VERSION="${PROJECT_VERSION}" BOOST_BEAST_FILE_BUFFER_SIZE=65536)
@@ -104,7 +104,6 @@ if(CORPUSCLE_MPI)
             -DKNOWN=$<$<NOT:$<BOOL:${CORPUSCLE_BUNDLE}>>:${CMAKE_INSTALL_FULL_LIBDIR}>
             -P ${PROJECT_SOURCE_DIR}/cmake/mpi_rpath.cmake)
   add_dependencies(corpuscle_base corpuscle_mpi)
-  target_link_libraries(corpuscle_app PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(corpuscle_app INTERFACE "LINKER:--export-dynamic-symbol=*corpuscle*")
   target_compile_definitions(corpuscle_app PRIVATE CORPUSCLE_WITH_MPI)
 endif()

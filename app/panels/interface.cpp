@@ -1,5 +1,6 @@
 #include "app/panels/interface.hpp"
 
+#include <dlfcn.h>
 #include <imgui.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
@@ -133,6 +134,9 @@ Interface::Interface(Window& window) : window_(window), panels_(std::make_unique
   ImGui::GetIO().IniFilename = nullptr;
   window.attach_imgui();
   ImGui_ImplOpenGL3_Init("#version 450 core");
+  // ImGui closes this library when any window closes, but keeps its pointers into it for all other
+  // and later windows. So it must never be unloaded.
+  dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 void Interface::make_current() {

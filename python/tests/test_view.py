@@ -215,12 +215,18 @@ def test_desktop_windows_leave_the_prompt_free_and_open_again():
                             if not condition():
                                 time.sleep(0.05)
 
+                def mappings_of(library):
+                    with open("/proc/self/maps") as lines:
+                        return [line for line in lines if library in line]
+
                 points = np.random.default_rng(1).normal(size=(50, 3))
                 view = corpuscle.show(points)
                 assert view.is_open
                 press_until("3", lambda: view.update(points) or view.look == "paper")
+                opengl = mappings_of("libOpenGL")
                 press_until("ctrl+q", lambda: not view.is_open)
                 view.wait()
+                assert mappings_of("libOpenGL") == opengl != [], "The panels keep pointers into it."
                 view.open((960, 540))
                 press_until("4", lambda: view.look == "outlined")
                 other = corpuscle.show("demo:tissue")
